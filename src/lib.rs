@@ -1,0 +1,5 @@
+//! x
+mod diagnostic;
+mod quantity;
+mod source;
+mod syntax;

@@ -1,0 +1,60 @@
+//! The stretches of numbers that key a table's rows.
+
+use super::arithmetic::{less, same};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    pub at: f64,
+    /// Whether the edge itself is in the band.
+    pub closed: bool,
+}
+
+/// A side with no edge runs on for ever, or until the table joins it to its neighbour.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Band {
+    pub low: Option<Edge>,
+    pub high: Option<Edge>,
+}
+
+impl Band {
+    /// The one number in the band, if it holds only one.
+    pub fn point(&self) -> Option<f64> {
+        let (low, high) = (self.low?, self.high?);
+        (low.closed && high.closed && same(low.at, high.at)).then_some(low.at)
+    }
+
+    #[inline]
+    pub fn starts_after(&self, x: f64) -> bool {
+        self.low.is_some_and(|low| if low.closed { less(x, low.at) } else { !less(low.at, x) })
+    }
+
+    #[inline]
+    pub fn ends_before(&self, x: f64) -> bool {
+        self.high.is_some_and(|high| if high.closed { less(high.at, x) } else { !less(x, high.at) })
+    }
+
+    pub fn holds(&self, x: f64) -> bool {
+        !self.starts_after(x) && !self.ends_before(x)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let (Some(low), Some(high)) = (self.low, self.high) else { return false };
+        less(high.at, low.at) || same(low.at, high.at) && !(low.closed && high.closed)
+    }
+
+    /// Orders bands by the edge that their author wrote.
+    pub fn sort_key(&self) -> (f64, u8) {
+        match (self.low, self.high) {
+            (Some(low), high) => (low.at, if !low.closed { 4 } else if high.is_some() { 2 } else { 3 }),
+            (None, Some(high)) => (high.at, u8::from(high.closed)),
+            (None, None) => (f64::NEG_INFINITY, 0),
+        }
+    }
+}
+
+impl Edge {
+    /// The same edge, seen from the neighbouring band.
+    pub fn other_side(self) -> Edge {
+        Edge { closed: !self.closed, ..self }
+    }
+}

@@ -1,0 +1,8 @@
+//! Numbers, units and dice, with no knowledge of any ruleset.
+
+pub mod arithmetic;
+pub mod band;
+pub mod dice;
+pub mod digits;
+pub mod standard;
+pub mod unit;

@@ -1,0 +1,185 @@
+//! Units, as products of named ones. A number is always held in its own unit, so `lb + lb` is
+//! exact, and the checker inserts a conversion only where two units meet.
+
+use super::arithmetic::{same, whole};
+use std::sync::Arc;
+
+/// Powers are counted in these parts of one, which every root up to the tenth divides.
+const ONE: i32 = 2520;
+const HIGHEST_POWER: i32 = 100 * ONE;
+const MOST_FACTORS: usize = 32;
+
+/// The base units that something is measured in, sorted by name, with their powers.
+type Dimension = Vec<(Arc<str>, i32)>;
+
+#[derive(Debug)]
+pub struct NamedUnit {
+    pub name: Arc<str>,
+    pub symbol: Option<Symbol>,
+    /// How many of its base units one of it is.
+    scale: f64,
+    dimension: Dimension,
+}
+
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub text: Arc<str>,
+    pub prefix: bool,
+}
+
+/// The default is no unit at all: a plain number.
+#[derive(Clone, Debug, Default)]
+pub struct Unit(Option<Arc<Product>>);
+
+#[derive(Debug)]
+struct Product {
+    factors: Vec<(Arc<NamedUnit>, i32)>,
+    scale: f64,
+    dimension: Dimension,
+}
+
+impl Unit {
+    pub const PLAIN: Unit = Unit(None);
+
+    /// A unit that measures something new.
+    pub fn base(name: &str, symbol: Option<Symbol>) -> Unit {
+        let name: Arc<str> = name.into();
+        let dimension = vec![(name.clone(), ONE)];
+        Unit::of(vec![(Arc::new(NamedUnit { name, symbol, scale: 1.0, dimension }), ONE)])
+    }
+
+    /// A unit that is `amount` of this one.
+    pub fn multiple(&self, amount: f64, name: &str, symbol: Option<Symbol>) -> Unit {
+        let named = NamedUnit { name: name.into(), symbol, scale: amount * self.scale(), dimension: self.dimension().to_vec() };
+        Unit::of(vec![(Arc::new(named), ONE)])
+    }
+
+    fn of(mut factors: Vec<(Arc<NamedUnit>, i32)>) -> Unit {
+        factors.retain(|(_, power)| *power != 0);
+        let (mut scale, mut dimension) = (1.0, Dimension::new());
+        for (named, power) in &factors {
+            let size = if power.abs() == ONE { named.scale } else { libm::pow(named.scale, f64::from(power.abs()) / f64::from(ONE)) };
+            scale = if *power > 0 { scale * size } else { scale / size };
+            for (base, inner) in &named.dimension {
+                let power = (f64::from(*inner) * f64::from(*power) / f64::from(ONE)).round() as i32;
+                match dimension.binary_search_by(|(known, _)| known.cmp(base)) {
+                    Ok(at) => dimension[at].1 = dimension[at].1.saturating_add(power),
+                    Err(at) => dimension.insert(at, (base.clone(), power)),
+                }
+            }
+        }
+        dimension.retain(|(_, power)| *power != 0);
+        Unit((!factors.is_empty()).then(|| Arc::new(Product { factors, scale, dimension })))
+    }
+
+    fn factors(&self) -> &[(Arc<NamedUnit>, i32)] {
+        self.0.as_ref().map_or(&[], |product| &product.factors)
+    }
+
+    fn dimension(&self) -> &[(Arc<str>, i32)] {
+        self.0.as_ref().map_or(&[], |product| &product.dimension)
+    }
+
+    fn scale(&self) -> f64 {
+        self.0.as_ref().map_or(1.0, |product| product.scale)
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn is_compound(&self) -> bool {
+        self.factors().len() > 1
+    }
+
+    pub fn measures_same(&self, other: &Unit) -> bool {
+        self.dimension() == other.dimension()
+    }
+
+    /// What to multiply a number in this unit by to have it in `other`, if they measure the same.
+    pub fn factor_to(&self, other: &Unit) -> Option<f64> {
+        let factor = self.scale() / other.scale();
+        self.measures_same(other).then(|| whole(factor).unwrap_or(factor))
+    }
+
+    pub fn equals(&self, other: &Unit) -> bool {
+        self.measures_same(other) && same(self.scale(), other.scale())
+    }
+
+    /// The product as written, or `None` if it is beyond all sense.
+    pub fn times(&self, other: &Unit) -> Option<Unit> {
+        self.merged(other, |a, b| Arc::ptr_eq(a, b))
+    }
+
+    /// The product with like units merged, so that `km/L * gal` is `km`, and what that multiplies the number by.
+    pub fn times_simplified(&self, other: &Unit) -> Option<(Unit, f64)> {
+        if self.is_plain() || other.is_plain() {
+            return Some((if self.is_plain() { other } else { self }.clone(), 1.0));
+        }
+        let merged = self.merged(other, |a, b| a.dimension == b.dimension)?;
+        let simple = if merged.dimension().is_empty() { Unit::PLAIN } else { merged };
+        let factor = self.times(other)?.factor_to(&simple)?;
+        Some((simple, factor))
+    }
+
+    fn merged(&self, other: &Unit, alike: impl Fn(&Arc<NamedUnit>, &Arc<NamedUnit>) -> bool) -> Option<Unit> {
+        let mut factors = self.factors().to_vec();
+        for (named, power) in other.factors() {
+            match factors.iter_mut().find(|(known, _)| alike(known, named)) {
+                Some((_, known)) => *known += power,
+                None => factors.push((named.clone(), *power)),
+            }
+        }
+        Unit::of(factors).sensible()
+    }
+
+    pub fn raised(&self, exponent: f64) -> Option<Unit> {
+        let raise = |(named, power): &(Arc<NamedUnit>, i32)| {
+            let power = whole(f64::from(*power) * exponent).filter(|power| power.abs() <= HIGHEST_POWER.into())?;
+            Some((named.clone(), power as i32))
+        };
+        Unit::of(self.factors().iter().map(raise).collect::<Option<_>>()?).sensible()
+    }
+
+    pub fn sensible(self) -> Option<Unit> {
+        let modest = self.factors().iter().map(|f| f.1).chain(self.dimension().iter().map(|d| d.1)).all(|power| power.unsigned_abs() <= HIGHEST_POWER as u32);
+        let few = self.factors().len().max(self.dimension().len()) <= MOST_FACTORS;
+        (modest && few && (1e-100..1e100).contains(&self.scale())).then_some(self)
+    }
+
+    /// Whether any part of it is raised to a fraction, as `cf^(2/3)` is.
+    pub fn has_root(&self) -> bool {
+        self.factors().iter().any(|(_, power)| power % ONE != 0)
+    }
+
+    /// As a formula writes it: `nuyen/kg`. Empty for a plain number.
+    pub fn name(&self) -> String {
+        self.spelled(|named| &named.name)
+    }
+
+    /// What a sheet writes before and after the digits: `$` and `/lb`, or nothing and ` kg`.
+    pub fn affixes(&self) -> (String, String) {
+        let spelled = self.spelled(|named| named.symbol.as_ref().map_or(&named.name, |symbol| &symbol.text));
+        let leading = self.factors().iter().find(|(_, power)| *power > 0).filter(|(_, power)| *power == ONE);
+        match leading.and_then(|(named, _)| named.symbol.as_ref()) {
+            Some(symbol) if symbol.prefix => (symbol.text.to_string(), spelled[symbol.text.len()..].to_owned()),
+            Some(symbol) if !symbol.text.starts_with(char::is_alphabetic) => (String::new(), spelled),
+            _ if spelled.is_empty() => Default::default(),
+            _ => (String::new(), spelled.strip_prefix("1/").map_or(format!(" {spelled}"), |per| format!("/{per}"))),
+        }
+    }
+
+    fn spelled(&self, word: impl Fn(&NamedUnit) -> &str) -> String {
+        let part = |(named, power): &(Arc<NamedUnit>, i32)| {
+            let power = power.abs();
+            match (1..=ONE).find(|denominator| power * denominator % ONE == 0) {
+                _ if power == ONE => word(named).to_owned(),
+                Some(1) | None => format!("{}^{}", word(named), power / ONE),
+                Some(denominator) => format!("{}^({}/{denominator})", word(named), power * denominator / ONE),
+            }
+        };
+        let above: Vec<String> = self.factors().iter().filter(|f| f.1 > 0).map(part).collect();
+        let below: String = self.factors().iter().filter(|f| f.1 < 0).map(|f| format!("/{}", part(f))).collect();
+        if above.is_empty() && !below.is_empty() { format!("1{below}") } else { above.join("*") + &below }
+    }
+}

@@ -1,0 +1,18 @@
+//! Rulesets come from strangers, so past any of these the answer is a quick refusal.
+
+/// Bytes in a rules or vehicle file, or in one line of a fleet.
+pub const FILE_BYTES: usize = 16 * 1024 * 1024;
+/// Brackets, blocks, formulas or what-ifs inside one another.
+pub const NESTING: usize = 200;
+/// Operators in one formula.
+pub const OPERATORS: usize = 10_000;
+/// Dice in one throw.
+pub const DICE: u32 = 10_000;
+/// Sides on one die.
+pub const SIDES: u32 = 1_000_000;
+/// Passes that a loop may take to settle.
+pub const PASSES: u32 = 10_000;
+/// Evaluator steps for one vehicle.
+pub const STEPS: u64 = 50_000_000;
+/// Bytes of lists, text and items made for one vehicle.
+pub const MEMORY: usize = 256 * 1024 * 1024;

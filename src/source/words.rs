@@ -1,0 +1,133 @@
+//! Small jobs on users' words: matching them, listing them and showing them safely.
+
+use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
+
+/// The form in which choices are matched: case, spacing and typography make no difference.
+pub fn fold(name: &str) -> String {
+    let spaced = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    if spaced.is_ascii() {
+        return spaced.to_ascii_lowercase();
+    }
+    let plain = |c| match c {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        c if is_dash(c) => '-',
+        c => c,
+    };
+    spaced.to_lowercase().nfc().map(plain).collect()
+}
+
+/// One spelling for an accent, whichever way the editor stored it.
+pub fn compose(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { Cow::Borrowed(name) } else { Cow::Owned(name.nfc().collect()) }
+}
+
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '‐'..='―' | '−')
+}
+
+/// Whether a terminal would obey this character instead of showing it.
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text that is safe on one line of a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return Cow::Borrowed(text);
+    }
+    let visible = |c| match c {
+        '\n' | '\t' => ' ',
+        c if is_control(c) => '\u{fffd}',
+        c => c,
+    };
+    Cow::Owned(text.chars().map(visible).collect())
+}
+
+/// At most `most` characters, with `…` for the rest.
+pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// A user's text, quoted for a message.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", clip(text, 60))
+}
+
+/// `a, b and c`, cut short after a dozen.
+pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(12).map(|item| item.as_ref().to_owned()).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{more} more")),
+    }
+    match shown.split_last() {
+        None => "nothing".to_owned(),
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} {joiner} {last}", rest.join(", ")),
+    }
+}
+
+/// `1 row`, `2 rows`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `total_mass` as a sheet shows it: `Total mass`.
+pub fn label(name: &str) -> String {
+    let spaced = name.replace('_', " ");
+    let mut letters = spaced.trim().chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// The candidate that `wrong` is most likely a slip for.
+pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Bounded, so that a flood of mistakes in a huge ruleset is still answered quickly.
+    const MOST_CANDIDATES: usize = 2_000;
+    const LONGEST: usize = 100;
+    let plain = |name: &str| fold(name).replace(['_', '-'], " ");
+    let wrong = Some(wrong).filter(|wrong| wrong.len() <= LONGEST).map(plain)?;
+    let length = wrong.chars().count();
+    let slips = |candidate: &str| {
+        let candidate = plain(candidate);
+        let allowed = if length < 3 { 0 } else { length.div_ceil(3).min(3) };
+        let close = candidate.chars().count().abs_diff(length) <= allowed;
+        let distance = close.then(|| strsim::osa_distance(&wrong, &candidate));
+        let shares = length >= 4 && (candidate.contains(&wrong) || candidate.len() >= 3 && wrong.starts_with(&candidate));
+        distance.filter(|&d| d <= allowed).or(shares.then_some(allowed + 1))
+    };
+    let candidates = candidates.into_iter().take(MOST_CANDIDATES).filter(|c| c.len() <= LONGEST);
+    candidates.filter_map(|c| Some((slips(c)?, c))).min_by_key(|&(slips, _)| slips).map(|(_, c)| c)
+}
+
+/// Reads a yes/no written as a word.
+pub fn yes_or_no(text: &str) -> Option<bool> {
+    match fold(text).as_str() {
+        "yes" | "true" => Some(true),
+        "no" | "false" => Some(false),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn choices_match_whatever_their_typography() {
+        assert_eq!(fold(" Ref’s\u{a0} Own–Table "), "ref's own-table");
+        assert_eq!(fold("Cafe\u{301}"), fold("CAFÉ"));
+    }
+
+    #[test]
+    fn near_names_are_slips_not_strangers() {
+        assert_eq!(nearest("chasis", ["cost", "chassis"]), Some("chassis"));
+        assert_eq!(nearest("armor", ["armor_points", "body"]), Some("armor_points"));
+        assert_eq!(nearest("speed", ["cost", "chassis"]), None);
+    }
+}

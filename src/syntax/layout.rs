@@ -1,0 +1,75 @@
+//! Splits text into declarations by their indentation, so that each is parsed alone.
+
+use std::ops::Range;
+
+/// One declaration's text, and the `##` lines above it.
+pub struct Chunk {
+    pub range: Range<usize>,
+    pub doc: Option<String>,
+}
+
+/// Each line with its offset.
+pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
+    text.split('\n').map(move |line| (line.as_ptr() as usize - text.as_ptr() as usize, line))
+}
+
+/// The width of a line's indentation. A tab reaches the next multiple of four.
+pub fn indentation(line: &str) -> usize {
+    line.chars().take_while(|c| c.is_whitespace()).fold(0, |width, c| if c == '\t' { width / 4 * 4 + 4 } else { width + 1 })
+}
+
+pub fn chunks(text: &str) -> Vec<Chunk> {
+    let mut chunks: Vec<Chunk> = Vec::new();
+    let mut doc: Vec<&str> = Vec::new();
+    let mut level = 0;
+    for (offset, line) in lines(text) {
+        let content = line.trim();
+        if let Some(comment) = content.strip_prefix('#') {
+            // A banner of hashes is decoration.
+            doc.extend(comment.strip_prefix('#').filter(|rest| !rest.starts_with('#')).map(str::trim));
+            continue;
+        }
+        if content.is_empty() {
+            continue;
+        }
+        let start = offset + line.len() - line.trim_start().len();
+        let end = start + content.len();
+        // Nothing can start with a row or a closing bracket, so these need no indentation.
+        match chunks.last_mut() {
+            Some(chunk) if indentation(line) > level || content.starts_with(['|', '}', ']', ')']) => chunk.range.end = end,
+            _ => {
+                level = indentation(line);
+                chunks.push(Chunk { range: start..end, doc: (!doc.is_empty()).then(|| doc.join("\n")) });
+            }
+        }
+        doc.clear();
+    }
+    chunks
+}
+
+/// The characters of `text` that are neither in quotes nor in a comment, with their offsets.
+/// An opening quote is included, to stand for its text.
+pub fn code(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut quoted, mut comment, mut escaped) = (false, false, false);
+    text.char_indices().filter(move |&(_, c)| {
+        let was_code = !quoted && !comment;
+        match c {
+            _ if escaped => escaped = false,
+            '\n' => comment = false,
+            '\\' if quoted => escaped = true,
+            '"' if !comment => quoted = !quoted,
+            '#' if was_code => comment = true,
+            _ => {}
+        }
+        was_code && !comment
+    })
+}
+
+/// Where the `}` that closes a block is. `body` is what follows its `{`.
+pub fn closing_brace(body: &str) -> Option<usize> {
+    let (offset, line) = lines(body).next_back()?;
+    // Quotes and hashes are literal in a row.
+    let skipped = if line.trim_start().starts_with('|') { line.rfind('|')? } else { 0 };
+    let (at, last) = code(&line[skipped..]).filter(|(_, c)| !c.is_whitespace()).last()?;
+    (last == '}').then_some(offset + skipped + at)
+}
