@@ -3,3 +3,6 @@ mod diagnostic;
 mod quantity;
 mod source;
 mod syntax;
+mod check;
+mod graph;
+mod house;

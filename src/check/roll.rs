@@ -1,0 +1,91 @@
+//! Checks `roll`.
+
+use super::{Bound, Checker};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::graph::{Node, NodeId, Operation, TableId, Type, Value};
+use crate::source::Span;
+use crate::source::words::{listed, quoted};
+use crate::syntax::tree::{Form, Formula, Roll};
+
+impl Checker<'_> {
+    pub fn roll(&mut self, roll: &Roll, span: Span) -> NodeId {
+        if !self.scope.may_roll {
+            let problem = Diagnostic::error(Code::MisplacedRoll, "dice are only rolled in an input's default, outside any what-if");
+            let help = "Make the roll an input, as in `input wear: whole = roll 2d6`, and use that. Then a vehicle can record what was rolled.";
+            return self.refuse(span, problem.at(span, "").help(help));
+        }
+        let (what, column) = self.rolled(&roll.what);
+        let times = roll.times.as_ref().map(|times| self.wanted(times, &Type::WHOLE));
+        let result = |ty: Type| if times.is_some() { ty.list() } else { ty };
+        let Type::Section(table, depth) = self.ty(what) else {
+            if let Some(filter) = roll.filter.as_ref().filter(|_| !self.ty(what).is_unknown()) {
+                let problem = Diagnostic::error(Code::WrongType, "`where` tests the rows of a table, and these are plain dice");
+                self.problems.push(problem.at(filter.span, "").help("Make a table of the results, with a die column."));
+            }
+            let dice = self.coerce(what, &Type::Dice);
+            let ty = if self.ty(dice).is_unknown() { Type::Unknown } else { result(Type::WHOLE) };
+            return self.operation(Operation::Roll { column: 0, many: times.is_some() }, [dice].into_iter().chain(times).collect::<Vec<_>>(), ty, span);
+        };
+        let Some(column) = self.die_column(table, depth, column, roll.what.span) else { return self.broken(span) };
+        if times.is_none() {
+            self.check_single_result(what, table, span);
+        }
+        self.sharing(what, |checker, section| {
+            let allowed = roll.filter.as_ref().map(|filter| checker.allowed_rows(section, table, filter));
+            let operands: Vec<NodeId> = [section].into_iter().chain(times).chain(allowed).collect();
+            checker.operation(Operation::Roll { column: column as u32, many: times.is_some() }, operands, result(Type::Row(table)), span)
+        })
+    }
+
+    /// What is rolled, and the die column if one is named.
+    fn rolled(&mut self, what: &Formula) -> (NodeId, Option<usize>) {
+        let Form::Field(of, name) = &what.form else { return (self.formula(what), None) };
+        let of = self.formula(of);
+        if let Type::Section(table, _) = self.ty(of)
+            && let Some(column) = self.graph[table].column(&name.text).filter(|&column| self.graph[table].columns[column].die.is_some())
+        {
+            return (of, Some(column));
+        }
+        (self.field(of, name, what.span), None)
+    }
+
+    fn die_column(&mut self, table: TableId, depth: usize, named: Option<usize>, span: Span) -> Option<usize> {
+        let table = &self.graph[table];
+        let (name, dice): (_, Vec<usize>) = (&table.name, table.die_columns().collect());
+        let (message, help) = match (named, &dice[..]) {
+            _ if depth + 1 < table.keys.len() => (format!("`{name}` has sections, and a roll is made on one of them"), format!("Say which, as in `roll {name}[kind]`.")),
+            (Some(column), _) | (None, &[column]) => return Some(column),
+            (None, []) => (format!("`{name}` has no die column"), "Give it one, with a heading such as `d6` or `d100`.".to_owned()),
+            (None, _) => {
+                let choices = dice.iter().map(|&column| format!("`roll {name}.{}`", table.columns[column].name));
+                (format!("`{name}` has several die columns"), format!("Say which: {}.", listed(choices, "or")))
+            }
+        };
+        self.problems.push(Diagnostic::error(Code::BadDice, message).at(span, "").help(help));
+        None
+    }
+
+    fn check_single_result(&mut self, section: NodeId, table: TableId, span: Span) {
+        let graph = &self.graph;
+        let start = if let Some(Value::Section(section)) = self.constant(section) { section } else { graph[table].root };
+        let rows = graph.reachable(start).into_iter().flat_map(|section| &graph[section].rows);
+        if let Some(&row) = rows.into_iter().find(|&&row| graph[row].instead.len() > 1) {
+            self.problems.push(
+                Diagnostic::error(Code::Redirect, "this roll could give several rows, and it has room for one")
+                    .at(span, "")
+                    .at(graph[row].span, format!("{} leads to more than one roll", quoted(graph.row_name(row))))
+                    .help("Write `roll 1 times …`, which gives a list."),
+            );
+        }
+    }
+
+    /// The rows that a `where` lets stand.
+    fn allowed_rows(&mut self, section: NodeId, table: TableId, filter: &Formula) -> NodeId {
+        let (row, span) = (Type::Row(table), filter.span);
+        let list = self.operation(Operation::Reachable, [section], row.clone().list(), span);
+        let local = self.new_locals(Node::FOR_LOCALS);
+        let filter = self.binding(Bound::Columns, local, row.clone(), |checker| checker.without_rolls(|checker| checker.wanted(filter, &Type::YesNo)));
+        let each = self.node(Node::Local(local), row.clone(), span);
+        self.node(Node::For { local, list, filter: Some(filter), each }, row.list(), span)
+    }
+}
