@@ -1,8 +1,10 @@
 //! x
+mod check;
 mod diagnostic;
+mod eval;
+mod graph;
+mod house;
 mod quantity;
 mod source;
 mod syntax;
-mod check;
-mod graph;
-mod house;
+mod vehicle;

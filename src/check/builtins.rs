@@ -89,14 +89,22 @@ impl Checker<'_> {
     fn bad_call(&self, name: &Name, span: Span) -> Diagnostic {
         let text = &*name.text;
         if let Some((_, usage)) = BUILT_INS.iter().find(|(known, _)| *known == text) {
-            return Diagnostic::error(Code::Arguments, format!("`{text}` has the wrong number of arguments")).at(span, "").help(format!("Write {usage}."));
+            return Diagnostic::error(Code::Arguments, format!("`{text}` has the wrong number of arguments"))
+                .at(span, "")
+                .help(format!("Write {usage}."));
         }
-        let problem = Diagnostic::error(Code::UnknownName, format!("there is no function called `{text}`")).at(name.span, "");
+        let problem =
+            Diagnostic::error(Code::UnknownName, format!("there is no function called `{text}`")).at(name.span, "");
         if self.book.tables.contains_key(text) {
             return problem.help(format!("A table is looked up with square brackets: `{text}[…]`."));
         }
-        let declared = self.graph.outward(self.scope.part).flat_map(|part| self.graph[part].functions.keys()).map(|name| &**name);
-        let help = if self.is_value(text) { "To multiply, write a `*` before the `(`.".to_owned() } else { format!("Declare it, as in `function {text}(x) = …`.") };
+        let declared =
+            self.graph.outward(self.scope.part).flat_map(|part| self.graph[part].functions.keys()).map(|name| &**name);
+        let help = if self.is_value(text) {
+            "To multiply, write a `*` before the `(`.".to_owned()
+        } else {
+            format!("Declare it, as in `function {text}(x) = …`.")
+        };
         problem.help(help).suggest(text, declared.chain(BUILT_INS.map(|(name, _)| name)))
     }
 
@@ -118,7 +126,10 @@ impl Checker<'_> {
             return self.node(Node::Apply(function, x), Type::WHOLE, span);
         }
         let step = if measure.percent { "1%".to_owned() } else { format!("1 {}", measure.unit.name()) };
-        let problem = Diagnostic::error(Code::Arguments, format!("`{}` needs a step to round {} to", name.text, self.graph.describe(&Type::Number(measure))));
+        let problem = Diagnostic::error(
+            Code::Arguments,
+            format!("`{}` needs a step to round {} to", name.text, self.graph.describe(&Type::Number(measure))),
+        );
         self.refuse(span, problem.at(span, "").help(format!("Write `{}(…, {step})`.", name.text)))
     }
 
@@ -133,7 +144,11 @@ impl Checker<'_> {
         if self.measure(nodes[0]).is_none() {
             return self.broken(span);
         }
-        self.node(Node::Arithmetic(nodes[0], operators.iter().copied().cycle().zip(nodes[1..].iter().copied()).collect()), ty, span)
+        self.node(
+            Node::Arithmetic(nodes[0], operators.iter().copied().cycle().zip(nodes[1..].iter().copied()).collect()),
+            ty,
+            span,
+        )
     }
 
     fn extreme(&mut self, operator: Operator, reduction: Reduction, arguments: &[Formula], span: Span) -> NodeId {
@@ -153,7 +168,11 @@ impl Checker<'_> {
     fn reduce_list(&mut self, reduction: Reduction, mut list: NodeId, span: Span) -> NodeId {
         let element = self.ty(list).element().clone();
         let ty = match (reduction, element) {
-            (Reduction::Count, Type::YesNo) => self.mismatch(list, "a list of things to count", "Put the test after `if`: `count(x for x in list if …)`."),
+            (Reduction::Count, Type::YesNo) => self.mismatch(
+                list,
+                "a list of things to count",
+                "Put the test after `if`: `count(x for x in list if …)`.",
+            ),
             (Reduction::Count, _) => Type::WHOLE,
             (Reduction::First, element) => element,
             (Reduction::Any | Reduction::All, _) => {
@@ -177,7 +196,10 @@ impl Checker<'_> {
             Some((item, def)) => self.operation(Operation::Given(def), [item], Type::YesNo, span),
             None if self.ty(node).is_unknown() => self.node(Node::Broken, Type::YesNo, span),
             None => {
-                let problem = Diagnostic::error(Code::Arguments, "`given` asks whether the vehicle sets an input, and this is not one");
+                let problem = Diagnostic::error(
+                    Code::Arguments,
+                    "`given` asks whether the vehicle sets an input, and this is not one",
+                );
                 self.refuse(span, problem.at(input.span, "").help("To ask whether a value applies, write `exists(…)`."))
             }
         }
@@ -189,11 +211,23 @@ impl Checker<'_> {
         self.scope.probing = probing;
         let probe = match (self.place(node), &self.graph[node]) {
             (Some((item, def)), _) => self.operation(Operation::Applies(def), [item], Type::YesNo, x.span),
-            (_, Node::Broken | Node::Cell(..) | Node::Let { .. } | Node::Constant(crate::graph::Value::Row(_) | crate::graph::Value::Section(_))) => node,
+            (
+                _,
+                Node::Broken
+                | Node::Cell(..)
+                | Node::Let { .. }
+                | Node::Constant(crate::graph::Value::Row(_) | crate::graph::Value::Section(_)),
+            ) => node,
             (_, Node::Operation(Operation::Lookup | Operation::Position | Operation::Pick, _)) => node,
             _ => {
-                let problem = Diagnostic::error(Code::Arguments, "`exists` asks about a named value, a look-up or a cell, and this is none of them");
-                return self.refuse(span, problem.at(x.span, "").help("To ask whether a list has anything in it, write `count(…) > 0`."));
+                let problem = Diagnostic::error(
+                    Code::Arguments,
+                    "`exists` asks about a named value, a look-up or a cell, and this is none of them",
+                );
+                return self.refuse(
+                    span,
+                    problem.at(x.span, "").help("To ask whether a list has anything in it, write `count(…) > 0`."),
+                );
             }
         };
         self.node(Node::Exists(probe), Type::YesNo, span)

@@ -45,7 +45,10 @@ impl Checker<'_> {
     pub fn mismatch(&mut self, node: NodeId, wanted: &str, help: &str) -> Type {
         let found = self.ty(node);
         if !found.is_unknown() {
-            let problem = Diagnostic::error(Code::WrongType, format!("this is {}, but {wanted} is wanted here", self.graph.describe(&found)));
+            let problem = Diagnostic::error(
+                Code::WrongType,
+                format!("this is {}, but {wanted} is wanted here", self.graph.describe(&found)),
+            );
             self.problems.push(problem.at(self.graph.span(node), "").help(help));
         }
         Type::Unknown
@@ -53,7 +56,8 @@ impl Checker<'_> {
 
     /// Only a bare `0` fits every unit.
     pub fn is_zero(&self, node: NodeId) -> bool {
-        self.constant(node) == Some(Value::Number(0.0)) && self.graph.type_of(node).measure().is_some_and(|measure| measure.unit.is_plain())
+        self.constant(node) == Some(Value::Number(0.0))
+            && self.graph.type_of(node).measure().is_some_and(|measure| measure.unit.is_plain())
     }
 
     fn convert(&mut self, node: NodeId, from: &Measure, to: &Measure) -> NodeId {
@@ -64,14 +68,24 @@ impl Checker<'_> {
         match self.constant(node) {
             Some(Value::Number(x)) if (x * factor).is_finite() => {
                 let Some(x) = (if to.whole { whole(x * factor) } else { Some(x * factor) }) else {
-                    let problem = Diagnostic::error(Code::NotWhole, format!("{} is not a whole number", to.show_in_full(x * factor)));
-                    return self.refuse(span, problem.at(span, "").help("Write a whole number, or take `whole` out of the type."));
+                    let problem = Diagnostic::error(
+                        Code::NotWhole,
+                        format!("{} is not a whole number", to.show_in_full(x * factor)),
+                    );
+                    return self.refuse(
+                        span,
+                        problem.at(span, "").help("Write a whole number, or take `whole` out of the type."),
+                    );
                 };
                 self.number(x, ty, span)
             }
             _ => {
                 let scaled = self.scaled(node, factor, ty.loosened());
-                if to.whole && !(from.whole && factor == 1.0) { self.node(Node::Apply(Function::Whole, scaled), ty, span) } else { scaled }
+                if to.whole && !(from.whole && factor == 1.0) {
+                    self.node(Node::Apply(Function::Whole, scaled), ty, span)
+                } else {
+                    scaled
+                }
             }
         }
     }
@@ -86,19 +100,29 @@ impl Checker<'_> {
     }
 
     fn wrong_unit(&self, node: NodeId, from: &Measure, to: &Measure) -> Diagnostic {
-        let describe = |measure: &Measure| self.graph.describe(&Type::Number(Measure { whole: false, ..measure.clone() }));
-        let missing = from.unit.raised(-1.0).and_then(|inverse| to.unit.times_simplified(&inverse)).map(|(unit, _)| unit.name());
+        let describe =
+            |measure: &Measure| self.graph.describe(&Type::Number(Measure { whole: false, ..measure.clone() }));
+        let missing =
+            from.unit.raised(-1.0).and_then(|inverse| to.unit.times_simplified(&inverse)).map(|(unit, _)| unit.name());
         let help = match self.constant(node) {
-            Some(Value::Number(x)) if from.unit.is_plain() && !from.percent => format!("Give it its unit: `{} {}`.", digits::full(x).replace(',', "_"), to.unit.name()),
-            _ if from.unit.is_plain() => format!("If the number is right, give it its unit: multiply it by `1 {}`.", to.unit.name()),
+            Some(Value::Number(x)) if from.unit.is_plain() && !from.percent => {
+                format!("Give it its unit: `{} {}`.", digits::full(x).replace(',', "_"), to.unit.name())
+            }
+            _ if from.unit.is_plain() => {
+                format!("If the number is right, give it its unit: multiply it by `1 {}`.", to.unit.name())
+            }
             _ if to.unit.is_plain() => format!("To use the bare number, write `(… in {})`.", from.unit.name()),
-            _ => match missing.as_deref().map(|unit| (unit, unit.strip_prefix("1/").filter(|per| !per.contains('/')))) {
-                Some((_, Some(per))) => format!("A division by something in {per} may be missing."),
-                Some((unit, None)) => format!("A factor in {unit} may be missing."),
-                None => "Check the units on both sides.".to_owned(),
-            },
+            _ => {
+                match missing.as_deref().map(|unit| (unit, unit.strip_prefix("1/").filter(|per| !per.contains('/')))) {
+                    Some((_, Some(per))) => format!("A division by something in {per} may be missing."),
+                    Some((unit, None)) => format!("A factor in {unit} may be missing."),
+                    None => "Check the units on both sides.".to_owned(),
+                }
+            }
         };
-        Diagnostic::error(Code::WrongUnit, format!("this is {}, but {} is wanted here", describe(from), describe(to))).at(self.graph.span(node), "").help(help)
+        Diagnostic::error(Code::WrongUnit, format!("this is {}, but {} is wanted here", describe(from), describe(to)))
+            .at(self.graph.span(node), "")
+            .help(help)
     }
 
     fn row_named(&mut self, node: NodeId, table: TableId) -> NodeId {
@@ -117,11 +141,16 @@ impl Checker<'_> {
     /// Reports text, or a written-out list of it, that names no row or choice of this type.
     pub fn check_name_exists(&mut self, node: NodeId, ty: &Type) {
         match self.graph[node].clone() {
-            Node::Operation(Operation::List, elements) => elements.iter().for_each(|&element| self.check_name_exists(element, ty)),
+            Node::Operation(Operation::List, elements) => {
+                elements.iter().for_each(|&element| self.check_name_exists(element, ty))
+            }
             Node::Constant(Value::Text(text)) => {
                 let key = self.graph.texts.key(text);
                 let exists = match ty.element() {
-                    Type::Row(table) => !self.graph.rows_named(self.graph[*table].root, key).is_empty() || self.was_removed(*table, text),
+                    Type::Row(table) => {
+                        !self.graph.rows_named(self.graph[*table].root, key).is_empty()
+                            || self.was_removed(*table, text)
+                    }
                     Type::Choice(choices) => choices.0.contains_key(&key),
                     _ => true,
                 };
@@ -144,7 +173,10 @@ impl Checker<'_> {
         }
         let problem = self.graph.unknown_choice(self.graph.texts.get(text), ty, span);
         let problem = match ty {
-            Type::Row(table) if self.was_removed(*table, text) => problem.help(format!("A house rule removes {}. It must also change this.", quoted(self.graph.texts.get(text)))),
+            Type::Row(table) if self.was_removed(*table, text) => problem.help(format!(
+                "A house rule removes {}. It must also change this.",
+                quoted(self.graph.texts.get(text))
+            )),
             _ => problem,
         };
         self.refuse(span, problem)
@@ -165,9 +197,18 @@ impl Checker<'_> {
         let mut ty = best.map_or(Type::Nothing, |best| self.ty(best).loosened());
         let types = || nodes.iter().map(|&node| self.graph.type_of(node));
         match &mut ty {
-            Type::Number(measure) => measure.percent &= nodes.iter().all(|&node| self.is_zero(node) || self.ty(node).measure().is_some_and(|m| m.percent)),
+            Type::Number(measure) => {
+                measure.percent &=
+                    nodes.iter().all(|&node| self.is_zero(node) || self.ty(node).measure().is_some_and(|m| m.percent))
+            }
             // Names from different tables or lists of choices have only their text in common.
-            Type::Choice(_) | Type::Row(_) if types().any(|other| other.is_name() && !matches!(other, Type::Text) && !fits(other, &self.ty(best.unwrap_or_default()))) => ty = Type::Text,
+            Type::Choice(_) | Type::Row(_)
+                if types().any(|other| {
+                    other.is_name() && !matches!(other, Type::Text) && !fits(other, &self.ty(best.unwrap_or_default()))
+                }) =>
+            {
+                ty = Type::Text
+            }
             _ => {}
         }
         for node in nodes {
@@ -198,11 +239,17 @@ pub fn advice(found: &Type, wanted: &Type) -> String {
         (Type::List(_), _) => "Make one value of the list with `sum(…)`, `count(…)`, `max(…)` or `first(…)`.",
         (Type::Section(..), _) => "Look up a row with `Table[key]`, and read its cell with `.column`.",
         (_, Type::List(_)) => "Put it in square brackets to make a list of one.",
-        (Type::Row(_) | Type::Item(_), Type::Number(_) | Type::YesNo | Type::Dice) => "Name one of its values after a dot, as in `frame.weight`.",
+        (Type::Row(_) | Type::Item(_), Type::Number(_) | Type::YesNo | Type::Dice) => {
+            "Name one of its values after a dot, as in `frame.weight`."
+        }
         (Type::Number(_), Type::YesNo) => "Compare it with something, as in `x > 0`.",
         (Type::YesNo, Type::Number(_)) => "Write `if … then 1 else 0`.",
-        (Type::Dice, Type::Number(_)) => "Dice become a number when an input's default rolls them, as in `input wear: whole = roll 2d6`.",
-        (Type::Text, Type::Number(_)) => "Leave the quotes off a number. To join text, put formulas inside it: \"{a} and {b}\".",
+        (Type::Dice, Type::Number(_)) => {
+            "Dice become a number when an input's default rolls them, as in `input wear: whole = roll 2d6`."
+        }
+        (Type::Text, Type::Number(_)) => {
+            "Leave the quotes off a number. To join text, put formulas inside it: \"{a} and {b}\"."
+        }
         (Type::Text, Type::YesNo) => "Write yes or no without quotes.",
         (_, Type::Text) => "To make text of it, put it in braces inside quotes: \"{…}\".",
         (_, Type::Row(_) | Type::Choice(_)) => "Write its name in quotes.",

@@ -20,7 +20,14 @@ impl Checker<'_> {
                 let node = self.formula(section);
                 match self.ty(node) {
                     Type::Section(table, _) => (Type::Row(table), Domain::Section(node)),
-                    _ => (self.mismatch(node, "a section of a table", "A table with several keys, `table T by kind, name`, has sections such as `T[kind]`."), Domain::Any),
+                    _ => (
+                        self.mismatch(
+                            node,
+                            "a section of a table",
+                            "A table with several keys, `table T by kind, name`, has sections such as `T[kind]`.",
+                        ),
+                        Domain::Any,
+                    ),
                 }
             }
             _ => return (self.fixed_type(syntax), Domain::Any),
@@ -40,12 +47,17 @@ impl Checker<'_> {
         let ty = match &syntax.kind {
             TypeKind::YesNo => Some(Type::YesNo),
             TypeKind::Whole(None) => Some(Type::WHOLE),
-            TypeKind::Whole(Some(unit)) => self.unit(unit).map(|unit| Type::Number(Measure { unit, whole: true, percent: false })),
+            TypeKind::Whole(Some(unit)) => {
+                self.unit(unit).map(|unit| Type::Number(Measure { unit, whole: true, percent: false }))
+            }
             TypeKind::Choices(names) => Some(self.choices(names)),
             TypeKind::Column(table, column) => self.column_type(table, column),
             TypeKind::Named(unit) => self.named_type(unit),
             TypeKind::OneOf(_) | TypeKind::Section(_) => {
-                let problem = Diagnostic::error(Code::WrongType, "only an input or a formula can have a type that depends on the vehicle");
+                let problem = Diagnostic::error(
+                    Code::WrongType,
+                    "only an input or a formula can have a type that depends on the vehicle",
+                );
                 self.problems.push(problem.at(syntax.span, "").help("Name the whole table or the part instead."));
                 None
             }
@@ -60,7 +72,11 @@ impl Checker<'_> {
             let text = self.graph.texts.add(&name.text);
             if choices.0.insert(self.graph.texts.key(text), text).is_some() {
                 let problem = Diagnostic::error(Code::Duplicate, format!("{} is listed twice", quoted(&name.text)));
-                self.problems.push(problem.at(name.span, "").help("Choices match whatever their case, so each must differ in more than that."));
+                self.problems.push(
+                    problem
+                        .at(name.span, "")
+                        .help("Choices match whatever their case, so each must differ in more than that."),
+                );
             }
         }
         Type::Choice(Arc::new(choices))
@@ -68,16 +84,23 @@ impl Checker<'_> {
 
     fn column_type(&mut self, table: &Name, column: &Name) -> Option<Type> {
         let Some(id) = self.table_named(&table.text) else {
-            let problem = Diagnostic::error(Code::UnknownName, format!("there is no table called `{}`", table.text)).at(table.span, "");
-            let problem = problem.help("A type such as `Grip.ground` names a table and one of its keys.").suggest(&table.text, self.book.tables.keys().map(|name| &**name));
+            let problem = Diagnostic::error(Code::UnknownName, format!("there is no table called `{}`", table.text))
+                .at(table.span, "");
+            let problem = problem
+                .help("A type such as `Grip.ground` names a table and one of its keys.")
+                .suggest(&table.text, self.book.tables.keys().map(|name| &**name));
             self.problems.extend(Some(problem).filter(|_| !self.book.broken.contains(&table.text)));
             return None;
         };
         let index = self.column(id, column)?;
         let ty = self.graph[id].columns[index].ty.clone();
         if matches!(ty, Type::Nothing) {
-            let problem = Diagnostic::error(Code::WrongType, format!("`{}.{}` can't be the type of this column", table.text, column.text));
-            self.problems.push(problem.at(column.span, "").help("Name a key whose names are written in its own table."));
+            let problem = Diagnostic::error(
+                Code::WrongType,
+                format!("`{}.{}` can't be the type of this column", table.text, column.text),
+            );
+            self.problems
+                .push(problem.at(column.span, "").help("Name a key whose names are written in its own table."));
             return None;
         }
         Some(ty)
@@ -96,10 +119,20 @@ impl Checker<'_> {
             "percent" => Some(Type::Number(Measure { unit: Unit::PLAIN, whole: false, percent: true })),
             "text" => Some(Type::Text),
             "dice" => Some(Type::Dice),
-            _ => self.table_named(name).map(Type::Row).or_else(part).or_else(|| self.graph.unit(name).cloned().map(Type::quantity)),
+            _ => self
+                .table_named(name)
+                .map(Type::Row)
+                .or_else(part)
+                .or_else(|| self.graph.unit(name).cloned().map(Type::quantity)),
         };
         if found.is_none() && !self.book.broken.contains(name) && !self.broken_units.contains(name) {
-            let declared = self.book.tables.keys().chain(self.book.parts.keys()).chain(self.graph.units.keys()).map(|name| &**name);
+            let declared = self
+                .book
+                .tables
+                .keys()
+                .chain(self.book.parts.keys())
+                .chain(self.graph.units.keys())
+                .map(|name| &**name);
             self.problems.push(
                 Diagnostic::error(Code::UnknownUnit, format!("there is no type or unit called `{name}`"))
                     .at(word.span, "")

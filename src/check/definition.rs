@@ -37,7 +37,10 @@ pub enum Body<'a> {
     None,
     Formula(Cow<'a, Formula>),
     Rolled(DefId),
-    Settled { start: DefId, pass: DefId },
+    Settled {
+        start: DefId,
+        pass: DefId,
+    },
 }
 
 impl Checker<'_> {
@@ -51,7 +54,10 @@ impl Checker<'_> {
 
     /// Whether a definition takes a name, which only the vehicle's other choices turn into a row or an item.
     pub fn takes_name(&self, def: DefId) -> bool {
-        matches!(self.jobs[def.index()].typing, Typing::Declared(TypeSyntax { kind: TypeKind::Section(_) | TypeKind::OneOf(_), .. }))
+        matches!(
+            self.jobs[def.index()].typing,
+            Typing::Declared(TypeSyntax { kind: TypeKind::Section(_) | TypeKind::OneOf(_), .. })
+        )
     }
 
     /// Works with its own stack, since a chain of definitions can be any length.
@@ -110,7 +116,11 @@ impl Checker<'_> {
 
     fn enter(&mut self, def: DefId) {
         let definition = &self.graph[def];
-        let bind = |(local, (name, ty)): (usize, &(_, Type))| Binding { name: Bound::Name(Clone::clone(name)), local: local as u32, ty: ty.clone() };
+        let bind = |(local, (name, ty)): (usize, &(_, Type))| Binding {
+            name: Bound::Name(Clone::clone(name)),
+            local: local as u32,
+            ty: ty.clone(),
+        };
         self.scope = Scope {
             def,
             part: definition.owner,
@@ -141,11 +151,23 @@ impl Checker<'_> {
             };
             let is_number = matches!(ty.element(), Type::Number(_) | Type::Unknown);
             if let Some((_, bound)) = job.bounds.first().filter(|_| !is_number) {
-                self.problems.push(not_a_number("have bounds", self.graph.describe(&ty)).at(bound.span, "").help("Leave the bounds out."));
+                self.problems.push(
+                    not_a_number("have bounds", self.graph.describe(&ty))
+                        .at(bound.span, "")
+                        .help("Leave the bounds out."),
+                );
             } else if job.is_limit && (!is_number || ty.is_list()) {
-                self.problems.push(not_a_number("be used `of` a limit", self.graph.describe(&ty)).at(span, "").help("Leave out the `of`."));
+                self.problems.push(
+                    not_a_number("be used `of` a limit", self.graph.describe(&ty))
+                        .at(span, "")
+                        .help("Leave out the `of`."),
+                );
             } else if !job.bounds.is_empty() {
-                let bounds: Vec<_> = job.bounds.iter().map(|(comparison, bound)| (*comparison, self.alone(bound, &ty.element().loosened()))).collect();
+                let bounds: Vec<_> = job
+                    .bounds
+                    .iter()
+                    .map(|(comparison, bound)| (*comparison, self.alone(bound, &ty.element().loosened())))
+                    .collect();
                 self.check_bounds(def, &bounds, formula);
                 domain = Domain::Bounds(bounds);
             }
@@ -163,9 +185,13 @@ impl Checker<'_> {
         let name = &self.graph[def].name;
         let fixed = || bounds.iter().filter_map(|&(comparison, bound)| Some((comparison, number(bound)?, bound)));
         let is_lower = |comparison| matches!(comparison, Comparison::AtLeast | Comparison::Greater);
-        let crossed = fixed().find(|low| is_lower(low.0)).and_then(|low| fixed().find(|high| !is_lower(high.0) && !high.0.holds(low.1, high.1)));
+        let crossed = fixed()
+            .find(|low| is_lower(low.0))
+            .and_then(|low| fixed().find(|high| !is_lower(high.0) && !high.0.holds(low.1, high.1)));
         let problem = if let Some((.., high)) = crossed {
-            Diagnostic::error(Code::OutOfBounds, format!("no number fits the bounds of `{name}`")).at(self.graph.span(high), "").help("Write the lower bound first, as in `from 1 to 8`.")
+            Diagnostic::error(Code::OutOfBounds, format!("no number fits the bounds of `{name}`"))
+                .at(self.graph.span(high), "")
+                .help("Write the lower bound first, as in `from 1 to 8`.")
         } else if let Some((default, x)) = default.and_then(|node| Some((node, number(node)?)))
             && let Some((.., bound)) = fixed().find(|(comparison, edge, _)| !comparison.holds(x, *edge))
         {

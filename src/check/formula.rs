@@ -46,14 +46,23 @@ impl Checker<'_> {
             Form::IsOneOf(value, among) => self.is_one_of(value, among, span),
             Form::And(all) | Form::Or(all) => {
                 let all = all.iter().map(|condition| self.wanted(condition, &Type::YesNo)).collect();
-                self.node(if matches!(formula.form, Form::And(_)) { Node::And(all) } else { Node::Or(all) }, Type::YesNo, span)
+                self.node(
+                    if matches!(formula.form, Form::And(_)) { Node::And(all) } else { Node::Or(all) },
+                    Type::YesNo,
+                    span,
+                )
             }
             Form::In(inner, unit) => self.strip_unit(inner, unit, span),
             Form::If(branches, otherwise) => self.choice(branches, otherwise, None, span),
             Form::List(elements) => self.list_of(elements, None, span),
             Form::Item(_) => {
                 let problem = Diagnostic::error(Code::WrongType, "nothing says which part this item is");
-                self.refuse(span, problem.at(span, "").help("Give the value a type, as in `spares: list of Load = [{ item = \"Rope\" }]`."))
+                self.refuse(
+                    span,
+                    problem
+                        .at(span, "")
+                        .help("Give the value a type, as in `spares: list of Load = [{ item = \"Rope\" }]`."),
+                )
             }
             Form::For(each) => self.for_each(each, None, span),
             Form::WhatIf(body, settings) => self.what_if(body, settings, span),
@@ -70,12 +79,19 @@ impl Checker<'_> {
             (Form::List(elements), Type::List(element)) => self.list_of(elements, Some(element), span),
             (Form::For(each), Type::List(element)) => self.for_each(each, Some(element), span),
             (Form::Item(inputs), Type::Item(part)) => self.item(*part, inputs, span),
-            (Form::Arithmetic(first, rest), Type::List(_)) if rest.iter().all(|(operator, _)| *operator == Operator::Add) => {
-                let lists: Vec<NodeId> = std::iter::once(&**first).chain(rest.iter().map(|(_, list)| list)).map(|list| self.wanted(list, ty)).collect();
+            (Form::Arithmetic(first, rest), Type::List(_))
+                if rest.iter().all(|(operator, _)| *operator == Operator::Add) =>
+            {
+                let lists: Vec<NodeId> = std::iter::once(&**first)
+                    .chain(rest.iter().map(|(_, list)| list))
+                    .map(|list| self.wanted(list, ty))
+                    .collect();
                 self.operation(Operation::List, lists, ty.clone(), span)
             }
             // Without the type, its items could only be reported as having none.
-            (_, Type::Unknown) if formula.any(&|form| matches!(form, Form::Item(_))) && self.type_was_declared() => self.broken(span),
+            (_, Type::Unknown) if formula.any(&|form| matches!(form, Form::Item(_))) && self.type_was_declared() => {
+                self.broken(span)
+            }
             _ => {
                 let node = self.formula(formula);
                 self.coerce(node, ty)
@@ -84,21 +100,28 @@ impl Checker<'_> {
     }
 
     fn type_was_declared(&self) -> bool {
-        !matches!(self.jobs.get(self.scope.def.index()).map(|job| &job.typing), Some(super::definition::Typing::Inferred(_)))
+        !matches!(
+            self.jobs.get(self.scope.def.index()).map(|job| &job.typing),
+            Some(super::definition::Typing::Inferred(_))
+        )
     }
 
     /// As [`Checker::wanted`], where a bare number or a roll that stands alone takes the unit.
     pub fn alone(&mut self, formula: &Formula, ty: &Type) -> NodeId {
         match (&formula.form, ty) {
-            (Form::Quantity(quantity), Type::Number(measure)) if quantity.is_bare() => match self.graph.read_lone(quantity, measure, formula.span) {
-                Ok(x) => {
-                    let node = self.number(x, ty.loosened(), formula.span);
-                    self.coerce(node, ty)
+            (Form::Quantity(quantity), Type::Number(measure)) if quantity.is_bare() => {
+                match self.graph.read_lone(quantity, measure, formula.span) {
+                    Ok(x) => {
+                        let node = self.number(x, ty.loosened(), formula.span);
+                        self.coerce(node, ty)
+                    }
+                    Err(problem) => self.refuse(formula.span, problem),
                 }
-                Err(problem) => self.refuse(formula.span, problem),
-            },
+            }
             (Form::Roll(_), Type::Number(measure)) if !measure.percent => self.wanted(formula, &Type::NUMBER),
-            (Form::List(elements), Type::List(element)) if element.measure().is_some() && elements.iter().all(|e| matches!(e.form, Form::Quantity(_))) => {
+            (Form::List(elements), Type::List(element))
+                if element.measure().is_some() && elements.iter().all(|e| matches!(e.form, Form::Quantity(_))) =>
+            {
                 let elements: Vec<NodeId> = elements.iter().map(|number| self.alone(number, element)).collect();
                 self.operation(Operation::List, elements, ty.clone(), formula.span)
             }
@@ -123,7 +146,11 @@ impl Checker<'_> {
 
     fn quantity(&mut self, quantity: &Quantity, span: Span) -> NodeId {
         match quantity.unit.as_ref().map_or(Some(Unit::PLAIN), |unit| self.unit(unit)) {
-            Some(unit) => self.number(quantity.number(), Type::Number(Measure { unit, whole: false, percent: quantity.percent }), span),
+            Some(unit) => self.number(
+                quantity.number(),
+                Type::Number(Measure { unit, whole: false, percent: quantity.percent }),
+                span,
+            ),
             None => self.broken(span),
         }
     }
@@ -138,10 +165,19 @@ impl Checker<'_> {
         Value::Dice(DiceId(self.graph.dice.len() as u32 - 1))
     }
 
-    fn choice(&mut self, branches: &[(Formula, Formula)], otherwise: &Formula, ty: Option<&Type>, span: Span) -> NodeId {
-        let conditions: Vec<NodeId> = branches.iter().map(|(condition, _)| self.wanted(condition, &Type::YesNo)).collect();
+    fn choice(
+        &mut self,
+        branches: &[(Formula, Formula)],
+        otherwise: &Formula,
+        ty: Option<&Type>,
+        span: Span,
+    ) -> NodeId {
+        let conditions: Vec<NodeId> =
+            branches.iter().map(|(condition, _)| self.wanted(condition, &Type::YesNo)).collect();
         let results = branches.iter().map(|(_, then)| then).chain([otherwise]);
-        let mut results: Vec<NodeId> = results.map(|result| if let Some(ty) = ty { self.wanted(result, ty) } else { self.formula(result) }).collect();
+        let mut results: Vec<NodeId> = results
+            .map(|result| if let Some(ty) = ty { self.wanted(result, ty) } else { self.formula(result) })
+            .collect();
         let ty = ty.cloned().unwrap_or_else(|| self.unify(&mut results));
         let otherwise = results[branches.len()];
         self.node(Node::If(conditions.into_iter().zip(results).collect(), otherwise), ty, span)
@@ -153,13 +189,21 @@ impl Checker<'_> {
         let as_names = if is_equality { self.comparable(&mut sides) } else { self.unify(&mut sides).is_name() };
         let ty = self.ty(sides[0]);
         if ty.is_list() != self.ty(sides[1]).is_list() && !ty.is_unknown() {
-            self.mismatch(sides[1], &self.graph.describe(&ty), "To look for something in a list, write `x is one of list`.");
+            self.mismatch(
+                sides[1],
+                &self.graph.describe(&ty),
+                "To look for something in a list, write `x is one of list`.",
+            );
         }
         if matches!(ty, Type::Number(_)) {
             return self.node(Node::Compare(comparison, sides[0], sides[1]), Type::YesNo, span);
         }
         if !is_equality {
-            let help = if as_names { "Names have no order. Give the table a column of ranks, and compare those." } else { "Only numbers are larger or smaller than one another." };
+            let help = if as_names {
+                "Names have no order. Give the table a column of ranks, and compare those."
+            } else {
+                "Only numbers are larger or smaller than one another."
+            };
             self.mismatch(sides[0], "a number", help);
         }
         let equal = self.operation(Operation::Equal { as_names }, sides, Type::YesNo, span);
@@ -194,7 +238,8 @@ impl Checker<'_> {
         if self.ty(value).is_list() {
             self.mismatch(value, "a single value", "To test a whole list, write `any(x is one of … for x in list)`.");
         }
-        let mut sides = [self.operation(Operation::List, [value], self.ty(value).list(), self.graph.span(value)), among];
+        let mut sides =
+            [self.operation(Operation::List, [value], self.ty(value).list(), self.graph.span(value)), among];
         let as_names = self.comparable(&mut sides);
         self.operation(Operation::IsOneOf { as_names }, sides, Type::YesNo, span)
     }

@@ -41,7 +41,9 @@ impl Checker<'_> {
             (None, _) => self.formula(formula),
             (Some(ty), Form::List(_) | Form::For(_)) => self.wanted(formula, &ty.clone().list()),
             (Some(ty), Form::Item(_)) => self.wanted(formula, ty),
-            (Some(ty), Form::If(branches, _)) if matches!(branches[0].1.form, Form::Item(_)) => self.wanted(formula, ty),
+            (Some(ty), Form::If(branches, _)) if matches!(branches[0].1.form, Form::Item(_)) => {
+                self.wanted(formula, ty)
+            }
             (Some(ty), _) => {
                 let node = self.formula(formula);
                 self.coerce_elements(node, ty)
@@ -50,7 +52,8 @@ impl Checker<'_> {
     }
 
     fn coerce_elements(&mut self, node: NodeId, element: &Type) -> NodeId {
-        let is_many = matches!(self.ty(node), Type::List(_) | Type::Section(..)) && !matches!(element, Type::Section(..));
+        let is_many =
+            matches!(self.ty(node), Type::List(_) | Type::Section(..)) && !matches!(element, Type::Section(..));
         self.coerce(node, &if is_many { element.clone().list() } else { element.clone() })
     }
 
@@ -99,16 +102,25 @@ impl Checker<'_> {
     pub fn for_each(&mut self, walk: &For, ty: Option<&Type>, span: Span) -> NodeId {
         let list = self.list(&walk.list);
         let local = self.new_locals(Node::FOR_LOCALS);
-        let (filter, each) = self.binding(Bound::Name(walk.name.text.clone()), local, self.ty(list).element().clone(), |checker| {
-            (walk.filter.as_ref().map(|filter| checker.wanted(filter, &Type::YesNo)), checker.element(&walk.each, ty))
-        });
+        let (filter, each) =
+            self.binding(Bound::Name(walk.name.text.clone()), local, self.ty(list).element().clone(), |checker| {
+                (
+                    walk.filter.as_ref().map(|filter| checker.wanted(filter, &Type::YesNo)),
+                    checker.element(&walk.each, ty),
+                )
+            });
         self.node(Node::For { local, list, filter, each }, ty.cloned().unwrap_or_else(|| self.ty(each)).list(), span)
     }
 
     /// `{ item = "Rope", count = 2 }`
     pub fn item(&mut self, part: PartId, settings: &[Setting], span: Span) -> NodeId {
         let outer = self.graph[part].enclosing.unwrap_or_default();
-        let being_made = self.scope.bindings.iter().rfind(|binding| matches!(binding.name, Bound::NewItem)).map(|binding| (binding.local, binding.ty.clone()));
+        let being_made = self
+            .scope
+            .bindings
+            .iter()
+            .rfind(|binding| matches!(binding.name, Bound::NewItem))
+            .map(|binding| (binding.local, binding.ty.clone()));
         let (parent, within) = match being_made {
             Some((local, Type::Item(within))) => (self.node(Node::Local(local), Type::Item(within), span), within),
             _ => (self.this(self.scope.part, span), self.scope.part),
@@ -120,7 +132,12 @@ impl Checker<'_> {
         let mut inputs: Vec<(DefId, NodeId)> = Vec::new();
         for setting in settings {
             let Some(def) = self.input_to_set(part, &setting.target, &inputs) else { continue };
-            inputs.push((def, self.binding(Bound::NewItem, local, Type::Item(part), |checker| checker.value_for(def, &setting.formula, true))));
+            inputs.push((
+                def,
+                self.binding(Bound::NewItem, local, Type::Item(part), |checker| {
+                    checker.value_for(def, &setting.formula, true)
+                }),
+            ));
         }
         self.node(Node::Item { part, local, parent, inputs: inputs.into() }, Type::Item(part), span)
     }
@@ -128,7 +145,9 @@ impl Checker<'_> {
     fn input_to_set(&mut self, part: PartId, target: &Formula, earlier: &[(DefId, NodeId)]) -> Option<DefId> {
         let problem = match target.as_name().map(|name| (name, self.graph[part].values.get(&name.text).copied())) {
             Some((name, Some(def))) if earlier.iter().any(|(other, _)| *other == def) => {
-                Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", name.text)).at(name.span, "").help("Keep one of them.")
+                Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", name.text))
+                    .at(name.span, "")
+                    .help("Keep one of them.")
             }
             Some((_, Some(def))) if self.graph[def].role == Role::Input => return Some(def),
             Some((name, None)) if self.book.broken.contains(&name.text) => return None,
@@ -168,7 +187,15 @@ impl Checker<'_> {
         let names = self.list_names(list);
         let locals = std::mem::replace(&mut self.scope.locals, outer_locals);
         let Definition { name, owner, .. } = &self.graph[def];
-        let helper = Definition { name: name.clone(), owner: *owner, span, ty: self.ty(names), formula: Some(names), locals, ..Definition::default() };
+        let helper = Definition {
+            name: name.clone(),
+            owner: *owner,
+            span,
+            ty: self.ty(names),
+            formula: Some(names),
+            locals,
+            ..Definition::default()
+        };
         let helper = self.add_definition(helper, Job::default());
         self.name_lists.insert(def, helper);
         self.read(helper, span)
@@ -177,13 +204,19 @@ impl Checker<'_> {
     fn list_names(&mut self, list: NodeId) -> NodeId {
         let span = self.graph.span(list);
         let names = match self.ty(list).element() {
-            Type::Item(part) if self.graph[*part].values.contains_key("name") => self.field(list, &Name { text: "name".into(), span }, span),
+            Type::Item(part) if self.graph[*part].values.contains_key("name") => {
+                self.field(list, &Name { text: "name".into(), span }, span)
+            }
             _ => list,
         };
         if self.ty(names).element().is_name() {
             return names;
         }
-        self.mismatch(list, "a list of things with names", "Items are picked by their `name`, so their part needs one: `input name: text`.");
+        self.mismatch(
+            list,
+            "a list of things with names",
+            "Items are picked by their `name`, so their part needs one: `input name: text`.",
+        );
         self.broken(span)
     }
 }

@@ -19,7 +19,9 @@ impl Checker<'_> {
                 None if self.book.broken.contains(&name.text) => self.broken(span),
                 None => self.refuse(span, self.unknown_field(part, name)),
             },
-            Type::Row(table) if &*name.text == "name" && self.graph[table].column("name").is_none() => self.operation(Operation::NameOf, [of], Type::Text, span),
+            Type::Row(table) if &*name.text == "name" && self.graph[table].column("name").is_none() => {
+                self.operation(Operation::NameOf, [of], Type::Text, span)
+            }
             Type::Row(table) => match self.column(table, name) {
                 Some(column) => self.cell(of, table, column, span),
                 None => self.broken(span),
@@ -29,14 +31,19 @@ impl Checker<'_> {
                 self.map(list, span, |checker, each| checker.field(each, name, span))
             }
             _ => {
-                self.mismatch(of, "a row or an item", &format!("Only rows and items have values to read with a dot, such as `.{}`.", name.text));
+                self.mismatch(
+                    of,
+                    "a row or an item",
+                    &format!("Only rows and items have values to read with a dot, such as `.{}`.", name.text),
+                );
                 self.broken(span)
             }
         }
     }
 
     pub fn unknown_field(&self, part: PartId, name: &Name) -> Diagnostic {
-        let owner = if part == PartId::VEHICLE { "the vehicle".to_owned() } else { format!("`{}`", self.graph[part].name) };
+        let owner =
+            if part == PartId::VEHICLE { "the vehicle".to_owned() } else { format!("`{}`", self.graph[part].name) };
         let known = self.graph[part].values.keys().map(|name| &**name);
         Diagnostic::error(Code::UnknownName, format!("{owner} has no value called `{}`", name.text))
             .at(name.span, "")
@@ -81,7 +88,10 @@ impl Checker<'_> {
         let stops_short = keys.len() < wanted.len() && table.interpolate && wanted[..keys.len()].iter().any(is_number);
         if keys.len() > wanted.len() || stops_short {
             let names: Vec<&str> = wanted.iter().map(|&column| &*table.columns[column].name).collect();
-            let problem = Diagnostic::error(Code::Arguments, format!("`{}` takes {} here, not {}", table.name, counted(wanted.len(), "key"), keys.len()));
+            let problem = Diagnostic::error(
+                Code::Arguments,
+                format!("`{}` takes {} here, not {}", table.name, counted(wanted.len(), "key"), keys.len()),
+            );
             return self.refuse(span, problem.at(span, "").help(format!("Look it up by [{}].", names.join(", "))));
         }
         let (is_last, is_grid) = (reached == table.keys.len(), table.is_grid);
@@ -104,7 +114,9 @@ impl Checker<'_> {
         let by_die = depth + 1 == table.keys.len() && table.die_columns().count() == 1;
         let (found, wanted) = (self.ty(key), column.ty.loosened());
         match (&found, &wanted) {
-            (_, Type::Number(_) | Type::YesNo | Type::Unknown) if !(found.is_name() && column.die.is_some()) => self.coerce(key, &wanted),
+            (_, Type::Number(_) | Type::YesNo | Type::Unknown) if !(found.is_name() && column.die.is_some()) => {
+                self.coerce(key, &wanted)
+            }
             (Type::Number(_), _) if by_die => self.coerce(key, &Type::NUMBER),
             _ if found.is_name() => {
                 if !self.scope.probing && depth > 0 {
@@ -113,7 +125,10 @@ impl Checker<'_> {
                 key
             }
             _ => {
-                let help = format!("The key `{0}` holds names. If it should hold numbers, give it a type, as in `{0}: whole`.", column.name);
+                let help = format!(
+                    "The key `{0}` holds names. If it should hold numbers, give it a type, as in `{0}: whole`.",
+                    column.name
+                );
                 self.mismatch(key, "a name", &help);
                 self.broken(self.graph.span(key))
             }
@@ -127,8 +142,12 @@ impl Checker<'_> {
             let (Some(Value::Section(id)), span) = (entry, self.graph.span(key)) else { return Ok(None) };
             let (graph, section) = (&self.graph, &self.graph[id]);
             entry = Some(match self.constant(key) {
-                Some(Value::Text(name)) => section.named(graph.texts.key(name)).ok_or_else(|| graph.unknown_key(graph.texts.get(name), id, span))?,
-                Some(Value::Number(x)) if !graph[section.table].interpolate => section.numbered(x).ok_or_else(|| graph.no_band(x, id, span))?,
+                Some(Value::Text(name)) => section
+                    .named(graph.texts.key(name))
+                    .ok_or_else(|| graph.unknown_key(graph.texts.get(name), id, span))?,
+                Some(Value::Number(x)) if !graph[section.table].interpolate => {
+                    section.numbered(x).ok_or_else(|| graph.no_band(x, id, span))?
+                }
                 _ => return Ok(None),
             });
         }

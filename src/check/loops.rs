@@ -8,11 +8,21 @@ pub fn find(graph: &Graph, problems: &mut Vec<Diagnostic>) {
     let mut recursive = Vec::new();
     for circle in circles(graph, |def| calls(graph, def)) {
         let function = &graph[circle[0]];
-        let problem = Diagnostic::error(Code::Recursion, format!("the function `{}` calls itself: {}", function.name, graph.circle_path(&circle)));
-        problems.push(problem.at(function.span, "").help("Functions can't recurse. Use `sum(… for …)`, a table, or a value `starting at` a first guess."));
+        let problem = Diagnostic::error(
+            Code::Recursion,
+            format!("the function `{}` calls itself: {}", function.name, graph.circle_path(&circle)),
+        );
+        problems.push(
+            problem
+                .at(function.span, "")
+                .help("Functions can't recurse. Use `sum(… for …)`, a table, or a value `starting at` a first guess."),
+        );
         recursive.extend(circle);
     }
-    for found in circles(graph, |def| certain_reads(graph, def)).iter().filter(|found| !found.iter().any(|def| recursive.contains(def))) {
+    for found in circles(graph, |def| certain_reads(graph, def))
+        .iter()
+        .filter(|found| !found.iter().any(|def| recursive.contains(def)))
+    {
         problems.push(graph.circle(found));
     }
 }
@@ -72,10 +82,13 @@ fn certain_reads(graph: &Graph, def: DefId) -> Vec<DefId> {
     while let Some(node) = open.pop() {
         match &graph[node] {
             Node::Read(read) | Node::Call(read, _) | Node::Settle { start: read, .. } => reads.push(*read),
-            Node::Operation(Operation::Applies(read), item) if matches!(graph[item[0]], Node::This(_)) => reads.extend(graph[*read].when),
+            Node::Operation(Operation::Applies(read), item) if matches!(graph[item[0]], Node::This(_)) => {
+                reads.extend(graph[*read].when)
+            }
             Node::Cell(row, column) => {
                 if let Node::Constant(Value::Row(row)) = graph[*row]
-                    && let Some(Content::Formula(cell)) = graph[row].cells.get(*column as usize).map(|cell| cell.content)
+                    && let Some(Content::Formula(cell)) =
+                        graph[row].cells.get(*column as usize).map(|cell| cell.content)
                 {
                     reads.push(cell);
                 }

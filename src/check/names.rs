@@ -48,16 +48,27 @@ impl Checker<'_> {
 
     /// Whether any part has a value of this name.
     pub fn is_value(&self, name: &str) -> bool {
-        self.book.parts.values().any(|part| part.values.contains_key(name)) || self.scope.bindings.iter().any(|b| matches!(&b.name, Bound::Name(bound) if **bound == *name))
+        self.book.parts.values().any(|part| part.values.contains_key(name))
+            || self.scope.bindings.iter().any(|b| matches!(&b.name, Bound::Name(bound) if **bound == *name))
     }
 
     fn value_named(&mut self, name: &Name) -> Option<DefId> {
-        let found: Vec<DefId> = self.graph.outward(self.scope.part).filter_map(|part| self.graph[part].values.get(&name.text).copied()).take(2).collect();
+        let found: Vec<DefId> = self
+            .graph
+            .outward(self.scope.part)
+            .filter_map(|part| self.graph[part].values.get(&name.text).copied())
+            .take(2)
+            .collect();
         self.innermost(name, &found)
     }
 
     pub fn function_named(&mut self, name: &Name) -> Option<DefId> {
-        let found: Vec<DefId> = self.graph.outward(self.scope.part).filter_map(|part| self.graph[part].functions.get(&name.text).copied()).take(2).collect();
+        let found: Vec<DefId> = self
+            .graph
+            .outward(self.scope.part)
+            .filter_map(|part| self.graph[part].functions.get(&name.text).copied())
+            .take(2)
+            .collect();
         self.innermost(name, &found)
     }
 
@@ -65,16 +76,23 @@ impl Checker<'_> {
     fn innermost(&mut self, name: &Name, found: &[DefId]) -> Option<DefId> {
         let [inner, outer] = *found else { return found.first().copied() };
         let Some(adder) = self.graph[inner].declared_by else { return Some(inner) };
-        let aware = |reader| reader == adder || self.book.rules.reaches(reader, adder, &[Relation::Needs, Relation::After]);
+        let aware =
+            |reader| reader == adder || self.book.rules.reaches(reader, adder, &[Relation::Needs, Relation::After]);
         if self.scope.rule.is_some_and(aware) {
             return Some(inner);
         }
         let (rule, part) = (self.book.rules.name(adder), &self.graph[self.graph[inner].owner].name);
         self.problems.push(
-            Diagnostic::error(Code::Capture, format!("the house rule `{rule}` gives `{part}` its own `{}`, but `{part}` already reads another", name.text))
-                .at(self.graph[inner].span, "the new name")
-                .at(name.span, "this would change its meaning")
-                .help("Give the new value another name, and `change` the formulas that should use it."),
+            Diagnostic::error(
+                Code::Capture,
+                format!(
+                    "the house rule `{rule}` gives `{part}` its own `{}`, but `{part}` already reads another",
+                    name.text
+                ),
+            )
+            .at(self.graph[inner].span, "the new name")
+            .at(name.span, "this would change its meaning")
+            .help("Give the new value another name, and `change` the formulas that should use it."),
         );
         Some(outer)
     }
@@ -90,10 +108,18 @@ impl Checker<'_> {
             return problem.help(format!("`{text}` is a part. Read its items through an input that holds them, such as `input items: list of {text}`."));
         }
         if let Some(part) = self.graph.parts.iter().take(200).find(|part| part.values.contains_key(text)) {
-            return problem.help(format!("Each `{}` has its own `{text}`. Read it through a list of them, as in `sum(items.{text})`.", part.name));
+            return problem.help(format!(
+                "Each `{}` has its own `{text}`. Read it through a list of them, as in `sum(items.{text})`.",
+                part.name
+            ));
         }
-        let bound = self.scope.bindings.iter().filter_map(|binding| if let Bound::Name(name) = &binding.name { Some(&**name) } else { None });
-        let known = parts.flat_map(|part| self.graph[part].values.keys()).chain(self.book.tables.keys()).map(|name| &**name);
+        let bound = self
+            .scope
+            .bindings
+            .iter()
+            .filter_map(|binding| if let Bound::Name(name) = &binding.name { Some(&**name) } else { None });
+        let known =
+            parts.flat_map(|part| self.graph[part].values.keys()).chain(self.book.tables.keys()).map(|name| &**name);
         let help = if self.graph.rows.iter().take(2_000).any(|row| fold(self.graph.texts.get(row.name)) == fold(text)) {
             format!("The name of a row goes in quotes: \"{text}\".")
         } else if self.graph.unit(text).is_some() {
@@ -109,19 +135,30 @@ impl Checker<'_> {
         let definition = &self.graph[self.scope.def];
         let Some(previous) = definition.previous.filter(|_| !self.drafting) else {
             let (message, help) = match definition.written_by == definition.declared_by {
-                true => ("`previous` only means something in a house rule's `change`".to_owned(), "Name the value that is meant."),
-                false => (format!("`{}` has no earlier value to build on", definition.name), "Give it a value without `previous`."),
+                true => (
+                    "`previous` only means something in a house rule's `change`".to_owned(),
+                    "Name the value that is meant.",
+                ),
+                false => (
+                    format!("`{}` has no earlier value to build on", definition.name),
+                    "Give it a value without `previous`.",
+                ),
             };
             return self.refuse(span, Diagnostic::error(Code::UnknownName, message).at(span, "").help(help));
         };
         if let Some(arguments) = arguments {
             return self.call_definition(previous, arguments, span);
         }
-        let (types, ty): (Vec<Type>, _) = (definition.parameters.iter().map(|(_, ty)| ty.clone()).collect(), definition.ty.clone());
+        let (types, ty): (Vec<Type>, _) =
+            (definition.parameters.iter().map(|(_, ty)| ty.clone()).collect(), definition.ty.clone());
         if types.is_empty() {
             return self.read(previous, span);
         }
-        let same = types.into_iter().enumerate().map(|(local, ty)| self.node(Node::Local(local as u32), ty, Span { end: span.start, ..span })).collect();
+        let same = types
+            .into_iter()
+            .enumerate()
+            .map(|(local, ty)| self.node(Node::Local(local as u32), ty, Span { end: span.start, ..span }))
+            .collect();
         self.node(Node::Call(previous, same), ty, span)
     }
 
@@ -134,7 +171,10 @@ impl Checker<'_> {
             },
             _ => {
                 let problem = Diagnostic::error(Code::Syntax, "only a function's name can be followed by parentheses");
-                self.refuse(span, problem.at(function.span, "this is not one").help("To multiply, write a `*` before the `(`."))
+                self.refuse(
+                    span,
+                    problem.at(function.span, "this is not one").help("To multiply, write a `*` before the `(`."),
+                )
             }
         }
     }
@@ -144,10 +184,15 @@ impl Checker<'_> {
         let parameters = function.parameters.clone();
         if parameters.len() != arguments.len() {
             let names: Vec<&str> = parameters.iter().map(|(name, _)| &**name).collect();
-            let problem = Diagnostic::error(Code::Arguments, format!("`{}` takes {}, not {}", function.name, counted(names.len(), "argument"), arguments.len()));
-            return self.refuse(span, problem.at(span, "").help(format!("Write `{}({})`.", function.name, names.join(", "))));
+            let problem = Diagnostic::error(
+                Code::Arguments,
+                format!("`{}` takes {}, not {}", function.name, counted(names.len(), "argument"), arguments.len()),
+            );
+            return self
+                .refuse(span, problem.at(span, "").help(format!("Write `{}({})`.", function.name, names.join(", "))));
         }
-        let arguments = arguments.iter().zip(&parameters).map(|(argument, (_, ty))| self.wanted(argument, ty)).collect();
+        let arguments =
+            arguments.iter().zip(&parameters).map(|(argument, (_, ty))| self.wanted(argument, ty)).collect();
         let ty = self.type_of_definition(def);
         self.node(Node::Call(def, arguments), ty, span)
     }

@@ -10,7 +10,10 @@ use crate::syntax::tree::{Form, Formula, Roll};
 impl Checker<'_> {
     pub fn roll(&mut self, roll: &Roll, span: Span) -> NodeId {
         if !self.scope.may_roll {
-            let problem = Diagnostic::error(Code::MisplacedRoll, "dice are only rolled in an input's default, outside any what-if");
+            let problem = Diagnostic::error(
+                Code::MisplacedRoll,
+                "dice are only rolled in an input's default, outside any what-if",
+            );
             let help = "Make the roll an input, as in `input wear: whole = roll 2d6`, and use that. Then a vehicle can record what was rolled.";
             return self.refuse(span, problem.at(span, "").help(help));
         }
@@ -19,12 +22,18 @@ impl Checker<'_> {
         let result = |ty: Type| if times.is_some() { ty.list() } else { ty };
         let Type::Section(table, depth) = self.ty(what) else {
             if let Some(filter) = roll.filter.as_ref().filter(|_| !self.ty(what).is_unknown()) {
-                let problem = Diagnostic::error(Code::WrongType, "`where` tests the rows of a table, and these are plain dice");
+                let problem =
+                    Diagnostic::error(Code::WrongType, "`where` tests the rows of a table, and these are plain dice");
                 self.problems.push(problem.at(filter.span, "").help("Make a table of the results, with a die column."));
             }
             let dice = self.coerce(what, &Type::Dice);
             let ty = if self.ty(dice).is_unknown() { Type::Unknown } else { result(Type::WHOLE) };
-            return self.operation(Operation::Roll { column: 0, many: times.is_some() }, [dice].into_iter().chain(times).collect::<Vec<_>>(), ty, span);
+            return self.operation(
+                Operation::Roll { column: 0, many: times.is_some() },
+                [dice].into_iter().chain(times).collect::<Vec<_>>(),
+                ty,
+                span,
+            );
         };
         let Some(column) = self.die_column(table, depth, column, roll.what.span) else { return self.broken(span) };
         if times.is_none() {
@@ -33,7 +42,12 @@ impl Checker<'_> {
         self.sharing(what, |checker, section| {
             let allowed = roll.filter.as_ref().map(|filter| checker.allowed_rows(section, table, filter));
             let operands: Vec<NodeId> = [section].into_iter().chain(times).chain(allowed).collect();
-            checker.operation(Operation::Roll { column: column as u32, many: times.is_some() }, operands, result(Type::Row(table)), span)
+            checker.operation(
+                Operation::Roll { column: column as u32, many: times.is_some() },
+                operands,
+                result(Type::Row(table)),
+                span,
+            )
         })
     }
 
@@ -42,7 +56,8 @@ impl Checker<'_> {
         let Form::Field(of, name) = &what.form else { return (self.formula(what), None) };
         let of = self.formula(of);
         if let Type::Section(table, _) = self.ty(of)
-            && let Some(column) = self.graph[table].column(&name.text).filter(|&column| self.graph[table].columns[column].die.is_some())
+            && let Some(column) =
+                self.graph[table].column(&name.text).filter(|&column| self.graph[table].columns[column].die.is_some())
         {
             return (of, Some(column));
         }
@@ -53,9 +68,15 @@ impl Checker<'_> {
         let table = &self.graph[table];
         let (name, dice): (_, Vec<usize>) = (&table.name, table.die_columns().collect());
         let (message, help) = match (named, &dice[..]) {
-            _ if depth + 1 < table.keys.len() => (format!("`{name}` has sections, and a roll is made on one of them"), format!("Say which, as in `roll {name}[kind]`.")),
+            _ if depth + 1 < table.keys.len() => (
+                format!("`{name}` has sections, and a roll is made on one of them"),
+                format!("Say which, as in `roll {name}[kind]`."),
+            ),
             (Some(column), _) | (None, &[column]) => return Some(column),
-            (None, []) => (format!("`{name}` has no die column"), "Give it one, with a heading such as `d6` or `d100`.".to_owned()),
+            (None, []) => (
+                format!("`{name}` has no die column"),
+                "Give it one, with a heading such as `d6` or `d100`.".to_owned(),
+            ),
             (None, _) => {
                 let choices = dice.iter().map(|&column| format!("`roll {name}.{}`", table.columns[column].name));
                 (format!("`{name}` has several die columns"), format!("Say which: {}.", listed(choices, "or")))
@@ -67,7 +88,8 @@ impl Checker<'_> {
 
     fn check_single_result(&mut self, section: NodeId, table: TableId, span: Span) {
         let graph = &self.graph;
-        let start = if let Some(Value::Section(section)) = self.constant(section) { section } else { graph[table].root };
+        let start =
+            if let Some(Value::Section(section)) = self.constant(section) { section } else { graph[table].root };
         let rows = graph.reachable(start).into_iter().flat_map(|section| &graph[section].rows);
         if let Some(&row) = rows.into_iter().find(|&&row| graph[row].instead.len() > 1) {
             self.problems.push(
@@ -84,7 +106,9 @@ impl Checker<'_> {
         let (row, span) = (Type::Row(table), filter.span);
         let list = self.operation(Operation::Reachable, [section], row.clone().list(), span);
         let local = self.new_locals(Node::FOR_LOCALS);
-        let filter = self.binding(Bound::Columns, local, row.clone(), |checker| checker.without_rolls(|checker| checker.wanted(filter, &Type::YesNo)));
+        let filter = self.binding(Bound::Columns, local, row.clone(), |checker| {
+            checker.without_rolls(|checker| checker.wanted(filter, &Type::YesNo))
+        });
         let each = self.node(Node::Local(local), row.clone(), span);
         self.node(Node::For { local, list, filter: Some(filter), each }, row.list(), span)
     }

@@ -19,16 +19,24 @@ impl Checker<'_> {
         let mut settings: Vec<Setting> = Vec::new();
         for tree::Setting { target, formula } in written {
             let node = self.formula(target);
-            let Some((item, def)) = self.place(node).filter(|&(_, def)| matches!(self.graph[def].role, Role::Input | Role::Formula)) else {
+            let Some((item, def)) =
+                self.place(node).filter(|&(_, def)| matches!(self.graph[def].role, Role::Input | Role::Formula))
+            else {
                 if !self.ty(node).is_unknown() {
-                    let problem = Diagnostic::error(Code::WrongType, "a what-if can only set an input or a named value");
-                    self.problems.push(problem.at(target.span, "").help("To vary a table's cell, let the cell read a named value, and set that."));
+                    let problem =
+                        Diagnostic::error(Code::WrongType, "a what-if can only set an input or a named value");
+                    self.problems.push(
+                        problem
+                            .at(target.span, "")
+                            .help("To vary a table's cell, let the cell read a named value, and set that."),
+                    );
                 }
                 continue;
             };
             let is_own = |item| matches!(self.graph[item], Node::This(_));
             if settings.iter().any(|other| other.def == def && is_own(other.item) && is_own(item)) {
-                let problem = Diagnostic::error(Code::Duplicate, format!("this what-if sets `{}` twice", self.graph[def].name));
+                let problem =
+                    Diagnostic::error(Code::Duplicate, format!("this what-if sets `{}` twice", self.graph[def].name));
                 self.problems.push(problem.at(target.span, "").help("Keep one of them."));
             }
             let ty = self.type_of_definition(def);
@@ -37,8 +45,11 @@ impl Checker<'_> {
         let body = self.without_rolls(|checker| checker.formula(body));
         let ty = self.ty(body);
         let problem = if matches!(ty.element(), Type::Item(_)) {
-            Diagnostic::error(Code::WrongType, "a what-if can't give items, since their values would be read outside it")
-                .help("Read the value inside the what-if, as in `wheels.weight with (…)`.")
+            Diagnostic::error(
+                Code::WrongType,
+                "a what-if can't give items, since their values would be read outside it",
+            )
+            .help("Read the value inside the what-if, as in `wheels.weight with (…)`.")
         } else if matches!(self.graph[body], Node::Constant(_) | Node::Local(_)) {
             Diagnostic::error(Code::WrongType, "this what-if changes nothing, since what it covers is already fixed")
                 .help("`with` covers only the value just before it. Put parentheses around all that it should cover.")

@@ -42,7 +42,11 @@ impl Excerpt {
                 let (span, label) = &labels[index];
                 let label = Some(label.clone()).filter(|label| !label.is_empty());
                 let range = place(span.start)..place(span.end);
-                spans.push(if index == 0 { LabeledSpan::new_primary_with_span(label, range) } else { LabeledSpan::new_with_span(label, range) });
+                spans.push(if index == 0 {
+                    LabeledSpan::new_primary_with_span(label, range)
+                } else {
+                    LabeledSpan::new_with_span(label, range)
+                });
             }
             text.push_str(&visible(&source.text[start..end]));
             text.push_str(if end < whole.end { "…" } else { "" });
@@ -57,7 +61,12 @@ fn visible(text: &str) -> String {
 }
 
 impl SourceCode for Excerpt {
-    fn read_span<'a>(&'a self, span: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let before = self.text.get(..span.offset()).ok_or(MietteError::OutOfBounds)?;
         let start = before.rfind('\n').map_or(0, |at| at + 1);
         let last = span.offset() + span.len();

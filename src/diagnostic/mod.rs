@@ -42,7 +42,14 @@ impl std::ops::Deref for Diagnostic {
 impl Diagnostic {
     pub fn error(code: Code, message: impl Into<String>) -> Diagnostic {
         let message = message.into();
-        Diagnostic(Box::new(Details { severity: Severity::Error, code, message, labels: Vec::new(), help: None, fix: None }))
+        Diagnostic(Box::new(Details {
+            severity: Severity::Error,
+            code,
+            message,
+            labels: Vec::new(),
+            help: None,
+            fix: None,
+        }))
     }
 
     pub fn warning(code: Code, message: impl Into<String>) -> Diagnostic {

@@ -19,7 +19,11 @@ pub struct Style {
 
 pub fn render(diagnostics: &[Diagnostic], sources: &Sources, style: Style) -> String {
     let theme = if style.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let handler = GraphicalReportHandler::new_themed(theme).with_width(100).with_context_lines(0).with_links(false).with_break_words(false);
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_width(100)
+        .with_context_lines(0)
+        .with_links(false)
+        .with_break_words(false);
     let mut out = String::new();
     for diagnostic in diagnostics.iter().take(MOST_SHOWN) {
         draw(&handler, diagnostic, sources, &mut out);

@@ -51,12 +51,17 @@ impl Graph {
             // A house rule's step is best shown where that rule wrote it.
             let changed = definition.formula.filter(|_| definition.written_by != definition.declared_by);
             let span = changed.map_or(definition.span, |formula| self.span(formula));
-            if (next != name || path.matches('→').count() == 1) && labelled.len() < MOST_LABELLED && !labelled.contains(&span) {
+            if (next != name || path.matches('→').count() == 1)
+                && labelled.len() < MOST_LABELLED
+                && !labelled.contains(&span)
+            {
                 labelled.push(span);
                 problem = problem.at(span, format!("reads `{next}`"));
             }
         }
-        let shadows = circle.len() == 1 && self[first].owner != PartId::VEHICLE && self[PartId::VEHICLE].values.contains_key(&self[first].name);
+        let shadows = circle.len() == 1
+            && self[first].owner != PartId::VEHICLE
+            && self[PartId::VEHICLE].values.contains_key(&self[first].name);
         problem.help(if shadows {
             format!("Inside a part, `{0}` means the part's own. Write `vehicle.{0}` for the vehicle's.", self[first].name)
         } else if circle.len() == 1 && self[first].written_by != self[first].declared_by {

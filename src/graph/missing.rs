@@ -11,10 +11,12 @@ impl Graph {
         match ty {
             Type::Row(table) => self.unknown_row(name, self[*table].root, span),
             Type::Choice(choices) => {
-                let problem = Diagnostic::error(Code::UnknownChoice, format!("{} is not one of the choices", quoted(name)));
+                let problem =
+                    Diagnostic::error(Code::UnknownChoice, format!("{} is not one of the choices", quoted(name)));
                 problem.at(span, "").offer(name, self.choice_names(choices))
             }
-            _ => Diagnostic::error(Code::UnknownChoice, format!("{} is not {}", quoted(name), self.describe(ty))).at(span, ""),
+            _ => Diagnostic::error(Code::UnknownChoice, format!("{} is not {}", quoted(name), self.describe(ty)))
+                .at(span, ""),
         }
     }
 
@@ -25,10 +27,15 @@ impl Graph {
         if rows.len() > 1 {
             let sections = listed(rows.iter().map(|&row| format!("`{}`", self[self[row].section].title)), "and");
             let problem = Diagnostic::error(Code::UnknownChoice, format!("{} is a row of {sections}", quoted(name)));
-            return problem.at(span, "").help(format!("Say which section is meant. An input can have the type `{title}[kind]`."));
+            return problem
+                .at(span, "")
+                .help(format!("Say which section is meant. An input can have the type `{title}[kind]`."));
         }
         if self[section].rows.iter().any(|&row| Some(self.texts.key(self[row].name)) == key) {
-            let problem = Diagnostic::error(Code::UnknownChoice, format!("{} only sends a roll elsewhere, so it can't be chosen", quoted(name)));
+            let problem = Diagnostic::error(
+                Code::UnknownChoice,
+                format!("{} only sends a roll elsewhere, so it can't be chosen", quoted(name)),
+            );
             return problem.at(span, "").help("Choose one of the rows that it leads to.");
         }
         let problem = Diagnostic::error(Code::UnknownChoice, format!("`{title}` has no row called {}", quoted(name)));
@@ -46,7 +53,8 @@ impl Graph {
     pub fn no_band(&self, x: f64, section: SectionId, span: Span) -> Diagnostic {
         let table = &self[self[section].table];
         let measure = table.columns[table.keys[self[section].depth]].ty.measure().cloned().unwrap_or_default();
-        let problem = Diagnostic::error(Code::NoRow, format!("`{}` has no row for {}", self[section].title, measure.show(x)));
+        let problem =
+            Diagnostic::error(Code::NoRow, format!("`{}` has no row for {}", self[section].title, measure.show(x)));
         problem.at(span, "").help(self.nearest_rows(section, x))
     }
 
@@ -55,7 +63,9 @@ impl Graph {
         let section = &self[section];
         let after = section.band_at(x);
         let near = section.bands[after.saturating_sub(1)..(after + 1).min(section.bands.len())].iter();
-        let written = |entry: &Value| section.names.values().find(|(_, known)| known == entry).map(|(name, _)| quoted(self.texts.get(*name)));
+        let written = |entry: &Value| {
+            section.names.values().find(|(_, known)| known == entry).map(|(name, _)| quoted(self.texts.get(*name)))
+        };
         let names: Vec<String> = near.filter_map(|(_, entry)| written(entry)).collect();
         match names.len() {
             0 => "Add a row for it.".to_owned(),

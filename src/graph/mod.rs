@@ -137,7 +137,9 @@ pub enum Role {
     Step,
     /// The `when` of a value or a check.
     Condition,
-    /// Anything else that has no name of its own: a message, a sheet's line, a question.
+    /// A line of the sheet, which shows an input without making it required.
+    Line,
+    /// Anything else that has no name of its own: a message, the summary, a question.
     #[default]
     Helper,
 }
@@ -151,7 +153,10 @@ pub enum Domain {
     /// A row of this section.
     Section(NodeId),
     /// An element of `list`, picked by its place in `names`.
-    Link { list: NodeId, names: NodeId },
+    Link {
+        list: NodeId,
+        names: NodeId,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -226,7 +231,8 @@ impl Graph {
 
     /// The steps that make up a definition's formula, the first one first.
     pub fn steps(&self, def: DefId) -> Vec<DefId> {
-        let mut steps: Vec<DefId> = std::iter::successors(Some(self.written(def)), |&step| self[step].previous).collect();
+        let mut steps: Vec<DefId> =
+            std::iter::successors(Some(self.written(def)), |&step| self[step].previous).collect();
         steps.reverse();
         steps
     }
@@ -234,11 +240,6 @@ impl Graph {
     /// Whether an input's default rolls dice.
     pub fn is_rolled(&self, input: DefId) -> bool {
         self[self.written(input)].rolls
-    }
-
-    /// Whether a definition's items are its own, and not links to items held elsewhere.
-    pub fn holds_items(&self, def: DefId) -> bool {
-        self[def].role == Role::Input && matches!(self[def].ty.element(), Type::Item(_)) && !matches!(self[def].domain, Domain::Link { .. })
     }
 }
 

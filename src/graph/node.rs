@@ -19,7 +19,11 @@ pub enum Node {
     Cell(NodeId, u32),
     /// An argument, or what a `for`, a `Let`, an `Item` or a `Goal` binds.
     Local(u32),
-    Let { local: u32, value: NodeId, body: NodeId },
+    Let {
+        local: u32,
+        value: NodeId,
+        body: NodeId,
+    },
     /// Worked from left to right. A conversion of units is a multiplication.
     Arithmetic(NodeId, Box<[(Operator, NodeId)]>),
     Apply(Function, NodeId),
@@ -30,13 +34,32 @@ pub enum Node {
     If(Box<[(NodeId, NodeId)]>, NodeId),
     Call(DefId, Box<[NodeId]>),
     /// Takes [`Node::FOR_LOCALS`] locals, of which the first is the element.
-    For { local: u32, list: NodeId, filter: Option<NodeId>, each: NodeId },
+    For {
+        local: u32,
+        list: NodeId,
+        filter: Option<NodeId>,
+        each: NodeId,
+    },
     /// Makes an item, which `local` holds while its inputs are worked out.
-    Item { part: PartId, local: u32, parent: NodeId, inputs: Box<[(DefId, NodeId)]> },
+    Item {
+        part: PartId,
+        local: u32,
+        parent: NodeId,
+        inputs: Box<[(DefId, NodeId)]>,
+    },
     WhatIf(NodeId, Box<[Setting]>),
-    Goal { greatest: bool, local: u32, from: NodeId, to: NodeId, condition: NodeId },
+    Goal {
+        greatest: bool,
+        local: u32,
+        from: NodeId,
+        to: NodeId,
+        condition: NodeId,
+    },
     /// A value on a loop, which begins as `start` and becomes `pass` until it stops changing.
-    Settle { start: DefId, pass: DefId },
+    Settle {
+        start: DefId,
+        pass: DefId,
+    },
     /// False if the look-ups, cells and reads that lead to this node's value find nothing.
     Exists(NodeId),
     /// Needs all its operands, and fails if any does.
@@ -104,15 +127,20 @@ pub enum Reduction {
 }
 
 impl Node {
-    /// The element, the list, the position reached, and where the results begin.
-    pub const FOR_LOCALS: u32 = 4;
+    /// The element, the rest of the list, and where the results begin.
+    pub const FOR_LOCALS: u32 = 3;
 
     /// Visits each operand, saying whether it is evaluated every time that this node is, and in the same what-if.
     pub fn operands(&self, mut visit: impl FnMut(NodeId, bool)) {
         match self {
-            Node::Broken | Node::Constant(_) | Node::Read(_) | Node::This(_) | Node::Local(_) | Node::Settle { .. } => {}
-            Node::Field(of, _) | Node::Cell(of, _) | Node::Apply(_, of) | Node::Not(of) | Node::Exists(of) => visit(*of, true),
-            Node::Compare(_, left, right) | Node::Let { value: left, body: right, .. } => [*left, *right].into_iter().for_each(|node| visit(node, true)),
+            Node::Broken | Node::Constant(_) | Node::Read(_) | Node::This(_) | Node::Local(_) | Node::Settle { .. } => {
+            }
+            Node::Field(of, _) | Node::Cell(of, _) | Node::Apply(_, of) | Node::Not(of) | Node::Exists(of) => {
+                visit(*of, true)
+            }
+            Node::Compare(_, left, right) | Node::Let { value: left, body: right, .. } => {
+                [*left, *right].into_iter().for_each(|node| visit(node, true))
+            }
             Node::Arithmetic(first, rest) => {
                 visit(*first, true);
                 rest.iter().for_each(|(_, right)| visit(*right, true));
@@ -138,7 +166,9 @@ impl Node {
                 settings.iter().flat_map(|setting| [setting.item, setting.value]).for_each(|node| visit(node, true));
                 visit(*body, false);
             }
-            Node::Goal { from, to, condition, .. } => [*from, *to, *condition].into_iter().for_each(|node| visit(node, true)),
+            Node::Goal { from, to, condition, .. } => {
+                [*from, *to, *condition].into_iter().for_each(|node| visit(node, true))
+            }
         }
     }
 }

@@ -124,7 +124,11 @@ impl Graph {
     /// As a formula would write it: `Frames["Cart"].capacity`.
     pub fn cell_name(&self, row: RowId, column: usize) -> String {
         let table = &self[self[row].table];
-        if table.is_grid { self.row_title(row) } else { format!("{}.{}", self.row_title(row), table.columns[column].name) }
+        if table.is_grid {
+            self.row_title(row)
+        } else {
+            format!("{}.{}", self.row_title(row), table.columns[column].name)
+        }
     }
 
     /// The rows of a section that can be chosen, each name once.
@@ -146,7 +150,10 @@ impl Graph {
         if section.depth + 1 == self[section.table].keys.len() {
             return if let Some(Value::Row(row)) = section.named(key) { vec![row] } else { Vec::new() };
         }
-        let inner = section.names.values().filter_map(|(_, entry)| if let Value::Section(inner) = entry { Some(*inner) } else { None });
+        let inner = section
+            .names
+            .values()
+            .filter_map(|(_, entry)| if let Value::Section(inner) = entry { Some(*inner) } else { None });
         inner.flat_map(|inner| self.rows_named(inner, key)).collect()
     }
 

@@ -104,7 +104,11 @@ impl Measure {
             return (String::new(), digits(x * 100.0), "%".to_owned());
         }
         let (before, after) = self.unit.affixes();
-        if x < 0.0 && !before.is_empty() { (format!("-{before}"), digits(-x), after) } else { (before, digits(x), after) }
+        if x < 0.0 && !before.is_empty() {
+            (format!("-{before}"), digits(-x), after)
+        } else {
+            (before, digits(x), after)
+        }
     }
 
     /// As a sheet shows it: `1,540 kg`.
@@ -150,7 +154,13 @@ impl Graph {
         match ty {
             Type::Number(Measure { percent: true, .. }) => "percent".to_owned(),
             Type::Number(Measure { unit, whole: true, .. }) => format!("whole {}", unit.name()).trim_end().to_owned(),
-            Type::Number(Measure { unit, .. }) => if unit.is_plain() { "number".to_owned() } else { unit.name() },
+            Type::Number(Measure { unit, .. }) => {
+                if unit.is_plain() {
+                    "number".to_owned()
+                } else {
+                    unit.name()
+                }
+            }
             Type::YesNo => "yes/no".to_owned(),
             Type::Row(table) => self[*table].name.to_string(),
             Type::Item(part) => self[*part].name.to_string(),
@@ -178,7 +188,9 @@ impl Graph {
             })?;
             product = match (product.is_plain(), *power == 1.0) {
                 (true, true) => unit.clone(),
-                _ => unit.raised(*power).and_then(|unit| product.times(&unit)).ok_or_else(|| absurd_unit(syntax.span))?,
+                _ => {
+                    unit.raised(*power).and_then(|unit| product.times(&unit)).ok_or_else(|| absurd_unit(syntax.span))?
+                }
             };
         }
         Ok(product)
@@ -188,9 +200,12 @@ impl Graph {
     pub fn read_lone(&self, quantity: &Quantity, measure: &Measure, span: Span) -> Result<f64, Diagnostic> {
         let (amount, written) = (quantity.number(), digits::full(quantity.amount));
         if quantity.is_bare() && measure.percent && amount.abs() > 1.0 {
-            return Err(Diagnostic::error(Code::AmbiguousNumber, format!("{written} could mean {written}% or {written} times"))
-                .at(span, "a percentage is wanted here")
-                .help(format!("Write {written}% or {}%.", digits::full(amount * 100.0))));
+            return Err(Diagnostic::error(
+                Code::AmbiguousNumber,
+                format!("{written} could mean {written}% or {written} times"),
+            )
+            .at(span, "a percentage is wanted here")
+            .help(format!("Write {written}% or {}%.", digits::full(amount * 100.0))));
         }
         let unit = match &quantity.unit {
             Some(unit) => self.read_unit(unit)?,
@@ -202,9 +217,14 @@ impl Graph {
             let wanted = self.describe(&Type::Number(measure.clone()));
             Diagnostic::error(Code::WrongUnit, format!("this is {}, but {wanted} is wanted", self.describe(&found)))
                 .at(span, "")
-                .help(format!("Write {wanted}, such as {}.", measure.show(if measure.percent { 0.1 } else { quantity.amount })))
+                .help(format!(
+                    "Write {wanted}, such as {}.",
+                    measure.show(if measure.percent { 0.1 } else { quantity.amount })
+                ))
         })?;
-        Some(converted).filter(|x| x.is_finite()).ok_or_else(|| Diagnostic::error(Code::Arithmetic, "this number is too large").at(span, ""))
+        Some(converted)
+            .filter(|x| x.is_finite())
+            .ok_or_else(|| Diagnostic::error(Code::Arithmetic, "this number is too large").at(span, ""))
     }
 }
 

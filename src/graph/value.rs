@@ -18,10 +18,16 @@ pub enum Value {
     /// A whole table, or a section of one.
     Section(SectionId),
     /// A point between the rows of an interpolated table: a list of rows, each followed by its weight.
-    Between { start: u32, len: u32 },
+    Between {
+        start: u32,
+        len: u32,
+    },
     Item(ItemId),
     /// A stretch of the evaluator's store. Lists never hold lists.
-    List { start: u32, len: u32 },
+    List {
+        start: u32,
+        len: u32,
+    },
     /// What a definition holds when its `when` is false. Reading it is a failure.
     Absent,
     Failed(u32),

@@ -66,8 +66,13 @@ impl<'a> Target<'a> {
                 target.keys.extend(keys);
                 target
             }
-            Form::Field(of, field) => Target { field: Some(field), ..Target::read(of).filter(|of| of.field.is_none() && of.parameters.is_none())? },
-            Form::Call(of, parameters) => Target { parameters: Some(parameters), ..Target::read(of).filter(|of| of.parameters.is_none())? },
+            Form::Field(of, field) => Target {
+                field: Some(field),
+                ..Target::read(of).filter(|of| of.field.is_none() && of.parameters.is_none())?
+            },
+            Form::Call(of, parameters) => {
+                Target { parameters: Some(parameters), ..Target::read(of).filter(|of| of.parameters.is_none())? }
+            }
             _ => return None,
         })
     }
@@ -92,18 +97,33 @@ impl<'a> Editor<'a, '_> {
         let rule = origin.rule;
         match &declaration.kind {
             Kind::Unit(unit) => {
-                if self.is_new(&unit.name, self.book.units.get(&unit.name.text).map(|first| first.name.span), "Keep one of them.") {
+                if self.is_new(
+                    &unit.name,
+                    self.book.units.get(&unit.name.text).map(|first| first.name.span),
+                    "Keep one of them.",
+                ) {
                     self.book.units.insert(unit.name.text.clone(), unit);
                 }
             }
             Kind::Table(table) => {
-                if self.is_new(&table.name, self.declared(VEHICLE, &table.name.text), "Rename one of them. A house rule gives a table more rows with `add to`.") {
+                if self.is_new(
+                    &table.name,
+                    self.declared(VEHICLE, &table.name.text),
+                    "Rename one of them. A house rule gives a table more rows with `add to`.",
+                ) {
                     self.book.tables.insert(table.name.text.clone(), TableEntry { table, origin, edits: Vec::new() });
                 }
             }
             Kind::Part(name, body) => {
-                if self.is_new(name, self.declared(VEHICLE, &name.text), "Rename one of them. A house rule adds to a part with `extend`.") {
-                    let (index, _) = self.book.parts.insert_full(name.text.clone(), PartEntry { name: Some(name), origin, inside: part, ..PartEntry::default() });
+                if self.is_new(
+                    name,
+                    self.declared(VEHICLE, &name.text),
+                    "Rename one of them. A house rule adds to a part with `extend`.",
+                ) {
+                    let (index, _) = self.book.parts.insert_full(
+                        name.text.clone(),
+                        PartEntry { name: Some(name), origin, inside: part, ..PartEntry::default() },
+                    );
                     self.declare_all(body, index, rule);
                 }
             }
@@ -112,23 +132,40 @@ impl<'a> Editor<'a, '_> {
                     Some(_) => self.book.parts[part].functions.get(&value.name.text).map(|first| first.value.name.span),
                     None => self.declared(part, &value.name.text),
                 };
-                let help = if rule.is_some() { "To give it a new formula, put `change` before its name. Otherwise rename one of them." } else { "Rename or delete one of them." };
+                let help = if rule.is_some() {
+                    "To give it a new formula, put `change` before its name. Otherwise rename one of them."
+                } else {
+                    "Rename or delete one of them."
+                };
                 if self.is_new(&value.name, first, help) {
                     let part = &mut self.book.parts[part];
                     let entries = if value.parameters.is_some() { &mut part.functions } else { &mut part.values };
-                    entries.insert(value.name.text.clone(), ValueEntry { value, origin, changes: Vec::new(), condition_changes: Vec::new() });
+                    entries.insert(
+                        value.name.text.clone(),
+                        ValueEntry { value, origin, changes: Vec::new(), condition_changes: Vec::new() },
+                    );
                 }
             }
             Kind::Check(check) => {
                 let first = self.book.parts[part].checks.get(&check.name.text).map(|first| first.check.name.span);
-                if self.is_new(&check.name, first, "Rename one of them. A house rule can `remove` a check and declare its own.") {
-                    self.book.parts[part].checks.insert(check.name.text.clone(), CheckEntry { check, origin, condition_changes: Vec::new() });
+                if self.is_new(
+                    &check.name,
+                    first,
+                    "Rename one of them. A house rule can `remove` a check and declare its own.",
+                ) {
+                    self.book.parts[part]
+                        .checks
+                        .insert(check.name.text.clone(), CheckEntry { check, origin, condition_changes: Vec::new() });
                 }
             }
             Kind::Sheet(title, lines) => self.book.parts[part].sheets.push((title, lines, origin)),
             Kind::Summary(text) => {
-                if let Some((first, _)) = self.book.summary.replace((text, origin)).filter(|(_, first)| first.rule == rule) {
-                    let problem = Diagnostic::error(Code::Duplicate, "there are two summaries").at(text.span, "this one").at(first.span, "and this one");
+                if let Some((first, _)) =
+                    self.book.summary.replace((text, origin)).filter(|(_, first)| first.rule == rule)
+                {
+                    let problem = Diagnostic::error(Code::Duplicate, "there are two summaries")
+                        .at(text.span, "this one")
+                        .at(first.span, "and this one");
                     self.problems.push(problem.help("Keep one of them."));
                 }
             }
@@ -136,7 +173,9 @@ impl<'a> Editor<'a, '_> {
                 Some(part) => self.declare_all(body, part, rule),
                 None => self.waiting.push((name, body, rule)),
             },
-            Kind::Change(_) | Kind::AddRows(..) | Kind::AddColumns(..) => self.edits.extend(rule.map(|rule| (declaration, part, rule))),
+            Kind::Change(_) | Kind::AddRows(..) | Kind::AddColumns(..) => {
+                self.edits.extend(rule.map(|rule| (declaration, part, rule)))
+            }
             Kind::Broken(name) => self.book.broken.extend(name.iter().map(|name| name.text.clone())),
             _ => {}
         }
@@ -145,7 +184,8 @@ impl<'a> Editor<'a, '_> {
     /// Where a name is already declared. Tables and parts share the vehicle's names.
     fn declared(&self, part: usize, name: &str) -> Option<Span> {
         let value = self.book.parts[part].values.get(name).map(|entry| &entry.value.name);
-        let kind = || self.book.tables.get(name).map(|entry| &entry.table.name).or_else(|| self.book.parts.get(name)?.name);
+        let kind =
+            || self.book.tables.get(name).map(|entry| &entry.table.name).or_else(|| self.book.parts.get(name)?.name);
         value.or_else(|| kind().filter(|_| part == VEHICLE)).map(|name| name.span)
     }
 
@@ -158,10 +198,11 @@ impl<'a> Editor<'a, '_> {
 
     /// Whether `target` is a check that is now gone.
     fn remove_check(&mut self, target: &'a Formula, part: usize) -> bool {
-        let found = Target::read(target).filter(|t| t.keys.is_empty() && t.parameters.is_none()).and_then(|t| match t.field {
-            Some(field) => Some((self.book.parts.get_index_of(&t.root.text)?, field)),
-            None => Some((part, t.root)),
-        });
+        let found =
+            Target::read(target).filter(|t| t.keys.is_empty() && t.parameters.is_none()).and_then(|t| match t.field {
+                Some(field) => Some((self.book.parts.get_index_of(&t.root.text)?, field)),
+                None => Some((part, t.root)),
+            });
         let Some((part, name)) = found else { return false };
         if self.book.parts[part].checks.shift_remove(&name.text).is_some() {
             self.removed.insert((part, name.text.clone()), target.span);
@@ -181,17 +222,24 @@ impl<'a> Editor<'a, '_> {
     }
 
     fn remove(&mut self, formula: &'a Formula, part: usize, rule: RuleId) -> Option<()> {
-        const HELP: &str = "`remove` takes a check, as in `remove overloaded`, or a row, as in `remove Frames[\"Cart\"]`.";
+        const HELP: &str =
+            "`remove` takes a check, as in `remove overloaded`, or a row, as in `remove Frames[\"Cart\"]`.";
         match Target::read(formula) {
             Some(Target { root, keys, field: None, parameters: None }) if !keys.is_empty() => {
                 self.table(root)?.edits.push((rule, Edit::Remove { keys, span: formula.span }));
             }
-            Some(Target { root, keys, field, parameters: None }) if keys.is_empty() && !self.book.tables.contains_key(&root.text) => {
+            Some(Target { root, keys, field, parameters: None })
+                if keys.is_empty() && !self.book.tables.contains_key(&root.text) =>
+            {
                 let (part, name) = self.owner(root, field, part)?;
-                let problem = no_target("check", name).help(HELP).suggest(&name.text, self.book.parts[part].checks.keys().map(|name| &**name));
+                let problem = no_target("check", name)
+                    .help(HELP)
+                    .suggest(&name.text, self.book.parts[part].checks.keys().map(|name| &**name));
                 self.report(name, problem);
             }
-            _ => self.problems.push(Diagnostic::error(Code::NoTarget, "this can't be removed").at(formula.span, "").help(HELP)),
+            _ => self
+                .problems
+                .push(Diagnostic::error(Code::NoTarget, "this can't be removed").at(formula.span, "").help(HELP)),
         }
         Some(())
     }
@@ -199,8 +247,16 @@ impl<'a> Editor<'a, '_> {
     fn change(&mut self, change: &'a Change, doc: Option<Arc<str>>, part: usize, rule: RuleId) -> Option<()> {
         let target = Target::read(&change.target);
         let parameters = target.as_ref().and_then(|target| target.parameters);
-        let step = |formula| Step { rule, target: change.target.span, doc: doc.clone(), formula, parameters: parameters.unwrap_or(&[]) };
-        let in_table = target.as_ref().is_some_and(|t| !t.keys.is_empty() || t.field.is_some() && self.book.tables.contains_key(&t.root.text));
+        let step = |formula| Step {
+            rule,
+            target: change.target.span,
+            doc: doc.clone(),
+            formula,
+            parameters: parameters.unwrap_or(&[]),
+        };
+        let in_table = target
+            .as_ref()
+            .is_some_and(|t| !t.keys.is_empty() || t.field.is_some() && self.book.tables.contains_key(&t.root.text));
         match (target, &change.formula) {
             (Some(Target { root, keys, field, parameters: None }), Some(formula)) if in_table && change.when.is_none() => {
                 self.table(root)?.edits.push((rule, Edit::Change { keys, column: field, step: step(formula) }));
@@ -238,7 +294,9 @@ impl<'a> Editor<'a, '_> {
             problem.help(format!("It is a function. Name its arguments, as in `change {text}(x) = …`."))
         } else if self.book.tables.contains_key(text) {
             problem.help(format!("It is a table. Name a cell, as in `change {text}[\"Row\"].column = …`."))
-        } else if let Some((owner, _)) = self.book.parts.iter().skip(1).find(|(_, part)| part.values.contains_key(text)).filter(|_| !is_function) {
+        } else if let Some((owner, _)) =
+            self.book.parts.iter().skip(1).find(|(_, part)| part.values.contains_key(text)).filter(|_| !is_function)
+        {
             problem.help(format!("Did you mean `{owner}.{text}`?"))
         } else {
             let known = part.values.keys().chain(part.functions.keys()).chain(part.checks.keys());
@@ -280,5 +338,9 @@ impl<'a> Editor<'a, '_> {
 }
 
 fn no_target(what: &str, name: &Name) -> Diagnostic {
-    Diagnostic::error(Code::NoTarget, format!("this house rule works on a {what} called `{}`, and there is none", name.text)).at(name.span, "")
+    Diagnostic::error(
+        Code::NoTarget,
+        format!("this house rule works on a {what} called `{}`, and there is none", name.text),
+    )
+    .at(name.span, "")
 }

@@ -103,7 +103,10 @@ impl<'a> Catalogue<'a> {
 }
 
 fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagnostic {
-    let mut problem = Diagnostic::error(Code::Excluded, format!("the house rules `{}` and `{}` can't be used together", rule.text, rival.text));
+    let mut problem = Diagnostic::error(
+        Code::Excluded,
+        format!("the house rules `{}` and `{}` can't be used together", rule.text, rival.text),
+    );
     for (name, span) in [(rule, turned_on), (rival, rival_on)] {
         problem = problem.at(span, format!("turns on `{}`", name.text));
     }
@@ -111,7 +114,10 @@ fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagn
 }
 
 /// Each rule follows those that it needs or comes after; otherwise they keep the order asked for.
-fn in_order<'a>(wanted: &[Name], on: &IndexMap<&'a str, (Rule<'a>, Span)>) -> Result<IndexMap<&'a str, Rule<'a>>, Diagnostic> {
+fn in_order<'a>(
+    wanted: &[Name],
+    on: &IndexMap<&'a str, (Rule<'a>, Span)>,
+) -> Result<IndexMap<&'a str, Rule<'a>>, Diagnostic> {
     let earlier = |rule: Rule<'a>| rule.related(Relation::Needs).chain(rule.related(Relation::After));
     let mut order = IndexMap::new();
     for name in wanted {
@@ -126,9 +132,12 @@ fn in_order<'a>(wanted: &[Name], on: &IndexMap<&'a str, (Rule<'a>, Span)>) -> Re
             };
             if let Some(start) = path.get_index_of(&*next.text) {
                 let circle: Vec<&str> = path.keys().skip(start).copied().chain([&*next.text]).collect();
-                return Err(Diagnostic::error(Code::RuleOrder, format!("these house rules each wait for the next: {}", circle.join(" → ")))
-                    .at(next.span, "this closes the circle")
-                    .help("Remove one `needs` or `after`, so that one of them can come first."));
+                return Err(Diagnostic::error(
+                    Code::RuleOrder,
+                    format!("these house rules each wait for the next: {}", circle.join(" → ")),
+                )
+                .at(next.span, "this closes the circle")
+                .help("Remove one `needs` or `after`, so that one of them can come first."));
             }
             if let Some(&(rule, _)) = on.get(&*next.text).filter(|_| !order.contains_key(&*next.text)) {
                 path.insert(&rule.name().text, (rule, earlier(rule)));

@@ -29,7 +29,8 @@ pub struct History<'a> {
 impl<'a> History<'a> {
     /// `changes` are in the order of their rules; `what` names their target in a message.
     pub fn of(changes: &[Step<'a>], what: &str, rules: &Selection, problems: &mut Vec<Diagnostic>) -> History<'a> {
-        let (additions, mut overruled): (Vec<Step>, Vec<Step>) = changes.iter().cloned().partition(|step| step.formula.reads_previous());
+        let (additions, mut overruled): (Vec<Step>, Vec<Step>) =
+            changes.iter().cloned().partition(|step| step.formula.reads_previous());
         let replacement = overruled.pop();
         if let Some(last) = &replacement {
             let unsettled = overruled.iter().filter(|first| !rules.reaches(last.rule, first.rule, &[Relation::After]));
@@ -46,7 +47,9 @@ fn clash(first: &Step, second: &Step, what: &str, rules: &Selection) -> Diagnost
     } else {
         (
             format!("the house rules `{one}` and `{other}` both replace {what}"),
-            format!("Turn one off, or say which wins: `after {one}` inside `{other}`. A change that reads `previous` builds on the other instead."),
+            format!(
+                "Turn one off, or say which wins: `after {one}` inside `{other}`. A change that reads `previous` builds on the other instead."
+            ),
         )
     };
     Diagnostic::error(Code::Clash, message)

@@ -67,9 +67,16 @@ pub struct TableEntry<'a> {
 }
 
 pub enum Edit<'a> {
-    Remove { keys: Vec<&'a Formula>, span: Span },
+    Remove {
+        keys: Vec<&'a Formula>,
+        span: Span,
+    },
     AddRows(&'a Rows),
     AddColumns(&'a Rows),
     /// With no keys, it changes the whole column.
-    Change { keys: Vec<&'a Formula>, column: Option<&'a Name>, step: Step<'a> },
+    Change {
+        keys: Vec<&'a Formula>,
+        column: Option<&'a Name>,
+        step: Step<'a>,
+    },
 }

@@ -82,8 +82,20 @@ impl Operator {
             Operator::Divide => a / b,
             Operator::Power if b == 2.0 => a * a,
             Operator::Power => libm::pow(a, whole(b).unwrap_or(b)),
-            Operator::Min => if b < a { b } else { a },
-            Operator::Max => if b > a { b } else { a },
+            Operator::Min => {
+                if b < a {
+                    b
+                } else {
+                    a
+                }
+            }
+            Operator::Max => {
+                if b > a {
+                    b
+                } else {
+                    a
+                }
+            }
             Operator::Mod => add(a, -(b * floor(a / b))),
             Operator::RoundTo => step(round(a / b)),
             Operator::FloorTo => step(floor(a / b)),

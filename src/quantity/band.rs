@@ -45,7 +45,16 @@ impl Band {
     /// Orders bands by the edge that their author wrote.
     pub fn sort_key(&self) -> (f64, u8) {
         match (self.low, self.high) {
-            (Some(low), high) => (low.at, if !low.closed { 4 } else if high.is_some() { 2 } else { 3 }),
+            (Some(low), high) => (
+                low.at,
+                if !low.closed {
+                    4
+                } else if high.is_some() {
+                    2
+                } else {
+                    3
+                },
+            ),
             (None, Some(high)) => (high.at, u8::from(high.closed)),
             (None, None) => (f64::NEG_INFINITY, 0),
         }

@@ -34,11 +34,24 @@ impl DiceFault {
     pub fn explain(self) -> (String, &'static str) {
         match self {
             DiceFault::NoDice => ("a throw needs at least one die".into(), "For no throw at all, write a plain 0."),
-            DiceFault::NoSides => ("a die needs at least one side".into(), "The number after the `d` is the sides, as in 2d6."),
-            DiceFault::TooMany => (format!("a throw can have at most {} dice", super::digits::full(limits::DICE.into())), "Throw fewer dice and multiply, as in 10d6 * 100."),
-            DiceFault::TooManySides => (format!("a die can have at most {} sides", super::digits::full(limits::SIDES.into())), "Use a smaller die and multiply, as in 1d100 * 100."),
-            DiceFault::TooLarge => ("these dice could give a number too large to count exactly".into(), "Roll smaller dice, and multiply the result."),
-            DiceFault::Fraction => ("dice work in whole numbers".into(), "Roll first and then divide or add, as in (roll 10d20) / 10."),
+            DiceFault::NoSides => {
+                ("a die needs at least one side".into(), "The number after the `d` is the sides, as in 2d6.")
+            }
+            DiceFault::TooMany => (
+                format!("a throw can have at most {} dice", super::digits::full(limits::DICE.into())),
+                "Throw fewer dice and multiply, as in 10d6 * 100.",
+            ),
+            DiceFault::TooManySides => (
+                format!("a die can have at most {} sides", super::digits::full(limits::SIDES.into())),
+                "Use a smaller die and multiply, as in 1d100 * 100.",
+            ),
+            DiceFault::TooLarge => (
+                "these dice could give a number too large to count exactly".into(),
+                "Roll smaller dice, and multiply the result.",
+            ),
+            DiceFault::Fraction => {
+                ("dice work in whole numbers".into(), "Roll first and then divide or add, as in (roll 10d20) / 10.")
+            }
         }
     }
 }
@@ -59,7 +72,10 @@ impl Dice {
             _ => match (integer(count)?, integer(sides)?) {
                 (..=0, _) => Err(DiceFault::NoDice),
                 (_, ..=0) => Err(DiceFault::NoSides),
-                (count, sides) => Ok(Dice { handfuls: vec![Handful { count: count as u32, sides: sides as u32, times: 1 }], ..Dice::default() }),
+                (count, sides) => Ok(Dice {
+                    handfuls: vec![Handful { count: count as u32, sides: sides as u32, times: 1 }],
+                    ..Dice::default()
+                }),
             },
         }
     }
@@ -127,7 +143,8 @@ impl Dice {
         let Ok(total) = integer(total) else { return Some(false) };
         let (low, high) = self.extremes();
         // Each handful climbs from its lowest sum in equal strides.
-        let mut ladders: Vec<(i64, i64)> = self.handfuls.iter().map(|h| (h.times.abs(), i64::from(h.count) * i64::from(h.sides - 1))).collect();
+        let mut ladders: Vec<(i64, i64)> =
+            self.handfuls.iter().map(|h| (h.times.abs(), i64::from(h.count) * i64::from(h.sides - 1))).collect();
         ladders.sort_unstable_by(|a, b| b.cmp(a));
         let mut open = vec![(0, total - low, high - low)];
         while let Some((index, wanted, reach)) = open.pop() {
@@ -157,7 +174,13 @@ impl fmt::Display for Dice {
             return write!(f, "{low}-{high}");
         }
         for (index, handful) in self.handfuls.iter().enumerate() {
-            let sign = if handful.times < 0 { "-" } else if index > 0 { "+" } else { "" };
+            let sign = if handful.times < 0 {
+                "-"
+            } else if index > 0 {
+                "+"
+            } else {
+                ""
+            };
             write!(f, "{sign}{}d{}", handful.count, handful.sides)?;
             if handful.times.abs() != 1 {
                 write!(f, "*{}", handful.times.abs())?;
@@ -173,7 +196,8 @@ mod tests {
 
     #[test]
     fn only_totals_that_a_throw_can_give_are_possible() {
-        let totals = |dice: Dice| (-10..80).filter(|&n| dice.can_give(n.into(), &mut 1000) == Some(true)).collect::<Vec<_>>();
+        let totals =
+            |dice: Dice| (-10..80).filter(|&n| dice.can_give(n.into(), &mut 1000) == Some(true)).collect::<Vec<_>>();
         let d = |count, sides| Dice::new(count, sides).unwrap();
         assert_eq!(totals(d(1.0, 3.0).multiplied(10.0).unwrap()), [10, 20, 30]);
         assert_eq!(totals(d(1.0, 2.0).added(&d(1.0, 3.0).multiplied(-1.0).unwrap()).unwrap()), [-2, -1, 0, 1]);

@@ -47,7 +47,8 @@ const SPELLINGS: &[(&str, &[&str])] = &[
 pub static STANDARD: LazyLock<IndexMap<&'static str, Unit>> = LazyLock::new(|| {
     let mut units: IndexMap<&str, Unit> = BASE.iter().map(|&name| (name, Unit::base(name, None))).collect();
     for &(name, amount, factors) in DERIVED {
-        let product = factors.iter().try_fold(Unit::PLAIN, |product, (name, power)| product.times(&units[name].raised(*power)?));
+        let product =
+            factors.iter().try_fold(Unit::PLAIN, |product, (name, power)| product.times(&units[name].raised(*power)?));
         let symbol = (name == "deg").then(|| Symbol { text: "°".into(), prefix: false });
         units.extend(product.map(|product| (name, product.multiple(amount, name, symbol))));
     }

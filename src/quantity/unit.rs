@@ -50,7 +50,8 @@ impl Unit {
 
     /// A unit that is `amount` of this one.
     pub fn multiple(&self, amount: f64, name: &str, symbol: Option<Symbol>) -> Unit {
-        let named = NamedUnit { name: name.into(), symbol, scale: amount * self.scale(), dimension: self.dimension().to_vec() };
+        let named =
+            NamedUnit { name: name.into(), symbol, scale: amount * self.scale(), dimension: self.dimension().to_vec() };
         Unit::of(vec![(Arc::new(named), ONE)])
     }
 
@@ -58,7 +59,11 @@ impl Unit {
         factors.retain(|(_, power)| *power != 0);
         let (mut scale, mut dimension) = (1.0, Dimension::new());
         for (named, power) in &factors {
-            let size = if power.abs() == ONE { named.scale } else { libm::pow(named.scale, f64::from(power.abs()) / f64::from(ONE)) };
+            let size = if power.abs() == ONE {
+                named.scale
+            } else {
+                libm::pow(named.scale, f64::from(power.abs()) / f64::from(ONE))
+            };
             scale = if *power > 0 { scale * size } else { scale / size };
             for (base, inner) in &named.dimension {
                 let power = (f64::from(*inner) * f64::from(*power) / f64::from(ONE)).round() as i32;
@@ -142,7 +147,12 @@ impl Unit {
     }
 
     pub fn sensible(self) -> Option<Unit> {
-        let modest = self.factors().iter().map(|f| f.1).chain(self.dimension().iter().map(|d| d.1)).all(|power| power.unsigned_abs() <= HIGHEST_POWER as u32);
+        let modest = self
+            .factors()
+            .iter()
+            .map(|f| f.1)
+            .chain(self.dimension().iter().map(|d| d.1))
+            .all(|power| power.unsigned_abs() <= HIGHEST_POWER as u32);
         let few = self.factors().len().max(self.dimension().len()) <= MOST_FACTORS;
         (modest && few && (1e-100..1e100).contains(&self.scale())).then_some(self)
     }

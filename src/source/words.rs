@@ -98,7 +98,8 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         let allowed = if length < 3 { 0 } else { length.div_ceil(3).min(3) };
         let close = candidate.chars().count().abs_diff(length) <= allowed;
         let distance = close.then(|| strsim::osa_distance(&wrong, &candidate));
-        let shares = length >= 4 && (candidate.contains(&wrong) || candidate.len() >= 3 && wrong.starts_with(&candidate));
+        let shares =
+            length >= 4 && (candidate.contains(&wrong) || candidate.len() >= 3 && wrong.starts_with(&candidate));
         distance.filter(|&d| d <= allowed).or(shares.then_some(allowed + 1))
     };
     let candidates = candidates.into_iter().take(MOST_CANDIDATES).filter(|c| c.len() <= LONGEST);

@@ -51,7 +51,10 @@ impl<'a> Parser<'a> {
             Rule::part => Kind::Part(self.name(parts.next()?), self.body(parts.next()?, depth, problems)?),
             Rule::input | Rule::value | Rule::function => Kind::Value(Box::new(self.value(rule, parts)?)),
             Rule::check => Kind::Check(Box::new(self.check(parts)?)),
-            Rule::sheet => Kind::Sheet(self.words(parts.next()?)?, parts.all(Rule::sheet_line).map(|line| self.sheet_line(line)).collect::<Parsed<_>>()?),
+            Rule::sheet => Kind::Sheet(
+                self.words(parts.next()?)?,
+                parts.all(Rule::sheet_line).map(|line| self.sheet_line(line)).collect::<Parsed<_>>()?,
+            ),
             Rule::summary => Kind::Summary(self.text(parts.next()?)?),
             Rule::house_rule => Kind::HouseRule(HouseRule {
                 name: self.name(parts.next()?),

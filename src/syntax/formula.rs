@@ -110,7 +110,8 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&self, run: &mut Run<'a>, whole: Span) -> Parsed<Formula> {
-        let pair = run.next().ok_or_else(|| Diagnostic::error(Code::Syntax, "this formula is not finished").at(whole, ""))?;
+        let pair =
+            run.next().ok_or_else(|| Diagnostic::error(Code::Syntax, "this formula is not finished").at(whole, ""))?;
         if pair.as_rule() != Rule::prefix {
             let term = self.term(pair)?;
             return self.suffixes(term, run);
@@ -135,7 +136,9 @@ impl<'a> Parser<'a> {
     }
 
     fn suffixes(&self, of: Formula, run: &mut Run<'a>) -> Parsed<Formula> {
-        let Some(pair) = run.next_if(|pair| matches!(pair.as_rule(), Rule::field | Rule::index | Rule::arguments | Rule::what_if)) else {
+        let Some(pair) =
+            run.next_if(|pair| matches!(pair.as_rule(), Rule::field | Rule::index | Rule::arguments | Rule::what_if))
+        else {
             return Ok(of);
         };
         let span = of.span.to(self.span(&pair));
@@ -174,7 +177,9 @@ impl<'a> Parser<'a> {
                     Some(_) if rule == Rule::group => {
                         return Err(Diagnostic::error(Code::Syntax, "parentheses hold one formula, with no commas")
                             .at(span, "")
-                            .help("Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5]."));
+                            .help(
+                                "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].",
+                            ));
                     }
                     last => Form::List(elements.into_iter().chain(last).collect()),
                 }
@@ -193,7 +198,12 @@ impl<'a> Parser<'a> {
             let Some(each) = elements.pop() else { break };
             let span = each.span.to(end);
             let walk = self.nested(level, end, || {
-                Ok(For { each, name: self.name(parts.next()?), list: self.formula(parts.next()?)?, filter: self.optional_formula(parts)? })
+                Ok(For {
+                    each,
+                    name: self.name(parts.next()?),
+                    list: self.formula(parts.next()?)?,
+                    filter: self.optional_formula(parts)?,
+                })
             })?;
             elements.push(Formula { span, form: Form::For(Box::new(walk)) });
         }
@@ -257,13 +267,17 @@ impl<'a> Parser<'a> {
                 let parts = &mut self.parts(pair);
                 match self.optional_formula(parts)? {
                     Some(list) => TypeKind::OneOf(list),
-                    None => TypeKind::Choices(parts.all(Rule::text).map(|text| self.words(text)).collect::<Parsed<_>>()?),
+                    None => {
+                        TypeKind::Choices(parts.all(Rule::text).map(|text| self.words(text)).collect::<Parsed<_>>()?)
+                    }
                 }
             }
             _ => {
                 let path = self.term_with_suffixes(pair)?;
                 match &path.form {
-                    Form::Field(of, column) if let Some(table) = of.as_name() => TypeKind::Column(table.clone(), column.clone()),
+                    Form::Field(of, column) if let Some(table) = of.as_name() => {
+                        TypeKind::Column(table.clone(), column.clone())
+                    }
                     _ => TypeKind::Section(path),
                 }
             }
@@ -295,7 +309,9 @@ fn join(left: Formula, operator: Infix, right: Formula) -> Formula {
                 Infix::Arithmetic(operator) => Form::Arithmetic(Box::new(left), vec![(operator, right)]),
                 Infix::Compare(comparison) => Form::Compare(comparison, Box::new(left), Box::new(right)),
                 Infix::IsOneOf { negated: false } => Form::IsOneOf(Box::new(left), Box::new(right)),
-                Infix::IsOneOf { negated: true } => Form::Not(Box::new(Formula { span, form: Form::IsOneOf(Box::new(left), Box::new(right)) })),
+                Infix::IsOneOf { negated: true } => {
+                    Form::Not(Box::new(Formula { span, form: Form::IsOneOf(Box::new(left), Box::new(right)) }))
+                }
             }
         }
     };

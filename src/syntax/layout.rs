@@ -15,7 +15,9 @@ pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
 
 /// The width of a line's indentation. A tab reaches the next multiple of four.
 pub fn indentation(line: &str) -> usize {
-    line.chars().take_while(|c| c.is_whitespace()).fold(0, |width, c| if c == '\t' { width / 4 * 4 + 4 } else { width + 1 })
+    line.chars()
+        .take_while(|c| c.is_whitespace())
+        .fold(0, |width, c| if c == '\t' { width / 4 * 4 + 4 } else { width + 1 })
 }
 
 pub fn chunks(text: &str) -> Vec<Chunk> {
@@ -36,7 +38,9 @@ pub fn chunks(text: &str) -> Vec<Chunk> {
         let end = start + content.len();
         // Nothing can start with a row or a closing bracket, so these need no indentation.
         match chunks.last_mut() {
-            Some(chunk) if indentation(line) > level || content.starts_with(['|', '}', ']', ')']) => chunk.range.end = end,
+            Some(chunk) if indentation(line) > level || content.starts_with(['|', '}', ']', ')']) => {
+                chunk.range.end = end
+            }
             _ => {
                 level = indentation(line);
                 chunks.push(Chunk { range: start..end, doc: (!doc.is_empty()).then(|| doc.join("\n")) });

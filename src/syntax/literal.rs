@@ -18,11 +18,19 @@ impl<'a> Parser<'a> {
         if number.as_rule() == Rule::number && written.contains(',') {
             return Err(Diagnostic::error(Code::AmbiguousNumber, format!("`{written}` could be one number or two"))
                 .at(span, "")
-                .help(format!("Write {} for one number, or `{}` for two.", written.replace(',', "_"), written.replace(',', ", "))));
+                .help(format!(
+                    "Write {} for one number, or `{}` for two.",
+                    written.replace(',', "_"),
+                    written.replace(',', ", ")
+                )));
         }
         let digits: String = written.chars().filter(|c| c.is_ascii() && !matches!(c, ',' | '_')).collect();
         let amount = digits.parse::<f64>().ok().filter(|amount| amount.is_finite());
-        let amount = amount.ok_or_else(|| Diagnostic::error(Code::Arithmetic, "this number is too large").at(span, "").help("Numbers reach to about 1e308."))?;
+        let amount = amount.ok_or_else(|| {
+            Diagnostic::error(Code::Arithmetic, "this number is too large")
+                .at(span, "")
+                .help("Numbers reach to about 1e308.")
+        })?;
         let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
         let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
         let percent = parts.take(Rule::percent).is_some();
@@ -95,7 +103,9 @@ impl<'a> Parser<'a> {
     pub fn words(&self, pair: Pair<'a>) -> Parsed<Name> {
         match self.text(pair)? {
             Formula { form: Form::Text(text), span } => Ok(Name { text, span }),
-            Formula { span, .. } => Err(Diagnostic::error(Code::Syntax, "this text can't hold a formula").at(span, "").help(r"Write \{ for a plain brace.")),
+            Formula { span, .. } => Err(Diagnostic::error(Code::Syntax, "this text can't hold a formula")
+                .at(span, "")
+                .help(r"Write \{ for a plain brace.")),
         }
     }
 }
@@ -105,7 +115,9 @@ fn exponent(written: &str) -> f64 {
     match written.trim_matches(['(', ')']) {
         "²" => 2.0,
         "³" => 3.0,
-        fraction => fraction.split_once('/').map_or_else(|| number(fraction), |(above, below)| number(above) / number(below)),
+        fraction => {
+            fraction.split_once('/').map_or_else(|| number(fraction), |(above, below)| number(above) / number(below))
+        }
     }
 }
 

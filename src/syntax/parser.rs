@@ -63,7 +63,10 @@ impl<'a> Parser<'a> {
     }
 
     pub fn name(&self, pair: Pair) -> Name {
-        Name { text: compose(pair.as_str()).into(), span: self.span.within(pair.as_span().start()..pair.as_span().end()) }
+        Name {
+            text: compose(pair.as_str()).into(),
+            span: self.span.within(pair.as_span().start()..pair.as_span().end()),
+        }
     }
 
     /// Runs `build` `levels` deeper, within the nesting limit.
@@ -87,7 +90,9 @@ impl<'a> Parser<'a> {
         if self.operators.get() <= limits::OPERATORS {
             return Ok(());
         }
-        Err(Diagnostic::error(Code::Limit, "this formula has more than 10,000 operators").at(span, "").help("Split it into several named values."))
+        Err(Diagnostic::error(Code::Limit, "this formula has more than 10,000 operators")
+            .at(span, "")
+            .help("Split it into several named values."))
     }
 }
 
@@ -133,11 +138,49 @@ impl<'a> Parts<'a> {
         let is_silent = |pair: &Pair| {
             matches!(
                 pair.as_rule(),
-                EOI | p_close | p_close_brace | p_close_square | p_colon | p_comma | p_equals | p_open | p_open_brace | p_quote
-                    | k_add_to | k_by | k_change | k_else | k_example | k_expect | k_extend | k_extends | k_for | k_from
-                    | k_function | k_given | k_house_rule | k_if | k_in | k_input | k_of | k_one_of | k_part | k_printed
-                    | k_remove | k_roll | k_ruleset | k_sheet | k_starting_at | k_summary | k_table | k_then | k_times
-                    | k_to | k_unit | k_when | k_where | k_with
+                EOI | p_close
+                    | p_close_brace
+                    | p_close_square
+                    | p_colon
+                    | p_comma
+                    | p_equals
+                    | p_open
+                    | p_open_brace
+                    | p_quote
+                    | k_add_to
+                    | k_by
+                    | k_change
+                    | k_else
+                    | k_example
+                    | k_expect
+                    | k_extend
+                    | k_extends
+                    | k_for
+                    | k_from
+                    | k_function
+                    | k_given
+                    | k_house_rule
+                    | k_if
+                    | k_in
+                    | k_input
+                    | k_of
+                    | k_one_of
+                    | k_part
+                    | k_printed
+                    | k_remove
+                    | k_roll
+                    | k_ruleset
+                    | k_sheet
+                    | k_starting_at
+                    | k_summary
+                    | k_table
+                    | k_then
+                    | k_times
+                    | k_to
+                    | k_unit
+                    | k_when
+                    | k_where
+                    | k_with
             )
         };
         while self.pairs.next_if(is_silent).is_some() {}

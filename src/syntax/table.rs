@@ -26,11 +26,13 @@ impl<'a> Parser<'a> {
     /// The rows from `start` to the end of this declaration.
     pub fn rows(&self, start: Pair, problems: &mut Vec<Diagnostic>) -> Parsed<Rows> {
         let start = start.as_span().start();
-        let mut lines = layout::lines(&self.text[start..]).filter(|(_, line)| !matches!(line.trim_start().chars().next(), None | Some('#'))).map(|(offset, line)| {
-            let from = start + offset + line.len() - line.trim_start().len();
-            let span = self.span.within(from..from + line.trim().len());
-            (span, cells(line.trim(), span))
-        });
+        let mut lines = layout::lines(&self.text[start..])
+            .filter(|(_, line)| !matches!(line.trim_start().chars().next(), None | Some('#')))
+            .map(|(offset, line)| {
+                let from = start + offset + line.len() - line.trim_start().len();
+                let span = self.span.within(from..from + line.trim().len());
+                (span, cells(line.trim(), span))
+            });
         let (heading_span, headings) = lines.next().unwrap_or((self.span, Ok(Vec::new())));
         let headings = headings?;
         let mut rows = read_headings(&headings, heading_span)?;
@@ -41,10 +43,17 @@ impl<'a> Parser<'a> {
                     rows.rows.push(cells);
                     continue;
                 }
-                Ok(cells) => Diagnostic::error(Code::TableShape, format!("this row has {}, but the table has {}", counted(cells.len(), "cell"), counted(headings.len(), "column")))
-                    .at(span, "")
-                    .at(heading_span, "the columns")
-                    .help(r"Give every column a cell, even a blank one. Write \| for a bar inside a cell."),
+                Ok(cells) => Diagnostic::error(
+                    Code::TableShape,
+                    format!(
+                        "this row has {}, but the table has {}",
+                        counted(cells.len(), "cell"),
+                        counted(headings.len(), "column")
+                    ),
+                )
+                .at(span, "")
+                .at(heading_span, "the columns")
+                .help(r"Give every column a cell, even a blank one. Write \| for a bar inside a cell."),
                 Err(problem) => problem,
             };
             rows.complete = false;
@@ -57,7 +66,9 @@ impl<'a> Parser<'a> {
         let mut parts = self.parts(pair);
         let first = parts.next()?;
         let die = parts.take(Rule::die).or(Some(first.clone()).filter(|first| first.as_rule() == Rule::die));
-        let die = die.map(|die| if die.as_str().eq_ignore_ascii_case("d66") { Ok(Dice::d66()) } else { self.dice(&die) }).transpose()?;
+        let die = die
+            .map(|die| if die.as_str().eq_ignore_ascii_case("d66") { Ok(Dice::d66()) } else { self.dice(&die) })
+            .transpose()?;
         Ok(Heading { name: self.name(first), ty: self.optional_type(&mut parts)?, die, default: None })
     }
 }
@@ -78,7 +89,12 @@ fn cells(line: &str, span: Span) -> Parsed<Vec<Cell>> {
     let mut parts = parser.parts(row);
     let mut cells: Vec<Cell> = parts.all(Rule::cell).map(|cell| trimmed(&cell, span)).collect();
     // The last bar is optional, and a comment may follow it.
-    cells.extend(parts.any().map(|tail| trimmed(&tail, span)).filter(|tail| !tail.text.is_empty() && !tail.text.starts_with('#')));
+    cells.extend(
+        parts
+            .any()
+            .map(|tail| trimmed(&tail, span))
+            .filter(|tail| !tail.text.is_empty() && !tail.text.starts_with('#')),
+    );
     Ok(cells)
 }
 
@@ -114,7 +130,9 @@ fn read_headings(cells: &[Cell], span: Span) -> Parsed<Rows> {
         rows.headings.push(heading);
     }
     if rows.headings.is_empty() {
-        return Err(Diagnostic::error(Code::TableShape, "this table has no columns").at(span, "").help("Name them on the first row, as in `| name | cost |`."));
+        return Err(Diagnostic::error(Code::TableShape, "this table has no columns")
+            .at(span, "")
+            .help("Name them on the first row, as in `| name | cost |`."));
     }
     Ok(rows)
 }

@@ -341,9 +341,11 @@ impl Formula {
         let number = match &self.form {
             Form::Quantity(quantity) if quantity.unit.is_none() => quantity.number(),
             Form::Negate(inner) => -inner.plain_number()?,
-            Form::Arithmetic(first, rest) => rest.iter().try_fold(first.plain_number()?, |left, (operator, right)| {
-                Some(operator.apply(left, right.plain_number()?)).filter(|x| x.is_finite())
-            })?,
+            Form::Arithmetic(first, rest) => {
+                rest.iter().try_fold(first.plain_number()?, |left, (operator, right)| {
+                    Some(operator.apply(left, right.plain_number()?)).filter(|x| x.is_finite())
+                })?
+            }
             _ => return None,
         };
         Some(number)
@@ -355,12 +357,14 @@ impl Formula {
             Form::Dice(dice) => Some(dice.clone()),
             Form::Name(name) => Dice::new(1.0, name.text.strip_prefix(['d', 'D'])?.parse::<u32>().ok()?.into()).ok(),
             Form::Negate(inner) => inner.plain_dice()?.multiplied(-1.0).ok(),
-            Form::Arithmetic(first, rest) => rest.iter().try_fold(first.plain_dice()?, |left, (operator, right)| match operator {
-                Operator::Add => left.added(&right.plain_dice()?).ok(),
-                Operator::Subtract => left.added(&right.plain_dice()?.multiplied(-1.0).ok()?).ok(),
-                Operator::Multiply => left.multiplied(right.plain_number()?).ok(),
-                _ => None,
-            }),
+            Form::Arithmetic(first, rest) => {
+                rest.iter().try_fold(first.plain_dice()?, |left, (operator, right)| match operator {
+                    Operator::Add => left.added(&right.plain_dice()?).ok(),
+                    Operator::Subtract => left.added(&right.plain_dice()?.multiplied(-1.0).ok()?).ok(),
+                    Operator::Multiply => left.multiplied(right.plain_number()?).ok(),
+                    _ => None,
+                })
+            }
             _ => Dice::constant(self.plain_number()?).ok(),
         }
     }
@@ -371,7 +375,9 @@ impl Formula {
         let in_settings = |settings: &[Setting]| settings.iter().any(|s| any(&s.target) || any(&s.formula));
         test(&self.form)
             || match &self.form {
-                Form::Quantity(_) | Form::Dice(_) | Form::YesNo(_) | Form::Text(_) | Form::Name(_) | Form::Previous => false,
+                Form::Quantity(_) | Form::Dice(_) | Form::YesNo(_) | Form::Text(_) | Form::Name(_) | Form::Previous => {
+                    false
+                }
                 Form::Field(of, _) | Form::Negate(of) | Form::Not(of) | Form::In(of, _) => any(of),
                 Form::Template(all) | Form::And(all) | Form::Or(all) | Form::List(all) => all.iter().any(any),
                 Form::Index(of, all) | Form::Call(of, all) => any(of) || all.iter().any(any),

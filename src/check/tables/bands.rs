@@ -20,7 +20,8 @@ impl Checker<'_> {
             let help = "Write one number, a range such as `10 to 11`, or an open band: `up to 400`, `under 400`, `from 96` or `over 96`.";
             Diagnostic::error(Code::BadCell, message).at(cell.span, "").help(help)
         };
-        let key = syntax::key(&cell.text, cell.span).ok_or_else(|| unreadable(format!("{} is not a number or a band of numbers", quoted(&cell.text))))?;
+        let key = syntax::key(&cell.text, cell.span)
+            .ok_or_else(|| unreadable(format!("{} is not a number or a band of numbers", quoted(&cell.text))))?;
         let mut band = Band::default();
         for (comparison, quantity) in key {
             let mut at = self.graph.read_lone(&quantity, &measure, cell.span)?;
@@ -28,13 +29,21 @@ impl Checker<'_> {
             if let Some((1, top @ (10 | 100 | 1000))) = die.map(Dice::extremes).filter(|_| at == 0.0) {
                 at = top as f64;
             }
-            let side = if matches!(comparison, Comparison::AtLeast | Comparison::Greater) { &mut band.low } else { &mut band.high };
-            if side.replace(Edge { at, closed: matches!(comparison, Comparison::AtLeast | Comparison::AtMost) }).is_some() {
+            let side = if matches!(comparison, Comparison::AtLeast | Comparison::Greater) {
+                &mut band.low
+            } else {
+                &mut band.high
+            };
+            if side
+                .replace(Edge { at, closed: matches!(comparison, Comparison::AtLeast | Comparison::AtMost) })
+                .is_some()
+            {
                 return Err(unreadable(format!("{} gives the same edge twice", quoted(&cell.text))));
             }
         }
         if band.is_empty() {
-            return Err(unreadable(format!("the band {} runs backwards", quoted(&cell.text))).help("Write the lower number first."));
+            return Err(unreadable(format!("the band {} runs backwards", quoted(&cell.text)))
+                .help("Write the lower number first."));
         }
         Ok(band)
     }
@@ -76,7 +85,9 @@ impl Checker<'_> {
             let (below, above) = (&pair[0], &pair[1]);
             let gap = between(Some(&below.0), Some(&above.0));
             let is_gap = if measure.whole { whole_numbers(gap).is_some() } else { !gap.is_empty() };
-            if let (true, Some(low), Some(high)) = (is_gap && (below.0.point().is_none() || above.0.point().is_none()), gap.low, gap.high) {
+            if let (true, Some(low), Some(high)) =
+                (is_gap && (below.0.point().is_none() || above.0.point().is_none()), gap.low, gap.high)
+            {
                 self.problems.push(
                     Diagnostic::warning(Code::Gap, format!("`{title}` has no row between {} and {}", measure.show(low.at), measure.show(high.at)))
                         .at(below.1.span, "this band ends")
@@ -98,23 +109,43 @@ impl Checker<'_> {
         };
         for index in 0..=entries.len() {
             let (below, above) = (index.checked_sub(1).map(|below| &entries[below]), entries.get(index));
-            let is_open = below.is_some_and(|below| below.0.high.is_none()) || above.is_some_and(|above| above.0.low.is_none());
-            if let Some((low, high)) = possible(between(below.map(|e| &e.0), above.map(|e| &e.0))).filter(|_| !is_open) {
+            let is_open =
+                below.is_some_and(|below| below.0.high.is_none()) || above.is_some_and(|above| above.0.low.is_none());
+            if let Some((low, high)) = possible(between(below.map(|e| &e.0), above.map(|e| &e.0))).filter(|_| !is_open)
+            {
                 let totals = if low == high { low.to_string() } else { format!("{low} to {high}") };
                 let problem = Diagnostic::error(Code::Gap, format!("`{title}` has no row for a roll of {totals}"));
-                self.problems.push(problem.at(below.or(above).map_or(heading, |entry| entry.1.span), "").help("Widen this row's range, or add a row."));
+                self.problems.push(
+                    problem
+                        .at(below.or(above).map_or(heading, |entry| entry.1.span), "")
+                        .help("Widen this row's range, or add a row."),
+                );
             }
-            let beyond = |edge: Option<Edge>| edge.is_some_and(|edge| edge.at < lowest as f64 || edge.at > highest as f64);
-            if let Some((_, cell, _)) = above.filter(|(band, ..)| possible(*band).is_none() || beyond(band.low) || beyond(band.high)) {
-                let problem = Diagnostic::error(Code::BadCell, format!("{} has totals that these dice can't give", quoted(&cell.text)));
-                self.problems.push(problem.at(cell.span, "").at(heading, format!("from {lowest} to {highest}")).help("Mend the range, or the dice in the heading."));
+            let beyond =
+                |edge: Option<Edge>| edge.is_some_and(|edge| edge.at < lowest as f64 || edge.at > highest as f64);
+            if let Some((_, cell, _)) =
+                above.filter(|(band, ..)| possible(*band).is_none() || beyond(band.low) || beyond(band.high))
+            {
+                let problem = Diagnostic::error(
+                    Code::BadCell,
+                    format!("{} has totals that these dice can't give", quoted(&cell.text)),
+                );
+                self.problems.push(
+                    problem
+                        .at(cell.span, "")
+                        .at(heading, format!("from {lowest} to {highest}"))
+                        .help("Mend the range, or the dice in the heading."),
+                );
             }
         }
     }
 }
 
 fn between(below: Option<&Band>, above: Option<&Band>) -> Band {
-    Band { low: below.and_then(|band| band.high).map(Edge::other_side), high: above.and_then(|band| band.low).map(Edge::other_side) }
+    Band {
+        low: below.and_then(|band| band.high).map(Edge::other_side),
+        high: above.and_then(|band| band.low).map(Edge::other_side),
+    }
 }
 
 /// The first and the last whole number in a band.

@@ -32,7 +32,8 @@ impl<'a> Checker<'a> {
         if draft.redirects(row) {
             return Content::NotAvailable;
         }
-        let changes: Vec<Step> = row.changes.iter().filter(|(changed, _)| *changed == column).map(|(_, step)| step.clone()).collect();
+        let changes: Vec<Step> =
+            row.changes.iter().filter(|(changed, _)| *changed == column).map(|(_, step)| step.clone()).collect();
         let formula = match cell {
             Some(cell) => self.cell_formula(cell, heading, &ty),
             None if draft.cell(row, column).is_some() => None,
@@ -54,7 +55,10 @@ impl<'a> Checker<'a> {
         let history = History::of(&changes, &format!("`{name}`"), &self.book.rules, &mut self.problems);
         let origin = Origin { rule: row.rule, ..draft.origin.clone() };
         let name = Name { text: name.into(), span: cell.map_or(row.span, |cell| cell.span) };
-        let def = self.add_definition(Definition { role: Role::Cell, ty, ..named(PartId::VEHICLE, &name, &origin) }, Job { lone: true, ..Job::default() });
+        let def = self.add_definition(
+            Definition { role: Role::Cell, ty, ..named(PartId::VEHICLE, &name, &origin) },
+            Job { lone: true, ..Job::default() },
+        );
         self.write_steps(def, formula.map(|formula| (Cow::Owned(formula), row.rule)), history);
         Content::Formula(def)
     }
@@ -65,18 +69,28 @@ impl<'a> Checker<'a> {
         let form = match ty {
             Type::Unknown => return None,
             _ if ty.is_name() => Form::Text(text.clone()),
-            Type::List(element) if element.is_name() && !text.starts_with('[') => {
-                Form::List(text.split(',').map(|name| Formula { span: *span, form: Form::Text(name.trim().into()) }).collect())
-            }
+            Type::List(element) if element.is_name() && !text.starts_with('[') => Form::List(
+                text.split(',').map(|name| Formula { span: *span, form: Form::Text(name.trim().into()) }).collect(),
+            ),
             Type::YesNo if let Some(truth) = yes_or_no(text) => Form::YesNo(truth),
             Type::Number(_) if let Some(quantity) = syntax::lone_number(text, *span) => Form::Quantity(quantity),
-            Type::Dice if let Some(range) = syntax::dice_range(text, *span) => Form::Dice(range.map_err(|problem| self.problems.push(problem)).ok()?),
+            Type::Dice if let Some(range) = syntax::dice_range(text, *span) => {
+                Form::Dice(range.map_err(|problem| self.problems.push(problem)).ok()?)
+            }
             _ => {
                 let formula = syntax::formula(text, *span);
-                let is_range = !text.contains(' ') && text.contains(crate::source::words::is_dash) && syntax::key(text, *span).is_some();
+                let is_range = !text.contains(' ')
+                    && text.contains(crate::source::words::is_dash)
+                    && syntax::key(text, *span).is_some();
                 let is_words = match &formula {
-                    Ok(formula) => formula.as_name().is_some_and(|name| !self.is_value(&name.text) && !self.book.broken.contains(&name.text)),
-                    Err(problem) => problem.code == Code::Syntax && text.starts_with(char::is_alphabetic) && !text.contains(['(', '*', '+']),
+                    Ok(formula) => formula
+                        .as_name()
+                        .is_some_and(|name| !self.is_value(&name.text) && !self.book.broken.contains(&name.text)),
+                    Err(problem) => {
+                        problem.code == Code::Syntax
+                            && text.starts_with(char::is_alphabetic)
+                            && !text.contains(['(', '*', '+'])
+                    }
                 };
                 let problem = match formula {
                     _ if is_range => unreadable(cell, ty, &self.graph).help("A range belongs in a key, or in a column of type `dice`. To subtract, put spaces around the minus."),

@@ -76,7 +76,11 @@ impl<'a> Draft<'a> {
         for written in &rows.rows {
             let whole = written[0].span.to(written[written.len() - 1].span);
             let made: Vec<(Vec<Option<Cell>>, Span)> = match &rows.across {
-                Some((_, across)) => across.iter().zip(&written[1..]).map(|(key, cell)| ([&written[0], key, cell].map(|cell| Some(cell.clone())).into(), cell.span)).collect(),
+                Some((_, across)) => across
+                    .iter()
+                    .zip(&written[1..])
+                    .map(|(key, cell)| ([&written[0], key, cell].map(|cell| Some(cell.clone())).into(), cell.span))
+                    .collect(),
                 None => {
                     let mut cells = vec![None; self.columns.len()];
                     columns.iter().zip(written).for_each(|(&column, cell)| cells[column] = Some(cell.clone()));
@@ -88,7 +92,10 @@ impl<'a> Draft<'a> {
                 match self.keys.iter().find(|&&key| self.cell(&row, key).is_none()) {
                     None => self.rows.push(row),
                     Some(&key) => {
-                        let problem = Diagnostic::error(Code::BadCell, format!("this row has no `{}`", self.columns[key].name.text));
+                        let problem = Diagnostic::error(
+                            Code::BadCell,
+                            format!("this row has no `{}`", self.columns[key].name.text),
+                        );
                         problems.push(problem.at(whole, "").help("It is a key of the table, so every row needs one."));
                         self.complete = false;
                     }
@@ -112,14 +119,26 @@ impl<'a> Checker<'a> {
             removed: Vec::new(),
         };
         if let Some((across, _)) = &table.rows.across {
-            let cells = Heading { name: Name { text: "value".into(), span: table.name.span }, ty: table.cell_type.clone(), die: None, default: None };
+            let cells = Heading {
+                name: Name { text: "value".into(), span: table.name.span },
+                ty: table.cell_type.clone(),
+                die: None,
+                default: None,
+            };
             draft.columns.extend([across.clone(), cells]);
         }
-        let misplaced = if draft.is_grid { table.by.first().map(|key| key.span) } else { table.cell_type.as_ref().map(|ty| ty.span) };
+        let misplaced = if draft.is_grid {
+            table.by.first().map(|key| key.span)
+        } else {
+            table.cell_type.as_ref().map(|ty| ty.span)
+        };
         if let Some(span) = misplaced {
             let (message, help) = match draft.is_grid {
                 true => ("a grid takes its two keys from its first heading", "Leave out `by`."),
-                false => ("only a grid has one type for all its cells", "Give each column its own type in its heading, as in `weight: lb`."),
+                false => (
+                    "only a grid has one type for all its cells",
+                    "Give each column its own type in its heading, as in `weight: lb`.",
+                ),
             };
             self.problems.push(Diagnostic::error(Code::TableShape, message).at(span, "").help(help));
         }
@@ -134,8 +153,10 @@ impl<'a> Checker<'a> {
         let mut seen = rustc_hash::FxHashMap::default();
         for Heading { name, .. } in headings {
             if let Some(first) = seen.insert(&name.text, name.span) {
-                let problem = Diagnostic::error(Code::Duplicate, format!("two columns are called {}", quoted(&name.text)));
-                self.problems.push(problem.at(name.span, "this one").at(first, "and this one").help("Rename one of them."));
+                let problem =
+                    Diagnostic::error(Code::Duplicate, format!("two columns are called {}", quoted(&name.text)));
+                self.problems
+                    .push(problem.at(name.span, "this one").at(first, "and this one").help("Rename one of them."));
             }
         }
     }
@@ -145,7 +166,10 @@ impl<'a> Checker<'a> {
         for name in by {
             match draft.column(&name.text) {
                 Some(column) if keys.len() < limits::NESTING => drop(keys.insert(column)),
-                Some(_) => self.problems.push(Diagnostic::error(Code::Limit, format!("a table can have at most {} keys", limits::NESTING)).at(name.span, "")),
+                Some(_) => self.problems.push(
+                    Diagnostic::error(Code::Limit, format!("a table can have at most {} keys", limits::NESTING))
+                        .at(name.span, ""),
+                ),
                 None => self.problems.push(draft.unknown_column(name)),
             }
         }

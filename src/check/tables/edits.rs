@@ -25,7 +25,9 @@ impl<'a> Checker<'a> {
         let mut gone = Vec::new();
         for (rule, edit) in &edits {
             match edit {
-                Edit::AddColumns(rows) => extensions.extend(self.add_columns(draft, rows).map(|columns| (*rows, columns))),
+                Edit::AddColumns(rows) => {
+                    extensions.extend(self.add_columns(draft, rows).map(|columns| (*rows, columns)))
+                }
                 Edit::Remove { keys, span } => self.remove_rows(draft, keys, *span, &mut gone),
                 Edit::AddRows(rows) => match self.matching_columns(draft, rows) {
                     Some(columns) => draft.add_rows(rows, &columns, Some(*rule), &mut self.problems),
@@ -49,8 +51,14 @@ impl<'a> Checker<'a> {
     fn matching_columns(&mut self, draft: &Draft, rows: &Rows) -> Option<Vec<usize>> {
         let first = &rows.headings[0].name;
         if rows.across.is_some() != draft.is_grid {
-            let problem = Diagnostic::error(Code::TableShape, format!("these rows are not laid out as `{}` is", draft.name.text));
-            self.problems.push(problem.at(first.span, "").at(draft.columns[0].name.span, "its first heading").help("Copy the table's line of headings."));
+            let problem =
+                Diagnostic::error(Code::TableShape, format!("these rows are not laid out as `{}` is", draft.name.text));
+            self.problems.push(
+                problem
+                    .at(first.span, "")
+                    .at(draft.columns[0].name.span, "its first heading")
+                    .help("Copy the table's line of headings."),
+            );
             return None;
         }
         self.check_headings(&rows.headings);
@@ -58,7 +66,8 @@ impl<'a> Checker<'a> {
         let columns: Vec<Option<usize>> = headings.map(|heading| self.matching_column(draft, heading)).collect();
         let columns: Vec<usize> = columns.into_iter().collect::<Option<_>>()?;
         if draft.is_grid && columns != [0, 1] {
-            let problem = Diagnostic::error(Code::TableShape, format!("the keys of `{}` run the other way", draft.name.text));
+            let problem =
+                Diagnostic::error(Code::TableShape, format!("the keys of `{}` run the other way", draft.name.text));
             self.problems.push(problem.at(first.span, "").help("Copy the table's first heading."));
             return None;
         }
@@ -66,7 +75,10 @@ impl<'a> Checker<'a> {
     }
 
     fn matching_column(&mut self, draft: &Draft, heading: &Heading) -> Option<usize> {
-        let column = draft.column(&heading.name.text).ok_or_else(|| self.problems.push(draft.unknown_column(&heading.name))).ok()?;
+        let column = draft
+            .column(&heading.name.text)
+            .ok_or_else(|| self.problems.push(draft.unknown_column(&heading.name)))
+            .ok()?;
         let theirs = &draft.columns[column];
         let differs = match (self.heading_measure(heading), self.heading_measure(theirs)) {
             (Some(ours), theirs) => {
@@ -75,9 +87,15 @@ impl<'a> Checker<'a> {
             }
             (None, _) => heading.die.is_some() && heading.die != theirs.die,
         };
-        let redefaults = heading.default.as_ref().is_some_and(|ours| theirs.default.as_ref().is_none_or(|theirs| theirs.text != ours.text));
+        let redefaults = heading
+            .default
+            .as_ref()
+            .is_some_and(|ours| theirs.default.as_ref().is_none_or(|theirs| theirs.text != ours.text));
         if differs || redefaults {
-            let problem = Diagnostic::error(Code::TableShape, format!("this heading does not match the one in `{}`", draft.name.text));
+            let problem = Diagnostic::error(
+                Code::TableShape,
+                format!("this heading does not match the one in `{}`", draft.name.text),
+            );
             let help = "Copy the heading, or write its name alone. A cell can have a unit of its own, as in `2 t`.";
             self.problems.push(problem.at(heading.name.span, "here").at(theirs.name.span, "in the table").help(help));
         }
@@ -95,8 +113,15 @@ impl<'a> Checker<'a> {
         let key_names: Vec<String> = draft.keys.iter().map(|&key| draft.columns[key].name.text.to_string()).collect();
         let has_keys = key_names.iter().all(|key| rows.headings.iter().any(|heading| *heading.name.text == **key));
         if draft.is_grid || rows.across.is_some() || !has_keys && !rows.rows.is_empty() {
-            let help = if draft.is_grid { "A grid takes new rows and columns alike with `add to`.".to_owned() } else { format!("Begin with {}.", listed(&key_names, "and")) };
-            let problem = Diagnostic::error(Code::TableShape, format!("these columns can't be matched to the rows of `{}`", draft.name.text));
+            let help = if draft.is_grid {
+                "A grid takes new rows and columns alike with `add to`.".to_owned()
+            } else {
+                format!("Begin with {}.", listed(&key_names, "and"))
+            };
+            let problem = Diagnostic::error(
+                Code::TableShape,
+                format!("these columns can't be matched to the rows of `{}`", draft.name.text),
+            );
             self.problems.push(problem.at(rows.headings[0].name.span, "").help(help));
             draft.complete = false;
             return None;
@@ -116,12 +141,23 @@ impl<'a> Checker<'a> {
     }
 
     fn fill_columns(&mut self, draft: &mut Draft, rows: &Rows, columns: &[usize], gone: &[(DraftRow, Span)]) {
-        let keys_of = |draft: &Draft, row: &DraftRow| (0..draft.keys.len()).map(|depth| fold(&draft.key(row, depth).text)).collect::<Vec<_>>();
-        let mut by_keys: rustc_hash::FxHashMap<Vec<String>, Vec<usize>> = gone.iter().map(|(row, _)| (keys_of(draft, row), Vec::new())).collect();
-        draft.rows.iter().enumerate().for_each(|(index, row)| by_keys.entry(keys_of(draft, row)).or_default().push(index));
+        let keys_of = |draft: &Draft, row: &DraftRow| {
+            (0..draft.keys.len()).map(|depth| fold(&draft.key(row, depth).text)).collect::<Vec<_>>()
+        };
+        let mut by_keys: rustc_hash::FxHashMap<Vec<String>, Vec<usize>> =
+            gone.iter().map(|(row, _)| (keys_of(draft, row), Vec::new())).collect();
+        draft
+            .rows
+            .iter()
+            .enumerate()
+            .for_each(|(index, row)| by_keys.entry(keys_of(draft, row)).or_default().push(index));
         let mut filled = rustc_hash::FxHashSet::default();
         for cells in &rows.rows {
-            let keys: Vec<&Cell> = draft.keys.iter().filter_map(|key| Some(&cells[columns.iter().position(|column| column == key)?])).collect();
+            let keys: Vec<&Cell> = draft
+                .keys
+                .iter()
+                .filter_map(|key| Some(&cells[columns.iter().position(|column| column == key)?]))
+                .collect();
             let folded: Vec<String> = keys.iter().map(|key| fold(&key.text)).collect();
             let Some(indices) = by_keys.get(&folded) else {
                 let last = keys[keys.len() - 1];
@@ -129,7 +165,11 @@ impl<'a> Checker<'a> {
                 continue;
             };
             if !filled.insert(folded) {
-                self.problems.push(Diagnostic::error(Code::Duplicate, "this row is listed twice").at(cells[0].span, "").help("Keep one of them."));
+                self.problems.push(
+                    Diagnostic::error(Code::Duplicate, "this row is listed twice")
+                        .at(cells[0].span, "")
+                        .help("Keep one of them."),
+                );
             }
             for (&column, cell) in columns.iter().zip(cells).filter(|(column, _)| !draft.keys.contains(column)) {
                 for &index in indices {
@@ -141,9 +181,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn remove_rows(&mut self, draft: &mut Draft<'a>, keys: &[&Formula], span: Span, gone: &mut Vec<(DraftRow<'a>, Span)>) {
+    fn remove_rows(
+        &mut self,
+        draft: &mut Draft<'a>,
+        keys: &[&Formula],
+        span: Span,
+        gone: &mut Vec<(DraftRow<'a>, Span)>,
+    ) {
         // Two rules may agree in removing a row.
-        if !draft.rows.iter().any(|row| self.is_row(draft, row, keys)) && gone.iter().any(|(row, _)| self.is_row(draft, row, keys)) {
+        if !draft.rows.iter().any(|row| self.is_row(draft, row, keys))
+            && gone.iter().any(|(row, _)| self.is_row(draft, row, keys))
+        {
             return;
         }
         for index in self.find_rows(draft, keys, span, gone).into_iter().rev() {
@@ -154,10 +202,22 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn change_cells(&mut self, draft: &mut Draft<'a>, keys: &[&Formula], column: Option<&Name>, step: &Step<'a>, gone: &[(DraftRow, Span)]) {
-        let problem = match column.map(|name| (name, draft.column(&name.text))).unwrap_or((draft.name, draft.is_grid.then_some(2))) {
+    fn change_cells(
+        &mut self,
+        draft: &mut Draft<'a>,
+        keys: &[&Formula],
+        column: Option<&Name>,
+        step: &Step<'a>,
+        gone: &[(DraftRow, Span)],
+    ) {
+        let problem = match column
+            .map(|name| (name, draft.column(&name.text)))
+            .unwrap_or((draft.name, draft.is_grid.then_some(2)))
+        {
             (name, Some(key)) if draft.keys.contains(&key) && draft.columns[key].die.is_none() => {
-                Diagnostic::error(Code::NoTarget, "a key can't be changed").at(name.span, "").help("`remove` the row, and `add to` the table a new one.")
+                Diagnostic::error(Code::NoTarget, "a key can't be changed")
+                    .at(name.span, "")
+                    .help("`remove` the row, and `add to` the table a new one.")
             }
             (_, Some(column)) => {
                 let one_row = keys.len() == draft.keys.len();
@@ -172,21 +232,31 @@ impl<'a> Checker<'a> {
             (name, None) if column.is_some() => draft.unknown_column(name),
             _ => Diagnostic::error(Code::NoTarget, "this names a whole row, and a change is made to one cell")
                 .at(step.target, "")
-                .help(format!("Add the column, as in `change {}[…].{} = …`.", draft.name.text, draft.columns[draft.columns.len() - 1].name.text)),
+                .help(format!(
+                    "Add the column, as in `change {}[…].{} = …`.",
+                    draft.name.text,
+                    draft.columns[draft.columns.len() - 1].name.text
+                )),
         };
         self.problems.push(problem);
     }
 
     /// Die ranges and redirects shape the table, so a change to one rewrites the cell's text.
     fn rewrite_rolling_cells(&mut self, draft: &mut Draft) {
-        let columns: Vec<usize> = (0..draft.columns.len()).filter(|&column| draft.columns[column].die.is_some() || draft.is_instead(column)).collect();
+        let columns: Vec<usize> = (0..draft.columns.len())
+            .filter(|&column| draft.columns[column].die.is_some() || draft.is_instead(column))
+            .collect();
         for (row, column) in (0..draft.rows.len()).flat_map(|row| columns.iter().map(move |&column| (row, column))) {
             let row = &mut draft.rows[row];
-            let steps: Vec<Step> = row.changes.extract_if(.., |(changed, _)| *changed == column).map(|(_, step)| step).collect();
+            let steps: Vec<Step> =
+                row.changes.extract_if(.., |(changed, _)| *changed == column).map(|(_, step)| step).collect();
             let history = History::of(&steps, "this cell", &self.book.rules, &mut self.problems);
             for step in history.replacement.iter().chain(&history.additions) {
                 let Form::Text(text) = &step.formula.form else {
-                    let problem = Diagnostic::error(Code::BadCell, "a die range or an `instead` cell is changed by writing it out in quotes");
+                    let problem = Diagnostic::error(
+                        Code::BadCell,
+                        "a die range or an `instead` cell is changed by writing it out in quotes",
+                    );
                     self.problems.push(problem.at(step.formula.span, "").help("Write it as in \"01-50\"."));
                     continue;
                 };
@@ -198,19 +268,27 @@ impl<'a> Checker<'a> {
 
     /// The rows under these keys. Finding none is reported.
     fn find_rows(&mut self, draft: &Draft, keys: &[&Formula], span: Span, gone: &[(DraftRow, Span)]) -> Vec<usize> {
-        let found: Vec<usize> = (0..draft.rows.len()).filter(|&index| self.is_row(draft, &draft.rows[index], keys)).collect();
+        let found: Vec<usize> =
+            (0..draft.rows.len()).filter(|&index| self.is_row(draft, &draft.rows[index], keys)).collect();
         if !found.is_empty() || keys.is_empty() {
             return found;
         }
         let name = &draft.name.text;
         if keys.len() > draft.keys.len() {
-            let problem = Diagnostic::error(Code::NoTarget, format!("`{name}` has only {}", counted(draft.keys.len(), "key")));
+            let problem =
+                Diagnostic::error(Code::NoTarget, format!("`{name}` has only {}", counted(draft.keys.len(), "key")));
             self.problems.push(problem.at(span, "").help("A column is named after a dot."));
         } else if let Some((_, removal)) = gone.iter().find(|(row, _)| self.is_row(draft, row, keys)) {
-            let problem = Diagnostic::error(Code::Clash, format!("one house rule changes a row of `{name}` that another removes"));
-            self.problems.push(problem.at(span, "changed here").at(*removal, "removed here").help("Turn one of them off."));
+            let problem = Diagnostic::error(
+                Code::Clash,
+                format!("one house rule changes a row of `{name}` that another removes"),
+            );
+            self.problems
+                .push(problem.at(span, "changed here").at(*removal, "removed here").help("Turn one of them off."));
         } else {
-            let depth = (0..keys.len()).find(|&depth| !draft.rows.iter().any(|row| self.is_row(draft, row, &keys[..=depth]))).unwrap_or(0);
+            let depth = (0..keys.len())
+                .find(|&depth| !draft.rows.iter().any(|row| self.is_row(draft, row, &keys[..=depth])))
+                .unwrap_or(0);
             let written = match &keys[depth].form {
                 Form::Text(text) => text.to_string(),
                 Form::Name(name) => name.text.to_string(),
@@ -223,7 +301,14 @@ impl<'a> Checker<'a> {
 
     fn report_missing(&mut self, draft: &Draft, written: &str, depth: usize, span: Span) {
         let known: indexmap::IndexSet<&str> = draft.rows.iter().map(|row| &*draft.key(row, depth).text).collect();
-        let problem = Diagnostic::error(Code::NoTarget, format!("this house rule works on a row of `{}` called {}, and there is none", draft.name.text, quoted(written)));
+        let problem = Diagnostic::error(
+            Code::NoTarget,
+            format!(
+                "this house rule works on a row of `{}` called {}, and there is none",
+                draft.name.text,
+                quoted(written)
+            ),
+        );
         self.problems.extend(draft.complete.then(|| problem.at(span, "").offer(written, known.iter().copied())));
     }
 
@@ -237,8 +322,14 @@ impl<'a> Checker<'a> {
                     Form::YesNo(truth) => yes_or_no(&cell.text) == Some(*truth),
                     Form::Quantity(quantity) => {
                         let measure = self.heading_measure(heading).unwrap_or_default();
-                        let band = self.graph.read_lone(quantity, &measure, key.span).ok().zip(self.read_band(cell, &Type::Number(measure), heading.die.as_ref()).ok());
-                        band.is_some_and(|(x, band)| band.holds(x) && band.low.xor(band.high).is_none_or(|edge| same(edge.at, x)))
+                        let band = self
+                            .graph
+                            .read_lone(quantity, &measure, key.span)
+                            .ok()
+                            .zip(self.read_band(cell, &Type::Number(measure), heading.die.as_ref()).ok());
+                        band.is_some_and(|(x, band)| {
+                            band.holds(x) && band.low.xor(band.high).is_none_or(|edge| same(edge.at, x))
+                        })
                     }
                     _ => false,
                 }

@@ -21,8 +21,14 @@ impl Checker<'_> {
                     Some(Value::Section(section)) => targets.push(section),
                     _ if fold(name) == "again" => targets.push(own),
                     _ => {
-                        let known = siblings.into_iter().flat_map(|parent| parent.names.values()).map(|(name, _)| self.graph.texts.get(*name));
-                        let problem = Diagnostic::error(Code::Redirect, format!("`{}` has no section called {} to roll on", draft.name.text, quoted(name)));
+                        let known = siblings
+                            .into_iter()
+                            .flat_map(|parent| parent.names.values())
+                            .map(|(name, _)| self.graph.texts.get(*name));
+                        let problem = Diagnostic::error(
+                            Code::Redirect,
+                            format!("`{}` has no section called {} to roll on", draft.name.text, quoted(name)),
+                        );
                         self.problems.push(problem.at(cell.span, "").offer(name, known.chain(["again"])));
                         targets.push(own);
                     }
@@ -58,7 +64,13 @@ impl Checker<'_> {
             }
             ending.insert(section);
         }
-        let endless: Vec<SectionId> = sections.iter().copied().filter(|section| !ending.contains(section) && (rows(*section).next().is_some() || waiting_on.contains_key(section))).collect();
+        let endless: Vec<SectionId> = sections
+            .iter()
+            .copied()
+            .filter(|section| {
+                !ending.contains(section) && (rows(*section).next().is_some() || waiting_on.contains_key(section))
+            })
+            .collect();
         if let Some(&first) = endless.first() {
             let names = listed(endless.iter().map(|&section| format!("`{}`", graph[section].title)), "or");
             self.problems.push(

@@ -17,24 +17,49 @@ impl Checker<'_> {
         let first = self.graph.rows.len() as u32;
         for row in &draft.rows {
             let name = self.graph.texts.add(&draft.key(row, draft.keys.len() - 1).text);
-            self.graph.rows.push(Row { table, section: SectionId(0), name, span: row.span, cells: Vec::new(), instead: Vec::new(), added_by: row.rule });
+            self.graph.rows.push(Row {
+                table,
+                section: SectionId(0),
+                name,
+                span: row.span,
+                cells: Vec::new(),
+                instead: Vec::new(),
+                added_by: row.rule,
+            });
         }
         let members: Members = draft.rows.iter().zip((first..).map(RowId)).collect();
         let mut parents = Vec::new();
-        self.graph[table].root = self.section(table, draft, members.clone(), 0, draft.name.text.to_string(), &mut parents);
+        self.graph[table].root =
+            self.section(table, draft, members.clone(), 0, draft.name.text.to_string(), &mut parents);
         self.link_redirects(draft, &members, &parents.into_iter().collect());
         let is_number = |&key: &usize| matches!(self.graph[table].columns[key].ty, Type::Number(_) | Type::Unknown);
         if self.graph[table].interpolate && !draft.keys.iter().any(is_number) {
             let key = &draft.columns[draft.keys[0]].name;
-            let problem = Diagnostic::error(Code::TableShape, format!("`{}` can't interpolate between names", draft.name.text));
-            self.problems.push(problem.at(key.span, "").help(format!("Give the key a type, as in `{}: number`.", key.text)));
+            let problem =
+                Diagnostic::error(Code::TableShape, format!("`{}` can't interpolate between names", draft.name.text));
+            self.problems
+                .push(problem.at(key.span, "").help(format!("Give the key a type, as in `{}: number`.", key.text)));
         }
         RowId(first)
     }
 
-    fn section(&mut self, table: TableId, draft: &Draft, members: Members, depth: usize, title: String, parents: &mut Vec<(SectionId, SectionId)>) -> SectionId {
+    fn section(
+        &mut self,
+        table: TableId,
+        draft: &Draft,
+        members: Members,
+        depth: usize,
+        title: String,
+        parents: &mut Vec<(SectionId, SectionId)>,
+    ) -> SectionId {
         let id = SectionId(self.graph.sections.len() as u32);
-        self.graph.sections.push(Section { table, depth, title: title.clone(), rows: members.iter().map(|(_, row)| *row).collect(), ..Section::default() });
+        self.graph.sections.push(Section {
+            table,
+            depth,
+            title: title.clone(),
+            rows: members.iter().map(|(_, row)| *row).collect(),
+            ..Section::default()
+        });
         let is_last = depth + 1 == draft.keys.len();
         let column = &self.graph[table].columns[draft.keys[depth]];
         let (ty, is_die) = (column.ty.clone(), column.die.is_some());
@@ -86,13 +111,22 @@ impl Checker<'_> {
     /// Only a die table may list a name twice, and then with the same cells, so that the name says everything.
     fn check_repeats(&mut self, draft: &Draft, group: &Members, title: &str, key_is_die: bool) {
         let text = |row, column| draft.cell(row, column).map(|cell| &cell.text);
-        let alike = |a, b| (0..draft.columns.len()).all(|column| draft.columns[column].die.is_some() || text(a, column) == text(b, column));
+        let alike = |a, b| {
+            (0..draft.columns.len())
+                .all(|column| draft.columns[column].die.is_some() || text(a, column) == text(b, column))
+        };
         let first = group[0].0;
-        for &(again, _) in group[1..].iter().filter(|(again, _)| !(key_is_die || draft.has_dice() && alike(first, again))) {
-            let (depth, help) = (draft.keys.len() - 1, "Rename one. A house rule can `change` a row's cells, or `remove` the row and add its own.");
+        for &(again, _) in
+            group[1..].iter().filter(|(again, _)| !(key_is_die || draft.has_dice() && alike(first, again)))
+        {
+            let (depth, help) = (
+                draft.keys.len() - 1,
+                "Rename one. A house rule can `change` a row's cells, or `remove` the row and add its own.",
+            );
             let (name, earlier) = (draft.key(again, depth), draft.key(first, depth));
             let (at, before) = if draft.is_grid { (again.span, first.span) } else { (name.span, earlier.span) };
-            let problem = Diagnostic::error(Code::Duplicate, format!("`{title}` has two rows called {}", quoted(&name.text)));
+            let problem =
+                Diagnostic::error(Code::Duplicate, format!("`{title}` has two rows called {}", quoted(&name.text)));
             self.problems.push(problem.at(at, "this one").at(before, "and this one").help(help));
         }
     }
@@ -101,11 +135,18 @@ impl Checker<'_> {
         let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
         if self.graph[table].interpolate {
             for (_, cell, _) in entries.extract_if(.., |(band, ..)| band.point().is_none()) {
-                let problem = Diagnostic::error(Code::BadCell, format!("`{title}` interpolates, so each key must be one number"));
-                self.lose_row(table, problem.at(cell.span, "this is a band").help("Write a row for each end of the band."));
+                let problem =
+                    Diagnostic::error(Code::BadCell, format!("`{title}` interpolates, so each key must be one number"));
+                self.lose_row(
+                    table,
+                    problem.at(cell.span, "this is a band").help("Write a row for each end of the band."),
+                );
             }
         }
-        if self.join_bands(&mut entries, &title) && self.graph[table].complete && let Some(measure) = ty.measure() {
+        if self.join_bands(&mut entries, &title)
+            && self.graph[table].complete
+            && let Some(measure) = ty.measure()
+        {
             self.report_gaps(&entries, measure, &title);
         }
         self.graph[id].bands = entries.into_iter().map(|(band, _, entry)| (band, entry)).collect();
@@ -113,10 +154,19 @@ impl Checker<'_> {
 
     fn index_faces(&mut self, id: SectionId, draft: &Draft, members: &Members) {
         let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
-        let dice = || draft.columns.iter().enumerate().filter_map(|(column, heading)| Some((column, heading, heading.die.as_ref()?)));
+        let dice = || {
+            draft
+                .columns
+                .iter()
+                .enumerate()
+                .filter_map(|(column, heading)| Some((column, heading, heading.die.as_ref()?)))
+        };
         for (column, heading, die) in dice() {
             let mut entries: Vec<Entry<RowId>> = Vec::new();
-            for (cell, row) in members.iter().filter_map(|(row, id)| Some((draft.cell(row, column).filter(|cell| !is_not_available(cell))?, *id))) {
+            for (cell, row) in members
+                .iter()
+                .filter_map(|(row, id)| Some((draft.cell(row, column).filter(|cell| !is_not_available(cell))?, *id)))
+            {
                 match self.read_band(cell, &Type::WHOLE, Some(die)) {
                     Ok(band) => entries.push((band, cell, row)),
                     Err(problem) => self.lose_row(table, problem),
@@ -130,8 +180,11 @@ impl Checker<'_> {
             }
             // With one die column, a number looks up the row that it would roll.
             if (dice().count() == 1 || draft.keys.last() == Some(&column)) && self.graph[id].bands.is_empty() {
-                let results = entries.iter().filter(|(.., row)| members.binary_search_by_key(row, |(_, id)| *id).is_ok_and(|at| !draft.redirects(members[at].0)));
-                self.graph[id].bands = results.map(|(band, _, row)| (*band, Value::Row(self.graph.first_named(*row)))).collect();
+                let results = entries.iter().filter(|(.., row)| {
+                    members.binary_search_by_key(row, |(_, id)| *id).is_ok_and(|at| !draft.redirects(members[at].0))
+                });
+                self.graph[id].bands =
+                    results.map(|(band, _, row)| (*band, Value::Row(self.graph.first_named(*row)))).collect();
             }
             self.graph[id].faces.insert(column, entries.into_iter().map(|(band, _, row)| (band, row)).collect());
         }
