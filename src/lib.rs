@@ -1,10 +1,19 @@
-//! x
+//! A rules language for tabletop vehicle design.
+
 mod check;
+mod cli;
 mod diagnostic;
 mod eval;
 mod graph;
 mod house;
+mod load;
 mod quantity;
+mod report;
 mod source;
 mod syntax;
 mod vehicle;
+mod verify;
+
+/// The `wainwright` program. Not part of the library's promises.
+#[doc(hidden)]
+pub use cli::run as run_command_line;

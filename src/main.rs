@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `wainwright` program.
+
+fn main() -> std::process::ExitCode {
+    wainwright::run_command_line()
+}

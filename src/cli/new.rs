@@ -1,0 +1,29 @@
+//! `wainwright new`
+
+use super::flags::RuleFlags;
+use super::session::{Done, Session, Status};
+use crate::report::describe::Inputs;
+use crate::vehicle::Vehicle;
+
+/// Print a commented vehicle to start from
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  wainwright new ./wagons.rules > wagon.toml")]
+pub struct New {
+    /// A pack's name, or a ruleset's file or folder
+    ruleset: String,
+    #[command(flatten)]
+    flags: RuleFlags,
+}
+
+impl New {
+    pub fn run(self, session: &mut Session) -> Done {
+        let workspace = &mut session.workspace;
+        let options = self.flags.options(workspace);
+        let vehicle = Vehicle { ruleset: Some(workspace.argument("", &self.ruleset)), ..Vehicle::default() };
+        let rules = workspace.rules(&vehicle, &options)?;
+        let house_rules: Vec<&str> = options.with.iter().map(|name| &*name.text).collect();
+        let starter = Inputs::of(&rules.program.graph, &workspace.sources).starter(&self.ruleset, &house_rules);
+        session.print(&starter)?;
+        Ok(Status::Fine)
+    }
+}

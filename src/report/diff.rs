@@ -1,0 +1,207 @@
+//! What differs between two builds, and why.
+
+use super::columns::{Cell, align, paragraph, strong};
+use super::{Build, Finding};
+use crate::eval::Place;
+use crate::graph::{ItemId, Measure, Value};
+use crate::quantity::arithmetic::{Operator, same};
+use crate::quantity::digits;
+use indexmap::IndexMap;
+use serde::Serialize;
+
+/// Every value of a build by its path, free of the rules that made it.
+pub struct Snapshot {
+    pub title: String,
+    values: IndexMap<String, Entry>,
+    findings: IndexMap<(String, Option<String>, bool), Finding>,
+    legal: bool,
+}
+
+struct Entry {
+    shown: String,
+    number: Option<(f64, Measure)>,
+    json: serde_json::Value,
+    item: Option<String>,
+}
+
+impl Entry {
+    /// This number in the other's unit, if both are numbers of one kind.
+    fn as_in(&self, other: &Entry) -> Option<f64> {
+        let ((x, measure), (_, theirs)) = (self.number.as_ref()?, other.number.as_ref()?);
+        Some(x * measure.unit.factor_to(&theirs.unit)?)
+    }
+}
+
+impl Snapshot {
+    pub fn of(build: &mut Build) -> Snapshot {
+        let mut values = IndexMap::new();
+        for item in build.items.clone() {
+            let name = build.evaluator.item_name(item);
+            for (place, value) in build.values(item) {
+                values.insert(
+                    build.evaluator.path(place),
+                    Snapshot::entry(build, place, value, name.clone().filter(|_| item != ItemId::VEHICLE)),
+                );
+            }
+        }
+        let findings = build
+            .findings
+            .iter()
+            .map(|finding| ((finding.name.to_string(), finding.item.clone(), finding.waived), finding.clone()))
+            .collect();
+        Snapshot { title: build.title.clone().unwrap_or_default(), values, findings, legal: build.is_legal }
+    }
+
+    fn entry(build: &mut Build, place: Place, value: Value, item: Option<String>) -> Entry {
+        let ty = &build.graph[place.def].ty;
+        let shown = build.evaluator.show(value, ty);
+        let number = if let Value::Number(x) = value { ty.measure().map(|measure| (x, measure.clone())) } else { None };
+        let holds_items = build.evaluator.store.held_by(place, &value).next().is_some();
+        Entry {
+            json: if holds_items { shown.clone().into() } else { build.value_json(place, value) },
+            shown,
+            number,
+            item,
+        }
+    }
+
+    fn differs(&self, other: &Snapshot, path: &str) -> bool {
+        match (self.values.get(path), other.values.get(path)) {
+            (Some(ours), Some(theirs)) => ours
+                .as_in(theirs)
+                .zip(theirs.number.as_ref())
+                .map_or(ours.json != theirs.json, |(x, (y, _))| !same(x, *y)),
+            (ours, theirs) => ours.is_some() != theirs.is_some(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Diff {
+    pub title: String,
+    /// What to call the two sides.
+    pub sides: [String; 2],
+    pub changes: Vec<Change>,
+    pub findings_added: Vec<Finding>,
+    pub findings_removed: Vec<Finding>,
+    pub legal: [bool; 2],
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// Null on a side where it does not apply.
+    pub before: serde_json::Value,
+    pub after: serde_json::Value,
+    /// The two as a sheet shows them, and the difference: `+40 kg (+2%)`.
+    pub shown: [String; 3],
+    pub causes: Vec<String>,
+}
+
+/// One thing that was changed, with the builds that have it alone and that have all but it, where those are possible.
+pub type Cause = (String, Option<Snapshot>, Option<Snapshot>);
+
+impl Diff {
+    pub fn new(title: String, sides: [String; 2], before: &Snapshot, after: &Snapshot, causes: &[Cause]) -> Diff {
+        let paths: indexmap::IndexSet<&String> = after.values.keys().chain(before.values.keys()).collect();
+        let change = |path: &String| {
+            let (old, new) = (before.values.get(path), after.values.get(path));
+            let matters = |(_, alone, without): &&Cause| {
+                causes.len() == 1
+                    || alone.as_ref().is_some_and(|alone| alone.differs(before, path))
+                    || without.as_ref().is_some_and(|rest| rest.differs(after, path))
+            };
+            let json = |entry: Option<&Entry>| entry.map_or(serde_json::Value::Null, |entry| entry.json.clone());
+            let mut shown = [old, new].map(|entry| entry.map_or("—".to_owned(), |entry| entry.shown.clone()));
+            if shown[0] == shown[1]
+                && let (Some((x, a)), Some((y, b))) =
+                    (old.and_then(|e| e.number.as_ref()), new.and_then(|e| e.number.as_ref()))
+            {
+                shown = [a.show_in_full(*x), b.show_in_full(*y)];
+            }
+            let [was, is] = shown;
+            Change {
+                name: path.clone(),
+                item: new.or(old).and_then(|entry| entry.item.clone()),
+                before: json(old),
+                after: json(new),
+                shown: [was, is, old.zip(new).and_then(|(old, new)| difference(old, new)).unwrap_or_default()],
+                causes: causes.iter().filter(matters).map(|(name, ..)| name.clone()).collect(),
+            }
+        };
+        let only = |ours: &Snapshot, theirs: &Snapshot| {
+            ours.findings
+                .iter()
+                .filter(|(key, _)| !theirs.findings.contains_key(*key))
+                .map(|(_, finding)| finding.clone())
+                .collect()
+        };
+        let mut changes: Vec<Change> =
+            paths.into_iter().filter(|path| before.differs(after, path)).map(change).collect();
+        changes.sort_by_key(|change| change.name.contains('.'));
+        Diff {
+            title,
+            sides,
+            changes,
+            findings_added: only(after, before),
+            findings_removed: only(before, after),
+            legal: [before.legal, after.legal],
+        }
+    }
+
+    pub fn to_text(&self, colour: bool) -> String {
+        let mut out = format!("{}\n\n", strong(&self.title, colour));
+        let has_causes = self.changes.iter().any(|change| !change.causes.is_empty());
+        let headings = ["", &self.sides[0], &self.sides[1], "Change", if has_causes { "Cause" } else { "" }]
+            .map(Cell::text)
+            .to_vec();
+        let row = |change: &Change| {
+            let name =
+                change.item.as_ref().map_or_else(|| change.name.clone(), |item| format!("{} ({item})", change.name));
+            [&name]
+                .into_iter()
+                .chain(&change.shown)
+                .chain([&change.causes.join(", ")])
+                .map(|text| Cell::text(text))
+                .collect()
+        };
+        if self.changes.is_empty() {
+            out.push_str("  No value differs.\n");
+        } else {
+            let rows: Vec<Vec<Cell>> = std::iter::once(headings).chain(self.changes.iter().map(row)).collect();
+            align(&rows).iter().for_each(|line| out.push_str(&format!("  {line}\n")));
+        }
+        if !self.findings_added.is_empty() || !self.findings_removed.is_empty() {
+            out.push('\n');
+        }
+        for (sign, findings) in [('+', &self.findings_added), ('-', &self.findings_removed)] {
+            findings.iter().for_each(|finding| {
+                paragraph(&mut out, &format!("  {sign} {:<11}", finding.heading()), &finding.sentence())
+            });
+        }
+        out.push_str(&format!("\n{}\n", strong(self.verdict(), colour)));
+        out
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        match self.legal {
+            [true, true] => "Both are legal.",
+            [true, false] => "Only the first is legal.",
+            [false, true] => "Only the second is legal.",
+            [false, false] => "Neither is legal.",
+        }
+    }
+}
+
+fn difference(old: &Entry, new: &Entry) -> Option<String> {
+    let (was, (is, measure)) = (old.as_in(new)?, new.number.as_ref()?);
+    let by = Some(Operator::Subtract.apply(*is, was)).filter(|by| by.is_finite())?;
+    let sign = if by > 0.0 { "+" } else { "" };
+    let share = Some(by / was * 100.0).filter(|share| was > 0.0 && share.is_finite() && !measure.percent);
+    let share = share.map_or_else(String::new, |share| {
+        format!(" ({sign}{}%)", digits::full(digits::to_significant(share, if share.abs() < 10.0 { 2 } else { 3 })))
+    });
+    Some(format!("{sign}{}{share}", measure.show(by)))
+}

@@ -1,0 +1,275 @@
+//! Says where a value comes from.
+
+use super::Build;
+use super::fill::one_line;
+use crate::eval::{Place, Read, Subject, Trace};
+use crate::graph::{DefId, Node, Role, RowId, Type, Value};
+use crate::source::words::{clip, counted, listed};
+use crate::source::{Location, Sources, Span};
+use indexmap::IndexMap;
+use serde::Serialize;
+
+/// An explanation must stay readable, however large the ruleset.
+const MOST_PARTS: usize = 30;
+const MOST_OPENED: usize = 2_000;
+const DEEPEST: usize = 100;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Explanation {
+    /// A path such as `cargo[2].weight`, a cell, or a call with its arguments.
+    pub name: String,
+    /// The name of the item that it belongs to.
+    pub item: Option<String>,
+    pub shown: String,
+    /// With all its digits, if `shown` leaves some out.
+    pub exact: Option<String>,
+    /// `given`, `default`, `rolled`, `formula`, `table`, `function` or `supposed`.
+    pub origin: &'static str,
+    /// The what-if that it is read in: `load = 0 lb`.
+    pub supposing: Option<String>,
+    pub at: Option<Location>,
+    /// The house rules that declare or change it.
+    pub house_rules: Vec<String>,
+    pub doc: Option<String>,
+    pub steps: Vec<Step>,
+    pub notes: Vec<String>,
+    pub parts: Vec<Explanation>,
+    /// How many parts are left out.
+    pub more: usize,
+}
+
+/// The original formula, or one house rule's change to it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub house_rule: Option<String>,
+    pub doc: Option<String>,
+    pub formula: String,
+    /// The formula with its numbers filled in.
+    pub filled: Option<String>,
+    /// `None` for a formula that a house rule has replaced.
+    pub shown: Option<String>,
+    pub at: Location,
+}
+
+impl Build<'_> {
+    /// At a `depth` of 1, the values that it reads are listed; each further level opens them in turn.
+    pub fn explain(&mut self, place: Place, depth: usize, sources: &Sources) -> Explanation {
+        Explainer { build: self, sources, opened: Default::default() }.subject(&place.into(), depth.min(DEEPEST))
+    }
+}
+
+pub struct Explainer<'b, 'p> {
+    pub build: &'b mut Build<'p>,
+    pub sources: &'b Sources,
+    /// What has been opened already, and how deeply.
+    opened: rustc_hash::FxHashMap<(String, Option<String>), usize>,
+}
+
+impl Explainer<'_, '_> {
+    pub fn show(&mut self, value: Value, ty: &Type) -> String {
+        clip(&self.build.evaluator.show(value, ty), 300).into_owned()
+    }
+
+    fn rule(&self, rule: Option<usize>) -> Option<String> {
+        rule.map(|rule| self.build.graph.house_rules[rule].name.to_string())
+    }
+
+    /// A subject's name and value, without working out how it came about.
+    fn heading(&mut self, subject: &Subject, value: Value) -> Explanation {
+        let (graph, place) = (self.build.graph, subject.place);
+        let definition = &graph[place.def];
+        let given = self.build.evaluator.given_at(place);
+        let arguments: Vec<String> = subject
+            .arguments
+            .iter()
+            .zip(&definition.parameters)
+            .map(|(value, (_, ty))| self.show(*value, ty))
+            .collect();
+        let settings = subject.supposed.iter().map(|&(place, value)| {
+            format!("{} = {}", self.build.evaluator.path(place), self.show(value, &graph[place.def].ty))
+        });
+        let supposing = Some(settings.collect::<Vec<_>>().join(", ")).filter(|settings| !settings.is_empty());
+        let origin = match definition.role {
+            _ if subject.supposed.iter().any(|(set, _)| *set == place) => "supposed",
+            _ if given.is_some() => "given",
+            Role::Input if graph.is_rolled(place.def) => "rolled",
+            Role::Input => "default",
+            Role::Cell => "table",
+            _ if !arguments.is_empty() => "function",
+            _ => "formula",
+        };
+        let rules = graph.steps(place.def).into_iter().map(|step| graph[step].written_by).filter(|_| given.is_none());
+        let rules: indexmap::IndexSet<String> =
+            [definition.declared_by].into_iter().chain(rules).filter_map(|rule| self.rule(rule)).collect();
+        let (path, shown) = (self.build.evaluator.path(place), self.show(value, &definition.ty));
+        Explanation {
+            name: match definition.role {
+                Role::Helper | Role::Line => self.written(definition.span),
+                _ if origin == "function" => format!("{path}({})", arguments.join(", ")),
+                _ => path,
+            },
+            item: self.build.evaluator.item_name(place.item),
+            exact: if let (Value::Number(x), Type::Number(measure)) = (value, &definition.ty) {
+                Some(measure.show_in_full(x)).filter(|full| *full != shown)
+            } else {
+                None
+            },
+            shown,
+            origin,
+            supposing,
+            at: Some(self.sources.location(given.unwrap_or(definition.span))),
+            house_rules: rules.into_iter().collect(),
+            ..Explanation::default()
+        }
+    }
+
+    fn subject(&mut self, subject: &Subject, depth: usize) -> Explanation {
+        let (graph, place) = (self.build.graph, subject.place);
+        let (value, _) = self.build.evaluator.trace(subject);
+        let mut explanation = self.heading(subject, value);
+        let key = (explanation.name.clone(), explanation.supposing.clone());
+        let is_plain = matches!(explanation.origin, "given" | "supposed");
+        if depth == 0 || self.opened.len() >= MOST_OPENED {
+            return explanation;
+        }
+        if !is_plain && self.opened.get(&key).is_some_and(|&earlier| earlier >= depth) {
+            explanation.notes.push("Explained above.".to_owned());
+            return explanation;
+        }
+        self.opened.insert(key, depth);
+        explanation.doc = graph[place.def].doc.as_deref().map(str::to_owned);
+        let problem = self.build.evaluator.failure(value).and_then(|failure| self.build.evaluator.diagnose(failure));
+        explanation.notes.extend(problem.map(|problem| format!("It has no value, because {}.", problem.message)));
+        let mut readings = Vec::new();
+        if let Some(when) = graph[place.def].when.filter(|_| explanation.origin != "supposed") {
+            let conditions: Vec<String> = graph
+                .steps(when)
+                .into_iter()
+                .filter_map(|step| Some(self.written(graph.span(graph[step].formula?))))
+                .collect();
+            explanation.notes.push(format!("It applies only when {}.", conditions.join(", changed to ")));
+            if value == Value::Absent {
+                self.steps(subject, when, &mut Explanation::default(), &mut readings);
+            }
+        }
+        if value != Value::Absent && !is_plain {
+            self.steps(subject, place.def, &mut explanation, &mut readings);
+        }
+        if let Some(&Node::Settle { start, .. }) = graph[place.def].formula.map(|node| &graph[node]) {
+            let start = self.build.value(place.item, start);
+            explanation.notes.push(format!(
+                "It is on a loop, which starts at {} and is repeated until it settles.",
+                self.show(start, &graph[place.def].ty)
+            ));
+        }
+        self.parts(readings, subject, depth, &mut explanation);
+        explanation
+    }
+
+    /// Adds each step of a definition's formula, and gathers what they read.
+    fn steps(&mut self, subject: &Subject, def: DefId, explanation: &mut Explanation, readings: &mut Vec<Read>) {
+        let graph = self.build.graph;
+        let steps = graph.steps(def);
+        for &step in &steps {
+            let definition = &graph[step];
+            for &(span, rule) in &definition.replaced {
+                explanation.steps.push(Step {
+                    house_rule: self.rule(rule),
+                    doc: None,
+                    formula: self.written(span),
+                    filled: None,
+                    shown: None,
+                    at: self.sources.location(span),
+                });
+            }
+            let Some(formula) = definition.formula else { continue };
+            let subject = Subject { place: Place { def: step, ..subject.place }, ..subject.clone() };
+            let (value, trace) = self.build.evaluator.trace(&subject);
+            let span = graph.span(formula);
+            let written = self.written(span);
+            explanation.steps.push(Step {
+                house_rule: self.rule(definition.written_by),
+                doc: definition.change_doc.as_deref().map(str::to_owned),
+                filled: Some(self.filled(formula, &trace)).filter(|filled| *filled != written),
+                formula: written,
+                shown: Some(self.show(value, &definition.ty)),
+                at: self.sources.location(span),
+            });
+            explanation.notes.extend(self.throws(&trace));
+            let found = self.build.evaluator.readings(&subject, &trace).into_iter();
+            readings.extend(found.filter(|reading| !matches!(&reading.what, Read::Subject(read) if steps.contains(&read.place.def) && graph[read.place.def].role == Role::Step)).map(|reading| reading.what));
+        }
+    }
+
+    fn throws(&self, trace: &Trace) -> Vec<String> {
+        let graph = self.build.graph;
+        let outcome = |row: RowId| {
+            let next = listed(graph[row].instead.iter().map(|&section| &graph[section].title), "and");
+            let then = if graph[row].instead.is_empty() { String::new() } else { format!(", so roll on {next}") };
+            format!(
+                " on {}: {}{then} ({})",
+                graph[graph[row].section].title,
+                graph.row_name(row),
+                self.sources.location(graph[row].span)
+            )
+        };
+        let throws = trace.throws.iter().filter(|throw| !throw.dice.handfuls.is_empty());
+        let mut notes: Vec<String> = throws
+            .clone()
+            .take(MOST_PARTS)
+            .map(|throw| {
+                format!("{} rolled {}{}.", throw.dice, throw.total, throw.row.map(outcome).unwrap_or_default())
+            })
+            .collect();
+        notes.extend(
+            throws.count().checked_sub(MOST_PARTS + 1).map(|more| format!("And {}.", counted(more + 1, "more throw"))),
+        );
+        notes
+    }
+
+    fn parts(&mut self, readings: Vec<Read>, parent: &Subject, depth: usize, explanation: &mut Explanation) {
+        let mut parts: IndexMap<String, Read> = IndexMap::new();
+        for read in readings {
+            let key = match &read {
+                Read::Subject(subject) => format!("{subject:?}"),
+                Read::Cell { row, column, .. } => format!("{row:?}{column}"),
+            };
+            parts.entry(key).or_insert(read);
+        }
+        explanation.more = parts.len().saturating_sub(MOST_PARTS);
+        for read in parts.into_values().take(MOST_PARTS) {
+            explanation.parts.push(match read {
+                Read::Cell { row, column, share } => self.cell(row, column, share),
+                Read::Subject(subject) => {
+                    let part = self.subject(&subject, depth - 1);
+                    Explanation { supposing: part.supposing.filter(|_| subject.supposed != parent.supposed), ..part }
+                }
+            });
+        }
+    }
+
+    fn cell(&mut self, row: RowId, column: usize, share: f64) -> Explanation {
+        let graph = self.build.graph;
+        let (table, cell) = (&graph[graph[row].table], graph[row].cells[column]);
+        let shown = match cell.content {
+            crate::graph::Content::Constant(value) => self.show(value, &table.columns[column].ty),
+            _ => "not available".to_owned(),
+        };
+        let weight = (share < 1.0).then(|| {
+            format!("It counts for {}% of the interpolated value.", crate::quantity::digits::sensible(share * 100.0))
+        });
+        Explanation {
+            name: graph.cell_name(row, column),
+            shown,
+            origin: "table",
+            at: Some(self.sources.location(cell.span)),
+            house_rules: self.rule(graph[row].added_by).into_iter().collect(),
+            notes: weight.into_iter().collect(),
+            ..Explanation::default()
+        }
+    }
+
+    fn written(&self, span: Span) -> String {
+        one_line(self.sources.text(span))
+    }
+}

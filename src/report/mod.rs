@@ -1,0 +1,20 @@
+//! What a vehicle comes to: its findings, sheet, explanations and differences, as plain data and as text.
+
+mod blame;
+mod build;
+pub mod columns;
+pub mod describe;
+mod diff;
+mod explain;
+mod explain_text;
+mod fill;
+mod json;
+mod path;
+mod sheet;
+mod sheet_text;
+mod starter;
+
+pub use build::{Build, Finding};
+pub use diff::{Cause, Diff, Snapshot};
+pub use explain::Explanation;
+pub use sheet::{About, Figure, ItemTable, Line, Sheet};

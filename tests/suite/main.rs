@@ -1,0 +1,8 @@
+//! Runs the real program, as a user would. One test program, so that it is linked only once.
+
+mod harness;
+
+mod diagnostics;
+mod docs;
+mod language;
+mod packs;
