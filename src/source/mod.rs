@@ -1,5 +1,6 @@
 //! Source texts, and places in them.
 
+pub mod dialect;
 pub mod limits;
 pub mod words;
 

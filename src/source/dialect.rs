@@ -1,0 +1,163 @@
+//! How a spreadsheet was saved as CSV: what parts its cells, and what marks its decimals.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    pub delimiter: u8,
+    /// `.` or `,`, if the file shows which. It only settles numbers such as `1,500` and `1.500`.
+    decimal: Option<char>,
+}
+
+/// A number that can be read in two ways.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ambiguous {
+    written: String,
+}
+
+impl Dialect {
+    /// Judges by a file's text, or by its first lines.
+    pub fn of(sample: &str) -> Dialect {
+        let declared = sample.lines().next().and_then(declared_delimiter);
+        // Of equals the last wins, since decimal commas can pass for delimiters.
+        let likeliest = || b",|;\t".iter().map(|&d| (regularity(sample, d), d)).max_by_key(|&(rows, _)| rows);
+        let delimiter = declared.or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d)).unwrap_or(b',');
+        let cells: Vec<String> =
+            rows(sample, delimiter).flat_map(|row| row.iter().map(str::to_owned).collect::<Vec<_>>()).collect();
+        let marks = |bare_only: bool, mark: char| {
+            let numbers = cells.iter().filter_map(|cell| Some((cell.trim(), &cell.trim()[digits(cell.trim())?])));
+            let mut numbers =
+                numbers.filter(|(cell, digits)| !bare_only || cell.trim_matches(['-', '%', ' ']) == *digits);
+            numbers.any(|(_, digits)| reads(digits, mark).is_some() && reads(digits, other(mark)).is_none())
+        };
+        // Words such as `2.0 Turbo` are enough to raise a doubt, but not to settle one.
+        let decimal = match (marks(false, '.'), marks(false, ',')) {
+            (_, false) if delimiter == b',' || marks(true, '.') => Some('.'),
+            (false, true) if delimiter != b',' && marks(true, ',') => Some(','),
+            _ => None,
+        };
+        Dialect { delimiter, decimal }
+    }
+
+    /// A cell that should hold a number, with a decimal point and no thousands marks: `1.234,5 kg` gives `1234.5 kg`.
+    /// What is no number in either style is left as it is.
+    pub fn number<'a>(&self, cell: &'a str) -> Result<Cow<'a, str>, Ambiguous> {
+        let Some(at) = digits(cell).filter(|_| cell.contains(['.', ',', '\'', '’'])) else { return Ok(cell.into()) };
+        let written = &cell[at.clone()];
+        let plain = match (reads(written, '.'), reads(written, ',')) {
+            (Some(point), Some(comma)) if point != comma => match self.decimal {
+                Some(mark) => {
+                    if mark == '.' {
+                        point
+                    } else {
+                        comma
+                    }
+                }
+                None => return Err(Ambiguous { written: written.to_owned() }),
+            },
+            (Some(plain), _) | (_, Some(plain)) => plain,
+            (None, None) => return Ok(cell.into()),
+        };
+        Ok(format!("{}{plain}{}", &cell[..at.start], &cell[at.end..]).into())
+    }
+}
+
+impl Ambiguous {
+    pub fn cause(&self) -> String {
+        format!("`{}` could be a decimal or a number in thousands", self.written)
+    }
+
+    pub fn fix(&self) -> String {
+        let (whole, decimal) = (self.written.replace(['.', ','], ""), &self.written);
+        format!("This file does not show which it means. Write {whole} for the one, or {decimal}0 for the decimal.")
+    }
+}
+
+/// Excel's `sep=;` line.
+pub fn declared_delimiter(line: &str) -> Option<u8> {
+    match line.trim_end_matches(['\r', '\n']).trim_matches('"').as_bytes() {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter] => Some(*delimiter),
+        _ => None,
+    }
+}
+
+fn rows(sample: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
+    const MOST_ROWS: usize = 1_000;
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(delimiter).has_headers(false).flexible(true);
+    reader.from_reader(sample.as_bytes()).into_records().map_while(Result::ok).take(MOST_ROWS)
+}
+
+/// How many rows have the commonest number of cells, of those that this delimiter splits at all.
+fn regularity(sample: &str, delimiter: u8) -> usize {
+    let mut widths: Vec<usize> = rows(sample, delimiter).map(|row| row.len()).filter(|&width| width > 1).collect();
+    widths.sort_unstable();
+    widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0)
+}
+
+fn other(mark: char) -> char {
+    if mark == '.' { ',' } else { '.' }
+}
+
+fn is_gap(c: char) -> bool {
+    matches!(c, ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}' | '\'' | '’')
+}
+
+/// Where a cell's number is, if nothing but a sign or a symbol comes before it.
+fn digits(cell: &str) -> Option<Range<usize>> {
+    let start = cell.find(|c: char| c.is_alphanumeric() || matches!(c, '.' | ','))?;
+    let rest = &cell[start..];
+    let run = rest.find(|c: char| !(c.is_ascii_digit() || matches!(c, '.' | ',') || is_gap(c))).unwrap_or(rest.len());
+    Some(start..start + rest[..run].rfind(|c: char| c.is_ascii_digit())? + 1)
+}
+
+/// The plain digits, if they make sense with this decimal mark.
+fn reads(written: &str, mark: char) -> Option<String> {
+    let (units, decimals) = written.split_once(mark).map_or((written, None), |(units, rest)| (units, Some(rest)));
+    let groups: Vec<&str> = units.split(|c| c == other(mark) || is_gap(c)).collect();
+    let (first, thousands) = groups.split_first()?;
+    let leads = thousands.is_empty() || (1..=3).contains(&first.len()) && !first.starts_with('0');
+    let fits = leads && thousands.iter().all(|group| group.len() == 3);
+    let units = if units.is_empty() { "0".to_owned() } else { groups.concat() };
+    match decimals {
+        None => fits.then_some(units),
+        Some(decimals) => (fits && decimals.bytes().all(|b| b.is_ascii_digit())).then(|| format!("{units}.{decimals}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_delimiter_is_the_one_that_makes_a_table() {
+        let delimiter = |sample| char::from(Dialect::of(sample).delimiter);
+        assert_eq!(delimiter("a,b\n1,x; y\n2,z; w\n"), ',');
+        assert_eq!(delimiter("Carts, wagons\n\nmass;cost\n1,5;2\n2,5;3\n"), ';');
+        assert_eq!(delimiter("mass, kg;cost\n1,5;2\n2,5;3\n"), ';');
+        assert_eq!(delimiter("a\tb\n1,5\t2\n"), '\t');
+        assert_eq!(delimiter("sep=;\na,b,c\n"), ';');
+        assert_eq!(delimiter("name\nCart\n"), ',');
+    }
+
+    #[test]
+    fn a_number_with_one_reading_needs_no_evidence() {
+        let dialect = Dialect::of("a;b\n");
+        let cells = ["1,5 t", "-0,125", "1.234,5", "$1,234.5", "1.234.567", "1\u{a0}234,5", "12.5%", "1,2,3", "Mk 1,5"];
+        let read = ["1.5 t", "-0.125", "1234.5", "$1234.5", "1234567", "1234.5", "12.5%", "1,2,3", "Mk 1,5"];
+        assert_eq!(cells.map(|cell| dialect.number(cell).unwrap()), read);
+    }
+
+    #[test]
+    fn three_decimals_are_settled_by_the_rest_of_the_file() {
+        let read = |sample, cell| Dialect::of(sample).number(cell).ok().map(Cow::into_owned);
+        assert_eq!(read("a,b\n1,2\n", "1,500").as_deref(), Some("1500"));
+        assert_eq!(read("a;b\n1,5;2\n", "1,500").as_deref(), Some("1.500"));
+        assert_eq!(read("a;b\n1,5;2\n", "1.500").as_deref(), Some("1500"));
+        assert_eq!(read("a;b\n1.5;2\n", "1.500").as_deref(), Some("1.500"));
+        assert_eq!(read("a;b\n1;2\n", "1.500"), None);
+        assert_eq!(read("a;b\n2.0 Turbo;2\n", "1.500"), None);
+        assert_eq!(read("a,b\n\"1,5\",2\n", "1,500"), None);
+    }
+}
