@@ -143,7 +143,9 @@ impl Evaluator<'_> {
         let mut steps = vec![probe];
         while let Some(step) = steps.pop() {
             if failure.node == Some(step) && failure.cause.is_absence() {
-                return Value::YesNo(false);
+                // A die's range is no one number, so it can't be read, but it is there.
+                let is_range = matches!(failure.cause, Cause::NotAvailable(row, column) if graph.can_roll(row, column));
+                return Value::YesNo(is_range);
             }
             match &graph[step] {
                 Node::Field(of, _) | Node::Cell(of, _) => steps.push(*of),

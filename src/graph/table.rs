@@ -144,6 +144,12 @@ impl Graph {
         }
     }
 
+    /// Whether this is a die column, and some total on it gives this row.
+    pub fn can_roll(&self, row: RowId, column: usize) -> bool {
+        let mut faces = self[self[row].section].faces.get(&column).into_iter().flatten();
+        faces.any(|&(_, rolled)| self.first_named(rolled) == row)
+    }
+
     /// The rows of that name, in a section or in the sections inside it.
     pub fn rows_named(&self, section: SectionId, key: TextId) -> Vec<RowId> {
         let section = &self[section];
