@@ -48,7 +48,7 @@ pub fn check<'a>(book: &'a Rulebook<'a>, questions: &[&'a Formula], problems: &m
     };
     let title = |rule: crate::house::Rule| rule.syntax.title.as_ref().map(|title| title.text.clone());
     checker.graph.house_rules =
-        book.rules.iter().map(|rule| HouseRule { name: rule.name().text.clone(), title: title(rule) }).collect();
+        book.rules.iter().map(|rule| HouseRule { name: rule.name().text.clone(), title: title(rule), span: rule.name().span }).collect();
     checker.define_units();
     checker.declare_parts();
     checker.define_tables();

@@ -11,9 +11,10 @@ use std::path::PathBuf;
 #[command(after_help = "Examples:
   wainwright build wagon.toml
   wainwright build wagon.toml --with ./house.rules --set horses=4
-  wainwright build fleet.jsonl --format json")]
+  wainwright build wagon.toml --format html > wagon.html
+  wainwright build fleet.csv --format csv")]
 pub struct Build {
-    /// A .toml or .json file, a fleet, a folder of them, or PACK/NAME for a pack's own vehicle
+    /// A .toml or .json file, a .csv or .jsonl fleet, a folder of them, or PACK/NAME for a pack's own vehicle
     #[arg(required = true, value_name = "VEHICLE")]
     vehicles: Vec<PathBuf>,
     #[command(flatten)]
@@ -28,7 +29,7 @@ impl Build {
         let options = self.flags.options(&mut session.workspace);
         let mut printer = Printer::new(self.format);
         for path in &self.vehicles {
-            fleet::read(session, path, &mut |session, vehicle| {
+            fleet::read(session, path, &options, &mut |session, vehicle| {
                 let title = vehicle.as_ref().ok().and_then(|vehicle| vehicle.title.clone());
                 let vehicle = vehicle.and_then(|vehicle| options.apply(vehicle));
                 match vehicle.and_then(|vehicle| Ok((session.workspace.rules(&vehicle, &options)?, vehicle))) {

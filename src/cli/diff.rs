@@ -43,6 +43,10 @@ impl Diff {
         match self.format {
             Format::Text => session.print(&diff.to_text(session.colour))?,
             Format::Json => session.print_json(&diff)?,
+            Format::Markdown => session.print(&diff.to_markdown())?,
+            Format::Csv => session.print(&diff.to_csv())?,
+            Format::Html => session.print(&diff.to_html())?,
+            Format::Summary => session.print(&diff.to_summary())?,
         }
         session.report(&problems);
         Ok(if has_errors(&problems) { Status::Failed } else { Status::Fine })

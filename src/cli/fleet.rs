@@ -2,16 +2,15 @@
 
 use super::session::{Done, Session};
 use crate::diagnostic::{Code, Diagnostic, Outcome};
-use crate::load::{display, has_extension, not_text, unreadable};
-use crate::source::{Source, limits};
+use crate::fleet::{self, Fleet};
+use crate::load::{Options, display};
 use crate::vehicle::Vehicle;
-use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 pub type Each<'a> = dyn FnMut(&mut Session, Outcome<Vehicle>) -> Done<()> + 'a;
 
 /// Calls `each` for every vehicle of a file, a fleet or a folder of them, and for each that can't be read.
-pub fn read(session: &mut Session, path: &Path, each: &mut Each) -> Done<()> {
+pub fn read(session: &mut Session, path: &Path, options: &Options, each: &mut Each) -> Done<()> {
     let mut count = 0;
     let mut counting = |session: &mut Session, vehicle| {
         count += 1;
@@ -19,68 +18,31 @@ pub fn read(session: &mut Session, path: &Path, each: &mut Each) -> Done<()> {
     };
     let is_folder = session.workspace.files.is_folder(path);
     match if is_folder {
-        session.workspace.files_in(path, &["toml", "json", "jsonl"])
+        session.workspace.files_in(path, &[&["toml", "json"][..], &fleet::EXTENSIONS].concat())
     } else {
         Ok(vec![path.to_path_buf()])
     } {
-        Ok(paths) => paths.iter().try_for_each(|path| read_file(session, path, &mut counting))?,
+        Ok(paths) => paths.iter().try_for_each(|path| read_file(session, path, options, &mut counting))?,
         Err(problem) => counting(session, Err(problem.into()))?,
     }
     if count > 0 {
         return Ok(());
     }
     let problem = Diagnostic::error(Code::Usage, format!("`{}` holds no vehicles", display(path)));
-    each(session, Err(problem.help("A vehicle is a .toml or .json file, or a line of a .jsonl file.").into()))
+    each(session, Err(problem.help("A vehicle is a .toml or .json file, a row of a .csv file under its headings, or a line of a .jsonl file.").into()))
 }
 
-fn read_file(session: &mut Session, path: &Path, each: &mut Each) -> Done<()> {
-    if has_extension(path, "jsonl") {
-        return read_lines(session, path, each);
+fn read_file(session: &mut Session, path: &Path, options: &Options, each: &mut Each) -> Done<()> {
+    if !Fleet::is_at(path) {
+        let vehicle = session.workspace.vehicle(path, None);
+        return each(session, vehicle);
     }
-    let vehicle = session.workspace.vehicle(path, None);
-    each(session, vehicle)
-}
-
-fn read_lines(session: &mut Session, path: &Path, each: &mut Each) -> Done<()> {
-    let mut reader = match std::fs::File::open(path) {
-        Ok(file) => BufReader::new(
-            encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(file),
-        ),
-        Err(error) => return each(session, Err(unreadable(path, &error).into())),
+    let mut fleet = match Fleet::open(&mut session.workspace, path, options) {
+        Ok(fleet) => fleet,
+        Err(problems) => return each(session, Err(problems)),
     };
-    let name = display(path);
-    let file = session.workspace.sources.add(Source::new(&name, Some(path), ""));
-    for number in 1.. {
-        let mut line = Vec::new();
-        match reader.by_ref().take(limits::FILE_BYTES as u64 + 1).read_until(b'\n', &mut line) {
-            Ok(0) => break,
-            Ok(length) if length <= limits::FILE_BYTES => {}
-            Ok(_) => {
-                return each(
-                    session,
-                    Err(Diagnostic::error(Code::Limit, format!("line {number} of `{name}` is longer than 16 MB"))
-                        .into()),
-                );
-            }
-            Err(error) => return each(session, Err(unreadable(path, &error).into())),
-        }
-        let vehicle = match std::str::from_utf8(&line).map(str::trim_end) {
-            Ok("") => continue,
-            Ok(text) => {
-                let mut source = Source::new(&name, Some(path), text);
-                source.first_line = number;
-                session.workspace.sources.replace(file, source);
-                Vehicle::parse(file, &session.workspace.sources.get(file).text, true)
-            }
-            Err(_) => Err(not_text(&format!("{name}:{number}")).into()),
-        };
-        each(
-            session,
-            vehicle.map(|vehicle| Vehicle {
-                title: vehicle.title.or_else(|| Some(format!("{name}:{number}"))),
-                ..vehicle
-            }),
-        )?;
+    while let Some(vehicle) = fleet.next(&mut session.workspace, options) {
+        each(session, vehicle)?;
     }
     Ok(())
 }

@@ -61,6 +61,7 @@ codes! {
 
     // Vehicles
     VehicleSyntax "vehicle-syntax",
+    Fleet "fleet",
     UnknownInput "unknown-input",
     MissingInput "missing-input",
     BadValue "bad-value",

@@ -35,7 +35,18 @@ pub struct Place {
     pub def: DefId,
 }
 
+impl serde::Serialize for Place {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.key())
+    }
+}
+
 impl Place {
+    /// Tells it from every other place of its build, as a path may not.
+    pub fn key(self) -> String {
+        format!("{}-{}", self.item.0, self.def.0)
+    }
+
     pub fn of_vehicle(def: DefId) -> Place {
         Place { item: ItemId::VEHICLE, def }
     }

@@ -195,6 +195,8 @@ pub struct SheetLine {
 pub struct HouseRule {
     pub name: Arc<str>,
     pub title: Option<Arc<str>>,
+    #[serde(skip)]
+    pub span: Span,
 }
 
 impl Graph {

@@ -110,6 +110,6 @@ impl Workspace {
 
     /// What a sheet says of where its ruleset came from.
     pub(super) fn origin(path: &Path) -> String {
-        if is_built_in(path) { "built in".to_owned() } else { display(path) }
+        if is_built_in(path) { crate::report::About::BUILT_IN.to_owned() } else { display(path) }
     }
 }

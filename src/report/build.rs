@@ -13,6 +13,7 @@ pub struct Build<'p> {
     pub evaluator: Evaluator<'p>,
     pub graph: &'p Graph,
     pub title: Option<String>,
+    pub seed: Option<u64>,
     /// The vehicle, and then every item that it holds.
     pub items: Vec<ItemId>,
     /// The most serious first.
@@ -54,6 +55,7 @@ impl<'p> Build<'p> {
             evaluator: Evaluator::new(program, &design),
             graph: &program.graph,
             title: vehicle.title.clone(),
+            seed: vehicle.seed,
             items: vec![ItemId::VEHICLE],
             findings: Vec::new(),
             is_readable: problems.is_empty(),

@@ -98,6 +98,18 @@ pub struct Change {
     /// The two as a sheet shows them, and the difference: `+40 kg (+2%)`.
     pub shown: [String; 3],
     pub causes: Vec<String>,
+    /// The same three as bare numbers, all in `unit`.
+    #[serde(skip)]
+    pub numbers: [Option<f64>; 3],
+    #[serde(skip)]
+    pub unit: String,
+}
+
+impl Change {
+    /// Its path, and the name of the item that it belongs to.
+    pub fn label(&self) -> String {
+        self.item.as_ref().map_or_else(|| self.name.clone(), |item| format!("{} ({item})", self.name))
+    }
 }
 
 /// One thing that was changed, with the builds that have it alone and that have all but it, where those are possible.
@@ -122,7 +134,10 @@ impl Diff {
                 shown = [a.show_in_full(*x), b.show_in_full(*y)];
             }
             let [was, is] = shown;
+            let (numbers, unit) = numbers(old, new);
             Change {
+                numbers,
+                unit,
                 name: path.clone(),
                 item: new.or(old).and_then(|entry| entry.item.clone()),
                 before: json(old),
@@ -158,9 +173,7 @@ impl Diff {
             .map(Cell::text)
             .to_vec();
         let row = |change: &Change| {
-            let name =
-                change.item.as_ref().map_or_else(|| change.name.clone(), |item| format!("{} ({item})", change.name));
-            [&name]
+            [&change.label()]
                 .into_iter()
                 .chain(&change.shown)
                 .chain([&change.causes.join(", ")])
@@ -193,6 +206,13 @@ impl Diff {
             [false, false] => "Neither is legal.",
         }
     }
+}
+
+fn numbers(old: Option<&Entry>, new: Option<&Entry>) -> ([Option<f64>; 3], String) {
+    let Some(last @ Entry { number: Some((_, measure)), .. }) = new.or(old) else { return Default::default() };
+    let (scale, unit) = if measure.percent { (100.0, "%".to_owned()) } else { (1.0, measure.unit.name()) };
+    let [was, is] = [old, new].map(|entry| Some(entry?.as_in(last)? * scale));
+    ([was, is, was.zip(is).map(|(was, is)| Operator::Subtract.apply(is, was))], unit)
 }
 
 fn difference(old: &Entry, new: &Entry) -> Option<String> {

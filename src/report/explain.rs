@@ -36,6 +36,9 @@ pub struct Explanation {
     pub parts: Vec<Explanation>,
     /// How many parts are left out.
     pub more: usize,
+    /// Which value this is. Only [`Build::explain_alone`] sets it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
 }
 
 /// The original formula, or one house rule's change to it.
@@ -54,7 +57,14 @@ pub struct Step {
 impl Build<'_> {
     /// At a `depth` of 1, the values that it reads are listed; each further level opens them in turn.
     pub fn explain(&mut self, place: Place, depth: usize, sources: &Sources) -> Explanation {
-        Explainer { build: self, sources, opened: Default::default() }.subject(&place.into(), depth.min(DEEPEST))
+        Explainer { build: self, sources, opened: Default::default(), is_alone: false }.subject(&place.into(), depth.min(DEEPEST))
+    }
+
+    /// Opens the calls, cells and what-ifs that a value reads. The values that it reads stay shut, each with its `place`.
+    pub fn explain_alone(&mut self, place: Place, sources: &Sources) -> Explanation {
+        const DEPTH: usize = 3;
+        let mut explainer = Explainer { build: self, sources, opened: Default::default(), is_alone: true };
+        Explanation { place: Some(place), ..explainer.subject(&place.into(), DEPTH) }
     }
 }
 
@@ -63,6 +73,7 @@ pub struct Explainer<'b, 'p> {
     pub sources: &'b Sources,
     /// What has been opened already, and how deeply.
     opened: rustc_hash::FxHashMap<(String, Option<String>), usize>,
+    is_alone: bool,
 }
 
 impl Explainer<'_, '_> {
@@ -240,12 +251,19 @@ impl Explainer<'_, '_> {
         for read in parts.into_values().take(MOST_PARTS) {
             explanation.parts.push(match read {
                 Read::Cell { row, column, share } => self.cell(row, column, share),
+                Read::Subject(subject) if self.is_alone && self.is_named_value(&subject) => {
+                    Explanation { place: Some(subject.place), ..self.subject(&subject, 0) }
+                }
                 Read::Subject(subject) => {
                     let part = self.subject(&subject, depth - 1);
                     Explanation { supposing: part.supposing.filter(|_| subject.supposed != parent.supposed), ..part }
                 }
             });
         }
+    }
+
+    fn is_named_value(&self, subject: &Subject) -> bool {
+        subject.supposed.is_empty() && matches!(self.build.graph[subject.place.def].role, Role::Input | Role::Formula)
     }
 
     fn cell(&mut self, row: RowId, column: usize, share: f64) -> Explanation {

@@ -15,6 +15,6 @@ mod sheet_text;
 mod starter;
 
 pub use build::{Build, Finding};
-pub use diff::{Cause, Diff, Snapshot};
+pub use diff::{Cause, Change, Diff, Snapshot};
 pub use explain::Explanation;
 pub use sheet::{About, Figure, ItemTable, Line, Sheet};

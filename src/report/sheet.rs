@@ -59,7 +59,6 @@ pub struct Figure {
     /// How many bytes at the end of `shown` follow the digits.
     pub unit_len: usize,
     pub budget: Option<Budget>,
-    #[serde(skip)]
     pub place: Place,
 }
 
@@ -87,6 +86,47 @@ pub struct ItemRow {
     pub cells: Vec<Option<Figure>>,
     /// The lists of items that this one holds.
     pub inner: Vec<ItemTable>,
+}
+
+impl About {
+    pub const BUILT_IN: &str = "built in";
+}
+
+impl std::fmt::Display for About {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.title.as_ref().unwrap_or(&self.name))?;
+        if self.origin.is_empty() { Ok(()) } else { write!(f, " ({})", self.origin) }
+    }
+}
+
+impl std::fmt::Display for Budget {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "of {}, {} {}", self.limit, self.left, if self.over { "OVER" } else { "left" })
+    }
+}
+
+impl Line {
+    pub fn figure(&self) -> Option<&Figure> {
+        if let Line::Figure(figure) = self { Some(figure) } else { None }
+    }
+}
+
+impl Sheet {
+    /// Every figure, those of items included.
+    pub fn figures(&self) -> Vec<&Figure> {
+        let (mut figures, mut tables) = (Vec::new(), Vec::new());
+        for line in self.sections.iter().flat_map(|section| &section.lines) {
+            match line {
+                Line::Figure(figure) => figures.push(figure),
+                Line::Items(table) => tables.push(table),
+            }
+        }
+        while let Some(table) = tables.pop() {
+            figures.extend(table.rows.iter().flat_map(|row| row.cells.iter().flatten()));
+            tables.extend(table.rows.iter().flat_map(|row| &row.inner));
+        }
+        figures
+    }
 }
 
 /// A label, a value and perhaps its limit.

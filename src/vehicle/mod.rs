@@ -4,7 +4,7 @@ mod bind;
 mod example;
 mod json;
 mod setting;
-mod toml;
+pub mod toml;
 
 pub use bind::{Design, Given, Input, bind, bind_value};
 
