@@ -47,8 +47,11 @@ pub fn check<'a>(book: &'a Rulebook<'a>, questions: &[&'a Formula], problems: &m
         name_lists: FxHashMap::default(),
     };
     let title = |rule: crate::house::Rule| rule.syntax.title.as_ref().map(|title| title.text.clone());
-    checker.graph.house_rules =
-        book.rules.iter().map(|rule| HouseRule { name: rule.name().text.clone(), title: title(rule), span: rule.name().span }).collect();
+    checker.graph.house_rules = book
+        .rules
+        .iter()
+        .map(|rule| HouseRule { name: rule.name().text.clone(), title: title(rule), span: rule.name().span })
+        .collect();
     checker.define_units();
     checker.declare_parts();
     checker.define_tables();

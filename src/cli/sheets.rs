@@ -37,7 +37,14 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(format: Format) -> Printer {
-        Printer { format, counts: [0; 3], printed: 0, roster: Roster::default(), first_sheet: None, last_problems: Vec::new() }
+        Printer {
+            format,
+            counts: [0; 3],
+            printed: 0,
+            roster: Roster::default(),
+            first_sheet: None,
+            last_problems: Vec::new(),
+        }
     }
 
     pub fn print(&mut self, session: &mut Session, build: &mut Build, about: &About) -> Done<()> {

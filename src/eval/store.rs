@@ -161,10 +161,11 @@ impl Evaluator<'_> {
         Value::List { start: first, len: len as u32 }
     }
 
-    /// Gives back the room of a list that nothing else can refer to, if it was the last one made.
+    /// Gives back the room of a list that nothing else can refer to, if it was the last one made. A trace can.
     pub(super) fn release(&mut self, list: Value) {
         if let Value::List { start, len } = list
             && (start + len) as usize == self.store.elements.len()
+            && self.trace.is_none()
         {
             self.store.elements.truncate(start as usize);
             self.store.bytes -= len as usize * size_of::<Value>();

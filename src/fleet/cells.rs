@@ -22,8 +22,15 @@ struct Filled<'a> {
     span: Span,
 }
 
-pub fn vehicle(workspace: &mut Workspace, options: &Options, (dialect, headings): (Dialect, &Headings), row: &Row, file: FileId) -> Outcome<Vehicle> {
-    let (reserved, mut cells): (Vec<Filled>, Vec<Filled>) = filled(headings, row, file)?.into_iter().partition(|cell| cell.column.reserved().is_some());
+pub fn vehicle(
+    workspace: &mut Workspace,
+    options: &Options,
+    (dialect, headings): (Dialect, &Headings),
+    row: &Row,
+    file: FileId,
+) -> Outcome<Vehicle> {
+    let (reserved, mut cells): (Vec<Filled>, Vec<Filled>) =
+        filled(headings, row, file)?.into_iter().partition(|cell| cell.column.reserved().is_some());
     let mut vehicle = Vehicle::from_record(settings(&reserved)?, Span::new(file, 0..row.text.len()))?;
     if vehicle.ruleset.is_none() && options.rules.is_none() {
         let problem = Diagnostic::error(Code::UnknownRuleset, "this row does not say which ruleset it is for");
@@ -34,7 +41,10 @@ pub fn vehicle(workspace: &mut Workspace, options: &Options, (dialect, headings)
     let role = |cell: &Filled| cell.column.path[0].find(graph, PartId::VEHICLE).map(|def| graph[def].role);
     let is_remark = |cell: &Filled| REMARKS.iter().chain([&VERDICT]).any(|key| cell.column.is(key));
     cells.retain(|cell| !(cell.column.is_result && role(cell).map_or(is_remark(cell), |role| role != Role::Input)));
-    if let Some(at) = cells.iter().position(|cell| cell.column.is("name") && role(cell) != Some(Role::Input) && !headings.has("title")) {
+    if let Some(at) = cells
+        .iter()
+        .position(|cell| cell.column.is("name") && role(cell) != Some(Role::Input) && !headings.has("title"))
+    {
         vehicle.title = Some(cells.remove(at).text.to_owned());
     }
     let mut reader = Reader { graph, dialect, problems: Vec::new() };
@@ -70,7 +80,9 @@ fn settings(cells: &[Filled]) -> Result<Record, Diagnostic> {
             [] => continue,
             [cell] if !matches!(key, "house_rules" | "waive") => cell.entry(Data::Text(cell.text.to_owned())),
             [cell] if cell.text.starts_with('[') => cell.literal()?,
-            [cell] => cell.entry(Data::List(cell.pieces(true).map(|piece| cell.entry(Data::Text(piece.text.to_owned()))).collect())),
+            [cell] => cell.entry(Data::List(
+                cell.pieces(true).map(|piece| cell.entry(Data::Text(piece.text.to_owned()))).collect(),
+            )),
             [first, second, ..] => return Err(twice(first, second)),
         };
         record.push((Name { text: key.into(), span: entry.span }, entry));
@@ -96,7 +108,9 @@ impl<'a> Filled<'a> {
         fn relocated(data: Data, span: Span) -> Entry {
             let data = match data {
                 Data::List(all) => Data::List(all.into_iter().map(|entry| relocated(entry.data, span)).collect()),
-                Data::Record(all) => Data::Record(all.into_iter().map(|(key, entry)| (Name { span, ..key }, relocated(entry.data, span))).collect()),
+                Data::Record(all) => Data::Record(
+                    all.into_iter().map(|(key, entry)| (Name { span, ..key }, relocated(entry.data, span))).collect(),
+                ),
                 data => data,
             };
             Entry { span, data }
@@ -144,21 +158,28 @@ impl Reader<'_> {
     fn not_an_input(&self, part: PartId, column: &Column, depth: usize, formula: Option<DefId>) -> Diagnostic {
         let (graph, heading) = (self.graph, clip(&column.written, 60));
         if formula.is_some() {
-            return Diagnostic::error(Code::UnknownInput, format!("`{heading}` is worked out by the rules, so a fleet can't set it"))
-                .at(column.span, "")
-                .help("Delete the column, or start its heading with # to keep it as a note.");
+            return Diagnostic::error(
+                Code::UnknownInput,
+                format!("`{heading}` is worked out by the rules, so a fleet can't set it"),
+            )
+            .at(column.span, "")
+            .help("Delete the column, or start its heading with # to keep it as a note.");
         }
         let names = graph.inputs(part).map(|def| &*graph[def].name);
         Diagnostic::error(Code::UnknownInput, format!("the heading `{heading}` names no input"))
             .at(column.span, "")
-            .help(format!("The inputs are {}. Start a heading with # to keep its column as a note.", listed(names.clone(), "and")))
+            .help(format!(
+                "The inputs are {}. Start a heading with # to keep its column as a note.",
+                listed(names.clone(), "and")
+            ))
             .suggest(&column.path[depth].key, names.chain(RESERVED_KEYS.into_iter().filter(|_| depth == 0)))
     }
 
     /// One input's value. A list may have a column for each position, of which the blank ones are left out.
     fn input(&mut self, def: DefId, cells: &[Filled], depth: usize) -> Result<Entry, Diagnostic> {
         let ty = &self.graph[def].ty;
-        let (numbered, plain): (Vec<Filled>, Vec<Filled>) = cells.iter().partition(|cell| cell.column.path[depth].position.is_some());
+        let (numbered, plain): (Vec<Filled>, Vec<Filled>) =
+            cells.iter().partition(|cell| cell.column.path[depth].position.is_some());
         match (&numbered[..], &plain[..]) {
             ([], _) => return self.value(def, ty, cells, depth),
             ([first, ..], [second, ..]) => return Err(twice(*first, *second)),
@@ -189,9 +210,12 @@ impl Reader<'_> {
         let position = if ty.is_list() { "[1]" } else { "" };
         let inner = if let Type::Item(part) = ty.element() { graph.inputs(*part).next() } else { None };
         let inner = inner.map_or_else(String::new, |inner| format!(".{}", graph[inner].name));
-        Diagnostic::error(Code::Fleet, format!("this heading does not fit `{name}`, which takes {}", graph.describe(ty)))
-            .at(column.span, "")
-            .help(format!("Write it as in `{name}{position}{inner}`."))
+        Diagnostic::error(
+            Code::Fleet,
+            format!("this heading does not fit `{name}`, which takes {}", graph.describe(ty)),
+        )
+        .at(column.span, "")
+        .help(format!("Write it as in `{name}{position}{inner}`."))
     }
 
     fn cell(&self, def: DefId, ty: &Type, cell: Filled) -> Result<Entry, Diagnostic> {
@@ -201,15 +225,26 @@ impl Reader<'_> {
             Type::List(element) => {
                 // Commas part names that the rules know, unless they belong to one.
                 let is_name = |piece: Filled| graph.texts.key_of(piece.text).is_some();
-                let at_commas = !matches!(**element, Type::Text | Type::Number(_)) && cell.pieces(true).all(is_name) && !cell.pieces(false).all(is_name);
-                Data::List(cell.pieces(at_commas).map(|piece| self.cell(def, element, piece)).collect::<Result<_, _>>()?)
+                let at_commas = !matches!(**element, Type::Text | Type::Number(_))
+                    && cell.pieces(true).all(is_name)
+                    && !cell.pieces(false).all(is_name);
+                Data::List(
+                    cell.pieces(at_commas).map(|piece| self.cell(def, element, piece)).collect::<Result<_, _>>()?,
+                )
             }
             Type::Item(part) if !matches!(graph[def].domain, Domain::Link { .. }) => {
                 // A bare name stands for an item with just its first input set.
-                let Some(first) = graph.inputs(*part).next().filter(|&first| graph[first].ty.is_name() && !cell.text.starts_with('{')) else {
+                let Some(first) = graph
+                    .inputs(*part)
+                    .next()
+                    .filter(|&first| graph[first].ty.is_name() && !cell.text.starts_with('{'))
+                else {
                     return cell.literal();
                 };
-                Data::Record(vec![(Name { text: graph[first].name.clone(), span: cell.span }, cell.entry(Data::Text(cell.text.to_owned())))])
+                Data::Record(vec![(
+                    Name { text: graph[first].name.clone(), span: cell.span },
+                    cell.entry(Data::Text(cell.text.to_owned())),
+                )])
             }
             Type::Number(_) => Data::Text(self.number(cell)?),
             _ => Data::Text(cell.text.to_owned()),

@@ -38,7 +38,8 @@ pub struct Step {
 
 impl Headings {
     pub fn new(row: &Row, file: FileId) -> Headings {
-        let mut columns: Vec<Column> = row.cells.iter().map(|cell| Column::new(&cell.text, Span::new(file, cell.at.clone()))).collect();
+        let mut columns: Vec<Column> =
+            row.cells.iter().map(|cell| Column::new(&cell.text, Span::new(file, cell.at.clone()))).collect();
         let verdict = columns.iter().rposition(|column| column.path[0].key == VERDICT).unwrap_or(columns.len());
         columns[verdict..].iter_mut().for_each(|column| column.is_result = true);
         Headings { span: Span::new(file, 0..row.text.len()), columns }
@@ -51,7 +52,9 @@ impl Headings {
     /// How many columns are sure to mean something.
     pub fn known(&self, graph: Option<&Graph>) -> usize {
         let is_input = |column: &Column| {
-            graph.is_some_and(|graph| column.path[0].find(graph, PartId::VEHICLE).is_some_and(|def| graph[def].role == Role::Input))
+            graph.is_some_and(|graph| {
+                column.path[0].find(graph, PartId::VEHICLE).is_some_and(|def| graph[def].role == Role::Input)
+            })
         };
         self.columns.iter().filter(|column| column.reserved().is_some() || is_input(column)).count()
     }
@@ -83,7 +86,8 @@ impl Column {
 /// `Load (lb)`, `Load [lb]`, `Load: lb`, `Load, lb` or `Markup %`.
 fn split_unit(heading: &str) -> (&str, &str) {
     let round = || heading.strip_suffix(')')?.split_once('(');
-    let square = || heading.strip_suffix(']')?.rsplit_once('[').filter(|(_, inside)| inside.trim().parse::<u32>().is_err());
+    let square =
+        || heading.strip_suffix(']')?.rsplit_once('[').filter(|(_, inside)| inside.trim().parse::<u32>().is_err());
     let percent = || Some((heading.strip_suffix('%')?, "%"));
     round().or_else(square).or_else(|| heading.split_once([':', ','])).or_else(percent).unwrap_or((heading, ""))
 }

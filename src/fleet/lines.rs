@@ -37,7 +37,9 @@ impl Lines {
     pub fn peek(&mut self) -> Vec<Line> {
         const BYTES: usize = 256 * 1024;
         let mut bytes = 0;
-        while bytes < BYTES && let Some(line) = self.read().transpose() {
+        while bytes < BYTES
+            && let Some(line) = self.read().transpose()
+        {
             bytes += line.as_ref().map_or(0, |line| line.text.len() + 1);
             self.peeked.push_back(line);
         }

@@ -73,7 +73,8 @@ impl Fleet {
         let sample = self.lines.peek();
         let dialect = Dialect::of(&sample.iter().map(|line| format!("{}\n", line.text)).collect::<String>());
         let mut ahead = sample.into_iter().map(Ok);
-        let rows: Vec<Row> = std::iter::from_fn(|| Row::read(&mut ahead, dialect.delimiter)?.ok()).take(MOST_TITLES).collect();
+        let rows: Vec<Row> =
+            std::iter::from_fn(|| Row::read(&mut ahead, dialect.delimiter)?.ok()).take(MOST_TITLES).collect();
         let known = |row: &&Row| Headings::new(row, self.file).known(rules.as_ref().map(|rules| &rules.program.graph));
         // Of equals, `max_by_key` takes the last.
         let Some(row) = rows.iter().rev().max_by_key(known) else { return Ok(()) };

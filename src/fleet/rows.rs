@@ -67,7 +67,8 @@ impl Row {
         let start = at.start + written.len() - written.trim_start().len();
         // People type a space after the comma, which hides the quotes from the reader.
         let late_quoted = written.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-        let text = late_quoted.filter(|_| start > at.start).map_or(content.to_owned(), |text| text.replace("\"\"", "\""));
+        let text =
+            late_quoted.filter(|_| start > at.start).map_or(content.to_owned(), |text| text.replace("\"\"", "\""));
         self.cells.push(Cell { text: unguarded(text.trim()).to_owned(), at: start..start + written.trim().len() });
     }
 }

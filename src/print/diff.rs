@@ -10,11 +10,19 @@ impl Diff {
         let mut headings = vec!["Value".to_owned(), self.sides[0].clone(), self.sides[1].clone(), "Change".to_owned()];
         headings.extend(self.changes.iter().any(|change| !change.causes.is_empty()).then(|| "Cause".to_owned()));
         let row = |change: &Change| {
-            [change.label()].into_iter().chain(change.shown.clone()).chain([change.causes.join(", ")]).map(Cell::text).collect()
+            [change.label()]
+                .into_iter()
+                .chain(change.shown.clone())
+                .chain([change.causes.join(", ")])
+                .map(Cell::text)
+                .collect()
         };
         let table = Table { headings, rows: self.changes.iter().map(row).collect(), ..Table::default() };
-        let values = if table.rows.is_empty() { markdown::paragraph("No value differs.") } else { markdown::grid(&table) };
-        let findings = self.findings().map(|(is_new, finding)| markdown::finding(if is_new { "New. " } else { "Gone. " }, finding));
+        let values =
+            if table.rows.is_empty() { markdown::paragraph("No value differs.") } else { markdown::grid(&table) };
+        let findings = self
+            .findings()
+            .map(|(is_new, finding)| markdown::finding(if is_new { "New. " } else { "Gone. " }, finding));
         let blocks = [markdown::heading(1, &self.title), values, findings.collect(), markdown::verdict(self.verdict())];
         blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n")
     }
@@ -41,7 +49,8 @@ impl Diff {
         };
         let legal = vec![Cell::text("legal"), Cell::default(), yes_no(self.legal[0]), yes_no(self.legal[1])];
         let headings = ["name", "item", &self.sides[0], &self.sides[1], "change", "unit", "cause"].map(str::to_owned);
-        let mut rows: Vec<Vec<Cell>> = self.changes.iter().map(value).chain(self.findings().map(finding)).chain([legal]).collect();
+        let mut rows: Vec<Vec<Cell>> =
+            self.changes.iter().map(value).chain(self.findings().map(finding)).chain([legal]).collect();
         rows.iter_mut().for_each(|row| row.resize(headings.len(), Cell::default()));
         Table { headings: headings.into(), rows, ..Table::default() }.to_csv()
     }
@@ -52,7 +61,8 @@ impl Diff {
     }
 
     pub fn to_summary(&self) -> String {
-        let changes = self.changes.iter().map(|change| format!("{} {} → {}", change.label(), change.shown[0], change.shown[1]));
+        let changes =
+            self.changes.iter().map(|change| format!("{} {} → {}", change.label(), change.shown[0], change.shown[1]));
         let changes = if self.changes.is_empty() { "no value differs".to_owned() } else { listed(changes, "and") };
         safe(&format!("{}: {changes}. {}", self.title, self.verdict())) + "\n"
     }

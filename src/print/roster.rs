@@ -101,10 +101,12 @@ impl Entry {
         };
         let rules = build.graph.house_rules.iter().map(|rule| {
             let source = sources.get(rule.span.file);
-            let is_own = source.path.as_ref().is_none_or(|path| is_built_in(path)) || Path::new(&source.name).starts_with(&about.origin);
+            let is_own = source.path.as_ref().is_none_or(|path| is_built_in(path))
+                || Path::new(&source.name).starts_with(&about.origin);
             if is_own { rule.name.to_string() } else { format!("{}:{}", source.name, rule.name) }
         });
-        let waived: IndexSet<&str> = build.findings.iter().filter(|finding| finding.waived).map(|finding| &*finding.name).collect();
+        let waived: IndexSet<&str> =
+            build.findings.iter().filter(|finding| finding.waived).map(|finding| &*finding.name).collect();
         self.text(Group::Setting, "title", build.title.as_deref().unwrap_or(""));
         self.text(Group::Setting, "ruleset", &ruleset);
         self.text(Group::Setting, "house_rules", &rules.collect::<Vec<_>>().join("; "));
@@ -128,7 +130,8 @@ impl Entry {
         let graph = build.graph;
         let vehicle = &graph[PartId::VEHICLE];
         let lines = vehicle.sheet.values().flatten().map(|line| (&*line.label, line.value, line.limit));
-        let unlisted = vehicle.values.iter().filter(|_| vehicle.sheet.is_empty()).map(|(name, &def)| (&**name, def, None));
+        let unlisted =
+            vehicle.values.iter().filter(|_| vehicle.sheet.is_empty()).map(|(name, &def)| (&**name, def, None));
         for (label, def, limit) in lines.chain(unlisted) {
             let named = match graph[def].formula.map(|node| &graph[node]) {
                 Some(&Node::Read(named)) if graph[def].role == Role::Line => named,
@@ -137,7 +140,9 @@ impl Entry {
             let name = match graph[named].role {
                 Role::Formula => Some(graph[named].name.to_string()),
                 // An input with no default, or with a rolled one, has its value among the inputs.
-                Role::Input if graph[named].formula.is_none() || graph.is_rolled(named) || graph[def].ty.is_list() => None,
+                Role::Input if graph[named].formula.is_none() || graph.is_rolled(named) || graph[def].ty.is_list() => {
+                    None
+                }
                 Role::Input => Some(format!("# {}", graph[named].name)),
                 _ => Some(format!("# {label}")),
             };
@@ -150,7 +155,8 @@ impl Entry {
 }
 
 fn errors(problems: &[Diagnostic], sources: &Sources) -> String {
-    let place = |problem: &Diagnostic| problem.span().map_or_else(String::new, |span| format!(" ({})", sources.location(span)));
+    let place =
+        |problem: &Diagnostic| problem.span().map_or_else(String::new, |span| format!(" ({})", sources.location(span)));
     let errors = problems.iter().filter(|problem| problem.is_error()).take(MOST_ERRORS);
     errors.map(|problem| format!("{}{}", problem.message, place(problem))).collect::<Vec<_>>().join("; ")
 }
@@ -166,7 +172,9 @@ fn heading(name: &str, ty: &Type) -> String {
 fn cell(build: &mut Build, def: DefId) -> Cell {
     let ty = &build.graph[def].ty;
     match build.applicable(Place { item: ItemId::VEHICLE, def }) {
-        Some(Value::Number(x)) => Cell::plain(if ty.measure().is_some_and(|measure| measure.percent) { x * 100.0 } else { x }),
+        Some(Value::Number(x)) => {
+            Cell::plain(if ty.measure().is_some_and(|measure| measure.percent) { x * 100.0 } else { x })
+        }
         Some(value) => Cell::text(build.evaluator.show(value, ty)),
         None => Cell::default(),
     }

@@ -57,7 +57,8 @@ pub struct Step {
 impl Build<'_> {
     /// At a `depth` of 1, the values that it reads are listed; each further level opens them in turn.
     pub fn explain(&mut self, place: Place, depth: usize, sources: &Sources) -> Explanation {
-        Explainer { build: self, sources, opened: Default::default(), is_alone: false }.subject(&place.into(), depth.min(DEEPEST))
+        Explainer { build: self, sources, opened: Default::default(), is_alone: false }
+            .subject(&place.into(), depth.min(DEEPEST))
     }
 
     /// Opens the calls, cells and what-ifs that a value reads. The values that it reads stay shut, each with its `place`.

@@ -4,5 +4,6 @@ mod harness;
 
 mod diagnostics;
 mod docs;
+mod formats;
 mod language;
 mod packs;
