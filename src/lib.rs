@@ -13,6 +13,7 @@ mod quantity;
 mod report;
 mod source;
 mod syntax;
+mod tidy;
 mod vehicle;
 mod verify;
 

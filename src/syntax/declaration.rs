@@ -174,7 +174,8 @@ impl<'a> Parser<'a> {
         let label = parts.take(Rule::label).map(|label| self.words(self.parts(label).next()?)).transpose()?;
         let formula = self.formula(parts.next()?)?;
         let written = (formula.span.start - self.span.start) as usize..(formula.span.end - self.span.start) as usize;
-        Ok(SheetLine { label, written: self.text[written].into(), formula, limit: self.optional_formula(parts)? })
+        let written = self.text[written].split_whitespace().collect::<Vec<_>>().join(" ");
+        Ok(SheetLine { label, written: written.into(), formula, limit: self.optional_formula(parts)? })
     }
 
     fn expectation(&self, parts: &mut Parts<'a>) -> Parsed<Expectation> {

@@ -6,6 +6,7 @@ mod formula;
 pub mod layout;
 mod literal;
 mod mistake;
+pub mod outline;
 mod parser;
 mod placement;
 mod table;

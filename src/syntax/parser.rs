@@ -132,6 +132,11 @@ impl<'a> Parts<'a> {
         std::iter::from_fn(move || self.take(rule))
     }
 
+    /// Every child that is left, punctuation included.
+    pub fn every(&mut self) -> impl Iterator<Item = Pair<'a>> {
+        &mut self.pairs
+    }
+
     /// Punctuation, and keywords that only say what the rule already says.
     fn skip_punctuation(&mut self) {
         use Rule::*;

@@ -75,8 +75,12 @@ impl<'a> Parser<'a> {
 
 /// A blank row, or a ruled line such as `|---|---|`.
 fn is_filler(cells: &[Cell]) -> bool {
-    let ruled = |cell: &Cell| cell.text.contains('-') && cell.text.chars().all(|c| matches!(c, '-' | ':' | '+'));
-    cells.iter().all(|cell| cell.text.is_empty()) || cells.iter().all(ruled)
+    cells.iter().all(|cell| cell.text.is_empty()) || cells.iter().all(|cell| is_ruled(&cell.text))
+}
+
+/// Whether a cell could be part of a ruled line.
+pub fn is_ruled(cell: &str) -> bool {
+    cell.contains('-') && cell.chars().all(|c| matches!(c, '-' | ':' | '+'))
 }
 
 fn cells(line: &str, span: Span) -> Parsed<Vec<Cell>> {
