@@ -7,8 +7,10 @@ mod diff;
 mod explain;
 mod flags;
 mod fleet;
+mod fmt;
 mod list;
 mod new;
+mod piped;
 mod save;
 mod session;
 mod sheets;
@@ -45,6 +47,7 @@ enum Command {
     List(list::List),
     New(new::New),
     Copy(copy::Copy),
+    Fmt(fmt::Fmt),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  wainwright completions fish > ~/.config/fish/completions/wainwright.fish")]
     Completions {
@@ -68,6 +71,7 @@ impl Command {
             Command::List(command) => command.run(session),
             Command::New(command) => command.run(session),
             Command::Copy(command) => command.run(session),
+            Command::Fmt(command) => command.run(session),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "wainwright", &mut script);

@@ -52,8 +52,18 @@ impl Workspace {
 
     /// A file's text. `named_at` is where its path is written.
     pub fn read(&mut self, path: &Path, named_at: Option<Span>) -> Result<FileId, Diagnostic> {
-        let name = display(path);
         let bytes = self.files.read(path).map_err(|error| unreadable(path, &error).maybe_at(named_at, ""))?;
+        self.decode(&display(path), Some(path), &bytes, named_at)
+    }
+
+    /// The text of bytes that have been read already.
+    pub fn decode(
+        &mut self,
+        name: &str,
+        path: Option<&Path>,
+        bytes: &[u8],
+        named_at: Option<Span>,
+    ) -> Result<FileId, Diagnostic> {
         if bytes.len() > limits::FILE_BYTES {
             let problem =
                 Diagnostic::error(Code::Limit, format!("`{name}` is larger than 16 MB")).maybe_at(named_at, "");
@@ -61,10 +71,10 @@ impl Workspace {
                 problem.help("Split it into several files. Many vehicles can go in a .jsonl fleet of any size.")
             );
         }
-        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-        let file = self.sources.add(Source::new(&name, Some(path), &text));
+        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+        let file = self.sources.add(Source::new(name, path, &text));
         match self.sources.get(file).text.find(['\u{fffd}', '\0']).filter(|_| is_garbled || text.contains('\0')) {
-            Some(at) => Err(not_text(&name)
+            Some(at) => Err(not_text(name)
                 .at(Span::new(file, at..self.sources.get(file).text.ceil_char_boundary(at + 1)), "this can't be read")),
             None => Ok(file),
         }

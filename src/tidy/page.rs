@@ -105,6 +105,10 @@ impl<'t> Page<'t> {
         let mut rest = self.text[self.read..].split('\n');
         self.line.comment = rest.next().unwrap_or("").trim();
         self.done.push(std::mem::take(&mut self.line));
-        self.done.extend(rest.map(|line| Line { indent: if layout::indentation(line) > 0 { above } else { 0 }, code: String::new(), comment: line.trim() }));
+        self.done.extend(rest.map(|line| Line {
+            indent: if layout::indentation(line) > 0 { above } else { 0 },
+            code: String::new(),
+            comment: line.trim(),
+        }));
     }
 }

@@ -8,7 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 pub fn write(page: &mut Page, rows: &[Row], indent: usize) {
     let text = page.text;
-    let mut cells: Vec<Vec<Cow<str>>> = rows.iter().map(|row| row.cells.iter().map(|cell| text[cell.clone()].into()).collect()).collect();
+    let mut cells: Vec<Vec<Cow<str>>> =
+        rows.iter().map(|row| row.cells.iter().map(|cell| text[cell.clone()].into()).collect()).collect();
     let Some(headings) = cells.first_mut() else { return };
     // The rest of a grid's first row are keys.
     let count = if headings.first().is_some_and(|first| first.contains('\\')) { 1 } else { headings.len() };
@@ -19,7 +20,9 @@ pub fn write(page: &mut Page, rows: &[Row], indent: usize) {
     }
     let mut widths = vec![1; headings.len()];
     for (_, cells) in rows.iter().zip(&cells).filter(|(row, _)| !row.is_ruled) {
-        for (widest, width) in widths.iter_mut().zip(cells.iter().map(|cell| cell.width())).filter(|(_, width)| *width <= WIDEST) {
+        for (widest, width) in
+            widths.iter_mut().zip(cells.iter().map(|cell| cell.width())).filter(|(_, width)| *width <= WIDEST)
+        {
             *widest = width.max(*widest);
         }
     }

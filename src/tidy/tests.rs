@@ -12,7 +12,8 @@ const TIDY: &str = include_str!("../../tests/tables/tidy.rules");
 fn meaning(text: &str) -> Option<String> {
     let file = File::parse(FileId::default(), text);
     let tree = format!("{:?}", file.declarations);
-    let pieces = tree.split("Span { file: FileId(0),").map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest));
+    let pieces =
+        tree.split("Span { file: FileId(0),").map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest));
     file.problems.is_empty().then(|| pieces.collect())
 }
 
@@ -21,11 +22,12 @@ fn marks(text: &str) -> String {
     text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '|' | '-')).collect()
 }
 
-/// Makes each edit that leaves the file able to parse, whether or not it means the same.
-fn disturbed(edits: &[(prop::sample::Index, &str)]) -> String {
-    let mut text = TIDY.to_owned();
+/// Makes each edit that leaves the text able to parse, whether or not it means the same.
+fn disturbed(text: &str, edits: &[(prop::sample::Index, &str)]) -> String {
+    let mut text = text.to_owned();
     for (place, new) in edits {
-        let places: Vec<(usize, char)> = text.char_indices().filter(|(_, c)| c.is_ascii() && !c.is_alphanumeric()).collect();
+        let places: Vec<(usize, char)> =
+            text.char_indices().filter(|(_, c)| c.is_ascii() && !c.is_alphanumeric()).collect();
         let (at, old) = *place.get(&places);
         let mut edited = text.clone();
         edited.replace_range(at..at + usize::from(old == ' ' || new.is_empty()), new);
@@ -42,16 +44,17 @@ fn a_tidy_file_is_left_as_it_is() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 128, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn meaning_comments_and_line_breaks_are_kept_and_a_second_pass_changes_nothing(
+        paragraph in prop::sample::select(TIDY.split("\n\n").collect::<Vec<_>>()),
         edits in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&[
             "", "", "", " ", "   ", "\t", "\u{a0}", "\n", "\n\n", "\n ", "\n     ", "\n\t\t",
             " # a  remark\n    ", "\n#own  line\n      ", "\n   ## a  doc\n",
-        ][..])), 1..60)
+        ][..])), 1..16)
     ) {
-        let messy = disturbed(&edits);
+        let messy = disturbed(paragraph, &edits);
         let tidy = format(&messy);
         prop_assert!(tidy.is_some(), "refused:\n{messy}");
         let tidy = tidy.unwrap_or_default();

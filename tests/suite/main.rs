@@ -4,6 +4,7 @@ mod harness;
 
 mod diagnostics;
 mod docs;
+mod fmt;
 mod formats;
 mod language;
 mod packs;
