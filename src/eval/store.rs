@@ -161,7 +161,7 @@ impl Evaluator<'_> {
         Value::List { start: first, len: len as u32 }
     }
 
-    /// Gives back the room of a list that nothing else can refer to, if it was the last one made. A trace can.
+    /// Gives back the room of a list that only a trace could still refer to, if it was the last one made.
     pub(super) fn release(&mut self, list: Value) {
         if let Value::List { start, len } = list
             && (start + len) as usize == self.store.elements.len()

@@ -32,6 +32,16 @@ pub fn safe(text: &str) -> String {
     printable(&clip(text, LONGEST)).into_owned()
 }
 
+/// The width of a column of these texts.
+pub fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
+    texts.map(|text| safe(text).width()).filter(|&width| width <= WIDEST).max().unwrap_or(0)
+}
+
+pub fn padded(text: &str, width: usize) -> String {
+    let text = safe(text);
+    format!("{text}{:gap$}", "", gap = width.saturating_sub(text.width()))
+}
+
 /// One line for each row, with no line break. In a column of numbers, text ends where they do.
 pub fn align(rows: &[Vec<Cell>]) -> Vec<String> {
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);

@@ -17,4 +17,4 @@ mod starter;
 pub use build::{Build, Finding};
 pub use diff::{Cause, Change, Diff, Snapshot};
 pub use explain::Explanation;
-pub use sheet::{About, Figure, ItemTable, Line, Sheet};
+pub use sheet::{About, Figure, ItemTable, Line, Section, Sheet};

@@ -2,7 +2,7 @@
 
 use super::{Build, Finding};
 use crate::eval::Place;
-use crate::graph::{DefId, HouseRule, ItemId, Measure, Node, Value};
+use crate::graph::{DefId, HouseRule, ItemId, Measure, Node, Type, Value};
 use crate::quantity::arithmetic::Operator;
 use crate::quantity::digits;
 use crate::source::words::label;
@@ -139,10 +139,7 @@ impl Build<'_> {
     }
 
     pub fn sheet(&mut self, about: &About) -> Sheet {
-        let sections = self.layout(ItemId::VEHICLE).into_iter().map(|(title, wanted)| Section {
-            title,
-            lines: wanted.iter().filter_map(|wanted| self.line(ItemId::VEHICLE, wanted)).collect(),
-        });
+        let sections = self.layout(ItemId::VEHICLE).into_iter().map(|(title, wanted)| self.section(title, &wanted));
         Sheet {
             sections: sections.filter(|section| !section.lines.is_empty()).collect(),
             title: self.title.clone().unwrap_or_else(|| "Vehicle".to_owned()),
@@ -173,6 +170,21 @@ impl Build<'_> {
             false if has(Finding::is_breach) => "Not legal.",
             false => "Not legal: it can't be fully checked.",
         }
+    }
+
+    /// Among tables of items, an empty one is left out.
+    fn section(&mut self, title: String, wanted: &[Wanted]) -> Section {
+        let mut lines: Vec<Line> = wanted.iter().filter_map(|wanted| self.line(ItemId::VEHICLE, wanted)).collect();
+        if lines.iter().any(|line| line.figure().is_none()) {
+            let mut is_empty = |place: Place| {
+                matches!(
+                    (self.graph[place.def].ty.element(), self.evaluator.value(place)),
+                    (Type::Item(_), Value::List { len: 0, .. })
+                )
+            };
+            lines.retain(|line| line.figure().is_none_or(|figure| !is_empty(figure.place)));
+        }
+        Section { title, lines }
     }
 
     /// A part's own sheet or, if it has none, all its values.

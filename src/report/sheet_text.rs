@@ -1,7 +1,7 @@
 //! The sheet as text.
 
-use super::columns::{Cell, align, paragraph, safe, strong};
-use super::{Figure, Finding, ItemTable, Line, Sheet};
+use super::columns::{Cell, align, padded, paragraph, safe, strong, widest};
+use super::{Figure, Finding, ItemTable, Line, Section, Sheet};
 use crate::source::words::label;
 
 impl Sheet {
@@ -10,48 +10,13 @@ impl Sheet {
         if let Some(summary) = &self.summary {
             paragraph(&mut out, "", summary);
         }
-        let about = &self.ruleset;
-        let origin = if about.origin.is_empty() { String::new() } else { format!(" ({})", about.origin) };
-        out.push_str(&safe(&format!("Rules: {}{origin}", about.title.as_ref().unwrap_or(&about.name))));
-        out.push('\n');
-
-        // Figures line up down the whole sheet.
-        let figures = self
-            .sections
-            .iter()
-            .flat_map(|section| &section.lines)
-            .filter_map(|line| if let Line::Figure(figure) = line { Some(figure) } else { None });
-        let (numbers, words): (Vec<&Figure>, Vec<&Figure>) =
-            figures.partition(|figure| figure.number.is_some() || figure.shown.chars().count() <= 8);
-        let blank = |figure: &&Figure| vec![Cell::text(&figure.label), Cell::text("·")];
-        let rows: Vec<Vec<Cell>> =
-            numbers.iter().map(|figure| figure_row(figure)).chain(words.iter().map(blank)).collect();
-        let mut lines = align(&rows);
-        let labels = align(&words.iter().map(blank).chain(numbers.iter().map(blank)).collect::<Vec<_>>());
-        lines.truncate(numbers.len());
-        let mut numbers = lines.into_iter();
-        let mut words = labels
-            .into_iter()
-            .zip(&words)
-            .map(|(label, figure)| (label.trim_end_matches('·').to_owned(), &figure.shown));
+        out.push_str(&format!("{}\n", safe(&format!("Rules: {}", self.ruleset))));
+        // Values start in one column down the whole sheet.
+        let figures = self.sections.iter().flat_map(|section| &section.lines).filter_map(Line::figure);
+        let labels = widest(figures.map(|figure| &*figure.label));
         for section in &self.sections {
             out.push_str(&format!("\n{}\n", strong(&section.title, colour)));
-            for line in &section.lines {
-                match line {
-                    Line::Figure(figure) if figure.number.is_some() || figure.shown.chars().count() <= 8 => {
-                        out.push_str(&format!("  {}\n", numbers.next().unwrap_or_default()));
-                    }
-                    Line::Figure(_) => words
-                        .next()
-                        .into_iter()
-                        .for_each(|(label, shown)| paragraph(&mut out, &format!("  {label}"), shown)),
-                    Line::Items(table) if table.label == section.title => write_items(&mut out, table, "  "),
-                    Line::Items(table) => {
-                        out.push_str(&format!("  {}\n", safe(&table.label)));
-                        write_items(&mut out, table, "    ");
-                    }
-                }
-            }
+            write_section(&mut out, section, labels);
         }
         self.write_ending(&mut out, colour);
         out
@@ -98,20 +63,38 @@ fn cell(figure: &Figure) -> Cell {
     if figure.number.is_some() { Cell::number(&figure.shown, figure.unit_len) } else { Cell::text(&figure.shown) }
 }
 
-fn budget(figure: &Figure) -> Option<String> {
-    figure
-        .budget
-        .as_ref()
-        .map(|budget| format!("of {}, {} {}", budget.limit, budget.left, if budget.over { "OVER" } else { "left" }))
-}
-
-fn figure_row(figure: &Figure) -> Vec<Cell> {
-    [Cell::text(&figure.label), cell(figure)].into_iter().chain(budget(figure).as_deref().map(Cell::text)).collect()
+/// A section's numbers line up on their last digits, and its words on their first letters.
+fn write_section(out: &mut String, section: &Section, labels: usize) {
+    let numbers = section.lines.iter().filter_map(Line::figure).filter(|figure| figure.number.is_some());
+    let row = |figure: &Figure| {
+        [cell(figure)].into_iter().chain(figure.budget.iter().map(|budget| Cell::text(&budget.to_string()))).collect()
+    };
+    let mut numbers = align(&numbers.map(row).collect::<Vec<_>>()).into_iter();
+    let mut previous = None;
+    for line in &section.lines {
+        if previous.replace(line).is_some_and(|previous| previous.figure().and(line.figure()).is_none()) {
+            out.push('\n');
+        }
+        match line {
+            Line::Figure(figure) => {
+                let lead = format!("  {}  ", padded(&figure.label, labels));
+                match figure.number.and_then(|_| numbers.next()) {
+                    Some(number) => out.push_str(&format!("{lead}{number}\n")),
+                    None => paragraph(out, &lead, &figure.shown),
+                }
+            }
+            Line::Items(table) if table.label == section.title => write_items(out, table, "  "),
+            Line::Items(table) => {
+                out.push_str(&format!("  {}\n", safe(&table.label)));
+                write_items(out, table, "    ");
+            }
+        }
+    }
 }
 
 fn write_items(out: &mut String, table: &ItemTable, indent: &str) {
     let entry = |figure: &Option<Figure>| match figure {
-        Some(figure) if let Some(budget) = budget(figure) => {
+        Some(figure) if let Some(budget) = figure.budget.as_ref().map(ToString::to_string) => {
             Cell::number(&format!("{} {budget}", figure.shown), figure.unit_len + 1 + budget.len())
         }
         Some(figure) => cell(figure),
@@ -120,15 +103,11 @@ fn write_items(out: &mut String, table: &ItemTable, indent: &str) {
     let headings = table.columns.iter().map(|heading| Cell::text(heading)).collect();
     let rows: Vec<Vec<Cell>> =
         std::iter::once(headings).chain(table.rows.iter().map(|row| row.cells.iter().map(entry).collect())).collect();
-    align(&rows)
-        .iter()
-        .filter(|_| !table.columns.is_empty())
-        .for_each(|line| out.push_str(&format!("{indent}{line}\n")));
+    if !table.columns.is_empty() {
+        align(&rows).iter().for_each(|line| out.push_str(&format!("{indent}{line}\n")));
+    }
     for (row, inner) in table.rows.iter().flat_map(|row| row.inner.iter().map(move |inner| (row, inner))) {
         out.push_str(&format!("\n{indent}{}: {}\n", safe(&row.name), safe(&inner.label.to_lowercase())));
         write_items(out, inner, &format!("{indent}  "));
-    }
-    if table.rows.iter().any(|row| !row.inner.is_empty()) && !out.ends_with("\n\n") && indent.len() > 2 {
-        out.push('\n');
     }
 }
