@@ -51,7 +51,7 @@ pub fn key(text: &str, span: Span) -> Option<Key> {
 /// Reads a range such as `8-13` as dice.
 pub fn dice_range(text: &str, span: Span) -> Option<Result<Dice, Diagnostic>> {
     match key(text, span)?.as_slice() {
-        [(Comparison::AtLeast, low), (Comparison::AtMost, high)] if high.is_bare() => {
+        [(Comparison::AtLeast, low), (Comparison::AtMost, high)] if low.is_bare() && high.is_bare() => {
             let dice = Dice::range(low.amount.min(high.amount), high.amount.max(low.amount));
             Some(dice.map_err(|fault| bad_dice(fault, span)))
         }
