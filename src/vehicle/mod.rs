@@ -5,6 +5,7 @@ mod example;
 mod json;
 mod setting;
 pub mod toml;
+mod write;
 
 pub use bind::{Design, Given, Input, bind, bind_value};
 
