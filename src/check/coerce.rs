@@ -245,7 +245,7 @@ pub fn advice(found: &Type, wanted: &Type) -> String {
         (Type::Number(_), Type::YesNo) => "Compare it with something, as in `x > 0`.",
         (Type::YesNo, Type::Number(_)) => "Write `if … then 1 else 0`.",
         (Type::Dice, Type::Number(_)) => {
-            "Dice become a number when an input's default rolls them, as in `input wear: whole = roll 2d6`."
+            "Dice become a number when they are rolled: `roll 2d6`, in an input's default or in a question for `odds`."
         }
         (Type::Text, Type::Number(_)) => {
             "Leave the quotes off a number. To join text, put formulas inside it: \"{a} and {b}\"."

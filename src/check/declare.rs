@@ -217,7 +217,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn edit_job(&mut self, def: DefId, edit: impl FnOnce(&mut Job<'a>)) {
+    pub fn edit_job(&mut self, def: DefId, edit: impl FnOnce(&mut Job<'a>)) {
         edit(Rc::make_mut(&mut self.jobs[def.index()]));
     }
 

@@ -33,7 +33,12 @@ use std::sync::Arc;
 
 /// The graph is whole only if no problem is an error, but an editor can use it either way.
 /// Each of `questions` becomes a definition of the vehicle's, listed in [`Graph::questions`].
-pub fn check<'a>(book: &'a Rulebook<'a>, questions: &[&'a Formula], problems: &mut Vec<Diagnostic>) -> Graph {
+pub fn check<'a>(
+    book: &'a Rulebook<'a>,
+    questions: &[&'a Formula],
+    questions_roll: bool,
+    problems: &mut Vec<Diagnostic>,
+) -> Graph {
     let mut checker = Checker {
         book,
         graph: Graph::default(),
@@ -56,6 +61,9 @@ pub fn check<'a>(book: &'a Rulebook<'a>, questions: &[&'a Formula], problems: &m
     checker.declare_parts();
     checker.define_tables();
     checker.declare_values(questions);
+    for question in checker.graph.questions.clone() {
+        checker.edit_job(question, |job| job.may_roll = questions_roll);
+    }
     checker.settle_types();
     checker.compile_definitions();
     loops::find(&checker.graph, &mut checker.problems);

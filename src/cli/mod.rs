@@ -10,7 +10,9 @@ mod fleet;
 mod fmt;
 mod list;
 mod new;
+mod odds;
 mod piped;
+mod roll;
 mod save;
 mod session;
 mod sheets;
@@ -48,6 +50,8 @@ enum Command {
     New(new::New),
     Copy(copy::Copy),
     Fmt(fmt::Fmt),
+    Roll(roll::Roll),
+    Odds(odds::Odds),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  wainwright completions fish > ~/.config/fish/completions/wainwright.fish")]
     Completions {
@@ -72,6 +76,8 @@ impl Command {
             Command::New(command) => command.run(session),
             Command::Copy(command) => command.run(session),
             Command::Fmt(command) => command.run(session),
+            Command::Roll(command) => command.run(session),
+            Command::Odds(command) => command.run(session),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "wainwright", &mut script);

@@ -70,6 +70,8 @@ codes! {
     BadLink "bad-link",
     BadWaiver "bad-waiver",
     BrokenRule "broken-rule",
+    Unrollable "unrollable",
+    KeptSeed "kept-seed",
 
     // Computing
     Arithmetic "arithmetic",

@@ -10,6 +10,7 @@ pub struct Program {
     pub graph: Graph,
     plain: Vec<OnceLock<Box<[Op]>>>,
     traced: OnceLock<Vec<OnceLock<Box<[Op]>>>>,
+    pieces: OnceLock<Vec<OnceLock<Box<[Op]>>>>,
 }
 
 /// Operands are on the stack. Where there is a `node`, it is what a failure points at.
@@ -112,7 +113,12 @@ pub enum Op {
 
 impl Program {
     pub fn new(graph: Graph) -> Program {
-        Program { plain: vec![OnceLock::new(); graph.definitions.len()], traced: OnceLock::new(), graph }
+        Program {
+            plain: vec![OnceLock::new(); graph.definitions.len()],
+            traced: OnceLock::new(),
+            pieces: OnceLock::new(),
+            graph,
+        }
     }
 
     #[inline]
@@ -124,6 +130,15 @@ impl Program {
     pub(super) fn traced_code(&self, def: DefId) -> &[Op] {
         self.traced.get_or_init(|| vec![OnceLock::new(); self.plain.len()])[def.index()]
             .get_or_init(|| lay_out(&self.graph, def, true))
+    }
+
+    /// The code of one node on its own.
+    pub(super) fn piece_code(&self, node: NodeId) -> &[Op] {
+        self.pieces.get_or_init(|| vec![OnceLock::new(); self.graph.nodes.len()])[node.index()].get_or_init(|| {
+            let mut writer = Writer { graph: &self.graph, ops: Vec::new(), traced: false };
+            writer.after(&[node], Op::Return);
+            writer.ops.into()
+        })
     }
 }
 

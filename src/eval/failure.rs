@@ -31,6 +31,8 @@ pub enum Cause {
     Dice(DiceFault),
     RollCount(f64),
     NothingToRoll(SectionId),
+    NothingPasses(SectionId),
+    EndlessRoll(SectionId),
     DoesNotApply(Place),
     NoRow(SectionId, Value),
     NotAvailable(RowId, usize),
@@ -155,8 +157,16 @@ impl Evaluator<'_> {
             Cause::RollCount(count) => cannot(Code::BadDice, format!("it asks for {} rolls", digits::full(*count)))
                 .help("The number of rolls must be from 0 to 10,000."),
             Cause::NothingToRoll(section) => {
-                cannot(Code::NoRow, format!("no row of `{}` can be rolled", graph[*section].title))
+                cannot(Code::NoRow, format!("no row of `{}` has a range for these dice", graph[*section].title))
+                    .help("Fill in that die column, or roll another.")
+            }
+            Cause::NothingPasses(section) => {
+                cannot(Code::NoRow, format!("no row of `{}` passes its `where`", graph[*section].title))
                     .help("Loosen the `where`, or add a row that passes it.")
+            }
+            Cause::EndlessRoll(section) => {
+                cannot(Code::Redirect, format!("a roll on `{}` keeps leading to more rolls", graph[*section].title))
+                    .help("It was stopped after 10,000. Give fewer rows an `instead` cell, or loosen any `where`.")
             }
             Cause::DoesNotApply(absent) => {
                 let (name, when) = (self.path(*absent), graph[absent.def].when.and_then(|when| graph[when].formula));

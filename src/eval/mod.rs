@@ -12,17 +12,20 @@ mod lookup;
 mod machine;
 mod memory;
 mod operations;
+mod paths;
 mod roll;
 mod settle;
 mod show;
 mod store;
+mod streams;
 mod trace;
 
 pub use code::Program;
 pub use failure::{Cause, Failure, bound_words};
+pub use paths::{Obstacle, Paths};
 pub use trace::{Read, Subject, Trace};
 
-use crate::graph::{DefId, Graph, ItemId, PartId, Value};
+use crate::graph::{DefId, Graph, ItemId, NodeId, PartId, Value};
 use crate::source::Span;
 use crate::vehicle::{Design, Given, Input};
 use memory::Memory;
@@ -62,7 +65,9 @@ pub struct Evaluator<'p> {
     stack: Vec<Value>,
     solvers: Vec<settle::Solver>,
     bisections: Vec<goal::Bisection>,
-    dice: roll::Streams,
+    dice: streams::Streams,
+    /// If it is set, it takes the place of the dice.
+    pub paths: Option<Box<Paths>>,
     trace: Option<Trace>,
     steps: u64,
     /// The failure that everything gives once the budget has run out.
@@ -80,7 +85,8 @@ impl<'p> Evaluator<'p> {
             stack: Vec::new(),
             solvers: Vec::new(),
             bisections: Vec::new(),
-            dice: roll::Streams::default(),
+            dice: streams::Streams::default(),
+            paths: None,
             trace: None,
             steps: 0,
             spent: None,
@@ -145,6 +151,18 @@ impl<'p> Evaluator<'p> {
             }
             self.run();
         }
+    }
+
+    /// The value of one piece of a place's formula. It must read no name that the formula binds.
+    pub fn value_of_piece(&mut self, place: Place, node: NodeId) -> Value {
+        self.enter(place, self.program.piece_code(node), 0, true, 0);
+        self.run();
+        self.stack.pop().or(self.spent).unwrap_or(Value::Absent)
+    }
+
+    /// How much work this vehicle has taken so far.
+    pub fn steps_taken(&self) -> u64 {
+        self.steps
     }
 
     /// Whether the vehicle has used up its steps or its memory.

@@ -1,54 +1,9 @@
-//! Throws dice.
+//! What `roll` means. The dice come from a seed's streams or, for exact odds, from the walk of every path.
 
 use super::{Cause, Evaluator, Place};
 use crate::graph::{NodeId, RowId, SectionId, Value};
 use crate::quantity::dice::Dice;
 use crate::source::limits;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
-use rustc_hash::FxHashMap;
-
-/// A stream of dice for each input that has rolled any.
-#[derive(Default)]
-pub struct Streams {
-    seed: Option<u64>,
-    open: FxHashMap<Place, ChaCha8Rng>,
-}
-
-impl Streams {
-    pub fn restart(&mut self, seed: Option<u64>) {
-        self.seed = seed;
-        self.open.clear();
-    }
-
-    /// Puts an input's stream back to its start, so that tracing it throws the same dice.
-    pub fn rewind(&mut self, place: Place) {
-        self.open.remove(&place);
-    }
-}
-
-/// Users keep seeds, so nothing here may ever change: ChaCha8, keyed by the seed, on the stream
-/// numbered by the FNV-1a hash of the input's path.
-fn stream(seed: u64, path: &str) -> ChaCha8Rng {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    let mut stream = ChaCha8Rng::from_seed(key);
-    stream.set_stream(
-        path.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)),
-    );
-    stream
-}
-
-/// Draws again past the last whole multiple of `sides`, so that every face is as likely.
-fn face(stream: &mut ChaCha8Rng, sides: u32) -> i64 {
-    let fair = (1u64 << 32) / u64::from(sides) * u64::from(sides);
-    loop {
-        let bits = stream.next_u32();
-        if u64::from(bits) < fair {
-            return i64::from(bits % sides) + 1;
-        }
-    }
-}
 
 impl Evaluator<'_> {
     /// `times` and `allowed` are [`Value::Absent`] for a roll that has none.
@@ -67,86 +22,101 @@ impl Evaluator<'_> {
             Value::Number(count) => count as usize,
             _ => 1,
         };
-        let mut results = Vec::new();
+        if let Some(paths) = &mut self.paths {
+            paths.rolls.insert(node);
+        }
+        // Results pile up on the stack, which saves allocating for each roll.
+        let start = self.stack.len();
         for _ in 0..count {
             match what {
-                Value::Section(section) => self.roll_on(section, column, allowed, &mut results)?,
+                Value::Section(section) => self.roll_on(section, column, allowed)?,
                 Value::Dice(dice) => {
-                    let dice = self.store.dice(self.graph, dice).clone();
-                    let total = self.throw(&dice)?;
-                    self.note_throw(&dice, total, None);
-                    results.push(Value::Number(total));
+                    let total = match self.graph.dice.get(dice.index()) {
+                        Some(dice) => self.total(dice, node)?,
+                        None => self.total(&self.store.dice(self.graph, dice).clone(), node)?,
+                    };
+                    self.stack.push(total);
                 }
                 _ => {}
             }
         }
-        Ok(match results[..] {
-            _ if !self.has_room(size_of_val(&*results)) => self.exhausted(),
+        Ok(match self.stack[start..] {
+            _ if !self.has_room(0) => self.exhausted(),
             [only] if !self.graph.type_of(node).is_list() => only,
-            _ => self.store.add_list(&results),
+            _ => self.gather(start),
         })
     }
 
+    fn total(&mut self, dice: &Dice, node: NodeId) -> Result<Value, Cause> {
+        if self.paths.is_some() {
+            return self.choose_total(dice, node).ok_or(Cause::Reported);
+        }
+        let total = self.throw(dice)?;
+        self.note_throw(dice, total, None, false);
+        Ok(Value::Number(total))
+    }
+
     /// Rolls on a section, and on each that its rows send the roll to.
-    fn roll_on(
-        &mut self,
-        section: SectionId,
-        column: usize,
-        allowed: Value,
-        results: &mut Vec<Value>,
-    ) -> Result<(), Cause> {
+    fn roll_on(&mut self, first: SectionId, column: usize, allowed: Value) -> Result<(), Cause> {
         let graph = self.graph;
-        let mut pending = vec![section];
-        while let Some(section) = pending.pop().filter(|_| self.has_room(0)) {
-            let (Some(die), Some(faces)) =
-                (&graph[graph[section].table].columns[column].die, graph[section].faces.get(&column))
-            else {
-                return Err(Cause::NothingToRoll(section));
-            };
-            let passes =
-                |row: RowId| allowed == Value::Absent || self.store.elements(&allowed).contains(&Value::Row(row));
-            let leads_on = |row: RowId| graph[row].instead.iter().any(|&other| other != section);
-            if matches!(allowed, Value::List { len: 0, .. })
-                || !faces.iter().any(|&(_, row)| leads_on(row) || graph[row].instead.is_empty() && passes(row))
-            {
-                return Err(Cause::NothingToRoll(section));
+        let (mut next, mut pending, mut further) = (Some(first), Vec::new(), 0);
+        while let Some(section) = next.take().or_else(|| pending.pop()).filter(|_| self.has_room(0)) {
+            let row = self.row(section, column, allowed)?;
+            if graph[row].instead.is_empty() {
+                self.stack.push(Value::Row(graph.first_named(row)));
             }
-            let total = self.throw(die)?;
-            let Some(&(_, row)) = faces.get(faces.partition_point(|(band, _)| band.ends_before(total))) else {
-                return Err(Cause::NothingToRoll(section));
-            };
-            self.note_throw(die, total, Some(row));
-            if !graph[row].instead.is_empty() {
-                self.steps += graph[row].instead.len() as u64;
-                pending.extend(graph[row].instead.iter().rev());
-            } else if allowed == Value::Absent || self.store.elements(&allowed).contains(&Value::Row(row)) {
-                results.push(Value::Row(graph.first_named(row)));
-            } else {
-                pending.push(section);
+            further += graph[row].instead.len();
+            if further > limits::DICE as usize {
+                return Err(Cause::EndlessRoll(first));
             }
+            pending.extend(graph[row].instead.iter().rev());
         }
         Ok(())
     }
 
-    fn throw(&mut self, dice: &Dice) -> Result<f64, Cause> {
-        if dice.handfuls.is_empty() || !self.has_room(0) {
-            return Ok(dice.plus as f64);
+    /// Throws until a row stands, or sends the roll on.
+    fn row(&mut self, section: SectionId, column: usize, allowed: Value) -> Result<RowId, Cause> {
+        let graph = self.graph;
+        let leads_on = |row: RowId| graph[row].instead.iter().any(|&other| other != section);
+        let can_end = |row: RowId| leads_on(row) || graph[row].instead.is_empty() && !self.is_rerolled(row, allowed);
+        let faces = graph[section].faces.get(&column).filter(|_| !matches!(allowed, Value::List { len: 0, .. }));
+        let die = graph[graph[section].table].columns[column].die.as_ref();
+        let (Some(die), Some(passed)) = (die, faces.and_then(|faces| faces.iter().position(|&(_, row)| can_end(row))))
+        else {
+            let has_rows = graph[section].faces.contains_key(&column);
+            return Err(if has_rows { Cause::NothingPasses(section) } else { Cause::NothingToRoll(section) });
+        };
+        let search = self.store.elements(&allowed).len() as u64 / 16;
+        self.steps += passed as u64 * (1 + search);
+        if self.paths.is_some() {
+            return match self.choose_row(section, column, allowed) {
+                Some(Value::Row(row)) => Ok(row),
+                _ => Err(Cause::Reported),
+            };
         }
-        let seed = self.dice.seed.ok_or(Cause::NoSeed)?;
-        let place = self.frames.last().map(|frame| frame.place).unwrap_or_default();
-        if !self.dice.open.contains_key(&place) {
-            // A house rule's further roll for the same input must not repeat the dice of the first.
-            let step = self.graph.steps(place.def).len() - 1;
-            let path = if step == 0 { self.path(place) } else { format!("{}#{step}", self.path(place)) };
-            self.store.bytes += size_of::<ChaCha8Rng>();
-            self.dice.open.insert(place, stream(seed, &path));
+        loop {
+            let total = self.throw(die)?;
+            let row = graph[section].face(column, total).ok_or(Cause::NothingToRoll(section))?;
+            let is_rerolled = self.is_rerolled(row, allowed);
+            self.steps += 1 + search;
+            self.note_throw(die, total, Some(row), is_rerolled);
+            if !is_rerolled || !self.has_room(0) {
+                return Ok(row);
+            }
         }
-        self.steps += 16 + u64::from(dice.count());
-        let Some(stream) = self.dice.open.get_mut(&place) else { return Err(Cause::NoSeed) };
-        let sums = dice
-            .handfuls
-            .iter()
-            .map(|handful| handful.times * (0..handful.count).map(|_| face(stream, handful.sides)).sum::<i64>());
-        Ok((sums.sum::<i64>() + dice.plus) as f64)
+    }
+
+    /// Whether a row only means throwing again: it says `again`, or a `where` turns it down.
+    pub(super) fn is_rerolled(&self, row: RowId, allowed: Value) -> bool {
+        match self.graph[row].instead[..] {
+            [] => allowed != Value::Absent && !self.store.elements(&allowed).contains(&Value::Row(row)),
+            [only] => only == self.graph[row].section,
+            _ => false,
+        }
+    }
+
+    /// What is being worked out.
+    pub(super) fn place_in_hand(&self) -> Place {
+        self.frames.last().map(|frame| frame.place).unwrap_or_default()
     }
 }

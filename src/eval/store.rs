@@ -28,6 +28,8 @@ pub struct Item {
     pub span: Option<Span>,
     /// The value that holds it, and its position if that is a list. Any other value only refers to it.
     pub home: Option<(Place, Option<u32>)>,
+    /// What was being worked out when it was made, and in which world.
+    pub(super) maker: (Place, usize),
     /// Its first slot.
     pub(super) base: usize,
 }
@@ -91,6 +93,10 @@ impl Store {
         id.index().checked_sub(graph.dice.len()).map_or_else(|| &graph.dice[id.index()], |index| &self.dice[index])
     }
 
+    pub(super) fn next_item(&self) -> ItemId {
+        ItemId(self.items.len() as u32)
+    }
+
     /// The nearest item of `part`, from `item` outward.
     #[inline]
     pub fn enclosing(&self, mut item: ItemId, part: PartId) -> ItemId {
@@ -120,7 +126,16 @@ impl Evaluator<'_> {
         let slots = self.graph[part].slots as usize;
         let depth = self.store.items.get(parent.index()).map_or(0, |parent| parent.depth + 1);
         self.store.bytes += size_of::<Item>() + slots * (size_of::<Option<(Value, Span)>>() + size_of::<(Value, u8)>());
-        self.store.items.push(Item { part, parent, depth, span, home: None, base: self.memory.add_slots(slots) });
+        let maker = (self.place_in_hand(), self.memory.world);
+        self.store.items.push(Item {
+            part,
+            parent,
+            depth,
+            span,
+            home: None,
+            maker,
+            base: self.memory.add_slots(slots),
+        });
         ItemId(self.store.items.len() as u32 - 1)
     }
 

@@ -35,6 +35,7 @@ pub struct Throw {
     pub dice: Dice,
     pub total: f64,
     pub row: Option<RowId>,
+    pub is_rerolled: bool,
 }
 
 #[derive(Debug, Default)]
@@ -68,12 +69,16 @@ impl Evaluator<'_> {
         let known = (!is_call).then(|| self.value(*place));
         self.trace = Some(Trace::default());
         if !self.is_supposed(*place) {
-            self.dice.rewind(*place);
+            self.dice.rewind(*place, self.store.next_item());
             self.stack.extend(arguments);
             self.enter(*place, self.program.traced_code(place.def), arguments.len(), true, self.memory.world);
             self.run();
         }
         let result = self.stack.pop().or(self.spent).unwrap_or(Value::Absent);
+        if !is_call {
+            // Items that are made again must throw the dice of those that they stand for.
+            self.adopt(*place, result);
+        }
         self.memory.leave_all();
         self.steps = steps;
         (known.unwrap_or(result), self.trace.take().unwrap_or_default())
@@ -85,11 +90,11 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn note_throw(&mut self, dice: &Dice, total: f64, row: Option<RowId>) {
+    pub(super) fn note_throw(&mut self, dice: &Dice, total: f64, row: Option<RowId>, is_rerolled: bool) {
         if let Some(trace) =
             self.trace.as_mut().filter(|trace| self.frames.len() == 1 && trace.throws.len() < MOST_NOTES)
         {
-            trace.throws.push(Throw { dice: dice.clone(), total, row });
+            trace.throws.push(Throw { dice: dice.clone(), total, row, is_rerolled });
         }
     }
 

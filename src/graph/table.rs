@@ -99,6 +99,12 @@ impl Section {
         self.names.get(&key).map(|(_, entry)| *entry)
     }
 
+    /// The row that a die column gives for a total.
+    pub fn face(&self, column: usize, total: f64) -> Option<RowId> {
+        let faces = self.faces.get(&column)?;
+        faces.get(faces.partition_point(|(band, _)| band.ends_before(total))).map(|&(_, row)| row)
+    }
+
     /// The place of the first band that does not end before `x`.
     #[inline]
     pub fn band_at(&self, x: f64) -> usize {

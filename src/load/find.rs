@@ -59,7 +59,7 @@ impl Workspace {
         self.ruleset_at(&path, name)
     }
 
-    fn locate(&mut self, name: &Name, folder: &Path) -> Result<PathBuf, Diagnostic> {
+    pub(super) fn locate(&mut self, name: &Name, folder: &Path) -> Result<PathBuf, Diagnostic> {
         let key = (name.text.clone(), folder.to_path_buf());
         let found = self.located.get(&key).cloned().unwrap_or_else(|| {
             // Last of all comes a folder or a file of that name right here.

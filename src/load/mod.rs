@@ -4,6 +4,7 @@ mod compare;
 mod files;
 mod find;
 mod question;
+mod rehome;
 mod rules;
 mod ruleset;
 

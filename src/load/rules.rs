@@ -32,6 +32,8 @@ pub struct Plan {
     /// Files of house rules that were named, in or out of the ruleset.
     pub named_files: Vec<Arc<File>>,
     pub wanted: Vec<Name>,
+    /// Whether questions may roll dice of their own, which only makes sense for odds.
+    pub questions_roll: bool,
 }
 
 /// A ruleset under its house rules, checked and ready to run.
@@ -54,7 +56,7 @@ impl Options {
 
 impl Plan {
     pub fn new(ruleset: Arc<Ruleset>) -> Plan {
-        Plan { ruleset, named_files: Vec::new(), wanted: Vec::new() }
+        Plan { ruleset, named_files: Vec::new(), wanted: Vec::new(), questions_roll: false }
     }
 
     /// Every file, once.
@@ -105,7 +107,7 @@ impl Plan {
         let selection =
             selection.map_err(|found| problems.extend(found.into_iter().filter(|problem| !is_noise(problem)))).ok()?;
         let book = house::apply(&files, selection, problems);
-        Some(check(&book, questions, problems))
+        Some(check(&book, questions, self.questions_roll, problems))
     }
 
     /// Each of `questions` becomes a value of the vehicle's, listed in the graph's `questions`.
@@ -143,7 +145,7 @@ impl Workspace {
         let (ruleset, house_file) = self.open(name, &self.folder_of(name.span))?;
         let mut named_files = self.house_files_beside(&ruleset);
         named_files.extend(house_file.clone());
-        Ok((Plan { ruleset, named_files, wanted: Vec::new() }, house_file))
+        Ok((Plan { named_files, ..Plan::new(ruleset) }, house_file))
     }
 
     /// The vehicle's ruleset and house rules, as the flags leave them.

@@ -2,6 +2,7 @@
 
 pub mod arithmetic;
 pub mod band;
+mod chances;
 pub mod dice;
 pub mod digits;
 pub mod standard;

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, has_errors};
 use crate::eval::{Cause, Evaluator, Place, Program};
-use crate::graph::{Check, DefId, Graph, ItemId, PartId, Role, Value};
+use crate::graph::{Check, DefId, Graph, HouseRule, ItemId, PartId, Role, Value};
 use crate::source::Span;
 use crate::syntax::tree::FindingKind;
 use crate::vehicle::{Design, Vehicle, bind};
@@ -62,7 +62,7 @@ impl<'p> Build<'p> {
             is_legal: problems.is_empty(),
             problems,
         };
-        build.evaluate(&design);
+        build.evaluate(vehicle, &design);
         build
     }
 
@@ -85,16 +85,17 @@ impl<'p> Build<'p> {
         (value != Value::Absent && !is_off).then_some(value)
     }
 
-    fn evaluate(&mut self, design: &Design) {
+    fn evaluate(&mut self, vehicle: &Vehicle, design: &Design) {
         let graph = self.graph;
-        let mut failed = Vec::new();
+        let (mut failed, mut unrollable) = (Vec::new(), Vec::new());
         let mut next = 0;
         while let Some(&item) = self.items.get(next).filter(|_| next == 0 || !self.evaluator.is_spent()) {
             let part = &graph[self.evaluator.store[item].part];
             for place in part.values.values().map(|&def| Place { item, def }) {
                 let value = self.evaluator.value(place);
                 self.items.extend(self.evaluator.store.held_by(place, &value));
-                self.problems.extend(self.idle_input(place, value));
+                self.problems.extend(self.idle_input(vehicle, place, value));
+                unrollable.extend(self.unrollable(place));
                 failed.extend(value.is_failure().then_some(place));
             }
             for check in &part.checks {
@@ -109,6 +110,10 @@ impl<'p> Build<'p> {
         self.items.truncate(next);
         self.findings.sort_by_key(|finding| finding.kind);
         self.report_failures(failed);
+        // A ruleset that forbids such a number has said so in its own words.
+        if self.findings.iter().all(|finding| finding.kind != FindingKind::Error) {
+            self.problems.append(&mut unrollable);
+        }
     }
 
     fn run_check(&mut self, item: ItemId, check: &Check, design: &Design, failed: &mut Vec<Place>) {
@@ -157,7 +162,7 @@ impl<'p> Build<'p> {
     }
 
     /// Warns of an input that is set to no effect, or whose setting leaves a house rule with none.
-    fn idle_input(&self, place: Place, value: Value) -> Option<Diagnostic> {
+    fn idle_input(&self, vehicle: &Vehicle, place: Place, value: Value) -> Option<Diagnostic> {
         let graph = self.graph;
         let given = self.evaluator.given_at(place)?;
         let path = || self.evaluator.path(place);
@@ -175,6 +180,12 @@ impl<'p> Build<'p> {
         }
         let default = &graph[graph.written(place.def)];
         let rule = default.written_by.filter(|_| default.written_by != default.declared_by)?;
+        // A vehicle that lists a rule, or a later one that may need it, and gives its roll has recorded that roll.
+        let is_listed =
+            |rule: &HouseRule| vehicle.house_rules.iter().any(|name| name.text.rsplit(':').next() == Some(&rule.name));
+        if default.rolls && graph.house_rules[rule..].iter().any(is_listed) {
+            return None;
+        }
         let rule = &graph.house_rules[rule].name;
         Some(
             Diagnostic::warning(

@@ -215,9 +215,14 @@ impl Explainer<'_, '_> {
 
     fn throws(&self, trace: &Trace) -> Vec<String> {
         let graph = self.build.graph;
-        let outcome = |row: RowId| {
+        let outcome = |row: RowId, is_rerolled: bool| {
             let next = listed(graph[row].instead.iter().map(|&section| &graph[section].title), "and");
-            let then = if graph[row].instead.is_empty() { String::new() } else { format!(", so roll on {next}") };
+            let then = match (graph[row].instead.is_empty(), is_rerolled) {
+                (true, false) => String::new(),
+                (true, true) => ", which fails the `where`, so roll again".to_owned(),
+                (false, true) => ", so roll again".to_owned(),
+                (false, false) => format!(", so roll on {next}"),
+            };
             format!(
                 " on {}: {}{then} ({})",
                 graph[graph[row].section].title,
@@ -230,7 +235,12 @@ impl Explainer<'_, '_> {
             .clone()
             .take(MOST_PARTS)
             .map(|throw| {
-                format!("{} rolled {}{}.", throw.dice, throw.total, throw.row.map(outcome).unwrap_or_default())
+                format!(
+                    "{} rolled {}{}.",
+                    throw.dice,
+                    throw.total,
+                    throw.row.map(|row| outcome(row, throw.is_rerolled)).unwrap_or_default()
+                )
             })
             .collect();
         notes.extend(

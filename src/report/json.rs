@@ -35,7 +35,7 @@ impl Build<'_> {
             self.problems.iter().filter(|p| p.is_error() == errors).map(|p| p.to_json(sources)).collect()
         };
         let (errors, warnings) = (problems(true), problems(false));
-        json!({
+        let mut json = json!({
             "title": self.title,
             "ruleset": about.name,
             "ruleset_from": about.origin,
@@ -48,7 +48,11 @@ impl Build<'_> {
             "findings": if self.is_readable { &self.findings[..] } else { &[] },
             "errors": errors,
             "warnings": warnings,
-        })
+        });
+        if let Some(seed) = self.seed {
+            json["seed"] = seed.into();
+        }
+        json
     }
 
     /// The same shape, for a vehicle that never got as far as being built.

@@ -13,6 +13,7 @@ mod path;
 mod sheet;
 mod sheet_text;
 mod starter;
+mod unrollable;
 
 pub use build::{Build, Finding};
 pub use diff::{Cause, Change, Diff, Snapshot};
