@@ -3,6 +3,7 @@
 mod harness;
 
 mod diagnostics;
+mod dice_packs;
 mod docs;
 mod fmt;
 mod formats;
