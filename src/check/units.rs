@@ -23,8 +23,8 @@ impl Checker<'_> {
                 let problem = Diagnostic::error(Code::Duplicate, format!("`{}` stands for two units", symbol.text));
                 self.problems.push(
                     problem
-                        .at(symbol.span, "this one")
-                        .at(units[owner].name.span, "and this one")
+                        .at(symbol.span, "and this one")
+                        .at(units[owner].name.span, "this one")
                         .help("Give one of them another symbol."),
                 );
             }

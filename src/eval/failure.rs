@@ -133,13 +133,16 @@ impl Evaluator<'_> {
                     }),
                     "and",
                 );
+                let is_default = self.given_at(place).is_none();
+                let how = if is_default { " by default" } else { "" };
                 Diagnostic::error(
                     Code::OutOfBounds,
-                    format!("{subject} is {}, but it must be {bounds}", measure.show_in_full(*x)),
+                    format!("{subject} is {}{how}, but it must be {bounds}", measure.show_in_full(*x)),
                 )
                 .at(span, "")
                 .maybe_at(Some(definition.span).filter(|&at| at != span), "its bounds are set here")
-                .help(format!("Choose a value that is {bounds}."))
+                .maybe_at(self.store[place.item].span.filter(|_| is_default), "not given here")
+                .help(format!("Give it a value that is {bounds}."))
             }
             Cause::Arithmetic(Fault::Fraction(x)) => cannot(
                 Code::NotWhole,

@@ -164,8 +164,8 @@ impl<'a> Editor<'a, '_> {
                     self.book.summary.replace((text, origin)).filter(|(_, first)| first.rule == rule)
                 {
                     let problem = Diagnostic::error(Code::Duplicate, "there are two summaries")
-                        .at(text.span, "this one")
-                        .at(first.span, "and this one");
+                        .at(text.span, "and this one")
+                        .at(first.span, "this one");
                     self.problems.push(problem.help("Keep one of them."));
                 }
             }

@@ -45,8 +45,8 @@ impl<'a> Catalogue<'a> {
             if first.name().span != rule.name().span {
                 problems.push(
                     Diagnostic::error(Code::Duplicate, format!("two house rules are called `{}`", rule.name().text))
-                        .at(rule.name().span, "this one")
-                        .at(first.name().span, "and this one")
+                        .at(rule.name().span, "and this one")
+                        .at(first.name().span, "this one")
                         .help("Rename one of them."),
                 );
             }

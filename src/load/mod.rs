@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Reads each file once. To see a file's later edits, make a new workspace.
+#[derive(Clone)]
 pub struct Workspace {
     pub files: Arc<dyn Files>,
     pub sources: Sources,

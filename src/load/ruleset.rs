@@ -46,8 +46,8 @@ impl Workspace {
         if let (Some(first), Some(second)) = (header, own.next()) {
             let problem = Diagnostic::error(Code::Header, format!("`{}` holds more than one ruleset", display(path)));
             return Err(problem
-                .at(second.name.span, "this one")
-                .at(first.name.span, "and this one")
+                .at(second.name.span, "and this one")
+                .at(first.name.span, "this one")
                 .help("Name one ruleset's file, or give each a folder of its own.")
                 .into());
         }

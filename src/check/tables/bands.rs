@@ -70,8 +70,8 @@ impl Checker<'_> {
                 let (first, second) = (entries[index - 1].1, entries[index].1);
                 self.problems.push(
                     Diagnostic::error(Code::Overlap, format!("{} and {} overlap in `{title}`", quoted(&first.text), quoted(&second.text)))
-                        .at(second.span, "this row")
-                        .at(first.span, "and this one")
+                        .at(second.span, "and this one")
+                        .at(first.span, "this row")
                         .help("Each number must lead to one row. For bands that meet, write `from 10` and `from 20`, or `up to 10` and `up to 20`."),
                 );
             }

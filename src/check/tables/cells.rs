@@ -95,6 +95,7 @@ impl<'a> Checker<'a> {
                 let problem = match formula {
                     _ if is_range => unreadable(cell, ty, &self.graph).help("A range belongs in a key, or in a column of type `dice`. To subtract, put spaces around the minus."),
                     _ if is_words && heading.ty.is_none() => unreadable(cell, ty, &self.graph).help(format!("If this column holds words, head it `{}: text`.", heading.name.text)),
+                    _ if is_words && matches!(ty, Type::YesNo) => unreadable(cell, ty, &self.graph).help("Write yes or no, a condition, or -- if it is neither."),
                     Ok(formula) => return Some(formula),
                     Err(_) if is_words => unreadable(cell, ty, &self.graph).help("Write a value or a formula, or -- if there is none."),
                     Err(problem) => problem,

@@ -156,7 +156,7 @@ impl<'a> Checker<'a> {
                 let problem =
                     Diagnostic::error(Code::Duplicate, format!("two columns are called {}", quoted(&name.text)));
                 self.problems
-                    .push(problem.at(name.span, "this one").at(first, "and this one").help("Rename one of them."));
+                    .push(problem.at(name.span, "and this one").at(first, "this one").help("Rename one of them."));
             }
         }
     }

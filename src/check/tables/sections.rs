@@ -127,7 +127,7 @@ impl Checker<'_> {
             let (at, before) = if draft.is_grid { (again.span, first.span) } else { (name.span, earlier.span) };
             let problem =
                 Diagnostic::error(Code::Duplicate, format!("`{title}` has two rows called {}", quoted(&name.text)));
-            self.problems.push(problem.at(at, "this one").at(before, "and this one").help(help));
+            self.problems.push(problem.at(at, "and this one").at(before, "this one").help(help));
         }
     }
 
