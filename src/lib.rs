@@ -1,5 +1,12 @@
 //! A rules language for tabletop vehicle design.
+//!
+//! Load a [`Ruleset`], turn house rules on, build a [`Vehicle`] into a [`Sheet`], and ask for an [`Explanation`]:
+//!
+#![doc = concat!("```\n", include_str!("../docs/library.rs"), "```")]
+//!
+//! The language and the command line are in the manual, in the package's `docs` folder.
 
+mod api;
 mod check;
 mod cli;
 mod diagnostic;
@@ -18,6 +25,8 @@ mod syntax;
 mod tidy;
 mod vehicle;
 mod verify;
+
+pub use api::{Error, Explanation, Finding, FindingKind, Problem, Ruleset, Sheet, Vehicle};
 
 /// The `wainwright` program. Not part of the library's promises.
 #[doc(hidden)]

@@ -31,7 +31,7 @@ impl Build {
         for path in &self.vehicles {
             fleet::read(session, path, &options, &mut |session, vehicle| {
                 let title = vehicle.as_ref().ok().and_then(|vehicle| vehicle.title.clone());
-                let vehicle = vehicle.and_then(|vehicle| options.apply(vehicle));
+                let vehicle = vehicle.and_then(|vehicle| session.workspace.adjust(vehicle, &options));
                 match vehicle.and_then(|vehicle| Ok((session.workspace.rules(&vehicle, &options)?, vehicle))) {
                     Ok((rules, vehicle)) => {
                         printer.print(session, &mut crate::report::Build::new(&rules.program, &vehicle), &rules.about)

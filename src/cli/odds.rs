@@ -48,7 +48,7 @@ impl Odds {
         let workspace = &mut session.workspace;
         let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.vehicle));
         let query = Query { formula: workspace.argument("", &self.formula), samples: self.samples, seed: self.seed };
-        let vehicle = options.apply(workspace.vehicle_or_ruleset(&name)?)?;
+        let vehicle = workspace.vehicle_or_ruleset(&name).and_then(|vehicle| workspace.adjust(vehicle, &options))?;
         let Some(after) = watched(&workspace.plan(&vehicle, &options)?, &vehicle, &query)? else {
             return Ok(Status::Failed);
         };

@@ -1,6 +1,8 @@
 //! Builds a vehicle with and without some changes, to find what each of them does.
 
-use super::{Options, Workspace};
+use super::{Options, Workspace, has_extension};
+use crate::house::Rule;
+use crate::syntax::tree::Name;
 use crate::diagnostic::{Code, Diagnostic, Outcome, tidy};
 use crate::report::{Build, Cause, Diff, Snapshot};
 use crate::source::Span;
@@ -12,6 +14,7 @@ pub type Compared = (Diff, Vec<Diagnostic>);
 impl Workspace {
     /// What the `--with`, `--without` and `--set` of `options` do to a vehicle.
     pub fn compare_options(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<Compared> {
+        let options = &Options { with: self.one_by_one(&options.with), ..options.clone() };
         let changes = options.with.len() + options.without.len() + options.set.len();
         let unchanged = options.keeping(|_| false);
         // The inputs and violations that only one side's house rules declare are no mistake on the other.
@@ -27,7 +30,7 @@ impl Workspace {
         };
         let ((before, mut problems), (after, later)) = (side(&unchanged)?, side(options)?);
         problems.extend(later);
-        let names = options.with.iter().map(|name| name.text.to_string());
+        let names = options.with.iter().map(|name| name.text.rsplit(':').next().unwrap_or_default().to_owned());
         let names = names.chain(options.without.iter().map(|name| format!("without {}", name.text)));
         let names = names.chain(options.set.iter().map(|setting| setting.text.to_string()));
         let mut trial =
@@ -44,9 +47,37 @@ impl Workspace {
         ))
     }
 
+    /// The same house rules, with each file spelled out as `FILE:RULE`s, so that each rule can be a cause.
+    fn one_by_one(&mut self, names: &[Name]) -> Vec<Name> {
+        let mut all = Vec::new();
+        for name in names {
+            let file = has_extension(name.text.as_ref().as_ref(), "rules").then(|| self.parse(&self.path_of(name), None).ok());
+            let rules = file.iter().flatten().flat_map(|file| Rule::in_file(file));
+            let rules: Vec<Name> = rules.map(|rule| Name { text: format!("{}:{}", name.text, rule.name().text).into(), span: name.span }).collect();
+            all.extend(if rules.is_empty() { vec![name.clone()] } else { rules });
+        }
+        all
+    }
+
+    /// The vehicle as the flags leave it. What it says to a house rule that `--without` turns off is ignored, with a warning.
+    pub fn adjust(&mut self, vehicle: Vehicle, options: &Options) -> Outcome<Vehicle> {
+        if options.without.is_empty() {
+            return options.apply(vehicle);
+        }
+        let mut idle = self.strays(&vehicle, options)?;
+        let mistaken = self.strays(&vehicle, &Options { without: Vec::new(), ..options.clone() });
+        let mistaken = mistaken.or_else(|_| self.strays(&vehicle, &options.keeping(|_| false))).unwrap_or_else(|_| idle.clone());
+        idle.retain(|span| !mistaken.contains(span));
+        let warning = |&span: &Span| {
+            let message = format!("`{}` belongs to a house rule that is turned off, so it is ignored", self.sources.text(span));
+            Diagnostic::warning(Code::UnusedInput, message).at(span, "")
+        };
+        Ok(Vehicle { warnings: idle.iter().map(warning).collect(), ..options.apply(vehicle)?.without(&idle) })
+    }
+
     /// Two vehicles, each under the same options.
     pub fn compare_vehicles(&mut self, vehicles: [Vehicle; 2], options: &Options) -> Outcome<Compared> {
-        let [first, second] = vehicles.map(|vehicle| self.snapshot(&options.apply(vehicle)?, options));
+        let [first, second] = vehicles.map(|vehicle| { let vehicle = self.adjust(vehicle, options)?; self.snapshot(&vehicle, options) });
         match (first, second) {
             (Ok((first, mut problems)), Ok((second, later))) => {
                 problems.extend(later);

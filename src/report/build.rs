@@ -62,6 +62,7 @@ impl<'p> Build<'p> {
             is_legal: problems.is_empty(),
             problems,
         };
+        build.problems.extend(vehicle.warnings.iter().cloned());
         build.evaluate(vehicle, &design);
         build
     }

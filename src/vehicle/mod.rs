@@ -26,6 +26,8 @@ pub struct Vehicle {
     pub waive: Vec<Name>,
     pub seed: Option<u64>,
     pub inputs: Record,
+    /// What to say of anything that was left out of it.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub type Record = Vec<(Name, Entry)>;

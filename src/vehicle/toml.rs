@@ -4,13 +4,16 @@ use super::{Data, Entry, Record};
 use crate::diagnostic::{Code, Diagnostic, Outcome};
 use crate::source::words::compose;
 use crate::source::{FileId, Span};
-use crate::syntax::tree::Name;
+use crate::syntax::{layout, tree::Name};
+use unicode_normalization::char::is_combining_mark;
 use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue, Error};
 
 pub fn read(file: FileId, text: &str) -> Outcome<Record> {
     let whole = Span::new(file, 0..text.len());
-    let (table, errors) = DeTable::parse_recoverable(text);
+    let spaced = with_plain_spaces(text);
+    let (table, mut errors) = DeTable::parse_recoverable(&spaced);
+    errors.retain(|error| !is_foreign_name(error, text));
     // One mistake often trips the reader several times, so each line is reported once.
     let mut lines = rustc_hash::FxHashSet::default();
     let line_of =
@@ -22,6 +25,24 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
         .map(|error| mistake(error, text, whole))
         .collect();
     if problems.is_empty() { Ok(record(table.get_ref(), whole)) } else { Err(problems) }
+}
+
+/// TOML has no no-break space, so outside quotes each becomes as many plain ones as it has bytes.
+fn with_plain_spaces(text: &str) -> String {
+    let plain = |line: &str| {
+        let mut plain = line.to_owned();
+        for (at, space) in layout::code(line).filter(|(_, c)| !c.is_ascii() && c.is_whitespace() && !c.is_control()) {
+            plain.replace_range(at..at + space.len_utf8(), &" ".repeat(space.len_utf8()));
+        }
+        plain
+    };
+    text.split_inclusive('\n').map(plain).collect()
+}
+
+/// TOML wants quotes round a name that has accents or is in another script. It is read rightly without them.
+fn is_foreign_name(error: &Error, text: &str) -> bool {
+    let found = error.span().and_then(|span| text[text.floor_char_boundary(span.start)..].chars().next());
+    error.message().contains("unquoted key") && found.is_some_and(|c| c.is_alphanumeric() || is_combining_mark(c))
 }
 
 /// Reads one value, such as `[{ item = "Rope" }]`, which stands at `span`.
@@ -59,14 +80,14 @@ fn mistake(error: &Error, text: &str, whole: Span) -> Diagnostic {
     let at = text.floor_char_boundary(range.start);
     let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].lines().next().unwrap_or("");
-    let code: String = crate::syntax::layout::code(line).map(|(_, c)| c).collect();
+    let code: String = layout::code(line).map(|(_, c)| c).collect();
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());
-    let odd = code.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric() || c.is_control() && *c != '\t');
+    let odd = code.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric() && !c.is_whitespace() || c.is_control() && *c != '\t');
     let (message, help) = match (error.message(), odd) {
         (_, Some(c @ ('“' | '”' | '„' | '‘' | '’'))) => {
             (format!("`{c}` is a curly quote"), "Type a straight \" instead. Word processors curl them.".to_owned())
         }
-        (_, Some(c)) if c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}') => (
+        (_, Some(c)) if c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}') => (
             format!("this line has an invisible character (U+{:04X})", u32::from(c)),
             "Type the line afresh, with ordinary spaces.".to_owned(),
         ),
@@ -80,10 +101,6 @@ fn mistake(error: &Error, text: &str, whole: Span) -> Diagnostic {
         _ if matches!(value.to_lowercase().as_str(), "yes" | "no" | "true" | "false") => (
             format!("`{value}` can't be read as it stands"),
             "Write true or false in small letters, or \"yes\" or \"no\" in quotes.".to_owned(),
-        ),
-        _ if code.split_once('=').is_some_and(|(key, _)| !key.is_ascii()) => (
-            "a name with accents or in another script needs quotes here".to_owned(),
-            "Write it as in `\"größe\" = 3`.".to_owned(),
         ),
         _ if !value.is_empty() && !value.contains(['"', '\'', '[', ']', '{', '}', '=']) && !value.ends_with(',') => (
             "this value needs quotes".to_owned(),

@@ -2,10 +2,14 @@
 
 mod harness;
 
+mod commands;
 mod diagnostics;
 mod dice_packs;
 mod docs;
 mod fmt;
 mod formats;
+mod files;
 mod language;
+mod library;
+mod properties;
 mod packs;
