@@ -42,7 +42,8 @@ impl Error {
 impl Problem {
     pub(super) fn all(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Problem> {
         let problem = |diagnostic: &Diagnostic| {
-            let (file, line) = diagnostic.span().map(|span| sources.location(span)).map(|at| (at.file, at.line)).unzip();
+            let (file, line) =
+                diagnostic.span().map(|span| sources.location(span)).map(|at| (at.file, at.line)).unzip();
             let (message, help) = (diagnostic.message.clone(), diagnostic.help.clone());
             Problem { code: diagnostic.code.name().to_owned(), message, help, file, line }
         };

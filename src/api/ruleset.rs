@@ -65,10 +65,14 @@ impl Ruleset {
 }
 
 /// The caller's stack may be too small for formulas nested to the limit, so the work has one of its own.
-fn attempt<T: Send>(workspace: &mut Workspace, work: impl FnOnce(&mut Workspace) -> Outcome<T> + Send) -> Result<T, Error> {
+fn attempt<T: Send>(
+    workspace: &mut Workspace,
+    work: impl FnOnce(&mut Workspace) -> Outcome<T> + Send,
+) -> Result<T, Error> {
     let outcome = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK).spawn_scoped(scope, || work(workspace));
-        let thread = thread.map_err(|error| Diagnostic::error(Code::Limit, format!("a thread can't be started: {error}")))?;
+        let thread =
+            thread.map_err(|error| Diagnostic::error(Code::Limit, format!("a thread can't be started: {error}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
     outcome.map_err(|problems| Error::new(&problems, &workspace.sources))

@@ -1,11 +1,11 @@
 //! Results: a sheet, its findings, and an explanation.
 
 use super::Problem;
+use crate::graph::Value;
 use crate::quantity::digits;
 use crate::report::{self, About, Build};
 use crate::source::Sources;
 use crate::syntax::tree;
-use crate::graph::Value;
 use indexmap::IndexMap;
 use std::fmt;
 
@@ -59,7 +59,10 @@ impl Sheet {
         for item in build.items.clone() {
             for (place, value) in build.values(item).into_iter().filter(|(_, value)| !value.is_failure()) {
                 let number = if let Value::Number(x) = value { Some(digits::clean(x)) } else { None };
-                values.insert(build.evaluator.path(place), (build.evaluator.show(value, &build.graph[place.def].ty), number));
+                values.insert(
+                    build.evaluator.path(place),
+                    (build.evaluator.show(value, &build.graph[place.def].ty), number),
+                );
             }
         }
         Sheet {

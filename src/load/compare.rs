@@ -1,11 +1,11 @@
 //! Builds a vehicle with and without some changes, to find what each of them does.
 
 use super::{Options, Workspace, has_extension};
-use crate::house::Rule;
-use crate::syntax::tree::Name;
 use crate::diagnostic::{Code, Diagnostic, Outcome, tidy};
+use crate::house::Rule;
 use crate::report::{Build, Cause, Diff, Snapshot};
 use crate::source::Span;
+use crate::syntax::tree::Name;
 use crate::vehicle::{Vehicle, bind};
 
 /// A difference, and what could not be worked out on either side.
@@ -51,9 +51,12 @@ impl Workspace {
     fn one_by_one(&mut self, names: &[Name]) -> Vec<Name> {
         let mut all = Vec::new();
         for name in names {
-            let file = has_extension(name.text.as_ref().as_ref(), "rules").then(|| self.parse(&self.path_of(name), None).ok());
+            let file =
+                has_extension(name.text.as_ref().as_ref(), "rules").then(|| self.parse(&self.path_of(name), None).ok());
             let rules = file.iter().flatten().flat_map(|file| Rule::in_file(file));
-            let rules: Vec<Name> = rules.map(|rule| Name { text: format!("{}:{}", name.text, rule.name().text).into(), span: name.span }).collect();
+            let rules: Vec<Name> = rules
+                .map(|rule| Name { text: format!("{}:{}", name.text, rule.name().text).into(), span: name.span })
+                .collect();
             all.extend(if rules.is_empty() { vec![name.clone()] } else { rules });
         }
         all
@@ -66,10 +69,12 @@ impl Workspace {
         }
         let mut idle = self.strays(&vehicle, options)?;
         let mistaken = self.strays(&vehicle, &Options { without: Vec::new(), ..options.clone() });
-        let mistaken = mistaken.or_else(|_| self.strays(&vehicle, &options.keeping(|_| false))).unwrap_or_else(|_| idle.clone());
+        let mistaken =
+            mistaken.or_else(|_| self.strays(&vehicle, &options.keeping(|_| false))).unwrap_or_else(|_| idle.clone());
         idle.retain(|span| !mistaken.contains(span));
         let warning = |&span: &Span| {
-            let message = format!("`{}` belongs to a house rule that is turned off, so it is ignored", self.sources.text(span));
+            let message =
+                format!("`{}` belongs to a house rule that is turned off, so it is ignored", self.sources.text(span));
             Diagnostic::warning(Code::UnusedInput, message).at(span, "")
         };
         Ok(Vehicle { warnings: idle.iter().map(warning).collect(), ..options.apply(vehicle)?.without(&idle) })
@@ -77,7 +82,10 @@ impl Workspace {
 
     /// Two vehicles, each under the same options.
     pub fn compare_vehicles(&mut self, vehicles: [Vehicle; 2], options: &Options) -> Outcome<Compared> {
-        let [first, second] = vehicles.map(|vehicle| { let vehicle = self.adjust(vehicle, options)?; self.snapshot(&vehicle, options) });
+        let [first, second] = vehicles.map(|vehicle| {
+            let vehicle = self.adjust(vehicle, options)?;
+            self.snapshot(&vehicle, options)
+        });
         match (first, second) {
             (Ok((first, mut problems)), Ok((second, later))) => {
                 problems.extend(later);

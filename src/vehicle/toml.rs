@@ -5,9 +5,9 @@ use crate::diagnostic::{Code, Diagnostic, Outcome};
 use crate::source::words::compose;
 use crate::source::{FileId, Span};
 use crate::syntax::{layout, tree::Name};
-use unicode_normalization::char::is_combining_mark;
 use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue, Error};
+use unicode_normalization::char::is_combining_mark;
 
 pub fn read(file: FileId, text: &str) -> Outcome<Record> {
     let whole = Span::new(file, 0..text.len());
@@ -82,7 +82,9 @@ fn mistake(error: &Error, text: &str, whole: Span) -> Diagnostic {
     let line = text[start..].lines().next().unwrap_or("");
     let code: String = layout::code(line).map(|(_, c)| c).collect();
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());
-    let odd = code.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric() && !c.is_whitespace() || c.is_control() && *c != '\t');
+    let odd = code
+        .chars()
+        .find(|c| !c.is_ascii() && !c.is_alphanumeric() && !c.is_whitespace() || c.is_control() && *c != '\t');
     let (message, help) = match (error.message(), odd) {
         (_, Some(c @ ('“' | '”' | '„' | '‘' | '’'))) => {
             (format!("`{c}` is a curly quote"), "Type a straight \" instead. Word processors curl them.".to_owned())

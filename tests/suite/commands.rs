@@ -15,10 +15,16 @@ house rule tolls \"Road tax\" {
 #[test]
 fn json_has_the_promised_shape() {
     let car = Folder::new().run("build kage/source-example --format json").exits(1).json();
-    assert_eq!((&car["ruleset"], &car["house_rules"], &car["legal"], &car["errors"]), (&json!("kage"), &json!([]), &json!(false), &json!([])));
+    assert_eq!(
+        (&car["ruleset"], &car["house_rules"], &car["legal"], &car["errors"]),
+        (&json!("kage"), &json!([]), &json!(false), &json!([]))
+    );
     assert_eq!((&car["values"]["power"], &car["units"]["power"]), (&json!(114.285714286), &json!("kW")));
     assert_eq!(car["values"]["accessories"][0]["name"], "Single Bench");
-    assert_eq!((&car["findings"][1]["kind"], &car["findings"][1]["name"]), (&json!("warning"), &json!("redundant_datajack")));
+    assert_eq!(
+        (&car["findings"][1]["kind"], &car["findings"][1]["name"]),
+        (&json!("warning"), &json!("redundant_datajack"))
+    );
 }
 
 #[test]
@@ -28,9 +34,14 @@ fn a_house_rule_from_outside_changes_the_car_and_is_named() {
     let car = folder.run("build kage/runabout --with ours/house.rules:quick --format json").exits(0).json();
     assert_eq!(car["house_rules"], json!(["quick"]));
     assert!((car["values"]["max_speed"].as_f64().unwrap() - 6.0 * 240.0 * 240.0 / 982.0).abs() < 1e-8);
-    folder.run("explain kage/runabout cruising_speed --with ours/house.rules").exits(0).says("house rule quick, ours/house.rules:3");
+    folder
+        .run("explain kage/runabout cruising_speed --with ours/house.rules")
+        .exits(0)
+        .says("house rule quick, ours/house.rules:3");
     let diff = folder.run("diff kage/runabout --with ours/house.rules --set tax=250 --format json").exits(0).json();
-    let causes = |name: &str| diff["changes"].as_array().unwrap().iter().find(|change| change["name"] == name).unwrap()["causes"].clone();
+    let causes = |name: &str| {
+        diff["changes"].as_array().unwrap().iter().find(|change| change["name"] == name).unwrap()["causes"].clone()
+    };
     assert_eq!((causes("max_speed"), causes("total_cost")), (json!(["quick"]), json!(["tolls", "tax=250"])));
 }
 
@@ -47,7 +58,11 @@ fn a_rule_can_be_turned_off_although_the_vehicle_sets_its_input() {
 
 #[test]
 fn a_waiver_makes_a_car_legal_and_the_sheet_says_so() {
-    Folder::new().run("build kage/source-example --set waive=thermal_masking_on_electric").exits(0).says("Waived").says("by the GM's waiver");
+    Folder::new()
+        .run("build kage/source-example --set waive=thermal_masking_on_electric")
+        .exits(0)
+        .says("Waived")
+        .says("by the GM's waiver");
 }
 
 #[test]
@@ -58,7 +73,11 @@ fn an_edited_copy_of_a_pack_takes_effect_at_once() {
         folder.run(&format!("test ./{place}")).exits(0);
         let file = format!("{place}/1-chassis.rules");
         folder.write(&file, folder.read(&file).replace("12,000¥", "13,000¥"));
-        folder.run(&format!("build {place}/vehicles/runabout.toml")).exits(0).says("19,390¥").says(&format!("({place})"));
+        folder
+            .run(&format!("build {place}/vehicles/runabout.toml"))
+            .exits(0)
+            .says("19,390¥")
+            .says(&format!("({place})"));
         folder.run(&format!("test ./{place}")).exits(1).says("changed-sheet");
         folder.run(&format!("test ./{place} --accept")).says("Saved sheets: 4 passed");
         folder.run(copy).exits(2);
@@ -71,13 +90,18 @@ fn a_bad_vehicle_does_not_stop_a_fleet() {
     folder.write("a.rules", "input n: whole\ntwice = 2 * n\nviolation big when n > 5: \"Big.\"");
     folder.write("fleet/lines.jsonl", "{\"n\": 1}\n\n{\"n\": \n{\"n\": 6}\n").write("fleet/one.toml", "n = 4");
     let fleet = folder.run("build fleet --rules a.rules --format json").exits(2).json_lines();
-    let seen: Vec<_> = fleet.iter().map(|one| json!([one["values"]["twice"], one["legal"], one["errors"][0]["line"]])).collect();
+    let seen: Vec<_> =
+        fleet.iter().map(|one| json!([one["values"]["twice"], one["legal"], one["errors"][0]["line"]])).collect();
     assert_eq!(json!(seen), json!([[2, true, null], [null, false, 3], [12, false, null], [8, true, null]]));
 }
 
 #[test]
 fn two_vehicles_stand_side_by_side() {
-    Folder::new().run("diff kage/source-example kage/extraction-car").exits(0).says("159,850¥ 127,350¥ -32,500¥").says("Only the second is legal.");
+    Folder::new()
+        .run("diff kage/source-example kage/extraction-car")
+        .exits(0)
+        .says("159,850¥ 127,350¥ -32,500¥")
+        .says("Only the second is legal.");
 }
 
 #[test]
@@ -101,16 +125,30 @@ fn a_closed_pipe_is_no_error() {
 fn colour_follows_the_environment() {
     let has_colour = |variables: &[(&str, &str)]| {
         let folder = Folder::new();
-        folder.command("build kage/runabout").env_remove("NO_COLOR").envs(variables.iter().copied()).output().unwrap().stdout.contains(&0x1b)
+        folder
+            .command("build kage/runabout")
+            .env_remove("NO_COLOR")
+            .envs(variables.iter().copied())
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&0x1b)
     };
-    assert!(has_colour(&[("CLICOLOR_FORCE", "1")]) && !has_colour(&[]) && !has_colour(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+    assert!(
+        has_colour(&[("CLICOLOR_FORCE", "1")])
+            && !has_colour(&[])
+            && !has_colour(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")])
+    );
 }
 
 #[test]
 fn every_command_has_an_example_and_is_completed() {
     let (help, script) = (Folder::new().run("--help").out, Folder::new().run("completions bash").exits(0).out);
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !["", "help"].contains(name)).collect();
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
     assert!(commands.len() > 8);
     for command in commands {
         Folder::new().run(&format!("{command} --help")).exits(0).says("Example").says(&format!("wainwright {command}"));

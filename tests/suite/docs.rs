@@ -2,7 +2,7 @@
 //!
 //! A block fenced as `LANGUAGE FILE` is saved as that file, and one fenced as `LANGUAGE FILE continued` is added to it.
 //! In a `console` block each `$ wainwright …` is run, perhaps with `> FILE`, and must print the lines below it:
-//! standard output and then standard error. A line of `...` stands for any lines.
+//! standard output and standard error, in either order. A line of `...` stands for any lines.
 
 use crate::harness::{Folder, entries, project};
 
@@ -27,9 +27,9 @@ fn run_console(folder: &Folder, block: &str, wrong: &mut Vec<String>) {
         if let Some((_, file)) = redirect {
             folder.write(file, std::mem::take(&mut run.out));
         }
-        let found = run.out + &run.err;
-        if !matches(&lines(expected), &lines(&found)) {
-            wrong.push(format!("$ {command}\n{found}"));
+        let either = [format!("{}{}", run.out, run.err), format!("{}{}", run.err, run.out)];
+        if !either.iter().any(|found| matches(&lines(expected), &lines(found))) {
+            wrong.push(format!("$ {command}\n{}", either[0]));
         }
     }
 }

@@ -35,7 +35,9 @@ fn however_a_file_is_saved_it_reads_the_same() {
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         |text| text.trim_end().into(),
         |text| text.replace("\n  ", "\n\t").replace(" = ", "\t=\t").replace('\n', " \n").into(),
-        |text| text.replace("\n  ", "\n\u{a0}\u{a0}").replace(" = ", "\u{a0}=\u{a0}").replace("5 kg", "5\u{202f}kg").into(),
+        |text| {
+            text.replace("\n  ", "\n\u{a0}\u{a0}").replace(" = ", "\u{a0}=\u{a0}").replace("5 kg", "5\u{202f}kg").into()
+        },
         |text| text.replace("modèle", "mode\u{300}le").replace('É', "E\u{301}").into(),
     ];
     for (index, save) in ways.iter().enumerate() {
@@ -55,7 +57,7 @@ fn what_is_ambiguous_is_named() {
     let folder = Folder::new();
     folder.write("a.rules", RULES).write("latin.toml", b"title = \"Caf\xe9\"\n").write("v.toml", "modèle = 'Café'");
     folder.run("build latin.toml --rules a.rules").exits(2).says("is not UTF-8 text");
-    folder.run("build v.toml --rules a.rules --set charge=1,5").exits(2).says("decimal comma");
+    folder.run("build v.toml --rules a.rules --set charge=1,5").exits(2).says("Write a decimal with a point");
     folder.run("build v.toml --rules a.rules --set charge=nan").exits(2).says("takes a number");
 }
 
@@ -65,10 +67,23 @@ fn control_characters_never_reach_the_terminal() {
     let odd = "\u{1b}[2J\u{9b}\u{7}\u{202e}";
     folder.write("a.rules", format!("ruleset a \"{odd}\"\n## {odd}\ninput motto: text = \"{odd}\"\ninput n = 1\nviolation odd: \"{{motto}}\"\nhouse rule b \"{odd}\" {{ change n = 2 }}"));
     folder.write("v.json", serde_json::json!({ "ruleset": "./a.rules", "title": odd, "motto": odd }).to_string());
-    folder.write("bad.json", serde_json::json!({ "ruleset": "./a.rules", odd: odd, "n": odd }).to_string()).write("bad.rules", format!("x = {odd}"));
-    let commands = ["explain v.json motto", "diff v.json --with b", "list a.rules", "new a.rules", "check bad.rules", "build bad.json", "fmt bad.rules"];
-    let formats = ["text", "json", "markdown", "csv", "html", "summary"].map(|format| format!("build v.json --with b --format {format}"));
-    for command in commands.map(str::to_owned).into_iter().chain(formats).chain([format!("build '{odd}'"), format!("'{odd}'")]) {
+    folder
+        .write("bad.json", serde_json::json!({ "ruleset": "./a.rules", odd: odd, "n": odd }).to_string())
+        .write("bad.rules", format!("x = {odd}"));
+    let commands = [
+        "explain v.json motto",
+        "diff v.json --with b",
+        "list a.rules",
+        "new a.rules",
+        "check bad.rules",
+        "build bad.json",
+        "fmt bad.rules",
+    ];
+    let formats = ["text", "json", "markdown", "csv", "html", "summary"]
+        .map(|format| format!("build v.json --with b --format {format}"));
+    for command in
+        commands.map(str::to_owned).into_iter().chain(formats).chain([format!("build '{odd}'"), format!("'{odd}'")])
+    {
         let run = folder.run(&command);
         let said = run.out + &run.err;
         assert!(!said.is_empty() && !said.contains(['\u{1b}', '\u{9b}', '\u{7}', '\u{202e}']), "{command}: {said:?}");

@@ -25,7 +25,9 @@ fn mistakes_come_as_data_and_as_text() {
 
 #[test]
 fn a_ruleset_is_shared_between_threads() {
-    let (rules, car) = (Ruleset::load("kage").unwrap().with("heavy-crew").unwrap(), Vehicle::from_file("kage/runabout"));
-    let explanation = std::thread::scope(|scope| scope.spawn(|| rules.explain(&car, "total_mass", 1)).join().unwrap()).unwrap();
+    let (rules, car) =
+        (Ruleset::load("kage").unwrap().with("heavy-crew").unwrap(), Vehicle::from_file("kage/runabout"));
+    let explanation =
+        std::thread::scope(|scope| scope.spawn(|| rules.explain(&car, "total_mass", 1)).join().unwrap()).unwrap();
     assert_eq!((explanation.value(), explanation.house_rules()), ("1,142 kg", &["heavy-crew".to_owned()][..]));
 }

@@ -11,7 +11,12 @@ type Exact = Ratio<i128>;
 fn holds<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
     let config = Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    runner.run(&inputs, |input| { test(input); Ok(()) }).unwrap();
+    runner
+        .run(&inputs, |input| {
+            test(input);
+            Ok(())
+        })
+        .unwrap();
 }
 
 fn load(text: &str) -> Ruleset {
@@ -28,7 +33,9 @@ fn results(rules: &Ruleset, vehicle: &Vehicle) -> (serde_json::Value, Vec<String
 
 /// A pack's own declarations, less its examples and house rules.
 fn declarations(pack: &str) -> Vec<String> {
-    let files = entries(&format!("rulesets/{pack}")).into_iter().filter(|(_, path)| path.extension().is_some_and(|own| own == "rules"));
+    let files = entries(&format!("rulesets/{pack}"))
+        .into_iter()
+        .filter(|(_, path)| path.extension().is_some_and(|own| own == "rules"));
     let mut all: Vec<String> = Vec::new();
     for line in files.map(|(_, path)| std::fs::read_to_string(path).unwrap() + "\n").collect::<String>().lines() {
         match all.last_mut().filter(|_| !line.starts_with(char::is_alphabetic)) {
@@ -36,7 +43,11 @@ fn declarations(pack: &str) -> Vec<String> {
             None => all.push(line.to_owned()),
         }
     }
-    all.retain(|text| !["example ", "ruleset ", "extends ", "source ", "licence ", "house rule "].iter().any(|word| text.starts_with(word)));
+    all.retain(|text| {
+        !["example ", "ruleset ", "extends ", "source ", "licence ", "house rule "]
+            .iter()
+            .any(|word| text.starts_with(word))
+    });
     all
 }
 
@@ -53,7 +64,9 @@ fn the_order_of_declarations_never_matters() {
     for (pack, vehicle) in [("kage", "kage/source-example"), ("gurps", "gurps/reference-car")] {
         let vehicle = Vehicle::from_file(vehicle);
         let expected = results(&Ruleset::load(pack).unwrap(), &vehicle);
-        holds(4, Just(declarations(pack)).prop_shuffle(), |shuffled| assert_eq!(results(&load(&shuffled.join("\n")), &vehicle), expected));
+        holds(4, Just(declarations(pack)).prop_shuffle(), |shuffled| {
+            assert_eq!(results(&load(&shuffled.join("\n")), &vehicle), expected)
+        });
     }
 }
 
@@ -68,7 +81,9 @@ fn explain_shows_the_value_that_build_prints() {
     let rules = Ruleset::load("kage").unwrap().with("heavy-crew").unwrap().with("efficient-motors").unwrap();
     holds(6, cars(), |car| {
         let sheet = rules.build(&car).unwrap();
-        for name in results(&rules, &car).0.as_object().unwrap().keys().map(String::as_str).chain(["accessories[5].mass"]) {
+        for name in
+            results(&rules, &car).0.as_object().unwrap().keys().map(String::as_str).chain(["accessories[5].mass"])
+        {
             assert_eq!(Some(rules.explain(&car, name, 2).unwrap().value()), sheet.text(name), "{name}");
         }
     });
@@ -77,7 +92,8 @@ fn explain_shows_the_value_that_build_prints() {
 #[test]
 fn the_choice_of_units_never_matters() {
     let units = |names: &'static [&'static str]| prop::array::uniform3(prop::sample::select(names));
-    let inputs = (units(&["kg", "lb", "t", "ton", "g", "oz"]), units(&["mph", "kph", "m/s", "ft/min"]), 1..4_000_i32, 1..40_i32);
+    let inputs =
+        (units(&["kg", "lb", "t", "ton", "g", "oz"]), units(&["mph", "kph", "m/s", "ft/min"]), 1..4_000_i32, 1..40_i32);
     holds(40, inputs, |([a, b, c], [u, v, w], pounds, crates)| {
         let rules = load(&format!(
             "input cargo: {a}\ninput speed: {u}\ntable Pace\n  | load: {b} | pace: {v} |\n  | up to {pounds} lb | 6 mph |\n  | over {pounds} lb | 2 mph |\n\
@@ -86,14 +102,20 @@ fn the_choice_of_units_never_matters() {
         ));
         let sheet = rules.build(&Vehicle::new().set("cargo", format!("{pounds} lb")).set("speed", "4 mph")).unwrap();
         let expected = [pounds, (pounds + 4) / 5 * 5, pounds * 10].map(|whole| Some(whole.into()));
-        assert_eq!((["sacks", "rounded", "work"].map(|name| sheet.number(name)), sheet.text("fits")), (expected, Some("yes")));
+        assert_eq!(
+            (["sacks", "rounded", "work"].map(|name| sheet.number(name)), sheet.text("fits")),
+            (expected, Some("yes"))
+        );
     });
 }
 
 /// Formulas on short decimals, such as a book has, each with its value as a fraction.
 fn formulas() -> impl Strategy<Value = (String, Exact)> {
     let decimal = (1..400_i128, 0..3_u32).prop_map(|(digits, places)| {
-        (format!("{:.*}", places as usize, digits as f64 / 10_f64.powi(places as i32)), Exact::new(digits, 10_i128.pow(places)))
+        (
+            format!("{:.*}", places as usize, digits as f64 / 10_f64.powi(places as i32)),
+            Exact::new(digits, 10_i128.pow(places)),
+        )
     });
     decimal.prop_recursive(2, 4, 2, |inner| {
         (inner.clone(), inner, 0..8).prop_map(|((a, x), (b, y), operation)| match operation {
@@ -112,10 +134,12 @@ fn formulas() -> impl Strategy<Value = (String, Exact)> {
 #[test]
 fn arithmetic_agrees_with_exact_fractions() {
     holds(10, prop::collection::vec(formulas(), 100), |all| {
-        let text: String = all.iter().enumerate().map(|(index, (formula, _))| format!("x{index} = {formula}\n")).collect();
+        let text: String =
+            all.iter().enumerate().map(|(index, (formula, _))| format!("x{index} = {formula}\n")).collect();
         let sheet = load(&text).build(&Vehicle::new()).unwrap();
         for (index, (formula, exact)) in all.iter().enumerate() {
-            let (found, expected) = (sheet.number(&format!("x{index}")).unwrap(), *exact.numer() as f64 / *exact.denom() as f64);
+            let (found, expected) =
+                (sheet.number(&format!("x{index}")).unwrap(), *exact.numer() as f64 / *exact.denom() as f64);
             assert!((found - expected).abs() <= 1e-11 * expected.abs(), "{formula} gives {found}, not {expected}");
         }
     });
