@@ -8,6 +8,7 @@ mod dice_packs;
 mod docs;
 mod files;
 mod fmt;
+mod fleets;
 mod formats;
 mod language;
 mod library;
