@@ -56,7 +56,7 @@ impl Roll {
             if let Some(shelf) = &mut shelf {
                 shelf.put(session, &mut build, &vehicle, &rules)?;
             }
-            match printer.print(session, &mut build, &rules.about) {
+            match printer.print(session, &mut build, &vehicle, &rules.about) {
                 // The files are wanted even if nobody is reading the sheets.
                 Err(Stop::Output(error)) if shelf.is_some() && error.kind() == std::io::ErrorKind::BrokenPipe => {}
                 printed => printed?,

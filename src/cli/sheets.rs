@@ -3,9 +3,10 @@
 use super::session::{Done, Session, Status};
 use crate::diagnostic::Diagnostic;
 use crate::print::html;
-use crate::print::roster::{Entry, Roster};
+use crate::print::roster::{Roster, Row};
 use crate::report::{About, Build};
 use crate::source::words::counted;
+use crate::vehicle::Vehicle;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -47,7 +48,7 @@ impl Printer {
         }
     }
 
-    pub fn print(&mut self, session: &mut Session, build: &mut Build, about: &About) -> Done<()> {
+    pub fn print(&mut self, session: &mut Session, build: &mut Build, vehicle: &Vehicle, about: &About) -> Done<()> {
         match self.format {
             Format::Json => {
                 let json = build.to_json(about, &session.workspace.sources);
@@ -57,7 +58,7 @@ impl Printer {
             Format::Text => self.print_after(session, "\n\n", &build.sheet(about).to_text(session.colour))?,
             Format::Markdown => self.print_after(session, "\n---\n\n", &build.sheet(about).to_markdown())?,
             Format::Summary => session.print(&build.sheet(about).to_summary())?,
-            Format::Csv => session.print(&self.roster.add(Entry::of(build, about, &session.workspace.sources)))?,
+            Format::Csv => session.print(&self.roster.add(Row::of(build, vehicle, about, &session.workspace.sources)))?,
             Format::Html => {
                 let sheet = html::explained_sheet(build, about, &session.workspace.sources, self.printed + 1);
                 self.print_on_page(session, build.title.as_deref().unwrap_or("Vehicle"), sheet)?;
@@ -89,7 +90,7 @@ impl Printer {
         if self.format != Format::Csv {
             return Ok(());
         }
-        session.print(&self.roster.add(Entry::failed(title, problems, &session.workspace.sources)))
+        session.print(&self.roster.add(Row::failed(title, problems, &session.workspace.sources)))
     }
 
     /// `parting` comes between one sheet and the next.

@@ -66,10 +66,12 @@ impl Fleet {
         Vehicle::parse(self.file, &line.text, true).map(Some)
     }
 
-    /// Passes over any titles, to the row that names the most keys and inputs.
+    /// Passes over any titles, to the first row that names two keys or inputs or, failing that, one.
     fn find_headings(&mut self, workspace: &mut Workspace, options: &Options) -> Outcome<()> {
         const MOST_TITLES: usize = 30;
-        let rules = options.rules.as_ref().map(|_| workspace.rules(&Vehicle::default(), options)).transpose()?;
+        // What `--without` turns off, only a row can have turned on.
+        let common = Options { without: Vec::new(), ..options.clone() };
+        let rules = options.rules.as_ref().map(|_| workspace.rules(&Vehicle::default(), &common)).transpose()?;
         let sample = self.lines.peek();
         let dialect = Dialect::of(&sample.iter().map(|line| format!("{}\n", line.text)).collect::<String>());
         let mut ahead = sample.into_iter().map(Ok);
@@ -77,7 +79,7 @@ impl Fleet {
             std::iter::from_fn(|| Row::read(&mut ahead, dialect.delimiter)?.ok()).take(MOST_TITLES).collect();
         let known = |row: &&Row| Headings::new(row, self.file).known(rules.as_ref().map(|rules| &rules.program.graph));
         // Of equals, `max_by_key` takes the last.
-        let Some(row) = rows.iter().rev().max_by_key(known) else { return Ok(()) };
+        let Some(row) = rows.iter().rev().max_by_key(|row| known(row).min(2)) else { return Ok(()) };
         let file = workspace.sources.add(self.source(&row.text, row.first_line));
         lines::legible(file, &workspace.sources)?;
         let headings = Headings::new(row, file);

@@ -22,7 +22,7 @@ impl Diff {
             if table.rows.is_empty() { markdown::paragraph("No value differs.") } else { markdown::grid(&table) };
         let findings = self
             .findings()
-            .map(|(is_new, finding)| markdown::finding(if is_new { "New. " } else { "Gone. " }, finding));
+            .map(|(is_new, finding)| markdown::finding(finding, if is_new { " (new)" } else { " (gone)" }));
         let blocks = [markdown::heading(1, &self.title), values, findings.collect(), markdown::verdict(self.verdict())];
         blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n")
     }

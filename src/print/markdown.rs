@@ -18,12 +18,19 @@ pub fn escape(text: &str) -> String {
             '>' => out.push_str("&gt;"),
             '&' if letters.get(index + 1) != Some(&' ') => out.push_str("&amp;"),
             '_' if is_word(index.wrapping_sub(1)) && is_word(index + 1) => out.push(letter),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' => out.extend(['\\', letter]),
+            '[' if is_position(&letters[index + 1..]) => out.push(letter),
+            '\\' | '`' | '*' | '_' | '[' | '|' | '#' | '~' => out.extend(['\\', letter]),
             '$' if has_dollars => out.extend(['\\', letter]),
             _ => out.push(letter),
         }
     }
     out
+}
+
+/// Whether what follows a `[` is as in `cargo[2].weight`, which can't be a link.
+fn is_position(rest: &[char]) -> bool {
+    let digits = rest.iter().take_while(|c| c.is_ascii_digit()).count();
+    digits > 0 && rest[digits..].starts_with(&[']', '.'])
 }
 
 pub fn heading(level: usize, text: &str) -> String {
@@ -67,8 +74,8 @@ pub fn grid(table: &Table) -> String {
     [&headings, &rule.collect()].into_iter().chain(&rows).map(line).collect()
 }
 
-pub fn finding(lead: &str, finding: &Finding) -> String {
-    format!("- **{lead}{}:** {}\n", finding.heading(), escape(&finding.sentence()))
+pub fn finding(finding: &Finding, remark: &str) -> String {
+    format!("- **{}{remark}:** {}\n", finding.heading(), escape(&finding.sentence()))
 }
 
 pub fn verdict(text: &str) -> String {
@@ -98,7 +105,7 @@ impl Sheet {
         }
         if !self.findings.is_empty() || !self.errors.is_empty() {
             let errors = self.errors.iter().map(|error| format!("- **Error:** {}\n", escape(error)));
-            let findings = errors.chain(self.findings.iter().map(|found| finding("", found)));
+            let findings = errors.chain(self.findings.iter().map(|found| finding(found, "")));
             blocks.extend([heading(2, "Findings"), findings.collect()]);
         }
         blocks.push(verdict(&self.verdict));

@@ -8,11 +8,13 @@ use crate::graph::{DefId, ItemId, Node, PartId, Role, Type, Value};
 use crate::load::is_built_in;
 use crate::report::{About, Build};
 use crate::source::Sources;
+use crate::vehicle::{Data, Vehicle};
 use indexmap::{IndexMap, IndexSet};
 use std::path::Path;
 
 /// The first rows wait, so that one row of headings serves them all, whatever their rules.
 const MOST_HELD: usize = 1_000;
+const MOST_BYTES_HELD: usize = 64 * 1024 * 1024;
 const MOST_ERRORS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,22 +28,24 @@ enum Group {
 
 /// One vehicle's cells, by heading.
 #[derive(Default)]
-pub struct Entry(IndexMap<(Group, String), Cell>);
+pub struct Row(IndexMap<(Group, String), Cell>);
 
 #[derive(Default)]
 pub struct Roster {
     columns: IndexSet<(Group, String)>,
-    held: Vec<Entry>,
+    held: Vec<Row>,
+    bytes: usize,
     /// How many columns the last row of headings had.
     announced: usize,
 }
 
 impl Roster {
     /// The text that is ready to print.
-    pub fn add(&mut self, entry: Entry) -> String {
-        self.columns.extend(entry.0.keys().cloned());
-        self.held.push(entry);
-        if self.announced > 0 || self.held.len() >= MOST_HELD { self.flush() } else { String::new() }
+    pub fn add(&mut self, row: Row) -> String {
+        self.columns.extend(row.0.keys().cloned());
+        self.bytes += row.0.values().map(|cell| size_of::<(Group, String, Cell)>() + cell.shown.len()).sum::<usize>();
+        self.held.push(row);
+        if self.announced > 0 || self.held.len() >= MOST_HELD || self.bytes > MOST_BYTES_HELD { self.flush() } else { String::new() }
     }
 
     /// The rows that were waiting. If they need more columns, they start a new table.
@@ -54,47 +58,47 @@ impl Roster {
             self.announced = self.columns.len();
         }
         let blank = Cell::default();
-        for entry in self.held.drain(..) {
-            out += &spreadsheet::row(self.columns.iter().map(|column| entry.0.get(column).unwrap_or(&blank)));
+        for row in self.held.drain(..) {
+            out += &spreadsheet::row(self.columns.iter().map(|column| row.0.get(column).unwrap_or(&blank)));
         }
         out
     }
 }
 
-impl Entry {
+impl Row {
     /// For a vehicle that can't be built.
-    pub fn failed(title: Option<&str>, problems: &[Diagnostic], sources: &Sources) -> Entry {
-        let mut entry = Entry::default();
-        entry.text(Group::Setting, "title", title.unwrap_or(""));
-        entry.text(Group::Setting, "ruleset", "");
-        entry.text(Group::Verdict, VERDICT, "no");
+    pub fn failed(title: Option<&str>, problems: &[Diagnostic], sources: &Sources) -> Row {
+        let mut row = Row::default();
+        row.text(Group::Setting, "title", title.unwrap_or(""));
+        row.text(Group::Setting, "ruleset", "");
+        row.text(Group::Verdict, VERDICT, "no");
         let errors = errors(problems, sources);
-        REMARKS.into_iter().zip(["", "", &errors]).for_each(|(heading, text)| entry.text(Group::Remark, heading, text));
-        entry
+        REMARKS.into_iter().zip(["", "", &errors]).for_each(|(heading, text)| row.text(Group::Remark, heading, text));
+        row
     }
 
-    pub fn of(build: &mut Build, about: &About, sources: &Sources) -> Entry {
-        let mut entry = Entry::default();
-        entry.settings(build, about, sources);
-        entry.inputs(build);
-        entry.results(build);
+    pub fn of(build: &mut Build, vehicle: &Vehicle, about: &About, sources: &Sources) -> Row {
+        let mut row = Row::default();
+        row.settings(build, vehicle, about, sources);
+        row.inputs(build, vehicle);
+        row.results(build);
         // The rules may have a value of the same name, which this must not be taken for.
         let values = &build.graph[PartId::VEHICLE].values;
         let heading = |name: &str| if values.contains_key(name) { format!("# {name}") } else { name.to_owned() };
-        entry.text(Group::Verdict, &heading(VERDICT), if build.is_legal { "yes" } else { "no" });
+        row.text(Group::Verdict, &heading(VERDICT), if build.is_legal { "yes" } else { "no" });
         let findings = build.findings.iter().map(|finding| format!("{}: {}", finding.heading(), finding.sentence()));
         let (findings, errors) = (findings.collect::<Vec<_>>().join("; "), errors(&build.problems, sources));
         for (name, text) in REMARKS.into_iter().zip([build.summary().unwrap_or_default(), findings, errors]) {
-            entry.text(Group::Remark, &heading(name), &text);
+            row.text(Group::Remark, &heading(name), &text);
         }
-        entry
+        row
     }
 
     fn text(&mut self, group: Group, heading: &str, text: &str) {
         self.0.insert((group, heading.to_owned()), Cell::text(text));
     }
 
-    fn settings(&mut self, build: &Build, about: &About, sources: &Sources) {
+    fn settings(&mut self, build: &Build, vehicle: &Vehicle, about: &About, sources: &Sources) {
         let ruleset = match &*about.origin {
             About::BUILT_IN => about.name.clone(),
             path => Path::new(".").join(path).display().to_string(),
@@ -105,21 +109,31 @@ impl Entry {
                 || Path::new(&source.name).starts_with(&about.origin);
             if is_own { rule.name.to_string() } else { format!("{}:{}", source.name, rule.name) }
         });
-        let waived: IndexSet<&str> =
-            build.findings.iter().filter(|finding| finding.waived).map(|finding| &*finding.name).collect();
+        let waived: Vec<&str> = vehicle.waive.iter().map(|name| &*name.text).collect();
         self.text(Group::Setting, "title", build.title.as_deref().unwrap_or(""));
         self.text(Group::Setting, "ruleset", &ruleset);
         self.text(Group::Setting, "house_rules", &rules.collect::<Vec<_>>().join("; "));
-        self.text(Group::Setting, "waive", &Vec::from_iter(waived).join("; "));
-        self.text(Group::Setting, "seed", &build.seed.map(|seed| seed.to_string()).unwrap_or_default());
+        self.text(Group::Setting, "waive", &waived.join("; "));
+        self.text(Group::Setting, "seed", &vehicle.seed.map(|seed| seed.to_string()).unwrap_or_default());
     }
 
     /// What the vehicle set or the dice chose. A default is left blank, so that it stays one.
-    fn inputs(&mut self, build: &mut Build) {
+    fn inputs(&mut self, build: &mut Build, vehicle: &Vehicle) {
         let graph = build.graph;
+        let chosen = crate::roll::written_out(build, vehicle).inputs;
+        let chosen: IndexMap<&str, _> = chosen.iter().map(|(name, entry)| (&*name.text, entry)).collect();
         for def in graph.inputs(PartId::VEHICLE) {
-            let is_chosen = graph.is_rolled(def) || build.evaluator.given_at(Place::of_vehicle(def)).is_some();
-            let cell = if is_chosen { cell(build, def) } else { Cell::default() };
+            let has_value = !matches!(build.value(ItemId::VEHICLE, def), Value::Absent | Value::Failed(_));
+            let cell = match chosen.get(&*graph[def].name).map(|entry| (entry, &entry.data)) {
+                None => Cell::default(),
+                Some((entry, Data::List(_) | Data::Record(_))) => Cell::text(entry.to_toml()),
+                Some(_) if has_value => cell(build, def),
+                // What is out of bounds, or does not apply, stays as it was written.
+                Some((_, Data::Text(text))) => Cell::text(text),
+                Some((_, &Data::Number(x))) => number(x, &graph[def].ty),
+                Some((_, &Data::Integer(n))) => number(n as f64, &graph[def].ty),
+                Some((entry, _)) => Cell::text(entry.to_toml()),
+            };
             let ty = Some(&graph[def].ty).filter(|ty| !ty.is_list()).unwrap_or(&Type::Text);
             self.0.insert((Group::Input, heading(&graph[def].name, ty)), cell);
         }
@@ -169,12 +183,14 @@ fn heading(name: &str, ty: &Type) -> String {
     }
 }
 
+fn number(x: f64, ty: &Type) -> Cell {
+    Cell::plain(if ty.measure().is_some_and(|measure| measure.percent) { x * 100.0 } else { x })
+}
+
 fn cell(build: &mut Build, def: DefId) -> Cell {
     let ty = &build.graph[def].ty;
-    match build.applicable(Place { item: ItemId::VEHICLE, def }) {
-        Some(Value::Number(x)) => {
-            Cell::plain(if ty.measure().is_some_and(|measure| measure.percent) { x * 100.0 } else { x })
-        }
+    match build.applicable(Place::of_vehicle(def)) {
+        Some(Value::Number(x)) => number(x, ty),
         Some(value) => Cell::text(build.evaluator.show(value, ty)),
         None => Cell::default(),
     }

@@ -29,6 +29,13 @@ impl Vehicle {
     }
 }
 
+impl Entry {
+    /// On one line.
+    pub fn to_toml(&self) -> String {
+        value(self)
+    }
+}
+
 /// A value of the vehicle's own, whose items each get a line.
 fn spread(entry: &Entry) -> String {
     let line = value(entry);

@@ -60,6 +60,7 @@ fn a_fleet_reads_the_same_however_it_is_saved() {
         "sep=;\nTITLE;Top Load;Covered\nCafé;1.250,5;TRUE\nDray;80;FALSE\n",
         "The yard;;\nName;Top-load [t];covered\nCafé;1,2505;yes\nDray;80 kg;\n",
         ",title,top load (kg),covered,# Owner\n,\"Café\",\"1,250.5\", \"yes\",\"Two\nlines\"\n,Dray,80\n",
+        "title,top_load,covered\nCafé,1250.5,yes\ntitle,top_load,covered,markup\nDray,80,no,\n",
         "title,top_load,covered\nCafé,\"1250,5\",yes\n\ntitle,top_load\nDray,80\n",
     ];
     let saved = [utf16(CLEAN, u16::to_le_bytes), utf16(CLEAN, u16::to_be_bytes)];
@@ -107,6 +108,9 @@ fn each_row_may_have_its_own_rules() {
     folder.write("sub/fleet.csv", "Ruleset,House rules,Waive,top_load,toll,cargo\n../carts.rules,tolls,,9,4,\n../carts.rules,,overloaded,9,,Hay\n");
     let run = folder.run("build sub --format json").exits(0);
     assert_eq!(each(&run, "toll"), json!([4, null]));
+    folder.write("tolls.csv", "house_rules,top_load\ntolls,9\n");
+    let run = folder.run("build tolls.csv --rules ./carts.rules --without tolls --format json").exits(0);
+    assert_eq!(each(&run, "toll"), json!([null]));
 }
 
 #[test]

@@ -142,8 +142,8 @@ fn words_stay_text_in_html() {
 
 #[test]
 fn words_stay_text_in_markdown() {
-    let escaped = r"&lt;b&gt; \*a\* \_b\_ c_d \[e\](f) \`g\` \| \# &amp;lt;";
-    for text in prints(&shipyard_saying("<b> *a* _b_ c_d [e](f) `g` | # &lt;"), "markdown") {
+    let escaped = r"&lt;b&gt; \*a\* \_b\_ c_d \[e](f) \[1](g) h[2].i \`g\` \| \# &amp;lt;";
+    for text in prints(&shipyard_saying("<b> *a* _b_ c_d [e](f) [1](g) h[2].i `g` | # &lt;"), "markdown") {
         assert!(text.contains(escaped) && text.matches("c_d").count() == text.matches(escaped).count(), "{text}");
     }
     for (words, line) in [("- a", "\n\\- a, 125 lb"), ("1. a", "\n1\\. a, 125 lb"), ("    a", "\na, 125 lb")] {
@@ -161,7 +161,7 @@ fn words_stay_text_in_a_spreadsheet_and_numbers_stay_numbers() {
             let cells: Vec<String> = rows.flat_map(|row| row.unwrap().iter().map(str::to_owned).collect::<Vec<_>>()).collect();
             let is_live = |cell: &&String| cell.trim().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
             assert_eq!(cells.iter().find(is_live), None);
-            assert!(cells.contains(&format!("'{}", words.trim())), "{table}");
+            assert!(cells.iter().any(|cell| cell.strip_prefix('\'').is_some_and(|rest| rest.trim() == words.trim())), "{table}");
         }
     }
 }
