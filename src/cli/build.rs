@@ -33,9 +33,12 @@ impl Build {
                 let title = vehicle.as_ref().ok().and_then(|vehicle| vehicle.title.clone());
                 let vehicle = vehicle.and_then(|vehicle| session.workspace.adjust(vehicle, &options));
                 match vehicle.and_then(|vehicle| Ok((session.workspace.rules(&vehicle, &options)?, vehicle))) {
-                    Ok((rules, vehicle)) => {
-                        printer.print(session, &mut crate::report::Build::new(&rules.program, &vehicle), &vehicle, &rules.about)
-                    }
+                    Ok((rules, vehicle)) => printer.print(
+                        session,
+                        &mut crate::report::Build::new(&rules.program, &vehicle),
+                        &vehicle,
+                        &rules.about,
+                    ),
                     Err(problems) => printer.print_failure(session, title.as_deref(), problems),
                 }
             })?;

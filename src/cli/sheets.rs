@@ -58,7 +58,9 @@ impl Printer {
             Format::Text => self.print_after(session, "\n\n", &build.sheet(about).to_text(session.colour))?,
             Format::Markdown => self.print_after(session, "\n---\n\n", &build.sheet(about).to_markdown())?,
             Format::Summary => session.print(&build.sheet(about).to_summary())?,
-            Format::Csv => session.print(&self.roster.add(Row::of(build, vehicle, about, &session.workspace.sources)))?,
+            Format::Csv => {
+                session.print(&self.roster.add(Row::of(build, vehicle, about, &session.workspace.sources)))?
+            }
             Format::Html => {
                 let sheet = html::explained_sheet(build, about, &session.workspace.sources, self.printed + 1);
                 self.print_on_page(session, build.title.as_deref().unwrap_or("Vehicle"), sheet)?;

@@ -45,7 +45,11 @@ impl Roster {
         self.columns.extend(row.0.keys().cloned());
         self.bytes += row.0.values().map(|cell| size_of::<(Group, String, Cell)>() + cell.shown.len()).sum::<usize>();
         self.held.push(row);
-        if self.announced > 0 || self.held.len() >= MOST_HELD || self.bytes > MOST_BYTES_HELD { self.flush() } else { String::new() }
+        if self.announced > 0 || self.held.len() >= MOST_HELD || self.bytes > MOST_BYTES_HELD {
+            self.flush()
+        } else {
+            String::new()
+        }
     }
 
     /// The rows that were waiting. If they need more columns, they start a new table.

@@ -72,9 +72,14 @@ fn a_fleet_reads_the_same_however_it_is_saved() {
 #[test]
 fn json_lines_read_the_same_however_they_are_saved() {
     let clean = "{\"title\": \"Café\", \"top_load\": 5}\n\n{\"top_load\": 6}\n";
-    for fleet in [clean.into(), clean.replace('\n', "\r").into(), utf16(&clean.replace('\n', "\r\n"), u16::to_le_bytes)] {
-        let run = yard().write("fleet.jsonl", fleet).run("build fleet.jsonl --rules ./carts.rules --format json").exits(0);
-        assert_eq!(run.json_lines().iter().map(|cart| cart["title"].clone()).collect::<Vec<_>>(), ["Café", "fleet.jsonl:3"]);
+    for fleet in [clean.into(), clean.replace('\n', "\r").into(), utf16(&clean.replace('\n', "\r\n"), u16::to_le_bytes)]
+    {
+        let run =
+            yard().write("fleet.jsonl", fleet).run("build fleet.jsonl --rules ./carts.rules --format json").exits(0);
+        assert_eq!(
+            run.json_lines().iter().map(|cart| cart["title"].clone()).collect::<Vec<_>>(),
+            ["Café", "fleet.jsonl:3"]
+        );
     }
 }
 
@@ -89,13 +94,24 @@ fn a_number_with_two_readings_is_settled_by_the_file_or_refused() {
 #[test]
 fn a_heading_gives_bare_numbers_their_unit() {
     let run = build("Top load: t,Markup (%),Wheels (cm)\n2,15,50; 1 m\n").exits(0);
-    assert_eq!(["top_load", "markup", "wheels"].map(|name| each(&run, name)), [json!([2000]), json!([0.15]), json!([[0.5, 1]])]);
+    assert_eq!(
+        ["top_load", "markup", "wheels"].map(|name| each(&run, name)),
+        [json!([2000]), json!([0.15]), json!([[0.5, 1]])]
+    );
     build("top_load (m)\n2\n").exits(2).says("a number in kg is wanted");
 }
 
 #[test]
 fn a_list_is_one_cell_or_a_column_for_each_item() {
-    let cells = ["Hay; wine", "Hay, Wine", "Hay\nWine", "Rope, wet", "Rope, wet; Hay", r#"[{ item = ""Hay"", count = 3 }]"#, "[]"];
+    let cells = [
+        "Hay; wine",
+        "Hay, Wine",
+        "Hay\nWine",
+        "Rope, wet",
+        "Rope, wet; Hay",
+        r#"[{ item = ""Hay"", count = 3 }]"#,
+        "[]",
+    ];
     let rows: String = cells.iter().map(|cell| format!("900,\"{cell}\"\n")).collect();
     assert_eq!(each(&build(format!("top_load,cargo\n{rows}")).exits(0), "load"), json!([70, 70, 70, 5, 25, 60, 0]));
     let columns = "top_load,Cargo[1].Item,cargo[1].count,cargo[2]\n900,Hay,2,Wine\n900,,,Wine\n900,,,\n";
@@ -145,7 +161,8 @@ fn a_file_that_is_no_fleet_is_refused() {
 fn assert_round_trip(folder: &Folder, command: &str) -> String {
     let table = folder.run(&format!("{command} --format csv")).out;
     folder.write("table.csv", &table);
-    let [first, again] = [command, "build table.csv"].map(|command| folder.run(&format!("{command} --format json")).json_lines());
+    let [first, again] =
+        [command, "build table.csv"].map(|command| folder.run(&format!("{command} --format json")).json_lines());
     assert!(!first.is_empty() && first.len() == again.len(), "{table}");
     for (first, again) in first.iter().zip(again) {
         for key in ["title", "ruleset", "house_rules", "values", "findings", "errors"] {
@@ -185,7 +202,14 @@ fn a_late_vehicle_with_other_columns_starts_a_new_table() {
 
 #[test]
 fn a_bad_vehicle_keeps_its_row_in_the_table() {
-    let run = yard().write("fleet.csv", "title,top_load\nA,x\nB,7\n").run("build fleet.csv --rules ./carts.rules --format csv").exits(2);
+    let run = yard()
+        .write("fleet.csv", "title,top_load\nA,x\nB,7\n")
+        .run("build fleet.csv --rules ./carts.rules --format csv")
+        .exits(2);
     let rows: Vec<&str> = run.out.lines().collect();
-    assert!(rows.len() == 3 && rows[1].starts_with("A,") && rows[1].contains("(fleet.csv:2)") && rows[2].contains(",yes,"), "{}", run.out);
+    assert!(
+        rows.len() == 3 && rows[1].starts_with("A,") && rows[1].contains("(fleet.csv:2)") && rows[2].contains(",yes,"),
+        "{}",
+        run.out
+    );
 }

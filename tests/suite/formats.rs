@@ -41,7 +41,9 @@ fn shipyard() -> Folder {
 /// A shipyard in which every title, name and message is `words`.
 fn shipyard_saying(words: &str) -> Folder {
     let quoted = serde_json::to_string(words).unwrap();
-    let rose = ["Rose", "Upper", "Fore"].iter().fold(ROSE.to_owned(), |rose, name| rose.replace(&format!("\"{name}\""), &quoted));
+    let rose = ["Rose", "Upper", "Fore"]
+        .iter()
+        .fold(ROSE.to_owned(), |rose, name| rose.replace(&format!("\"{name}\""), &quoted));
     let titles = ["Ships", "Ship", "A bigger hull"].iter().filter(|_| !words.contains(char::is_control));
     let rules = titles.fold(SHIPS.to_owned(), |rules, title| rules.replace(&format!("\"{title}\""), &quoted));
     let folder = Folder::new();
@@ -80,7 +82,9 @@ fn the_exit_status_is_the_same_in_every_format() {
 #[test]
 fn a_page_needs_no_script_and_no_other_file() {
     for page in prints(&shipyard(), "html") {
-        assert!(page.starts_with("<!doctype html>") && page.ends_with("</html>\n") && page.contains("<title>Rose</title>"));
+        assert!(
+            page.starts_with("<!doctype html>") && page.ends_with("</html>\n") && page.contains("<title>Rose</title>")
+        );
         for outside in ["<script", "<link", " src=", " href=", "url(", "@import"] {
             assert!(!page.contains(outside), "{outside}");
         }
@@ -106,7 +110,10 @@ fn card<'a>(page: &'a str, within: &str, button: &str) -> &'a str {
 fn a_figure_opens_to_its_explanation_and_that_to_the_values_behind_it() {
     let [_, page, _] = prints(&shipyard(), "html");
     let crew = card(&page, &page, "data-path=\"crew\"");
-    assert!(crew.contains("crew_for(load) + 1") && crew.contains("ships.rules:19") && crew.contains("ceil(125 lb"), "{crew}");
+    assert!(
+        crew.contains("crew_for(load) + 1") && crew.contains("ships.rules:19") && crew.contains("ceil(125 lb"),
+        "{crew}"
+    );
     let load = card(&page, crew, "<code>load</code>");
     assert!(load.contains("Everything above the waterline."), "{load}");
     assert!(card(&page, load, "decks[1].load").contains("40 lb, 85 lb"));
@@ -115,7 +122,9 @@ fn a_figure_opens_to_its_explanation_and_that_to_the_values_behind_it() {
 #[test]
 fn a_sum_is_explained_with_its_terms() {
     let folder = Folder::new();
-    folder.write("sum.rules", "ruleset sums\ntotal = sum(2 * n for n in [1, 2, 3])\n").write("one.toml", "ruleset = \"./sum.rules\"");
+    folder
+        .write("sum.rules", "ruleset sums\ntotal = sum(2 * n for n in [1, 2, 3])\n")
+        .write("one.toml", "ruleset = \"./sum.rules\"");
     folder.run("explain one.toml total").exits(0).says("sum([2, 4, 6])");
 }
 
@@ -158,10 +167,15 @@ fn words_stay_text_in_a_spreadsheet_and_numbers_stay_numbers() {
         assert!(tables[0].contains(",-5,"), "{}", tables[0]);
         for table in tables {
             let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(table.as_bytes()).into_records();
-            let cells: Vec<String> = rows.flat_map(|row| row.unwrap().iter().map(str::to_owned).collect::<Vec<_>>()).collect();
-            let is_live = |cell: &&String| cell.trim().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+            let cells: Vec<String> =
+                rows.flat_map(|row| row.unwrap().iter().map(str::to_owned).collect::<Vec<_>>()).collect();
+            let is_live =
+                |cell: &&String| cell.trim().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
             assert_eq!(cells.iter().find(is_live), None);
-            assert!(cells.iter().any(|cell| cell.strip_prefix('\'').is_some_and(|rest| rest.trim() == words.trim())), "{table}");
+            assert!(
+                cells.iter().any(|cell| cell.strip_prefix('\'').is_some_and(|rest| rest.trim() == words.trim())),
+                "{table}"
+            );
         }
     }
 }
@@ -180,5 +194,8 @@ fn no_format_passes_control_characters_to_the_terminal() {
 fn without_a_summary_the_stat_line_is_the_first_figures() {
     let folder = shipyard();
     folder.write("ships.rules", SHIPS.replace("summary", "# summary"));
-    assert_eq!(folder.run("build rose.toml --format summary").out, "Rose (not legal): Motto Onward, Trim -5%, Load 125 lb, Crew 4\n");
+    assert_eq!(
+        folder.run("build rose.toml --format summary").out,
+        "Rose (not legal): Motto Onward, Trim -5%, Load 125 lb, Crew 4\n"
+    );
 }
