@@ -168,11 +168,8 @@ impl Checker<'_> {
     fn reduce_list(&mut self, reduction: Reduction, mut list: NodeId, span: Span) -> NodeId {
         let element = self.ty(list).element().clone();
         let ty = match (reduction, element) {
-            (Reduction::Count, Type::YesNo) => self.mismatch(
-                list,
-                "a list of things to count",
-                "Put the test after `if`: `count(x for x in list if …)`.",
-            ),
+            (Reduction::Count, Type::YesNo) if !matches!(self.graph[list], Node::For { filter: Some(_), .. }) => self
+                .mismatch(list, "a list of things to count", "Put the test after `if`: `count(x for x in list if …)`."),
             (Reduction::Count, _) => Type::WHOLE,
             (Reduction::First, element) => element,
             (Reduction::Any | Reduction::All, _) => {
