@@ -261,11 +261,14 @@ impl Writer<'_> {
                 self.after(&[*body], Op::Leave);
                 self.ops[start] = Op::Suppose { node, end: self.here() };
             }
-            &Node::Goal { from, to, condition, .. } => {
+            &Node::Goal { local, from, to, condition, .. } => {
                 self.after(&[from, to], Op::Broken);
                 let again = self.here();
                 self.untraced(condition);
                 self.ops.push(Op::GoalStep { node, again });
+                if self.traced {
+                    self.once_more(local, condition);
+                }
                 self.ops[again as usize - 1] = Op::GoalStart { node, end: self.here() };
             }
             &Node::Settle { start, pass } => self.ops.push(Op::Settle { start, pass }),
@@ -285,6 +288,13 @@ impl Writer<'_> {
         if self.traced {
             self.ops.push(Op::Note(node));
         }
+    }
+
+    /// Runs a goal's condition at the answer, which is on the stack, so that a trace shows how it is met.
+    fn once_more(&mut self, local: u32, condition: NodeId) {
+        self.ops.push(Op::Store(local));
+        self.node(condition);
+        self.ops.extend([Op::Branch { otherwise: self.here() + 1, end: self.here() + 2 }, Op::Local(local)]);
     }
 
     fn logic(&mut self, all: &[NodeId], on: bool) {

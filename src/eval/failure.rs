@@ -253,7 +253,10 @@ impl Evaluator<'_> {
         Diagnostic::error(Code::MissingInput, format!("the vehicle does not give `{path}`"))
             .maybe_at(self.store[item].span, if item == ItemId::VEHICLE { "in this vehicle" } else { "in this item" })
             .at(graph[def].span, "the rules ask for it here")
-            .help(format!("{line}{dice}."))
+            .help(format!(
+                "{line}{dice}.{}",
+                graph[def].doc.as_ref().map_or_else(String::new, |doc| format!(" {}", doc.replace('\n', " ")))
+            ))
     }
 
     fn bad_link(&self, subject: &str, span: Span, name: &str, names: Value, twice: bool) -> Diagnostic {

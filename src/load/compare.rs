@@ -3,10 +3,14 @@
 use super::{Options, Workspace, has_extension};
 use crate::diagnostic::{Code, Diagnostic, Outcome, tidy};
 use crate::house::Rule;
+use crate::graph::HouseRule;
 use crate::report::{Build, Cause, Diff, Snapshot};
 use crate::source::Span;
 use crate::syntax::tree::Name;
 use crate::vehicle::{Vehicle, bind};
+
+/// Each needed house rule costs one more build.
+const MOST_CREDITED: usize = 100;
 
 /// A difference, and what could not be worked out on either side.
 pub type Compared = (Diff, Vec<Diagnostic>);
@@ -41,10 +45,15 @@ impl Workspace {
                 (name, trial(options.keeping(|other| other == index)), trial(options.keeping(|other| other != index)))
             })
             .collect();
-        Ok((
-            Diff::new(after.title.clone(), ["Before".into(), "After".into()], &before, &after, &causes),
-            tidy(problems),
-        ))
+        let mut diff = Diff::new(after.title.clone(), ["Before".into(), "After".into()], &before, &after, &causes);
+        let is_named = |rule: &&HouseRule| options.with.iter().any(|name| name.text == rule.name);
+        for rule in diff.house_rules_added.clone().iter().filter(|rule| !is_named(rule)).take(MOST_CREDITED) {
+            let with = vec![Name { text: rule.name.clone(), span: rule.span }];
+            if let Ok((alone, _)) = side(&Options { with, ..unchanged.clone() }) {
+                diff.credit(&rule.name, &before, &alone);
+            }
+        }
+        Ok((diff, tidy(problems)))
     }
 
     /// The same house rules, with each file spelled out as `FILE:RULE`s, so that each rule can be a cause.

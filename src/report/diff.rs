@@ -1,18 +1,21 @@
 //! What differs between two builds, and why.
 
-use super::columns::{Cell, align, paragraph, strong};
-use super::{Build, Finding};
+use super::{About, Build, Finding};
 use crate::eval::Place;
-use crate::graph::{ItemId, Measure, Value};
+use crate::graph::{HouseRule, ItemId, Measure, Role, Value};
 use crate::quantity::arithmetic::{Operator, same};
 use crate::quantity::digits;
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 /// Every value of a build by its path, free of the rules that made it.
 pub struct Snapshot {
     pub title: String,
+    house_rules: Vec<HouseRule>,
     values: IndexMap<String, Entry>,
+    /// The path of each item.
+    items: FxHashSet<String>,
     findings: IndexMap<(String, Option<String>, bool), Finding>,
     legal: bool,
 }
@@ -22,6 +25,8 @@ struct Entry {
     number: Option<(f64, Measure)>,
     json: serde_json::Value,
     item: Option<String>,
+    is_input: bool,
+    on_sheet: bool,
 }
 
 impl Entry {
@@ -34,14 +39,14 @@ impl Entry {
 
 impl Snapshot {
     pub fn of(build: &mut Build) -> Snapshot {
+        let on_sheet: FxHashSet<Place> =
+            build.sheet(&About::default()).figures().iter().map(|figure| figure.place).collect();
         let mut values = IndexMap::new();
         for item in build.items.clone() {
-            let name = build.evaluator.item_name(item);
+            let name = build.evaluator.item_name(item).filter(|_| item != ItemId::VEHICLE);
             for (place, value) in build.values(item) {
-                values.insert(
-                    build.evaluator.path(place),
-                    Snapshot::entry(build, place, value, name.clone().filter(|_| item != ItemId::VEHICLE)),
-                );
+                let entry = Snapshot::entry(build, place, value, name.clone(), on_sheet.contains(&place));
+                values.insert(build.evaluator.path(place), entry);
             }
         }
         let findings = build
@@ -49,10 +54,17 @@ impl Snapshot {
             .iter()
             .map(|finding| ((finding.name.to_string(), finding.item.clone(), finding.waived), finding.clone()))
             .collect();
-        Snapshot { title: build.title.clone().unwrap_or_default(), values, findings, legal: build.is_legal }
+        Snapshot {
+            title: build.title.clone().unwrap_or_default(),
+            house_rules: build.graph.house_rules.clone(),
+            items: build.items.iter().map(|&item| build.evaluator.item_path(item)).collect(),
+            values,
+            findings,
+            legal: build.is_legal,
+        }
     }
 
-    fn entry(build: &mut Build, place: Place, value: Value, item: Option<String>) -> Entry {
+    fn entry(build: &mut Build, place: Place, value: Value, item: Option<String>, on_sheet: bool) -> Entry {
         let ty = &build.graph[place.def].ty;
         let shown = build.evaluator.show(value, ty);
         let number = if let Value::Number(x) = value { ty.measure().map(|measure| (x, measure.clone())) } else { None };
@@ -62,7 +74,14 @@ impl Snapshot {
             shown,
             number,
             item,
+            is_input: build.graph[place.def].role == Role::Input,
+            on_sheet,
         }
+    }
+
+    fn rules_missing_from(&self, other: &Snapshot) -> Vec<HouseRule> {
+        let theirs: FxHashSet<&str> = other.house_rules.iter().map(|rule| &*rule.name).collect();
+        self.house_rules.iter().filter(|rule| !theirs.contains(&*rule.name)).cloned().collect()
     }
 
     fn differs(&self, other: &Snapshot, path: &str) -> bool {
@@ -81,6 +100,9 @@ pub struct Diff {
     pub title: String,
     /// What to call the two sides.
     pub sides: [String; 2],
+    pub house_rules_added: Vec<HouseRule>,
+    pub house_rules_removed: Vec<HouseRule>,
+    /// Those on the sheet come first.
     pub changes: Vec<Change>,
     pub findings_added: Vec<Finding>,
     pub findings_removed: Vec<Finding>,
@@ -98,6 +120,17 @@ pub struct Change {
     /// The two as a sheet shows them, and the difference: `+40 kg (+2%)`.
     pub shown: [String; 3],
     pub causes: Vec<String>,
+    /// Of the house rules that the causes need, those that change it even alone.
+    pub through: Vec<String>,
+    pub on_sheet: bool,
+    #[serde(skip)]
+    pub is_input: bool,
+    /// Whether each side has it.
+    #[serde(skip)]
+    pub applies: [bool; 2],
+    /// Whether its whole item is on one side only.
+    #[serde(skip)]
+    pub with_its_item: bool,
     /// The same three as bare numbers, all in `unit`.
     #[serde(skip)]
     pub numbers: [Option<f64>; 3],
@@ -144,6 +177,13 @@ impl Diff {
                 after: json(new),
                 shown: [was, is, old.zip(new).and_then(|(old, new)| difference(old, new)).unwrap_or_default()],
                 causes: causes.iter().filter(matters).map(|(name, ..)| name.clone()).collect(),
+                through: Vec::new(),
+                on_sheet: old.iter().chain(&new).any(|entry| entry.on_sheet),
+                applies: [old.is_some(), new.is_some()],
+                is_input: new.or(old).is_some_and(|entry| entry.is_input),
+                with_its_item: path
+                    .rsplit_once('.')
+                    .is_some_and(|(item, _)| before.items.contains(item) != after.items.contains(item)),
             }
         };
         let only = |ours: &Snapshot, theirs: &Snapshot| {
@@ -155,10 +195,12 @@ impl Diff {
         };
         let mut changes: Vec<Change> =
             paths.into_iter().filter(|path| before.differs(after, path)).map(change).collect();
-        changes.sort_by_key(|change| change.name.contains('.'));
+        changes.sort_by_key(|change| (!change.on_sheet, change.name.contains('.')));
         Diff {
             title,
             sides,
+            house_rules_added: after.rules_missing_from(before),
+            house_rules_removed: before.rules_missing_from(after),
             changes,
             findings_added: only(after, before),
             findings_removed: only(before, after),
@@ -166,36 +208,11 @@ impl Diff {
         }
     }
 
-    pub fn to_text(&self, colour: bool) -> String {
-        let mut out = format!("{}\n\n", strong(&self.title, colour));
-        let has_causes = self.changes.iter().any(|change| !change.causes.is_empty());
-        let headings = ["", &self.sides[0], &self.sides[1], "Change", if has_causes { "Cause" } else { "" }]
-            .map(Cell::text)
-            .to_vec();
-        let row = |change: &Change| {
-            [&change.label()]
-                .into_iter()
-                .chain(&change.shown)
-                .chain([&change.causes.join(", ")])
-                .map(|text| Cell::text(text))
-                .collect()
-        };
-        if self.changes.is_empty() {
-            out.push_str("  No value differs.\n");
-        } else {
-            let rows: Vec<Vec<Cell>> = std::iter::once(headings).chain(self.changes.iter().map(row)).collect();
-            align(&rows).iter().for_each(|line| out.push_str(&format!("  {line}\n")));
+    /// Notes which of the changes a needed house rule makes by itself.
+    pub fn credit(&mut self, rule: &str, before: &Snapshot, alone: &Snapshot) {
+        for change in self.changes.iter_mut().filter(|change| alone.differs(before, &change.name)) {
+            change.through.push(rule.to_owned());
         }
-        if !self.findings_added.is_empty() || !self.findings_removed.is_empty() {
-            out.push('\n');
-        }
-        for (sign, findings) in [('+', &self.findings_added), ('-', &self.findings_removed)] {
-            findings.iter().for_each(|finding| {
-                paragraph(&mut out, &format!("  {sign} {:<11}", finding.heading()), &finding.sentence())
-            });
-        }
-        out.push_str(&format!("\n{}\n", strong(self.verdict(), colour)));
-        out
     }
 
     pub fn verdict(&self) -> &'static str {

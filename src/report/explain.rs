@@ -57,14 +57,25 @@ pub struct Step {
 impl Build<'_> {
     /// At a `depth` of 1, the values that it reads are listed; each further level opens them in turn.
     pub fn explain(&mut self, place: Place, depth: usize, sources: &Sources) -> Explanation {
-        Explainer { build: self, sources, opened: Default::default(), is_alone: false }
-            .subject(&place.into(), depth.min(DEEPEST))
+        let mut explainer = Explainer::new(self, sources, false);
+        let mut explanation = explainer.subject(&place.into(), depth.min(DEEPEST));
+        if let Value::Item(item) = explainer.build.evaluator.value(place)
+            && depth > 0
+        {
+            // Picking an item out of a list needs no explaining.
+            if !explainer.is_named_value(&place.into()) {
+                explanation = Explanation { steps: Vec::new(), parts: Vec::new(), at: None, ..explanation };
+            }
+            let figures = explainer.build.figures_of(item).into_iter().map(|place| Read::Subject(place.into()));
+            explainer.parts(figures.collect(), &place.into(), depth.min(DEEPEST), &mut explanation);
+        }
+        explanation
     }
 
     /// Opens the calls, cells and what-ifs that a value reads. The values that it reads stay shut, each with its `place`.
     pub fn explain_alone(&mut self, place: Place, sources: &Sources) -> Explanation {
         const DEPTH: usize = 3;
-        let mut explainer = Explainer { build: self, sources, opened: Default::default(), is_alone: true };
+        let mut explainer = Explainer::new(self, sources, true);
         Explanation { place: Some(place), ..explainer.subject(&place.into(), DEPTH) }
     }
 }
@@ -75,9 +86,15 @@ pub struct Explainer<'b, 'p> {
     /// What has been opened already, and how deeply.
     opened: rustc_hash::FxHashMap<(String, Option<String>), usize>,
     is_alone: bool,
+    /// How many explanations the one in hand lies within.
+    level: usize,
 }
 
-impl Explainer<'_, '_> {
+impl<'b, 'p> Explainer<'b, 'p> {
+    fn new(build: &'b mut Build<'p>, sources: &'b Sources, is_alone: bool) -> Self {
+        Explainer { build, sources, opened: Default::default(), is_alone, level: 0 }
+    }
+
     pub fn show(&mut self, value: Value, ty: &Type) -> String {
         clip(&self.build.evaluator.show(value, ty), 300).into_owned()
     }
@@ -153,7 +170,9 @@ impl Explainer<'_, '_> {
         let problem = self.build.evaluator.failure(value).and_then(|failure| self.build.evaluator.diagnose(failure));
         explanation.notes.extend(problem.map(|problem| format!("It has no value, because {}.", problem.message)));
         let mut readings = Vec::new();
-        if let Some(when) = graph[place.def].when.filter(|_| explanation.origin != "supposed") {
+        // Further down, a condition that holds is only clutter.
+        let is_of_note = explanation.origin != "supposed" && (self.level == 0 || value == Value::Absent);
+        if let Some(when) = graph[place.def].when.filter(|_| is_of_note) {
             let conditions: Vec<String> = graph
                 .steps(when)
                 .into_iter()
@@ -173,9 +192,35 @@ impl Explainer<'_, '_> {
                 "It is on a loop, which starts at {} and is repeated until it settles.",
                 self.show(start, &graph[place.def].ty)
             ));
+            let way = if self.level == 0 { self.build.way_round(subject) } else { None };
+            explanation.notes.extend(way.map(|way| format!("Each of these reads the next: {}.", way.join(" → "))));
         }
-        self.parts(readings, subject, depth, &mut explanation);
+        // A value that only passes another on explains nothing, so it uses up no depth.
+        let is_alias = graph[place.def].formula.is_some_and(|node| matches!(graph[node], Node::Read(_)));
+        self.drop_walked_lists(&mut readings);
+        self.parts(readings, subject, depth + usize::from(is_alias && self.level < DEEPEST), &mut explanation);
         explanation
+    }
+
+    /// A list that the vehicle gives says nothing beside the values read from its items, and nor does an empty one.
+    fn drop_walked_lists(&mut self, readings: &mut Vec<Read>) {
+        let evaluator = &mut self.build.evaluator;
+        // The names by which items are picked only repeat their list.
+        let is_names = |def: DefId| evaluator.graph[def].role == Role::Helper && evaluator.graph[def].ty.is_list();
+        readings.retain(|read| !matches!(read, Read::Subject(read) if is_names(read.place.def)));
+        let place_of = |read: &Read| if let Read::Subject(read) = read { Some(read.place) } else { None };
+        let homes = readings.iter().filter_map(|read| evaluator.store[place_of(read)?.item].home);
+        let walked: rustc_hash::FxHashSet<Place> = homes.map(|(home, _)| home).collect();
+        if walked.is_empty() {
+            return;
+        }
+        readings.retain(|read| {
+            let Read::Subject(Subject { place, supposed, .. }) = read else { return true };
+            let definition = &evaluator.graph[place.def];
+            let is_listed =
+                definition.role == Role::Input && definition.ty.is_list() && supposed.is_empty() && !definition.rolls;
+            !is_listed || !walked.contains(place) && !matches!(evaluator.value(*place), Value::List { len: 0, .. })
+        });
     }
 
     /// Adds each step of a definition's formula, and gathers what they read.
@@ -208,6 +253,10 @@ impl Explainer<'_, '_> {
                 at: self.sources.location(span),
             });
             explanation.notes.extend(self.throws(&trace));
+            if trace.notes.iter().any(|note| matches!(graph[note.node], Node::Goal { .. }) && !note.value.is_failure())
+            {
+                explanation.notes.push("It is found by trial. The figures are those at the answer.".to_owned());
+            }
             let found = self.build.evaluator.readings(&subject, &trace).into_iter();
             readings.extend(found.filter(|reading| !matches!(&reading.what, Read::Subject(read) if steps.contains(&read.place.def) && graph[read.place.def].role == Role::Step)).map(|reading| reading.what));
         }
@@ -258,6 +307,7 @@ impl Explainer<'_, '_> {
             };
             parts.entry(key).or_insert(read);
         }
+        self.level += 1;
         explanation.more = parts.len().saturating_sub(MOST_PARTS);
         for read in parts.into_values().take(MOST_PARTS) {
             explanation.parts.push(match read {
@@ -271,6 +321,7 @@ impl Explainer<'_, '_> {
                 }
             });
         }
+        self.level -= 1;
     }
 
     fn is_named_value(&self, subject: &Subject) -> bool {

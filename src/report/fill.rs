@@ -9,7 +9,8 @@ use crate::source::words::clip;
 const LONGEST_FORMULA: usize = 1_000;
 
 impl Explainer<'_, '_> {
-    /// The formula's text, with a value in place of each name, cell, call and sum that it read.
+    /// The formula's text, with a value in place of each name, cell, call and sum that it read,
+    /// and `…` in place of what it did not need.
     pub fn filled(&mut self, formula: NodeId, trace: &Trace) -> String {
         let graph = self.build.graph;
         let values: rustc_hash::FxHashMap<NodeId, Value> =
@@ -20,23 +21,24 @@ impl Explainer<'_, '_> {
             match &graph[node] {
                 Node::Constant(_) | Node::Item { .. } | Node::Operation(Operation::Template, _) => {}
                 // A whole formula that is one sum is more use with its terms.
-                Node::Operation(Operation::Reduce(_), list)
-                    if span == whole && matches!(graph[list[0]], Node::For { .. }) =>
-                {
-                    open.push(list[0])
-                }
+                Node::Operation(Operation::Reduce(_), list) if span == whole => open.push(list[0]),
                 Node::Call(_, arguments)
                     if span == whole && arguments.iter().all(|&argument| graph.span(argument).end > whole.start) =>
                 {
                     open.extend(arguments)
                 }
+                Node::And(_) | Node::Or(_) | Node::If(..) => graph[node].operands(|operand, _| {
+                    if values.contains_key(&operand) || matches!(graph[operand], Node::Constant(_)) {
+                        open.push(operand);
+                    } else {
+                        fills.push((graph.span(operand), "…".to_owned()));
+                    }
+                }),
                 Node::Arithmetic(..)
                 | Node::Apply(..)
                 | Node::Compare(..)
                 | Node::Not(_)
-                | Node::And(_)
-                | Node::Or(_)
-                | Node::If(..)
+                | Node::Goal { .. }
                 | Node::Operation(
                     Operation::List
                     | Operation::Equal { .. }

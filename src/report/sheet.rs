@@ -187,6 +187,12 @@ impl Build<'_> {
         Section { title, lines }
     }
 
+    /// The values that an item's row of a sheet shows.
+    pub fn figures_of(&mut self, item: ItemId) -> Vec<Place> {
+        let wanted: Vec<Wanted> = self.layout(item).into_iter().flat_map(|(_, wanted)| wanted).collect();
+        wanted.iter().filter_map(|wanted| Some(self.line(item, wanted)?.figure()?.place)).collect()
+    }
+
     /// A part's own sheet or, if it has none, all its values.
     fn layout(&self, item: ItemId) -> Vec<(String, Vec<Wanted>)> {
         let part = &self.graph[self.evaluator.store[item].part];
