@@ -10,6 +10,7 @@ mod files;
 mod fleets;
 mod fmt;
 mod formats;
+mod gurps;
 mod language;
 mod library;
 mod packs;
