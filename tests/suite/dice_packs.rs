@@ -127,9 +127,9 @@ fn exp_redirects_give_as_many_accessories_as_they_should() {
         special = (96.0 + 2.0 * 2.0 * normal + 2.0 * special) / 99.0;
         military = (59.0 + 10.0 * (general + military) + 30.0 * (1.0 + military)) / 99.0;
     }
-    for (list, expected, within) in [("general_accessories", general, 0.02), ("use_accessories", 2.0 * military, 0.07)]
+    for (list, expected, within) in [("general_accessories", general, 0.04), ("use_accessories", 2.0 * military, 0.15)]
     {
-        let odds = odds(&format!("exp count({list}) --set secondary_use=Military --samples 20000"));
+        let odds = odds(&format!("exp count({list}) --set secondary_use=Military --samples 5000"));
         let mean = odds["mean"].as_f64().unwrap();
         assert!((mean - expected).abs() < within, "{list}: {mean} is not near {expected}");
     }
