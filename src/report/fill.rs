@@ -34,6 +34,8 @@ impl Explainer<'_, '_> {
                         fills.push((graph.span(operand), "…".to_owned()));
                     }
                 }),
+                // And one that is a look-up, with its keys.
+                Node::Operation(Operation::Lookup, operands) if span == whole => open.extend(&operands[1..]),
                 Node::Arithmetic(..)
                 | Node::Apply(..)
                 | Node::Compare(..)
