@@ -184,7 +184,7 @@ impl Checker<'_> {
     }
 
     fn compare(&mut self, comparison: Comparison, left: &Formula, right: &Formula, span: Span) -> NodeId {
-        let mut sides = [self.formula(left), self.formula(right)];
+        let mut sides = [self.formula(left), self.formula(right)].map(|side| self.rolled_for_odds(side));
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
         let as_names = if is_equality { self.comparable(&mut sides) } else { self.unify(&mut sides).is_name() };
         let ty = self.ty(sides[0]);
@@ -201,6 +201,8 @@ impl Checker<'_> {
         if !is_equality {
             let help = if as_names {
                 "Names have no order. Give the table a column of ranks, and compare those."
+            } else if matches!(ty, Type::Dice) {
+                "Dice become a number when an input's default rolls them, as in `input wear: whole = roll 2d6`."
             } else {
                 "Only numbers are larger or smaller than one another."
             };

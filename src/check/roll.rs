@@ -51,6 +51,17 @@ impl Checker<'_> {
         })
     }
 
+    /// A question for odds such as `2d6 >= 7` is about a throw of the dice.
+    pub fn rolled_for_odds(&mut self, side: NodeId) -> NodeId {
+        if !(self.scope.may_roll
+            && matches!(self.ty(side), Type::Dice)
+            && self.graph.questions.contains(&self.scope.def))
+        {
+            return side;
+        }
+        self.operation(Operation::Roll { column: 0, many: false }, [side], Type::WHOLE, self.graph.span(side))
+    }
+
     /// What is rolled, and the die column if one is named.
     fn rolled(&mut self, what: &Formula) -> (NodeId, Option<usize>) {
         let Form::Field(of, name) = &what.form else { return (self.formula(what), None) };
@@ -104,12 +115,34 @@ impl Checker<'_> {
     /// The rows that a `where` lets stand.
     fn allowed_rows(&mut self, section: NodeId, table: TableId, filter: &Formula) -> NodeId {
         let (row, span) = (Type::Row(table), filter.span);
-        let list = self.operation(Operation::Reachable, [section], row.clone().list(), span);
         let local = self.new_locals(Node::FOR_LOCALS);
         let filter = self.binding(Bound::Columns, local, row.clone(), |checker| {
             checker.without_rolls(|checker| checker.wanted(filter, &Type::YesNo))
         });
+        let list = self.operation(
+            Operation::Reachable(self.columns_read(filter, local, table)),
+            [section],
+            row.clone().list(),
+            span,
+        );
         let each = self.node(Node::Local(local), row.clone(), span);
         self.node(Node::For { local, list, filter: Some(filter), each }, row.list(), span)
+    }
+
+    /// The columns of the row in `local` that a `where` reads, if their cells are all that it can tell rows apart by.
+    fn columns_read(&self, filter: NodeId, local: u32, table: TableId) -> Option<Box<[usize]>> {
+        let graph = &self.graph;
+        let is_row = |node: NodeId| matches!(graph[node], Node::Local(read) if read == local);
+        let (mut columns, mut open) = (std::collections::BTreeSet::new(), vec![filter]);
+        while let Some(node) = open.pop() {
+            match graph[node] {
+                Node::Cell(of, column) if is_row(of) && graph[table].columns[column as usize].die.is_none() => {
+                    columns.insert(column as usize);
+                }
+                _ if is_row(node) => return None,
+                _ => graph[node].operands(|operand, _| open.push(operand)),
+            }
+        }
+        Some(columns.into_iter().collect())
     }
 }

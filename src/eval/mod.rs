@@ -5,6 +5,7 @@
 //! value like any other, so it hides only what depends on it.
 
 mod admit;
+mod allowed;
 mod code;
 mod failure;
 mod goal;
@@ -66,6 +67,7 @@ pub struct Evaluator<'p> {
     solvers: Vec<settle::Solver>,
     bisections: Vec<goal::Bisection>,
     dice: streams::Streams,
+    candidates: allowed::Candidates,
     /// If it is set, it takes the place of the dice.
     pub paths: Option<Box<Paths>>,
     trace: Option<Trace>,
@@ -86,6 +88,7 @@ impl<'p> Evaluator<'p> {
             solvers: Vec::new(),
             bisections: Vec::new(),
             dice: streams::Streams::default(),
+            candidates: allowed::Candidates::default(),
             paths: None,
             trace: None,
             steps: 0,

@@ -1,5 +1,6 @@
 //! The operations that need all their operands.
 
+use super::allowed::Allowed;
 use super::{Cause, Evaluator, Place};
 use crate::graph::{Node, NodeId, Operation, Reduction, TextId, Value};
 use crate::quantity::arithmetic::{Operator, same};
@@ -62,9 +63,8 @@ impl Evaluator<'_> {
             (Operation::Template, ..) => self.template(nodes, start)?,
             (Operation::Lookup, Value::Section(section), _) => self.lookup(section, start + 1),
             (Operation::Rows, Value::Section(section), _) => Ok(self.list_of_rows(graph.choosable(section))),
-            (Operation::Reachable, Value::Section(section), _) => {
-                let rows = graph.reachable(section).into_iter().flat_map(|section| &graph[section].rows);
-                Ok(self.list_of_rows(rows.copied().filter(|&row| graph[row].instead.is_empty())))
+            (Operation::Reachable(columns), Value::Section(section), _) => {
+                Ok(self.candidates(node, section, columns.as_deref()))
             }
             (Operation::NameOf, Value::Row(row), _) => Ok(Value::Text(graph[row].name)),
             (Operation::RowNamed, name, Value::Section(section)) => self.row_named(name, section),
@@ -88,7 +88,7 @@ impl Evaluator<'_> {
             }
             (&Operation::Roll { column, many }, what, _) => {
                 let (times, allowed) = if many { (second, third) } else { (Value::Absent, second) };
-                self.roll(what, column as usize, times, allowed, node)
+                self.roll(what, column as usize, times, Allowed::new(graph, allowed, nodes[nodes.len() - 1]), node)
             }
             // Only a point between rows gets past the checker to here.
             _ => Err(Cause::BetweenRows),

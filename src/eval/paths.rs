@@ -3,6 +3,7 @@
 //! Each evaluation repeats the last one's choices up to the latest that has another option left.
 //! So only the rolls that a value reads are ever tried.
 
+use super::allowed::Allowed;
 use super::{Evaluator, Place};
 use crate::graph::{Graph, ItemId, Node, NodeId, RowId, SectionId, Value};
 use crate::quantity::arithmetic::Comparison;
@@ -152,7 +153,7 @@ impl Evaluator<'_> {
     }
 
     /// A row of this section that is not simply thrown again; `None` at an obstacle.
-    pub(super) fn choose_row(&mut self, section: SectionId, column: usize, allowed: Value) -> Option<Value> {
+    pub(super) fn choose_row(&mut self, section: SectionId, column: usize, allowed: Allowed) -> Option<Value> {
         self.claim_stream()?;
         if let Some(row) = self.paths.as_mut()?.repeat() {
             return Some(row);

@@ -1,18 +1,19 @@
 //! What `roll` means. The dice come from a seed's streams or, for exact odds, from the walk of every path.
 
+use super::allowed::Allowed;
 use super::{Cause, Evaluator, Place};
 use crate::graph::{NodeId, RowId, SectionId, Value};
 use crate::quantity::dice::Dice;
 use crate::source::limits;
 
 impl Evaluator<'_> {
-    /// `times` and `allowed` are [`Value::Absent`] for a roll that has none.
+    /// `times` is [`Value::Absent`] for a roll that is made once.
     pub(super) fn roll(
         &mut self,
         what: Value,
         column: usize,
         times: Value,
-        allowed: Value,
+        allowed: Allowed,
         node: NodeId,
     ) -> Result<Value, Cause> {
         let count = match times {
@@ -22,12 +23,16 @@ impl Evaluator<'_> {
             Value::Number(count) => count as usize,
             _ => 1,
         };
+        if let Value::Dice(dice) = what {
+            // Charged for at the start, so that too many are refused at once.
+            self.steps += count as u64 * u64::from(self.store.dice(self.graph, dice).count());
+        }
         if let Some(paths) = &mut self.paths {
             paths.rolls.insert(node);
         }
         // Results pile up on the stack, which saves allocating for each roll.
         let start = self.stack.len();
-        for _ in 0..count {
+        for _ in 0..if self.has_room(0) { count } else { 0 } {
             match what {
                 Value::Section(section) => self.roll_on(section, column, allowed)?,
                 Value::Dice(dice) => {
@@ -57,7 +62,7 @@ impl Evaluator<'_> {
     }
 
     /// Rolls on a section, and on each that its rows send the roll to.
-    fn roll_on(&mut self, first: SectionId, column: usize, allowed: Value) -> Result<(), Cause> {
+    fn roll_on(&mut self, first: SectionId, column: usize, allowed: Allowed) -> Result<(), Cause> {
         let graph = self.graph;
         let (mut next, mut pending, mut further) = (Some(first), Vec::new(), 0);
         while let Some(section) = next.take().or_else(|| pending.pop()).filter(|_| self.has_room(0)) {
@@ -75,18 +80,18 @@ impl Evaluator<'_> {
     }
 
     /// Throws until a row stands, or sends the roll on.
-    fn row(&mut self, section: SectionId, column: usize, allowed: Value) -> Result<RowId, Cause> {
+    fn row(&mut self, section: SectionId, column: usize, allowed: Allowed) -> Result<RowId, Cause> {
         let graph = self.graph;
         let leads_on = |row: RowId| graph[row].instead.iter().any(|&other| other != section);
         let can_end = |row: RowId| leads_on(row) || graph[row].instead.is_empty() && !self.is_rerolled(row, allowed);
-        let faces = graph[section].faces.get(&column).filter(|_| !matches!(allowed, Value::List { len: 0, .. }));
+        let faces = graph[section].faces.get(&column).filter(|_| !matches!(allowed.rows, Value::List { len: 0, .. }));
         let die = graph[graph[section].table].columns[column].die.as_ref();
         let (Some(die), Some(passed)) = (die, faces.and_then(|faces| faces.iter().position(|&(_, row)| can_end(row))))
         else {
             let has_rows = graph[section].faces.contains_key(&column);
             return Err(if has_rows { Cause::NothingPasses(section) } else { Cause::NothingToRoll(section) });
         };
-        let search = self.store.elements(&allowed).len() as u64 / 16;
+        let search = self.store.elements(&allowed.rows).len() as u64 / 16;
         self.steps += passed as u64 * (1 + search);
         if self.paths.is_some() {
             return match self.choose_row(section, column, allowed) {
@@ -98,7 +103,7 @@ impl Evaluator<'_> {
             let total = self.throw(die)?;
             let row = graph[section].face(column, total).ok_or(Cause::NothingToRoll(section))?;
             let is_rerolled = self.is_rerolled(row, allowed);
-            self.steps += 1 + search;
+            self.steps += search + u64::from(die.count()) + 1;
             self.note_throw(die, total, Some(row), is_rerolled);
             if !is_rerolled || !self.has_room(0) {
                 return Ok(row);
@@ -107,9 +112,9 @@ impl Evaluator<'_> {
     }
 
     /// Whether a row only means throwing again: it says `again`, or a `where` turns it down.
-    pub(super) fn is_rerolled(&self, row: RowId, allowed: Value) -> bool {
+    pub(super) fn is_rerolled(&self, row: RowId, allowed: Allowed) -> bool {
         match self.graph[row].instead[..] {
-            [] => allowed != Value::Absent && !self.store.elements(&allowed).contains(&Value::Row(row)),
+            [] => !self.allows(allowed, row),
             [only] => only == self.graph[row].section,
             _ => false,
         }

@@ -74,7 +74,7 @@ impl Evaluator<'_> {
             self.dice.open.push(stream(seed, number));
             self.dice.open.len() - 1
         });
-        self.steps += 16 + u64::from(dice.count());
+        self.steps += 16;
         let stream = &mut self.dice.open[index];
         let sums = dice.handfuls.iter().map(|h| h.times * (0..h.count).map(|_| face(stream, h.sides)).sum::<i64>());
         Ok((sums.sum::<i64>() + dice.plus) as f64)

@@ -109,7 +109,8 @@ pub enum Operation {
     /// Dice and whole numbers, with one of these operators between each two.
     DiceArithmetic(Box<[Operator]>),
     /// A section: every row that rolling on it could end at.
-    Reachable,
+    /// Of rows that have the same cells in these columns, one may stand for all.
+    Reachable(Option<Box<[usize]>>),
     /// Dice or a section; then how many times, if `many`; then the rows allowed, if there is a `where`.
     Roll { column: u32, many: bool },
 }

@@ -4,9 +4,9 @@
 
 use super::exact::{Exact, Piece, Spread};
 use super::tally::{Answer, Tally};
-use crate::eval::Obstacle;
+use crate::eval::{Cause, Failure, Obstacle, Place};
 use crate::graph::{Domain, Node, Operation, PartId, Reduction, Role, Type, Value};
-use crate::quantity::arithmetic::Operator;
+use crate::quantity::arithmetic::{Fault, Operator};
 use crate::source::limits;
 use std::rc::Rc;
 
@@ -28,11 +28,13 @@ impl Exact<'_> {
             }
             &Node::Compare(comparison, left, right) => {
                 let (left, right) = (self.spread((def, left), depth)?, self.spread((def, right), depth)?);
-                self.joined(&left, &right, |a, b| Some(Answer::YesNo(comparison.holds(a, b))))
+                self.joined(&left, &right, (def, node), |a, b| Ok(Answer::YesNo(comparison.holds(a, b))))
             }
             &Node::Apply(function, x) => {
                 let x = self.spread((def, x), depth)?;
-                self.joined(&x, &certain(0.0), |x, _| finite(function.apply(x)))
+                self.joined(&x, &certain(0.0), (def, node), |x, _| {
+                    finite(function.apply(x)).ok_or_else(|| function.fault(x))
+                })
             }
             Node::Operation(Operation::Reduce(reduction), list) => match reduction {
                 Reduction::Sum => self.reduced(Operator::Add, (def, list[0]), depth),
@@ -76,8 +78,8 @@ impl Exact<'_> {
     fn chain(&mut self, first: Piece, rest: impl Iterator<Item = (Operator, Piece)>, depth: usize) -> Attempt {
         let mut total = Spread::clone(&*self.spread(first, depth)?);
         for (operator, term) in rest {
-            let term = self.spread(term, depth)?;
-            let Some(next) = self.joined(&total, &term, |a, b| finite(operator.apply(a, b)))? else { return Ok(None) };
+            let spread = self.spread(term, depth)?;
+            let Some(next) = self.joined(&total, &spread, term, calculate(operator))? else { return Ok(None) };
             total = next;
         }
         Ok(Some(total))
@@ -110,7 +112,7 @@ impl Exact<'_> {
                     .for_each(|(total, chance)| once.tally.add(Answer::from_number(total as f64), chance));
                 let mut total = once.clone();
                 for _ in 1..count as u32 {
-                    let Some(next) = self.joined(&total, &once, |a, b| finite(operator.apply(a, b)))? else {
+                    let Some(next) = self.joined(&total, &once, list, calculate(operator))? else {
                         return Ok(None);
                     };
                     total = next;
@@ -122,8 +124,14 @@ impl Exact<'_> {
         }
     }
 
-    /// Every pair of results. Arithmetic that fails is left to the evaluator, which can say why.
-    fn joined(&mut self, left: &Spread, right: &Spread, join: impl Fn(f64, f64) -> Option<Answer>) -> Attempt {
+    /// Every pair of results, if the two are independent. Arithmetic that fails is blamed on the piece.
+    fn joined(
+        &mut self,
+        left: &Spread,
+        right: &Spread,
+        (def, node): Piece,
+        join: impl Fn(f64, f64) -> Result<Answer, Fault>,
+    ) -> Attempt {
         if !left.rolls.is_disjoint(&right.rolls) {
             return Ok(None);
         }
@@ -136,8 +144,14 @@ impl Exact<'_> {
         tally.add_failures(&right.tally, left.tally.answers.values().sum());
         for (a, a_chance) in left.tally.numbers() {
             for (b, b_chance) in right.tally.numbers() {
-                let Some(answer) = join(a, b) else { return Ok(None) };
-                tally.add(answer, a_chance * b_chance);
+                match join(a, b) {
+                    Ok(answer) => tally.add(answer, a_chance * b_chance),
+                    Err(fault) => {
+                        let (place, cause) = (Place::of_vehicle(def), Cause::Arithmetic(fault));
+                        let failure = Failure { place, node: Some(node), cause, is_needed: true };
+                        tally.add_failure(&failure, &self.evaluator, a_chance * b_chance);
+                    }
+                }
             }
             if tally.is_full() {
                 return Err(Obstacle::TooMany);
@@ -155,4 +169,8 @@ fn certain(x: f64) -> Spread {
 
 fn finite(x: f64) -> Option<Answer> {
     x.is_finite().then(|| Answer::from_number(x))
+}
+
+fn calculate(operator: Operator) -> impl Fn(f64, f64) -> Result<Answer, Fault> {
+    move |a, b| finite(operator.apply(a, b)).ok_or_else(|| operator.fault(a, b))
 }

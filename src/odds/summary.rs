@@ -26,6 +26,7 @@ pub struct Odds {
     pub margin: f64,
     pub unit: Option<String>,
     /// Of the outcomes that have a value. For a condition, it is the share of them that are yes.
+    #[serde(serialize_with = "write_mean")]
     pub mean: Option<f64>,
     pub mean_margin: Option<f64>,
     pub percentiles: IndexMap<u8, Answer>,
@@ -108,6 +109,10 @@ impl Odds {
             warnings: Vec::new(),
         }
     }
+}
+
+fn write_mean<S: serde::Serializer>(mean: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    mean.map(Answer::from_number).serialize(serializer)
 }
 
 /// The mean and the standard deviation, if the answers are numbers or conditions.

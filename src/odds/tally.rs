@@ -1,7 +1,7 @@
 //! Adds up how often each result comes about.
 
 use crate::diagnostic::Diagnostic;
-use crate::eval::{Cause, Evaluator};
+use crate::eval::{Cause, Evaluator, Failure};
 use crate::graph::{DefId, NodeId, Type, Value};
 use crate::quantity::digits;
 use indexmap::IndexMap;
@@ -23,13 +23,13 @@ pub enum Answer {
 }
 
 /// Failures of one kind at one place count together, and the first one speaks for them.
-type Fault = (DefId, Option<NodeId>, Discriminant<Cause>);
+type Kind = (DefId, Option<NodeId>, Discriminant<Cause>);
 
 /// Weights are chances or, in a sample, counts.
 #[derive(Clone, Default)]
 pub struct Tally {
     pub answers: IndexMap<Answer, f64, FxBuildHasher>,
-    pub failures: IndexMap<Fault, (Diagnostic, f64), FxBuildHasher>,
+    pub failures: IndexMap<Kind, (Diagnostic, f64), FxBuildHasher>,
     pub bytes: usize,
 }
 
@@ -92,13 +92,16 @@ impl Tally {
         match sighting {
             Sighting::Answer(answer) => self.add(answer, weight),
             Sighting::Failure(value) => {
-                let Some(failure) = evaluator.failure(value) else { return };
-                let fault = (failure.place.def, failure.node, std::mem::discriminant(&failure.cause));
-                match self.failures.get_mut(&fault) {
-                    Some((_, total)) => *total += weight,
-                    None => self.failures.extend(evaluator.diagnose(failure).map(|problem| (fault, (problem, weight)))),
-                }
+                evaluator.failure(value).into_iter().for_each(|failure| self.add_failure(failure, evaluator, weight))
             }
+        }
+    }
+
+    pub fn add_failure(&mut self, failure: &Failure, evaluator: &Evaluator, weight: f64) {
+        let kind = (failure.place.def, failure.node, std::mem::discriminant(&failure.cause));
+        match self.failures.get_mut(&kind) {
+            Some((_, total)) => *total += weight,
+            None => self.failures.extend(evaluator.diagnose(failure).map(|problem| (kind, (problem, weight)))),
         }
     }
 
@@ -112,8 +115,8 @@ impl Tally {
 
     /// Adds another's failures, each `share` times as heavy.
     pub fn add_failures(&mut self, other: &Tally, share: f64) {
-        for (fault, (problem, weight)) in &other.failures {
-            self.failures.entry(*fault).or_insert_with(|| (problem.clone(), 0.0)).1 += weight * share;
+        for (kind, (problem, weight)) in &other.failures {
+            self.failures.entry(*kind).or_insert_with(|| (problem.clone(), 0.0)).1 += weight * share;
         }
     }
 

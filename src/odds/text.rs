@@ -100,12 +100,6 @@ fn figures(all: &[&Odds]) -> Vec<Vec<Cell>> {
             .collect::<Vec<Cell>>()
     };
     let show = |odds: &Odds, x: Option<f64>| x.map(|x| odds.measure.show(x));
-    let mean = |odds: &Odds| match odds.mean_margin.filter(|&margin| margin > 0.0) {
-        Some(margin) => {
-            Some(format!("{} ± {}", show(odds, odds.mean)?, odds.measure.show(digits::to_significant(margin, 2))))
-        }
-        None => show(odds, odds.mean),
-    };
     let mut rows: Vec<Vec<Cell>> =
         (all.len() > 1).then(|| ["", "before", "after"].map(right).to_vec()).into_iter().collect();
     rows.push(labelled("Mean".to_owned(), &mean));
@@ -116,6 +110,20 @@ fn figures(all: &[&Odds]) -> Vec<Vec<Cell>> {
     }
     rows.push(labelled("Greatest".to_owned(), &|odds| show(odds, odds.outcomes.last()?.value.number())));
     rows
+}
+
+/// A sample's mean has no more digits than its margin bears out.
+fn mean(odds: &Odds) -> Option<String> {
+    let (mean, margin) = (odds.mean?, digits::to_significant(odds.mean_margin?, 2));
+    if margin == 0.0 {
+        return Some(odds.measure.show(mean));
+    }
+    let place = libm::pow(10.0, libm::log10(margin).floor() - 1.0);
+    Some(format!(
+        "{} ± {}",
+        odds.measure.show_in_full((mean / place).round() * place),
+        odds.measure.show_in_full(margin)
+    ))
 }
 
 fn right(text: &str) -> Cell {

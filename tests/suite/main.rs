@@ -12,6 +12,12 @@ mod fmt;
 mod formats;
 mod gurps;
 mod language;
+<<<<<<< HEAD
 mod library;
 mod packs;
 mod properties;
+=======
+mod odds;
+mod packs;
+mod roll;
+>>>>>>> 2e7f42a (WIP)

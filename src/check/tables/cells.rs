@@ -79,7 +79,9 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let formula = syntax::formula(text, *span);
-                let is_range = !text.contains(' ')
+                let starts_with_dice =
+                    text.split(crate::source::words::is_dash).next().is_some_and(|start| start.contains(['d', 'D']));
+                let is_range = !(text.contains(' ') || matches!(ty, Type::Dice) && starts_with_dice)
                     && text.contains(crate::source::words::is_dash)
                     && syntax::key(text, *span).is_some();
                 let is_words = match &formula {
