@@ -5,9 +5,11 @@ mod check;
 mod copy;
 mod diff;
 mod explain;
+mod export;
 mod flags;
 mod fleet;
 mod fmt;
+mod import;
 mod list;
 mod new;
 mod odds;
@@ -49,6 +51,8 @@ enum Command {
     List(list::List),
     New(new::New),
     Copy(copy::Copy),
+    Import(import::Import),
+    Export(export::Export),
     Fmt(fmt::Fmt),
     Roll(roll::Roll),
     Odds(odds::Odds),
@@ -75,6 +79,8 @@ impl Command {
             Command::List(command) => command.run(session),
             Command::New(command) => command.run(session),
             Command::Copy(command) => command.run(session),
+            Command::Import(command) => command.run(session),
+            Command::Export(command) => command.run(session),
             Command::Fmt(command) => command.run(session),
             Command::Roll(command) => command.run(session),
             Command::Odds(command) => command.run(session),

@@ -1,6 +1,6 @@
 //! The stretches of numbers that key a table's rows.
 
-use super::arithmetic::{less, same};
+use super::arithmetic::{ceil, floor, less, same};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
@@ -17,6 +17,13 @@ pub struct Band {
 }
 
 impl Band {
+    /// The first and the last whole number in the band.
+    pub fn whole_numbers(&self) -> Option<(f64, f64)> {
+        let low = self.low.map_or(f64::MIN, |edge| if edge.closed { ceil(edge.at) } else { floor(edge.at) + 1.0 });
+        let high = self.high.map_or(f64::MAX, |edge| if edge.closed { floor(edge.at) } else { ceil(edge.at) - 1.0 });
+        (low <= high).then_some((low, high))
+    }
+
     /// The one number in the band, if it holds only one.
     pub fn point(&self) -> Option<f64> {
         let (low, high) = (self.low?, self.high?);

@@ -97,6 +97,16 @@ impl Dice {
         Dice { handfuls: [10, 1].map(|times| Handful { count: 1, sides: 6, times }).to_vec(), ..Dice::default() }
     }
 
+    /// As a die column is headed, if one can be: `d100`, `2d6`, `d66`.
+    pub fn heading(&self) -> Option<String> {
+        match self.handfuls[..] {
+            _ if *self == Dice::d66() => Some("d66".to_owned()),
+            [Handful { count: 1, sides, times: 1 }] if self.plus == 0 && sides != 66 => Some(format!("d{sides}")),
+            [Handful { times: 1, .. }] if self.plus == 0 => Some(self.to_string()),
+            _ => None,
+        }
+    }
+
     pub fn added(&self, other: &Dice) -> Result<Dice, DiceFault> {
         let mut sum = Dice { plus: self.plus + other.plus, is_range: false, handfuls: self.handfuls.clone() };
         for handful in &other.handfuls {

@@ -25,12 +25,7 @@ impl Dialect {
         let delimiter = declared.or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d)).unwrap_or(b',');
         let cells: Vec<String> =
             rows(sample, delimiter).flat_map(|row| row.iter().map(str::to_owned).collect::<Vec<_>>()).collect();
-        let marks = |bare_only: bool, mark: char| {
-            let numbers = cells.iter().filter_map(|cell| Some((cell.trim(), &cell.trim()[digits(cell.trim())?])));
-            let mut numbers =
-                numbers.filter(|(cell, digits)| !bare_only || cell.trim_matches(['-', '%', ' ']) == *digits);
-            numbers.any(|(_, digits)| reads(digits, mark).is_some() && reads(digits, other(mark)).is_none())
-        };
+        let marks = |bare_only, mark| shows(cells.iter().map(String::as_str), bare_only, mark);
         // Words such as `2.0 Turbo` are enough to raise a doubt, but not to settle one.
         let decimal = match (marks(false, '.'), marks(false, ',')) {
             (_, false) if delimiter == b',' || marks(true, '.') => Some('.'),
@@ -38,6 +33,17 @@ impl Dialect {
             _ => None,
         };
         Dialect { delimiter, decimal }
+    }
+
+    /// Judges by the cells of one table, in any format. Without semicolons or decimal commas, a point is taken for granted.
+    pub fn of_table<'c>(cells: impl Iterator<Item = &'c str> + Clone, has_semicolons: bool, stated: Option<char>) -> Dialect {
+        let marks = |bare_only, mark| shows(cells.clone(), bare_only, mark);
+        let shown = || match (marks(false, '.'), marks(false, ',')) {
+            (_, false) if !has_semicolons || marks(true, '.') => Some('.'),
+            (false, true) if has_semicolons || marks(true, ',') => Some(','),
+            _ => None,
+        };
+        Dialect { delimiter: if has_semicolons { b';' } else { b',' }, decimal: stated.or_else(shown) }
     }
 
     /// A cell that should hold a number, with a decimal point and no thousands marks: `1.234,5 kg` gives `1234.5 kg`.
@@ -94,6 +100,13 @@ fn regularity(sample: &str, delimiter: u8) -> usize {
     let mut widths: Vec<usize> = rows(sample, delimiter).map(|row| row.len()).filter(|&width| width > 1).collect();
     widths.sort_unstable();
     widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0)
+}
+
+/// Whether any of these cells can only be read with this decimal mark.
+fn shows<'c>(cells: impl Iterator<Item = &'c str>, bare_only: bool, mark: char) -> bool {
+    let numbers = cells.map(str::trim).filter(|cell| cell.contains(['.', ','])).filter_map(|cell| Some((cell, &cell[digits(cell)?])));
+    let mut numbers = numbers.filter(|(cell, digits)| !bare_only || cell.trim_matches(['-', '%', ' ']) == *digits);
+    numbers.any(|(_, digits)| reads(digits, mark).is_some() && reads(digits, other(mark)).is_none())
 }
 
 fn other(mark: char) -> char {

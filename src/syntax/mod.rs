@@ -13,6 +13,7 @@ mod table;
 pub mod tree;
 
 pub use cell::{Key, dice_range, key, lone_number};
+pub use table::is_ruled;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Span};

@@ -1,6 +1,6 @@
 //! `wainwright fmt`. Its promises are tried at random in `src/tidy/tests.rs`.
 
-use crate::harness::Folder;
+use crate::harness::{Folder, project};
 
 const MESSY: &str = "\n\nruleset   carts\nx:lb=2lb*( 1+ -2 )  \ntable T\n\t|name|mass:kg|\n\t|-|-|\n\t|荷車|5\n\t|Ox cart|1,200|#big\n\n\n";
 const TIDY: &str = "\
@@ -82,4 +82,11 @@ fn standard_input_goes_to_standard_output() {
     let folder = Folder::new();
     let messy = std::fs::File::open(folder.write("a.rules", MESSY).path("a.rules")).unwrap();
     assert_eq!(folder.command("fmt -").stdin(messy).output().unwrap().stdout, TIDY.as_bytes());
+}
+
+#[test]
+fn the_manual_shows_what_its_messy_file_becomes() {
+    let manual = std::fs::read_to_string(project("docs/tables.md")).unwrap().replace("\r\n", "\n");
+    let block = |fence: &str| manual.split_once(fence).unwrap().1.split_once("```").unwrap().0;
+    tidies(block("```rules messy.rules\n"), block("```rules\n"));
 }

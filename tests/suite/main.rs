@@ -8,16 +8,15 @@ mod dice_packs;
 mod docs;
 mod files;
 mod fleets;
+mod export;
 mod fmt;
+mod import;
 mod formats;
 mod gurps;
 mod language;
-<<<<<<< HEAD
 mod library;
 mod packs;
 mod properties;
-=======
 mod odds;
 mod packs;
 mod roll;
->>>>>>> 2e7f42a (WIP)

@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::{Measure, Type};
-use crate::quantity::arithmetic::{Comparison, ceil, floor};
+use crate::quantity::arithmetic::Comparison;
 use crate::quantity::band::{Band, Edge};
 use crate::quantity::dice::Dice;
 use crate::source::Span;
@@ -84,7 +84,7 @@ impl Checker<'_> {
         for pair in entries.windows(2) {
             let (below, above) = (&pair[0], &pair[1]);
             let gap = between(Some(&below.0), Some(&above.0));
-            let is_gap = if measure.whole { whole_numbers(gap).is_some() } else { !gap.is_empty() };
+            let is_gap = if measure.whole { gap.whole_numbers().is_some() } else { !gap.is_empty() };
             if let (true, Some(low), Some(high)) =
                 (is_gap && (below.0.point().is_none() || above.0.point().is_none()), gap.low, gap.high)
             {
@@ -102,7 +102,7 @@ impl Checker<'_> {
     pub fn check_faces<T>(&mut self, entries: &[Entry<T>], die: &Dice, title: &str, heading: Span) {
         let (lowest, highest) = die.extremes();
         let possible = |band: Band| {
-            let (low, high) = whole_numbers(band)?;
+            let (low, high) = band.whole_numbers()?;
             let can_give = |total: &i64| die.can_give(*total as f64, &mut 10_000).unwrap_or(true);
             let totals = || (low.max(lowest as f64) as i64..=high.min(highest as f64) as i64).filter(can_give);
             Some((totals().next()?, totals().next_back()?))
@@ -146,11 +146,4 @@ fn between(below: Option<&Band>, above: Option<&Band>) -> Band {
         low: below.and_then(|band| band.high).map(Edge::other_side),
         high: above.and_then(|band| band.low).map(Edge::other_side),
     }
-}
-
-/// The first and the last whole number in a band.
-fn whole_numbers(band: Band) -> Option<(f64, f64)> {
-    let low = band.low.map_or(f64::MIN, |edge| if edge.closed { ceil(edge.at) } else { floor(edge.at) + 1.0 });
-    let high = band.high.map_or(f64::MAX, |edge| if edge.closed { floor(edge.at) } else { ceil(edge.at) - 1.0 });
-    (low <= high).then_some((low, high))
 }
