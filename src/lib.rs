@@ -22,6 +22,7 @@ mod print;
 mod quantity;
 mod report;
 mod roll;
+mod search;
 mod source;
 mod syntax;
 mod tidy;

@@ -16,6 +16,7 @@ mod odds;
 mod piped;
 mod roll;
 mod save;
+mod search;
 mod session;
 mod sheets;
 mod test;
@@ -56,6 +57,7 @@ enum Command {
     Fmt(fmt::Fmt),
     Roll(roll::Roll),
     Odds(odds::Odds),
+    Search(search::Search),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  wainwright completions fish > ~/.config/fish/completions/wainwright.fish")]
     Completions {
@@ -84,6 +86,7 @@ impl Command {
             Command::Fmt(command) => command.run(session),
             Command::Roll(command) => command.run(session),
             Command::Odds(command) => command.run(session),
+            Command::Search(command) => command.run(session),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "wainwright", &mut script);

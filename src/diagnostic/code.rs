@@ -69,6 +69,7 @@ codes! {
     UnusedInput "unused-input",
     BadLink "bad-link",
     BadWaiver "bad-waiver",
+    BadRange "bad-range",
     BrokenRule "broken-rule",
     Unrollable "unrollable",
     KeptSeed "kept-seed",

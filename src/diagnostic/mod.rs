@@ -53,9 +53,13 @@ impl Diagnostic {
     }
 
     pub fn warning(code: Code, message: impl Into<String>) -> Diagnostic {
-        let mut diagnostic = Diagnostic::error(code, message);
-        diagnostic.0.severity = Severity::Warning;
-        diagnostic
+        Diagnostic::error(code, message).softened()
+    }
+
+    /// The same, as a warning.
+    pub fn softened(mut self) -> Diagnostic {
+        self.0.severity = Severity::Warning;
+        self
     }
 
     pub fn at(mut self, span: Span, label: impl Into<String>) -> Diagnostic {

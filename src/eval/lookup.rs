@@ -20,7 +20,7 @@ impl Evaluator<'_> {
         Ok(entry)
     }
 
-    fn entry(&mut self, section: SectionId, key: Value) -> Result<Value, Cause> {
+    pub fn entry(&mut self, section: SectionId, key: Value) -> Result<Value, Cause> {
         let found = match key {
             Value::Number(x) => self.graph[section].numbered(x),
             name => self.key(name).and_then(|key| self.graph[section].named(key)),
@@ -73,7 +73,7 @@ impl Evaluator<'_> {
 
     /// `None` if a frame must run first.
     #[inline]
-    pub(super) fn cell(&mut self, row: Value, column: usize, node: NodeId) -> Option<Value> {
+    pub fn cell(&mut self, row: Value, column: usize, node: NodeId) -> Option<Value> {
         match row {
             Value::Row(row) => match self.graph[row].cells[column].content {
                 Content::Constant(value) => Some(value),
@@ -131,7 +131,7 @@ impl Evaluator<'_> {
     }
 
     /// Turns a probe's result into the answer to `exists`. Only its own steps may come up empty: a key that fails still fails.
-    pub(super) fn exists(&self, result: Value, probe: NodeId) -> Value {
+    pub fn exists(&self, result: Value, probe: NodeId) -> Value {
         let graph = self.graph;
         let Some(failure) = self.failure(result) else {
             return if matches!(graph[probe], Node::Operation(Operation::Applies(_), _)) {

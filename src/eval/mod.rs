@@ -8,6 +8,7 @@ mod admit;
 mod allowed;
 mod code;
 mod failure;
+mod fold;
 mod goal;
 mod lookup;
 mod machine;
@@ -117,7 +118,8 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    fn take(&mut self, place: Place, given: &Given) -> Value {
+    /// What the vehicle gives for a place, as a value.
+    pub fn take(&mut self, place: Place, given: &Given) -> Value {
         match given {
             Given::Value(value) => *value,
             Given::Text(text) => self.store.add_text(self.graph, text.clone()),

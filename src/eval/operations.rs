@@ -156,7 +156,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn equal(&mut self, a: Value, b: Value, as_names: bool) -> bool {
+    pub fn equal(&mut self, a: Value, b: Value, as_names: bool) -> bool {
         self.steps += 1;
         match (a, b) {
             _ if a == b => true,

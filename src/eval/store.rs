@@ -122,7 +122,7 @@ impl Store {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn new_item(&mut self, part: PartId, parent: ItemId, span: Option<Span>) -> ItemId {
+    pub fn new_item(&mut self, part: PartId, parent: ItemId, span: Option<Span>) -> ItemId {
         let slots = self.graph[part].slots as usize;
         let depth = self.store.items.get(parent.index()).map_or(0, |parent| parent.depth + 1);
         self.store.bytes += size_of::<Item>() + slots * (size_of::<Option<(Value, Span)>>() + size_of::<(Value, u8)>());

@@ -112,8 +112,13 @@ impl Section {
     }
 
     #[inline]
+    pub fn band_holding(&self, x: f64) -> Option<usize> {
+        Some(self.band_at(x)).filter(|&place| self.bands.get(place).is_some_and(|(band, _)| !band.starts_after(x)))
+    }
+
+    #[inline]
     pub fn numbered(&self, x: f64) -> Option<Value> {
-        self.bands.get(self.band_at(x)).filter(|(band, _)| !band.starts_after(x)).map(|(_, entry)| *entry)
+        self.band_holding(x).map(|place| self.bands[place].1)
     }
 }
 

@@ -20,3 +20,4 @@ mod properties;
 mod odds;
 mod packs;
 mod roll;
+mod search;

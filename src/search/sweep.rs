@@ -1,0 +1,261 @@
+//! Takes every design through the tape and, where need be, the evaluator, on any number of threads.
+
+use super::judge::{Fate, Judge};
+use super::space::Space;
+use super::split::Split;
+use super::tape::{Axes, Machine, Vectors, Work};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// How a caller steers a search while it runs.
+#[derive(Clone, Copy)]
+pub struct Control<'c> {
+    pub threads: usize,
+    /// Setting this ends the search soon, with the best so far.
+    pub stop: &'c AtomicBool,
+    /// Told, from any thread, how many designs have been tried.
+    pub progress: &'c (dyn Fn(u64) + Sync),
+}
+
+/// Every design that is tried is illegal, or legal, or has failed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Tally {
+    pub tried: u64,
+    pub legal: u64,
+    /// The legal designs that pass every condition.
+    pub kept: u64,
+    pub failed: u64,
+    #[serde(skip)]
+    pub first_failed: Option<u64>,
+}
+
+/// Some designs, each in a lane.
+pub struct Block<'b> {
+    /// A design's number is this and its offset.
+    pub first: u64,
+    pub offsets: &'b [u64],
+    /// Each is a [`Fate::code`].
+    pub fates: &'b [f64],
+    /// A column for each goal, which means something only where the design is kept.
+    pub goals: &'b [&'b [f64]],
+}
+
+/// Gathers the designs that one thread keeps, in whatever order they come.
+pub trait Keeper: Send {
+    /// If this is `#[inline(always)]`, it gets the same vector instructions as the tape. False ends the sweep.
+    fn take(&mut self, block: &Block) -> bool;
+}
+
+/// How the work is done, which never changes the result.
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    /// If not, the evaluator does everything.
+    pub uses_tape: bool,
+    pub vectors: Vectors,
+    /// The most designs in a block: enough to spread the cost of starting a step, and few enough to stay in the cache.
+    pub lanes: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Tuning {
+        Tuning { uses_tape: true, vectors: Vectors::available()[0], lanes: 2048 }
+    }
+}
+
+pub struct Sweep {
+    pub split: Split,
+    pub vectors: Vectors,
+    /// How many designs it will try.
+    pub size: u64,
+    is_sampled: bool,
+    /// For each lane, how far its design's number is past the block's first.
+    offsets: Vec<u64>,
+}
+
+impl Block<'_> {
+    pub fn design(&self, lane: usize) -> u64 {
+        self.first + self.offsets[lane]
+    }
+}
+
+impl Tally {
+    fn add(&mut self, other: Tally) {
+        (self.tried, self.legal) = (self.tried + other.tried, self.legal + other.legal);
+        (self.kept, self.failed) = (self.kept + other.kept, self.failed + other.failed);
+        self.first_failed = self.first_failed.into_iter().chain(other.first_failed).min();
+    }
+}
+
+impl Sweep {
+    pub fn new(space: &Space, sample: Option<u64>, tuning: Tuning) -> Sweep {
+        let split = Split::new(space, sample.is_some(), tuning);
+        Sweep {
+            offsets: split.schedule.layout.offsets(Axes::MAX, |axis| space.grid.strides[axis]),
+            split,
+            vectors: tuning.vectors,
+            size: sample.unwrap_or(u64::MAX).min(space.grid.size),
+            is_sampled: sample.is_some(),
+        }
+    }
+
+    /// Gives each thread's keeper back.
+    pub fn run<K: Keeper>(&self, space: &Space, control: Control, keeper: impl Fn() -> K + Sync) -> (Tally, Vec<K>) {
+        let layout = &self.split.schedule.layout;
+        let blocks = if self.is_sampled { self.size.div_ceil(layout.lanes as u64) } else { layout.blocks() };
+        // Neighbouring blocks share most of their work, so a thread takes many at once.
+        let stint =
+            if self.split.left.is_empty() { (blocks / (16 * control.threads.max(1) as u64)).clamp(1, 256) } else { 1 };
+        let (next, tried, is_over) = (AtomicU64::new(0), AtomicU64::new(0), AtomicBool::new(false));
+        let work = || {
+            let mut worker = Worker::new(self, space, control.stop, keeper());
+            while let start = next.fetch_add(stint, Relaxed)
+                && start < blocks
+                && !is_over.load(Relaxed)
+            {
+                let before = worker.tally.tried;
+                if !(start..blocks.min(start + stint)).all(|block| worker.block(block)) {
+                    is_over.store(true, Relaxed);
+                }
+                let done = worker.tally.tried - before;
+                (control.progress)(tried.fetch_add(done, Relaxed) + done);
+            }
+            (worker.tally, worker.keeper)
+        };
+        std::thread::scope(|scope| {
+            // If the system has no more threads to give, those that it has given do all the work.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let others: Vec<_> = (1..(control.threads as u64).min(blocks)).map_while(start).collect();
+            let (mut tally, keeper) = work();
+            let mut keepers = vec![keeper];
+            for other in others {
+                let (own, keeper) = other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                tally.add(own);
+                keepers.push(keeper);
+            }
+            (tally, keepers)
+        })
+    }
+}
+
+struct Worker<'s, K> {
+    sweep: &'s Sweep,
+    space: &'s Space,
+    stop: &'s AtomicBool,
+    machine: Machine<'s>,
+    judge: Judge<'s>,
+    keeper: K,
+    tally: Tally,
+    sample: Vec<u64>,
+    /// The fates and then the goals, as the evaluator leaves them.
+    judged: Vec<Vec<f64>>,
+}
+
+impl<'s, K: Keeper> Worker<'s, K> {
+    fn new(sweep: &'s Sweep, space: &'s Space, stop: &'s AtomicBool, keeper: K) -> Worker<'s, K> {
+        let machine = Machine::new(&sweep.split.schedule, space.graph(), &space.grid, sweep.vectors);
+        let (judge, judged) = (Judge::new(space), vec![Vec::new(); 1 + space.goals.len()]);
+        Worker { sweep, space, stop, machine, judge, keeper, tally: Tally::default(), sample: Vec::new(), judged }
+    }
+
+    /// False if the sweep should end. A block that is cut short does not count.
+    fn block(&mut self, block: u64) -> bool {
+        let (first, tried) = if self.sweep.is_sampled { self.scatter(block) } else { self.turn_to(block) };
+        if self.stop.load(Relaxed) {
+            return false;
+        }
+        let mut goes_on = true;
+        if self.machine.run() {
+            let split = &self.sweep.split;
+            let is_judged = !split.left.is_empty() || split.has_doubts && self.machine.result(1).contains(&1.0);
+            if is_judged && !self.finish(first) {
+                return false;
+            }
+            let offsets = if self.sweep.is_sampled { &self.sample } else { &self.sweep.offsets };
+            let column = |at: usize| {
+                &(if is_judged { &self.judged[at] } else { result(&self.machine, split, at) })[..offsets.len()]
+            };
+            let goals: Vec<&[f64]> = (1..self.judged.len()).map(column).collect();
+            let block = Block { first, offsets, fates: column(0), goals: &goals };
+            goes_on = self.sweep.vectors.run(Handover { block, tally: &mut self.tally, keeper: &mut self.keeper });
+        }
+        self.tally.tried += tried;
+        goes_on
+    }
+
+    /// Gives the number of the block's first design, and how many it holds.
+    fn turn_to(&mut self, block: u64) -> (u64, u64) {
+        self.machine.turn_to(block);
+        let (grid, firsts, wheels) = (&self.space.grid, &self.machine.firsts, &self.sweep.split.schedule.layout.wheels);
+        let first = firsts.iter().zip(&grid.strides).map(|(position, stride)| position * stride).sum();
+        (first, wheels.iter().map(|wheel| wheel.width.min(grid.counts[wheel.axis] - firsts[wheel.axis])).product())
+    }
+
+    fn scatter(&mut self, block: u64) -> (u64, u64) {
+        let lanes = self.sweep.split.schedule.layout.lanes as u64;
+        self.sample.clear();
+        self.sample
+            .extend((block * lanes..self.sweep.size.min((block + 1) * lanes)).map(|at| self.space.grid.shuffled(at)));
+        self.machine.scatter(&self.sample);
+        (0, self.sample.len() as u64)
+    }
+
+    /// Asks the evaluator about each design that the tape has not settled. False if it is told to stop.
+    fn finish(&mut self, first: u64) -> bool {
+        let split = &self.sweep.split;
+        self.judged.iter_mut().enumerate().for_each(|(at, column)| result(&self.machine, split, at).clone_into(column));
+        let mut goals = vec![0.0; self.space.goals.len()];
+        for (lane, offset) in
+            (if self.sweep.is_sampled { &self.sample } else { &self.sweep.offsets }).iter().enumerate()
+        {
+            let (fate, is_doubted) = (self.judged[0][lane], split.has_doubts && self.machine.result(1)[lane] == 1.0);
+            let tests = match fate {
+                _ if fate == Fate::Illegal.code() => continue,
+                // What is left may yet show it to be illegal or unwanted, which says more than that it fails.
+                _ if fate.is_nan() && split.has_tests_left => &self.space.tests,
+                _ if fate.is_nan() => continue,
+                _ if split.has_tests_left || is_doubted || split.has_goals_left && fate == Fate::Kept.code() => {
+                    &split.tests
+                }
+                _ => continue,
+            };
+            if self.stop.load(Relaxed) {
+                return false;
+            }
+            self.judge.load(first + offset);
+            self.judged[0][lane] = self.judge.fate(tests, &mut goals).code();
+            self.judged[1..].iter_mut().zip(&goals).for_each(|(column, &goal)| column[lane] = goal);
+        }
+        true
+    }
+}
+
+/// The tape's fates, or one of its goals counted from 1.
+fn result<'m>(machine: &'m Machine, split: &Split, at: usize) -> &'m [f64] {
+    machine.result(at + usize::from(at > 0 && split.has_doubts))
+}
+
+/// Counts a block's fates, and hands it to the keeper.
+struct Handover<'h, K> {
+    block: Block<'h>,
+    tally: &'h mut Tally,
+    keeper: &'h mut K,
+}
+
+impl<K: Keeper> Work for Handover<'_, K> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run(self) -> bool {
+        let (block, mut own) = (self.block, Tally::default());
+        for &fate in block.fates {
+            own.kept += u64::from(fate == Fate::Kept.code());
+            own.legal += u64::from(fate < Fate::Illegal.code());
+            own.failed += u64::from(fate.is_nan());
+        }
+        if own.failed > 0 && self.tally.first_failed.is_none_or(|known| known > block.first) {
+            own.first_failed =
+                (0..block.fates.len()).filter(|&lane| block.fates[lane].is_nan()).map(|lane| block.design(lane)).min();
+        }
+        self.tally.add(own);
+        self.keeper.take(&block)
+    }
+}
