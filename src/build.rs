@@ -1,5 +1,6 @@
-//! The packs are embedded in the binary, and Cargo does not otherwise notice a new file in one.
+//! The packs and the workbench's page are embedded in the binary, and Cargo does not otherwise notice a new file.
 
 fn main() {
     println!("cargo::rerun-if-changed=rulesets");
+    println!("cargo::rerun-if-changed=src/serve/assets");
 }

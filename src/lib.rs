@@ -23,6 +23,7 @@ mod quantity;
 mod report;
 mod roll;
 mod search;
+mod serve;
 mod source;
 mod syntax;
 mod tidy;

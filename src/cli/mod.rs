@@ -17,6 +17,7 @@ mod piped;
 mod roll;
 mod save;
 mod search;
+mod serve;
 mod session;
 mod sheets;
 mod test;
@@ -58,6 +59,7 @@ enum Command {
     Roll(roll::Roll),
     Odds(odds::Odds),
     Search(search::Search),
+    Serve(serve::Serve),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  wainwright completions fish > ~/.config/fish/completions/wainwright.fish")]
     Completions {
@@ -87,6 +89,7 @@ impl Command {
             Command::Roll(command) => command.run(session),
             Command::Odds(command) => command.run(session),
             Command::Search(command) => command.run(session),
+            Command::Serve(command) => command.run(session),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "wainwright", &mut script);

@@ -15,6 +15,9 @@ impl Evaluator<'_> {
         };
         let start = self.stack.len() - count - 1;
         let value = self.stack[start];
+        if let Some(trace) = self.trace.as_mut().filter(|_| self.frames.len() == 1) {
+            trace.domain = self.stack[start + 1..].to_vec();
+        }
         let admitted = match self.stack[start..].iter().find(|operand| operand.is_failure()) {
             Some(&failure) => failure,
             None if matches!(value, Value::List { .. }) => {

@@ -2,7 +2,7 @@
 
 use super::memory::Supposed;
 use super::{Evaluator, Place};
-use crate::graph::{Content, Node, NodeId, Operation, RowId, Value};
+use crate::graph::{Content, Domain, Node, NodeId, Operation, RowId, Value};
 use crate::quantity::dice::Dice;
 
 /// More notes than any explanation could show.
@@ -42,6 +42,8 @@ pub struct Throw {
 pub struct Trace {
     pub notes: Vec<Note>,
     pub throws: Vec<Throw>,
+    /// The values of its domain's nodes.
+    pub domain: Vec<Value>,
 }
 
 /// Something that a traced formula read.
@@ -82,6 +84,14 @@ impl Evaluator<'_> {
         self.memory.leave_all();
         self.steps = steps;
         (known.unwrap_or(result), self.trace.take().unwrap_or_default())
+    }
+
+    /// What holds a value in just now: its bounds, its section, or the list that it links to and that list's names.
+    pub fn domain(&mut self, place: Place) -> Vec<Value> {
+        match self.graph[place.def].domain {
+            Domain::Any => Vec::new(),
+            _ => self.trace(&place.into()).1.domain,
+        }
     }
 
     pub(super) fn note(&mut self, node: NodeId, value: Value) {

@@ -9,6 +9,7 @@ mod rules;
 mod ruleset;
 
 pub use files::{BUILT_IN, Disk, Files, is_built_in, normalised};
+pub use find::is_path;
 pub use rules::{Options, Plan, Rules};
 pub use ruleset::Ruleset;
 

@@ -64,8 +64,10 @@ pub fn sheet(sheet: &Sheet) -> String {
     render("sheet.html", context! { sheet => Serde(sheet) })
 }
 
-pub fn explanation(explanation: &Explanation) -> String {
-    render("explanation.html", context! { explanation => Serde(explanation) })
+/// A part whose place is among `links` is a button, with that link as its `popovertarget`.
+pub fn explanation(explanation: &Explanation, links: impl Iterator<Item = (Place, String)>) -> String {
+    let ids: std::collections::BTreeMap<String, String> = links.map(|(place, link)| (place.key(), link)).collect();
+    render("explanation.html", context! { explanation => Serde(explanation), ids => Serde(ids) })
 }
 
 pub fn diff(diff: &Diff) -> String {

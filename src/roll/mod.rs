@@ -5,7 +5,7 @@
 
 mod record;
 
-pub use record::written_out;
+pub use record::{as_written, written_out};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::Graph;

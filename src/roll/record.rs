@@ -15,6 +15,12 @@ pub fn written_out(build: &mut Build, vehicle: &Vehicle) -> Vehicle {
     Vehicle { seed: None, inputs, ..vehicle.clone() }
 }
 
+/// One input's value, as a file would have to give it to keep it.
+pub fn as_written(build: &mut Build, place: Place) -> Option<Entry> {
+    let value = build.evaluator.value(place);
+    Recorder { build, span: Span::default(), rolls: 0 }.entry(place, value)
+}
+
 struct Recorder<'b, 'p> {
     build: &'b mut Build<'p>,
     span: Span,

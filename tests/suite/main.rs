@@ -1,5 +1,6 @@
 //! Runs the real program, as a user would. One test program, so that it is linked only once.
 
+mod client;
 mod harness;
 
 mod commands;
@@ -21,3 +22,4 @@ mod odds;
 mod packs;
 mod roll;
 mod search;
+mod serve;

@@ -1,0 +1,46 @@
+// Talks to the server.
+
+/** @import {Problem} from "./types.js" */
+
+export class Refusal extends Error {
+  /**
+   * @param {number} status 0 if the server did not answer.
+   * @param {Problem[]} problems
+   */
+  constructor(status, problems) {
+    super(problems[0].message);
+    this.status = status;
+    this.problems = problems;
+  }
+}
+
+/**
+ * @param {string} route
+ * @param {object} body
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function ask(route, body, signal) {
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body), signal };
+  const response = await fetch(`/api/${route}`, request).catch(() => {
+    throw new Refusal(0, plain("The workbench has stopped. Start `wainwright serve` again, and this page will carry on."));
+  });
+  const answer = await response.json().catch(() => null);
+  if (response.ok && answer) return answer;
+  const cause = response.status === 413 ? "That is more than the workbench can take at once." : "The workbench could not do that.";
+  throw new Refusal(response.status, answer?.problems ?? plain(cause));
+}
+
+/**
+ * @param {string} message
+ * @returns {Problem[]}
+ */
+export function plain(message) {
+  return [{ kind: "error", message, help: null, places: [] }];
+}
+
+/** @param {unknown} error */
+export function problemsOf(error) {
+  if (error instanceof Refusal) return error.problems;
+  throw error;
+}

@@ -1,0 +1,36 @@
+// Where a number comes from, in front of the sheet.
+
+import { closeDialog, showDialog } from "./dialog.js";
+import { focus, h } from "./dom.js";
+import { Inquiry } from "./inquiry.js";
+import { redraw, state } from "./state.js";
+
+/** @param {string} path A figure's. */
+export async function explain(path) {
+  /** @type {Inquiry<{html: string}>} */
+  const inquiry = new Inquiry("explain");
+  let trail = [path];
+  const follow = (/** @type {string[]} */ next) => {
+    trail = next;
+    redraw();
+    focus("dialog-title");
+  };
+  // On a printed sheet this attribute opens another card. Here it holds the name to ask about.
+  const onclick = (/** @type {Event} */ event) => {
+    const name = /** @type {Element} */ (event.target).closest("[popovertarget]")?.getAttribute("popovertarget");
+    if (name) follow([...trail, name]);
+  };
+  const step = (/** @type {string} */ name, /** @type {number} */ index) => [h("button.link", { onclick: () => follow(trail.slice(0, index + 1)) }, name), " › "];
+  const close = h("button.quiet", { "aria-label": "Close", onclick: () => closeDialog() }, "×");
+  const content = () =>
+    h(
+      "div.why",
+      {},
+      h("header", {}, h("h2.rubric", { id: "dialog-title", tabindex: -1 }, "Where it comes from"), close),
+      h("nav.trail", { "aria-label": "Back to" }, trail.slice(0, -1).map(step)),
+      inquiry.show({ trail }, ({ html }) => h("div", { html, onclick })),
+    );
+  await showDialog(content);
+  // Or it would go on asking after every edit.
+  if (state.dialog === content) state.dialog = null;
+}

@@ -1,0 +1,36 @@
+// The first page: the folder's vehicles, and the packs to start a new one from.
+
+import { h } from "./dom.js";
+import { start } from "./files.js";
+
+/** @import {Listed, Pack, Shelf} from "./types.js" */
+
+/** @param {Shelf} shelf */
+export function home(shelf) {
+  const none = h("p.help", {}, "There are none yet. Start one below, and save it here.");
+  return h(
+    "main.home",
+    { key: "home" },
+    h("h1", {}, "What shall we build?"),
+    h("section", {}, h("h2.rubric", {}, `Vehicles in ${shelf.folder}`), shelf.vehicles.length ? h("ul.shelf", {}, shelf.vehicles.map(vehicle)) : none),
+    h("section", {}, h("h2.rubric", {}, "Start from a ruleset"), h("ul.packs", {}, shelf.packs.map(pack))),
+  );
+}
+
+/** @param {Listed} listed */
+function vehicle({ file, title, ruleset }) {
+  return h("li", {}, h("button", { onclick: () => start("open", { file }) }, h("b", {}, title), h("span.help", {}, `${file} · ${ruleset}`)));
+}
+
+/** @param {Pack} pack */
+function pack({ ruleset, name, title, built_in, examples }) {
+  const example = (/** @type {Listed} */ { file, title }) => h("li", {}, h("button.link", { onclick: () => start("open", { file }) }, title));
+  return h(
+    "li.pack",
+    {},
+    h("h3", {}, title ?? name),
+    h("p.help", {}, h("code", {}, ruleset), built_in ? " · built in" : " · yours"),
+    h("ul.examples", { "aria-label": "Examples" }, examples.map(example)),
+    h("button", { "aria-label": `New ${name} vehicle`, onclick: () => start("new", { ruleset }) }, "New vehicle"),
+  );
+}

@@ -1,0 +1,37 @@
+// Colours a file's text, and marks its mistakes.
+
+import { h } from "./dom.js";
+
+/** @import {Paper} from "./state.js" */
+/** @import {Problem} from "./types.js" */
+
+const OPENERS = "house rule|ruleset|extends|input|table|part|function|unit|sheet|summary|example|given|expect|change|add to|remove|extend|needs|after|excludes|error|violation|warning|note";
+const PIECES = new RegExp(`(?<row>^\\s*\\|.*)|(?<text>"[^"]*"?)|(?<comment>#.*)|(?<word>^\\s*(?:${OPENERS})(?= [^=])|\\b(?:if|then|else|when|previous|and|or|not|with|for|in|roll)\\b)`, "g");
+
+/**
+ * @param {Paper} paper
+ * @param {Problem[]} problems
+ * @param {number} sought A line to pick out.
+ */
+export function paint(paper, problems, sought) {
+  const marks = problems.flatMap((problem) => problem.places.map((spot, index) => ({ ...spot, problem, isMain: index === 0 })));
+  return paper.text.split("\n").map((text, index) => {
+    const mark = marks.find((spot) => spot.file === paper.file && spot.line === index + 1);
+    // A mistake may be a gap, or the end of the line, and must still be seen.
+    const under = mark && h("span.under-line", {}, text.slice(0, mark.from), h("u", {}, text.slice(mark.from, Math.max(mark.to, mark.from + 1)) || " "));
+    const aside = mark && h("span.aside", {}, (mark.isMain ? mark.problem.message : mark.label).replaceAll("`", ""));
+    return h("div.code-line", { class: mark ? `is-${mark.problem.kind}` : index + 1 === sought && "is-sought" }, under, coloured(text), aside);
+  });
+}
+
+/** @param {string} line */
+function coloured(line) {
+  let end = 0;
+  const pieces = [...line.matchAll(PIECES)].map((match) => {
+    const before = line.slice(end, match.index);
+    end = match.index + match[0].length;
+    const kind = Object.keys(match.groups ?? {}).find((name) => match.groups?.[name]);
+    return [before, h("span", { class: `as-${kind}` }, match[0])];
+  });
+  return [pieces, line.slice(end)];
+}

@@ -1,0 +1,209 @@
+// What the page holds. The vehicle is its file's text: the form only asks the server to edit that.
+
+import { Refusal, ask, problemsOf } from "./api.js";
+
+/** @import {Edit, Field, Form, Problem, Revisions, Ruleset, Sheet, Shelf, View} from "./types.js" */
+/** @import {Child} from "./dom.js" */
+
+/**
+ * @typedef {object} Paper An open file.
+ * @property {string} file
+ * @property {string} text
+ * @property {string} saved Its text when it was last opened or saved.
+ * @property {string | null} revision Null if it is not on disk.
+ * @property {boolean} [read_only]
+ * @property {boolean} [clashes] Whether it has changed both here and on disk.
+ */
+
+/**
+ * One vehicle's worth of work.
+ * @param {Paper | null} vehicle
+ */
+function blank(vehicle) {
+  return {
+    vehicle,
+    /** @type {Map<string, Paper>} */ rules: new Map(),
+    /** @type {string[]} */ past: [],
+    /** @type {string[]} */ future: [],
+    /** @type {Revisions} */ watch: {},
+    /** @type {Problem[]} */ problems: [],
+    title: "",
+    // These three are the last good ones.
+    /** @type {Ruleset | null} */ ruleset: null,
+    /** @type {Form | null} */ form: null,
+    /** @type {Sheet | null} */ sheet: null,
+    stale: false,
+    /** Counts the views that have arrived, so that a panel can tell when its own answer is out of date. */
+    version: 0,
+    tab: "design",
+  };
+}
+
+export const state = {
+  ...blank(null),
+  /** @type {Shelf | null} */ shelf: null,
+  /** @type {Problem[]} What went wrong with the last thing asked for. */ trouble: [],
+  /** @type {(() => Child) | null} */ dialog: null,
+};
+
+/** Tells of "draw", "overrule" (draw over what is being typed), "begin" (a new vehicle) and "view". */
+export const events = new EventTarget();
+
+export function redraw() {
+  events.dispatchEvent(new Event("draw"));
+}
+
+/**
+ * A panel's own state, which starts afresh with each vehicle.
+ * @template {object} T
+ * @param {() => T} make
+ */
+export function perVehicle(make) {
+  const own = make();
+  events.addEventListener("begin", () => Object.assign(own, make()));
+  return own;
+}
+
+/** @param {Paper | null} vehicle */
+export async function begin(vehicle) {
+  Object.assign(state, blank(vehicle), { trouble: [] });
+  events.dispatchEvent(new Event("begin"));
+  await refresh();
+  redraw();
+}
+
+export function papers() {
+  return state.vehicle ? [state.vehicle, ...state.rules.values()] : [];
+}
+
+/** @param {Paper} paper */
+export function isChanged(paper) {
+  return paper.text !== paper.saved;
+}
+
+/** What the server needs to see the vehicle as the page does. */
+export function draft() {
+  const unsaved = [...state.rules.values()].filter(isChanged).map((paper) => [paper.file, paper.text]);
+  return { file: state.vehicle?.file, text: state.vehicle?.text, buffers: Object.fromEntries(unsaved) };
+}
+
+/** @type {Edit[]} */
+let waiting = [];
+/** @type {Promise<void> | null} The request that has yet to be sent. */
+let next = null;
+let last = Promise.resolve();
+let typedIn = "";
+
+/**
+ * Asks for a new view. Requests go one at a time, and edits that pile up meanwhile go together.
+ * @param {...Edit} edits
+ */
+export function refresh(...edits) {
+  waiting.push(...edits);
+  next ??= last.then(() => {
+    const batch = waiting;
+    [waiting, next] = [[], null];
+    return exchange(batch);
+  });
+  last = next;
+  document.body.ariaBusy = "true";
+  return next;
+}
+
+/** Waits until every edit so far is in the vehicle's text. */
+export function settled() {
+  return last;
+}
+
+/** @param {Edit[]} edits */
+async function exchange(edits) {
+  const { vehicle } = state;
+  const sent = draft();
+  try {
+    /** @type {View | null} */
+    const view = vehicle && (await ask("view", { ...sent, edits }));
+    if (view && vehicle === state.vehicle && vehicle?.text === sent.text) show(view, edits);
+  } catch (error) {
+    state.trouble = problemsOf(error);
+    // Nothing that was typed is lost while the server is away.
+    if (error instanceof Refusal && error.status === 0) waiting.unshift(...edits);
+    else events.dispatchEvent(new Event("overrule"));
+  }
+  if (!next) document.body.ariaBusy = "false";
+  redraw();
+}
+
+/**
+ * @param {View} view
+ * @param {Edit[]} edits
+ */
+function show(view, edits) {
+  const target = edits.at(-1);
+  const isTyping = document.activeElement?.matches("input[type=text]");
+  if (target) rewrite(view.text, isTyping && "path" in target ? target.path.join(".") : "");
+  const { watch, problems, title, ruleset, form, sheet } = { ...state, ...withoutNulls(view) };
+  Object.assign(state, { watch, problems, title, ruleset, form, sheet, stale: !view.sheet, version: state.version + 1 });
+  if (target) state.trouble = [];
+  events.dispatchEvent(new Event("view"));
+}
+
+/** @param {object} object */
+function withoutNulls(object) {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null));
+}
+
+/**
+ * Changes the vehicle's text, so that it can be undone.
+ * @param {string} text
+ * @param {string} box A run of typing in one box is undone all at once.
+ */
+export function rewrite(text, box = "") {
+  if (!state.vehicle || state.vehicle.text === text) return;
+  if (!box || box !== typedIn) state.past.push(state.vehicle.text);
+  [state.vehicle.text, state.future, typedIn] = [text, [], box];
+}
+
+/** Shows a text that did not come from the form. */
+export async function reload() {
+  await refresh();
+  events.dispatchEvent(new Event("overrule"));
+}
+
+/** @param {"past" | "future"} way */
+export async function travel(way) {
+  await settled();
+  const text = state[way].pop();
+  if (text === undefined || !state.vehicle) return;
+  state[way === "past" ? "future" : "past"].push(state.vehicle.text);
+  [state.vehicle.text, typedIn] = [text, ""];
+  await reload();
+}
+
+/**
+ * Does something, and shows why if it is refused.
+ * @param {() => Promise<unknown>} work
+ */
+export async function attempt(work) {
+  try {
+    state.trouble = [];
+    await work();
+  } catch (error) {
+    state.trouble = problemsOf(error);
+  }
+  redraw();
+}
+
+/**
+ * Every field, those of items included.
+ * @param {Field[]} fields
+ * @returns {Field[]}
+ */
+export function allFields(fields = state.form?.fields ?? []) {
+  return fields.flatMap((field) => [field, ...(field.items ?? []).flatMap((item) => allFields(item.fields))]);
+}
+
+/** @param {string} tab */
+export function showTab(tab) {
+  state.tab = tab;
+  redraw();
+}

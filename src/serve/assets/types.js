@@ -1,0 +1,69 @@
+// The shapes of what the server sends.
+
+/** @typedef {(string | number)[]} Path Names, and positions from 0, that lead to a value in a vehicle's file. */
+/** @typedef {{path: Path, value: unknown} | {rule: string, on: boolean}} Edit A value of null removes. */
+/** @typedef {{file: string, line: number, from: number, to: number, label: string}} Spot */
+/** @typedef {{kind: string, message: string, help: string | null, places: Spot[]}} Problem */
+/** @typedef {{kind: string, message: string, help: string | null, name: string | null}} Remark */
+/** @typedef {Record<string, string | null>} Revisions */
+
+/**
+ * @typedef {object} Field
+ * @property {string} id
+ * @property {Path} path
+ * @property {string} label
+ * @property {string} [help]
+ * @property {string} [group]
+ * @property {"number" | "choice" | "yes_no" | "text" | "items" | "stray"} control
+ * @property {boolean} list
+ * @property {string[] | null} given
+ * @property {string | null} shown
+ * @property {unknown} [keep]
+ * @property {boolean} rolled
+ * @property {boolean} needed
+ * @property {Remark[]} remarks
+ * @property {string} [unit]
+ * @property {boolean} [whole]
+ * @property {string | null} [bounds]
+ * @property {number | null} [least]
+ * @property {number | null} [most]
+ * @property {string[]} [choices]
+ * @property {string} [part]
+ * @property {Item[]} [items]
+ * @property {number} [more]
+ */
+
+/** @typedef {{id: string, path: Path, title: string | null, fields: Field[], remarks: Remark[]}} Item */
+
+/**
+ * @typedef {object} Switch
+ * @property {string} name
+ * @property {string | null} title
+ * @property {string | null} doc
+ * @property {Spot | null} at
+ * @property {boolean} on
+ * @property {string[]} needs
+ * @property {string[]} needed_by
+ * @property {{name: string, reason: string, at: Spot | null}[]} rivals
+ */
+
+/** @typedef {{name: string, files: string[], switches: Switch[]}} Ruleset */
+/** @typedef {{fields: Field[], waived: string[], seed: string | null, values: string[]}} Form */
+/** @typedef {{html: string, summary: string | null, verdict: string, legal: boolean}} Sheet */
+
+/**
+ * @typedef {object} View Each piece is null if a mistake stands in its way.
+ * @property {string} text
+ * @property {Revisions} watch
+ * @property {Problem[]} problems
+ * @property {string | null} title
+ * @property {Ruleset | null} ruleset
+ * @property {Form | null} form
+ * @property {Sheet | null} sheet
+ */
+
+/** @typedef {{file: string, title: string, ruleset: string}} Listed */
+/** @typedef {{ruleset: string, name: string, title: string | null, built_in: boolean, examples: Listed[]}} Pack */
+/** @typedef {{folder: string, packs: Pack[], vehicles: Listed[]}} Shelf */
+
+export {};

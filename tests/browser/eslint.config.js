@@ -1,0 +1,13 @@
+// Run from the top of the project, so that it sees all the JavaScript.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
+  { files: ["src/serve/assets/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["grammar/vscode/**"], languageOptions: { globals: globals.node } },
+];
