@@ -17,6 +17,7 @@ mod graph;
 mod house;
 mod import;
 mod load;
+mod lsp;
 mod odds;
 mod print;
 mod quantity;

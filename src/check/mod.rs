@@ -19,6 +19,7 @@ mod suppose;
 mod tables;
 mod units;
 
+pub use builtins::BUILT_INS;
 pub use declare::RESERVED_KEYS;
 
 use crate::diagnostic::Diagnostic;

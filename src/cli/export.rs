@@ -52,7 +52,10 @@ impl Export {
             Output::Json(table) => session.print_json(table)?,
         }
         if !exported.formulas.is_empty() {
-            session.say(&format!("Written as a formula, having no value without a vehicle: {}.", listed(&exported.formulas, "and")));
+            session.say(&format!(
+                "Written as a formula, having no value without a vehicle: {}.",
+                listed(&exported.formulas, "and")
+            ));
         }
         Ok(Status::Fine)
     }

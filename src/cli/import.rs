@@ -72,7 +72,9 @@ impl Import {
 fn contents(workspace: &mut Workspace, path: &Path) -> Outcome<Contents> {
     let (name, bytes) = super::piped::read(workspace, path)?;
     if bytes.len() > limits::FILE_BYTES {
-        return Err(Diagnostic::error(Code::Limit, format!("`{name}` is larger than 16 MB")).help("Import one table at a time.").into());
+        return Err(Diagnostic::error(Code::Limit, format!("`{name}` is larger than 16 MB"))
+            .help("Import one table at a time.")
+            .into());
     }
     let contents = if read::is_workbook(&bytes) {
         read::workbook(&bytes, &name, &mut workspace.sources)?

@@ -11,6 +11,7 @@ mod fleet;
 mod fmt;
 mod import;
 mod list;
+mod lsp;
 mod new;
 mod odds;
 mod piped;
@@ -60,6 +61,7 @@ enum Command {
     Odds(odds::Odds),
     Search(search::Search),
     Serve(serve::Serve),
+    Lsp(lsp::Lsp),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  wainwright completions fish > ~/.config/fish/completions/wainwright.fish")]
     Completions {
@@ -90,6 +92,7 @@ impl Command {
             Command::Odds(command) => command.run(session),
             Command::Search(command) => command.run(session),
             Command::Serve(command) => command.run(session),
+            Command::Lsp(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "wainwright", &mut script);

@@ -28,8 +28,14 @@ pub struct Details {
     /// The first is where the mistake is; the others may be in other files.
     pub labels: Vec<(Span, String)>,
     pub help: Option<String>,
-    /// A near name to put in place of a mistaken one.
-    pub fix: Option<(Span, String)>,
+    pub fix: Option<Fix>,
+}
+
+/// A near name to put in place of a mistaken one, which stands somewhere in the first label.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fix {
+    pub wrong: String,
+    pub right: String,
 }
 
 impl std::ops::Deref for Diagnostic {
@@ -81,18 +87,22 @@ impl Diagnostic {
     }
 
     /// Offers the known name nearest to `wrong`, in place of any other help.
-    pub fn suggest<'a>(mut self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
         let Some(near) = nearest(wrong, known) else { return self };
-        self.0.fix = self.span().map(|span| (span, near.to_owned()));
-        self.help(format!("Did you mean `{near}`?"))
+        self.fixed(wrong, near).help(format!("Did you mean `{near}`?"))
     }
 
     /// Offers the nearest choice, or else lists them.
     pub fn offer<'a>(self, wrong: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> Diagnostic {
         match nearest(wrong, choices.clone()) {
-            Some(near) => self.help(format!("Did you mean {}?", quoted(near))),
+            Some(near) => self.fixed(wrong, near).help(format!("Did you mean {}?", quoted(near))),
             None => self.help(format!("The choices are {}.", listed(choices.into_iter().map(quoted), "and"))),
         }
+    }
+
+    fn fixed(mut self, wrong: &str, right: &str) -> Diagnostic {
+        self.0.fix = Some(Fix { wrong: wrong.to_owned(), right: right.to_owned() });
+        self
     }
 
     pub fn span(&self) -> Option<Span> {

@@ -37,17 +37,32 @@ pub fn heading<'c>(table: &Table, index: usize, mut cells: impl Iterator<Item = 
         let has_word = cell.full.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1);
         has_word && yes_or_no(&cell.full).is_none() && !cell.full.contains(|c: char| c.is_ascii_digit())
     };
-    let has_comma = |cell: &Worded| cell.full.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    let has_comma =
+        |cell: &Worded| cell.full.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
     let aside = match (&column.ty, &column.die) {
         (_, Some(die)) => match die.heading().unwrap_or_default() {
-            dice if column.name.starts_with(|c: char| c.is_ascii_digit()) || column.name.eq_ignore_ascii_case(&dice) => return dice,
+            dice if column.name.starts_with(|c: char| c.is_ascii_digit())
+                || column.name.eq_ignore_ascii_case(&dice) =>
+            {
+                return dice;
+            }
             dice => dice,
         },
         (Type::Number(measure), _) if measure.percent => "%".to_owned(),
-        (Type::Number(measure), _) if measure.unit.is_plain() && !table.keys.contains(&index) && !cells.any(|cell| cell.bare.number.is_some()) => "number".to_owned(),
+        (Type::Number(measure), _)
+            if measure.unit.is_plain()
+                && !table.keys.contains(&index)
+                && !cells.any(|cell| cell.bare.number.is_some()) =>
+        {
+            "number".to_owned()
+        }
         (Type::Number(measure), _) => measure.unit.name(),
         (Type::Dice, _) if !cells.any(|cell| cell.full.contains('d')) => "dice".to_owned(),
-        (ty, _) if ty.is_name() && &*column.name != "instead" && (cells.clone().any(has_comma) || !cells.any(is_words)) => "text".to_owned(),
+        (ty, _)
+            if ty.is_name() && &*column.name != "instead" && (cells.clone().any(has_comma) || !cells.any(is_words)) =>
+        {
+            "text".to_owned()
+        }
         _ => String::new(),
     };
     if aside.is_empty() { label(&column.name) } else { format!("{} ({aside})", label(&column.name)) }
@@ -64,7 +79,12 @@ impl<'r> Reader<'r> {
         let column = &table.columns[index];
         let redirects = !graph[row].instead.is_empty();
         // A cell that was left blank has the place of its whole row.
-        let written = || Some(self.sources.text(cell.span)).filter(|_| cell.span != graph[row].span || table.is_grid).unwrap_or(NOT_AVAILABLE).replace("\\|", "|");
+        let written = || {
+            Some(self.sources.text(cell.span))
+                .filter(|_| cell.span != graph[row].span || table.is_grid)
+                .unwrap_or(NOT_AVAILABLE)
+                .replace("\\|", "|")
+        };
         let is_key = table.keys.contains(&index);
         match cell.content {
             _ if column.die.is_some() => Worded::text(&written()),
@@ -86,11 +106,20 @@ impl<'r> Reader<'r> {
         match (value, ty.measure()) {
             (Value::Number(x), Some(measure)) => {
                 let full = measure.show_in_full(x);
-                Worded { bare: if measure.percent { Cell::number(digits::clean(x * 100.0), &full) } else { Cell::plain(x) }, full }
+                Worded {
+                    bare: if measure.percent { Cell::number(digits::clean(x * 100.0), &full) } else { Cell::plain(x) },
+                    full,
+                }
             }
             (Value::List { .. }, _) => {
                 let elements = self.evaluator.store.elements(&value).to_vec();
-                Worded::text(&elements.into_iter().map(|element| self.value(element, ty.element()).full).collect::<Vec<_>>().join(", "))
+                Worded::text(
+                    &elements
+                        .into_iter()
+                        .map(|element| self.value(element, ty.element()).full)
+                        .collect::<Vec<_>>()
+                        .join(", "),
+                )
             }
             _ => Worded::text(&self.evaluator.show(value, ty)),
         }
@@ -100,7 +129,11 @@ impl<'r> Reader<'r> {
     fn formula(&self, def: DefId) -> String {
         const LONGEST: usize = 2_000;
         let graph = self.graph();
-        let steps = graph.steps(def).into_iter().filter_map(|step| graph[step].formula).map(|node| self.sources.text(graph.span(node)));
+        let steps = graph
+            .steps(def)
+            .into_iter()
+            .filter_map(|step| graph[step].formula)
+            .map(|node| self.sources.text(graph.span(node)));
         steps.fold(String::new(), |before, step| {
             let is_letter = |c: char| c.is_alphanumeric() || c == '_';
             let words = step.split_inclusive(|c| !is_letter(c)).map(|piece| match piece.strip_prefix("previous") {

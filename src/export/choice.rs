@@ -22,7 +22,9 @@ impl Choice {
         let table = &graph[graph[section].table];
         let die = table.die_columns().find(|&column| table.columns[column].name == name.text).ok_or_else(|| {
             let dice = listed(table.die_columns().map(|column| format!("`{}`", table.columns[column].name)), "and");
-            Diagnostic::error(Code::UnknownName, format!("`{}` has no die column called `{}`", table.name, name.text)).at(name.span, "").help(format!("It has {dice}."))
+            Diagnostic::error(Code::UnknownName, format!("`{}` has no die column called `{}`", table.name, name.text))
+                .at(name.span, "")
+                .help(format!("It has {dice}."))
         })?;
         Ok(Choice { section, die: Some(die), span: wanted.span })
     }
@@ -32,10 +34,13 @@ fn section(graph: &Graph, formula: &Formula, wanted: &Name) -> Result<SectionId,
     match &formula.form {
         Form::Name(name) => {
             let alike = || graph.tables.iter().filter(|table| fold(&table.name) == fold(&name.text));
-            let table = alike().find(|table| table.name == name.text).or(alike().next().filter(|_| alike().count() == 1));
+            let table =
+                alike().find(|table| table.name == name.text).or(alike().next().filter(|_| alike().count() == 1));
             table.map(|table| table.root).ok_or_else(|| unknown_table(graph, name))
         }
-        Form::Index(of, keys) => keys.iter().try_fold(section(graph, of, wanted)?, |outer, key| inner(graph, outer, key)),
+        Form::Index(of, keys) => {
+            keys.iter().try_fold(section(graph, of, wanted)?, |outer, key| inner(graph, outer, key))
+        }
         _ => Err(unknown_table(graph, wanted)),
     }
 }
@@ -50,7 +55,9 @@ fn inner(graph: &Graph, outer: SectionId, key: &Formula) -> Result<SectionId, Di
     let named = graph.texts.key_of(&name).and_then(|name| graph[outer].named(name));
     match named.or_else(|| graph[outer].numbered(key.plain_number()?)) {
         Some(Value::Section(inner)) => Ok(inner),
-        Some(_) => Err(Diagnostic::error(Code::Usage, format!("{} is one row, and not a section", quoted(&name))).at(key.span, "").help(format!("Export `{}`.", graph[outer].title))),
+        Some(_) => Err(Diagnostic::error(Code::Usage, format!("{} is one row, and not a section", quoted(&name)))
+            .at(key.span, "")
+            .help(format!("Export `{}`.", graph[outer].title))),
         None => Err(graph.unknown_key(&name, outer, key.span)),
     }
 }

@@ -24,14 +24,21 @@ pub fn roll_table(reader: &mut Reader, choice: &Choice, version: Version) -> Res
     let (section, (formula, draws)) = (&graph[choice.section], draws(graph, choice)?);
     let table = &graph[section.table];
     // The name leads. Dice and the keys of the section say nothing about a result.
-    let mut columns: Vec<usize> = (0..table.columns.len()).filter(|index| table.columns[*index].die.is_none() && !table.keys[..section.depth].contains(index)).collect();
+    let mut columns: Vec<usize> = (0..table.columns.len())
+        .filter(|index| table.columns[*index].die.is_none() && !table.keys[..section.depth].contains(index))
+        .collect();
     columns.sort_by_key(|index| !table.keys.contains(index));
-    let rows: Vec<Vec<Worded>> = draws.iter().map(|(_, row)| columns.iter().map(|&index| reader.cell(*row, index)).collect()).collect();
-    let headings: Vec<(String, String)> = columns.iter().enumerate().map(|(at, &index)| match &*table.columns[index].name {
-        // The sections that it names are not in this roll table.
-        "instead" => ("Roll instead".to_owned(), "Roll instead".to_owned()),
-        name => (label(name), heading(table, index, rows.iter().map(|row| &row[at]))),
-    }).collect();
+    let rows: Vec<Vec<Worded>> =
+        draws.iter().map(|(_, row)| columns.iter().map(|&index| reader.cell(*row, index)).collect()).collect();
+    let headings: Vec<(String, String)> = columns
+        .iter()
+        .enumerate()
+        .map(|(at, &index)| match &*table.columns[index].name {
+            // The sections that it names are not in this roll table.
+            "instead" => ("Roll instead".to_owned(), "Roll instead".to_owned()),
+            name => (label(name), heading(table, index, rows.iter().map(|row| &row[at]))),
+        })
+        .collect();
     let results = draws.iter().zip(&rows).enumerate().map(|(index, (([low, high], _), cells))| {
         let text = encode_text(&words(&headings, cells)).into_owned();
         let columns: serde_json::Map<_, _> = headings.iter().zip(cells).map(|((_, heading), cell)| (heading.clone(), json!(cell.bare.shown))).collect();
@@ -56,7 +63,8 @@ pub fn roll_table(reader: &mut Reader, choice: &Choice, version: Version) -> Res
 
 /// `Squeaky axle (Resale: 90%; Damage: 1d4)`
 fn words(headings: &[(String, String)], cells: &[Worded]) -> String {
-    let details = headings.iter().zip(cells).skip(1).filter(|(_, cell)| !cell.full.is_empty() && cell.full != NOT_AVAILABLE);
+    let details =
+        headings.iter().zip(cells).skip(1).filter(|(_, cell)| !cell.full.is_empty() && cell.full != NOT_AVAILABLE);
     let details: Vec<String> = details.map(|((label, _), cell)| format!("{label}: {}", cell.full)).collect();
     let name = cells.first().map_or("", |name| &name.full);
     if details.is_empty() { name.to_owned() } else { format!("{name} ({})", details.join("; ")) }
@@ -66,24 +74,44 @@ fn words(headings: &[(String, String)], cells: &[Worded]) -> String {
 fn draws(graph: &Graph, choice: &Choice) -> Result<(String, Vec<Draw>), Diagnostic> {
     let section = &graph[choice.section];
     let table = &graph[section.table];
-    let refuse = |cause: &str, help: String| Err(Diagnostic::error(Code::Usage, format!("`{}` {cause}", section.title)).at(choice.span, "").help(help));
-    let one_of = |names: Vec<String>| format!("Export one at a time: {}.", listed(names.iter().map(|name| format!("`{name}`")), "or"));
+    let refuse = |cause: &str, help: String| {
+        Err(Diagnostic::error(Code::Usage, format!("`{}` {cause}", section.title)).at(choice.span, "").help(help))
+    };
+    let one_of = |names: Vec<String>| {
+        format!("Export one at a time: {}.", listed(names.iter().map(|name| format!("`{name}`")), "or"))
+    };
     if table.is_grid || section.rows.is_empty() {
         return refuse("has no rows to roll on", "Export it as Markdown or CSV.".to_owned());
     }
     if table.die_columns().next().is_none() {
-        return Ok((format!("1d{}", section.rows.len()), (1..).map(|total| [total, total]).zip(section.rows.iter().copied()).collect()));
+        return Ok((
+            format!("1d{}", section.rows.len()),
+            (1..).map(|total| [total, total]).zip(section.rows.iter().copied()).collect(),
+        ));
     }
-    let inner: Vec<String> = section.names.values().filter_map(|(_, entry)| if let Value::Section(inner) = entry { Some(graph[*inner].title.clone()) } else { None }).collect();
+    let inner: Vec<String> = section
+        .names
+        .values()
+        .filter_map(
+            |(_, entry)| if let Value::Section(inner) = entry { Some(graph[*inner].title.clone()) } else { None },
+        )
+        .collect();
     if !inner.is_empty() {
         return refuse("has a roll for each of its sections", one_of(inner));
     }
     let rolled = section.faces.iter().filter(|(column, _)| choice.die.is_none_or(|die| die == **column));
-    let rolled: Vec<_> = rolled.filter_map(|(&column, faces)| Some((&table.columns[column], table.columns[column].die.as_ref()?, faces))).collect();
+    let rolled: Vec<_> = rolled
+        .filter_map(|(&column, faces)| Some((&table.columns[column], table.columns[column].die.as_ref()?, faces)))
+        .collect();
     match rolled[..] {
         [] => refuse("has no rows for that die", "Export it as Markdown or CSV.".to_owned()),
-        [(_, die, faces)] => Ok((die.to_string(), faces.iter().map(|(band, row)| (totals(band, die.extremes()), *row)).collect())),
-        _ => refuse("has several die columns", one_of(rolled.iter().map(|(column, ..)| format!("{}.{}", section.title, column.name)).collect())),
+        [(_, die, faces)] => {
+            Ok((die.to_string(), faces.iter().map(|(band, row)| (totals(band, die.extremes()), *row)).collect()))
+        }
+        _ => refuse(
+            "has several die columns",
+            one_of(rolled.iter().map(|(column, ..)| format!("{}.{}", section.title, column.name)).collect()),
+        ),
     }
 }
 

@@ -50,15 +50,15 @@ struct Editor<'a, 'p> {
 }
 
 /// What `change` or `remove` names, as `root[keys].field(parameters)`.
-struct Target<'a> {
-    root: &'a Name,
-    keys: Vec<&'a Formula>,
-    field: Option<&'a Name>,
-    parameters: Option<&'a [Formula]>,
+pub struct Target<'a> {
+    pub root: &'a Name,
+    pub keys: Vec<&'a Formula>,
+    pub field: Option<&'a Name>,
+    pub parameters: Option<&'a [Formula]>,
 }
 
 impl<'a> Target<'a> {
-    fn read(formula: &'a Formula) -> Option<Target<'a>> {
+    pub fn read(formula: &'a Formula) -> Option<Target<'a>> {
         Some(match &formula.form {
             Form::Name(root) => Target { root, keys: Vec::new(), field: None, parameters: None },
             Form::Index(of, keys) => {

@@ -4,7 +4,7 @@ mod apply;
 mod catalogue;
 mod history;
 
-pub use apply::apply;
+pub use apply::{Target, apply};
 pub use catalogue::{Catalogue, Rule, RuleId, Selection};
 pub use history::{History, Step};
 

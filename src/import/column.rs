@@ -39,8 +39,11 @@ pub fn missing(cell: &str) -> String {
 impl Column {
     pub fn read(heading: &Heading, cells: &Cells, is_key: bool, units: &mut Units) -> Column {
         let written = cells.written;
-        let has_values = !written.iter().all(|cell| is_missing(cell)) && !(is_key && written.iter().any(|cell| !cell.is_empty() && is_missing(cell)));
-        let is_unit = matches!(heading.hint, Hint::Unit(_) | Hint::Percent | Hint::Plain) && !is_key && written.iter().all(|cell| is_missing(cell));
+        let has_values = !written.iter().all(|cell| is_missing(cell))
+            && !(is_key && written.iter().any(|cell| !cell.is_empty() && is_missing(cell)));
+        let is_unit = matches!(heading.hint, Hint::Unit(_) | Hint::Percent | Hint::Plain)
+            && !is_key
+            && written.iter().all(|cell| is_missing(cell));
         let typed = match heading.hint {
             Hint::Text => Err(None),
             _ if !has_values && !is_unit => Err(None),
@@ -51,7 +54,8 @@ impl Column {
             }),
         };
         let mut column = typed.unwrap_or_else(|odd| text(written, odd, is_key));
-        column.uses_hint |= matches!(heading.hint, Hint::Text | Hint::Plain) || matches!(heading.hint, Hint::Dice) && column.ty.as_deref() == Some("dice");
+        column.uses_hint |= matches!(heading.hint, Hint::Text | Hint::Plain)
+            || matches!(heading.hint, Hint::Dice) && column.ty.as_deref() == Some("dice");
         column.note_changes(written);
         column
     }
@@ -63,7 +67,8 @@ impl Column {
     /// The totals of a die.
     pub fn of_die(dice: &str, cells: &Cells) -> Column {
         let cell = |cell: &String| if is_missing(cell) { missing(cell) } else { cell.clone() };
-        let mut column = Column { ty: Some(dice.to_owned()), cells: cells.pointed.iter().map(cell).collect(), ..Column::default() };
+        let mut column =
+            Column { ty: Some(dice.to_owned()), cells: cells.pointed.iter().map(cell).collect(), ..Column::default() };
         column.note_changes(cells.written);
         column
     }
@@ -78,7 +83,9 @@ impl Column {
                 true => "a blank cell is written --, for not available".to_owned(),
                 false => format!("{} is written {}", quoted(&written[first]), quoted(&self.cells[first])),
             };
-            let more = Some(alike.count()).filter(|&more| more > 0).map_or(String::new(), |more| format!(" (and {more} more like it)"));
+            let more = Some(alike.count())
+                .filter(|&more| more > 0)
+                .map_or(String::new(), |more| format!(" (and {more} more like it)"));
             self.notes.push((first, change + &more));
         }
     }
@@ -86,17 +93,32 @@ impl Column {
 
 /// The cell that keeps a column from being typed, if anything suggests that it should have been.
 fn odd_one(heading: &Heading, cells: &[String], first: usize, is_key: bool, units: &Units) -> Option<usize> {
-    let is_typed = |cell: &String| numbers::is_number(cell, is_key, units) || !is_key && dice(std::slice::from_ref(cell)).is_some();
-    let (typed, others): (Vec<usize>, Vec<usize>) = (0..cells.len()).filter(|&index| !is_missing(&cells[index])).partition(|&index| is_typed(&cells[index]));
+    let is_typed = |cell: &String| {
+        numbers::is_number(cell, is_key, units) || !is_key && dice(std::slice::from_ref(cell)).is_some()
+    };
+    let (typed, others): (Vec<usize>, Vec<usize>) =
+        (0..cells.len()).filter(|&index| !is_missing(&cells[index])).partition(|&index| is_typed(&cells[index]));
     let has_unit = matches!(&heading.hint, Hint::Unit(unit) if units.is_familiar(unit));
     (has_unit || typed.len() * 4 >= others.len()).then(|| others.first().copied().unwrap_or(first))
 }
 
 fn text(written: &[String], odd: Option<usize>, is_key: bool) -> Column {
-    let on_one_line = |cell: &String| if cell.contains(is_control) { printable(&cell.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned() } else { cell.clone() };
+    let on_one_line = |cell: &String| {
+        if cell.contains(is_control) {
+            printable(&cell.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
+        } else {
+            cell.clone()
+        }
+    };
     let kind = if is_key { "holds names" } else { "stays text" };
-    let note = odd.map(|odd| (odd, format!("{} does not fit with the numbers, so the column {kind}", quoted(&written[odd]))));
-    Column { ty: (!is_key).then(|| "text".to_owned()), cells: written.iter().map(on_one_line).collect(), notes: note.into_iter().collect(), ..Column::default() }
+    let note =
+        odd.map(|odd| (odd, format!("{} does not fit with the numbers, so the column {kind}", quoted(&written[odd]))));
+    Column {
+        ty: (!is_key).then(|| "text".to_owned()),
+        cells: written.iter().map(on_one_line).collect(),
+        notes: note.into_iter().collect(),
+        ..Column::default()
+    }
 }
 
 fn all_of(ty: &str, written: &[String], read: impl Fn(&str) -> Option<String>) -> Option<Column> {
@@ -120,9 +142,11 @@ fn dice(written: &[String]) -> Option<Column> {
             return None;
         }
         if !cell.contains(['d', 'D']) {
-            let key = syntax::key(cell, Span::default()).filter(|key| key.len() == 2 && key[0].1.amount <= key[1].1.amount && key[0].1.is_bare())?;
+            let key = syntax::key(cell, Span::default())
+                .filter(|key| key.len() == 2 && key[0].1.amount <= key[1].1.amount && key[0].1.is_bare())?;
             // `007` and `555-1234` are codes.
-            let is_code = cell.split(is_dash).any(|end| end.len() > 1 && end.starts_with('0')) || key[1].1.amount > 1000.0 && key[0].1.amount < key[1].1.amount;
+            let is_code = cell.split(is_dash).any(|end| end.len() > 1 && end.starts_with('0'))
+                || key[1].1.amount > 1000.0 && key[0].1.amount < key[1].1.amount;
             return syntax::dice_range(cell, Span::default())?.ok().filter(|_| !is_code).map(|_| cell.to_owned());
         }
         let formula = cell.replace(" times ", " * ").replace(['x', 'X'], "*");

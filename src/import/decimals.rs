@@ -13,6 +13,7 @@ pub fn pointed(cell: &str, dialect: &Dialect) -> Result<String, Ambiguous> {
 
 fn one(piece: &str, dialect: &Dialect) -> Result<String, Ambiguous> {
     let plain = dialect.number(piece)?;
-    let is_same = plain == piece.replace([',', '\u{a0}', '\u{202f}', '\u{2009}'], "") || plain == piece.replacen('.', "0.", 1);
+    let is_same =
+        plain == piece.replace([',', '\u{a0}', '\u{202f}', '\u{2009}'], "") || plain == piece.replacen('.', "0.", 1);
     Ok(if is_same { piece } else { &plain }.to_owned())
 }

@@ -23,7 +23,8 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
     if totals.iter().any(|&(low, high)| low == 0 && high > 0) || heading.contains('+') {
         return None;
     }
-    let words: Vec<&str> = heading.split(|c: char| !c.is_alphanumeric() && c != '%').filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        heading.split(|c: char| !c.is_alphanumeric() && c != '%').filter(|word| !word.is_empty()).collect();
     let stated = words.iter().find_map(|word| dice(word));
     let rest: Vec<&str> = words.iter().copied().filter(|word| dice(word).is_none()).collect();
     let only_rolls = !words.is_empty() && rest.iter().all(|word| ROLL_WORDS.contains(&word.to_lowercase().as_str()));
@@ -34,14 +35,22 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
         let has_every_face = totals.iter().collect::<rustc_hash::FxHashSet<_>>().len() == faces;
         return (only_rolls || has_ranges || has_every_face || is_first).then_some(Die { dice, name, is_guess: false });
     }
-    let ends_in_noughts = given.iter().any(|cell| cell.ends_with("00") && !cell.ends_with("100")) && totals.iter().any(|&(_, high)| high == 0);
-    let (low, high) = if ends_in_noughts { (totals.iter().map(|(low, _)| *low).filter(|&low| low > 0).min()?, 100.max(high)) } else { (low, high) };
-    let is_percentile = (low, high) == (1, 100) && has_ranges && (ends_in_noughts || given.iter().any(|cell| cell.starts_with("01")));
+    let ends_in_noughts = given.iter().any(|cell| cell.ends_with("00") && !cell.ends_with("100"))
+        && totals.iter().any(|&(_, high)| high == 0);
+    let (low, high) = if ends_in_noughts {
+        (totals.iter().map(|(low, _)| *low).filter(|&low| low > 0).min()?, 100.max(high))
+    } else {
+        (low, high)
+    };
+    let is_percentile =
+        (low, high) == (1, 100) && has_ranges && (ends_in_noughts || given.iter().any(|cell| cell.starts_with("01")));
     let dice = match (low, high) {
         _ if !(is_percentile || only_rolls && (is_first || has_ranges)) => return None,
         (11, 66) => "d66".to_owned(),
         (1, 2 | 3 | 4 | 6 | 8 | 10 | 12 | 20 | 30 | 100 | 1000) => format!("d{high}"),
-        (2..=10, _) if high % low == 0 && [4, 6, 8, 10, 12, 20].contains(&(high / low)) => format!("{low}d{}", high / low),
+        (2..=10, _) if high % low == 0 && [4, 6, 8, 10, 12, 20].contains(&(high / low)) => {
+            format!("{low}d{}", high / low)
+        }
         _ => return None,
     };
     Some(Die { dice, name, is_guess: true })
@@ -50,7 +59,9 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
 /// The first and the last total that a cell names. An open band, `96+`, names only its edge.
 fn totals(cell: &str) -> Option<(i64, i64)> {
     let key = syntax::key(cell, Span::default()).filter(|_| !cell.contains('#'))?;
-    let whole = |(_, edge): &(_, syntax::tree::Quantity)| (edge.is_bare() && edge.amount.fract() == 0.0).then_some(edge.amount as i64);
+    let whole = |(_, edge): &(_, syntax::tree::Quantity)| {
+        (edge.is_bare() && edge.amount.fract() == 0.0).then_some(edge.amount as i64)
+    };
     Some((whole(key.first()?)?, whole(key.last()?)?))
 }
 

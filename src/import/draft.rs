@@ -45,7 +45,8 @@ impl<'f> Draft<'f> {
             let written: Vec<String> = found.rows.iter().map(|row| row.cell(index).to_owned()).collect();
             let banded: Vec<String> = written.iter().map(|cell| with_band_words(&narrow(cell))).collect();
             let heading = &draft.headings[index];
-            let die = die::read(&heading.written, &banded, index == 0).filter(|_| !matches!(heading.hint, Hint::Text | Hint::Dice));
+            let die = die::read(&heading.written, &banded, index == 0)
+                .filter(|_| !matches!(heading.hint, Hint::Text | Hint::Dice));
             let column = match &die {
                 Some(die) => Column::of_die(&die.dice, &Cells { written: &written, pointed: &banded }),
                 None => draft.column(heading, draft.cells(index), false, units)?,
@@ -69,7 +70,9 @@ impl<'f> Draft<'f> {
         let mut doubt = None;
         let point = |(cell, &span): (&String, &Span)| {
             let cell = if is_key { with_band_words(&narrow(cell)) } else { narrow(cell) };
-            decimals::pointed(&cell, &self.dialect).map_err(|ambiguous| _ = doubt.get_or_insert((span, ambiguous))).unwrap_or(cell)
+            decimals::pointed(&cell, &self.dialect)
+                .map_err(|ambiguous| _ = doubt.get_or_insert((span, ambiguous)))
+                .unwrap_or(cell)
         };
         let pointed: Vec<String> = written.iter().zip(&spans).map(point).collect();
         let column = Column::read(heading, &Cells { written: &written, pointed: &pointed }, is_key, units);
@@ -96,25 +99,40 @@ impl<'f> Draft<'f> {
         let (mut columns, mut headings, mut names) = (Vec::new(), Vec::new(), Vec::new());
         for (index, heading) in self.headings.iter().enumerate() {
             let is_key = keys.contains(&index) && !self.is_die(index);
-            let column = if is_key { self.column(heading, self.cells(index), true, units)? } else { self.columns[index].clone() };
+            let column = if is_key {
+                self.column(heading, self.cells(index), true, units)?
+            } else {
+                self.columns[index].clone()
+            };
             let plain = self.plain_name(index, &column);
             let name = unique.take(&plain);
             let name = if name != plain && column.ty.as_ref() == Some(&plain) { unique.take("throw") } else { name };
             // The language reads these two kinds of column by their names alone.
-            let is_bare = self.is_die(index) && column.ty.as_ref() == Some(&name) || name == "instead" && column.is_words() && self.dice.iter().any(Option::is_some);
+            let is_bare = self.is_die(index) && column.ty.as_ref() == Some(&name)
+                || name == "instead" && column.is_words() && self.dice.iter().any(Option::is_some);
             headings.push(typed(&name, column.ty.as_deref().filter(|_| !is_bare)));
             written.absorb(&column, &name, |index| found.rows[index].span);
             if let Some(die) = self.dice[index].as_ref().filter(|die| die.is_guess) {
-                written.notes.push((found.header.span, format!("{} is taken to be a roll of {}, from its totals", quoted(&heading.written), die.dice)));
+                written.notes.push((
+                    found.header.span,
+                    format!("{} is taken to be a roll of {}, from its totals", quoted(&heading.written), die.dice),
+                ));
             }
-            if self.dice[index].as_ref().is_none_or(|die| die.name.is_some()) && loses_something(if column.uses_hint { &heading.base } else { &heading.written }, &name) {
+            if self.dice[index].as_ref().is_none_or(|die| die.name.is_some())
+                && loses_something(if column.uses_hint { &heading.base } else { &heading.written }, &name)
+            {
                 written.line(found.header.span, &format!("# {name} was headed: {}", heading.written));
             }
             columns.push(column);
             names.push(name);
         }
-        let is_usual = keys == [0] && !(self.is_die(0) && names.iter().any(|name| name == "name")) || self.is_die(0) && matches!(keys, &[only] if names[only] == "name");
-        let by = if is_usual { String::new() } else { format!(" by {}", keys.iter().map(|&key| &*names[key]).collect::<Vec<_>>().join(", ")) };
+        let is_usual = keys == [0] && !(self.is_die(0) && names.iter().any(|name| name == "name"))
+            || self.is_die(0) && matches!(keys, &[only] if names[only] == "name");
+        let by = if is_usual {
+            String::new()
+        } else {
+            format!(" by {}", keys.iter().map(|&key| &*names[key]).collect::<Vec<_>>().join(", "))
+        };
         self.head(&mut written, &by, headings.iter());
         for (index, row) in found.rows.iter().enumerate() {
             written.row(row.span, columns.iter().map(|column| &column.cells[index]));
@@ -135,7 +153,8 @@ impl<'f> Draft<'f> {
             Ok::<_, Diagnostic>((typed(&name, column.ty.as_deref()), column.cells))
         };
         let down = key(down, self.cells(0))?;
-        let across = key(across, found.header.cells[1..].iter().map(|cell| (found.header.span, cell.clone())).collect())?;
+        let across =
+            key(across, found.header.cells[1..].iter().map(|cell| (found.header.span, cell.clone())).collect())?;
         let body = found.rows.iter().flat_map(|row| (1..=width).map(|column| (row.span, row.cell(column).to_owned())));
         let body = self.column(&Heading::default(), body.collect(), false, units)?;
         written.absorb(&body, "the grid", |index| found.rows[index / width].span);
@@ -157,7 +176,8 @@ impl<'f> Draft<'f> {
         let (found, span) = (self.found, self.found.header.span);
         let title = found.title.iter().filter(|title| fold(&title.replace(' ', "")) != fold(&self.name));
         title.chain(&found.description).for_each(|line| written.line(span, &format!("## {line}")));
-        written.line(span, &format!("table {}{clause}{}", self.name, if found.interpolate { " interpolate" } else { "" }));
+        written
+            .line(span, &format!("table {}{clause}{}", self.name, if found.interpolate { " interpolate" } else { "" }));
         written.row(span, headings);
     }
 }

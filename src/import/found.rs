@@ -1,8 +1,8 @@
 //! A table as it was found, in any format, before its cells are understood.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::words::{fold, is_dash, quoted};
 use crate::source::Span;
+use crate::source::words::{fold, is_dash, quoted};
 use unicode_normalization::UnicodeNormalization;
 
 /// In one table, blank ones included.
@@ -56,14 +56,18 @@ impl Row {
     }
 
     pub fn repeats(&self, header: &Row) -> bool {
-        self.width() == header.width() && (0..self.width()).all(|column| fold(self.cell(column)) == fold(header.cell(column)))
+        self.width() == header.width()
+            && (0..self.width()).all(|column| fold(self.cell(column)) == fold(header.cell(column)))
     }
 
     /// A footer is often the header cut short: `Die Roll | Wate` under `Die Roll (1d100) | Wate (tonnes)`.
     fn echoes(&self, header: &Row) -> bool {
         let alike = |(cell, heading): (&String, &String)| {
             let (cell, heading) = (fold(cell) + " ", fold(heading) + " ");
-            !starts_as_number(&cell) && cell.len() > 1 && heading.len() > 1 && (cell.starts_with(&heading) || heading.starts_with(&cell))
+            !starts_as_number(&cell)
+                && cell.len() > 1
+                && heading.len() > 1
+                && (cell.starts_with(&heading) || heading.starts_with(&cell))
         };
         let alike = self.cells.iter().zip(&header.cells).filter(|pair| alike(*pair)).count();
         alike >= 2 && alike * 2 > self.filled().count()
@@ -95,8 +99,17 @@ impl Found {
     /// The cells of the columns that are mostly numbers. A name such as `1,2` says nothing about decimals.
     pub fn likely_numbers(&self) -> Vec<&str> {
         let columns = (0..self.header.cells.len()).filter(|&column| !self.header.cell(column).ends_with("(text)"));
-        let filled = columns.map(|column| self.rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty() && !is_dashes(cell)).collect::<Vec<_>>());
-        filled.filter(|cells| cells.iter().filter(|cell| starts_as_number(cell)).count() * 2 > cells.len()).flatten().collect()
+        let filled = columns.map(|column| {
+            self.rows
+                .iter()
+                .map(|row| row.cell(column))
+                .filter(|cell| !cell.is_empty() && !is_dashes(cell))
+                .collect::<Vec<_>>()
+        });
+        filled
+            .filter(|cells| cells.iter().filter(|cell| starts_as_number(cell)).count() * 2 > cells.len())
+            .flatten()
+            .collect()
     }
 
     /// Takes out the rows and columns that hold no data, and refuses a row that has more cells than there are headings.
@@ -110,18 +123,23 @@ impl Found {
         self.rows.retain(|row| {
             let reason = match row.repeats(header) || Some(row.span) == last && row.echoes(header) {
                 true => "repeats the headings",
-                false if row.filled().all(|cell| is_dashes(cell) || crate::syntax::is_ruled(cell)) => "holds only dashes",
+                false if row.filled().all(|cell| is_dashes(cell) || crate::syntax::is_ruled(cell)) => {
+                    "holds only dashes"
+                }
                 false => return true,
             };
             notes.push((row.span, format!("the row {} {reason}, so it is left out", quoted(&row.text()))));
             false
         });
         let columns = header.cells.len();
-        let long: Vec<Diagnostic> = self.rows.iter().filter(|row| row.width() > columns).map(|row| too_long(row, header)).collect();
+        let long: Vec<Diagnostic> =
+            self.rows.iter().filter(|row| row.width() > columns).map(|row| too_long(row, header)).collect();
         if !long.is_empty() {
             return Err(long);
         }
-        if let Some(last) = self.rows.last().filter(|last| matches!(fold(last.cell(0)).as_str(), "total" | "totals" | "sum")) {
+        if let Some(last) =
+            self.rows.last().filter(|last| matches!(fold(last.cell(0)).as_str(), "total" | "totals" | "sum"))
+        {
             notes.push((last.span, format!("{} is kept as a row like any other", quoted(last.cell(0)))));
         }
         let mut is_used = vec![false; columns];
@@ -134,7 +152,10 @@ impl Found {
         }
         if self.rows.is_empty() {
             let problem = Diagnostic::error(Code::TableShape, "there are no rows under the headings");
-            return Err(problem.at(self.header.span, "").help("The first row is taken as the headings, so give the table one.").into());
+            return Err(problem
+                .at(self.header.span, "")
+                .help("The first row is taken as the headings, so give the table one.")
+                .into());
         }
         Ok(())
     }

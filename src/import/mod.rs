@@ -59,11 +59,21 @@ pub fn import(contents: read::Contents, wishes: &Wishes, sources: &mut Sources) 
         return Err(problem.help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.").into());
     }
     let scratch = sources.add(Source::new("the import", None, ""));
-    let mut importer = Importer { wishes, scratch, units: Units::new(wishes.graph), names: names::Unique::default(), has_semicolons: contents.has_semicolons };
+    let mut importer = Importer {
+        wishes,
+        scratch,
+        units: Units::new(wishes.graph),
+        names: names::Unique::default(),
+        has_semicolons: contents.has_semicolons,
+    };
     let mut imported = Imported { notes: contents.notes, ..Imported::default() };
     let (mut new_units, mut tables) = (IndexSet::new(), String::new());
     for mut found in contents.tables {
-        let wanted = wishes.name.clone().or_else(|| found.title.as_deref().and_then(names::table)).or_else(|| names::table(&wishes.file_stem));
+        let wanted = wishes
+            .name
+            .clone()
+            .or_else(|| found.title.as_deref().and_then(names::table))
+            .or_else(|| names::table(&wishes.file_stem));
         let name = importer.names.take(wanted.as_deref().unwrap_or("Imported"));
         match importer.table(&mut found, &name, &mut imported.notes) {
             Ok(written) => {
@@ -71,7 +81,9 @@ pub fn import(contents: read::Contents, wishes: &Wishes, sources: &mut Sources) 
                 imported.notes.extend(written.notes);
                 tables += &format!("\n{}", written.text);
             }
-            Err(problems) => imported.problems.extend(problems.into_iter().map(|problem| stopping(problem, &name, sources))),
+            Err(problems) => {
+                imported.problems.extend(problems.into_iter().map(|problem| stopping(problem, &name, sources)))
+            }
         }
     }
     let text = new_units.iter().map(|name| importer.units.declaration(name)).collect::<String>() + &tables;
@@ -89,11 +101,16 @@ fn stopping(problem: Diagnostic, table: &str, sources: &Sources) -> Diagnostic {
 
 fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Span) -> Diagnostic {
     let help = match problem.code {
-        Code::Duplicate => Some("Rename one, or pass --by with the columns that tell the rows apart, as in `--by name,size`."),
+        Code::Duplicate => {
+            Some("Rename one, or pass --by with the columns that tell the rows apart, as in `--by name,size`.")
+        }
         Code::Overlap => Some("Each number must lead to one row. Mend one of the two in the file."),
         _ => problem.help.as_deref(),
     };
-    let labels = problem.labels.iter().fold(Diagnostic::error(problem.code, message), |moved, (span, label)| moved.at(place(*span), label));
+    let labels = problem
+        .labels
+        .iter()
+        .fold(Diagnostic::error(problem.code, message), |moved, (span, label)| moved.at(place(*span), label));
     help.into_iter().fold(labels, Diagnostic::help)
 }
 
@@ -133,13 +150,16 @@ impl Importer<'_> {
     fn passed(&self, mut written: Written) -> Outcome<Written> {
         let units: String = written.new_units.iter().map(|name| self.units.declaration(name)).collect();
         let problems = self.problems(&(written.text.clone() + &units));
-        let line = |span: Span| written.lines.partition_point(|(start, _)| *start <= span.start as usize).saturating_sub(1);
+        let line =
+            |span: Span| written.lines.partition_point(|(start, _)| *start <= span.start as usize).saturating_sub(1);
         let row = |span: Span| if span.file == self.scratch { written.lines[line(span)].1 } else { span };
-        let (errors, warnings): (Vec<Diagnostic>, Vec<Diagnostic>) = crate::diagnostic::tidy(problems).into_iter().partition(Diagnostic::is_error);
+        let (errors, warnings): (Vec<Diagnostic>, Vec<Diagnostic>) =
+            crate::diagnostic::tidy(problems).into_iter().partition(Diagnostic::is_error);
         if !errors.is_empty() {
             return Err(errors.iter().map(|error| relabelled(error, error.message.clone(), row)).collect());
         }
-        let warnings: Vec<Note> = warnings.iter().filter_map(|warning| Some((row(warning.span()?), warning.message.clone()))).collect();
+        let warnings: Vec<Note> =
+            warnings.iter().filter_map(|warning| Some((row(warning.span()?), warning.message.clone()))).collect();
         written.notes.extend(warnings);
         Ok(written)
     }

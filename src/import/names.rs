@@ -6,7 +6,8 @@ use crate::syntax;
 use rustc_hash::FxHashMap;
 
 pub fn is_name(word: &str) -> bool {
-    syntax::formula(word, Span::default()).is_ok_and(|formula| formula.as_name().is_some_and(|name| *name.text == *word))
+    syntax::formula(word, Span::default())
+        .is_ok_and(|formula| formula.as_name().is_some_and(|name| *name.text == *word))
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -36,8 +37,17 @@ pub fn table(title: &str) -> Option<String> {
     let is_lead = |word: &&String| word.eq_ignore_ascii_case("table") || word.starts_with(|c: char| c.is_ascii_digit());
     let mut kept: Vec<&String> = all.iter().skip_while(is_lead).take(8).collect();
     kept.pop_if(|last| last.eq_ignore_ascii_case("table"));
-    let capitalised = |word: &String| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
-    let name = if kept.is_empty() { format!("Table{}", all.iter().filter(|word| !word.eq_ignore_ascii_case("table")).cloned().collect::<Vec<_>>().join("_")) } else { kept.into_iter().map(capitalised).collect() };
+    let capitalised = |word: &String| {
+        word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
+    };
+    let name = if kept.is_empty() {
+        format!(
+            "Table{}",
+            all.iter().filter(|word| !word.eq_ignore_ascii_case("table")).cloned().collect::<Vec<_>>().join("_")
+        )
+    } else {
+        kept.into_iter().map(capitalised).collect()
+    };
     Some(name).filter(|name| !all.is_empty() && is_name(name))
 }
 

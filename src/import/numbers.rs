@@ -14,20 +14,48 @@ use indexmap::{IndexMap, IndexSet};
 const MOST_DIGITS: usize = 15;
 
 /// The ways that books write an open band, before its edge and after it.
-const BEFORE: [(&str, &str); 8] = [("<=", "up to "), ("≤", "up to "), (">=", "from "), ("≥", "from "), ("<", "under "), (">", "over "), ("less than ", "under "), ("more than ", "over ")];
-const AFTER: [(&str, &str); 8] = [(" or less", "up to "), (" or fewer", "up to "), (" or lower", "up to "), (" or under", "up to "), (" or more", "from "), (" or higher", "from "), (" or over", "from "), (" and up", "from ")];
+const BEFORE: [(&str, &str); 8] = [
+    ("<=", "up to "),
+    ("≤", "up to "),
+    (">=", "from "),
+    ("≥", "from "),
+    ("<", "under "),
+    (">", "over "),
+    ("less than ", "under "),
+    ("more than ", "over "),
+];
+const AFTER: [(&str, &str); 8] = [
+    (" or less", "up to "),
+    (" or fewer", "up to "),
+    (" or lower", "up to "),
+    (" or under", "up to "),
+    (" or more", "from "),
+    (" or higher", "from "),
+    (" or over", "from "),
+    (" and up", "from "),
+];
 
 /// `< 14` as `under 14`.
 pub fn with_band_words(cell: &str) -> String {
     let lower = cell.to_ascii_lowercase();
-    let before = BEFORE.iter().find(|(mark, _)| lower.starts_with(mark)).map(|(mark, words)| (words, &cell[mark.len()..]));
-    let after = || AFTER.iter().find(|(mark, _)| lower.ends_with(mark)).map(|(mark, words)| (words, &cell[..cell.len() - mark.len()]));
+    let before =
+        BEFORE.iter().find(|(mark, _)| lower.starts_with(mark)).map(|(mark, words)| (words, &cell[mark.len()..]));
+    let after = || {
+        AFTER
+            .iter()
+            .find(|(mark, _)| lower.ends_with(mark))
+            .map(|(mark, words)| (words, &cell[..cell.len() - mark.len()]))
+    };
     before.or_else(after).map_or_else(|| cell.to_owned(), |(words, edge)| format!("{words}{}", edge.trim()))
 }
 
 /// A cell as the language spells it, and the edges of its band. One number has one edge.
 fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, Key)> {
-    let longest = cell.replace([',', '.'], "").split(|c: char| !c.is_ascii_digit()).map(|digits| digits.trim_matches('0').len()).max();
+    let longest = cell
+        .replace([',', '.'], "")
+        .split(|c: char| !c.is_ascii_digit())
+        .map(|digits| digits.trim_matches('0').len())
+        .max();
     if cell.contains('#') || longest > Some(MOST_DIGITS) || !cell.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }
@@ -51,7 +79,13 @@ struct Numbers<'n> {
 
 /// The column, or the index of the cell that stands in the way.
 pub fn read(heading: &Heading, cells: &[String], is_key: bool, units: &mut Units) -> Result<Column, usize> {
-    let mut column = Column { cells: cells.iter().map(|cell| if is_key || !is_missing(cell) { cell.clone() } else { missing(cell) }).collect(), ..Column::default() };
+    let mut column = Column {
+        cells: cells
+            .iter()
+            .map(|cell| if is_key || !is_missing(cell) { cell.clone() } else { missing(cell) })
+            .collect(),
+        ..Column::default()
+    };
     let mut numbers = Numbers { heading, keys: Vec::new(), has_formulas: false };
     for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
         match edges(cell, is_key, units) {
@@ -69,7 +103,8 @@ pub fn read(heading: &Heading, cells: &[String], is_key: bool, units: &mut Units
     }
     numbers.meet_units(cells, is_key, units)?;
     let is_percent = matches!(heading.hint, Hint::Percent) || numbers.all().any(|(_, number)| number.percent);
-    column.ty = Some(if is_percent { numbers.percentages(&mut column)? } else { numbers.measure(&mut column, units)? });
+    column.ty =
+        Some(if is_percent { numbers.percentages(&mut column)? } else { numbers.measure(&mut column, units)? });
     Ok(column)
 }
 
@@ -109,7 +144,9 @@ impl Numbers<'_> {
         column.uses_hint = matches!(self.heading.hint, Hint::Percent);
         let odd = self.units().next().map(|(index, _)| index);
         odd.or(self.first_bare().filter(|_| !column.uses_hint)).map_or(Ok(()), Err)?;
-        for (index, key) in self.keys.iter().filter(|(_, key)| column.uses_hint && key.iter().all(|(_, number)| number.is_bare())) {
+        for (index, key) in
+            self.keys.iter().filter(|(_, key)| column.uses_hint && key.iter().all(|(_, number)| number.is_bare()))
+        {
             let cell = &mut column.cells[*index];
             // In `from 10 under 20`, one sign would not do for both.
             if key.len() > 1 && cell.starts_with(char::is_alphabetic) {
@@ -135,13 +172,18 @@ impl Numbers<'_> {
             found.entry(unit.name()).or_insert((unit, index, 0)).2 += 1;
         }
         (column.uses_hint, column.new_units) = (headed.is_some(), new_units.into_iter().collect());
-        let unit = headed.or_else(|| Some(found.values().rev().max_by_key(|(.., count)| *count)?.0.clone())).unwrap_or_default();
+        let unit = headed
+            .or_else(|| Some(found.values().rev().max_by_key(|(.., count)| *count)?.0.clone()))
+            .unwrap_or_default();
         found.values().find(|(own, ..)| !own.measures_same(&unit)).map_or(Ok(()), |(_, index, _)| Err(*index))?;
         let is_mixed = found.values().any(|(own, ..)| !own.equals(&unit));
         match self.first_bare().filter(|_| !column.uses_hint && !unit.is_plain()) {
             // Among kilograms and tonnes, it could be either.
             Some(index) if is_mixed => return Err(index),
-            Some(index) => column.notes.push((index, format!("{} has no unit, and is taken to be in {} like the rest", column.cells[index], unit.name()))),
+            Some(index) => column.notes.push((
+                index,
+                format!("{} has no unit, and is taken to be in {} like the rest", column.cells[index], unit.name()),
+            )),
             None => {}
         }
         Ok(match (!is_mixed && self.is_whole(&unit), unit.is_plain()) {

@@ -5,7 +5,10 @@ use crate::graph::Graph;
 use crate::quantity::standard::STANDARD;
 use crate::quantity::unit::Unit;
 use crate::source::Span;
-use crate::syntax::{self, tree::{Form, UnitSyntax}};
+use crate::syntax::{
+    self,
+    tree::{Form, UnitSyntax},
+};
 use indexmap::IndexMap;
 
 /// The ways that books write a unit in more than one word.
@@ -19,8 +22,33 @@ const PHRASES: [(&str, &str); 17] = [
 
 /// Words that follow a number or a heading without being its unit. A multiplier such as `k` must not pass for one.
 const NOT_UNITS: [&str; 27] = [
-    "d", "x", "k", "st", "nd", "rd", "th", "thousands", "millions", "max", "maximum", "minimum", "avg", "average", "approx", "each", "total", "base",
-    "optional", "empty", "loaded", "text", "dice", "number", "whole", "percent", "up",
+    "d",
+    "x",
+    "k",
+    "st",
+    "nd",
+    "rd",
+    "th",
+    "thousands",
+    "millions",
+    "max",
+    "maximum",
+    "minimum",
+    "avg",
+    "average",
+    "approx",
+    "each",
+    "total",
+    "base",
+    "optional",
+    "empty",
+    "loaded",
+    "text",
+    "dice",
+    "number",
+    "whole",
+    "percent",
+    "up",
 ];
 
 pub struct Units<'g> {
@@ -58,8 +86,13 @@ impl<'g> Units<'g> {
     /// Whether a cell is a formula over the ruleset's own values, as `export` writes one that depends on the vehicle.
     pub fn is_formula(&self, cell: &str) -> bool {
         let Some(vehicle) = self.graph.parts.first().filter(|_| !cell.contains('#')) else { return false };
-        let is_own = |name: &str| vehicle.values.contains_key(name) || vehicle.functions.contains_key(name) || self.graph.tables.iter().any(|table| *table.name == *name);
-        syntax::formula(cell, Span::default()).is_ok_and(|formula| formula.any(&|form| matches!(form, Form::Name(name) if is_own(&name.text))))
+        let is_own = |name: &str| {
+            vehicle.values.contains_key(name)
+                || vehicle.functions.contains_key(name)
+                || self.graph.tables.iter().any(|table| *table.name == *name)
+        };
+        syntax::formula(cell, Span::default())
+            .is_ok_and(|formula| formula.any(&|form| matches!(form, Form::Name(name) if is_own(&name.text))))
     }
 
     /// Whether every word in it is a unit already. A currency's symbol can be nothing else.
@@ -69,10 +102,16 @@ impl<'g> Units<'g> {
 
     /// `text` with its units spelled as the language has them: `5 Kg.` and `12 cu ft` become `5 kg` and `12 cf`.
     pub fn respell(&self, text: &str) -> String {
-        let mut text = text.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic)).unwrap_or(text).to_owned();
+        let mut text =
+            text.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic)).unwrap_or(text).to_owned();
         for (phrase, unit) in PHRASES {
-            let is_whole = |at: &usize| unit == "/" || !text[..*at].ends_with(char::is_alphabetic) && !text[at + phrase.len()..].starts_with(char::is_alphabetic);
-            if let Some(at) = text.to_ascii_lowercase().find(phrase).filter(is_whole).filter(|_| !self.is_known(phrase)) {
+            let is_whole = |at: &usize| {
+                unit == "/"
+                    || !text[..*at].ends_with(char::is_alphabetic)
+                        && !text[at + phrase.len()..].starts_with(char::is_alphabetic)
+            };
+            if let Some(at) = text.to_ascii_lowercase().find(phrase).filter(is_whole).filter(|_| !self.is_known(phrase))
+            {
                 text.replace_range(at..at + phrase.len(), unit);
             }
         }
@@ -91,9 +130,17 @@ impl<'g> Units<'g> {
 
     /// Names each new symbol in `unit`. Under the heading `Cost (nuyen)`, `¥` is that unit's.
     pub fn meet(&mut self, unit: &UnitSyntax, is_prefix: bool, heading: Option<&UnitSyntax>) {
-        for symbol in unit.factors.iter().filter(|(name, _)| self.graph.unit(&name.text).is_none()).filter_map(|(name, _)| symbol(&name.text)) {
+        for symbol in unit
+            .factors
+            .iter()
+            .filter(|(name, _)| self.graph.unit(&name.text).is_none())
+            .filter_map(|(name, _)| symbol(&name.text))
+        {
             let is_free = |name: &str| !self.is_known(name) && self.symbols.values().all(|(taken, _)| taken != name);
-            let headed = heading.and_then(UnitSyntax::single_word).map(|word| word.text.to_string()).filter(|word| is_new_unit(word));
+            let headed = heading
+                .and_then(UnitSyntax::single_word)
+                .map(|word| word.text.to_string())
+                .filter(|word| is_new_unit(word));
             let usual = match symbol {
                 '$' => "dollar",
                 '¢' => "cent",
@@ -102,7 +149,11 @@ impl<'g> Units<'g> {
                 '€' => "euro",
                 _ => "coin",
             };
-            let name = headed.into_iter().chain([usual.to_owned()]).chain((2..).map(|count| format!("{usual}_{count}"))).find(|name| is_free(name));
+            let name = headed
+                .into_iter()
+                .chain([usual.to_owned()])
+                .chain((2..).map(|count| format!("{usual}_{count}")))
+                .find(|name| is_free(name));
             self.symbols.entry(symbol).or_insert((name.unwrap_or_default(), is_prefix));
         }
     }
@@ -114,7 +165,8 @@ impl<'g> Units<'g> {
             let unit = match self.graph.unit(&name.text) {
                 Some(known) => known.clone(),
                 None => {
-                    let named = symbol(&name.text).and_then(|symbol| self.symbols.get(&symbol)).map(|(name, _)| name.as_str());
+                    let named =
+                        symbol(&name.text).and_then(|symbol| self.symbols.get(&symbol)).map(|(name, _)| name.as_str());
                     let name = named.or(Some(&*name.text).filter(|word| is_new_unit(word)))?;
                     new.push(name.to_owned());
                     Unit::base(name, None)
@@ -127,12 +179,17 @@ impl<'g> Units<'g> {
 
     pub fn declaration(&self, name: &str) -> String {
         match self.symbols.iter().find(|(_, (own, _))| own == name) {
-            Some((symbol, (_, is_prefix))) => format!("unit {name} \"{symbol}\"{}\n", if *is_prefix { " prefix" } else { "" }),
+            Some((symbol, (_, is_prefix))) => {
+                format!("unit {name} \"{symbol}\"{}\n", if *is_prefix { " prefix" } else { "" })
+            }
             None => format!("unit {name}\n"),
         }
     }
 }
 
 fn is_new_unit(word: &str) -> bool {
-    is_name(word) && word.chars().all(|c| c.is_alphabetic() || c == '_') && word != "M" && !NOT_UNITS.contains(&word.to_lowercase().as_str())
+    is_name(word)
+        && word.chars().all(|c| c.is_alphabetic() || c == '_')
+        && word != "M"
+        && !NOT_UNITS.contains(&word.to_lowercase().as_str())
 }

@@ -2,8 +2,8 @@
 
 use super::{Options, Workspace, has_extension};
 use crate::diagnostic::{Code, Diagnostic, Outcome, tidy};
-use crate::house::Rule;
 use crate::graph::HouseRule;
+use crate::house::Rule;
 use crate::report::{Build, Cause, Diff, Snapshot};
 use crate::source::Span;
 use crate::syntax::tree::Name;

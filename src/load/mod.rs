@@ -10,7 +10,7 @@ mod ruleset;
 
 pub use files::{BUILT_IN, Disk, Files, is_built_in, normalised};
 pub use find::is_path;
-pub use rules::{Options, Plan, Rules};
+pub use rules::{Key, Options, Plan, Rules};
 pub use ruleset::Ruleset;
 
 use crate::diagnostic::{Code, Diagnostic, Outcome};
@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Reads each file once. To see a file's later edits, make a new workspace.
+/// Reads each file once. Later edits are seen only after [`Workspace::reread`].
 #[derive(Clone)]
 pub struct Workspace {
     pub files: Arc<dyn Files>,
@@ -92,6 +92,23 @@ impl Workspace {
         let file = Arc::new(File::parse(id, &self.sources.get(id).text));
         self.parsed.insert(key, file.clone());
         Ok(file)
+    }
+
+    /// Takes in what has changed, parsing only the files whose text is new. Spans found before this mean nothing after it.
+    pub fn reread(&mut self) {
+        let mut fresh = Workspace { sources: self.sources.clone(), ..Workspace::new(self.files.clone()) };
+        for (path, file) in &self.parsed {
+            let Ok(id) = fresh.read(path, None) else { continue };
+            let (old, text) = (self.sources.get(file.id), &fresh.sources.get(id).text);
+            if old.text == *text {
+                fresh.parsed.insert(path.clone(), file.clone());
+            } else {
+                fresh.parsed.insert(path.clone(), Arc::new(File::parse(file.id, text)));
+                fresh.sources.replace(file.id, Source::new(&old.name, old.path.as_deref(), text));
+            }
+        }
+        fresh.sources.keep_up_to(fresh.parsed.values().map(|file| file.id).max());
+        *self = fresh;
     }
 
     /// Reads a vehicle's file. One with no title takes the file's name.

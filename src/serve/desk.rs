@@ -110,7 +110,8 @@ impl Reading {
         let in_plan = plan.files();
         let mut spare_files = self.rules_files();
         spare_files.retain(|file| {
-            let extends = file.header().is_some_and(|header| header.extends && *header.name.text == plan.ruleset.about.name);
+            let extends =
+                file.header().is_some_and(|header| header.extends && *header.name.text == plan.ruleset.about.name);
             extends && !in_plan.iter().any(|own| own.id == file.id)
         });
         Ok(Opened { vehicle, plan, rules, spare_files, sources: self.workspace.sources.clone() })
@@ -126,9 +127,13 @@ impl Reading {
     pub fn ruleset_of(&mut self, file: &File) -> PathBuf {
         let path = self.workspace.sources.get(file.id).path.clone().unwrap_or_default();
         let Some(header) = file.header() else {
-            let heads = self.rules_files().into_iter().filter(|other| other.header().is_some_and(|header| !header.extends));
+            let heads =
+                self.rules_files().into_iter().filter(|other| other.header().is_some_and(|header| !header.extends));
             let rulesets: Vec<PathBuf> = heads.map(|head| self.ruleset_of(&head)).collect();
-            return rulesets.into_iter().rfind(|ruleset| normalised(&path).starts_with(normalised(ruleset))).unwrap_or(path);
+            return rulesets
+                .into_iter()
+                .rfind(|ruleset| normalised(&path).starts_with(normalised(ruleset)))
+                .unwrap_or(path);
         };
         let own = Some(&header.name).filter(|_| !header.extends).and_then(|name| self.workspace.extended(name).ok());
         own.map_or(path, |ruleset| ruleset.path.clone())

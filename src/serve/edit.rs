@@ -55,7 +55,8 @@ impl Document {
         let Some(list) = self.0.get_mut("house_rules").and_then(Item::as_array_mut) else {
             return self.set("house_rules", entries);
         };
-        let text = |list: &Array, index: usize| list.get(index).and_then(Value::as_str).map(|text| text.trim().to_owned());
+        let text =
+            |list: &Array, index: usize| list.get(index).and_then(Value::as_str).map(|text| text.trim().to_owned());
         for index in (0..list.len()).rev() {
             if text(list, index).is_none_or(|text| !entries.contains(&text)) {
                 remove_element(list, index);
@@ -110,17 +111,24 @@ fn change(table: &mut dyn TableLike, path: &[Key], new: &Json, has_headings: boo
         }
         return Some(String::new());
     }
-    let is_bare = |item: &Item| item.as_array().is_some_and(|list| list.is_empty() && !raw(Some(list.trailing())).contains('#'));
+    let is_bare =
+        |item: &Item| item.as_array().is_some_and(|list| list.is_empty() && !raw(Some(list.trailing())).contains('#'));
     match rest[0] {
-        Key::Position(0) if has_headings && rest.len() == 1 && new.is_object() && table.get(name).is_none_or(is_bare) => {
+        Key::Position(0)
+            if has_headings && rest.len() == 1 && new.is_object() && table.get(name).is_none_or(is_bare) =>
+        {
             let comments = remove(table, name, true);
             let mut first = value(new)?.as_inline_table()?.clone().into_table();
             first.decor_mut().set_prefix(format!("\n{}", comments.trim_start()));
             table.insert(name, Item::ArrayOfTables([first].into_iter().collect()));
             return Some(String::new());
         }
-        Key::Position(_) if !table.contains_key(name) => insert(table, name, Item::Value(Array::new().into()), has_headings),
-        Key::Name(_) if !table.contains_key(name) => insert(table, name, Item::Value(InlineTable::new().into()), has_headings),
+        Key::Position(_) if !table.contains_key(name) => {
+            insert(table, name, Item::Value(Array::new().into()), has_headings)
+        }
+        Key::Name(_) if !table.contains_key(name) => {
+            insert(table, name, Item::Value(InlineTable::new().into()), has_headings)
+        }
         _ => {}
     }
     let item = table.get_mut(name)?;
@@ -268,6 +276,8 @@ fn value(json: &Json) -> Option<Value> {
         Json::Number(n) => n.as_i64().map_or_else(|| n.to_string().into(), Value::from),
         Json::String(text) => text.into(),
         Json::Array(all) => Value::Array(all.iter().filter_map(value).collect()),
-        Json::Object(all) => Value::InlineTable(all.iter().filter_map(|(name, json)| Some((name, value(json)?))).collect()),
+        Json::Object(all) => {
+            Value::InlineTable(all.iter().filter_map(|(name, json)| Some((name, value(json)?))).collect())
+        }
     })
 }

@@ -50,7 +50,8 @@ impl Folder {
         let text = if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.to_owned() };
         let folder = target.parent().unwrap_or(&self.root);
         // Opened as any other new file is, so that it is not left readable by its owner alone.
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)).map_err(failed)?;
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path)).map_err(failed)?;
         draft.write_all(text.as_bytes()).and_then(|()| draft.as_file().sync_all()).map_err(failed)?;
         match (target.symlink_metadata(), seen) {
             (Err(_), _) => draft.persist_noclobber(&target),
@@ -60,7 +61,12 @@ impl Folder {
                 draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
                 draft.persist(&target)
             }
-            _ => return Err(Refusal::conflict(format!("{} has been changed elsewhere since you opened it.", slashed(path)))),
+            _ => {
+                return Err(Refusal::conflict(format!(
+                    "{} has been changed elsewhere since you opened it.",
+                    slashed(path)
+                )));
+            }
         }
         .map_err(|error| failed(error.error))?;
         Ok(revision(text.into_bytes()))
@@ -73,12 +79,19 @@ impl Folder {
 
     /// The real file that saving to `path` would write.
     fn target(&self, path: &Path, text: &str) -> Result<PathBuf, Refusal> {
-        let outside = || Refusal::forbidden(format!("{} is not in the workbench's folder, or in a folder that exists there.", slashed(path)));
+        let outside = || {
+            Refusal::forbidden(format!(
+                "{} is not in the workbench's folder, or in a folder that exists there.",
+                slashed(path)
+            ))
+        };
         let name = path.file_name().filter(|_| is_ordinary(path)).ok_or_else(outside)?;
         let target = self.inside(path.parent().ok_or_else(outside)?).ok_or_else(outside)?.join(name);
         let target = if target.is_symlink() { self.inside(&target).ok_or_else(outside)? } else { target };
         if !(has_extension(&target, "rules") || has_extension(&target, "toml") && is_vehicle(text)) {
-            return Err(Refusal::forbidden("Only a .rules file, or a .toml file that names its `ruleset`, can be saved."));
+            return Err(Refusal::forbidden(
+                "Only a .rules file, or a .toml file that names its `ruleset`, can be saved.",
+            ));
         }
         Ok(target)
     }
@@ -102,7 +115,11 @@ impl Files for Folder {
         let reachable = |entry: std::fs::DirEntry| {
             let (path, kind) = (folder.join(entry.file_name()), entry.file_type().ok()?);
             // Only a link can lead elsewhere, and following every path would be slow in a large folder.
-            let is_ours = if kind.is_symlink() { self.is_file(&path) || self.is_folder(&path) } else { kind.is_dir() || is_kept(&path) };
+            let is_ours = if kind.is_symlink() {
+                self.is_file(&path) || self.is_folder(&path)
+            } else {
+                kind.is_dir() || is_kept(&path)
+            };
             (is_ours && is_ordinary(entry.file_name().as_ref())).then_some(path)
         };
         let entries = std::fs::read_dir(self.inside(folder).ok_or_else(out_of_reach)?)?;

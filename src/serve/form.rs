@@ -49,11 +49,23 @@ pub struct Field {
 #[derive(Debug, Default, Serialize)]
 #[serde(tag = "control", rename_all = "snake_case")]
 enum Control {
-    Number { unit: String, whole: bool, bounds: Option<String>, least: Option<f64>, most: Option<f64> },
-    Choice { choices: Vec<String> },
+    Number {
+        unit: String,
+        whole: bool,
+        bounds: Option<String>,
+        least: Option<f64>,
+        most: Option<f64>,
+    },
+    Choice {
+        choices: Vec<String>,
+    },
     YesNo,
     Text,
-    Items { part: String, items: Vec<Item>, more: usize },
+    Items {
+        part: String,
+        items: Vec<Item>,
+        more: usize,
+    },
     /// The file sets it, but the rules have no use for it.
     #[default]
     Stray,
@@ -107,7 +119,8 @@ impl Former<'_, '_> {
     fn field(&mut self, place: Place, path: Vec<Key>, written: Option<&(Name, Entry)>) -> Field {
         let graph = self.build.graph;
         let (input, value) = (&graph[place.def], self.build.evaluator.value(place));
-        let entries = written.map(|(_, entry)| if let Data::List(all) = &entry.data { &all[..] } else { std::slice::from_ref(entry) });
+        let entries = written
+            .map(|(_, entry)| if let Data::List(all) = &entry.data { &all[..] } else { std::slice::from_ref(entry) });
         let control = self.control(place, &path, entries.unwrap_or_default());
         let mut remarks = self.remarks.on_input(place);
         if let Some((key, entry)) = written {
@@ -115,7 +128,8 @@ impl Former<'_, '_> {
         }
         let failure = self.build.evaluator.failure(value);
         let is_open = written.is_none() && failure.is_none();
-        let needed = failure.is_some_and(|failure| failure.place == place && failure.is_needed && failure.cause.is_missing_input());
+        let needed = failure
+            .is_some_and(|failure| failure.place == place && failure.is_needed && failure.cause.is_missing_input());
         let rolled = graph.is_rolled(place.def);
         let is_kept_whole = rolled || input.ty.is_list() || matches!(control, Control::Items { .. });
         let text = |entry: &Entry| box_text(entry, input.ty.element().measure()).map(|text| control.spelling(text));
@@ -128,7 +142,11 @@ impl Former<'_, '_> {
             list: input.ty.is_list(),
             given: entries.map(|entries| entries.iter().filter_map(text).collect()),
             shown: failure.is_none().then_some(value).map(|value| self.build.evaluator.show(value, &input.ty)),
-            keep: if is_open && is_kept_whole { as_written(self.build, place).map_or(Json::Null, |entry| json(&entry)) } else { Json::Null },
+            keep: if is_open && is_kept_whole {
+                as_written(self.build, place).map_or(Json::Null, |entry| json(&entry))
+            } else {
+                Json::Null
+            },
             control,
             rolled,
             needed,
@@ -174,7 +192,8 @@ impl Former<'_, '_> {
         let shown = held.len().min(self.room);
         self.room -= shown;
         let item = |&item: &ItemId| {
-            let position = self.build.evaluator.store[item].home.and_then(|(_, position)| position).map(|at| at as usize);
+            let position =
+                self.build.evaluator.store[item].home.and_then(|(_, position)| position).map(|at| at as usize);
             let path: Vec<Key> = path.iter().cloned().chain(position.map(Key::Position)).collect();
             let record = match entries.get(position.unwrap_or(0)).map(|entry| &entry.data) {
                 Some(Data::Record(record)) => &record[..],
@@ -207,10 +226,14 @@ impl Control {
 
 fn number(measure: &Measure, domain: &Domain, limits: &[Value]) -> Control {
     let bounds = if let Domain::Bounds(bounds) = domain { &bounds[..] } else { &[] };
-    let known = |(&(comparison, _), limit): (&(Comparison, _), &Value)| if let Value::Number(x) = limit { Some((comparison, *x)) } else { None };
+    let known = |(&(comparison, _), limit): (&(Comparison, _), &Value)| {
+        if let Value::Number(x) = limit { Some((comparison, *x)) } else { None }
+    };
     let edges: Vec<(Comparison, f64)> = bounds.iter().zip(limits).filter_map(known).collect();
     let edge = |is_upper: bool| {
-        let found = edges.iter().find(|(comparison, _)| matches!(comparison, Comparison::Less | Comparison::AtMost) == is_upper);
+        let found = edges
+            .iter()
+            .find(|(comparison, _)| matches!(comparison, Comparison::Less | Comparison::AtMost) == is_upper);
         found.map(|(_, x)| digits::clean(if measure.percent { x * 100.0 } else { *x }))
     };
     let words = edges.iter().map(|(comparison, x)| format!("{} {}", bound_words(*comparison), measure.show(*x)));

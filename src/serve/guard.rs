@@ -8,12 +8,14 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 /// Styles may be inline, since a budget's bar has a width. Scripts may not.
-const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str =
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
     let mut response = match is_from_own_page(request.headers(), port) {
         true => next.run(request).await,
-        false => Refusal::forbidden(format!("The workbench answers only its own page, at http://127.0.0.1:{port}/.")).into_response(),
+        false => Refusal::forbidden(format!("The workbench answers only its own page, at http://127.0.0.1:{port}/."))
+            .into_response(),
     };
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),

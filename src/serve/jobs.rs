@@ -63,7 +63,9 @@ pub struct Progress {
 }
 
 pub fn progress(desk: &Desk, follow: Follow) -> Result<Progress, Refusal> {
-    let Some(job) = desk.jobs.running().get(&follow.job).and_then(Weak::upgrade) else { return Ok(Progress::default()) };
+    let Some(job) = desk.jobs.running().get(&follow.job).and_then(Weak::upgrade) else {
+        return Ok(Progress::default());
+    };
     job.cancelled.fetch_or(follow.stop, Relaxed);
     Ok(Progress { running: true, done: job.done.load(Relaxed), all: job.all.load(Relaxed) })
 }

@@ -49,11 +49,13 @@ impl Workbench {
     /// Answers until the program is stopped.
     pub fn run(self) -> Result<(), Diagnostic> {
         let router = routes::router(desk::Desk::new(self.folder), self.address.port());
-        let runtime = tokio::runtime::Builder::new_current_thread().thread_stack_size(limits::STACK).enable_all().build();
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().thread_stack_size(limits::STACK).enable_all().build();
         let serve = async {
             self.listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            axum::serve(axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true))), router).await
+            axum::serve(axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true))), router)
+                .await
         };
         runtime.and_then(|runtime| runtime.block_on(serve)).map_err(cannot_listen)
     }

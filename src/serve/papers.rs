@@ -41,7 +41,8 @@ pub fn new(desk: &Desk, New { ruleset, file }: New) -> Result<Paper, Refusal> {
         return Ok(Paper::unsaved(&free_name(desk, Path::new("new-vehicle")), document.text()));
     };
     let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let words: Vec<&str> = stem.split(|c: char| !c.is_alphanumeric()).filter(|word| word.starts_with(char::is_alphabetic)).collect();
+    let words: Vec<&str> =
+        stem.split(|c: char| !c.is_alphanumeric()).filter(|word| word.starts_with(char::is_alphabetic)).collect();
     let name = if words.is_empty() { "my-rule".to_owned() } else { words.join("-") };
     let text = format!(
         "extends {ruleset}\n\n## Say here why you want this rule.\nhouse rule {name} \"My house rule\" {{\n  \
@@ -76,7 +77,13 @@ pub fn open(desk: &Desk, Open { file }: Open) -> Result<Paper, Refusal> {
 }
 
 fn free_name(desk: &Desk, stem: &Path) -> PathBuf {
-    let name = |number: usize| PathBuf::from(format!("{}{}.toml", slashed(stem), if number > 1 { format!("-{number}") } else { String::new() }));
+    let name = |number: usize| {
+        PathBuf::from(format!(
+            "{}{}.toml",
+            slashed(stem),
+            if number > 1 { format!("-{number}") } else { String::new() }
+        ))
+    };
     (1..).map(name).find(|name| !desk.folder.is_file(name)).unwrap_or_default()
 }
 
@@ -92,7 +99,8 @@ pub struct Save {
 
 pub fn save(desk: &Desk, Save { file, mut text, revision, from }: Save) -> Result<Paper, Refusal> {
     let folders = from.as_deref().and_then(Path::parent).zip(file.parent());
-    if let Some((from, to)) = folders.filter(|(from, to)| slashed(from) != slashed(to) && has_extension(&file, "toml")) {
+    if let Some((from, to)) = folders.filter(|(from, to)| slashed(from) != slashed(to) && has_extension(&file, "toml"))
+    {
         let mut document = Document::parse(&text)?;
         document.relocate(from, to);
         text = document.text();

@@ -54,14 +54,18 @@ pub fn plot(desk: &Desk, plot: Plot, job: &Arc<Job>) -> Result<Curves, Refusal> 
     let question = opened.formula(&plot.value)?;
     let mut vehicles = Vec::new();
     for setting in plot.settings.iter().take(MOST_POINTS) {
-        let (mut vehicle, setting) = (opened.vehicle.clone(), opened.typed(&format!("{}={}", plot.input, toml_edit::Value::from(setting))));
+        let (mut vehicle, setting) =
+            (opened.vehicle.clone(), opened.typed(&format!("{}={}", plot.input, toml_edit::Value::from(setting))));
         vehicle.set(&setting.text, setting.span).map_err(|problem| opened.refuse(problem))?;
         vehicles.push(vehicle);
     }
     let plans = match &plot.rule {
         Some(rule) => {
             let switches = Switches::new(&opened);
-            vec![(format!("Without {rule}"), switches.plan(rule, false)?), (format!("With {rule}"), switches.plan(rule, true)?)]
+            vec![
+                (format!("Without {rule}"), switches.plan(rule, false)?),
+                (format!("With {rule}"), switches.plan(rule, true)?),
+            ]
         }
         None => vec![(String::new(), opened.plan.clone())],
     };
@@ -69,10 +73,14 @@ pub fn plot(desk: &Desk, plot: Plot, job: &Arc<Job>) -> Result<Curves, Refusal> 
     let mut refusal = None;
     for (name, plan) in plans {
         // A value that the house rule itself brings has only the one curve.
-        let Ok(rules) = plan.compile(&[&question]).map_err(|problems| refusal = Some(opened.refuse(problems))) else { continue };
+        let Ok(rules) = plan.compile(&[&question]).map_err(|problems| refusal = Some(opened.refuse(problems))) else {
+            continue;
+        };
         let graph = &rules.program.graph;
         let ty = &graph[graph.questions[0]].ty;
-        let not_a_number = || Refusal::unusable(format!("Only a number can be plotted, and `{}` is {}.", plot.value, graph.describe(ty)));
+        let not_a_number = || {
+            Refusal::unusable(format!("Only a number can be plotted, and `{}` is {}.", plot.value, graph.describe(ty)))
+        };
         let measure = ty.measure().ok_or_else(not_a_number)?;
         let wanted = vehicles.iter().take_while(|_| !job.cancelled.load(Relaxed));
         curves.series.push(Series { name, points: wanted.map(|vehicle| point(&rules, vehicle, measure)).collect() });
@@ -85,9 +93,11 @@ fn point(rules: &Rules, vehicle: &Vehicle, measure: &Measure) -> Point {
     let graph = &rules.program.graph;
     let mut build = Build::new(&rules.program, &fitted(vehicle, graph));
     match build.evaluator.value(Place::of_vehicle(graph.questions[0])) {
-        Value::Number(x) if build.is_readable => {
-            Point { y: Some(digits::clean(if measure.percent { x * 100.0 } else { x })), shown: measure.show(x), legal: Some(build.is_legal) }
-        }
+        Value::Number(x) if build.is_readable => Point {
+            y: Some(digits::clean(if measure.percent { x * 100.0 } else { x })),
+            shown: measure.show(x),
+            legal: Some(build.is_legal),
+        },
         _ => Point { y: None, shown: "?".to_owned(), legal: None },
     }
 }
@@ -113,17 +123,31 @@ pub fn odds(desk: &Desk, Chances { draft, value }: Chances, job: &Arc<Job>) -> R
     let odds = odds::odds(&opened.plan, &opened.vehicle, &query, watch).map_err(|problems| opened.refuse(problems))?;
     let odds = odds.ok_or_else(|| Refusal::unusable("The odds were cancelled."))?;
     let bars = Odds::bars(&[&odds]);
-    let points = bars.iter().map(|bar| Point { y: Some(digits::clean(bar.chances[0] * 100.0)), shown: percent(bar.chances[0]), legal: None });
+    let points = bars.iter().map(|bar| Point {
+        y: Some(digits::clean(bar.chances[0] * 100.0)),
+        shown: percent(bar.chances[0]),
+        legal: None,
+    });
     let series = [Series { name: String::new(), points: points.collect() }];
     Ok(Histogram { note: note(&odds), labels: bars.into_iter().map(|bar| bar.label).collect(), series })
 }
 
 fn note(odds: &Odds) -> String {
     let method = odds.sampling.as_ref().map_or("These odds are exact.".to_owned(), |sampling| {
-        format!("These odds are from {} vehicles, so each is good to about {}.", digits::full(sampling.samples as f64), percent(odds.margin))
+        format!(
+            "These odds are from {} vehicles, so each is good to about {}.",
+            digits::full(sampling.samples as f64),
+            percent(odds.margin)
+        )
     });
-    let mean = odds.mean.filter(|_| !odds.percentiles.is_empty()).map(|mean| format!("The mean is {}.", odds.measure.show(mean)));
-    let failed = odds.failures.first().map(|failure| format!("In {} of vehicles it has no value: {}.", percent(odds.failed), failure.message));
+    let mean = odds
+        .mean
+        .filter(|_| !odds.percentiles.is_empty())
+        .map(|mean| format!("The mean is {}.", odds.measure.show(mean)));
+    let failed = odds
+        .failures
+        .first()
+        .map(|failure| format!("In {} of vehicles it has no value: {}.", percent(odds.failed), failure.message));
     [Some(method), mean, failed].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 

@@ -32,7 +32,8 @@ pub fn explain(desk: &Desk, Explain { draft, trail }: Explain) -> Result<Fragmen
     let mut build = Build::new(&rules.program, &opened.vehicle);
     let gone = || Refusal::unusable("That figure is no longer on the sheet.");
     let (first, rest) = trail.split_first().ok_or_else(gone)?;
-    let on_sheet = build.sheet(&rules.about).figures().iter().find(|figure| figure.path == *first).map(|figure| figure.place);
+    let on_sheet =
+        build.sheet(&rules.about).figures().iter().find(|figure| figure.path == *first).map(|figure| figure.place);
     let place = on_sheet.or_else(|| build.find(&opened.formula(first).ok()?)?.ok()).ok_or_else(gone)?;
     let mut explanation = build.explain_alone(place, &opened.sources);
     for name in rest {
@@ -84,7 +85,8 @@ pub fn check(desk: &Desk, Check { file, buffers }: Check) -> Result<Checked, Ref
     let checked = reading.workspace.parse(&file, None).map_err(Vec::from).and_then(|file| {
         let ruleset = relative(Path::new(""), &reading.ruleset_of(&file));
         let name = reading.name(&ruleset);
-        let subject = Subject { files: vec![file], ..Subject::open(&mut reading.workspace, &name, &Options::default())? };
+        let subject =
+            Subject { files: vec![file], ..Subject::open(&mut reading.workspace, &name, &Options::default())? };
         Ok(verify::problems(&mut reading.workspace, &subject))
     });
     Ok(Checked { problems: Problem::all(checked.unwrap_or_else(|problems| problems), &reading.workspace.sources) })

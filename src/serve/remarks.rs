@@ -33,7 +33,8 @@ impl Remarks {
     pub fn of(build: &mut Build) -> Remarks {
         // The form marks what is missing in its own, calmer way.
         let problems = build.problems.iter().filter(|problem| problem.code != Code::MissingInput).take(MOST_TRACED);
-        let mut remarks = Remarks { problems: problems.map(|problem| (problem.clone(), false)).collect(), ..Remarks::default() };
+        let mut remarks =
+            Remarks { problems: problems.map(|problem| (problem.clone(), false)).collect(), ..Remarks::default() };
         for finding in build.findings.iter().take(MOST_TRACED).cloned().collect::<Vec<_>>() {
             let kind = if finding.waived { "waived" } else { finding.kind.word() };
             let remark = Remark { kind, message: finding.message, help: None, name: Some(finding.name) };

@@ -60,7 +60,13 @@ fn own_rulesets(reading: &mut Reading) -> Vec<Pack> {
         let path = normalised(&reading.ruleset_of(&file));
         let (name, title) = (header.name.text.to_string(), header.title.as_ref().map(|title| title.text.to_string()));
         let ruleset = relative(Path::new(""), &path);
-        (path.parent() != Some(Path::new("rulesets"))).then(|| Pack { ruleset, name, title, built_in: false, examples: Vec::new() })
+        (path.parent() != Some(Path::new("rulesets"))).then(|| Pack {
+            ruleset,
+            name,
+            title,
+            built_in: false,
+            examples: Vec::new(),
+        })
     };
     files.into_iter().filter_map(pack).collect()
 }

@@ -65,7 +65,12 @@ impl<'o> Switches<'o> {
             at: Spot::new(rule.name().span, "", &self.opened.sources),
             on: self.on.contains(name),
             needs: needs(rule).collect(),
-            needed_by: self.on.iter().filter(|&&other| needs(self.rules[other]).any(|needed| *needed == *name)).map(|&other| other.to_owned()).collect(),
+            needed_by: self
+                .on
+                .iter()
+                .filter(|&&other| needs(self.rules[other]).any(|needed| *needed == *name))
+                .map(|&other| other.to_owned())
+                .collect(),
             rivals: self.rivals(name),
         };
         self.rules.iter().map(switch).collect()
@@ -87,7 +92,10 @@ impl<'o> Switches<'o> {
         let mut rivals = Vec::new();
         for ours in self.with_needs([name]) {
             for &theirs in &self.on {
-                let Some((span, mut reason)) = self.exclusion(ours, theirs).or_else(|| self.exclusion(theirs, ours)) else { continue };
+                let Some((span, mut reason)) = self.exclusion(ours, theirs).or_else(|| self.exclusion(theirs, ours))
+                else {
+                    continue;
+                };
                 if ours != name {
                     reason = format!("It needs `{ours}`. {reason}");
                 }
@@ -102,7 +110,8 @@ impl<'o> Switches<'o> {
         let line = self.rules[rule].syntax.body.iter().find(|line| {
             matches!(&line.kind, Kind::Relation(Relation::Excludes, names) if names.iter().any(|name| *name.text == *other))
         })?;
-        let shared: Vec<String> = self.targets(rule).intersection(&self.targets(other)).map(|target| format!("`{target}`")).collect();
+        let shared: Vec<String> =
+            self.targets(rule).intersection(&self.targets(other)).map(|target| format!("`{target}`")).collect();
         let why = match &line.doc {
             Some(doc) => format!(". {doc}"),
             None if shared.is_empty() => ".".to_owned(),
@@ -112,7 +121,11 @@ impl<'o> Switches<'o> {
     }
 
     fn targets(&self, rule: &str) -> IndexSet<&str> {
-        let changes = self.rules[rule].syntax.body.iter().filter_map(|line| if let Kind::Change(change) = &line.kind { Some(change) } else { None });
+        let changes = self.rules[rule]
+            .syntax
+            .body
+            .iter()
+            .filter_map(|line| if let Kind::Change(change) = &line.kind { Some(change) } else { None });
         changes.map(|change| self.opened.sources.text(change.target.span)).collect()
     }
 
@@ -120,8 +133,10 @@ impl<'o> Switches<'o> {
     fn wanted(&self, name: &str, on: bool) -> Result<IndexSet<&'o str>, Refusal> {
         let unknown = || Refusal::unusable(format!("There is no house rule called `{name}`."));
         let (&name, _) = self.rules.get_key_value(name).ok_or_else(unknown)?;
-        let barred: Vec<String> = if on { self.rivals(name).into_iter().map(|rival| rival.name).collect() } else { vec![name.to_owned()] };
-        let is_free = |rule: &str| !self.with_needs([rule]).iter().any(|needed| barred.iter().any(|barred| barred == needed));
+        let barred: Vec<String> =
+            if on { self.rivals(name).into_iter().map(|rival| rival.name).collect() } else { vec![name.to_owned()] };
+        let is_free =
+            |rule: &str| !self.with_needs([rule]).iter().any(|needed| barred.iter().any(|barred| barred == needed));
         let mut wanted = IndexSet::new();
         for asked in self.opened.plan.wanted.iter().map(|asked| &*asked.text) {
             // A campaign that loses one rule gives way to its others.
@@ -135,7 +150,8 @@ impl<'o> Switches<'o> {
     /// The rules with `name` on or off.
     pub fn plan(&self, name: &str, on: bool) -> Result<Plan, Refusal> {
         let (wanted, mut plan) = (self.wanted(name, on)?, self.opened.plan.clone());
-        let files: Vec<_> = self.with_needs(wanted.iter().copied()).iter().map(|&rule| self.rules[rule].name().span.file).collect();
+        let files: Vec<_> =
+            self.with_needs(wanted.iter().copied()).iter().map(|&rule| self.rules[rule].name().span.file).collect();
         plan.named_files.extend(self.opened.spare_files.iter().filter(|file| files.contains(&file.id)).cloned());
         plan.wanted = wanted.iter().filter_map(|&rule| Some(self.rules.get(rule)?.name().clone())).collect();
         Ok(plan)
@@ -155,7 +171,8 @@ impl<'o> Switches<'o> {
             wanted.retain(|rule| !rules.contains(rule));
         }
         // A needed rule is found by its name only if its file is in the plan.
-        let is_spare = |rule: &&str| self.opened.spare_files.iter().any(|file| file.id == self.rules[*rule].name().span.file);
+        let is_spare =
+            |rule: &&str| self.opened.spare_files.iter().any(|file| file.id == self.rules[*rule].name().span.file);
         let spare: Vec<&str> = self.with_needs(wanted.iter().copied()).into_iter().filter(is_spare).collect();
         let file = |rule: &str| self.rules.get(rule).map(|rule| rule.name().span.file);
         let unnamed = spare.into_iter().filter(|&rule| !wanted.iter().any(|&other| file(other) == file(rule)));

@@ -102,9 +102,17 @@ fn built(opened: &Opened, rules: &Rules, view: View) -> View {
     let mut build = Build::new(&rules.program, vehicle);
     // The page shows the errors itself, each with its place.
     let sheet = build.is_readable.then(|| report::Sheet { errors: Vec::new(), ..build.sheet(&rules.about) });
-    let sheet = sheet.map(|sheet| Sheet { html: html::sheet(&sheet), summary: sheet.summary, verdict: sheet.verdict, legal: sheet.legal });
+    let sheet = sheet.map(|sheet| Sheet {
+        html: html::sheet(&sheet),
+        summary: sheet.summary,
+        verdict: sheet.verdict,
+        legal: sheet.legal,
+    });
     let mut remarks = Remarks::of(&mut build);
-    let values = graph[PartId::VEHICLE].values.iter().filter(|&(_, &def)| !matches!(graph[def].ty, Type::List(_) | Type::Item(_)));
+    let values = graph[PartId::VEHICLE]
+        .values
+        .iter()
+        .filter(|&(_, &def)| !matches!(graph[def].ty, Type::List(_) | Type::Item(_)));
     let form = Form {
         fields: form(&mut build, &vehicle.inputs, &mut remarks, &opened.sources),
         waived: vehicle.waive.iter().map(|name| name.text.clone()).collect(),

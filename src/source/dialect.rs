@@ -36,7 +36,11 @@ impl Dialect {
     }
 
     /// Judges by the cells of one table, in any format. Without semicolons or decimal commas, a point is taken for granted.
-    pub fn of_table<'c>(cells: impl Iterator<Item = &'c str> + Clone, has_semicolons: bool, stated: Option<char>) -> Dialect {
+    pub fn of_table<'c>(
+        cells: impl Iterator<Item = &'c str> + Clone,
+        has_semicolons: bool,
+        stated: Option<char>,
+    ) -> Dialect {
         let marks = |bare_only, mark| shows(cells.clone(), bare_only, mark);
         let shown = || match (marks(false, '.'), marks(false, ',')) {
             (_, false) if !has_semicolons || marks(true, '.') => Some('.'),
@@ -104,7 +108,10 @@ fn regularity(sample: &str, delimiter: u8) -> usize {
 
 /// Whether any of these cells can only be read with this decimal mark.
 fn shows<'c>(cells: impl Iterator<Item = &'c str>, bare_only: bool, mark: char) -> bool {
-    let numbers = cells.map(str::trim).filter(|cell| cell.contains(['.', ','])).filter_map(|cell| Some((cell, &cell[digits(cell)?])));
+    let numbers = cells
+        .map(str::trim)
+        .filter(|cell| cell.contains(['.', ',']))
+        .filter_map(|cell| Some((cell, &cell[digits(cell)?])));
     let mut numbers = numbers.filter(|(cell, digits)| !bare_only || cell.trim_matches(['-', '%', ' ']) == *digits);
     numbers.any(|(_, digits)| reads(digits, mark).is_some() && reads(digits, other(mark)).is_none())
 }

@@ -104,6 +104,11 @@ impl Sources {
         self.0[file.0 as usize] = Arc::new(source);
     }
 
+    /// Forgets every text that was added after `last`.
+    pub fn keep_up_to(&mut self, last: Option<FileId>) {
+        self.0.truncate(last.map_or(0, |file| file.0 as usize + 1));
+    }
+
     pub fn get(&self, file: FileId) -> &Source {
         &self.0[file.0 as usize]
     }

@@ -22,7 +22,10 @@ fn measure(server: &Server, what: &str, target: Option<f64>, request: impl Fn(us
     times.sort_by(f64::total_cmp);
     let (median, slow) = (times[EDITS / 2], times[EDITS * 95 / 100]);
     let verdict = |target: f64| format!("  (target {target} ms: {})", if slow <= target { "met" } else { "MISSED" });
-    println!("{what:<48}median {median:>5.1} ms, 95th percentile {slow:>5.1} ms{}", target.map(verdict).unwrap_or_default());
+    println!(
+        "{what:<48}median {median:>5.1} ms, 95th percentile {slow:>5.1} ms{}",
+        target.map(verdict).unwrap_or_default()
+    );
 }
 
 fn main() {
@@ -34,7 +37,9 @@ fn main() {
     let campaign = server.post("view", &edited(&aircraft["text"], json!({ "rule": "recommended", "on": true }))).json();
 
     measure(&server, "an edit to the GURPS aircraft", Some(20.0), |round| edited(&aircraft["text"], power(round)));
-    measure(&server, "the same, under the recommended house rules", Some(20.0), |round| edited(&campaign["text"], power(round)));
+    measure(&server, "the same, under the recommended house rules", Some(20.0), |round| {
+        edited(&campaign["text"], power(round))
+    });
     measure(&server, "an edit to a house rule that it uses", None, |round| {
         let rule = format!("extends gurps\nhouse rule mine {{ change dr = {round} }}\n");
         let mut request = edited(&aircraft["text"], json!({ "path": ["house_rules"], "value": ["./mine.rules"] }));

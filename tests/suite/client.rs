@@ -25,7 +25,8 @@ impl Server {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let host = line.strip_prefix("http://").and_then(|rest| rest.strip_suffix("/\n")).unwrap_or_default().to_owned();
+        let host =
+            line.strip_prefix("http://").and_then(|rest| rest.strip_suffix("/\n")).unwrap_or_default().to_owned();
         Server { child, host }
     }
 

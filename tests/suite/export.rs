@@ -47,21 +47,41 @@ fn csv_holds_the_values_that_the_house_rules_leave_and_runs_nothing() {
 
 #[test]
 fn markdown_keeps_text_as_text_and_a_grid_as_a_grid() {
-    carts().run("export ./carts.rules frames").exits(0).says(r"| A\|B | 10% \* load | 5 | \*new\* | -- |").says("| Cart | 1,200 | 0.8 |").says("What &lt;b&gt; is");
-    carts().run("export ./carts.rules Grip").exits(0).says(r"| Ground \\ Load (t) | up to 1 | over 1 |").says("| Road | 90% | -- |");
+    carts()
+        .run("export ./carts.rules frames")
+        .exits(0)
+        .says(r"| A\|B | 10% \* load | 5 | \*new\* | -- |")
+        .says("| Cart | 1,200 | 0.8 |")
+        .says("What &lt;b&gt; is");
+    carts()
+        .run("export ./carts.rules Grip")
+        .exits(0)
+        .says(r"| Ground \\ Load (t) | up to 1 | over 1 |")
+        .says("| Road | 90% | -- |");
 }
 
 #[test]
 fn a_foundry_table_draws_by_the_die() {
     let table = carts().run(r#"export ./carts.rules 'Finds["Common"].d100' --format foundry"#).exits(0).json();
     assert_eq!(table["formula"], "1d100");
-    let results: Vec<_> = table["results"].as_array().unwrap().iter().map(|result| json!([result["range"], result["weight"], result["text"]])).collect();
-    assert_eq!(results, [json!([[1, 95], 95, "&lt;Ale&gt; (Worth: 1 gp)"]), json!([[96, 100], 5, "Lucky (Roll instead: Rare)"])]);
+    let results: Vec<_> = table["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|result| json!([result["range"], result["weight"], result["text"]]))
+        .collect();
+    assert_eq!(
+        results,
+        [json!([[1, 95], 95, "&lt;Ale&gt; (Worth: 1 gp)"]), json!([[96, 100], 5, "Lucky (Roll instead: Rare)"])]
+    );
     assert_eq!(table["results"][0]["_id"].as_str().unwrap().len(), 16);
 
     let table = carts().run("export ./carts.rules Frames --format foundry-13").exits(0).json();
     assert_eq!((&table["formula"], &table["results"][1]["range"]), (&json!("1d2"), &json!([2, 2])));
-    assert!(table["results"][0]["description"].as_str().unwrap().starts_with("Cart (Weight: 1,200 lb;") && table["results"][0]["text"].is_null());
+    assert!(
+        table["results"][0]["description"].as_str().unwrap().starts_with("Cart (Weight: 1,200 lb;")
+            && table["results"][0]["text"].is_null()
+    );
 }
 
 #[test]
@@ -91,7 +111,12 @@ fn what_can_not_be_exported_is_refused_with_the_way_forward() {
 #[test]
 fn sections_redirects_and_formulas_survive() {
     let folder = carts();
-    for (table, format, file) in [("Finds", "markdown", "Finds.md"), ("Finds", "csv", "Finds.csv"), ("Grip", "csv", "Grip.csv"), ("Frames", "markdown", "Frames.md")] {
+    for (table, format, file) in [
+        ("Finds", "markdown", "Finds.md"),
+        ("Finds", "csv", "Finds.csv"),
+        ("Grip", "csv", "Grip.csv"),
+        ("Frames", "markdown", "Frames.md"),
+    ] {
         let first = folder.run(&format!("export ./carts.rules {table} --format csv")).exits(0).out;
         folder.write(file, folder.run(&format!("export ./carts.rules {table} --format {format}")).out);
         let imported = folder.run(&format!("import {file} --rules ./carts.rules")).exits(0).out;
@@ -105,8 +130,15 @@ const ROWS: usize = 4;
 /// A type, and a cell of it for each row.
 fn column() -> impl Strategy<Value = (&'static str, Vec<String>)> {
     let of = |ty: &'static str, cell: BoxedStrategy<String>| (Just(ty), prop::collection::vec(cell, ROWS));
-    let decimal = || (-2_000_000..2_000_000, 0..4).prop_map(|(digits, places)| (f64::from(digits) / 10_f64.powi(places)).to_string());
-    let awkward = prop::sample::select(&["007", "1,500", "yes", "2d6", "1-3", "=A1", "'+1", "n/a", "5 kg", "**b**", "a\\|b", "&amp;", "<br>", "[a](b)", ""][..]);
+    let decimal = || {
+        (-2_000_000..2_000_000, 0..4).prop_map(|(digits, places)| (f64::from(digits) / 10_f64.powi(places)).to_string())
+    };
+    let awkward = prop::sample::select(
+        &[
+            "007", "1,500", "yes", "2d6", "1-3", "=A1", "'+1", "n/a", "5 kg", "**b**", "a\\|b", "&amp;", "<br>",
+            "[a](b)", "",
+        ][..],
+    );
     prop_oneof![
         of("number", decimal().boxed()),
         of("kg", prop_oneof![decimal(), "[1-9] t"].boxed()),

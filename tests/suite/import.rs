@@ -15,7 +15,12 @@ fn import(name: &str, content: impl AsRef<[u8]>, flags: &str) -> Run {
 /// The lines printed, without the padding in their cells.
 #[track_caller]
 fn prints(run: Run, expected: &str) -> Run {
-    let lines = |text: &str| text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty()).collect::<Vec<_>>();
+    let lines = |text: &str| {
+        text.lines()
+            .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(lines(&run.out), lines(expected), "{}", run.err);
     run
 }
@@ -40,9 +45,14 @@ fn a_messy_page_gives_a_table_with_the_right_values() {
          | Skiff | 1.5 t | 8,000¥ | 2d6 + 1 | yes |
          | Barge | 9,000 | 12,500¥ | — | no |",
     );
-    let run = run.says("page.txt:7: the row \"Hull | Mass | Cost | Damage | Sealed\" repeats the headings").says("\"Y\" is written \"yes\"");
+    let run = run
+        .says("page.txt:7: the row \"Hull | Mass | Cost | Damage | Sealed\" repeats the headings")
+        .says("\"Y\" is written \"yes\"");
     let folder = Folder::new();
-    folder.write("r.rules", format!("ruleset r\n{}mass = sum(h.mass for h in HullSizes)\ncost = HullSizes[\"Skiff\"].cost\n", run.out));
+    folder.write(
+        "r.rules",
+        format!("ruleset r\n{}mass = sum(h.mass for h in HullSizes)\ncost = HullSizes[\"Skiff\"].cost\n", run.out),
+    );
     let values = &folder.write("v.toml", "ruleset = './r.rules'").run("build v.toml --format json").json()["values"];
     assert_eq!((&values["mass"], &values["cost"]), (&json!(10_500), &json!(8_000)));
 }
@@ -132,9 +142,11 @@ fn every_table_of_a_markdown_file_is_named_from_its_heading() {
 
 #[test]
 fn a_row_that_stops_one_table_is_named_and_the_others_are_printed() {
-    let page = "Tools\n\nd6\tTool\n1-3\tSaw\n3-6\tAxe\n\nLoads\n\nName\tMass\nHay\t5\n\nGaps\n\nd6\tName\n1-2\tA\n4-6\tB\n";
+    let page =
+        "Tools\n\nd6\tTool\n1-3\tSaw\n3-6\tAxe\n\nLoads\n\nName\tMass\nHay\t5\n\nGaps\n\nd6\tName\n1-2\tA\n4-6\tB\n";
     let run = prints(import("p.txt", page, "").exits(2), "table Loads\n| name | mass: whole |\n| Hay | 5 |");
-    run.says("`Tools` stops at row 5: \"1-3\" and \"3-6\" overlap").says("`Gaps` stops at row 15: `Gaps` has no row for a roll of 3");
+    run.says("`Tools` stops at row 5: \"1-3\" and \"3-6\" overlap")
+        .says("`Gaps` stops at row 15: `Gaps` has no row for a roll of 3");
     for (csv, message) in [
         ("Name,Cost\nCart,8,000\n", "row 2: this row has 3 cells, but the headings have 2"),
         ("Name,Cost\nCart,1\nSled,2\ncart,3\n", "row 4: `T` has two rows called \"cart\""),
@@ -150,8 +162,14 @@ fn a_row_that_stops_one_table_is_named_and_the_others_are_printed() {
 
 #[test]
 fn no_cell_is_lost_from_an_odd_table() {
-    prints(import("t.txt", "Name\tNote\n\"Big\" gun\t\"loud\n#2\tx\u{1b}[2J\n", "").exits(0), "table T\n| name | note: text |\n| \"Big\" gun | \"loud |\n| #2 | x\u{fffd}[2J |");
-    prints(import("t.txt", "1-3\tRope\n4-6\tRags\n", "").exits(0), "table T\n| column_1: whole | column_2: text |\n| 1-3 | Rope |\n| 4-6 | Rags |");
+    prints(
+        import("t.txt", "Name\tNote\n\"Big\" gun\t\"loud\n#2\tx\u{1b}[2J\n", "").exits(0),
+        "table T\n| name | note: text |\n| \"Big\" gun | \"loud |\n| #2 | x\u{fffd}[2J |",
+    );
+    prints(
+        import("t.txt", "1-3\tRope\n4-6\tRags\n", "").exits(0),
+        "table T\n| column_1: whole | column_2: text |\n| 1-3 | Rope |\n| 4-6 | Rags |",
+    );
     prints(
         import("t.csv", "Name,Mass,Mass,,Note\n,kg,lb,,\nCart,1,2,,\"two\nlines\"\nSled,,4\n\nPrices vary.\n", "").exits(0),
         "table T\n| name | mass_kg: kg | mass_lb: lb | note: text |\n| Cart | 1 | 2 | two lines |\n| Sled | -- | 4 | |\n# Prices vary.",
@@ -161,8 +179,12 @@ fn no_cell_is_lost_from_an_odd_table() {
 
 #[test]
 fn repeated_first_cells_make_sections_or_the_user_names_the_keys() {
-    import("t.csv", "Kind,Size,Cost\nCart,Small,1\nCart,Large,2\nSled,Small,3\n", "").exits(0).says("table T by kind, size");
-    import("t.csv", "Cost,Top Speed\n1,5\n1,6\n", "--by 'Top Speed' --name Paces").exits(0).says("table Paces by top_speed");
+    import("t.csv", "Kind,Size,Cost\nCart,Small,1\nCart,Large,2\nSled,Small,3\n", "")
+        .exits(0)
+        .says("table T by kind, size");
+    import("t.csv", "Cost,Top Speed\n1,5\n1,6\n", "--by 'Top Speed' --name Paces")
+        .exits(0)
+        .says("table Paces by top_speed");
     import("t.csv", "Name,Cost\nCart,1\n", "--by nme").exits(2).says("Did you mean \"name\"?");
     import("t.csv", "Name,Cost\nCart,1\n", "--name 'two words'").exits(2).says("can't be a table's name");
 }
@@ -170,7 +192,10 @@ fn repeated_first_cells_make_sections_or_the_user_names_the_keys() {
 #[test]
 fn a_ruleset_lends_its_units_and_values() {
     let folder = Folder::new();
-    folder.write("r.rules", "ruleset r\nunit gp \"¤\"\nunit sp = 0.1 gp\ninput load: lb\ntable Goods\n  | name |\n  | Hay |\n");
+    folder.write(
+        "r.rules",
+        "ruleset r\nunit gp \"¤\"\nunit sp = 0.1 gp\ninput load: lb\ntable Goods\n  | name |\n  | Hay |\n",
+    );
     folder.write("goods.csv", "Name,Cost,Weight (lb),Note\nHay,5¤,1,load\nRope,7 sp,10% * load,load\n");
     let expected = "table Goods\n| name | cost: gp | weight: lb | note: text |\n| Hay | 5¤ | 1 | load |\n| Rope | 7 sp | 10% * load | load |";
     prints(folder.run("import goods.csv --rules ./r.rules").exits(0), expected);
@@ -182,7 +207,10 @@ fn standard_input_is_read_in_any_format() {
     for text in ["Name\tMass\nCart\t5\n", "Name,Mass\nCart,5\n", "|Name|Mass|\n|-|-|\n|Cart|5|\n"] {
         let pasted = std::fs::File::open(folder.write("pasted", text).path("pasted")).unwrap();
         let printed = folder.command("import -").stdin(pasted).output().unwrap().stdout;
-        assert_eq!(String::from_utf8(printed).unwrap(), "table Imported\n  | name | mass: whole |\n  | Cart | 5           |\n");
+        assert_eq!(
+            String::from_utf8(printed).unwrap(),
+            "table Imported\n  | name | mass: whole |\n  | Cart | 5           |\n"
+        );
     }
 }
 
@@ -200,13 +228,20 @@ fn a_workbook_keeps_what_its_formats_show() {
         | 01–60 | None | 2020-01-20 |
         | 61–99 | Flat | |
         | 00 | Fire | |";
-    prints(import("e.xlsx", workbook("engines.xlsx"), "").exits(0), expected).says("cell B5 is merged").says("cell C2 is a date");
+    prints(import("e.xlsx", workbook("engines.xlsx"), "").exits(0), expected)
+        .says("cell B5 is merged")
+        .says("cell C2 is a date");
     import("u.xlsx", workbook("unsaved.xlsx"), "").exits(2).says("cell B3 is a formula whose result was never saved");
     import("cut.xlsx", &workbook("engines.xlsx")[..900], "").exits(2).says("can't be read as an xlsx workbook");
 }
 
 fn foundry(formula: &str, results: serde_json::Value) -> Run {
-    import("t.json", json!({ "name": "Hull woes", "description": "<p>At sea.</p>", "formula": formula, "results": results }).to_string(), "")
+    import(
+        "t.json",
+        json!({ "name": "Hull woes", "description": "<p>At sea.</p>", "formula": formula, "results": results })
+            .to_string(),
+        "",
+    )
 }
 
 #[test]
@@ -225,8 +260,12 @@ fn foundry_11_12_and_13_give_the_same_table() {
 
 #[test]
 fn foundry_overlaps_gaps_and_modifiers_keep_their_meaning() {
-    let results = |ranges: [[i32; 2]; 2]| json!([{ "text": "A", "range": ranges[0] }, { "text": "B", "range": ranges[1] }]);
-    foundry("d6", results([[1, 4], [4, 6]])).exits(0).says("| 1-3 | A | | 4 | A; B | | 5-6 | B |").says("draws 2 results at once");
+    let results =
+        |ranges: [[i32; 2]; 2]| json!([{ "text": "A", "range": ranges[0] }, { "text": "B", "range": ranges[1] }]);
+    foundry("d6", results([[1, 4], [4, 6]]))
+        .exits(0)
+        .says("| 1-3 | A | | 4 | A; B | | 5-6 | B |")
+        .says("draws 2 results at once");
     foundry("d6", results([[1, 2], [5, 6]])).exits(0).says("| 3-4 | Roll again | again |");
     foundry("1d6*10+1d6", results([[11, 36], [41, 66]])).exits(0).says("| d66 | result | | 11-36 | A | | 41-66 | B |");
     foundry("1d6 - 3", results([[-2, 0], [1, 3]])).exits(0).says("| total: whole | result: text | | -2 to 0 | A |");

@@ -1,25 +1,24 @@
 //! Runs the real program, as a user would. One test program, so that it is linked only once.
 
 mod client;
-mod harness;
-
 mod commands;
 mod diagnostics;
 mod dice_packs;
 mod docs;
+mod export;
 mod files;
 mod fleets;
-mod export;
 mod fmt;
-mod import;
 mod formats;
 mod gurps;
+mod harness;
+mod import;
 mod language;
 mod library;
-mod packs;
-mod properties;
+mod lsp;
 mod odds;
 mod packs;
+mod properties;
 mod roll;
 mod search;
 mod serve;

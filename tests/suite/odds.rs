@@ -191,15 +191,8 @@ fn a_mistaken_question_or_vehicle_is_refused() {
 #[test]
 fn histograms() {
     let folder = scrapyard();
-    let questions = [
-        "drive",
-        "omen",
-        "haunted",
-        "100d20",
-        "speed --with tuned",
-        "loot --samples 2000",
-        "'2 ^ (roll 3d6) * seats'",
-    ];
+    let questions =
+        ["drive", "omen", "haunted", "100d20", "speed --with tuned", "loot --samples 2000", "'2 ^ (roll 3d6) * seats'"];
     snapshot(
         "odds-histograms",
         &questions.map(|question| folder.run(&format!("odds scrap.rules {question}")).exits(0).out).join("\n"),

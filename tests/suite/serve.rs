@@ -71,7 +71,9 @@ fn column(list: &Json, key: &str) -> Json {
 #[test]
 fn the_page_and_all_that_it_loads_come_from_the_program() {
     let bench = Bench::new();
-    let get = |path: &str| Reply::read(bench.server.begin(&format!("GET {path} HTTP/1.1\r\nHost: {}", bench.server.host), ""));
+    let get = |path: &str| {
+        Reply::read(bench.server.begin(&format!("GET {path} HTTP/1.1\r\nHost: {}", bench.server.host), ""))
+    };
     let page = get("/").text;
     let loaded: Vec<&str> = page.split("=\"/").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
     assert!(loaded.contains(&"main.js") && !page.contains("://"), "{page}");
@@ -94,7 +96,10 @@ fn a_missing_folder_or_a_taken_port_is_explained() {
 #[test]
 fn the_shelf_has_the_folders_vehicles_and_every_pack_opens() {
     let bench = Bench::new();
-    bench.folder.write("bench/fleet/punt.toml", "ruleset = \"../barges.rules\"").write("bench/torn.toml", "ruleset = \"");
+    bench
+        .folder
+        .write("bench/fleet/punt.toml", "ruleset = \"../barges.rules\"")
+        .write("bench/torn.toml", "ruleset = \"");
     bench.folder.write("bench/mine/a.rules", "ruleset mine").write("bench/mine/b.rules", "x = 1");
     let shelf = bench.post("shelf", json!({})).json();
     assert_eq!(column(&shelf["vehicles"], "file"), json!(["torn.toml", "fleet/punt.toml"]));
@@ -103,7 +108,9 @@ fn the_shelf_has_the_folders_vehicles_and_every_pack_opens() {
     assert!(named(&shelf["packs"], "name", "kage")["examples"][0].is_object());
     for pack in shelf["packs"].as_array().unwrap() {
         let examples = pack["examples"].as_array().unwrap().iter().map(|example| bench.post("open", example.clone()));
-        for paper in examples.chain([bench.post("new", json!({ "ruleset": pack["ruleset"] }))]).map(|reply| reply.json()) {
+        for paper in
+            examples.chain([bench.post("new", json!({ "ruleset": pack["ruleset"] }))]).map(|reply| reply.json())
+        {
             let view = bench.post("view", paper.clone()).json();
             assert!(paper["revision"].is_null() && view["sheet"].is_object(), "{paper}: {}", view["problems"]);
         }
@@ -115,15 +122,22 @@ fn the_form_follows_the_vehicle() {
     let bench = Bench::new();
     let empty = bench.view("ruleset = \"./barges.rules\"", json!([]));
     let hull = field(&empty, "hull");
-    assert_eq!(json!([hull["needed"], hull["choices"], hull["help"]]), json!([true, ["Punt", "Narrow"], "The shape of the boat."]));
+    assert_eq!(
+        json!([hull["needed"], hull["choices"], hull["help"]]),
+        json!([true, ["Punt", "Narrow"], "The shape of the boat."])
+    );
     assert_eq!(empty["problems"], json!([]));
 
     let punt = bench.view(PUNT, json!([]));
     assert_eq!(field(&punt, "mules")["bounds"], "at least 1 and at most 2");
     assert!(!column(&punt["form"]["fields"], "id").as_array().unwrap().contains(&"colour".into()));
 
-    let holds = "holds = [{ name = \"Fore\", crates = [{ ware = \"flour\" }, { kind = \"Stone\" }] }, { name = \"Aft\" }]";
-    let view = bench.view(&format!("{PUNT}painted = \"Yes\"\ndiscount = 0.07\n{holds}"), json!([{ "path": ["hull"], "value": "Narrow" }]));
+    let holds =
+        "holds = [{ name = \"Fore\", crates = [{ ware = \"flour\" }, { kind = \"Stone\" }] }, { name = \"Aft\" }]";
+    let view = bench.view(
+        &format!("{PUNT}painted = \"Yes\"\ndiscount = 0.07\n{holds}"),
+        json!([{ "path": ["hull"], "value": "Narrow" }]),
+    );
     assert_eq!(field(&view, "mules")["most"], 6.0);
     assert_eq!(field(&view, "colour")["shown"], "Green");
     assert_eq!(json!([field(&view, "discount")["given"], field(&view, "painted")["given"]]), json!([["7"], ["yes"]]));
@@ -138,7 +152,8 @@ fn the_form_follows_the_vehicle() {
 fn findings_and_mistakes_stand_beside_their_fields() {
     let bench = Bench::new();
     let said = |view: &Json, id: &str| field(view, id)["remarks"][0]["message"].as_str().unwrap_or("").to_owned();
-    let sunk = bench.view(&format!("{PUNT}holds = [{{ name = \"A\", crates = [{{ ware = \"Flour\", count = 11 }}] }}]"), json!([]));
+    let sunk = bench
+        .view(&format!("{PUNT}holds = [{{ name = \"A\", crates = [{{ ware = \"Flour\", count = 11 }}] }}]"), json!([]));
     assert_eq!(said(&sunk, "hull"), "A Punt carries 500 lb, not 550 lb.");
     assert_eq!((said(&sunk, "mules").as_str(), &sunk["sheet"]["legal"]), ("", &json!(false)));
 
@@ -148,7 +163,9 @@ fn findings_and_mistakes_stand_beside_their_fields() {
     let misread = bench.view(&format!("{PUNT}mules = \"two\"\nboilers = 2\ncolour = \"Red\""), json!([]));
     assert!(misread["sheet"].is_null());
     assert!(said(&misread, "mules").contains("takes a whole number"));
-    assert!(said(&misread, "boilers").contains("no input called") && said(&misread, "colour").contains("does not apply"));
+    assert!(
+        said(&misread, "boilers").contains("no input called") && said(&misread, "colour").contains("does not apply")
+    );
     assert_eq!(field(&misread, "boilers")["control"], "stray");
 }
 
@@ -159,13 +176,17 @@ fn switches_say_what_holds_them() {
     let (switches, text) = (&view["ruleset"]["switches"], view["text"].as_str().unwrap());
     assert_eq!(column(switches, "on"), json!([true, false, true, true]));
     assert_eq!(named(switches, "name", "dear")["needed_by"], json!(["hard-times"]));
-    assert_eq!(named(switches, "name", "steam")["rivals"][0]["reason"], "`steam` excludes `tired-mules`. An engine does not tire.");
+    assert_eq!(
+        named(switches, "name", "steam")["rivals"][0]["reason"],
+        "`steam` excludes `tired-mules`. An engine does not tire."
+    );
     assert_eq!((figure(&view, "speed"), figure(&view, "cost")), ("1 mph", "30 gp"));
 
     // The campaign gives way to those of its rules that can stay.
     let steam = bench.edited(text, json!([{ "rule": "steam", "on": true }]));
     assert_eq!(steam, format!("{PUNT}house_rules = [\"dear\", \"steam\"]\n"));
-    let effect = bench.ask("effect", &format!("{steam}boilers = 3"), json!({ "rule": "steam" })).json()["html"].to_string();
+    let effect =
+        bench.ask("effect", &format!("{steam}boilers = 3"), json!({ "rule": "steam" })).json()["html"].to_string();
     assert!(effect.contains(">2 mph<") && effect.contains(">15 mph<") && !effect.contains("cost"), "{effect}");
     assert_eq!(bench.ask("effect", PUNT, json!({ "rule": "sails" })).status, 422);
 }
@@ -178,7 +199,8 @@ fn a_rule_from_a_file_is_named_by_its_file() {
     let on = bench.view(PUNT, json!([{ "rule": "ten", "on": true }]));
     assert_eq!(on["text"], format!("{PUNT}house_rules = [\"./more/ours.rules:ten\"]\n"));
     assert_eq!(figure(&on, "speed"), "12 mph");
-    let off = bench.view(&format!("{PUNT}house_rules = [\"./more/ours.rules\"]\n"), json!([{ "rule": "ten", "on": false }]));
+    let off =
+        bench.view(&format!("{PUNT}house_rules = [\"./more/ours.rules\"]\n"), json!([{ "rule": "ten", "on": false }]));
     assert_eq!(figure(&off, "speed"), "3 mph");
 }
 
@@ -217,12 +239,17 @@ fn edits_on_disk_and_unsaved_rules_show_at_once() {
 fn a_rule_that_is_off_and_unsaved_is_checked_in_place() {
     let bench = Bench::new();
     let paper = bench.post("new", json!({ "ruleset": "barges", "file": "Our 2 Rules.rules" })).json();
-    let check = |text: &Json| bench.post("check", json!({ "file": paper["file"], "buffers": { "Our 2 Rules.rules": text } })).json();
+    let check = |text: &Json| {
+        bench.post("check", json!({ "file": paper["file"], "buffers": { "Our 2 Rules.rules": text } })).json()
+    };
     assert_eq!(check(&paper["text"])["problems"], json!([]));
     // The boat is two UTF-16 units long.
     let problems = check(&"extends barges\nhouse rule a \"🛶\" { change speed = sped }".into());
     let place = &problems["problems"][0]["places"][0];
-    assert_eq!(json!([place["file"], place["line"], place["from"], place["to"]]), json!(["Our 2 Rules.rules", 2, 35, 39]));
+    assert_eq!(
+        json!([place["file"], place["line"], place["from"], place["to"]]),
+        json!(["Our 2 Rules.rules", 2, 35, 39])
+    );
     assert_eq!(bench.post("new", json!({ "ruleset": "barges", "file": "barges.rules" })).status, 409);
 }
 
@@ -230,8 +257,10 @@ fn a_rule_that_is_off_and_unsaved_is_checked_in_place() {
 fn a_kept_roll_outlasts_the_seed() {
     let bench = Bench::new();
     let first = bench.view(&format!("{PUNT}painted = true\nseed = 1\n"), json!([]));
-    let kept = bench.edited(first["text"].as_str().unwrap(), json!([{ "path": ["age"], "value": field(&first, "age")["keep"] }]));
-    let later: Vec<Json> = (2..12).map(|seed| bench.view(&kept, json!([{ "path": ["seed"], "value": seed }]))).collect();
+    let kept = bench
+        .edited(first["text"].as_str().unwrap(), json!([{ "path": ["age"], "value": field(&first, "age")["keep"] }]));
+    let later: Vec<Json> =
+        (2..12).map(|seed| bench.view(&kept, json!([{ "path": ["seed"], "value": seed }]))).collect();
     assert!(later.iter().all(|view| figure(view, "age") == figure(&first, "age")));
     assert!(later.iter().any(|view| figure(view, "luck") != figure(&first, "luck")));
     assert_eq!(field(&first, "holds")["keep"], json!([{ "name": "Main" }]));
@@ -240,7 +269,9 @@ fn a_kept_roll_outlasts_the_seed() {
 #[test]
 fn plots_and_odds_have_the_figures() {
     let bench = Bench::new();
-    let plot = |value: &str, rule: Json| bench.ask("plot", PUNT, json!({ "value": value, "input": "mules", "settings": ["1", "2", "3"], "rule": rule }));
+    let plot = |value: &str, rule: Json| {
+        bench.ask("plot", PUNT, json!({ "value": value, "input": "mules", "settings": ["1", "2", "3"], "rule": rule }))
+    };
     let curves = plot("speed", "tired-mules".into()).json();
     assert_eq!(column(&curves["series"][0]["points"], "y"), json!([2.0, 4.0, null]));
     assert_eq!(column(&curves["series"][1]["points"], "y"), json!([1.0, 2.0, null]));

@@ -21,14 +21,19 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     let mut rows = match quoted_rows(text, whole, delimiter) {
         Ok(rows) => rows,
         // A web page does not quote its cells, so its quotation marks are its own.
-        Err(_) if delimiter == b'\t' => layout::lines(text).map(|(at, line)| row(whole.within(at..at + line.len()), line.split('\t'))).collect(),
+        Err(_) if delimiter == b'\t' => {
+            layout::lines(text).map(|(at, line)| row(whole.within(at..at + line.len()), line.split('\t'))).collect()
+        }
         Err(_) if !is_csv => Vec::new(),
         Err(problem) => return Err(problem.into()),
     };
     // Text copied from a chat or a wiki often comes inside a fence.
     rows.retain(|row| !(row.width() == 1 && row.cell(0).starts_with("```")));
     if let Some(wide) = rows.iter().find(|row| row.width() > MOST_COLUMNS).filter(|_| is_csv || is_pasted) {
-        return Err(Diagnostic::error(Code::Limit, "this row has more than 1,000 cells").at(wide.span, "").help("Turn the table on its side, or split it.").into());
+        return Err(Diagnostic::error(Code::Limit, "this row has more than 1,000 cells")
+            .at(wide.span, "")
+            .help("Turn the table on its side, or split it.")
+            .into());
     }
     rows.iter_mut().for_each(|row| row.cells.truncate(row.width().max(MOST_COLUMNS)));
     let mut contents = Contents { has_semicolons: delimiter == b';', ..Contents::default() };
@@ -51,7 +56,8 @@ fn row<'c>(span: Span, cells: impl Iterator<Item = &'c str>) -> Row {
 
 /// Every row, with an empty one for any blank lines.
 fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<Row>, Diagnostic> {
-    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let (mut rows, mut record, mut start) = (Vec::new(), csv::StringRecord::new(), 0);
     loop {
         let is_read = reader.read_record(&mut record);
@@ -67,8 +73,13 @@ fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<Row>, Diagn
                 start += written.len();
             }
             _ => {
-                let problem = Diagnostic::error(Code::TableShape, "a cell in this row opens with a quotation mark, but does not end with one");
-                return Err(problem.at(span, "").help(r#"Put quotes around the whole cell, and double those inside it, as in """Big"" gun"."#));
+                let problem = Diagnostic::error(
+                    Code::TableShape,
+                    "a cell in this row opens with a quotation mark, but does not end with one",
+                );
+                return Err(problem
+                    .at(span, "")
+                    .help(r#"Put quotes around the whole cell, and double those inside it, as in """Big"" gun"."#));
             }
         }
     }
@@ -77,7 +88,11 @@ fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<Row>, Diagn
 /// The CSV reader forgives a stray quotation mark by dropping it, or by running rows together.
 fn is_faithful(mut line: &str, record: &csv::StringRecord) -> bool {
     record.iter().all(|cell| {
-        let rest = if line.starts_with('"') { line.strip_prefix(&format!("\"{}\"", cell.replace('"', "\"\""))) } else { line.strip_prefix(cell) };
+        let rest = if line.starts_with('"') {
+            line.strip_prefix(&format!("\"{}\"", cell.replace('"', "\"\"")))
+        } else {
+            line.strip_prefix(cell)
+        };
         line = rest.and_then(|rest| rest.get(1..)).unwrap_or("");
         rest.is_some()
     })

@@ -24,18 +24,23 @@ fn is_rule(line: &str) -> bool {
 /// A line without its indentation, or the marks of a quotation.
 fn unquoted(line: &str) -> &str {
     let line = line.trim();
-    Some(line.trim_start_matches(['>', ' '])).filter(|inner| inner.is_empty() || inner.starts_with(['|', '#'])).unwrap_or(line)
+    Some(line.trim_start_matches(['>', ' ']))
+        .filter(|inner| inner.is_empty() || inner.starts_with(['|', '#']))
+        .unwrap_or(line)
 }
 
 pub fn read(text: &str, whole: Span) -> Contents {
-    let (spans, lines): (Vec<Span>, Vec<&str>) = layout::lines(text).map(|(at, line)| (whole.within(at..at + line.len()), unquoted(line))).unzip();
+    let (spans, lines): (Vec<Span>, Vec<&str>) =
+        layout::lines(text).map(|(at, line)| (whole.within(at..at + line.len()), unquoted(line))).unzip();
     let mut contents = Contents::default();
     let mut next = Found::default();
     let (mut is_open, mut is_apart) = (false, false);
     for (index, (&span, &line)) in spans.iter().zip(&lines).enumerate() {
         let notes = &mut contents.notes;
         // After a blank line, rows with no headings of their own go on with the table above.
-        let goes_on = is_open && line.contains('|') && (!is_apart || line.starts_with('|') && !lines.get(index + 1).is_some_and(|next| is_rule(next)));
+        let goes_on = is_open
+            && line.contains('|')
+            && (!is_apart || line.starts_with('|') && !lines.get(index + 1).is_some_and(|next| is_rule(next)));
         match contents.tables.last_mut().filter(|_| goes_on) {
             _ if line.is_empty() => {}
             Some(table) if table.rows.is_empty() && is_rule(line) => {}
@@ -66,12 +71,15 @@ fn raise_headings(table: &mut Found) {
 
 /// Gathers what a line outside any table says of the next one.
 fn read_prose(line: &str, below: &str, next: &mut Found) {
-    let is_underline = |line: &str| line.len() >= 3 && (line.bytes().all(|b| b == b'=') || line.bytes().all(|b| b == b'-'));
+    let is_underline =
+        |line: &str| line.len() >= 3 && (line.bytes().all(|b| b == b'=') || line.bytes().all(|b| b == b'-'));
     let heading = Some(line.trim_start_matches('#')).filter(|words| words.len() < line.len() && words.starts_with(' '));
     let is_bold = line.len() > 4 && line.starts_with("**") && line[2..].find("**") == Some(line.len() - 4);
     if let Some(clause) = line.strip_prefix("<!--").and_then(|comment| comment.strip_suffix("-->")).map(str::trim) {
         next.interpolate |= clause == "interpolate";
-        next.by.extend(clause.strip_prefix("by ").into_iter().flat_map(|keys| keys.split(',')).map(|key| key.trim().to_owned()));
+        next.by.extend(
+            clause.strip_prefix("by ").into_iter().flat_map(|keys| keys.split(',')).map(|key| key.trim().to_owned()),
+        );
     } else if heading.is_some() || is_bold || is_underline(below) {
         next.title = Some(from_markdown(heading.unwrap_or(line).trim_end_matches('#').trim()).0);
         next.description.clear();
@@ -83,7 +91,8 @@ fn read_prose(line: &str, below: &str, next: &mut Found) {
 }
 
 fn row(line: &str, span: Span, notes: &mut Vec<Note>) -> Row {
-    let (cells, links): (Vec<String>, Vec<bool>) = cells(line).into_iter().map(|cell| from_markdown(cell.trim())).unzip();
+    let (cells, links): (Vec<String>, Vec<bool>) =
+        cells(line).into_iter().map(|cell| from_markdown(cell.trim())).unzip();
     notes.extend(links.contains(&true).then(|| (span, "a link's words are kept, but not its address".to_owned())));
     Row::new(span, cells)
 }

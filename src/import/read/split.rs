@@ -37,8 +37,12 @@ fn is_text(row: &Row, below: &[Row], is_first: bool) -> bool {
         1 => !(row.width() == 2 && (1..=2).contains(&next)),
         // A title may have a date or a name beside it.
         filled => {
-            let wider = below.iter().take(4).map(|row| row.filled().count()).filter(|&count| count > 1).collect::<Vec<_>>();
-            is_first && !wider.is_empty() && wider.iter().all(|&count| count > row.width()) && (next == 0 || wider[0] >= 2 * filled)
+            let wider =
+                below.iter().take(4).map(|row| row.filled().count()).filter(|&count| count > 1).collect::<Vec<_>>();
+            is_first
+                && !wider.is_empty()
+                && wider.iter().all(|&count| count > row.width())
+                && (next == 0 || wider[0] >= 2 * filled)
         }
     }
 }
@@ -58,12 +62,14 @@ impl Splitter<'_> {
     fn starts_table(&self, row: &Row, next: Option<&Row>) -> bool {
         let Some(table) = self.tables.last() else { return true };
         let of_numbers = || (0..self.numbers.len()).filter(|&column| self.numbers[column] * 2 > table.rows.len());
-        let fits = of_numbers().any(|column| starts_as_number(row.cell(column))) && row.width() <= table.header.cells.len();
+        let fits =
+            of_numbers().any(|column| starts_as_number(row.cell(column))) && row.width() <= table.header.cells.len();
         let has_numbers = |row: &Row| row.filled().any(starts_as_number);
         match self.text.len() {
             _ if table.rows.is_empty() && self.text.is_empty() => false,
             0 => {
-                let differs = of_numbers().any(|column| row.cell(column).contains(char::is_alphabetic)) || row.width() != table.header.width();
+                let differs = of_numbers().any(|column| row.cell(column).contains(char::is_alphabetic))
+                    || row.width() != table.header.width();
                 differs && !has_numbers(row) && next.is_some_and(has_numbers) && !row.repeats(&table.header)
             }
             1 => !fits && next.is_some_and(|next| next.width() > 0),
@@ -74,9 +80,14 @@ impl Splitter<'_> {
     fn start(&mut self, row: &Row) {
         let mut table = Found { header: row.clone(), ..Found::default() };
         // The title is the last short line, and at most two lines lie between it and the table.
-        let is_title = |line: &Row| line.text().split_whitespace().count() <= 9 && !line.text().ends_with(['.', '!', '?', ':']);
+        let is_title =
+            |line: &Row| line.text().split_whitespace().count() <= 9 && !line.text().ends_with(['.', '!', '?', ':']);
         let near = self.text.len().saturating_sub(3);
-        let title = if self.tables.is_empty() && self.text.len() <= 3 { self.text.iter().position(is_title) } else { self.text[near..].iter().rposition(is_title).map(|at| near + at) };
+        let title = if self.tables.is_empty() && self.text.len() <= 3 {
+            self.text.iter().position(is_title)
+        } else {
+            self.text[near..].iter().rposition(is_title).map(|at| near + at)
+        };
         if let Some(title) = title {
             let mut lines = self.text.split_off(title).into_iter().map(|line| line.text());
             (table.title, table.description) = (lines.next(), lines.collect());
@@ -90,7 +101,8 @@ impl Splitter<'_> {
             table.header.cells.fill(String::new());
             self.notes.push((row.span, "this table has no headings, so its columns are numbered".to_owned()));
         } else if row.filled().any(is_number) && table.grid_keys().is_none() {
-            self.notes.push((row.span, format!("{} is taken as the headings, though it holds numbers", quoted(&row.text()))));
+            self.notes
+                .push((row.span, format!("{} is taken as the headings, though it holds numbers", quoted(&row.text()))));
         }
         self.tables.push(table);
         self.numbers.clear();
@@ -119,7 +131,8 @@ impl Splitter<'_> {
         } else {
             "left out"
         };
-        self.notes.push((first.span, format!("not in any table, so {fate}: {} of text", counted(self.text.len(), "line"))));
+        self.notes
+            .push((first.span, format!("not in any table, so {fate}: {} of text", counted(self.text.len(), "line"))));
         self.text.clear();
     }
 }

@@ -29,23 +29,38 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 
 pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Contents> {
     let unreadable = |_: XlsxError| {
-        Diagnostic::error(Code::Unreadable, format!("`{name}` can't be read as an xlsx workbook")).help("Save it again as xlsx or CSV, with no password.")
+        Diagnostic::error(Code::Unreadable, format!("`{name}` can't be read as an xlsx workbook"))
+            .help("Save it again as xlsx or CSV, with no password.")
     };
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let (mut contents, mut problems) = (Contents::default(), Vec::new());
-    let sheets: Vec<String> = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet).map(|sheet| sheet.name.clone()).collect();
+    let sheets: Vec<String> = workbook
+        .sheets_metadata()
+        .iter()
+        .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet)
+        .map(|sheet| sheet.name.clone())
+        .collect();
     for title in sheets {
-        let too_large = || Diagnostic::error(Code::Limit, format!("the sheet {} holds more than 16 MB", quoted(&title))).help("Copy the table to a workbook of its own.");
+        let too_large = || {
+            Diagnostic::error(Code::Limit, format!("the sheet {} holds more than 16 MB", quoted(&title)))
+                .help("Copy the table to a workbook of its own.")
+        };
         let sheet = read_sheet(&mut workbook, &title).map_err(unreadable)?.ok_or_else(too_large)?;
         let rows = rows(&sheet, &format!("{name}, sheet {title}"), sources).ok_or_else(too_large)?;
         for &((row, column), stops, doubt) in &sheet.doubts {
-            let (span, message) = (rows.get(row as usize).map(|row| row.span), format!("cell {} {doubt}", cell_name(row, column)));
+            let (span, message) =
+                (rows.get(row as usize).map(|row| row.span), format!("cell {} {doubt}", cell_name(row, column)));
             match span.filter(|_| !stops) {
                 Some(span) => contents.notes.push((span, message)),
-                None => problems.push(Diagnostic::error(Code::BadCell, message).maybe_at(span, "").help("Open the workbook in a spreadsheet, and save it again.")),
+                None => problems.push(
+                    Diagnostic::error(Code::BadCell, message)
+                        .maybe_at(span, "")
+                        .help("Open the workbook in a spreadsheet, and save it again."),
+                ),
             }
         }
-        let is_named = !title.strip_prefix("Sheet").is_some_and(|number| number.trim().bytes().all(|b| b.is_ascii_digit()));
+        let is_named =
+            !title.strip_prefix("Sheet").is_some_and(|number| number.trim().bytes().all(|b| b.is_ascii_digit()));
         for mut table in split::tables(rows, true, &mut contents.notes) {
             table.title = table.title.or_else(|| is_named.then(|| title.clone()));
             contents.tables.push(table);
@@ -80,7 +95,8 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Sheet>, Xls
     drop(reader);
     // A cell merged down a column speaks for each of its rows.
     let last = sheet.cells.keys().next_back().map_or(0, |(row, _)| *row);
-    for merged in workbook.merge_cells_by_sheet_name(title)?.into_iter().filter(|merged| merged.start.1 == merged.end.1) {
+    for merged in workbook.merge_cells_by_sheet_name(title)?.into_iter().filter(|merged| merged.start.1 == merged.end.1)
+    {
         let Some(text) = sheet.cells.get(&merged.start).cloned() else { continue };
         let below = merged.start.0 + 1..=merged.end.0.min(last);
         size += (text.len() + 1) * below.size_hint().0;
@@ -96,7 +112,8 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Sheet>, Xls
 /// Every row from the first, with only the columns in use. Messages point into a listing whose lines are the rows.
 fn rows(sheet: &Sheet, name: &str, sources: &mut Sources) -> Option<Vec<Row>> {
     const MOST_ROWS: usize = 1 << 20;
-    let columns: Vec<u32> = sheet.cells.keys().map(|(_, column)| *column).collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+    let columns: Vec<u32> =
+        sheet.cells.keys().map(|(_, column)| *column).collect::<std::collections::BTreeSet<_>>().into_iter().collect();
     let count = sheet.cells.keys().next_back().map_or(0, |(row, _)| *row as usize + 1);
     if count > MOST_ROWS || count * columns.len() > limits::FILE_BYTES / 2 {
         return None;
@@ -120,7 +137,9 @@ fn shown(value: &DataRef, format: &str) -> String {
         DataRef::DateTime(date) => match date.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
             (.., hour, minute, second, _) if date.as_f64() < 1.0 => format!("{hour}:{minute:02}:{second:02}"),
-            (year, month, day, hour, minute, second, _) => format!("{year}-{month:02}-{day:02} {hour}:{minute:02}:{second:02}"),
+            (year, month, day, hour, minute, second, _) => {
+                format!("{year}-{month:02}-{day:02} {hour}:{minute:02}:{second:02}")
+            }
         },
         DataRef::Error(error) => error.to_string(),
         DataRef::Empty => String::new(),
@@ -136,7 +155,11 @@ fn formatted(number: f64, format: &str) -> String {
     let shown = format.replace("[$", "[");
     let (before, after) = shown.split_at(shown.find(['0', '#']).unwrap_or(0));
     let sign = if number < 0.0 { "-" } else { "" };
-    match (before.chars().find(|&c| is_currency(c)), after.chars().find(|&c| is_currency(c)), after.split('"').nth(1).map(str::trim)) {
+    match (
+        before.chars().find(|&c| is_currency(c)),
+        after.chars().find(|&c| is_currency(c)),
+        after.split('"').nth(1).map(str::trim),
+    ) {
         (Some(symbol), ..) => format!("{sign}{symbol}{}", digits(number.abs())),
         (_, Some(symbol), _) => format!("{}{symbol}", digits(number)),
         // A comma after the digits shows thousands, so the unit is not the number's own.

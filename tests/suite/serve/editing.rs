@@ -76,7 +76,8 @@ fn new_items_go_under_headings_in_their_own_place() {
     assert_eq!(text, format!("{PUNT}mules = 2\n{holds}"));
 
     // An emptied list stays empty, though its default is not.
-    let emptied = bench.edited(&text, json!([set(json!(["holds", 0]), Json::Null), set(json!(["holds", 0]), Json::Null)]));
+    let emptied =
+        bench.edited(&text, json!([set(json!(["holds", 0]), Json::Null), set(json!(["holds", 0]), Json::Null)]));
     assert_eq!(emptied, format!("{PUNT}mules = 2\nholds = []\n"));
     for path in [json!(["holds", 5, "name"]), json!(["hull", "x"]), json!([]), json!([0])] {
         assert_eq!(bench.ask("view", &text, json!({ "edits": [set(path, 1)] })).status, 409);
@@ -102,7 +103,10 @@ fn a_vehicle_saved_in_another_folder_still_finds_its_rules() {
     bench.folder.write("bench/fleet/ours.rules", "extends barges\nhouse rule quick { change speed = 9 mph }");
     let text = format!("{PUNT}house_rules = [\"dear\", \"./fleet/ours.rules:quick\"] # ours\n");
     let saved = bench.post("save", json!({ "file": "fleet/a.toml", "from": "barge.toml", "text": text })).json();
-    assert_eq!(saved["text"], "ruleset = \"../barges.rules\"\nhull = \"Punt\"\nhouse_rules = [\"dear\", \"./ours.rules:quick\"] # ours\n");
+    assert_eq!(
+        saved["text"],
+        "ruleset = \"../barges.rules\"\nhull = \"Punt\"\nhouse_rules = [\"dear\", \"./ours.rules:quick\"] # ours\n"
+    );
     assert_eq!(figure(&bench.post("view", saved).json(), "speed"), "9 mph");
 }
 
@@ -122,7 +126,9 @@ fn saving_never_overwrites_what_the_page_has_not_seen() {
     bench.folder.write("bench/a.toml", PUNT);
     let paper = bench.post("open", json!({ "file": "a.toml" })).json();
     let save = |revision: &Json, mules: usize| {
-        bench.post("save", json!({ "file": "a.toml", "text": format!("{PUNT}mules = {mules}"), "revision": revision })).status
+        bench
+            .post("save", json!({ "file": "a.toml", "text": format!("{PUNT}mules = {mules}"), "revision": revision }))
+            .status
     };
     assert_eq!(save(&Json::Null, 1), 409);
 

@@ -15,7 +15,12 @@ fn it_listens_on_loopback_and_answers_only_its_own_page() {
         let head = format!("POST /api/save HTTP/1.1\r\n{headers}Content-Type: application/json");
         Reply::read(bench.server.begin(&head, &json!({ "file": "a.toml", "text": PUNT }).to_string()))
     };
-    let hosts = [format!("site.invalid:{port}"), format!("localhost.site.invalid:{port}"), "127.0.0.1".into(), "localhost:1".into()];
+    let hosts = [
+        format!("site.invalid:{port}"),
+        format!("localhost.site.invalid:{port}"),
+        "127.0.0.1".into(),
+        "localhost:1".into(),
+    ];
     let origins = hosts.iter().map(|host| format!("http://{host}")).chain(["null".into(), format!("https://{host}")]);
     let foreign = origins.map(|origin| format!("Host: {host}\r\nOrigin: {origin}\r\n"));
     for headers in foreign.chain(hosts.iter().map(|host| format!("Host: {host}\r\n"))).chain([String::new()]) {
@@ -24,11 +29,16 @@ fn it_listens_on_loopback_and_answers_only_its_own_page() {
     assert_eq!(Reply::read(bench.server.begin("GET / HTTP/1.1\r\nHost: site.invalid", "")).status, 403);
     // A form on another site can send plain text without asking leave.
     let plain = bench.server.head("save").replace("application/json", "text/plain");
-    assert_eq!(Reply::read(bench.server.begin(&plain, &json!({ "file": "a.toml", "text": PUNT }).to_string())).status, 415);
+    assert_eq!(
+        Reply::read(bench.server.begin(&plain, &json!({ "file": "a.toml", "text": PUNT }).to_string())).status,
+        415
+    );
     assert!(!bench.folder.path("bench/a.toml").exists());
 
     let own = save(&format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}\r\n"));
-    assert!(own.status == 200 && own.text.contains("default-src 'self'") && own.text.contains("frame-ancestors 'none'"));
+    assert!(
+        own.status == 200 && own.text.contains("default-src 'self'") && own.text.contains("frame-ancestors 'none'")
+    );
 }
 
 #[test]
@@ -87,12 +97,22 @@ fn it_touches_only_rules_and_vehicles_inside_its_folder() {
     let bench = Bench::new();
     let files = private_files(&bench);
     let absolute = bench.folder.path("outside/a.rules");
-    let outside = ["../outside/a.rules", "../outside/a.toml", "../outside/new.toml", "../outside", "x/../../outside/a.rules"];
-    let inside = ["./.hidden/a.toml", "./notes.txt", "./settings.toml", "./settings.json", "./new.sh", "<built in>/../../outside/a.rules"];
+    let outside =
+        ["../outside/a.rules", "../outside/a.toml", "../outside/new.toml", "../outside", "x/../../outside/a.rules"];
+    let inside = [
+        "./.hidden/a.toml",
+        "./notes.txt",
+        "./settings.toml",
+        "./settings.json",
+        "./new.sh",
+        "<built in>/../../outside/a.rules",
+    ];
     for path in outside.into_iter().chain(inside).chain(absolute.to_str()) {
         assert_out_of_reach(&bench, path);
     }
-    assert!(bench.view("ruleset = \"above\"", json!([]))["problems"][0]["message"].as_str().unwrap().contains("no ruleset"));
+    assert!(
+        bench.view("ruleset = \"above\"", json!([]))["problems"][0]["message"].as_str().unwrap().contains("no ruleset")
+    );
     assert_eq!(bench.post("save", json!({ "file": "new.toml", "text": "[package]" })).status, 403);
     assert!(files.iter().all(|(name, text)| bench.folder.read(name) == *text));
     assert!(!bench.folder.path("outside/new.toml").exists() && !bench.folder.path("bench/new.sh").exists());
@@ -103,24 +123,32 @@ fn it_touches_only_rules_and_vehicles_inside_its_folder() {
 fn a_link_is_followed_only_while_it_stays_inside() {
     let bench = Bench::new();
     let files = private_files(&bench);
-    let link = |target: &str, name: &str| std::os::unix::fs::symlink(target, bench.folder.path("bench").join(name)).unwrap();
+    let link =
+        |target: &str, name: &str| std::os::unix::fs::symlink(target, bench.folder.path("bench").join(name)).unwrap();
     link("../outside", "door");
     link("../outside/a.rules", "linked.rules");
     link("../outside/a.toml", "linked.toml");
     link("../outside/new.toml", "dangling.toml");
     link("notes.txt", "notes.rules");
     link(".", "round");
-    for path in ["door/a.rules", "door/new.toml", "./linked.rules", "./linked.toml", "./dangling.toml", "./notes.rules"] {
+    for path in ["door/a.rules", "door/new.toml", "./linked.rules", "./linked.toml", "./dangling.toml", "./notes.rules"]
+    {
         assert_out_of_reach(&bench, path);
     }
-    assert!(files.iter().all(|(name, text)| bench.folder.read(name) == *text) && !bench.folder.path("outside/new.toml").exists());
+    assert!(
+        files.iter().all(|(name, text)| bench.folder.read(name) == *text)
+            && !bench.folder.path("outside/new.toml").exists()
+    );
 
     bench.folder.write("bench/real.toml", PUNT);
     link("real.toml", "alias.toml");
     let mut paper = bench.post("open", json!({ "file": "alias.toml" })).json();
     paper["text"] = format!("{PUNT}mules = 2").into();
     bench.post("save", paper).json();
-    assert!(bench.folder.path("bench/alias.toml").is_symlink() && bench.folder.read("bench/real.toml").ends_with("mules = 2"));
+    assert!(
+        bench.folder.path("bench/alias.toml").is_symlink()
+            && bench.folder.read("bench/real.toml").ends_with("mules = 2")
+    );
 }
 
 #[test]
