@@ -16,6 +16,9 @@ mod fleet;
 mod graph;
 mod house;
 mod import;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod load;
 mod lsp;
 mod odds;

@@ -102,7 +102,7 @@ impl Desk {
         let plan = ruleset.map(|ruleset| {
             let mut named_files = self.workspace.house_files_beside(&ruleset);
             named_files.push(syntax.clone());
-            Plan { ruleset, named_files, wanted: Vec::new() }
+            Plan { named_files, ..Plan::new(ruleset) }
         });
         Some(Page::new(syntax.id, Some(syntax), plan))
     }

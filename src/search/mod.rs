@@ -17,6 +17,8 @@ mod space;
 mod split;
 mod sweep;
 mod tape;
+#[cfg(feature = "internals")]
+pub mod totals;
 mod wording;
 
 pub use findings::Found;

@@ -29,7 +29,6 @@ fn each_case_says_what_its_snapshot_says() {
 }
 
 #[test]
-#[ignore = "until every case is written"]
 fn every_code_has_a_case_and_a_line_in_the_manual() {
     let read = |path: &str| std::fs::read_to_string(project(path)).unwrap_or_default();
     let (source, manual) = (read("src/diagnostic/code.rs"), read("docs/diagnostics.md"));

@@ -34,7 +34,6 @@ fn every_starter_vehicle_can_be_read() {
 }
 
 #[test]
-#[ignore = "until the packs are finished"]
 fn sheets_of_the_sample_vehicles() {
     for pack in packs() {
         let sheet = |vehicle: &String| Folder::new().run(&format!("build {pack}/{vehicle}")).out;
@@ -44,7 +43,6 @@ fn sheets_of_the_sample_vehicles() {
 
 /// Each house rule is shown on the first of the pack's vehicles that it changes.
 #[test]
-#[ignore = "until the packs are finished"]
 fn the_difference_that_each_house_rule_makes() {
     for pack in packs() {
         let (folder, vehicles) = (Folder::new(), vehicles(&pack));
