@@ -103,6 +103,7 @@ impl Command {
     }
 }
 
+/// Reads the arguments, and does what they ask.
 pub fn run() -> ExitCode {
     let work = || {
         let mut session = Session::new();

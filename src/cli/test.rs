@@ -42,16 +42,22 @@ impl Test {
         if self.format == TextOrJson::Json {
             let errors: Vec<_> = problems.iter().map(|problem| problem.to_json(&session.workspace.sources)).collect();
             let counts = |tally: &Tally| serde_json::json!({ "passed": tally.passed, "failed": tally.failed });
-            session.print_json(
-                &serde_json::json!({ "examples": counts(&examples), "sheets": counts(&sheets), "errors": errors }),
-            )?;
+            session.print_json(&serde_json::json!({
+                "examples": counts(&examples),
+                "sheets": counts(&sheets),
+                "misprints": examples.misprints,
+                "errors": errors,
+            }))?;
         } else {
             session.print(&format!("Examples: {} passed, {} failed.\n", examples.passed, examples.failed))?;
             if sheets.passed + sheets.failed > 0 {
                 session.print(&format!("Saved sheets: {} passed, {} failed.\n", sheets.passed, sheets.failed))?;
             }
-            if examples.misprints > 0 {
-                session.print(&format!("The book prints {} differently.\n", counted(examples.misprints, "figure")))?;
+            if !examples.misprints.is_empty() {
+                session.print(&format!(
+                    "The book prints {} differently.\n",
+                    counted(examples.misprints.len(), "figure")
+                ))?;
             }
         }
         let status = |problem: &Diagnostic| {

@@ -89,7 +89,7 @@ impl<'a> Editor<'a, '_> {
             }
         }
         for declaration in declarations {
-            self.declare(declaration, part, Origin { span: declaration.span, doc: declaration.doc.clone(), rule });
+            self.declare(declaration, part, Origin { doc: declaration.doc.clone(), rule });
         }
     }
 

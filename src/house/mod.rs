@@ -29,7 +29,6 @@ pub struct Rulebook<'a> {
 /// Where a declaration comes from.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
-    pub span: Span,
     pub doc: Option<Arc<str>>,
     pub rule: Option<RuleId>,
 }

@@ -13,6 +13,9 @@ mod requests;
 mod server;
 mod uri;
 
+#[cfg(feature = "internals")]
+pub use desk::Desk;
+
 use gen_lsp_types::*;
 use lsp_server::{Connection, ErrorCode, Message, Response};
 use serde::de::DeserializeOwned;

@@ -141,7 +141,7 @@ fn percent(chance: f64) -> String {
         ..0.005 => "<0.01%".to_owned(),
         99.999_999_999.. => "100%".to_owned(),
         99.995.. => ">99.99%".to_owned(),
-        percent => format!("{percent:.2}%"),
+        percent => format!("{:.2}%", digits::clean(percent * 100.0).round() / 100.0),
     }
 }
 

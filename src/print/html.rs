@@ -26,8 +26,8 @@ const TEMPLATES: [(&str, &str); 7] = [
     ("table.html", include_str!("templates/table.html")),
 ];
 
-/// The fragments, to render or to include in other templates. Each says at its top what it reads.
-pub fn environment() -> Environment<'static> {
+/// Each template says at its top what it reads.
+fn environment() -> Environment<'static> {
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
     environment.set_syntax(syntax.expect("the delimiters are the usual ones"));
@@ -45,9 +45,11 @@ pub fn environment() -> Environment<'static> {
 
 fn render(name: &str, context: Value) -> String {
     static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(environment);
-    // Only parts nested beyond all reason can make a template fail.
     let rendered = ENVIRONMENT.get_template(name).and_then(|template| template.render(context));
-    rendered.unwrap_or_else(|_| "<p class=\"paper\">This is nested too deeply to show.</p>\n".to_owned())
+    rendered.unwrap_or_else(|error| {
+        debug_assert!(format!("{error:#}").contains("recursion limit"), "{error:#}");
+        "<p class=\"paper\">This is nested too deeply to show.</p>\n".to_owned()
+    })
 }
 
 /// What comes before the first fragment of a page.

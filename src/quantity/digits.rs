@@ -3,8 +3,10 @@
 /// Digits that survive the arithmetic; the rest are noise.
 pub const SIGNIFICANT: usize = 12;
 
+/// Halves go away from zero, as on paper, even where the nearest float falls just short of one.
 pub fn to_significant(x: f64, digits: usize) -> f64 {
-    format!("{x:.*e}", digits.max(1) - 1).parse().unwrap_or(x)
+    let nudged = x * (1.0 + 4.0 * f64::EPSILON);
+    format!("{nudged:.*e}", digits.max(1) - 1).parse().ok().filter(|near: &f64| near.is_finite()).unwrap_or(x)
 }
 
 /// The number without noise. A whole number keeps all its digits.
@@ -50,6 +52,12 @@ pub fn json(x: f64) -> serde_json::Value {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn halves_round_away_from_zero() {
+        assert_eq!([15.625, -31.25, 1.005, 2.675].map(|x| to_significant(x, 3)), [15.6, -31.3, 1.01, 2.68]);
+        assert_eq!(clean(f64::MAX), f64::MAX);
+    }
 
     #[test]
     fn sheets_show_sensible_digits() {

@@ -93,10 +93,6 @@ impl Unit {
         self.0.is_none()
     }
 
-    pub fn is_compound(&self) -> bool {
-        self.factors().len() > 1
-    }
-
     pub fn measures_same(&self, other: &Unit) -> bool {
         self.dimension() == other.dimension()
     }
@@ -155,11 +151,6 @@ impl Unit {
             .all(|power| power.unsigned_abs() <= HIGHEST_POWER as u32);
         let few = self.factors().len().max(self.dimension().len()) <= MOST_FACTORS;
         (modest && few && (1e-100..1e100).contains(&self.scale())).then_some(self)
-    }
-
-    /// Whether any part of it is raised to a fraction, as `cf^(2/3)` is.
-    pub fn has_root(&self) -> bool {
-        self.factors().iter().any(|(_, power)| power % ONE != 0)
     }
 
     /// As a formula writes it: `nuyen/kg`. Empty for a plain number.

@@ -40,8 +40,6 @@ pub struct Input {
     pub rolled: bool,
     pub when: Option<String>,
     pub house_rule: Option<String>,
-    #[serde(skip)]
-    pub def: DefId,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -112,7 +110,6 @@ impl Input {
             rolled: graph.is_rolled(def),
             when: definition.when.and_then(|when| graph[when].formula).map(written),
             house_rule: definition.declared_by.map(|rule| graph.house_rules[rule].name.to_string()),
-            def,
         }
     }
 

@@ -62,7 +62,8 @@ impl Workload {
             let is_kept = space.tests.iter().fold(true, |is_kept, test| is_kept & !judge.is_broken(test));
             totals.kept += u64::from(is_kept);
             for (goal, sum) in space.goals.iter().zip(&mut totals.sums) {
-                if let (Value::Number(x), true) = (judge.evaluator.value(Place::of_vehicle(goal.question.def)), is_kept) {
+                if let (Value::Number(x), true) = (judge.evaluator.value(Place::of_vehicle(goal.question.def)), is_kept)
+                {
                     *sum += x;
                 }
             }

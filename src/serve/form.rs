@@ -137,7 +137,10 @@ impl Former<'_, '_> {
             id: self.build.evaluator.path(place),
             path,
             label: label(&input.name),
-            help: input.doc.clone(),
+            help: input.doc.clone().or_else(|| match input.ty.element() {
+                Type::Item(part) if matches!(control, Control::Items { .. }) => graph[*part].doc.clone(),
+                _ => None,
+            }),
             group: self.group(place.def),
             list: input.ty.is_list(),
             given: entries.map(|entries| entries.iter().filter_map(text).collect()),

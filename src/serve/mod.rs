@@ -14,6 +14,7 @@ mod questions;
 mod refusal;
 mod remarks;
 mod routes;
+mod search;
 mod shelf;
 mod switches;
 mod view;

@@ -1,9 +1,9 @@
-//! What answers each address. The routes serve the workbench's own page, and are no promise to other programs.
+//! What answers each address.
 
 use super::desk::Desk;
 use super::jobs::Job;
 use super::refusal::Refusal;
-use super::{guard, jobs, papers, plot, questions, shelf, view};
+use super::{guard, jobs, papers, plot, questions, search, shelf, view};
 use crate::source::limits;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{StatusCode, Uri, header};
@@ -31,6 +31,7 @@ pub fn router(desk: Desk, port: u16) -> Router {
         .route("/api/check", quick(questions::check))
         .route("/api/plot", slow(plot::plot))
         .route("/api/odds", slow(plot::odds))
+        .route("/api/search", slow(search::search))
         .route("/api/progress", quick(jobs::progress))
         .fallback(get(asset))
         .layer(DefaultBodyLimit::max(limits::FILE_BYTES))

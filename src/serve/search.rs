@@ -66,8 +66,14 @@ pub fn search(desk: &Desk, quest: Quest, job: &Arc<Job>) -> Result<Results, Refu
 
 fn results(found: &Found, axes: &[Axis]) -> Results {
     let winners = found.best.iter().map(|winner| {
-        let edit = |axis: &Axis| Edit { path: axis.path.clone(), value: entry(&winner.vehicle.inputs, &axis.path).map(json).into() };
-        Winner { cells: winner.cells.iter().map(|cell| cell.shown.clone()).collect(), edits: axes.iter().map(edit).collect() }
+        let edit = |axis: &Axis| Edit {
+            path: axis.path.clone(),
+            value: entry(&winner.vehicle.inputs, &axis.path).map(json).into(),
+        };
+        Winner {
+            cells: winner.cells.iter().map(|cell| cell.shown.clone()).collect(),
+            edits: axes.iter().map(edit).collect(),
+        }
     });
     let failure = found.failure.iter().filter_map(|failure| failure.problem.as_ref());
     let failure = failure.map(|problem| format!("In the first that can't be worked out, {}.", problem.message));
@@ -80,7 +86,7 @@ fn results(found: &Found, axes: &[Axis]) -> Results {
 
 fn entry<'r>(record: &'r Record, path: &[Key]) -> Option<&'r Entry> {
     let (Key::Name(name), mut rest) = path.split_first()? else { return None };
-    let (_, mut found) = record.iter().map(|(key, entry)| (key, entry)).find(|(key, _)| *key.text == **name)?;
+    let mut found = &record.iter().find(|(key, _)| *key.text == **name)?.1;
     if let (Data::List(entries), [Key::Position(index), after @ ..]) = (&found.data, rest) {
         (found, rest) = (entries.get(*index)?, after);
     }

@@ -9,16 +9,37 @@ use crate::load::{Plan, Workspace};
 use crate::quantity::arithmetic::less;
 use crate::report::Build;
 use crate::source::words::quoted;
-use crate::syntax::tree::{FindingKind, Form, Formula, Kind, Name};
+use crate::source::{Location, Sources};
+use crate::syntax::tree::{Expectation, FindingKind, Form, Formula, Kind, Name};
 use rayon::prelude::*;
 
 #[derive(Debug, Default)]
 pub struct Tally {
     pub passed: usize,
     pub failed: usize,
-    /// How many figures are recorded as differing from the book's.
-    pub misprints: usize,
+    /// The figures that are recorded as differing from the book's.
+    pub misprints: Vec<Misprint>,
     pub problems: Vec<Diagnostic>,
+}
+
+#[derive(Debug, serde::Serialize)]
+pub struct Misprint {
+    name: String,
+    printed: Option<String>,
+    reason: String,
+    at: Location,
+}
+
+impl Misprint {
+    fn of(expectation: &Expectation, sources: &Sources) -> Option<Misprint> {
+        let printed = expectation.printed.as_ref()?;
+        Some(Misprint {
+            name: sources.text(expectation.actual.span).to_owned(),
+            printed: printed.figure.as_ref().map(|figure| sources.text(figure.span).to_owned()),
+            reason: printed.reason.text.to_string(),
+            at: sources.location(expectation.actual.span),
+        })
+    }
 }
 
 pub fn run_examples(workspace: &mut Workspace, subject: &Subject) -> Tally {
@@ -32,7 +53,7 @@ pub fn run_examples(workspace: &mut Workspace, subject: &Subject) -> Tally {
     Tally {
         passed,
         failed: results.len() - passed + broken.len(),
-        misprints: claims.filter(|claim| claim.expectation.printed.is_some()).count(),
+        misprints: claims.filter_map(|claim| Misprint::of(claim.expectation, &workspace.sources)).collect(),
         problems: results.into_iter().chain(broken).flatten().chain(unparsed).collect(),
     }
 }

@@ -1,9 +1,7 @@
-//! How soon the language server answers in the GURPS pack, as an editor sees it: `cargo bench --bench lsp`.
+//! How soon the language server answers in the GURPS pack, as an editor sees it.
 
-#[path = "../suite/lsp/client.rs"]
-mod client;
-
-use client::{Client, uri};
+use crate::editor::{Client, uri};
+use crate::stopwatch::report_waits;
 use serde_json::{Value, json};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -18,16 +16,6 @@ fn open(client: &mut Client, name: &str) -> (String, String) {
     (uri(&path), text)
 }
 
-fn report(what: &str, mut times: Vec<Duration>, target: Option<f64>) {
-    times.sort();
-    let [median, slow] = [50, 95].map(|rank| times[times.len() * rank / 100].as_secs_f64() * 1e3);
-    let verdict = |target| format!("  (target {target} ms: {})", if slow <= target { "met" } else { "MISSED" });
-    println!(
-        "{what:<44}median {median:>6.1} ms, 95th percentile {slow:>6.1} ms{}",
-        target.map(verdict).unwrap_or_default()
-    );
-}
-
 /// Misspells the name that ends `after` and mends it, over and over. Some edits land in the middle of the sweep that follows a pause.
 fn edits(what: &str, name: &str, after: &str) {
     let mut client = Client::start();
@@ -40,7 +28,7 @@ fn edits(what: &str, name: &str, after: &str) {
         assert_eq!(!found.is_empty(), is_broken, "{found:?}");
         start.elapsed()
     };
-    report(what, (0..EDITS).map(edit).collect(), Some(TARGET_MS));
+    report_waits(what, (0..EDITS).map(edit).collect(), Some(TARGET_MS));
 }
 
 fn questions(method: &str, rounds: usize) {
@@ -56,10 +44,10 @@ fn questions(method: &str, rounds: usize) {
         assert_ne!(client.ask(&format!("textDocument/{method}"), asked.clone()), Value::Null);
         start.elapsed()
     };
-    report(&format!("{method}, just after an edit"), (0..rounds).map(ask).collect(), None);
+    report_waits(&format!("{method}, just after an edit"), (0..rounds).map(ask).collect(), None);
 }
 
-fn main() {
+pub fn run() {
     edits("diagnostics of an edit to a formula", "2-subassemblies.rules", "sum(engines.volume");
     edits("diagnostics of an edit to a house rule", "house-rules/size.rules", "previous + stowage");
     edits("diagnostics of an edit to an example", "house-rules/size.rules", "expect body.stowage");

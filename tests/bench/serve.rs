@@ -1,9 +1,7 @@
-//! How soon the workbench answers an edit, over HTTP: `cargo bench --bench serve`.
+//! How soon the workbench answers an edit, over HTTP.
 
-#[path = "../suite/client.rs"]
-mod client;
-
-use client::Server;
+use crate::client::Server;
+use crate::stopwatch::report_waits;
 use serde_json::{Value as Json, json};
 use std::time::Instant;
 
@@ -14,21 +12,14 @@ fn measure(server: &Server, what: &str, target: Option<f64>, request: impl Fn(us
     let time = |round: usize| {
         let (request, start) = (request(round), Instant::now());
         let reply = server.post("view", &request);
-        let time = start.elapsed().as_secs_f64() * 1e3;
+        let time = start.elapsed();
         assert!(reply.json()["sheet"]["html"].is_string(), "{}", reply.json()["problems"]);
         time
     };
-    let mut times: Vec<f64> = (0..EDITS).map(time).collect();
-    times.sort_by(f64::total_cmp);
-    let (median, slow) = (times[EDITS / 2], times[EDITS * 95 / 100]);
-    let verdict = |target: f64| format!("  (target {target} ms: {})", if slow <= target { "met" } else { "MISSED" });
-    println!(
-        "{what:<48}median {median:>5.1} ms, 95th percentile {slow:>5.1} ms{}",
-        target.map(verdict).unwrap_or_default()
-    );
+    report_waits(what, (0..EDITS).map(time).collect(), target);
 }
 
-fn main() {
+pub fn run() {
     let folder = tempfile::tempdir().expect("a scratch folder");
     let server = Server::start(folder.path());
     let aircraft = server.post("open", &json!({ "file": "<built in>/gurps/vehicles/aircraft.toml" })).json();

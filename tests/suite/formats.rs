@@ -100,6 +100,13 @@ fn a_bar_shows_the_share_that_is_used() {
     assert!(within.contains("75 lb left") && over.contains("25 lb over"));
 }
 
+#[test]
+fn a_difference_shows_both_sides_in_html() {
+    let [.., page] = prints(&shipyard(), "html");
+    assert_eq!(between(&page, "class=\"side was\">", "<")[0], "125 lb");
+    assert_eq!(between(&page, "class=\"side is\">", "<")[0], "86 lb");
+}
+
 /// The card that the button with this markup in it opens.
 fn card<'a>(page: &'a str, within: &str, button: &str) -> &'a str {
     let button = between(within, "<button", "</button>").into_iter().find(|found| found.contains(button)).unwrap();

@@ -221,7 +221,7 @@ fn every_pack_agrees_with_building_each_design() {
             [("tl", numbers(4..=8, 2)), ("subassemblies[1].engines[1].power", numbers(20..=80, 60))],
         ),
         ("gurps-quick/family-car", "top_speed", [("power", numbers(5..=605, 300)), ("charged", names(&["no", "yes"]))]),
-        ("exp/sedan", "tech_level", [("passengers", numbers(1..=7, 3)), ("tech_level", numbers(5..=30, 25))]),
+        ("exp/sedan", "speed", [("passengers", numbers(1..=7, 3)), ("base_speed", numbers(62..=72, 10))]),
         (
             "side-world/hurley",
             "occupants",

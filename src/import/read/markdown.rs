@@ -25,7 +25,7 @@ fn is_rule(line: &str) -> bool {
 fn unquoted(line: &str) -> &str {
     let line = line.trim();
     Some(line.trim_start_matches(['>', ' ']))
-        .filter(|inner| inner.is_empty() || inner.starts_with(['|', '#']))
+        .filter(|inner| inner.is_empty() || inner.starts_with(['|', '#', '*']))
         .unwrap_or(line)
 }
 

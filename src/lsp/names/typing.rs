@@ -90,7 +90,7 @@ impl Reader<'_> {
     fn local_type(&self, index: usize) -> Option<Type> {
         let tokens = &self.tokens;
         if tokens.before(index, 1) == "for" {
-            return self.type_before(tokens.until(index + 1, &["if", "for"])).map(as_element);
+            return self.type_before(tokens.until(index + 1, &["if", "for", "where"])).map(as_element);
         }
         let parameter = self.own_definition().filter(|_| self.is_parameter(index));
         let checked =

@@ -32,8 +32,8 @@ holds = [
 ruleset = "./barges.rules"
 house_rules = [
   "dear", # agreed in May
-  # The GM insists:
   "steam",
+  # The GM insists:
 ]
 
 # The team

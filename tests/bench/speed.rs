@@ -1,0 +1,33 @@
+//! Times the program as a user runs it. `cargo bench` runs every part, and `cargo bench -- dice` just that one.
+
+#[path = "../suite/client.rs"]
+mod client;
+mod dice;
+#[path = "../suite/lsp/client.rs"]
+mod editor;
+#[path = "../suite/extremes.rs"]
+mod extremes;
+mod growth;
+mod lsp;
+mod packs;
+mod searches;
+mod serve;
+mod stopwatch;
+
+fn main() {
+    let parts: [(&str, fn()); 7] = [
+        ("packs", packs::run),
+        ("search", searches::run),
+        ("dice", dice::run),
+        ("serve", serve::run),
+        ("lsp", lsp::run),
+        ("growth", growth::run),
+        ("limits", growth::past_the_limits),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    println!("On {} cores", std::thread::available_parallelism().map_or(1, usize::from));
+    for (name, run) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|own| own == name)) {
+        println!("\n{name}");
+        run();
+    }
+}
