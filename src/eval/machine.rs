@@ -3,7 +3,7 @@
 use super::code::Op;
 use super::memory::State;
 use super::{Cause, Evaluator, Place};
-use crate::graph::{ItemId, NodeId, Value};
+use crate::graph::{Content, ItemId, NodeId, Value};
 use crate::quantity::arithmetic::Operator;
 use crate::source::limits;
 
@@ -17,14 +17,21 @@ pub struct Frame<'p> {
     pub caller_world: usize,
     /// How many of a loop's guesses had been read when it began.
     pub guesses_read: u64,
-    /// A function's result goes on the stack. Any other is remembered.
-    pub is_call: bool,
+    /// Where its result is remembered. A function's has no slot, and goes on the stack.
+    pub slot: Option<usize>,
 }
 
 impl<'p> Evaluator<'p> {
     /// Starts on a definition, whose `arguments` are on top of the stack.
-    #[inline]
-    pub(super) fn enter(&mut self, place: Place, code: &'p [Op], arguments: usize, is_call: bool, caller_world: usize) {
+    #[inline(always)]
+    pub(super) fn enter(
+        &mut self,
+        place: Place,
+        code: &'p [Op],
+        arguments: usize,
+        slot: Option<usize>,
+        caller_world: usize,
+    ) {
         let base = self.stack.len() - arguments;
         let locals = self.graph[place.def].locals as usize;
         if locals > arguments {
@@ -38,7 +45,7 @@ impl<'p> Evaluator<'p> {
             base,
             caller_world,
             guesses_read: self.memory.guesses_read,
-            is_call,
+            slot,
         });
     }
 
@@ -69,6 +76,10 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Runs the top frame until it ends, or must wait for another.
+    ///
+    /// The commonest instructions take numbers apart and change them in place. Copying a whole value
+    /// that has just been written would stall the processor.
+    #[inline(always)]
     fn resume(&mut self) {
         let depth = self.frames.len() - 1;
         let Frame { code, mut next, place: Place { item, def }, base, .. } = self.frames[depth];
@@ -86,17 +97,18 @@ impl<'p> Evaluator<'p> {
             next += 1;
             match *op {
                 Op::Constant(value) => self.stack.push(value),
-                Op::ReadVehicle { def, slot, node } => {
-                    let value = match self.memory.slots[slot as usize] {
-                        (value, State::Known)
-                            if self.memory.world == 0 && !matches!(value, Value::Absent | Value::Failed(_)) =>
-                        {
-                            value
-                        }
-                        _ => ready!(self.read(Place::of_vehicle(def), node)),
-                    };
-                    self.stack.push(value);
-                }
+                Op::ReadVehicle { def, slot, node } => match (self.memory.world, &self.memory.slots[slot as usize]) {
+                    (0, &(Value::Number(x), State::Known)) => self.stack.push(Value::Number(x)),
+                    (0, &(Value::Row(row), State::Known)) => self.stack.push(Value::Row(row)),
+                    (0, (_, State::Unknown)) if self.spent.is_none() => {
+                        self.frames[depth].next = next - 1;
+                        return self.start(Place::of_vehicle(def), slot as usize, 0);
+                    }
+                    _ => {
+                        let value = ready!(self.read(Place::of_vehicle(def), node));
+                        self.stack.push(value);
+                    }
+                },
                 Op::Read { def, node } => {
                     let value = ready!(self.read(self.nearest(item, def), node));
                     self.stack.push(value);
@@ -109,15 +121,24 @@ impl<'p> Evaluator<'p> {
                     }
                 }
                 Op::Cell { column, node } => {
-                    let value = ready!(self.cell(self.top(), column as usize, node));
-                    self.set_top(value);
+                    if let Some(top) = self.stack.last_mut()
+                        && let Value::Row(row) = *top
+                        && let Content::Constant(value) = &self.graph[row].cells[column as usize].content
+                    {
+                        *top = *value;
+                    } else {
+                        let value = ready!(self.cell(self.top(), column as usize, node));
+                        self.set_top(value);
+                    }
                 }
                 Op::Local(local) => self.stack.push(self.stack[base + local as usize]),
                 Op::Store(local) => self.stack[base + local as usize] = self.pop(),
-                Op::Arithmetic(operator, node) => match self.pop() {
-                    Value::Number(b) => self.calculate(operator, b, node),
-                    failure if !self.top().is_failure() => self.set_top(failure),
-                    _ => {}
+                Op::Arithmetic(operator, node) => match self.stack[..] {
+                    [.., Value::Number(b)] => {
+                        self.stack.pop();
+                        self.calculate(operator, b, node);
+                    }
+                    _ => self.keep_first_failure(),
                 },
                 Op::ArithmeticBy(operator, b, node) => self.calculate(operator, b, node),
                 Op::Apply(function, node) => {
@@ -131,10 +152,12 @@ impl<'p> Evaluator<'p> {
                         self.set_top(value);
                     }
                 }
-                Op::Compare(comparison) => match (self.pop(), self.top()) {
-                    (Value::Number(b), Value::Number(a)) => self.set_top(Value::YesNo(comparison.holds(a, b))),
-                    (failure, Value::Number(_)) => self.set_top(failure),
-                    _ => {}
+                Op::Compare(comparison) => match self.stack[..] {
+                    [.., Value::Number(a), Value::Number(b)] => {
+                        self.stack.pop();
+                        self.set_top(Value::YesNo(comparison.holds(a, b)));
+                    }
+                    _ => self.keep_first_failure(),
                 },
                 Op::Not => {
                     if let Value::YesNo(truth) = self.top() {
@@ -160,7 +183,7 @@ impl<'p> Evaluator<'p> {
                         self.nearest(item, function),
                         self.program.code(function),
                         self.graph[function].parameters.len(),
-                        true,
+                        None,
                         self.memory.world,
                     );
                 }
@@ -261,14 +284,24 @@ impl<'p> Evaluator<'p> {
 
     #[inline(always)]
     fn calculate(&mut self, operator: Operator, b: f64, node: NodeId) {
-        if let Value::Number(a) = self.top() {
-            let result = operator.apply(a, b);
-            let value = if result.is_finite() {
-                Value::Number(result)
+        if let [.., Value::Number(a)] = &mut self.stack[..] {
+            let result = operator.apply(*a, b);
+            if result.is_finite() {
+                *a = result;
             } else {
-                self.fail(node, Cause::Arithmetic(operator.fault(a, b)))
-            };
-            self.set_top(value);
+                let fault = operator.fault(*a, b);
+                let failure = self.fail(node, Cause::Arithmetic(fault));
+                self.set_top(failure);
+            }
+        }
+    }
+
+    /// Of two operands, one at least has failed.
+    #[cold]
+    fn keep_first_failure(&mut self) {
+        let second = self.pop();
+        if !self.top().is_failure() {
+            self.set_top(second);
         }
     }
 
@@ -287,16 +320,23 @@ impl<'p> Evaluator<'p> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(&mut self) {
-        let value = self.pop();
         let Some(frame) = self.frames.pop() else { return };
-        self.stack.truncate(frame.base);
-        if frame.is_call {
-            self.stack.push(value);
-        } else {
-            let slot = self.slot(frame.place);
-            self.memory.remember(slot, value, self.memory.guesses_read != frame.guesses_read);
+        let is_looped = self.memory.guesses_read != frame.guesses_read;
+        match (frame.slot, &self.stack[..]) {
+            (Some(slot), &[.., Value::Number(x)]) if self.memory.world == 0 && !is_looped => {
+                self.memory.slots[slot] = (Value::Number(x), State::Known);
+                self.stack.truncate(frame.base);
+            }
+            (slot, _) => {
+                let value = self.pop();
+                self.stack.truncate(frame.base);
+                match slot {
+                    Some(slot) => self.memory.remember(slot, value, is_looped),
+                    None => self.stack.push(value),
+                }
+            }
         }
         self.memory.world = frame.caller_world;
     }

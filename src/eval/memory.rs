@@ -143,14 +143,19 @@ impl Evaluator<'_> {
             _ if self.spent.is_some() => self.exhausted(),
             (_, State::Running) => self.circle(place),
             (_, State::Unknown) => {
-                self.steps += if self.memory.world == 0 { 0 } else { REMEMBERING };
-                self.memory.set(self.memory.world, slot, (Value::Absent, State::Running));
-                self.enter(place, self.program.code(place.def), 0, false, caller_world);
+                self.start(place, slot, caller_world);
                 return None;
             }
         };
         self.memory.world = caller_world;
         Some(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn start(&mut self, place: Place, slot: usize, caller_world: usize) {
+        self.steps += if self.memory.world == 0 { 0 } else { REMEMBERING };
+        self.memory.set(self.memory.world, slot, (Value::Absent, State::Running));
+        self.enter(place, self.program.code(place.def), 0, Some(slot), caller_world);
     }
 
     /// The failure for reading a place that is still being worked out.

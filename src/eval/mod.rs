@@ -27,7 +27,7 @@ pub use failure::{Cause, Failure, bound_words};
 pub use paths::{Obstacle, Paths};
 pub use trace::{Read, Subject, Trace};
 
-use crate::graph::{DefId, Graph, ItemId, NodeId, PartId, Value};
+use crate::graph::{DefId, Domain, Graph, ItemId, NodeId, PartId, Type, Value};
 use crate::source::Span;
 use crate::vehicle::{Design, Given, Input};
 use memory::Memory;
@@ -139,9 +139,15 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Sets an input, before anything has read it.
+    #[inline]
     pub fn give(&mut self, place: Place, value: Value, span: Span) {
-        let slot = self.slot(place);
+        let (slot, input) = (self.slot(place), &self.graph[place.def]);
         self.memory.given[slot] = Some((value, span));
+        // With no condition to meet and no items to adopt, there is nothing to work out.
+        let is_plain = input.when.is_none() && matches!(input.domain, Domain::Any);
+        if is_plain && place.item == ItemId::VEHICLE && !matches!(input.ty, Type::List(_) | Type::Item(_)) {
+            self.memory.slots[slot] = (value, memory::State::Known);
+        }
     }
 
     /// Where the vehicle sets this input, if it does.
@@ -160,7 +166,7 @@ impl<'p> Evaluator<'p> {
 
     /// The value of one piece of a place's formula. It must read no name that the formula binds.
     pub fn value_of_piece(&mut self, place: Place, node: NodeId) -> Value {
-        self.enter(place, self.program.piece_code(node), 0, true, 0);
+        self.enter(place, self.program.piece_code(node), 0, None, 0);
         self.run();
         self.stack.pop().or(self.spent).unwrap_or(Value::Absent)
     }

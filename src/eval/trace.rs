@@ -73,7 +73,7 @@ impl Evaluator<'_> {
         if !self.is_supposed(*place) {
             self.dice.rewind(*place, self.store.next_item());
             self.stack.extend(arguments);
-            self.enter(*place, self.program.traced_code(place.def), arguments.len(), true, self.memory.world);
+            self.enter(*place, self.program.traced_code(place.def), arguments.len(), None, self.memory.world);
             self.run();
         }
         let result = self.stack.pop().or(self.spent).unwrap_or(Value::Absent);

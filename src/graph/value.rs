@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 /// Only the first six kinds can be constants. The rest belong to one evaluation.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// With a narrower tag, a copy is made in pieces that overlap, and the processor stalls on reading them.
+#[repr(u64)]
 pub enum Value {
     /// In the unit of whatever holds it; a percentage is its fraction.
     Number(f64),

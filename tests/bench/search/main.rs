@@ -6,7 +6,7 @@ mod scripts;
 
 use std::hint::black_box;
 use std::time::Instant;
-use wainwright::internals::{Totals, workload};
+use wainwright::internals::{Totals, Workload, workload};
 
 const ROUNDS: usize = 15;
 const DESIGNS: u64 = 1_008_000;
@@ -62,7 +62,8 @@ impl<'r> Runner<'r> {
         let (start, (designs, expected)) = (Instant::now(), self.expected);
         for _ in 0..self.repeats {
             let found = black_box((self.run)());
-            let is_right = found.iter().zip(expected).zip([0.0, 0.5, 0.001, 0.0]).all(|((a, b), off)| (a - b).abs() <= off);
+            let is_right =
+                found.iter().zip(expected).zip([0.0, 0.5, 0.001, 0.0]).all(|((a, b), off)| (a - b).abs() <= off);
             assert!(is_right, "{} gives {found:?}, and not {expected:?}", self.name);
         }
         self.times.push(start.elapsed().as_secs_f64() * 1e9 / (designs as f64 * f64::from(self.repeats)));
@@ -78,9 +79,30 @@ fn sums(totals: Totals) -> Sums {
     [totals.kept as f64, totals.sums[0], totals.sums[1], totals.sums[2]]
 }
 
-fn main() {
+fn load(axes: [&str; 8]) -> Workload {
     let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/sweep.rules");
-    let work = workload(rules, &AXES, &["cost", "cruise", "ratings"]).unwrap_or_else(|problems| panic!("{problems}"));
+    workload(rules, &axes, &["cost", "cruise", "ratings"]).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+/// How much faster two threads are than one, with every size from 150 to 600: 45 million designs.
+/// The sweep itself ends so soon that waking a second core is much of its time.
+fn second_thread() -> f64 {
+    let work = load(AXES.map(|axis| axis.trim_end_matches(":50")));
+    let round = |_| {
+        let [(one, alone), (two, together)] = [1, 2].map(|threads| {
+            let start = Instant::now();
+            (work.sweep(threads).kept, start.elapsed().as_secs_f64())
+        });
+        assert_eq!(one, two);
+        alone / together
+    };
+    let mut gains: Vec<f64> = (0..ROUNDS).map(round).collect();
+    gains.sort_by(f64::total_cmp);
+    gains[ROUNDS / 2]
+}
+
+fn main() {
+    let work = load(AXES);
     let (mut lua, mut rhai) = (scripts::LuaJit::start(), scripts::Rhai::compile());
     let mut runners = [
         Runner::new("Rust by hand, with black_box", WHOLE, 4, by_hand::with_black_box),
@@ -103,12 +125,14 @@ fn main() {
         let (name, median, best) = (runner.name, runner.median(), runner.times[0]);
         println!("{name:<36}{median:>10.2}{best:>10.2}{:>13.2}×", median / rust);
     }
+    let gain = second_thread();
     println!();
     for (what, figure, target, is_met) in [
         ("sweep against Rust", sweep / rust, "at most 1.5", sweep <= 1.5 * rust),
         ("shuffled against Rust", shuffled / rust, "at most 8", shuffled <= 8.0 * rust),
         ("evaluator faster than Rhai", rhai / evaluator, "at least 5", rhai >= 5.0 * evaluator),
         ("two threads faster than one", sweep / two, "at least 1.7", sweep >= 1.7 * two),
+        ("  on 45 million designs", gain, "at least 1.7", gain >= 1.7),
     ] {
         println!("{what:<36}{figure:>9.2}×  (target {target}: {})", if is_met { "met" } else { "MISSED" });
     }

@@ -52,11 +52,18 @@ impl Rhai {
         let mut sums = [0.0; 4];
         for [chassis, engine, size, turbo, fuel, suspension, armor, aural] in designs.map(places) {
             self.scope.clear();
-            for (table, (name, row)) in self.tables.iter().zip([("chassis", chassis), ("engine", engine), ("suspension", suspension)]) {
+            for (table, (name, row)) in
+                self.tables.iter().zip([("chassis", chassis), ("engine", engine), ("suspension", suspension)])
+            {
                 self.scope.push_dynamic(name, table[row].clone());
             }
-            let numbers =
-                [("size", 150 + 50 * size), ("turbo", turbo), ("fuel", 20 + 30 * fuel), ("armor", 2 * armor), ("aural", aural)];
+            let numbers = [
+                ("size", 150 + 50 * size),
+                ("turbo", turbo),
+                ("fuel", 20 + 30 * fuel),
+                ("armor", 2 * armor),
+                ("aural", aural),
+            ];
             for (name, number) in numbers {
                 self.scope.push(name, number as f64);
             }

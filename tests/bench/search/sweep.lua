@@ -48,7 +48,8 @@ local function design(chassis, engine, size, turbo, fuel, suspension, armor, aur
   local masking_cost = 2500 * body * aural
   local cost = chassis.cost + engine_cost + fuel + chassis.cost * suspension.cost + armor_cost + masking_cost
   local ratings = handling_road + handling_offroad + signature
-  return free_space >= 400 and max_speed >= 101 and range >= 251, cost, cruise, ratings
+  -- One margin in place of three tests leaves one branch, which makes it several times faster.
+  return min(free_space - 400, max_speed - 101, range - 251), cost, cruise, ratings
 end
 
 -- The inner inputs are listed once, since LuaJIT compiles one long loop far better than many short ones.
@@ -70,9 +71,9 @@ local function sweep()
         for turbo = 0, 5 do
           for fuel = 20, 80, 30 do
             for at = 1, #aurals do
-              local is_legal, cost, cruise, ratings =
+              local margin, cost, cruise, ratings =
                 design(chassis, engine, size, turbo, fuel, suspensions[at], armors[at], aurals[at])
-              if is_legal then
+              if margin >= 0 then
                 legal, costs, cruises, all_ratings = legal + 1, costs + cost, cruises + cruise, all_ratings + ratings
               end
             end
