@@ -1,9 +1,10 @@
 //! Settles every definition's type, and then compiles its formula.
 
 use super::{Binding, Bound, Checker, Scope};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, has_errors};
 use crate::graph::{DefId, Domain, Node, NodeId, Type};
 use crate::quantity::arithmetic::Comparison;
+use crate::source::limits;
 use crate::syntax::tree::{Formula, TypeKind, TypeSyntax};
 use indexmap::IndexSet;
 use std::borrow::Cow;
@@ -87,6 +88,10 @@ impl Checker<'_> {
                 open.extend(needs);
             }
         }
+        if self.spoiled_drafts > limits::MISTAKES {
+            let problem = Diagnostic::error(Code::Limit, "these rules have too many mistakes to look for them all");
+            self.problems.push(problem.help("See that none of the ruleset's files is missing."));
+        }
     }
 
     /// Reads a definition for its type alone. Its mistakes are reported when it is compiled.
@@ -110,6 +115,7 @@ impl Checker<'_> {
         self.graph.nodes.truncate(nodes);
         self.graph.types.truncate(nodes);
         self.graph.spans.truncate(nodes);
+        self.spoiled_drafts += usize::from(self.needs.is_empty() && has_errors(&self.problems[problems..]));
         self.problems.truncate(problems);
         ty
     }

@@ -1,18 +1,21 @@
 //! Turns formulas into nodes.
 
 use super::Checker;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, is_flood};
 use crate::graph::{DefId, DiceId, Measure, Node, NodeId, Operation, Type, Value};
 use crate::quantity::arithmetic::{Comparison, Function, Operator};
 use crate::quantity::dice::Dice;
 use crate::quantity::unit::Unit;
-use crate::source::Span;
+use crate::source::{Span, limits};
 use crate::syntax::tree::{Form, Formula, Quantity};
 
 impl Checker<'_> {
     /// A formula, of whatever type it turns out to be.
     pub fn formula(&mut self, formula: &Formula) -> NodeId {
         let span = formula.span;
+        if is_flood(&self.problems) || self.drafting && self.spoiled_drafts > limits::MISTAKES {
+            return self.broken(span);
+        }
         match &formula.form {
             Form::Quantity(quantity) => self.quantity(quantity, span),
             Form::Dice(dice) => self.dice(dice.clone(), span),

@@ -48,6 +48,7 @@ pub fn check<'a>(
         typed: Vec::new(),
         needs: Vec::new(),
         drafting: false,
+        spoiled_drafts: 0,
         scope: Scope::default(),
         broken_units: FxHashSet::default(),
         name_lists: FxHashMap::default(),
@@ -83,6 +84,8 @@ struct Checker<'a> {
     needs: Vec<DefId>,
     /// Whether the formula in hand is read only for its type, and then thrown away.
     drafting: bool,
+    /// How many such formulas have had a mistake.
+    spoiled_drafts: usize,
     scope: Scope,
     /// Units whose definitions are mistaken, so that their uses are not reported too.
     broken_units: FxHashSet<Arc<str>>,

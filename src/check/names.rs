@@ -76,8 +76,9 @@ impl Checker<'_> {
     fn innermost(&mut self, name: &Name, found: &[DefId]) -> Option<DefId> {
         let [inner, outer] = *found else { return found.first().copied() };
         let Some(adder) = self.graph[inner].declared_by else { return Some(inner) };
-        let aware =
-            |reader| reader == adder || self.book.rules.reaches(reader, adder, &[Relation::Needs, Relation::After]);
+        let aware = |reader| {
+            reader == adder || self.book.rules.reached(reader, &[Relation::Needs, Relation::After]).contains(&adder)
+        };
         if self.scope.rule.is_some_and(aware) {
             return Some(inner);
         }

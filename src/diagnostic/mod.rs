@@ -8,7 +8,7 @@ pub use code::Code;
 pub use render::{Style, render};
 
 use crate::source::words::{listed, nearest, quoted};
-use crate::source::{Sources, Span};
+use crate::source::{Sources, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -136,6 +136,11 @@ pub type Outcome<T> = Result<T, Vec<Diagnostic>>;
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(Diagnostic::is_error)
+}
+
+/// Whether so much is wrong already that nothing more need be looked at.
+pub fn is_flood(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.len() > limits::MISTAKES && diagnostics.last().is_some_and(Diagnostic::is_error)
 }
 
 /// Puts diagnostics in reading order, each once.

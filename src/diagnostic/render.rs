@@ -3,7 +3,7 @@
 use super::excerpt::Excerpt;
 use super::{Diagnostic, Severity};
 use crate::source::words::{clip, counted, printable};
-use crate::source::{FileId, Sources, Span};
+use crate::source::{FileId, Sources, Span, limits};
 use indexmap::IndexMap;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 use std::fmt::{self, Display};
@@ -33,7 +33,8 @@ pub fn render(diagnostics: &[Diagnostic], sources: &Sources, style: Style) -> St
     }
     if diagnostics.len() > MOST_SHOWN {
         let more = counted(diagnostics.len() - MOST_SHOWN, "more problem");
-        out.push_str(&format!("… and {more}. Mend these first.\n"));
+        let at_least = if diagnostics.len() > limits::MISTAKES { "at least " } else { "" };
+        out.push_str(&format!("… and {at_least}{more}. Mend these first.\n"));
     }
     out
 }

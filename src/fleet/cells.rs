@@ -1,11 +1,12 @@
 //! Makes a vehicle of one row. What a cell means depends on its input's type, so the row's rules are loaded first.
 
-use super::headings::{Column, Headings, REMARKS, VERDICT};
+use super::headings::{Column, Headings};
 use super::rows::Row;
 use crate::check::RESERVED_KEYS;
 use crate::diagnostic::{Code, Diagnostic, Outcome};
 use crate::graph::{DefId, Domain, Graph, PartId, Role, Type};
 use crate::load::{Options, Workspace};
+use crate::print::spreadsheet::{REMARKS, VERDICT};
 use crate::source::dialect::Dialect;
 use crate::source::words::{clip, listed};
 use crate::source::{FileId, Span};

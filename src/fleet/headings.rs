@@ -3,13 +3,9 @@
 use super::rows::Row;
 use crate::check::RESERVED_KEYS;
 use crate::graph::{DefId, Graph, PartId, Role};
+use crate::print::spreadsheet::VERDICT;
 use crate::source::words::{compose, fold};
 use crate::source::{FileId, Span};
-
-/// In a table of results, the column that parts what was chosen from what was worked out.
-pub const VERDICT: &str = "legal";
-/// The columns that end a table of results.
-pub const REMARKS: [&str; 3] = ["summary", "findings", "errors"];
 
 pub struct Headings {
     pub span: Span,

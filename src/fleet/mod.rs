@@ -5,8 +5,6 @@ mod headings;
 mod lines;
 mod rows;
 
-pub use headings::{REMARKS, VERDICT};
-
 use crate::diagnostic::{Code, Diagnostic, Outcome};
 use crate::load::{Options, Workspace, display, has_extension};
 use crate::source::dialect::Dialect;

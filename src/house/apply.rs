@@ -1,7 +1,7 @@
 //! Gathers the declarations, and files each house rule's changes with their targets.
 
 use super::*;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, is_flood};
 use crate::syntax::File;
 use crate::syntax::tree::{Change, Declaration, Form, Kind};
 use rustc_hash::FxHashMap;
@@ -34,7 +34,9 @@ pub fn apply<'a>(files: &[&'a File], rules: Selection<'a>, problems: &mut Vec<Di
     }
     editor.edits.sort_by_key(|(.., rule)| *rule);
     for (declaration, part, rule) in std::mem::take(&mut editor.edits) {
-        editor.edit(declaration, part, rule);
+        if !is_flood(editor.problems) {
+            editor.edit(declaration, part, rule);
+        }
     }
     editor.book
 }

@@ -1,6 +1,6 @@
 //! The house rules that could be turned on, and the order of those that are.
 
-use crate::diagnostic::{Code, Diagnostic, Outcome};
+use crate::diagnostic::{Code, Diagnostic, Outcome, is_flood};
 use crate::source::Span;
 use crate::syntax::File;
 use crate::syntax::tree::{Declaration, HouseRule, Kind, Name, Relation};
@@ -72,7 +72,7 @@ impl<'a> Catalogue<'a> {
         let mut problems = Vec::new();
         let mut on: IndexMap<&str, (Rule, Span)> = IndexMap::new();
         let mut open: Vec<&Name> = wanted.iter().rev().collect();
-        while let Some(name) = open.pop() {
+        while let Some(name) = open.pop().filter(|_| !is_flood(&problems)) {
             match self.find(name) {
                 Ok(_) if on.contains_key(&*name.text) => {}
                 Ok(rule) => {
@@ -165,8 +165,8 @@ impl<'a> Selection<'a> {
         &self.rules[rule].name().text
     }
 
-    /// Whether `later` reaches `earlier` through these relations, directly or by way of other rules.
-    pub fn reaches(&self, later: RuleId, earlier: RuleId, relations: &[Relation]) -> bool {
+    /// The rules that `later` reaches through these relations, directly or by way of others.
+    pub fn reached(&self, later: RuleId, relations: &[Relation]) -> IndexSet<RuleId> {
         let mut seen = IndexSet::from([later]);
         let mut next = 0;
         while let Some(&rule) = seen.get_index(next) {
@@ -174,6 +174,7 @@ impl<'a> Selection<'a> {
             seen.extend(related.filter_map(|name| self.rules.get_index_of(&*name.text)));
             next += 1;
         }
-        later != earlier && seen.contains(&earlier)
+        seen.swap_remove(&later);
+        seen
     }
 }

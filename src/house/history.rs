@@ -32,8 +32,9 @@ impl<'a> History<'a> {
         let (additions, mut overruled): (Vec<Step>, Vec<Step>) =
             changes.iter().cloned().partition(|step| step.formula.reads_previous());
         let replacement = overruled.pop();
-        if let Some(last) = &replacement {
-            let unsettled = overruled.iter().filter(|first| !rules.reaches(last.rule, first.rule, &[Relation::After]));
+        if let Some(last) = replacement.as_ref().filter(|_| !overruled.is_empty()) {
+            let earlier = rules.reached(last.rule, &[Relation::After]);
+            let unsettled = overruled.iter().filter(|first| !earlier.contains(&first.rule));
             problems.extend(unsettled.map(|first| clash(first, last, what, rules)));
         }
         History { overruled, replacement, additions }

@@ -13,6 +13,7 @@ use crate::source::FileId;
 use crate::syntax::File;
 use crate::syntax::tree::{Formula, Kind, Name, Relation};
 use crate::vehicle::Vehicle;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// What the shared flags ask for.
@@ -74,7 +75,7 @@ impl Plan {
     pub fn check(&self, questions: &[&Formula], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
         let files = self.files();
         let selection = Catalogue::new(files.iter().copied(), problems).select(&self.wanted);
-        let on: Vec<_> =
+        let on: FxHashSet<_> =
             selection.iter().flat_map(|selection| selection.iter()).map(|rule| rule.declaration.span).collect();
         for file in files.iter().filter(|file| !file.problems.is_empty()) {
             let is_aside = file.header().is_some_and(|header| header.extends)
@@ -175,10 +176,9 @@ impl Workspace {
                 Err(found) => problems.extend(found),
             }
         }
-        let is_known = |plan: &Plan, name: &Name| {
-            plan.files().into_iter().flat_map(Rule::in_file).any(|rule| rule.name().text == name.text)
-        };
-        if !plan.wanted.iter().all(|name| is_known(plan, name)) {
+        let known: FxHashSet<&str> =
+            plan.files().into_iter().flat_map(Rule::in_file).map(|rule| &*rule.name().text).collect();
+        if !plan.wanted.iter().all(|name| known.contains(&*name.text)) {
             plan.named_files.extend(self.house_files_beside(&plan.ruleset));
         }
         if problems.is_empty() { Ok(()) } else { Err(problems) }

@@ -1,9 +1,9 @@
 //! Vehicles as CSV, a row each. The table is itself a fleet: what was chosen, then what came of it.
 
+use super::spreadsheet::{REMARKS, VERDICT};
 use super::{Cell, spreadsheet};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Place;
-use crate::fleet::{REMARKS, VERDICT};
 use crate::graph::{DefId, ItemId, Node, PartId, Role, Type, Value};
 use crate::load::is_built_in;
 use crate::report::{About, Build};

@@ -5,6 +5,11 @@ use crate::quantity::digits;
 use crate::source::words::printable;
 use std::borrow::Cow;
 
+/// In a table of results, the column that parts what was chosen from what was worked out.
+pub const VERDICT: &str = "legal";
+/// The columns that end a table of results.
+pub const REMARKS: [&str; 3] = ["summary", "findings", "errors"];
+
 /// One line, with its line break.
 pub fn row<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> String {
     let field = |cell: &Cell| match cell.number {

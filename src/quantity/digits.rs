@@ -5,7 +5,7 @@ pub const SIGNIFICANT: usize = 12;
 
 /// Halves go away from zero, as on paper, even where the nearest float falls just short of one.
 pub fn to_significant(x: f64, digits: usize) -> f64 {
-    let nudged = x * (1.0 + 4.0 * f64::EPSILON);
+    let nudged = if digits <= SIGNIFICANT { x * (1.0 + 4.0 * f64::EPSILON) } else { x };
     format!("{nudged:.*e}", digits.max(1) - 1).parse().ok().filter(|near: &f64| near.is_finite()).unwrap_or(x)
 }
 

@@ -33,6 +33,11 @@ table Curve interpolate
   | 0.3         | 0.1   |
   | 2           | --    |
   | 9           | 30    |
+table Throws
+  | name | low: d6 | high: d6 |
+  | Red  | 1-5     | --       |
+  | Blue | 6       | 1-6      |
+
 table Grid
   | row \ column | A | B  | C   |
   | Red          | 1 | -- | 0.2 |
@@ -165,6 +170,8 @@ const TRUTHS: &[&str] = &[
     "kind == things[2].sort",
     "exists(extra)",
     "exists(kind.share)",
+    "exists(Throws[colour].low)",
+    "exists(Throws[colour].high)",
     "given(extra)",
     "exists(Grid[colour, kind])",
     "exists(things[1].weight)",

@@ -128,9 +128,13 @@ impl Former<'_, '_> {
         }
         let failure = self.build.evaluator.failure(value);
         let is_open = written.is_none() && failure.is_none();
-        let needed = failure
-            .is_some_and(|failure| failure.place == place && failure.is_needed && failure.cause.is_missing_input());
         let rolled = graph.is_rolled(place.def);
+        // A roll fails in a step of its own, and not at its input.
+        let needed = failure.is_some_and(|failure| {
+            (failure.place == place || rolled && written.is_none())
+                && failure.is_needed
+                && failure.cause.is_missing_input()
+        });
         let is_kept_whole = rolled || input.ty.is_list() || matches!(control, Control::Items { .. });
         let text = |entry: &Entry| box_text(entry, input.ty.element().measure()).map(|text| control.spelling(text));
         Field {

@@ -2,7 +2,7 @@
 
 use super::{Data, Entry, Record, Vehicle};
 use crate::check::RESERVED_KEYS;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, is_flood};
 use crate::graph::{DefId, Domain, Graph, Measure, PartId, Role, Type, Value};
 use crate::quantity::arithmetic::whole;
 use crate::quantity::dice::Dice;
@@ -75,6 +75,9 @@ fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<
     let mut inputs: indexmap::IndexMap<DefId, Input> = indexmap::IndexMap::new();
     let mut meant = Vec::new();
     for (key, entry) in record {
+        if is_flood(problems) {
+            break;
+        }
         let Some(&def) = graph[part].values.get(&key.text).filter(|&&def| graph[def].role == Role::Input) else {
             let names = graph.inputs(part).map(|def| &*graph[def].name);
             meant.extend(nearest(&key.text, names).map(|near| (graph[part].values[near], key.span)));
@@ -133,6 +136,9 @@ struct Binder<'a> {
 
 impl Binder<'_> {
     fn value(&mut self, ty: &Type, entry: &Entry) -> Given {
+        if is_flood(self.problems) {
+            return Given::Mistaken;
+        }
         self.read(ty, entry).unwrap_or_else(|problem| {
             self.problems.push(problem);
             Given::Mistaken

@@ -51,6 +51,12 @@ pub fn refused() -> Vec<(&'static str, String, &'static str)> {
         ("a huge number", format!("x = {}", "9".repeat(4_000_000)), "too large"),
         ("a huge line of nonsense", "?".repeat(4_000_000), "error["),
         ("a flood of unknown names", lines(30_000, |n| format!("value_{n} = valeu_{n}")), "more"),
+        (
+            "a flood of unknown rows",
+            format!("table T\n  | name |\n{}", lines(3_000, |n| format!("  | Row {n} |")))
+                + &lines(30_000, |n| format!("x{n} = T[\"Rwo {n}\"]")),
+            "more",
+        ),
         ("a flood of broken lines", lines(30_000, |n| format!("x{n} = 1 +")), "more"),
         ("a flood of failures", lines(30_000, |n| format!("x{n} = {n} / 0")), "more"),
     ]

@@ -10,8 +10,8 @@ fn what_is_past_a_limit_gets_a_short_refusal() {
         folder.write("a.rules", rules).write("v.toml", "ruleset = \"./a.rules\"\nseed = 1");
         let run = folder.run("build v.toml --format summary");
         assert!(run.status == 2 && run.err.contains(refusal), "{what}: {:.2000}", run.err);
-        let shown = run.out + &run.err;
-        assert!(shown.lines().count() < 250 && shown.lines().all(|line| line.chars().count() < 400), "{what}");
+        assert!(run.err.lines().count() < 250 && run.err.lines().all(|line| line.chars().count() < 400), "{what}");
+        assert!(run.out.len() < 2_500, "{what}");
     }
 }
 

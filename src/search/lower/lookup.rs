@@ -53,8 +53,27 @@ impl Lowerer<'_> {
             }
         };
         let is_absent = self.is_absent(probe, frame)?;
-        let answer = self.tape.choose(is_absent, Column::NO, answer);
+        let is_range = self.is_range(probe, frame)?;
+        let answer = self.tape.choose(is_absent, is_range, answer);
         Ok(self.yes_no(answer))
+    }
+
+    /// Whether a probe ends at a die's range, which can't be read but is there. The answer never fails.
+    fn is_range(&mut self, probe: NodeId, frame: &mut Frame) -> Lowered<Column> {
+        match self.graph[probe] {
+            Node::Let { body, .. } => self.is_range(body, frame),
+            Node::Cell(of, column) => {
+                let row = self.formula(of, frame)?;
+                let is_range = self.each_case(&row, |lowerer, row| {
+                    let is_range = matches!(row, Value::Row(row) if lowerer.graph.can_roll(row, column as usize));
+                    Ok(Term::Fixed(Value::YesNo(is_range)))
+                })?;
+                let is_range = self.column(&is_range)?;
+                let has_no_row = self.tape.add(Step::Fails(is_range));
+                Ok(self.tape.choose(has_no_row, Column::NO, is_range))
+            }
+            _ => Ok(Column::NO),
+        }
     }
 
     /// Whether one of a probe's own steps comes up empty, as opposed to failing. The answer never fails.

@@ -86,7 +86,8 @@ function update(element, tag, overrule) {
   for (const name of Object.keys({ ...was, ...is })) {
     if (is[name] === was[name] || ["key", "settled", "checked"].includes(name)) continue;
     if (name === "html") element.innerHTML = is.html;
-    else if (name.startsWith("on")) Object.assign(element, { [name]: is[name] ?? null });
+    // What a handler returns is dropped, since `false` would cancel the event.
+    else if (name.startsWith("on")) Object.assign(element, { [name]: (/** @type {Event} */ event) => void is[name]?.(event) });
     else if (name === "value" && element.localName !== "option") continue;
     else if (is[name] === null || is[name] === undefined) element.removeAttribute(name);
     else if (typeof is[name] === "boolean" && !name.startsWith("aria-")) element.toggleAttribute(name, is[name]);
