@@ -2,24 +2,22 @@
 
 use super::{Cell, Table, html, markdown};
 use crate::report::columns::safe;
-use crate::report::{Change, Diff, Finding};
+use crate::report::{Change, Diff, DiffRow, Finding};
 use crate::source::words::listed;
 
 impl Diff {
     pub fn to_markdown(&self) -> String {
-        let mut headings = vec!["Value".to_owned(), self.sides[0].clone(), self.sides[1].clone(), "Change".to_owned()];
-        headings.extend(self.changes.iter().any(|change| !change.causes.is_empty()).then(|| "Cause".to_owned()));
-        let row = |change: &Change| {
-            [change.label()]
-                .into_iter()
-                .chain(change.shown.clone())
-                .chain([change.causes.join(", ")])
-                .map(Cell::text)
-                .collect()
-        };
-        let table = Table { headings, rows: self.changes.iter().map(row).collect(), ..Table::default() };
-        let values =
-            if table.rows.is_empty() { markdown::paragraph("No value differs.") } else { markdown::grid(&table) };
+        let outline = self.outline();
+        let cells =
+            |row: &DiffRow| [&row.label].into_iter().chain(&row.shown).chain([&row.cause]).map(Cell::text).collect();
+        let tables = outline.tables.iter().map(|(heading, rows)| {
+            let headings = outline.headings(heading, self).into_iter().map(str::to_owned).collect();
+            markdown::grid(&Table { headings, rows: rows.iter().map(cells).collect(), ..Table::default() })
+        });
+        let asides = outline.items.iter().chain(&outline.workings);
+        let asides = asides.map(|aside| markdown::paragraph(&format!("{} {}", aside.lead, aside.text)));
+        let values = outline.remark.map(markdown::paragraph).into_iter().chain(tables).chain(asides);
+        let values = values.collect::<Vec<_>>().join("\n");
         let findings = self
             .findings()
             .map(|(is_new, finding)| markdown::finding(finding, if is_new { " (new)" } else { " (gone)" }));

@@ -73,7 +73,7 @@ pub fn explanation(explanation: &Explanation, links: impl Iterator<Item = (Place
 }
 
 pub fn diff(diff: &Diff) -> String {
-    render("diff.html", context! { diff => Serde(diff), verdict => diff.verdict() })
+    render("diff.html", context! { diff => Serde(diff), outline => Serde(diff.outline()), verdict => diff.verdict() })
 }
 
 pub fn table(table: &Table) -> String {

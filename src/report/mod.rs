@@ -5,6 +5,7 @@ mod build;
 pub mod columns;
 pub mod describe;
 mod diff;
+mod diff_outline;
 mod diff_text;
 mod explain;
 mod explain_loop;
@@ -19,5 +20,6 @@ mod unrollable;
 
 pub use build::{Build, Finding};
 pub use diff::{Cause, Change, Diff, Snapshot};
+pub use diff_outline::Row as DiffRow;
 pub use explain::Explanation;
 pub use sheet::{About, Figure, ItemTable, Line, Section, Sheet};

@@ -10,6 +10,8 @@ use crate::syntax::tree::FindingKind;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+const UNFINISHED: &str = "Not legal: it can't be fully checked.";
+
 /// Which ruleset a sheet was made with.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct About {
@@ -32,6 +34,8 @@ pub struct Sheet {
     /// Why some figures are shown as `?`.
     pub errors: Vec<String>,
     pub legal: bool,
+    /// Not legal only because some rule can't be checked yet.
+    pub unfinished: bool,
     pub verdict: String,
 }
 
@@ -154,6 +158,7 @@ impl Build<'_> {
                 .map(|problem| problem.message.clone())
                 .collect(),
             legal: self.is_legal,
+            unfinished: self.verdict() == UNFINISHED,
             verdict: self.verdict().to_owned(),
         }
     }
@@ -168,7 +173,7 @@ impl Build<'_> {
                 "Not legal: the design makes no sense as written."
             }
             false if has(Finding::is_breach) => "Not legal.",
-            false => "Not legal: it can't be fully checked.",
+            false => UNFINISHED,
         }
     }
 

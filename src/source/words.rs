@@ -78,9 +78,13 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `total_mass` as a sheet shows it: `Total mass`.
+/// `total_mass` as a sheet shows it: `Total mass`. Two consonants, as in `armor_dr`, can only be initials.
 pub fn label(name: &str) -> String {
-    let spaced = name.replace('_', " ");
+    let is_consonant = |c: char| c.is_ascii_lowercase() && !"aeiouy".contains(c);
+    let word = |word: &str| {
+        if word.len() == 2 && word.chars().all(is_consonant) { word.to_uppercase() } else { word.to_owned() }
+    };
+    let spaced = name.split('_').map(word).collect::<Vec<_>>().join(" ");
     let mut letters = spaced.trim().chars();
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
@@ -123,6 +127,11 @@ mod tests {
     fn choices_match_whatever_their_typography() {
         assert_eq!(fold(" Ref’s\u{a0} Own–Table "), "ref's own-table");
         assert_eq!(fold("Cafe\u{301}"), fold("CAFÉ"));
+    }
+
+    #[test]
+    fn labels_read_as_words() {
+        assert_eq!(["total_mass", "tl", "armor_dr", "by_sea"].map(label), ["Total mass", "TL", "Armor DR", "By sea"]);
     }
 
     #[test]

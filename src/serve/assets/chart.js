@@ -114,11 +114,13 @@ function bars(data, width, y) {
     };
     return h("g", { class: `series-${order}` }, points.map(bar));
   };
-  const longest = Math.min(12, Math.max(...data.labels.map((label) => label.length))) + 1;
+  // Under a bar there is room for a range's first number, and its tip has the rest.
+  const brief = data.labels.map((label) => label.match(/^(\D{0,2}\d[\d,.]*%?) to /)?.[1] ?? label);
+  const longest = Math.min(12, Math.max(...brief.map((label) => label.length))) + 1;
   const every = Math.ceil((longest * CHARACTER) / room);
   const fits = Math.floor((room * every) / CHARACTER) - 1;
   const label = (/** @type {string} */ text, /** @type {number} */ index) => index % every === 0 && footnote(middle(index), text.length > fits + 1 ? `${text.slice(0, fits)}…` : text);
-  return [data.labels.map(label), data.series.map(group)];
+  return [brief.map(label), data.series.map(group)];
 }
 
 /** @param {Chart} data */

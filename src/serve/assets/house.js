@@ -39,7 +39,7 @@ export function houseRules() {
 
 /** @param {Switch} rule */
 function topic(rule) {
-  return capital(baseName(rule.at?.file ?? "").replace(/\.rules$/i, "").replaceAll(/[-_]/g, " "));
+  return capital(baseName(rule.at?.file ?? "").replaceAll(/^\d+[-_ ]|\.rules$/gi, "").replaceAll(/[-_]/g, " "));
 }
 
 /**

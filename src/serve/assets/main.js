@@ -87,13 +87,13 @@ function tabs() {
 function sheet() {
   const needed = allFields().filter((field) => field.needed);
   const link = (/** @type {Field} */ field) => [" ", h("button.chip", { onclick: () => reveal(field) }, fullLabel(field))];
-  const dice = needed.some((field) => field.rolled) && [" or ", h("button.primary", { onclick: throwDice }, "Roll the dice")];
+  const dice = needed.some((field) => field.rolled) && [h("button.primary", { onclick: throwDice }, "Roll the dice"), " or give:"];
   return h(
     "section.outcome",
     { "aria-label": "Sheet" },
     state.stale && state.sheet && h("p.stale-note", { role: "status" }, h("b", {}, "Stale. "), "This is the last good sheet. It will catch up once the mistake is mended."),
     remarks(state.problems),
-    needed.length > 0 && h("p.wanting", {}, "Still to give:", needed.slice(0, 12).map(link), dice),
+    needed.length > 0 && h("p.wanting", {}, dice || "Still to give:", needed.slice(0, 12).map(link)),
     state.sheet && h("div.leaf", { class: state.stale && "is-stale", html: state.sheet.html, inert: state.stale }),
   );
 }
