@@ -118,6 +118,8 @@ impl Checker<'_> {
                 self.coerce(key, &wanted)
             }
             (Type::Number(_), _) if by_die => self.coerce(key, &Type::NUMBER),
+            // The table is reported already, for having no key to interpolate on.
+            (Type::Number(_), _) if table.interpolate && table.keys.len() == 1 => self.broken(self.graph.span(key)),
             _ if found.is_name() => {
                 if !self.scope.probing && depth > 0 {
                     self.check_name_exists(key, &wanted);

@@ -123,6 +123,7 @@ fn write_entries(out: &mut String, entries: Vec<(&str, Vec<String>)>) {
 
 fn input_lines(input: &Input) -> Vec<String> {
     let need = match &input.default {
+        _ if input.optional => "optional".to_owned(),
         Some(_) if input.rolled => "rolled".to_owned(),
         Some(default) => format!("default {default}"),
         None => "required".to_owned(),

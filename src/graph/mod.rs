@@ -243,6 +243,18 @@ impl Graph {
     pub fn is_rolled(&self, input: DefId) -> bool {
         self[self.written(input)].rolls
     }
+
+    /// Where an input's condition asks whether that very input is given, which is how one is made optional.
+    pub fn asks_if_given(&self, input: DefId) -> Option<NodeId> {
+        let mut open = Vec::from_iter(self[input].when.and_then(|when| self[when].formula));
+        while let Some(node) = open.pop() {
+            if matches!(self[node], Node::Operation(Operation::Given(asked), _) if asked == input) {
+                return Some(node);
+            }
+            self[node].operands(|operand, _| open.push(operand));
+        }
+        None
+    }
 }
 
 impl Domain {

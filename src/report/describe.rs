@@ -39,6 +39,8 @@ pub struct Input {
     pub default: Option<String>,
     pub rolled: bool,
     pub when: Option<String>,
+    /// It applies just when it is given.
+    pub optional: bool,
     pub house_rule: Option<String>,
 }
 
@@ -84,6 +86,8 @@ impl Input {
             let shown = fixed(node).zip(ty.measure()).map_or_else(|| written(node), |(x, measure)| measure.show(x));
             format!("{} {shown}", bound_words(kind))
         };
+        let when = definition.when.and_then(|when| graph[when].formula);
+        let optional = when.is_some() && when == graph.asks_if_given(def);
         Input {
             name: definition.name.to_string(),
             label: label(&definition.name),
@@ -108,7 +112,8 @@ impl Input {
             max: edge([Comparison::AtMost, Comparison::Less]),
             default: graph[graph.written(def)].formula.map(written),
             rolled: graph.is_rolled(def),
-            when: definition.when.and_then(|when| graph[when].formula).map(written),
+            when: when.filter(|_| !optional).map(written),
+            optional,
             house_rule: definition.declared_by.map(|rule| graph.house_rules[rule].name.to_string()),
         }
     }

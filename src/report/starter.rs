@@ -28,6 +28,7 @@ impl Inputs {
 
     fn explain(&self, out: &mut String, input: &Input, indent: &str, depth: usize) {
         let need = match &input.default {
+            _ if input.optional => "Optional.".to_owned(),
             Some(_) if input.rolled => "Rolled if left out.".to_owned(),
             Some(default) => format!("If left out: {default}."),
             None => "Required.".to_owned(),
@@ -85,7 +86,7 @@ impl Inputs {
 }
 
 fn is_required(input: &Input) -> bool {
-    input.default.is_none() && input.when.is_none()
+    input.default.is_none() && input.when.is_none() && !input.optional
 }
 
 fn key(name: &str) -> String {

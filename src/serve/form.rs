@@ -99,7 +99,7 @@ impl Former<'_, '_> {
         let mut fields = Vec::new();
         for def in graph.inputs(self.build.evaluator.store[item].part) {
             let (place, name) = (Place { item, def }, &graph[def].name);
-            if self.build.evaluator.value(place) != Value::Absent {
+            if self.build.evaluator.value(place) != Value::Absent || graph.asks_if_given(def).is_some() {
                 let written = strays.iter().position(|(key, _)| key.text == *name).map(|index| strays.remove(index));
                 fields.push(self.field(place, within(name), written));
             }
@@ -127,7 +127,7 @@ impl Former<'_, '_> {
             remarks.extend(self.remarks.on_line(key.span).into_iter().chain(self.remarks.on_line(entry.span)));
         }
         let failure = self.build.evaluator.failure(value);
-        let is_open = written.is_none() && failure.is_none();
+        let has_value = failure.is_none() && value != Value::Absent;
         let rolled = graph.is_rolled(place.def);
         // A roll fails in a step of its own, and not at its input.
         let needed = failure.is_some_and(|failure| {
@@ -148,8 +148,8 @@ impl Former<'_, '_> {
             group: self.group(place.def),
             list: input.ty.is_list(),
             given: entries.map(|entries| entries.iter().filter_map(text).collect()),
-            shown: failure.is_none().then_some(value).map(|value| self.build.evaluator.show(value, &input.ty)),
-            keep: if is_open && is_kept_whole {
+            shown: has_value.then(|| self.build.evaluator.show(value, &input.ty)),
+            keep: if written.is_none() && has_value && is_kept_whole {
                 as_written(self.build, place).map_or(Json::Null, |entry| json(&entry))
             } else {
                 Json::Null

@@ -189,6 +189,10 @@ impl Stop<'_> {
             "/" if rest.starts_with("//") || before.ends_with('/') => {
                 self.slip("`//` does not start a comment", "Start a comment with #.")
             }
+            "for" if after_operand && self.open_bracket().is_some() => self.slip(
+                "a list made with `for` needs brackets of its own here",
+                "Put [ and ] around it, as in `max(0, [c.weight for c in cargo])`.",
+            ),
             "is" if after_operand => {
                 self.slip("`is` is only used in `is one of`", "Write == to ask whether two things are equal.")
             }

@@ -118,6 +118,15 @@ fn the_shelf_has_the_folders_vehicles_and_every_pack_opens() {
 }
 
 #[test]
+fn an_input_that_applies_only_once_given_has_a_field() {
+    let bench = Bench::new();
+    let view = bench.view("ruleset = \"exp\"\nseed = 1\n", json!([]));
+    let appearance = field(&view, "appearance");
+    assert_eq!([&appearance["given"], &appearance["shown"]], [&Json::Null; 2]);
+    bench.folder.run("list exp").says("text; optional");
+}
+
+#[test]
 fn the_form_follows_the_vehicle() {
     let bench = Bench::new();
     let empty = bench.view("ruleset = \"./barges.rules\"", json!([]));
