@@ -8,7 +8,7 @@ use crate::graph::{DefId, Domain, Graph, PartId, Role, Type};
 use crate::load::{Options, Workspace};
 use crate::print::spreadsheet::{REMARKS, VERDICT};
 use crate::source::dialect::Dialect;
-use crate::source::words::{clip, listed};
+use crate::source::words::{clip, listed, names_totals};
 use crate::source::{FileId, Span};
 use crate::syntax::tree::Name;
 use crate::vehicle::{Data, Entry, Record, Vehicle};
@@ -47,6 +47,13 @@ pub fn vehicle(
         .position(|cell| cell.column.is("name") && role(cell) != Some(Role::Input) && !headings.has("title"))
     {
         vehicle.title = Some(cells.remove(at).text.to_owned());
+    }
+    if vehicle.title.as_deref().is_some_and(names_totals) {
+        let problem = Diagnostic::error(Code::Fleet, "this row seems to add up the others, and not to be a vehicle");
+        return Err(problem
+            .maybe_at(vehicle.span, "")
+            .help("Delete it. If it is a vehicle, give it another title.")
+            .into());
     }
     let mut reader = Reader { graph, dialect, problems: Vec::new() };
     vehicle.inputs = reader.record(PartId::VEHICLE, &cells, 0);

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
-use crate::source::words::{fold, is_dash, quoted};
+use crate::source::words::{fold, is_dash, names_totals, quoted};
 use unicode_normalization::UnicodeNormalization;
 
 /// In one table, blank ones included.
@@ -137,9 +137,7 @@ impl Found {
         if !long.is_empty() {
             return Err(long);
         }
-        if let Some(last) =
-            self.rows.last().filter(|last| matches!(fold(last.cell(0)).as_str(), "total" | "totals" | "sum"))
-        {
+        if let Some(last) = self.rows.last().filter(|last| names_totals(last.cell(0))) {
             notes.push((last.span, format!("{} is kept as a row like any other", quoted(last.cell(0)))));
         }
         let mut is_used = vec![false; columns];

@@ -51,7 +51,10 @@ impl Workspace {
                 .help("Name one ruleset's file, or give each a folder of its own.")
                 .into());
         }
-        if problems.is_empty() && files.iter().all(|file| file.header().is_some_and(|header| header.extends)) {
+        let is_blank = |file: &File| file.declarations.is_empty() && file.problems.is_empty();
+        if problems.is_empty()
+            && files.iter().all(|file| is_blank(file) || file.header().is_some_and(|header| header.extends))
+        {
             let problem = Diagnostic::error(Code::UnknownRuleset, format!("`{}` holds no ruleset", display(path)))
                 .at(named.span, "");
             return Err(problem

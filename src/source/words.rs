@@ -110,6 +110,11 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
     candidates.filter_map(|c| Some((slips(c)?, c))).min_by_key(|&(slips, _)| slips).map(|(_, c)| c)
 }
 
+/// Whether this is what a spreadsheet's last row is called when it adds up the others.
+pub fn names_totals(text: &str) -> bool {
+    matches!(fold(text).trim_end_matches(':'), "total" | "totals" | "grand total" | "sum")
+}
+
 /// Reads a yes/no written as a word.
 pub fn yes_or_no(text: &str) -> Option<bool> {
     match fold(text).as_str() {

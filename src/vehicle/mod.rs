@@ -77,7 +77,10 @@ impl Vehicle {
     /// Sets one key, in place of any value that it had.
     pub fn put(&mut self, key: Name, entry: Entry) -> Result<(), Diagnostic> {
         match &*key.text {
-            "title" => self.title = Some(entry.words(&key, "\"The vintner's wagon\"")?.text.to_string()),
+            "title" => {
+                let title = entry.words(&key, "\"The vintner's wagon\"")?.text.to_string();
+                self.title = Some(title).filter(|title| !title.trim().is_empty());
+            }
             "ruleset" => self.ruleset = Some(entry.words(&key, "\"./wagons.rules\"")?),
             "house_rules" => self.house_rules = entry.names(&key, "[\"bad-roads\"]")?,
             "waive" => self.waive = entry.names(&key, "[\"overloaded\"]")?,

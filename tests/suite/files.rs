@@ -89,3 +89,12 @@ fn control_characters_never_reach_the_terminal() {
         assert!(!said.is_empty() && !said.contains(['\u{1b}', '\u{9b}', '\u{7}', '\u{202e}']), "{command}: {said:?}");
     }
 }
+
+#[test]
+fn an_empty_file_is_no_ruleset_and_an_empty_title_is_no_title() {
+    let folder = Folder::new();
+    folder.write("a.rules", "\n").write("cart.toml", "title = \" \"\nruleset = \"./a.rules\"");
+    folder.run("build cart.toml").exits(2).says("holds no ruleset");
+    folder.write("a.rules", "wheels = 2");
+    assert_eq!(folder.run("build cart.toml --format json").exits(0).json()["title"], "cart");
+}
