@@ -111,7 +111,10 @@ pub fn run() -> ExitCode {
             Ok(arguments) => arguments.command.run(&mut session),
             Err(usage) => Ok(session.show_usage(&usage)),
         };
-        session.finish(done)
+        let status = session.finish(done);
+        // The program is about to end, and freeing every tree and graph would only hold it up.
+        std::mem::forget(session);
+        status
     };
     // The first thread's stack is too small on some systems for formulas nested to the limit.
     let status =

@@ -104,7 +104,7 @@ impl Session {
         Status::Fine
     }
 
-    pub fn finish(mut self, done: Done) -> Status {
+    pub fn finish(&mut self, done: Done) -> Status {
         let problems = match done.map(|status| (status, self.flush())) {
             Ok((status, Ok(()))) => return status,
             Ok((status, Err(Stop::Output(error)))) if error.kind() == io::ErrorKind::BrokenPipe => return status,

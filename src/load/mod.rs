@@ -15,8 +15,8 @@ pub use ruleset::Ruleset;
 
 use crate::diagnostic::{Code, Diagnostic, Outcome};
 use crate::source::{FileId, Source, Sources, Span, limits};
-use crate::syntax::File;
 use crate::syntax::tree::Name;
+use crate::syntax::{File, parse_together};
 use crate::vehicle::Vehicle;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -92,6 +92,23 @@ impl Workspace {
         let file = Arc::new(File::parse(id, &self.sources.get(id).text));
         self.parsed.insert(key, file.clone());
         Ok(file)
+    }
+
+    /// Those of the files that can be read, in order.
+    fn parse_each(&mut self, paths: &[PathBuf], named_at: Span, problems: &mut Vec<Diagnostic>) -> Vec<Arc<File>> {
+        let keys: Vec<PathBuf> = paths.iter().map(|path| self.files.identity(path)).collect();
+        let mut unparsed = indexmap::IndexMap::new();
+        for (path, key) in paths.iter().zip(&keys) {
+            if !self.parsed.contains_key(key) && !unparsed.contains_key(key) {
+                unparsed.extend(
+                    self.read(path, Some(named_at)).map(|id| (key, id)).map_err(|problem| problems.push(problem)),
+                );
+            }
+        }
+        let mut files = parse_together(&Vec::from_iter(unparsed.values().copied()), &self.sources);
+        files.sort_by_key(|file| file.id);
+        self.parsed.extend(unparsed.into_keys().cloned().zip(files.into_iter().map(Arc::new)));
+        keys.iter().filter_map(|key| self.parsed.get(key).cloned()).collect()
     }
 
     /// Takes in what has changed, parsing only the files whose text is new. Spans found before this mean nothing after it.

@@ -31,10 +31,8 @@ impl Workspace {
     fn read_ruleset(&mut self, path: &Path, named: &Name) -> Outcome<Ruleset> {
         let paths =
             if self.files.is_folder(path) { self.files_in(path, &["rules"])? } else { vec![path.to_path_buf()] };
-        let (mut files, mut problems) = (Vec::new(), Vec::new());
-        for path in paths {
-            files.extend(self.parse(&path, Some(named.span)).map_err(|problem| problems.push(problem)));
-        }
+        let mut problems = Vec::new();
+        let files = self.parse_each(&paths, named.span, &mut problems);
         let declarations = || files.iter().flat_map(|file| &file.declarations);
         let headers = || {
             declarations().filter_map(

@@ -10,10 +10,12 @@ pub mod outline;
 mod parser;
 mod placement;
 mod table;
+mod together;
 pub mod tree;
 
 pub use cell::{Key, dice_range, key, lone_number};
 pub use table::is_ruled;
+pub use together::parse_together;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Span};

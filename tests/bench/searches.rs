@@ -9,7 +9,7 @@ const KAGE: &str = "kage/extraction-car --vary chassis --vary engine_type --vary
                     --maximize max_speed --where 'total_cost <= 100_000 nuyen'";
 const GURPS: &str = "gurps/reference-car --vary tl=6..8 --vary streamlining --vary frame --vary materials --vary dr=1..20 \
                      --vary 'subassemblies[1].engines[1].power=20..400:2' --vary 'subassemblies[1].propulsion[1].power=20..400:20' \
-                     --maximize ground_speed --where 'cost <= 20_000 dollar'";
+                     --maximize ground_speed --where 'price <= $20_000'";
 
 pub fn run() {
     let folder = tempfile::tempdir().expect("a scratch folder");
