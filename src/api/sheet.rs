@@ -70,7 +70,7 @@ impl Sheet {
             layout: build.sheet(about),
             findings: build.findings.iter().map(Finding::of).collect(),
             errors: Problem::all(&build.problems, sources),
-            json: build.to_json(about, sources),
+            json: build.json(about, sources),
         }
     }
 

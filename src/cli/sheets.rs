@@ -51,7 +51,7 @@ impl Printer {
     pub fn print(&mut self, session: &mut Session, build: &mut Build, vehicle: &Vehicle, about: &About) -> Done<()> {
         match self.format {
             Format::Json => {
-                let json = build.to_json(about, &session.workspace.sources);
+                let json = build.json(about, &session.workspace.sources);
                 session.print_json(&json)?;
             }
             _ if !build.is_readable => self.print_gap(session, build.title.as_deref(), &build.problems)?,

@@ -99,33 +99,22 @@ impl<'a> Editor<'a, '_> {
         let rule = origin.rule;
         match &declaration.kind {
             Kind::Unit(unit) => {
-                if self.is_new(
-                    &unit.name,
-                    self.book.units.get(&unit.name.text).map(|first| first.name.span),
-                    "Keep one of them.",
-                ) {
+                let first = self.book.units.get(&unit.name.text).map(|first| first.name.span);
+                if self.is_new(&unit.name, first, "Keep one of them.") {
                     self.book.units.insert(unit.name.text.clone(), unit);
                 }
             }
             Kind::Table(table) => {
-                if self.is_new(
-                    &table.name,
-                    self.declared(VEHICLE, &table.name.text),
-                    "Rename one of them. A house rule gives a table more rows with `add to`.",
-                ) {
+                let help = "Rename one of them. A house rule gives a table more rows with `add to`.";
+                if self.is_new(&table.name, self.declared(VEHICLE, &table.name.text), help) {
                     self.book.tables.insert(table.name.text.clone(), TableEntry { table, origin, edits: Vec::new() });
                 }
             }
             Kind::Part(name, body) => {
-                if self.is_new(
-                    name,
-                    self.declared(VEHICLE, &name.text),
-                    "Rename one of them. A house rule adds to a part with `extend`.",
-                ) {
-                    let (index, _) = self.book.parts.insert_full(
-                        name.text.clone(),
-                        PartEntry { name: Some(name), origin, inside: part, ..PartEntry::default() },
-                    );
+                let help = "Rename one of them. A house rule adds to a part with `extend`.";
+                if self.is_new(name, self.declared(VEHICLE, &name.text), help) {
+                    let part = PartEntry { name: Some(name), origin, inside: part, ..PartEntry::default() };
+                    let (index, _) = self.book.parts.insert_full(name.text.clone(), part);
                     self.declare_all(body, index, rule);
                 }
             }

@@ -39,8 +39,8 @@ pub fn missing(cell: &str) -> String {
 impl Column {
     pub fn read(heading: &Heading, cells: &Cells, is_key: bool, units: &mut Units) -> Column {
         let written = cells.written;
-        let has_values = !written.iter().all(|cell| is_missing(cell))
-            && !(is_key && written.iter().any(|cell| !cell.is_empty() && is_missing(cell)));
+        let has_dash_for_key = is_key && written.iter().any(|cell| !cell.is_empty() && is_missing(cell));
+        let has_values = !has_dash_for_key && written.iter().any(|cell| !is_missing(cell));
         let is_unit = matches!(heading.hint, Hint::Unit(_) | Hint::Percent | Hint::Plain)
             && !is_key
             && written.iter().all(|cell| is_missing(cell));

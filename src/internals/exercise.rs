@@ -144,7 +144,7 @@ fn attempt(mut workspace: Workspace, work: impl FnOnce(&mut Workspace) -> Outcom
 
 fn build(rules: &Rules, vehicle: &Vehicle, sources: &Sources) {
     let mut build = Build::new(&rules.program, vehicle);
-    build.to_json(&rules.about, sources);
+    build.json(&rules.about, sources);
     report(&build.diagnostics(), sources);
     if build.is_readable {
         let sheet = build.sheet(&rules.about);

@@ -64,8 +64,9 @@ fn converse(connection: &Connection) -> Result<Ending, Box<dyn Error>> {
     let (mut server, mut ending) = (Server::new(), Ending::Abandoned);
     let publish = |news: Vec<PublishDiagnosticsParams>| {
         let method = PublishDiagnosticsNotification::METHOD;
-        news.into_iter()
-            .try_for_each(|news| connection.sender.send(lsp_server::Notification::new(method.into(), news).into()))
+        let send =
+            |news| connection.sender.send(lsp_server::Notification::new(method.into(), news).into()).map_err(Box::new);
+        news.into_iter().try_for_each(send)
     };
     loop {
         // A message that is waiting comes before any checking, so a burst of edits is checked once.

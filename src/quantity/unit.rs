@@ -109,7 +109,7 @@ impl Unit {
 
     /// The product as written, or `None` if it is beyond all sense.
     pub fn times(&self, other: &Unit) -> Option<Unit> {
-        self.merged(other, |a, b| Arc::ptr_eq(a, b))
+        self.merged(other, Arc::ptr_eq)
     }
 
     /// The product with like units merged, so that `km/L * gal` is `km`, and what that multiplies the number by.

@@ -83,7 +83,8 @@ impl Explainer<'_, '_> {
 /// A formula without its comments and line breaks.
 pub fn one_line(text: &str) -> String {
     let code = |line: &'_ str| {
-        let comment = line.match_indices('#').map(|(at, _)| at).find(|&at| line[..at].matches('"').count() % 2 == 0);
+        let comment =
+            line.match_indices('#').map(|(at, _)| at).find(|&at| line[..at].matches('"').count().is_multiple_of(2));
         line[..comment.unwrap_or(line.len())].trim().to_owned()
     };
     clip(

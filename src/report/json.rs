@@ -9,7 +9,7 @@ use crate::source::Sources;
 use serde_json::{Map, Value as Json, json};
 
 impl Build<'_> {
-    pub fn to_json(&mut self, about: &About, sources: &Sources) -> Json {
+    pub fn json(&mut self, about: &About, sources: &Sources) -> Json {
         let graph = self.graph;
         let units = |part: PartId| -> Map<String, Json> {
             let unit = |ty: &Type| {

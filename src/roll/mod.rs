@@ -39,7 +39,7 @@ pub fn has_dice(graph: &Graph) -> bool {
 pub fn saved(build: &mut Build, vehicle: &Vehicle, rules: &Rules, sources: &Sources) -> (Vehicle, Option<Diagnostic>) {
     let written = written_out(build, vehicle);
     let (rolled, rebuilt) =
-        (build.to_json(&rules.about, sources), Build::new(&rules.program, &written).to_json(&rules.about, sources));
+        (build.json(&rules.about, sources), Build::new(&rules.program, &written).json(&rules.about, sources));
     let values = |json: &Json| json["values"].as_object().cloned().unwrap_or_default();
     let changed = values(&rolled)
         .into_iter()

@@ -175,7 +175,7 @@ fn winner(
         .iter()
         .filter_map(|goal| json(&goal.question.written.text, Place::of_vehicle(goal.question.def)))
         .collect();
-    let Json::Object(built) = build.to_json(&space.rules.about, sources) else { return Err(build.problems) };
+    let Json::Object(built) = build.json(&space.rules.about, sources) else { return Err(build.problems) };
     let problems = build.problems.into_iter().filter(Diagnostic::is_error).collect();
     Ok(Winner { built, varied, goals, cells, vehicle, problems })
 }

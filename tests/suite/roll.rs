@@ -106,7 +106,8 @@ fn rolls_obey_their_tables() {
     let finds = |values: &Value| values["finds"].as_array().unwrap().clone();
     for values in &all {
         let has = |name: &str| finds(values).iter().any(|find| find["name"] == name);
-        assert!(!has("Nothing") && !has("Lucky find") && !(has("Crane") && values["hull"] == "Buggy"), "{values}");
+        assert!(!has("Nothing") && !has("Lucky find"), "{values}");
+        assert!(!has("Crane") || values["hull"] != "Buggy", "{values}");
         assert_eq!(finds(values).iter().filter(|find| find["kind"] == "Common").count(), 2);
         assert!(values["drive"] != "Legs" || values["speed"].as_f64() <= Some(120.0));
         assert_eq!(values["omen"].is_string(), values["haunted"] == true);
