@@ -64,7 +64,7 @@ pub fn refused() -> Vec<(&'static str, String, &'static str)> {
 
 fn goals(depth: usize) -> String {
     let goal =
-        |n| format!("function g{n}(a: number): number = least v: number from 0 to 9 where v >= g{}(v / 2) + a", n - 1);
+        |n| format!("function g{n}(a: number): number = least v: number from 0 to 9 where v >= g{}(v) / 10 + 1", n - 1);
     format!("function g0(a: number): number = x1\n{}y = g{depth}(1)", lines(depth, goal))
 }
 
