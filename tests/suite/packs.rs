@@ -41,7 +41,7 @@ fn sheets_of_the_sample_vehicles() {
     }
 }
 
-/// Each house rule is shown on the first of the pack's vehicles that it changes.
+/// Each house rule is shown on the vehicle that it changes most.
 #[test]
 fn the_difference_that_each_house_rule_makes() {
     for pack in packs() {
@@ -49,13 +49,11 @@ fn the_difference_that_each_house_rule_makes() {
         let listing = folder.run(&format!("list {pack} --format json")).exits(0).json();
         let difference = |rule: &serde_json::Value| {
             let rule = rule["name"].as_str().unwrap();
-            let mut runs = vehicles.iter().map(|vehicle| folder.run(&format!("diff {pack}/{vehicle} --with {rule}")));
-            let changed = runs
-                .find(|run| run.status == 0 && (!run.out.contains("No value differs") || run.out.contains("\n  + ")));
-            format!(
-                "=== {rule}\n{}",
-                changed.map_or("It changes no sample vehicle as written.\n".to_owned(), |run| run.out)
-            )
+            let shown = vehicles
+                .iter()
+                .rev()
+                .map(|vehicle| folder.run(&format!("diff {pack}/{vehicle} --with {rule}")).exits(0).out);
+            format!("=== {rule}\n{}", shown.max_by_key(|out| out.lines().count()).unwrap())
         };
         let all: Vec<String> = listing["house_rules"].as_array().unwrap().iter().map(difference).collect();
         snapshot(&format!("house-rules-{pack}"), &all.join("\n"));
