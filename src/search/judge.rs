@@ -55,6 +55,8 @@ impl Test {
         let inputs = || (0..graph.parts.len() as u32).flat_map(|part| graph.inputs(PartId(part)));
         let may_lack = readers
             .of(inputs().filter(|&def| (graph[def].formula.is_none() || graph.is_rolled(def)) && !is_given(def)));
+        // A goal costs dozens of builds, which is too much to spend only on seeing whether it lacks an input.
+        let seeks_goal = readers.of_goals();
         let (mut tests, mut values) = (Vec::new(), Vec::new());
         for part in &graph.parts {
             for check in &part.checks {
@@ -68,7 +70,7 @@ impl Test {
         }
         let demand = |def: DefId| match graph[def].role == Role::Input && !matches!(graph[def].domain, Domain::Any) {
             true => Some(Demand::Admitted),
-            false => may_lack[def.index()].then_some(Demand::Supplied),
+            false => (may_lack[def.index()] && !seeks_goal[def.index()]).then_some(Demand::Supplied),
         };
         tests.extend(values.into_iter().filter_map(|def| Some(Test { def, demand: demand(def)? })));
         tests

@@ -28,15 +28,19 @@ pub use sweep::Control;
 use crate::diagnostic::{Code, Diagnostic, Outcome};
 use crate::load::Plan;
 use crate::quantity::digits;
-use crate::source::Sources;
+use crate::source::{Sources, limits};
 use crate::vehicle::Vehicle;
+use judge::Judge;
 use rank::{Best, Front, LONGEST_FRONT};
 use space::{Space, too_large};
 use sweep::{Sweep, Tuning};
 
-/// The designs that a search may try: on the tape alone, and with the evaluator's help.
+/// The designs that a search may try on the tape alone.
 const MOST_ON_TAPE: u64 = 100_000_000_000;
-const MOST_ON_EVALUATOR: u64 = 1_000_000_000;
+/// The steps that it may ask of the evaluator. Steps and not seconds, so that every machine refuses the same searches.
+const MOST_STEPS: f64 = 1e12;
+/// What it costs to load a design, in steps.
+const LOADING: u64 = 1_000;
 /// The winners that are given unless the request says otherwise: of a ranking, and of a trade-off front.
 const TOP: usize = 10;
 const TOP_OF_FRONT: usize = 200;
@@ -59,7 +63,7 @@ impl Search {
         }
         let space = Space::new(plan, vehicle, request)?;
         let sweep = Sweep::new(&space, request.sample.filter(|&sample| sample < space.grid.size), Tuning::default());
-        let most = if sweep.split.left.is_empty() { MOST_ON_TAPE } else { MOST_ON_EVALUATOR };
+        let most = if sweep.split.left.is_empty() { MOST_ON_TAPE } else { most_on_evaluator(&space, &sweep) };
         if sweep.size > most {
             let why = format!("too many to finish: the most for these rules is {}", digits::full(most as f64));
             return Err(too_large(&space.axes, &why, true).into());
@@ -92,6 +96,18 @@ impl Search {
         };
         Found::new(self, tally, &designs, front, sources)
     }
+}
+
+/// How many designs the evaluator may be given, going by what a few of them cost.
+fn most_on_evaluator(space: &Space, sweep: &Sweep) -> u64 {
+    let (mut judge, mut goals) = (Judge::new(space), vec![0.0; space.goals.len()]);
+    let (mut tried, mut steps) = (0, 0);
+    while tried < space.grid.size.min(16) && steps < limits::STEPS {
+        judge.load(space.grid.shuffled(tried));
+        judge.fate(&sweep.split.tests, &mut goals);
+        (tried, steps) = (tried + 1, steps + LOADING + judge.evaluator.steps_taken());
+    }
+    digits::to_significant(MOST_STEPS * tried as f64 / steps as f64, 2) as u64
 }
 
 /// At most `most` of these, evenly spaced from the first to the last.

@@ -8,18 +8,26 @@ pub struct Readers {
     readers: Vec<Vec<usize>>,
     columns: FxHashMap<(TableId, u32), usize>,
     definitions: usize,
+    /// Those that hold a `least` or a `greatest`.
+    goals: Vec<DefId>,
 }
 
 impl Readers {
     pub fn new(graph: &Graph) -> Readers {
         let definitions = graph.definitions.len();
-        let mut all = Readers { readers: vec![Vec::new(); definitions], columns: FxHashMap::default(), definitions };
+        let mut all = Readers {
+            readers: vec![Vec::new(); definitions],
+            columns: FxHashMap::default(),
+            definitions,
+            goals: Vec::new(),
+        };
         for (reader, definition) in graph.definitions.iter().enumerate() {
             definition.when.inspect(|when| all.readers[when.index()].push(reader));
             let mut open = definition.domain.nodes();
             open.extend(definition.formula);
             while let Some(node) = open.pop() {
                 graph[node].operands(|operand, _| open.push(operand));
+                all.goals.extend(matches!(graph[node], Node::Goal { .. }).then_some(DefId(reader as u32)));
                 all.read_at(graph, node).into_iter().for_each(|read| all.readers[read].push(reader));
             }
         }
@@ -54,6 +62,11 @@ impl Readers {
             Node::Cell(row, column) if let Type::Row(table) = graph.type_of(*row) => vec![self.column(*table, *column)],
             _ => Vec::new(),
         }
+    }
+
+    /// By definition, whether working it out might mean seeking a goal.
+    pub fn of_goals(&self) -> Vec<bool> {
+        self.of(self.goals.iter().copied())
     }
 
     /// By definition, whether it is one of these or might be changed by one.

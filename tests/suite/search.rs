@@ -262,3 +262,12 @@ fn ctrl_c_prints_the_best_so_far() {
     assert!(found["stopped"] == true && tried < 90_000_000_001 && legal == tried);
     assert_eq!(found["best"].as_array().unwrap().len() as u64, tried.min(10));
 }
+
+#[test]
+fn a_goal_seek_slows_and_limits_only_the_searches_that_read_it() {
+    let search = "search gurps/reference-car --with recommended --vary dr=1..20 --verbose --maximize";
+    let run = Folder::new().run(&format!("{search} ground_speed")).exits(0);
+    assert!(!run.err.contains("`least`"), "{}", run.err);
+    let vast = "--vary 'subassemblies[1].engines[1].power=20..100:0.00001'";
+    Folder::new().run(&format!("{search} st {vast}")).exits(2).says("160,000,020 designs").says("too many to finish");
+}
