@@ -154,6 +154,8 @@ impl<'a> Checker<'a> {
         let history = History::of(changes, &format!("`{}`", name.text), &self.book.rules, &mut self.problems);
         let typing = match &value.ty {
             Some(ty) => Typing::Declared(ty),
+            // Its lack of a type is reported already, and looking for one would only find the loop.
+            None if value.start.is_some() => Typing::Known,
             None => Typing::Inferred(
                 value.formula.iter().chain(history.replacement.as_ref().map(|step| step.formula)).collect(),
             ),
