@@ -45,7 +45,7 @@ pub fn refused() -> Vec<(&'static str, String, &'static str)> {
         ("a part that holds itself", "part P { inner: list of P = [{}, {}] }\nx: P = {}".to_owned(), "[limit]"),
         ("a billion dice", "input x: whole = roll 1000000000d6".to_owned(), "10,000"),
         ("a billion dice, by formula", "input x: whole = roll dice(10 ^ 9, 6)".to_owned(), "10,000"),
-        ("a billion rolls", "input x: list of whole = roll 1_000_000_000 times 1d6".to_owned(), "[limit]"),
+        ("a billion rolls", "input x: list of whole = roll 1_000_000_000 times 1d6".to_owned(), "10,000"),
         ("a huge file", "# padding\n".repeat(1_700_000), "larger than 16 MB"),
         ("a huge name", format!("x = {}", "y".repeat(4_000_000)), "[unknown-name]"),
         ("a huge number", format!("x = {}", "9".repeat(4_000_000)), "too large"),
