@@ -11,6 +11,8 @@ use std::fmt::{self, Display};
 /// A flood of mistakes must not fill the screen.
 const MOST_SHOWN: usize = 20;
 const LONGEST_MESSAGE: usize = 600;
+/// Room for a long path.
+const LONGEST_WORD: usize = 260;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
@@ -41,7 +43,10 @@ pub fn render(diagnostics: &[Diagnostic], sources: &Sources, style: Style) -> St
 
 /// miette draws one file to a report, so each further file is a report with no heading.
 fn draw(handler: &GraphicalReportHandler, diagnostic: &Diagnostic, sources: &Sources, out: &mut String) {
-    let safe = |text: &str| printable(&clip(text, LONGEST_MESSAGE)).into_owned();
+    let safe = |text: &str| {
+        let message = clip(text, LONGEST_MESSAGE);
+        printable(&message.split(' ').map(|word| clip(word, LONGEST_WORD)).collect::<Vec<_>>().join(" ")).into_owned()
+    };
     let mut by_file: IndexMap<FileId, Vec<(Span, String)>> = IndexMap::new();
     for (span, label) in &diagnostic.labels {
         by_file.entry(span.file).or_default().push((*span, safe(&clip(label, 100))));

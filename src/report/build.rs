@@ -20,9 +20,10 @@ pub struct Build<'p> {
     pub findings: Vec<Finding>,
     /// What could not be read or worked out, and warnings about the vehicle's file.
     pub problems: Vec<Diagnostic>,
-    /// False if the vehicle's file has a mistake, so that no value can be trusted.
+    /// False if the vehicle's file has a mistake, so that no value can be trusted, or if its results are past the limit.
     pub is_readable: bool,
     pub is_legal: bool,
+    pub(super) bulk: usize,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -61,6 +62,7 @@ impl<'p> Build<'p> {
             is_readable: problems.is_empty(),
             is_legal: problems.is_empty(),
             problems,
+            bulk: 0,
         };
         build.problems.extend(vehicle.warnings.iter().cloned());
         build.evaluate(vehicle, &design);
@@ -90,10 +92,16 @@ impl<'p> Build<'p> {
         let graph = self.graph;
         let (mut failed, mut unrollable) = (Vec::new(), Vec::new());
         let mut next = 0;
-        while let Some(&item) = self.items.get(next).filter(|_| next == 0 || !self.evaluator.is_spent()) {
+        while let Some(&item) = self.items.get(next)
+            && (next == 0 || !(self.evaluator.is_spent() || self.is_too_bulky()))
+        {
             let part = &graph[self.evaluator.store[item].part];
             for place in part.values.values().map(|&def| Place { item, def }) {
                 let value = self.evaluator.value(place);
+                self.count_bulk(place, value);
+                if self.is_too_bulky() {
+                    break;
+                }
                 self.items.extend(self.evaluator.store.held_by(place, &value));
                 self.problems.extend(self.idle_input(vehicle, place, value));
                 unrollable.extend(self.unrollable(place));
@@ -104,8 +112,11 @@ impl<'p> Build<'p> {
             }
             let lines = part.sheet.values().flatten().flat_map(|line| [Some(line.value), line.limit]);
             let shown = lines.chain([graph.summary.filter(|_| item == ItemId::VEHICLE)]).flatten();
-            failed
-                .extend(shown.map(|def| Place { item, def }).filter(|&place| self.evaluator.value(place).is_failure()));
+            for place in shown.map(|def| Place { item, def }) {
+                let value = self.evaluator.value(place);
+                self.count_bulk(place, value);
+                failed.extend(value.is_failure().then_some(place));
+            }
             next += 1;
         }
         self.items.truncate(next);
@@ -129,6 +140,10 @@ impl<'p> Build<'p> {
             return failed.push(condition);
         }
         let text = self.evaluator.value(message);
+        self.count_bulk(message, text);
+        if self.is_too_bulky() {
+            return;
+        }
         failed.extend(text.is_failure().then_some(message));
         let message = if text.is_failure() { "(Its message can't be worked out.)" } else { self.evaluator.name(text) };
         let item = (item != ItemId::VEHICLE).then(|| self.evaluator.item_path(item));

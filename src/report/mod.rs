@@ -2,6 +2,7 @@
 
 mod blame;
 mod build;
+mod bulk;
 pub mod columns;
 pub mod describe;
 mod diff;

@@ -16,6 +16,8 @@ pub const PASSES: u32 = 10_000;
 pub const STEPS: u64 = 50_000_000;
 /// Bytes of lists, text and items made for one vehicle.
 pub const MEMORY: usize = 256 * 1024 * 1024;
+/// Bytes of lists and text in one vehicle's results, where one that is shared counts each time.
+pub const RESULTS: usize = 64 * 1024 * 1024;
 /// Mistakes that are looked for in one ruleset or vehicle. Each costs a search for a near name.
 pub const MISTAKES: usize = 1_000;
 /// Bytes of stack that a thread needs to read and check a formula nested to the limit.

@@ -32,7 +32,7 @@ pub fn run() {
 
 pub fn past_the_limits() {
     for (what, rules, _) in refused() {
-        let run = build(&rules, "{\"seed\": 1}", "text");
+        let run = build(&rules, "{\"seed\": 1}", "json");
         assert_eq!(run.status, Some(2), "{what}");
         report(&format!("{what}, in {:.0} MB", run.megabytes.unwrap_or(0.0)), run.seconds, "s", Some(3.0));
     }

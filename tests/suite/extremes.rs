@@ -34,6 +34,12 @@ pub fn refused() -> Vec<(&'static str, String, &'static str)> {
         ("a long `else if`", nested("if no then 0 else ", ""), too_long),
         ("text that doubles", chain("\"ab\"", 60, "\"{@}{@}\""), spent),
         ("a list that doubles", chain("[1]", 60, "@ + @"), spent),
+        ("a long text, repeated", chain("\"ab\"", 19, "\"{@}{@}\"") + &lines(3_000, |n| format!("y{n} = x19")), spent),
+        (
+            "a long message, repeated",
+            chain("\"ab\"", 19, "\"{@}{@}\"") + &lines(3_000, |n| format!("note n{n}: x19")),
+            spent,
+        ),
         ("a list that squares", chain("[1, 2]", 9, "[a for a in @ for b in @]"), spent),
         ("calls that double", format!("function f0(a: number): number = a\n{calls}x = f60(1)"), spent),
         ("what-ifs that double", "y = 1\n".to_owned() + &chain("y", 60, "(@ with (y = 1)) + (@ with (y = 2))"), spent),
