@@ -1,7 +1,7 @@
 //! `wainwright roll`
 
 use super::flags::VehicleFlags;
-use super::save::{Existing, save};
+use super::save::{Existing, folder_for, save};
 use super::session::{Done, Session, Stop};
 use super::sheets::{Format, Printer};
 use crate::diagnostic::{Code, Diagnostic};
@@ -88,19 +88,11 @@ impl Roll {
     }
 
     fn folder<'p>(&self, path: &'p Path) -> Result<&'p Path, Diagnostic> {
-        let refusal = |message: String, help| Err(Diagnostic::error(Code::Usage, message).help(help));
         if is_one_file(path) && self.count > 1 {
-            refusal(format!("`{}` can hold only one vehicle", display(path)), "Give --save a folder.")
-        } else if is_one_file(path) {
-            Ok(path.parent().unwrap_or(path))
-        } else if path.is_file() || ["json", "jsonl", "csv"].iter().any(|extension| has_extension(path, extension)) {
-            refusal(
-                format!("`{}` is neither a folder nor a .toml file", display(path)),
-                "--save writes TOML. For sheets in another form, use --format and `>`.",
-            )
-        } else {
-            Ok(path)
+            let problem = Diagnostic::error(Code::Usage, format!("`{}` can hold only one vehicle", display(path)));
+            return Err(problem.help("Give --save a folder."));
         }
+        folder_for(path, "sheets")
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writes files whole or not at all.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::load::display;
+use crate::load::{display, has_extension};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -42,5 +42,18 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
         }
         _ => Diagnostic::error(Code::Unwritable, format!("`{}` can't be written: {}", display(path), error.kind()))
             .help("Check that its folder may be written to, and has room."),
+    }
+}
+
+/// The folder that the vehicles of `--save PATH` go in. `printed` names what the command prints.
+pub fn folder_for<'p>(path: &'p Path, printed: &str) -> Result<&'p Path, Diagnostic> {
+    if has_extension(path, "toml") {
+        Ok(path.parent().unwrap_or(path))
+    } else if path.is_file() || ["json", "jsonl", "csv"].iter().any(|extension| has_extension(path, extension)) {
+        let problem =
+            Diagnostic::error(Code::Usage, format!("`{}` is neither a folder nor a .toml file", display(path)));
+        Err(problem.help(format!("--save writes TOML. For {printed} in another form, use --format and `>`.")))
+    } else {
+        Ok(path)
     }
 }

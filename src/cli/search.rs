@@ -1,9 +1,9 @@
 //! `wainwright search`
 
 use super::flags::VehicleFlags;
-use super::save::{Existing, save, unwritable};
+use super::save::{Existing, folder_for, save, unwritable};
 use super::session::{Done, Session, Status};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::load::{Workspace, display, has_extension};
 use crate::search::{self, Control, Found, Request};
 use crate::source::words::{counted, listed};
@@ -137,14 +137,8 @@ impl Search {
     fn folder<'p>(&self, path: &'p Path) -> Result<&'p Path, Diagnostic> {
         if self.file(path, 1).exists() {
             Err(unwritable(&self.file(path, 1), &std::io::ErrorKind::AlreadyExists.into()))
-        } else if has_extension(path, "toml") {
-            Ok(path.parent().unwrap_or(path))
-        } else if path.is_file() || ["json", "jsonl", "csv"].iter().any(|extension| has_extension(path, extension)) {
-            let problem =
-                Diagnostic::error(Code::Usage, format!("`{}` is neither a folder nor a .toml file", display(path)));
-            Err(problem.help("--save writes TOML. For the table in another form, use --format and `>`."))
         } else {
-            Ok(path)
+            folder_for(path, "the table")
         }
     }
 

@@ -79,7 +79,7 @@ impl Cause {
 impl Evaluator<'_> {
     #[cold]
     pub(super) fn fail(&mut self, node: NodeId, cause: Cause) -> Value {
-        self.fail_at(self.frames.last().map(|frame| frame.place).unwrap_or_default(), Some(node), cause)
+        self.fail_at(self.place_in_hand(), Some(node), cause)
     }
 
     #[cold]

@@ -351,7 +351,7 @@ impl<'p> Evaluator<'p> {
     #[cold]
     pub(super) fn exhausted(&mut self) -> Value {
         let cause = if self.steps > limits::STEPS { Cause::OutOfSteps } else { Cause::OutOfMemory };
-        let place = self.frames.last().map(|frame| frame.place).unwrap_or_default();
+        let place = self.place_in_hand();
         let failure = self.spent.unwrap_or_else(|| self.fail_at(place, None, cause));
         *self.spent.insert(failure)
     }

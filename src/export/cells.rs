@@ -5,7 +5,7 @@ use crate::graph::{Content, DefId, Graph, RowId, Table, Type, Value};
 use crate::print::Cell;
 use crate::quantity::digits;
 use crate::source::Sources;
-use crate::source::words::{clip, label, yes_or_no};
+use crate::source::words::{clip, label, single_spaced, yes_or_no};
 
 pub const NOT_AVAILABLE: &str = "--";
 
@@ -140,7 +140,7 @@ impl<'r> Reader<'r> {
                 Some(rest) if !rest.starts_with(is_letter) => format!("({before}){rest}"),
                 _ => piece.to_owned(),
             });
-            clip(&words.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" "), LONGEST).into_owned()
+            clip(&single_spaced(&words.collect::<String>()), LONGEST).into_owned()
         })
     }
 }

@@ -7,7 +7,7 @@ mod plain;
 
 pub use foundry::Version;
 
-use crate::diagnostic::{Diagnostic, Outcome, has_errors, tidy};
+use crate::diagnostic::Outcome;
 use crate::eval::{Evaluator, Program};
 use crate::graph::{PartId, Role};
 use crate::load::Plan;
@@ -37,9 +37,7 @@ pub struct Exported {
 
 /// `wanted` is a table, a section such as `Finds["Rare"]`, or either with a die column, such as `Drives.fast`.
 pub fn export(plan: &Plan, wanted: &Name, form: Form, sources: &Sources) -> Outcome<Exported> {
-    let mut problems = Vec::new();
-    let graph = plan.check(&[], &mut problems).filter(|_| !has_errors(&problems));
-    let mut graph = graph.ok_or_else(|| tidy(problems.into_iter().filter(Diagnostic::is_error).collect()))?;
+    let mut graph = plan.graph(&[])?;
     // With no defaults, a cell that depends on the vehicle has no value, in place of one that is true of only some vehicles.
     let inputs = graph.definitions.iter_mut().filter(|def| def.role == Role::Input && def.owner == PartId::VEHICLE);
     inputs.for_each(|input| input.formula = None);

@@ -246,14 +246,24 @@ impl Graph {
 
     /// Where an input's condition asks whether that very input is given, which is how one is made optional.
     pub fn asks_if_given(&self, input: DefId) -> Option<NodeId> {
-        let mut open = Vec::from_iter(self[input].when.and_then(|when| self[when].formula));
-        while let Some(node) = open.pop() {
-            if matches!(self[node], Node::Operation(Operation::Given(asked), _) if asked == input) {
-                return Some(node);
-            }
+        let is_it =
+            |&node: &NodeId| matches!(self[node], Node::Operation(Operation::Given(asked), _) if asked == input);
+        self.nodes_of(self[input].when.and_then(|when| self[when].formula)).find(is_it)
+    }
+
+    /// Every node of these formulas: each before its operands, and the last operand first.
+    pub fn nodes_of(&self, formulas: impl IntoIterator<Item = NodeId>) -> impl Iterator<Item = NodeId> {
+        let mut open = Vec::from_iter(formulas);
+        std::iter::from_fn(move || {
+            let node = open.pop()?;
             self[node].operands(|operand, _| open.push(operand));
-        }
-        None
+            Some(node)
+        })
+    }
+
+    /// The value that a definition passes on, if its formula is only a name.
+    pub fn named_by(&self, def: DefId) -> Option<DefId> {
+        if let Node::Read(named) = self[self[def].formula?] { Some(named) } else { None }
     }
 }
 

@@ -5,7 +5,7 @@ use super::heading::{Heading, Hint};
 use super::numbers;
 use super::units::Units;
 use crate::source::Span;
-use crate::source::words::{fold, is_control, is_dash, printable, quoted, yes_or_no};
+use crate::source::words::{fold, is_control, is_dash, printable, quoted, single_spaced, yes_or_no};
 use crate::syntax;
 
 #[derive(Clone, Default)]
@@ -104,11 +104,7 @@ fn odd_one(heading: &Heading, cells: &[String], first: usize, is_key: bool, unit
 
 fn text(written: &[String], odd: Option<usize>, is_key: bool) -> Column {
     let on_one_line = |cell: &String| {
-        if cell.contains(is_control) {
-            printable(&cell.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
-        } else {
-            cell.clone()
-        }
+        if cell.contains(is_control) { printable(&single_spaced(cell)).into_owned() } else { cell.clone() }
     };
     let kind = if is_key { "holds names" } else { "stays text" };
     let note =

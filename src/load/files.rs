@@ -94,3 +94,12 @@ pub fn normalised(path: &Path) -> PathBuf {
     }
     tidy
 }
+
+/// How a file in `folder` names `path`, with the slashes that every system reads.
+pub fn relative(folder: &Path, path: &Path) -> String {
+    let (folder, path) = (normalised(folder), normalised(path));
+    let shared = folder.iter().zip(&path).take_while(|(ours, theirs)| ours == theirs).count();
+    let up = "../".repeat(folder.iter().count() - shared);
+    let down: Vec<_> = path.iter().skip(shared).map(|part| part.to_string_lossy()).collect();
+    format!("{}{}", if up.is_empty() { "./" } else { &up }, down.join("/"))
+}

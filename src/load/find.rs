@@ -13,6 +13,12 @@ pub fn is_path(name: &str) -> bool {
     name.contains(['/', '\\']) || has_extension(Path::new(name), "rules") || matches!(name, "." | "..")
 }
 
+/// Splits `FILE.rules:RULE`.
+pub fn file_and_rule(entry: &str) -> (&str, Option<&str>) {
+    let split = entry.rsplit_once(':').filter(|(file, _)| has_extension(file.as_ref(), "rules"));
+    split.map_or((entry, None), |(file, rule)| (file, Some(rule)))
+}
+
 impl Workspace {
     /// The path that is written at `name`. Either slash will do, so that files can move between systems.
     pub fn path_of(&self, name: &Name) -> PathBuf {

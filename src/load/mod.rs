@@ -8,8 +8,8 @@ mod rehome;
 mod rules;
 mod ruleset;
 
-pub use files::{BUILT_IN, Disk, Files, is_built_in, normalised};
-pub use find::is_path;
+pub use files::{BUILT_IN, Disk, Files, is_built_in, normalised, relative};
+pub use find::{file_and_rule, is_path};
 pub use rules::{Key, Options, Plan, Rules};
 pub use ruleset::Ruleset;
 

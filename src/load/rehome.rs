@@ -1,7 +1,7 @@
 //! Names a vehicle's rules so that they are found from the folder that it is saved in.
 
 use super::find::is_path;
-use super::{Plan, Workspace, is_built_in, normalised};
+use super::{Plan, Workspace, is_built_in, normalised, relative};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::house::Rule;
 use crate::source::Span;
@@ -59,10 +59,7 @@ impl Workspace {
         if shared == 0 || path.iter().take(shared).collect::<PathBuf>().parent().is_none() {
             return path.to_string_lossy().into_owned();
         }
-        let up = Some("../".repeat(folder.iter().count() - shared))
-            .filter(|up| !up.is_empty())
-            .unwrap_or_else(|| "./".to_owned());
-        up + &path.iter().skip(shared).map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+        relative(&folder, &path)
     }
 
     /// A folder's identity, even if it is yet to be made.

@@ -1,6 +1,6 @@
 //! Decides which rules a vehicle is built under, and compiles them.
 
-use super::find::is_path;
+use super::find::{file_and_rule, is_path};
 use super::ruleset::other_ruleset;
 use super::{Ruleset, Workspace, has_extension};
 use crate::check::check;
@@ -66,6 +66,17 @@ impl Plan {
         all.collect::<indexmap::IndexMap<_, _>>().into_values().collect()
     }
 
+    /// Every house rule in those files, on or off.
+    pub fn house_rules(&self) -> impl Iterator<Item = Rule<'_>> {
+        self.files().into_iter().flat_map(Rule::in_file)
+    }
+
+    /// Those of the wanted rules that are in its files.
+    pub fn known(&self) -> impl Iterator<Item = &Name> {
+        let names: FxHashSet<&str> = self.house_rules().map(|rule| &*rule.name().text).collect();
+        self.wanted.iter().filter(move |name| names.contains(&*name.text))
+    }
+
     /// Plans with the same key give the same rules.
     pub fn key(&self) -> Key {
         (self.files().iter().map(|file| file.id).collect(), self.wanted.iter().map(|name| name.text.clone()).collect())
@@ -113,13 +124,14 @@ impl Plan {
 
     /// Each of `questions` becomes a value of the vehicle's, listed in the graph's `questions`.
     pub fn compile(&self, questions: &[&Formula]) -> Outcome<Rules> {
+        Ok(Rules { about: self.ruleset.about.clone(), program: Program::new(self.graph(questions)?) })
+    }
+
+    /// The whole graph, or else the errors.
+    pub fn graph(&self, questions: &[&Formula]) -> Outcome<Graph> {
         let mut problems = Vec::new();
-        match self.check(questions, &mut problems) {
-            Some(graph) if !has_errors(&problems) => {
-                Ok(Rules { about: self.ruleset.about.clone(), program: Program::new(graph) })
-            }
-            _ => Err(tidy(problems.into_iter().filter(Diagnostic::is_error).collect())),
-        }
+        let graph = self.check(questions, &mut problems).filter(|_| !has_errors(&problems));
+        graph.ok_or_else(|| tidy(problems.into_iter().filter(Diagnostic::is_error).collect()))
     }
 }
 
@@ -176,9 +188,7 @@ impl Workspace {
                 Err(found) => problems.extend(found),
             }
         }
-        let known: FxHashSet<&str> =
-            plan.files().into_iter().flat_map(Rule::in_file).map(|rule| &*rule.name().text).collect();
-        if !plan.wanted.iter().all(|name| known.contains(&*name.text)) {
+        if plan.known().count() < plan.wanted.len() {
             plan.named_files.extend(self.house_files_beside(&plan.ruleset));
         }
         if problems.is_empty() { Ok(()) } else { Err(problems) }
@@ -199,11 +209,10 @@ impl Workspace {
     }
 
     fn named_rules(&mut self, plan: &mut Plan, name: &Name) -> Outcome<Vec<Name>> {
-        let (path, only) = match name.text.rsplit_once(':') {
-            Some((path, rule)) if has_extension(path.as_ref(), "rules") => (path, Some(rule)),
-            _ if is_path(&name.text) => (&*name.text, None),
-            _ => return Ok(vec![name.clone()]),
-        };
+        let (path, only) = file_and_rule(&name.text);
+        if !is_path(path) {
+            return Ok(vec![name.clone()]);
+        }
         let file = self.parse(&self.path_of(&Name { text: path.into(), span: name.span }), Some(name.span))?;
         let is_own = plan.ruleset.files.iter().any(|own| own.id == file.id);
         match file.header().filter(|header| header.extends) {

@@ -4,7 +4,6 @@ use super::buffers::{Buffers, identity};
 use super::names::sketch;
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::graph::Graph;
-use crate::house::Rule;
 use crate::load::{BUILT_IN, Key, Options, Plan, Ruleset, Workspace, has_extension};
 use crate::source::{FileId, Span};
 use crate::syntax::File;
@@ -159,10 +158,7 @@ impl Desk {
 
     /// The rules under as many of a plan's house rules as can be turned on.
     pub fn graph(&mut self, plan: &Plan) -> Rc<Checked> {
-        let is_known =
-            |name: &&Name| plan.files().into_iter().flat_map(Rule::in_file).any(|rule| rule.name().text == name.text);
-        let checked =
-            self.check(&Plan { wanted: plan.wanted.iter().filter(is_known).cloned().collect(), ..plan.clone() });
+        let checked = self.check(&Plan { wanted: plan.known().cloned().collect(), ..plan.clone() });
         if checked.graph.is_some() { checked } else { self.check(&Plan { wanted: Vec::new(), ..plan.clone() }) }
     }
 }

@@ -4,7 +4,7 @@ use super::spreadsheet::{REMARKS, VERDICT};
 use super::{Cell, spreadsheet};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Place;
-use crate::graph::{DefId, ItemId, Node, PartId, Role, Type, Value};
+use crate::graph::{DefId, ItemId, PartId, Role, Type, Value};
 use crate::load::is_built_in;
 use crate::report::{About, Build};
 use crate::source::Sources;
@@ -151,10 +151,7 @@ impl Row {
         let unlisted =
             vehicle.values.iter().filter(|_| vehicle.sheet.is_empty()).map(|(name, &def)| (&**name, def, None));
         for (label, def, limit) in lines.chain(unlisted) {
-            let named = match graph[def].formula.map(|node| &graph[node]) {
-                Some(&Node::Read(named)) if graph[def].role == Role::Line => named,
-                _ => def,
-            };
+            let named = graph.named_by(def).filter(|_| graph[def].role == Role::Line).unwrap_or(def);
             let name = match graph[named].role {
                 Role::Formula => Some(graph[named].name.to_string()),
                 // An input with no default, or with a rolled one, has its value among the inputs.

@@ -2,15 +2,15 @@
 
 use super::Build;
 use super::fill::one_line;
-use crate::eval::{Place, Read, Subject, Trace};
+use crate::eval::{Place, Read, Subject};
 use crate::graph::{DefId, Node, Role, RowId, Type, Value};
-use crate::source::words::{clip, counted, listed};
+use crate::source::words::clip;
 use crate::source::{Location, Sources, Span};
 use indexmap::IndexMap;
 use serde::Serialize;
 
 /// An explanation must stay readable, however large the ruleset.
-const MOST_PARTS: usize = 30;
+pub const MOST_PARTS: usize = 30;
 const MOST_OPENED: usize = 2_000;
 const DEEPEST: usize = 100;
 
@@ -196,7 +196,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
             explanation.notes.extend(way.map(|way| format!("Each of these reads the next: {}.", way.join(" → "))));
         }
         // A value that only passes another on explains nothing, so it uses up no depth.
-        let is_alias = graph[place.def].formula.is_some_and(|node| matches!(graph[node], Node::Read(_)));
+        let is_alias = graph.named_by(place.def).is_some();
         self.drop_walked_lists(&mut readings);
         self.parts(readings, subject, depth + usize::from(is_alias && self.level < DEEPEST), &mut explanation);
         explanation
@@ -260,42 +260,6 @@ impl<'b, 'p> Explainer<'b, 'p> {
             let found = self.build.evaluator.readings(&subject, &trace).into_iter();
             readings.extend(found.filter(|reading| !matches!(&reading.what, Read::Subject(read) if steps.contains(&read.place.def) && graph[read.place.def].role == Role::Step)).map(|reading| reading.what));
         }
-    }
-
-    fn throws(&self, trace: &Trace) -> Vec<String> {
-        let graph = self.build.graph;
-        let outcome = |row: RowId, is_rerolled: bool| {
-            let next = listed(graph[row].instead.iter().map(|&section| &graph[section].title), "and");
-            let then = match (graph[row].instead.is_empty(), is_rerolled) {
-                (true, false) => String::new(),
-                (true, true) => ", which fails the `where`, so roll again".to_owned(),
-                (false, true) => ", so roll again".to_owned(),
-                (false, false) => format!(", so roll on {next}"),
-            };
-            format!(
-                " on {}: {}{then} ({})",
-                graph[graph[row].section].title,
-                graph.row_name(row),
-                self.sources.location(graph[row].span)
-            )
-        };
-        let throws = trace.throws.iter().filter(|throw| !throw.dice.handfuls.is_empty());
-        let mut notes: Vec<String> = throws
-            .clone()
-            .take(MOST_PARTS)
-            .map(|throw| {
-                format!(
-                    "{} rolled {}{}.",
-                    throw.dice,
-                    throw.total,
-                    throw.row.map(|row| outcome(row, throw.is_rerolled)).unwrap_or_default()
-                )
-            })
-            .collect();
-        notes.extend(
-            throws.count().checked_sub(MOST_PARTS + 1).map(|more| format!("And {}.", counted(more + 1, "more throw"))),
-        );
-        notes
     }
 
     fn parts(&mut self, readings: Vec<Read>, parent: &Subject, depth: usize, explanation: &mut Explanation) {

@@ -9,6 +9,7 @@ mod diff;
 mod diff_outline;
 mod diff_text;
 mod explain;
+mod explain_dice;
 mod explain_loop;
 mod explain_text;
 mod fill;

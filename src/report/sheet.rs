@@ -2,7 +2,7 @@
 
 use super::{Build, Finding};
 use crate::eval::Place;
-use crate::graph::{DefId, HouseRule, ItemId, Measure, Node, Type, Value};
+use crate::graph::{DefId, HouseRule, ItemId, Measure, Type, Value};
 use crate::quantity::arithmetic::Operator;
 use crate::quantity::digits;
 use crate::source::words::label;
@@ -215,14 +215,8 @@ impl Build<'_> {
 
     fn line(&mut self, item: ItemId, (label, def, limit): &Wanted) -> Option<Line> {
         let value = self.applicable(Place { item, def: *def })?;
-        let place = match self.graph[*def]
-            .formula
-            .filter(|_| self.graph[*def].role == crate::graph::Role::Line)
-            .map(|node| &self.graph[node])
-        {
-            Some(&Node::Read(named)) => self.evaluator.nearest(item, named),
-            _ => Place { item, def: *def },
-        };
+        let named = self.graph.named_by(*def).filter(|_| self.graph[*def].role == crate::graph::Role::Line);
+        let place = named.map_or(Place { item, def: *def }, |named| self.evaluator.nearest(item, named));
         // The vehicle's sheet may list any items. An item lists only its own, or a link could lead round for ever.
         let store = &self.evaluator.store;
         let items: Vec<ItemId> = match value {

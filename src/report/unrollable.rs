@@ -83,13 +83,11 @@ impl Build<'_> {
 
 /// Whether a piece of a default has dice of its own, or an earlier stage of the default that may have.
 fn rolls(graph: &Graph, node: NodeId) -> bool {
-    let mut found = match graph[node] {
+    graph.nodes_of([node]).any(|node| match graph[node] {
         Node::Operation(Operation::Roll { .. }, _) => true,
         Node::Read(def) => graph[def].rolls,
         _ => false,
-    };
-    graph[node].operands(|operand, _| found = found || rolls(graph, operand));
-    found
+    })
 }
 
 fn inverse(operator: Operator) -> Option<Operator> {

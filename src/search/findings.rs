@@ -119,10 +119,7 @@ fn columns(space: &Space) -> IndexMap<Place, String> {
     let graph = space.graph();
     let mut columns: IndexMap<Place, String> = space.axes.iter().map(|axis| (axis.place, axis.path.clone())).collect();
     for goal in space.goals.iter().map(|goal| &goal.question) {
-        let def = match graph[goal.def].formula.map(|node| &graph[node]) {
-            Some(&Node::Read(named)) => named,
-            _ => goal.def,
-        };
+        let def = graph.named_by(goal.def).unwrap_or(goal.def);
         columns.entry(Place::of_vehicle(def)).or_insert_with(|| goal.written.text.trim().to_owned());
     }
     for def in space.conditions.iter().flat_map(|condition| named_in(graph, condition.def)) {
@@ -133,9 +130,8 @@ fn columns(space: &Space) -> IndexMap<Place, String> {
 
 /// The single values that a formula names, in the order written.
 fn named_in(graph: &Graph, def: DefId) -> Vec<DefId> {
-    let (mut open, mut named) = (Vec::from_iter(graph[def].formula), Vec::new());
-    while let Some(node) = open.pop() {
-        graph[node].operands(|operand, _| open.push(operand));
+    let mut named = Vec::new();
+    for node in graph.nodes_of(graph[def].formula) {
         if let Node::Read(read) = graph[node]
             && matches!(graph[read].role, Role::Input | Role::Formula)
             && !matches!(graph[read].ty, Type::List(_) | Type::Item(_))

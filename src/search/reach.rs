@@ -23,10 +23,7 @@ impl Readers {
         };
         for (reader, definition) in graph.definitions.iter().enumerate() {
             definition.when.inspect(|when| all.readers[when.index()].push(reader));
-            let mut open = definition.domain.nodes();
-            open.extend(definition.formula);
-            while let Some(node) = open.pop() {
-                graph[node].operands(|operand, _| open.push(operand));
+            for node in graph.nodes_of(definition.domain.nodes().into_iter().chain(definition.formula)) {
                 all.goals.extend(matches!(graph[node], Node::Goal { .. }).then_some(DefId(reader as u32)));
                 all.read_at(graph, node).into_iter().for_each(|read| all.readers[read].push(reader));
             }

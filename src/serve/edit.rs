@@ -1,8 +1,7 @@
 //! Changes a vehicle's TOML in place, so that its comments and layout stay as they were.
 
-use super::folder::relative;
 use super::refusal::Refusal;
-use crate::load::{has_extension, is_path};
+use crate::load::{file_and_rule, is_path, relative};
 use crate::source::limits;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -87,12 +86,6 @@ impl Document {
     pub fn text(&self) -> String {
         self.0.to_string()
     }
-}
-
-/// Splits `FILE.rules:RULE`.
-pub fn file_and_rule(entry: &str) -> (&str, Option<&str>) {
-    let split = entry.rsplit_once(':').filter(|(file, _)| has_extension(file.as_ref(), "rules"));
-    split.map_or((entry, None), |(file, rule)| (file, Some(rule)))
 }
 
 fn raw(text: Option<&RawString>) -> &str {

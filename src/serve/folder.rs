@@ -185,11 +185,3 @@ fn is_vehicle(text: &str) -> bool {
 pub fn slashed(path: &Path) -> String {
     normalised(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
-
-/// How a file in `folder` names `path`.
-pub fn relative(folder: &Path, path: &Path) -> String {
-    let (folder, path) = (normalised(folder), normalised(path));
-    let shared = folder.iter().zip(&path).take_while(|(ours, theirs)| ours == theirs).count();
-    let up = "../".repeat(folder.iter().count() - shared);
-    format!("{}{}", if up.is_empty() { "./" } else { &up }, slashed(&path.iter().skip(shared).collect::<PathBuf>()))
-}

@@ -1,12 +1,11 @@
 //! Questions that change nothing: where a figure comes from, what a house rule does, and what is wrong with a file.
 
 use super::desk::{Desk, Draft};
-use super::folder::relative;
 use super::overlay::Buffers;
 use super::problem::Problem;
 use super::refusal::Refusal;
 use super::switches::{Switches, fitted};
-use crate::load::Options;
+use crate::load::{Options, relative};
 use crate::print::html;
 use crate::report::{Build, Diff, Explanation, Snapshot};
 use crate::verify::{self, Subject};

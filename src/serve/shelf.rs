@@ -1,9 +1,9 @@
 //! What there is to open: the folder's vehicles and rulesets, and the built-in packs.
 
 use super::desk::{Desk, Reading};
-use super::folder::{relative, slashed};
+use super::folder::slashed;
 use super::refusal::Refusal;
-use crate::load::{Workspace, is_built_in, normalised};
+use crate::load::{Workspace, is_built_in, normalised, relative};
 use crate::syntax::File;
 use serde::Serialize;
 use serde::de::IgnoredAny;

@@ -1,13 +1,12 @@
 //! House rules as switches: which are on, what holds each on or off, and the rules with and without one.
 
 use super::desk::{Draft, Opened};
-use super::edit::{Document, file_and_rule};
-use super::folder::relative;
+use super::edit::Document;
 use super::problem::Spot;
 use super::refusal::Refusal;
 use crate::graph::{Graph, PartId, Role, Type};
 use crate::house::Rule;
-use crate::load::{Plan, is_path, normalised};
+use crate::load::{Plan, file_and_rule, is_path, normalised, relative};
 use crate::source::Span;
 use crate::source::words::listed;
 use crate::syntax::tree::{Kind, Name, Relation};

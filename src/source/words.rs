@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The form in which choices are matched: case, spacing and typography make no difference.
 pub fn fold(name: &str) -> String {
-    let spaced = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let spaced = single_spaced(name);
     if spaced.is_ascii() {
         return spaced.to_ascii_lowercase();
     }
@@ -16,6 +16,11 @@ pub fn fold(name: &str) -> String {
         c => c,
     };
     spaced.to_lowercase().nfc().map(plain).collect()
+}
+
+/// On one line, with one space between words.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// One spelling for an accent, whichever way the editor stored it.

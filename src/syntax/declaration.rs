@@ -5,6 +5,7 @@ use super::literal::edge;
 use super::parser::{Pair, Parsed, Parser, Parts, Rule, too_deep};
 use super::tree::*;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::source::words::single_spaced;
 use crate::source::{Span, limits};
 
 /// The declarations of a file, or of the inside of a block.
@@ -174,7 +175,7 @@ impl<'a> Parser<'a> {
         let label = parts.take(Rule::label).map(|label| self.words(self.parts(label).next()?)).transpose()?;
         let formula = self.formula(parts.next()?)?;
         let written = (formula.span.start - self.span.start) as usize..(formula.span.end - self.span.start) as usize;
-        let written = self.text[written].split_whitespace().collect::<Vec<_>>().join(" ");
+        let written = single_spaced(&self.text[written]);
         Ok(SheetLine { label, written: written.into(), formula, limit: self.optional_formula(parts)? })
     }
 

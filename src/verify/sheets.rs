@@ -4,6 +4,7 @@ use super::Subject;
 use crate::diagnostic::{Code, Diagnostic, Outcome};
 use crate::load::{Plan, Workspace, display};
 use crate::report::{About, Build};
+use crate::source::words::single_spaced;
 use crate::source::{FileId, Sources, Span};
 use std::path::{Path, PathBuf};
 
@@ -57,10 +58,7 @@ fn first_change(sources: &Sources, saved: FileId, text: &str, path: &Path) -> Op
     let word = |words: &[(usize, String)], index: usize| words.get(index).map(|(_, word)| word.clone());
     let index = (0..old.len().max(new.len())).find(|&index| word(&old, index) != word(&new, index))?;
     let line = old.get(index).or(old.last()).map_or(0, |(line, _)| *line);
-    let now = new
-        .get(index)
-        .and_then(|(line, _)| text.lines().nth(*line))
-        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    let now = new.get(index).and_then(|(line, _)| text.lines().nth(*line)).map(single_spaced);
     Some(
         Diagnostic::error(
             Code::ChangedSheet,

@@ -1,5 +1,7 @@
 //! Takes the formatting off Markdown and HTML. Where a mark could be meant as itself, as in `2 * 3`, it stays.
 
+use crate::source::words::single_spaced;
+
 /// The tags that only format. Anything else between angle brackets is text.
 const INLINE: [&str; 13] = ["a", "b", "code", "em", "font", "i", "mark", "small", "span", "strong", "sub", "sup", "u"];
 const BREAKS: [&str; 19] = [
@@ -33,7 +35,7 @@ pub fn from_html(html: &str) -> String {
         text += &piece;
         rest = &rest[length..];
     }
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(&text)
 }
 
 /// The words of a cell or a heading, and whether a link was taken off them.

@@ -6,7 +6,6 @@ use super::slot::Slot;
 use super::typing::JOINERS;
 use crate::check::{BUILT_INS, RESERVED_KEYS};
 use crate::graph::{PartId, TableId, Type};
-use crate::house::Rule;
 use crate::quantity::standard::STANDARD;
 use crate::syntax::tree::Kind;
 
@@ -44,7 +43,7 @@ impl Reader<'_> {
                     .collect()
             }
             Slot::HouseRule => {
-                let rules = self.plan.files().into_iter().flat_map(Rule::in_file);
+                let rules = self.plan.house_rules();
                 rules.map(|rule| Meaning::HouseRule(rule.name().clone())).collect()
             }
             Slot::Ruleset => {

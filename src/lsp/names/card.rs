@@ -4,11 +4,11 @@ use super::meaning::Meaning;
 use super::reader::Reader;
 use super::site::line_around;
 use crate::graph::{DefId, PartId, Role, RowId, Type};
-use crate::house::{Rule, Target};
+use crate::house::Target;
 use crate::quantity::digits;
 use crate::quantity::standard::STANDARD;
 use crate::source::Span;
-use crate::source::words::{clip, counted, fold, label, listed};
+use crate::source::words::{clip, counted, fold, label, listed, single_spaced};
 use crate::syntax::layout;
 use crate::syntax::tree::{Declaration, Form, Formula, Kind, Table};
 use std::sync::Arc;
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
             Meaning::Column(..) | Meaning::Choice(..) | Meaning::Local(_) | Meaning::Item(_) => None,
             _ => declaration.map(|declaration| self.written(declaration.span, 8)),
         };
-        let rule = self.rules().find(|rule| {
+        let rule = self.plan.house_rules().find(|rule| {
             declaration.is_some_and(|own| rule.declaration.span != own.span && rule.declaration.span.contains(own.span))
         });
         let origin = rule
@@ -48,10 +48,6 @@ impl<'a> Reader<'a> {
             .map(|rule| format!(" It comes from the house rule `{}`.", rule.name().text));
         let summary = format!("{}.{}", self.summary(meaning), origin.unwrap_or_default());
         Card { written, summary, doc: self.doc(meaning), changes: self.amendments(meaning) }
-    }
-
-    fn rules(&self) -> impl Iterator<Item = Rule<'a>> + use<'a> {
-        self.plan.files().into_iter().flat_map(Rule::in_file)
     }
 
     pub fn doc(&self, meaning: &Meaning) -> Option<Arc<str>> {
@@ -144,7 +140,7 @@ impl<'a> Reader<'a> {
     /// Found from the way that house rules are written, so that none of them has to be turned on.
     fn amendments(&self, meaning: &Meaning) -> Vec<Amendment> {
         let mut found = Vec::new();
-        for rule in self.rules() {
+        for rule in self.plan.house_rules() {
             let direct = rule.syntax.body.iter().map(|declaration| ("", declaration));
             let extended = rule.syntax.body.iter().flat_map(|outer| match &outer.kind {
                 Kind::Extend(part, body) => body.iter().map(|declaration| (&*part.text, declaration)).collect(),
@@ -154,9 +150,8 @@ impl<'a> Reader<'a> {
                 direct.chain(extended).filter(|(part, declaration)| self.amends(declaration, part, meaning))
             {
                 let title = rule.syntax.title.as_ref().map(|title| title.text.clone());
-                let all: Vec<&str> = self.workspace.sources.text(declaration.span).split_whitespace().collect();
                 let written = if matches!(declaration.kind, Kind::Change(_)) {
-                    all.join(" ")
+                    single_spaced(self.workspace.sources.text(declaration.span))
                 } else {
                     self.written(declaration.span, 1)
                 };

@@ -2,7 +2,7 @@
 
 use super::Icon;
 use super::site::body;
-use crate::source::words::clip;
+use crate::source::words::{clip, single_spaced};
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{Declaration, Kind};
 
@@ -51,7 +51,7 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<Heading> {
         Kind::Broken(Some(name)) => (name.span, Icon::Formula, "unfinished"),
         _ => return None,
     };
-    let one_line = |text: &str| clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), 80).into_owned();
+    let one_line = |text: &str| clip(&single_spaced(text), 80).into_owned();
     let written = one_line(sources.text(name_span));
     let unquoted =
         written.strip_prefix('"').map(|title| title.trim_end_matches('"')).filter(|title| !title.trim().is_empty());

@@ -1,7 +1,6 @@
 //! Names are read here without the grammar, so the checker is the judge of every name in the built-in packs.
 
 use crate::graph::{Graph, Node, NodeId, Role, Type};
-use crate::house::Rule;
 use crate::load::{BUILT_IN, Plan};
 use crate::lsp::desk::Desk;
 use crate::source::Span;
@@ -36,7 +35,7 @@ fn every_name_in_the_packs_means_what_the_checker_says() {
     let mut names = BTreeMap::new();
     for pack in desk.workspace.packs(Path::new(BUILT_IN)).into_values() {
         let page = desk.page(&desk.workspace.files_in(&pack, &["rules"]).unwrap()[0]).unwrap();
-        let rules = page.plan.files().into_iter().flat_map(Rule::in_file).map(|rule| vec![rule.name().clone()]);
+        let rules = page.plan.house_rules().map(|rule| vec![rule.name().clone()]);
         for wanted in [Vec::new()].into_iter().chain(rules) {
             let checked = desk.check(&Plan { wanted, ..page.plan.clone() });
             for (name, place) in checked_names(checked.graph.as_ref().unwrap(), &desk) {
