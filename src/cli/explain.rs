@@ -36,6 +36,7 @@ impl Explain {
             workspace.vehicle_or_ruleset(&name).and_then(|vehicle| workspace.adjust(vehicle, &options))?;
         vehicle.seed = self.seed.or(vehicle.seed);
         let (explanation, problem) = workspace.explain(&vehicle, &options, &question, self.depth)?;
+        session.report(&vehicle.warnings);
         match self.format {
             TextOrJson::Text => session.print(&explanation.to_text(session.colour))?,
             TextOrJson::Json => session.print_json(&explanation)?,

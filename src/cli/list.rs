@@ -40,6 +40,7 @@ impl List {
         let (options, name) = (self.flags.options(workspace), workspace.argument("", ruleset));
         let (mut plan, _) = workspace.whole_ruleset(&name)?;
         workspace.turn_on(&mut plan, &options.with)?;
+        workspace.turn_off(&mut plan, &options.without)?;
         let (rules, sources) = (plan.compile(&[])?, &workspace.sources);
         let vehicles = workspace.files_in(&plan.ruleset.path.join("vehicles"), &["toml", "json"]).unwrap_or_default();
         let listing = Listing {

@@ -4,6 +4,7 @@ use super::flags::RuleFlags;
 use super::session::{Done, Session, Status};
 use crate::report::describe::Inputs;
 use crate::vehicle::Vehicle;
+use std::path::Path;
 
 /// Print a commented vehicle to start from
 #[derive(clap::Args)]
@@ -21,7 +22,14 @@ impl New {
         let options = self.flags.options(workspace);
         let vehicle = Vehicle { ruleset: Some(workspace.argument("", &self.ruleset)), ..Vehicle::default() };
         let rules = workspace.rules(&vehicle, &options)?;
-        let house_rules: Vec<&str> = options.with.iter().map(|name| &*name.text).collect();
+        // Naming a file turns on all of it, so with some left out the rest are named one by one.
+        let on = if options.without.is_empty() {
+            options.with
+        } else {
+            let plan = workspace.plan(&vehicle, &options)?;
+            workspace.rehomed(&vehicle, &plan, Path::new("."))?.house_rules
+        };
+        let house_rules: Vec<&str> = on.iter().map(|name| &*name.text).collect();
         let starter = Inputs::of(&rules.program.graph, &workspace.sources).starter(&self.ruleset, &house_rules);
         session.print(&starter)?;
         Ok(Status::Fine)

@@ -68,12 +68,14 @@ impl Search {
     pub fn run(self, session: &mut Session) -> Done {
         let workspace = &mut session.workspace;
         let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.vehicle));
-        let mut vehicle = options.apply(workspace.vehicle_or_ruleset(&name)?)?;
+        let mut vehicle =
+            workspace.vehicle_or_ruleset(&name).and_then(|vehicle| workspace.adjust(vehicle, &options))?;
         let plan = workspace.plan(&vehicle, &options)?;
         if let Some(path) = &self.save {
             vehicle = workspace.rehomed(&vehicle, &plan, self.folder(path)?)?;
         }
         let search = search::Search::new(&plan, &vehicle, &self.request(workspace))?;
+        session.report(&vehicle.warnings);
         let found = self.watch(&search, session)?;
         // The files are wanted even if nobody is reading the table, and the table even if they can't be written.
         let (printed, saved) = (self.print(&found, session), self.save(&found, session));

@@ -244,7 +244,8 @@ impl Workspace {
         Ok(rules)
     }
 
-    fn turn_off(&mut self, plan: &mut Plan, names: &[Name]) -> Outcome<()> {
+    /// Takes house rules out. Each must be on, and needed by none that stays.
+    pub fn turn_off(&mut self, plan: &mut Plan, names: &[Name]) -> Outcome<()> {
         if names.is_empty() {
             return Ok(());
         }

@@ -54,6 +54,31 @@ fn a_rule_can_be_turned_off_although_the_vehicle_sets_its_input() {
     let run = folder.run("build car.toml --without tolls --format json");
     assert_eq!((&run.json()["house_rules"], &run.json()["errors"]), (&json!(["quick"]), &json!([])));
     run.says("warning[unused-input]");
+    for command in ["explain car.toml total_cost", "search car.toml --vary engine_type --minimize total_cost"] {
+        folder.run(&format!("{command} --without tolls")).exits(0).says("warning[unused-input]");
+    }
+}
+
+#[test]
+fn one_rule_of_a_file_can_be_left_out() {
+    let folder = Folder::new();
+    folder.write("house.rules", HOUSE);
+    folder.write("car.toml", folder.run("new kage --with house.rules --without tolls").exits(0).out);
+    assert_eq!(folder.run("build car.toml --format json").json()["house_rules"], json!(["quick"]));
+
+    let has_tax = |flags: &str| {
+        let listing = folder.run(&format!("list kage --with house.rules {flags} --format json")).exits(0).json();
+        listing["inputs"].as_array().unwrap().iter().any(|input| input["name"] == "tax")
+    };
+    assert_eq!((has_tax(""), has_tax("--without tolls")), (true, false));
+    folder.run("list kage --with house.rules --without tols").exits(2).says("Did you mean `tolls`?");
+
+    let rivals = "extends kage
+house rule slow { change cruising_speed = 10 m/turn }
+house rule fast { change cruising_speed = 90 m/turn }";
+    folder.write("rivals.rules", rivals);
+    folder.run("check kage --with rivals.rules").exits(2).says("error[clash]");
+    folder.run("check kage --with rivals.rules --without slow").exits(0);
 }
 
 #[test]
