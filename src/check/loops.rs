@@ -58,16 +58,9 @@ fn circles(graph: &Graph, next: impl Fn(DefId) -> Vec<DefId>) -> Vec<Vec<DefId>>
 }
 
 fn calls(graph: &Graph, def: DefId) -> Vec<DefId> {
-    let mut called = Vec::new();
     let is_function = graph[def].role == Role::Function || !graph[def].parameters.is_empty();
-    let mut open: Vec<NodeId> = graph[def].formula.filter(|_| is_function).into_iter().collect();
-    while let Some(node) = open.pop() {
-        if let Node::Call(function, _) = graph[node] {
-            called.push(function);
-        }
-        graph[node].operands(|operand, _| open.push(operand));
-    }
-    called
+    let called = |node: NodeId| if let Node::Call(function, _) = graph[node] { Some(function) } else { None };
+    graph.nodes_of(graph[def].formula.filter(|_| is_function)).filter_map(called).collect()
 }
 
 /// What a definition reads whatever the vehicle says. An input's default does not count, as giving the input skips it.

@@ -32,8 +32,7 @@ impl Explain {
         let workspace = &mut session.workspace;
         let options = self.flags.options(workspace);
         let (name, question) = (workspace.argument("", &self.vehicle), workspace.argument("", &self.name));
-        let mut vehicle =
-            workspace.vehicle_or_ruleset(&name).and_then(|vehicle| workspace.adjust(vehicle, &options))?;
+        let mut vehicle = workspace.adjusted(&name, &options)?;
         vehicle.seed = self.seed.or(vehicle.seed);
         let (explanation, problem) = workspace.explain(&vehicle, &options, &question, self.depth)?;
         session.report(&vehicle.warnings);

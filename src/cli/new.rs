@@ -21,12 +21,12 @@ impl New {
         let workspace = &mut session.workspace;
         let options = self.flags.options(workspace);
         let vehicle = Vehicle { ruleset: Some(workspace.argument("", &self.ruleset)), ..Vehicle::default() };
-        let rules = workspace.rules(&vehicle, &options)?;
+        let plan = workspace.plan(&vehicle, &options)?;
+        let rules = plan.compile(&[])?;
         // Naming a file turns on all of it, so with some left out the rest are named one by one.
         let on = if options.without.is_empty() {
             options.with
         } else {
-            let plan = workspace.plan(&vehicle, &options)?;
             workspace.rehomed(&vehicle, &plan, Path::new("."))?.house_rules
         };
         let house_rules: Vec<&str> = on.iter().map(|name| &*name.text).collect();

@@ -78,8 +78,7 @@ impl Roll {
     fn prepare(&self, session: &mut Session) -> Done<(Vehicle, Rules)> {
         let workspace = &mut session.workspace;
         let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.vehicle));
-        let mut vehicle =
-            workspace.vehicle_or_ruleset(&name).and_then(|vehicle| workspace.adjust(vehicle, &options))?;
+        let mut vehicle = workspace.adjusted(&name, &options)?;
         let plan = workspace.plan(&vehicle, &options)?;
         if let Some(path) = &self.save {
             vehicle = workspace.rehomed(&vehicle, &plan, self.folder(path)?)?;

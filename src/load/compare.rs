@@ -71,6 +71,11 @@ impl Workspace {
         all
     }
 
+    /// The vehicle or ruleset that a name means, as the flags leave it.
+    pub fn adjusted(&mut self, name: &Name, options: &Options) -> Outcome<Vehicle> {
+        self.vehicle_or_ruleset(name).and_then(|vehicle| self.adjust(vehicle, options))
+    }
+
     /// The vehicle as the flags leave it. What it says to a house rule that `--without` turns off is ignored, with a warning.
     pub fn adjust(&mut self, vehicle: Vehicle, options: &Options) -> Outcome<Vehicle> {
         if options.without.is_empty() {

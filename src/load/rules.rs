@@ -77,6 +77,11 @@ impl Plan {
         self.wanted.iter().filter(move |name| names.contains(&*name.text))
     }
 
+    /// Stops wanting these house rules, whether or not they were wanted.
+    pub fn leave_out(&mut self, names: &[Name]) {
+        self.wanted.retain(|wanted| names.iter().all(|name| name.text != wanted.text));
+    }
+
     /// Plans with the same key give the same rules.
     pub fn key(&self) -> Key {
         (self.files().iter().map(|file| file.id).collect(), self.wanted.iter().map(|name| name.text.clone()).collect())
@@ -254,7 +259,7 @@ impl Workspace {
             off.extend(self.named_rules(plan, name)?);
         }
         let listed = plan.wanted.clone();
-        plan.wanted.retain(|wanted| !off.iter().any(|name| name.text == wanted.text));
+        plan.leave_out(&off);
         let catalogue = Catalogue::new(plan.files(), &mut Vec::new());
         let still_on: Vec<Rule> =
             catalogue.select(&plan.wanted).iter().flat_map(|selection| selection.iter()).collect();

@@ -87,7 +87,7 @@ fn set_up<'a>(
         workspace.turn_on(&mut plan, vehicle.house_rules.iter().chain(with).chain(own)).err().into_iter().flatten(),
     );
     plan.wanted.extend(subject.plan.wanted.iter().cloned());
-    plan.wanted.retain(|name| subject.without.iter().all(|off| off.text != name.text));
+    plan.leave_out(&subject.without);
     if problems.is_empty() { Ok((plan, Trial { example, vehicle, claims })) } else { Err(problems) }
 }
 

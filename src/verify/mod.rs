@@ -34,7 +34,7 @@ impl Subject {
         for name in &options.without {
             catalogue.find(name)?;
         }
-        plan.wanted.retain(|name| options.without.iter().all(|off| off.text != name.text));
+        plan.leave_out(&options.without);
         let all = plan.ruleset.files.iter().chain(&plan.named_files).map(|file| (file.id, file.clone()));
         let files = house_file
             .clone()
