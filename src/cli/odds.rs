@@ -48,12 +48,14 @@ impl Odds {
         let workspace = &mut session.workspace;
         let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.vehicle));
         let query = Query { formula: workspace.argument("", &self.formula), samples: self.samples, seed: self.seed };
-        let vehicle = workspace.vehicle_or_ruleset(&name).and_then(|vehicle| workspace.adjust(vehicle, &options))?;
+        let written = workspace.vehicle_or_ruleset(&name)?;
+        let vehicle = workspace.adjust(written.clone(), &options)?;
         let Some(after) = watched(&workspace.plan(&vehicle, &options)?, &vehicle, &query)? else {
             return Ok(Status::Failed);
         };
         let mut before = None;
         if !(options.with.is_empty() && options.without.is_empty()) {
+            let vehicle = options.apply(written)?;
             let plan = workspace.plan(&vehicle, &Options { with: Vec::new(), without: Vec::new(), ..options });
             match plan.and_then(|plan| watched(&plan, &vehicle, &query)) {
                 Ok(odds) => before = odds,

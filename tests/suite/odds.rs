@@ -173,6 +173,24 @@ fn house_rules_are_shown_before_and_after() {
 }
 
 #[test]
+fn the_odds_from_before_keep_what_the_vehicle_says_to_a_rule_that_is_turned_off() {
+    let folder = Folder::new();
+    let rules = "ruleset g
+input luck: whole = roll 1d6
+score = luck
+house rule bonus {
+  input extra: whole = 1
+  change score = previous + extra
+}";
+    folder.write("g.rules", rules).write("v.toml", "ruleset = './g.rules'\nhouse_rules = ['bonus']\nextra = 10");
+    let means = |flags: &str| {
+        let odds = folder.run(&format!("odds v.toml score --without bonus {flags} --format json")).exits(0).json();
+        json!([odds["before"]["mean"], odds["mean"]])
+    };
+    assert_eq!((means(""), means("--set luck=2")), (json!([13.5, 3.5]), json!([12, 2])));
+}
+
+#[test]
 fn a_mistaken_question_or_vehicle_is_refused() {
     let folder = scrapyard();
     folder.run("odds scrap.rules sped").exits(2).says("Did you mean `speed`?");
