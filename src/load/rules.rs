@@ -249,22 +249,31 @@ impl Workspace {
         Ok(rules)
     }
 
+    /// Takes out the house rules that are named, alone or by their file, on or not, and gives their own names.
+    pub fn take_out(&mut self, plan: &mut Plan, names: &[Name]) -> Outcome<Vec<Name>> {
+        let mut off = Vec::new();
+        for name in names {
+            off.extend(self.named_rules(plan, name)?);
+        }
+        let catalogue = Catalogue::new(plan.files(), &mut Vec::new());
+        for name in &off {
+            catalogue.find(name)?;
+        }
+        plan.leave_out(&off);
+        Ok(off)
+    }
+
     /// Takes house rules out. Each must be on, and needed by none that stays.
     pub fn turn_off(&mut self, plan: &mut Plan, names: &[Name]) -> Outcome<()> {
         if names.is_empty() {
             return Ok(());
         }
-        let mut off = Vec::new();
-        for name in names {
-            off.extend(self.named_rules(plan, name)?);
-        }
         let listed = plan.wanted.clone();
-        plan.leave_out(&off);
+        let off = self.take_out(plan, names)?;
         let catalogue = Catalogue::new(plan.files(), &mut Vec::new());
         let still_on: Vec<Rule> =
             catalogue.select(&plan.wanted).iter().flat_map(|selection| selection.iter()).collect();
         for name in &off {
-            catalogue.find(name)?;
             let mut needs =
                 still_on.iter().flat_map(|&rule| rule.related(Relation::Needs).map(move |needed| (rule, needed)));
             if let Some((rule, needed)) = needs.find(|(_, needed)| needed.text == name.text) {

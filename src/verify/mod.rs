@@ -30,15 +30,11 @@ impl Subject {
     pub fn open(workspace: &mut Workspace, name: &Name, options: &Options) -> Outcome<Subject> {
         let (mut plan, house_file) = workspace.whole_ruleset(name)?;
         workspace.turn_on(&mut plan, &options.with)?;
-        let catalogue = crate::house::Catalogue::new(plan.files(), &mut Vec::new());
-        for name in &options.without {
-            catalogue.find(name)?;
-        }
-        plan.leave_out(&options.without);
+        let without = workspace.take_out(&mut plan, &options.without)?;
         let all = plan.ruleset.files.iter().chain(&plan.named_files).map(|file| (file.id, file.clone()));
         let files = house_file
             .clone()
             .map_or_else(|| all.collect::<indexmap::IndexMap<_, _>>().into_values().collect(), |file| vec![file]);
-        Ok(Subject { plan, files, without: options.without.clone(), is_whole: house_file.is_none() })
+        Ok(Subject { plan, files, without, is_whole: house_file.is_none() })
     }
 }

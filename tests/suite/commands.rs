@@ -78,7 +78,11 @@ house rule slow { change cruising_speed = 10 m/turn }
 house rule fast { change cruising_speed = 90 m/turn }";
     folder.write("rivals.rules", rivals);
     folder.run("check kage --with rivals.rules").exits(2).says("error[clash]");
-    folder.run("check kage --with rivals.rules --without slow").exits(0);
+    for off in ["slow", "rivals.rules:slow", "rivals.rules"] {
+        folder.run(&format!("check kage --with rivals.rules --without {off}")).exits(0);
+    }
+    folder.run("test kage --with rivals.rules --without rivals.rules").exits(0);
+    folder.run("check kage --with rivals.rules --without rivals.rules:slwo").exits(2).says("Did you mean `slow`?");
 }
 
 #[test]
