@@ -37,7 +37,7 @@ fn a_house_rule_from_outside_changes_the_car_and_is_named() {
     folder
         .run("explain kage/runabout cruising_speed --with ours/house.rules")
         .exits(0)
-        .says("house rule quick, ours/house.rules:3");
+        .prints("house rule quick, ours/house.rules:3");
     let diff = folder.run("diff kage/runabout --with ours/house.rules --set tax=250 --format json").exits(0).json();
     let causes = |name: &str| {
         diff["changes"].as_array().unwrap().iter().find(|change| change["name"] == name).unwrap()["causes"].clone()
@@ -50,12 +50,12 @@ fn a_rule_can_be_turned_off_although_the_vehicle_sets_its_input() {
     let folder = Folder::new();
     let car = folder.run("new kage").out.replace("house_rules = []", "house_rules = ['./house.rules']\ntax = 70");
     folder.write("house.rules", HOUSE).write("car.toml", car);
-    folder.run("diff car.toml --without tolls").exits(0).says("-70¥");
+    folder.run("diff car.toml --without tolls").exits(0).prints("-70¥");
     let run = folder.run("build car.toml --without tolls --format json");
     assert_eq!((&run.json()["house_rules"], &run.json()["errors"]), (&json!(["quick"]), &json!([])));
-    run.says("warning[unused-input]");
+    run.reports("warning[unused-input]");
     for command in ["explain car.toml total_cost", "search car.toml --vary engine_type --minimize total_cost"] {
-        folder.run(&format!("{command} --without tolls")).exits(0).says("warning[unused-input]");
+        folder.run(&format!("{command} --without tolls")).exits(0).reports("warning[unused-input]");
     }
 }
 
@@ -71,18 +71,18 @@ fn one_rule_of_a_file_can_be_left_out() {
         listing["inputs"].as_array().unwrap().iter().any(|input| input["name"] == "tax")
     };
     assert_eq!((has_tax(""), has_tax("--without tolls")), (true, false));
-    folder.run("list kage --with house.rules --without tols").exits(2).says("Did you mean `tolls`?");
+    folder.run("list kage --with house.rules --without tols").exits(2).reports("Did you mean `tolls`?");
 
     let rivals = "extends kage
 house rule slow { change cruising_speed = 10 m/turn }
 house rule fast { change cruising_speed = 90 m/turn }";
     folder.write("rivals.rules", rivals);
-    folder.run("check kage --with rivals.rules").exits(2).says("error[clash]");
+    folder.run("check kage --with rivals.rules").exits(2).reports("error[clash]");
     for off in ["slow", "rivals.rules:slow", "rivals.rules"] {
         folder.run(&format!("check kage --with rivals.rules --without {off}")).exits(0);
     }
     folder.run("test kage --with rivals.rules --without rivals.rules").exits(0);
-    folder.run("check kage --with rivals.rules --without rivals.rules:slwo").exits(2).says("Did you mean `slow`?");
+    folder.run("check kage --with rivals.rules --without rivals.rules:slwo").exits(2).reports("Did you mean `slow`?");
 }
 
 #[test]
@@ -90,8 +90,8 @@ fn a_waiver_makes_a_car_legal_and_the_sheet_says_so() {
     Folder::new()
         .run("build kage/source-example --set waive=thermal_masking_on_electric")
         .exits(0)
-        .says("Waived")
-        .says("by the GM's waiver");
+        .prints("Waived")
+        .prints("by the GM's waiver");
 }
 
 #[test]
@@ -105,10 +105,10 @@ fn an_edited_copy_of_a_pack_takes_effect_at_once() {
         folder
             .run(&format!("build {place}/vehicles/runabout.toml"))
             .exits(0)
-            .says("19,390¥")
-            .says(&format!("({place})"));
-        folder.run(&format!("test ./{place}")).exits(1).says("changed-sheet");
-        folder.run(&format!("test ./{place} --accept")).says("Saved sheets: 4 passed");
+            .prints("19,390¥")
+            .prints(&format!("({place})"));
+        folder.run(&format!("test ./{place}")).exits(1).reports("changed-sheet");
+        folder.run(&format!("test ./{place} --accept")).prints("Saved sheets: 4 passed");
         folder.run(copy).exits(2);
     }
 }
@@ -129,15 +129,15 @@ fn two_vehicles_stand_side_by_side() {
     Folder::new()
         .run("diff kage/source-example kage/extraction-car")
         .exits(0)
-        .says("159,850¥ 127,350¥ -32,500¥")
-        .says("Only the second is legal.");
+        .prints("159,850¥ 127,350¥ -32,500¥")
+        .prints("Only the second is legal.");
 }
 
 #[test]
 fn explain_takes_a_path_or_any_formula() {
-    Folder::new().run("explain kage/source-example 'accessories[1].mass'").exits(0).says("2 * (10 kg + 2 * 3 kg)");
-    Folder::new().run("explain kage/source-example 'total_cost / seats'").exits(0).says("= 39,962.5¥");
-    Folder::new().run("explain kage/source-example total_cots").exits(2).says("Did you mean `total_cost`?");
+    Folder::new().run("explain kage/source-example 'accessories[1].mass'").exits(0).prints("2 * (10 kg + 2 * 3 kg)");
+    Folder::new().run("explain kage/source-example 'total_cost / seats'").exits(0).prints("= 39,962.5¥");
+    Folder::new().run("explain kage/source-example total_cots").exits(2).reports("Did you mean `total_cost`?");
 }
 
 #[test]
@@ -180,7 +180,11 @@ fn every_command_has_an_example_and_is_completed() {
         .collect();
     assert!(commands.len() > 8);
     for command in commands {
-        Folder::new().run(&format!("{command} --help")).exits(0).says("Example").says(&format!("wainwright {command}"));
+        Folder::new()
+            .run(&format!("{command} --help"))
+            .exits(0)
+            .prints("Example")
+            .prints(&format!("wainwright {command}"));
         assert!(script.contains(command));
     }
 }

@@ -200,8 +200,8 @@ fn side_worlds_recipe_for_the_lost_tables_works() {
     for (name, figure) in expected {
         close(&van["values"][name], figure);
     }
-    folder.run("build van.toml --set pilot_level=0 --set has_vehicle_skill=yes").exits(1).says("weapon_grade");
-    folder.run(r#"build van.toml --set 'weapons=[{name="Example gum"}]'"#).exits(2).says("Example gun");
+    folder.run("build van.toml --set pilot_level=0 --set has_vehicle_skill=yes").exits(1).reports("weapon_grade");
+    folder.run(r#"build van.toml --set 'weapons=[{name="Example gum"}]'"#).exits(2).reports("Example gun");
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn csv_holds_the_values_that_the_house_rules_leave_and_runs_nothing() {
     let run = carts().run("export ./carts.rules Frames --format csv --with heavy").exits(0);
     let expected = "Name,Weight (lb),Cost (gp),Note,Seats\nCart,1201,0.8,'=1+1,1 to 2\nA|B,(10% * load) * 2,5,*new*,'--\nSled,2000,5,,2d6\n";
     assert_eq!(run.out, expected);
-    run.says(r#"having no value without a vehicle: Frames["A|B"].weight"#);
+    run.reports(r#"having no value without a vehicle: Frames["A|B"].weight"#);
 }
 
 #[test]
@@ -50,14 +50,14 @@ fn markdown_keeps_text_as_text_and_a_grid_as_a_grid() {
     carts()
         .run("export ./carts.rules frames")
         .exits(0)
-        .says(r"| A\|B | 10% \* load | 5 | \*new\* | -- |")
-        .says("| Cart | 1,200 | 0.8 |")
-        .says("What &lt;b&gt; is");
+        .prints(r"| A\|B | 10% \* load | 5 | \*new\* | -- |")
+        .prints("| Cart | 1,200 | 0.8 |")
+        .prints("What &lt;b&gt; is");
     carts()
         .run("export ./carts.rules Grip")
         .exits(0)
-        .says(r"| Ground \\ Load (t) | up to 1 | over 1 |")
-        .says("| Road | 90% | -- |");
+        .prints(r"| Ground \\ Load (t) | up to 1 | over 1 |")
+        .prints("| Road | 90% | -- |");
 }
 
 #[test]
@@ -88,9 +88,9 @@ fn a_foundry_table_draws_by_the_die() {
 fn words_edited_in_foundry_win_over_the_columns_left_there() {
     let folder = carts();
     let mut table = folder.run("export ./carts.rules Finds[Rare].fast --format foundry").exits(0).json();
-    folder.write("t.json", table.to_string()).run("import t.json").exits(0).says("| 1-6 | Gem | 1,500 |");
+    folder.write("t.json", table.to_string()).run("import t.json").exits(0).prints("| 1-6 | Gem | 1,500 |");
     table["results"][0]["text"] = json!("Pearl");
-    folder.write("t.json", table.to_string()).run("import t.json").exits(0).says("| d6 | result | | 1-6 | Pearl |");
+    folder.write("t.json", table.to_string()).run("import t.json").exits(0).prints("| d6 | result | | 1-6 | Pearl |");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn what_can_not_be_exported_is_refused_with_the_way_forward() {
         ("Grip --format foundry", "Export it as Markdown or CSV"),
         ("Frames --with hevy", "heavy"),
     ] {
-        assert_eq!(carts().run(&format!("export ./carts.rules {arguments}")).exits(2).says(message).out, "");
+        assert_eq!(carts().run(&format!("export ./carts.rules {arguments}")).exits(2).reports(message).out, "");
     }
 }
 

@@ -56,9 +56,9 @@ fn a_typesetters_signs_mean_what_they_say() {
 fn what_is_ambiguous_is_named() {
     let folder = Folder::new();
     folder.write("a.rules", RULES).write("latin.toml", b"title = \"Caf\xe9\"\n").write("v.toml", "modèle = 'Café'");
-    folder.run("build latin.toml --rules a.rules").exits(2).says("is not UTF-8 text");
-    folder.run("build v.toml --rules a.rules --set charge=1,5").exits(2).says("Write a decimal with a point");
-    folder.run("build v.toml --rules a.rules --set charge=nan").exits(2).says("takes a number");
+    folder.run("build latin.toml --rules a.rules").exits(2).reports("is not UTF-8 text");
+    folder.run("build v.toml --rules a.rules --set charge=1,5").exits(2).reports("Write a decimal with a point");
+    folder.run("build v.toml --rules a.rules --set charge=nan").exits(2).reports("takes a number");
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn control_characters_never_reach_the_terminal() {
 fn an_empty_file_is_no_ruleset_and_an_empty_title_is_no_title() {
     let folder = Folder::new();
     folder.write("a.rules", "\n").write("cart.toml", "title = \" \"\nruleset = \"./a.rules\"");
-    folder.run("build cart.toml").exits(2).says("holds no ruleset");
+    folder.run("build cart.toml").exits(2).reports("holds no ruleset");
     folder.write("a.rules", "wheels = 2");
     assert_eq!(folder.run("build cart.toml --format json").exits(0).json()["title"], "cart");
 }

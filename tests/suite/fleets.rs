@@ -87,7 +87,8 @@ fn json_lines_read_the_same_however_they_are_saved() {
 fn a_number_with_two_readings_is_settled_by_the_file_or_refused() {
     assert_eq!(each(&build("title,top_load\nA,\"1,500\"\nB,1.500\n"), "top_load"), json!([1500, 1.5]));
     assert_eq!(each(&build("title;top_load\nA;1,500\nB;1.500\nC;2,5\n"), "top_load"), json!([1.5, 1500, 2.5]));
-    let run = build("title;top_load\nA;1.500\nB;7\n").exits(2).says("`1.500` could be a decimal").says("fleet.csv:2");
+    let run =
+        build("title;top_load\nA;1.500\nB;7\n").exits(2).reports("`1.500` could be a decimal").reports("fleet.csv:2");
     assert_eq!(each(&run, "top_load"), json!([null, 7]));
 }
 
@@ -98,7 +99,7 @@ fn a_heading_gives_bare_numbers_their_unit() {
         ["top_load", "markup", "wheels"].map(|name| each(&run, name)),
         [json!([2000]), json!([0.15]), json!([[0.5, 1]])]
     );
-    build("top_load (m)\n2\n").exits(2).says("a number in kg is wanted");
+    build("top_load (m)\n2\n").exits(2).reports("a number in kg is wanted");
 }
 
 #[test]
@@ -143,18 +144,18 @@ fn what_can_not_be_read_is_named_and_the_other_rows_go_on() {
         (b"title,top_load\r\n\r\n\"A\r\n\",x\r\nB,7\r\n", "fleet.csv:4"),
     ];
     for (fleet, message) in cases {
-        assert_eq!(each(&build(fleet).exits(2).says(message), "top_load"), json!([null, 7]), "{message}");
+        assert_eq!(each(&build(fleet).exits(2).reports(message), "top_load"), json!([null, 7]), "{message}");
     }
 }
 
 #[test]
 fn a_file_that_is_no_fleet_is_refused() {
-    build("title,top_load\n\"A,1\nB,7\n").exits(2).says("this quote is never closed");
-    build("A,1\nB,7\n").exits(2).says("no row of headings");
-    build("").exits(2).says("holds no vehicles");
-    build("title,top_load\n").exits(2).says("holds no vehicles");
-    build("x".repeat(17 << 20)).exits(2).says("longer than 16 MB");
-    yard().write("fleet.csv", CLEAN).run("build fleet.csv").exits(2).says("Add a column headed `ruleset`");
+    build("title,top_load\n\"A,1\nB,7\n").exits(2).reports("this quote is never closed");
+    build("A,1\nB,7\n").exits(2).reports("no row of headings");
+    build("").exits(2).reports("holds no vehicles");
+    build("title,top_load\n").exits(2).reports("holds no vehicles");
+    build("x".repeat(17 << 20)).exits(2).reports("longer than 16 MB");
+    yard().write("fleet.csv", CLEAN).run("build fleet.csv").exits(2).reports("Add a column headed `ruleset`");
 }
 
 /// Prints vehicles as a table, and asserts that the table builds to the same vehicles.

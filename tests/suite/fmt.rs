@@ -49,11 +49,11 @@ fn check_names_untidy_files_and_changes_none() {
         .write("pack/a.rules", TIDY)
         .write("pack/inner/b.rules", TIDY.replace("x: lb", "x:lb"))
         .write("pack/car.toml", "a=1");
-    let run = folder.run("fmt --check pack").exits(1).says("b.rules is untidy, from line 2");
+    let run = folder.run("fmt --check pack").exits(1).prints("b.rules is untidy, from line 2");
     assert!(!run.out.contains("a.rules") && folder.read("pack/inner/b.rules") != TIDY);
-    folder.run("fmt pack").exits(0).says("Tidied");
-    folder.run("fmt --check pack").exits(0).says("2 files already tidy");
-    folder.run("fmt pack/car.toml").exits(2).says("is not a .rules file");
+    folder.run("fmt pack").exits(0).prints("Tidied");
+    folder.run("fmt --check pack").exits(0).reports("2 files already tidy");
+    folder.run("fmt pack/car.toml").exits(2).reports("is not a .rules file");
     assert_eq!(folder.read("pack/car.toml"), "a=1");
 }
 
@@ -61,7 +61,7 @@ fn check_names_untidy_files_and_changes_none() {
 fn a_file_that_does_not_parse_is_untouched_and_stops_no_other() {
     let (folder, broken) = (Folder::new(), format!("{MESSY}y = (1 +\n"));
     folder.write("a.rules", &broken).write("b.rules", MESSY);
-    folder.run("fmt a.rules missing.rules b.rules").exits(2).says("a.rules:12").says("no such file");
+    folder.run("fmt a.rules missing.rules b.rules").exits(2).reports("a.rules:12").reports("no such file");
     assert_eq!((folder.read("a.rules"), folder.read("b.rules")), (broken, TIDY.to_owned()));
 }
 

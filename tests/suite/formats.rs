@@ -132,7 +132,7 @@ fn a_sum_is_explained_with_its_terms() {
     folder
         .write("sum.rules", "ruleset sums\ntotal = sum(2 * n for n in [1, 2, 3])\n")
         .write("one.toml", "ruleset = \"./sum.rules\"");
-    folder.run("explain one.toml total").exits(0).says("sum([2, 4, 6])");
+    folder.run("explain one.toml total").exits(0).prints("sum([2, 4, 6])");
 }
 
 #[test]

@@ -127,13 +127,13 @@ fn the_list_says_which_house_rules_rest_on_lost_figures() {
         "armor-volume early-tailless electric-motor-progression electric-motors external-armor intermediate-frames \
          stokers-by-output towing-articulation"
     );
-    Folder::new().run("list gurps").exits(0).says("Lost figures: all of them. Give `motor_weight`");
+    Folder::new().run("list gurps").exits(0).prints("Lost figures: all of them. Give `motor_weight`");
 }
 
 #[test]
 fn a_lost_figure_is_asked_for_and_never_guessed() {
     let run = Folder::new().run("build gurps/truck --set frame=ultra-heavy").exits(2);
-    run.says("does not give `ultra_heavy_hp`").says("Lost figure: the hit point multiplier");
+    run.reports("does not give `ultra_heavy_hp`").reports("Lost figure: the hit point multiplier");
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_loop_with_no_solution_is_named() {
     let tracks = r#"--set subassemblies[2].kind=tracks --set 'subassemblies[2].retracts_into=["Body"]'"#;
     let run = Folder::new()
         .run(&format!("build gurps/reference-car --with retractable-any-motive --set streamlining=good {tracks}"));
-    run.exits(2).says("the loop through `subassemblies[1].stowage` has no solution");
+    run.exits(2).reports("the loop through `subassemblies[1].stowage` has no solution");
 }
 
 #[test]
@@ -150,20 +150,20 @@ fn a_goal_that_cannot_be_met_is_named() {
     let rule = "extends gurps\nhouse rule racing {\n  racing_weight: lb = greatest weight: lb from 1000 to 5000\n    \
                 where (ground_speed with (moving_weight = weight)) >= 400 mph\n}\n";
     let run = Folder::new().write("racing.rules", rule).run("build gurps/reference-car --with ./racing.rules");
-    run.exits(2).says("`racing_weight` can't be worked out: the goal is met neither at 1,000 lb nor at 5,000 lb");
+    run.exits(2).reports("`racing_weight` can't be worked out: the goal is met neither at 1,000 lb nor at 5,000 lb");
 }
 
 #[test]
 fn a_link_to_a_missing_part_is_named() {
     let typo = vehicle_text("aircraft").replace(r#"attached_to = "Left wing""#, r#"attached_to = "Left wnig""#);
     let run = Folder::new().write("aircraft.toml", typo).run("build aircraft.toml").exits(2);
-    run.says(r#"`subassemblies[4].attached_to` names "Left wnig""#).says(r#"Did you mean "Left wing"?"#);
+    run.reports(r#"`subassemblies[4].attached_to` names "Left wnig""#).reports(r#"Did you mean "Left wing"?"#);
 }
 
 #[test]
 fn rival_house_rules_are_both_named() {
     let run = Folder::new().run("build gurps/truck --with recommended --with part-ht-rolls").exits(2);
-    run.says("`part-ht` and `part-ht-rolls` can't be used together");
+    run.reports("`part-ht` and `part-ht-rolls` can't be used together");
 }
 
 /// The output of each command, without the line numbers that any edit of the pack would move.

@@ -71,6 +71,12 @@ impl Folder {
     }
 }
 
+/// The wrapping and spacing of lines do not count, since they depend on the width of a message.
+fn holds(stream: &str, text: &str) -> bool {
+    let words = |text: &str| text.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ");
+    words(stream).contains(&words(text))
+}
+
 impl Run {
     #[track_caller]
     pub fn exits(self, status: i32) -> Run {
@@ -78,16 +84,17 @@ impl Run {
         self
     }
 
-    /// Asserts that one of the two streams holds this text, however its lines are wrapped and spaced.
+    /// Asserts that standard output holds this text.
     #[track_caller]
-    pub fn says(self, text: &str) -> Run {
-        let words = |text: &str| text.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ");
-        assert!(
-            words(&self.out).contains(&words(text)) || words(&self.err).contains(&words(text)),
-            "no `{text}` in\n{}\n{}",
-            self.out,
-            self.err
-        );
+    pub fn prints(self, text: &str) -> Run {
+        assert!(holds(&self.out, text), "no `{text}` on standard output:\n{}\nStandard error:\n{}", self.out, self.err);
+        self
+    }
+
+    /// Asserts that standard error holds this text.
+    #[track_caller]
+    pub fn reports(self, text: &str) -> Run {
+        assert!(holds(&self.err, text), "no `{text}` on standard error:\n{}\nStandard output:\n{}", self.err, self.out);
         self
     }
 

@@ -46,8 +46,8 @@ fn a_messy_page_gives_a_table_with_the_right_values() {
          | Barge | 9,000 | 12,500¥ | — | no |",
     );
     let run = run
-        .says("page.txt:7: the row \"Hull | Mass | Cost | Damage | Sealed\" repeats the headings")
-        .says("\"Y\" is written \"yes\"");
+        .reports("page.txt:7: the row \"Hull | Mass | Cost | Damage | Sealed\" repeats the headings")
+        .reports("\"Y\" is written \"yes\"");
     let folder = Folder::new();
     folder.write(
         "r.rules",
@@ -105,7 +105,7 @@ fn die_columns_are_known_by_their_heading_or_their_totals() {
         ("Load (kg)", ["<10", "10–20", ">20"], "| load: whole kg |"),
     ] {
         let [a, b, c] = totals;
-        import("t.tsv", format!("{heading}\tResult\n{a}\tA\n{b}\tB\n{c}\tC\n"), "").exits(0).says(expected);
+        import("t.tsv", format!("{heading}\tResult\n{a}\tA\n{b}\tB\n{c}\tC\n"), "").exits(0).prints(expected);
     }
 }
 
@@ -113,11 +113,13 @@ fn die_columns_are_known_by_their_heading_or_their_totals() {
 fn semicolons_bring_decimal_commas_and_doubt_stops_the_import() {
     let german = "sep=;\r\nMotoren;;\r\n;;\r\nTyp;Leistung (kW);Preis\r\nKlein;1,5;1.250 €\r\n\"Groß; alt\";1.234,5;980 €\r\n;;\r\n";
     let expected = "unit euro \"€\"\ntable Motoren\n| typ | leistung: kW | preis: euro |\n| Klein | 1.5 | 1250 € |\n| Groß; alt | 1234.5 | 980 € |";
-    prints(import("m.csv", german, "").exits(0), expected).says("\"1.250 €\" is written \"1250 €\"");
+    prints(import("m.csv", german, "").exits(0), expected).reports("\"1.250 €\" is written \"1250 €\"");
     let doubtful = "Name;Mass\nCart;7\nWagon;1,500\n";
-    import("t.csv", doubtful, "").exits(2).says("stops at row 3: `1,500` could be a decimal or a number in thousands");
-    import("t.csv", doubtful, "--decimal comma").exits(0).says("| Wagon | 1.500 |");
-    import("t.csv", doubtful, "--decimal point").exits(0).says("| Wagon | 1,500 |");
+    import("t.csv", doubtful, "")
+        .exits(2)
+        .reports("stops at row 3: `1,500` could be a decimal or a number in thousands");
+    import("t.csv", doubtful, "--decimal comma").exits(0).prints("| Wagon | 1.500 |");
+    import("t.csv", doubtful, "--decimal point").exits(0).prints("| Wagon | 1,500 |");
 }
 
 #[test]
@@ -137,7 +139,7 @@ fn every_table_of_a_markdown_file_is_named_from_its_heading() {
         table Grip_2
         | name |
         | Wet |";
-    prints(import("notes.md", markdown, "").exits(0), expected).says("notes.md:8: a link's words are kept");
+    prints(import("notes.md", markdown, "").exits(0), expected).reports("notes.md:8: a link's words are kept");
 }
 
 #[test]
@@ -145,8 +147,8 @@ fn a_row_that_stops_one_table_is_named_and_the_others_are_printed() {
     let page =
         "Tools\n\nd6\tTool\n1-3\tSaw\n3-6\tAxe\n\nLoads\n\nName\tMass\nHay\t5\n\nGaps\n\nd6\tName\n1-2\tA\n4-6\tB\n";
     let run = prints(import("p.txt", page, "").exits(2), "table Loads\n| name | mass: whole |\n| Hay | 5 |");
-    run.says("`Tools` stops at row 5: \"1-3\" and \"3-6\" overlap")
-        .says("`Gaps` stops at row 15: `Gaps` has no row for a roll of 3");
+    run.reports("`Tools` stops at row 5: \"1-3\" and \"3-6\" overlap")
+        .reports("`Gaps` stops at row 15: `Gaps` has no row for a roll of 3");
     for (csv, message) in [
         ("Name,Cost\nCart,8,000\n", "row 2: this row has 3 cells, but the headings have 2"),
         ("Name,Cost\nCart,1\nSled,2\ncart,3\n", "row 4: `T` has two rows called \"cart\""),
@@ -156,7 +158,7 @@ fn a_row_that_stops_one_table_is_named_and_the_others_are_printed() {
         ("Name,Cost\n", "no rows under the headings"),
         ("", "no table was found"),
     ] {
-        assert_eq!(import("t.csv", csv, "").exits(2).says(message).out, "");
+        assert_eq!(import("t.csv", csv, "").exits(2).reports(message).out, "");
     }
 }
 
@@ -174,19 +176,19 @@ fn no_cell_is_lost_from_an_odd_table() {
         import("t.csv", "Name,Mass,Mass,,Note\n,kg,lb,,\nCart,1,2,,\"two\nlines\"\nSled,,4\n\nPrices vary.\n", "").exits(0),
         "table T\n| name | mass_kg: kg | mass_lb: lb | note: text |\n| Cart | 1 | 2 | two lines |\n| Sled | -- | 4 | |\n# Prices vary.",
     )
-    .says("t.csv:5: in mass_kg, a blank cell is written --");
+    .reports("t.csv:5: in mass_kg, a blank cell is written --");
 }
 
 #[test]
 fn repeated_first_cells_make_sections_or_the_user_names_the_keys() {
     import("t.csv", "Kind,Size,Cost\nCart,Small,1\nCart,Large,2\nSled,Small,3\n", "")
         .exits(0)
-        .says("table T by kind, size");
+        .prints("table T by kind, size");
     import("t.csv", "Cost,Top Speed\n1,5\n1,6\n", "--by 'Top Speed' --name Paces")
         .exits(0)
-        .says("table Paces by top_speed");
-    import("t.csv", "Name,Cost\nCart,1\n", "--by nme").exits(2).says("Did you mean \"name\"?");
-    import("t.csv", "Name,Cost\nCart,1\n", "--name 'two words'").exits(2).says("can't be a table's name");
+        .prints("table Paces by top_speed");
+    import("t.csv", "Name,Cost\nCart,1\n", "--by nme").exits(2).reports("Did you mean \"name\"?");
+    import("t.csv", "Name,Cost\nCart,1\n", "--name 'two words'").exits(2).reports("can't be a table's name");
 }
 
 #[test]
@@ -229,10 +231,12 @@ fn a_workbook_keeps_what_its_formats_show() {
         | 61–99 | Flat | |
         | 00 | Fire | |";
     prints(import("e.xlsx", workbook("engines.xlsx"), "").exits(0), expected)
-        .says("cell B5 is merged")
-        .says("cell C2 is a date");
-    import("u.xlsx", workbook("unsaved.xlsx"), "").exits(2).says("cell B3 is a formula whose result was never saved");
-    import("cut.xlsx", &workbook("engines.xlsx")[..900], "").exits(2).says("can't be read as an xlsx workbook");
+        .reports("cell B5 is merged")
+        .reports("cell C2 is a date");
+    import("u.xlsx", workbook("unsaved.xlsx"), "")
+        .exits(2)
+        .reports("cell B3 is a formula whose result was never saved");
+    import("cut.xlsx", &workbook("engines.xlsx")[..900], "").exits(2).reports("can't be read as an xlsx workbook");
 }
 
 fn foundry(formula: &str, results: serde_json::Value) -> Run {
@@ -264,11 +268,13 @@ fn foundry_overlaps_gaps_and_modifiers_keep_their_meaning() {
         |ranges: [[i32; 2]; 2]| json!([{ "text": "A", "range": ranges[0] }, { "text": "B", "range": ranges[1] }]);
     foundry("d6", results([[1, 4], [4, 6]]))
         .exits(0)
-        .says("| 1-3 | A | | 4 | A; B | | 5-6 | B |")
-        .says("draws 2 results at once");
-    foundry("d6", results([[1, 2], [5, 6]])).exits(0).says("| 3-4 | Roll again | again |");
-    foundry("1d6*10+1d6", results([[11, 36], [41, 66]])).exits(0).says("| d66 | result | | 11-36 | A | | 41-66 | B |");
-    foundry("1d6 - 3", results([[-2, 0], [1, 3]])).exits(0).says("| total: whole | result: text | | -2 to 0 | A |");
-    foundry("d6", results([[1, 3], [6, 4]])).exits(2).says("result 2 has no range");
-    import("t.json", "{\"name\": \"A ship\"}", "").exits(2).says("not a Foundry roll table");
+        .prints("| 1-3 | A | | 4 | A; B | | 5-6 | B |")
+        .reports("draws 2 results at once");
+    foundry("d6", results([[1, 2], [5, 6]])).exits(0).prints("| 3-4 | Roll again | again |");
+    foundry("1d6*10+1d6", results([[11, 36], [41, 66]]))
+        .exits(0)
+        .prints("| d66 | result | | 11-36 | A | | 41-66 | B |");
+    foundry("1d6 - 3", results([[-2, 0], [1, 3]])).exits(0).prints("| total: whole | result: text | | -2 to 0 | A |");
+    foundry("d6", results([[1, 3], [6, 4]])).exits(2).reports("result 2 has no range");
+    import("t.json", "{\"name\": \"A ship\"}", "").exits(2).reports("not a Foundry roll table");
 }

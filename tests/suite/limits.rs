@@ -29,7 +29,7 @@ fn what_is_large_is_still_right() {
 fn a_chain_of_a_hundred_thousand_definitions_passes_every_stage() {
     let folder = Folder::new();
     folder.write("a.rules", large(100_000).swap_remove(1).rules).write("v.toml", "ruleset = \"./a.rules\"");
-    folder.run("explain v.toml total --depth 3").exits(0).says("total = 100,000");
+    folder.run("explain v.toml total --depth 3").exits(0).prints("total = 100,000");
 }
 
 #[test]
@@ -40,8 +40,8 @@ fn formulas_nested_almost_to_the_limit_work() {
     for formula in formulas.into_iter().chain([format!("1{}", " * 1".repeat(9_990))]) {
         let folder = Folder::new();
         folder.write("a.rules", format!("input y = 5\nx = {formula}\n")).write("v.toml", "ruleset = \"./a.rules\"");
-        folder.run("explain v.toml x").exits(0).says("x = 1");
-        folder.run("search v.toml --vary y=1..2 --maximize x").exits(0).says("2 are legal");
+        folder.run("explain v.toml x").exits(0).prints("x = 1");
+        folder.run("search v.toml --vary y=1..2 --maximize x").exits(0).prints("2 are legal");
         for command in ["build v.toml --format html", "check a.rules", "fmt a.rules", "odds v.toml x"] {
             folder.run(command).exits(0);
         }

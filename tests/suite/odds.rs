@@ -131,7 +131,7 @@ fn failures_are_counted_and_shown() {
     let divided = exact(&folder, "12 / ((roll 1d4) - 1) + sum(roll 9 times 1d20)", "");
     close(number(&divided["failures"][0]["probability"]), 0.25);
     close(number(&divided["mean"]), (12.0 + 6.0 + 4.0) / 3.0 + 94.5);
-    folder.run("odds scrap.rules '1 / (seats - seats)'").exits(2).says("divides by zero");
+    folder.run("odds scrap.rules '1 / (seats - seats)'").exits(2).reports("divides by zero");
 }
 
 #[test]
@@ -168,7 +168,7 @@ fn house_rules_are_shown_before_and_after() {
     let folder = scrapyard();
     let tuned = exact(&folder, "speed", "--with tuned");
     assert_eq!((&tuned["before"]["mean"], &tuned["mean"], &tuned["unit"]), (&json!(105), &json!(140), &json!("kph")));
-    let new = folder.run("odds scrap.rules coats --with painted --format json").exits(0).says("no odds from before");
+    let new = folder.run("odds scrap.rules coats --with painted --format json").exits(0).reports("no odds from before");
     assert_eq!((&new.json()["mean"], &new.json()["before"]), (&json!(2.5), &Value::Null));
 }
 
@@ -193,17 +193,17 @@ house rule bonus {
 #[test]
 fn a_mistaken_question_or_vehicle_is_refused() {
     let folder = scrapyard();
-    folder.run("odds scrap.rules sped").exits(2).says("Did you mean `speed`?");
-    folder.run("odds scrap.rules 0d6").exits(2).says("at least one die");
-    folder.run("odds scrap.rules speed --set hull=Tank").exits(2).says("Tank");
-    folder.run("odds scrap.rules speed --set captain=Cook").exits(2).says("Cook");
-    folder.run("odds scrap.rules 'sum(roll 10_000 times 10000d1000)'").exits(2).says("more steps");
-    folder.run("explain scrap.rules 'roll 2d6'").exits(2).says("only rolled in an input's default");
+    folder.run("odds scrap.rules sped").exits(2).reports("Did you mean `speed`?");
+    folder.run("odds scrap.rules 0d6").exits(2).reports("at least one die");
+    folder.run("odds scrap.rules speed --set hull=Tank").exits(2).reports("Tank");
+    folder.run("odds scrap.rules speed --set captain=Cook").exits(2).reports("Cook");
+    folder.run("odds scrap.rules 'sum(roll 10_000 times 10000d1000)'").exits(2).reports("more steps");
+    folder.run("explain scrap.rules 'roll 2d6'").exits(2).reports("only rolled in an input's default");
     folder.write(
         "t.rules",
         "ruleset t\ninput a = roll 1d6\ninput b = roll 1d6\nerror odd when a > 6: \"No die shows {a}.\"",
     );
-    folder.run("odds t.rules b --set a=7").exits(2).says("No die shows 7.");
+    folder.run("odds t.rules b --set a=7").exits(2).reports("No die shows 7.");
 }
 
 #[test]

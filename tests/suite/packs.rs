@@ -17,7 +17,7 @@ fn vehicles(pack: &str) -> Vec<String> {
 #[test]
 fn every_pack_is_sound_and_passes_its_examples_and_saved_sheets() {
     for pack in packs() {
-        Folder::new().run(&format!("check {pack}")).exits(0).says("no problems");
+        Folder::new().run(&format!("check {pack}")).exits(0).prints("no problems");
         let tally = Folder::new().run(&format!("test {pack} --format json")).exits(0).json();
         assert_eq!(tally["sheets"]["passed"], vehicles(&pack).len(), "{pack} lacks a saved sheet");
     }

@@ -128,7 +128,7 @@ fn without_a_seed_only_a_constant_is_rolled() {
     let folder = ruleset("input damage: dice = 4\ninput wear: whole = roll damage\nleft = 10 - wear");
     folder.write("v.toml", "ruleset = \"./t.rules\"");
     assert_eq!(folder.run("build v.toml --format json").exits(0).json()["values"]["left"], 6);
-    folder.run("build v.toml --set damage=1d4").exits(2).says("does not give `wear`").says("wainwright roll");
+    folder.run("build v.toml --set damage=1d4").exits(2).reports("does not give `wear`").reports("wainwright roll");
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn rolls_that_no_file_could_hold_keep_their_seed() {
     let folder = ruleset(
         "part Wheel { input wear: whole = roll 1d1000 }\nwheels: list of Wheel = [{}, {}]\nworst = max(wheels.wear)",
     );
-    let rolled = folder.run("roll t.rules --seed 5 --save v.toml").exits(0).says("keeps its seed");
+    let rolled = folder.run("roll t.rules --seed 5 --save v.toml").exits(0).reports("keeps its seed");
     assert_eq!(folder.run("build v.toml").exits(0).out, rolled.out);
 }
 
@@ -144,18 +144,18 @@ fn rolls_that_no_file_could_hold_keep_their_seed() {
 fn saving_overwrites_nothing_and_skips_what_failed() {
     let folder = scrapyard();
     folder.write("mine.toml", "precious");
-    folder.run("roll scrap.rules --save mine.toml").exits(2).says("is there already");
+    folder.run("roll scrap.rules --save mine.toml").exits(2).reports("is there already");
     assert_eq!(folder.read("mine.toml"), "precious");
-    folder.run("roll scrap.rules --count 2 --save two.toml").exits(2).says("can hold only one vehicle");
-    folder.run("roll scrap.rules --save fleet.csv").exits(2).says("--save writes TOML");
-    folder.run("roll scrap.rules --set thirst=0 --count 2 --save dry").exits(2).says("leaving out 2 with errors");
+    folder.run("roll scrap.rules --count 2 --save two.toml").exits(2).reports("can hold only one vehicle");
+    folder.run("roll scrap.rules --save fleet.csv").exits(2).reports("--save writes TOML");
+    folder.run("roll scrap.rules --set thirst=0 --count 2 --save dry").exits(2).reports("leaving out 2 with errors");
     assert!(!folder.path("dry").exists());
 }
 
 #[test]
 fn an_input_with_no_roll_is_asked_for_once() {
     let run = ruleset("input size: whole\nmass = size * 2").run("roll t.rules --count 1000 --format json").exits(2);
-    assert_eq!(run.says("does not give `size`").says("--set NAME=VALUE").json_lines().len(), 1);
+    assert_eq!(run.reports("does not give `size`").reports("--set NAME=VALUE").json_lines().len(), 1);
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn bad_dice_are_refused_by_their_cause() {
         (table("  | A | 1-7 | X | | |", "roll T[\"A\"]"), "these dice can't give"),
     ];
     for (rules, cause) in cases {
-        ruleset(&rules).run("roll t.rules --seed 1").exits(2).says(cause);
+        ruleset(&rules).run("roll t.rules --seed 1").exits(2).reports(cause);
     }
 }
 
@@ -204,8 +204,10 @@ fn bad_dice_are_refused_by_their_cause() {
 fn a_fixed_value_that_the_dice_could_not_give_is_pointed_out() {
     let folder = scrapyard();
     let roll = |settings: &str| folder.run(&format!("roll scrap.rules --seed 1 {settings}")).exits(0);
-    roll("--set hull=Van --set seats=7").says("`seats` is 7, which a roll of 1d4+2 could not give").says("from 3 to 6");
-    roll("--set speed=35").says("in steps, from 30 kph to 180 kph");
+    roll("--set hull=Van --set seats=7")
+        .reports("`seats` is 7, which a roll of 1d4+2 could not give")
+        .reports("from 3 to 6");
+    roll("--set speed=35").reports("in steps, from 30 kph to 180 kph");
     assert!(!roll("--set hull=Bus --set seats=55 --set speed=180 --set thirst=2").err.contains("warning"));
     assert!(!roll("--set speed=240 --with tuned").err.contains("could not give"));
 }

@@ -61,7 +61,7 @@ fn the_winners_are_ranked_in_a_table() {
     let formats =
         ["text", "markdown", "csv"].map(|format| folder.run(&format!("{arguments} --format {format}")).exits(0).out);
     snapshot("search-table", &formats.join("\n").replace('\r', ""));
-    folder.run(&format!("{arguments} --format html")).exits(0).says("<table").says("Hay cart: highest speed");
+    folder.run(&format!("{arguments} --format html")).exits(0).prints("<table").prints("Hay cart: highest speed");
 }
 
 #[test]
@@ -121,10 +121,13 @@ fn with_no_winner_it_says_what_turned_the_most_away() {
     folder
         .run(&format!("search cart.toml {arguments}"))
         .exits(1)
-        .says("none is legal")
-        .says("`overloaded` turns away 12 of 12");
+        .prints("none is legal")
+        .prints("`overloaded` turns away 12 of 12");
     assert_eq!(search(&folder, arguments)["turned_away"][1], json!({"name": "crowded", "count": 6, "of": 12}));
-    folder.run("search cart.toml --vary horses --where 'cost < 1 gp'").exits(1).says("`cost < 1 gp` turns away 4 of 4");
+    folder
+        .run("search cart.toml --vary horses --where 'cost < 1 gp'")
+        .exits(1)
+        .prints("`cost < 1 gp` turns away 4 of 4");
 }
 
 #[test]
@@ -133,8 +136,12 @@ fn a_design_that_fails_is_counted_and_the_search_goes_on() {
     let arguments = "--set frame=Wagon --vary horses=0..4 --maximize '1 / (horses - 2)'";
     let found = search(&folder, arguments);
     assert_eq!((counts(&found), each(&found, "horses")), ([5, 3, 3, 2], json!([3, 4, 1])));
-    folder.run(&format!("search cart.toml {arguments}")).exits(0).says("has horses = 0").says("it must be at least 1");
-    folder.run("search cart.toml --vary horses=1,2 --maximize 'horses / 0'").exits(2).says("divides by zero");
+    folder
+        .run(&format!("search cart.toml {arguments}"))
+        .exits(0)
+        .reports("has horses = 0")
+        .reports("it must be at least 1");
+    folder.run("search cart.toml --vary horses=1,2 --maximize 'horses / 0'").exits(2).reports("divides by zero");
 }
 
 #[test]
@@ -150,11 +157,11 @@ fn what_the_tape_cannot_express_runs_on_the_evaluator() {
     let folder = carts();
     folder
         .run("search cart.toml --vary horses --maximize speed --verbose")
-        .says("Every check, condition and goal is on the tape");
+        .reports("Every check, condition and goal is on the tape");
     folder.write("carts.rules", format!("{CARTS}fodder: lb starting at 0 = horses * 10 lb + fodder / 2\n"));
     let run = folder.run("search cart.toml --vary horses --maximize fodder --verbose --format json");
     assert_eq!(each(&run.json(), "fodder"), json!([40, 20]));
-    run.says("evaluator works out the goal `fodder`, because of a loop");
+    run.reports("evaluator works out the goal `fodder`, because of a loop");
 }
 
 #[test]
@@ -186,7 +193,11 @@ fn noise_does_not_break_a_tie() {
 #[test]
 fn a_grid_that_is_too_large_is_refused_but_can_be_sampled() {
     let (folder, vast) = (carts(), "--vary ballast=0..100000:0.000001 --vary horses --vary frame");
-    folder.run(&format!("search cart.toml {vast}")).exits(2).says("1,200,000,000,012 designs").says("a larger step");
+    folder
+        .run(&format!("search cart.toml {vast}"))
+        .exits(2)
+        .reports("1,200,000,000,012 designs")
+        .reports("a larger step");
     let found = search(&folder, &format!("{vast} --sample 20000"));
     // About 0.8% of the ballasts fit: 100 lb on the cart with half the teams, 1,500 lb on the wagon and 1,000 on the coach.
     assert!(found["tried"] == 20_000 && (120..220).contains(&counts(&found)[1]), "{:?}", counts(&found));
@@ -201,7 +212,7 @@ fn saved_winners_build_to_the_same_values() {
         let built = folder.run(&format!("build out/best/cart-{rank}.toml --format json")).exits(0).json();
         assert_eq!((&built["values"], &built["house_rules"]), (&winner["values"], &json!(["free-horses"])));
     }
-    folder.run(&format!("search cart.toml {arguments}")).exits(2).says("is there already");
+    folder.run(&format!("search cart.toml {arguments}")).exits(2).reports("is there already");
 }
 
 #[test]
@@ -269,5 +280,9 @@ fn a_goal_seek_slows_and_limits_only_the_searches_that_read_it() {
     let run = Folder::new().run(&format!("{search} ground_speed")).exits(0);
     assert!(!run.err.contains("`least`"), "{}", run.err);
     let vast = "--vary 'subassemblies[1].engines[1].power=20..100:0.00001'";
-    Folder::new().run(&format!("{search} st {vast}")).exits(2).says("160,000,020 designs").says("too many to finish");
+    Folder::new()
+        .run(&format!("{search} st {vast}"))
+        .exits(2)
+        .reports("160,000,020 designs")
+        .reports("too many to finish");
 }

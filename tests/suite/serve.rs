@@ -88,9 +88,9 @@ fn the_page_and_all_that_it_loads_come_from_the_program() {
 #[test]
 fn a_missing_folder_or_a_taken_port_is_explained() {
     let bench = Bench::new();
-    bench.folder.run("serve nowhere --no-open --port 0").exits(2).says("`nowhere` is not a folder");
+    bench.folder.run("serve nowhere --no-open --port 0").exits(2).reports("`nowhere` is not a folder");
     let port = bench.server.host.rsplit(':').next().unwrap();
-    bench.folder.run(&format!("serve --no-open --port {port}")).exits(2).says("address in use").says("--port 0");
+    bench.folder.run(&format!("serve --no-open --port {port}")).exits(2).reports("address in use").reports("--port 0");
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn an_input_that_applies_only_once_given_has_a_field() {
     let view = bench.view("ruleset = \"exp\"\nseed = 1\n", json!([]));
     let appearance = field(&view, "appearance");
     assert_eq!([&appearance["given"], &appearance["shown"]], [&Json::Null; 2]);
-    bench.folder.run("list exp").says("text; optional");
+    bench.folder.run("list exp").prints("text; optional");
 }
 
 #[test]
