@@ -3,6 +3,7 @@
 //! A block fenced as `LANGUAGE FILE` is saved as that file, and one fenced as `LANGUAGE FILE continued` is added to it.
 //! In a `console` block each `$ wainwright …` is run, perhaps with `> FILE`, and must print the lines below it:
 //! standard output and standard error, in either order. A line of `...` stands for any lines.
+//! It must exit with 0, unless `$ echo $?` follows it and shows another status.
 
 use crate::harness::{Folder, entries, project};
 
@@ -19,13 +20,20 @@ fn lines(text: &str) -> Vec<&str> {
 }
 
 fn run_console(folder: &Folder, block: &str, wrong: &mut Vec<String>) {
-    for step in format!("\n{block}").split("\n$ ").skip(1) {
+    let block = format!("\n{block}");
+    let mut steps = block.split("\n$ ").skip(1).peekable();
+    while let Some(step) = steps.next() {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
         let arguments = command.strip_prefix("wainwright ").unwrap_or_else(|| panic!("can't run `{command}`"));
         let redirect = arguments.rsplit_once(" > ").filter(|(_, file)| !file.contains([' ', '"', '\'']));
         let mut run = folder.run(redirect.map_or(arguments, |(arguments, _)| arguments));
         if let Some((_, file)) = redirect {
             folder.write(file, std::mem::take(&mut run.out));
+        }
+        let echo = steps.next_if(|next| next.starts_with("echo $?\n"));
+        let status = echo.map_or("0", |echo| echo.trim_start_matches("echo $?").trim());
+        if run.status.to_string() != status {
+            wrong.push(format!("$ {command}\nexits with {}, not {status}\n", run.status));
         }
         let either = [format!("{}{}", run.out, run.err), format!("{}{}", run.err, run.out)];
         if !either.iter().any(|found| matches(&lines(expected), &lines(found))) {
