@@ -1,6 +1,8 @@
 //! What holds for every built-in pack.
 
 use crate::harness::{Folder, entries, snapshot};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 fn packs() -> impl Iterator<Item = String> {
     entries("rulesets").into_iter().map(|(name, _)| name)
@@ -41,21 +43,76 @@ fn sheets_of_the_sample_vehicles() {
     }
 }
 
-/// Each house rule is shown on the vehicle that it changes most.
+/// An entry of `house_rule_trials.toml`, which describes the fields.
+#[derive(Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Trial {
+    from: String,
+    inputs: Option<String>,
+    set: Vec<String>,
+    on: Vec<String>,
+    then: Vec<String>,
+}
+
+fn flags(flag: &str, values: &[String]) -> String {
+    values.iter().map(|value| format!(" {flag} {}", shlex::try_quote(value).unwrap())).collect()
+}
+
+impl Trial {
+    /// Writes the vehicle, and gives the arguments that compare it under the rule.
+    fn comparison(&self, folder: &Folder, pack: &str, rule: &str) -> String {
+        let mut vehicle = self.from.clone();
+        if let Some(inputs) = &self.inputs {
+            vehicle = "trial.toml".to_owned();
+            folder.write(&vehicle, format!("title = \"Trial\"\nruleset = \"{pack}\"\n{inputs}"));
+        }
+        // `diff` would count these settings as changes, so they are saved into the vehicle first.
+        let settings = flags("--set", &self.set) + &flags("--with", &self.on);
+        if !settings.is_empty() {
+            let saved = folder.run(&format!("roll {vehicle} --seed 1 --save saved.toml{settings}"));
+            assert_ne!(saved.status, 2, "{rule}: {}", saved.err);
+            vehicle = "saved.toml".to_owned();
+        }
+        // A setting that works without the rule would show a difference even if the rule did nothing.
+        for setting in self.then.chunks(1) {
+            let alone = format!("diff {vehicle}{}", flags("--set", setting));
+            let is_idle = folder.run(&alone).status == 2 || !changes_the_sheet(folder, &alone);
+            assert!(is_idle, "{setting:?} changes the sheet without {rule}");
+        }
+        format!("diff {vehicle} --with {rule}{}", flags("--set", &self.then))
+    }
+}
+
+/// New inputs and workings alone do not count, since a rule that does nothing can declare them.
+fn changes_the_sheet(folder: &Folder, comparison: &str) -> bool {
+    let diff = folder.run(&format!("{comparison} --format json")).exits(0).json();
+    let list = |key: &str| diff[key].as_array().unwrap();
+    list("changes").iter().any(|change| change["on_sheet"] == true)
+        || !list("findings_added").is_empty()
+        || !list("findings_removed").is_empty()
+}
+
+/// Each house rule is shown on its trial vehicle, or else on the pack's vehicle that it changes most.
 #[test]
 fn the_difference_that_each_house_rule_makes() {
+    let mut trials: BTreeMap<String, Trial> = toml::from_str(include_str!("house_rule_trials.toml")).unwrap();
     for pack in packs() {
-        let (folder, vehicles) = (Folder::new(), vehicles(&pack));
-        let listing = folder.run(&format!("list {pack} --format json")).exits(0).json();
-        let difference = |rule: &serde_json::Value| {
-            let rule = rule["name"].as_str().unwrap();
-            let shown = vehicles
-                .iter()
-                .rev()
-                .map(|vehicle| folder.run(&format!("diff {pack}/{vehicle} --with {rule}")).exits(0).out);
-            format!("=== {rule}\n{}", shown.max_by_key(|out| out.lines().count()).unwrap())
-        };
-        let all: Vec<String> = listing["house_rules"].as_array().unwrap().iter().map(difference).collect();
+        let listing = Folder::new().run(&format!("list {pack} --format json")).exits(0).json();
+        let mut all = Vec::new();
+        for rule in listing["house_rules"].as_array().unwrap() {
+            let (folder, rule) = (Folder::new(), rule["name"].as_str().unwrap());
+            let comparisons = match trials.remove(rule) {
+                Some(trial) => vec![trial.comparison(&folder, &pack, rule)],
+                None => vehicles(&pack).iter().map(|vehicle| format!("diff {pack}/{vehicle} --with {rule}")).collect(),
+            };
+            let mut shown: Vec<_> = comparisons.iter().map(|each| (each, folder.run(each).exits(0).out)).collect();
+            shown.sort_by_key(|(_, out)| Reverse(out.lines().count()));
+            let Some((_, out)) = shown.iter().find(|(comparison, _)| changes_the_sheet(&folder, comparison)) else {
+                panic!("{rule} changes no figure or finding. Give it a vehicle in house_rule_trials.toml.");
+            };
+            all.push(format!("=== {rule}\n{out}"));
+        }
         snapshot(&format!("house-rules-{pack}"), &all.join("\n"));
     }
+    assert!(trials.is_empty(), "no pack has these house rules: {:?}", trials.keys());
 }
