@@ -2,5 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=rulesets");
-    println!("cargo::rerun-if-changed=src/serve/assets");
+    println!("cargo::rerun-if-changed=src/faces/workbench/assets");
 }

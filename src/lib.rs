@@ -6,36 +6,18 @@
 //!
 //! The language and the command line are in the manual, in the package's `docs` folder.
 
-mod api;
-mod check;
-mod cli;
-mod diagnostic;
-mod eval;
-mod export;
-mod fleet;
-mod graph;
-mod house;
-mod import;
+mod analysis;
+mod engine;
+mod faces;
+mod formats;
+mod language;
+mod project;
+
 #[cfg(feature = "internals")]
 #[doc(hidden)]
-pub mod internals;
-mod load;
-mod lsp;
-mod odds;
-mod print;
-mod quantity;
-mod report;
-mod roll;
-mod search;
-mod serve;
-mod source;
-mod syntax;
-mod tidy;
-mod vehicle;
-mod verify;
-
-pub use api::{Error, Explanation, Finding, FindingKind, Problem, Ruleset, Sheet, Vehicle};
+pub use faces::internals;
+pub use faces::library::{Error, Explanation, Finding, FindingKind, Problem, Ruleset, Sheet, Vehicle};
 
 /// The `wainwright` program. Not part of the library's promises.
 #[doc(hidden)]
-pub use cli::run as run_command_line;
+pub use faces::cli::run as run_command_line;

@@ -7,7 +7,7 @@ export default [
   { ignores: ["target/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
-  { files: ["src/serve/assets/**"], languageOptions: { globals: globals.browser } },
+  { files: ["src/faces/workbench/assets/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["grammar/vscode/**"], languageOptions: { globals: globals.node } },
 ];

@@ -31,7 +31,7 @@ fn each_case_says_what_its_snapshot_says() {
 #[test]
 fn every_code_has_a_case_and_a_line_in_the_manual() {
     let read = |path: &str| std::fs::read_to_string(project(path)).unwrap_or_default();
-    let (source, manual) = (read("src/diagnostic/code.rs"), read("docs/diagnostics.md"));
+    let (source, manual) = (read("src/language/diagnostic/code.rs"), read("docs/diagnostics.md"));
     let codes: Vec<&str> = source.lines().filter_map(|line| line.split('"').nth(1)).collect();
     assert!(codes.len() > 50);
     for code in codes {

@@ -1,4 +1,4 @@
-//! `wainwright fmt`. Its promises are tried at random in `src/tidy/tests.rs`.
+//! `wainwright fmt`. Its promises are tried at random in `src/language/format/tests.rs`.
 
 use crate::harness::{Folder, project};
 

@@ -1,0 +1,184 @@
+//! What a ruleset asks for and offers, as plain data: its inputs and its house rules.
+
+use super::explain::fill::one_line;
+use crate::engine::eval::bound_words;
+use crate::language::graph::{DefId, Domain, Graph, Node, NodeId, PartId, Type, Value};
+use crate::language::house::Rule;
+use crate::language::quantity::arithmetic::Comparison;
+use crate::language::source::words::label;
+use crate::language::source::{Location, Sources};
+use crate::language::syntax::tree::{Declaration, Kind, Relation};
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Inputs {
+    pub inputs: Vec<Input>,
+    /// The inputs of each part, by the part's name.
+    pub parts: IndexMap<String, Vec<Input>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Input {
+    pub name: String,
+    pub label: String,
+    pub doc: Option<String>,
+    /// `number`, `whole`, `percent`, `yes/no`, `text`, `dice`, `choice`, `link` or `part`.
+    pub kind: &'static str,
+    pub is_list: bool,
+    pub unit: Option<String>,
+    pub choices: Vec<String>,
+    /// The part that it is an item of, or links to one of.
+    pub part: Option<String>,
+    /// In words: `at least 1`.
+    pub bounds: Vec<String>,
+    /// The bounds that are fixed numbers.
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    /// As the rules write it.
+    pub default: Option<String>,
+    pub rolled: bool,
+    pub when: Option<String>,
+    /// It applies just when it is given.
+    pub optional: bool,
+    pub house_rule: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RuleSummary {
+    pub name: String,
+    pub title: Option<String>,
+    pub doc: Option<String>,
+    pub needs: Vec<String>,
+    pub after: Vec<String>,
+    pub excludes: Vec<String>,
+    pub inputs: Vec<RuleInput>,
+    pub at: Location,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RuleInput {
+    /// With its part, if it has one: `Load.crated`.
+    pub name: String,
+    pub doc: Option<String>,
+    pub required: bool,
+}
+
+impl Inputs {
+    pub fn of(graph: &Graph, sources: &Sources) -> Inputs {
+        let inputs = |part| graph.inputs(part).map(|def| Input::of(graph, def, sources)).collect();
+        let parts = (1..graph.parts.len() as u32).map(PartId).map(|part| (graph[part].name.to_string(), inputs(part)));
+        Inputs { inputs: inputs(PartId::VEHICLE), parts: parts.collect() }
+    }
+}
+
+impl Input {
+    pub fn of(graph: &Graph, def: DefId, sources: &Sources) -> Input {
+        let definition = &graph[def];
+        let ty = definition.ty.element();
+        let written = |node: NodeId| one_line(sources.text(graph.span(node)));
+        let bounds = if let Domain::Bounds(bounds) = &definition.domain { &bounds[..] } else { &[] };
+        let fixed = |node: NodeId| if let Node::Constant(Value::Number(x)) = graph[node] { Some(x) } else { None };
+        let edge = |kinds: [Comparison; 2]| {
+            bounds.iter().find(|(kind, _)| kinds.contains(kind)).and_then(|&(_, node)| fixed(node))
+        };
+        let bound = |&(kind, node): &(Comparison, NodeId)| {
+            let shown = fixed(node).zip(ty.measure()).map_or_else(|| written(node), |(x, measure)| measure.show(x));
+            format!("{} {shown}", bound_words(kind))
+        };
+        let when = definition.when.and_then(|when| graph[when].formula);
+        let optional = when.is_some() && when == graph.asks_if_given(def);
+        Input {
+            name: definition.name.to_string(),
+            label: label(&definition.name),
+            doc: definition.doc.as_deref().map(str::to_owned),
+            kind: match ty {
+                _ if matches!(definition.domain, Domain::Link { .. }) => "link",
+                Type::Number(measure) if measure.percent => "percent",
+                Type::Number(measure) if measure.whole => "whole",
+                Type::Number(_) => "number",
+                Type::YesNo => "yes/no",
+                Type::Dice => "dice",
+                Type::Choice(_) | Type::Row(_) => "choice",
+                Type::Item(_) => "part",
+                _ => "text",
+            },
+            is_list: definition.ty.is_list(),
+            unit: ty.measure().filter(|measure| !measure.unit.is_plain()).map(|measure| measure.unit.name()),
+            choices: choices(graph, def).into_iter().map(str::to_owned).collect(),
+            part: if let Type::Item(part) = ty { Some(graph[*part].name.to_string()) } else { None },
+            bounds: bounds.iter().map(bound).collect(),
+            min: edge([Comparison::AtLeast, Comparison::Greater]),
+            max: edge([Comparison::AtMost, Comparison::Less]),
+            default: graph[graph.written(def)].formula.map(written),
+            rolled: graph.is_rolled(def),
+            when: when.filter(|_| !optional).map(written),
+            optional,
+            house_rule: definition.declared_by.map(|rule| graph.house_rules[rule].name.to_string()),
+        }
+    }
+
+    /// What may be written for it: `a whole number, at least 1`.
+    pub fn wanted(&self) -> String {
+        let unit = self.unit.as_ref().map_or_else(String::new, |unit| format!(" of {unit}"));
+        let part = self.part.as_deref().unwrap_or("item");
+        let kind = match self.kind {
+            "number" => format!("a number{unit}"),
+            "whole" => format!("a whole number{unit}"),
+            "percent" => "a percentage".to_owned(),
+            "yes/no" => "yes or no".to_owned(),
+            "choice" => format!("one of {}", self.choices.join(", ")),
+            "link" => format!("the name of another {part}"),
+            "part" if self.is_list => return format!("a list of {part}"),
+            "part" => format!("one {part}"),
+            other => other.to_owned(),
+        };
+        let lead = if self.is_list { "a list, each " } else { "" };
+        std::iter::once(format!("{lead}{kind}")).chain(self.bounds.iter().cloned()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Every name that an input could take. Another input may narrow them.
+fn choices(graph: &Graph, def: DefId) -> IndexSet<&str> {
+    match graph[def].ty.element() {
+        Type::Choice(choices) => graph.choice_names(choices).collect(),
+        Type::Row(table) => {
+            let section = match graph[def].domain {
+                Domain::Section(node) if let Node::Constant(Value::Section(section)) = graph[node] => section,
+                _ => graph[*table].root,
+            };
+            let rows = graph.reachable(section).into_iter().flat_map(|section| graph.choosable(section));
+            rows.map(|row| graph.row_name(row)).collect()
+        }
+        _ => IndexSet::new(),
+    }
+}
+
+impl RuleSummary {
+    pub fn of(rule: Rule, sources: &Sources) -> RuleSummary {
+        let related = |relation| rule.related(relation).map(|name| name.text.to_string()).collect();
+        RuleSummary {
+            name: rule.name().text.to_string(),
+            title: rule.syntax.title.as_ref().map(|title| title.text.to_string()),
+            doc: rule.declaration.doc.as_deref().map(str::to_owned),
+            needs: related(Relation::Needs),
+            after: related(Relation::After),
+            excludes: related(Relation::Excludes),
+            inputs: declared_inputs(&rule.syntax.body, ""),
+            at: sources.location(rule.name().span),
+        }
+    }
+}
+
+fn declared_inputs(body: &[Declaration], owner: &str) -> Vec<RuleInput> {
+    let inputs = |declaration: &Declaration| match &declaration.kind {
+        Kind::Value(value) if value.is_input => vec![RuleInput {
+            name: format!("{owner}{}", value.name.text),
+            doc: declaration.doc.as_deref().map(str::to_owned),
+            required: value.formula.is_none(),
+        }],
+        Kind::Part(name, body) | Kind::Extend(name, body) => declared_inputs(body, &format!("{}.", name.text)),
+        _ => Vec::new(),
+    };
+    body.iter().flat_map(inputs).collect()
+}

@@ -1,0 +1,199 @@
+//! Says what a name is: its declaration, its type and unit, its notes, and the house rules that change it.
+
+use super::meaning::Meaning;
+use super::reader::Reader;
+use super::site::line_around;
+use crate::language::graph::{DefId, PartId, Role, RowId, Type};
+use crate::language::house::Target;
+use crate::language::quantity::digits;
+use crate::language::quantity::standard::STANDARD;
+use crate::language::source::Span;
+use crate::language::source::words::{clip, counted, fold, label, listed, single_spaced};
+use crate::language::syntax::layout;
+use crate::language::syntax::tree::{Declaration, Form, Formula, Kind, Table};
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub struct Card {
+    /// As the rules write it.
+    pub written: Option<String>,
+    /// One sentence, with names in backticks.
+    pub summary: String,
+    pub doc: Option<Arc<str>>,
+    pub changes: Vec<Amendment>,
+}
+
+/// What one house rule does to something.
+#[derive(Debug)]
+pub struct Amendment {
+    pub rule: Arc<str>,
+    pub title: Option<Arc<str>>,
+    pub written: String,
+}
+
+impl<'a> Reader<'a> {
+    pub fn card(&self, meaning: &Meaning) -> Card {
+        let declaration = self.place(meaning).and_then(|place| self.declaration(place));
+        let written = match meaning {
+            Meaning::Row(row) => self.written_row(*row),
+            Meaning::BuiltIn(_, call) => Some((*call).to_owned()),
+            Meaning::Column(..) | Meaning::Choice(..) | Meaning::Local(_) | Meaning::Item(_) => None,
+            _ => declaration.map(|declaration| self.written(declaration.span, 8)),
+        };
+        let rule = self.plan.house_rules().find(|rule| {
+            declaration.is_some_and(|own| rule.declaration.span != own.span && rule.declaration.span.contains(own.span))
+        });
+        let origin = rule
+            .filter(|_| !matches!(meaning, Meaning::Local(_)))
+            .map(|rule| format!(" It comes from the house rule `{}`.", rule.name().text));
+        let summary = format!("{}.{}", self.summary(meaning), origin.unwrap_or_default());
+        Card { written, summary, doc: self.doc(meaning), changes: self.amendments(meaning) }
+    }
+
+    pub fn doc(&self, meaning: &Meaning) -> Option<Arc<str>> {
+        match *meaning {
+            Meaning::Value(def) => self.graph[def].doc.clone(),
+            Meaning::Table(table) | Meaning::Column(table, _) => self.graph[table].doc.clone(),
+            Meaning::Row(_) | Meaning::Choice(..) | Meaning::Local(_) | Meaning::Item(_) => None,
+            _ => self.declaration(self.place(meaning)?)?.doc.clone(),
+        }
+    }
+
+    pub fn summary(&self, meaning: &Meaning) -> String {
+        let graph = self.graph;
+        let typed = |what: String| match self.type_of(meaning).filter(|ty| !ty.is_unknown()) {
+            Some(ty) => format!("{what}: {}", graph.describe(&ty)),
+            None => what,
+        };
+        match meaning {
+            Meaning::Value(def) => typed(self.role(*def)),
+            Meaning::Table(table) => {
+                let keys = graph[*table].keys.iter().map(|&key| format!("`{}`", graph[*table].columns[key].name));
+                let size =
+                    counted(graph[graph[*table].root].rows.len(), if graph[*table].is_grid { "cell" } else { "row" });
+                format!("Table of {size}, looked up by {}", listed(keys, "and"))
+            }
+            Meaning::Column(table, _) => typed(format!("Column of `{}`", graph[*table].name)),
+            Meaning::Row(row) => format!("Row of `{}`", graph[graph[*row].section].title),
+            Meaning::Choice(choices, _) => format!("Choice: {}", graph.describe(&Type::Choice(choices.clone()))),
+            Meaning::Part(part) => format!("Part with {}", counted(graph.inputs(*part).count(), "input")),
+            Meaning::Check(part, check) => label(graph[*part].checks[*check].kind.word()) + &self.of(*part),
+            Meaning::Unit(name) => self.unit_summary(name),
+            Meaning::HouseRule(_) => "House rule".to_owned(),
+            Meaning::Ruleset(_) => "Ruleset".to_owned(),
+            Meaning::Local(_) => typed("Name inside this formula".to_owned()),
+            Meaning::Item(_) => "Item of this vehicle".to_owned(),
+            Meaning::Unfinished(_) => "Its declaration has a mistake".to_owned(),
+            Meaning::BuiltIn(..) => "Built-in function".to_owned(),
+            Meaning::Keyword(_) => String::new(),
+        }
+    }
+
+    fn of(&self, part: PartId) -> String {
+        if part == PartId::VEHICLE { String::new() } else { format!(" of `{}`", self.graph[part].name) }
+    }
+
+    fn role(&self, def: DefId) -> String {
+        let role = match self.graph[def].role {
+            Role::Input if self.graph[def].formula.is_none() => "Input with no default",
+            Role::Input => "Input",
+            Role::Function => "Function",
+            _ => "Formula",
+        };
+        role.to_owned() + &self.of(self.graph[def].owner)
+    }
+
+    /// A built-in unit is shown in the first of the everyday metric units that measures the same thing.
+    fn unit_summary(&self, name: &str) -> String {
+        const METRIC: [&str; 13] = ["kg", "m", "s", "m2", "L", "kph", "N", "kJ", "kW", "kPa", "deg", "t", "h"];
+        let Some(unit) = STANDARD.get(name).filter(|_| !self.graph.units.contains_key(name)) else {
+            return "Unit".to_owned();
+        };
+        let same = METRIC.into_iter().find_map(|other| Some((other, unit.factor_to(STANDARD.get(other)?)?)));
+        match same.filter(|&(other, _)| other != name) {
+            Some((other, factor)) => format!("Built-in unit: {} {other}", digits::full(factor)),
+            None => "Built-in unit".to_owned(),
+        }
+    }
+
+    /// At most `most` lines of a declaration, moved to the margin.
+    fn written(&self, span: Span, most: usize) -> String {
+        let text = &self.workspace.sources.get(span.file).text;
+        let margin = &text[line_around(text, span.start as usize).start..span.start as usize];
+        let mut lines =
+            layout::lines(&text[span.range()]).map(|(_, line)| clip(line.strip_prefix(margin).unwrap_or(line), 200));
+        let shown: Vec<_> = lines.by_ref().take(most).collect();
+        shown.join("\n") + if lines.next().is_some() && most > 1 { "\n  …" } else { "" }
+    }
+
+    /// A row under its headings.
+    fn written_row(&self, row: RowId) -> Option<String> {
+        let span = self.graph[row].span;
+        let (Kind::Table(Table { rows, .. }) | Kind::AddRows(_, rows)) = &self.declaration(span)?.kind else {
+            return None;
+        };
+        let text = &self.workspace.sources.get(span.file).text;
+        let line = |span: Span| clip(text[line_around(text, span.start as usize)].trim(), 200);
+        Some(format!("{}\n{}", line(rows.headings.first()?.name.span), line(span)))
+    }
+
+    /// Found from the way that house rules are written, so that none of them has to be turned on.
+    fn amendments(&self, meaning: &Meaning) -> Vec<Amendment> {
+        let mut found = Vec::new();
+        for rule in self.plan.house_rules() {
+            let direct = rule.syntax.body.iter().map(|declaration| ("", declaration));
+            let extended = rule.syntax.body.iter().flat_map(|outer| match &outer.kind {
+                Kind::Extend(part, body) => body.iter().map(|declaration| (&*part.text, declaration)).collect(),
+                _ => Vec::new(),
+            });
+            for (_, declaration) in
+                direct.chain(extended).filter(|(part, declaration)| self.amends(declaration, part, meaning))
+            {
+                let title = rule.syntax.title.as_ref().map(|title| title.text.clone());
+                let written = if matches!(declaration.kind, Kind::Change(_)) {
+                    single_spaced(self.workspace.sources.text(declaration.span))
+                } else {
+                    self.written(declaration.span, 1)
+                };
+                found.push(Amendment {
+                    rule: rule.name().text.clone(),
+                    title,
+                    written: clip(written.trim_end_matches([' ', '{']), 100).into_owned(),
+                });
+            }
+        }
+        found
+    }
+
+    /// Whether a declaration, in a house rule or in its extension of `part`, works on this.
+    fn amends(&self, declaration: &Declaration, part: &str, meaning: &Meaning) -> bool {
+        let graph = self.graph;
+        let target = match &declaration.kind {
+            Kind::Change(change) => Target::read(&change.target),
+            Kind::Remove(target) => Target::read(target),
+            Kind::AddRows(root, _) | Kind::AddColumns(root, _) | Kind::Extend(root, _) => {
+                Some(Target { root, keys: Vec::new(), field: None, parameters: None })
+            }
+            _ => None,
+        };
+        let Some(Target { root, keys, field, parameters }) = target else { return false };
+        let (root, field) = (&*root.text, field.map(|field| &*field.text));
+        let (owner, name) = field.map_or((part, root), |field| (if root == "vehicle" { "" } else { root }, field));
+        let is_key = |key: &&Formula| matches!(&key.form, Form::Text(key) if fold(key) == fold(&self.name(meaning)));
+        let is_in = |own: PartId| *graph[own].name == *owner && self.name(meaning) == name;
+        match *meaning {
+            Meaning::Value(def) => {
+                is_in(graph[def].owner)
+                    && parameters.is_some() == self.is_function(meaning)
+                    && !matches!(declaration.kind, Kind::Remove(_))
+            }
+            Meaning::Check(own, _) => {
+                is_in(own) && !matches!(&declaration.kind, Kind::Change(change) if change.formula.is_some())
+            }
+            Meaning::Table(_) | Meaning::Part(_) => self.name(meaning) == root,
+            Meaning::Column(table, _) => *graph[table].name == *root && field == Some(&self.name(meaning)),
+            Meaning::Row(row) => *graph[graph[row].table].name == *root && keys.last().is_some_and(is_key),
+            _ => false,
+        }
+    }
+}

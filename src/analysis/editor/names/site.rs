@@ -1,0 +1,110 @@
+//! Finds the declaration or the cell that a place in a `.rules` file is in, and the blocks around it.
+
+use crate::language::source::Span;
+use crate::language::syntax::tree::{Declaration, Example, HouseRule, Kind, Name};
+use crate::language::syntax::{File, layout};
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Site<'a> {
+    pub rule: Option<&'a HouseRule>,
+    pub example: Option<&'a Example>,
+    /// The innermost part that is being declared or extended.
+    pub part: Option<&'a Name>,
+    /// The declaration, up to the `{` if it is a block.
+    pub range: Range<usize>,
+}
+
+pub struct CellSite {
+    pub range: Range<usize>,
+    pub index: usize,
+    pub is_heading: bool,
+    /// The heading above it.
+    pub heading: Range<usize>,
+    /// The words before the first row, which name the table.
+    pub opening: Range<usize>,
+}
+
+/// The declarations inside a block.
+pub fn body(declaration: &Declaration) -> Option<&[Declaration]> {
+    match &declaration.kind {
+        Kind::Part(_, body) | Kind::Extend(_, body) => Some(body),
+        Kind::HouseRule(rule) => Some(&rule.body),
+        Kind::Example(example) => Some(&example.body),
+        _ => None,
+    }
+}
+
+/// Every declaration, each before those inside it.
+pub fn flattened(declarations: &[Declaration]) -> Vec<&Declaration> {
+    declarations.iter().flat_map(|outer| [vec![outer], flattened(body(outer).unwrap_or(&[]))]).flatten().collect()
+}
+
+/// The innermost declaration that holds a place.
+pub fn holding(declarations: &[Declaration], place: Span) -> Option<&Declaration> {
+    let outer = declarations.iter().find(|declaration| declaration.span.contains(place))?;
+    Some(body(outer).and_then(|body| holding(body, place)).unwrap_or(outer))
+}
+
+pub fn line_around(text: &str, offset: usize) -> Range<usize> {
+    text[..offset].rfind('\n').map_or(0, |at| at + 1)..text[offset..].find('\n').map_or(text.len(), |at| offset + at)
+}
+
+/// Whether what is typed at `offset` would belong to a declaration that starts before it.
+fn reaches(declaration: &Declaration, text: &str, offset: usize) -> bool {
+    let (range, line) = (declaration.span.range(), line_around(text, offset));
+    if body(declaration).is_some() && layout::closing_brace(&text[range.clone()]).is_some() {
+        return offset < range.end;
+    }
+    let level = layout::indentation(&text[line_around(text, range.start)]);
+    line.start <= range.end || layout::indentation(&text[line.start..offset]) > level
+}
+
+impl<'a> Site<'a> {
+    pub fn find(file: &'a File, text: &str, offset: usize) -> Site<'a> {
+        let line = line_around(text, offset);
+        let mut site = Site { range: line.clone(), ..Site::default() };
+        let mut declarations = file.declarations.as_slice();
+        loop {
+            let before = &declarations[..declarations.partition_point(|other| other.span.start as usize <= offset)];
+            let Some(declaration) = before.last().filter(|last| reaches(last, text, offset)) else { return site };
+            let range = declaration.span.range();
+            let brace = body(declaration).and_then(|body| {
+                let (at, _) = layout::code(&text[range.clone()]).find(|&(_, c)| c == '{')?;
+                Some((range.start + at + 1, body))
+            });
+            let Some((inside, body)) = brace.filter(|&(inside, _)| inside <= offset) else {
+                site.range = range.start..brace.map_or(range.end.max(line.end), |(inside, _)| inside);
+                return site;
+            };
+            match &declaration.kind {
+                Kind::HouseRule(rule) => site.rule = Some(rule),
+                Kind::Example(example) => site.example = Some(example),
+                Kind::Part(name, _) | Kind::Extend(name, _) => site.part = Some(name),
+                _ => {}
+            }
+            site.range.start = line.start.max(inside);
+            declarations = body;
+        }
+    }
+
+    /// The cell at `offset`, even in a row that is too short yet to be one of the table's.
+    pub fn cell(&self, text: &str, offset: usize) -> Option<CellSite> {
+        let (at, _) = layout::code(&text[self.range.clone()]).find(|&(_, c)| c == '|')?;
+        let (first, line) = (self.range.start + at, line_around(text, offset));
+        let is_heading = line.contains(&first);
+        if offset <= first || !is_heading && !text[line.start..offset].trim_start().starts_with('|') {
+            return None;
+        }
+        let (index, range) = cells(text, line).into_iter().enumerate().find(|(_, cell)| offset <= cell.end)?;
+        let heading = cells(text, line_around(text, first)).into_iter().nth(index).unwrap_or_default();
+        Some(CellSite { range, index, is_heading, heading, opening: self.range.start..first })
+    }
+}
+
+/// What follows each bar of a row.
+fn cells(text: &str, line: Range<usize>) -> Vec<Range<usize>> {
+    let bars = text[line.clone()].match_indices('|').map(|(at, _)| line.start + at);
+    let edges: Vec<usize> = bars.filter(|&at| !text[..at].ends_with('\\')).chain([line.end]).collect();
+    edges.windows(2).map(|pair| pair[0] + 1..pair[1]).collect()
+}

@@ -1,0 +1,12 @@
+//! Analyses answer questions about rulesets and vehicles. Each gives plain data.
+
+pub mod describe;
+pub mod diff;
+pub mod editor;
+pub mod explain;
+pub mod odds;
+pub mod roll;
+pub mod search;
+pub mod sheet;
+pub mod values;
+pub mod verify;

@@ -1,0 +1,88 @@
+//! Works odds out exactly, by trying every way that the dice behind a value can fall.
+
+use super::Watch;
+use super::tally::{Sighting, Tally};
+use crate::engine::eval::{Evaluator, Obstacle, Paths, Place, Program};
+use crate::engine::vehicle::Design;
+use crate::language::graph::{DefId, NodeId, PartId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// The steps allowed for a quick first try, and then for each of the two thorough ones.
+const GLANCE: u64 = 200_000;
+const STEPS: u64 = 150_000_000;
+
+/// A node of a formula of the vehicle's, which reads no name that the formula binds.
+pub type Piece = (DefId, NodeId);
+
+/// A piece's chances, and the rolls that decide them. Two that share no roll are independent.
+#[derive(Clone, Default)]
+pub struct Spread {
+    pub tally: Tally,
+    pub rolls: FxHashSet<NodeId>,
+}
+
+pub struct Exact<'a> {
+    pub evaluator: Evaluator<'a>,
+    pub design: &'a Design,
+    pub known: FxHashMap<NodeId, Rc<Spread>>,
+    steps_left: u64,
+    watch: Watch<'a>,
+}
+
+pub fn tally(program: &Program, design: &Design, question: DefId, watch: Watch) -> Result<Tally, Obstacle> {
+    let mut evaluator = Evaluator::new(program, design);
+    evaluator.paths = Some(Box::new(Paths::new(&program.graph)));
+    let mut exact = Exact { evaluator, design, known: FxHashMap::default(), steps_left: GLANCE, watch };
+    let whole = (question, program.graph[question].formula.unwrap_or_default());
+    let mut spread = exact.walk(whole);
+    for attempt in [
+        |exact: &mut Exact, whole| exact.convolved(whole, 0)?.ok_or(Obstacle::TooMany),
+        |exact: &mut Exact, whole| exact.walk(whole),
+    ] {
+        if matches!(spread, Err(Obstacle::TooMany)) {
+            exact.steps_left = STEPS;
+            spread = attempt(&mut exact, whole);
+        }
+    }
+    spread.map(|spread| spread.tally)
+}
+
+impl Exact<'_> {
+    pub fn spend(&mut self, steps: u64) -> Result<(), Obstacle> {
+        let left = self.steps_left.checked_sub(steps).filter(|_| !self.watch.is_cancelled());
+        self.steps_left = left.ok_or(Obstacle::TooMany)?;
+        Ok(())
+    }
+
+    /// Evaluates a piece once for each way.
+    pub fn walk(&mut self, (def, node): Piece) -> Result<Spread, Obstacle> {
+        /// So few ways say little about how many more there are.
+        const FAIR_SAMPLE: u64 = 2_000;
+        let (mut tally, at_start) = (Tally::default(), self.steps_left);
+        let (mut ways, mut covered) = (0, 0.0);
+        self.paths().restart();
+        loop {
+            self.evaluator.load(self.design);
+            let value = self.evaluator.value_of_piece(Place::of_vehicle(def), node);
+            let sighting = Sighting::of(value, &mut self.evaluator);
+            let chance = self.paths().chance()?;
+            tally.count(sighting, &self.evaluator, chance);
+            self.spend(self.evaluator.steps_taken() + 32 + u64::from(self.evaluator.graph[PartId::VEHICLE].slots) / 4)?;
+            (ways, covered) = (ways + 1, covered + 1.0 / self.paths().estimate());
+            let is_hopeless =
+                ways >= FAIR_SAMPLE && (at_start - self.steps_left) as f64 / covered > 100.0 * STEPS as f64;
+            if self.evaluator.is_spent() || tally.is_full() {
+                return Err(Obstacle::TooMany);
+            } else if !self.paths().advance() {
+                return Ok(Spread { tally, rolls: std::mem::take(&mut self.paths().rolls) });
+            } else if is_hopeless {
+                return Err(Obstacle::TooMany);
+            }
+        }
+    }
+
+    fn paths(&mut self) -> &mut Paths {
+        self.evaluator.paths.get_or_insert_default()
+    }
+}

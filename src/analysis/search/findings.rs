@@ -1,0 +1,212 @@
+//! What a search has found, as plain data.
+
+use super::Search;
+use super::axis::Axis;
+use super::judge::{Demand, Judge};
+use super::space::Space;
+use super::sweep::Tally;
+use crate::engine::build::Build;
+use crate::engine::eval::Place;
+use crate::engine::vehicle::Vehicle;
+use crate::formats::Cell;
+use crate::language::diagnostic::{Diagnostic, Outcome};
+use crate::language::graph::{DefId, Graph, Node, Role, Type, Value};
+use crate::language::quantity::digits;
+use crate::language::source::Sources;
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
+
+/// The designs that are looked at again, to say what has turned them away.
+const MOST_BLAMED: u64 = 10_000;
+
+#[derive(Debug, Serialize)]
+pub struct Found {
+    /// How many designs the axes make.
+    pub designs: u64,
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// Whether it was told to stop before the end.
+    pub stopped: bool,
+    /// With two goals, how many designs are on the trade-off front.
+    pub front: Option<usize>,
+    pub best: Vec<Winner>,
+    /// If no design is kept: the checks or, if some are legal, the conditions. Those that turn most away are first.
+    pub turned_away: Vec<Obstacle>,
+    /// One of the designs that can't be worked out.
+    pub failure: Option<Failure>,
+    /// What each winner's `cells` are.
+    #[serde(skip)]
+    pub headings: Vec<Heading>,
+    #[serde(skip)]
+    pub title: String,
+}
+
+#[derive(Debug)]
+pub struct Heading {
+    pub name: String,
+    /// That of the cells' numbers.
+    pub unit: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Winner {
+    /// All that `build` gives for it.
+    #[serde(flatten)]
+    pub built: Map<String, Json>,
+    /// The varied inputs that apply, by path.
+    pub varied: Map<String, Json>,
+    /// By formula, as written.
+    pub goals: Map<String, Json>,
+    /// The varied inputs, then the goals, then the values that the conditions name.
+    #[serde(skip)]
+    pub cells: Vec<Cell>,
+    #[serde(skip)]
+    pub vehicle: Vehicle,
+    /// What can't be worked out on the rest of its sheet.
+    #[serde(skip)]
+    pub problems: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Obstacle {
+    pub name: String,
+    pub count: u64,
+    /// How many designs were looked at: all that were tried, or a sample of them.
+    pub of: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Failure {
+    /// Its varied inputs, as a sheet shows them.
+    pub design: IndexMap<String, String>,
+    pub error: Option<Json>,
+    #[serde(skip)]
+    pub problem: Option<Diagnostic>,
+}
+
+impl Found {
+    pub(super) fn new(
+        search: &Search,
+        tally: Tally,
+        designs: &[u64],
+        front: Option<usize>,
+        sources: &Sources,
+    ) -> Outcome<Found> {
+        let (space, stopped) = (&search.space, tally.tried < search.size());
+        let columns = columns(space);
+        let heading = |(place, name): (&Place, &String)| {
+            let unit = space.graph()[place.def].ty.measure().map(|measure| measure.unit.name());
+            Heading { name: name.clone(), unit: unit.unwrap_or_default() }
+        };
+        let ranked = designs.iter().zip(1..).map(|(&design, rank)| winner(space, design, rank, &columns, sources));
+        Ok(Found {
+            designs: space.grid.size,
+            tally,
+            stopped,
+            front,
+            best: ranked.collect::<Outcome<_>>()?,
+            turned_away: if designs.is_empty() && !stopped { obstacles(space, tally) } else { Vec::new() },
+            failure: tally.first_failed.map(|design| failure(space, design, sources)),
+            headings: columns.iter().map(heading).collect(),
+            title: search.title(),
+        })
+    }
+}
+
+/// What the table shows, each once.
+fn columns(space: &Space) -> IndexMap<Place, String> {
+    let graph = space.graph();
+    let mut columns: IndexMap<Place, String> = space.axes.iter().map(|axis| (axis.place, axis.path.clone())).collect();
+    for goal in space.goals.iter().map(|goal| &goal.question) {
+        let def = graph.named_by(goal.def).unwrap_or(goal.def);
+        columns.entry(Place::of_vehicle(def)).or_insert_with(|| goal.written.text.trim().to_owned());
+    }
+    for def in space.conditions.iter().flat_map(|condition| named_in(graph, condition.def)) {
+        columns.entry(Place::of_vehicle(def)).or_insert_with(|| graph[def].name.to_string());
+    }
+    columns
+}
+
+/// The single values that a formula names, in the order written.
+fn named_in(graph: &Graph, def: DefId) -> Vec<DefId> {
+    let mut named = Vec::new();
+    for node in graph.nodes_of(graph[def].formula) {
+        if let Node::Read(read) = graph[node]
+            && matches!(graph[read].role, Role::Input | Role::Formula)
+            && !matches!(graph[read].ty, Type::List(_) | Type::Item(_))
+        {
+            named.insert(0, read);
+        }
+    }
+    named
+}
+
+fn winner(
+    space: &Space,
+    design: u64,
+    rank: usize,
+    columns: &IndexMap<Place, String>,
+    sources: &Sources,
+) -> Outcome<Winner> {
+    let mut vehicle = space.vehicle(design)?;
+    vehicle.title = Some(format!("{} {rank}", vehicle.title.as_deref().unwrap_or("Design")));
+    let mut build = Build::new(&space.rules.program, &vehicle);
+    let cell = |&place: &Place| {
+        let value = build.evaluator.value(place);
+        let shown = build.evaluator.show(value, &space.graph()[place.def].ty);
+        match value {
+            Value::Number(x) => Cell::number(digits::clean(x), shown),
+            Value::Absent => Cell::default(),
+            _ => Cell::text(shown),
+        }
+    };
+    let cells = columns.keys().map(cell).collect();
+    let mut json = |name: &str, place| {
+        Some((name.to_owned(), build.applicable(place).map(|value| build.value_json(place, value))?))
+    };
+    let varied = space.axes.iter().filter_map(|axis| json(&axis.path, axis.place)).collect();
+    let goals = space
+        .goals
+        .iter()
+        .filter_map(|goal| json(&goal.question.written.text, Place::of_vehicle(goal.question.def)))
+        .collect();
+    let Json::Object(built) = build.json(&space.rules.about, sources) else { return Err(build.problems) };
+    let problems = build.problems.into_iter().filter(Diagnostic::is_error).collect();
+    Ok(Winner { built, varied, goals, cells, vehicle, problems })
+}
+
+fn failure(space: &Space, design: u64, sources: &Sources) -> Failure {
+    let mut judge = Judge::new(space);
+    judge.load(design);
+    judge.fate(&space.tests, &mut vec![0.0; space.goals.len()]);
+    let problem = judge.problem();
+    let shown = |(index, axis): (usize, &Axis)| {
+        let value = axis.value(space.grid.position(design, index), &mut judge.evaluator);
+        (axis.path.clone(), judge.evaluator.show(value, &space.graph()[axis.place.def].ty))
+    };
+    let design = space.axes.iter().enumerate().map(shown).collect();
+    Failure { design, error: problem.as_ref().map(|problem| problem.to_json(sources)), problem }
+}
+
+fn obstacles(space: &Space, tally: Tally) -> Vec<Obstacle> {
+    let (mut judge, of) = (Judge::new(space), tally.tried.min(MOST_BLAMED));
+    let mut counts: IndexMap<&str, u64> = IndexMap::new();
+    for at in 0..of {
+        judge.load(space.grid.shuffled(at));
+        // Two parts may each have a check of one name.
+        let names: IndexSet<&str> = if tally.legal > 0 {
+            let unmet = space.conditions.iter().filter(|condition| judge.turns_away(condition.def));
+            unmet.map(|condition| &*condition.written.text).collect()
+        } else {
+            let broken = space.tests.iter().filter_map(|test| match &test.demand {
+                Demand::Unbroken(name) if judge.is_broken(test) => Some(&**name),
+                _ => None,
+            });
+            broken.collect()
+        };
+        names.into_iter().for_each(|name| *counts.entry(name).or_default() += 1);
+    }
+    counts.sort_by(|a, a_count, b, b_count| (b_count, a).cmp(&(a_count, b)));
+    counts.into_iter().map(|(name, count)| Obstacle { name: name.to_owned(), count, of }).collect()
+}

@@ -1,0 +1,235 @@
+//! Lowers each kind of node.
+
+use super::term::FAILED;
+use super::{DEEPEST, Lowered, Lowerer, Term, World};
+use crate::analysis::search::tape::{Column, Step};
+use crate::engine::eval::Place;
+use crate::language::graph::{DefId, Graph, ItemId, Node, NodeId, Operation, PartId, Setting, Type, Value};
+use crate::language::source::limits;
+
+/// The item whose formula is in hand, and the formula's locals.
+pub struct Frame {
+    item: ItemId,
+    pub locals: Vec<Term>,
+}
+
+impl Frame {
+    pub fn new(graph: &Graph, place: Place) -> Frame {
+        Frame { item: place.item, locals: vec![FAILED; graph[place.def].locals as usize] }
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn formula(&mut self, node: NodeId, frame: &mut Frame) -> Lowered<Term> {
+        self.spend(1)?;
+        if self.depth >= DEEPEST {
+            return Err(self.beyond("too long a chain of formulas"));
+        }
+        self.depth += 1;
+        let term = self.node(node, frame);
+        self.depth -= 1;
+        term
+    }
+
+    pub(super) fn formulas(&mut self, nodes: &[NodeId], frame: &mut Frame) -> Lowered<Vec<Term>> {
+        nodes.iter().map(|&node| self.formula(node, frame)).collect()
+    }
+
+    pub(super) fn formula_column(&mut self, node: NodeId, frame: &mut Frame) -> Lowered<Column> {
+        self.formula(node, frame).and_then(|term| self.column(&term))
+    }
+
+    fn node(&mut self, node: NodeId, frame: &mut Frame) -> Lowered<Term> {
+        match self.graph[node] {
+            Node::Broken => Ok(FAILED),
+            Node::Constant(value) => Ok(Term::Fixed(value)),
+            Node::Read(def) => self.read(self.evaluator.nearest(frame.item, def)),
+            Node::This(part) => Ok(Term::Fixed(Value::Item(self.evaluator.store.enclosing(frame.item, part)))),
+            Node::Field(of, def) => self.formula(of, frame).and_then(|of| self.each_place(&of, def, Self::read)),
+            Node::Cell(row, column) => self.formula(row, frame).and_then(|row| self.cell(&row, column as usize, node)),
+            Node::Local(local) => Ok(frame.locals[local as usize].clone()),
+            Node::Let { local, value, body } => {
+                frame.locals[local as usize] = self.formula(value, frame)?;
+                self.formula(body, frame)
+            }
+            Node::Arithmetic(first, ref rest) => {
+                let mut total = self.formula_column(first, frame)?;
+                for &(operator, right) in rest {
+                    let right = self.formula_column(right, frame)?;
+                    total = self.tape.arithmetic(operator, total, right);
+                }
+                Ok(self.number(total))
+            }
+            Node::Apply(function, x) => {
+                let x = self.formula_column(x, frame)?;
+                let result = self.tape.add(Step::Apply(function, x));
+                Ok(self.number(result))
+            }
+            Node::Compare(comparison, a, b) => {
+                let step = Step::Compare(comparison, self.formula_column(a, frame)?, self.formula_column(b, frame)?);
+                let holds = self.tape.add(step);
+                Ok(self.yes_no(holds))
+            }
+            Node::Not(truth) => {
+                let truth = self.formula_column(truth, frame)?;
+                let opposite = self.tape.not(truth);
+                Ok(self.yes_no(opposite))
+            }
+            Node::And(ref all) => self.logic(all, Column::YES, frame),
+            Node::Or(ref all) => self.logic(all, Column::NO, frame),
+            Node::If(ref branches, otherwise) => self.choice(branches, otherwise, frame),
+            Node::Call(function, ref arguments) => self.call(function, arguments, frame),
+            Node::For { local, list, filter, each } => self.walk(local as usize, list, filter, each, frame),
+            Node::Item { part, local, parent, ref inputs } => self.item(part, local as usize, parent, inputs, frame),
+            Node::WhatIf(body, ref settings) => self.what_if(body, settings, frame),
+            Node::Goal { .. } => Err(self.beyond("a `least` or `greatest`")),
+            // A pass that never comes back to its own value settles at once. One that does is met as a loop.
+            Node::Settle { pass, .. } => self.read(Place { item: frame.item, def: pass }),
+            Node::Exists(probe) => self.exists(probe, frame),
+            Node::Operation(ref operation, ref operands) => {
+                self.formulas(operands, frame).and_then(|terms| self.operation(node, operation, operands, &terms))
+            }
+        }
+    }
+
+    /// What `lower` makes of one definition, for each item that a term might be.
+    pub(super) fn each_place(
+        &mut self,
+        item: &Term,
+        def: DefId,
+        lower: fn(&mut Self, Place) -> Lowered<Term>,
+    ) -> Lowered<Term> {
+        self.each_case(item, |lowerer, item| match item {
+            Value::Item(item) => lower(lowerer, Place { item, def }),
+            _ => Ok(FAILED),
+        })
+    }
+
+    /// Goes on to each condition only where all before it are `on`.
+    fn logic(&mut self, all: &[NodeId], on: Column, frame: &mut Frame) -> Lowered<Term> {
+        let mut result = on;
+        for &condition in all {
+            if result != on && self.tape.fixed(result).is_some() {
+                break;
+            }
+            let next = self.formula_column(condition, frame)?;
+            let (yes, no) = if on == Column::YES { (next, Column::NO) } else { (Column::YES, next) };
+            result = self.tape.choose(result, yes, no);
+        }
+        Ok(self.yes_no(result))
+    }
+
+    fn choice(&mut self, branches: &[(NodeId, NodeId)], otherwise: NodeId, frame: &mut Frame) -> Lowered<Term> {
+        let (mut open, mut last) = (Vec::new(), Some(otherwise));
+        for &(condition, then) in branches {
+            match self.formula_column(condition, frame)? {
+                Column::NO => {}
+                settled @ (Column::YES | Column::FAILED) => {
+                    last = (settled == Column::YES).then_some(then);
+                    break;
+                }
+                condition => open.push((condition, self.formula(then, frame)?)),
+            }
+        }
+        let last = last.map_or(Ok(FAILED), |last| self.formula(last, frame))?;
+        open.into_iter().try_rfold(last, |rest, (condition, then)| self.switch(condition, vec![rest, then]))
+    }
+
+    fn call(&mut self, function: DefId, arguments: &[NodeId], frame: &mut Frame) -> Lowered<Term> {
+        let mut inner = Frame::new(self.graph, self.evaluator.nearest(frame.item, function));
+        inner.locals.splice(..arguments.len(), self.formulas(arguments, frame)?);
+        let body = self.graph[function].formula.map_or(Ok(FAILED), |body| self.formula(body, &mut inner))?;
+        self.admit(Place { item: inner.item, def: function }, body, &mut inner)
+    }
+
+    fn item(
+        &mut self,
+        part: PartId,
+        local: usize,
+        parent: NodeId,
+        inputs: &[(DefId, NodeId)],
+        frame: &mut Frame,
+    ) -> Lowered<Term> {
+        self.spend(self.graph[part].slots as usize)?;
+        let item = match self.formula(parent, frame)? {
+            Term::Fixed(Value::Item(parent)) if self.evaluator.store[parent].depth < limits::NESTING => {
+                self.evaluator.new_item(part, parent, None)
+            }
+            _ => return Err(self.beyond("items nested too deep")),
+        };
+        self.made.insert(item);
+        frame.locals[local] = Term::Fixed(Value::Item(item));
+        for &(def, value) in inputs {
+            let term = self.formula(value, frame)?;
+            self.given.insert(Place { item, def }, term);
+        }
+        Ok(Term::Fixed(Value::Item(item)))
+    }
+
+    fn what_if(&mut self, body: NodeId, settings: &[Setting], frame: &mut Frame) -> Lowered<Term> {
+        let (mut supposed, mut sound) = (self.world.supposed.clone(), Column::NO);
+        self.spend(supposed.len())?;
+        for setting in settings {
+            let Term::Fixed(Value::Item(item)) = self.formula(setting.item, frame)? else {
+                return Err(self.beyond("a what-if on an item that varies"));
+            };
+            let term = self.formula(setting.value, frame)?;
+            let own = self.soundness(&term);
+            sound = self.tape.after(own, sound);
+            supposed.insert(Place { item, def: setting.def }, term);
+        }
+        if self.outer.len() + 1 >= limits::NESTING {
+            return Err(self.beyond("what-ifs nested too deep"));
+        }
+        self.outer.push(std::mem::replace(&mut self.world, World { supposed, ..World::default() }));
+        let term = self.formula(body, frame);
+        self.world = self.outer.pop().unwrap_or_default();
+        self.after(sound, term?)
+    }
+
+    fn operation(&mut self, node: NodeId, operation: &Operation, nodes: &[NodeId], terms: &[Term]) -> Lowered<Term> {
+        let are_enumerable = terms.iter().all(Term::is_enumerable);
+        match *operation {
+            Operation::Roll { .. } => Err(self.beyond("a roll")),
+            Operation::Given(def) => self.each_place(&terms[0], def, |lowerer, place| {
+                let is_set = lowerer.given(place).is_some() || lowerer.world.supposed.contains_key(&place);
+                Ok(Term::Fixed(Value::YesNo(is_set)))
+            }),
+            Operation::Applies(def) => self.each_place(&terms[0], def, |lowerer, place| {
+                lowerer.applies(place).map(|applies| lowerer.yes_no(applies))
+            }),
+            Operation::List => self.gather(terms),
+            Operation::Template => self.template(node, nodes, terms),
+            Operation::Reduce(reduction) if !are_enumerable => self.reduce(reduction, &terms[0]),
+            Operation::Position | Operation::Pick if !are_enumerable => self.pick(node, operation, terms),
+            Operation::IsOneOf { as_names } if !are_enumerable && self.graph.type_of(nodes[1]).is_list() => {
+                self.is_one_of(&terms[0], &terms[1], as_names)
+            }
+            Operation::Lookup if !are_enumerable => self.lookup(terms),
+            _ => self.operate(node, terms),
+        }
+    }
+
+    pub(super) fn operate(&mut self, node: NodeId, terms: &[Term]) -> Lowered<Term> {
+        self.each_combination(terms, |lowerer, values| Ok(Term::Fixed(lowerer.evaluator.operate_on(node, values))))
+    }
+
+    fn template(&mut self, node: NodeId, pieces: &[NodeId], terms: &[Term]) -> Lowered<Term> {
+        let any = |test: &dyn Fn(&Type) -> bool| pieces.iter().any(|&piece| test(self.graph.type_of(piece).element()));
+        if self.are_few(terms) && !any(&|ty| matches!(ty, Type::Item(_))) {
+            return self.operate(node, terms);
+        }
+        if any(&|ty| matches!(ty, Type::Row(table) if self.graph[*table].interpolate)) {
+            return Err(self.beyond("text made of an interpolation"));
+        }
+        Ok(Term::Words(self.all_sound(terms)))
+    }
+
+    /// A column that fails wherever any of these does.
+    pub(super) fn all_sound(&mut self, terms: &[Term]) -> Column {
+        terms.iter().fold(Column::NO, |rest, term| {
+            let own = self.soundness(term);
+            self.tape.after(own, rest)
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! Lowers a test for every item that a design might hold.
+
+use super::term::Element;
+use super::{Known, Lowered, Lowerer, Term};
+use crate::analysis::search::judge::{Demand, Test, holders};
+use crate::analysis::search::tape::{Column, Step};
+use crate::engine::eval::Place;
+use crate::language::graph::{ItemId, Value};
+use indexmap::IndexSet;
+
+/// What a test says of one item.
+pub struct Outcome {
+    /// Yes where the design is illegal, and a failure where that can't be worked out.
+    pub breach: Column,
+    /// Yes where only the evaluator can tell.
+    pub doubt: Column,
+}
+
+impl Lowerer<'_> {
+    /// The vehicle and every item that it might hold, each with the column that says where it does.
+    pub fn items(&mut self) -> Lowered<IndexSet<(ItemId, Column)>> {
+        let mut items = IndexSet::from([(ItemId::VEHICLE, Column::YES)]);
+        let mut next = 0;
+        while let Some(&(holder, is_held)) = items.get_index(next) {
+            for def in holders(self.graph, self.evaluator.store[holder].part) {
+                let place = Place { item: holder, def };
+                for (item, present) in self.held_by(place)? {
+                    if !items.contains(&(item, Column::YES)) {
+                        items.insert((item, self.tape.choose(is_held, present, Column::NO)));
+                    }
+                }
+            }
+            next += 1;
+        }
+        Ok(items)
+    }
+
+    fn held_by(&mut self, place: Place) -> Lowered<Vec<(ItemId, Column)>> {
+        let term = self.read(place)?;
+        let sound = self.soundness(&term);
+        let fails = self.tape.add(Step::Fails(sound));
+        let mut held = Vec::new();
+        for Element { present, term } in self.elements(&term)? {
+            let (which, values) = self.cases(&term)?;
+            for (at, &value) in values.iter().enumerate() {
+                if let Value::Item(item) = value
+                    && item > place.item
+                    && self.evaluator.store[item].home.is_none_or(|(home, _)| home == place)
+                {
+                    let is_this = self.is_at(which, at, values.len());
+                    let present = self.tape.choose(present, is_this, Column::NO);
+                    held.push((item, self.tape.choose(fails, Column::NO, present)));
+                }
+            }
+        }
+        Ok(held)
+    }
+
+    pub fn test(&mut self, test: &Test, item: ItemId, is_held: Column) -> Lowered<Outcome> {
+        let place = Place { item, def: test.def };
+        let (breach, doubt) = if let Demand::Unbroken(_) = test.demand {
+            (self.read(place).and_then(|raised| self.column(&raised))?, Column::NO)
+        } else {
+            let Known { applies, term, may_lack_input } = self.place(place)?;
+            let sound = self.soundness(&term);
+            let sound = self.tape.choose(applies, sound, Column::NO);
+            let is_left_out = self.graph[test.def].formula.is_none() && self.given(place).is_none();
+            match term {
+                Term::Fixed(value) if self.is_fixed(place) => {
+                    (if test.fails(&self.evaluator, value) { Column::FAILED } else { Column::NO }, Column::NO)
+                }
+                // Only a formula that reads it makes it matter.
+                _ if is_left_out && may_lack_input => (Column::NO, self.tape.add(Step::Fails(applies))),
+                _ if may_lack_input => (Column::NO, self.tape.add(Step::Fails(sound))),
+                _ if test.demand == Demand::Admitted => (self.tape.after(sound, Column::NO), Column::NO),
+                _ => (Column::NO, Column::NO),
+            }
+        };
+        let [breach, doubt] = [breach, doubt].map(|column| self.tape.choose(is_held, column, Column::NO));
+        Ok(Outcome { breach, doubt })
+    }
+}

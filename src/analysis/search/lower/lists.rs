@@ -1,0 +1,163 @@
+//! Unrolls lists. An element that only some designs have carries a column that says which.
+
+use super::formula::Frame;
+use super::term::{Element, FAILED};
+use super::{Lowered, Lowerer, Term};
+use crate::analysis::search::tape::{Column, Step};
+use crate::language::graph::{NodeId, Operation, Reduction, Value};
+use crate::language::quantity::arithmetic::{Comparison, Operator};
+
+impl Lowerer<'_> {
+    /// Everything that a list might hold; for any other term, the term itself.
+    pub(super) fn elements(&mut self, term: &Term) -> Lowered<Vec<Element>> {
+        let always = |term| Element { present: Column::YES, term };
+        let elements = match term {
+            Term::List(_, elements) => elements.to_vec(),
+            Term::Fixed(Value::Failed(_)) => Vec::new(),
+            Term::Fixed(list @ Value::List { .. }) => {
+                self.evaluator.store.elements(list).iter().map(|&value| always(Term::Fixed(value))).collect()
+            }
+            Term::OneOf(place, values) if values.iter().any(|value| matches!(value, Value::List { .. })) => {
+                let cases: Vec<Term> = values.iter().copied().map(Term::Fixed).collect();
+                self.elements_of_cases(*place, &cases)?
+            }
+            single => vec![always(single.clone())],
+        };
+        self.spend(elements.len())?;
+        Ok(elements)
+    }
+
+    fn elements_of_cases(&mut self, place: Column, cases: &[Term]) -> Lowered<Vec<Element>> {
+        let mut all = Vec::new();
+        for (at, case) in cases.iter().enumerate() {
+            let is_wanted = self.is_at(place, at, cases.len());
+            all.extend(self.only_where(is_wanted, case)?);
+        }
+        Ok(all)
+    }
+
+    fn only_where(&mut self, condition: Column, term: &Term) -> Lowered<Vec<Element>> {
+        let mut elements = self.elements(term)?;
+        for element in &mut elements {
+            element.present = self.tape.choose(condition, element.present, Column::NO);
+        }
+        Ok(elements)
+    }
+
+    pub(super) fn switch_lists(&mut self, place: Column, cases: &[Term]) -> Lowered<Term> {
+        let sound: Vec<Column> = cases.iter().map(|case| self.soundness(case)).collect();
+        let (sound, elements) = (self.switch_columns(place, &sound), self.elements_of_cases(place, cases)?);
+        Ok(self.list(sound, elements))
+    }
+
+    fn list(&mut self, sound: Column, elements: Vec<Element>) -> Term {
+        let fixed = |element: &Element| match *element {
+            Element { present: Column::YES, term: Term::Fixed(value) } => Some(value),
+            _ => None,
+        };
+        match (self.tape.fixed(sound), elements.iter().map(fixed).collect::<Option<Vec<Value>>>()) {
+            _ if sound == Column::FAILED => FAILED,
+            (Some(_), Some(values)) => Term::Fixed(self.evaluator.store.add_list(&values)),
+            _ => Term::List(sound, elements.into()),
+        }
+    }
+
+    /// One list of these values and lists.
+    pub(super) fn gather(&mut self, terms: &[Term]) -> Lowered<Term> {
+        let elements = terms.iter().map(|term| self.elements(term)).collect::<Lowered<Vec<_>>>()?;
+        let sound = self.all_sound(terms);
+        Ok(self.list(sound, elements.concat()))
+    }
+
+    pub(super) fn walk(
+        &mut self,
+        local: usize,
+        list: NodeId,
+        filter: Option<NodeId>,
+        each: NodeId,
+        frame: &mut Frame,
+    ) -> Lowered<Term> {
+        let list = self.formula(list, frame)?;
+        let (mut sound, mut results) = (self.soundness(&list), Vec::new());
+        for Element { present, term } in self.elements(&list)? {
+            frame.locals[local] = term;
+            let passes = filter.map_or(Ok(Column::YES), |filter| self.formula_column(filter, frame))?;
+            let is_kept = self.tape.choose(present, passes, Column::NO);
+            if is_kept != Column::NO {
+                let result = self.formula(each, frame)?;
+                let own = self.soundness(&result);
+                let own = self.tape.choose(is_kept, own, Column::NO);
+                sound = self.tape.after(own, sound);
+                results.extend(self.only_where(is_kept, &result)?);
+            }
+        }
+        Ok(self.list(sound, results))
+    }
+
+    pub(super) fn reduce(&mut self, reduction: Reduction, list: &Term) -> Lowered<Term> {
+        let (sound, elements) = (self.soundness(list), self.elements(list)?);
+        let (operator, if_empty) = match reduction {
+            Reduction::First => {
+                let earlier = |rest, element: Element| self.switch(element.present, vec![rest, element.term]);
+                let first = elements.into_iter().try_rfold(FAILED, earlier)?;
+                return self.after(sound, first);
+            }
+            Reduction::Sum | Reduction::Count => (Operator::Add, Column::NO),
+            Reduction::Product => (Operator::Multiply, Column::YES),
+            Reduction::Any => (Operator::Max, Column::NO),
+            Reduction::All => (Operator::Min, Column::YES),
+            Reduction::Min => (Operator::Min, Column::FAILED),
+            Reduction::Max => (Operator::Max, Column::FAILED),
+        };
+        let (mut total, mut has_begun) = (if_empty, if if_empty == Column::FAILED { Column::NO } else { Column::YES });
+        for Element { present, term } in elements {
+            let x = if reduction == Reduction::Count { Column::YES } else { self.column(&term)? };
+            let next = self.tape.arithmetic(operator, total, x);
+            let next = self.tape.choose(has_begun, next, x);
+            total = self.tape.choose(present, next, total);
+            has_begun = self.tape.choose(has_begun, Column::YES, present);
+        }
+        let total = self.tape.after(sound, total);
+        Ok(if matches!(reduction, Reduction::Any | Reduction::All) { self.yes_no(total) } else { self.number(total) })
+    }
+
+    /// `list[2]` or `list["Body"]`. The evaluator picks from a list of places, which stand for the elements.
+    pub(super) fn pick(&mut self, node: NodeId, operation: &Operation, terms: &[Term]) -> Lowered<Term> {
+        let at = usize::from(matches!(operation, Operation::Pick));
+        let (sound, elements) = (self.soundness(&terms[at]), self.elements(&terms[at])?);
+        if elements.iter().any(|element| element.present != Column::YES) {
+            return Err(self.beyond("a pick from a list whose length varies"));
+        }
+        let places: Vec<Value> = (0..elements.len()).map(|place| Value::Number(place as f64)).collect();
+        let mut terms = terms.to_vec();
+        terms[at] = Term::Fixed(self.evaluator.store.add_list(&places));
+        let place = self.operate(node, &terms)?;
+        let picked = self.each_case(&place, |_, place| match place {
+            Value::Number(place) => Ok(elements[place as usize].term.clone()),
+            _ => Ok(FAILED),
+        })?;
+        self.after(sound, picked)
+    }
+
+    /// `wanted` is a list of one value.
+    pub(super) fn is_one_of(&mut self, wanted: &Term, list: &Term, as_names: bool) -> Lowered<Term> {
+        let (sound, mut found) = (self.all_sound(&[wanted.clone(), list.clone()]), Column::NO);
+        let wanted = self.reduce(Reduction::First, wanted)?;
+        for Element { present, term } in self.elements(list)? {
+            let pair = [wanted.clone(), term];
+            let is_same = if pair.iter().any(|term| matches!(term, Term::Number(_))) {
+                let step = Step::Compare(Comparison::Equal, self.column(&pair[0])?, self.column(&pair[1])?);
+                self.tape.add(step)
+            } else {
+                let is_same = self.each_combination(&pair, |lowerer, pair| {
+                    Ok(Term::Fixed(Value::YesNo(lowerer.evaluator.equal(pair[0], pair[1], as_names))))
+                })?;
+                self.column(&is_same)?
+            };
+            let is_here = self.tape.choose(present, is_same, Column::NO);
+            found = self.tape.choose(found, Column::YES, is_here);
+        }
+        let found = self.tape.after(sound, found);
+        Ok(self.yes_no(found))
+    }
+}

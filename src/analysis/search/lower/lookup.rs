@@ -1,0 +1,138 @@
+//! Lowers look-ups, cells and `exists`.
+
+use super::formula::Frame;
+use super::term::FAILED;
+use super::{Lowered, Lowerer, Term};
+use crate::analysis::search::tape::{Column, Step};
+use crate::engine::eval::Place;
+use crate::language::graph::{Content, Node, NodeId, Operation, RowId, SectionId, Value};
+
+impl Lowerer<'_> {
+    /// A section and its keys, some of which are numbers that the tape works out.
+    pub(super) fn lookup(&mut self, terms: &[Term]) -> Lowered<Term> {
+        terms[1..].iter().try_fold(terms[0].clone(), |section, key| {
+            self.each_case(&section, |lowerer, section| match section {
+                Value::Section(section) => lowerer.entry(section, key),
+                _ => Ok(FAILED),
+            })
+        })
+    }
+
+    fn entry(&mut self, section: SectionId, key: &Term) -> Lowered<Term> {
+        let graph = self.graph;
+        match *key {
+            _ if graph[graph[section].table].interpolate => Err(self.beyond("an interpolation")),
+            Term::Number(x) => {
+                let place = self.tape.add(Step::Band(section, x));
+                self.switch(place, graph[section].bands.iter().map(|&(_, entry)| Term::Fixed(entry)).collect())
+            }
+            _ => self
+                .each_case(key, |lowerer, key| Ok(lowerer.evaluator.entry(section, key).map_or(FAILED, Term::Fixed))),
+        }
+    }
+
+    pub(super) fn cell(&mut self, row: &Term, column: usize, node: NodeId) -> Lowered<Term> {
+        let graph = self.graph;
+        self.each_case(row, |lowerer, row| {
+            let shares = lowerer.evaluator.shares(row);
+            match (row, shares.iter().find_map(|&(row, _)| formula_of(graph[row].cells[column].content))) {
+                (Value::Row(_), Some(place)) => lowerer.read(place),
+                (_, Some(_)) => Err(lowerer.beyond("an interpolation between formulas")),
+                (_, None) => Ok(lowerer.evaluator.cell(row, column, node).map_or(FAILED, Term::Fixed)),
+            }
+        })
+    }
+
+    pub(super) fn exists(&mut self, probe: NodeId, frame: &mut Frame) -> Lowered<Term> {
+        let found = self.formula(probe, frame)?;
+        let answer = match self.graph[probe] {
+            Node::Operation(Operation::Applies(_), _) => self.column(&found)?,
+            _ => {
+                let sound = self.soundness(&found);
+                self.tape.after(sound, Column::YES)
+            }
+        };
+        let is_absent = self.is_absent(probe, frame)?;
+        let is_range = self.is_range(probe, frame)?;
+        let answer = self.tape.choose(is_absent, is_range, answer);
+        Ok(self.yes_no(answer))
+    }
+
+    /// Whether a probe ends at a die's range, which can't be read but is there. The answer never fails.
+    fn is_range(&mut self, probe: NodeId, frame: &mut Frame) -> Lowered<Column> {
+        match self.graph[probe] {
+            Node::Let { body, .. } => self.is_range(body, frame),
+            Node::Cell(of, column) => {
+                let row = self.formula(of, frame)?;
+                let is_range = self.each_case(&row, |lowerer, row| {
+                    let is_range = matches!(row, Value::Row(row) if lowerer.graph.can_roll(row, column as usize));
+                    Ok(Term::Fixed(Value::YesNo(is_range)))
+                })?;
+                let is_range = self.column(&is_range)?;
+                let has_no_row = self.tape.add(Step::Fails(is_range));
+                Ok(self.tape.choose(has_no_row, Column::NO, is_range))
+            }
+            _ => Ok(Column::NO),
+        }
+    }
+
+    /// Whether one of a probe's own steps comes up empty, as opposed to failing. The answer never fails.
+    fn is_absent(&mut self, probe: NodeId, frame: &mut Frame) -> Lowered<Column> {
+        let (from, is_empty) = match self.graph[probe] {
+            Node::Field(of, def) => {
+                let item = self.formula(of, frame)?;
+                let is_off = self.each_place(&item, def, |lowerer, place| {
+                    let applies = lowerer.applies(place)?;
+                    Ok(Term::YesNo(lowerer.tape.not(applies)))
+                })?;
+                (of, self.column(&is_off)?)
+            }
+            Node::Cell(of, column) => {
+                let row = self.formula(of, frame)?;
+                let is_blank = self.each_case(&row, |lowerer, row| {
+                    let is_blank = |&(row, _): &(RowId, f64)| {
+                        lowerer.graph[row].cells[column as usize].content == Content::NotAvailable
+                    };
+                    Ok(Term::Fixed(Value::YesNo(lowerer.evaluator.shares(row).iter().any(is_blank))))
+                })?;
+                (of, self.column(&is_blank)?)
+            }
+            Node::Let { value, body, .. } => {
+                // The body reads the value by way of its local, so it would fail too.
+                (value, self.is_absent(body, frame)?)
+            }
+            Node::Operation(Operation::Lookup | Operation::Position, ref operands) => {
+                (operands[0], self.fails_by_itself(probe, operands, frame)?)
+            }
+            Node::Operation(Operation::Pick, ref operands) => {
+                let Term::Fixed(names) = self.formula(operands[2], frame)? else {
+                    return Err(self.beyond("`exists` on a list whose names vary"));
+                };
+                // A name that is there twice is a failure, and no absence.
+                let name = self.formula(operands[0], frame)?;
+                let is_there = self.each_case(&name, |lowerer, name| {
+                    let picked = lowerer.evaluator.operate_on(probe, &[name, names, names]);
+                    Ok(Term::Fixed(lowerer.evaluator.exists(picked, probe)))
+                })?;
+                let is_there = self.column(&is_there)?;
+                (operands[1], self.tape.not(is_there))
+            }
+            Node::Operation(Operation::Applies(_), ref operands) => (operands[0], Column::NO),
+            _ => return Ok(Column::NO),
+        };
+        let (is_moot, earlier) = (self.tape.add(Step::Fails(is_empty)), self.is_absent(from, frame)?);
+        let is_empty = self.tape.choose(is_moot, Column::NO, is_empty);
+        Ok(self.tape.add(Step::Either(earlier, is_empty)))
+    }
+
+    fn fails_by_itself(&mut self, node: NodeId, operands: &[NodeId], frame: &mut Frame) -> Lowered<Column> {
+        let (terms, result) = (self.formulas(operands, frame)?, self.formula(node, frame)?);
+        let (operands, result) = (self.all_sound(&terms), self.soundness(&result));
+        let fails = self.tape.add(Step::Fails(result));
+        Ok(self.tape.after(operands, fails))
+    }
+}
+
+fn formula_of(content: Content) -> Option<Place> {
+    if let Content::Formula(def) = content { Some(Place::of_vehicle(def)) } else { None }
+}

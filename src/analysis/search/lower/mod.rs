@@ -1,0 +1,239 @@
+//! Lowers formulas to the tape, by evaluating them with the varied inputs left open.
+//!
+//! Lists are unrolled, calls and what-ifs are written out, and whatever the fixed inputs decide is asked
+//! of the evaluator. So is every operation on names, for each name that it might meet.
+
+mod formula;
+mod items;
+mod lists;
+mod lookup;
+mod term;
+
+use super::axis::{Axis, Values};
+use super::reach::Readers;
+use super::tape::{Column, Step, Tape};
+use crate::engine::eval::{Evaluator, Place, Program};
+use crate::engine::vehicle::Design;
+use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Role, Value};
+use crate::language::quantity::arithmetic::Operator;
+use formula::Frame;
+use rustc_hash::{FxHashMap, FxHashSet};
+use term::{FAILED, Term};
+
+/// Past these, the evaluator takes over. It has no limit on depth.
+const MOST_WORK: usize = 400_000;
+const DEEPEST: usize = 400;
+/// A range of no more values than this is handled value by value, like a list of names.
+const FEW: u64 = 256;
+
+/// Something that the tape can't express, and the definition that holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Beyond {
+    pub what: &'static str,
+    pub def: DefId,
+}
+
+pub type Lowered<T> = Result<T, Beyond>;
+
+/// What a place holds.
+#[derive(Clone)]
+pub struct Known {
+    pub applies: Column,
+    pub term: Term,
+    /// Whether some design might need an input for it that the vehicle does not give.
+    pub may_lack_input: bool,
+}
+
+/// The vehicle as it is, or a what-if.
+#[derive(Default)]
+struct World {
+    known: FxHashMap<Place, Lowered<Known>>,
+    supposed: FxHashMap<Place, Term>,
+}
+
+pub struct Lowerer<'p> {
+    pub tape: Tape,
+    pub evaluator: Evaluator<'p>,
+    graph: &'p Graph,
+    /// By definition, whether an axis might change it.
+    varies: Vec<bool>,
+    /// The axes, and the inputs of the items in `made`.
+    given: FxHashMap<Place, Term>,
+    /// Items whose inputs the evaluator does not know.
+    made: FxHashSet<ItemId>,
+    world: World,
+    /// The worlds around this one, the vehicle as it is first.
+    outer: Vec<World>,
+    in_hand: DefId,
+    lacks_input: bool,
+    work: usize,
+    depth: usize,
+}
+
+impl<'p> Lowerer<'p> {
+    pub fn new(program: &'p Program, design: &Design, axes: &[Axis], readers: &Readers) -> Lowerer<'p> {
+        let mut lowerer = Lowerer {
+            tape: Tape::new(),
+            evaluator: Evaluator::new(program, design),
+            graph: &program.graph,
+            varies: readers.of(axes.iter().map(|axis| axis.place.def)),
+            given: FxHashMap::default(),
+            made: FxHashSet::default(),
+            world: World::default(),
+            outer: Vec::new(),
+            in_hand: DefId::default(),
+            lacks_input: false,
+            work: 0,
+            depth: 0,
+        };
+        for (index, axis) in axes.iter().enumerate() {
+            let term = lowerer.axis(index, axis);
+            lowerer.given.insert(axis.place, term);
+        }
+        lowerer
+    }
+
+    fn axis(&mut self, index: usize, axis: &Axis) -> Term {
+        let position = self.tape.add(Step::Position(index));
+        match (&axis.values, axis.values.count()) {
+            (Values::Steps(steps), count) if count > FEW => {
+                let [first, step, scale] = [steps.first, steps.step, steps.scale].map(|x| self.tape.constant(x));
+                let way = self.tape.arithmetic(Operator::Multiply, position, step);
+                let scaled = self.tape.arithmetic(Operator::Add, first, way);
+                Term::Number(self.tape.arithmetic(Operator::Divide, scaled, scale))
+            }
+            // Its values are still being settled.
+            (_, 0) => Term::Words(position),
+            (_, 1) => Term::Fixed(axis.value(0, &mut self.evaluator)),
+            (_, count) => Term::OneOf(position, (0..count).map(|at| axis.value(at, &mut self.evaluator)).collect()),
+        }
+    }
+
+    fn beyond(&self, what: &'static str) -> Beyond {
+        Beyond { what, def: self.in_hand }
+    }
+
+    fn spend(&mut self, work: usize) -> Lowered<()> {
+        self.work = self.work.saturating_add(work);
+        if self.work > MOST_WORK || self.evaluator.is_spent() {
+            Err(self.beyond("too much to write out"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Every value that one of an input's bounds, or its section, might have; `None` if there is no telling.
+    pub fn possibilities(&mut self, place: Place, node: NodeId) -> Option<Vec<Value>> {
+        let term = self.formula(node, &mut Frame::new(self.graph, place)).ok()?;
+        Some(self.cases(&term).ok()?.1.iter().copied().filter(|value| !value.is_failure()).collect())
+    }
+
+    /// A condition or a goal.
+    pub fn question(&mut self, def: DefId) -> Lowered<Column> {
+        self.read(Place::of_vehicle(def)).and_then(|term| self.column(&term))
+    }
+
+    /// What a formula gets by reading a place.
+    pub fn read(&mut self, place: Place) -> Lowered<Term> {
+        let Known { applies, term, .. } = self.place(place)?;
+        self.switch(applies, vec![FAILED, term])
+    }
+
+    pub fn place(&mut self, place: Place) -> Lowered<Known> {
+        if let (true, Some(first)) = (self.graph[place.def].rolls, self.outer.first_mut()) {
+            // Dice are thrown outside every what-if.
+            std::mem::swap(&mut self.world, first);
+            let mut outer = std::mem::take(&mut self.outer);
+            let known = self.place(place);
+            std::mem::swap(&mut self.world, &mut outer[0]);
+            self.outer = outer;
+            return known;
+        }
+        if let Some(term) = self.world.supposed.get(&place) {
+            return Ok(Known { applies: Column::YES, term: term.clone(), may_lack_input: false });
+        }
+        if !self.world.known.contains_key(&place) {
+            self.world.known.insert(place, Err(Beyond { what: "a loop", def: place.def }));
+            let outer = (std::mem::replace(&mut self.in_hand, place.def), std::mem::take(&mut self.lacks_input));
+            let known = if self.is_fixed(place) { self.fixed(place) } else { self.definition(place) };
+            let known = known.map(|(applies, term)| Known { applies, term, may_lack_input: self.lacks_input });
+            (self.in_hand, self.lacks_input) = outer;
+            self.world.known.insert(place, known);
+        }
+        let known = self.world.known[&place].clone()?;
+        self.lacks_input |= known.may_lack_input;
+        Ok(known)
+    }
+
+    /// Whether the evaluator can work a place out once, for all designs.
+    fn is_fixed(&self, place: Place) -> bool {
+        !self.varies[place.def.index()] && self.outer.is_empty() && !self.made.contains(&place.item)
+    }
+
+    fn fixed(&mut self, place: Place) -> Lowered<(Column, Term)> {
+        let value = self.evaluator.value(place);
+        self.spend(0)?;
+        self.lacks_input = self.evaluator.failure(value).is_some_and(|failure| failure.cause.is_missing_input());
+        Ok(if value == Value::Absent { (Column::NO, FAILED) } else { (Column::YES, Term::Fixed(value)) })
+    }
+
+    fn definition(&mut self, place: Place) -> Lowered<(Column, Term)> {
+        let definition = &self.graph[place.def];
+        let applies = self.applies(place)?;
+        if [Column::NO, Column::FAILED].contains(&applies) {
+            return Ok((applies, FAILED));
+        }
+        let mut frame = Frame::new(self.graph, place);
+        let term = match (self.given(place), definition.formula) {
+            (Some(term), _) => term,
+            (None, Some(formula)) => self.formula(formula, &mut frame)?,
+            (None, None) => {
+                self.lacks_input = true;
+                FAILED
+            }
+        };
+        Ok((applies, self.admit(place, term, &mut frame)?))
+    }
+
+    fn applies(&mut self, place: Place) -> Lowered<Column> {
+        match self.graph[place.def].when.filter(|_| !self.world.supposed.contains_key(&place)) {
+            Some(when) => self.read(Place { def: when, ..place }).and_then(|when| self.column(&when)),
+            None => Ok(Column::YES),
+        }
+    }
+
+    pub fn given(&self, place: Place) -> Option<Term> {
+        let given = || self.given.get(&place).cloned().or_else(|| self.evaluator.given(place).map(Term::Fixed));
+        (self.graph[place.def].role == Role::Input).then(given)?
+    }
+
+    /// Holds a value to its bounds, its section or the list that it links to.
+    fn admit(&mut self, place: Place, term: Term, frame: &mut Frame) -> Lowered<Term> {
+        let definition = &self.graph[place.def];
+        if matches!(definition.domain, Domain::Any) {
+            return Ok(term);
+        }
+        let mut operands = self.formulas(&definition.domain.nodes(), frame)?;
+        operands.insert(0, term);
+        match &definition.domain {
+            Domain::Bounds(bounds) if !definition.ty.is_list() && !self.are_few(&operands) => {
+                let (x, mut admitted) = (self.column(&operands[0])?, Column::YES);
+                for (&(comparison, _), edge) in bounds.iter().zip(&operands[1..]) {
+                    let edge = self.column(edge)?;
+                    let holds = self.tape.add(Step::Compare(comparison, x, edge));
+                    admitted = self.tape.choose(holds, admitted, Column::FAILED);
+                }
+                self.after(admitted, operands.swap_remove(0))
+            }
+            _ => self.each_combination(&operands, |lowerer, values| {
+                Ok(Term::Fixed(lowerer.evaluator.admitted(place, values)))
+            }),
+        }
+    }
+
+    /// Whether these terms have so few combinations that a table of them is the quickest way.
+    fn are_few(&self, terms: &[Term]) -> bool {
+        let count = |term| self.cases(term).map_or(u64::MAX, |(_, values)| values.len() as u64);
+        terms.iter().map(count).fold(1, u64::saturating_mul) <= FEW
+    }
+}

@@ -1,0 +1,223 @@
+//! What a formula comes to when some inputs are left open.
+
+use super::{Lowered, Lowerer};
+use crate::analysis::search::tape::{Column, Step};
+use crate::language::graph::Value;
+use crate::language::quantity::arithmetic::{Comparison, Operator};
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub enum Term {
+    /// The same for every design.
+    Fixed(Value),
+    /// One of a few values, by its place among them.
+    OneOf(Column, Rc<[Value]>),
+    Number(Column),
+    YesNo(Column),
+    /// Text that holds numbers. The column only says whether it fails.
+    Words(Column),
+    /// A column that says whether it fails, and everything that it might hold.
+    List(Column, Rc<[Element]>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Element {
+    pub present: Column,
+    pub term: Term,
+}
+
+/// The tape does not say why a design fails. The evaluator is asked, for the one that is reported.
+pub const FAILED: Term = Term::Fixed(Value::Failed(u32::MAX));
+
+impl Term {
+    pub fn is_enumerable(&self) -> bool {
+        matches!(self, Term::Fixed(_) | Term::OneOf(..) | Term::YesNo(_))
+    }
+}
+
+fn as_number(value: Value) -> Option<f64> {
+    match value {
+        Value::Number(x) => Some(x),
+        Value::YesNo(truth) => Some(f64::from(u8::from(truth))),
+        Value::Failed(_) => Some(f64::NAN),
+        _ => None,
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn number(&self, column: Column) -> Term {
+        self.settled(column, Value::Number).unwrap_or(Term::Number(column))
+    }
+
+    pub(super) fn yes_no(&self, column: Column) -> Term {
+        self.settled(column, |x| Value::YesNo(x == 1.0)).unwrap_or(Term::YesNo(column))
+    }
+
+    fn settled(&self, column: Column, value: fn(f64) -> Value) -> Option<Term> {
+        self.tape.fixed(column).map(|x| if x.is_finite() { Term::Fixed(value(x)) } else { FAILED })
+    }
+
+    /// A number or a yes/no, as a column.
+    pub fn column(&mut self, term: &Term) -> Lowered<Column> {
+        if let Term::Number(column) | Term::YesNo(column) = *term {
+            return Ok(column);
+        }
+        let (place, values) = self.cases(term)?;
+        self.spend(values.len() / 16)?;
+        let numbers: Option<Vec<f64>> = values.iter().copied().map(as_number).collect();
+        Ok(self.tape.entry(&numbers.ok_or(self.beyond("a value that is not a number"))?, place))
+    }
+
+    /// A column that fails just where the term does.
+    pub fn soundness(&mut self, term: &Term) -> Column {
+        match term {
+            Term::Fixed(Value::Failed(_)) => Column::FAILED,
+            Term::Fixed(_) => Column::NO,
+            Term::OneOf(place, values) => {
+                let sound = |value: &Value| if value.is_failure() { f64::NAN } else { 0.0 };
+                self.tape.entry(&values.iter().map(sound).collect::<Vec<_>>(), *place)
+            }
+            Term::Number(column) | Term::YesNo(column) | Term::Words(column) | Term::List(column, _) => *column,
+        }
+    }
+
+    /// The term, but failing wherever `first` does.
+    pub(super) fn after(&mut self, first: Column, term: Term) -> Lowered<Term> {
+        let place = self.tape.after(first, Column::NO);
+        self.switch(place, vec![term])
+    }
+
+    /// Every value that a term might be, and the column that says which.
+    pub(super) fn cases(&self, term: &Term) -> Lowered<(Column, Rc<[Value]>)> {
+        match term {
+            Term::Fixed(value) => Ok((Column::NO, [*value].into())),
+            Term::OneOf(place, values) => Ok((*place, values.clone())),
+            Term::YesNo(truth) => Ok((*truth, [Value::YesNo(false), Value::YesNo(true)].into())),
+            Term::Number(_) => Err(self.beyond("dice, a position or an interpolation made of a varying number")),
+            Term::Words(_) => Err(self.beyond("text made of a varying number")),
+            Term::List(..) => Err(self.beyond("a varying list as a whole")),
+        }
+    }
+
+    /// What `lower` makes of each value that a term might be. A failure is passed on.
+    pub(super) fn each_case(
+        &mut self,
+        term: &Term,
+        mut lower: impl FnMut(&mut Self, Value) -> Lowered<Term>,
+    ) -> Lowered<Term> {
+        self.each_combination(std::slice::from_ref(term), |lowerer, values| lower(lowerer, values[0]))
+    }
+
+    /// As [`Lowerer::each_case`], for several terms at once.
+    pub(super) fn each_combination(
+        &mut self,
+        terms: &[Term],
+        mut lower: impl FnMut(&mut Self, &[Value]) -> Lowered<Term>,
+    ) -> Lowered<Term> {
+        let (mut place, mut combinations) = (Column::NO, vec![Vec::new()]);
+        for term in terms {
+            let (own, values) = self.cases(term)?;
+            self.spend(combinations.len() * values.len() * terms.len())?;
+            let count = self.tape.constant(values.len() as f64);
+            let first = self.tape.arithmetic(Operator::Multiply, place, count);
+            place = self.tape.arithmetic(Operator::Add, first, own);
+            let longer =
+                |start: &Vec<Value>| values.iter().map(|&value| [start, &[value][..]].concat()).collect::<Vec<_>>();
+            combinations = combinations.iter().flat_map(longer).collect();
+        }
+        let mut lower = |values: &Vec<Value>| match values.iter().find(|value| value.is_failure()) {
+            Some(&failure) => Ok(Term::Fixed(failure)),
+            None => lower(self, values),
+        };
+        let cases = combinations.iter().map(&mut lower).collect::<Lowered<_>>()?;
+        self.switch(place, cases)
+    }
+
+    /// The case at `place`, which is counted from 0.
+    pub(super) fn switch(&mut self, place: Column, mut cases: Vec<Term>) -> Lowered<Term> {
+        if let Some(at) = self.tape.fixed(place) {
+            return Ok(if at.is_finite() && (at as usize) < cases.len() {
+                cases.swap_remove(at as usize)
+            } else {
+                FAILED
+            });
+        }
+        let fixed = |case: &Term| if let Term::Fixed(value) = case { Some(*value) } else { None };
+        if let Some(values) = cases.iter().map(fixed).collect::<Option<Rc<[Value]>>>() {
+            return Ok(self.one_of(place, values));
+        }
+        let any = |test: fn(&Term) -> bool| cases.iter().any(test);
+        if any(|case| matches!(case, Term::List(..))) {
+            return self.switch_lists(place, &cases);
+        }
+        if any(|case| matches!(case, Term::Words(_))) {
+            let columns: Vec<Column> = cases.iter().map(|case| self.soundness(case)).collect();
+            return Ok(Term::Words(self.switch_columns(place, &columns)));
+        }
+        let is_number = any(|case| matches!(case, Term::Number(_)));
+        if is_number || any(|case| matches!(case, Term::YesNo(_))) {
+            let columns = cases.iter().map(|case| self.column(case)).collect::<Lowered<Vec<_>>>()?;
+            let column = self.switch_columns(place, &columns);
+            return Ok(if is_number { self.number(column) } else { self.yes_no(column) });
+        }
+        let (mut all, mut places) = (Vec::new(), Vec::new());
+        for case in &cases {
+            let (own, values) = self.cases(case)?;
+            self.spend(values.len())?;
+            let first = self.tape.constant(all.len() as f64);
+            places.push(self.tape.arithmetic(Operator::Add, first, own));
+            all.extend_from_slice(&values);
+        }
+        let place = self.switch_columns(place, &places);
+        Ok(self.one_of(place, all.into()))
+    }
+
+    /// Each value is kept once, so that what is made of them stays small.
+    fn one_of(&mut self, place: Column, values: Rc<[Value]>) -> Term {
+        const MOST_COMPARED: usize = 64;
+        let (mut distinct, mut places) = (Vec::new(), Vec::new());
+        for &value in values.iter() {
+            let same = |known: &Value| *known == value || known.is_failure() && value.is_failure();
+            let at = distinct.iter().take(MOST_COMPARED).position(same).unwrap_or(distinct.len());
+            distinct.extend((at == distinct.len()).then_some(value));
+            places.push(at as f64);
+        }
+        // Fewer cases cost one more step, which is worth it only if they are far fewer.
+        if distinct.len() > 1 && 2 * distinct.len() > values.len().max(8) - 4 {
+            return Term::OneOf(place, values);
+        }
+        match self.tape.entry(&places, place) {
+            Column::NO => Term::Fixed(distinct[0]),
+            Column::FAILED => FAILED,
+            place => Term::OneOf(place, distinct.into()),
+        }
+    }
+
+    /// A table gives the fixed cases, and each other column is chosen over it where it is wanted.
+    pub(super) fn switch_columns(&mut self, place: Column, columns: &[Column]) -> Column {
+        if let [no, yes] = *columns {
+            return self.tape.choose(place, yes, no);
+        }
+        let fixed: Vec<f64> = columns.iter().map(|&column| self.tape.fixed(column).unwrap_or(0.0)).collect();
+        let mut result = self.tape.entry(&fixed, place);
+        for (at, &column) in columns.iter().enumerate() {
+            if self.tape.fixed(column).is_none() {
+                let is_wanted = self.is_at(place, at, columns.len());
+                result = self.tape.choose(is_wanted, column, result);
+            }
+        }
+        result
+    }
+
+    /// Whether `place`, which is one of `count`, is this one.
+    pub(super) fn is_at(&mut self, place: Column, at: usize, count: usize) -> Column {
+        match (at, count) {
+            (_, 1) => self.tape.after(place, Column::YES),
+            (1, 2) => place,
+            _ => {
+                let at = self.tape.constant(at as f64);
+                self.tape.add(Step::Compare(Comparison::Equal, place, at))
+            }
+        }
+    }
+}

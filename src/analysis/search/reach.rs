@@ -1,0 +1,81 @@
+//! Finds the definitions that might be changed by others, without looking at any vehicle.
+
+use crate::language::graph::{Content, DefId, Graph, Node, NodeId, Operation, TableId, Type};
+use rustc_hash::FxHashMap;
+
+/// For each definition, and then for each column of a table, those that might read it.
+pub struct Readers {
+    readers: Vec<Vec<usize>>,
+    columns: FxHashMap<(TableId, u32), usize>,
+    definitions: usize,
+    /// Those that hold a `least` or a `greatest`.
+    goals: Vec<DefId>,
+}
+
+impl Readers {
+    pub fn new(graph: &Graph) -> Readers {
+        let definitions = graph.definitions.len();
+        let mut all = Readers {
+            readers: vec![Vec::new(); definitions],
+            columns: FxHashMap::default(),
+            definitions,
+            goals: Vec::new(),
+        };
+        for (reader, definition) in graph.definitions.iter().enumerate() {
+            definition.when.inspect(|when| all.readers[when.index()].push(reader));
+            for node in graph.nodes_of(definition.domain.nodes().into_iter().chain(definition.formula)) {
+                all.goals.extend(matches!(graph[node], Node::Goal { .. }).then_some(DefId(reader as u32)));
+                all.read_at(graph, node).into_iter().for_each(|read| all.readers[read].push(reader));
+            }
+        }
+        for row in &graph.rows {
+            for (column, cell) in row.cells.iter().enumerate() {
+                if let Content::Formula(def) = cell.content {
+                    let column = all.column(row.table, column as u32);
+                    all.readers[def.index()].push(column);
+                }
+            }
+        }
+        all
+    }
+
+    fn column(&mut self, table: TableId, column: u32) -> usize {
+        *self.columns.entry((table, column)).or_insert_with(|| {
+            self.readers.push(Vec::new());
+            self.readers.len() - 1
+        })
+    }
+
+    fn read_at(&mut self, graph: &Graph, node: NodeId) -> Vec<usize> {
+        let name_of_item = |&piece: &NodeId| match graph.type_of(piece).element() {
+            Type::Item(part) => graph[*part].values.get("name").map(|name| name.index()),
+            _ => None,
+        };
+        match &graph[node] {
+            Node::Read(def) | Node::Field(_, def) | Node::Call(def, _) => vec![def.index()],
+            Node::Operation(Operation::Given(def) | Operation::Applies(def), _) => vec![def.index()],
+            Node::Settle { start, pass } => vec![start.index(), pass.index()],
+            Node::Operation(Operation::Template, pieces) => pieces.iter().filter_map(name_of_item).collect(),
+            Node::Cell(row, column) if let Type::Row(table) = graph.type_of(*row) => vec![self.column(*table, *column)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// By definition, whether working it out might mean seeking a goal.
+    pub fn of_goals(&self) -> Vec<bool> {
+        self.of(self.goals.iter().copied())
+    }
+
+    /// By definition, whether it is one of these or might be changed by one.
+    pub fn of(&self, changed: impl IntoIterator<Item = DefId>) -> Vec<bool> {
+        let mut reached = vec![false; self.readers.len()];
+        let mut open: Vec<usize> = changed.into_iter().map(DefId::index).collect();
+        while let Some(next) = open.pop() {
+            if !std::mem::replace(&mut reached[next], true) {
+                open.extend(&self.readers[next]);
+            }
+        }
+        reached.truncate(self.definitions);
+        reached
+    }
+}

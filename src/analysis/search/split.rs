@@ -1,0 +1,159 @@
+//! Splits a search between the tape and the evaluator.
+
+use super::judge::{Demand, Fate, Test};
+use super::lower::{Beyond, Lowered, Lowerer};
+use super::space::Space;
+use super::sweep::Tuning;
+use super::tape::{Axes, Column, Layout, Schedule, Step, Tape};
+use crate::language::graph::{DefId, ItemId, PartId};
+use crate::language::quantity::arithmetic::Comparison;
+use indexmap::{IndexMap, IndexSet};
+
+/// Every step has all the lanes when designs are scattered, so fewer stay in the cache.
+const SCATTERED_LANES: usize = 512;
+/// With the evaluator at work a block is slow, and threads and Ctrl-C both wait for the end of one.
+const SLOW_LANES: usize = 64;
+/// The numbers that one thread's columns may hold.
+const MOST_NUMBERS: usize = 1 << 20;
+
+/// The schedule's results are the fates, then the doubts if there are any, then the goals.
+pub struct Split {
+    pub schedule: Schedule,
+    pub has_doubts: bool,
+    /// The tests that the evaluator must run on a design that the tape has not turned away.
+    pub tests: Vec<Test>,
+    /// Whether the evaluator may turn any such design away, and whether it must work out a goal.
+    pub has_tests_left: bool,
+    pub has_goals_left: bool,
+    /// What the tape can't do, and why.
+    pub left: Vec<(String, Beyond)>,
+}
+
+/// The columns of all that could be lowered.
+#[derive(Default)]
+struct Columns {
+    breaches: Vec<Column>,
+    doubts: Vec<Column>,
+    unwanted: Vec<Column>,
+    goals: Vec<Column>,
+}
+
+impl Split {
+    pub fn new(space: &Space, is_scattered: bool, tuning: Tuning) -> Split {
+        let graph = space.graph();
+        let mut lowerer = Lowerer::new(&space.rules.program, &space.design, &space.axes, &space.readers);
+        let allowed =
+            |def: DefId| if tuning.uses_tape { Ok(()) } else { Err(Beyond { what: "no use of the tape", def }) };
+        let (mut columns, mut tests, mut left) = (Columns::default(), Vec::new(), Vec::new());
+        let items = allowed(DefId::default()).and_then(|()| lowerer.items());
+        for test in &space.tests {
+            match allowed(test.def).and_then(|()| lower_test(&mut lowerer, test, &items)) {
+                Ok((breaches, doubts)) => {
+                    tests.extend((!doubts.is_empty()).then(|| test.clone()));
+                    columns.breaches.extend(breaches);
+                    columns.doubts.extend(doubts);
+                }
+                Err(beyond) => {
+                    let kind = if matches!(test.demand, Demand::Unbroken(_)) { "the check " } else { "" };
+                    left.push((format!("{kind}`{}`", graph.full_name(test.def)), beyond));
+                    tests.push(test.clone());
+                }
+            }
+        }
+        let mut lower = |def, flag: &str, text: &str, left: &mut Vec<_>| {
+            let column = allowed(def).and_then(|()| lowerer.question(def));
+            column.map_err(|beyond| left.push((format!("{flag} `{text}`"), beyond))).ok()
+        };
+        let passes: Vec<Column> = space
+            .conditions
+            .iter()
+            .filter_map(|it| lower(it.def, "the condition", &it.written.text, &mut left))
+            .collect();
+        let tests_left = left.len();
+        let goals =
+            space.goals.iter().map(|goal| lower(goal.question.def, "the goal", &goal.question.written.text, &mut left));
+        columns.goals = goals.map(|goal| goal.unwrap_or(Column::NO)).collect();
+        let mut tape = lowerer.tape;
+        columns.unwanted = passes.into_iter().map(|passes| tape.not(passes)).collect();
+
+        let mut lanes = if is_scattered { tuning.lanes.min(SCATTERED_LANES) } else { tuning.lanes };
+        if !left.is_empty() {
+            lanes = lanes.min(SLOW_LANES.max(space.grid.size as usize / 4096));
+        }
+        let schedule = loop {
+            let schedule = columns.schedule(tape.clone(), &space.grid.counts, lanes, is_scattered);
+            if schedule.size <= MOST_NUMBERS || lanes <= 8 {
+                break schedule;
+            }
+            lanes /= 2;
+        };
+        let (has_tests_left, has_goals_left) = (tests_left > 0, left.len() > tests_left);
+        Split { schedule, has_doubts: !columns.doubts.is_empty(), tests, has_tests_left, has_goals_left, left }
+    }
+}
+
+/// The breaches and the doubts of one test, for each item that might be held to it.
+fn lower_test(
+    lowerer: &mut Lowerer,
+    test: &Test,
+    items: &Lowered<IndexSet<(ItemId, Column)>>,
+) -> Lowered<(Vec<Column>, Vec<Column>)> {
+    let part = lowerer.evaluator.graph[test.def].owner;
+    let items: Vec<(ItemId, Column)> = match items {
+        _ if part == PartId::VEHICLE => vec![(ItemId::VEHICLE, Column::YES)],
+        Ok(items) => items.iter().copied().filter(|&(item, _)| lowerer.evaluator.store[item].part == part).collect(),
+        Err(beyond) => return Err(*beyond),
+    };
+    let outcomes =
+        items.into_iter().map(|(item, is_held)| lowerer.test(test, item, is_held)).collect::<Lowered<Vec<_>>>()?;
+    let (breaches, doubts) = (outcomes.iter().map(|it| it.breach), outcomes.iter().map(|it| it.doubt));
+    Ok((breaches.filter(|&it| it != Column::NO).collect(), doubts.filter(|&it| it != Column::NO).collect()))
+}
+
+impl Columns {
+    fn schedule(&self, mut tape: Tape, counts: &[u64], lanes: usize, is_scattered: bool) -> Schedule {
+        let [mut breaches, doubts, unwanted] =
+            [&self.breaches, &self.doubts, &self.unwanted].map(|all| by_axes(&mut tape, all));
+        let layout = match is_scattered {
+            true => Layout::scattered(lanes),
+            false => Layout::tuned(&tape, &[&breaches[..], &doubts, &unwanted, &self.goals].concat(), counts, lanes),
+        };
+        for wheel in layout.wheels.iter().filter(|wheel| wheel.width * wheel.turns > counts[wheel.axis]) {
+            // The last block of an axis may have lanes past its end.
+            let (position, count) = (tape.add(Step::Position(wheel.axis)), tape.constant(counts[wheel.axis] as f64));
+            breaches.push(tape.add(Step::Compare(Comparison::AtLeast, position, count)));
+        }
+        let gates = running_total(&mut tape, &layout, breaches);
+        let mut any = |columns| running_total(&mut tape, &layout, columns).pop().unwrap_or(Column::NO);
+        let (doubt, unwanted, breach) = (any(doubts), any(unwanted), gates.last().copied().unwrap_or(Column::NO));
+
+        let [kept, turned_away, illegal] =
+            [Fate::Kept, Fate::Unwanted, Fate::Illegal].map(|fate| tape.constant(fate.code()));
+        let if_wanted = self.goals.iter().fold(kept, |fate, &goal| tape.after(goal, fate));
+        let if_legal = tape.choose(unwanted, turned_away, if_wanted);
+        let fate = tape.choose(breach, illegal, if_legal);
+        let results =
+            [fate].into_iter().chain((!self.doubts.is_empty()).then_some(doubt)).chain(self.goals.iter().copied());
+        Schedule::new(&tape, layout, &gates, &results.collect::<Vec<_>>())
+    }
+}
+
+/// Joins the columns that depend on the same axes, since that takes no more lanes than each has.
+fn by_axes(tape: &mut Tape, columns: &[Column]) -> Vec<Column> {
+    let mut groups: IndexMap<Axes, Column> = IndexMap::new();
+    for &column in columns {
+        let group = groups.entry(tape.axes(column)).or_insert(Column::NO);
+        *group = tape.add(Step::Either(*group, column));
+    }
+    groups.into_values().collect()
+}
+
+/// Whether the cheapest of these is yes, then whether either of the two cheapest is, and so on.
+fn running_total(tape: &mut Tape, layout: &Layout, mut columns: Vec<Column>) -> Vec<Column> {
+    columns.sort_by_key(|&column| layout.work(tape.axes(column)));
+    let total = |total: &mut Column, column| {
+        *total = tape.add(Step::Either(*total, column));
+        Some(*total)
+    };
+    columns.into_iter().scan(Column::NO, total).collect()
+}

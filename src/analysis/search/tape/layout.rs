@@ -1,0 +1,177 @@
+//! Cuts the grid into blocks, and picks the order of its axes that leaves the least to work out.
+//!
+//! The last axes of the order lie side by side in a block's lanes. The others turn between blocks, like
+//! the wheels of an odometer. A step has lanes only for the axes that it depends on, and runs again only
+//! when one of them has turned.
+
+use super::{Axes, Column, Step, Tape};
+use crate::language::quantity::arithmetic::{Function, Operator};
+use rustc_hash::FxHashMap;
+
+/// What it costs to start a step, in lanes of plain arithmetic.
+const OVERHEAD: f64 = 40.0;
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// The slowest first. If there are none, a block is a list of designs that have nothing in common.
+    pub wheels: Vec<Wheel>,
+    pub lanes: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Wheel {
+    pub axis: usize,
+    /// How many of the axis's values a block holds. With `turns` it may run past the axis's end.
+    pub width: u64,
+    pub turns: u64,
+}
+
+impl Layout {
+    pub fn scattered(lanes: usize) -> Layout {
+        Layout { wheels: Vec::new(), lanes }
+    }
+
+    /// The best order that swapping two axes at a time can find.
+    pub fn tuned(tape: &Tape, results: &[Column], counts: &[u64], most_lanes: usize) -> Layout {
+        let loads = loads(tape, results);
+        let mut order: Vec<usize> = (0..counts.len()).collect();
+        let cost = |order: &[usize]| Layout::ordered(order, counts, most_lanes).cost(&loads);
+        let mut least = cost(&order);
+        loop {
+            let swaps = (0..order.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let swapped = swaps.map(|(a, b)| {
+                let mut order = order.clone();
+                order.swap(a, b);
+                (cost(&order), order)
+            });
+            match swapped.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some(best) if best.0 < 0.99 * least => (least, order) = best,
+                _ => return Layout::ordered(&order, counts, most_lanes),
+            }
+        }
+    }
+
+    fn ordered(order: &[usize], counts: &[u64], most_lanes: usize) -> Layout {
+        let mut room = most_lanes as u64;
+        let wheel = |&axis: &usize| {
+            let turns = counts[axis].div_ceil(room);
+            let width = counts[axis].div_ceil(turns);
+            room = if turns == 1 { room / width } else { 1 };
+            Wheel { axis, width, turns }
+        };
+        let mut wheels: Vec<Wheel> = order.iter().rev().map(wheel).collect();
+        wheels.reverse();
+        Layout { lanes: wheels.iter().map(|wheel| wheel.width as usize).product(), wheels }
+    }
+
+    fn cost(&self, loads: &[(Load, f64)]) -> f64 {
+        let cost = |(load, weight): &(Load, f64)| {
+            let is_idle = load.read_by.is_some_and(|reader| !self.must_spread(load.axes, reader));
+            let lanes = self.len(self.shape(load.read_by.unwrap_or(load.axes)));
+            if is_idle { 0.0 } else { self.runs(load.axes) * (OVERHEAD + weight * lanes as f64) }
+        };
+        loads.iter().map(cost).sum()
+    }
+
+    /// How often a step that depends on these axes runs in a whole sweep.
+    pub(super) fn runs(&self, axes: Axes) -> f64 {
+        let wheels = self.wheels.iter().rev().skip_while(|wheel| wheel.turns == 1 || axes & 1 << wheel.axis == 0);
+        wheels.map(|wheel| wheel.turns as f64).product()
+    }
+
+    /// A rough measure of the work of a step that depends on these axes.
+    pub fn work(&self, axes: Axes) -> u64 {
+        (self.runs(axes) * self.len(self.shape(axes)) as f64) as u64
+    }
+
+    pub fn blocks(&self) -> u64 {
+        self.wheels.iter().map(|wheel| wheel.turns).product()
+    }
+
+    fn those(&self, axes: Axes, test: fn(&Wheel) -> bool) -> Axes {
+        match self.wheels[..] {
+            [] if axes != 0 => Axes::MAX,
+            _ => self.wheels.iter().filter(|wheel| test(wheel)).fold(0, |all, wheel| all | 1 << wheel.axis) & axes,
+        }
+    }
+
+    /// Those of these axes that differ from lane to lane.
+    pub(super) fn shape(&self, axes: Axes) -> Axes {
+        self.those(axes, |wheel| wheel.width > 1)
+    }
+
+    /// Those of these axes that differ from block to block.
+    pub(super) fn turning(&self, axes: Axes) -> Axes {
+        self.those(axes, |wheel| wheel.turns > 1)
+    }
+
+    pub(super) fn must_spread(&self, operand: Axes, reader: Axes) -> bool {
+        ![0, self.shape(reader)].contains(&self.shape(operand))
+    }
+
+    pub(super) fn len(&self, shape: Axes) -> usize {
+        match shape {
+            Axes::MAX => self.lanes,
+            _ => self.wheels_of(shape).map(|wheel| wheel.width as usize).product(),
+        }
+    }
+
+    fn wheels_of(&self, shape: Axes) -> impl Iterator<Item = &Wheel> {
+        self.wheels.iter().filter(move |wheel| shape & 1 << wheel.axis != 0)
+    }
+
+    /// For each lane of a shape, the sum over its axes of the lane's place on the axis times the axis's weight.
+    pub fn offsets(&self, shape: Axes, weight: impl Fn(usize) -> u64) -> Vec<u64> {
+        self.wheels_of(shape).fold(vec![0], |offsets, wheel| {
+            let weight = weight(wheel.axis);
+            offsets.iter().flat_map(|offset| (0..wheel.width).map(move |place| offset + place * weight)).collect()
+        })
+    }
+
+    /// For each lane of the wider shape, the lane of the narrower that it reads.
+    pub(super) fn spreading(&self, narrow: Axes, wide: Axes) -> Vec<u64> {
+        let after = |axis: usize| self.wheels_of(narrow).skip_while(move |wheel| wheel.axis != axis).skip(1);
+        self.offsets(
+            wide,
+            |axis| if narrow & 1 << axis == 0 { 0 } else { after(axis).map(|wheel| wheel.width).product() },
+        )
+    }
+}
+
+/// Steps that depend on these axes or, if they are `read_by` one that depends on more, the spreading of their lanes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Load {
+    axes: Axes,
+    read_by: Option<Axes>,
+}
+
+fn loads(tape: &Tape, results: &[Column]) -> Vec<(Load, f64)> {
+    const SPREADING: f64 = 2.0;
+    let mut loads: FxHashMap<Load, f64> = FxHashMap::default();
+    let mut add = |axes, read_by, weight| *loads.entry(Load { axes, read_by }).or_default() += weight;
+    for column in tape.needed(results, &mut vec![false; tape.steps.len()]) {
+        let (step, axes) = (tape.step(column), tape.axes(column));
+        add(axes, None, weight(step));
+        step.operands().for_each(|operand| add(tape.axes(operand), Some(axes), SPREADING));
+    }
+    // The results are then read for every design.
+    results.iter().for_each(|&result| add(tape.axes(result), Some(Axes::MAX), SPREADING));
+    add(Axes::MAX, None, 4.0);
+    let mut loads: Vec<(Load, f64)> = loads.into_iter().collect();
+    loads.sort_by_key(|(load, _)| *load);
+    loads
+}
+
+/// The cost of a lane, beside that of a multiplication.
+fn weight(step: Step) -> f64 {
+    use {Function as F, Operator as O};
+    match step {
+        Step::Arithmetic(O::Multiply, ..) | Step::Position(_) | Step::If(..) | Step::After(..) | Step::Either(..) => {
+            1.0
+        }
+        Step::Arithmetic(O::Divide | O::Mod | O::RoundTo | O::FloorTo | O::CeilTo, ..) | Step::Apply(F::Sqrt, _) => 6.0,
+        Step::Apply(F::Negate | F::Abs | F::Round | F::Floor | F::Ceil | F::Whole, _) => 2.0,
+        Step::Band(..) | Step::Arithmetic(O::Power, ..) | Step::Apply(..) => 100.0,
+        _ => 2.0,
+    }
+}

@@ -1,0 +1,224 @@
+//! The tape: a flat list of steps, each of which works out a column with a number for every design.
+//!
+//! Yes and no are 1 and 0, a name is its place among the names that it could be, and a failure is any
+//! number that is not finite. Every step runs for every design, so no step may hide a failure by accident.
+
+mod kernels;
+mod layout;
+mod machine;
+mod schedule;
+
+pub use kernels::{Vectors, Work};
+pub use layout::Layout;
+pub use machine::Machine;
+pub use schedule::Schedule;
+
+use crate::language::graph::SectionId;
+use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+/// The result of one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Column(u32);
+
+/// Some of a search's axes, a bit for each.
+pub type Axes = u64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// The bits of a number.
+    Constant(u64),
+    /// How far along this axis the design is, from 0.
+    Position(usize),
+    /// The entry of one of the tape's tables, by its place.
+    Entry(usize, Column),
+    /// The place of the band that holds a number.
+    Band(SectionId, Column),
+    Arithmetic(Operator, Column, Column),
+    Apply(Function, Column),
+    Compare(Comparison, Column, Column),
+    /// A condition, then what a yes gives, then what a no gives.
+    If(Column, Column, Column),
+    /// The second, unless the first has failed.
+    After(Column, Column),
+    /// Yes if either is, even if the other has failed.
+    Either(Column, Column),
+    Fails(Column),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Facts {
+    axes: Axes,
+    never_fails: bool,
+}
+
+/// A step that is asked for twice is kept once, and one that depends on no axis is worked out at once.
+#[derive(Clone, Debug)]
+pub struct Tape {
+    steps: IndexMap<Step, Facts, FxBuildHasher>,
+    /// The bits of each entry. The last is a failure, for any place that is out of reach.
+    tables: IndexSet<Box<[u64]>, FxBuildHasher>,
+}
+
+impl Column {
+    pub const NO: Column = Column(0);
+    pub const YES: Column = Column(1);
+    pub const FAILED: Column = Column(2);
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Step {
+    fn operands(self) -> impl Iterator<Item = Column> {
+        let operands = match self {
+            Step::Constant(_) | Step::Position(_) => [None; 3],
+            Step::Entry(_, a) | Step::Band(_, a) | Step::Apply(_, a) | Step::Fails(a) => [Some(a), None, None],
+            Step::Arithmetic(_, a, b) | Step::Compare(_, a, b) | Step::After(a, b) | Step::Either(a, b) => {
+                [Some(a), Some(b), None]
+            }
+            Step::If(a, b, c) => [Some(a), Some(b), Some(c)],
+        };
+        operands.into_iter().flatten()
+    }
+}
+
+impl Tape {
+    pub fn new() -> Tape {
+        let mut tape = Tape { steps: IndexMap::default(), tables: IndexSet::default() };
+        for x in [0.0, 1.0, f64::NAN] {
+            tape.constant(x);
+        }
+        tape
+    }
+
+    pub fn constant(&mut self, x: f64) -> Column {
+        // Adding 0 turns −0 into 0.
+        let x = if x.is_finite() { x + 0.0 } else { f64::NAN };
+        self.keep(Step::Constant(x.to_bits()), Facts { axes: 0, never_fails: x.is_finite() })
+    }
+
+    /// The number, if it is the same for every design.
+    pub fn fixed(&self, column: Column) -> Option<f64> {
+        match self.step(column) {
+            Step::Constant(bits) => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+
+    pub fn axes(&self, column: Column) -> Axes {
+        self.steps[column.index()].axes
+    }
+
+    fn step(&self, column: Column) -> Step {
+        self.steps.get_index(column.index()).map_or(Step::Constant(f64::NAN.to_bits()), |(step, _)| *step)
+    }
+
+    fn never_fails(&self, column: Column) -> bool {
+        self.steps[column.index()].never_fails
+    }
+
+    /// The entry at `place`, which is counted from 0.
+    pub fn entry(&mut self, entries: &[f64], place: Column) -> Column {
+        if entries.iter().all(|entry| entry.to_bits() == entries[0].to_bits()) {
+            let only = self.constant(entries.first().copied().unwrap_or(f64::NAN));
+            return self.add(Step::After(place, only));
+        }
+        if entries.iter().enumerate().all(|(index, &entry)| entry == index as f64) {
+            return place;
+        }
+        let (table, _) = self.tables.insert_full(entries.iter().chain([&f64::NAN]).map(|x| x.to_bits()).collect());
+        self.add(Step::Entry(table, place))
+    }
+
+    pub fn arithmetic(&mut self, operator: Operator, a: Column, b: Column) -> Column {
+        self.add(Step::Arithmetic(operator, a, b))
+    }
+
+    pub fn choose(&mut self, condition: Column, yes: Column, no: Column) -> Column {
+        self.add(Step::If(condition, yes, no))
+    }
+
+    pub fn after(&mut self, first: Column, then: Column) -> Column {
+        self.add(Step::After(first, then))
+    }
+
+    pub fn not(&mut self, truth: Column) -> Column {
+        self.choose(truth, Column::NO, Column::YES)
+    }
+
+    pub fn add(&mut self, step: Step) -> Column {
+        if let Some(simpler) = self.simplify(step) {
+            return simpler;
+        }
+        let sound = step.operands().all(|operand| self.never_fails(operand));
+        let never_fails = match step {
+            Step::Position(_) | Step::Fails(_) => true,
+            Step::Entry(table, _) => {
+                sound && self.tables[table].iter().rev().skip(1).all(|&x| f64::from_bits(x).is_finite())
+            }
+            Step::Compare(..) | Step::If(..) | Step::After(..) | Step::Either(..) => sound,
+            Step::Arithmetic(Operator::Min | Operator::Max, ..) => sound,
+            Step::Constant(_) | Step::Band(..) | Step::Arithmetic(..) | Step::Apply(..) => false,
+        };
+        let axes = match step {
+            Step::Position(axis) => 1 << axis,
+            _ => step.operands().fold(0, |axes, operand| axes | self.axes(operand)),
+        };
+        self.keep(step, Facts { axes, never_fails })
+    }
+
+    fn keep(&mut self, step: Step, facts: Facts) -> Column {
+        Column(self.steps.insert_full(step, facts).0 as u32)
+    }
+
+    /// A column that already says what this step would.
+    fn simplify(&mut self, step: Step) -> Option<Column> {
+        use Column as C;
+        let folded = match step {
+            Step::If(C::YES, same, _) | Step::If(C::NO, _, same) | Step::If(same, C::YES, C::NO) => return Some(same),
+            Step::If(condition, yes, no) if yes == no => return Some(self.after(condition, yes)),
+            Step::After(first, then) if self.never_fails(first) || first == then => return Some(then),
+            Step::Either(C::NO, same) | Step::Either(same, C::NO) => return Some(same),
+            Step::Either(C::YES, _) | Step::Either(_, C::YES) => return Some(C::YES),
+            Step::Either(a, b) if a == b => return Some(a),
+            Step::Either(..) => return None,
+            Step::Fails(column) if self.never_fails(column) => 0.0,
+            Step::Fails(C::FAILED) => 1.0,
+            Step::If(C::FAILED, ..) => f64::NAN,
+            Step::If(..) => return None,
+            _ if step.operands().any(|operand| operand == C::FAILED) => f64::NAN,
+            Step::Arithmetic(Operator::Add | Operator::Subtract, same, C::NO)
+            | Step::Arithmetic(Operator::Add, C::NO, same)
+            | Step::Arithmetic(Operator::Multiply | Operator::Divide, same, C::YES)
+            | Step::Arithmetic(Operator::Multiply, C::YES, same) => return Some(same),
+            Step::Arithmetic(Operator::Multiply, other, C::NO) | Step::Arithmetic(Operator::Multiply, C::NO, other) => {
+                return Some(self.after(other, C::NO));
+            }
+            Step::Arithmetic(Operator::Power, x, two) if self.fixed(two) == Some(2.0) => {
+                return Some(self.arithmetic(Operator::Multiply, x, x));
+            }
+            Step::Entry(table, place) => kernels::entry(&self.tables[table], self.fixed(place)?),
+            Step::Arithmetic(operator, a, b) => kernels::arithmetic(operator, self.fixed(a)?, self.fixed(b)?),
+            Step::Apply(function, x) => kernels::apply(function, self.fixed(x)?),
+            Step::Compare(comparison, a, b) => kernels::compare(comparison, self.fixed(a)?, self.fixed(b)?),
+            _ => return None,
+        };
+        Some(self.constant(folded))
+    }
+
+    /// Every step that these columns need and that is not yet `taken`, each after its operands.
+    fn needed(&self, columns: &[Column], taken: &mut [bool]) -> Vec<Column> {
+        let (mut open, mut needed) = (columns.to_vec(), Vec::new());
+        while let Some(column) = open.pop() {
+            if !std::mem::replace(&mut taken[column.index()], true) {
+                needed.push(column);
+                open.extend(self.step(column).operands());
+            }
+        }
+        needed.sort_unstable();
+        needed
+    }
+}

@@ -1,0 +1,101 @@
+//! Adds up the goals of the kept designs, so that a benchmark can check what it has timed.
+
+use super::Request;
+use super::judge::{Fate, Judge};
+use super::space::Space;
+use super::sweep::{Block, Control, Keeper, Sweep, Tuning};
+use super::tape::Vectors;
+use crate::engine::eval::Place;
+use crate::engine::vehicle::Vehicle;
+use crate::language::diagnostic::Outcome;
+use crate::language::graph::Value;
+use crate::project::Plan;
+use std::sync::atomic::AtomicBool;
+
+/// Sums that are kept side by side, since floats are never reordered for us.
+const ABREAST: usize = 16;
+
+/// A search with any number of goals, none of them ranked.
+pub struct Workload {
+    space: Space,
+    /// In the grid's order, and shuffled.
+    sweeps: [Sweep; 2],
+}
+
+/// How many designs are kept, and the sum of each goal over them.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Totals {
+    /// The designs that are legal and pass every condition.
+    pub kept: u64,
+    /// In the order of the goals.
+    pub sums: Vec<f64>,
+}
+
+impl Workload {
+    pub(crate) fn new(plan: &Plan, vehicle: &Vehicle, request: &Request) -> Outcome<Workload> {
+        let space = Space::new(plan, vehicle, request)?;
+        let sweeps = [None, Some(space.grid.size)].map(|sample| Sweep::new(&space, sample, Tuning::default()));
+        Ok(Workload { space, sweeps })
+    }
+
+    /// The vector instructions that the tape uses here.
+    pub fn vectors(&self) -> &'static str {
+        Vectors::name(self.sweeps[0].vectors)
+    }
+
+    /// Every design, as `search` runs them.
+    pub fn sweep(&self, threads: usize) -> Totals {
+        self.run(&self.sweeps[0], threads)
+    }
+
+    /// Every design in a shuffled order, as `search --sample` runs them.
+    pub fn shuffled(&self) -> Totals {
+        self.run(&self.sweeps[1], 1)
+    }
+
+    /// These designs, each on the ordinary evaluator from nothing. The goals of an illegal one are worked out too.
+    pub fn one_by_one(&self, designs: impl Iterator<Item = u64>) -> Totals {
+        let (space, mut judge) = (&self.space, Judge::new(&self.space));
+        let mut totals = Totals { kept: 0, sums: vec![0.0; space.goals.len()] };
+        for design in designs {
+            judge.load(design);
+            let is_kept = space.tests.iter().fold(true, |is_kept, test| is_kept & !judge.is_broken(test));
+            totals.kept += u64::from(is_kept);
+            for (goal, sum) in space.goals.iter().zip(&mut totals.sums) {
+                if let (Value::Number(x), true) = (judge.evaluator.value(Place::of_vehicle(goal.question.def)), is_kept)
+                {
+                    *sum += x;
+                }
+            }
+        }
+        totals
+    }
+
+    fn run(&self, sweep: &Sweep, threads: usize) -> Totals {
+        let control = Control { threads, stop: &AtomicBool::new(false), progress: &|_| {} };
+        let goals = self.space.goals.len();
+        let (tally, adders) = sweep.run(&self.space, control, || Adder(vec![[0.0; ABREAST]; goals]));
+        let sum = |goal: usize| adders.iter().flat_map(|adder| adder.0[goal]).sum();
+        Totals { kept: tally.kept, sums: (0..goals).map(sum).collect() }
+    }
+}
+
+struct Adder(Vec<[f64; ABREAST]>);
+
+impl Keeper for Adder {
+    #[inline(always)]
+    fn take(&mut self, block: &Block) -> bool {
+        let kept = |fate: f64, x: f64| if fate == Fate::Kept.code() { x } else { 0.0 };
+        let (fates, last_fates) = block.fates.as_chunks::<ABREAST>();
+        for (total, goal) in self.0.iter_mut().zip(block.goals) {
+            let ((numbers, last), mut sums) = (goal.as_chunks::<ABREAST>(), *total);
+            for (fates, numbers) in fates.iter().zip(numbers) {
+                sums = std::array::from_fn(|lane| sums[lane] + kept(fates[lane], numbers[lane]));
+            }
+            *total = sums;
+            total[0] += last_fates.iter().zip(last).map(|(&fate, &x)| kept(fate, x)).sum::<f64>();
+        }
+        true
+    }
+}

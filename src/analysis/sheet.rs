@@ -1,0 +1,277 @@
+//! The sheet, as plain data that any format can lay out.
+
+use crate::engine::build::{Build, Finding};
+use crate::engine::eval::Place;
+use crate::language::graph::{DefId, HouseRule, ItemId, Measure, Type, Value};
+use crate::language::quantity::arithmetic::Operator;
+use crate::language::quantity::digits;
+use crate::language::source::words::label;
+use crate::language::syntax::tree::FindingKind;
+use crate::project::About;
+use indexmap::IndexMap;
+use serde::Serialize;
+
+const UNFINISHED: &str = "Not legal: it can't be fully checked.";
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Sheet {
+    pub title: String,
+    pub ruleset: About,
+    pub house_rules: Vec<HouseRule>,
+    pub summary: Option<String>,
+    pub sections: Vec<Section>,
+    pub findings: Vec<Finding>,
+    /// Why some figures are shown as `?`.
+    pub errors: Vec<String>,
+    pub legal: bool,
+    /// Not legal only because some rule can't be checked yet.
+    pub unfinished: bool,
+    pub verdict: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Section {
+    pub title: String,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Line {
+    Figure(Figure),
+    Items(ItemTable),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Figure {
+    pub label: String,
+    /// What to ask `explain` about.
+    pub path: String,
+    /// With its unit: `1,540 kg`.
+    pub shown: String,
+    pub number: Option<f64>,
+    /// How many bytes at the end of `shown` follow the digits.
+    pub unit_len: usize,
+    pub budget: Option<Budget>,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Budget {
+    pub limit: String,
+    /// What is left or, if `over`, by how much the limit is passed.
+    pub left: String,
+    pub over: bool,
+    /// The part of the limit that is used.
+    pub share: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ItemTable {
+    pub label: String,
+    pub columns: Vec<String>,
+    pub rows: Vec<ItemRow>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ItemRow {
+    pub name: String,
+    /// By column; `None` where the value does not apply to this item.
+    pub cells: Vec<Option<Figure>>,
+    /// The lists of items that this one holds.
+    pub inner: Vec<ItemTable>,
+}
+
+impl std::fmt::Display for Budget {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "of {}, {} {}", self.limit, self.left, if self.over { "OVER" } else { "left" })
+    }
+}
+
+impl Line {
+    pub fn figure(&self) -> Option<&Figure> {
+        if let Line::Figure(figure) = self { Some(figure) } else { None }
+    }
+}
+
+impl Sheet {
+    /// Every figure, those of items included.
+    pub fn figures(&self) -> Vec<&Figure> {
+        let (mut figures, mut tables) = (Vec::new(), Vec::new());
+        for line in self.sections.iter().flat_map(|section| &section.lines) {
+            match line {
+                Line::Figure(figure) => figures.push(figure),
+                Line::Items(table) => tables.push(table),
+            }
+        }
+        while let Some(table) = tables.pop() {
+            figures.extend(table.rows.iter().flat_map(|row| row.cells.iter().flatten()));
+            tables.extend(table.rows.iter().flat_map(|row| &row.inner));
+        }
+        figures
+    }
+}
+
+/// A label, a value and perhaps its limit.
+type Wanted = (String, DefId, Option<DefId>);
+
+impl Build<'_> {
+    pub fn summary(&mut self) -> Option<String> {
+        let text = self.value(ItemId::VEHICLE, self.graph.summary.filter(|_| self.is_readable)?);
+        (!text.is_failure()).then(|| self.evaluator.name(text).to_owned())
+    }
+
+    pub fn sheet(&mut self, about: &About) -> Sheet {
+        let sections = self.layout(ItemId::VEHICLE).into_iter().map(|(title, wanted)| self.section(title, &wanted));
+        Sheet {
+            sections: sections.filter(|section| !section.lines.is_empty()).collect(),
+            title: self.title.clone().unwrap_or_else(|| "Vehicle".to_owned()),
+            ruleset: about.clone(),
+            house_rules: self.graph.house_rules.clone(),
+            summary: self.summary(),
+            findings: self.findings.clone(),
+            errors: self
+                .problems
+                .iter()
+                .filter(|problem| problem.is_error())
+                .map(|problem| problem.message.clone())
+                .collect(),
+            legal: self.is_legal,
+            unfinished: self.verdict() == UNFINISHED,
+            verdict: self.verdict().to_owned(),
+        }
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        let has = |test: fn(&Finding) -> bool| self.findings.iter().any(test);
+        match self.is_legal {
+            true if self.has_errors() => "No rule is broken, but some figures can't be worked out.",
+            true if has(|finding| finding.waived) => "Legal, by the GM's waiver.",
+            true => "Legal.",
+            false if has(|finding| finding.kind == FindingKind::Error) => {
+                "Not legal: the design makes no sense as written."
+            }
+            false if has(Finding::is_breach) => "Not legal.",
+            false => UNFINISHED,
+        }
+    }
+
+    /// Among tables of items, an empty one is left out.
+    fn section(&mut self, title: String, wanted: &[Wanted]) -> Section {
+        let mut lines: Vec<Line> = wanted.iter().filter_map(|wanted| self.line(ItemId::VEHICLE, wanted)).collect();
+        if lines.iter().any(|line| line.figure().is_none()) {
+            let mut is_empty = |place: Place| {
+                matches!(
+                    (self.graph[place.def].ty.element(), self.evaluator.value(place)),
+                    (Type::Item(_), Value::List { len: 0, .. })
+                )
+            };
+            lines.retain(|line| line.figure().is_none_or(|figure| !is_empty(figure.place)));
+        }
+        Section { title, lines }
+    }
+
+    /// The values that an item's row of a sheet shows.
+    pub fn figures_of(&mut self, item: ItemId) -> Vec<Place> {
+        let wanted: Vec<Wanted> = self.layout(item).into_iter().flat_map(|(_, wanted)| wanted).collect();
+        wanted.iter().filter_map(|wanted| Some(self.line(item, wanted)?.figure()?.place)).collect()
+    }
+
+    /// A part's own sheet or, if it has none, all its values.
+    fn layout(&self, item: ItemId) -> Vec<(String, Vec<Wanted>)> {
+        let part = &self.graph[self.evaluator.store[item].part];
+        if part.sheet.is_empty() {
+            return vec![(
+                "Values".to_owned(),
+                part.values.iter().map(|(name, &def)| (label(name), def, None)).collect(),
+            )];
+        }
+        let wanted = |lines: &[crate::language::graph::SheetLine]| {
+            lines.iter().map(|line| (line.label.clone(), line.value, line.limit)).collect()
+        };
+        part.sheet.iter().map(|(title, lines)| (title.to_string(), wanted(lines))).collect()
+    }
+
+    fn line(&mut self, item: ItemId, (label, def, limit): &Wanted) -> Option<Line> {
+        let value = self.applicable(Place { item, def: *def })?;
+        let named = self.graph.named_by(*def).filter(|_| self.graph[*def].role == crate::language::graph::Role::Line);
+        let place = named.map_or(Place { item, def: *def }, |named| self.evaluator.nearest(item, named));
+        // The vehicle's sheet may list any items. An item lists only its own, or a link could lead round for ever.
+        let store = &self.evaluator.store;
+        let items: Vec<ItemId> = match value {
+            Value::List { .. } if item == ItemId::VEHICLE => store
+                .elements(&value)
+                .iter()
+                .filter_map(|e| if let Value::Item(item) = e { Some(*item) } else { None })
+                .collect(),
+            _ if place.item == item => store.held_by(place, &value).collect(),
+            _ => Vec::new(),
+        };
+        if !items.is_empty() && !self.evaluator.is_spent() {
+            return Some(Line::Items(self.item_table(label.clone(), &items)));
+        }
+        let ty = &self.graph[*def].ty;
+        if item != ItemId::VEHICLE && matches!(value, Value::List { len: 0, .. }) {
+            return None;
+        }
+        let number = if let Value::Number(x) = value { Some(x) } else { None };
+        let limit = limit.and_then(|limit| self.applicable(Place { item, def: limit }));
+        let measure = ty.measure().cloned().unwrap_or_default();
+        Some(Line::Figure(Figure {
+            label: label.clone(),
+            path: self.evaluator.path(place),
+            shown: self.evaluator.show(value, ty),
+            number: number.map(digits::clean),
+            unit_len: number.map_or(0, |x| measure.pieces(x, digits::sensible).2.len()),
+            budget: if let (Some(used), Some(Value::Number(limit))) = (number, limit) {
+                Some(budget(used, limit, &measure))
+            } else {
+                None
+            },
+            place,
+        }))
+    }
+
+    fn item_table(&mut self, label: String, items: &[ItemId]) -> ItemTable {
+        let layout: IndexMap<String, Wanted> = self
+            .layout(items[0])
+            .into_iter()
+            .flat_map(|(_, wanted)| wanted)
+            .map(|wanted| (wanted.0.clone(), wanted))
+            .collect();
+        let mut rows = Vec::new();
+        for &item in items {
+            let name = self.evaluator.item_name(item).unwrap_or_else(|| self.evaluator.item_path(item));
+            let mut row = ItemRow { name, cells: Vec::new(), inner: Vec::new() };
+            for wanted in layout.values() {
+                let (cell, inner) = match self.line(item, wanted) {
+                    Some(Line::Figure(figure)) => (Some(figure), None),
+                    Some(Line::Items(table)) => (None, Some(table)),
+                    None => (None, None),
+                };
+                row.cells.push(cell);
+                row.inner.extend(inner);
+            }
+            rows.push(row);
+        }
+        let is_used: Vec<bool> =
+            (0..layout.len()).map(|column| rows.iter().any(|row| row.cells[column].is_some())).collect();
+        for row in &mut rows {
+            let mut used = is_used.iter();
+            row.cells.retain(|_| used.next() == Some(&true));
+        }
+        let columns = layout.into_keys().zip(is_used).filter(|(_, used)| *used).map(|(label, _)| label).collect();
+        ItemTable { label, columns, rows }
+    }
+}
+
+fn budget(used: f64, limit: f64, measure: &Measure) -> Budget {
+    let left = Operator::Subtract.apply(limit, used);
+    let share = if limit > 0.0 { used / limit } else { f64::from(u8::from(left < 0.0)) };
+    Budget {
+        limit: measure.show(limit),
+        left: measure.show(left.abs()),
+        over: left < 0.0,
+        share: share.clamp(0.0, 1e6),
+    }
+}

@@ -1,0 +1,97 @@
+//! A built vehicle as JSON.
+
+use crate::engine::build::Build;
+use crate::engine::eval::Place;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::graph::{ItemId, PartId, Type, Value};
+use crate::language::quantity::digits;
+use crate::language::source::Sources;
+use crate::project::About;
+use serde_json::{Map, Value as Json, json};
+
+impl Build<'_> {
+    pub fn json(&mut self, about: &About, sources: &Sources) -> Json {
+        let graph = self.graph;
+        let units = |part: PartId| -> Map<String, Json> {
+            let unit = |ty: &Type| {
+                ty.element()
+                    .measure()
+                    .filter(|measure| !measure.unit.is_plain())
+                    .map(|measure| measure.unit.name().into())
+            };
+            graph[part]
+                .values
+                .iter()
+                .filter_map(|(name, &def)| Some((name.to_string(), unit(&graph[def].ty)?)))
+                .collect()
+        };
+        let part_units: Map<String, Json> = (1..graph.parts.len() as u32)
+            .map(PartId)
+            .map(|part| (graph[part].name.to_string(), units(part).into()))
+            .collect();
+        let values = if self.is_readable { self.item_json(ItemId::VEHICLE) } else { Map::new() };
+        let mut own_units = units(PartId::VEHICLE);
+        own_units.retain(|name, _| values.contains_key(name));
+        let problems = |errors: bool| -> Vec<Json> {
+            self.problems.iter().filter(|p| p.is_error() == errors).map(|p| p.to_json(sources)).collect()
+        };
+        let (errors, warnings) = (problems(true), problems(false));
+        let mut json = json!({
+            "title": self.title,
+            "ruleset": about.name,
+            "ruleset_from": about.origin,
+            "house_rules": graph.house_rules.iter().map(|rule| &rule.name).collect::<Vec<_>>(),
+            "legal": self.is_legal,
+            "summary": self.summary(),
+            "values": values,
+            "units": own_units,
+            "part_units": part_units,
+            "findings": if self.is_readable { &self.findings[..] } else { &[] },
+            "errors": errors,
+            "warnings": warnings,
+        });
+        if let Some(seed) = self.seed {
+            json["seed"] = seed.into();
+        }
+        json
+    }
+
+    /// The same shape, for a vehicle that never got as far as being built.
+    pub fn failed_json(title: Option<&str>, problems: &[Diagnostic], sources: &Sources) -> Json {
+        let errors: Vec<Json> =
+            problems.iter().filter(|problem| problem.is_error()).map(|problem| problem.to_json(sources)).collect();
+        json!({
+            "title": title, "ruleset": null, "ruleset_from": null, "house_rules": [], "legal": false, "summary": null,
+            "values": {}, "units": {}, "part_units": {}, "findings": [], "errors": errors, "warnings": [],
+        })
+    }
+
+    fn item_json(&mut self, item: ItemId) -> Map<String, Json> {
+        let values = self.values(item).into_iter().filter(|(_, value)| !value.is_failure());
+        values.map(|(place, value)| (self.graph[place.def].name.to_string(), self.value_json(place, value))).collect()
+    }
+
+    /// An item is written out where it is held, and by name wherever else it is referred to.
+    pub fn value_json(&mut self, place: Place, value: Value) -> Json {
+        match value {
+            Value::Number(x) => digits::json(x),
+            Value::YesNo(truth) => truth.into(),
+            Value::List { .. } => self
+                .evaluator
+                .store
+                .elements(&value)
+                .to_vec()
+                .into_iter()
+                .map(|element| self.value_json(place, element))
+                .collect(),
+            Value::Item(item)
+                if self.evaluator.store[item].home.is_some_and(|(home, _)| home == place)
+                    && !self.evaluator.is_spent() =>
+            {
+                self.item_json(item).into()
+            }
+            Value::Absent | Value::Failed(_) => Json::Null,
+            _ => self.evaluator.show(value, &Type::Text).into(),
+        }
+    }
+}

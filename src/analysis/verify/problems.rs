@@ -1,0 +1,49 @@
+//! Finds every problem in a ruleset and in each of its house rules, without building a vehicle.
+
+use super::Subject;
+use super::example::{Group, groups, questions};
+use crate::engine::vehicle::bind;
+use crate::language::diagnostic::{Diagnostic, has_errors, tidy};
+use crate::language::house::Rule;
+use crate::project::{Plan, Workspace};
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+pub fn problems(workspace: &mut Workspace, subject: &Subject) -> Vec<Diagnostic> {
+    let mut known: IndexSet<Diagnostic> = subject.files.iter().flat_map(|file| file.problems.clone()).collect();
+    known.extend(check(&Group { plan: subject.plan.clone(), trials: Vec::new() }));
+
+    let rules: Vec<Rule> = subject.files.iter().flat_map(|file| Rule::in_file(file)).collect();
+    let alone = |rule: &Rule| {
+        let plan = Plan { wanted: vec![rule.name().clone()], ..subject.plan.clone() };
+        check(&Group { plan, trials: Vec::new() })
+    };
+    let mut problems: Vec<Diagnostic> = known.iter().cloned().collect();
+    for (rule, found) in rules.iter().zip(rules.par_iter().map(alone).collect::<Vec<_>>()) {
+        for problem in found.into_iter().filter(|problem| known.insert(problem.clone())) {
+            let is_in_a_rule =
+                problem.labels.iter().any(|(span, _)| rules.iter().any(|rule| rule.declaration.span.contains(*span)));
+            problems.push(if is_in_a_rule {
+                problem
+            } else {
+                problem.at(rule.name().span, "when this house rule is on")
+            });
+        }
+    }
+
+    let (groups, broken) = groups(workspace, subject);
+    let in_examples =
+        groups.par_iter().flat_map_iter(check).collect::<Vec<_>>().into_iter().chain(broken.into_iter().flatten());
+    problems.extend(in_examples.filter(|problem| !known.contains(problem)));
+    tidy(problems)
+}
+
+fn check(group: &Group) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    if let Some(graph) = group.plan.check(&questions(&group.trials), &mut problems).filter(|_| !has_errors(&problems)) {
+        for trial in group.trials.iter().filter(|trial| !trial.expects_an_error()) {
+            bind(&graph, &trial.vehicle, &mut problems);
+        }
+    }
+    problems
+}

@@ -1,0 +1,228 @@
+//! Works out everything about one vehicle, and judges it.
+
+mod blame;
+mod bulk;
+mod path;
+mod unrollable;
+
+use crate::engine::eval::{Cause, Evaluator, Place, Program};
+use crate::engine::vehicle::{Design, Vehicle, bind};
+use crate::language::diagnostic::{Code, Diagnostic, has_errors};
+use crate::language::graph::{Check, DefId, Graph, HouseRule, ItemId, PartId, Role, Value};
+use crate::language::source::Span;
+use crate::language::syntax::tree::FindingKind;
+use indexmap::IndexSet;
+use std::sync::Arc;
+
+pub struct Build<'p> {
+    pub evaluator: Evaluator<'p>,
+    pub graph: &'p Graph,
+    pub title: Option<String>,
+    pub seed: Option<u64>,
+    /// The vehicle, and then every item that it holds.
+    pub items: Vec<ItemId>,
+    /// The most serious first.
+    pub findings: Vec<Finding>,
+    /// What could not be read or worked out, and warnings about the vehicle's file.
+    pub problems: Vec<Diagnostic>,
+    /// False if the vehicle's file has a mistake, so that no value can be trusted, or if its results are past the limit.
+    pub is_readable: bool,
+    pub is_legal: bool,
+    pub(super) bulk: usize,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub name: Arc<str>,
+    pub message: String,
+    /// The path of the item that it is about, if it is not about the whole vehicle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub waived: bool,
+    #[serde(skip)]
+    pub condition: Place,
+    #[serde(skip)]
+    pub rule: Span,
+}
+
+impl Finding {
+    pub fn is_breach(&self) -> bool {
+        self.kind <= FindingKind::Violation && !self.waived
+    }
+}
+
+impl<'p> Build<'p> {
+    pub fn new(program: &'p Program, vehicle: &Vehicle) -> Build<'p> {
+        let mut problems = Vec::new();
+        let design = bind(&program.graph, vehicle, &mut problems);
+        let mut build = Build {
+            evaluator: Evaluator::new(program, &design),
+            graph: &program.graph,
+            title: vehicle.title.clone(),
+            seed: vehicle.seed,
+            items: vec![ItemId::VEHICLE],
+            findings: Vec::new(),
+            is_readable: problems.is_empty(),
+            is_legal: problems.is_empty(),
+            problems,
+            bulk: 0,
+        };
+        build.problems.extend(vehicle.warnings.iter().cloned());
+        build.evaluate(vehicle, &design);
+        build
+    }
+
+    /// Whether anything could not be read or worked out, or a check says that the file makes no sense.
+    pub fn has_errors(&self) -> bool {
+        has_errors(&self.problems) || self.findings.iter().any(|finding| finding.kind == FindingKind::Error)
+    }
+
+    pub fn value(&mut self, item: ItemId, def: DefId) -> Value {
+        self.evaluator.value(Place { item, def })
+    }
+
+    /// A value, unless it does not apply or is an input that nothing needs.
+    pub fn applicable(&mut self, place: Place) -> Option<Value> {
+        let value = self.evaluator.value(place);
+        let is_off = self.evaluator.failure(value).is_some_and(|failure| {
+            !failure.is_needed
+                || matches!(failure.cause, Cause::DoesNotApply(_)) && self.graph[failure.place.def].role == Role::Line
+        });
+        (value != Value::Absent && !is_off).then_some(value)
+    }
+
+    fn evaluate(&mut self, vehicle: &Vehicle, design: &Design) {
+        let graph = self.graph;
+        let (mut failed, mut unrollable) = (Vec::new(), Vec::new());
+        let mut next = 0;
+        while let Some(&item) = self.items.get(next)
+            && (next == 0 || !(self.evaluator.is_spent() || self.is_too_bulky()))
+        {
+            let part = &graph[self.evaluator.store[item].part];
+            for place in part.values.values().map(|&def| Place { item, def }) {
+                let value = self.evaluator.value(place);
+                self.count_bulk(place, value);
+                if self.is_too_bulky() {
+                    break;
+                }
+                self.items.extend(self.evaluator.store.held_by(place, &value));
+                self.problems.extend(self.idle_input(vehicle, place, value));
+                unrollable.extend(self.unrollable(place));
+                failed.extend(value.is_failure().then_some(place));
+            }
+            for check in &part.checks {
+                self.run_check(item, check, design, &mut failed);
+            }
+            let lines = part.sheet.values().flatten().flat_map(|line| [Some(line.value), line.limit]);
+            let shown = lines.chain([graph.summary.filter(|_| item == ItemId::VEHICLE)]).flatten();
+            for place in shown.map(|def| Place { item, def }) {
+                let value = self.evaluator.value(place);
+                self.count_bulk(place, value);
+                failed.extend(value.is_failure().then_some(place));
+            }
+            next += 1;
+        }
+        self.items.truncate(next);
+        self.findings.sort_by_key(|finding| finding.kind);
+        self.report_failures(failed);
+        // A ruleset that forbids such a number has said so in its own words.
+        if self.findings.iter().all(|finding| finding.kind != FindingKind::Error) {
+            self.problems.append(&mut unrollable);
+        }
+    }
+
+    fn run_check(&mut self, item: ItemId, check: &Check, design: &Design, failed: &mut Vec<Place>) {
+        let (condition, message) = (Place { item, def: check.condition }, Place { item, def: check.message });
+        let waived = check.kind == FindingKind::Violation && design.waived.contains(&check.name);
+        let raised = self.evaluator.value(condition);
+        if raised == Value::YesNo(false) {
+            return;
+        }
+        self.is_legal &= waived || check.kind > FindingKind::Violation;
+        if raised.is_failure() {
+            return failed.push(condition);
+        }
+        let text = self.evaluator.value(message);
+        self.count_bulk(message, text);
+        if self.is_too_bulky() {
+            return;
+        }
+        failed.extend(text.is_failure().then_some(message));
+        let message = if text.is_failure() { "(Its message can't be worked out.)" } else { self.evaluator.name(text) };
+        let item = (item != ItemId::VEHICLE).then(|| self.evaluator.item_path(item));
+        let (kind, name, message) = (check.kind, check.name.clone(), message.to_owned());
+        self.findings.push(Finding { kind, name, message, item, waived, condition, rule: check.span });
+    }
+
+    /// Each failure once, however many values it hides.
+    fn report_failures(&mut self, failed: Vec<Place>) {
+        const MOST_REPORTED: usize = 1_000;
+        const MOST_BLAMED: usize = 20;
+        let failures: IndexSet<u32> = failed
+            .into_iter()
+            .filter_map(|place| if let Some(Value::Failed(id)) = self.applicable(place) { Some(id) } else { None })
+            .collect();
+        self.is_legal &= !self.evaluator.is_spent();
+        let mut reported = IndexSet::new();
+        for id in failures.into_iter().take(MOST_REPORTED) {
+            let Some(failure) = self.evaluator.failure(Value::Failed(id)) else { continue };
+            let Some(mut problem) = self.evaluator.diagnose(failure) else { continue };
+            let (place, is_in_value) = (failure.place, failure.node.is_none());
+            self.is_legal &=
+                !(failure.cause.is_missing_input() || is_in_value && self.graph[place.def].role == Role::Input);
+            if !reported.insert((problem.message.clone(), problem.span())) {
+                continue;
+            }
+            if !is_in_value && reported.len() <= MOST_BLAMED {
+                problem = self.blame(place).into_iter().fold(problem, |problem, (_, span)| problem.at(span, ""));
+            }
+            self.problems.push(problem);
+        }
+    }
+
+    /// Warns of an input that is set to no effect, or whose setting leaves a house rule with none.
+    fn idle_input(&self, vehicle: &Vehicle, place: Place, value: Value) -> Option<Diagnostic> {
+        let graph = self.graph;
+        let given = self.evaluator.given_at(place)?;
+        let path = || self.evaluator.path(place);
+        if value == Value::Absent {
+            let when = graph[place.def].when.and_then(|when| graph[when].formula);
+            return Some(
+                Diagnostic::warning(
+                    Code::UnusedInput,
+                    format!("`{}` does not apply to this vehicle, so it is ignored", path()),
+                )
+                .at(given, "")
+                .maybe_at(when.map(|when| graph.span(when)), "it applies only when this holds")
+                .help("Delete it, or change the vehicle so that it applies."),
+            );
+        }
+        let default = &graph[graph.written(place.def)];
+        let rule = default.written_by.filter(|_| default.written_by != default.declared_by)?;
+        // A vehicle that lists a rule, or a later one that may need it, and gives its roll has recorded that roll.
+        let is_listed =
+            |rule: &HouseRule| vehicle.house_rules.iter().any(|name| name.text.rsplit(':').next() == Some(&rule.name));
+        if default.rolls && graph.house_rules[rule..].iter().any(is_listed) {
+            return None;
+        }
+        let rule = &graph.house_rules[rule].name;
+        Some(
+            Diagnostic::warning(
+                Code::UnusedDefault,
+                format!("the house rule `{rule}` changes the default of `{}`, but the vehicle sets its own", path()),
+            )
+            .at(given, "this wins")
+            .maybe_at(default.formula.map(|formula| graph.span(formula)), "this is not used")
+            .help("Delete the vehicle's line to get the house rule's value."),
+        )
+    }
+
+    /// The inputs and formulas of an item, or of the vehicle, that apply.
+    pub fn values(&mut self, item: ItemId) -> Vec<(Place, Value)> {
+        let part: PartId = self.evaluator.store[item].part;
+        let places = self.graph[part].values.values().map(|&def| Place { item, def });
+        places.filter_map(|place| Some((place, self.applicable(place)?))).collect()
+    }
+}

@@ -1,0 +1,81 @@
+//! The rows that a `where` lets stand.
+//!
+//! A `where` is tried on every row that the roll could reach. Most rows of a long table have the
+//! same cells in the columns that it reads, so it is tried on only one of each sort.
+
+use super::Evaluator;
+use crate::language::graph::{Graph, Node, NodeId, Operation, RowId, SectionId, Value};
+use rustc_hash::FxHashMap;
+
+/// Only so many sorts are looked among, which keeps a table of unlike rows from taking quadratic time.
+const MOST_SORTS: usize = 32;
+const MOST_KEPT: usize = 1_000_000;
+
+#[derive(Clone, Copy)]
+pub struct Allowed<'g> {
+    /// Those that passed; [`Value::Absent`] if there is no `where`.
+    pub rows: Value,
+    columns: Option<&'g [usize]>,
+}
+
+/// The rows that each `where` is tried on, for each section. They hold for every vehicle.
+#[derive(Default)]
+pub struct Candidates {
+    /// Each with the number of rows that they stand for.
+    lists: FxHashMap<(NodeId, SectionId), (Vec<Value>, usize)>,
+    kept: usize,
+}
+
+impl<'g> Allowed<'g> {
+    /// `rows` is the value of the node `filter`.
+    pub fn new(graph: &'g Graph, rows: Value, filter: NodeId) -> Allowed<'g> {
+        let columns = match graph[filter] {
+            Node::For { list, .. } if let Node::Operation(Operation::Reachable(columns), _) = &graph[list] => {
+                columns.as_deref()
+            }
+            _ => None,
+        };
+        Allowed { rows, columns }
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn candidates(&mut self, node: NodeId, section: SectionId, columns: Option<&[usize]>) -> Value {
+        let graph = self.graph;
+        if self.candidates.kept > MOST_KEPT {
+            self.candidates = Candidates::default();
+        }
+        let Candidates { lists, kept } = &mut self.candidates;
+        let (rows, all) = lists.entry((node, section)).or_insert_with(|| {
+            let (mut rows, mut all) = (Vec::new(), 0);
+            for &row in graph.reachable(section).into_iter().flat_map(|section| &graph[section].rows) {
+                let is_new = || !rows.iter().take(MOST_SORTS).any(|&other| stands_for(graph, other, row, columns));
+                if graph[row].instead.is_empty() && is_new() {
+                    rows.push(Value::Row(row));
+                }
+                all += 1;
+            }
+            *kept += rows.len() + 4;
+            (rows, all)
+        });
+        // A vehicle is charged the same, whatever came before it.
+        self.steps += *all as u64;
+        let list = self.store.add_list(rows);
+        if self.has_room(0) { list } else { self.exhausted() }
+    }
+
+    pub(super) fn allows(&self, allowed: Allowed, row: RowId) -> bool {
+        allowed.rows == Value::Absent
+            || self
+                .store
+                .elements(&allowed.rows)
+                .iter()
+                .any(|&passed| stands_for(self.graph, passed, row, allowed.columns))
+    }
+}
+
+fn stands_for(graph: &Graph, other: Value, row: RowId, columns: Option<&[usize]>) -> bool {
+    let Value::Row(other) = other else { return false };
+    let is_alike = |&column: &usize| graph[other].cells[column].content == graph[row].cells[column].content;
+    other == row || columns.is_some_and(|columns| columns.iter().all(is_alike))
+}

@@ -1,0 +1,336 @@
+//! Lays each definition's nodes out as instructions, the first time that it is needed.
+
+use crate::language::graph::{DefId, Domain, Graph, Node, NodeId, Operation, PartId, Role, Type, Value};
+use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
+use std::sync::OnceLock;
+
+/// A graph that has passed its checks. Many threads can evaluate it at once.
+#[derive(Debug)]
+pub struct Program {
+    pub graph: Graph,
+    plain: Vec<OnceLock<Box<[Op]>>>,
+    traced: OnceLock<Vec<OnceLock<Box<[Op]>>>>,
+    pieces: OnceLock<Vec<OnceLock<Box<[Op]>>>>,
+}
+
+/// Operands are on the stack. Where there is a `node`, it is what a failure points at.
+#[derive(Clone, Copy, Debug)]
+pub enum Op {
+    Constant(Value),
+    Broken,
+    /// A value of the vehicle's, whose slot needs no item.
+    ReadVehicle {
+        def: DefId,
+        slot: u32,
+        node: NodeId,
+    },
+    Read {
+        def: DefId,
+        node: NodeId,
+    },
+    This(PartId),
+    Field {
+        def: DefId,
+        node: NodeId,
+    },
+    Cell {
+        column: u32,
+        node: NodeId,
+    },
+    Local(u32),
+    Store(u32),
+    Arithmetic(Operator, NodeId),
+    /// With a constant on the right.
+    ArithmeticBy(Operator, f64, NodeId),
+    Apply(Function, NodeId),
+    Compare(Comparison),
+    Not,
+    Jump(u32),
+    /// Takes a condition. A failure stays on the stack as the result, and skips to `end`.
+    Branch {
+        otherwise: u32,
+        end: u32,
+    },
+    /// Goes on only if the top is `on`. Anything else is the result.
+    Continue {
+        on: bool,
+        end: u32,
+    },
+    Call(DefId),
+    ForStart {
+        local: u32,
+        end: u32,
+    },
+    ForNext {
+        local: u32,
+        done: u32,
+    },
+    ForEnd {
+        local: u32,
+    },
+    NewItem {
+        part: PartId,
+        local: u32,
+        node: NodeId,
+        end: u32,
+    },
+    Give {
+        local: u32,
+        def: DefId,
+        node: NodeId,
+    },
+    Suppose {
+        node: NodeId,
+        end: u32,
+    },
+    Leave,
+    GoalStart {
+        node: NodeId,
+        end: u32,
+    },
+    GoalStep {
+        node: NodeId,
+        again: u32,
+    },
+    Settle {
+        start: DefId,
+        pass: DefId,
+    },
+    Exists(NodeId),
+    Operate(NodeId),
+    /// Pushes what the vehicle gives for this input and skips its default, if it gives anything.
+    Given {
+        end: u32,
+    },
+    Missing,
+    /// Holds the value to its definition's domain, whose operands are above it.
+    Admit,
+    /// Makes this definition the home of any items in its value that have none.
+    Adopt,
+    Note(NodeId),
+    Return,
+}
+
+impl Program {
+    pub fn new(graph: Graph) -> Program {
+        Program {
+            plain: vec![OnceLock::new(); graph.definitions.len()],
+            traced: OnceLock::new(),
+            pieces: OnceLock::new(),
+            graph,
+        }
+    }
+
+    #[inline]
+    pub(super) fn code(&self, def: DefId) -> &[Op] {
+        self.plain[def.index()].get_or_init(|| lay_out(&self.graph, def, false))
+    }
+
+    /// The same code, noting the value of each node.
+    pub(super) fn traced_code(&self, def: DefId) -> &[Op] {
+        self.traced.get_or_init(|| vec![OnceLock::new(); self.plain.len()])[def.index()]
+            .get_or_init(|| lay_out(&self.graph, def, true))
+    }
+
+    /// The code of one node on its own.
+    pub(super) fn piece_code(&self, node: NodeId) -> &[Op] {
+        self.pieces.get_or_init(|| vec![OnceLock::new(); self.graph.nodes.len()])[node.index()].get_or_init(|| {
+            let mut writer = Writer { graph: &self.graph, ops: Vec::new(), traced: false };
+            writer.after(&[node], Op::Return);
+            writer.ops.into()
+        })
+    }
+}
+
+fn lay_out(graph: &Graph, def: DefId, traced: bool) -> Box<[Op]> {
+    let mut writer = Writer { graph, ops: Vec::new(), traced };
+    writer.definition(def);
+    writer.ops.into()
+}
+
+struct Writer<'g> {
+    graph: &'g Graph,
+    ops: Vec<Op>,
+    traced: bool,
+}
+
+impl Writer<'_> {
+    fn here(&self) -> u32 {
+        self.ops.len() as u32
+    }
+
+    /// Keeps a place for an instruction that must know where later ones are.
+    fn reserve(&mut self) -> usize {
+        self.ops.push(Op::Broken);
+        self.ops.len() - 1
+    }
+
+    fn definition(&mut self, def: DefId) {
+        let definition = &self.graph[def];
+        let guard = definition.when.map(|when| {
+            self.read(when, self.graph[when].formula.unwrap_or_default());
+            self.reserve()
+        });
+        let given = (definition.role == Role::Input).then(|| self.reserve());
+        match definition.formula {
+            Some(formula) => self.node(formula),
+            None => self.ops.push(Op::Missing),
+        }
+        if let Some(given) = given {
+            self.ops[given] = Op::Given { end: self.here() };
+        }
+        if !matches!(definition.domain, Domain::Any) {
+            definition.domain.nodes().into_iter().for_each(|node| self.untraced(node));
+            self.ops.push(Op::Admit);
+        }
+        if matches!(definition.role, Role::Input | Role::Formula) && matches!(definition.ty.element(), Type::Item(_)) {
+            self.ops.push(Op::Adopt);
+        }
+        self.ops.push(Op::Return);
+        if let Some(guard) = guard {
+            self.ops[guard] = Op::Branch { otherwise: self.here(), end: self.here() - 1 };
+            self.ops.extend([Op::Constant(Value::Absent), Op::Return]);
+        }
+    }
+
+    fn untraced(&mut self, node: NodeId) {
+        let traced = std::mem::take(&mut self.traced);
+        self.node(node);
+        self.traced = traced;
+    }
+
+    fn read(&mut self, def: DefId, node: NodeId) {
+        let definition = &self.graph[def];
+        self.ops.push(if definition.owner == PartId::VEHICLE {
+            Op::ReadVehicle { def, slot: definition.slot, node }
+        } else {
+            Op::Read { def, node }
+        });
+    }
+
+    fn after(&mut self, operands: &[NodeId], op: Op) {
+        operands.iter().for_each(|&operand| self.node(operand));
+        self.ops.push(op);
+    }
+
+    fn node(&mut self, node: NodeId) {
+        match &self.graph[node] {
+            Node::Broken => self.ops.push(Op::Broken),
+            &Node::Constant(value) => self.ops.push(Op::Constant(value)),
+            &Node::Read(def) => self.read(def, node),
+            &Node::This(part) => self.ops.push(Op::This(part)),
+            &Node::Field(of, def) => self.after(&[of], Op::Field { def, node }),
+            &Node::Cell(row, column) => self.after(&[row], Op::Cell { column, node }),
+            &Node::Local(local) => self.ops.push(Op::Local(local)),
+            &Node::Let { local, value, body } => {
+                self.after(&[value], Op::Store(local));
+                self.node(body);
+            }
+            Node::Arithmetic(first, rest) => {
+                self.node(*first);
+                for &(operator, right) in rest {
+                    match self.graph[right] {
+                        Node::Constant(Value::Number(by)) => self.ops.push(Op::ArithmeticBy(operator, by, right)),
+                        _ => self.after(&[right], Op::Arithmetic(operator, right)),
+                    }
+                }
+            }
+            &Node::Apply(function, x) => self.after(&[x], Op::Apply(function, node)),
+            &Node::Compare(comparison, left, right) => self.after(&[left, right], Op::Compare(comparison)),
+            &Node::Not(x) => self.after(&[x], Op::Not),
+            Node::And(all) => self.logic(all, true),
+            Node::Or(all) => self.logic(all, false),
+            Node::If(branches, otherwise) => self.choice(branches, *otherwise),
+            Node::Call(def, arguments) => self.after(arguments, Op::Call(*def)),
+            &Node::For { local, list, filter, each } => self.walk(local, list, filter, each),
+            Node::Item { part, local, parent, inputs } => {
+                self.node(*parent);
+                let start = self.reserve();
+                inputs
+                    .iter()
+                    .for_each(|&(def, value)| self.after(&[value], Op::Give { local: *local, def, node: value }));
+                self.ops.push(Op::Local(*local));
+                self.ops[start] = Op::NewItem { part: *part, local: *local, node, end: self.here() };
+            }
+            Node::WhatIf(body, settings) => {
+                settings
+                    .iter()
+                    .flat_map(|setting| [setting.item, setting.value])
+                    .for_each(|operand| self.node(operand));
+                let start = self.reserve();
+                self.after(&[*body], Op::Leave);
+                self.ops[start] = Op::Suppose { node, end: self.here() };
+            }
+            &Node::Goal { local, from, to, condition, .. } => {
+                self.after(&[from, to], Op::Broken);
+                let again = self.here();
+                self.untraced(condition);
+                self.ops.push(Op::GoalStep { node, again });
+                if self.traced {
+                    self.once_more(local, condition);
+                }
+                self.ops[again as usize - 1] = Op::GoalStart { node, end: self.here() };
+            }
+            &Node::Settle { start, pass } => self.ops.push(Op::Settle { start, pass }),
+            &Node::Exists(probe) => {
+                self.untraced(probe);
+                self.ops.push(Op::Exists(probe));
+            }
+            Node::Operation(Operation::Roll { .. }, operands) => {
+                self.node(operands[0]);
+                operands[1..].iter().for_each(|&operand| {
+                    if self.graph.type_of(operand).is_list() { self.untraced(operand) } else { self.node(operand) }
+                });
+                self.ops.push(Op::Operate(node));
+            }
+            Node::Operation(_, operands) => self.after(operands, Op::Operate(node)),
+        }
+        if self.traced {
+            self.ops.push(Op::Note(node));
+        }
+    }
+
+    /// Runs a goal's condition at the answer, which is on the stack, so that a trace shows how it is met.
+    fn once_more(&mut self, local: u32, condition: NodeId) {
+        self.ops.push(Op::Store(local));
+        self.node(condition);
+        self.ops.extend([Op::Branch { otherwise: self.here() + 1, end: self.here() + 2 }, Op::Local(local)]);
+    }
+
+    fn logic(&mut self, all: &[NodeId], on: bool) {
+        let mut exits = Vec::new();
+        for (index, &condition) in all.iter().enumerate() {
+            exits.extend((index > 0).then(|| self.reserve()));
+            self.node(condition);
+        }
+        exits.into_iter().for_each(|exit| self.ops[exit] = Op::Continue { on, end: self.here() });
+    }
+
+    fn choice(&mut self, branches: &[(NodeId, NodeId)], otherwise: NodeId) {
+        let mut places = Vec::new();
+        for &(condition, then) in branches {
+            self.node(condition);
+            let branch = self.reserve();
+            self.node(then);
+            places.push((branch, self.reserve()));
+        }
+        self.node(otherwise);
+        for (branch, jump) in places {
+            self.ops[branch] = Op::Branch { otherwise: jump as u32 + 1, end: self.here() };
+            self.ops[jump] = Op::Jump(self.here());
+        }
+    }
+
+    /// Results pile up on the stack, and become a list at the end.
+    fn walk(&mut self, local: u32, list: NodeId, filter: Option<NodeId>, each: NodeId) {
+        self.node(list);
+        let (start, next) = (self.reserve(), self.reserve());
+        if let Some(filter) = filter {
+            self.after(&[filter], Op::Branch { otherwise: next as u32, end: next as u32 });
+        }
+        self.after(&[each], Op::Jump(next as u32));
+        self.ops[next] = Op::ForNext { local, done: self.here() };
+        self.ops.push(Op::ForEnd { local });
+        self.ops[start] = Op::ForStart { local, end: self.here() };
+    }
+}

@@ -1,0 +1,25 @@
+//! Lets a search ask for one operation at a time, so that its tape means what the evaluator means.
+
+use super::{Evaluator, Place};
+use crate::language::graph::{NodeId, Value};
+
+impl Evaluator<'_> {
+    /// The result of the operation at `node` on these operands. It must be one that reads no item's values.
+    pub fn operate_on(&mut self, node: NodeId, operands: &[Value]) -> Value {
+        self.stack.extend(operands);
+        self.operate(node);
+        self.pop()
+    }
+
+    /// The first of `operands`, held to this place's domain. The rest are the domain's own.
+    pub fn admitted(&mut self, place: Place, operands: &[Value]) -> Value {
+        self.stack.extend(operands);
+        self.admit(place);
+        self.pop()
+    }
+
+    /// What the vehicle, or the formula that made the item, gives for this input.
+    pub fn given(&self, place: Place) -> Option<Value> {
+        self.memory.given[self.slot(place)].map(|(value, _)| value)
+    }
+}

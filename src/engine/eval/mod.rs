@@ -1,0 +1,183 @@
+//! The evaluator, which defines what a ruleset means.
+//!
+//! It works on demand and keeps its own stack. An instruction that needs a value not yet known
+//! pushes a frame for it and is tried again once that frame has left its result. A failure is a
+//! value like any other, so it hides only what depends on it.
+
+mod admit;
+mod allowed;
+mod code;
+mod failure;
+mod fold;
+mod goal;
+mod lookup;
+mod machine;
+mod memory;
+mod operations;
+mod paths;
+mod roll;
+mod settle;
+mod show;
+mod store;
+mod streams;
+mod trace;
+
+pub use code::Program;
+pub use failure::{Cause, Failure, bound_words};
+pub use paths::{Obstacle, Paths};
+pub use trace::{Read, Subject, Trace};
+
+use crate::engine::vehicle::{Design, Given, Input};
+use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, PartId, Type, Value};
+use crate::language::source::Span;
+use memory::Memory;
+use store::Store;
+
+/// One definition, for one item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub item: ItemId,
+    pub def: DefId,
+}
+
+impl serde::Serialize for Place {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.key())
+    }
+}
+
+impl Place {
+    /// Tells it from every other place of its build, as a path may not.
+    pub fn key(self) -> String {
+        format!("{}-{}", self.item.0, self.def.0)
+    }
+
+    pub fn of_vehicle(def: DefId) -> Place {
+        Place { item: ItemId::VEHICLE, def }
+    }
+}
+
+/// Evaluates one vehicle at a time. Loading another reuses its memory.
+pub struct Evaluator<'p> {
+    program: &'p Program,
+    pub graph: &'p Graph,
+    pub store: Store,
+    memory: Memory,
+    frames: Vec<machine::Frame<'p>>,
+    stack: Vec<Value>,
+    solvers: Vec<settle::Solver>,
+    bisections: Vec<goal::Bisection>,
+    dice: streams::Streams,
+    candidates: allowed::Candidates,
+    /// If it is set, it takes the place of the dice.
+    pub paths: Option<Box<Paths>>,
+    trace: Option<Trace>,
+    steps: u64,
+    /// The failure that everything gives once the budget has run out.
+    spent: Option<Value>,
+}
+
+impl<'p> Evaluator<'p> {
+    pub fn new(program: &'p Program, design: &Design) -> Evaluator<'p> {
+        let mut evaluator = Evaluator {
+            program,
+            graph: &program.graph,
+            store: Store::default(),
+            memory: Memory::default(),
+            frames: Vec::new(),
+            stack: Vec::new(),
+            solvers: Vec::new(),
+            bisections: Vec::new(),
+            dice: streams::Streams::default(),
+            candidates: allowed::Candidates::default(),
+            paths: None,
+            trace: None,
+            steps: 0,
+            spent: None,
+        };
+        evaluator.load(design);
+        evaluator
+    }
+
+    /// Forgets everything, and starts on this vehicle.
+    pub fn load(&mut self, design: &Design) {
+        self.store.clear();
+        self.memory.clear();
+        self.dice.restart(design.seed);
+        (self.steps, self.spent) = (0, None);
+        let vehicle = self.new_item(PartId::VEHICLE, ItemId::VEHICLE, design.span);
+        self.give_all(vehicle, &design.inputs);
+    }
+
+    fn give_all(&mut self, item: ItemId, inputs: &[Input]) {
+        for input in inputs {
+            let place = Place { item, def: input.def };
+            let value = self.take(place, &input.given);
+            self.adopt(place, value);
+            self.give(place, value, input.span);
+        }
+    }
+
+    /// What the vehicle gives for a place, as a value.
+    pub fn take(&mut self, place: Place, given: &Given) -> Value {
+        match given {
+            Given::Value(value) => *value,
+            Given::Text(text) => self.store.add_text(self.graph, text.clone()),
+            Given::Dice(dice) => self.store.add_dice(self.graph, dice.clone()),
+            Given::List(all) => {
+                let values: Vec<Value> = all.iter().map(|given| self.take(place, given)).collect();
+                self.store.add_list(&values)
+            }
+            Given::Item(..) if !self.has_room(0) => self.exhausted(),
+            Given::Item(part, span, inputs) => {
+                let item = self.new_item(*part, place.item, Some(*span));
+                self.give_all(item, inputs);
+                Value::Item(item)
+            }
+            Given::Mistaken => self.fail_at(place, None, Cause::Reported),
+        }
+    }
+
+    /// Sets an input, before anything has read it.
+    #[inline]
+    pub fn give(&mut self, place: Place, value: Value, span: Span) {
+        let (slot, input) = (self.slot(place), &self.graph[place.def]);
+        self.memory.given[slot] = Some((value, span));
+        // With no condition to meet and no items to adopt, there is nothing to work out.
+        let is_plain = input.when.is_none() && matches!(input.domain, Domain::Any);
+        if is_plain && place.item == ItemId::VEHICLE && !matches!(input.ty, Type::List(_) | Type::Item(_)) {
+            self.memory.slots[slot] = (value, memory::State::Known);
+        }
+    }
+
+    /// Where the vehicle sets this input, if it does.
+    pub fn given_at(&self, place: Place) -> Option<Span> {
+        self.memory.given[self.slot(place)].map(|(_, span)| span)
+    }
+
+    pub fn value(&mut self, place: Place) -> Value {
+        loop {
+            if let Some(value) = self.demand(place) {
+                return value;
+            }
+            self.run();
+        }
+    }
+
+    /// The value of one piece of a place's formula. It must read no name that the formula binds.
+    pub fn value_of_piece(&mut self, place: Place, node: NodeId) -> Value {
+        self.enter(place, self.program.piece_code(node), 0, None, 0);
+        self.run();
+        self.stack.pop().or(self.spent).unwrap_or(Value::Absent)
+    }
+
+    /// How much work this vehicle has taken so far.
+    pub fn steps_taken(&self) -> u64 {
+        self.steps
+    }
+
+    /// Whether the vehicle has used up its steps or its memory.
+    pub fn is_spent(&self) -> bool {
+        self.spent.is_some()
+    }
+}

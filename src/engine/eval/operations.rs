@@ -1,0 +1,237 @@
+//! The operations that need all their operands.
+
+use super::allowed::Allowed;
+use super::{Cause, Evaluator, Place};
+use crate::language::graph::{Node, NodeId, Operation, Reduction, TextId, Value};
+use crate::language::quantity::arithmetic::{Operator, same};
+use crate::language::quantity::dice::{Dice, DiceFault};
+use crate::language::source::limits;
+use crate::language::source::words::fold;
+
+impl Evaluator<'_> {
+    /// Replaces an operation's operands, on the stack, with its result; `None` if a frame must run first.
+    pub(super) fn operate(&mut self, node: NodeId) -> Option<()> {
+        let Node::Operation(operation, operands) = &self.graph[node] else { return Some(()) };
+        let start = self.stack.len() - operands.len();
+        let result = match self.stack[start..].iter().find(|operand| operand.is_failure()) {
+            Some(&failure) => failure,
+            None => self.apply(operation, operands, start, node)?.unwrap_or_else(|cause| self.fail(node, cause)),
+        };
+        self.stack.truncate(start);
+        self.stack.push(result);
+        Some(())
+    }
+
+    fn apply(
+        &mut self,
+        operation: &Operation,
+        nodes: &[NodeId],
+        start: usize,
+        node: NodeId,
+    ) -> Option<Result<Value, Cause>> {
+        let graph = self.graph;
+        let operand = |index: usize| self.stack.get(start + index).copied().unwrap_or(Value::Absent);
+        let (first, second, third) = (operand(0), operand(1), operand(2));
+        Some(match (operation, first, second) {
+            (Operation::List, ..) => Ok(self.gather(start)),
+            (Operation::Reduce(reduction), list, _) => {
+                let result = self.reduce(*reduction, list);
+                if matches!(graph[nodes[0]], Node::For { .. } | Node::Operation(Operation::List, _)) {
+                    self.release(list);
+                }
+                result
+            }
+            (Operation::Position, list, Value::Number(n)) => {
+                let elements = self.store.elements(&list);
+                elements.get((n as usize).wrapping_sub(1)).copied().ok_or(Cause::NoPosition(n, elements.len()))
+            }
+            (Operation::Pick, name, list) => self.pick(name, list, third),
+            (&Operation::Equal { as_names }, a, b) => Ok(Value::YesNo(self.equal(a, b, as_names))),
+            (Operation::IsOneOf { .. }, Value::Number(total), Value::Dice(dice)) => {
+                let mut left = limits::STEPS.saturating_sub(self.steps);
+                let answer = self.store.dice(graph, dice).can_give(total, &mut left);
+                self.steps = if answer.is_some() { limits::STEPS - left } else { limits::STEPS + 1 };
+                Ok(answer.map_or_else(|| self.exhausted(), Value::YesNo))
+            }
+            (&Operation::IsOneOf { as_names }, wanted, list) => {
+                let wanted = self.store.elements(&wanted).first().copied().unwrap_or(Value::Absent);
+                Ok(Value::YesNo(
+                    (0..self.store.elements(&list).len())
+                        .any(|index| self.equal(wanted, self.store.elements(&list)[index], as_names)),
+                ))
+            }
+            (Operation::Template, ..) => self.template(nodes, start)?,
+            (Operation::Lookup, Value::Section(section), _) => self.lookup(section, start + 1),
+            (Operation::Rows, Value::Section(section), _) => Ok(self.list_of_rows(graph.choosable(section))),
+            (Operation::Reachable(columns), Value::Section(section), _) => {
+                Ok(self.candidates(node, section, columns.as_deref()))
+            }
+            (Operation::NameOf, Value::Row(row), _) => Ok(Value::Text(graph[row].name)),
+            (Operation::RowNamed, name, Value::Section(section)) => self.row_named(name, section),
+            (Operation::Choose(choices), name, _) => self
+                .key(name)
+                .and_then(|key| choices.0.get(&key))
+                .map(|&choice| Value::Text(choice))
+                .ok_or(Cause::UnknownChoice(name)),
+            (&Operation::Given(def), Value::Item(item), _) => Ok(Value::YesNo(self.is_set(Place { item, def }))),
+            (&Operation::Applies(def), Value::Item(item), _) => {
+                match graph[def].when.filter(|_| !self.is_supposed(Place { item, def })) {
+                    Some(when) => Ok(self.demand(Place { item, def: when })?),
+                    None => Ok(Value::YesNo(true)),
+                }
+            }
+            (Operation::MakeDice, Value::Number(count), Value::Number(sides)) => {
+                Dice::new(count, sides).map(|dice| self.store.add_dice(graph, dice)).map_err(Cause::Dice)
+            }
+            (Operation::DiceArithmetic(operators), ..) => {
+                self.dice_arithmetic(operators, start).map(|dice| self.store.add_dice(graph, dice)).map_err(Cause::Dice)
+            }
+            (&Operation::Roll { column, many }, what, _) => {
+                let (times, allowed) = if many { (second, third) } else { (Value::Absent, second) };
+                self.roll(what, column as usize, times, Allowed::new(graph, allowed, nodes[nodes.len() - 1]), node)
+            }
+            // Only a point between rows gets past the checker to here.
+            _ => Err(Cause::BetweenRows),
+        })
+    }
+
+    fn list_of_rows(&mut self, rows: impl Iterator<Item = crate::language::graph::RowId>) -> Value {
+        let rows: Vec<Value> = rows.map(Value::Row).collect();
+        self.steps += rows.len() as u64;
+        if self.has_room(size_of_val(&*rows)) { self.store.add_list(&rows) } else { self.exhausted() }
+    }
+
+    fn reduce(&mut self, reduction: Reduction, list: Value) -> Result<Value, Cause> {
+        let elements = self.store.elements(&list);
+        let (operator, if_empty) = match reduction {
+            Reduction::Count => return Ok(Value::Number(elements.len() as f64)),
+            Reduction::First => return elements.first().copied().ok_or(Cause::Empty(reduction)),
+            Reduction::Sum => (Some(Operator::Add), Some(0.0)),
+            Reduction::Product => (Some(Operator::Multiply), Some(1.0)),
+            Reduction::Min => (Some(Operator::Min), None),
+            Reduction::Max => (Some(Operator::Max), None),
+            Reduction::Any | Reduction::All => (None, None),
+        };
+        self.steps += elements.len() as u64;
+        let Some(operator) = operator else {
+            let decisive = reduction == Reduction::Any;
+            return Ok(Value::YesNo(elements.contains(&Value::YesNo(decisive)) == decisive));
+        };
+        let mut numbers =
+            elements.iter().filter_map(|element| if let Value::Number(x) = element { Some(*x) } else { None });
+        let first = numbers.next().or(if_empty).ok_or(Cause::Empty(reduction))?;
+        let step = |a: f64, b| {
+            Some(operator.apply(a, b)).filter(|x| x.is_finite()).ok_or_else(|| Cause::Arithmetic(operator.fault(a, b)))
+        };
+        numbers.try_fold(first, step).map(Value::Number)
+    }
+
+    /// The name that a text or a row stands for.
+    pub fn name(&self, value: Value) -> &str {
+        match value {
+            Value::Text(text) => self.store.text(self.graph, text),
+            Value::Row(row) => self.graph.row_name(row),
+            Value::YesNo(truth) => {
+                if truth {
+                    "yes"
+                } else {
+                    "no"
+                }
+            }
+            _ => "",
+        }
+    }
+
+    /// The key that a name matches among the ruleset's own.
+    #[inline]
+    pub(super) fn key(&mut self, name: Value) -> Option<TextId> {
+        let texts = &self.graph.texts;
+        match name {
+            Value::Text(text) if text.index() < texts.count() => Some(texts.key(text)),
+            Value::Row(row) => Some(texts.key(self.graph[row].name)),
+            _ => {
+                self.steps += self.name(name).len() as u64;
+                texts.key_of(self.name(name))
+            }
+        }
+    }
+
+    pub fn equal(&mut self, a: Value, b: Value, as_names: bool) -> bool {
+        self.steps += 1;
+        match (a, b) {
+            _ if a == b => true,
+            _ if self.steps > limits::STEPS => false,
+            (Value::Number(a), Value::Number(b)) => same(a, b),
+            (Value::List { len, .. }, Value::List { len: other, .. })
+            | (Value::Between { len, .. }, Value::Between { len: other, .. }) => {
+                len == other
+                    && (0..len as usize).all(|index| {
+                        self.equal(self.store.elements(&a)[index], self.store.elements(&b)[index], as_names)
+                    })
+            }
+            (Value::Dice(a), Value::Dice(b)) => {
+                let (a, b) = (self.store.dice(self.graph, a), self.store.dice(self.graph, b));
+                (&a.handfuls, a.plus) == (&b.handfuls, b.plus)
+            }
+            _ if as_names => match (self.key(a), self.key(b)) {
+                (None, None) => fold(self.name(a)) == fold(self.name(b)),
+                (a, b) => a == b,
+            },
+            (Value::Text(_), Value::Text(_)) => {
+                self.steps += self.name(a).len() as u64 / 64;
+                self.name(a) == self.name(b)
+            }
+            _ => false,
+        }
+    }
+
+    fn template(&mut self, pieces: &[NodeId], start: usize) -> Option<Result<Value, Cause>> {
+        let mut text = String::new();
+        for (index, &piece) in pieces.iter().enumerate() {
+            let value = self.stack[start + index];
+            for at in 0..self.store.elements(&value).len() {
+                let element = match self.store.elements(&value)[at] {
+                    Value::Item(item) if let Some(name) = self.name_place(item) => {
+                        Some(self.demand(name)?).filter(|name| matches!(name, Value::Text(_) | Value::Row(_)))
+                    }
+                    _ => None,
+                };
+                let shown = match value {
+                    Value::Between { .. } => return Some(Err(Cause::BetweenRows)),
+                    _ => self.show_single(
+                        element.unwrap_or(self.store.elements(&value)[at]),
+                        self.graph.type_of(piece).element(),
+                    ),
+                };
+                self.steps += 16 + shown.len() as u64 / 16;
+                if !self.has_room(2 * (text.len() + shown.len())) {
+                    return Some(Ok(self.exhausted()));
+                }
+                text.push_str(if at > 0 { ", " } else { "" });
+                text.push_str(&shown);
+            }
+        }
+        Some(Ok(self.store.add_text(self.graph, text)))
+    }
+
+    fn dice_arithmetic(&mut self, operators: &[Operator], start: usize) -> Result<Dice, DiceFault> {
+        let as_dice = |value: Value| match value {
+            Value::Dice(dice) => Ok(self.store.dice(self.graph, dice).clone()),
+            Value::Number(x) => Dice::constant(x),
+            _ => Err(DiceFault::Fraction),
+        };
+        let mut total = as_dice(self.stack[start])?;
+        for (operator, &right) in operators.iter().zip(&self.stack[start + 1..]) {
+            let right = as_dice(right)?;
+            self.steps += (total.handfuls.len() * right.handfuls.len().max(1)) as u64;
+            total = match operator {
+                _ if self.steps > limits::STEPS => break,
+                Operator::Add => total.added(&right)?,
+                Operator::Subtract => total.added(&right.multiplied(-1.0)?)?,
+                _ if right.handfuls.is_empty() => total.multiplied(right.plus as f64)?,
+                _ => right.multiplied(total.plus as f64)?,
+            };
+        }
+        Ok(total)
+    }
+}

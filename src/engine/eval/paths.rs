@@ -1,0 +1,211 @@
+//! Stands in for the dice, and takes every way that they can fall, one way for each evaluation.
+//!
+//! Each evaluation repeats the last one's choices up to the latest that has another option left.
+//! So only the rolls that a value reads are ever tried.
+
+use super::allowed::Allowed;
+use super::{Evaluator, Place};
+use crate::language::graph::{Graph, ItemId, Node, NodeId, RowId, SectionId, Value};
+use crate::language::quantity::arithmetic::Comparison;
+use crate::language::quantity::dice::Dice;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// Options that are kept for reuse, which bounds their memory.
+const MOST_KEPT: usize = 1_000_000;
+
+/// Why the ways can't all be taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    /// A roll on this section can lead back to it for ever.
+    OpenEnded(SectionId),
+    TooMany,
+}
+
+/// What one throw can come to, with the chance of each.
+type Options = Rc<[(Value, f64)]>;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Throw {
+    /// With the roll's node, if its total is only ever tested.
+    Dice(Dice, Option<NodeId>),
+    /// With the die column, and the rows that are thrown again.
+    Section(SectionId, usize, Vec<RowId>),
+}
+
+#[derive(Default)]
+pub struct Paths {
+    /// Each throw on the way in hand, and the option taken there.
+    forks: Vec<(Options, usize)>,
+    passed: usize,
+    known: FxHashMap<Throw, Options>,
+    kept: usize,
+    /// The rolls that are compared with a constant at once, and whether the roll is on the left.
+    tests: FxHashMap<NodeId, (Comparison, f64, bool)>,
+    streams: FxHashMap<u64, Place>,
+    obstacle: Option<Obstacle>,
+    /// Every roll that has been made since the first way.
+    pub rolls: FxHashSet<NodeId>,
+}
+
+impl Paths {
+    pub fn new(graph: &Graph) -> Paths {
+        let test = |node: &Node| match *node {
+            Node::Compare(comparison, left, right) => match (&graph[left], &graph[right]) {
+                (Node::Operation(..), &Node::Constant(Value::Number(x))) => Some((left, (comparison, x, true))),
+                (&Node::Constant(Value::Number(x)), Node::Operation(..)) => Some((right, (comparison, x, false))),
+                _ => None,
+            },
+            _ => None,
+        };
+        Paths { tests: graph.nodes.iter().filter_map(test).collect(), ..Paths::default() }
+    }
+
+    /// Goes back to the first way.
+    pub fn restart(&mut self) {
+        self.forks.clear();
+        self.rolls.clear();
+        self.streams.clear();
+        (self.passed, self.obstacle) = (0, None);
+    }
+
+    /// The chance of the way that has just been taken.
+    pub fn chance(&self) -> Result<f64, Obstacle> {
+        self.obstacle.map_or_else(|| Ok(self.forks.iter().map(|(options, taken)| options[*taken].1).product()), Err)
+    }
+
+    /// How many ways there would be, if all were like this one.
+    pub fn estimate(&self) -> f64 {
+        self.forks.iter().map(|(options, _)| options.len() as f64).product()
+    }
+
+    /// Moves on to the next way; false if there is none.
+    pub fn advance(&mut self) -> bool {
+        self.passed = 0;
+        self.streams.clear();
+        while let Some((options, taken)) = self.forks.pop() {
+            if taken + 1 < options.len() {
+                self.forks.push((options, taken + 1));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The choice that an earlier way made here, if this one has not yet parted from it.
+    fn repeat(&mut self) -> Option<Value> {
+        let (options, taken) = self.forks.get(self.passed)?;
+        self.passed += 1;
+        Some(options[*taken].0)
+    }
+
+    /// Takes the first option of a throw. Listing options is work, and is added to `steps`.
+    fn branch(
+        &mut self,
+        throw: Throw,
+        steps: &mut u64,
+        list: impl FnOnce() -> Result<Options, Obstacle>,
+    ) -> Option<Value> {
+        if !self.known.contains_key(&throw) {
+            let options = list().map_err(|obstacle| self.obstacle = Some(obstacle)).ok()?;
+            *steps += 8 * options.len() as u64;
+            self.kept += options.len() + 16;
+            if self.kept > MOST_KEPT {
+                self.known.clear();
+                self.kept = options.len();
+            }
+            self.forks.push((options.clone(), 0));
+            self.known.insert(throw, options);
+        } else {
+            self.forks.push((self.known[&throw].clone(), 0));
+        }
+        self.repeat()
+    }
+}
+
+impl Evaluator<'_> {
+    /// A total for these dice, which `node` rolls; `None` at an obstacle.
+    pub(super) fn choose_total(&mut self, dice: &Dice, node: NodeId) -> Option<Value> {
+        self.claim_stream()?;
+        let paths = self.paths.as_mut()?;
+        paths.repeat().or_else(|| {
+            let (test, steps) = (paths.tests.get(&node).copied(), &mut self.steps);
+            let mut work = 0;
+            let total = paths.branch(Throw::Dice(dice.clone(), test.map(|_| node)), steps, || {
+                let totals = dice.chances().ok_or(Obstacle::TooMany)?;
+                work = totals.len() as u64 * u64::from(dice.count()) / 16;
+                let totals = totals.into_iter().map(|(total, chance)| (total as f64, chance));
+                let Some((comparison, edge, is_left)) = test else {
+                    return Ok(totals.map(|(total, chance)| (Value::Number(total), chance)).collect());
+                };
+                // One total can stand for all that pass the test, and one for all that fail it.
+                let mut verdicts = IndexMap::new();
+                for (total, chance) in totals {
+                    let holds = if is_left { comparison.holds(total, edge) } else { comparison.holds(edge, total) };
+                    verdicts.entry(holds).or_insert((Value::Number(total), 0.0)).1 += chance;
+                }
+                Ok(verdicts.into_values().collect())
+            });
+            *steps += work;
+            total
+        })
+    }
+
+    /// A row of this section that is not simply thrown again; `None` at an obstacle.
+    pub(super) fn choose_row(&mut self, section: SectionId, column: usize, allowed: Allowed) -> Option<Value> {
+        self.claim_stream()?;
+        if let Some(row) = self.paths.as_mut()?.repeat() {
+            return Some(row);
+        }
+        let graph = self.graph;
+        let faces = graph[section].faces.get(&column)?;
+        let rerolled: Vec<RowId> =
+            faces.iter().map(|&(_, row)| row).filter(|&row| self.is_rerolled(row, allowed)).collect();
+        self.steps += faces.len() as u64;
+        self.paths.as_mut()?.branch(Throw::Section(section, column, rerolled.clone()), &mut self.steps, || {
+            if leads_back(graph, section, column) {
+                return Err(Obstacle::OpenEnded(section));
+            }
+            let die = graph[graph[section].table].columns[column].die.as_ref();
+            let rerolled: FxHashSet<RowId> = rerolled.into_iter().collect();
+            let mut rows: IndexMap<RowId, f64> = IndexMap::new();
+            for (total, chance) in die.and_then(Dice::chances).ok_or(Obstacle::TooMany)? {
+                if let Some(row) = graph[section].face(column, total as f64).filter(|row| !rerolled.contains(row)) {
+                    *rows.entry(row).or_default() += chance;
+                }
+            }
+            // Throwing again shares the other rows' chances out among those that stand.
+            let standing = Some(rows.values().sum::<f64>()).filter(|&sum| sum > 0.0).ok_or(Obstacle::TooMany)?;
+            Ok(rows.into_iter().map(|(row, chance)| (Value::Row(row), chance / standing)).collect())
+        })
+    }
+
+    /// A what-if makes its items afresh, and they throw the same dice as the real ones. Choices here
+    /// are all independent, so that is left to sampling.
+    fn claim_stream(&mut self) -> Option<()> {
+        let place = self.place_in_hand();
+        let number = (place.item != ItemId::VEHICLE).then(|| self.stream_number(place));
+        self.steps += if number.is_some() { 64 } else { 8 };
+        let paths = self.paths.as_mut()?;
+        if number.is_some_and(|number| *paths.streams.entry(number).or_insert(place) != place) {
+            paths.obstacle = Some(Obstacle::TooMany);
+        }
+        paths.obstacle.is_none().then_some(())
+    }
+}
+
+/// Whether a roll on `start` can come back to it, other than by a plain `again`.
+fn leads_back(graph: &Graph, start: SectionId, column: usize) -> bool {
+    let (mut open, mut seen) = (vec![start], FxHashSet::default());
+    while let Some(section) = open.pop() {
+        let rows = graph[section].faces.get(&column).into_iter().flatten().map(|(_, row)| &graph[*row].instead);
+        for &next in rows.filter(|instead| instead[..] != [section]).flatten() {
+            if next == start {
+                return true;
+            }
+            open.extend(seen.insert(next).then_some(next));
+        }
+    }
+    false
+}

@@ -1,0 +1,127 @@
+//! What `roll` means. The dice come from a seed's streams or, for exact odds, from the walk of every path.
+
+use super::allowed::Allowed;
+use super::{Cause, Evaluator, Place};
+use crate::language::graph::{NodeId, RowId, SectionId, Value};
+use crate::language::quantity::dice::Dice;
+use crate::language::source::limits;
+
+impl Evaluator<'_> {
+    /// `times` is [`Value::Absent`] for a roll that is made once.
+    pub(super) fn roll(
+        &mut self,
+        what: Value,
+        column: usize,
+        times: Value,
+        allowed: Allowed,
+        node: NodeId,
+    ) -> Result<Value, Cause> {
+        let count = match times {
+            Value::Number(count) if !(0.0..=limits::DICE.into()).contains(&count) => {
+                return Err(Cause::RollCount(count));
+            }
+            Value::Number(count) => count as usize,
+            _ => 1,
+        };
+        if let Value::Dice(dice) = what {
+            // Charged for at the start, so that too many are refused at once.
+            self.steps += count as u64 * u64::from(self.store.dice(self.graph, dice).count());
+        }
+        if let Some(paths) = &mut self.paths {
+            paths.rolls.insert(node);
+        }
+        // Results pile up on the stack, which saves allocating for each roll.
+        let start = self.stack.len();
+        for _ in 0..if self.has_room(0) { count } else { 0 } {
+            match what {
+                Value::Section(section) => self.roll_on(section, column, allowed)?,
+                Value::Dice(dice) => {
+                    let total = match self.graph.dice.get(dice.index()) {
+                        Some(dice) => self.total(dice, node)?,
+                        None => self.total(&self.store.dice(self.graph, dice).clone(), node)?,
+                    };
+                    self.stack.push(total);
+                }
+                _ => {}
+            }
+        }
+        Ok(match self.stack[start..] {
+            _ if !self.has_room(0) => self.exhausted(),
+            [only] if !self.graph.type_of(node).is_list() => only,
+            _ => self.gather(start),
+        })
+    }
+
+    fn total(&mut self, dice: &Dice, node: NodeId) -> Result<Value, Cause> {
+        if self.paths.is_some() {
+            return self.choose_total(dice, node).ok_or(Cause::Reported);
+        }
+        let total = self.throw(dice)?;
+        self.note_throw(dice, total, None, false);
+        Ok(Value::Number(total))
+    }
+
+    /// Rolls on a section, and on each that its rows send the roll to.
+    fn roll_on(&mut self, first: SectionId, column: usize, allowed: Allowed) -> Result<(), Cause> {
+        let graph = self.graph;
+        let (mut next, mut pending, mut further) = (Some(first), Vec::new(), 0);
+        while let Some(section) = next.take().or_else(|| pending.pop()).filter(|_| self.has_room(0)) {
+            let row = self.row(section, column, allowed)?;
+            if graph[row].instead.is_empty() {
+                self.stack.push(Value::Row(graph.first_named(row)));
+            }
+            further += graph[row].instead.len();
+            if further > limits::DICE as usize {
+                return Err(Cause::EndlessRoll(first));
+            }
+            pending.extend(graph[row].instead.iter().rev());
+        }
+        Ok(())
+    }
+
+    /// Throws until a row stands, or sends the roll on.
+    fn row(&mut self, section: SectionId, column: usize, allowed: Allowed) -> Result<RowId, Cause> {
+        let graph = self.graph;
+        let leads_on = |row: RowId| graph[row].instead.iter().any(|&other| other != section);
+        let can_end = |row: RowId| leads_on(row) || graph[row].instead.is_empty() && !self.is_rerolled(row, allowed);
+        let faces = graph[section].faces.get(&column).filter(|_| !matches!(allowed.rows, Value::List { len: 0, .. }));
+        let die = graph[graph[section].table].columns[column].die.as_ref();
+        let (Some(die), Some(passed)) = (die, faces.and_then(|faces| faces.iter().position(|&(_, row)| can_end(row))))
+        else {
+            let has_rows = graph[section].faces.contains_key(&column);
+            return Err(if has_rows { Cause::NothingPasses(section) } else { Cause::NothingToRoll(section) });
+        };
+        let search = self.store.elements(&allowed.rows).len() as u64 / 16;
+        self.steps += passed as u64 * (1 + search);
+        if self.paths.is_some() {
+            return match self.choose_row(section, column, allowed) {
+                Some(Value::Row(row)) => Ok(row),
+                _ => Err(Cause::Reported),
+            };
+        }
+        loop {
+            let total = self.throw(die)?;
+            let row = graph[section].face(column, total).ok_or(Cause::NothingToRoll(section))?;
+            let is_rerolled = self.is_rerolled(row, allowed);
+            self.steps += search + u64::from(die.count()) + 1;
+            self.note_throw(die, total, Some(row), is_rerolled);
+            if !is_rerolled || !self.has_room(0) {
+                return Ok(row);
+            }
+        }
+    }
+
+    /// Whether a row only means throwing again: it says `again`, or a `where` turns it down.
+    pub(super) fn is_rerolled(&self, row: RowId, allowed: Allowed) -> bool {
+        match self.graph[row].instead[..] {
+            [] => !self.allows(allowed, row),
+            [only] => only == self.graph[row].section,
+            _ => false,
+        }
+    }
+
+    /// What is being worked out.
+    pub(super) fn place_in_hand(&self) -> Place {
+        self.frames.last().map(|frame| frame.place).unwrap_or_default()
+    }
+}

@@ -1,0 +1,151 @@
+//! Solves loops: every value `starting at` a guess is updated together, pass by pass.
+
+use super::memory::State;
+use super::{Cause, Evaluator, Place};
+use crate::language::graph::Value;
+use crate::language::quantity::arithmetic::Fault;
+use crate::language::source::limits;
+use indexmap::IndexMap;
+
+/// A change this small is in the last bits, so no noise is left in the twelve digits that are shown.
+const STILL: f64 = 4e-16;
+/// A change this small that has stopped shrinking is rounding, and would go on for ever.
+const JITTER: f64 = 1e-12;
+/// A value this far below its own peak is on its way to 0.
+const VANISHED: f64 = 1e-18;
+
+pub struct Solver {
+    /// How many frames there were when it began, which is how its own frame knows it.
+    depth: usize,
+    /// By the place of each one's pass. They join as they are read.
+    members: IndexMap<Place, Member, rustc_hash::FxBuildHasher>,
+    /// How many members have had their turn in this pass.
+    done: usize,
+    passes: u32,
+    /// Passes since the last start. A late member means starting again, so that the order of reading never matters.
+    round: u32,
+    joined_late: bool,
+}
+
+struct Member {
+    start: Value,
+    guess: Value,
+    next: Value,
+    last_change: f64,
+    peak: f64,
+    is_still: bool,
+}
+
+impl Member {
+    fn new(start: Value) -> Member {
+        Member { start, guess: start, next: start, last_change: f64::INFINITY, peak: 0.0, is_still: false }
+    }
+}
+
+impl Evaluator<'_> {
+    /// A looped value; `None` if a frame must run first.
+    pub(super) fn settle(&mut self, start: Place, pass: Place) -> Option<Value> {
+        self.memory.guesses_read += 1;
+        if self.solvers.last().is_none_or(|solver| solver.depth != self.frames.len()) {
+            if let Some(solver) = self.memory.current().and_then(|world| world.solver) {
+                return self.guess(solver, start, pass);
+            }
+            if let (value, State::Looped) = self.memory.recall(self.slot(pass)) {
+                return Some(value);
+            }
+            let members = [(pass, Member::new(self.demand(start)?))].into_iter().collect();
+            self.memory.enter(self.memory.supposed(), Some(self.solvers.len()));
+            self.solvers.push(Solver {
+                depth: self.frames.len(),
+                members,
+                done: 0,
+                passes: 0,
+                round: 0,
+                joined_late: false,
+            });
+        }
+        let index = self.solvers.len() - 1;
+        loop {
+            while let Some((&place, _)) = self.solvers[index].members.get_index(self.solvers[index].done) {
+                let next = self.demand(place)?;
+                let solver = &mut self.solvers[index];
+                solver.members[solver.done].next = next;
+                solver.done += 1;
+            }
+            if self.end_pass(index) {
+                return Some(self.conclude(pass));
+            }
+            self.memory.forget();
+        }
+    }
+
+    /// What a pass reads for a looped value.
+    fn guess(&mut self, solver: usize, start: Place, pass: Place) -> Option<Value> {
+        if let Some(member) = self.solvers[solver].members.get(&pass) {
+            return Some(member.guess);
+        }
+        let first = self.demand(start)?;
+        let solver = &mut self.solvers[solver];
+        solver.members.insert(pass, Member::new(first));
+        solver.joined_late |= solver.round > 0;
+        Some(first)
+    }
+
+    /// Takes each member's new value as its guess, and says whether to stop.
+    fn end_pass(&mut self, index: usize) -> bool {
+        let mut members = std::mem::take(&mut self.solvers[index].members);
+        self.steps += members.len() as u64;
+        let restart = std::mem::take(&mut self.solvers[index].joined_late);
+        for member in members.values_mut() {
+            member.is_still = match (member.guess, member.next) {
+                (Value::Number(guess), Value::Number(next)) => {
+                    let change = (next - guess).abs();
+                    let jitters =
+                        change <= JITTER * next.abs() && change >= std::mem::replace(&mut member.last_change, change);
+                    member.peak = member.peak.max(next.abs());
+                    if next.abs() < VANISHED * member.peak && next.abs() < guess.abs() {
+                        member.next = Value::Number(0.0);
+                    }
+                    change <= STILL * next.abs() || jitters
+                }
+                (Value::Failed(_), Value::Failed(_)) => true,
+                (guess, next) => self.equal(guess, next, false),
+            };
+            member.guess = member.next;
+            if restart {
+                *member = Member::new(member.start);
+            }
+        }
+        let solver = &mut self.solvers[index];
+        (solver.members, solver.done, solver.passes) = (members, 0, solver.passes + 1);
+        solver.round = if restart { 0 } else { solver.round + 1 };
+        solver.passes >= limits::PASSES || solver.members.values().all(|member| member.is_still)
+    }
+
+    /// Leaves the passes behind, and keeps what each member came to.
+    fn conclude(&mut self, wanted: Place) -> Value {
+        let Some(solver) = self.solvers.pop() else { return Value::Absent };
+        self.memory.leave();
+        let overflows = |member: &Member| {
+            self.failure(member.guess)
+                .is_some_and(|failure| matches!(failure.cause, Cause::Arithmetic(Fault::Overflow)))
+                && member.peak > 0.0
+        };
+        let grows = solver.members.values().any(overflows);
+        let restless: Vec<Place> = solver
+            .members
+            .iter()
+            .filter(|(_, member)| !member.is_still || overflows(member))
+            .map(|(place, _)| *place)
+            .collect();
+        let failure = restless
+            .first()
+            .copied()
+            .map(|first| self.fail_at(first, None, Cause::Unsettled { places: restless.into(), grows }));
+        for (place, member) in &solver.members {
+            // One that has stopped may still lean on one that has not.
+            self.memory.remember(self.slot(*place), failure.unwrap_or(member.guess), true);
+        }
+        failure.unwrap_or(solver.members[&wanted].guess)
+    }
+}

@@ -1,0 +1,72 @@
+//! Writes values and places for people.
+
+use super::{Evaluator, Place};
+use crate::language::graph::{ItemId, Type, Value};
+use crate::language::quantity::digits;
+use crate::language::source::words::listed;
+
+impl Evaluator<'_> {
+    /// As a formula would reach it: `cargo[2].weight`.
+    pub fn path(&self, place: Place) -> String {
+        let name = &self.graph[place.def].name;
+        if place.item == ItemId::VEHICLE { name.to_string() } else { format!("{}.{name}", self.item_path(place.item)) }
+    }
+
+    pub fn item_path(&self, item: ItemId) -> String {
+        match self.store[item].home {
+            Some((home, Some(index))) => format!("{}[{}]", self.path(home), index + 1),
+            Some((home, None)) => self.path(home),
+            None if item == ItemId::VEHICLE => "vehicle".to_owned(),
+            None => self.graph[self.store[item].part].name.to_string(),
+        }
+    }
+
+    pub(super) fn name_place(&self, item: ItemId) -> Option<Place> {
+        self.graph[self.store[item].part].values.get("name").map(|&def| Place { item, def })
+    }
+
+    /// What an item is called: its `name`, or else its first input that names anything.
+    pub fn item_name(&mut self, item: ItemId) -> Option<String> {
+        let graph = self.graph;
+        let first_naming =
+            || graph.inputs(self.store[item].part).find(|&def| graph[def].ty.is_name()).map(|def| Place { item, def });
+        let place = self.name_place(item).or_else(first_naming).filter(|_| item != ItemId::VEHICLE)?;
+        let name = self.value(place);
+        Some(self.name(name).to_owned()).filter(|name| !name.is_empty())
+    }
+
+    /// A value as a sheet shows it. A long list is cut short.
+    pub fn show(&mut self, value: Value, ty: &Type) -> String {
+        const MOST: usize = 40;
+        match value {
+            Value::List { len: 0, .. } => "none".to_owned(),
+            Value::List { len, .. } => {
+                let elements: Vec<Value> = self.store.elements(&value).iter().take(MOST).copied().collect();
+                let mut shown: Vec<String> =
+                    elements.into_iter().map(|element| self.show(element, ty.element())).collect();
+                shown.extend((len as usize > MOST).then(|| format!("and {} more", len as usize - MOST)));
+                shown.join(", ")
+            }
+            Value::Item(item) => self.item_name(item).unwrap_or_else(|| self.item_path(item)),
+            _ => self.show_single(value, ty),
+        }
+    }
+
+    /// As [`Evaluator::show`], for a value that needs nothing more worked out.
+    pub(super) fn show_single(&self, value: Value, ty: &Type) -> String {
+        match value {
+            Value::Number(x) => ty.measure().map_or_else(|| digits::sensible(x), |measure| measure.show(x)),
+            Value::YesNo(_) | Value::Text(_) | Value::Row(_) => self.name(value).to_owned(),
+            Value::Dice(dice) => self.store.dice(self.graph, dice).to_string(),
+            Value::Section(section) => self.graph[section].title.clone(),
+            Value::Between { .. } => format!(
+                "between {}",
+                listed(self.shares(value).into_iter().map(|(row, _)| self.graph.row_name(row)), "and")
+            ),
+            Value::Item(item) => self.item_path(item),
+            Value::List { .. } => "a list".to_owned(),
+            Value::Absent => "does not apply".to_owned(),
+            Value::Failed(_) => "?".to_owned(),
+        }
+    }
+}

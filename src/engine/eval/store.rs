@@ -1,0 +1,189 @@
+//! The lists, texts, dice, items and failures made for one vehicle.
+
+use super::{Evaluator, Failure, Place};
+use crate::language::graph::{DiceId, Graph, ItemId, PartId, TextId, Value};
+use crate::language::quantity::dice::Dice;
+use crate::language::source::Span;
+use rustc_hash::FxHashMap;
+
+/// Texts and dice are numbered on from the graph's own.
+#[derive(Default)]
+pub struct Store {
+    pub(super) elements: Vec<Value>,
+    texts: Vec<String>,
+    dice: Vec<Dice>,
+    items: Vec<Item>,
+    pub(super) failures: Vec<Failure>,
+    /// For each list of names that has been searched, where each name is; `None` if it is there twice.
+    pub(super) name_indexes: FxHashMap<(u32, u32), FxHashMap<String, Option<u32>>>,
+    /// Counted against the budget.
+    pub(super) bytes: usize,
+}
+
+pub struct Item {
+    pub part: PartId,
+    pub parent: ItemId,
+    pub depth: usize,
+    /// Where it is written.
+    pub span: Option<Span>,
+    /// The value that holds it, and its position if that is a list. Any other value only refers to it.
+    pub home: Option<(Place, Option<u32>)>,
+    /// What was being worked out when it was made, and in which world.
+    pub(super) maker: (Place, usize),
+    /// Its first slot.
+    pub(super) base: usize,
+}
+
+impl std::ops::Index<ItemId> for Store {
+    type Output = Item;
+    #[inline]
+    fn index(&self, item: ItemId) -> &Item {
+        &self.items[item.index()]
+    }
+}
+
+impl Store {
+    pub(super) fn clear(&mut self) {
+        self.elements.clear();
+        self.texts.clear();
+        self.dice.clear();
+        self.items.clear();
+        self.failures.clear();
+        self.name_indexes.clear();
+        self.bytes = 0;
+    }
+
+    /// A list's elements; for anything else, the value itself.
+    pub fn elements<'a>(&'a self, value: &'a Value) -> &'a [Value] {
+        match *value {
+            Value::List { start, len } | Value::Between { start, len } => {
+                &self.elements[start as usize..(start + len) as usize]
+            }
+            _ => std::slice::from_ref(value),
+        }
+    }
+
+    /// A list of these, or the first failure among them.
+    pub fn add_list(&mut self, values: &[Value]) -> Value {
+        if let Some(&failure) = values.iter().find(|value| value.is_failure()) {
+            return failure;
+        }
+        self.bytes += size_of_val(values);
+        self.elements.extend(values);
+        Value::List { start: (self.elements.len() - values.len()) as u32, len: values.len() as u32 }
+    }
+
+    pub fn add_text(&mut self, graph: &Graph, text: String) -> Value {
+        self.bytes += size_of::<String>() + text.len();
+        self.texts.push(text);
+        Value::Text(TextId((graph.texts.count() + self.texts.len() - 1) as u32))
+    }
+
+    pub fn add_dice(&mut self, graph: &Graph, dice: Dice) -> Value {
+        self.bytes += size_of::<Dice>() + size_of_val(&*dice.handfuls);
+        self.dice.push(dice);
+        Value::Dice(DiceId((graph.dice.len() + self.dice.len() - 1) as u32))
+    }
+
+    pub fn text<'a>(&'a self, graph: &'a Graph, id: TextId) -> &'a str {
+        id.index().checked_sub(graph.texts.count()).map_or_else(|| graph.texts.get(id), |index| &self.texts[index])
+    }
+
+    pub fn dice<'a>(&'a self, graph: &'a Graph, id: DiceId) -> &'a Dice {
+        id.index().checked_sub(graph.dice.len()).map_or_else(|| &graph.dice[id.index()], |index| &self.dice[index])
+    }
+
+    pub(super) fn next_item(&self) -> ItemId {
+        ItemId(self.items.len() as u32)
+    }
+
+    /// The nearest item of `part`, from `item` outward.
+    #[inline]
+    pub fn enclosing(&self, mut item: ItemId, part: PartId) -> ItemId {
+        while self[item].part != part && item != ItemId::VEHICLE {
+            item = self[item].parent;
+        }
+        item
+    }
+
+    /// The items that `place` holds, as opposed to those that its value only refers to.
+    pub fn held_by<'a>(&'a self, place: Place, value: &'a Value) -> impl Iterator<Item = ItemId> {
+        self.elements(value).iter().enumerate().filter_map(move |(index, element)| match *element {
+            Value::Item(item)
+                if self[item]
+                    .home
+                    .is_some_and(|(home, at)| home == place && at.is_none_or(|at| at as usize == index)) =>
+            {
+                Some(item)
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Evaluator<'_> {
+    pub fn new_item(&mut self, part: PartId, parent: ItemId, span: Option<Span>) -> ItemId {
+        let slots = self.graph[part].slots as usize;
+        let depth = self.store.items.get(parent.index()).map_or(0, |parent| parent.depth + 1);
+        self.store.bytes += size_of::<Item>() + slots * (size_of::<Option<(Value, Span)>>() + size_of::<(Value, u8)>());
+        let maker = (self.place_in_hand(), self.memory.world);
+        self.store.items.push(Item {
+            part,
+            parent,
+            depth,
+            span,
+            home: None,
+            maker,
+            base: self.memory.add_slots(slots),
+        });
+        ItemId(self.store.items.len() as u32 - 1)
+    }
+
+    pub(super) fn adopt(&mut self, place: Place, value: Value) {
+        let is_list = matches!(value, Value::List { .. });
+        for index in 0..self.store.elements(&value).len() {
+            // Only a newer item can be held, so no item ever holds itself.
+            if let Value::Item(item) = self.store.elements(&value)[index]
+                && item > place.item
+            {
+                self.store.items[item.index()].home.get_or_insert((place, is_list.then_some(index as u32)));
+            }
+        }
+    }
+
+    /// One list of the values on the stack from `start` up, with any lists among them flattened.
+    pub(super) fn gather(&mut self, start: usize) -> Value {
+        let values = &self.stack[start..];
+        if let Some(&failure) = values.iter().find(|value| value.is_failure()) {
+            return failure;
+        }
+        let len: usize =
+            values.iter().map(|value| if let Value::List { len, .. } = value { *len as usize } else { 1 }).sum();
+        self.steps += len as u64 / 4;
+        if !self.has_room(len * size_of::<Value>()) {
+            return self.exhausted();
+        }
+        let first = self.store.elements.len() as u32;
+        for &value in &self.stack[start..] {
+            match value {
+                Value::List { start, len } => {
+                    self.store.elements.extend_from_within(start as usize..(start + len) as usize)
+                }
+                single => self.store.elements.push(single),
+            }
+        }
+        self.store.bytes += len * size_of::<Value>();
+        Value::List { start: first, len: len as u32 }
+    }
+
+    /// Gives back the room of a list that only a trace could still refer to, if it was the last one made.
+    pub(super) fn release(&mut self, list: Value) {
+        if let Value::List { start, len } = list
+            && (start + len) as usize == self.store.elements.len()
+            && self.trace.is_none()
+        {
+            self.store.elements.truncate(start as usize);
+            self.store.bytes -= len as usize * size_of::<Value>();
+        }
+    }
+}

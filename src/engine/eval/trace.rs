@@ -1,0 +1,144 @@
+//! Runs one definition again, noting the value of each of its nodes.
+
+use super::memory::Supposed;
+use super::{Evaluator, Place};
+use crate::language::graph::{Content, Domain, Node, NodeId, Operation, RowId, Value};
+use crate::language::quantity::dice::Dice;
+
+/// More notes than any explanation could show.
+const MOST_NOTES: usize = 100_000;
+
+/// A value to look into: a place, in a what-if if there is one, and a function's arguments.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Subject {
+    pub place: Place,
+    pub supposed: Supposed,
+    pub arguments: Vec<Value>,
+}
+
+impl From<Place> for Subject {
+    fn from(place: Place) -> Subject {
+        Subject { place, ..Subject::default() }
+    }
+}
+
+/// One evaluation of one node. Its operands' notes come before it.
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub node: NodeId,
+    pub value: Value,
+    pub supposed: Supposed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Throw {
+    pub dice: Dice,
+    pub total: f64,
+    pub row: Option<RowId>,
+    pub is_rerolled: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Trace {
+    pub notes: Vec<Note>,
+    pub throws: Vec<Throw>,
+    /// The values of its domain's nodes.
+    pub domain: Vec<Value>,
+}
+
+/// Something that a traced formula read.
+pub struct Reading {
+    pub note: Note,
+    pub what: Read,
+}
+
+pub enum Read {
+    /// A value, or a call of a function.
+    Subject(Subject),
+    /// A cell, and its share in an interpolated value.
+    Cell { row: RowId, column: usize, share: f64 },
+}
+
+impl Evaluator<'_> {
+    /// The subject's value, and how it came about. Looking takes nothing from the vehicle's budget.
+    pub fn trace(&mut self, subject: &Subject) -> (Value, Trace) {
+        let Subject { place, supposed, arguments } = subject;
+        let steps = std::mem::take(&mut self.steps);
+        if !supposed.is_empty() && !self.graph[place.def].rolls {
+            self.enter_what_if(supposed.clone());
+        }
+        let is_call = self.graph[place.def].role == crate::language::graph::Role::Function || !arguments.is_empty();
+        let known = (!is_call).then(|| self.value(*place));
+        self.trace = Some(Trace::default());
+        if !self.is_supposed(*place) {
+            self.dice.rewind(*place, self.store.next_item());
+            self.stack.extend(arguments);
+            self.enter(*place, self.program.traced_code(place.def), arguments.len(), None, self.memory.world);
+            self.run();
+        }
+        let result = self.stack.pop().or(self.spent).unwrap_or(Value::Absent);
+        if !is_call {
+            // Items that are made again must throw the dice of those that they stand for.
+            self.adopt(*place, result);
+        }
+        self.memory.leave_all();
+        self.steps = steps;
+        (known.unwrap_or(result), self.trace.take().unwrap_or_default())
+    }
+
+    /// What holds a value in just now: its bounds, its section, or the list that it links to and that list's names.
+    pub fn domain(&mut self, place: Place) -> Vec<Value> {
+        match self.graph[place.def].domain {
+            Domain::Any => Vec::new(),
+            _ => self.trace(&place.into()).1.domain,
+        }
+    }
+
+    pub(super) fn note(&mut self, node: NodeId, value: Value) {
+        if let Some(trace) = self.trace.as_mut().filter(|trace| trace.notes.len() < MOST_NOTES) {
+            trace.notes.push(Note { node, value, supposed: self.memory.supposed() });
+        }
+    }
+
+    pub(super) fn note_throw(&mut self, dice: &Dice, total: f64, row: Option<RowId>, is_rerolled: bool) {
+        if let Some(trace) =
+            self.trace.as_mut().filter(|trace| self.frames.len() == 1 && trace.throws.len() < MOST_NOTES)
+        {
+            trace.throws.push(Throw { dice: dice.clone(), total, row, is_rerolled });
+        }
+    }
+
+    /// The values, calls and cells that a trace of `subject` read, in order.
+    pub fn readings(&self, subject: &Subject, trace: &Trace) -> Vec<Reading> {
+        let mut latest: rustc_hash::FxHashMap<NodeId, Value> = rustc_hash::FxHashMap::default();
+        let mut readings = Vec::new();
+        for note in &trace.notes {
+            latest.insert(note.node, note.value);
+            let value_of = |node: &NodeId| latest.get(node).copied().unwrap_or(Value::Absent);
+            let mut found = |what| readings.push(Reading { note: note.clone(), what });
+            let at = |place, arguments| Read::Subject(Subject { place, supposed: note.supposed.clone(), arguments });
+            match &self.graph[note.node] {
+                &Node::Read(def) => found(at(self.nearest(subject.place.item, def), Vec::new())),
+                Node::Call(def, arguments) => {
+                    found(at(self.nearest(subject.place.item, *def), arguments.iter().map(value_of).collect()))
+                }
+                Node::Field(of, def) if let Value::Item(item) = value_of(of) => {
+                    found(at(Place { item, def: *def }, Vec::new()))
+                }
+                Node::Operation(Operation::Given(def), of) if let Value::Item(item) = value_of(&of[0]) => {
+                    found(at(Place { item, def: *def }, Vec::new()))
+                }
+                Node::Cell(row, column) => {
+                    for (row, share) in self.shares(value_of(row)) {
+                        match self.graph[row].cells[*column as usize].content {
+                            Content::Formula(def) => found(at(Place::of_vehicle(def), Vec::new())),
+                            _ => found(Read::Cell { row, column: *column as usize, share }),
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        readings
+    }
+}

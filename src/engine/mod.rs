@@ -1,0 +1,5 @@
+//! The engine: it reads a vehicle, evaluates it under a checked ruleset, and decides whether it is legal.
+
+pub mod build;
+pub mod eval;
+pub mod vehicle;

@@ -1,0 +1,286 @@
+//! Matches a vehicle's keys to a ruleset's inputs, and reads each value as its input's type.
+
+use super::{Data, Entry, Record, Vehicle};
+use crate::language::check::RESERVED_KEYS;
+use crate::language::diagnostic::{Code, Diagnostic, is_flood};
+use crate::language::graph::{DefId, Domain, Graph, Measure, PartId, Role, Type, Value};
+use crate::language::quantity::arithmetic::whole;
+use crate::language::quantity::dice::Dice;
+use crate::language::source::Span;
+use crate::language::source::words::{listed, nearest, quoted, yes_or_no};
+use crate::language::syntax;
+use crate::language::syntax::tree::{FindingKind, Name, Quantity};
+use std::sync::Arc;
+
+/// A vehicle's inputs, ready for the evaluator.
+#[derive(Clone, Debug, Default)]
+pub struct Design {
+    pub span: Option<Span>,
+    pub inputs: Vec<Input>,
+    pub waived: Vec<Arc<str>>,
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub def: DefId,
+    pub given: Given,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Given {
+    Value(Value),
+    /// Free text, or a name that only the evaluator can look up.
+    Text(String),
+    Dice(Dice),
+    List(Vec<Given>),
+    Item(PartId, Span, Vec<Input>),
+    /// Reported already. It stands in, so that the input is not reported as missing too.
+    Mistaken,
+}
+
+pub fn bind(graph: &Graph, vehicle: &Vehicle, problems: &mut Vec<Diagnostic>) -> Design {
+    problems.extend(vehicle.waive.iter().filter_map(|name| bad_waiver(graph, name)));
+    Design {
+        span: vehicle.span,
+        inputs: bind_record(graph, PartId::VEHICLE, &vehicle.inputs, problems),
+        waived: vehicle.waive.iter().map(|name| name.text.clone()).collect(),
+        seed: vehicle.seed,
+    }
+}
+
+fn bad_waiver(graph: &Graph, name: &Name) -> Option<Diagnostic> {
+    let checks = || graph.parts.iter().flat_map(|part| &part.checks);
+    let violations = checks().filter(|check| check.kind == FindingKind::Violation).map(|check| &*check.name);
+    if violations.clone().any(|violation| *violation == *name.text) {
+        return None;
+    }
+    Some(match checks().find(|check| check.name == name.text) {
+        Some(check) => Diagnostic::error(
+            Code::BadWaiver,
+            format!("only a violation can be waived, and `{}` is not one", name.text),
+        )
+        .at(name.span, "")
+        .at(check.span, format!("declared as `{}`", check.kind.word()))
+        .help("Take it out of `waive`. A house rule can `remove` any check."),
+        None => Diagnostic::error(Code::BadWaiver, format!("there is no violation called `{}` to waive", name.text))
+            .at(name.span, "")
+            .help("A sheet shows each violation's name beside its message.")
+            .suggest(&name.text, violations),
+    })
+}
+
+fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<Diagnostic>) -> Vec<Input> {
+    let mut inputs: indexmap::IndexMap<DefId, Input> = indexmap::IndexMap::new();
+    let mut meant = Vec::new();
+    for (key, entry) in record {
+        if is_flood(problems) {
+            break;
+        }
+        let Some(&def) = graph[part].values.get(&key.text).filter(|&&def| graph[def].role == Role::Input) else {
+            let names = graph.inputs(part).map(|def| &*graph[def].name);
+            meant.extend(nearest(&key.text, names).map(|near| (graph[part].values[near], key.span)));
+            problems.push(unknown_input(graph, part, key));
+            continue;
+        };
+        // A long list is pointed at by its key alone.
+        let span =
+            if matches!(entry.data, Data::List(_) | Data::Record(_)) { key.span } else { key.span.to(entry.span) };
+        if let Some(first) = inputs.insert(def, Input { def, given: bind_value(graph, def, entry, problems), span }) {
+            let problem = Diagnostic::error(Code::Duplicate, format!("`{}` is set twice", key.text));
+            problems.push(problem.at(span, "again here").at(first.span, "first here").help("Keep one of them."));
+        }
+    }
+    for (def, span) in meant {
+        inputs.entry(def).or_insert(Input { def, given: Given::Mistaken, span });
+    }
+    inputs.into_values().collect()
+}
+
+fn unknown_input(graph: &Graph, part: PartId, key: &Name) -> Diagnostic {
+    let (name, is_vehicle) = (&*key.text, part == PartId::VEHICLE);
+    if let Some(&def) = graph[part].values.get(name) {
+        return Diagnostic::error(
+            Code::UnknownInput,
+            format!("`{name}` is worked out by the rules, so a vehicle can't set it"),
+        )
+        .at(key.span, "")
+        .at(graph[def].span, "its formula")
+        .help(format!(
+            "Delete this. To overrule the formula, write a house rule with `change {} = …`.",
+            graph.full_name(def)
+        ));
+    }
+    let owner = if is_vehicle { "these rules have".to_owned() } else { format!("`{}` has", graph[part].name) };
+    let problem = Diagnostic::error(Code::UnknownInput, format!("{owner} no input called `{name}`")).at(key.span, "");
+    if !is_vehicle && (RESERVED_KEYS.contains(&name) || graph[PartId::VEHICLE].values.contains_key(name)) {
+        return problem.help(format!("`{name}` belongs to the vehicle. Move it up, above the first [[heading]]."));
+    }
+    let names = graph.inputs(part).map(|def| &*graph[def].name);
+    let help =
+        format!("The inputs are {}. A house rule's inputs need that rule turned on.", listed(names.clone(), "and"));
+    problem.help(help).suggest(name, names.chain(RESERVED_KEYS.into_iter().filter(|_| is_vehicle)))
+}
+
+/// Reads `entry` as a value for the input `def`.
+pub fn bind_value(graph: &Graph, def: DefId, entry: &Entry, problems: &mut Vec<Diagnostic>) -> Given {
+    Binder { graph, def, problems }.value(&graph[def].ty, entry)
+}
+
+struct Binder<'a> {
+    graph: &'a Graph,
+    def: DefId,
+    problems: &'a mut Vec<Diagnostic>,
+}
+
+impl Binder<'_> {
+    fn value(&mut self, ty: &Type, entry: &Entry) -> Given {
+        if is_flood(self.problems) {
+            return Given::Mistaken;
+        }
+        self.read(ty, entry).unwrap_or_else(|problem| {
+            self.problems.push(problem);
+            Given::Mistaken
+        })
+    }
+
+    fn read(&mut self, ty: &Type, entry: &Entry) -> Result<Given, Diagnostic> {
+        let (graph, span) = (self.graph, entry.span);
+        let takes_name = matches!(graph[self.def].domain, Domain::Section(_) | Domain::Link { .. });
+        let text = match &entry.data {
+            Data::Text(text) => Some(text.clone()),
+            Data::Integer(n) => Some(n.to_string()),
+            Data::Number(x) | Data::Quantity(Quantity { amount: x, unit: None, percent: false, .. }) => {
+                Some(x.to_string())
+            }
+            _ => None,
+        };
+        let key = || graph.texts.key_of(text.as_ref()?);
+        Ok(match (ty, &entry.data, &text) {
+            (Type::List(element), Data::List(entries), _) => {
+                Given::List(entries.iter().map(|entry| self.value(element, entry)).collect())
+            }
+            (Type::List(_), ..) => return Err(self.wrong(ty, entry)),
+            (_, _, Some(text)) if takes_name || matches!(ty, Type::Text) => Given::Text(text.clone()),
+            (Type::Item(part), Data::Record(record), _) if !takes_name => {
+                Given::Item(*part, span, bind_record(graph, *part, record, self.problems))
+            }
+            (Type::Number(measure), ..) => Given::Value(Value::Number(self.number(measure, entry)?)),
+            (Type::YesNo, Data::YesNo(truth), _) => Given::Value(Value::YesNo(*truth)),
+            (Type::YesNo, _, Some(text)) if let Some(truth) = yes_or_no(text) => Given::Value(Value::YesNo(truth)),
+            (Type::Dice, Data::Dice(dice), _) => Given::Dice(dice.clone()),
+            (Type::Dice, _, Some(text)) => Given::Dice(self.dice(text, entry)?),
+            (Type::Choice(choices), _, Some(text)) => Given::Value(Value::Text(
+                *key().and_then(|key| choices.0.get(&key)).ok_or_else(|| graph.unknown_choice(text, ty, span))?,
+            )),
+            (Type::Row(table), _, Some(text)) => {
+                let root = graph[*table].root;
+                let by_number = || {
+                    text.parse()
+                        .ok()
+                        .and_then(|x| graph[root].numbered(x))
+                        .filter(|row| matches!(row, Value::Row(_)) && graph[root].faces.is_empty())
+                };
+                match key().map(|key| graph.rows_named(root, key)).as_deref() {
+                    Some(&[row]) => Given::Value(Value::Row(row)),
+                    _ => Given::Value(by_number().ok_or_else(|| graph.unknown_choice(text, ty, span))?),
+                }
+            }
+            _ => return Err(self.wrong(ty, entry)),
+        })
+    }
+
+    fn number(&self, measure: &Measure, entry: &Entry) -> Result<f64, Diagnostic> {
+        let bare = |amount: f64| {
+            Some(Quantity { amount, precision: 1.0, percent: false, unit: None }).filter(|_| amount.is_finite())
+        };
+        let quantity = match &entry.data {
+            Data::Integer(n) => bare(*n as f64),
+            Data::Number(x) => bare(*x),
+            Data::Quantity(quantity) => Some(quantity.clone()),
+            Data::Text(text) => syntax::lone_number(text.trim(), entry.span).map(|mut quantity| {
+                // Escapes and quotes put the pieces of the text elsewhere in the file.
+                quantity
+                    .unit
+                    .iter_mut()
+                    .flat_map(|unit| &mut unit.factors)
+                    .for_each(|(name, _)| name.span = entry.span);
+                quantity
+            }),
+            _ => None,
+        };
+        let quantity = quantity.ok_or_else(|| self.wrong(&Type::Number(measure.clone()), entry))?;
+        let x = self.graph.read_lone(&quantity, measure, entry.span)?;
+        if !measure.whole {
+            return Ok(x);
+        }
+        whole(x).ok_or_else(|| {
+            Diagnostic::error(
+                Code::NotWhole,
+                format!(
+                    "`{}` must be a whole number, and this is {}",
+                    self.graph[self.def].name,
+                    measure.show_in_full(x)
+                ),
+            )
+            .at(entry.span, "")
+            .help(format!("Write {} or {}.", x.floor(), x.ceil()))
+        })
+    }
+
+    fn dice(&self, text: &str, entry: &Entry) -> Result<Dice, Diagnostic> {
+        let relocate = |problem: Diagnostic| {
+            Diagnostic::error(problem.code, &problem.message)
+                .at(entry.span, "")
+                .help(problem.help.clone().unwrap_or_default())
+        };
+        if let Some(range) = syntax::dice_range(text, entry.span) {
+            return range.map_err(relocate);
+        }
+        match syntax::formula(text, entry.span) {
+            Err(problem) if problem.code == Code::BadDice => Err(relocate(problem)),
+            formula => {
+                formula.ok().and_then(|formula| formula.plain_dice()).ok_or_else(|| self.wrong(&Type::Dice, entry))
+            }
+        }
+    }
+
+    fn wrong(&self, ty: &Type, entry: &Entry) -> Diagnostic {
+        let graph = self.graph;
+        let found = match &entry.data {
+            Data::Text(text) => quoted(text),
+            Data::Number(x) if !x.is_finite() => "not a number that can be worked with".to_owned(),
+            Data::Integer(_) | Data::Number(_) | Data::Quantity(_) => "a number".to_owned(),
+            Data::YesNo(_) => "yes or no".to_owned(),
+            Data::List(_) => "a list".to_owned(),
+            Data::Record(_) => "an item".to_owned(),
+            Data::Dice(_) => "dice".to_owned(),
+        };
+        let has_comma = matches!(&entry.data, Data::Text(text) if text.contains(',') && text.starts_with(|c: char| c.is_ascii_digit()));
+        let help = match ty {
+            Type::Number(_) if has_comma => {
+                "Write a decimal with a point, as in 1.5. A comma only groups thousands, as in \"1,500\".".to_owned()
+            }
+            Type::Number(measure) if measure.percent => "Write it as in \"10%\".".to_owned(),
+            Type::Number(measure) if measure.unit.is_plain() => "Write it in digits, as in 2.".to_owned(),
+            Type::Number(measure) => format!("Write it in digits, as in 2 or \"2 {}\".", measure.unit.name()),
+            Type::YesNo => "Write true or false.".to_owned(),
+            Type::Dice => "Write it as in \"2d6 + 1\".".to_owned(),
+            Type::List(_) => "A list goes in square brackets, even if it holds only one thing.".to_owned(),
+            Type::Item(part) if !matches!(graph[self.def].domain, Domain::Link { .. }) => {
+                format!(
+                    "An item goes in braces, as in {{ {} = … }}.",
+                    graph.inputs(*part).next().map_or("name", |def| &graph[def].name)
+                )
+            }
+            _ => "Write a name in quotes.".to_owned(),
+        };
+        Diagnostic::error(
+            Code::BadValue,
+            format!("`{}` takes {}, and this is {found}", graph[self.def].name, graph.describe(ty)),
+        )
+        .at(entry.span, "")
+        .help(help)
+    }
+}

@@ -1,0 +1,107 @@
+//! Reads a vehicle's JSON. Each value is first taken raw, which tells where it is.
+
+use super::{Data, Entry, Record};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::words::compose;
+use crate::language::source::{FileId, Span};
+use crate::language::syntax::tree::Name;
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+/// Every level is read once for each level around it, so it pays to stop early.
+const DEEPEST: usize = 80;
+
+pub fn read(file: FileId, text: &str) -> Result<Record, Diagnostic> {
+    let reader = Reader { file, text };
+    reader.parse::<IgnoredAny>(text)?;
+    match reader.entry(text.trim(), 0)? {
+        Entry { data: Data::Record(record), .. } => Ok(record),
+        Entry { span, .. } => Err(Diagnostic::error(Code::VehicleSyntax, "a vehicle is one JSON object")
+            .at(span, "")
+            .help("For many vehicles, write one object a line in a .jsonl file.")),
+    }
+}
+
+struct Reader<'a> {
+    file: FileId,
+    text: &'a str,
+}
+
+impl<'a> Reader<'a> {
+    fn span(&self, piece: &str) -> Span {
+        let start = piece.as_ptr() as usize - self.text.as_ptr() as usize;
+        Span::new(self.file, start..start + piece.len())
+    }
+
+    fn parse<T: Deserialize<'a>>(&self, piece: &'a str) -> Result<T, Diagnostic> {
+        serde_json::from_str(piece).map_err(|error| {
+            let line: usize = piece.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let at = piece.floor_char_boundary(line + error.column().saturating_sub(1));
+            let cause = error.to_string();
+            let cause = cause.split(" at line").next().unwrap_or_default();
+            Diagnostic::error(Code::VehicleSyntax, format!("this JSON can't be read: {cause}"))
+                .at(self.span(piece).within(at..piece.ceil_char_boundary(at + 1)), "")
+                .help(
+                    "Names and text go in straight double quotes, with commas between entries and none after the last.",
+                )
+        })
+    }
+
+    fn entry(&self, piece: &'a str, depth: usize) -> Result<Entry, Diagnostic> {
+        let span = self.span(piece);
+        let data = match piece.bytes().next() {
+            _ if depth > DEEPEST => {
+                return Err(Diagnostic::error(Code::Limit, "this is nested too deeply")
+                    .at(span, "")
+                    .help("Lists and items can't be this far inside one another."));
+            }
+            Some(b'{') => {
+                let pair = |(key, value): (&'a RawValue, &'a RawValue)| {
+                    let name =
+                        Name { text: compose(&self.parse::<String>(key.get())?).into(), span: self.span(key.get()) };
+                    Ok((name, self.entry(value.get(), depth + 1)?))
+                };
+                Data::Record(self.parse::<Pairs>(piece)?.0.into_iter().map(pair).collect::<Result<_, Diagnostic>>()?)
+            }
+            Some(b'[') => Data::List(
+                self.parse::<Vec<&RawValue>>(piece)?
+                    .into_iter()
+                    .map(|value| self.entry(value.get(), depth + 1))
+                    .collect::<Result<_, _>>()?,
+            ),
+            Some(b'"') => Data::Text(self.parse(piece)?),
+            Some(b't' | b'f') => Data::YesNo(self.parse(piece)?),
+            Some(b'n') => {
+                return Err(Diagnostic::error(Code::BadValue, "`null` is not a value")
+                    .at(span, "")
+                    .help("Leave the key out to get its default."));
+            }
+            _ => piece.parse().map(Data::Integer).or_else(|_| self.parse(piece).map(Data::Number))?,
+        };
+        Ok(Entry { span, data })
+    }
+}
+
+/// An object's members in order, repeats included.
+struct Pairs<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Pairs<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Pairs(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Pairs<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(pair) = map.next_entry()? {
+            self.0.push(pair);
+        }
+        Ok(self)
+    }
+}

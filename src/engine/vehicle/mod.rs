@@ -1,0 +1,150 @@
+//! Vehicles: what a file says, and then what that means to a ruleset.
+
+mod bind;
+mod example;
+mod json;
+mod setting;
+pub mod toml;
+mod write;
+
+pub use bind::{Design, Given, Input, bind, bind_value};
+
+use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::quantity::arithmetic::whole;
+use crate::language::quantity::dice::Dice;
+use crate::language::source::{FileId, Span};
+use crate::language::syntax::tree::{Name, Quantity};
+
+/// A vehicle as written, before any ruleset has looked at it.
+#[derive(Clone, Debug, Default)]
+pub struct Vehicle {
+    /// Where to point when something is missing.
+    pub span: Option<Span>,
+    pub title: Option<String>,
+    pub ruleset: Option<Name>,
+    pub house_rules: Vec<Name>,
+    pub waive: Vec<Name>,
+    pub seed: Option<u64>,
+    pub inputs: Record,
+    /// What to say of anything that was left out of it.
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub type Record = Vec<(Name, Entry)>;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub span: Span,
+    pub data: Data,
+}
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    Integer(i128),
+    Number(f64),
+    /// Stands for a value of any type: `"1.5 t"`, `"Large"`, `"yes"`.
+    Text(String),
+    YesNo(bool),
+    List(Vec<Entry>),
+    Record(Record),
+    /// Only an example can write these two.
+    Quantity(Quantity),
+    Dice(Dice),
+}
+
+impl Vehicle {
+    /// Reads TOML, or JSON of the same shape.
+    pub fn parse(file: FileId, text: &str, is_json: bool) -> Outcome<Vehicle> {
+        let record = if is_json { json::read(file, text)? } else { toml::read(file, text)? };
+        let start = record.iter().map(|(key, entry)| key.span.to(entry.span)).min().unwrap_or(Span::new(file, 0..0));
+        Vehicle::from_record(record, start)
+    }
+
+    /// Sorts the reserved keys from the inputs.
+    pub fn from_record(record: Record, span: Span) -> Outcome<Vehicle> {
+        let mut vehicle = Vehicle { span: Some(span), ..Vehicle::default() };
+        let mut problems = Vec::new();
+        for (key, entry) in record {
+            if crate::language::check::RESERVED_KEYS.contains(&&*key.text) {
+                problems.extend(vehicle.put(key, entry).err());
+            } else {
+                vehicle.inputs.push((key, entry));
+            }
+        }
+        if problems.is_empty() { Ok(vehicle) } else { Err(problems) }
+    }
+
+    /// Sets one key, in place of any value that it had.
+    pub fn put(&mut self, key: Name, entry: Entry) -> Result<(), Diagnostic> {
+        match &*key.text {
+            "title" => {
+                let title = entry.words(&key, "\"The vintner's wagon\"")?.text.to_string();
+                self.title = Some(title).filter(|title| !title.trim().is_empty());
+            }
+            "ruleset" => self.ruleset = Some(entry.words(&key, "\"./wagons.rules\"")?),
+            "house_rules" => self.house_rules = entry.names(&key, "[\"bad-roads\"]")?,
+            "waive" => self.waive = entry.names(&key, "[\"overloaded\"]")?,
+            "seed" => self.seed = Some(entry.seed().ok_or_else(|| entry.not(&key, "a whole number, 0 or more", "42"))?),
+            _ => put(&mut self.inputs, key, entry),
+        }
+        Ok(())
+    }
+
+    /// The same, but for the inputs and waivers that are named at these places.
+    pub fn without(mut self, names: &[Span]) -> Vehicle {
+        self.waive.retain(|name| !names.contains(&name.span));
+        remove(&mut self.inputs, names);
+        self
+    }
+}
+
+fn remove(record: &mut Record, names: &[Span]) {
+    record.retain(|(key, _)| !names.contains(&key.span));
+    let mut open: Vec<&mut Entry> = record.iter_mut().map(|(_, entry)| entry).collect();
+    while let Some(entry) = open.pop() {
+        match &mut entry.data {
+            Data::List(entries) => open.extend(entries),
+            Data::Record(record) => remove(record, names),
+            _ => {}
+        }
+    }
+}
+
+fn put(record: &mut Record, key: Name, entry: Entry) {
+    record.retain(|(other, _)| other.text != key.text);
+    record.push((key, entry));
+}
+
+impl Entry {
+    fn not(&self, key: &Name, wanted: &str, example: &str) -> Diagnostic {
+        Diagnostic::error(Code::BadValue, format!("`{}` must be {wanted}", key.text))
+            .at(self.span, "")
+            .help(format!("Write it as in `{} = {example}`.", key.text))
+    }
+
+    fn words(&self, key: &Name, example: &str) -> Result<Name, Diagnostic> {
+        match &self.data {
+            Data::Text(text) => Ok(Name { text: text.trim().into(), span: self.span }),
+            _ => Err(self.not(key, "text in quotes", example)),
+        }
+    }
+
+    /// A list of names, or just one.
+    fn names(&self, key: &Name, example: &str) -> Result<Vec<Name>, Diagnostic> {
+        match &self.data {
+            Data::List(entries) => entries.iter().map(|entry| entry.words(key, example)).collect(),
+            _ => Ok(vec![self.words(key, example)?]),
+        }
+    }
+
+    fn seed(&self) -> Option<u64> {
+        match &self.data {
+            Data::Integer(seed) => (*seed).try_into().ok(),
+            Data::Text(seed) => seed.trim().parse().ok(),
+            Data::Quantity(seed) => {
+                whole(seed.amount).filter(|x| seed.is_bare() && (0.0..9e15).contains(x)).map(|x| x as u64)
+            }
+            _ => None,
+        }
+    }
+}

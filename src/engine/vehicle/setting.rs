@@ -1,0 +1,95 @@
+//! Changes one value of a vehicle, as `--set` and an example's `given` do.
+
+use super::{Data, Entry, Record, Vehicle, put, toml};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::Span;
+use crate::language::source::words::{counted, fold};
+use crate::language::syntax;
+use crate::language::syntax::tree::*;
+
+impl Vehicle {
+    /// Applies `NAME=VALUE`, which stands at `span`.
+    pub fn set(&mut self, setting: &str, span: Span) -> Result<(), Diagnostic> {
+        let Some((name, value)) = setting.split_once('=') else {
+            return Err(Diagnostic::error(Code::Usage, "this gives a name but no value")
+                .at(span, "")
+                .help("Write it as in `--set horses=2`."));
+        };
+        let at = span.within(setting.len() - value.trim_start().len()..setting.len());
+        let entry = match value.trim() {
+            written if written.starts_with(['[', '{', '"']) => toml::value(written, at)?,
+            text => Entry { span: at, data: Data::Text(text.to_owned()) },
+        };
+        let at = span.within(0..name.len());
+        self.put_at(&syntax::formula(name, at).map_err(|_| not_an_input(at))?, entry)
+    }
+
+    /// Sets `horses`, `cargo[2].count` or `parts["Body"].frame`.
+    pub fn put_at(&mut self, target: &Formula, entry: Entry) -> Result<(), Diagnostic> {
+        match &target.form {
+            Form::Name(name) => return self.put(name.clone(), entry),
+            Form::Field(of, name) => match &mut find(&mut self.inputs, of)?.data {
+                Data::Record(record) => put(record, name.clone(), entry),
+                _ => return Err(not_an_input(target.span)),
+            },
+            _ => *find(&mut self.inputs, target)? = entry,
+        }
+        Ok(())
+    }
+}
+
+fn not_an_input(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::UnknownInput, "this does not name an input")
+        .at(span, "")
+        .help("Name one as in `horses`, or one of a list's items as in `cargo[2].count`.")
+}
+
+fn find<'v>(inputs: &'v mut Record, target: &Formula) -> Result<&'v mut Entry, Diagnostic> {
+    let member = |record: &'v mut Record, name: &Name| {
+        let problem = Diagnostic::error(Code::UnknownInput, format!("the vehicle does not write out `{}`", name.text))
+            .at(name.span, "");
+        let problem = problem
+            .help("Only an item that the vehicle lists can be changed.")
+            .suggest(&name.text, record.iter().map(|(key, _)| &*key.text));
+        record.iter_mut().find(|(key, _)| key.text == name.text).map(|(_, entry)| entry).ok_or(problem)
+    };
+    match &target.form {
+        Form::Name(name) => member(inputs, name),
+        Form::Field(of, name) => match &mut find(inputs, of)?.data {
+            Data::Record(record) => member(record, name),
+            _ => Err(not_an_input(target.span)),
+        },
+        Form::Index(of, keys) => match (&mut find(inputs, of)?.data, &keys[..]) {
+            (Data::List(entries), [key]) => {
+                let index = position(entries, key).ok_or_else(|| {
+                    let help = format!(
+                        "The list has {}. Pick one by its position, from 1, or by a `name` that only it has.",
+                        counted(entries.len(), "item")
+                    );
+                    Diagnostic::error(Code::UnknownInput, "this does not pick one item of the list")
+                        .at(key.span, "")
+                        .help(help)
+                })?;
+                Ok(&mut entries[index])
+            }
+            _ => Err(not_an_input(target.span)),
+        },
+        _ => Err(not_an_input(target.span)),
+    }
+}
+
+fn position(entries: &[Entry], key: &Formula) -> Option<usize> {
+    // A shell may have taken the quotes off a name.
+    let (Form::Text(wanted) | Form::Name(Name { text: wanted, .. })) = &key.form else {
+        return key
+            .plain_number()
+            .filter(|n| n.fract() == 0.0 && (1.0..=entries.len() as f64).contains(n))
+            .map(|n| n as usize - 1);
+    };
+    let is_named = |(key, value): &(Name, Entry)| {
+        &*key.text == "name" && matches!(&value.data, Data::Text(name) if fold(name) == fold(wanted))
+    };
+    let mut found = (0..entries.len())
+        .filter(|&index| matches!(&entries[index].data, Data::Record(record) if record.iter().any(is_named)));
+    found.next().filter(|_| found.next().is_none())
+}

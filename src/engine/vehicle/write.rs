@@ -1,0 +1,143 @@
+//! Writes a vehicle as the TOML that a person would.
+
+use super::{Data, Entry, Record, Vehicle};
+use crate::language::source::words::is_control;
+use crate::language::syntax::tree::{Name, Quantity};
+
+/// A longer list of plain values gets a line for each.
+const LINE: usize = 100;
+
+impl Vehicle {
+    /// Reading the text back gives the same vehicle. Its paths are written as they stand.
+    pub fn to_toml(&self) -> String {
+        let names = |names: &[Name]| {
+            let names: Vec<String> = names.iter().map(|name| quote(&name.text)).collect();
+            (!names.is_empty()).then(|| format!("[{}]", names.join(", ")))
+        };
+        let reserved = [
+            ("title", self.title.as_deref().map(quote)),
+            ("ruleset", self.ruleset.as_ref().map(|name| quote(&name.text))),
+            ("house_rules", names(&self.house_rules)),
+            ("waive", names(&self.waive)),
+            ("seed", self.seed.map(|seed| integer(seed.into()))),
+        ];
+        let head: String =
+            reserved.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect();
+        let body: String =
+            self.inputs.iter().map(|(name, entry)| format!("{} = {}\n", key(name), spread(entry))).collect();
+        if head.is_empty() || body.is_empty() { head + &body } else { format!("{head}\n{body}") }
+    }
+}
+
+impl Entry {
+    /// On one line.
+    pub fn to_toml(&self) -> String {
+        value(self)
+    }
+}
+
+/// A value of the vehicle's own, whose items each get a line.
+fn spread(entry: &Entry) -> String {
+    let line = value(entry);
+    match &entry.data {
+        Data::List(all) if line.len() > LINE || all.iter().any(|entry| matches!(entry.data, Data::Record(_))) => {
+            format!("[\n{}]", all.iter().map(|entry| format!("  {},\n", value(entry))).collect::<String>())
+        }
+        _ => line,
+    }
+}
+
+fn value(entry: &Entry) -> String {
+    match &entry.data {
+        Data::Integer(n) => integer(*n),
+        Data::Number(x) => number(*x),
+        Data::YesNo(truth) => truth.to_string(),
+        // `--set horses=2` leaves text, which means the same without its quotes.
+        Data::Text(text)
+            if text.parse().is_ok_and(|x: f64| x.is_finite() && number(x) == *text && !text.contains('e')) =>
+        {
+            text.clone()
+        }
+        Data::Text(text) => quote(text),
+        Data::Dice(dice) => quote(&dice.to_string()),
+        Data::Quantity(quantity) => measured(quantity),
+        Data::List(all) => format!("[{}]", all.iter().map(value).collect::<Vec<_>>().join(", ")),
+        Data::Record(record) => item(record),
+    }
+}
+
+fn item(record: &Record) -> String {
+    let pairs: Vec<String> = record.iter().map(|(name, entry)| format!("{} = {}", key(name), value(entry))).collect();
+    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
+}
+
+fn measured(quantity: &Quantity) -> String {
+    let Some(unit) = &quantity.unit else {
+        return if quantity.percent { format!("\"{}%\"", quantity.amount) } else { number(quantity.amount) };
+    };
+    let factors = unit.factors.iter().enumerate().map(|(index, (name, power))| {
+        let (joint, power) = if index == 0 {
+            (" ", *power)
+        } else if *power < 0.0 {
+            ("/", -power)
+        } else {
+            ("*", *power)
+        };
+        if power == 1.0 { format!("{joint}{}", name.text) } else { format!("{joint}{}^{power}", name.text) }
+    });
+    quote(&format!("{}{}", quantity.amount, factors.collect::<String>()))
+}
+
+/// TOML's own integers stop at 64 bits.
+fn integer(n: i128) -> String {
+    if i64::try_from(n).is_ok() { n.to_string() } else { format!("\"{n}\"") }
+}
+
+fn number(x: f64) -> String {
+    // Adding 0 turns −0 into 0.
+    if x == 0.0 || (1e-6..1e15).contains(&x.abs()) { (x + 0.0).to_string() } else { format!("{x:e}").to_lowercase() }
+}
+
+fn key(name: &Name) -> String {
+    let is_bare =
+        !name.text.is_empty() && name.text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+    if is_bare { name.text.to_string() } else { quote(&name.text) }
+}
+
+/// On one line, and with nothing in it that a terminal would obey.
+fn quote(text: &str) -> String {
+    let escape = |c| match c {
+        '"' | '\\' => format!("\\{c}"),
+        '\n' => "\\n".to_owned(),
+        c if is_control(c) => format!("\\u{:04X}", u32::from(c)),
+        c => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::source::FileId;
+
+    #[test]
+    fn a_vehicle_is_written_as_it_was_read() {
+        let text = r#"title = "A \"fast\" one\n\u001B[0m \\"
+ruleset = "../wagons.rules"
+house_rules = ["bad-roads", "house.rules:tolls"]
+waive = ["overloaded"]
+seed = "18446744073709551615"
+
+"größe" = 0.30000000000000004
+tiny = 1e-300
+code = "007"
+load = "1.5 t"
+covered = true
+none = []
+cargo = [
+  { item = "Wine cask", count = -5, inside = [{}] },
+]
+"#;
+        assert_eq!(Vehicle::parse(FileId::default(), text, false).unwrap().to_toml(), text);
+    }
+}

@@ -1,0 +1,143 @@
+//! Results: a sheet, its findings, and an explanation.
+
+use super::Problem;
+use crate::engine::build::Build;
+use crate::language::graph::Value;
+use crate::language::quantity::digits;
+use crate::language::source::Sources;
+use crate::language::syntax::tree;
+use crate::project::About;
+use indexmap::IndexMap;
+use std::fmt;
+
+/// A built vehicle. It displays as the text sheet.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sheet {
+    layout: crate::analysis::sheet::Sheet,
+    values: IndexMap<String, (String, Option<f64>)>,
+    findings: Vec<Finding>,
+    errors: Vec<Problem>,
+    json: serde_json::Value,
+}
+
+/// A check that the vehicle raises.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How serious it is.
+    pub kind: FindingKind,
+    /// The check's name.
+    pub name: String,
+    /// The check's message, with its figures filled in.
+    pub message: String,
+    /// Whether the vehicle waives it.
+    pub waived: bool,
+}
+
+/// How serious a finding is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// The vehicle's file makes no sense.
+    Error,
+    /// The vehicle is illegal.
+    Violation,
+    /// It is legal, but something looks wrong.
+    Warning,
+    /// It only informs.
+    Note,
+}
+
+/// Where a value comes from. It displays as `wainwright explain` prints it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explanation(pub(super) crate::analysis::explain::Explanation);
+
+impl Sheet {
+    pub(super) fn of(build: &mut Build, about: &About, sources: &Sources) -> Sheet {
+        let mut values = IndexMap::new();
+        for item in build.items.clone() {
+            for (place, value) in build.values(item).into_iter().filter(|(_, value)| !value.is_failure()) {
+                let number = if let Value::Number(x) = value { Some(digits::clean(x)) } else { None };
+                values.insert(
+                    build.evaluator.path(place),
+                    (build.evaluator.show(value, &build.graph[place.def].ty), number),
+                );
+            }
+        }
+        Sheet {
+            values,
+            layout: build.sheet(about),
+            findings: build.findings.iter().map(Finding::of).collect(),
+            errors: Problem::all(&build.problems, sources),
+            json: build.json(about, sources),
+        }
+    }
+
+    /// Whether every check could be made, and no violation stands.
+    pub fn is_legal(&self) -> bool {
+        self.layout.legal
+    }
+
+    /// A number in its declared unit, by its name or a path such as `cargo[2].weight`. A percentage is its fraction.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.values.get(name)?.1
+    }
+
+    /// Any value that applies, as a sheet shows it: `1,300 lb`.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        Some(&self.values.get(name)?.0)
+    }
+
+    /// The checks that it raises, the most serious first.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// Why some figures can't be worked out.
+    pub fn errors(&self) -> &[Problem] {
+        &self.errors
+    }
+
+    /// What `wainwright build --format json` prints.
+    pub fn to_json(&self) -> String {
+        self.json.to_string()
+    }
+}
+
+impl Finding {
+    fn of(finding: &crate::engine::build::Finding) -> Finding {
+        let kind = match finding.kind {
+            tree::FindingKind::Error => FindingKind::Error,
+            tree::FindingKind::Violation => FindingKind::Violation,
+            tree::FindingKind::Warning => FindingKind::Warning,
+            tree::FindingKind::Note => FindingKind::Note,
+        };
+        Finding { kind, name: finding.name.to_string(), message: finding.message.clone(), waived: finding.waived }
+    }
+}
+
+impl Explanation {
+    /// The value, as a sheet shows it.
+    pub fn value(&self) -> &str {
+        &self.0.shown
+    }
+
+    /// The house rules that declare or change it.
+    pub fn house_rules(&self) -> &[String] {
+        &self.0.house_rules
+    }
+}
+
+impl fmt::Display for Sheet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.layout.to_text(false))
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.to_text(false))
+    }
+}

@@ -1,0 +1,144 @@
+//! The editor's open documents, and its way of naming a place: a URI, a line, and a column in UTF-16.
+
+use super::uri;
+use crate::analysis::editor::buffers::identity;
+use crate::language::source::{Source, Sources, Span};
+use crate::project::{BUILT_IN, Disk, Files, Workspace, is_built_in};
+use gen_lsp_types::{Location, Position, Range, Uri};
+use indexmap::IndexMap;
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const MARK: char = '\u{feff}';
+
+pub struct Document {
+    pub uri: Uri,
+    pub version: i32,
+    pub text: Arc<str>,
+}
+
+#[derive(Default)]
+pub struct Documents {
+    /// By the identity of their paths, the one last edited last.
+    pub open: IndexMap<PathBuf, Document>,
+    /// Copies of the built-in packs, since an editor can only show a file. They go when the server does.
+    packs: OnceCell<Option<tempfile::TempDir>>,
+}
+
+impl Documents {
+    /// A document that has never been saved is taken for a file of rules in no folder.
+    pub fn path(&self, uri: &Uri) -> PathBuf {
+        let Some(path) = uri::to_path(&uri.0, cfg!(windows)).map(|path| identity(Path::new(&path))) else {
+            return identity(&Path::new("<unsaved>").join(uri.0.replace(['/', '\\'], " ") + ".rules"));
+        };
+        let packs = self.packs.get().and_then(Option::as_ref).map(|packs| identity(packs.path()));
+        packs.and_then(|packs| Some(Path::new(BUILT_IN).join(path.strip_prefix(packs).ok()?))).unwrap_or(path)
+    }
+
+    pub fn uri(&self, path: &Path) -> Option<Uri> {
+        if let Some(document) = self.open.get(path) {
+            return Some(document.uri.clone());
+        }
+        let path = if is_built_in(path) { self.copy(path)? } else { path.to_path_buf() };
+        Some(uri::from_path(path.to_str()?, cfg!(windows)).into())
+    }
+
+    fn copy(&self, built_in: &Path) -> Option<PathBuf> {
+        let packs = self.packs.get_or_init(|| copy_packs().ok()).as_ref()?;
+        Some(packs.path().join(built_in.strip_prefix(BUILT_IN).ok()?))
+    }
+
+    pub fn location(&self, sources: &Sources, span: Span) -> Option<Location> {
+        let path = identity(sources.get(span.file).path.as_deref()?);
+        Some(Location { uri: self.uri(&path)?, range: self.lines(&path, sources.get(span.file)).range(span) })
+    }
+
+    pub fn lines<'a>(&self, path: &Path, source: &'a Source) -> Lines<'a> {
+        Lines { source, has_mark: self.open.get(path).is_some_and(|document| document.text.starts_with(MARK)) }
+    }
+}
+
+/// The copies are read-only, since editing one would change nothing.
+fn copy_packs() -> std::io::Result<tempfile::TempDir> {
+    let folder = tempfile::Builder::new().prefix("wainwright-built-in-").tempdir()?;
+    let files = Workspace::new(Arc::new(Disk)).files_in(Path::new(BUILT_IN), &["rules", "toml", "json"]);
+    for file in files.unwrap_or_default() {
+        let copy = folder.path().join(file.strip_prefix(BUILT_IN).unwrap_or(&file));
+        std::fs::create_dir_all(copy.parent().unwrap_or(folder.path()))?;
+        std::fs::write(&copy, Disk.read(&file)?)?;
+        let mut permissions = copy.metadata()?.permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(&copy, permissions)?;
+    }
+    Ok(folder)
+}
+
+/// A source has the editor's lines, whatever ends them, but never its byte-order mark.
+pub struct Lines<'a> {
+    source: &'a Source,
+    has_mark: bool,
+}
+
+impl Lines<'_> {
+    fn margin(&self, line: usize) -> usize {
+        usize::from(self.has_mark && line == 0)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = self.source.text.floor_char_boundary(offset);
+        let line = self.source.line_index(offset as u32);
+        let before = &self.source.text[self.source.line_range(line).start..offset];
+        Position { line: line as u32, character: (self.margin(line) + before.encode_utf16().count()) as u32 }
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        Range { start: self.position(span.start as usize), end: self.position(span.end as usize) }
+    }
+
+    /// A position past the end of its line, or of the file, means that end.
+    pub fn offset(&self, position: Position) -> usize {
+        let line = self.source.line_range(position.line as usize);
+        let mut column = self.margin(position.line as usize);
+        let mut letters = self.source.text[line.clone()].char_indices();
+        let found = letters.find(|(_, c)| {
+            column += c.len_utf16();
+            column > position.character as usize
+        });
+        found.map_or(line.end, |(at, _)| line.start + at)
+    }
+}
+
+/// The lines of a text that an edit replaced, and the lines that took their place.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Splice {
+    pub start: u32,
+    pub old_end: u32,
+    pub new_end: u32,
+}
+
+impl Splice {
+    pub fn between(old: &[&str], new: &[&str]) -> Splice {
+        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        Splice { start: start as u32, old_end: (old.len() - kept) as u32, new_end: (new.len() - kept) as u32 }
+    }
+
+    /// Where a range is after the edit, unless the edit touched it.
+    pub fn moved(self, mut range: Range) -> Option<Range> {
+        if range.start.line >= self.old_end {
+            range.start.line = range.start.line - self.old_end + self.new_end;
+            range.end.line = range.end.line - self.old_end + self.new_end;
+            return Some(range);
+        }
+        (range.end.line < self.start).then_some(range)
+    }
+}
+
+/// Each line with its ending, which the protocol says may be `\n`, `\r\n` or `\r`.
+pub fn lines_of(text: &str) -> Vec<&str> {
+    let ends =
+        text.match_indices(['\r', '\n']).filter(|&(at, _)| !text[at..].starts_with("\r\n")).map(|(at, _)| at + 1);
+    let edges: Vec<usize> = [0].into_iter().chain(ends).chain([text.len()]).collect();
+    edges.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect()
+}

@@ -1,0 +1,190 @@
+//! Answers each of the editor's questions, in the protocol's terms.
+
+use super::documents::{Lines, Splice, lines_of};
+use super::server::Server;
+use crate::analysis::editor::desk::Page;
+use crate::analysis::editor::names::{Card, Heading, Icon, Offer, outline};
+use crate::language::source::Span;
+use gen_lsp_types::*;
+use indexmap::IndexSet;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+impl Server {
+    fn page(&mut self, uri: &Uri) -> Option<(PathBuf, Rc<Page>)> {
+        let path = self.documents.path(uri);
+        self.desk.page(&path).map(|page| (path, page))
+    }
+
+    fn lines(&self, page: &Page) -> Lines<'_> {
+        self.documents.lines(&self.desk.path(page.file).unwrap_or_default(), self.desk.workspace.sources.get(page.file))
+    }
+
+    fn cursor(&mut self, at: &TextDocumentPositionParams) -> Option<(Rc<Page>, usize)> {
+        let (_, page) = self.page(&at.text_document.uri)?;
+        let offset = self.lines(&page).offset(at.position);
+        Some((page, offset))
+    }
+
+    fn location(&self, span: Span) -> Option<Location> {
+        self.documents.location(&self.desk.workspace.sources, span)
+    }
+
+    pub fn hover(&mut self, asked: HoverParams) -> Option<Hover> {
+        let (page, offset) = self.cursor(&asked.text_document_position_params)?;
+        let (name, card) = self.desk.describe(&page, offset)?;
+        let contents = MarkupContent { kind: MarkupKind::Markdown, value: markdown(&card) }.into();
+        Some(Hover { contents, range: Some(self.lines(&page).range(name)) })
+    }
+
+    pub fn definition(&mut self, asked: DefinitionParams) -> Option<DefinitionResponse> {
+        let (page, offset) = self.cursor(&asked.text_document_position_params)?;
+        let (_, place) = self.desk.resolve(&page, offset)?;
+        Some(Definition::from(self.location(place)?).into())
+    }
+
+    /// Looks through the files of the same rules, and every other open document.
+    pub fn references(&mut self, asked: ReferenceParams) -> Option<Vec<Location>> {
+        let (page, offset) = self.cursor(&asked.text_document_position_params)?;
+        let (_, place) = self.desk.resolve(&page, offset)?;
+        let paths: IndexSet<PathBuf> =
+            self.desk.neighbours(&page).into_iter().chain(self.documents.open.keys().cloned()).collect();
+        let mut found = Vec::new();
+        for path in paths {
+            found.extend(self.desk.page(&path).into_iter().flat_map(|page| self.desk.uses(&page, place)));
+        }
+        found.retain(|&name| asked.context.include_declaration || name != place);
+        Some(found.into_iter().filter_map(|name| self.location(name)).collect())
+    }
+
+    pub fn completion(&mut self, asked: CompletionParams) -> Option<CompletionResponse> {
+        let (page, offset) = self.cursor(&asked.text_document_position_params)?;
+        let (replaced, offers) = self.desk.complete(&page, offset)?;
+        let range = self.lines(&page).range(replaced);
+        let item = |(rank, offer): (usize, Offer)| CompletionItem {
+            kind: Some(kinds(offer.icon).0),
+            detail: Some(offer.summary.replace('`', "")).filter(|summary| !summary.is_empty()),
+            documentation: offer.doc.map(|doc| doc.to_string().into()),
+            sort_text: Some(format!("{rank:06}")),
+            text_edit: Some(TextEdit { range, new_text: offer.typed }.into()),
+            label: offer.name,
+            ..CompletionItem::default()
+        };
+        Some(offers.into_iter().enumerate().map(item).collect::<Vec<_>>().into())
+    }
+
+    pub fn symbols(&mut self, asked: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
+        let (_, page) = self.page(&asked.text_document.uri)?;
+        let headings = outline(&page.syntax.as_ref()?.declarations, &self.desk.workspace.sources);
+        Some(symbols(headings, &self.lines(&page)).into())
+    }
+
+    pub fn quick_fixes(&mut self, asked: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
+        let (uri, lines) = (asked.text_document.uri, asked.range.start.line..=asked.range.end.line);
+        let fix = |notice: &super::board::Notice| {
+            let edit = notice.fix.clone().filter(|edit| lines.contains(&edit.range.start.line))?;
+            let action = CodeAction {
+                title: format!("Change to {}", edit.new_text),
+                kind: Some(CodeActionKind::QuickFix),
+                diagnostics: Some(vec![notice.diagnostic.clone()]),
+                is_preferred: Some(true),
+                edit: Some(WorkspaceEdit {
+                    changes: Some([(uri.clone(), vec![edit])].into()),
+                    ..WorkspaceEdit::default()
+                }),
+                ..CodeAction::default()
+            };
+            Some(action.into())
+        };
+        Some(self.board.notices(&self.documents.path(&uri)).into_iter().filter_map(fix).collect())
+    }
+
+    /// Replaces only the stretch that changes, so that the cursor and the undo history stay put.
+    pub fn formatting(&mut self, asked: DocumentFormattingParams) -> Option<Vec<TextEdit>> {
+        let (path, _) = self.page(&asked.text_document.uri).filter(|(_, page)| page.syntax.is_some())?;
+        let text = &*self.documents.open.get(&path)?.text;
+        let (mark, rules) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
+        let tidy = mark.to_owned() + &crate::language::format::format(rules)?;
+        let (old, new) = (lines_of(text), lines_of(&tidy));
+        let Splice { start, old_end, new_end } = Splice::between(&old, &new);
+        let line_start = |line: u32| match old.get(line as usize) {
+            Some(_) => Position { line, character: 0 },
+            None => Position { line: line - 1, character: old[line as usize - 1].encode_utf16().count() as u32 },
+        };
+        let range = Range { start: line_start(start), end: line_start(old_end) };
+        let edit = TextEdit { range, new_text: new[start as usize..new_end as usize].concat() };
+        Some((tidy != text).then_some(edit).into_iter().collect())
+    }
+}
+
+fn symbols(headings: Vec<Heading>, lines: &Lines) -> Vec<DocumentSymbol> {
+    let symbol = |heading: Heading| {
+        let (range, name_range, inside) =
+            (lines.range(heading.span), lines.range(heading.name_span), symbols(heading.inside, lines));
+        DocumentSymbol::new(
+            heading.name,
+            Some(heading.detail),
+            kinds(heading.icon).1,
+            None,
+            None,
+            range,
+            name_range,
+            Some(inside),
+        )
+    };
+    headings.into_iter().map(symbol).collect()
+}
+
+fn kinds(icon: Icon) -> (CompletionItemKind, SymbolKind) {
+    match icon {
+        Icon::Input => (CompletionItemKind::Property, SymbolKind::Property),
+        Icon::Formula => (CompletionItemKind::Variable, SymbolKind::Variable),
+        Icon::Function => (CompletionItemKind::Function, SymbolKind::Function),
+        Icon::Table => (CompletionItemKind::Enum, SymbolKind::Enum),
+        Icon::Column => (CompletionItemKind::Field, SymbolKind::Field),
+        Icon::Choice => (CompletionItemKind::EnumMember, SymbolKind::EnumMember),
+        Icon::Part => (CompletionItemKind::Struct, SymbolKind::Struct),
+        Icon::Check => (CompletionItemKind::Event, SymbolKind::Event),
+        Icon::Unit => (CompletionItemKind::Unit, SymbolKind::Constant),
+        Icon::Rules => (CompletionItemKind::Module, SymbolKind::Module),
+        Icon::Sheet => (CompletionItemKind::Text, SymbolKind::Namespace),
+        Icon::Example => (CompletionItemKind::Text, SymbolKind::Method),
+        Icon::Keyword => (CompletionItemKind::Keyword, SymbolKind::Key),
+    }
+}
+
+/// The author's words stay words: never a link, a picture or markup.
+fn plain(words: &str) -> String {
+    let escape = |c| matches!(c, '\\' | '[' | '<' | '*').then_some('\\').into_iter().chain([c]);
+    // Names in backticks are shown as they are written.
+    let is_balanced = words.matches('`').count().is_multiple_of(2) && !words.contains("``") && !words.contains('\n');
+    let piece = |(index, piece): (usize, &str)| {
+        if is_balanced && index % 2 == 1 { piece.to_owned() } else { piece.chars().flat_map(escape).collect() }
+    };
+    words.split('`').enumerate().map(piece).collect::<Vec<String>>().join(if is_balanced { "`" } else { "\\`" })
+}
+
+/// `least` backticks, or more if the text has that many in a row.
+fn fence(code: &str, least: usize) -> String {
+    "`".repeat(code.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}
+
+fn markdown(card: &Card) -> String {
+    const MOST_CHANGES: usize = 12;
+    let written = card.written.iter().map(|code| format!("{0}wainwright\n{code}\n{0}", fence(code, 3)));
+    let doc = card.doc.iter().map(|doc| doc.lines().map(plain).collect::<Vec<_>>().join("\n"));
+    let mut paragraphs: Vec<String> = written.chain([plain(&card.summary)]).chain(doc).collect();
+    if !card.changes.is_empty() {
+        let changes = card.changes.iter().take(MOST_CHANGES).map(|change| {
+            let title = change.title.as_ref().map(|title| format!(" ({})", plain(title))).unwrap_or_default();
+            format!("\n- `{}`{title}: {}", change.rule, plain(&format!("`{}`", change.written)))
+        });
+        let more = card
+            .changes
+            .get(MOST_CHANGES..)
+            .filter(|more| !more.is_empty())
+            .map(|more| format!("\n- and {} more", more.len()));
+        paragraphs.push(format!("House rules that change it:{}", changes.chain(more).collect::<String>()));
+    }
+    paragraphs.join("\n\n")
+}

@@ -1,0 +1,48 @@
+//! Why a request was not carried out.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+
+use super::problem::Problem;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::source::Sources;
+
+#[derive(Debug)]
+pub struct Refusal {
+    status: StatusCode,
+    problems: Vec<Problem>,
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, message: impl Into<String>) -> Refusal {
+        Refusal { status, problems: vec![Problem::plain(message.into())] }
+    }
+
+    pub fn forbidden(message: impl Into<String>) -> Refusal {
+        Refusal::new(StatusCode::FORBIDDEN, message)
+    }
+
+    pub fn conflict(message: impl Into<String>) -> Refusal {
+        Refusal::new(StatusCode::CONFLICT, message)
+    }
+
+    pub fn unusable(message: impl Into<String>) -> Refusal {
+        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    }
+
+    pub fn of(diagnostics: impl Into<Vec<Diagnostic>>, sources: &Sources) -> Refusal {
+        Refusal { status: StatusCode::UNPROCESSABLE_ENTITY, problems: Problem::all(diagnostics.into(), sources) }
+    }
+
+    pub fn into_problems(self) -> Vec<Problem> {
+        self.problems
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, Json(json!({ "problems": self.problems }))).into_response()
+    }
+}

@@ -1,0 +1,146 @@
+//! Words a table's headings and cells, so that a person can read them and `import` can too.
+
+use crate::engine::eval::{Evaluator, Place};
+use crate::formats::Cell;
+use crate::language::graph::{Content, DefId, Graph, RowId, Table, Type, Value};
+use crate::language::quantity::digits;
+use crate::language::source::Sources;
+use crate::language::source::words::{clip, label, single_spaced, yes_or_no};
+
+pub const NOT_AVAILABLE: &str = "--";
+
+pub struct Reader<'r> {
+    pub evaluator: Evaluator<'r>,
+    pub sources: &'r Sources,
+    /// The cells that have no value without a vehicle.
+    pub formulas: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Worded {
+    /// For under a heading that gives the unit.
+    pub bare: Cell,
+    /// With its unit.
+    pub full: String,
+}
+
+impl Worded {
+    pub fn text(text: &str) -> Worded {
+        Worded { bare: Cell::text(text), full: text.to_owned() }
+    }
+}
+
+/// `Capacity (lb)`. A type is named only where the cells would suggest another.
+pub fn heading<'c>(table: &Table, index: usize, mut cells: impl Iterator<Item = &'c Worded> + Clone) -> String {
+    let column = &table.columns[index];
+    let is_words = |cell: &Worded| {
+        let has_word = cell.full.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1);
+        has_word && yes_or_no(&cell.full).is_none() && !cell.full.contains(|c: char| c.is_ascii_digit())
+    };
+    let has_comma =
+        |cell: &Worded| cell.full.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    let aside = match (&column.ty, &column.die) {
+        (_, Some(die)) => match die.heading().unwrap_or_default() {
+            dice if column.name.starts_with(|c: char| c.is_ascii_digit())
+                || column.name.eq_ignore_ascii_case(&dice) =>
+            {
+                return dice;
+            }
+            dice => dice,
+        },
+        (Type::Number(measure), _) if measure.percent => "%".to_owned(),
+        (Type::Number(measure), _)
+            if measure.unit.is_plain()
+                && !table.keys.contains(&index)
+                && !cells.any(|cell| cell.bare.number.is_some()) =>
+        {
+            "number".to_owned()
+        }
+        (Type::Number(measure), _) => measure.unit.name(),
+        (Type::Dice, _) if !cells.any(|cell| cell.full.contains('d')) => "dice".to_owned(),
+        (ty, _)
+            if ty.is_name() && &*column.name != "instead" && (cells.clone().any(has_comma) || !cells.any(is_words)) =>
+        {
+            "text".to_owned()
+        }
+        _ => String::new(),
+    };
+    if aside.is_empty() { label(&column.name) } else { format!("{} ({aside})", label(&column.name)) }
+}
+
+impl<'r> Reader<'r> {
+    pub fn graph(&self) -> &'r Graph {
+        self.evaluator.graph
+    }
+
+    pub fn cell(&mut self, row: RowId, index: usize) -> Worded {
+        let graph = self.graph();
+        let (table, cell) = (&graph[graph[row].table], graph[row].cells[index]);
+        let column = &table.columns[index];
+        let redirects = !graph[row].instead.is_empty();
+        // A cell that was left blank has the place of its whole row.
+        let written = || {
+            Some(self.sources.text(cell.span))
+                .filter(|_| cell.span != graph[row].span || table.is_grid)
+                .unwrap_or(NOT_AVAILABLE)
+                .replace("\\|", "|")
+        };
+        let is_key = table.keys.contains(&index);
+        match cell.content {
+            _ if column.die.is_some() => Worded::text(&written()),
+            Content::NotAvailable if is_key && (redirects || column.ty.measure().is_some()) => Worded::text(&written()),
+            Content::NotAvailable if redirects && &*column.name == "instead" => Worded::text(&written()),
+            Content::NotAvailable => Worded::text(NOT_AVAILABLE),
+            Content::Constant(value) => self.value(value, &column.ty),
+            Content::Formula(def) => match self.evaluator.value(Place::of_vehicle(def)) {
+                value if !value.is_failure() => self.value(value, &column.ty),
+                _ => {
+                    self.formulas.push(graph.cell_name(row, index));
+                    Worded::text(&self.formula(def))
+                }
+            },
+        }
+    }
+
+    fn value(&mut self, value: Value, ty: &Type) -> Worded {
+        match (value, ty.measure()) {
+            (Value::Number(x), Some(measure)) => {
+                let full = measure.show_in_full(x);
+                Worded {
+                    bare: if measure.percent { Cell::number(digits::clean(x * 100.0), &full) } else { Cell::plain(x) },
+                    full,
+                }
+            }
+            (Value::List { .. }, _) => {
+                let elements = self.evaluator.store.elements(&value).to_vec();
+                Worded::text(
+                    &elements
+                        .into_iter()
+                        .map(|element| self.value(element, ty.element()).full)
+                        .collect::<Vec<_>>()
+                        .join(", "),
+                )
+            }
+            _ => Worded::text(&self.evaluator.show(value, ty)),
+        }
+    }
+
+    /// A cell's formula, with each house rule's change worked into it.
+    fn formula(&self, def: DefId) -> String {
+        const LONGEST: usize = 2_000;
+        let graph = self.graph();
+        let steps = graph
+            .steps(def)
+            .into_iter()
+            .filter_map(|step| graph[step].formula)
+            .map(|node| self.sources.text(graph.span(node)));
+        steps.fold(String::new(), |before, step| {
+            let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+            let words = step.split_inclusive(|c| !is_letter(c)).map(|piece| match piece.strip_prefix("previous") {
+                Some(rest) if !rest.starts_with(is_letter) => format!("({before}){rest}"),
+                _ => piece.to_owned(),
+            });
+            clip(&single_spaced(&words.collect::<String>()), LONGEST).into_owned()
+        })
+    }
+}

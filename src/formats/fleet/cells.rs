@@ -1,0 +1,276 @@
+//! Makes a vehicle of one row. What a cell means depends on its input's type, so the row's rules are loaded first.
+
+use super::headings::{Column, Headings};
+use super::rows::Row;
+use crate::engine::vehicle::{Data, Entry, Record, Vehicle};
+use crate::formats::dialect::Dialect;
+use crate::formats::spreadsheet::{REMARKS, VERDICT};
+use crate::language::check::RESERVED_KEYS;
+use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::graph::{DefId, Domain, Graph, PartId, Role, Type};
+use crate::language::source::words::{clip, listed, names_totals};
+use crate::language::source::{FileId, Span};
+use crate::language::syntax::tree::Name;
+use crate::project::{Options, Workspace};
+use indexmap::IndexMap;
+use std::collections::BTreeMap;
+
+/// A cell that has something in it.
+#[derive(Clone, Copy)]
+struct Filled<'a> {
+    column: &'a Column,
+    text: &'a str,
+    span: Span,
+}
+
+pub fn vehicle(
+    workspace: &mut Workspace,
+    options: &Options,
+    (dialect, headings): (Dialect, &Headings),
+    row: &Row,
+    file: FileId,
+) -> Outcome<Vehicle> {
+    let (reserved, mut cells): (Vec<Filled>, Vec<Filled>) =
+        filled(headings, row, file)?.into_iter().partition(|cell| cell.column.reserved().is_some());
+    let mut vehicle = Vehicle::from_record(settings(&reserved)?, Span::new(file, 0..row.text.len()))?;
+    if vehicle.ruleset.is_none() && options.rules.is_none() {
+        let problem = Diagnostic::error(Code::UnknownRuleset, "this row does not say which ruleset it is for");
+        return Err(problem.maybe_at(vehicle.span, "").help("Fill in its `ruleset` cell, or pass --rules.").into());
+    }
+    let rules = workspace.rules(&vehicle, options)?;
+    let graph = &rules.program.graph;
+    let role = |cell: &Filled| cell.column.path[0].find(graph, PartId::VEHICLE).map(|def| graph[def].role);
+    let is_remark = |cell: &Filled| REMARKS.iter().chain([&VERDICT]).any(|key| cell.column.is(key));
+    cells.retain(|cell| !(cell.column.is_result && role(cell).map_or(is_remark(cell), |role| role != Role::Input)));
+    if let Some(at) = cells
+        .iter()
+        .position(|cell| cell.column.is("name") && role(cell) != Some(Role::Input) && !headings.has("title"))
+    {
+        vehicle.title = Some(cells.remove(at).text.to_owned());
+    }
+    if vehicle.title.as_deref().is_some_and(names_totals) {
+        let problem = Diagnostic::error(Code::Fleet, "this row seems to add up the others, and not to be a vehicle");
+        return Err(problem
+            .maybe_at(vehicle.span, "")
+            .help("Delete it. If it is a vehicle, give it another title.")
+            .into());
+    }
+    let mut reader = Reader { graph, dialect, problems: Vec::new() };
+    vehicle.inputs = reader.record(PartId::VEHICLE, &cells, 0);
+    if reader.problems.is_empty() { Ok(vehicle) } else { Err(reader.problems) }
+}
+
+fn filled<'a>(headings: &'a Headings, row: &'a Row, file: FileId) -> Result<Vec<Filled<'a>>, Diagnostic> {
+    if let Some(at) = row.unclosed {
+        return Err(Diagnostic::error(Code::Fleet, "this quote is never closed, so the rows after it can't be read")
+            .at(Span::new(file, at..at + 1), "")
+            .help("End the cell with another. Inside quotes, a quote is written twice."));
+    }
+    let mut filled = Vec::new();
+    for (index, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.text.is_empty()) {
+        let span = Span::new(file, cell.at.clone());
+        let Some(column) = headings.columns.get(index).filter(|column| !column.written.is_empty()) else {
+            return Err(Diagnostic::error(Code::Fleet, "this cell has no heading above it").at(span, "").help(
+                "Give its column a heading. If a cell before it has a comma or a semicolon inside, put that cell in quotes.",
+            ));
+        };
+        filled.extend((!column.is_note).then_some(Filled { column, text: &cell.text, span }));
+    }
+    Ok(filled)
+}
+
+/// The keys that every vehicle may have.
+fn settings(cells: &[Filled]) -> Result<Record, Diagnostic> {
+    let mut record = Record::new();
+    for key in RESERVED_KEYS {
+        let own: Vec<Filled> = cells.iter().filter(|cell| cell.column.is(key)).copied().collect();
+        let entry = match own[..] {
+            [] => continue,
+            [cell] if !matches!(key, "house_rules" | "waive") => cell.entry(Data::Text(cell.text.to_owned())),
+            [cell] if cell.text.starts_with('[') => cell.literal()?,
+            [cell] => cell.entry(Data::List(
+                cell.pieces(true).map(|piece| cell.entry(Data::Text(piece.text.to_owned()))).collect(),
+            )),
+            [first, second, ..] => return Err(twice(first, second)),
+        };
+        record.push((Name { text: key.into(), span: entry.span }, entry));
+    }
+    Ok(record)
+}
+
+fn twice(first: Filled, second: Filled) -> Diagnostic {
+    Diagnostic::error(Code::Duplicate, format!("two columns set `{}`", clip(&first.column.written, 60)))
+        .at(second.span, "again here")
+        .at(first.span, "first here")
+        .help("Fill in only one of them.")
+}
+
+impl<'a> Filled<'a> {
+    fn entry(self, data: Data) -> Entry {
+        Entry { span: self.span, data }
+    }
+
+    /// A list or an item, written as in a vehicle's file.
+    fn literal(self) -> Result<Entry, Diagnostic> {
+        // Doubled quotes put the pieces of the text elsewhere in the row, so all of them are pointed at as one.
+        fn relocated(data: Data, span: Span) -> Entry {
+            let data = match data {
+                Data::List(all) => Data::List(all.into_iter().map(|entry| relocated(entry.data, span)).collect()),
+                Data::Record(all) => Data::Record(
+                    all.into_iter().map(|(key, entry)| (Name { span, ..key }, relocated(entry.data, span))).collect(),
+                ),
+                data => data,
+            };
+            Entry { span, data }
+        }
+        crate::engine::vehicle::toml::value(self.text, self.span).map(|entry| relocated(entry.data, self.span)).map_err(|problem| {
+            Diagnostic::error(problem.code, &problem.message).at(self.span, "").help(
+                "Write a list as in a vehicle's file, with straight quotes: [{ item = \"Rope\", count = 2 }, { item = \"Tent\" }].",
+            )
+        })
+    }
+
+    fn pieces(self, at_commas: bool) -> impl Iterator<Item = Filled<'a>> {
+        let pieces = self.text.split(move |c| matches!(c, ';' | '\n') || at_commas && c == ',');
+        pieces.map(str::trim).filter(|text| !text.is_empty()).map(move |text| Filled { text, ..self })
+    }
+}
+
+struct Reader<'g> {
+    graph: &'g Graph,
+    dialect: Dialect,
+    problems: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    /// An item's inputs, from the cells whose headings lead to it in `depth` steps.
+    fn record(&mut self, part: PartId, cells: &[Filled], depth: usize) -> Record {
+        let graph = self.graph;
+        let mut inputs: IndexMap<DefId, Vec<Filled>> = IndexMap::new();
+        for &cell in cells {
+            match cell.column.path[depth].find(graph, part) {
+                Some(def) if graph[def].role == Role::Input => inputs.entry(def).or_default().push(cell),
+                formula => self.problems.push(self.not_an_input(part, cell.column, depth, formula)),
+            }
+        }
+        let mut record = Record::new();
+        for (def, cells) in inputs {
+            match self.input(def, &cells, depth) {
+                Ok(entry) => record.push((Name { text: graph[def].name.clone(), span: entry.span }, entry)),
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        record
+    }
+
+    fn not_an_input(&self, part: PartId, column: &Column, depth: usize, formula: Option<DefId>) -> Diagnostic {
+        let (graph, heading) = (self.graph, clip(&column.written, 60));
+        if formula.is_some() {
+            return Diagnostic::error(
+                Code::UnknownInput,
+                format!("`{heading}` is worked out by the rules, so a fleet can't set it"),
+            )
+            .at(column.span, "")
+            .help("Delete the column, or start its heading with # to keep it as a note.");
+        }
+        let names = graph.inputs(part).map(|def| &*graph[def].name);
+        Diagnostic::error(Code::UnknownInput, format!("the heading `{heading}` names no input"))
+            .at(column.span, "")
+            .help(format!(
+                "The inputs are {}. Start a heading with # to keep its column as a note.",
+                listed(names.clone(), "and")
+            ))
+            .suggest(&column.path[depth].key, names.chain(RESERVED_KEYS.into_iter().filter(|_| depth == 0)))
+    }
+
+    /// One input's value. A list may have a column for each position, of which the blank ones are left out.
+    fn input(&mut self, def: DefId, cells: &[Filled], depth: usize) -> Result<Entry, Diagnostic> {
+        let ty = &self.graph[def].ty;
+        let (numbered, plain): (Vec<Filled>, Vec<Filled>) =
+            cells.iter().partition(|cell| cell.column.path[depth].position.is_some());
+        match (&numbered[..], &plain[..]) {
+            ([], _) => return self.value(def, ty, cells, depth),
+            ([first, ..], [second, ..]) => return Err(twice(*first, *second)),
+            ([first, ..], _) if !ty.is_list() => return Err(self.misshapen(def, first.column)),
+            _ => {}
+        }
+        let mut positions: BTreeMap<Option<u32>, Vec<Filled>> = BTreeMap::new();
+        cells.iter().for_each(|&cell| positions.entry(cell.column.path[depth].position).or_default().push(cell));
+        let entries = positions.values().map(|cells| self.value(def, ty.element(), cells, depth));
+        Ok(cells[0].entry(Data::List(entries.collect::<Result<_, _>>()?)))
+    }
+
+    /// From one cell or, for an item, from a cell for each of its inputs.
+    fn value(&mut self, def: DefId, ty: &Type, cells: &[Filled], depth: usize) -> Result<Entry, Diagnostic> {
+        let goes_on = |cell: &Filled| cell.column.path.len() > depth + 1;
+        match (ty, cells) {
+            (Type::Item(part), _) if cells.iter().all(goes_on) && depth < crate::language::source::limits::NESTING => {
+                Ok(cells[0].entry(Data::Record(self.record(*part, cells, depth + 1))))
+            }
+            (_, [cell]) if !goes_on(cell) => self.cell(def, ty, *cell),
+            (_, [first, second, ..]) if !cells.iter().all(goes_on) => Err(twice(*first, *second)),
+            _ => Err(self.misshapen(def, cells[0].column)),
+        }
+    }
+
+    fn misshapen(&self, def: DefId, column: &Column) -> Diagnostic {
+        let (graph, name, ty) = (self.graph, &self.graph[def].name, &self.graph[def].ty);
+        let position = if ty.is_list() { "[1]" } else { "" };
+        let inner = if let Type::Item(part) = ty.element() { graph.inputs(*part).next() } else { None };
+        let inner = inner.map_or_else(String::new, |inner| format!(".{}", graph[inner].name));
+        Diagnostic::error(
+            Code::Fleet,
+            format!("this heading does not fit `{name}`, which takes {}", graph.describe(ty)),
+        )
+        .at(column.span, "")
+        .help(format!("Write it as in `{name}{position}{inner}`."))
+    }
+
+    fn cell(&self, def: DefId, ty: &Type, cell: Filled) -> Result<Entry, Diagnostic> {
+        let graph = self.graph;
+        let data = match ty {
+            Type::List(_) if cell.text.starts_with('[') => return cell.literal(),
+            Type::List(element) => {
+                // Commas part names that the rules know, unless they belong to one.
+                let is_name = |piece: Filled| graph.texts.key_of(piece.text).is_some();
+                let at_commas = !matches!(**element, Type::Text | Type::Number(_))
+                    && cell.pieces(true).all(is_name)
+                    && !cell.pieces(false).all(is_name);
+                Data::List(
+                    cell.pieces(at_commas).map(|piece| self.cell(def, element, piece)).collect::<Result<_, _>>()?,
+                )
+            }
+            Type::Item(part) if !matches!(graph[def].domain, Domain::Link { .. }) => {
+                // A bare name stands for an item with just its first input set.
+                let Some(first) = graph
+                    .inputs(*part)
+                    .next()
+                    .filter(|&first| graph[first].ty.is_name() && !cell.text.starts_with('{'))
+                else {
+                    return cell.literal();
+                };
+                Data::Record(vec![(
+                    Name { text: graph[first].name.clone(), span: cell.span },
+                    cell.entry(Data::Text(cell.text.to_owned())),
+                )])
+            }
+            Type::Number(_) => Data::Text(self.number(cell)?),
+            _ => Data::Text(cell.text.to_owned()),
+        };
+        Ok(cell.entry(data))
+    }
+
+    /// With a decimal point, and with the heading's unit unless it has its own.
+    fn number(&self, cell: Filled) -> Result<String, Diagnostic> {
+        let number = self.dialect.number(cell.text).map_err(|doubt| {
+            Diagnostic::error(Code::AmbiguousNumber, doubt.cause()).at(cell.span, "").help(doubt.fix())
+        })?;
+        let is_bare =
+            || crate::language::syntax::lone_number(&number, cell.span).is_some_and(|quantity| quantity.is_bare());
+        Ok(match cell.column.unit.as_deref().filter(|_| is_bare()) {
+            Some("%") => format!("{number}%"),
+            Some(unit) => format!("{number} {unit}"),
+            None => number.into_owned(),
+        })
+    }
+}

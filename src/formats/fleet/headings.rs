@@ -1,0 +1,109 @@
+//! What the columns of a CSV fleet are for.
+
+use super::rows::Row;
+use crate::formats::spreadsheet::VERDICT;
+use crate::language::check::RESERVED_KEYS;
+use crate::language::graph::{DefId, Graph, PartId, Role};
+use crate::language::source::words::{compose, fold};
+use crate::language::source::{FileId, Span};
+
+pub struct Headings {
+    pub span: Span,
+    pub columns: Vec<Column>,
+}
+
+pub struct Column {
+    pub span: Span,
+    pub written: String,
+    /// `cargo[2].count` has two steps. There is always at least one.
+    pub path: Vec<Step>,
+    /// What its bare numbers are in.
+    pub unit: Option<String>,
+    /// Its heading starts with `#`, so it is for people alone.
+    pub is_note: bool,
+    /// It is [`VERDICT`], or to the right of it.
+    pub is_result: bool,
+}
+
+pub struct Step {
+    name: String,
+    /// The name, whatever its case and spacing.
+    pub key: String,
+    pub position: Option<u32>,
+}
+
+impl Headings {
+    pub fn new(row: &Row, file: FileId) -> Headings {
+        let mut columns: Vec<Column> =
+            row.cells.iter().map(|cell| Column::new(&cell.text, Span::new(file, cell.at.clone()))).collect();
+        let verdict = columns.iter().rposition(|column| column.path[0].key == VERDICT).unwrap_or(columns.len());
+        columns[verdict..].iter_mut().for_each(|column| column.is_result = true);
+        Headings { span: Span::new(file, 0..row.text.len()), columns }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.columns.iter().any(|column| column.is(key))
+    }
+
+    /// How many columns are sure to mean something.
+    pub fn known(&self, graph: Option<&Graph>) -> usize {
+        let is_input = |column: &Column| {
+            graph.is_some_and(|graph| {
+                column.path[0].find(graph, PartId::VEHICLE).is_some_and(|def| graph[def].role == Role::Input)
+            })
+        };
+        self.columns.iter().filter(|column| column.reserved().is_some() || is_input(column)).count()
+    }
+
+    /// Whether a row is headings again, as where two tables were joined.
+    pub fn are_restarted_by(&self, row: &Row) -> bool {
+        let mut firsts = self.columns.iter().zip(&row.cells).filter(|(column, _)| !column.written.is_empty()).take(2);
+        firsts.clone().count() == 2 && firsts.all(|(column, cell)| column.written.eq_ignore_ascii_case(&cell.text))
+    }
+}
+
+impl Column {
+    fn new(written: &str, span: Span) -> Column {
+        let (name, unit) = split_unit(written.trim_start_matches('#'));
+        let path = name.split('.').map(Step::new).collect();
+        let unit = Some(unit.trim().to_owned()).filter(|unit| !unit.is_empty());
+        Column { span, written: written.to_owned(), path, unit, is_note: written.starts_with('#'), is_result: false }
+    }
+
+    pub fn is(&self, key: &str) -> bool {
+        !self.is_note && matches!(&self.path[..], [step] if step.key == key && step.position.is_none())
+    }
+
+    pub fn reserved(&self) -> Option<&'static str> {
+        RESERVED_KEYS.into_iter().find(|key| self.is(key))
+    }
+}
+
+/// `Load (lb)`, `Load [lb]`, `Load: lb`, `Load, lb` or `Markup %`.
+fn split_unit(heading: &str) -> (&str, &str) {
+    let round = || heading.strip_suffix(')')?.split_once('(');
+    let square =
+        || heading.strip_suffix(']')?.rsplit_once('[').filter(|(_, inside)| inside.trim().parse::<u32>().is_err());
+    let percent = || Some((heading.strip_suffix('%')?, "%"));
+    round().or_else(square).or_else(|| heading.split_once([':', ','])).or_else(percent).unwrap_or((heading, ""))
+}
+
+impl Step {
+    fn new(written: &str) -> Step {
+        let numbered = written.trim().strip_suffix(']').and_then(|rest| rest.split_once('['));
+        let numbered = numbered.and_then(|(name, position)| Some((name, position.trim().parse().ok()?)));
+        let name = numbered.map_or(written, |(name, _)| name).trim();
+        Step { name: compose(name).into_owned(), key: key(name), position: numbered.map(|(_, position)| position) }
+    }
+
+    /// The part's input or formula that this names.
+    pub fn find(&self, graph: &Graph, part: PartId) -> Option<DefId> {
+        let values = &graph[part].values;
+        let loosely = || values.iter().find(|(name, _)| key(name) == self.key).map(|(_, def)| def);
+        values.get(&*self.name).or_else(|| values.get(&*self.key)).or_else(loosely).copied()
+    }
+}
+
+fn key(name: &str) -> String {
+    fold(name).replace([' ', '-'], "_")
+}

@@ -1,0 +1,95 @@
+//! A file's lines, whatever its byte-order mark and line ends.
+
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::{FileId, Sources, Span, limits};
+use crate::project::{display, not_text, unreadable};
+use std::collections::VecDeque;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    pub text: String,
+}
+
+pub struct Lines {
+    path: PathBuf,
+    /// `None` once it has ended or failed.
+    reader: Option<BufReader<Box<dyn Read>>>,
+    count: usize,
+    follows_return: bool,
+    peeked: VecDeque<Result<Line, Diagnostic>>,
+}
+
+impl Lines {
+    pub fn open(path: &Path) -> Result<Lines, Diagnostic> {
+        let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+        // The output may be going to the end of this very file.
+        let length = file.metadata().ok().filter(|about| about.is_file()).map_or(u64::MAX, |about| about.len());
+        let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file.take(length));
+        let reader = Some(BufReader::new(Box::new(text) as _));
+        Ok(Lines { path: path.to_path_buf(), reader, count: 0, follows_return: false, peeked: VecDeque::new() })
+    }
+
+    /// The first lines, which are still to be read afterwards.
+    pub fn peek(&mut self) -> Vec<Line> {
+        const BYTES: usize = 256 * 1024;
+        let mut bytes = 0;
+        while bytes < BYTES
+            && let Some(line) = self.read().transpose()
+        {
+            bytes += line.as_ref().map_or(0, |line| line.text.len() + 1);
+            self.peeked.push_back(line);
+        }
+        self.peeked.iter().flatten().cloned().collect()
+    }
+
+    fn read(&mut self) -> Result<Option<Line>, Diagnostic> {
+        let Some(mut reader) = self.reader.take() else { return Ok(None) };
+        let mut line = Vec::new();
+        self.count += 1;
+        loop {
+            let bytes = reader.fill_buf().map_err(|error| unreadable(&self.path, &error))?;
+            if bytes.is_empty() {
+                return Ok(Some(line).filter(|line| !line.is_empty()).map(|line| self.line(&line)));
+            }
+            let start = usize::from(std::mem::take(&mut self.follows_return) && bytes[0] == b'\n');
+            let end = (start..bytes.len()).find(|&at| matches!(bytes[at], b'\n' | b'\r'));
+            line.extend(&bytes[start..end.unwrap_or(bytes.len())]);
+            if line.len() > limits::FILE_BYTES {
+                let cause = format!("line {} of `{}` is longer than 16 MB", self.count, display(&self.path));
+                return Err(Diagnostic::error(Code::Limit, cause).help("A fleet has one vehicle to a line."));
+            }
+            self.follows_return = end.is_some_and(|end| bytes[end] == b'\r');
+            let used = end.map_or(bytes.len(), |end| end + 1);
+            reader.consume(used);
+            if end.is_some() {
+                self.reader = Some(reader);
+                return Ok(Some(self.line(&line)));
+            }
+        }
+    }
+
+    fn line(&self, bytes: &[u8]) -> Line {
+        Line { number: self.count, text: String::from_utf8_lossy(bytes).into_owned() }
+    }
+}
+
+impl Iterator for Lines {
+    type Item = Result<Line, Diagnostic>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.peeked.pop_front().or_else(|| self.read().transpose())
+    }
+}
+
+/// Refuses a vehicle whose bytes were not all text.
+pub fn legible(file: FileId, sources: &Sources) -> Result<(), Diagnostic> {
+    let source = sources.get(file);
+    source.text.match_indices(['\u{fffd}', '\0']).next().map_or(Ok(()), |(at, found)| {
+        let problem = not_text(&source.name).at(Span::new(file, at..at + found.len()), "this can't be read");
+        Err(problem.help("Save it with the encoding UTF-8. A spreadsheet calls that \"CSV UTF-8\"."))
+    })
+}

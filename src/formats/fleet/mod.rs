@@ -1,0 +1,114 @@
+//! Fleets: files of many vehicles, which are read one vehicle at a time, so that they can be of any length.
+
+mod cells;
+mod headings;
+mod lines;
+mod rows;
+
+use crate::engine::vehicle::Vehicle;
+use crate::formats::dialect::Dialect;
+use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::source::{FileId, Source};
+use crate::project::{Options, Workspace, display, has_extension};
+use headings::Headings;
+use lines::Lines;
+use rows::Row;
+use std::path::{Path, PathBuf};
+
+pub const EXTENSIONS: [&str; 3] = ["jsonl", "csv", "tsv"];
+
+pub struct Fleet {
+    path: PathBuf,
+    lines: Lines,
+    /// The one source that each vehicle's text takes in turn.
+    file: FileId,
+    /// `None` for JSON lines.
+    table: Option<(Dialect, Headings)>,
+}
+
+impl Fleet {
+    pub fn is_at(path: &Path) -> bool {
+        EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+    }
+
+    pub fn open(workspace: &mut Workspace, path: &Path, options: &Options) -> Outcome<Fleet> {
+        let file = workspace.sources.add(Source::new(display(path), Some(path), ""));
+        let mut fleet = Fleet { path: path.to_path_buf(), lines: Lines::open(path)?, file, table: None };
+        if !has_extension(path, "jsonl") {
+            fleet.find_headings(workspace, options)?;
+        }
+        Ok(fleet)
+    }
+
+    /// The next vehicle, or why it can't be read. Its spans last until the one after.
+    pub fn next(&mut self, workspace: &mut Workspace, options: &Options) -> Option<Outcome<Vehicle>> {
+        let vehicle = match self.table {
+            Some(_) => self.next_row(workspace, options),
+            None => self.next_line(workspace),
+        };
+        let place = || format!("{}:{}", display(&self.path), workspace.sources.get(self.file).first_line);
+        Some(vehicle.transpose()?.map(|vehicle| Vehicle { title: vehicle.title.or_else(|| Some(place())), ..vehicle }))
+    }
+
+    fn source(&self, text: &str, first_line: usize) -> Source {
+        let mut source = Source::new(display(&self.path), Some(&self.path), text);
+        source.first_line = first_line;
+        source
+    }
+
+    fn next_line(&mut self, workspace: &mut Workspace) -> Outcome<Option<Vehicle>> {
+        let is_blank = |line: &Result<lines::Line, _>| line.as_ref().is_ok_and(|line| line.text.trim().is_empty());
+        let Some(line) = self.lines.find(|line| !is_blank(line)).transpose()? else { return Ok(None) };
+        workspace.sources.replace(self.file, self.source(&line.text, line.number));
+        lines::legible(self.file, &workspace.sources)?;
+        Vehicle::parse(self.file, &line.text, true).map(Some)
+    }
+
+    /// Passes over any titles, to the first row that names two keys or inputs or, failing that, one.
+    fn find_headings(&mut self, workspace: &mut Workspace, options: &Options) -> Outcome<()> {
+        const MOST_TITLES: usize = 30;
+        // What `--without` turns off, only a row can have turned on.
+        let common = Options { without: Vec::new(), ..options.clone() };
+        let rules = options.rules.as_ref().map(|_| workspace.rules(&Vehicle::default(), &common)).transpose()?;
+        let sample = self.lines.peek();
+        let dialect = Dialect::of(&sample.iter().map(|line| format!("{}\n", line.text)).collect::<String>());
+        let mut ahead = sample.into_iter().map(Ok);
+        let rows: Vec<Row> =
+            std::iter::from_fn(|| Row::read(&mut ahead, dialect.delimiter)?.ok()).take(MOST_TITLES).collect();
+        let known = |row: &&Row| Headings::new(row, self.file).known(rules.as_ref().map(|rules| &rules.program.graph));
+        // Of equals, `max_by_key` takes the last.
+        let Some(row) = rows.iter().rev().max_by_key(|row| known(row).min(2)) else { return Ok(()) };
+        let file = workspace.sources.add(self.source(&row.text, row.first_line));
+        lines::legible(file, &workspace.sources)?;
+        let headings = Headings::new(row, file);
+        if rules.is_none() && !headings.has("ruleset") {
+            let problem = Diagnostic::error(Code::UnknownRuleset, "the fleet does not say which ruleset it is for");
+            return Err(problem.at(headings.span, "").help("Add a column headed `ruleset`, or pass --rules.").into());
+        }
+        if known(&row) == 0 {
+            let problem = Diagnostic::error(Code::Fleet, "the fleet has no row of headings").at(headings.span, "");
+            return Err(problem.help("Start it with a row that names `title` and the inputs. `wainwright list` with a ruleset shows them.").into());
+        }
+        self.lines.nth(row.first_line + row.text.matches('\n').count() - 1);
+        self.table = Some((dialect, headings));
+        Ok(())
+    }
+
+    fn next_row(&mut self, workspace: &mut Workspace, options: &Options) -> Outcome<Option<Vehicle>> {
+        while let Some(delimiter) = self.table.as_ref().map(|(dialect, _)| dialect.delimiter)
+            && let Some(row) = Row::read(&mut self.lines, delimiter).transpose()?
+        {
+            let source = self.source(&row.text, row.first_line);
+            let Some((dialect, headings)) = &mut self.table else { break };
+            if headings.are_restarted_by(&row) {
+                workspace.sources.replace(headings.span.file, source);
+                *headings = Headings::new(&row, headings.span.file);
+                continue;
+            }
+            workspace.sources.replace(self.file, source);
+            lines::legible(self.file, &workspace.sources)?;
+            return cells::vehicle(workspace, options, (*dialect, headings), &row, self.file).map(Some);
+        }
+        Ok(None)
+    }
+}

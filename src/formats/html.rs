@@ -1,0 +1,110 @@
+//! HTML that needs no script and no other file. The workbench shows the same fragments, with the same stylesheet.
+
+use super::Table;
+use crate::analysis::diff::Diff;
+use crate::analysis::explain::Explanation;
+use crate::analysis::sheet::Sheet;
+use crate::engine::build::Build;
+use crate::engine::eval::Place;
+use crate::language::source::Sources;
+use crate::language::source::words::printable;
+use crate::project::About;
+use indexmap::IndexSet;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Serde, Value};
+use minijinja::{Environment, context};
+use std::sync::LazyLock;
+
+pub const STYLE: &str = include_str!("templates/style.css");
+/// What follows the last fragment of a page.
+pub const PAGE_END: &str = "</main>\n</body>\n</html>\n";
+
+/// Their names end in `.html`, which is what makes minijinja escape every value.
+const TEMPLATES: [(&str, &str); 7] = [
+    ("head.html", include_str!("templates/head.html")),
+    ("findings.html", include_str!("templates/findings.html")),
+    ("sheet.html", include_str!("templates/sheet.html")),
+    ("explanation.html", include_str!("templates/explanation.html")),
+    ("cards.html", include_str!("templates/cards.html")),
+    ("diff.html", include_str!("templates/diff.html")),
+    ("table.html", include_str!("templates/table.html")),
+];
+
+/// Each template says at its top what it reads.
+fn environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+    environment.set_syntax(syntax.expect("the delimiters are the usual ones"));
+    // A page may be printed to a terminal, which would obey control characters.
+    environment.set_formatter(|out, state, value| match value.as_str().filter(|_| !value.is_safe()) {
+        Some(text) => minijinja::escape_formatter(out, state, &Value::from(&*printable(text))),
+        None if value.is_none() => Ok(()),
+        None => minijinja::escape_formatter(out, state, value),
+    });
+    for (name, template) in TEMPLATES {
+        environment.add_template(name, template).expect("the built-in templates parse");
+    }
+    environment
+}
+
+fn render(name: &str, context: Value) -> String {
+    static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(environment);
+    let rendered = ENVIRONMENT.get_template(name).and_then(|template| template.render(context));
+    rendered.unwrap_or_else(|error| {
+        debug_assert!(format!("{error:#}").contains("recursion limit"), "{error:#}");
+        "<p class=\"paper\">This is nested too deeply to show.</p>\n".to_owned()
+    })
+}
+
+/// What comes before the first fragment of a page.
+pub fn page_start(title: &str) -> String {
+    render("head.html", context! { title, style => Value::from_safe_string(STYLE.to_owned()) })
+}
+
+pub fn page(title: &str, fragment: &str) -> String {
+    page_start(title) + fragment + PAGE_END
+}
+
+/// Each figure is a `button.figure` with a `data-path`, for a script to act on.
+pub fn sheet(sheet: &Sheet) -> String {
+    render("sheet.html", context! { sheet => Serde(sheet) })
+}
+
+/// A part whose place is among `links` is a button, with that link as its `popovertarget`.
+pub fn explanation(explanation: &Explanation, links: impl Iterator<Item = (Place, String)>) -> String {
+    let ids: std::collections::BTreeMap<String, String> = links.map(|(place, link)| (place.key(), link)).collect();
+    render("explanation.html", context! { explanation => Serde(explanation), ids => Serde(ids) })
+}
+
+pub fn diff(diff: &Diff) -> String {
+    render("diff.html", context! { diff => Serde(diff), outline => Serde(diff.outline()), verdict => diff.verdict() })
+}
+
+pub fn table(table: &Table) -> String {
+    render("table.html", context! { table => Serde(table), numeric => Serde(table.numeric_columns()) })
+}
+
+/// A sheet whose figures open to their explanations. `number` tells it from the others on its page.
+///
+/// Each value is explained once, on a card that opens the cards of the values that it reads. So the page grows with
+/// the number of values, and not with the number of ways to reach them.
+pub fn explained_sheet(build: &mut Build, about: &About, sources: &Sources, number: usize) -> String {
+    const MOST_CARDS: usize = 5_000;
+    let sheet = build.sheet(about);
+    let mut places: IndexSet<Place> = sheet.figures().iter().map(|figure| figure.place).collect();
+    let mut cards = Vec::new();
+    while let Some(&place) = places.get_index(cards.len()).filter(|_| cards.len() < MOST_CARDS) {
+        let card = build.explain_alone(place, sources);
+        let mut parts: Vec<&Explanation> = card.parts.iter().collect();
+        while let Some(part) = parts.pop() {
+            places.extend(part.place);
+            parts.extend(&part.parts);
+        }
+        cards.push(card);
+    }
+    let id = |(index, place): (usize, &Place)| (place.key(), format!("why-{number}-{}", index + 1));
+    let ids: std::collections::BTreeMap<String, String> = places.iter().take(cards.len()).enumerate().map(id).collect();
+    let ids = Value::from(Serde(ids));
+    render("sheet.html", context! { sheet => Serde(&sheet), ids => ids.clone() })
+        + &render("cards.html", context! { cards => Serde(cards), ids })
+}

@@ -1,0 +1,210 @@
+//! A found table with its columns understood, written out for any choice of keys.
+
+use super::column::{Cells, Column};
+use super::found::{Found, Note, narrow};
+use super::heading::{self, Heading, Hint};
+use super::names::{self, Unique};
+use super::numbers::with_band_words;
+use super::units::Units;
+use super::{decimals, die};
+use crate::formats::dialect::Dialect;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::Span;
+use crate::language::source::words::{fold, printable, quoted};
+use indexmap::IndexSet;
+
+pub struct Draft<'f> {
+    pub found: &'f Found,
+    pub name: String,
+    dialect: Dialect,
+    pub headings: Vec<Heading>,
+    /// Each column as it is when it is not a key.
+    pub columns: Vec<Column>,
+    /// For each die column, the name that it has besides its dice.
+    dice: Vec<Option<die::Die>>,
+}
+
+/// A declaration, not yet checked.
+#[derive(Default)]
+pub struct Written {
+    pub text: String,
+    /// Where each line starts in `text`, and the row that it comes from.
+    pub lines: Vec<(usize, Span)>,
+    pub new_units: IndexSet<String>,
+    pub notes: Vec<Note>,
+}
+
+/// Cells, each with the row that it is in.
+type Placed = Vec<(Span, String)>;
+
+impl<'f> Draft<'f> {
+    pub fn new(found: &'f Found, name: String, dialect: Dialect, units: &mut Units) -> Result<Draft<'f>, Diagnostic> {
+        let headings = heading::read(&found.header.cells, units);
+        let mut draft = Draft { found, name, dialect, headings, columns: Vec::new(), dice: Vec::new() };
+        for index in (0..draft.headings.len()).filter(|_| found.grid_keys().is_none()) {
+            let written: Vec<String> = found.rows.iter().map(|row| row.cell(index).to_owned()).collect();
+            let banded: Vec<String> = written.iter().map(|cell| with_band_words(&narrow(cell))).collect();
+            let heading = &draft.headings[index];
+            let die = die::read(&heading.written, &banded, index == 0)
+                .filter(|_| !matches!(heading.hint, Hint::Text | Hint::Dice));
+            let column = match &die {
+                Some(die) => Column::of_die(&die.dice, &Cells { written: &written, pointed: &banded }),
+                None => draft.column(heading, draft.cells(index), false, units)?,
+            };
+            draft.columns.push(column);
+            draft.dice.push(die);
+        }
+        Ok(draft)
+    }
+
+    pub fn is_die(&self, column: usize) -> bool {
+        self.dice[column].is_some()
+    }
+
+    fn cells(&self, column: usize) -> Placed {
+        self.found.rows.iter().map(|row| (row.span, row.cell(column).to_owned())).collect()
+    }
+
+    fn column(&self, heading: &Heading, cells: Placed, is_key: bool, units: &mut Units) -> Result<Column, Diagnostic> {
+        let (spans, written): (Vec<Span>, Vec<String>) = cells.into_iter().unzip();
+        let mut doubt = None;
+        let point = |(cell, &span): (&String, &Span)| {
+            let cell = if is_key { with_band_words(&narrow(cell)) } else { narrow(cell) };
+            decimals::pointed(&cell, &self.dialect)
+                .map_err(|ambiguous| _ = doubt.get_or_insert((span, ambiguous)))
+                .unwrap_or(cell)
+        };
+        let pointed: Vec<String> = written.iter().zip(&spans).map(point).collect();
+        let column = Column::read(heading, &Cells { written: &written, pointed: &pointed }, is_key, units);
+        match doubt.filter(|_| !column.is_words()) {
+            None => Ok(column),
+            Some((span, ambiguous)) => Err(Diagnostic::error(Code::AmbiguousNumber, ambiguous.cause())
+                .at(span, "")
+                .help("The table does not show which it means. Pass `--decimal point` or `--decimal comma`.")),
+        }
+    }
+
+    /// The name that a column takes, unless another has it.
+    pub fn plain_name(&self, index: usize, column: &Column) -> String {
+        let heading = &self.headings[index];
+        match &self.dice[index] {
+            Some(die) => die.name.as_ref().map_or_else(|| die.dice.clone(), |name| names::column(name, index)),
+            None if index == 0 && heading.written.is_empty() && column.is_words() => "name".to_owned(),
+            None => names::column(if column.uses_hint { &heading.base } else { &heading.written }, index),
+        }
+    }
+
+    pub fn write(&self, keys: &[usize], units: &mut Units) -> Result<Written, Diagnostic> {
+        let (found, mut written, mut unique) = (self.found, Written::default(), Unique::default());
+        let (mut columns, mut headings, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, heading) in self.headings.iter().enumerate() {
+            let is_key = keys.contains(&index) && !self.is_die(index);
+            let column = if is_key {
+                self.column(heading, self.cells(index), true, units)?
+            } else {
+                self.columns[index].clone()
+            };
+            let plain = self.plain_name(index, &column);
+            let name = unique.take(&plain);
+            let name = if name != plain && column.ty.as_ref() == Some(&plain) { unique.take("throw") } else { name };
+            // The language reads these two kinds of column by their names alone.
+            let is_bare = self.is_die(index) && column.ty.as_ref() == Some(&name)
+                || name == "instead" && column.is_words() && self.dice.iter().any(Option::is_some);
+            headings.push(typed(&name, column.ty.as_deref().filter(|_| !is_bare)));
+            written.absorb(&column, &name, |index| found.rows[index].span);
+            if let Some(die) = self.dice[index].as_ref().filter(|die| die.is_guess) {
+                written.notes.push((
+                    found.header.span,
+                    format!("{} is taken to be a roll of {}, from its totals", quoted(&heading.written), die.dice),
+                ));
+            }
+            if self.dice[index].as_ref().is_none_or(|die| die.name.is_some())
+                && loses_something(if column.uses_hint { &heading.base } else { &heading.written }, &name)
+            {
+                written.line(found.header.span, &format!("# {name} was headed: {}", heading.written));
+            }
+            columns.push(column);
+            names.push(name);
+        }
+        let is_usual = keys == [0] && !(self.is_die(0) && names.iter().any(|name| name == "name"))
+            || self.is_die(0) && matches!(keys, &[only] if names[only] == "name");
+        let by = if is_usual {
+            String::new()
+        } else {
+            format!(" by {}", keys.iter().map(|&key| &*names[key]).collect::<Vec<_>>().join(", "))
+        };
+        self.head(&mut written, &by, headings.iter());
+        for (index, row) in found.rows.iter().enumerate() {
+            written.row(row.span, columns.iter().map(|column| &column.cells[index]));
+        }
+        Ok(self.with_remarks(written))
+    }
+
+    /// A table whose first heading is `down \ across`.
+    pub fn write_grid(&self, (down, across): (&str, &str), units: &mut Units) -> Result<Written, Diagnostic> {
+        let (found, mut written, mut unique) = (self.found, Written::default(), Unique::default());
+        let width = self.headings.len() - 1;
+        let mut key = |heading: &str, cells: Placed| {
+            let spans: Vec<Span> = cells.iter().map(|(span, _)| *span).collect();
+            let heading = heading::read(&[heading.to_owned()], units).remove(0);
+            let column = self.column(&heading, cells, true, units)?;
+            let name = unique.take(&names::column(if column.uses_hint { &heading.base } else { &heading.written }, 0));
+            written.absorb(&column, &name, |index| spans[index]);
+            Ok::<_, Diagnostic>((typed(&name, column.ty.as_deref()), column.cells))
+        };
+        let down = key(down, self.cells(0))?;
+        let across =
+            key(across, found.header.cells[1..].iter().map(|cell| (found.header.span, cell.clone())).collect())?;
+        let body = found.rows.iter().flat_map(|row| (1..=width).map(|column| (row.span, row.cell(column).to_owned())));
+        let body = self.column(&Heading::default(), body.collect(), false, units)?;
+        written.absorb(&body, "the grid", |index| found.rows[index / width].span);
+        let corner = format!("{} \\ {}", down.0, across.0);
+        self.head(&mut written, &typed("", body.ty.as_deref()), [&corner].into_iter().chain(&across.1));
+        for ((row, key), cells) in found.rows.iter().zip(&down.1).zip(body.cells.chunks(width)) {
+            written.row(row.span, [key].into_iter().chain(cells));
+        }
+        Ok(self.with_remarks(written))
+    }
+
+    fn with_remarks(&self, mut written: Written) -> Written {
+        self.found.remarks.iter().for_each(|remark| written.line(self.found.header.span, &format!("  # {remark}")));
+        written
+    }
+
+    /// The doc, the `table` line and the headings.
+    fn head<'c>(&self, written: &mut Written, clause: &str, headings: impl Iterator<Item = &'c String>) {
+        let (found, span) = (self.found, self.found.header.span);
+        let title = found.title.iter().filter(|title| fold(&title.replace(' ', "")) != fold(&self.name));
+        title.chain(&found.description).for_each(|line| written.line(span, &format!("## {line}")));
+        written
+            .line(span, &format!("table {}{clause}{}", self.name, if found.interpolate { " interpolate" } else { "" }));
+        written.row(span, headings);
+    }
+}
+
+fn typed(name: &str, ty: Option<&str>) -> String {
+    ty.map_or_else(|| name.to_owned(), |ty| format!("{name}: {ty}"))
+}
+
+/// Whether a heading says more than the name that is made of it, as `Speed < 14` does.
+fn loses_something(heading: &str, name: &str) -> bool {
+    heading.contains(|c: char| !c.is_alphanumeric() && !" _-.'’()[]:,".contains(c)) || name.len() + 8 < heading.len()
+}
+
+impl Written {
+    fn line(&mut self, from: Span, line: &str) {
+        self.lines.push((self.text.len(), from));
+        self.text += &printable(line);
+        self.text.push('\n');
+    }
+
+    fn row<'c>(&mut self, from: Span, cells: impl Iterator<Item = &'c String>) {
+        let cells: String = cells.map(|cell| format!(" {} |", cell.replace('|', "\\|"))).collect();
+        self.line(from, &format!("  |{cells}"));
+    }
+
+    fn absorb(&mut self, column: &Column, name: &str, row: impl Fn(usize) -> Span) {
+        self.new_units.extend(column.new_units.iter().cloned());
+        self.notes.extend(column.notes.iter().map(|(index, note)| (row(*index), format!("in {name}, {note}"))));
+    }
+}

@@ -1,0 +1,167 @@
+//! A table as it was found, in any format, before its cells are understood.
+
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::Span;
+use crate::language::source::words::{fold, is_dash, names_totals, quoted};
+use unicode_normalization::UnicodeNormalization;
+
+/// In one table, blank ones included.
+const MOST_CELLS: usize = 1_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// Its line, in the file or in a listing that stands for the file.
+    pub span: Span,
+    /// Without outer spaces.
+    pub cells: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Found {
+    pub title: Option<String>,
+    /// What stands between the title and the table.
+    pub description: Vec<String>,
+    /// Other text in or around it, which is kept as comments.
+    pub remarks: Vec<String>,
+    pub header: Row,
+    pub rows: Vec<Row>,
+    /// The headings of its keys, if the file or the user says which they are.
+    pub by: Vec<String>,
+    pub interpolate: bool,
+}
+
+/// Something that was changed, left out or guessed, which the user must hear of.
+pub type Note = (Span, String);
+
+impl Row {
+    pub fn new(span: Span, cells: impl IntoIterator<Item = String>) -> Row {
+        Row { span, cells: cells.into_iter().map(|cell| cell.trim().to_owned()).collect() }
+    }
+
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell)
+    }
+
+    /// How far its last filled cell reaches.
+    pub fn width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    pub fn text(&self) -> String {
+        self.filled().collect::<Vec<_>>().join(" | ")
+    }
+
+    pub fn repeats(&self, header: &Row) -> bool {
+        self.width() == header.width()
+            && (0..self.width()).all(|column| fold(self.cell(column)) == fold(header.cell(column)))
+    }
+
+    /// A footer is often the header cut short: `Die Roll | Wate` under `Die Roll (1d100) | Wate (tonnes)`.
+    fn echoes(&self, header: &Row) -> bool {
+        let alike = |(cell, heading): (&String, &String)| {
+            let (cell, heading) = (fold(cell) + " ", fold(heading) + " ");
+            !starts_as_number(&cell)
+                && cell.len() > 1
+                && heading.len() > 1
+                && (cell.starts_with(&heading) || heading.starts_with(&cell))
+        };
+        let alike = self.cells.iter().zip(&header.cells).filter(|pair| alike(*pair)).count();
+        alike >= 2 && alike * 2 > self.filled().count()
+    }
+}
+
+/// Whether a cell opens as a number does: `12`, `-3`, `$40`, `10 kg each`.
+pub fn starts_as_number(cell: &str) -> bool {
+    cell.chars().find(|c| c.is_alphanumeric()).is_some_and(|c| c.is_ascii_digit())
+}
+
+/// With the full-width digits and signs of East Asian keyboards as their ordinary twins.
+pub fn narrow(text: &str) -> String {
+    text.chars().flat_map(|c| if matches!(c, '！'..='～' | '￥') { c.nfkc().next() } else { Some(c) }).collect()
+}
+
+/// `--`, or any dash that stands for it.
+pub fn is_dashes(cell: &str) -> bool {
+    !cell.is_empty() && cell.chars().all(is_dash)
+}
+
+impl Found {
+    /// The keys of a grid, whose first heading is `down \ across`.
+    pub fn grid_keys(&self) -> Option<(&str, &str)> {
+        let (down, across) = self.header.cell(0).split_once('\\').filter(|_| self.header.cells.len() > 1)?;
+        Some((down.trim(), across.trim()))
+    }
+
+    /// The cells of the columns that are mostly numbers. A name such as `1,2` says nothing about decimals.
+    pub fn likely_numbers(&self) -> Vec<&str> {
+        let columns = (0..self.header.cells.len()).filter(|&column| !self.header.cell(column).ends_with("(text)"));
+        let filled = columns.map(|column| {
+            self.rows
+                .iter()
+                .map(|row| row.cell(column))
+                .filter(|cell| !cell.is_empty() && !is_dashes(cell))
+                .collect::<Vec<_>>()
+        });
+        filled
+            .filter(|cells| cells.iter().filter(|cell| starts_as_number(cell)).count() * 2 > cells.len())
+            .flatten()
+            .collect()
+    }
+
+    /// Takes out the rows and columns that hold no data, and refuses a row that has more cells than there are headings.
+    pub fn trim(&mut self, notes: &mut Vec<Note>) -> Result<(), Vec<Diagnostic>> {
+        self.rows.retain(|row| row.width() > 0);
+        if self.rows.len().saturating_mul(self.header.cells.len()) > MOST_CELLS {
+            let problem = Diagnostic::error(Code::Limit, "this table has more than a million cells");
+            return Err(problem.at(self.header.span, "").help("Split it into several.").into());
+        }
+        let (header, last) = (&self.header, self.rows.last().map(|row| row.span));
+        self.rows.retain(|row| {
+            let reason = match row.repeats(header) || Some(row.span) == last && row.echoes(header) {
+                true => "repeats the headings",
+                false if row.filled().all(|cell| is_dashes(cell) || crate::language::syntax::is_ruled(cell)) => {
+                    "holds only dashes"
+                }
+                false => return true,
+            };
+            notes.push((row.span, format!("the row {} {reason}, so it is left out", quoted(&row.text()))));
+            false
+        });
+        let columns = header.cells.len();
+        let long: Vec<Diagnostic> =
+            self.rows.iter().filter(|row| row.width() > columns).map(|row| too_long(row, header)).collect();
+        if !long.is_empty() {
+            return Err(long);
+        }
+        if let Some(last) = self.rows.last().filter(|last| names_totals(last.cell(0))) {
+            notes.push((last.span, format!("{} is kept as a row like any other", quoted(last.cell(0)))));
+        }
+        let mut is_used = vec![false; columns];
+        for row in self.rows.iter().chain([header]) {
+            is_used.iter_mut().zip(&row.cells).for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
+        }
+        for row in self.rows.iter_mut().chain([&mut self.header]) {
+            let mut is_used = is_used.iter();
+            row.cells.retain(|_| is_used.next() == Some(&true));
+        }
+        if self.rows.is_empty() {
+            let problem = Diagnostic::error(Code::TableShape, "there are no rows under the headings");
+            return Err(problem
+                .at(self.header.span, "")
+                .help("The first row is taken as the headings, so give the table one.")
+                .into());
+        }
+        Ok(())
+    }
+}
+
+fn too_long(row: &Row, header: &Row) -> Diagnostic {
+    Diagnostic::error(Code::TableShape, format!("this row has {} cells, but the headings have {}", row.width(), header.cells.len()))
+        .at(row.span, "")
+        .at(header.span, "the headings")
+        .help("Give every column a heading. In CSV, put quotes around a cell that holds a comma, as in \"8,000\". In Markdown, write \\| for a bar.")
+}

@@ -1,0 +1,118 @@
+//! Reads what a heading says of its column: `Mass (kg)`, `Cost, ¥`, `resale: percent`.
+
+use super::found::{Found, Note, narrow};
+use super::units::{self, Units, is_currency};
+use crate::language::source::words::quoted;
+use crate::language::syntax::tree::UnitSyntax;
+
+#[derive(Clone, Default)]
+pub struct Heading {
+    pub written: String,
+    /// Without what `hint` was read from.
+    pub base: String,
+    pub hint: Hint,
+}
+
+#[derive(Clone, Default)]
+pub enum Hint {
+    #[default]
+    Nothing,
+    Unit(UnitSyntax),
+    Percent,
+    Text,
+    Dice,
+    /// A plain number, or `yes/no`, which the cells say anyway.
+    Plain,
+}
+
+pub fn read(all: &[String], units: &Units) -> Vec<Heading> {
+    let all: Vec<String> = all.iter().map(|written| narrow(written.trim_matches('*'))).collect();
+    let mut headings: Vec<Heading> = all.iter().map(|written| one(written, units)).collect();
+    // In `Speed (road)` beside `Speed (mud)`, the brackets tell the columns apart and are not units.
+    let mut bases = rustc_hash::FxHashMap::<String, Vec<usize>>::default();
+    all.iter().enumerate().for_each(|(index, written)| {
+        bases.entry(aside(written).map_or(&**written, |(base, _)| base).to_lowercase()).or_default().push(index)
+    });
+    for twins in bases.into_values().filter(|twins| twins.len() > 1) {
+        let are_units =
+            twins.iter().all(|&index| matches!(&headings[index].hint, Hint::Unit(unit) if units.is_familiar(unit)));
+        for &index in &twins {
+            let heading = &mut headings[index];
+            heading.base = heading.written.clone();
+            let is_doubtful = |unit: &UnitSyntax| {
+                !units.is_familiar(unit) || unit.single_word().is_some_and(|word| &*word.text == "min")
+            };
+            if !are_units && matches!(&heading.hint, Hint::Unit(unit) if is_doubtful(unit)) {
+                heading.hint = Hint::Nothing;
+            }
+        }
+    }
+    headings
+}
+
+/// Joins to the headings a row under them that holds nothing but their units.
+pub fn raise_units(found: &mut Found, units: &Units, notes: &mut Vec<Note>) {
+    let bare = |cell: &str| cell.trim_matches(['(', ')', '[', ']']).to_owned();
+    let is_unit = |cell: &str| {
+        matches!(hint(&bare(cell), units), Some(Hint::Percent))
+            || matches!(hint(&bare(cell), units), Some(Hint::Unit(unit)) if units.is_familiar(&unit))
+    };
+    if matches!(&found.rows[..], [first, _, ..] if first.cell(0).is_empty() && first.filled().all(is_unit)) {
+        let row = found.rows.remove(0);
+        for (heading, unit) in found
+            .header
+            .cells
+            .iter_mut()
+            .zip(&row.cells)
+            .filter(|(heading, unit)| !unit.is_empty() && !heading.ends_with(')'))
+        {
+            *heading += &format!(" ({})", bare(unit));
+        }
+        notes.push((row.span, format!("the row {} is taken as the headings' units", quoted(&row.text()))));
+    }
+}
+
+fn one(written: &str, units: &Units) -> Heading {
+    let is_sure = |hint: &Hint| !matches!(hint, Hint::Unit(unit) if !units.is_familiar(unit));
+    let bracketed = aside(written).and_then(|(base, aside)| Some((base, hint(aside, units)?)));
+    // With no brackets, only a unit that is known can be told from the rest of the words.
+    let trailing = || {
+        let symbol = written.char_indices().next_back().filter(|&(at, c)| at > 0 && (c == '%' || is_currency(c)));
+        let (base, last) =
+            written.rsplit_once(", ").or(written.rsplit_once(" in ")).or(symbol.map(|(at, _)| written.split_at(at)))?;
+        Some((base, hint(last, units).filter(is_sure)?))
+    };
+    let (base, hint) = bracketed.or_else(trailing).unwrap_or((written, Hint::Nothing));
+    Heading {
+        written: written.to_owned(),
+        base: if base.trim().is_empty() { written } else { base.trim() }.to_owned(),
+        hint,
+    }
+}
+
+/// The heading's own words, and what follows them in brackets or after a colon.
+fn aside(written: &str) -> Option<(&str, &str)> {
+    let bracketed = |open, close| {
+        written
+            .strip_suffix(close)?
+            .rmatch_indices(open)
+            .map(|(at, _)| at)
+            .find(|&at| !written[..at].ends_with('^'))
+            .map(|at| (&written[..at], &written[at + 1..written.len() - 1]))
+    };
+    let (base, aside) = bracketed('(', ')').or(bracketed('[', ']')).or(written.split_once(':'))?;
+    Some((base.trim(), aside.trim()))
+}
+
+fn hint(aside: &str, units: &Units) -> Option<Hint> {
+    Some(match aside.to_lowercase().as_str() {
+        "%" | "percent" => Hint::Percent,
+        "text" => Hint::Text,
+        "dice" => Hint::Dice,
+        "number" | "whole" | "yes/no" | "y/n" => Hint::Plain,
+        _ => {
+            let unit = aside.strip_prefix("whole ").or(aside.strip_prefix("in ")).unwrap_or(aside);
+            Hint::Unit(units::alone(&units.respell(unit))?)
+        }
+    })
+}

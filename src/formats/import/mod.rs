@@ -1,0 +1,183 @@
+//! Turns tables from other tools into `table` declarations.
+//!
+//! A cell is kept as it is written wherever the language can read it so, and any other is noted.
+//! Nothing is printed that the checker has not passed.
+
+mod column;
+mod decimals;
+mod die;
+mod draft;
+mod found;
+mod heading;
+mod keys;
+mod names;
+mod numbers;
+pub mod read;
+mod units;
+
+pub use found::Note;
+
+use crate::formats::dialect::Dialect;
+use crate::language::check::check;
+use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::graph::Graph;
+use crate::language::house::{self, Catalogue};
+use crate::language::source::words::quoted;
+use crate::language::source::{FileId, Source, Sources, Span};
+use crate::language::syntax::File;
+use crate::language::syntax::tree::Kind;
+use draft::{Draft, Written};
+use found::Found;
+use indexmap::IndexSet;
+use units::Units;
+
+pub struct Wishes<'r> {
+    /// In place of the name that a table's title gives.
+    pub name: Option<String>,
+    /// For a table with no title.
+    pub file_stem: String,
+    pub by: Vec<String>,
+    /// `.` or `,`
+    pub decimal: Option<char>,
+    /// The ruleset that the tables are for, if any. Its units are not declared again, and cells may read its values.
+    pub files: Vec<&'r File>,
+    pub graph: &'r Graph,
+}
+
+#[derive(Default)]
+pub struct Imported {
+    /// The tables that pass, after the units that they need.
+    pub text: String,
+    pub notes: Vec<Note>,
+    /// What stops each of the others.
+    pub problems: Vec<Diagnostic>,
+}
+
+pub fn import(contents: read::Contents, wishes: &Wishes, sources: &mut Sources) -> Outcome<Imported> {
+    if let Some(name) = wishes.name.as_ref().filter(|name| !names::is_name(name)) {
+        let problem = Diagnostic::error(Code::Usage, format!("{} can't be a table's name", quoted(name)));
+        return Err(problem.help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.").into());
+    }
+    let scratch = sources.add(Source::new("the import", None, ""));
+    let mut importer = Importer {
+        wishes,
+        scratch,
+        units: Units::new(wishes.graph),
+        names: names::Unique::default(),
+        has_semicolons: contents.has_semicolons,
+    };
+    let mut imported = Imported { notes: contents.notes, ..Imported::default() };
+    let (mut new_units, mut tables) = (IndexSet::new(), String::new());
+    for mut found in contents.tables {
+        let wanted = wishes
+            .name
+            .clone()
+            .or_else(|| found.title.as_deref().and_then(names::table))
+            .or_else(|| names::table(&wishes.file_stem));
+        let name = importer.names.take(wanted.as_deref().unwrap_or("Imported"));
+        match importer.table(&mut found, &name, &mut imported.notes) {
+            Ok(written) => {
+                new_units.extend(written.new_units);
+                imported.notes.extend(written.notes);
+                tables += &format!("\n{}", written.text);
+            }
+            Err(problems) => {
+                imported.problems.extend(problems.into_iter().map(|problem| stopping(problem, &name, sources)))
+            }
+        }
+    }
+    let text = new_units.iter().map(|name| importer.units.declaration(name)).collect::<String>() + &tables;
+    imported.text = crate::language::format::format(&text).unwrap_or(text);
+    imported.notes.sort_by_key(|(span, _)| *span);
+    Ok(imported)
+}
+
+/// Says which table a problem stops, and at which row.
+fn stopping(problem: Diagnostic, table: &str, sources: &Sources) -> Diagnostic {
+    let row = problem.span().map_or(String::new(), |span| format!(" at row {}", sources.location(span).line));
+    let message = format!("`{table}` stops{row}: {}", problem.message);
+    relabelled(&problem, message, |span| span)
+}
+
+fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Span) -> Diagnostic {
+    let help = match problem.code {
+        Code::Duplicate => {
+            Some("Rename one, or pass --by with the columns that tell the rows apart, as in `--by name,size`.")
+        }
+        Code::Overlap => Some("Each number must lead to one row. Mend one of the two in the file."),
+        _ => problem.help.as_deref(),
+    };
+    let labels = problem
+        .labels
+        .iter()
+        .fold(Diagnostic::error(problem.code, message), |moved, (span, label)| moved.at(place(*span), label));
+    help.into_iter().fold(labels, Diagnostic::help)
+}
+
+struct Importer<'i> {
+    wishes: &'i Wishes<'i>,
+    /// Stands for each declaration while it is being checked.
+    scratch: FileId,
+    units: Units<'i>,
+    names: names::Unique,
+    has_semicolons: bool,
+}
+
+impl Importer<'_> {
+    fn table(&mut self, found: &mut Found, name: &str, notes: &mut Vec<Note>) -> Outcome<Written> {
+        found.trim(notes)?;
+        heading::raise_units(found, &self.units, notes);
+        if !self.wishes.by.is_empty() {
+            found.by = self.wishes.by.clone();
+        }
+        let dialect = Dialect::of_table(found.likely_numbers().into_iter(), self.has_semicolons, self.wishes.decimal);
+        let draft = Draft::new(found, name.to_owned(), dialect, &mut self.units)?;
+        if let Some(keys) = found.grid_keys() {
+            let written = draft.write_grid(keys, &mut self.units)?;
+            return self.passed(written);
+        }
+        let mut fewest: Option<Vec<Diagnostic>> = None;
+        for keys in keys::proposals(&draft)? {
+            match draft.write(&keys, &mut self.units).map_err(Vec::from).and_then(|written| self.passed(written)) {
+                Ok(written) => return Ok(written),
+                Err(problems) => fewest = fewest.filter(|fewest| fewest.len() <= problems.len()).or(Some(problems)),
+            }
+        }
+        Err(fewest.unwrap_or_default())
+    }
+
+    /// The declaration if it passes the checker, or else its problems, pointing at the rows that they come from.
+    fn passed(&self, mut written: Written) -> Outcome<Written> {
+        let units: String = written.new_units.iter().map(|name| self.units.declaration(name)).collect();
+        let problems = self.problems(&(written.text.clone() + &units));
+        let line =
+            |span: Span| written.lines.partition_point(|(start, _)| *start <= span.start as usize).saturating_sub(1);
+        let row = |span: Span| if span.file == self.scratch { written.lines[line(span)].1 } else { span };
+        let (errors, warnings): (Vec<Diagnostic>, Vec<Diagnostic>) =
+            crate::language::diagnostic::tidy(problems).into_iter().partition(Diagnostic::is_error);
+        if !errors.is_empty() {
+            return Err(errors.iter().map(|error| relabelled(error, error.message.clone(), row)).collect());
+        }
+        let warnings: Vec<Note> =
+            warnings.iter().filter_map(|warning| Some((row(warning.span()?), warning.message.clone()))).collect();
+        written.notes.extend(warnings);
+        Ok(written)
+    }
+
+    fn problems(&self, declaration: &str) -> Vec<Diagnostic> {
+        let mut file = File::parse(self.scratch, declaration);
+        // It may be meant to replace the ruleset's table of that name.
+        if let Some(Kind::Table(table)) = file.declarations.first_mut().map(|first| &mut first.kind)
+            && self.wishes.graph.tables.iter().any(|known| known.name == table.name.text)
+        {
+            table.name.text = format!("{} (imported)", table.name.text).into();
+        }
+        let mut problems = std::mem::take(&mut file.problems);
+        let files: Vec<&File> = self.wishes.files.iter().copied().chain([&file]).collect();
+        if let Ok(selection) = Catalogue::new(files.iter().copied(), &mut problems).select(&[]) {
+            check(&house::apply(&files, selection, &mut problems), &[], false, &mut problems);
+        }
+        problems.retain(|problem| problem.is_error() || problem.span().is_some_and(|span| span.file == self.scratch));
+        problems
+    }
+}

@@ -1,0 +1,68 @@
+//! Makes names that the language accepts out of titles and headings.
+
+use crate::language::source::Span;
+use crate::language::source::words::compose;
+use crate::language::syntax;
+use rustc_hash::FxHashMap;
+
+pub fn is_name(word: &str) -> bool {
+    syntax::formula(word, Span::default())
+        .is_ok_and(|formula| formula.as_name().is_some_and(|name| *name.text == *word))
+}
+
+fn words(text: &str) -> Vec<String> {
+    const LONGEST: usize = 200;
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii() && is_name(&format!("a{c}"));
+    let text: String = compose(text).chars().filter(|c| !matches!(c, '\'' | '’')).take(LONGEST).collect();
+    text.split(|c| !is_letter(c)).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// `Top Speed` as `top_speed`. One that can't stand alone, such as `15` or `for`, follows `column_`.
+pub fn column(heading: &str, index: usize) -> String {
+    let name = words(&heading.replace('%', " percent ").replace('#', " number ").to_lowercase()).join("_");
+    let is_die = name.strip_prefix('d').is_some_and(|sides| sides.parse::<u64>().is_ok());
+    match name.as_str() {
+        "" => format!("column_{}", index + 1),
+        _ if is_name(&name) && !is_die => name,
+        _ => format!("column_{name}"),
+    }
+}
+
+/// `Table 54.2: Cargo vehicle type` as `CargoVehicleType`.
+pub fn table(title: &str) -> Option<String> {
+    if is_name(title) && title.starts_with(|c: char| !c.is_lowercase()) {
+        return Some(title.to_owned());
+    }
+    let all = words(title);
+    let is_lead = |word: &&String| word.eq_ignore_ascii_case("table") || word.starts_with(|c: char| c.is_ascii_digit());
+    let mut kept: Vec<&String> = all.iter().skip_while(is_lead).take(8).collect();
+    kept.pop_if(|last| last.eq_ignore_ascii_case("table"));
+    let capitalised = |word: &String| {
+        word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
+    };
+    let name = if kept.is_empty() {
+        format!(
+            "Table{}",
+            all.iter().filter(|word| !word.eq_ignore_ascii_case("table")).cloned().collect::<Vec<_>>().join("_")
+        )
+    } else {
+        kept.into_iter().map(capitalised).collect()
+    };
+    Some(name).filter(|name| !all.is_empty() && is_name(name))
+}
+
+/// Gives each name once, numbering any that is asked for again.
+#[derive(Default)]
+pub struct Unique(FxHashMap<String, usize>);
+
+impl Unique {
+    pub fn take(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while self.0.contains_key(&name) {
+            let count = self.0.entry(wanted.to_owned()).and_modify(|count| *count += 1).or_default();
+            name = format!("{wanted}_{count}");
+        }
+        self.0.insert(name.clone(), 1);
+        name
+    }
+}

@@ -1,0 +1,206 @@
+//! Reads a column as numbers in one unit or, if it is a key, as bands of them.
+
+use super::column::{Column, is_missing, missing};
+use super::heading::{Heading, Hint};
+use super::units::{Units, is_currency};
+use crate::language::quantity::arithmetic::Comparison;
+use crate::language::quantity::unit::Unit;
+use crate::language::source::Span;
+use crate::language::syntax::tree::{Quantity, UnitSyntax};
+use crate::language::syntax::{self, Key};
+use indexmap::{IndexMap, IndexSet};
+
+/// More digits than these would not survive as a number.
+const MOST_DIGITS: usize = 15;
+
+/// The ways that books write an open band, before its edge and after it.
+const BEFORE: [(&str, &str); 8] = [
+    ("<=", "up to "),
+    ("≤", "up to "),
+    (">=", "from "),
+    ("≥", "from "),
+    ("<", "under "),
+    (">", "over "),
+    ("less than ", "under "),
+    ("more than ", "over "),
+];
+const AFTER: [(&str, &str); 8] = [
+    (" or less", "up to "),
+    (" or fewer", "up to "),
+    (" or lower", "up to "),
+    (" or under", "up to "),
+    (" or more", "from "),
+    (" or higher", "from "),
+    (" or over", "from "),
+    (" and up", "from "),
+];
+
+/// `< 14` as `under 14`.
+pub fn with_band_words(cell: &str) -> String {
+    let lower = cell.to_ascii_lowercase();
+    let before =
+        BEFORE.iter().find(|(mark, _)| lower.starts_with(mark)).map(|(mark, words)| (words, &cell[mark.len()..]));
+    let after = || {
+        AFTER
+            .iter()
+            .find(|(mark, _)| lower.ends_with(mark))
+            .map(|(mark, words)| (words, &cell[..cell.len() - mark.len()]))
+    };
+    before.or_else(after).map_or_else(|| cell.to_owned(), |(words, edge)| format!("{words}{}", edge.trim()))
+}
+
+/// A cell as the language spells it, and the edges of its band. One number has one edge.
+fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, Key)> {
+    let longest = cell
+        .replace([',', '.'], "")
+        .split(|c: char| !c.is_ascii_digit())
+        .map(|digits| digits.trim_matches('0').len())
+        .max();
+    if cell.contains('#') || longest > Some(MOST_DIGITS) || !cell.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let cell = if cell.contains(char::is_alphabetic) { units.respell(cell) } else { cell.to_owned() };
+    let lone = syntax::lone_number(&cell, Span::default()).map(|number| vec![(Comparison::Equal, number)]);
+    let key = lone.or_else(|| syntax::key(&cell, Span::default()).filter(|_| is_key))?;
+    Some((cell, key))
+}
+
+pub fn is_number(cell: &str, is_key: bool, units: &Units) -> bool {
+    edges(cell, is_key, units).is_some()
+}
+
+/// A column whose cells have all been read. Each step gives the index of any cell that stands in its way.
+struct Numbers<'n> {
+    heading: &'n Heading,
+    /// Those of formulas and missing cells are left out.
+    keys: Vec<(usize, Key)>,
+    has_formulas: bool,
+}
+
+/// The column, or the index of the cell that stands in the way.
+pub fn read(heading: &Heading, cells: &[String], is_key: bool, units: &mut Units) -> Result<Column, usize> {
+    let mut column = Column {
+        cells: cells
+            .iter()
+            .map(|cell| if is_key || !is_missing(cell) { cell.clone() } else { missing(cell) })
+            .collect(),
+        ..Column::default()
+    };
+    let mut numbers = Numbers { heading, keys: Vec::new(), has_formulas: false };
+    for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
+        match edges(cell, is_key, units) {
+            Some((cell, key)) => {
+                column.cells[index] = cell;
+                numbers.keys.push((index, key));
+            }
+            None if !is_key && units.is_formula(cell) => numbers.has_formulas = true,
+            None => return Err(index),
+        }
+    }
+    // Words can happen to be the names of values.
+    if numbers.keys.is_empty() && matches!(heading.hint, Hint::Nothing) {
+        return Err(0);
+    }
+    numbers.meet_units(cells, is_key, units)?;
+    let is_percent = matches!(heading.hint, Hint::Percent) || numbers.all().any(|(_, number)| number.percent);
+    column.ty =
+        Some(if is_percent { numbers.percentages(&mut column)? } else { numbers.measure(&mut column, units)? });
+    Ok(column)
+}
+
+impl Numbers<'_> {
+    fn all(&self) -> impl Iterator<Item = (usize, &Quantity)> {
+        self.keys.iter().flat_map(|(index, key)| key.iter().map(move |(_, number)| (*index, number)))
+    }
+
+    fn units(&self) -> impl Iterator<Item = (usize, &UnitSyntax)> {
+        self.all().filter_map(|(index, number)| Some((index, number.unit.as_ref()?)))
+    }
+
+    fn headed(&self) -> Option<&UnitSyntax> {
+        if let Hint::Unit(unit) = &self.heading.hint { Some(unit) } else { None }
+    }
+
+    /// A bare 0 fits every unit, and does not count.
+    fn first_bare(&self) -> Option<usize> {
+        self.all().find(|(_, number)| number.is_bare() && number.amount != 0.0).map(|(index, _)| index)
+    }
+
+    fn meet_units(&self, cells: &[String], is_key: bool, units: &mut Units) -> Result<(), usize> {
+        for (index, unit) in self.units() {
+            // `2 Door` and `4 Door` are names.
+            if is_key && self.headed().is_none() && !units.is_familiar(unit) {
+                return Err(index);
+            }
+            let cell = &cells[index];
+            units.meet(unit, cell.find(is_currency) < cell.find(|c: char| c.is_ascii_digit()), self.headed());
+        }
+        self.headed().iter().for_each(|unit| units.meet(unit, self.heading.written.contains(['$', '£']), None));
+        Ok(())
+    }
+
+    /// Only a heading can say that a bare number is a percentage.
+    fn percentages(&self, column: &mut Column) -> Result<String, usize> {
+        column.uses_hint = matches!(self.heading.hint, Hint::Percent);
+        let odd = self.units().next().map(|(index, _)| index);
+        odd.or(self.first_bare().filter(|_| !column.uses_hint)).map_or(Ok(()), Err)?;
+        for (index, key) in
+            self.keys.iter().filter(|(_, key)| column.uses_hint && key.iter().all(|(_, number)| number.is_bare()))
+        {
+            let cell = &mut column.cells[*index];
+            // In `from 10 under 20`, one sign would not do for both.
+            if key.len() > 1 && cell.starts_with(char::is_alphabetic) {
+                return Err(*index);
+            }
+            cell.insert(cell.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1), '%');
+        }
+        Ok("percent".to_owned())
+    }
+
+    /// The heading's unit, or else the one that most cells have.
+    fn measure(&self, column: &mut Column, units: &Units) -> Result<String, usize> {
+        // By name: each unit, its first cell, and how many have it.
+        let mut found: IndexMap<String, (Unit, usize, usize)> = IndexMap::new();
+        let mut new_units = IndexSet::new();
+        let headed = self.headed().and_then(|unit| units.read(unit)).map(|(unit, new)| {
+            new_units.extend(new);
+            unit
+        });
+        for (index, written) in self.units() {
+            let (unit, new) = units.read(written).ok_or(index)?;
+            new_units.extend(new);
+            found.entry(unit.name()).or_insert((unit, index, 0)).2 += 1;
+        }
+        (column.uses_hint, column.new_units) = (headed.is_some(), new_units.into_iter().collect());
+        let unit = headed
+            .or_else(|| Some(found.values().rev().max_by_key(|(.., count)| *count)?.0.clone()))
+            .unwrap_or_default();
+        found.values().find(|(own, ..)| !own.measures_same(&unit)).map_or(Ok(()), |(_, index, _)| Err(*index))?;
+        let is_mixed = found.values().any(|(own, ..)| !own.equals(&unit));
+        match self.first_bare().filter(|_| !column.uses_hint && !unit.is_plain()) {
+            // Among kilograms and tonnes, it could be either.
+            Some(index) if is_mixed => return Err(index),
+            Some(index) => column.notes.push((
+                index,
+                format!("{} has no unit, and is taken to be in {} like the rest", column.cells[index], unit.name()),
+            )),
+            None => {}
+        }
+        Ok(match (!is_mixed && self.is_whole(&unit), unit.is_plain()) {
+            (true, true) => "whole".to_owned(),
+            (true, false) => format!("whole {}", unit.name()),
+            (false, true) => "number".to_owned(),
+            (false, false) => unit.name(),
+        })
+    }
+
+    /// Counts are whole. So are bands such as `1-10` and `11-20`, which would otherwise have a gap between them.
+    fn is_whole(&self, unit: &Unit) -> bool {
+        let is_band = |(_, key): &(usize, Key)| key[0].0 != Comparison::Equal;
+        let is_closed = |entry: &(usize, Key)| entry.1.len() == 2 || !is_band(entry);
+        !self.has_formulas
+            && self.keys.iter().any(is_closed)
+            && (unit.is_plain() || self.keys.iter().any(is_band))
+            && self.all().all(|(_, number)| number.precision >= 1.0 && number.amount.abs() < 1e15)
+    }
+}

@@ -1,0 +1,138 @@
+//! Parts a run of rows into tables, their titles, and the text between them.
+
+use crate::formats::import::found::{Found, Note, Row, starts_as_number};
+use crate::language::source::words::{counted, quoted};
+
+/// More lines of text than this, in a row, are prose and not a table's remarks.
+const MOST_REMARKS: usize = 5;
+
+/// `rows` includes the blank ones. Where `keeps_prose`, every line of text is a cell that must not be lost.
+pub fn tables(rows: Vec<Row>, keeps_prose: bool, notes: &mut Vec<Note>) -> Vec<Found> {
+    let is_list = keeps_prose && rows.iter().all(|row| row.filled().count() <= 1);
+    let mut splitter = Splitter { tables: Vec::new(), numbers: Vec::new(), text: Vec::new(), keeps_prose, notes };
+    let mut is_apart = true;
+    for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.width() > 0) {
+        is_apart |= index > 0 && rows[index - 1].width() == 0;
+        let below = &rows[index + 1..];
+        match is_apart {
+            _ if is_list && splitter.tables.is_empty() => splitter.start(row),
+            true if !is_list && is_text(row, below, splitter.tables.is_empty()) => {
+                splitter.text.push(row.clone());
+                continue;
+            }
+            true if !is_list && splitter.starts_table(row, below.first()) => splitter.start(row),
+            _ => splitter.add(row),
+        }
+        is_apart = false;
+    }
+    splitter.keep_text();
+    splitter.tables
+}
+
+/// Whether a row that is in no table yet is a line of text.
+fn is_text(row: &Row, below: &[Row], is_first: bool) -> bool {
+    let next = below.first().map_or(0, Row::width);
+    match row.filled().count() {
+        // The heading of a first column is often left blank.
+        1 => !(row.width() == 2 && (1..=2).contains(&next)),
+        // A title may have a date or a name beside it.
+        filled => {
+            let wider =
+                below.iter().take(4).map(|row| row.filled().count()).filter(|&count| count > 1).collect::<Vec<_>>();
+            is_first
+                && !wider.is_empty()
+                && wider.iter().all(|&count| count > row.width())
+                && (next == 0 || wider[0] >= 2 * filled)
+        }
+    }
+}
+
+struct Splitter<'n> {
+    tables: Vec<Found>,
+    /// How many cells in each column of the last table start as numbers.
+    numbers: Vec<usize>,
+    /// The lines of text since that table's last row.
+    text: Vec<Row>,
+    keeps_prose: bool,
+    notes: &'n mut Vec<Note>,
+}
+
+impl Splitter<'_> {
+    /// Whether a row that follows a gap heads a new table, or goes on with the last.
+    fn starts_table(&self, row: &Row, next: Option<&Row>) -> bool {
+        let Some(table) = self.tables.last() else { return true };
+        let of_numbers = || (0..self.numbers.len()).filter(|&column| self.numbers[column] * 2 > table.rows.len());
+        let fits =
+            of_numbers().any(|column| starts_as_number(row.cell(column))) && row.width() <= table.header.cells.len();
+        let has_numbers = |row: &Row| row.filled().any(starts_as_number);
+        match self.text.len() {
+            _ if table.rows.is_empty() && self.text.is_empty() => false,
+            0 => {
+                let differs = of_numbers().any(|column| row.cell(column).contains(char::is_alphabetic))
+                    || row.width() != table.header.width();
+                differs && !has_numbers(row) && next.is_some_and(has_numbers) && !row.repeats(&table.header)
+            }
+            1 => !fits && next.is_some_and(|next| next.width() > 0),
+            _ => true,
+        }
+    }
+
+    fn start(&mut self, row: &Row) {
+        let mut table = Found { header: row.clone(), ..Found::default() };
+        // The title is the last short line, and at most two lines lie between it and the table.
+        let is_title =
+            |line: &Row| line.text().split_whitespace().count() <= 9 && !line.text().ends_with(['.', '!', '?', ':']);
+        let near = self.text.len().saturating_sub(3);
+        let title = if self.tables.is_empty() && self.text.len() <= 3 {
+            self.text.iter().position(is_title)
+        } else {
+            self.text[near..].iter().rposition(is_title).map(|at| near + at)
+        };
+        if let Some(title) = title {
+            let mut lines = self.text.split_off(title).into_iter().map(|line| line.text());
+            (table.title, table.description) = (lines.next(), lines.collect());
+            self.keep_text();
+        } else if self.text.is_empty() && !self.tables.is_empty() {
+            self.notes.push((row.span, format!("{} is taken as the headings of a new table", quoted(&row.text()))));
+        }
+        let is_number = |cell: &str| starts_as_number(cell) && !cell.contains(char::is_alphabetic);
+        let is_data = is_number(row.cell(0));
+        if is_data {
+            table.header.cells.fill(String::new());
+            self.notes.push((row.span, "this table has no headings, so its columns are numbered".to_owned()));
+        } else if row.filled().any(is_number) && table.grid_keys().is_none() {
+            self.notes
+                .push((row.span, format!("{} is taken as the headings, though it holds numbers", quoted(&row.text()))));
+        }
+        self.tables.push(table);
+        self.numbers.clear();
+        self.keep_text();
+        if is_data {
+            self.add(row);
+        }
+    }
+
+    fn add(&mut self, row: &Row) {
+        self.keep_text();
+        self.numbers.resize(self.numbers.len().max(row.cells.len()), 0);
+        self.numbers.iter_mut().zip(&row.cells).for_each(|(count, cell)| *count += usize::from(starts_as_number(cell)));
+        if let Some(table) = self.tables.last_mut() {
+            table.rows.push(row.clone());
+        }
+    }
+
+    /// Gives the waiting lines to the last table as remarks, or says that they are left out.
+    fn keep_text(&mut self) {
+        let (Some(first), Some(table)) = (self.text.first(), self.tables.last_mut()) else { return };
+        let is_short = self.text.len() <= MOST_REMARKS && self.text.iter().all(|line| line.text().len() <= 200);
+        let fate = if self.keeps_prose || is_short {
+            table.remarks.extend(self.text.iter().map(Row::text));
+            "kept as a comment"
+        } else {
+            "left out"
+        };
+        self.notes
+            .push((first.span, format!("not in any table, so {fate}: {} of text", counted(self.text.len(), "line"))));
+        self.text.clear();
+    }
+}

@@ -1,0 +1,40 @@
+//! Writes CSV that a spreadsheet shows, and never runs.
+
+use super::Cell;
+use crate::language::quantity::digits;
+use crate::language::source::words::printable;
+use std::borrow::Cow;
+
+/// In a table of results, the column that parts what was chosen from what was worked out.
+pub const VERDICT: &str = "legal";
+/// The columns that end a table of results.
+pub const REMARKS: [&str; 3] = ["summary", "findings", "errors"];
+
+/// One line, with its line break.
+pub fn row<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> String {
+    let field = |cell: &Cell| match cell.number {
+        Some(number) => digits::json(number).to_string(),
+        None => quoted(&inert(&printable(&cell.shown))),
+    };
+    cells.into_iter().map(field).collect::<Vec<_>>().join(",") + "\n"
+}
+
+/// Semicolons are quoted too, for the spreadsheets that split at both.
+fn quoted(text: &str) -> String {
+    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
+}
+
+/// Whether a spreadsheet would take this for a formula, once any apostrophes were off.
+fn is_live(text: &str) -> bool {
+    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+}
+
+/// An apostrophe tells a spreadsheet that what follows is text.
+fn inert(text: &str) -> Cow<'_, str> {
+    if is_live(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// A cell's text without the apostrophe that [`row`] may have put before it.
+pub fn unguarded(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| is_live(rest)).unwrap_or(text)
+}

@@ -1,0 +1,64 @@
+//! A plain table, for any command that has rows to print.
+
+use super::{html, markdown, spreadsheet};
+use crate::language::quantity::digits;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Table {
+    pub title: String,
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+    /// Sentences to go under it. CSV has no place for these, nor for the title.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Cell {
+    pub shown: String,
+    /// What a spreadsheet gets in place of `shown`, so its unit belongs in the heading.
+    pub number: Option<f64>,
+}
+
+impl Cell {
+    pub fn text(text: impl Into<String>) -> Cell {
+        Cell { shown: text.into(), number: None }
+    }
+
+    pub fn number(number: f64, shown: impl Into<String>) -> Cell {
+        Cell { shown: shown.into(), number: Some(number) }
+    }
+
+    /// A number with no unit, and all its digits.
+    pub fn plain(number: f64) -> Cell {
+        Cell::number(number, digits::full(number))
+    }
+}
+
+impl Table {
+    pub fn to_markdown(&self) -> String {
+        let title = Some(&self.title).filter(|title| !title.is_empty());
+        let title = title.map(|title| markdown::heading(1, title));
+        let notes = self.notes.iter().map(|note| markdown::paragraph(note));
+        title.into_iter().chain([markdown::grid(self)]).chain(notes).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn to_csv(&self) -> String {
+        let headings: Vec<Cell> = self.headings.iter().map(Cell::text).collect();
+        std::iter::once(&headings).chain(&self.rows).map(spreadsheet::row).collect()
+    }
+
+    /// A whole page.
+    pub fn to_html(&self) -> String {
+        html::page(&self.title, &html::table(self))
+    }
+
+    /// For each column, whether it is mostly numbers, and so is set to the right.
+    pub(super) fn numeric_columns(&self) -> Vec<bool> {
+        let is_numeric = |column: usize| {
+            let filled = || self.rows.iter().filter_map(|row| row.get(column)).filter(|cell| !cell.shown.is_empty());
+            2 * filled().filter(|cell| cell.number.is_some()).count() > filled().count()
+        };
+        (0..self.headings.len()).map(is_numeric).collect()
+    }
+}

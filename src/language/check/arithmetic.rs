@@ -1,0 +1,235 @@
+//! Works out the units of arithmetic.
+
+use super::Checker;
+use super::coerce::advice;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::graph::{Measure, Node, NodeId, Operation, Type, absurd_unit};
+use crate::language::quantity::arithmetic::{Function, Operator};
+use crate::language::quantity::digits;
+use crate::language::quantity::unit::Unit;
+use crate::language::source::Span;
+use crate::language::syntax::tree::{Form, Formula, UnitSyntax};
+
+/// A run of operators, so far.
+struct Run {
+    first: NodeId,
+    steps: Vec<(Operator, NodeId)>,
+    /// `None` after a mistake.
+    measure: Option<Measure>,
+    span: Span,
+}
+
+impl Checker<'_> {
+    /// A node's unit, or `None` once it has been reported as not being a number.
+    pub fn measure(&mut self, node: NodeId) -> Option<Measure> {
+        match self.ty(node) {
+            Type::Number(measure) => Some(Measure { whole: false, ..measure }),
+            Type::Nothing => Some(Measure::PLAIN),
+            other => {
+                self.mismatch(node, "a number", &advice(&other, &Type::NUMBER));
+                None
+            }
+        }
+    }
+
+    pub fn arithmetic(&mut self, first: &Formula, rest: &[(Operator, Formula)], span: Span) -> NodeId {
+        let left = self.formula(first);
+        if self.ty(left).is_list() && rest.iter().all(|(operator, _)| *operator == Operator::Add) {
+            return self.join(left, rest, span);
+        }
+        let rights: Vec<NodeId> = rest.iter().map(|(_, right)| self.formula(right)).collect();
+        let is_dice = |node: &NodeId| matches!(self.graph.type_of(*node), Type::Dice);
+        let numbers = if is_dice(&left) { None } else { Some(rights.iter().position(is_dice).unwrap_or(rest.len())) };
+        let Some(numbers) = numbers else { return self.dice_arithmetic(left, rest, &rights, span) };
+        let mut run = Run { first: left, steps: Vec::new(), measure: self.measure(left), span: first.span };
+        for ((operator, formula), &right) in rest.iter().zip(&rights).take(numbers) {
+            let is_name =
+                run.steps.is_empty() && matches!(first.form, Form::Name(_) | Form::Field(..) | Form::Previous);
+            run.measure = match (run.measure.take(), self.measure(right)) {
+                (Some(a), Some(b)) if matches!(operator, Operator::Add | Operator::Subtract) => {
+                    self.sum(&mut run, a, *operator, right, b, is_name)
+                }
+                (Some(a), Some(_)) if *operator == Operator::Power => self.power(&mut run, a, right, formula),
+                (Some(a), Some(b)) => self.product(&mut run, a, *operator, right, b),
+                _ => None,
+            };
+            run.span = run.span.to(formula.span);
+        }
+        let number = match run.measure {
+            Some(_) if run.steps.is_empty() => left,
+            Some(measure) => self.node(
+                Node::Arithmetic(run.first, run.steps.into()),
+                Type::Number(measure),
+                if numbers == rest.len() { span } else { run.span },
+            ),
+            None => self.broken(span),
+        };
+        if numbers == rest.len() {
+            number
+        } else {
+            self.dice_arithmetic(number, &rest[numbers..], &rights[numbers..], span)
+        }
+    }
+
+    fn sum(
+        &mut self,
+        run: &mut Run,
+        left: Measure,
+        operator: Operator,
+        right: NodeId,
+        measure: Measure,
+        left_is_name: bool,
+    ) -> Option<Measure> {
+        let at = self.graph.span(right);
+        let left = if run.steps.is_empty() && self.is_zero(run.first) { measure.clone() } else { left };
+        if measure.percent && !left.percent && !self.is_zero(right) {
+            let sign = if operator == Operator::Add { '+' } else { '-' };
+            let written = match self.constant(right) {
+                Some(crate::language::graph::Value::Number(x)) => Some(x),
+                _ => None,
+            };
+            let fix = written.map_or(format!("* (100% {sign} …)"), |x| {
+                format!("* {}%", digits::full(operator.apply(1.0, x) * 100.0))
+            });
+            let help =
+                format!("To {} by a percentage, multiply: `{fix}`.", if sign == '+' { "raise it" } else { "lower it" });
+            if !left.unit.is_plain() {
+                let problem = Diagnostic::error(
+                    Code::AddedPercent,
+                    format!("a percentage can't be added to or taken from a number in {}", left.unit.name()),
+                );
+                self.problems.push(problem.at(at, "").help(help));
+                return None;
+            }
+            if let Some(x) = written.filter(|_| left_is_name) {
+                let problem = Diagnostic::warning(
+                    Code::AddedPercent,
+                    format!("this is just {}, not a share of what stands before it", digits::full(x)),
+                );
+                self.problems.push(problem.at(at, "").help(help));
+            }
+        }
+        if !left.unit.measures_same(&measure.unit) && !left.unit.is_plain() && !measure.unit.is_plain() {
+            let problem = Diagnostic::error(
+                Code::WrongUnit,
+                format!("{} and {} measure different things", left.unit.name(), measure.unit.name()),
+            );
+            let problem =
+                problem.at(run.span, format!("in {}", left.unit.name())).at(at, format!("in {}", measure.unit.name()));
+            self.problems.push(
+                problem.help("Only like things can be added or subtracted. A factor may be missing on one side."),
+            );
+            return None;
+        }
+        // In `5 + weight`, it is the bare number that is mistaken.
+        if left.unit.is_plain() && !left.unit.measures_same(&measure.unit) {
+            let so_far = if run.steps.is_empty() { run.first } else { self.node(Node::Broken, Type::NUMBER, run.span) };
+            self.coerce(so_far, &Type::Number(measure));
+            return None;
+        }
+        let percent = left.percent && (measure.percent || self.is_zero(right));
+        let right = self.coerce(right, &Type::Number(left.clone()));
+        run.steps.push((operator, right));
+        (!self.ty(right).is_unknown()).then_some(Measure { percent, ..left })
+    }
+
+    fn product(
+        &mut self,
+        run: &mut Run,
+        left: Measure,
+        operator: Operator,
+        right: NodeId,
+        measure: Measure,
+    ) -> Option<Measure> {
+        let divides = operator == Operator::Divide;
+        let other = if divides { measure.unit.raised(-1.0) } else { Some(measure.unit.clone()) };
+        let (unit, factor) = self.sensible(other.and_then(|other| left.unit.times_simplified(&other)), run.span)?;
+        run.steps.push((operator, right));
+        if factor != 1.0 {
+            run.steps.push((Operator::Multiply, self.number(factor, Type::NUMBER, self.graph.span(right))));
+        }
+        Some(Measure { percent: left.percent && unit.is_plain() && measure.percent != divides, unit, whole: false })
+    }
+
+    fn power(&mut self, run: &mut Run, base: Measure, exponent: NodeId, written: &Formula) -> Option<Measure> {
+        run.steps.push((Operator::Power, self.coerce(exponent, &Type::NUMBER)));
+        if base.unit.is_plain() {
+            return Some(base);
+        }
+        let Some(power) = written.plain_number() else {
+            let problem = Diagnostic::error(
+                Code::WrongUnit,
+                format!("a number in {} can only be raised to a fixed power", base.unit.name()),
+            );
+            self.problems.push(
+                problem
+                    .at(written.span, "this is not a fixed number")
+                    .help(format!("Take the unit off first: `(… in {}) ^ …`.", base.unit.name())),
+            );
+            return None;
+        };
+        Some(Measure { unit: self.sensible(base.unit.raised(power), run.span.to(written.span))?, ..Measure::PLAIN })
+    }
+
+    pub fn sensible<T>(&mut self, unit: Option<T>, span: Span) -> Option<T> {
+        unit.ok_or_else(|| self.problems.push(absurd_unit(span))).ok()
+    }
+
+    fn dice_arithmetic(
+        &mut self,
+        first: NodeId,
+        rest: &[(Operator, Formula)],
+        rights: &[NodeId],
+        span: Span,
+    ) -> NodeId {
+        let mut has_dice = matches!(self.ty(first), Type::Dice);
+        let mut operands = vec![if has_dice { first } else { self.coerce(first, &Type::NUMBER) }];
+        for ((operator, formula), &right) in rest.iter().zip(rights) {
+            let is_dice = matches!(self.ty(right), Type::Dice);
+            let has_unit = self.ty(right).measure().is_some_and(|measure| !measure.unit.is_plain());
+            if matches!(operator, Operator::Divide | Operator::Power)
+                || *operator == Operator::Multiply && has_dice && is_dice
+                || has_unit
+            {
+                let problem = Diagnostic::error(
+                    Code::BadDice,
+                    "dice can only be added, subtracted, or multiplied by a whole number",
+                );
+                return self
+                    .refuse(span, problem.at(formula.span, "").help("Roll them first, as in `(roll 10d20) / 10`."));
+            }
+            operands.push(if is_dice { right } else { self.coerce(right, &Type::NUMBER) });
+            has_dice |= is_dice;
+        }
+        self.operation(
+            Operation::DiceArithmetic(rest.iter().map(|(operator, _)| *operator).collect()),
+            operands,
+            Type::Dice,
+            span,
+        )
+    }
+
+    pub fn keeping_unit(&mut self, function: Function, node: NodeId, span: Span) -> NodeId {
+        let ty = self.measure(node).map_or(Type::Unknown, Type::Number);
+        self.node(Node::Apply(function, node), ty, span)
+    }
+
+    /// `x in kW/ton`
+    pub fn strip_unit(&mut self, formula: &Formula, unit: &UnitSyntax, span: Span) -> NodeId {
+        let node = self.formula(formula);
+        let unit = match unit.single_word() {
+            Some(word) if self.graph.unit(&word.text).is_none() && self.is_value(&word.text) => {
+                let problem =
+                    Diagnostic::error(Code::UnknownUnit, format!("`in` takes a unit, and `{}` is not one", word.text));
+                return self.refuse(
+                    span,
+                    problem.at(word.span, "").help(format!("To look in a list, write `… is one of {}`.", word.text)),
+                );
+            }
+            _ => self.unit(unit),
+        };
+        let Some(unit) = unit else { return self.broken(span) };
+        let converted = self.coerce(node, &Type::quantity(unit));
+        self.node(Node::Arithmetic(converted, [].into()), Type::quantity(Unit::PLAIN), span)
+    }
+}

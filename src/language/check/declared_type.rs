@@ -1,0 +1,145 @@
+//! Reads the types that declarations spell out.
+
+use super::Checker;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::graph::{Choices, Domain, Measure, PartId, TableId, Type};
+use crate::language::quantity::standard::STANDARD;
+use crate::language::quantity::unit::Unit;
+use crate::language::source::words::quoted;
+use crate::language::syntax::tree::{Formula, Name, TypeKind, TypeSyntax, UnitSyntax};
+use std::sync::Arc;
+
+const BUILT_IN: [&str; 6] = ["number", "whole", "percent", "text", "dice", "yes/no"];
+
+impl Checker<'_> {
+    /// A type, and what more its values must be.
+    pub fn declared_type(&mut self, syntax: &TypeSyntax) -> (Type, Domain) {
+        let (ty, domain) = match &syntax.kind {
+            TypeKind::OneOf(list) => self.link_type(list),
+            TypeKind::Section(section) => {
+                let node = self.formula(section);
+                match self.ty(node) {
+                    Type::Section(table, _) => (Type::Row(table), Domain::Section(node)),
+                    _ => (
+                        self.mismatch(
+                            node,
+                            "a section of a table",
+                            "A table with several keys, `table T by kind, name`, has sections such as `T[kind]`.",
+                        ),
+                        Domain::Any,
+                    ),
+                }
+            }
+            _ => return (self.fixed_type(syntax), Domain::Any),
+        };
+        (if syntax.lists > 0 { ty.list() } else { ty }, domain)
+    }
+
+    fn link_type(&mut self, list: &Formula) -> (Type, Domain) {
+        let list = self.list(list);
+        let element = self.ty(list).element().clone();
+        let names = self.names_of(list);
+        if self.ty(names).is_unknown() { (Type::Unknown, Domain::Any) } else { (element, Domain::Link { list, names }) }
+    }
+
+    /// A type that does not depend on any vehicle, as those of columns and arguments must not.
+    pub fn fixed_type(&mut self, syntax: &TypeSyntax) -> Type {
+        let ty = match &syntax.kind {
+            TypeKind::YesNo => Some(Type::YesNo),
+            TypeKind::Whole(None) => Some(Type::WHOLE),
+            TypeKind::Whole(Some(unit)) => {
+                self.unit(unit).map(|unit| Type::Number(Measure { unit, whole: true, percent: false }))
+            }
+            TypeKind::Choices(names) => Some(self.choices(names)),
+            TypeKind::Column(table, column) => self.column_type(table, column),
+            TypeKind::Named(unit) => self.named_type(unit),
+            TypeKind::OneOf(_) | TypeKind::Section(_) => {
+                let problem = Diagnostic::error(
+                    Code::WrongType,
+                    "only an input or a formula can have a type that depends on the vehicle",
+                );
+                self.problems.push(problem.at(syntax.span, "").help("Name the whole table or the part instead."));
+                None
+            }
+        };
+        let ty = ty.unwrap_or_default();
+        if syntax.lists > 0 { ty.list() } else { ty }
+    }
+
+    fn choices(&mut self, names: &[Name]) -> Type {
+        let mut choices = Choices::default();
+        for name in names {
+            let text = self.graph.texts.add(&name.text);
+            if choices.0.insert(self.graph.texts.key(text), text).is_some() {
+                let problem = Diagnostic::error(Code::Duplicate, format!("{} is listed twice", quoted(&name.text)));
+                self.problems.push(
+                    problem
+                        .at(name.span, "")
+                        .help("Choices match whatever their case, so each must differ in more than that."),
+                );
+            }
+        }
+        Type::Choice(Arc::new(choices))
+    }
+
+    fn column_type(&mut self, table: &Name, column: &Name) -> Option<Type> {
+        let Some(id) = self.table_named(&table.text) else {
+            let problem = Diagnostic::error(Code::UnknownName, format!("there is no table called `{}`", table.text))
+                .at(table.span, "");
+            let problem = problem
+                .help("A type such as `Grip.ground` names a table and one of its keys.")
+                .suggest(&table.text, self.book.tables.keys().map(|name| &**name));
+            self.problems.extend(Some(problem).filter(|_| !self.book.broken.contains(&table.text)));
+            return None;
+        };
+        let index = self.column(id, column)?;
+        let ty = self.graph[id].columns[index].ty.clone();
+        if matches!(ty, Type::Nothing) {
+            let problem = Diagnostic::error(
+                Code::WrongType,
+                format!("`{}.{}` can't be the type of this column", table.text, column.text),
+            );
+            self.problems
+                .push(problem.at(column.span, "").help("Name a key whose names are written in its own table."));
+            return None;
+        }
+        Some(ty)
+    }
+
+    pub fn table_named(&self, name: &str) -> Option<TableId> {
+        self.book.tables.get_index_of(name).map(|index| TableId(index as u32))
+    }
+
+    fn named_type(&mut self, syntax: &UnitSyntax) -> Option<Type> {
+        let Some(word) = syntax.single_word() else { return self.unit(syntax).map(Type::quantity) };
+        let name = &*word.text;
+        let part = || self.book.parts.get_index_of(name).map(|index| Type::Item(PartId(index as u32)));
+        let found = match name {
+            "number" => Some(Type::NUMBER),
+            "percent" => Some(Type::Number(Measure { unit: Unit::PLAIN, whole: false, percent: true })),
+            "text" => Some(Type::Text),
+            "dice" => Some(Type::Dice),
+            _ => self
+                .table_named(name)
+                .map(Type::Row)
+                .or_else(part)
+                .or_else(|| self.graph.unit(name).cloned().map(Type::quantity)),
+        };
+        if found.is_none() && !self.book.broken.contains(name) && !self.broken_units.contains(name) {
+            let declared = self
+                .book
+                .tables
+                .keys()
+                .chain(self.book.parts.keys())
+                .chain(self.graph.units.keys())
+                .map(|name| &**name);
+            self.problems.push(
+                Diagnostic::error(Code::UnknownUnit, format!("there is no type or unit called `{name}`"))
+                    .at(word.span, "")
+                    .help(format!("A type is number, whole, percent, yes/no, text, dice, a unit, a table or a part. A new unit is declared with `unit {name}`."))
+                    .suggest(name, declared.chain(BUILT_IN).chain(STANDARD.keys().copied())),
+            );
+        }
+        found
+    }
+}

@@ -1,0 +1,217 @@
+//! Settles every definition's type, and then compiles its formula.
+
+use super::{Binding, Bound, Checker, Scope};
+use crate::language::diagnostic::{Code, Diagnostic, has_errors};
+use crate::language::graph::{DefId, Domain, Node, NodeId, Type};
+use crate::language::quantity::arithmetic::Comparison;
+use crate::language::source::limits;
+use crate::language::syntax::tree::{Formula, TypeKind, TypeSyntax};
+use indexmap::IndexSet;
+use std::borrow::Cow;
+
+/// What is left to do for one definition.
+#[derive(Clone, Default)]
+pub struct Job<'a> {
+    pub typing: Typing<'a>,
+    pub body: Body<'a>,
+    pub bounds: &'a [(Comparison, Formula)],
+    /// Whether a bare number, standing alone, takes the declared unit.
+    pub lone: bool,
+    pub may_roll: bool,
+    /// The `y` of a sheet's `x of y`.
+    pub is_limit: bool,
+}
+
+#[derive(Clone, Default)]
+pub enum Typing<'a> {
+    #[default]
+    Known,
+    Declared(&'a TypeSyntax),
+    Like(DefId),
+    /// From the first of these that has no mistake. A change keeps its target's type, so the original comes first.
+    Inferred(Vec<&'a Formula>),
+}
+
+#[derive(Clone, Default)]
+pub enum Body<'a> {
+    #[default]
+    None,
+    Formula(Cow<'a, Formula>),
+    Rolled(DefId),
+    Settled {
+        start: DefId,
+        pass: DefId,
+    },
+}
+
+impl Checker<'_> {
+    /// A definition's type. If it is not settled yet, the formula in hand will be read again once it is.
+    pub fn type_of_definition(&mut self, def: DefId) -> Type {
+        if !self.typed[def.index()] {
+            self.needs.push(def);
+        }
+        self.graph[def].ty.clone()
+    }
+
+    /// Whether a definition takes a name, which only the vehicle's other choices turn into a row or an item.
+    pub fn takes_name(&self, def: DefId) -> bool {
+        matches!(
+            self.jobs[def.index()].typing,
+            Typing::Declared(TypeSyntax { kind: TypeKind::Section(_) | TypeKind::OneOf(_), .. })
+        )
+    }
+
+    /// Works with its own stack, since a chain of definitions can be any length.
+    pub fn settle_types(&mut self) {
+        let mut open: Vec<DefId> = (0..self.jobs.len() as u32).rev().map(DefId).collect();
+        let mut path: IndexSet<DefId> = IndexSet::new();
+        while let Some(&def) = open.last() {
+            if self.typed[def.index()] {
+                open.pop();
+                path.shift_remove(&def);
+                continue;
+            }
+            path.insert(def);
+            let ty = self.draft_type(def);
+            let needs = std::mem::take(&mut self.needs);
+            if let Some(start) = needs.iter().find_map(|need| path.get_index_of(need)) {
+                let circle: Vec<DefId> = path.iter().skip(start).copied().collect();
+                let help = "If the loop is meant, give one of them a type and a first guess, as in `x: lb starting at 0 = …`. \
+                            If an `if` or a link keeps it from ever closing, a type alone will do.";
+                self.problems.push(self.graph.circle(&circle).help(help));
+                circle.iter().for_each(|def| self.typed[def.index()] = true);
+                circle.iter().for_each(|def| std::rc::Rc::make_mut(&mut self.jobs[def.index()]).body = Body::None);
+            } else if needs.is_empty() {
+                self.graph[def].ty = ty;
+                self.typed[def.index()] = true;
+            } else {
+                open.extend(needs);
+            }
+        }
+        if self.spoiled_drafts > limits::MISTAKES {
+            let problem = Diagnostic::error(Code::Limit, "these rules have too many mistakes to look for them all");
+            self.problems.push(problem.help("See that none of the ruleset's files is missing."));
+        }
+    }
+
+    /// Reads a definition for its type alone. Its mistakes are reported when it is compiled.
+    fn draft_type(&mut self, def: DefId) -> Type {
+        let (nodes, problems) = (self.graph.nodes.len(), self.problems.len());
+        self.drafting = true;
+        self.enter(def);
+        let ty = match &self.jobs[def.index()].clone().typing {
+            Typing::Known => self.graph[def].ty.clone(),
+            Typing::Declared(syntax) => self.declared_type(syntax).0,
+            Typing::Like(other) => self.type_of_definition(*other),
+            Typing::Inferred(formulas) => {
+                let mut types = formulas.iter().map(|formula| {
+                    let node = self.formula(formula);
+                    self.ty(node).loosened()
+                });
+                types.find(|ty| !ty.is_unknown()).unwrap_or_default()
+            }
+        };
+        self.drafting = false;
+        self.graph.nodes.truncate(nodes);
+        self.graph.types.truncate(nodes);
+        self.graph.spans.truncate(nodes);
+        self.spoiled_drafts += usize::from(self.needs.is_empty() && has_errors(&self.problems[problems..]));
+        self.problems.truncate(problems);
+        ty
+    }
+
+    fn enter(&mut self, def: DefId) {
+        let definition = &self.graph[def];
+        let bind = |(local, (name, ty)): (usize, &(_, Type))| Binding {
+            name: Bound::Name(Clone::clone(name)),
+            local: local as u32,
+            ty: ty.clone(),
+        };
+        self.scope = Scope {
+            def,
+            part: definition.owner,
+            rule: if self.drafting { definition.declared_by } else { definition.written_by },
+            bindings: definition.parameters.iter().enumerate().map(bind).collect(),
+            locals: definition.parameters.len() as u32,
+            may_roll: self.jobs[def.index()].may_roll,
+            probing: false,
+        };
+    }
+
+    pub fn compile_definitions(&mut self) {
+        for def in (0..self.jobs.len() as u32).map(DefId) {
+            let job = self.jobs[def.index()].clone();
+            self.enter(def);
+            let (ty, span) = (self.graph[def].ty.clone(), self.graph[def].span);
+            let formula = match job.body {
+                Body::None => None,
+                Body::Formula(ref formula) => Some(self.value_for(def, formula, job.lone)),
+                Body::Rolled(step) => Some(self.node(Node::Read(step), ty.clone(), span)),
+                Body::Settled { start, pass } => Some(self.node(Node::Settle { start, pass }, ty.clone(), span)),
+            };
+            self.scope.may_roll = false;
+            self.scope.rule = self.graph[def].declared_by;
+            let mut domain = match job.typing {
+                Typing::Declared(syntax) => self.declared_type(syntax).1,
+                _ => Domain::Any,
+            };
+            let is_number = matches!(ty.element(), Type::Number(_) | Type::Unknown);
+            if let Some((_, bound)) = job.bounds.first().filter(|_| !is_number) {
+                self.problems.push(
+                    not_a_number("have bounds", self.graph.describe(&ty))
+                        .at(bound.span, "")
+                        .help("Leave the bounds out."),
+                );
+            } else if job.is_limit && (!is_number || ty.is_list()) {
+                self.problems.push(
+                    not_a_number("be used `of` a limit", self.graph.describe(&ty))
+                        .at(span, "")
+                        .help("Leave out the `of`."),
+                );
+            } else if !job.bounds.is_empty() {
+                let bounds: Vec<_> = job
+                    .bounds
+                    .iter()
+                    .map(|(comparison, bound)| (*comparison, self.alone(bound, &ty.element().loosened())))
+                    .collect();
+                self.check_bounds(def, &bounds, formula);
+                domain = Domain::Bounds(bounds);
+            }
+            let definition = &mut self.graph[def];
+            (definition.formula, definition.domain, definition.locals) = (formula, domain, self.scope.locals);
+        }
+    }
+
+    /// Finds the bounds that shut out their own default, or each other.
+    fn check_bounds(&mut self, def: DefId, bounds: &[(Comparison, NodeId)], default: Option<NodeId>) {
+        let number = |node| match self.constant(node) {
+            Some(crate::language::graph::Value::Number(x)) => Some(x),
+            _ => None,
+        };
+        let name = &self.graph[def].name;
+        let fixed = || bounds.iter().filter_map(|&(comparison, bound)| Some((comparison, number(bound)?, bound)));
+        let is_lower = |comparison| matches!(comparison, Comparison::AtLeast | Comparison::Greater);
+        let crossed = fixed()
+            .find(|low| is_lower(low.0))
+            .and_then(|low| fixed().find(|high| !is_lower(high.0) && !high.0.holds(low.1, high.1)));
+        let problem = if let Some((.., high)) = crossed {
+            Diagnostic::error(Code::OutOfBounds, format!("no number fits the bounds of `{name}`"))
+                .at(self.graph.span(high), "")
+                .help("Write the lower bound first, as in `from 1 to 8`.")
+        } else if let Some((default, x)) = default.and_then(|node| Some((node, number(node)?)))
+            && let Some((.., bound)) = fixed().find(|(comparison, edge, _)| !comparison.holds(x, *edge))
+        {
+            Diagnostic::error(Code::OutOfBounds, format!("the default of `{name}` is outside its bounds"))
+                .at(self.graph.span(default), "the default")
+                .at(self.graph.span(bound), "the bound")
+                .help("Change one of them.")
+        } else {
+            return;
+        };
+        self.problems.push(problem);
+    }
+}
+
+fn not_a_number(what: &str, found: String) -> Diagnostic {
+    Diagnostic::error(Code::WrongType, format!("only a number can {what}, and this is {found}"))
+}

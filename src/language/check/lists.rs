@@ -1,0 +1,222 @@
+//! Checks lists and the items in them.
+
+use super::definition::Job;
+use super::{Bound, Checker};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::graph::{DefId, Definition, Node, NodeId, Operation, PartId, Role, Type};
+use crate::language::quantity::arithmetic::Operator;
+use crate::language::source::Span;
+use crate::language::syntax::tree::{For, Form, Formula, Name, Setting};
+
+impl Checker<'_> {
+    /// A formula that must be a list. A table stands for its rows.
+    pub fn list(&mut self, formula: &Formula) -> NodeId {
+        let node = self.formula(formula);
+        self.as_list(node)
+    }
+
+    pub fn as_list(&mut self, node: NodeId) -> NodeId {
+        let span = self.graph.span(node);
+        match self.ty(node) {
+            Type::List(_) => node,
+            Type::Section(table, _) => self.operation(Operation::Rows, [node], Type::Row(table).list(), span),
+            _ => {
+                self.mismatch(node, "a list", "Name a list or a table, or write a list in square brackets.");
+                self.broken(span)
+            }
+        }
+    }
+
+    /// The list of what `build` makes of each element.
+    pub fn map(&mut self, list: NodeId, span: Span, build: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
+        let local = self.new_locals(Node::FOR_LOCALS);
+        let element = self.node(Node::Local(local), self.ty(list).element().clone(), self.graph.span(list));
+        let each = build(self, element);
+        self.node(Node::For { local, list, filter: None, each }, self.ty(each).list(), span)
+    }
+
+    /// One element of a list, or a list of them, which will be flattened.
+    fn element(&mut self, formula: &Formula, ty: Option<&Type>) -> NodeId {
+        match (ty, &formula.form) {
+            (None, _) => self.formula(formula),
+            (Some(ty), Form::List(_) | Form::For(_)) => self.wanted(formula, &ty.clone().list()),
+            (Some(ty), Form::Item(_)) => self.wanted(formula, ty),
+            (Some(ty), Form::If(branches, _)) if matches!(branches[0].1.form, Form::Item(_)) => {
+                self.wanted(formula, ty)
+            }
+            (Some(ty), _) => {
+                let node = self.formula(formula);
+                self.coerce_elements(node, ty)
+            }
+        }
+    }
+
+    fn coerce_elements(&mut self, node: NodeId, element: &Type) -> NodeId {
+        let is_many =
+            matches!(self.ty(node), Type::List(_) | Type::Section(..)) && !matches!(element, Type::Section(..));
+        self.coerce(node, &if is_many { element.clone().list() } else { element.clone() })
+    }
+
+    pub fn list_of(&mut self, elements: &[Formula], ty: Option<&Type>, span: Span) -> NodeId {
+        let nodes = elements.iter().map(|element| self.element(element, ty)).collect();
+        match ty {
+            Some(ty) => self.operation(Operation::List, nodes, ty.clone().list(), span),
+            None => self.gather(nodes, span),
+        }
+    }
+
+    /// One list of single values and lists, brought to one type.
+    pub fn gather(&mut self, mut nodes: Vec<NodeId>, span: Span) -> NodeId {
+        let ty = if nodes.iter().any(|&node| self.ty(node).is_list()) {
+            // Stand-ins find the common type, since a list and a single value can't be unified as they are.
+            let (kept, problems) = (nodes.clone(), self.problems.len());
+            for node in nodes.iter_mut().filter(|node| self.graph.type_of(**node).is_list()).collect::<Vec<_>>() {
+                *node = self.node(Node::Broken, self.ty(*node).element().clone(), self.graph.span(*node));
+            }
+            let ty = self.unify(&mut nodes);
+            self.problems.truncate(problems);
+            nodes = kept.into_iter().map(|node| self.coerce_elements(node, &ty)).collect();
+            ty
+        } else {
+            self.unify(&mut nodes)
+        };
+        self.operation(Operation::List, nodes, ty.list(), span)
+    }
+
+    /// `first + b + c`, where `first` is a list.
+    pub fn join(&mut self, first: NodeId, rest: &[(Operator, Formula)], span: Span) -> NodeId {
+        let ty = self.ty(first);
+        let of_items = matches!(ty.element(), Type::Item(_));
+        let mut lists = vec![first];
+        for (_, formula) in rest {
+            let node = if of_items { self.wanted(formula, &ty) } else { self.formula(formula) };
+            if self.ty(node).measure().is_some() {
+                self.mismatch(first, "a number", "Add the list up first, with `sum(…)`.");
+                return self.broken(span);
+            }
+            lists.push(self.as_list(node));
+        }
+        self.gather(lists, span)
+    }
+
+    pub fn for_each(&mut self, walk: &For, ty: Option<&Type>, span: Span) -> NodeId {
+        let list = self.list(&walk.list);
+        let local = self.new_locals(Node::FOR_LOCALS);
+        let (filter, each) =
+            self.binding(Bound::Name(walk.name.text.clone()), local, self.ty(list).element().clone(), |checker| {
+                (
+                    walk.filter.as_ref().map(|filter| checker.wanted(filter, &Type::YesNo)),
+                    checker.element(&walk.each, ty),
+                )
+            });
+        self.node(Node::For { local, list, filter, each }, ty.cloned().unwrap_or_else(|| self.ty(each)).list(), span)
+    }
+
+    /// `{ item = "Rope", count = 2 }`
+    pub fn item(&mut self, part: PartId, settings: &[Setting], span: Span) -> NodeId {
+        let outer = self.graph[part].enclosing.unwrap_or_default();
+        let being_made = self
+            .scope
+            .bindings
+            .iter()
+            .rfind(|binding| matches!(binding.name, Bound::NewItem))
+            .map(|binding| (binding.local, binding.ty.clone()));
+        let (parent, within) = match being_made {
+            Some((local, Type::Item(within))) => (self.node(Node::Local(local), Type::Item(within), span), within),
+            _ => (self.this(self.scope.part, span), self.scope.part),
+        };
+        if !self.graph.outward(within).any(|part| part == outer) {
+            return self.refuse(span, self.outside_its_part(part, span));
+        }
+        let local = self.new_locals(1);
+        let mut inputs: Vec<(DefId, NodeId)> = Vec::new();
+        for setting in settings {
+            let Some(def) = self.input_to_set(part, &setting.target, &inputs) else { continue };
+            inputs.push((
+                def,
+                self.binding(Bound::NewItem, local, Type::Item(part), |checker| {
+                    checker.value_for(def, &setting.formula, true)
+                }),
+            ));
+        }
+        self.node(Node::Item { part, local, parent, inputs: inputs.into() }, Type::Item(part), span)
+    }
+
+    fn input_to_set(&mut self, part: PartId, target: &Formula, earlier: &[(DefId, NodeId)]) -> Option<DefId> {
+        let problem = match target.as_name().map(|name| (name, self.graph[part].values.get(&name.text).copied())) {
+            Some((name, Some(def))) if earlier.iter().any(|(other, _)| *other == def) => {
+                Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", name.text))
+                    .at(name.span, "")
+                    .help("Keep one of them.")
+            }
+            Some((_, Some(def))) if self.graph[def].role == Role::Input => return Some(def),
+            Some((name, None)) if self.book.broken.contains(&name.text) => return None,
+            Some((name, None)) => self.unknown_field(part, name),
+            _ => Diagnostic::error(Code::UnknownInput, format!("this is not an input of `{}`", self.graph[part].name))
+                .at(target.span, "")
+                .help("An item is written with its inputs only. The rest is worked out."),
+        };
+        self.problems.push(problem);
+        None
+    }
+
+    /// `list[2]` or `list["Body"]`
+    pub fn pick(&mut self, list: NodeId, key: NodeId, span: Span) -> NodeId {
+        let element = self.ty(list).element().clone();
+        if !self.ty(key).is_name() {
+            let position = self.coerce(key, &Type::WHOLE);
+            return self.operation(Operation::Position, [list, position], element, span);
+        }
+        self.sharing(list, |checker, list| {
+            let names = checker.names_of(list);
+            checker.operation(Operation::Pick, [key, list, names], element, span)
+        })
+    }
+
+    /// The names of a list's elements. For a list that has a name itself they are listed once, however many links there are.
+    pub fn names_of(&mut self, list: NodeId) -> NodeId {
+        let span = self.graph.span(list);
+        let Node::Read(def) = self.graph[list] else { return self.list_names(list) };
+        if self.drafting {
+            return self.list_names(list);
+        }
+        if let Some(&helper) = self.name_lists.get(&def) {
+            return self.read(helper, span);
+        }
+        let outer_locals = std::mem::take(&mut self.scope.locals);
+        let names = self.list_names(list);
+        let locals = std::mem::replace(&mut self.scope.locals, outer_locals);
+        let Definition { name, owner, .. } = &self.graph[def];
+        let helper = Definition {
+            name: name.clone(),
+            owner: *owner,
+            span,
+            ty: self.ty(names),
+            formula: Some(names),
+            locals,
+            ..Definition::default()
+        };
+        let helper = self.add_definition(helper, Job::default());
+        self.name_lists.insert(def, helper);
+        self.read(helper, span)
+    }
+
+    fn list_names(&mut self, list: NodeId) -> NodeId {
+        let span = self.graph.span(list);
+        let names = match self.ty(list).element() {
+            Type::Item(part) if self.graph[*part].values.contains_key("name") => {
+                self.field(list, &Name { text: "name".into(), span }, span)
+            }
+            _ => list,
+        };
+        if self.ty(names).element().is_name() {
+            return names;
+        }
+        self.mismatch(
+            list,
+            "a list of things with names",
+            "Items are picked by their `name`, so their part needs one: `input name: text`.",
+        );
+        self.broken(span)
+    }
+}

@@ -1,0 +1,186 @@
+//! Checks names, types and units, and builds the expression graph.
+//!
+//! Units come first, then tables, then a definition for everything that is computed. Types are
+//! settled for all definitions before any formula is kept, so their order never matters.
+
+mod arithmetic;
+mod builtins;
+mod coerce;
+mod declare;
+mod declared_type;
+mod definition;
+mod formula;
+mod lists;
+mod lookup;
+mod loops;
+mod names;
+mod roll;
+mod suppose;
+mod tables;
+mod units;
+
+pub use builtins::BUILT_INS;
+pub use declare::RESERVED_KEYS;
+
+use crate::language::diagnostic::Diagnostic;
+use crate::language::graph::{DefId, Graph, HouseRule, Node, NodeId, Operation, PartId, Type, Value};
+use crate::language::house::Rulebook;
+use crate::language::source::Span;
+use crate::language::syntax::tree::Formula;
+use definition::Job;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// The graph is whole only if no problem is an error, but an editor can use it either way.
+/// Each of `questions` becomes a definition of the vehicle's, listed in [`Graph::questions`].
+pub fn check<'a>(
+    book: &'a Rulebook<'a>,
+    questions: &[&'a Formula],
+    questions_roll: bool,
+    problems: &mut Vec<Diagnostic>,
+) -> Graph {
+    let mut checker = Checker {
+        book,
+        graph: Graph::default(),
+        problems: Vec::new(),
+        jobs: Vec::new(),
+        typed: Vec::new(),
+        needs: Vec::new(),
+        drafting: false,
+        spoiled_drafts: 0,
+        scope: Scope::default(),
+        broken_units: FxHashSet::default(),
+        name_lists: FxHashMap::default(),
+    };
+    let title = |rule: crate::language::house::Rule| rule.syntax.title.as_ref().map(|title| title.text.clone());
+    checker.graph.house_rules = book
+        .rules
+        .iter()
+        .map(|rule| HouseRule { name: rule.name().text.clone(), title: title(rule), span: rule.name().span })
+        .collect();
+    checker.define_units();
+    checker.declare_parts();
+    checker.define_tables();
+    checker.declare_values(questions);
+    for question in checker.graph.questions.clone() {
+        checker.edit_job(question, |job| job.may_roll = questions_roll);
+    }
+    checker.settle_types();
+    checker.compile_definitions();
+    loops::find(&checker.graph, &mut checker.problems);
+    problems.append(&mut checker.problems);
+    checker.graph
+}
+
+struct Checker<'a> {
+    book: &'a Rulebook<'a>,
+    graph: Graph,
+    problems: Vec<Diagnostic>,
+    /// Beside the graph's definitions: what is left to do for each, and whether its type is settled.
+    jobs: Vec<Rc<Job<'a>>>,
+    typed: Vec<bool>,
+    /// Definitions that the formula in hand reads, whose types are not settled yet.
+    needs: Vec<DefId>,
+    /// Whether the formula in hand is read only for its type, and then thrown away.
+    drafting: bool,
+    /// How many such formulas have had a mistake.
+    spoiled_drafts: usize,
+    scope: Scope,
+    /// Units whose definitions are mistaken, so that their uses are not reported too.
+    broken_units: FxHashSet<Arc<str>>,
+    /// For each list that is linked to, the helper that lists its names.
+    name_lists: FxHashMap<DefId, DefId>,
+}
+
+/// What the formula in hand can see.
+#[derive(Default)]
+struct Scope {
+    def: DefId,
+    part: PartId,
+    /// The house rule that wrote it.
+    rule: Option<usize>,
+    /// Innermost last.
+    bindings: Vec<Binding>,
+    locals: u32,
+    may_roll: bool,
+    /// Inside `exists`, where a missing row is an answer and no mistake.
+    probing: bool,
+}
+
+struct Binding {
+    name: Bound,
+    local: u32,
+    ty: Type,
+}
+
+enum Bound {
+    Name(Arc<str>),
+    /// The row that a `where` tests, whose columns are names.
+    Columns,
+    /// An item being written out, which encloses the items inside it.
+    NewItem,
+}
+
+impl Checker<'_> {
+    fn node(&mut self, node: Node, ty: Type, span: Span) -> NodeId {
+        self.graph.nodes.push(node);
+        self.graph.types.push(ty);
+        self.graph.spans.push(span);
+        NodeId(self.graph.nodes.len() as u32 - 1)
+    }
+
+    fn operation(&mut self, operation: Operation, operands: impl Into<Box<[NodeId]>>, ty: Type, span: Span) -> NodeId {
+        self.node(Node::Operation(operation, operands.into()), ty, span)
+    }
+
+    fn number(&mut self, x: f64, ty: Type, span: Span) -> NodeId {
+        self.node(Node::Constant(Value::Number(x)), ty, span)
+    }
+
+    /// Stands in for something whose mistake is reported elsewhere.
+    fn broken(&mut self, span: Span) -> NodeId {
+        self.node(Node::Broken, Type::Unknown, span)
+    }
+
+    /// Reports a mistake, and stands in for the formula at `span`.
+    fn refuse(&mut self, span: Span, problem: Diagnostic) -> NodeId {
+        self.problems.push(problem);
+        self.broken(span)
+    }
+
+    fn ty(&self, node: NodeId) -> Type {
+        self.graph.type_of(node).clone()
+    }
+
+    fn constant(&self, node: NodeId) -> Option<Value> {
+        match self.graph[node] {
+            Node::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    fn new_locals(&mut self, count: u32) -> u32 {
+        self.scope.locals += count;
+        self.scope.locals - count
+    }
+
+    /// Runs `build` with one more thing in scope.
+    fn binding<T>(&mut self, name: Bound, local: u32, ty: Type, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.scope.bindings.push(Binding { name, local, ty });
+        let built = build(self);
+        self.scope.bindings.pop();
+        built
+    }
+
+    /// Lets `body` use the value of `node` more than once, while it is computed only once.
+    fn sharing(&mut self, node: NodeId, body: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
+        if matches!(self.graph[node], Node::Constant(_) | Node::Read(_) | Node::Local(_)) {
+            return body(self, node);
+        }
+        let local = self.new_locals(1);
+        let shared = self.node(Node::Local(local), self.ty(node), self.graph.span(node));
+        let body = body(self, shared);
+        self.node(Node::Let { local, value: node, body }, self.ty(body), self.graph.span(body))
+    }
+}

@@ -1,0 +1,148 @@
+//! Checks `roll`.
+
+use super::{Bound, Checker};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::graph::{Node, NodeId, Operation, TableId, Type, Value};
+use crate::language::source::Span;
+use crate::language::source::words::{listed, quoted};
+use crate::language::syntax::tree::{Form, Formula, Roll};
+
+impl Checker<'_> {
+    pub fn roll(&mut self, roll: &Roll, span: Span) -> NodeId {
+        if !self.scope.may_roll {
+            let problem = Diagnostic::error(
+                Code::MisplacedRoll,
+                "dice are only rolled in an input's default, outside any what-if",
+            );
+            let help = "Make the roll an input, as in `input wear: whole = roll 2d6`, and use that. Then a vehicle can record what was rolled.";
+            return self.refuse(span, problem.at(span, "").help(help));
+        }
+        let (what, column) = self.rolled(&roll.what);
+        let times = roll.times.as_ref().map(|times| self.wanted(times, &Type::WHOLE));
+        let result = |ty: Type| if times.is_some() { ty.list() } else { ty };
+        let Type::Section(table, depth) = self.ty(what) else {
+            if let Some(filter) = roll.filter.as_ref().filter(|_| !self.ty(what).is_unknown()) {
+                let problem =
+                    Diagnostic::error(Code::WrongType, "`where` tests the rows of a table, and these are plain dice");
+                self.problems.push(problem.at(filter.span, "").help("Make a table of the results, with a die column."));
+            }
+            let dice = self.coerce(what, &Type::Dice);
+            let ty = if self.ty(dice).is_unknown() { Type::Unknown } else { result(Type::WHOLE) };
+            return self.operation(
+                Operation::Roll { column: 0, many: times.is_some() },
+                [dice].into_iter().chain(times).collect::<Vec<_>>(),
+                ty,
+                span,
+            );
+        };
+        let Some(column) = self.die_column(table, depth, column, roll.what.span) else { return self.broken(span) };
+        if times.is_none() {
+            self.check_single_result(what, table, span);
+        }
+        self.sharing(what, |checker, section| {
+            let allowed = roll.filter.as_ref().map(|filter| checker.allowed_rows(section, table, filter));
+            let operands: Vec<NodeId> = [section].into_iter().chain(times).chain(allowed).collect();
+            checker.operation(
+                Operation::Roll { column: column as u32, many: times.is_some() },
+                operands,
+                result(Type::Row(table)),
+                span,
+            )
+        })
+    }
+
+    /// A question for odds such as `2d6 >= 7` is about a throw of the dice.
+    pub fn rolled_for_odds(&mut self, side: NodeId) -> NodeId {
+        if !(self.scope.may_roll
+            && matches!(self.ty(side), Type::Dice)
+            && self.graph.questions.contains(&self.scope.def))
+        {
+            return side;
+        }
+        self.operation(Operation::Roll { column: 0, many: false }, [side], Type::WHOLE, self.graph.span(side))
+    }
+
+    /// What is rolled, and the die column if one is named.
+    fn rolled(&mut self, what: &Formula) -> (NodeId, Option<usize>) {
+        let Form::Field(of, name) = &what.form else { return (self.formula(what), None) };
+        let of = self.formula(of);
+        if let Type::Section(table, _) = self.ty(of)
+            && let Some(column) =
+                self.graph[table].column(&name.text).filter(|&column| self.graph[table].columns[column].die.is_some())
+        {
+            return (of, Some(column));
+        }
+        (self.field(of, name, what.span), None)
+    }
+
+    fn die_column(&mut self, table: TableId, depth: usize, named: Option<usize>, span: Span) -> Option<usize> {
+        let table = &self.graph[table];
+        let (name, dice): (_, Vec<usize>) = (&table.name, table.die_columns().collect());
+        let (message, help) = match (named, &dice[..]) {
+            _ if depth + 1 < table.keys.len() => (
+                format!("`{name}` has sections, and a roll is made on one of them"),
+                format!("Say which, as in `roll {name}[kind]`."),
+            ),
+            (Some(column), _) | (None, &[column]) => return Some(column),
+            (None, []) => (
+                format!("`{name}` has no die column"),
+                "Give it one, with a heading such as `d6` or `d100`.".to_owned(),
+            ),
+            (None, _) => {
+                let choices = dice.iter().map(|&column| format!("`roll {name}.{}`", table.columns[column].name));
+                (format!("`{name}` has several die columns"), format!("Say which: {}.", listed(choices, "or")))
+            }
+        };
+        self.problems.push(Diagnostic::error(Code::BadDice, message).at(span, "").help(help));
+        None
+    }
+
+    fn check_single_result(&mut self, section: NodeId, table: TableId, span: Span) {
+        let graph = &self.graph;
+        let start =
+            if let Some(Value::Section(section)) = self.constant(section) { section } else { graph[table].root };
+        let rows = graph.reachable(start).into_iter().flat_map(|section| &graph[section].rows);
+        if let Some(&row) = rows.into_iter().find(|&&row| graph[row].instead.len() > 1) {
+            self.problems.push(
+                Diagnostic::error(Code::Redirect, "this roll could give several rows, and it has room for one")
+                    .at(span, "")
+                    .at(graph[row].span, format!("{} leads to more than one roll", quoted(graph.row_name(row))))
+                    .help("Write `roll 1 times …`, which gives a list."),
+            );
+        }
+    }
+
+    /// The rows that a `where` lets stand.
+    fn allowed_rows(&mut self, section: NodeId, table: TableId, filter: &Formula) -> NodeId {
+        let (row, span) = (Type::Row(table), filter.span);
+        let local = self.new_locals(Node::FOR_LOCALS);
+        let filter = self.binding(Bound::Columns, local, row.clone(), |checker| {
+            checker.without_rolls(|checker| checker.wanted(filter, &Type::YesNo))
+        });
+        let list = self.operation(
+            Operation::Reachable(self.columns_read(filter, local, table)),
+            [section],
+            row.clone().list(),
+            span,
+        );
+        let each = self.node(Node::Local(local), row.clone(), span);
+        self.node(Node::For { local, list, filter: Some(filter), each }, row.list(), span)
+    }
+
+    /// The columns of the row in `local` that a `where` reads, if their cells are all that it can tell rows apart by.
+    fn columns_read(&self, filter: NodeId, local: u32, table: TableId) -> Option<Box<[usize]>> {
+        let graph = &self.graph;
+        let is_row = |node: NodeId| matches!(graph[node], Node::Local(read) if read == local);
+        let (mut columns, mut open) = (std::collections::BTreeSet::new(), vec![filter]);
+        while let Some(node) = open.pop() {
+            match graph[node] {
+                Node::Cell(of, column) if is_row(of) && graph[table].columns[column as usize].die.is_none() => {
+                    columns.insert(column as usize);
+                }
+                _ if is_row(node) => return None,
+                _ => graph[node].operands(|operand, _| open.push(operand)),
+            }
+        }
+        Some(columns.into_iter().collect())
+    }
+}

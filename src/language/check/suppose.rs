@@ -1,0 +1,80 @@
+//! Checks what-ifs and goal seeks.
+
+use super::{Bound, Checker};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::graph::{Node, NodeId, Role, Setting, Type};
+use crate::language::source::Span;
+use crate::language::syntax::tree::{self, Formula, Goal};
+
+impl Checker<'_> {
+    /// Dice are thrown once, so never in a part of a formula that is tried many ways.
+    pub fn without_rolls<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let may_roll = std::mem::take(&mut self.scope.may_roll);
+        let built = build(self);
+        self.scope.may_roll = may_roll;
+        built
+    }
+
+    pub fn what_if(&mut self, body: &Formula, written: &[tree::Setting], span: Span) -> NodeId {
+        let mut settings: Vec<Setting> = Vec::new();
+        for tree::Setting { target, formula } in written {
+            let node = self.formula(target);
+            let Some((item, def)) =
+                self.place(node).filter(|&(_, def)| matches!(self.graph[def].role, Role::Input | Role::Formula))
+            else {
+                if !self.ty(node).is_unknown() {
+                    let problem =
+                        Diagnostic::error(Code::WrongType, "a what-if can only set an input or a named value");
+                    self.problems.push(
+                        problem
+                            .at(target.span, "")
+                            .help("To vary a table's cell, let the cell read a named value, and set that."),
+                    );
+                }
+                continue;
+            };
+            let is_own = |item| matches!(self.graph[item], Node::This(_));
+            if settings.iter().any(|other| other.def == def && is_own(other.item) && is_own(item)) {
+                let problem =
+                    Diagnostic::error(Code::Duplicate, format!("this what-if sets `{}` twice", self.graph[def].name));
+                self.problems.push(problem.at(target.span, "").help("Keep one of them."));
+            }
+            let ty = self.type_of_definition(def);
+            settings.push(Setting { item, def, value: self.wanted(formula, &ty) });
+        }
+        let body = self.without_rolls(|checker| checker.formula(body));
+        let ty = self.ty(body);
+        let problem = if matches!(ty.element(), Type::Item(_)) {
+            Diagnostic::error(
+                Code::WrongType,
+                "a what-if can't give items, since their values would be read outside it",
+            )
+            .help("Read the value inside the what-if, as in `wheels.weight with (…)`.")
+        } else if matches!(self.graph[body], Node::Constant(_) | Node::Local(_)) {
+            Diagnostic::error(Code::WrongType, "this what-if changes nothing, since what it covers is already fixed")
+                .help("`with` covers only the value just before it. Put parentheses around all that it should cover.")
+        } else {
+            return self.node(Node::WhatIf(body, settings.into()), ty, span);
+        };
+        self.refuse(span, problem.at(self.graph.span(body), ""))
+    }
+
+    pub fn goal(&mut self, goal: &Goal, span: Span) -> NodeId {
+        let (ty, [from, to]) = match &goal.ty {
+            Some(syntax) => {
+                let ty = self.fixed_type(syntax);
+                (ty.clone(), [self.alone(&goal.from, &ty), self.alone(&goal.to, &ty)])
+            }
+            None => {
+                let mut ends = [self.formula(&goal.from), self.formula(&goal.to)];
+                (self.unify(&mut ends), ends)
+            }
+        };
+        self.measure(from);
+        let local = self.new_locals(1);
+        let condition = self.binding(Bound::Name(goal.name.text.clone()), local, ty.clone(), |checker| {
+            checker.without_rolls(|checker| checker.wanted(&goal.condition, &Type::YesNo))
+        });
+        self.node(Node::Goal { greatest: goal.greatest, local, from, to, condition }, ty, span)
+    }
+}

@@ -1,0 +1,143 @@
+//! Reads each cell as its column's type.
+
+use super::draft::{Draft, DraftRow, is_not_available};
+use crate::language::check::Checker;
+use crate::language::check::declare::named;
+use crate::language::check::definition::Job;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::graph::{self, Content, Definition, PartId, Role, RowId, TableId, Type, Value};
+use crate::language::house::{History, Origin, Step};
+use crate::language::source::words::{quoted, yes_or_no};
+use crate::language::syntax;
+use crate::language::syntax::tree::*;
+use std::borrow::Cow;
+
+impl<'a> Checker<'a> {
+    pub fn fill_cells(&mut self, table: TableId, draft: &Draft<'a>, first: RowId) {
+        for (row, id) in draft.rows.iter().zip((first.0..).map(RowId)) {
+            let cells = (0..draft.columns.len()).map(|column| {
+                let span = draft.cell(row, column).map_or(row.span, |cell| cell.span);
+                graph::Cell { content: self.content(table, draft, row, id, column), span }
+            });
+            self.graph[id].cells = cells.collect();
+        }
+    }
+
+    fn content(&mut self, table: TableId, draft: &Draft<'a>, row: &DraftRow<'a>, id: RowId, column: usize) -> Content {
+        let (heading, ty) = (&draft.columns[column], self.graph[table].columns[column].ty.clone());
+        let cell = draft.cell(row, column).filter(|cell| !is_not_available(cell));
+        if heading.die.is_some() || draft.keys.contains(&column) && ty.measure().is_some() {
+            let point = cell.and_then(|cell| self.read_band(cell, &ty, heading.die.as_ref()).ok()?.point());
+            return point.map_or(Content::NotAvailable, |x| Content::Constant(Value::Number(x)));
+        }
+        if draft.redirects(row) {
+            return Content::NotAvailable;
+        }
+        let changes: Vec<Step> =
+            row.changes.iter().filter(|(changed, _)| *changed == column).map(|(_, step)| step.clone()).collect();
+        let formula = match cell {
+            Some(cell) => self.cell_formula(cell, heading, &ty),
+            None if draft.cell(row, column).is_some() => None,
+            None if matches!(ty, Type::Text) => Some(Formula { span: row.span, form: Form::Text("".into()) }),
+            None if ty.is_list() => Some(Formula { span: row.span, form: Form::List(Vec::new()) }),
+            None => {
+                self.problems.extend((changes.is_empty() && !ty.is_unknown()).then(|| blank(row, column, heading)));
+                None
+            }
+        };
+        if changes.is_empty() {
+            match &formula {
+                None => return Content::NotAvailable,
+                Some(formula) if let Some(constant) = self.constant_cell(formula, &ty) => return constant,
+                Some(_) => {}
+            }
+        }
+        let name = self.graph.cell_name(id, column);
+        let history = History::of(&changes, &format!("`{name}`"), &self.book.rules, &mut self.problems);
+        let origin = Origin { rule: row.rule, ..draft.origin.clone() };
+        let name = Name { text: name.into(), span: cell.map_or(row.span, |cell| cell.span) };
+        let def = self.add_definition(
+            Definition { role: Role::Cell, ty, ..named(PartId::VEHICLE, &name, &origin) },
+            Job { lone: true, ..Job::default() },
+        );
+        self.write_steps(def, formula.map(|formula| (Cow::Owned(formula), row.rule)), history);
+        Content::Formula(def)
+    }
+
+    /// What a cell says, as a formula; `None` once it has been reported as unreadable.
+    fn cell_formula(&mut self, cell: &Cell, heading: &Heading, ty: &Type) -> Option<Formula> {
+        let Cell { text, span } = cell;
+        let form = match ty {
+            Type::Unknown => return None,
+            _ if ty.is_name() => Form::Text(text.clone()),
+            Type::List(element) if element.is_name() && !text.starts_with('[') => Form::List(
+                text.split(',').map(|name| Formula { span: *span, form: Form::Text(name.trim().into()) }).collect(),
+            ),
+            Type::YesNo if let Some(truth) = yes_or_no(text) => Form::YesNo(truth),
+            Type::Number(_) if let Some(quantity) = syntax::lone_number(text, *span) => Form::Quantity(quantity),
+            Type::Dice if let Some(range) = syntax::dice_range(text, *span) => {
+                Form::Dice(range.map_err(|problem| self.problems.push(problem)).ok()?)
+            }
+            _ => {
+                let formula = syntax::formula(text, *span);
+                let starts_with_dice = text
+                    .split(crate::language::source::words::is_dash)
+                    .next()
+                    .is_some_and(|start| start.contains(['d', 'D']));
+                let is_range = !(text.contains(' ') || matches!(ty, Type::Dice) && starts_with_dice)
+                    && text.contains(crate::language::source::words::is_dash)
+                    && syntax::key(text, *span).is_some();
+                let is_words = match &formula {
+                    Ok(formula) => formula
+                        .as_name()
+                        .is_some_and(|name| !self.is_value(&name.text) && !self.book.broken.contains(&name.text)),
+                    Err(problem) => {
+                        problem.code == Code::Syntax
+                            && text.starts_with(char::is_alphabetic)
+                            && !text.contains(['(', '*', '+'])
+                    }
+                };
+                let problem = match formula {
+                    _ if is_range => unreadable(cell, ty, &self.graph).help("A range belongs in a key, or in a column of type `dice`. To subtract, put spaces around the minus."),
+                    _ if is_words && heading.ty.is_none() => unreadable(cell, ty, &self.graph).help(format!("If this column holds words, head it `{}: text`.", heading.name.text)),
+                    _ if is_words && matches!(ty, Type::YesNo) => unreadable(cell, ty, &self.graph).help("Write yes or no, a condition, or -- if it is neither."),
+                    Ok(formula) => return Some(formula),
+                    Err(_) if is_words => unreadable(cell, ty, &self.graph).help("Write a value or a formula, or -- if there is none."),
+                    Err(problem) => problem,
+                };
+                self.problems.push(problem);
+                return None;
+            }
+        };
+        Some(Formula { span: *span, form })
+    }
+
+    /// The content of a cell that is written out, and needs no definition of its own.
+    fn constant_cell(&mut self, formula: &Formula, ty: &Type) -> Option<Content> {
+        if let (Type::Dice, Some(dice)) = (ty, formula.plain_dice()) {
+            return Some(Content::Constant(self.dice_value(dice)));
+        }
+        if !matches!(formula.form, Form::Quantity(_) | Form::Text(_) | Form::YesNo(_)) {
+            return None;
+        }
+        let node = self.alone(formula, ty);
+        match self.constant(node) {
+            None if self.ty(node).is_unknown() => Some(Content::NotAvailable),
+            constant => constant.map(Content::Constant),
+        }
+    }
+}
+
+fn unreadable(cell: &Cell, ty: &Type, graph: &graph::Graph) -> Diagnostic {
+    Diagnostic::error(Code::BadCell, format!("{} is not {}", quoted(&cell.text), graph.describe(ty))).at(cell.span, "")
+}
+
+fn blank(row: &DraftRow, column: usize, heading: &Heading) -> Diagnostic {
+    let name = &heading.name;
+    let problem = Diagnostic::error(Code::BadCell, format!("this row has no `{}`", name.text));
+    let problem = match row.cells.get(column).and_then(Option::as_ref) {
+        Some(cell) => problem.at(cell.span, "blank"),
+        None => problem.at(row.span, "").at(name.span, "the column"),
+    };
+    problem.help("Fill it in, write -- if it is not available, or give the column a default, as in `cost: gp = 0`.")
+}

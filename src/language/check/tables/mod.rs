@@ -1,0 +1,72 @@
+//! Builds tables: house rules' edits first, then the keys, then the cells.
+
+mod bands;
+mod cells;
+mod draft;
+mod edits;
+mod redirects;
+mod sections;
+
+use super::Checker;
+use crate::language::graph::{Choices, Column, Table, TableId, Type};
+use crate::language::syntax::tree::{Heading, TypeKind};
+use draft::Draft;
+use std::sync::Arc;
+
+impl<'a> Checker<'a> {
+    pub fn define_tables(&mut self) {
+        let mut drafts: Vec<Draft<'a>> = self.book.tables.values().map(|entry| self.draft(entry)).collect();
+        for (draft, entry) in drafts.iter_mut().zip(self.book.tables.values()) {
+            self.edit(draft, &entry.edits);
+            let columns = (0..draft.columns.len()).map(|index| self.own_column(draft, index)).collect();
+            self.graph.tables.push(Table {
+                name: draft.name.text.clone(),
+                span: draft.name.span,
+                doc: entry.origin.doc.clone(),
+                columns,
+                keys: draft.keys.clone(),
+                interpolate: entry.table.interpolate,
+                is_grid: draft.is_grid,
+                complete: draft.complete && !self.book.broken.contains(&draft.name.text),
+                removed: std::mem::take(&mut draft.removed),
+                ..Table::default()
+            });
+        }
+        // A column may take its type from another table's key, and a cell may name another table's row.
+        let ids = || (0..).map(TableId).zip(&drafts);
+        for (id, draft) in ids() {
+            for (index, heading) in draft.columns.iter().enumerate() {
+                if let (Type::Nothing, Some(ty)) = (&self.graph[id].columns[index].ty, &heading.ty) {
+                    self.graph[id].columns[index].ty = self.fixed_type(ty);
+                }
+            }
+        }
+        let first_rows: Vec<_> = ids().map(|(id, draft)| self.index_rows(id, draft)).collect();
+        for ((id, draft), first_row) in ids().zip(first_rows) {
+            self.fill_cells(id, draft, first_row);
+        }
+    }
+
+    /// A column, with its type if that needs no other table's, and [`Type::Nothing`] until then.
+    fn own_column(&mut self, draft: &Draft, index: usize) -> Column {
+        let Heading { name, ty, die, .. } = &draft.columns[index];
+        let ty = match ty {
+            _ if die.is_some() => Type::WHOLE,
+            Some(ty) if matches!(ty.kind, TypeKind::Column(..)) => Type::Nothing,
+            Some(ty) => self.fixed_type(ty),
+            None if draft.is_instead(index) => Type::Text,
+            None if draft.keys.contains(&index) || &*name.text == "name" => {
+                let mut choices = Choices::default();
+                let is_choice = |row: &&draft::DraftRow| draft.keys.last() != Some(&index) || !draft.redirects(row);
+                for cell in draft.rows.iter().filter(is_choice).filter_map(|row| draft.cell(row, index)) {
+                    let text = self.graph.texts.add(&cell.text);
+                    choices.0.entry(self.graph.texts.key(text)).or_insert(text);
+                }
+                let changed = draft.rows.iter().any(|row| row.changes.iter().any(|(column, _)| *column == index));
+                if draft.complete && !changed { Type::Choice(Arc::new(choices)) } else { Type::Text }
+            }
+            None => Type::NUMBER,
+        };
+        Column { name: name.text.clone(), span: name.span, ty, die: die.clone() }
+    }
+}

@@ -1,0 +1,192 @@
+//! Indexes a table's rows by their keys.
+
+use super::bands::Entry;
+use super::draft::{Draft, DraftRow, is_not_available};
+use crate::language::check::Checker;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::graph::{Row, RowId, Section, SectionId, TableId, TextId, Type, Value};
+use crate::language::source::words::{quoted, yes_or_no};
+use indexmap::IndexMap;
+
+/// The rows of a section, as drafted and as the graph knows them.
+pub type Members<'d> = Vec<(&'d DraftRow<'d>, RowId)>;
+
+impl Checker<'_> {
+    /// Gives the graph a table's rows, as yet without cells, and returns the first one.
+    pub fn index_rows(&mut self, table: TableId, draft: &Draft) -> RowId {
+        let first = self.graph.rows.len() as u32;
+        for row in &draft.rows {
+            let name = self.graph.texts.add(&draft.key(row, draft.keys.len() - 1).text);
+            self.graph.rows.push(Row {
+                table,
+                section: SectionId(0),
+                name,
+                span: row.span,
+                cells: Vec::new(),
+                instead: Vec::new(),
+                added_by: row.rule,
+            });
+        }
+        let members: Members = draft.rows.iter().zip((first..).map(RowId)).collect();
+        let mut parents = Vec::new();
+        self.graph[table].root =
+            self.section(table, draft, members.clone(), 0, draft.name.text.to_string(), &mut parents);
+        self.link_redirects(draft, &members, &parents.into_iter().collect());
+        let is_number = |&key: &usize| matches!(self.graph[table].columns[key].ty, Type::Number(_) | Type::Unknown);
+        if self.graph[table].interpolate && !draft.keys.iter().any(is_number) {
+            let key = &draft.columns[draft.keys[0]].name;
+            let problem =
+                Diagnostic::error(Code::TableShape, format!("`{}` can't interpolate between names", draft.name.text));
+            self.problems
+                .push(problem.at(key.span, "").help(format!("Give the key a type, as in `{}: number`.", key.text)));
+        }
+        RowId(first)
+    }
+
+    fn section(
+        &mut self,
+        table: TableId,
+        draft: &Draft,
+        members: Members,
+        depth: usize,
+        title: String,
+        parents: &mut Vec<(SectionId, SectionId)>,
+    ) -> SectionId {
+        let id = SectionId(self.graph.sections.len() as u32);
+        self.graph.sections.push(Section {
+            table,
+            depth,
+            title: title.clone(),
+            rows: members.iter().map(|(_, row)| *row).collect(),
+            ..Section::default()
+        });
+        let is_last = depth + 1 == draft.keys.len();
+        let column = &self.graph[table].columns[draft.keys[depth]];
+        let (ty, is_die) = (column.ty.clone(), column.die.is_some());
+
+        let mut groups: IndexMap<TextId, (TextId, Members)> = IndexMap::new();
+        for &(row, row_id) in &members {
+            if is_last {
+                self.graph[row_id].section = id;
+            }
+            let written = &draft.key(row, depth).text;
+            let truth = yes_or_no(written).filter(|_| matches!(ty, Type::YesNo));
+            let name = self.graph.texts.add(truth.map_or(written, |truth| if truth { "yes" } else { "no" }));
+            if !(is_last && draft.redirects(row)) {
+                groups.entry(self.graph.texts.key(name)).or_insert((name, Vec::new())).1.push((row, row_id));
+            }
+        }
+        let mut numbered: Vec<Entry<Value>> = Vec::new();
+        for (key, (name, group)) in groups {
+            let cell = draft.key(group[0].0, depth);
+            let entry = if is_last {
+                self.check_repeats(draft, &group, &title, is_die);
+                Value::Row(group[0].1)
+            } else {
+                let inner = self.graph[id].entry_title(&cell.text);
+                let inner = self.section(table, draft, group, depth + 1, inner, parents);
+                parents.push((inner, id));
+                Value::Section(inner)
+            };
+            self.graph[id].names.insert(key, (name, entry));
+            if ty.measure().is_some() && !(is_die && is_last) {
+                match self.read_band(cell, &ty, None) {
+                    Ok(band) => numbered.push((band, cell, entry)),
+                    Err(problem) => self.lose_row(table, problem),
+                }
+            }
+        }
+        self.index_bands(id, numbered, &ty);
+        if is_last {
+            self.index_faces(id, draft, &members);
+        }
+        id
+    }
+
+    fn lose_row(&mut self, table: TableId, problem: Diagnostic) {
+        self.problems.push(problem);
+        self.graph[table].complete = false;
+    }
+
+    /// Only a die table may list a name twice, and then with the same cells, so that the name says everything.
+    fn check_repeats(&mut self, draft: &Draft, group: &Members, title: &str, key_is_die: bool) {
+        let text = |row, column| draft.cell(row, column).map(|cell| &cell.text);
+        let alike = |a, b| {
+            (0..draft.columns.len())
+                .all(|column| draft.columns[column].die.is_some() || text(a, column) == text(b, column))
+        };
+        let first = group[0].0;
+        for &(again, _) in
+            group[1..].iter().filter(|(again, _)| !(key_is_die || draft.has_dice() && alike(first, again)))
+        {
+            let (depth, help) = (
+                draft.keys.len() - 1,
+                "Rename one. A house rule can `change` a row's cells, or `remove` the row and add its own.",
+            );
+            let (name, earlier) = (draft.key(again, depth), draft.key(first, depth));
+            let (at, before) = if draft.is_grid { (again.span, first.span) } else { (name.span, earlier.span) };
+            let problem =
+                Diagnostic::error(Code::Duplicate, format!("`{title}` has two rows called {}", quoted(&name.text)));
+            self.problems.push(problem.at(at, "and this one").at(before, "this one").help(help));
+        }
+    }
+
+    fn index_bands(&mut self, id: SectionId, mut entries: Vec<Entry<Value>>, ty: &Type) {
+        let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
+        if self.graph[table].interpolate {
+            for (_, cell, _) in entries.extract_if(.., |(band, ..)| band.point().is_none()) {
+                let problem =
+                    Diagnostic::error(Code::BadCell, format!("`{title}` interpolates, so each key must be one number"));
+                self.lose_row(
+                    table,
+                    problem.at(cell.span, "this is a band").help("Write a row for each end of the band."),
+                );
+            }
+        }
+        if self.join_bands(&mut entries, &title)
+            && self.graph[table].complete
+            && let Some(measure) = ty.measure()
+        {
+            self.report_gaps(&entries, measure, &title);
+        }
+        self.graph[id].bands = entries.into_iter().map(|(band, _, entry)| (band, entry)).collect();
+    }
+
+    fn index_faces(&mut self, id: SectionId, draft: &Draft, members: &Members) {
+        let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
+        let dice = || {
+            draft
+                .columns
+                .iter()
+                .enumerate()
+                .filter_map(|(column, heading)| Some((column, heading, heading.die.as_ref()?)))
+        };
+        for (column, heading, die) in dice() {
+            let mut entries: Vec<Entry<RowId>> = Vec::new();
+            for (cell, row) in members
+                .iter()
+                .filter_map(|(row, id)| Some((draft.cell(row, column).filter(|cell| !is_not_available(cell))?, *id)))
+            {
+                match self.read_band(cell, &Type::WHOLE, Some(die)) {
+                    Ok(band) => entries.push((band, cell, row)),
+                    Err(problem) => self.lose_row(table, problem),
+                }
+            }
+            if entries.is_empty() {
+                continue;
+            }
+            if self.join_bands(&mut entries, &title) && self.graph[table].complete {
+                self.check_faces(&entries, die, &title, heading.name.span);
+            }
+            // With one die column, a number looks up the row that it would roll.
+            if (dice().count() == 1 || draft.keys.last() == Some(&column)) && self.graph[id].bands.is_empty() {
+                let results = entries.iter().filter(|(.., row)| {
+                    members.binary_search_by_key(row, |(_, id)| *id).is_ok_and(|at| !draft.redirects(members[at].0))
+                });
+                self.graph[id].bands =
+                    results.map(|(band, _, row)| (*band, Value::Row(self.graph.first_named(*row)))).collect();
+            }
+            self.graph[id].faces.insert(column, entries.into_iter().map(|(band, _, row)| (band, row)).collect());
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The one shape of every message: the cause, the places, and the fix.
+
+mod code;
+mod excerpt;
+mod render;
+
+pub use code::Code;
+pub use render::{Style, render};
+
+use crate::language::source::words::{listed, nearest, quoted};
+use crate::language::source::{Sources, Span, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// Boxed, so that a `Result` that holds one stays small.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Details {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    /// The first is where the mistake is; the others may be in other files.
+    pub labels: Vec<(Span, String)>,
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+/// A near name to put in place of a mistaken one, which stands somewhere in the first label.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fix {
+    pub wrong: String,
+    pub right: String,
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl Diagnostic {
+    pub fn error(code: Code, message: impl Into<String>) -> Diagnostic {
+        let message = message.into();
+        Diagnostic(Box::new(Details {
+            severity: Severity::Error,
+            code,
+            message,
+            labels: Vec::new(),
+            help: None,
+            fix: None,
+        }))
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(code, message).softened()
+    }
+
+    /// The same, as a warning.
+    pub fn softened(mut self) -> Diagnostic {
+        self.0.severity = Severity::Warning;
+        self
+    }
+
+    pub fn at(mut self, span: Span, label: impl Into<String>) -> Diagnostic {
+        self.0.labels.push((span, label.into()));
+        self
+    }
+
+    /// As [`Diagnostic::at`], for a place that may not be known.
+    pub fn maybe_at(self, span: Option<Span>, label: impl Into<String>) -> Diagnostic {
+        match span {
+            Some(span) => self.at(span, label),
+            None => self,
+        }
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Offers the known name nearest to `wrong`, in place of any other help.
+    pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+        let Some(near) = nearest(wrong, known) else { return self };
+        self.fixed(wrong, near).help(format!("Did you mean `{near}`?"))
+    }
+
+    /// Offers the nearest choice, or else lists them.
+    pub fn offer<'a>(self, wrong: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> Diagnostic {
+        match nearest(wrong, choices.clone()) {
+            Some(near) => self.fixed(wrong, near).help(format!("Did you mean {}?", quoted(near))),
+            None => self.help(format!("The choices are {}.", listed(choices.into_iter().map(quoted), "and"))),
+        }
+    }
+
+    fn fixed(mut self, wrong: &str, right: &str) -> Diagnostic {
+        self.0.fix = Some(Fix { wrong: wrong.to_owned(), right: right.to_owned() });
+        self
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|(span, _)| *span)
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn to_json(&self, sources: &Sources) -> serde_json::Value {
+        let location = self.span().map(|span| sources.location(span));
+        serde_json::json!({
+            "code": self.code.name(),
+            "message": self.message,
+            "help": self.help,
+            "file": location.as_ref().map(|at| &at.file),
+            "line": location.as_ref().map(|at| at.line),
+        })
+    }
+}
+
+impl From<Diagnostic> for Vec<Diagnostic> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        vec![diagnostic]
+    }
+}
+
+/// A result, or everything that stood in its way.
+pub type Outcome<T> = Result<T, Vec<Diagnostic>>;
+
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(Diagnostic::is_error)
+}
+
+/// Whether so much is wrong already that nothing more need be looked at.
+pub fn is_flood(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.len() > limits::MISTAKES && diagnostics.last().is_some_and(Diagnostic::is_error)
+}
+
+/// Puts diagnostics in reading order, each once.
+pub fn tidy(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let unique: indexmap::IndexSet<Diagnostic> = diagnostics.into_iter().collect();
+    let mut sorted: Vec<Diagnostic> = unique.into_iter().collect();
+    sorted.sort_by_key(|d| (!d.is_error(), d.span()));
+    sorted
+}

@@ -1,0 +1,103 @@
+//! The formatter. It only ever changes spaces, and adds the bars and line breaks that a table lacks.
+
+mod page;
+mod spacing;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use crate::language::source::FileId;
+use crate::language::syntax::outline::{Outline, Rest, Role, Token, outline};
+use crate::language::syntax::{File, layout};
+use page::{Page, STEP};
+
+/// A `.rules` file laid out afresh, or `None` if it does not parse. Windows line endings are kept.
+pub fn format(text: &str) -> Option<String> {
+    let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+    let before = File::parse(FileId::default(), &plain).problems.is_empty().then(|| outline(&plain))??;
+    let mut page = Page::new(&plain);
+    before.iter().for_each(|declaration| write(&mut page, declaration, 0));
+    let tidy = page.finish();
+    // The result replaces the author's file, so a slip here must not get that far.
+    let is_faithful = tidy == plain || outline(&tidy).is_some_and(|after| alike(&before, &after));
+    is_faithful.then(|| if text.contains("\r\n") { tidy.replace('\n', "\r\n") } else { tidy })
+}
+
+fn alike(before: &[Outline], after: &[Outline]) -> bool {
+    let same = |(a, b): (&Outline, &Outline)| {
+        a.tokens.iter().map(|token| token.role).eq(b.tokens.iter().map(|token| token.role))
+            && match (&a.rest, &b.rest) {
+                (Rest::Nothing, Rest::Nothing) => true,
+                (Rest::Block(a, _), Rest::Block(b, _)) => alike(a, b),
+                (Rest::Rows(a), Rest::Rows(b)) => a.len() == b.len(),
+                _ => false,
+            }
+    };
+    before.len() == after.len() && before.iter().zip(after).all(same)
+}
+
+/// Writes a declaration whose first line, if it starts one, is indented by `margin`.
+fn write(page: &mut Page, declaration: &Outline, margin: usize) {
+    write_tokens(page, &declaration.tokens, margin);
+    match &declaration.rest {
+        Rest::Nothing => {}
+        Rest::Rows(rows) => table::write(page, rows, margin + STEP),
+        Rest::Block(body, close) => {
+            // Only a block of one declaration can start beside its brace.
+            let is_beside = matches!(&body[..], [only] if !page.breaks_before(only.tokens[0].range.start));
+            for inner in body {
+                if !is_beside {
+                    page.start_line(inner.tokens[0].range.start, margin + STEP, false);
+                }
+                write(page, inner, if is_beside { margin } else { margin + STEP });
+            }
+            if page.breaks_before(close.range.start) {
+                page.start_line(close.range.start, margin, true);
+            }
+            page.copy(close.range.clone(), !body.is_empty());
+        }
+    }
+}
+
+fn write_tokens(page: &mut Page, tokens: &[Token], margin: usize) {
+    let text = page.text;
+    let mut levels = Levels { margin, widths: Vec::new() };
+    // For each bracket that is open, the indentation of its line.
+    let mut open: Vec<usize> = Vec::new();
+    for (index, Token { range, role }) in tokens.iter().enumerate() {
+        let closes = matches!(role, Role::Close | Role::CloseBrace).then(|| open.pop()).flatten();
+        if page.breaks_before(range.start) {
+            let indent = match closes {
+                _ if index == 0 => margin,
+                Some(indent) => indent,
+                None => levels.indent(page.indentation_at(range.start)),
+            };
+            page.start_line(range.start, indent, closes.is_some());
+        }
+        if matches!(role, Role::Open | Role::Call | Role::OpenBrace) {
+            open.push(page.indent());
+        }
+        // A break inside a text reads as one space, however the next line is indented.
+        for (offset, line) in layout::lines(&text[range.clone()]).filter(|(_, line)| !line.trim().is_empty()) {
+            let start = range.start + offset + line.len() - line.trim_start().len();
+            if offset > 0 {
+                page.start_line(start, levels.indent(layout::indentation(line)), false);
+            }
+            page.copy(start..start + line.trim().len(), spacing::before(tokens, index));
+        }
+    }
+}
+
+/// How the author has indented a declaration's further lines. Each level becomes one step.
+struct Levels {
+    margin: usize,
+    widths: Vec<usize>,
+}
+
+impl Levels {
+    fn indent(&mut self, width: usize) -> usize {
+        while self.widths.pop_if(|outer| *outer >= width).is_some() {}
+        self.widths.push(width);
+        self.margin + STEP * self.widths.len()
+    }
+}

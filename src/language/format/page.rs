@@ -1,0 +1,114 @@
+//! The lines being written. Whatever lies between two pieces of code, comments and blank lines, is carried over here.
+
+use crate::language::syntax::layout;
+use std::ops::Range;
+use unicode_width::UnicodeWidthStr;
+
+/// The spaces in one level of indentation.
+pub const STEP: usize = 2;
+/// Nothing wider than this pushes its neighbours along, so one long line can't pad out thousands.
+pub const WIDEST: usize = 100;
+
+#[derive(Default)]
+struct Line<'t> {
+    indent: usize,
+    code: String,
+    comment: &'t str,
+}
+
+pub struct Page<'t> {
+    pub text: &'t str,
+    /// How much of `text` has been dealt with.
+    read: usize,
+    done: Vec<Line<'t>>,
+    line: Line<'t>,
+}
+
+impl<'t> Page<'t> {
+    pub fn new(text: &'t str) -> Page<'t> {
+        Page { text, read: 0, done: Vec::new(), line: Line::default() }
+    }
+
+    /// Whether the author ended a line between what has been written and `at`.
+    pub fn breaks_before(&self, at: usize) -> bool {
+        self.text[self.read..at].contains('\n')
+    }
+
+    /// How far the author indented what starts a line at `at`.
+    pub fn indentation_at(&self, at: usize) -> usize {
+        layout::indentation(self.text[self.read..at].rsplit('\n').next().unwrap_or(""))
+    }
+
+    pub fn indent(&self) -> usize {
+        self.line.indent
+    }
+
+    /// Starts the line for the code at `at`, which `closes` a bracket or not.
+    pub fn start_line(&mut self, at: usize, indent: usize, closes: bool) {
+        let (above, written) = (self.line.indent, self.indentation_at(at));
+        let mut between = self.text[self.read..at].split('\n');
+        self.line.comment = between.next().unwrap_or("").trim();
+        self.done.push(std::mem::replace(&mut self.line, Line { indent, ..Line::default() }));
+        between.next_back();
+        for line in between {
+            // A comment goes with what follows, unless it is tucked under what came before.
+            let indent = match closes {
+                true => indent + STEP,
+                false if layout::indentation(line) > written => above.max(indent),
+                false => indent,
+            };
+            self.done.push(Line { indent, code: String::new(), comment: line.trim() });
+        }
+        self.read = at;
+    }
+
+    pub fn copy(&mut self, range: Range<usize>, spaced: bool) {
+        self.replace(range.end, &self.text[range], spaced);
+    }
+
+    /// Writes `code` in place of the text up to `end`.
+    pub fn replace(&mut self, end: usize, code: &str, spaced: bool) {
+        if spaced && !self.line.code.is_empty() {
+            self.line.code.push(' ');
+        }
+        self.line.code.push_str(code);
+        self.read = end;
+    }
+
+    pub fn finish(mut self) -> String {
+        self.finish_comments();
+        let is_blank = |line: &Line| line.code.is_empty() && line.comment.is_empty();
+        let first = self.done.iter().position(|line| !is_blank(line)).unwrap_or(0);
+        let end = self.done.iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1);
+        let has_both = |line: &Line| !line.code.is_empty() && !line.comment.is_empty();
+        let mut out = String::with_capacity(self.text.len());
+        // Comments that end neighbouring lines start in one column.
+        for run in self.done[first..end].chunk_by(|a, b| has_both(a) && has_both(b)) {
+            let width = |line: &Line| line.indent + line.code.width();
+            let column = run.iter().filter(|line| has_both(line)).map(width).filter(|&width| width <= WIDEST).max();
+            for line in run {
+                out.push_str(&" ".repeat(if is_blank(line) { 0 } else { line.indent }));
+                out.push_str(&line.code);
+                if has_both(line) {
+                    out.push_str(&" ".repeat(1 + column.unwrap_or(0).saturating_sub(width(line))));
+                }
+                out.push_str(line.comment);
+                out.push('\n');
+            }
+        }
+        out
+    }
+
+    /// Carries over what follows the last declaration.
+    fn finish_comments(&mut self) {
+        let above = self.line.indent;
+        let mut rest = self.text[self.read..].split('\n');
+        self.line.comment = rest.next().unwrap_or("").trim();
+        self.done.push(std::mem::take(&mut self.line));
+        self.done.extend(rest.map(|line| Line {
+            indent: if layout::indentation(line) > 0 { above } else { 0 },
+            code: String::new(),
+            comment: line.trim(),
+        }));
+    }
+}

@@ -1,0 +1,27 @@
+//! Which neighbours on a line have a space between them.
+
+use crate::language::syntax::outline::{Role, Token};
+
+pub fn before(tokens: &[Token], index: usize) -> bool {
+    use Role::*;
+    let Some(previous) = index.checked_sub(1) else { return true };
+    match (tokens[previous].role, tokens[index].role) {
+        (_, Suffix | Dot | Call | Close) | (Sign | Dot | Open | Call, _) | (OpenBrace, CloseBrace) => false,
+        _ => !is_snug(tokens, previous) && !is_snug(tokens, index),
+    }
+}
+
+/// `1/3` and `x^2` read as one thing, so they stay as the author wrote them.
+fn is_snug(tokens: &[Token], index: usize) -> bool {
+    let Some([left, operator, right]) = index.checked_sub(1).and_then(|start| tokens.get(start..start + 3)) else {
+        return false;
+    };
+    let touches = left.range.end == operator.range.start && operator.range.end == right.range.start;
+    touches
+        && match operator.role {
+            Role::Slash => left.role == Role::Number && right.role == Role::Number,
+            // Touching a unit, it could come to be read as part of that unit.
+            Role::Joiner => !matches!(left.role, Role::Unit | Role::Suffix),
+            _ => false,
+        }
+}

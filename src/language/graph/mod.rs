@@ -1,0 +1,279 @@
+//! The expression graph: a checked ruleset, with names turned into indices and units into factors.
+
+mod circle;
+mod missing;
+mod node;
+mod table;
+mod types;
+mod value;
+
+pub use node::{Node, Operation, Reduction, Setting};
+pub use table::{Cell, Column, Content, Row, Section, Table};
+pub use types::{Choices, Measure, Type, absurd_unit};
+pub use value::{Texts, Value};
+
+use crate::language::quantity::arithmetic::Comparison;
+use crate::language::quantity::dice::Dice;
+use crate::language::quantity::standard::STANDARD;
+use crate::language::quantity::unit::Unit;
+use crate::language::source::Span;
+use crate::language::syntax::tree::FindingKind;
+use indexmap::IndexMap;
+use std::sync::Arc;
+
+macro_rules! ids {
+    ($($id:ident $(=> $field:ident: $entry:ty)?,)*) => {$(
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $id(pub u32);
+
+        impl $id {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        $(impl std::ops::Index<$id> for Graph {
+            type Output = $entry;
+            #[inline]
+            fn index(&self, id: $id) -> &$entry {
+                &self.$field[id.index()]
+            }
+        }
+
+        impl std::ops::IndexMut<$id> for Graph {
+            fn index_mut(&mut self, id: $id) -> &mut $entry {
+                &mut self.$field[id.index()]
+            }
+        })?
+    )*};
+}
+
+ids! {
+    NodeId => nodes: Node,
+    DefId => definitions: Definition,
+    PartId => parts: Part,
+    TableId => tables: Table,
+    SectionId => sections: Section,
+    RowId => rows: Row,
+    TextId,
+    DiceId,
+    ItemId,
+}
+
+impl PartId {
+    /// The vehicle is the outermost part.
+    pub const VEHICLE: PartId = PartId(0);
+}
+
+impl ItemId {
+    /// The vehicle is the one item of its part.
+    pub const VEHICLE: ItemId = ItemId(0);
+}
+
+#[derive(Debug, Default)]
+pub struct Graph {
+    /// A node comes after its operands. Only definitions can lead in a circle.
+    pub nodes: Vec<Node>,
+    /// Beside `nodes`: where each was written, and how to show its value.
+    pub spans: Vec<Span>,
+    pub types: Vec<Type>,
+    pub definitions: Vec<Definition>,
+    pub parts: Vec<Part>,
+    pub tables: Vec<Table>,
+    pub sections: Vec<Section>,
+    pub rows: Vec<Row>,
+    pub texts: Texts,
+    pub dice: Vec<Dice>,
+    /// The ruleset's own units, by name and by symbol.
+    pub units: IndexMap<Arc<str>, Unit>,
+    /// The active house rules, in order.
+    pub house_rules: Vec<HouseRule>,
+    pub summary: Option<DefId>,
+    /// The extra formulas that the caller asked for, in the order asked.
+    pub questions: Vec<DefId>,
+}
+
+/// Something that is computed once for each item of its owner, or a function.
+#[derive(Clone, Debug, Default)]
+pub struct Definition {
+    /// A helper takes the name of what it serves.
+    pub name: Arc<str>,
+    pub span: Span,
+    pub doc: Option<Arc<str>>,
+    pub role: Role,
+    pub owner: PartId,
+    /// Its place among the results of each item of its owner.
+    pub slot: u32,
+    pub ty: Type,
+    pub parameters: Vec<(Arc<str>, Type)>,
+    /// An input's is its default.
+    pub formula: Option<NodeId>,
+    /// How many [`Node::Local`]s the formula and domain use, a function's arguments first.
+    pub locals: u32,
+    pub when: Option<DefId>,
+    pub domain: Domain,
+    /// Part of a default that rolls dice, so it is computed outside every what-if and loop.
+    pub rolls: bool,
+    /// The house rule that declares it.
+    pub declared_by: Option<usize>,
+    /// The house rule that wrote `formula`.
+    pub written_by: Option<usize>,
+    /// The `##` lines above that house rule's `change`.
+    pub change_doc: Option<Arc<str>>,
+    /// What `previous` means in `formula`.
+    pub previous: Option<DefId>,
+    /// Formulas that house rules have replaced with this one, and who wrote them.
+    pub replaced: Vec<(Span, Option<usize>)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    Input,
+    Formula,
+    Function,
+    /// A table's cell that holds a formula, or that a house rule changes.
+    Cell,
+    /// A stage in working out another definition: what `previous` reads, a roll, a loop's pass.
+    Step,
+    /// The `when` of a value or a check.
+    Condition,
+    /// A line of the sheet, which shows an input without making it required.
+    Line,
+    /// Anything else that has no name of its own: a message, the summary, a question.
+    #[default]
+    Helper,
+}
+
+/// What a value must be, beyond its type.
+#[derive(Clone, Debug, Default)]
+pub enum Domain {
+    #[default]
+    Any,
+    Bounds(Vec<(Comparison, NodeId)>),
+    /// A row of this section.
+    Section(NodeId),
+    /// An element of `list`, picked by its place in `names`.
+    Link {
+        list: NodeId,
+        names: NodeId,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct Part {
+    pub name: Arc<str>,
+    pub span: Span,
+    pub doc: Option<Arc<str>>,
+    /// The part whose names its formulas can read; `None` only for the vehicle.
+    pub enclosing: Option<PartId>,
+    /// Inputs and formulas, in the order declared.
+    pub values: IndexMap<Arc<str>, DefId>,
+    pub functions: IndexMap<Arc<str>, DefId>,
+    pub checks: Vec<Check>,
+    /// The sheet's lines, by section title.
+    pub sheet: IndexMap<Arc<str>, Vec<SheetLine>>,
+    pub slots: u32,
+}
+
+#[derive(Debug)]
+pub struct Check {
+    pub kind: FindingKind,
+    pub name: Arc<str>,
+    pub span: Span,
+    pub condition: DefId,
+    pub message: DefId,
+}
+
+#[derive(Debug)]
+pub struct SheetLine {
+    pub label: String,
+    pub value: DefId,
+    pub limit: Option<DefId>,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct HouseRule {
+    pub name: Arc<str>,
+    pub title: Option<Arc<str>>,
+    #[serde(skip)]
+    pub span: Span,
+}
+
+impl Graph {
+    pub fn span(&self, node: NodeId) -> Span {
+        self.spans[node.index()]
+    }
+
+    pub fn type_of(&self, node: NodeId) -> &Type {
+        &self.types[node.index()]
+    }
+
+    pub fn unit(&self, name: &str) -> Option<&Unit> {
+        self.units.get(name).or_else(|| STANDARD.get(name))
+    }
+
+    /// A part's inputs, in the order declared.
+    pub fn inputs(&self, part: PartId) -> impl Iterator<Item = DefId> + Clone {
+        self[part].values.values().copied().filter(|&def| self[def].role == Role::Input)
+    }
+
+    /// A part, then each that encloses it, out to the vehicle.
+    pub fn outward(&self, part: PartId) -> impl Iterator<Item = PartId> + Clone {
+        std::iter::successors(Some(part), |&part| self[part].enclosing)
+    }
+
+    /// The last step of a roll or a loop, whose formula is the one that the author wrote; else `def` itself.
+    pub fn written(&self, def: DefId) -> DefId {
+        match self[def].formula.map(|node| &self[node]) {
+            Some(&Node::Settle { pass, .. }) => pass,
+            Some(&Node::Read(step)) if self[step].rolls && self[def].role == Role::Input => step,
+            _ => def,
+        }
+    }
+
+    /// The steps that make up a definition's formula, the first one first.
+    pub fn steps(&self, def: DefId) -> Vec<DefId> {
+        let mut steps: Vec<DefId> =
+            std::iter::successors(Some(self.written(def)), |&step| self[step].previous).collect();
+        steps.reverse();
+        steps
+    }
+
+    /// Whether an input's default rolls dice.
+    pub fn is_rolled(&self, input: DefId) -> bool {
+        self[self.written(input)].rolls
+    }
+
+    /// Where an input's condition asks whether that very input is given, which is how one is made optional.
+    pub fn asks_if_given(&self, input: DefId) -> Option<NodeId> {
+        let is_it =
+            |&node: &NodeId| matches!(self[node], Node::Operation(Operation::Given(asked), _) if asked == input);
+        self.nodes_of(self[input].when.and_then(|when| self[when].formula)).find(is_it)
+    }
+
+    /// Every node of these formulas: each before its operands, and the last operand first.
+    pub fn nodes_of(&self, formulas: impl IntoIterator<Item = NodeId>) -> impl Iterator<Item = NodeId> {
+        let mut open = Vec::from_iter(formulas);
+        std::iter::from_fn(move || {
+            let node = open.pop()?;
+            self[node].operands(|operand, _| open.push(operand));
+            Some(node)
+        })
+    }
+
+    /// The value that a definition passes on, if its formula is only a name.
+    pub fn named_by(&self, def: DefId) -> Option<DefId> {
+        if let Node::Read(named) = self[self[def].formula?] { Some(named) } else { None }
+    }
+}
+
+impl Domain {
+    pub fn nodes(&self) -> Vec<NodeId> {
+        match self {
+            Domain::Any => Vec::new(),
+            Domain::Bounds(bounds) => bounds.iter().map(|(_, bound)| *bound).collect(),
+            Domain::Section(section) => vec![*section],
+            Domain::Link { list, names } => vec![*list, *names],
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The nodes of the graph.
+
+use super::{Choices, DefId, NodeId, PartId, Value};
+use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
+use std::sync::Arc;
+
+/// Runs of operators are flat, so one formula is shallow enough to walk by recursion.
+#[derive(Clone, Debug)]
+pub enum Node {
+    /// Stands for a mistake that has been reported. A graph that holds one is not run.
+    Broken,
+    Constant(Value),
+    /// A definition's value for the nearest item, from this one outward, of its owner.
+    Read(DefId),
+    /// The nearest item of this part, from this one outward.
+    This(PartId),
+    Field(NodeId, DefId),
+    /// A row's cell, by column.
+    Cell(NodeId, u32),
+    /// An argument, or what a `for`, a `Let`, an `Item` or a `Goal` binds.
+    Local(u32),
+    Let {
+        local: u32,
+        value: NodeId,
+        body: NodeId,
+    },
+    /// Worked from left to right. A conversion of units is a multiplication.
+    Arithmetic(NodeId, Box<[(Operator, NodeId)]>),
+    Apply(Function, NodeId),
+    Compare(Comparison, NodeId, NodeId),
+    Not(NodeId),
+    And(Box<[NodeId]>),
+    Or(Box<[NodeId]>),
+    If(Box<[(NodeId, NodeId)]>, NodeId),
+    Call(DefId, Box<[NodeId]>),
+    /// Takes [`Node::FOR_LOCALS`] locals, of which the first is the element.
+    For {
+        local: u32,
+        list: NodeId,
+        filter: Option<NodeId>,
+        each: NodeId,
+    },
+    /// Makes an item, which `local` holds while its inputs are worked out.
+    Item {
+        part: PartId,
+        local: u32,
+        parent: NodeId,
+        inputs: Box<[(DefId, NodeId)]>,
+    },
+    WhatIf(NodeId, Box<[Setting]>),
+    Goal {
+        greatest: bool,
+        local: u32,
+        from: NodeId,
+        to: NodeId,
+        condition: NodeId,
+    },
+    /// A value on a loop, which begins as `start` and becomes `pass` until it stops changing.
+    Settle {
+        start: DefId,
+        pass: DefId,
+    },
+    /// False if the look-ups, cells and reads that lead to this node's value find nothing.
+    Exists(NodeId),
+    /// Needs all its operands, and fails if any does.
+    Operation(Operation, Box<[NodeId]>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub item: NodeId,
+    pub def: DefId,
+    pub value: NodeId,
+}
+
+/// Each is listed with its operands.
+#[derive(Clone, Debug)]
+pub enum Operation {
+    /// Elements, or lists of them.
+    List,
+    /// A list.
+    Reduce(Reduction),
+    /// A list and a position, counted from 1.
+    Position,
+    /// A name, a list, and the names of its elements.
+    Pick,
+    /// Two values that are not numbers. As names, their case and spacing make no difference.
+    Equal { as_names: bool },
+    /// A number and dice; or a list of one value, and the list to find it in.
+    IsOneOf { as_names: bool },
+    /// Pieces of any type.
+    Template,
+    /// A section and its keys.
+    Lookup,
+    /// A section.
+    Rows,
+    /// A row.
+    NameOf,
+    /// A name and a section, which may hold further sections.
+    RowNamed,
+    /// A name.
+    Choose(Arc<Choices>),
+    /// An item.
+    Given(DefId),
+    /// An item.
+    Applies(DefId),
+    /// A count and the sides.
+    MakeDice,
+    /// Dice and whole numbers, with one of these operators between each two.
+    DiceArithmetic(Box<[Operator]>),
+    /// A section: every row that rolling on it could end at.
+    /// Of rows that have the same cells in these columns, one may stand for all.
+    Reachable(Option<Box<[usize]>>),
+    /// Dice or a section; then how many times, if `many`; then the rows allowed, if there is a `where`.
+    Roll { column: u32, many: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
+    Sum,
+    Product,
+    Min,
+    Max,
+    Count,
+    Any,
+    All,
+    First,
+}
+
+impl Node {
+    /// The element, the rest of the list, and where the results begin.
+    pub const FOR_LOCALS: u32 = 3;
+
+    /// Visits each operand, saying whether it is evaluated every time that this node is, and in the same what-if.
+    pub fn operands(&self, mut visit: impl FnMut(NodeId, bool)) {
+        match self {
+            Node::Broken | Node::Constant(_) | Node::Read(_) | Node::This(_) | Node::Local(_) | Node::Settle { .. } => {
+            }
+            Node::Field(of, _) | Node::Cell(of, _) | Node::Apply(_, of) | Node::Not(of) | Node::Exists(of) => {
+                visit(*of, true)
+            }
+            Node::Compare(_, left, right) | Node::Let { value: left, body: right, .. } => {
+                [*left, *right].into_iter().for_each(|node| visit(node, true))
+            }
+            Node::Arithmetic(first, rest) => {
+                visit(*first, true);
+                rest.iter().for_each(|(_, right)| visit(*right, true));
+            }
+            Node::And(all) | Node::Or(all) => all.iter().enumerate().for_each(|(index, node)| visit(*node, index == 0)),
+            Node::If(branches, otherwise) => {
+                for (index, (condition, then)) in branches.iter().enumerate() {
+                    visit(*condition, index == 0);
+                    visit(*then, false);
+                }
+                visit(*otherwise, false);
+            }
+            Node::Call(_, all) | Node::Operation(_, all) => all.iter().for_each(|node| visit(*node, true)),
+            Node::For { list, filter, each, .. } => {
+                visit(*list, true);
+                filter.iter().chain([each]).for_each(|node| visit(*node, false));
+            }
+            Node::Item { parent, inputs, .. } => {
+                visit(*parent, true);
+                inputs.iter().for_each(|(_, value)| visit(*value, true));
+            }
+            Node::WhatIf(body, settings) => {
+                settings.iter().flat_map(|setting| [setting.item, setting.value]).for_each(|node| visit(node, true));
+                visit(*body, false);
+            }
+            Node::Goal { from, to, condition, .. } => {
+                [*from, *to, *condition].into_iter().for_each(|node| visit(node, true))
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Tables, ready to look things up in.
+
+use super::{DefId, Graph, RowId, SectionId, TableId, TextId, Type, Value};
+use crate::language::quantity::band::Band;
+use crate::language::quantity::dice::Dice;
+use crate::language::source::Span;
+use crate::language::source::words::quoted;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use std::sync::Arc;
+
+#[derive(Debug, Default)]
+pub struct Table {
+    pub name: Arc<str>,
+    pub span: Span,
+    pub doc: Option<Arc<str>>,
+    pub columns: Vec<Column>,
+    /// The columns that key it, outermost first.
+    pub keys: Vec<usize>,
+    pub root: SectionId,
+    pub interpolate: bool,
+    /// A grid is held as two keys and one more column, which a look-up reads at once.
+    pub is_grid: bool,
+    /// False if a row was lost to a mistake, so that its absence is not reported too.
+    pub complete: bool,
+    /// The keys of the names of rows that house rules have removed.
+    pub removed: Vec<TextId>,
+}
+
+#[derive(Debug)]
+pub struct Column {
+    pub name: Arc<str>,
+    pub span: Span,
+    pub ty: Type,
+    pub die: Option<Dice>,
+}
+
+/// The rows that share their first `depth` keys. Each entry is a further section or, at the last key, a row.
+#[derive(Debug, Default)]
+pub struct Section {
+    pub table: TableId,
+    pub depth: usize,
+    /// As a formula would write it: `Finds["Rare"]`.
+    pub title: String,
+    /// Those that redirect a roll are included.
+    pub rows: Vec<RowId>,
+    /// Entries by the key of their names, each with its name as written.
+    pub names: IndexMap<TextId, (TextId, Value), FxBuildHasher>,
+    /// Entries by number, in order, with no overlap.
+    pub bands: Vec<(Band, Value)>,
+    /// For each die column that has rows here, the rows by total, in order.
+    pub faces: IndexMap<usize, Vec<(Band, RowId)>>,
+}
+
+#[derive(Debug)]
+pub struct Row {
+    pub table: TableId,
+    pub section: SectionId,
+    pub name: TextId,
+    pub span: Span,
+    pub cells: Vec<Cell>,
+    /// The sections that are rolled in its place. Such a row is never a result.
+    pub instead: Vec<SectionId>,
+    pub added_by: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    pub content: Content,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Content {
+    NotAvailable,
+    Constant(Value),
+    Formula(DefId),
+}
+
+impl Table {
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| &*column.name == name)
+    }
+
+    pub fn die_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.columns.len()).filter(|&column| self.columns[column].die.is_some())
+    }
+}
+
+impl Section {
+    pub fn entry_title(&self, key: &str) -> String {
+        match self.title.strip_suffix(']') {
+            Some(open) => format!("{open}, {}]", quoted(key)),
+            None => format!("{}[{}]", self.title, quoted(key)),
+        }
+    }
+
+    pub fn named(&self, key: TextId) -> Option<Value> {
+        self.names.get(&key).map(|(_, entry)| *entry)
+    }
+
+    /// The row that a die column gives for a total.
+    pub fn face(&self, column: usize, total: f64) -> Option<RowId> {
+        let faces = self.faces.get(&column)?;
+        faces.get(faces.partition_point(|(band, _)| band.ends_before(total))).map(|&(_, row)| row)
+    }
+
+    /// The place of the first band that does not end before `x`.
+    #[inline]
+    pub fn band_at(&self, x: f64) -> usize {
+        self.bands.partition_point(|(band, _)| band.ends_before(x))
+    }
+
+    #[inline]
+    pub fn band_holding(&self, x: f64) -> Option<usize> {
+        Some(self.band_at(x)).filter(|&place| self.bands.get(place).is_some_and(|(band, _)| !band.starts_after(x)))
+    }
+
+    #[inline]
+    pub fn numbered(&self, x: f64) -> Option<Value> {
+        self.band_holding(x).map(|place| self.bands[place].1)
+    }
+}
+
+impl Graph {
+    pub fn row_name(&self, row: RowId) -> &str {
+        self.texts.get(self[row].name)
+    }
+
+    /// As a formula would write it: `Frames["Cart"]`.
+    pub fn row_title(&self, row: RowId) -> String {
+        self[self[row].section].entry_title(self.row_name(row))
+    }
+
+    /// As a formula would write it: `Frames["Cart"].capacity`.
+    pub fn cell_name(&self, row: RowId, column: usize) -> String {
+        let table = &self[self[row].table];
+        if table.is_grid {
+            self.row_title(row)
+        } else {
+            format!("{}.{}", self.row_title(row), table.columns[column].name)
+        }
+    }
+
+    /// The rows of a section that can be chosen, each name once.
+    pub fn choosable(&self, section: SectionId) -> impl Iterator<Item = RowId> + Clone {
+        self[section].rows.iter().copied().filter(|&row| self[row].instead.is_empty() && self.first_named(row) == row)
+    }
+
+    /// A die table may list one result twice; the first row stands for both.
+    pub fn first_named(&self, row: RowId) -> RowId {
+        match self[self[row].section].named(self.texts.key(self[row].name)) {
+            Some(Value::Row(first)) => first,
+            _ => row,
+        }
+    }
+
+    /// Whether this is a die column, and some total on it gives this row.
+    pub fn can_roll(&self, row: RowId, column: usize) -> bool {
+        let mut faces = self[self[row].section].faces.get(&column).into_iter().flatten();
+        faces.any(|&(_, rolled)| self.first_named(rolled) == row)
+    }
+
+    /// The rows of that name, in a section or in the sections inside it.
+    pub fn rows_named(&self, section: SectionId, key: TextId) -> Vec<RowId> {
+        let section = &self[section];
+        if section.depth + 1 == self[section.table].keys.len() {
+            return if let Some(Value::Row(row)) = section.named(key) { vec![row] } else { Vec::new() };
+        }
+        let inner = section
+            .names
+            .values()
+            .filter_map(|(_, entry)| if let Value::Section(inner) = entry { Some(*inner) } else { None });
+        inner.flat_map(|inner| self.rows_named(inner, key)).collect()
+    }
+
+    /// A section, and every section that its rows send a roll on to.
+    pub fn reachable(&self, section: SectionId) -> indexmap::IndexSet<SectionId> {
+        let mut sections = indexmap::IndexSet::from([section]);
+        let mut next = 0;
+        while let Some(&section) = sections.get_index(next) {
+            sections.extend(self[section].rows.iter().flat_map(|&row| self[row].instead.iter().copied()));
+            next += 1;
+        }
+        sections
+    }
+}

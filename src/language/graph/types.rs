@@ -1,0 +1,235 @@
+//! Types. The evaluator needs them only to show a value.
+
+use super::{Graph, PartId, TableId, TextId};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::quantity::digits;
+use crate::language::quantity::standard::STANDARD;
+use crate::language::quantity::unit::Unit;
+use crate::language::source::Span;
+use crate::language::source::words::{listed, quoted};
+use crate::language::syntax::tree::{Quantity, UnitSyntax};
+use indexmap::IndexMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub enum Type {
+    /// Left by a mistake that has been reported. It fits everything, so that nothing more is said.
+    #[default]
+    Unknown,
+    /// What `[]` is a list of.
+    Nothing,
+    Number(Measure),
+    YesNo,
+    Text,
+    Dice,
+    Choice(Arc<Choices>),
+    Row(TableId),
+    /// A table with this many of its keys given.
+    Section(TableId, usize),
+    Item(PartId),
+    List(Arc<Type>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Measure {
+    pub unit: Unit,
+    pub whole: bool,
+    pub percent: bool,
+}
+
+/// Names to choose from: as written, by their keys.
+#[derive(Debug, Default)]
+pub struct Choices(pub IndexMap<TextId, TextId>);
+
+impl Type {
+    pub const NUMBER: Type = Type::Number(Measure::PLAIN);
+    pub const WHOLE: Type = Type::Number(Measure { unit: Unit::PLAIN, whole: true, percent: false });
+
+    pub fn quantity(unit: Unit) -> Type {
+        Type::Number(Measure { unit, whole: false, percent: false })
+    }
+
+    /// A list of these. Lists of lists flatten.
+    pub fn list(self) -> Type {
+        match self {
+            Type::List(_) | Type::Unknown => self,
+            element => Type::List(Arc::new(element)),
+        }
+    }
+
+    /// What a list holds, or else the type itself.
+    pub fn element(&self) -> &Type {
+        match self {
+            Type::List(element) => element,
+            other => other,
+        }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Type::Unknown)
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self, Type::List(_))
+    }
+
+    /// Whether text can stand for it, and it for text.
+    pub fn is_name(&self) -> bool {
+        matches!(self, Type::Text | Type::Choice(_) | Type::Row(_))
+    }
+
+    pub fn measure(&self) -> Option<&Measure> {
+        match self {
+            Type::Number(measure) => Some(measure),
+            _ => None,
+        }
+    }
+
+    /// The same, but free to be a fraction: only a declaration makes a number whole.
+    pub fn loosened(&self) -> Type {
+        match self {
+            Type::Number(measure) => Type::Number(Measure { whole: false, ..measure.clone() }),
+            Type::List(element) => element.loosened().list(),
+            other => other.clone(),
+        }
+    }
+}
+
+impl Measure {
+    pub const PLAIN: Measure = Measure { unit: Unit::PLAIN, whole: false, percent: false };
+
+    /// What stands before the digits, the digits, and what follows them.
+    pub fn pieces(&self, x: f64, digits: fn(f64) -> String) -> (String, String, String) {
+        if self.percent {
+            return (String::new(), digits(x * 100.0), "%".to_owned());
+        }
+        let (before, after) = self.unit.affixes();
+        if x < 0.0 && !before.is_empty() {
+            (format!("-{before}"), digits(-x), after)
+        } else {
+            (before, digits(x), after)
+        }
+    }
+
+    /// As a sheet shows it: `1,540 kg`.
+    pub fn show(&self, x: f64) -> String {
+        let (before, digits, after) = self.pieces(x, digits::sensible);
+        before + &digits + &after
+    }
+
+    /// With every digit that is not noise.
+    pub fn show_in_full(&self, x: f64) -> String {
+        let (before, digits, after) = self.pieces(x, digits::full);
+        before + &digits + &after
+    }
+}
+
+impl Graph {
+    /// For a message: "a number in kg", "a row of `Frames`".
+    pub fn describe(&self, ty: &Type) -> String {
+        match ty {
+            Type::Unknown | Type::Nothing => "nothing".to_owned(),
+            Type::Number(Measure { percent: true, .. }) => "a percentage".to_owned(),
+            Type::Number(Measure { unit, whole, .. }) => match (unit.is_plain(), whole) {
+                (true, true) => "a whole number".to_owned(),
+                (true, false) => "a plain number".to_owned(),
+                (false, _) => format!("a number in {}", unit.name()),
+            },
+            Type::YesNo => "yes or no".to_owned(),
+            Type::Text => "text".to_owned(),
+            Type::Dice => "dice".to_owned(),
+            Type::Choice(choices) => format!("one of {}", listed(self.choice_names(choices).map(quoted), "or")),
+            Type::Row(table) => format!("a row of `{}`", self[*table].name),
+            Type::Section(table, 0) => format!("the whole table `{}`", self[*table].name),
+            Type::Section(table, _) => format!("a section of `{}`", self[*table].name),
+            Type::Item(PartId::VEHICLE) => "the vehicle".to_owned(),
+            Type::Item(part) => format!("an item of `{}`", self[*part].name),
+            Type::List(element) if matches!(**element, Type::Nothing) => "an empty list".to_owned(),
+            Type::List(element) => format!("a list of {}", self.spell(element)),
+        }
+    }
+
+    /// As a declaration writes it: `whole kg`, `list of Load`.
+    pub fn spell(&self, ty: &Type) -> String {
+        match ty {
+            Type::Number(Measure { percent: true, .. }) => "percent".to_owned(),
+            Type::Number(Measure { unit, whole: true, .. }) => format!("whole {}", unit.name()).trim_end().to_owned(),
+            Type::Number(Measure { unit, .. }) => {
+                if unit.is_plain() {
+                    "number".to_owned()
+                } else {
+                    unit.name()
+                }
+            }
+            Type::YesNo => "yes/no".to_owned(),
+            Type::Row(table) => self[*table].name.to_string(),
+            Type::Item(part) => self[*part].name.to_string(),
+            Type::List(element) => format!("list of {}", self.spell(element)),
+            other => self.describe(other),
+        }
+    }
+
+    pub fn choice_names<'a>(&'a self, choices: &'a Choices) -> impl Iterator<Item = &'a str> + Clone {
+        choices.0.values().map(|name| self.texts.get(*name))
+    }
+
+    pub fn read_unit(&self, syntax: &UnitSyntax) -> Result<Unit, Diagnostic> {
+        let mut product = Unit::PLAIN;
+        for (name, power) in &syntax.factors {
+            let unit = self.unit(&name.text).ok_or_else(|| {
+                Diagnostic::error(Code::UnknownUnit, format!("there is no unit called `{}`", name.text))
+                    .at(name.span, "")
+                    .help(if name.text.starts_with(char::is_alphabetic) {
+                        format!("A ruleset declares a unit of its own with `unit {}`.", name.text)
+                    } else {
+                        format!("A ruleset gives a unit its symbol with `unit NAME \"{}\"`.", name.text)
+                    })
+                    .suggest(&name.text, self.units.keys().map(|name| &**name).chain(STANDARD.keys().copied()))
+            })?;
+            product = match (product.is_plain(), *power == 1.0) {
+                (true, true) => unit.clone(),
+                _ => {
+                    unit.raised(*power).and_then(|unit| product.times(&unit)).ok_or_else(|| absurd_unit(syntax.span))?
+                }
+            };
+        }
+        Ok(product)
+    }
+
+    /// A number that stands alone, in the unit of `measure`, which a bare number takes.
+    pub fn read_lone(&self, quantity: &Quantity, measure: &Measure, span: Span) -> Result<f64, Diagnostic> {
+        let (amount, written) = (quantity.number(), digits::full(quantity.amount));
+        if quantity.is_bare() && measure.percent && amount.abs() > 1.0 {
+            return Err(Diagnostic::error(
+                Code::AmbiguousNumber,
+                format!("{written} could mean {written}% or {written} times"),
+            )
+            .at(span, "a percentage is wanted here")
+            .help(format!("Write {written}% or {}%.", digits::full(amount * 100.0))));
+        }
+        let unit = match &quantity.unit {
+            Some(unit) => self.read_unit(unit)?,
+            None if quantity.percent => Unit::PLAIN,
+            None => return Ok(amount),
+        };
+        let converted = unit.factor_to(&measure.unit).map(|factor| amount * factor).ok_or_else(|| {
+            let found = Type::Number(Measure { unit, whole: false, percent: quantity.percent });
+            let wanted = self.describe(&Type::Number(measure.clone()));
+            Diagnostic::error(Code::WrongUnit, format!("this is {}, but {wanted} is wanted", self.describe(&found)))
+                .at(span, "")
+                .help(format!(
+                    "Write {wanted}, such as {}.",
+                    measure.show(if measure.percent { 0.1 } else { quantity.amount })
+                ))
+        })?;
+        Some(converted)
+            .filter(|x| x.is_finite())
+            .ok_or_else(|| Diagnostic::error(Code::Arithmetic, "this number is too large").at(span, ""))
+    }
+}
+
+pub fn absurd_unit(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::WrongUnit, "this would make a unit that has no sensible size or power")
+        .at(span, "")
+        .help("Take the units off first, as in `(weight in lb) ^ 0.37`.")
+}

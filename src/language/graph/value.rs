@@ -1,0 +1,85 @@
+//! Values as the evaluator holds them: small, and free to copy.
+
+use super::{DiceId, ItemId, RowId, SectionId, TextId};
+use crate::language::source::words::fold;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use std::sync::Arc;
+
+/// Only the first six kinds can be constants. The rest belong to one evaluation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+// With a narrower tag, a copy is made in pieces that overlap, and the processor stalls on reading them.
+#[repr(u64)]
+pub enum Value {
+    /// In the unit of whatever holds it; a percentage is its fraction.
+    Number(f64),
+    YesNo(bool),
+    Text(TextId),
+    Dice(DiceId),
+    Row(RowId),
+    /// A whole table, or a section of one.
+    Section(SectionId),
+    /// A point between the rows of an interpolated table: a list of rows, each followed by its weight.
+    Between {
+        start: u32,
+        len: u32,
+    },
+    Item(ItemId),
+    /// A stretch of the evaluator's store. Lists never hold lists.
+    List {
+        start: u32,
+        len: u32,
+    },
+    /// What a definition holds when its `when` is false. Reading it is a failure.
+    Absent,
+    Failed(u32),
+}
+
+impl Value {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Value::Failed(_))
+    }
+}
+
+/// Every text that the ruleset spells out, each with the text that it matches as a name.
+#[derive(Debug, Default)]
+pub struct Texts(IndexMap<Arc<str>, TextId, FxBuildHasher>);
+
+impl Texts {
+    pub fn add(&mut self, text: &str) -> TextId {
+        if let Some(index) = self.0.get_index_of(text) {
+            return TextId(index as u32);
+        }
+        let folded = fold(text);
+        let key = match self.0.get_index_of(folded.as_str()) {
+            Some(index) => TextId(index as u32),
+            None => {
+                let key = TextId(self.0.len() as u32);
+                self.0.insert(folded.into(), key);
+                key
+            }
+        };
+        let entry = self.0.entry(text.into());
+        let id = TextId(entry.index() as u32);
+        entry.or_insert(key);
+        id
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn get(&self, id: TextId) -> &str {
+        self.0.get_index(id.index()).map_or("", |(text, _)| text)
+    }
+
+    /// What this text matches as a name: two names are the same if their keys are.
+    pub fn key(&self, id: TextId) -> TextId {
+        self.0[id.index()]
+    }
+
+    /// The key of any text, if it matches one that the ruleset spells out.
+    pub fn key_of(&self, text: &str) -> Option<TextId> {
+        self.0.get(text).or_else(|| self.0.get(fold(text).as_str())).copied()
+    }
+}

@@ -1,0 +1,180 @@
+//! The house rules that could be turned on, and the order of those that are.
+
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, is_flood};
+use crate::language::source::Span;
+use crate::language::syntax::File;
+use crate::language::syntax::tree::{Declaration, HouseRule, Kind, Name, Relation};
+use indexmap::{IndexMap, IndexSet};
+
+#[derive(Clone, Copy)]
+pub struct Rule<'a> {
+    pub declaration: &'a Declaration,
+    pub syntax: &'a HouseRule,
+}
+
+impl<'a> Rule<'a> {
+    pub fn in_file(file: &'a File) -> impl Iterator<Item = Rule<'a>> {
+        file.declarations.iter().filter_map(|declaration| match &declaration.kind {
+            Kind::HouseRule(syntax) => Some(Rule { declaration, syntax }),
+            _ => None,
+        })
+    }
+
+    pub fn name(self) -> &'a Name {
+        &self.syntax.name
+    }
+
+    /// The rules that this one needs, comes after or excludes.
+    pub fn related(self, relation: Relation) -> impl Iterator<Item = &'a Name> {
+        self.syntax.body.iter().flat_map(move |declaration| match &declaration.kind {
+            Kind::Relation(kind, names) if *kind == relation => names.as_slice(),
+            _ => &[],
+        })
+    }
+}
+
+pub struct Catalogue<'a> {
+    rules: IndexMap<&'a str, Rule<'a>>,
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(files: impl IntoIterator<Item = &'a File>, problems: &mut Vec<Diagnostic>) -> Catalogue<'a> {
+        let mut rules: IndexMap<&str, Rule> = IndexMap::new();
+        for rule in files.into_iter().flat_map(Rule::in_file) {
+            let first = *rules.entry(&rule.name().text).or_insert(rule);
+            if first.name().span != rule.name().span {
+                problems.push(
+                    Diagnostic::error(Code::Duplicate, format!("two house rules are called `{}`", rule.name().text))
+                        .at(rule.name().span, "and this one")
+                        .at(first.name().span, "this one")
+                        .help("Rename one of them."),
+                );
+            }
+        }
+        Catalogue { rules }
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = Rule<'a>> {
+        self.rules.values().copied()
+    }
+
+    pub fn find(&self, name: &Name) -> Result<Rule<'a>, Diagnostic> {
+        self.rules.get(&*name.text).copied().ok_or_else(|| {
+            Diagnostic::error(Code::UnknownHouseRule, format!("there is no house rule called `{}`", name.text))
+                .at(name.span, "")
+                .help("`wainwright list` with the ruleset's name shows its house rules. Name a file of your own by its path, as in ./mine.rules.")
+                .suggest(&name.text, self.rules.keys().copied())
+        })
+    }
+
+    /// Turns on the `wanted` rules and all that they need, in the order in which they apply.
+    pub fn select(&self, wanted: &[Name]) -> Outcome<Selection<'a>> {
+        let mut problems = Vec::new();
+        let mut on: IndexMap<&str, (Rule, Span)> = IndexMap::new();
+        let mut open: Vec<&Name> = wanted.iter().rev().collect();
+        while let Some(name) = open.pop().filter(|_| !is_flood(&problems)) {
+            match self.find(name) {
+                Ok(_) if on.contains_key(&*name.text) => {}
+                Ok(rule) => {
+                    on.insert(&rule.name().text, (rule, name.span));
+                    open.extend(rule.related(Relation::Needs));
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+        let mut rivals = IndexSet::new();
+        for (index, &(rule, turned_on)) in on.values().enumerate() {
+            let mentioned = rule.related(Relation::After).chain(rule.related(Relation::Excludes));
+            problems.extend(mentioned.filter_map(|name| self.find(name).err()));
+            for rival in rule.related(Relation::Excludes) {
+                if let Some((other, _, &(_, rival_on))) = on.get_full(&*rival.text)
+                    && rivals.insert((index.min(other), index.max(other)))
+                {
+                    problems.push(excluded(rule.name(), turned_on, rival, rival_on));
+                }
+            }
+        }
+        let order = in_order(wanted, &on).map_err(|problem| problems.push(problem));
+        match order {
+            Ok(rules) if problems.is_empty() => Ok(Selection { rules }),
+            _ => Err(problems),
+        }
+    }
+}
+
+fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagnostic {
+    let mut problem = Diagnostic::error(
+        Code::Excluded,
+        format!("the house rules `{}` and `{}` can't be used together", rule.text, rival.text),
+    );
+    for (name, span) in [(rule, turned_on), (rival, rival_on)] {
+        problem = problem.at(span, format!("turns on `{}`", name.text));
+    }
+    problem.at(rival.span, format!("`{}` excludes it", rule.text)).help("Turn one of them off.")
+}
+
+/// Each rule follows those that it needs or comes after; otherwise they keep the order asked for.
+fn in_order<'a>(
+    wanted: &[Name],
+    on: &IndexMap<&'a str, (Rule<'a>, Span)>,
+) -> Result<IndexMap<&'a str, Rule<'a>>, Diagnostic> {
+    let earlier = |rule: Rule<'a>| rule.related(Relation::Needs).chain(rule.related(Relation::After));
+    let mut order = IndexMap::new();
+    for name in wanted {
+        let Some(&(rule, _)) = on.get(&*name.text) else { continue };
+        let mut path = IndexMap::from([(&*rule.name().text, (rule, earlier(rule)))]);
+        while let Some((&name, (rule, rest))) = path.last_mut() {
+            let rule = *rule;
+            let Some(next) = rest.next() else {
+                order.insert(name, rule);
+                path.pop();
+                continue;
+            };
+            if let Some(start) = path.get_index_of(&*next.text) {
+                let circle: Vec<&str> = path.keys().skip(start).copied().chain([&*next.text]).collect();
+                return Err(Diagnostic::error(
+                    Code::RuleOrder,
+                    format!("these house rules each wait for the next: {}", circle.join(" → ")),
+                )
+                .at(next.span, "this closes the circle")
+                .help("Remove one `needs` or `after`, so that one of them can come first."));
+            }
+            if let Some(&(rule, _)) = on.get(&*next.text).filter(|_| !order.contains_key(&*next.text)) {
+                path.insert(&rule.name().text, (rule, earlier(rule)));
+            }
+        }
+    }
+    Ok(order)
+}
+
+/// An active house rule, by its place in the order.
+pub type RuleId = usize;
+
+/// The active house rules, in order.
+#[derive(Clone, Default)]
+pub struct Selection<'a> {
+    rules: IndexMap<&'a str, Rule<'a>>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn iter(&self) -> impl Iterator<Item = Rule<'a>> {
+        self.rules.values().copied()
+    }
+
+    pub fn name(&self, rule: RuleId) -> &'a str {
+        &self.rules[rule].name().text
+    }
+
+    /// The rules that `later` reaches through these relations, directly or by way of others.
+    pub fn reached(&self, later: RuleId, relations: &[Relation]) -> IndexSet<RuleId> {
+        let mut seen = IndexSet::from([later]);
+        let mut next = 0;
+        while let Some(&rule) = seen.get_index(next) {
+            let related = relations.iter().flat_map(|&relation| self.rules[rule].related(relation));
+            seen.extend(related.filter_map(|name| self.rules.get_index_of(&*name.text)));
+            next += 1;
+        }
+        seen.swap_remove(&later);
+        seen
+    }
+}

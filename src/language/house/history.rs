@@ -1,0 +1,60 @@
+//! Puts the changes to one thing in order: the replacement first, then those that build on it.
+
+use super::{RuleId, Selection};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::Span;
+use crate::language::syntax::tree::{Formula, Relation};
+use std::sync::Arc;
+
+/// One house rule's change to one formula.
+#[derive(Clone)]
+pub struct Step<'a> {
+    pub rule: RuleId,
+    /// The name of what it changes.
+    pub target: Span,
+    pub doc: Option<Arc<str>>,
+    pub formula: &'a Formula,
+    /// A changed function's own names for its arguments.
+    pub parameters: &'a [Formula],
+}
+
+pub struct History<'a> {
+    /// Replacements that a later one overrules.
+    pub overruled: Vec<Step<'a>>,
+    pub replacement: Option<Step<'a>>,
+    /// The changes that read `previous`.
+    pub additions: Vec<Step<'a>>,
+}
+
+impl<'a> History<'a> {
+    /// `changes` are in the order of their rules; `what` names their target in a message.
+    pub fn of(changes: &[Step<'a>], what: &str, rules: &Selection, problems: &mut Vec<Diagnostic>) -> History<'a> {
+        let (additions, mut overruled): (Vec<Step>, Vec<Step>) =
+            changes.iter().cloned().partition(|step| step.formula.reads_previous());
+        let replacement = overruled.pop();
+        if let Some(last) = replacement.as_ref().filter(|_| !overruled.is_empty()) {
+            let earlier = rules.reached(last.rule, &[Relation::After]);
+            let unsettled = overruled.iter().filter(|first| !earlier.contains(&first.rule));
+            problems.extend(unsettled.map(|first| clash(first, last, what, rules)));
+        }
+        History { overruled, replacement, additions }
+    }
+}
+
+fn clash(first: &Step, second: &Step, what: &str, rules: &Selection) -> Diagnostic {
+    let (one, other) = (rules.name(first.rule), rules.name(second.rule));
+    let (message, help) = if first.rule == second.rule {
+        (format!("the house rule `{one}` replaces {what} twice"), "Keep one of the two changes.".to_owned())
+    } else {
+        (
+            format!("the house rules `{one}` and `{other}` both replace {what}"),
+            format!(
+                "Turn one off, or say which wins: `after {one}` inside `{other}`. A change that reads `previous` builds on the other instead."
+            ),
+        )
+    };
+    Diagnostic::error(Code::Clash, message)
+        .at(first.target.to(first.formula.span), format!("`{one}` says this"))
+        .at(second.target.to(second.formula.span), format!("`{other}` says this"))
+        .help(help)
+}

@@ -1,0 +1,217 @@
+//! Dice as a value: something to print, store or roll.
+
+use crate::language::source::limits;
+use std::fmt;
+
+/// `count` dice of `sides` sides, their sum multiplied by `times`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handful {
+    pub count: u32,
+    pub sides: u32,
+    pub times: i64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Dice {
+    pub handfuls: Vec<Handful>,
+    pub plus: i64,
+    /// Written as a range, `8-13`, and shown so.
+    pub is_range: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DiceFault {
+    NoDice,
+    NoSides,
+    TooMany,
+    TooManySides,
+    TooLarge,
+    Fraction,
+}
+
+impl DiceFault {
+    /// The cause and the fix.
+    pub fn explain(self) -> (String, &'static str) {
+        match self {
+            DiceFault::NoDice => ("a throw needs at least one die".into(), "For no throw at all, write a plain 0."),
+            DiceFault::NoSides => {
+                ("a die needs at least one side".into(), "The number after the `d` is the sides, as in 2d6.")
+            }
+            DiceFault::TooMany => (
+                format!("a throw can have at most {} dice", super::digits::full(limits::DICE.into())),
+                "Throw fewer dice and multiply, as in 10d6 * 100.",
+            ),
+            DiceFault::TooManySides => (
+                format!("a die can have at most {} sides", super::digits::full(limits::SIDES.into())),
+                "Use a smaller die and multiply, as in 1d100 * 100.",
+            ),
+            DiceFault::TooLarge => (
+                "these dice could give a number too large to count exactly".into(),
+                "Roll smaller dice, and multiply the result.",
+            ),
+            DiceFault::Fraction => {
+                ("dice work in whole numbers".into(), "Roll first and then divide or add, as in (roll 10d20) / 10.")
+            }
+        }
+    }
+}
+
+/// Every total stays exact as an `f64`.
+const LARGEST: i128 = 1 << 52;
+
+fn integer(x: f64) -> Result<i64, DiceFault> {
+    let x = super::arithmetic::whole(x).ok_or(DiceFault::Fraction)?;
+    if x.abs() > LARGEST as f64 { Err(DiceFault::TooLarge) } else { Ok(x as i64) }
+}
+
+impl Dice {
+    pub fn new(count: f64, sides: f64) -> Result<Dice, DiceFault> {
+        match (count, sides) {
+            (count, _) if count > limits::DICE.into() => Err(DiceFault::TooMany),
+            (_, sides) if sides > limits::SIDES.into() => Err(DiceFault::TooManySides),
+            _ => match (integer(count)?, integer(sides)?) {
+                (..=0, _) => Err(DiceFault::NoDice),
+                (_, ..=0) => Err(DiceFault::NoSides),
+                (count, sides) => Ok(Dice {
+                    handfuls: vec![Handful { count: count as u32, sides: sides as u32, times: 1 }],
+                    ..Dice::default()
+                }),
+            },
+        }
+    }
+
+    pub fn constant(value: f64) -> Result<Dice, DiceFault> {
+        Ok(Dice { plus: integer(value)?, ..Dice::default() })
+    }
+
+    /// Every number from `low` to `high`, equally likely.
+    pub fn range(low: f64, high: f64) -> Result<Dice, DiceFault> {
+        if low == high {
+            return Dice::constant(low);
+        }
+        Ok(Dice { plus: integer(low)? - 1, is_range: true, ..Dice::new(1.0, high - low + 1.0)? })
+    }
+
+    /// Two six-sided dice read as tens and units.
+    pub fn d66() -> Dice {
+        Dice { handfuls: [10, 1].map(|times| Handful { count: 1, sides: 6, times }).to_vec(), ..Dice::default() }
+    }
+
+    /// As a die column is headed, if one can be: `d100`, `2d6`, `d66`.
+    pub fn heading(&self) -> Option<String> {
+        match self.handfuls[..] {
+            _ if *self == Dice::d66() => Some("d66".to_owned()),
+            [Handful { count: 1, sides, times: 1 }] if self.plus == 0 && sides != 66 => Some(format!("d{sides}")),
+            [Handful { times: 1, .. }] if self.plus == 0 => Some(self.to_string()),
+            _ => None,
+        }
+    }
+
+    pub fn added(&self, other: &Dice) -> Result<Dice, DiceFault> {
+        let mut sum = Dice { plus: self.plus + other.plus, is_range: false, handfuls: self.handfuls.clone() };
+        for handful in &other.handfuls {
+            match sum.handfuls.iter_mut().find(|h| (h.sides, h.times) == (handful.sides, handful.times)) {
+                Some(like) => like.count += handful.count,
+                None => sum.handfuls.push(*handful),
+            }
+        }
+        sum.within_limits()
+    }
+
+    pub fn multiplied(&self, by: f64) -> Result<Dice, DiceFault> {
+        let by = integer(by)?;
+        let scale = |x: i64| x.checked_mul(by).ok_or(DiceFault::TooLarge);
+        let handfuls = self.handfuls.iter().filter(|_| by != 0).map(|h| Ok(Handful { times: scale(h.times)?, ..*h }));
+        Dice { handfuls: handfuls.collect::<Result<_, _>>()?, plus: scale(self.plus)?, is_range: false }.within_limits()
+    }
+
+    fn within_limits(self) -> Result<Dice, DiceFault> {
+        let reach = |h: &Handful| i128::from(h.count) * i128::from(h.sides) * i128::from(h.times).abs();
+        if self.count() > limits::DICE {
+            Err(DiceFault::TooMany)
+        } else if self.handfuls.iter().map(reach).sum::<i128>() + i128::from(self.plus).abs() > LARGEST {
+            Err(DiceFault::TooLarge)
+        } else {
+            Ok(self)
+        }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.handfuls.iter().map(|h| h.count).sum()
+    }
+
+    /// The lowest and the highest total.
+    pub fn extremes(&self) -> (i64, i64) {
+        self.handfuls.iter().fold((self.plus, self.plus), |(low, high), h| {
+            let (ones, tops) = (i64::from(h.count) * h.times, i64::from(h.count) * i64::from(h.sides) * h.times);
+            (low + ones.min(tops), high + ones.max(tops))
+        })
+    }
+
+    /// Whether some throw gives this total; `None` if `steps` run out before that is known.
+    pub fn can_give(&self, total: f64, steps: &mut u64) -> Option<bool> {
+        let Ok(total) = integer(total) else { return Some(false) };
+        let (low, high) = self.extremes();
+        // Each handful climbs from its lowest sum in equal strides.
+        let mut ladders: Vec<(i64, i64)> =
+            self.handfuls.iter().map(|h| (h.times.abs(), i64::from(h.count) * i64::from(h.sides - 1))).collect();
+        ladders.sort_unstable_by(|a, b| b.cmp(a));
+        let mut open = vec![(0, total - low, high - low)];
+        while let Some((index, wanted, reach)) = open.pop() {
+            let Some(&(stride, rungs)) = ladders.get(index) else {
+                if wanted == 0 {
+                    return Some(true);
+                }
+                continue;
+            };
+            let rest = reach - stride * rungs;
+            for rung in (wanted - rest + stride - 1).div_euclid(stride).max(0)..=wanted.div_euclid(stride).min(rungs) {
+                *steps = steps.checked_sub(8)?;
+                open.push((index + 1, wanted - rung * stride, rest));
+            }
+        }
+        Some(false)
+    }
+}
+
+impl fmt::Display for Dice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.handfuls.is_empty() {
+            return write!(f, "{}", self.plus);
+        }
+        if self.is_range && self.plus >= -1 {
+            let (low, high) = self.extremes();
+            return write!(f, "{low}-{high}");
+        }
+        for (index, handful) in self.handfuls.iter().enumerate() {
+            let sign = if handful.times < 0 {
+                "-"
+            } else if index > 0 {
+                "+"
+            } else {
+                ""
+            };
+            write!(f, "{sign}{}d{}", handful.count, handful.sides)?;
+            if handful.times.abs() != 1 {
+                write!(f, "*{}", handful.times.abs())?;
+            }
+        }
+        if self.plus == 0 { Ok(()) } else { write!(f, "{:+}", self.plus) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_totals_that_a_throw_can_give_are_possible() {
+        let totals =
+            |dice: Dice| (-10..80).filter(|&n| dice.can_give(n.into(), &mut 1000) == Some(true)).collect::<Vec<_>>();
+        let d = |count, sides| Dice::new(count, sides).unwrap();
+        assert_eq!(totals(d(1.0, 3.0).multiplied(10.0).unwrap()), [10, 20, 30]);
+        assert_eq!(totals(d(1.0, 2.0).added(&d(1.0, 3.0).multiplied(-1.0).unwrap()).unwrap()), [-2, -1, 0, 1]);
+        assert_eq!(totals(Dice::d66()).len(), 36);
+        assert_eq!(totals(Dice::constant(4.0).unwrap()), [4]);
+    }
+}

@@ -1,0 +1,60 @@
+//! Reads what only a cell or a vehicle may hold: lone numbers, bands and ranges.
+
+use super::literal::{bad_dice, edge};
+use super::parser::{Parser, Rule};
+use super::tree::Quantity;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::quantity::arithmetic::Comparison;
+use crate::language::quantity::dice::Dice;
+use crate::language::source::Span;
+
+/// A key of numbers, as the comparisons that a number in its band passes.
+pub type Key = Vec<(Comparison, Quantity)>;
+
+/// Reads `35,000`, `2,500¥` or `1.5 t`.
+pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
+    // Most cells are plain digits, which need no parser.
+    if (1..16).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit()) {
+        return Some(Quantity { amount: text.parse().ok()?, precision: 1.0, percent: false, unit: None });
+    }
+    let parser = Parser::new(text, span);
+    // The grammar would take a `#` for the start of a comment.
+    let mut parts = parser.try_parse(Rule::lone_number).filter(|_| !text.contains('#'))?;
+    parser.quantity(parts.any()?).ok()
+}
+
+pub fn key(text: &str, span: Span) -> Option<Key> {
+    let parser = Parser::new(text, span);
+    let mut parts = parser.try_parse(Rule::key)?;
+    let mut key = Key::new();
+    while let Some(word) = parts.take(Rule::edge) {
+        key.push((edge(&word), parser.quantity(parts.any()?).ok()?));
+    }
+    if key.is_empty() {
+        let mut low = parser.quantity(parts.any()?).ok()?;
+        parts.take(Rule::dash);
+        let high = match parts.any() {
+            Some(high) if high.as_rule() == Rule::lone => Some(parser.quantity(high).ok()?),
+            Some(_) => None,
+            None => Some(low.clone()),
+        };
+        // In `1-2 t`, the unit is meant for both ends.
+        if let Some(high) = high.as_ref().filter(|_| low.is_bare()) {
+            (low.unit, low.percent) = (high.unit.clone(), high.percent);
+        }
+        key.push((Comparison::AtLeast, low));
+        key.extend(high.map(|high| (Comparison::AtMost, high)));
+    }
+    Some(key)
+}
+
+/// Reads a range such as `8-13` as dice.
+pub fn dice_range(text: &str, span: Span) -> Option<Result<Dice, Diagnostic>> {
+    match key(text, span)?.as_slice() {
+        [(Comparison::AtLeast, low), (Comparison::AtMost, high)] if low.is_bare() && high.is_bare() => {
+            let dice = Dice::range(low.amount.min(high.amount), high.amount.max(low.amount));
+            Some(dice.map_err(|fault| bad_dice(fault, span)))
+        }
+        _ => None,
+    }
+}

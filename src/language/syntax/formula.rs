@@ -1,0 +1,333 @@
+//! Builds formulas, and gives the operators their precedence.
+
+use super::parser::{Pair, Parsed, Parser, Parts, Rule};
+use super::tree::*;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::quantity::arithmetic::{Comparison, Operator};
+use crate::language::source::Span;
+use std::iter::Peekable;
+
+/// From loose to tight.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Level {
+    Any,
+    Or,
+    And,
+    Not,
+    Compare,
+    In,
+    Sum,
+    Product,
+    Sign,
+    Power,
+}
+
+#[derive(Clone, Copy)]
+enum Infix {
+    Or,
+    And,
+    Compare(Comparison),
+    IsOneOf { negated: bool },
+    Arithmetic(Operator),
+}
+
+fn infix(text: &str) -> (Infix, Level) {
+    let compare = |comparison| (Infix::Compare(comparison), Level::Compare);
+    match text {
+        "or" => (Infix::Or, Level::Or),
+        "and" => (Infix::And, Level::And),
+        "==" => compare(Comparison::Equal),
+        "!=" | "≠" => compare(Comparison::Unequal),
+        "<" => compare(Comparison::Less),
+        "<=" | "≤" => compare(Comparison::AtMost),
+        ">" => compare(Comparison::Greater),
+        ">=" | "≥" => compare(Comparison::AtLeast),
+        "+" => (Infix::Arithmetic(Operator::Add), Level::Sum),
+        "-" | "−" | "–" => (Infix::Arithmetic(Operator::Subtract), Level::Sum),
+        "*" | "×" => (Infix::Arithmetic(Operator::Multiply), Level::Product),
+        "/" | "÷" => (Infix::Arithmetic(Operator::Divide), Level::Product),
+        "^" => (Infix::Arithmetic(Operator::Power), Level::Power),
+        _ => (Infix::IsOneOf { negated: text.contains("not") }, Level::Compare),
+    }
+}
+
+type Run<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
+
+impl<'a> Parser<'a> {
+    pub fn formula(&self, pair: Pair<'a>) -> Parsed<Formula> {
+        let span = self.span.within(pair.as_span().start()..pair.as_span().end());
+        self.nested(1, span, || self.climb(&mut pair.into_inner().peekable(), Level::Any, span))
+    }
+
+    pub fn optional_formula(&self, parts: &mut Parts<'a>) -> Parsed<Option<Formula>> {
+        parts.take(Rule::formula).map(|pair| self.formula(pair)).transpose()
+    }
+
+    /// Reads operators for as long as they bind more tightly than `outer`.
+    fn climb(&self, run: &mut Run<'a>, outer: Level, whole: Span) -> Parsed<Formula> {
+        let mut left = self.operand(run, whole)?;
+        let mut last = None;
+        let mut wrappers = 0;
+        while let Some(next) = run.peek() {
+            let at = self.span(next);
+            let (operator, level) = match next.as_rule() {
+                Rule::infix => {
+                    let (operator, level) = infix(next.as_str());
+                    (Some(operator), level)
+                }
+                Rule::in_unit => (None, Level::In),
+                _ => return Err(unclear_what_if(at)),
+            };
+            if level <= outer {
+                break;
+            }
+            let Some(pair) = run.next() else { break };
+            self.count_operators(1, whole)?;
+            let span = left.span;
+            let Some(operator) = operator else {
+                wrappers += 1;
+                let unit = self.nested(wrappers, at, || self.unit(self.parts(pair).next()?))?;
+                left = Formula { span: span.to(at), form: Form::In(Box::new(left), unit) };
+                continue;
+            };
+            if level == Level::Compare && last == Some(Level::Compare) {
+                return Err(Diagnostic::error(Code::Syntax, "comparisons don't chain")
+                    .at(at, "a second comparison")
+                    .help("Join two comparisons with `and`, as in `1 < x and x < 5`."));
+            }
+            last = Some(level);
+            let right = match level {
+                Level::Power => self.nested(1, at, || self.climb(run, Level::Sign, whole))?,
+                _ => self.climb(run, level, whole)?,
+            };
+            if matches!(operator, Infix::Arithmetic(_)) {
+                refuse_bare_what_if(&left)?;
+                refuse_bare_what_if(&right)?;
+            }
+            left = join(left, operator, right);
+        }
+        Ok(left)
+    }
+
+    fn operand(&self, run: &mut Run<'a>, whole: Span) -> Parsed<Formula> {
+        let pair =
+            run.next().ok_or_else(|| Diagnostic::error(Code::Syntax, "this formula is not finished").at(whole, ""))?;
+        if pair.as_rule() != Rule::prefix {
+            let term = self.term(pair)?;
+            return self.suffixes(term, run);
+        }
+        let at = self.span(&pair);
+        self.count_operators(1, whole)?;
+        let level = if pair.as_str() == "not" { Level::Not } else { Level::Sign };
+        let inner = self.nested(1, at, || self.climb(run, level, whole))?;
+        let span = at.to(inner.span);
+        let form = match (pair.as_str(), inner.form) {
+            ("+", form) => form,
+            ("not", form) => Form::Not(Box::new(Formula { form, ..inner })),
+            (_, Form::Quantity(quantity)) => Form::Quantity(Quantity { amount: -quantity.amount, ..quantity }),
+            (_, form) => Form::Negate(Box::new(Formula { form, ..inner })),
+        };
+        Ok(Formula { span, form })
+    }
+
+    pub fn term_with_suffixes(&self, pair: Pair<'a>) -> Parsed<Formula> {
+        let span = self.span(&pair);
+        self.nested(1, span, || self.operand(&mut pair.into_inner().peekable(), span))
+    }
+
+    fn suffixes(&self, of: Formula, run: &mut Run<'a>) -> Parsed<Formula> {
+        let Some(pair) =
+            run.next_if(|pair| matches!(pair.as_rule(), Rule::field | Rule::index | Rule::arguments | Rule::what_if))
+        else {
+            return Ok(of);
+        };
+        let span = of.span.to(self.span(&pair));
+        let (rule, of) = (pair.as_rule(), Box::new(of));
+        let parts = &mut self.parts(pair);
+        let form = match rule {
+            Rule::field => Form::Field(of, self.name(parts.next()?)),
+            Rule::index => Form::Index(of, self.elements(parts)?),
+            Rule::arguments => Form::Call(of, self.elements(parts)?),
+            _ => Form::WhatIf(of, self.settings(parts)?),
+        };
+        let formula = Formula { span, form };
+        match run.peek().map(Pair::as_rule) {
+            None | Some(Rule::infix) => Ok(formula),
+            _ => self.nested(1, span, || self.suffixes(formula, run)),
+        }
+    }
+
+    fn term(&self, pair: Pair<'a>) -> Parsed<Formula> {
+        let span = self.span(&pair);
+        let form = match pair.as_rule() {
+            Rule::name => Form::Name(self.name(pair)),
+            Rule::quantity => Form::Quantity(self.quantity(pair)?),
+            Rule::dice => Form::Dice(self.dice(&pair)?),
+            Rule::text => return self.text(pair),
+            Rule::truth => Form::YesNo(matches!(pair.as_str(), "yes" | "true")),
+            Rule::previous => Form::Previous,
+            Rule::item => Form::Item(self.settings(&mut self.parts(pair))?),
+            Rule::choice => self.choice(&mut self.parts(pair))?,
+            Rule::roll => self.roll(&mut self.parts(pair))?,
+            Rule::goal => self.goal(&mut self.parts(pair))?,
+            rule => {
+                let mut elements = self.elements(&mut self.parts(pair))?;
+                match elements.pop_if(|only| rule == Rule::group || matches!(only.form, Form::For(_))) {
+                    Some(only) if elements.is_empty() => only.form,
+                    Some(_) if rule == Rule::group => {
+                        return Err(Diagnostic::error(Code::Syntax, "parentheses hold one formula, with no commas")
+                            .at(span, "")
+                            .help(
+                                "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].",
+                            ));
+                    }
+                    last => Form::List(elements.into_iter().chain(last).collect()),
+                }
+            }
+        };
+        Ok(Formula { span, form })
+    }
+
+    /// Formulas between commas, or one formula followed by its `for` clauses.
+    fn elements(&self, parts: &mut Parts<'a>) -> Parsed<Vec<Formula>> {
+        let mut elements = parts.all(Rule::formula).map(|pair| self.formula(pair)).collect::<Parsed<Vec<_>>>()?;
+        let clauses: Vec<Pair> = parts.all(Rule::each).collect();
+        for (level, clause) in clauses.into_iter().rev().enumerate() {
+            let end = self.span(&clause);
+            let parts = &mut self.parts(clause);
+            let Some(each) = elements.pop() else { break };
+            let span = each.span.to(end);
+            let walk = self.nested(level, end, || {
+                Ok(For {
+                    each,
+                    name: self.name(parts.next()?),
+                    list: self.formula(parts.next()?)?,
+                    filter: self.optional_formula(parts)?,
+                })
+            })?;
+            elements.push(Formula { span, form: Form::For(Box::new(walk)) });
+        }
+        Ok(elements)
+    }
+
+    pub fn settings(&self, parts: &mut Parts<'a>) -> Parsed<Vec<Setting>> {
+        let setting = |pair| {
+            let mut parts = self.parts(pair);
+            Ok(Setting { target: self.term_with_suffixes(parts.next()?)?, formula: self.formula(parts.next()?)? })
+        };
+        parts.all(Rule::setting).map(setting).collect()
+    }
+
+    fn choice(&self, parts: &mut Parts<'a>) -> Parsed<Form> {
+        let mut branches = Vec::new();
+        loop {
+            let first = self.formula(parts.next()?)?;
+            self.count_operators(1, first.span)?;
+            match self.optional_formula(parts)? {
+                Some(then) => branches.push((first, then)),
+                None => return Ok(Form::If(branches, Box::new(first))),
+            }
+        }
+    }
+
+    fn roll(&self, parts: &mut Parts<'a>) -> Parsed<Form> {
+        let first = self.term_with_suffixes(parts.next()?)?;
+        let (times, what) = match parts.take(Rule::rolled) {
+            Some(second) => (Some(first), self.term_with_suffixes(second)?),
+            None => (None, first),
+        };
+        Ok(Form::Roll(Box::new(Roll { times, what, filter: self.optional_formula(parts)? })))
+    }
+
+    fn goal(&self, parts: &mut Parts<'a>) -> Parsed<Form> {
+        Ok(Form::Goal(Box::new(Goal {
+            greatest: parts.next()?.as_rule() == Rule::k_greatest,
+            name: self.name(parts.next()?),
+            ty: self.optional_type(parts)?,
+            from: self.formula(parts.next()?)?,
+            to: self.formula(parts.next()?)?,
+            condition: self.formula(parts.next()?)?,
+        })))
+    }
+
+    pub fn optional_type(&self, parts: &mut Parts<'a>) -> Parsed<Option<TypeSyntax>> {
+        parts.take(Rule::type_).map(|pair| self.type_syntax(pair)).transpose()
+    }
+
+    pub fn type_syntax(&self, pair: Pair<'a>) -> Parsed<TypeSyntax> {
+        let span = self.span(&pair);
+        let parts = &mut self.parts(pair);
+        let lists = parts.all(Rule::k_list_of).count();
+        let pair = self.nested(lists, span, || parts.next())?;
+        let kind = match pair.as_rule() {
+            Rule::yes_no => TypeKind::YesNo,
+            Rule::k_whole => TypeKind::Whole(parts.take(Rule::unit).map(|unit| self.unit(unit)).transpose()?),
+            Rule::unit => TypeKind::Named(self.unit(pair)?),
+            Rule::one_of => {
+                let parts = &mut self.parts(pair);
+                match self.optional_formula(parts)? {
+                    Some(list) => TypeKind::OneOf(list),
+                    None => {
+                        TypeKind::Choices(parts.all(Rule::text).map(|text| self.words(text)).collect::<Parsed<_>>()?)
+                    }
+                }
+            }
+            _ => {
+                let path = self.term_with_suffixes(pair)?;
+                match &path.form {
+                    Form::Field(of, column) if let Some(table) = of.as_name() => {
+                        TypeKind::Column(table.clone(), column.clone())
+                    }
+                    _ => TypeKind::Section(path),
+                }
+            }
+        };
+        Ok(TypeSyntax { span, lists, kind })
+    }
+}
+
+fn join(left: Formula, operator: Infix, right: Formula) -> Formula {
+    let span = left.span.to(right.span);
+    let form = match (operator, left.form) {
+        (Infix::Arithmetic(operator), Form::Arithmetic(first, mut rest)) if first.span.start == span.start => {
+            rest.push((operator, right));
+            Form::Arithmetic(first, rest)
+        }
+        (Infix::And, Form::And(mut all)) => {
+            all.push(right);
+            Form::And(all)
+        }
+        (Infix::Or, Form::Or(mut all)) => {
+            all.push(right);
+            Form::Or(all)
+        }
+        (operator, form) => {
+            let left = Formula { form, ..left };
+            match operator {
+                Infix::Or => Form::Or(vec![left, right]),
+                Infix::And => Form::And(vec![left, right]),
+                Infix::Arithmetic(operator) => Form::Arithmetic(Box::new(left), vec![(operator, right)]),
+                Infix::Compare(comparison) => Form::Compare(comparison, Box::new(left), Box::new(right)),
+                Infix::IsOneOf { negated: false } => Form::IsOneOf(Box::new(left), Box::new(right)),
+                Infix::IsOneOf { negated: true } => {
+                    Form::Not(Box::new(Formula { span, form: Form::IsOneOf(Box::new(left), Box::new(right)) }))
+                }
+            }
+        }
+    };
+    Formula { span, form }
+}
+
+fn unclear_what_if(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Syntax, "it is not clear how much of the formula this `with` covers")
+        .at(span, "")
+        .help("Add parentheses: `(a + b) with (x = 1)` or `a + (b with (x = 1))`.")
+}
+
+/// `a + b with (…)` could mean two things, so it must have its parentheses.
+fn refuse_bare_what_if(formula: &Formula) -> Parsed<()> {
+    match &formula.form {
+        Form::WhatIf(of, _) if of.span.start == formula.span.start => Err(unclear_what_if(formula.span)),
+        _ => Ok(()),
+    }
+}

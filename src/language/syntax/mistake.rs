@@ -1,0 +1,370 @@
+//! Words a failed parse for a GM. pest only says where it stopped and which rules it tried.
+
+use super::layout;
+use super::parser::{self, Rule};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::words::{clip, listed, nearest};
+use crate::language::source::{Span, limits};
+use pest::error::{Error, ErrorVariant, InputLocation};
+
+const STARTERS: [&str; 25] = [
+    "ruleset",
+    "extends",
+    "source",
+    "licence",
+    "unit",
+    "table",
+    "part",
+    "input",
+    "function",
+    "error",
+    "violation",
+    "warning",
+    "note",
+    "sheet",
+    "summary",
+    "example",
+    "house",
+    "needs",
+    "after",
+    "excludes",
+    "change",
+    "remove",
+    "extend",
+    "given",
+    "expect",
+];
+
+/// Where brackets first pass the nesting limit. Rows are left out, as their brackets are only letters.
+pub fn too_deep(text: &str) -> Option<usize> {
+    if text.len() <= limits::NESTING {
+        return None;
+    }
+    let mut depth = 0usize;
+    layout::code(text).take_while(|&(_, c)| c != '|').find_map(|(at, c)| {
+        match c {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        (depth > limits::NESTING).then_some(at)
+    })
+}
+
+pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    // pest's only message of its own is that its stack ran out.
+    let ErrorVariant::ParsingError { positives: tried, .. } = &error.variant else { return parser::too_deep(span) };
+    let stop = Stop { text, span, at, tried };
+    stop.unclosed_text()
+        .or_else(|| stop.odd_character())
+        .or_else(|| stop.known_slip())
+        .or_else(|| stop.unclosed_bracket())
+        .unwrap_or_else(|| stop.unexpected())
+}
+
+struct Stop<'a> {
+    text: &'a str,
+    span: Span,
+    at: usize,
+    tried: &'a [Rule],
+}
+
+fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+impl Stop<'_> {
+    fn before(&self) -> &str {
+        self.text[..self.at].trim_end()
+    }
+
+    fn rest(&self) -> &str {
+        &self.text[self.at..]
+    }
+
+    /// The word or sign at which reading stopped.
+    fn found(&self) -> &str {
+        let rest = self.rest();
+        let word = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
+        &rest[..if word > 0 { word } else { rest.chars().next().map_or(0, char::len_utf8) }]
+    }
+
+    fn here(&self) -> Span {
+        match layout::code(self.before()).filter(|(_, c)| !c.is_whitespace()).last() {
+            Some((at, c)) if self.found().is_empty() => self.span.within(at..at + c.len_utf8()),
+            _ => self.span.within(self.at..self.at + self.found().len()),
+        }
+    }
+
+    fn tried(&self, rule: Rule) -> bool {
+        self.tried.contains(&rule)
+    }
+
+    fn slip(&self, message: impl Into<String>, help: impl Into<String>) -> Option<Diagnostic> {
+        Some(Diagnostic::error(Code::Syntax, message).at(self.here(), "").help(help))
+    }
+
+    fn unclosed_text(&self) -> Option<Diagnostic> {
+        let (at, _) = layout::code(self.text)
+            .filter(|&(_, c)| c == '"')
+            .last()
+            .filter(|_| self.tried(Rule::p_quote) && self.rest().is_empty())?;
+        let help = if self.text[at..].contains('”') {
+            "The curly ” does not end it. Type a straight \"."
+        } else {
+            "End it with a straight \"."
+        };
+        Some(
+            Diagnostic::error(Code::Unclosed, "this text has no closing quote")
+                .at(self.span.within(at..at + 1), "it starts here")
+                .help(help),
+        )
+    }
+
+    fn odd_character(&self) -> Option<Diagnostic> {
+        let c = self.rest().chars().next()?;
+        let (name, help) = match c {
+            '“' | '”' | '„' | '«' | '»' | '‘' | '’' => {
+                ("a curly quote", "Type a straight \" instead. Word processors curl them.")
+            }
+            '\'' => ("a single quote", "Put text in double quotes, as in \"Large\"."),
+            '—' | '‐' | '‑' | '‒' | '―' => ("a long dash", "Type a plain - instead."),
+            '²' | '³' => ("a raised digit", "Write a power with ^, as in size^2."),
+            '√' | '∛' => ("a root sign", "Write sqrt(x) or cbrt(x)."),
+            '½' | '¼' | '¾' | '⅓' | '⅔' => {
+                ("a fraction sign", "Write a decimal such as 0.5, or a division such as 1/3.")
+            }
+            '·' | '∙' | '⋅' | '∗' => ("a multiplication dot", "Type * instead."),
+            c if c.is_ascii_graphic() || c.is_alphanumeric() => return None,
+            c if c.is_control()
+                || c.is_whitespace()
+                || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') =>
+            {
+                ("an invisible character", "Delete it, or type the line afresh.")
+            }
+            _ => ("a character that formulas don't use", "Delete it, or put it inside quotes."),
+        };
+        let message = format!("`{c}` (U+{:04X}) is {name}", u32::from(c));
+        Some(Diagnostic::error(Code::Character, message).at(self.here(), "").help(help))
+    }
+
+    fn known_slip(&self) -> Option<Diagnostic> {
+        let (before, rest, found) = (self.before(), self.rest(), self.found());
+        let first_word = self.text.split(|c| !is_letter(c)).next().unwrap_or("");
+        let after_operand = self.tried(Rule::infix);
+        let starts_line = self.text[before.len()..self.at].contains('\n');
+        let digit = |c: char| c.is_ascii_digit();
+        match found {
+            "," if before.ends_with(digit) && rest[1..].starts_with(digit) => Some(
+                Diagnostic::error(Code::AmbiguousNumber, "a number can't have a decimal comma")
+                    .at(self.here(), "")
+                    .help("Write a point, as in 1.5."),
+            ),
+            "=" if after_operand && rest.starts_with("=>") || rest.starts_with("=<") => {
+                self.slip("this comparison is written backwards", "Write >= or <=.")
+            }
+            "=" if after_operand && self.looks_like_new_declaration() => self.indented_too_far(),
+            "=" if after_operand => self.slip(
+                "a single `=` gives a name its value, and can't compare",
+                "Write == to ask whether two things are equal.",
+            ),
+            "=" if rest.starts_with("==") && self.tried(Rule::p_equals) => {
+                self.slip("`==` compares, and can't give a name its value", "Write a single =.")
+            }
+            ">" if before.ends_with('<') => {
+                self.slip("`<>` is not a comparison here", "Write != for \"is not equal to\".")
+            }
+            "&" => self.slip("`&` is not an operator", "Write `and`, or put formulas inside text: \"{a} and {b}\"."),
+            "|" if rest.starts_with("||") => self.slip("`||` is not an operator", "Write `or`."),
+            "|" if self.at == 0 || first_word != "table" => {
+                self.slip("this row is not part of a table", "Start a table with a line such as `table Engines`.")
+            }
+            "!" => self.slip("`!` is not an operator", "Write `not`."),
+            "*" if before.ends_with('*') => self.slip("`**` is not an operator", "Write a power with ^, as in size^2."),
+            "%" => self.slip(
+                "`%` can only follow a number",
+                "For a percentage of a value write `x * 1%`, and for a remainder `mod(a, b)`.",
+            ),
+            "/" if rest.starts_with("//") || before.ends_with('/') => {
+                self.slip("`//` does not start a comment", "Start a comment with #.")
+            }
+            "for" if after_operand && self.open_bracket().is_some() => self.slip(
+                "a list made with `for` needs brackets of its own here",
+                "Put [ and ] around it, as in `max(0, [c.weight for c in cargo])`.",
+            ),
+            "is" if after_operand => {
+                self.slip("`is` is only used in `is one of`", "Write == to ask whether two things are equal.")
+            }
+            "-" if !after_operand && self.text[..self.at].ends_with(is_letter) => self.slip(
+                "only the names of rulesets and house rules take hyphens",
+                "Join the words with _, as in top_speed.",
+            ),
+            "}" | ")" | "]" if self.open_bracket().is_none() && (self.at == 0 || self.tried(Rule::EOI)) => self.slip(
+                format!("this `{found}` closes nothing"),
+                "Delete it. If it ends a block, indent the lines inside that block.",
+            ),
+            _ if self.tried(Rule::k_else) && (found.is_empty() || !found.starts_with(is_letter)) => {
+                self.slip("this `if` has no `else`", "Say what the value is otherwise, as in `if turbo then 5 else 0`.")
+            }
+            _ if starts_line
+                && after_operand
+                && self.open_bracket().is_none()
+                && found.starts_with(is_letter)
+                && !self.tried(Rule::k_then)
+                && !self.tried(Rule::k_else) =>
+            {
+                self.indented_too_far()
+            }
+            _ if is_reserved(found) && (self.at == 0 && !rest[found.len()..].trim_start().starts_with(['=', ':'])) => {
+                self.not_indented()
+            }
+            _ if is_reserved(found)
+                && (self.at == 0 || before == first_word && STARTERS.contains(&before) || before.ends_with('(')) =>
+            {
+                self.slip(
+                    format!("`{found}` joins formulas, so it can't be a name"),
+                    format!("Choose another name, such as `{found}_value`."),
+                )
+            }
+            _ if self.at == 0 && rest.starts_with(['+', '-', '*', '/', '"', '(', '[']) => self.not_indented(),
+            _ if before == first_word
+                && !before.is_empty()
+                && !STARTERS.contains(&before)
+                && (found.starts_with(is_letter) || found == "\"") =>
+            {
+                let help = match nearest(before, STARTERS) {
+                    Some("house") => "Did you mean `house rule`?".to_owned(),
+                    Some(near) => format!("Did you mean `{near}`?"),
+                    None => "A name has no spaces: join its words with _, as in `top_speed = 100 mph`.".to_owned(),
+                };
+                let message = format!("`{}` does not start a declaration", clip(before, 40));
+                Some(Diagnostic::error(Code::Syntax, message).at(self.span.within(0..before.len()), "").help(help))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the line that reading stopped in is a further line that starts `name =`.
+    fn looks_like_new_declaration(&self) -> bool {
+        self.before().rsplit_once('\n').is_some_and(|(_, line)| line.trim().chars().all(is_letter))
+    }
+
+    fn indented_too_far(&self) -> Option<Diagnostic> {
+        self.slip(
+            "this line is indented, so it is read as part of the declaration above",
+            "Line it up with that declaration, or join the two with an operator.",
+        )
+    }
+
+    fn not_indented(&self) -> Option<Diagnostic> {
+        self.slip(
+            format!("a declaration can't start with `{}`", self.found()),
+            "If this line goes on from the one above, indent it further.",
+        )
+    }
+
+    /// The innermost bracket that is open where reading stopped.
+    fn open_bracket(&self) -> Option<(usize, char)> {
+        let mut open = Vec::new();
+        for (at, c) in layout::code(&self.text[..self.at]) {
+            match c {
+                '(' | '[' | '{' => open.push((at, c)),
+                ')' | ']' | '}' => drop(open.pop()),
+                _ => {}
+            }
+        }
+        open.pop()
+    }
+
+    fn unclosed_bracket(&self) -> Option<Diagnostic> {
+        let (at, opener) = self.open_bracket()?;
+        let (closer, rule) = match opener {
+            '(' => (')', Rule::p_close),
+            '[' => (']', Rule::p_close_square),
+            _ => ('}', Rule::p_close_brace),
+        };
+        let ended = matches!(self.found(), "" | ")" | "]" | "}" | ":") && self.tried(rule);
+        ended.then(|| {
+            Diagnostic::error(Code::Unclosed, format!("this `{opener}` is never closed"))
+                .at(self.span.within(at..at + 1), "opened here")
+                .help(format!(
+                    "Add the `{closer}`. If the declaration runs over several lines, indent all but the first."
+                ))
+        })
+    }
+
+    fn unexpected(&self) -> Diagnostic {
+        let wanted: indexmap::IndexSet<&str> = self.tried.iter().filter_map(|&rule| self.describe(rule)).collect();
+        let message = match self.found() {
+            "" => "this stops before it is finished".to_owned(),
+            found => format!("`{}` was not expected here", clip(found, 40)),
+        };
+        let label = match (wanted.is_empty(), self.found().is_empty()) {
+            (true, _) => String::new(),
+            (false, true) => format!("{} should follow this", listed(&wanted, "or")),
+            (false, false) => format!("{} should come here", listed(&wanted, "or")),
+        };
+        Diagnostic::error(Code::Syntax, message).at(self.here(), label).help(self.pattern())
+    }
+
+    fn describe(&self, rule: Rule) -> Option<&'static str> {
+        Some(match rule {
+            Rule::formula | Rule::quantity | Rule::rolled | Rule::sheet_line => "a value",
+            _ if self.tried(Rule::quantity) => return None,
+            Rule::infix => "an operator",
+            Rule::name | Rule::word | Rule::rule_name | Rule::target | Rule::setting | Rule::parameter => "a name",
+            Rule::text => "text in quotes",
+            Rule::type_ | Rule::yes_no => "a type or a unit",
+            Rule::unit if !self.tried(Rule::yes_no) && !self.before().ends_with(|c: char| c.is_ascii_digit()) => {
+                "a unit"
+            }
+            Rule::rows => "rows that start with `|`",
+            Rule::block | Rule::p_open_brace => "`{`",
+            Rule::p_close_brace => "`}`",
+            Rule::p_open => "`(`",
+            Rule::p_close => "`)`",
+            Rule::p_close_square => "`]`",
+            Rule::p_comma => "`,`",
+            Rule::p_colon => "`:`",
+            Rule::p_equals => "`=`",
+            Rule::k_then => "`then`",
+            Rule::k_else => "`else`",
+            Rule::k_to => "`to`",
+            Rule::k_from => "`from`",
+            Rule::k_where => "`where`",
+            Rule::k_when | Rule::condition => "`when`",
+            Rule::k_printed => "`printed`",
+            _ => return None,
+        })
+    }
+
+    /// An example of the kind of declaration that this one seems to be.
+    fn pattern(&self) -> String {
+        let pattern = match self.text.split_whitespace().next().unwrap_or("") {
+            _ if self.text[..self.at].matches('"').count() % 2 == 1 => {
+                return r"Inside text, braces hold a formula. Write \{ for a plain brace.".to_owned();
+            }
+            "ruleset" => "ruleset wagons \"Wagons and carts\"",
+            "extends" => "extends wagons",
+            "unit" => "unit sp = 0.1 gp",
+            "table" => "table Frames`, with rows below it such as `| name | weight: lb |",
+            "part" => "part Load { … }",
+            "input" => "input horses: whole from 1 to 8 = 1",
+            "function" => "function half(weight: lb): lb = weight / 2",
+            "error" | "violation" | "warning" | "note" => "violation overloaded when load > capacity: \"Too heavy.\"",
+            "sheet" => "sheet \"Load\" { cargo, load of capacity }",
+            "house" => "house rule bad-roads \"The roads are badly kept\" { … }",
+            "change" => "change speed = previous * 75%",
+            "example" => "example \"An empty cart\" { … }",
+            "given" => "given frame = \"Cart\", horses = 2",
+            "expect" => "expect speed = 4 mph",
+            _ => "weight: lb = frame.weight + 2 * load",
+        };
+        format!("Follow this pattern: `{pattern}`")
+    }
+}
+
+fn is_reserved(word: &str) -> bool {
+    parser::Parser::new(word, Span::default()).try_parse(Rule::reserved).is_some()
+}

@@ -1,0 +1,53 @@
+//! Text to syntax tree. pest's types stay inside this stage.
+
+mod cell;
+mod declaration;
+mod formula;
+pub mod layout;
+mod literal;
+mod mistake;
+pub mod outline;
+mod parser;
+mod placement;
+mod table;
+mod together;
+pub mod tree;
+
+pub use cell::{Key, dice_range, key, lone_number};
+pub use table::is_ruled;
+pub use together::parse_together;
+
+use crate::language::diagnostic::Diagnostic;
+use crate::language::source::{FileId, Span};
+use parser::{Parser, Rule};
+use tree::{Declaration, Formula, Header, Kind};
+
+/// One `.rules` file, with whatever of it could be read.
+#[derive(Debug)]
+pub struct File {
+    pub id: FileId,
+    pub declarations: Vec<Declaration>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl File {
+    pub fn parse(id: FileId, text: &str) -> File {
+        let mut problems = Vec::new();
+        let mut declarations = declaration::block(text, Span::new(id, 0..text.len()), 0, &mut problems);
+        placement::check(&mut declarations, &mut problems);
+        File { id, declarations, problems }
+    }
+
+    pub fn header(&self) -> Option<&Header> {
+        self.declarations.iter().find_map(|declaration| match &declaration.kind {
+            Kind::Header(header) => Some(header),
+            _ => None,
+        })
+    }
+}
+
+/// Reads a formula that stands alone, in a cell or on the command line. `span` is where `text` is.
+pub fn formula(text: &str, span: Span) -> Result<Formula, Diagnostic> {
+    let parser = Parser::new(text, span);
+    parser.formula(parser.parse(Rule::lone_formula)?)
+}

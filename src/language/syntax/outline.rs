@@ -1,0 +1,175 @@
+//! A file as its words, marks and rows, for laying it out again. Only spaces and comments lie between them.
+
+use super::layout;
+use super::parser::{Pair, Parser, Rule};
+use super::table::is_ruled;
+use crate::language::source::Span;
+use std::ops::Range;
+
+/// One declaration.
+pub struct Outline {
+    /// Up to its rows, or to the `{` of its block.
+    pub tokens: Vec<Token>,
+    pub rest: Rest,
+}
+
+pub enum Rest {
+    Nothing,
+    /// The declarations inside, and the `}`.
+    Block(Vec<Outline>, Token),
+    Rows(Vec<Row>),
+}
+
+pub struct Row {
+    /// Without any comment after it.
+    pub range: Range<usize>,
+    /// Each without its outer spaces.
+    pub cells: Vec<Range<usize>>,
+    pub is_ruled: bool,
+}
+
+#[derive(Clone)]
+pub struct Token {
+    pub range: Range<usize>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// A name, a keyword, an operator, or anything else that stands between spaces. Text may run over several lines.
+    Word,
+    Number,
+    Unit,
+    /// A comma, a colon, a `%`, or a symbol that touches its number.
+    Suffix,
+    Sign,
+    Dot,
+    /// The `/` of a division.
+    Slash,
+    /// A `^`, or the `/` in a unit's definition.
+    Joiner,
+    Open,
+    /// The bracket after a function's or a table's name.
+    Call,
+    Close,
+    OpenBrace,
+    CloseBrace,
+}
+
+/// The declarations of a file that parses.
+pub fn outline(text: &str) -> Option<Vec<Outline>> {
+    block(text, 0..text.len())
+}
+
+/// The tokens of a column's heading.
+pub fn heading(text: &str) -> Option<Vec<Token>> {
+    let mut parts = Parser::new(text, Span::default()).parse_all(Rule::heading).ok()?;
+    Some(tokens(parts.every(), 0))
+}
+
+fn block(text: &str, range: Range<usize>) -> Option<Vec<Outline>> {
+    let declaration = |chunk: layout::Chunk| declaration(text, shifted(chunk.range, range.start));
+    layout::chunks(&text[range.clone()]).into_iter().map(declaration).collect()
+}
+
+fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
+    let pair = Parser::new(&text[range.clone()], Span::default()).parse(Rule::declaration).ok()?;
+    let last = pair.clone().into_inner().next_back()?;
+    let after = range.start + last.as_span().end()..range.end;
+    let rest = match last.as_rule() {
+        Rule::block => {
+            let close = after.start + layout::closing_brace(&text[after.clone()])?;
+            Rest::Block(block(text, after.start..close)?, Token { range: close..close + 1, role: Role::CloseBrace })
+        }
+        Rule::rows => Rest::Rows(rows(&text[after.clone()], after.start)?),
+        _ => Rest::Nothing,
+    };
+    Some(Outline { tokens: tokens(std::iter::once(pair), range.start), rest })
+}
+
+fn rows(text: &str, offset: usize) -> Option<Vec<Row>> {
+    let row = |(start, line): (usize, &str)| {
+        let start = offset + start + line.len() - line.trim_start().len();
+        let row = Parser::new(line.trim(), Span::default()).try_parse(Rule::row)?.any()?;
+        let mut pieces: Vec<Pair> = row.into_inner().collect();
+        let tail = pieces.pop_if(|tail| is_remark(tail.as_str()));
+        let end = tail.map_or(line.trim().len(), |tail| tail.as_span().start());
+        Some(Row {
+            range: start..start + end,
+            is_ruled: !pieces.is_empty() && pieces.iter().all(|cell| is_ruled(cell.as_str().trim())),
+            cells: pieces.iter().map(|cell| shifted(trimmed(cell), start)).collect(),
+        })
+    };
+    layout::lines(text).filter(|(_, line)| !is_remark(line)).map(row).collect()
+}
+
+/// Whether this is blank, or only a comment.
+fn is_remark(text: &str) -> bool {
+    matches!(text.trim_start().chars().next(), None | Some('#'))
+}
+
+fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<Token> {
+    let mut found: Vec<Token> = Vec::new();
+    for outer in pairs {
+        let defines_unit = outer.as_rule() == Rule::unit_definition;
+        let mut last = Rule::EOI;
+        for pair in std::iter::once(outer.clone()).chain(outer.into_inner().flatten()) {
+            let start = pair.as_span().start();
+            let done = found.last().map_or(0, |token| token.range.end - offset);
+            if start >= done {
+                let touches_number = last == Rule::number && start == done;
+                let pieces = pieces(&pair, last, touches_number, defines_unit);
+                found.extend(pieces.into_iter().map(|(range, role)| Token { range: shifted(range, offset), role }));
+                last = pair.as_rule();
+            }
+        }
+    }
+    found
+}
+
+/// The tokens that a pair holds itself. Those that it leaves uncovered come from the pairs inside it.
+fn pieces(pair: &Pair, last: Rule, touches_number: bool, defines_unit: bool) -> Vec<(Range<usize>, Role)> {
+    let (start, written) = (pair.as_span().start(), pair.as_str());
+    let first = |role| vec![(start..start + 1, role)];
+    let role = match (pair.as_rule(), written) {
+        _ if written.trim().is_empty() => return Vec::new(),
+        (Rule::group | Rule::list, _) => return first(Role::Open),
+        (Rule::index | Rule::arguments, _) => return first(Role::Call),
+        (Rule::item, _) => return first(Role::OpenBrace),
+        (Rule::field, _) => return first(Role::Dot),
+        // With no label, the sheet shows the formula as it is written.
+        (Rule::formula, _) if last == Rule::sheet_line => {
+            return vec![(Parser::new("", Span::default()).span(pair).range(), Role::Word)];
+        }
+        (Rule::p_open, _) if last == Rule::k_with => Role::Open,
+        (Rule::p_open, _) => Role::Call,
+        (Rule::p_close | Rule::p_close_square, _) => Role::Close,
+        (Rule::p_open_brace | Rule::block, _) => Role::OpenBrace,
+        (Rule::p_close_brace, _) => Role::CloseBrace,
+        (Rule::p_comma | Rule::p_colon | Rule::percent, _) => Role::Suffix,
+        (Rule::prefix, sign) if sign != "not" => Role::Sign,
+        (Rule::infix, "/") if !defines_unit => Role::Slash,
+        (Rule::infix, "/" | "^") => Role::Joiner,
+        (Rule::number, _) => Role::Number,
+        (Rule::unit, _) if touches_number && !written.starts_with(char::is_alphabetic) => Role::Suffix,
+        (Rule::unit, _) => Role::Unit,
+        (Rule::quantity, _) if !written.starts_with(|c: char| c.is_ascii_digit() || c == '.') => Role::Unit,
+        (Rule::text | Rule::tail, _) => Role::Word,
+        _ if pair.clone().into_inner().next().is_some() => return Vec::new(),
+        // A keyword may be several words.
+        _ => {
+            let at = |word: &str| start + word.as_ptr() as usize - written.as_ptr() as usize;
+            return written.split_whitespace().map(|word| (at(word)..at(word) + word.len(), Role::Word)).collect();
+        }
+    };
+    vec![(trimmed(pair), role)]
+}
+
+fn trimmed(pair: &Pair) -> Range<usize> {
+    let start = pair.as_span().end() - pair.as_str().trim_start().len();
+    start..start + pair.as_str().trim().len()
+}
+
+fn shifted(range: Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
+}

@@ -1,0 +1,193 @@
+//! Runs the grammar over one stretch of text, and helps to walk what it found.
+
+use super::mistake;
+use super::tree::Name;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::words::compose;
+use crate::language::source::{Span, limits};
+use pest::Parser as _;
+use std::cell::Cell;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/wainwright.pest"]
+struct Grammar;
+
+pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+pub type Parsed<T> = Result<T, Diagnostic>;
+
+pub struct Parser<'a> {
+    pub text: &'a str,
+    pub span: Span,
+    depth: Cell<usize>,
+    operators: Cell<usize>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, span: Span) -> Parser<'a> {
+        Parser { text, span, depth: Cell::new(0), operators: Cell::new(0) }
+    }
+
+    /// The pairs that `rule` finds, or the mistake in a GM's words.
+    pub fn parse_all(&self, rule: Rule) -> Parsed<Parts<'a>> {
+        if let Some(at) = mistake::too_deep(self.text) {
+            return Err(too_deep(self.span.within(at..at + 1)));
+        }
+        let pairs = Grammar::parse(rule, self.text).map_err(|error| mistake::explain(&error, self.text, self.span))?;
+        Ok(Parts { pairs: pairs.peekable(), span: self.span })
+    }
+
+    pub fn parse(&self, rule: Rule) -> Parsed<Pair<'a>> {
+        self.parse_all(rule)?.next()
+    }
+
+    /// For rules that cannot nest, where failing is no mistake.
+    pub fn try_parse(&self, rule: Rule) -> Option<Parts<'a>> {
+        Some(Parts { pairs: Grammar::parse(rule, self.text).ok()?.peekable(), span: self.span })
+    }
+
+    /// A pair's place, without the spaces and comments that pest lets trail after it.
+    pub fn span(&self, pair: &Pair) -> Span {
+        let mut last = pair.clone();
+        while !matches!(last.as_rule(), Rule::unit | Rule::quantity) {
+            match last.clone().into_inner().rfind(|inner| !inner.as_str().is_empty()) {
+                Some(inner) => last = inner,
+                None => break,
+            }
+        }
+        self.span.within(pair.as_span().start()..last.as_span().end())
+    }
+
+    pub fn parts(&self, pair: Pair<'a>) -> Parts<'a> {
+        let span = self.span.within(pair.as_span().start()..pair.as_span().end());
+        Parts { pairs: pair.into_inner().peekable(), span }
+    }
+
+    pub fn name(&self, pair: Pair) -> Name {
+        Name {
+            text: compose(pair.as_str()).into(),
+            span: self.span.within(pair.as_span().start()..pair.as_span().end()),
+        }
+    }
+
+    /// Runs `build` `levels` deeper, within the nesting limit.
+    pub fn nested<T>(&self, levels: usize, span: Span, build: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
+        let outer = self.depth.get();
+        if outer == 0 {
+            self.operators.set(0);
+        }
+        // The outermost formula is not itself nested.
+        if outer + levels > limits::NESTING + 1 {
+            return Err(too_deep(span));
+        }
+        self.depth.set(outer + levels);
+        let built = build();
+        self.depth.set(outer);
+        built
+    }
+
+    pub fn count_operators(&self, more: usize, span: Span) -> Parsed<()> {
+        self.operators.set(self.operators.get() + more);
+        if self.operators.get() <= limits::OPERATORS {
+            return Ok(());
+        }
+        Err(Diagnostic::error(Code::Limit, "this formula has more than 10,000 operators")
+            .at(span, "")
+            .help("Split it into several named values."))
+    }
+}
+
+pub fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Limit, format!("this is nested more than {} levels deep", limits::NESTING))
+        .at(span, "")
+        .help("Give the inner pieces names of their own.")
+}
+
+/// The children of a pair, in order.
+pub struct Parts<'a> {
+    pairs: std::iter::Peekable<pest::iterators::Pairs<'a, Rule>>,
+    span: Span,
+}
+
+impl<'a> Parts<'a> {
+    /// The next child that is not punctuation.
+    pub fn any(&mut self) -> Option<Pair<'a>> {
+        self.skip_punctuation();
+        self.pairs.next()
+    }
+
+    /// The next child, which the grammar promises.
+    pub fn next(&mut self) -> Parsed<Pair<'a>> {
+        let span = self.span;
+        self.any().ok_or_else(|| Diagnostic::error(Code::Syntax, "this is not finished").at(span, ""))
+    }
+
+    /// The next child, if it is a `rule`.
+    pub fn take(&mut self, rule: Rule) -> Option<Pair<'a>> {
+        self.skip_punctuation();
+        self.pairs.next_if(|pair| pair.as_rule() == rule)
+    }
+
+    /// Every following child that is a `rule`.
+    pub fn all(&mut self, rule: Rule) -> impl Iterator<Item = Pair<'a>> {
+        std::iter::from_fn(move || self.take(rule))
+    }
+
+    /// Every child that is left, punctuation included.
+    pub fn every(&mut self) -> impl Iterator<Item = Pair<'a>> {
+        &mut self.pairs
+    }
+
+    /// Punctuation, and keywords that only say what the rule already says.
+    fn skip_punctuation(&mut self) {
+        use Rule::*;
+        let is_silent = |pair: &Pair| {
+            matches!(
+                pair.as_rule(),
+                EOI | p_close
+                    | p_close_brace
+                    | p_close_square
+                    | p_colon
+                    | p_comma
+                    | p_equals
+                    | p_open
+                    | p_open_brace
+                    | p_quote
+                    | k_add_to
+                    | k_by
+                    | k_change
+                    | k_else
+                    | k_example
+                    | k_expect
+                    | k_extend
+                    | k_extends
+                    | k_for
+                    | k_from
+                    | k_function
+                    | k_given
+                    | k_house_rule
+                    | k_if
+                    | k_in
+                    | k_input
+                    | k_of
+                    | k_one_of
+                    | k_part
+                    | k_printed
+                    | k_remove
+                    | k_roll
+                    | k_ruleset
+                    | k_sheet
+                    | k_starting_at
+                    | k_summary
+                    | k_table
+                    | k_then
+                    | k_times
+                    | k_to
+                    | k_unit
+                    | k_when
+                    | k_where
+                    | k_with
+            )
+        };
+        while self.pairs.next_if(is_silent).is_some() {}
+    }
+}

@@ -1,0 +1,142 @@
+//! Builds tables: a line of headings, then rows of cells.
+
+use super::layout;
+use super::parser::{Pair, Parsed, Parser, Parts, Rule};
+use super::tree::{Cell, Heading, Rows, Table};
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::quantity::dice::Dice;
+use crate::language::source::Span;
+use crate::language::source::words::{counted, quoted};
+
+impl<'a> Parser<'a> {
+    pub fn table(&self, parts: &mut Parts<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<Table> {
+        let name = self.name(parts.next()?);
+        let (mut cell_type, mut by, mut interpolate) = (None, Vec::new(), false);
+        loop {
+            let pair = parts.next()?;
+            match pair.as_rule() {
+                Rule::type_ => cell_type = Some(self.type_syntax(pair)?),
+                Rule::name => by.push(self.name(pair)),
+                Rule::k_interpolate => interpolate = true,
+                _ => return Ok(Table { name, cell_type, by, interpolate, rows: self.rows(pair, problems)? }),
+            }
+        }
+    }
+
+    /// The rows from `start` to the end of this declaration.
+    pub fn rows(&self, start: Pair, problems: &mut Vec<Diagnostic>) -> Parsed<Rows> {
+        let start = start.as_span().start();
+        let mut lines = layout::lines(&self.text[start..])
+            .filter(|(_, line)| !matches!(line.trim_start().chars().next(), None | Some('#')))
+            .map(|(offset, line)| {
+                let from = start + offset + line.len() - line.trim_start().len();
+                let span = self.span.within(from..from + line.trim().len());
+                (span, cells(line.trim(), span))
+            });
+        let (heading_span, headings) = lines.next().unwrap_or((self.span, Ok(Vec::new())));
+        let headings = headings?;
+        let mut rows = read_headings(&headings, heading_span)?;
+        for (span, cells) in lines {
+            let problem = match cells {
+                Ok(cells) if is_filler(&cells) => continue,
+                Ok(cells) if cells.len() == headings.len() => {
+                    rows.rows.push(cells);
+                    continue;
+                }
+                Ok(cells) => Diagnostic::error(
+                    Code::TableShape,
+                    format!(
+                        "this row has {}, but the table has {}",
+                        counted(cells.len(), "cell"),
+                        counted(headings.len(), "column")
+                    ),
+                )
+                .at(span, "")
+                .at(heading_span, "the columns")
+                .help(r"Give every column a cell, even a blank one. Write \| for a bar inside a cell."),
+                Err(problem) => problem,
+            };
+            rows.complete = false;
+            problems.push(problem);
+        }
+        Ok(rows)
+    }
+
+    fn axis(&self, pair: Pair<'a>) -> Parsed<Heading> {
+        let mut parts = self.parts(pair);
+        let first = parts.next()?;
+        let die = parts.take(Rule::die).or(Some(first.clone()).filter(|first| first.as_rule() == Rule::die));
+        let die = die
+            .map(|die| if die.as_str().eq_ignore_ascii_case("d66") { Ok(Dice::d66()) } else { self.dice(&die) })
+            .transpose()?;
+        Ok(Heading { name: self.name(first), ty: self.optional_type(&mut parts)?, die, default: None })
+    }
+}
+
+/// A blank row, or a ruled line such as `|---|---|`.
+fn is_filler(cells: &[Cell]) -> bool {
+    cells.iter().all(|cell| cell.text.is_empty()) || cells.iter().all(|cell| is_ruled(&cell.text))
+}
+
+/// Whether a cell could be part of a ruled line.
+pub fn is_ruled(cell: &str) -> bool {
+    cell.contains('-') && cell.chars().all(|c| matches!(c, '-' | ':' | '+'))
+}
+
+fn cells(line: &str, span: Span) -> Parsed<Vec<Cell>> {
+    let parser = Parser::new(line, span);
+    let Some(row) = parser.try_parse(Rule::row).and_then(|mut parts| parts.any()) else {
+        return Err(Diagnostic::error(Code::TableShape, "this line is inside a table, but it is not a row")
+            .at(span, "")
+            .help("Start a row with `|`. A new declaration must not be indented more than the table's first line."));
+    };
+    let mut parts = parser.parts(row);
+    let mut cells: Vec<Cell> = parts.all(Rule::cell).map(|cell| trimmed(&cell, span)).collect();
+    // The last bar is optional, and a comment may follow it.
+    cells.extend(
+        parts
+            .any()
+            .map(|tail| trimmed(&tail, span))
+            .filter(|tail| !tail.text.is_empty() && !tail.text.starts_with('#')),
+    );
+    Ok(cells)
+}
+
+fn trimmed(pair: &Pair, line: Span) -> Cell {
+    let written = pair.as_str();
+    let start = pair.as_span().start() + written.len() - written.trim_start().len();
+    match written.trim() {
+        "" => Cell { text: "".into(), span: line.within(pair.as_span().start()..pair.as_span().end()) },
+        text => Cell { text: text.replace(r"\|", "|").into(), span: line.within(start..start + text.len()) },
+    }
+}
+
+fn read_headings(cells: &[Cell], span: Span) -> Parsed<Rows> {
+    let mut rows = Rows { headings: Vec::new(), across: None, rows: Vec::new(), complete: true };
+    for (index, cell) in cells.iter().enumerate() {
+        let parser = Parser::new(&cell.text, cell.span);
+        let unreadable = || {
+            Diagnostic::error(Code::TableShape, format!("{} is not a column heading", quoted(&cell.text)))
+                .at(cell.span, "")
+                .help("A heading is a name with no spaces, then a colon and its type or unit, as in `top_speed: mph`.")
+        };
+        let mut parts = parser.parse_all(Rule::heading).map_err(|_| unreadable())?;
+        let mut heading = parser.axis(parts.next()?)?;
+        if parts.take(Rule::p_backslash).is_some() {
+            if index > 0 {
+                return Err(unreadable().help(r"Only the first heading can have the form `down \ across`."));
+            }
+            rows.across = Some((parser.axis(parts.next()?)?, cells[1..].to_vec()));
+            rows.headings.push(heading);
+            break;
+        }
+        heading.default = parts.take(Rule::tail).map(|default| trimmed(&default, cell.span));
+        rows.headings.push(heading);
+    }
+    if rows.headings.is_empty() {
+        return Err(Diagnostic::error(Code::TableShape, "this table has no columns")
+            .at(span, "")
+            .help("Name them on the first row, as in `| name | cost |`."));
+    }
+    Ok(rows)
+}
