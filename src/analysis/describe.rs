@@ -7,19 +7,19 @@ use crate::language::house::Rule;
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::source::words::label;
 use crate::language::source::{Location, Sources};
-use crate::language::syntax::tree::{Declaration, Kind, Relation};
+use crate::language::syntax::tree::{Declaration, DeclarationKind, Relation};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Inputs {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<InputSummary>,
     /// The inputs of each part, by the part's name.
-    pub parts: IndexMap<String, Vec<Input>>,
+    pub parts: IndexMap<String, Vec<InputSummary>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Input {
+pub struct InputSummary {
     pub name: String,
     pub label: String,
     pub doc: Option<String>,
@@ -66,14 +66,14 @@ pub struct RuleInput {
 
 impl Inputs {
     pub fn of(graph: &Graph, sources: &Sources) -> Inputs {
-        let inputs = |part| graph.inputs(part).map(|def| Input::of(graph, def, sources)).collect();
+        let inputs = |part| graph.inputs(part).map(|def| InputSummary::of(graph, def, sources)).collect();
         let parts = (1..graph.parts.len() as u32).map(PartId).map(|part| (graph[part].name.to_string(), inputs(part)));
         Inputs { inputs: inputs(PartId::VEHICLE), parts: parts.collect() }
     }
 }
 
-impl Input {
-    pub fn of(graph: &Graph, def: DefId, sources: &Sources) -> Input {
+impl InputSummary {
+    pub fn of(graph: &Graph, def: DefId, sources: &Sources) -> InputSummary {
         let definition = &graph[def];
         let ty = definition.ty.element();
         let written = |node: NodeId| one_line(sources.text(graph.span(node)));
@@ -88,7 +88,7 @@ impl Input {
         };
         let when = definition.when.and_then(|when| graph[when].formula);
         let optional = when.is_some() && when == graph.asks_if_given(def);
-        Input {
+        InputSummary {
             name: definition.name.to_string(),
             label: label(&definition.name),
             doc: definition.doc.as_deref().map(str::to_owned),
@@ -172,12 +172,14 @@ impl RuleSummary {
 
 fn declared_inputs(body: &[Declaration], owner: &str) -> Vec<RuleInput> {
     let inputs = |declaration: &Declaration| match &declaration.kind {
-        Kind::Value(value) if value.is_input => vec![RuleInput {
+        DeclarationKind::Value(value) if value.is_input => vec![RuleInput {
             name: format!("{owner}{}", value.name.text),
             doc: declaration.doc.as_deref().map(str::to_owned),
             required: value.formula.is_none(),
         }],
-        Kind::Part(name, body) | Kind::Extend(name, body) => declared_inputs(body, &format!("{}.", name.text)),
+        DeclarationKind::Part(name, body) | DeclarationKind::Extend(name, body) => {
+            declared_inputs(body, &format!("{}.", name.text))
+        }
         _ => Vec::new(),
     };
     body.iter().flat_map(inputs).collect()

@@ -19,7 +19,7 @@ pub struct Sheet {
     pub ruleset: About,
     pub house_rules: Vec<HouseRule>,
     pub summary: Option<String>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<SheetSection>,
     pub findings: Vec<Finding>,
     /// Why some figures are shown as `?`.
     pub errors: Vec<String>,
@@ -30,7 +30,7 @@ pub struct Sheet {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Section {
+pub struct SheetSection {
     pub title: String,
     pub lines: Vec<Line>,
 }
@@ -157,7 +157,7 @@ impl Build<'_> {
     }
 
     /// Among tables of items, an empty one is left out.
-    fn section(&mut self, title: String, wanted: &[Wanted]) -> Section {
+    fn section(&mut self, title: String, wanted: &[Wanted]) -> SheetSection {
         let mut lines: Vec<Line> = wanted.iter().filter_map(|wanted| self.line(ItemId::VEHICLE, wanted)).collect();
         if lines.iter().any(|line| line.figure().is_none()) {
             let mut is_empty = |place: Place| {
@@ -168,7 +168,7 @@ impl Build<'_> {
             };
             lines.retain(|line| line.figure().is_none_or(|figure| !is_empty(figure.place)));
         }
-        Section { title, lines }
+        SheetSection { title, lines }
     }
 
     /// The values that an item's row of a sheet shows.

@@ -1,8 +1,8 @@
 //! What differs between two builds, in each format.
 
 use super::text::columns::safe;
-use super::{Cell, Table, html, markdown};
-use crate::analysis::diff::outline::Row as DiffRow;
+use super::{PlainCell, PlainTable, html, markdown};
+use crate::analysis::diff::outline::DiffRow;
 use crate::analysis::diff::{Change, Diff};
 use crate::engine::build::Finding;
 use crate::language::source::words::listed;
@@ -10,11 +10,12 @@ use crate::language::source::words::listed;
 impl Diff {
     pub fn to_markdown(&self) -> String {
         let outline = self.outline();
-        let cells =
-            |row: &DiffRow| [&row.label].into_iter().chain(&row.shown).chain([&row.cause]).map(Cell::text).collect();
+        let cells = |row: &DiffRow| {
+            [&row.label].into_iter().chain(&row.shown).chain([&row.cause]).map(PlainCell::text).collect()
+        };
         let tables = outline.tables.iter().map(|(heading, rows)| {
             let headings = outline.headings(heading, self).into_iter().map(str::to_owned).collect();
-            markdown::grid(&Table { headings, rows: rows.iter().map(cells).collect(), ..Table::default() })
+            markdown::grid(&PlainTable { headings, rows: rows.iter().map(cells).collect(), ..PlainTable::default() })
         });
         let asides = outline.items.iter().chain(&outline.workings);
         let asides = asides.map(|aside| markdown::paragraph(&format!("{} {}", aside.lead, aside.text)));
@@ -29,30 +30,30 @@ impl Diff {
 
     /// A row for each value, with bare numbers; then one for each finding, and one for the verdict.
     pub fn to_csv(&self) -> String {
-        let yes_no = |truth| Cell::text(if truth { "yes" } else { "no" });
+        let yes_no = |truth| PlainCell::text(if truth { "yes" } else { "no" });
         let value = |change: &Change| {
             let side = |side: usize, json: &serde_json::Value| match change.numbers[side] {
-                Some(number) => Cell::plain(number),
-                None if json.is_null() => Cell::default(),
-                None => Cell::text(&change.shown[side]),
+                Some(number) => PlainCell::plain(number),
+                None if json.is_null() => PlainCell::default(),
+                None => PlainCell::text(&change.shown[side]),
             };
-            let (name, item) = (Cell::text(&change.name), Cell::text(change.item.as_deref().unwrap_or("")));
-            let by = change.numbers[2].map(Cell::plain).unwrap_or_default();
-            let (unit, causes) = (Cell::text(&change.unit), Cell::text(change.causes.join("; ")));
+            let (name, item) = (PlainCell::text(&change.name), PlainCell::text(change.item.as_deref().unwrap_or("")));
+            let by = change.numbers[2].map(PlainCell::plain).unwrap_or_default();
+            let (unit, causes) = (PlainCell::text(&change.unit), PlainCell::text(change.causes.join("; ")));
             vec![name, item, side(0, &change.before), side(1, &change.after), by, unit, causes]
         };
         let finding = |(is_new, finding): (bool, &Finding)| {
-            let mut sides = [Cell::text(&finding.message), Cell::default()];
+            let mut sides = [PlainCell::text(&finding.message), PlainCell::default()];
             sides.rotate_left(is_new.into());
             let name = format!("{} {}", finding.heading().to_lowercase(), finding.name);
-            [name, finding.item.clone().unwrap_or_default()].map(Cell::text).into_iter().chain(sides).collect()
+            [name, finding.item.clone().unwrap_or_default()].map(PlainCell::text).into_iter().chain(sides).collect()
         };
-        let legal = vec![Cell::text("legal"), Cell::default(), yes_no(self.legal[0]), yes_no(self.legal[1])];
+        let legal = vec![PlainCell::text("legal"), PlainCell::default(), yes_no(self.legal[0]), yes_no(self.legal[1])];
         let headings = ["name", "item", &self.sides[0], &self.sides[1], "change", "unit", "cause"].map(str::to_owned);
-        let mut rows: Vec<Vec<Cell>> =
+        let mut rows: Vec<Vec<PlainCell>> =
             self.changes.iter().map(value).chain(self.findings().map(finding)).chain([legal]).collect();
-        rows.iter_mut().for_each(|row| row.resize(headings.len(), Cell::default()));
-        Table { headings: headings.into(), rows, ..Table::default() }.to_csv()
+        rows.iter_mut().for_each(|row| row.resize(headings.len(), PlainCell::default()));
+        PlainTable { headings: headings.into(), rows, ..PlainTable::default() }.to_csv()
     }
 
     /// A whole page.

@@ -1,6 +1,6 @@
 //! HTML that needs no script and no other file. The workbench shows the same fragments, with the same stylesheet.
 
-use super::Table;
+use super::PlainTable;
 use crate::analysis::diff::Diff;
 use crate::analysis::explain::Explanation;
 use crate::analysis::sheet::Sheet;
@@ -80,7 +80,7 @@ pub fn diff(diff: &Diff) -> String {
     render("diff.html", context! { diff => Serde(diff), outline => Serde(diff.outline()), verdict => diff.verdict() })
 }
 
-pub fn table(table: &Table) -> String {
+pub fn table(table: &PlainTable) -> String {
     render("table.html", context! { table => Serde(table), numeric => Serde(table.numeric_columns()) })
 }
 

@@ -1,6 +1,6 @@
 //! Markdown, with the tables that GitHub, Obsidian and most wikis read.
 
-use super::{Cell, Table};
+use super::{PlainCell, PlainTable};
 use crate::analysis::sheet::{Figure, ItemTable, Line, Sheet};
 use crate::engine::build::Finding;
 use crate::language::source::words::printable;
@@ -54,7 +54,7 @@ pub fn paragraph(text: &str) -> String {
 }
 
 /// A table's headings and rows, padded so that they read well as plain text too.
-pub fn grid(table: &Table) -> String {
+pub fn grid(table: &PlainTable) -> String {
     const WIDEST: usize = 60;
     let headings: Vec<String> = table.headings.iter().map(|heading| escape(heading)).collect();
     let rows: Vec<Vec<String>> = table.rows.iter().map(|row| row.iter().map(|c| escape(&c.shown)).collect()).collect();
@@ -114,32 +114,32 @@ impl Sheet {
     }
 }
 
-fn cell(figure: &Figure) -> Cell {
-    Cell { shown: figure.shown.clone(), number: figure.number }
+fn cell(figure: &Figure) -> PlainCell {
+    PlainCell { shown: figure.shown.clone(), number: figure.number }
 }
 
 fn figures<'a>(figures: impl Iterator<Item = &'a Figure> + Clone) -> String {
     let width = if figures.clone().any(|figure| figure.budget.is_some()) { 3 } else { 2 };
     let row = |figure: &Figure| {
-        let budget = figure.budget.as_ref().map(|budget| Cell::text(budget.to_string()));
-        [Cell::text(&figure.label), Cell::text(&figure.shown)].into_iter().chain(budget).collect()
+        let budget = figure.budget.as_ref().map(|budget| PlainCell::text(budget.to_string()));
+        [PlainCell::text(&figure.label), PlainCell::text(&figure.shown)].into_iter().chain(budget).collect()
     };
     let headings = ["Figure", "Value", "Budget"].into_iter().take(width).map(str::to_owned).collect();
-    grid(&Table { headings, rows: figures.map(row).collect(), ..Table::default() })
+    grid(&PlainTable { headings, rows: figures.map(row).collect(), ..PlainTable::default() })
 }
 
 fn items(blocks: &mut Vec<String>, table: &ItemTable, title: Option<&str>, level: usize) {
     let entry = |figure: &Option<Figure>| match figure {
         Some(figure) if let Some(budget) = &figure.budget => {
-            Cell { shown: format!("{} {budget}", figure.shown), ..cell(figure) }
+            PlainCell { shown: format!("{} {budget}", figure.shown), ..cell(figure) }
         }
         Some(figure) => cell(figure),
-        None => Cell::default(),
+        None => PlainCell::default(),
     };
     blocks.extend(title.map(|title| heading(level, title)));
     if !table.columns.is_empty() {
         let rows = table.rows.iter().map(|row| row.cells.iter().map(entry).collect()).collect();
-        blocks.push(grid(&Table { headings: table.columns.clone(), rows, ..Table::default() }));
+        blocks.push(grid(&PlainTable { headings: table.columns.clone(), rows, ..PlainTable::default() }));
     }
     for (row, inner) in table.rows.iter().flat_map(|row| row.inner.iter().map(move |inner| (row, inner))) {
         let inner_title = format!("{}: {}", row.name, inner.label.to_lowercase());

@@ -14,4 +14,4 @@ mod summary;
 mod table;
 pub mod text;
 
-pub use table::{Cell, Table};
+pub use table::{PlainCell, PlainTable};

@@ -1,6 +1,6 @@
 //! Vehicles as CSV, a row each. The table is itself a fleet: what was chosen, then what came of it.
 
-use super::Cell;
+use super::PlainCell;
 use super::spreadsheet::{self, REMARKS, VERDICT};
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
@@ -18,7 +18,7 @@ const MOST_BYTES_HELD: usize = 64 * 1024 * 1024;
 const MOST_ERRORS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Group {
+enum ColumnGroup {
     Setting,
     Input,
     Verdict,
@@ -28,12 +28,12 @@ enum Group {
 
 /// One vehicle's cells, by heading.
 #[derive(Default)]
-pub struct Row(IndexMap<(Group, String), Cell>);
+pub struct RosterRow(IndexMap<(ColumnGroup, String), PlainCell>);
 
 #[derive(Default)]
 pub struct Roster {
-    columns: IndexSet<(Group, String)>,
-    held: Vec<Row>,
+    columns: IndexSet<(ColumnGroup, String)>,
+    held: Vec<RosterRow>,
     bytes: usize,
     /// How many columns the last row of headings had.
     announced: usize,
@@ -41,9 +41,10 @@ pub struct Roster {
 
 impl Roster {
     /// The text that is ready to print.
-    pub fn add(&mut self, row: Row) -> String {
+    pub fn add(&mut self, row: RosterRow) -> String {
         self.columns.extend(row.0.keys().cloned());
-        self.bytes += row.0.values().map(|cell| size_of::<(Group, String, Cell)>() + cell.shown.len()).sum::<usize>();
+        self.bytes +=
+            row.0.values().map(|cell| size_of::<(ColumnGroup, String, PlainCell)>() + cell.shown.len()).sum::<usize>();
         self.held.push(row);
         if self.announced > 0 || self.held.len() >= MOST_HELD || self.bytes > MOST_BYTES_HELD {
             self.flush()
@@ -58,10 +59,12 @@ impl Roster {
         if self.columns.len() > self.announced {
             self.columns.sort_by(|a, b| a.0.cmp(&b.0));
             out.push_str(if self.announced > 0 { "\n" } else { "" });
-            out += &spreadsheet::row(&self.columns.iter().map(|(_, heading)| Cell::text(heading)).collect::<Vec<_>>());
+            out += &spreadsheet::row(
+                &self.columns.iter().map(|(_, heading)| PlainCell::text(heading)).collect::<Vec<_>>(),
+            );
             self.announced = self.columns.len();
         }
-        let blank = Cell::default();
+        let blank = PlainCell::default();
         for row in self.held.drain(..) {
             out += &spreadsheet::row(self.columns.iter().map(|column| row.0.get(column).unwrap_or(&blank)));
         }
@@ -69,37 +72,40 @@ impl Roster {
     }
 }
 
-impl Row {
+impl RosterRow {
     /// For a vehicle that can't be built.
-    pub fn failed(title: Option<&str>, problems: &[Diagnostic], sources: &Sources) -> Row {
-        let mut row = Row::default();
-        row.text(Group::Setting, "title", title.unwrap_or(""));
-        row.text(Group::Setting, "ruleset", "");
-        row.text(Group::Verdict, VERDICT, "no");
+    pub fn failed(title: Option<&str>, problems: &[Diagnostic], sources: &Sources) -> RosterRow {
+        let mut row = RosterRow::default();
+        row.text(ColumnGroup::Setting, "title", title.unwrap_or(""));
+        row.text(ColumnGroup::Setting, "ruleset", "");
+        row.text(ColumnGroup::Verdict, VERDICT, "no");
         let errors = errors(problems, sources);
-        REMARKS.into_iter().zip(["", "", &errors]).for_each(|(heading, text)| row.text(Group::Remark, heading, text));
+        REMARKS
+            .into_iter()
+            .zip(["", "", &errors])
+            .for_each(|(heading, text)| row.text(ColumnGroup::Remark, heading, text));
         row
     }
 
-    pub fn of(build: &mut Build, vehicle: &Vehicle, about: &About, sources: &Sources) -> Row {
-        let mut row = Row::default();
+    pub fn of(build: &mut Build, vehicle: &Vehicle, about: &About, sources: &Sources) -> RosterRow {
+        let mut row = RosterRow::default();
         row.settings(build, vehicle, about, sources);
         row.inputs(build, vehicle);
         row.results(build);
         // The rules may have a value of the same name, which this must not be taken for.
         let values = &build.graph[PartId::VEHICLE].values;
         let heading = |name: &str| if values.contains_key(name) { format!("# {name}") } else { name.to_owned() };
-        row.text(Group::Verdict, &heading(VERDICT), if build.is_legal { "yes" } else { "no" });
+        row.text(ColumnGroup::Verdict, &heading(VERDICT), if build.is_legal { "yes" } else { "no" });
         let findings = build.findings.iter().map(|finding| format!("{}: {}", finding.heading(), finding.sentence()));
         let (findings, errors) = (findings.collect::<Vec<_>>().join("; "), errors(&build.problems, sources));
         for (name, text) in REMARKS.into_iter().zip([build.summary().unwrap_or_default(), findings, errors]) {
-            row.text(Group::Remark, &heading(name), &text);
+            row.text(ColumnGroup::Remark, &heading(name), &text);
         }
         row
     }
 
-    fn text(&mut self, group: Group, heading: &str, text: &str) {
-        self.0.insert((group, heading.to_owned()), Cell::text(text));
+    fn text(&mut self, group: ColumnGroup, heading: &str, text: &str) {
+        self.0.insert((group, heading.to_owned()), PlainCell::text(text));
     }
 
     fn settings(&mut self, build: &Build, vehicle: &Vehicle, about: &About, sources: &Sources) {
@@ -114,11 +120,11 @@ impl Row {
             if is_own { rule.name.to_string() } else { format!("{}:{}", source.name, rule.name) }
         });
         let waived: Vec<&str> = vehicle.waive.iter().map(|name| &*name.text).collect();
-        self.text(Group::Setting, "title", build.title.as_deref().unwrap_or(""));
-        self.text(Group::Setting, "ruleset", &ruleset);
-        self.text(Group::Setting, "house_rules", &rules.collect::<Vec<_>>().join("; "));
-        self.text(Group::Setting, "waive", &waived.join("; "));
-        self.text(Group::Setting, "seed", &vehicle.seed.map(|seed| seed.to_string()).unwrap_or_default());
+        self.text(ColumnGroup::Setting, "title", build.title.as_deref().unwrap_or(""));
+        self.text(ColumnGroup::Setting, "ruleset", &ruleset);
+        self.text(ColumnGroup::Setting, "house_rules", &rules.collect::<Vec<_>>().join("; "));
+        self.text(ColumnGroup::Setting, "waive", &waived.join("; "));
+        self.text(ColumnGroup::Setting, "seed", &vehicle.seed.map(|seed| seed.to_string()).unwrap_or_default());
     }
 
     /// What the vehicle set or the dice chose. A default is left blank, so that it stays one.
@@ -129,17 +135,17 @@ impl Row {
         for def in graph.inputs(PartId::VEHICLE) {
             let has_value = !matches!(build.value(ItemId::VEHICLE, def), Value::Absent | Value::Failed(_));
             let cell = match chosen.get(&*graph[def].name).map(|entry| (entry, &entry.data)) {
-                None => Cell::default(),
-                Some((entry, Data::List(_) | Data::Record(_))) => Cell::text(entry.to_toml()),
+                None => PlainCell::default(),
+                Some((entry, Data::List(_) | Data::Record(_))) => PlainCell::text(entry.to_toml()),
                 Some(_) if has_value => cell(build, def),
                 // What is out of bounds, or does not apply, stays as it was written.
-                Some((_, Data::Text(text))) => Cell::text(text),
+                Some((_, Data::Text(text))) => PlainCell::text(text),
                 Some((_, &Data::Number(x))) => number(x, &graph[def].ty),
                 Some((_, &Data::Integer(n))) => number(n as f64, &graph[def].ty),
-                Some((entry, _)) => Cell::text(entry.to_toml()),
+                Some((entry, _)) => PlainCell::text(entry.to_toml()),
             };
             let ty = Some(&graph[def].ty).filter(|ty| !ty.is_list()).unwrap_or(&Type::Text);
-            self.0.insert((Group::Input, heading(&graph[def].name, ty)), cell);
+            self.0.insert((ColumnGroup::Input, heading(&graph[def].name, ty)), cell);
         }
     }
 
@@ -163,7 +169,7 @@ impl Row {
             };
             let limit = limit.map(|limit| (format!("# {label} limit"), limit));
             for (name, def) in name.map(|name| (name, def)).into_iter().chain(limit) {
-                self.0.insert((Group::Result, heading(&name, &graph[def].ty)), cell(build, def));
+                self.0.insert((ColumnGroup::Result, heading(&name, &graph[def].ty)), cell(build, def));
             }
         }
     }
@@ -184,15 +190,15 @@ fn heading(name: &str, ty: &Type) -> String {
     }
 }
 
-fn number(x: f64, ty: &Type) -> Cell {
-    Cell::plain(if ty.measure().is_some_and(|measure| measure.percent) { x * 100.0 } else { x })
+fn number(x: f64, ty: &Type) -> PlainCell {
+    PlainCell::plain(if ty.measure().is_some_and(|measure| measure.percent) { x * 100.0 } else { x })
 }
 
-fn cell(build: &mut Build, def: DefId) -> Cell {
+fn cell(build: &mut Build, def: DefId) -> PlainCell {
     let ty = &build.graph[def].ty;
     match build.applicable(Place::of_vehicle(def)) {
         Some(Value::Number(x)) => number(x, ty),
-        Some(value) => Cell::text(build.evaluator.show(value, ty)),
-        None => Cell::default(),
+        Some(value) => PlainCell::text(build.evaluator.show(value, ty)),
+        None => PlainCell::default(),
     }
 }

@@ -1,6 +1,6 @@
 //! Writes CSV that a spreadsheet shows, and never runs.
 
-use super::Cell;
+use super::PlainCell;
 use crate::language::quantity::digits;
 use crate::language::source::words::printable;
 use std::borrow::Cow;
@@ -11,8 +11,8 @@ pub const VERDICT: &str = "legal";
 pub const REMARKS: [&str; 3] = ["summary", "findings", "errors"];
 
 /// One line, with its line break.
-pub fn row<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> String {
-    let field = |cell: &Cell| match cell.number {
+pub fn row<'a>(cells: impl IntoIterator<Item = &'a PlainCell>) -> String {
+    let field = |cell: &PlainCell| match cell.number {
         Some(number) => digits::json(number).to_string(),
         None => quoted(&inert(&printable(&cell.shown))),
     };

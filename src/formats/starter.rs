@@ -1,7 +1,7 @@
 //! A commented vehicle to start from.
 
 use super::text::columns::paragraph;
-use crate::analysis::describe::{Input, Inputs};
+use crate::analysis::describe::{InputSummary, Inputs};
 use crate::language::quantity::digits;
 use crate::language::source::words::printable;
 
@@ -26,7 +26,7 @@ impl Inputs {
         out
     }
 
-    fn explain(&self, out: &mut String, input: &Input, indent: &str, depth: usize) {
+    fn explain(&self, out: &mut String, input: &InputSummary, indent: &str, depth: usize) {
         let need = match &input.default {
             _ if input.optional => "Optional.".to_owned(),
             Some(_) if input.rolled => "Rolled if left out.".to_owned(),
@@ -45,12 +45,12 @@ impl Inputs {
         held.for_each(|inner| self.explain(out, inner, &format!("{indent}    "), depth + 1));
     }
 
-    fn inside(&self, input: &Input, depth: usize) -> &[Input] {
+    fn inside(&self, input: &InputSummary, depth: usize) -> &[InputSummary] {
         let part = input.part.as_ref().filter(|_| input.kind == "part" && depth < DEEPEST);
         part.and_then(|part| self.parts.get(part)).map_or(&[], Vec::as_slice)
     }
 
-    fn sample(&self, input: &Input, depth: usize) -> String {
+    fn sample(&self, input: &InputSummary, depth: usize) -> String {
         let default = input
             .default
             .as_deref()
@@ -85,7 +85,7 @@ impl Inputs {
     }
 }
 
-fn is_required(input: &Input) -> bool {
+fn is_required(input: &InputSummary) -> bool {
     input.default.is_none() && input.when.is_none() && !input.optional
 }
 

@@ -5,37 +5,37 @@ use crate::language::quantity::digits;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Table {
+pub struct PlainTable {
     pub title: String,
     pub headings: Vec<String>,
-    pub rows: Vec<Vec<Cell>>,
+    pub rows: Vec<Vec<PlainCell>>,
     /// Sentences to go under it. CSV has no place for these, nor for the title.
     pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Cell {
+pub struct PlainCell {
     pub shown: String,
     /// What a spreadsheet gets in place of `shown`, so its unit belongs in the heading.
     pub number: Option<f64>,
 }
 
-impl Cell {
-    pub fn text(text: impl Into<String>) -> Cell {
-        Cell { shown: text.into(), number: None }
+impl PlainCell {
+    pub fn text(text: impl Into<String>) -> PlainCell {
+        PlainCell { shown: text.into(), number: None }
     }
 
-    pub fn number(number: f64, shown: impl Into<String>) -> Cell {
-        Cell { shown: shown.into(), number: Some(number) }
+    pub fn number(number: f64, shown: impl Into<String>) -> PlainCell {
+        PlainCell { shown: shown.into(), number: Some(number) }
     }
 
     /// A number with no unit, and all its digits.
-    pub fn plain(number: f64) -> Cell {
-        Cell::number(number, digits::full(number))
+    pub fn plain(number: f64) -> PlainCell {
+        PlainCell::number(number, digits::full(number))
     }
 }
 
-impl Table {
+impl PlainTable {
     pub fn to_markdown(&self) -> String {
         let title = Some(&self.title).filter(|title| !title.is_empty());
         let title = title.map(|title| markdown::heading(1, title));
@@ -44,7 +44,7 @@ impl Table {
     }
 
     pub fn to_csv(&self) -> String {
-        let headings: Vec<Cell> = self.headings.iter().map(Cell::text).collect();
+        let headings: Vec<PlainCell> = self.headings.iter().map(PlainCell::text).collect();
         std::iter::once(&headings).chain(&self.rows).map(spreadsheet::row).collect()
     }
 

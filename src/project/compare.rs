@@ -1,10 +1,10 @@
 //! Builds a vehicle with and without some changes, to find what each of them does.
 
 use super::{Options, Workspace, has_extension};
-use crate::analysis::diff::{Cause, Diff, Snapshot};
+use crate::analysis::diff::{Diff, DiffCause, Snapshot};
 use crate::engine::build::Build;
 use crate::engine::vehicle::{Vehicle, bind};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, tidy};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, sorted};
 use crate::language::graph::HouseRule;
 use crate::language::house::Rule;
 use crate::language::source::Span;
@@ -40,7 +40,7 @@ impl Workspace {
         let names = names.chain(options.set.iter().map(|setting| setting.text.to_string()));
         let mut trial =
             |options: Options| (changes > 1).then(|| side(&options).ok()).flatten().map(|(snapshot, _)| snapshot);
-        let causes: Vec<Cause> = names
+        let causes: Vec<DiffCause> = names
             .enumerate()
             .map(|(index, name)| {
                 (name, trial(options.keeping(|other| other == index)), trial(options.keeping(|other| other != index)))
@@ -54,7 +54,7 @@ impl Workspace {
                 diff.credit(&rule.name, &before, &alone);
             }
         }
-        Ok((diff, tidy(problems)))
+        Ok((diff, sorted(problems)))
     }
 
     /// The same house rules, with each file spelled out as `FILE:RULE`s, so that each rule can be a cause.
@@ -107,10 +107,10 @@ impl Workspace {
                 let title = format!("{} and {}", first.title, second.title);
                 Ok((
                     Diff::new(title, [first.title.clone(), second.title.clone()], &first, &second, &[]),
-                    tidy(problems),
+                    sorted(problems),
                 ))
             }
-            (first, second) => Err(tidy([first.err(), second.err()].into_iter().flatten().flatten().collect())),
+            (first, second) => Err(sorted([first.err(), second.err()].into_iter().flatten().flatten().collect())),
         }
     }
 

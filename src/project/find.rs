@@ -1,9 +1,9 @@
 //! Finds the ruleset that a name or a path means.
 
-use super::{BUILT_IN, Ruleset, Workspace, display, has_extension, is_built_in};
+use super::{BUILT_IN, ParsedRuleset, Workspace, display, has_extension, is_built_in};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::words::listed;
-use crate::language::syntax::File;
+use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::Name;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,7 +26,7 @@ impl Workspace {
     }
 
     /// The ruleset that a name means, looking from `folder`; or, for a file of house rules, the one that it extends, and the file.
-    pub fn open(&mut self, name: &Name, folder: &Path) -> Outcome<(Arc<Ruleset>, Option<Arc<File>>)> {
+    pub fn open(&mut self, name: &Name, folder: &Path) -> Outcome<(Arc<ParsedRuleset>, Option<Arc<ParsedFile>>)> {
         let path = if is_path(&name.text) { self.path_of(name) } else { self.locate(name, folder)? };
         if self.files.is_folder(&path) {
             return Ok((self.ruleset_at(&path, name)?, None));
@@ -39,7 +39,7 @@ impl Workspace {
     }
 
     /// The ruleset that `extends NAME` means: the one beside or above the file, or else the usual search.
-    pub fn extended(&mut self, name: &Name) -> Outcome<Arc<Ruleset>> {
+    pub fn extended(&mut self, name: &Name) -> Outcome<Arc<ParsedRuleset>> {
         let folder = self.folder_of(name.span);
         for near in [folder.clone(), folder.join("..")] {
             let mut paths: Vec<PathBuf> = self
@@ -50,7 +50,7 @@ impl Workspace {
                 .filter(|path| has_extension(path, "rules"))
                 .collect();
             paths.sort();
-            let files: Vec<(PathBuf, Arc<File>)> =
+            let files: Vec<(PathBuf, Arc<ParsedFile>)> =
                 paths.into_iter().filter_map(|path| Some((path.clone(), self.parse(&path, None).ok()?))).collect();
             let heads = || {
                 files.iter().filter_map(|(path, file)| Some((path, file.header().filter(|header| !header.extends)?)))

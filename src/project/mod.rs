@@ -10,14 +10,14 @@ mod ruleset;
 
 pub use files::{BUILT_IN, Disk, Files, is_built_in, normalised, relative};
 pub use find::{file_and_rule, is_path};
-pub use rules::{Key, Options, Plan, Rules};
-pub use ruleset::{About, Ruleset};
+pub use rules::{CompiledRuleset, Options, RuleSelection, SelectionKey};
+pub use ruleset::{About, ParsedRuleset};
 
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::{FileId, Source, Sources, Span, limits};
 use crate::language::syntax::tree::Name;
-use crate::language::syntax::{File, parse_together};
+use crate::language::syntax::{ParsedFile, parse_together};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,10 +27,10 @@ use std::sync::Arc;
 pub struct Workspace {
     pub files: Arc<dyn Files>,
     pub sources: Sources,
-    parsed: FxHashMap<PathBuf, Arc<File>>,
-    rulesets: FxHashMap<PathBuf, Outcome<Arc<Ruleset>>>,
+    parsed: FxHashMap<PathBuf, Arc<ParsedFile>>,
+    rulesets: FxHashMap<PathBuf, Outcome<Arc<ParsedRuleset>>>,
     located: FxHashMap<(Arc<str>, PathBuf), Option<PathBuf>>,
-    compiled: FxHashMap<rules::Key, Arc<Rules>>,
+    compiled: FxHashMap<rules::SelectionKey, Arc<CompiledRuleset>>,
 }
 
 impl Workspace {
@@ -83,19 +83,24 @@ impl Workspace {
         }
     }
 
-    pub fn parse(&mut self, path: &Path, named_at: Option<Span>) -> Result<Arc<File>, Diagnostic> {
+    pub fn parse(&mut self, path: &Path, named_at: Option<Span>) -> Result<Arc<ParsedFile>, Diagnostic> {
         let key = self.files.identity(path);
         if let Some(file) = self.parsed.get(&key) {
             return Ok(file.clone());
         }
         let id = self.read(path, named_at)?;
-        let file = Arc::new(File::parse(id, &self.sources.get(id).text));
+        let file = Arc::new(ParsedFile::parse(id, &self.sources.get(id).text));
         self.parsed.insert(key, file.clone());
         Ok(file)
     }
 
     /// Those of the files that can be read, in order.
-    fn parse_each(&mut self, paths: &[PathBuf], named_at: Span, problems: &mut Vec<Diagnostic>) -> Vec<Arc<File>> {
+    fn parse_each(
+        &mut self,
+        paths: &[PathBuf],
+        named_at: Span,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Vec<Arc<ParsedFile>> {
         let keys: Vec<PathBuf> = paths.iter().map(|path| self.files.identity(path)).collect();
         let mut unparsed = indexmap::IndexMap::new();
         for (path, key) in paths.iter().zip(&keys) {
@@ -120,7 +125,7 @@ impl Workspace {
             if old.text == *text {
                 fresh.parsed.insert(path.clone(), file.clone());
             } else {
-                fresh.parsed.insert(path.clone(), Arc::new(File::parse(file.id, text)));
+                fresh.parsed.insert(path.clone(), Arc::new(ParsedFile::parse(file.id, text)));
                 fresh.sources.replace(file.id, Source::new(&old.name, old.path.as_deref(), text));
             }
         }

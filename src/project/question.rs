@@ -5,7 +5,7 @@ use crate::analysis::explain::Explanation;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Diagnostic, Outcome, tidy};
+use crate::language::diagnostic::{Diagnostic, Outcome, sorted};
 use crate::language::source::Sources;
 use crate::language::syntax;
 use crate::language::syntax::tree::Name;
@@ -19,7 +19,7 @@ impl Workspace {
         let rules = self.rules(vehicle, options)?;
         let mut build = Build::new(&rules.program, vehicle);
         if !build.is_readable {
-            return Err(tidy(build.problems));
+            return Err(sorted(build.problems));
         }
         if let Some(place) = build.find(&formula) {
             return Ok(answer(&mut build, place?, depth, &self.sources));

@@ -1,7 +1,7 @@
 //! Names a vehicle's rules so that they are found from the folder that it is saved in.
 
 use super::find::is_path;
-use super::{Plan, Workspace, is_built_in, normalised, relative};
+use super::{RuleSelection, Workspace, is_built_in, normalised, relative};
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::house::Rule;
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 impl Workspace {
     /// The vehicle as a file in `folder` must have it, to be built under `plan` with no flags.
-    pub fn rehomed(&mut self, vehicle: &Vehicle, plan: &Plan, folder: &Path) -> Result<Vehicle, Diagnostic> {
+    pub fn rehomed(&mut self, vehicle: &Vehicle, plan: &RuleSelection, folder: &Path) -> Result<Vehicle, Diagnostic> {
         let span = vehicle.span.unwrap_or_default();
         let beside = self.house_files_beside(&plan.ruleset);
         let mut house_rules = indexmap::IndexSet::new();

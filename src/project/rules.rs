@@ -2,16 +2,16 @@
 
 use super::find::{file_and_rule, is_path};
 use super::ruleset::other_ruleset;
-use super::{About, Ruleset, Workspace, has_extension};
+use super::{About, ParsedRuleset, Workspace, has_extension};
 use crate::engine::eval::Program;
 use crate::engine::vehicle::Vehicle;
 use crate::language::check::check;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, has_errors, tidy};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, has_errors, sorted};
 use crate::language::graph::Graph;
 use crate::language::house::{self, Catalogue, Rule};
 use crate::language::source::FileId;
-use crate::language::syntax::File;
-use crate::language::syntax::tree::{Formula, Kind, Name, Relation};
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::{DeclarationKind, Expr, Name, Relation};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -27,10 +27,10 @@ pub struct Options {
 
 /// A ruleset, and the house rules to turn on.
 #[derive(Clone, Debug)]
-pub struct Plan {
-    pub ruleset: Arc<Ruleset>,
+pub struct RuleSelection {
+    pub ruleset: Arc<ParsedRuleset>,
     /// Files of house rules that were named, in or out of the ruleset.
-    pub named_files: Vec<Arc<File>>,
+    pub named_files: Vec<Arc<ParsedFile>>,
     pub wanted: Vec<Name>,
     /// Whether questions may roll dice of their own, which only makes sense for odds.
     pub questions_roll: bool,
@@ -38,12 +38,12 @@ pub struct Plan {
 
 /// A ruleset under its house rules, checked and ready to run.
 #[derive(Debug)]
-pub struct Rules {
+pub struct CompiledRuleset {
     pub about: About,
     pub program: Program,
 }
 
-pub type Key = (Vec<FileId>, Vec<Arc<str>>);
+pub type SelectionKey = (Vec<FileId>, Vec<Arc<str>>);
 
 impl Options {
     /// The vehicle as `--set` leaves it.
@@ -54,13 +54,13 @@ impl Options {
     }
 }
 
-impl Plan {
-    pub fn new(ruleset: Arc<Ruleset>) -> Plan {
-        Plan { ruleset, named_files: Vec::new(), wanted: Vec::new(), questions_roll: false }
+impl RuleSelection {
+    pub fn new(ruleset: Arc<ParsedRuleset>) -> RuleSelection {
+        RuleSelection { ruleset, named_files: Vec::new(), wanted: Vec::new(), questions_roll: false }
     }
 
     /// Every file, once.
-    pub fn files(&self) -> Vec<&File> {
+    pub fn files(&self) -> Vec<&ParsedFile> {
         let all = self.ruleset.files.iter().chain(&self.named_files).map(|file| (file.id, &**file));
         all.collect::<indexmap::IndexMap<_, _>>().into_values().collect()
     }
@@ -82,12 +82,12 @@ impl Plan {
     }
 
     /// Plans with the same key give the same rules.
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> SelectionKey {
         (self.files().iter().map(|file| file.id).collect(), self.wanted.iter().map(|name| name.text.clone()).collect())
     }
 
     /// Checks the rules, giving as much of a graph as can be made. Mistakes in what is switched off are left out.
-    pub fn check(&self, questions: &[&Formula], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
+    pub fn check(&self, questions: &[&Expr], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
         let files = self.files();
         let selection = Catalogue::new(files.iter().copied(), problems).select(&self.wanted);
         let on: FxHashSet<_> =
@@ -102,8 +102,8 @@ impl Plan {
                     .declarations
                     .get(file.declarations.partition_point(|declaration| declaration.span.end < at.start));
                 match declaration.map(|declaration| (&declaration.kind, declaration.span)) {
-                    Some((Kind::HouseRule(_), span)) => on.contains(&span),
-                    Some((Kind::Example(_), _)) => false,
+                    Some((DeclarationKind::HouseRule(_), span)) => on.contains(&span),
+                    Some((DeclarationKind::Example(_), _)) => false,
                     _ => !is_aside,
                 }
             };
@@ -114,7 +114,7 @@ impl Plan {
             files
                 .iter()
                 .flat_map(|file| &file.declarations)
-                .any(|d| matches!(&d.kind, Kind::Broken(Some(broken)) if *broken.text == *name))
+                .any(|d| matches!(&d.kind, DeclarationKind::Broken(Some(broken)) if *broken.text == *name))
         };
         let is_noise = |problem: &Diagnostic| {
             problem.code == Code::UnknownHouseRule
@@ -127,21 +127,21 @@ impl Plan {
     }
 
     /// Each of `questions` becomes a value of the vehicle's, listed in the graph's `questions`.
-    pub fn compile(&self, questions: &[&Formula]) -> Outcome<Rules> {
-        Ok(Rules { about: self.ruleset.about.clone(), program: Program::new(self.graph(questions)?) })
+    pub fn compile(&self, questions: &[&Expr]) -> Outcome<CompiledRuleset> {
+        Ok(CompiledRuleset { about: self.ruleset.about.clone(), program: Program::new(self.graph(questions)?) })
     }
 
     /// The whole graph, or else the errors.
-    pub fn graph(&self, questions: &[&Formula]) -> Outcome<Graph> {
+    pub fn graph(&self, questions: &[&Expr]) -> Outcome<Graph> {
         let mut problems = Vec::new();
         let graph = self.check(questions, &mut problems).filter(|_| !has_errors(&problems));
-        graph.ok_or_else(|| tidy(problems.into_iter().filter(Diagnostic::is_error).collect()))
+        graph.ok_or_else(|| sorted(problems.into_iter().filter(Diagnostic::is_error).collect()))
     }
 }
 
 impl Workspace {
     /// The compiled rules for a vehicle, shared among all that use the same ones.
-    pub fn rules(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<Arc<Rules>> {
+    pub fn rules(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<Arc<CompiledRuleset>> {
         const MOST_KEPT: usize = 64;
         let plan = self.plan(vehicle, options)?;
         let key = plan.key();
@@ -158,15 +158,15 @@ impl Workspace {
 
     /// The ruleset that a name means, with every file of house rules that belongs to it, and none of them on.
     /// If the name is that of a file of house rules, that file comes too.
-    pub fn whole_ruleset(&mut self, name: &Name) -> Outcome<(Plan, Option<Arc<File>>)> {
+    pub fn whole_ruleset(&mut self, name: &Name) -> Outcome<(RuleSelection, Option<Arc<ParsedFile>>)> {
         let (ruleset, house_file) = self.open(name, &self.folder_of(name.span))?;
         let mut named_files = self.house_files_beside(&ruleset);
         named_files.extend(house_file.clone());
-        Ok((Plan { named_files, ..Plan::new(ruleset) }, house_file))
+        Ok((RuleSelection { named_files, ..RuleSelection::new(ruleset) }, house_file))
     }
 
     /// The vehicle's ruleset and house rules, as the flags leave them.
-    pub fn plan(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<Plan> {
+    pub fn plan(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<RuleSelection> {
         let name = options.rules.as_ref().or(vehicle.ruleset.as_ref()).ok_or_else(|| {
             Diagnostic::error(Code::UnknownRuleset, "the vehicle does not say which ruleset it is for")
                 .maybe_at(vehicle.span, "")
@@ -174,7 +174,7 @@ impl Workspace {
         })?;
         let folder = vehicle.span.map(|span| self.folder_of(span)).unwrap_or_default();
         let (ruleset, house_file) = self.open(name, &folder)?;
-        let mut plan = Plan::new(ruleset);
+        let mut plan = RuleSelection::new(ruleset);
         if house_file.is_some() {
             self.turn_on(&mut plan, [name])?;
         }
@@ -184,7 +184,7 @@ impl Workspace {
     }
 
     /// Adds house rules: each a name, a file, or `FILE:RULE`.
-    pub fn turn_on<'n>(&mut self, plan: &mut Plan, names: impl IntoIterator<Item = &'n Name>) -> Outcome<()> {
+    pub fn turn_on<'n>(&mut self, plan: &mut RuleSelection, names: impl IntoIterator<Item = &'n Name>) -> Outcome<()> {
         let mut problems = Vec::new();
         for name in names {
             match self.named_rules(plan, name) {
@@ -199,7 +199,7 @@ impl Workspace {
     }
 
     /// For a ruleset that is one file, the files beside it that extend it.
-    pub fn house_files_beside(&mut self, ruleset: &Ruleset) -> Vec<Arc<File>> {
+    pub fn house_files_beside(&mut self, ruleset: &ParsedRuleset) -> Vec<Arc<ParsedFile>> {
         let folder = ruleset.path.parent().filter(|_| self.files.is_file(&ruleset.path));
         let mut paths = folder.and_then(|folder| self.files.list(folder).ok()).unwrap_or_default();
         paths.sort();
@@ -212,7 +212,7 @@ impl Workspace {
             .collect()
     }
 
-    fn named_rules(&mut self, plan: &mut Plan, name: &Name) -> Outcome<Vec<Name>> {
+    fn named_rules(&mut self, plan: &mut RuleSelection, name: &Name) -> Outcome<Vec<Name>> {
         let (path, only) = file_and_rule(&name.text);
         if !is_path(path) {
             return Ok(vec![name.clone()]);
@@ -249,7 +249,7 @@ impl Workspace {
     }
 
     /// Takes out the house rules that are named, alone or by their file, on or not, and gives their own names.
-    pub fn take_out(&mut self, plan: &mut Plan, names: &[Name]) -> Outcome<Vec<Name>> {
+    pub fn take_out(&mut self, plan: &mut RuleSelection, names: &[Name]) -> Outcome<Vec<Name>> {
         let mut off = Vec::new();
         for name in names {
             off.extend(self.named_rules(plan, name)?);
@@ -263,7 +263,7 @@ impl Workspace {
     }
 
     /// Takes house rules out. Each must be on, and needed by none that stays.
-    pub fn turn_off(&mut self, plan: &mut Plan, names: &[Name]) -> Outcome<()> {
+    pub fn turn_off(&mut self, plan: &mut RuleSelection, names: &[Name]) -> Outcome<()> {
         if names.is_empty() {
             return Ok(());
         }

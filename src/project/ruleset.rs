@@ -2,8 +2,8 @@
 
 use super::{Workspace, display};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
-use crate::language::syntax::File;
-use crate::language::syntax::tree::{Credit, Header, Kind, Name};
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::{Credit, DeclarationKind, Header, Name};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,17 +30,17 @@ impl std::fmt::Display for About {
 }
 
 #[derive(Debug)]
-pub struct Ruleset {
+pub struct ParsedRuleset {
     pub about: About,
     /// Its folder, or its one file.
     pub path: PathBuf,
     /// Those of house rules are included.
-    pub files: Vec<Arc<File>>,
+    pub files: Vec<Arc<ParsedFile>>,
 }
 
 impl Workspace {
     /// The ruleset that is this folder or this file.
-    pub fn ruleset_at(&mut self, path: &Path, named: &Name) -> Outcome<Arc<Ruleset>> {
+    pub fn ruleset_at(&mut self, path: &Path, named: &Name) -> Outcome<Arc<ParsedRuleset>> {
         let key = self.files.identity(path);
         if !self.rulesets.contains_key(&key) {
             let ruleset = self.read_ruleset(path, named).map(Arc::new);
@@ -49,16 +49,16 @@ impl Workspace {
         self.rulesets[&key].clone()
     }
 
-    fn read_ruleset(&mut self, path: &Path, named: &Name) -> Outcome<Ruleset> {
+    fn read_ruleset(&mut self, path: &Path, named: &Name) -> Outcome<ParsedRuleset> {
         let paths =
             if self.files.is_folder(path) { self.files_in(path, &["rules"])? } else { vec![path.to_path_buf()] };
         let mut problems = Vec::new();
         let files = self.parse_each(&paths, named.span, &mut problems);
         let declarations = || files.iter().flat_map(|file| &file.declarations);
         let headers = || {
-            declarations().filter_map(
-                |declaration| if let Kind::Header(header) = &declaration.kind { Some(header) } else { None },
-            )
+            declarations().filter_map(|declaration| {
+                if let DeclarationKind::Header(header) = &declaration.kind { Some(header) } else { None }
+            })
         };
         let mut own = headers().filter(|header| !header.extends);
         let header = own.next();
@@ -70,7 +70,7 @@ impl Workspace {
                 .help("Name one ruleset's file, or give each a folder of its own.")
                 .into());
         }
-        let is_blank = |file: &File| file.declarations.is_empty() && file.problems.is_empty();
+        let is_blank = |file: &ParsedFile| file.declarations.is_empty() && file.problems.is_empty();
         if problems.is_empty()
             && files.iter().all(|file| is_blank(file) || file.header().is_some_and(|header| header.extends))
         {
@@ -91,14 +91,14 @@ impl Workspace {
         let own_files = files.iter().filter(|file| file.header().is_none_or(|header| !header.extends));
         let alone = own_files
             .flat_map(|file| &file.declarations)
-            .filter_map(|d| if let Kind::Credit(credit) = &d.kind { Some(credit) } else { None });
+            .filter_map(|d| if let DeclarationKind::Credit(credit) = &d.kind { Some(credit) } else { None });
         for credit in header.into_iter().flat_map(|header| &header.credits).chain(alone) {
             let (Credit::Source(text) | Credit::Licence(text)) = credit;
             let slot = if matches!(credit, Credit::Source(_)) { &mut about.source } else { &mut about.licence };
             *slot =
                 Some(slot.take().map_or_else(|| text.text.to_string(), |earlier| format!("{earlier}; {}", text.text)));
         }
-        if problems.is_empty() { Ok(Ruleset { about, path: path.to_path_buf(), files }) } else { Err(problems) }
+        if problems.is_empty() { Ok(ParsedRuleset { about, path: path.to_path_buf(), files }) } else { Err(problems) }
     }
 }
 

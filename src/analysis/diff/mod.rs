@@ -16,14 +16,14 @@ use serde::Serialize;
 pub struct Snapshot {
     pub title: String,
     house_rules: Vec<HouseRule>,
-    values: IndexMap<String, Entry>,
+    values: IndexMap<String, SnapshotValue>,
     /// The path of each item.
     items: FxHashSet<String>,
     findings: IndexMap<(String, Option<String>, bool), Finding>,
     legal: bool,
 }
 
-struct Entry {
+struct SnapshotValue {
     shown: String,
     number: Option<(f64, Measure)>,
     json: serde_json::Value,
@@ -32,9 +32,9 @@ struct Entry {
     on_sheet: bool,
 }
 
-impl Entry {
+impl SnapshotValue {
     /// This number in the other's unit, if both are numbers of one kind.
-    fn as_in(&self, other: &Entry) -> Option<f64> {
+    fn as_in(&self, other: &SnapshotValue) -> Option<f64> {
         let ((x, measure), (_, theirs)) = (self.number.as_ref()?, other.number.as_ref()?);
         Some(x * measure.unit.factor_to(&theirs.unit)?)
     }
@@ -67,12 +67,12 @@ impl Snapshot {
         }
     }
 
-    fn entry(build: &mut Build, place: Place, value: Value, item: Option<String>, on_sheet: bool) -> Entry {
+    fn entry(build: &mut Build, place: Place, value: Value, item: Option<String>, on_sheet: bool) -> SnapshotValue {
         let ty = &build.graph[place.def].ty;
         let shown = build.evaluator.show(value, ty);
         let number = if let Value::Number(x) = value { ty.measure().map(|measure| (x, measure.clone())) } else { None };
         let holds_items = build.evaluator.store.held_by(place, &value).next().is_some();
-        Entry {
+        SnapshotValue {
             json: if holds_items { shown.clone().into() } else { build.value_json(place, value) },
             shown,
             number,
@@ -149,19 +149,20 @@ impl Change {
 }
 
 /// One thing that was changed, with the builds that have it alone and that have all but it, where those are possible.
-pub type Cause = (String, Option<Snapshot>, Option<Snapshot>);
+pub type DiffCause = (String, Option<Snapshot>, Option<Snapshot>);
 
 impl Diff {
-    pub fn new(title: String, sides: [String; 2], before: &Snapshot, after: &Snapshot, causes: &[Cause]) -> Diff {
+    pub fn new(title: String, sides: [String; 2], before: &Snapshot, after: &Snapshot, causes: &[DiffCause]) -> Diff {
         let paths: indexmap::IndexSet<&String> = after.values.keys().chain(before.values.keys()).collect();
         let change = |path: &String| {
             let (old, new) = (before.values.get(path), after.values.get(path));
-            let matters = |(_, alone, without): &&Cause| {
+            let matters = |(_, alone, without): &&DiffCause| {
                 causes.len() == 1
                     || alone.as_ref().is_some_and(|alone| alone.differs(before, path))
                     || without.as_ref().is_some_and(|rest| rest.differs(after, path))
             };
-            let json = |entry: Option<&Entry>| entry.map_or(serde_json::Value::Null, |entry| entry.json.clone());
+            let json =
+                |entry: Option<&SnapshotValue>| entry.map_or(serde_json::Value::Null, |entry| entry.json.clone());
             let mut shown = [old, new].map(|entry| entry.map_or("—".to_owned(), |entry| entry.shown.clone()));
             if shown[0] == shown[1]
                 && let (Some((x, a)), Some((y, b))) =
@@ -228,14 +229,14 @@ impl Diff {
     }
 }
 
-fn numbers(old: Option<&Entry>, new: Option<&Entry>) -> ([Option<f64>; 3], String) {
-    let Some(last @ Entry { number: Some((_, measure)), .. }) = new.or(old) else { return Default::default() };
+fn numbers(old: Option<&SnapshotValue>, new: Option<&SnapshotValue>) -> ([Option<f64>; 3], String) {
+    let Some(last @ SnapshotValue { number: Some((_, measure)), .. }) = new.or(old) else { return Default::default() };
     let (scale, unit) = if measure.percent { (100.0, "%".to_owned()) } else { (1.0, measure.unit.name()) };
     let [was, is] = [old, new].map(|entry| Some(entry?.as_in(last)? * scale));
     ([was, is, was.zip(is).map(|(was, is)| Operator::Subtract.apply(is, was))], unit)
 }
 
-fn difference(old: &Entry, new: &Entry) -> Option<String> {
+fn difference(old: &SnapshotValue, new: &SnapshotValue) -> Option<String> {
     let (was, (is, measure)) = (old.as_in(new)?, new.number.as_ref()?);
     let by = Some(Operator::Subtract.apply(*is, was)).filter(|by| by.is_finite())?;
     let sign = if by > 0.0 { "+" } else { "" };

@@ -5,11 +5,11 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct Outline {
+pub struct DiffOutline {
     /// Says so if no value, or none on the sheet, differs.
     pub remark: Option<&'static str>,
     /// Each with its heading.
-    pub tables: Vec<(&'static str, Vec<Row>)>,
+    pub tables: Vec<(&'static str, Vec<DiffRow>)>,
     pub has_causes: bool,
     /// The items that only one side has.
     pub items: Vec<Aside>,
@@ -18,7 +18,7 @@ pub struct Outline {
 }
 
 #[derive(Serialize)]
-pub struct Row {
+pub struct DiffRow {
     pub label: String,
     /// Before, after, and the change.
     pub shown: [String; 3],
@@ -33,16 +33,16 @@ pub struct Aside {
 }
 
 impl Diff {
-    pub fn outline(&self) -> Outline {
+    pub fn outline(&self) -> DiffOutline {
         let table = |(heading, on_sheet): (&'static str, bool)| {
             let is_row = |change: &&Change| {
                 change.on_sheet == on_sheet && !change.with_its_item && (on_sheet || change.sign().is_none())
             };
-            let rows: Vec<Row> = self.changes.iter().filter(is_row).map(Change::row).collect();
+            let rows: Vec<DiffRow> = self.changes.iter().filter(is_row).map(Change::row).collect();
             (!rows.is_empty()).then_some((heading, rows))
         };
         let is_hidden = !self.changes.iter().any(|change| change.on_sheet);
-        Outline {
+        DiffOutline {
             remark: is_hidden.then_some(if self.changes.is_empty() {
                 "No value differs."
             } else {
@@ -87,9 +87,9 @@ impl Diff {
 }
 
 impl Change {
-    fn row(&self) -> Row {
+    fn row(&self) -> DiffRow {
         let through = if self.through.is_empty() { String::new() } else { format!(" ({})", self.through.join(", ")) };
-        Row { label: self.label(), shown: self.shown.clone(), cause: self.causes.join(", ") + &through }
+        DiffRow { label: self.label(), shown: self.shown.clone(), cause: self.causes.join(", ") + &through }
     }
 
     /// `+` if only the second side has it, and `-` if only the first.
@@ -107,7 +107,7 @@ impl Change {
     }
 }
 
-impl Outline {
+impl DiffOutline {
     pub fn headings<'a>(&self, first: &'a str, diff: &'a Diff) -> Vec<&'a str> {
         [first, &diff.sides[0], &diff.sides[1], "Change"]
             .into_iter()

@@ -5,9 +5,9 @@ use super::names::sketch;
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::graph::Graph;
 use crate::language::source::{FileId, Span};
-use crate::language::syntax::File;
-use crate::language::syntax::tree::{Kind, Name};
-use crate::project::{BUILT_IN, Key, Options, Plan, Ruleset, Workspace, has_extension};
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::{DeclarationKind, Name};
+use crate::project::{BUILT_IN, Options, ParsedRuleset, RuleSelection, SelectionKey, Workspace, has_extension};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -20,15 +20,15 @@ pub struct Desk {
     /// Whether anything has changed since the workspace read it.
     is_stale: bool,
     pages: FxHashMap<PathBuf, Option<Rc<Page>>>,
-    checked: IndexMap<Key, Rc<Checked>>,
+    checked: IndexMap<SelectionKey, Rc<Checked>>,
 }
 
 /// A file of rules or a vehicle, with the rules that it is read under.
 pub struct Page {
     pub file: FileId,
     /// A vehicle has none.
-    pub syntax: Option<Arc<File>>,
-    pub plan: Plan,
+    pub syntax: Option<Arc<ParsedFile>>,
+    pub plan: RuleSelection,
     /// Why its ruleset can't be had. The plan then holds this file alone.
     pub obstacles: Vec<Diagnostic>,
 }
@@ -101,17 +101,17 @@ impl Desk {
         let plan = ruleset.map(|ruleset| {
             let mut named_files = self.workspace.house_files_beside(&ruleset);
             named_files.push(syntax.clone());
-            Plan { named_files, ..Plan::new(ruleset) }
+            RuleSelection { named_files, ..RuleSelection::new(ruleset) }
         });
         Some(Page::new(syntax.id, Some(syntax), plan))
     }
 
     /// The folder whose ruleset a file is a part of, or else the file itself.
-    fn home(&mut self, path: &Path, syntax: &File) -> PathBuf {
+    fn home(&mut self, path: &Path, syntax: &ParsedFile) -> PathBuf {
         for folder in path.ancestors().skip(1).take(if is_head(syntax) { 1 } else { 2 }) {
             let paths = self.workspace.files.list(folder).unwrap_or_default();
             let rules = paths.iter().filter(|path| has_extension(path, "rules"));
-            let files: Vec<Arc<File>> = rules.filter_map(|path| self.workspace.parse(path, None).ok()).collect();
+            let files: Vec<Arc<ParsedFile>> = rules.filter_map(|path| self.workspace.parse(path, None).ok()).collect();
             let heads = files.iter().filter(|file| is_head(file)).count();
             let has_more = !is_head(syntax)
                 || files.iter().any(|file| file.header().is_none())
@@ -143,7 +143,7 @@ impl Desk {
         Some(Page::new(file, None, plan))
     }
 
-    pub fn check(&mut self, plan: &Plan) -> Rc<Checked> {
+    pub fn check(&mut self, plan: &RuleSelection) -> Rc<Checked> {
         // Each holds a whole graph, and all must be freed at the next edit.
         const MOST_KEPT: usize = 4;
         let key = plan.key();
@@ -157,27 +157,34 @@ impl Desk {
     }
 
     /// The rules under as many of a plan's house rules as can be turned on.
-    pub fn graph(&mut self, plan: &Plan) -> Rc<Checked> {
-        let checked = self.check(&Plan { wanted: plan.known().cloned().collect(), ..plan.clone() });
-        if checked.graph.is_some() { checked } else { self.check(&Plan { wanted: Vec::new(), ..plan.clone() }) }
+    pub fn graph(&mut self, plan: &RuleSelection) -> Rc<Checked> {
+        let checked = self.check(&RuleSelection { wanted: plan.known().cloned().collect(), ..plan.clone() });
+        if checked.graph.is_some() {
+            checked
+        } else {
+            self.check(&RuleSelection { wanted: Vec::new(), ..plan.clone() })
+        }
     }
 }
 
 impl Page {
-    fn new(file: FileId, syntax: Option<Arc<File>>, plan: Outcome<Plan>) -> Page {
-        let alone =
-            || Ruleset { about: Default::default(), path: PathBuf::new(), files: syntax.iter().cloned().collect() };
+    fn new(file: FileId, syntax: Option<Arc<ParsedFile>>, plan: Outcome<RuleSelection>) -> Page {
+        let alone = || ParsedRuleset {
+            about: Default::default(),
+            path: PathBuf::new(),
+            files: syntax.iter().cloned().collect(),
+        };
         let (plan, obstacles) =
-            plan.map_or_else(|problems| (Plan::new(Arc::new(alone())), problems), |plan| (plan, Vec::new()));
+            plan.map_or_else(|problems| (RuleSelection::new(Arc::new(alone())), problems), |plan| (plan, Vec::new()));
         Page { file, syntax, plan, obstacles }
     }
 }
 
 /// Whether a file starts a ruleset, even with a header that is being retyped.
-fn is_head(file: &File) -> bool {
+fn is_head(file: &ParsedFile) -> bool {
     file.declarations.iter().any(|declaration| match &declaration.kind {
-        Kind::Header(header) => !header.extends,
-        Kind::Broken(Some(word)) => &*word.text == "ruleset",
+        DeclarationKind::Header(header) => !header.extends,
+        DeclarationKind::Broken(Some(word)) => &*word.text == "ruleset",
         _ => false,
     })
 }

@@ -4,14 +4,14 @@
 
 use super::desk::{Desk, Page};
 use super::names::escaped;
-use crate::analysis::verify::{Subject, run_examples};
+use crate::analysis::verify::{TestTarget, run_examples};
 use crate::engine::build::Build;
-use crate::language::diagnostic::{Code, Diagnostic, tidy};
+use crate::language::diagnostic::{Code, Diagnostic, sorted};
 use crate::language::house::Rule;
 use crate::language::source::Span;
-use crate::language::syntax::File;
-use crate::language::syntax::tree::{Declaration, FindingKind, HouseRule, Kind, Name, Relation};
-use crate::project::{Options, Plan};
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::{Declaration, DeclarationKind, FindingKind, HouseRuleSyntax, Name, Relation};
+use crate::project::{Options, RuleSelection};
 use rustc_hash::FxHashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -66,7 +66,7 @@ impl Page {
             jobs.push(Job { label: (name.text.clone(), *count), stretch, anchor: name.span, task });
         };
         for outer in self.syntax.iter().filter(|_| self.obstacles.is_empty()).flat_map(|syntax| &syntax.declarations) {
-            let rule = if let Kind::HouseRule(syntax) = &outer.kind {
+            let rule = if let DeclarationKind::HouseRule(syntax) = &outer.kind {
                 Some(Rule { declaration: outer, syntax })
             } else {
                 None
@@ -75,7 +75,7 @@ impl Page {
                 add(rule.name(), outer.span, Task::HouseRule(rule));
             }
             for declaration in rule.map_or(std::slice::from_ref(outer), |rule| &rule.syntax.body) {
-                if let Kind::Example(example) = &declaration.kind {
+                if let DeclarationKind::Example(example) = &declaration.kind {
                     add(&example.title, declaration.span, Task::Example(declaration, rule));
                 }
             }
@@ -83,8 +83,8 @@ impl Page {
         jobs
     }
 
-    fn with<'n>(&self, rules: impl IntoIterator<Item = &'n Name>) -> Plan {
-        Plan { wanted: rules.into_iter().cloned().collect(), ..self.plan.clone() }
+    fn with<'n>(&self, rules: impl IntoIterator<Item = &'n Name>) -> RuleSelection {
+        RuleSelection { wanted: rules.into_iter().cloned().collect(), ..self.plan.clone() }
     }
 }
 
@@ -105,17 +105,17 @@ impl Desk {
         self.place(found.into_iter().map(weighed), job.stretch, job.anchor)
     }
 
-    fn rules_problems(&mut self, page: &Page, syntax: &File) -> Vec<Diagnostic> {
+    fn rules_problems(&mut self, page: &Page, syntax: &ParsedFile) -> Vec<Diagnostic> {
         let mut found = [&syntax.problems[..], &page.obstacles].concat();
         if page.obstacles.is_empty() {
             let is_here = |problem: &&Diagnostic| problem.labels.iter().any(|(span, _)| span.file == page.file);
             found.extend(self.check(&page.plan).problems.iter().filter(is_here).cloned());
         }
-        tidy(found)
+        sorted(found)
     }
 
     /// Leaves out the problems elsewhere that were there `before`, since another job shows those.
-    fn added(&mut self, mut found: Vec<Diagnostic>, page: &Page, job: &Job, before: &Plan) -> Vec<Diagnostic> {
+    fn added(&mut self, mut found: Vec<Diagnostic>, page: &Page, job: &Job, before: &RuleSelection) -> Vec<Diagnostic> {
         let unparsed: Vec<&Diagnostic> = page.plan.files().into_iter().flat_map(|file| &file.problems).collect();
         found.retain(|problem| !unparsed.contains(&problem));
         let is_own = |problem: &Diagnostic| problem.labels.iter().any(|(span, _)| job.stretch.contains(*span));
@@ -123,7 +123,7 @@ impl Desk {
             let before = self.check(before);
             found.retain(|problem| is_own(problem) || !before.problems.contains(problem));
         }
-        tidy(found)
+        sorted(found)
     }
 
     /// Runs one example, as `wainwright test` would if the file held nothing else.
@@ -131,14 +131,17 @@ impl Desk {
         let declaration = rule.map_or_else(
             || example.clone(),
             |rule| {
-                let kind =
-                    Kind::HouseRule(HouseRule { name: rule.name().clone(), title: None, body: vec![example.clone()] });
+                let kind = DeclarationKind::HouseRule(HouseRuleSyntax {
+                    name: rule.name().clone(),
+                    title: None,
+                    body: vec![example.clone()],
+                });
                 Declaration { span: rule.declaration.span, doc: None, kind }
             },
         );
-        let file = File { id: page.file, declarations: vec![declaration], problems: Vec::new() };
+        let file = ParsedFile { id: page.file, declarations: vec![declaration], problems: Vec::new() };
         let subject =
-            Subject { plan: page.plan.clone(), files: vec![Arc::new(file)], without: Vec::new(), is_whole: false };
+            TestTarget { plan: page.plan.clone(), files: vec![Arc::new(file)], without: Vec::new(), is_whole: false };
         run_examples(&mut self.workspace, &subject).problems
     }
 
@@ -159,7 +162,7 @@ impl Desk {
         *anchor = vehicle.ruleset.as_ref().map(|name| name.span).or(vehicle.span);
         let rules = self.workspace.rules(&vehicle, &Options::default())?;
         let mut build = Build::new(&rules.program, &vehicle);
-        let mut found: Vec<_> = tidy(build.problems.clone()).into_iter().map(weighed).collect();
+        let mut found: Vec<_> = sorted(build.problems.clone()).into_iter().map(weighed).collect();
         let findings = build.findings.iter().filter(|finding| build.is_readable && !finding.waived);
         for finding in findings.take(MOST_SHOWN / 10).cloned().collect::<Vec<_>>() {
             let pointed = build.point_at(&finding);

@@ -1,7 +1,7 @@
 //! Finds the way round a loop, for an explanation to name.
 
 use crate::engine::build::Build;
-use crate::engine::eval::{Place, Read, Subject};
+use crate::engine::eval::{Place, ReadTarget, TraceTarget};
 use crate::language::graph::Role;
 use indexmap::IndexMap;
 
@@ -9,11 +9,11 @@ const MOST_TRACED: usize = 500;
 
 impl Build<'_> {
     /// The fewest values by which `subject` comes to read itself, from itself to itself. For some vehicles it never does.
-    pub fn way_round(&mut self, subject: &Subject) -> Option<Vec<String>> {
+    pub fn way_round(&mut self, subject: &TraceTarget) -> Option<Vec<String>> {
         let mut read_by: IndexMap<Place, usize> = IndexMap::from([(subject.place, 0)]);
         for next in 0..MOST_TRACED {
             let place = *read_by.get_index(next)?.0;
-            for read in self.places_read(&Subject { place, ..subject.clone() }) {
+            for read in self.places_read(&TraceTarget { place, ..subject.clone() }) {
                 if read == subject.place {
                     let back = std::iter::successors(Some(next), |&at| (at > 0).then(|| read_by[at]));
                     let places = back.filter_map(|at| Some(*read_by.get_index(at)?.0));
@@ -29,15 +29,15 @@ impl Build<'_> {
     }
 
     /// What each step of a value's formula reads, in the same what-if.
-    fn places_read(&mut self, subject: &Subject) -> Vec<Place> {
+    fn places_read(&mut self, subject: &TraceTarget) -> Vec<Place> {
         let mut places = Vec::new();
         let is_given = self.evaluator.given_at(subject.place).is_some();
         let steps = if is_given { Vec::new() } else { self.graph.steps(subject.place.def) };
         for &def in &steps {
-            let step = Subject { place: Place { def, ..subject.place }, ..subject.clone() };
+            let step = TraceTarget { place: Place { def, ..subject.place }, ..subject.clone() };
             let (_, trace) = self.evaluator.trace(&step);
             for reading in self.evaluator.readings(&step, &trace) {
-                if let Read::Subject(read) = reading.what
+                if let ReadTarget::Subject(read) = reading.what
                     && read.arguments.is_empty()
                     && read.supposed == subject.supposed
                     && !(steps.contains(&read.place.def) && self.graph[read.place.def].role == Role::Step)

@@ -6,7 +6,7 @@ mod loops;
 
 use crate::analysis::explain::fill::one_line;
 use crate::engine::build::Build;
-use crate::engine::eval::{Place, Read, Subject};
+use crate::engine::eval::{Place, ReadTarget, TraceTarget};
 use crate::language::graph::{DefId, Node, Role, RowId, Type, Value};
 use crate::language::source::words::clip;
 use crate::language::source::{Location, Sources, Span};
@@ -35,7 +35,7 @@ pub struct Explanation {
     /// The house rules that declare or change it.
     pub house_rules: Vec<String>,
     pub doc: Option<String>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<FormulaStep>,
     pub notes: Vec<String>,
     pub parts: Vec<Explanation>,
     /// How many parts are left out.
@@ -47,7 +47,7 @@ pub struct Explanation {
 
 /// The original formula, or one house rule's change to it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Step {
+pub struct FormulaStep {
     pub house_rule: Option<String>,
     pub doc: Option<String>,
     pub formula: String,
@@ -70,7 +70,7 @@ impl Build<'_> {
             if !explainer.is_named_value(&place.into()) {
                 explanation = Explanation { steps: Vec::new(), parts: Vec::new(), at: None, ..explanation };
             }
-            let figures = explainer.build.figures_of(item).into_iter().map(|place| Read::Subject(place.into()));
+            let figures = explainer.build.figures_of(item).into_iter().map(|place| ReadTarget::Subject(place.into()));
             explainer.parts(figures.collect(), &place.into(), depth.min(DEEPEST), &mut explanation);
         }
         explanation
@@ -108,7 +108,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
     }
 
     /// A subject's name and value, without working out how it came about.
-    fn heading(&mut self, subject: &Subject, value: Value) -> Explanation {
+    fn heading(&mut self, subject: &TraceTarget, value: Value) -> Explanation {
         let (graph, place) = (self.build.graph, subject.place);
         let definition = &graph[place.def];
         let given = self.build.evaluator.given_at(place);
@@ -156,7 +156,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
         }
     }
 
-    fn subject(&mut self, subject: &Subject, depth: usize) -> Explanation {
+    fn subject(&mut self, subject: &TraceTarget, depth: usize) -> Explanation {
         let (graph, place) = (self.build.graph, subject.place);
         let (value, _) = self.build.evaluator.trace(subject);
         let mut explanation = self.heading(subject, value);
@@ -207,19 +207,19 @@ impl<'b, 'p> Explainer<'b, 'p> {
     }
 
     /// A list that the vehicle gives says nothing beside the values read from its items, and nor does an empty one.
-    fn drop_walked_lists(&mut self, readings: &mut Vec<Read>) {
+    fn drop_walked_lists(&mut self, readings: &mut Vec<ReadTarget>) {
         let evaluator = &mut self.build.evaluator;
         // The names by which items are picked only repeat their list.
         let is_names = |def: DefId| evaluator.graph[def].role == Role::Helper && evaluator.graph[def].ty.is_list();
-        readings.retain(|read| !matches!(read, Read::Subject(read) if is_names(read.place.def)));
-        let place_of = |read: &Read| if let Read::Subject(read) = read { Some(read.place) } else { None };
+        readings.retain(|read| !matches!(read, ReadTarget::Subject(read) if is_names(read.place.def)));
+        let place_of = |read: &ReadTarget| if let ReadTarget::Subject(read) = read { Some(read.place) } else { None };
         let homes = readings.iter().filter_map(|read| evaluator.store[place_of(read)?.item].home);
         let walked: rustc_hash::FxHashSet<Place> = homes.map(|(home, _)| home).collect();
         if walked.is_empty() {
             return;
         }
         readings.retain(|read| {
-            let Read::Subject(Subject { place, supposed, .. }) = read else { return true };
+            let ReadTarget::Subject(TraceTarget { place, supposed, .. }) = read else { return true };
             let definition = &evaluator.graph[place.def];
             let is_listed =
                 definition.role == Role::Input && definition.ty.is_list() && supposed.is_empty() && !definition.rolls;
@@ -228,13 +228,19 @@ impl<'b, 'p> Explainer<'b, 'p> {
     }
 
     /// Adds each step of a definition's formula, and gathers what they read.
-    fn steps(&mut self, subject: &Subject, def: DefId, explanation: &mut Explanation, readings: &mut Vec<Read>) {
+    fn steps(
+        &mut self,
+        subject: &TraceTarget,
+        def: DefId,
+        explanation: &mut Explanation,
+        readings: &mut Vec<ReadTarget>,
+    ) {
         let graph = self.build.graph;
         let steps = graph.steps(def);
         for &step in &steps {
             let definition = &graph[step];
             for &(span, rule) in &definition.replaced {
-                explanation.steps.push(Step {
+                explanation.steps.push(FormulaStep {
                     house_rule: self.rule(rule),
                     doc: None,
                     formula: self.written(span),
@@ -244,11 +250,11 @@ impl<'b, 'p> Explainer<'b, 'p> {
                 });
             }
             let Some(formula) = definition.formula else { continue };
-            let subject = Subject { place: Place { def: step, ..subject.place }, ..subject.clone() };
+            let subject = TraceTarget { place: Place { def: step, ..subject.place }, ..subject.clone() };
             let (value, trace) = self.build.evaluator.trace(&subject);
             let span = graph.span(formula);
             let written = self.written(span);
-            explanation.steps.push(Step {
+            explanation.steps.push(FormulaStep {
                 house_rule: self.rule(definition.written_by),
                 doc: definition.change_doc.as_deref().map(str::to_owned),
                 filled: Some(self.filled(formula, &trace)).filter(|filled| *filled != written),
@@ -262,16 +268,16 @@ impl<'b, 'p> Explainer<'b, 'p> {
                 explanation.notes.push("It is found by trial. The figures are those at the answer.".to_owned());
             }
             let found = self.build.evaluator.readings(&subject, &trace).into_iter();
-            readings.extend(found.filter(|reading| !matches!(&reading.what, Read::Subject(read) if steps.contains(&read.place.def) && graph[read.place.def].role == Role::Step)).map(|reading| reading.what));
+            readings.extend(found.filter(|reading| !matches!(&reading.what, ReadTarget::Subject(read) if steps.contains(&read.place.def) && graph[read.place.def].role == Role::Step)).map(|reading| reading.what));
         }
     }
 
-    fn parts(&mut self, readings: Vec<Read>, parent: &Subject, depth: usize, explanation: &mut Explanation) {
-        let mut parts: IndexMap<String, Read> = IndexMap::new();
+    fn parts(&mut self, readings: Vec<ReadTarget>, parent: &TraceTarget, depth: usize, explanation: &mut Explanation) {
+        let mut parts: IndexMap<String, ReadTarget> = IndexMap::new();
         for read in readings {
             let key = match &read {
-                Read::Subject(subject) => format!("{subject:?}"),
-                Read::Cell { row, column, .. } => format!("{row:?}{column}"),
+                ReadTarget::Subject(subject) => format!("{subject:?}"),
+                ReadTarget::Cell { row, column, .. } => format!("{row:?}{column}"),
             };
             parts.entry(key).or_insert(read);
         }
@@ -279,11 +285,11 @@ impl<'b, 'p> Explainer<'b, 'p> {
         explanation.more = parts.len().saturating_sub(MOST_PARTS);
         for read in parts.into_values().take(MOST_PARTS) {
             explanation.parts.push(match read {
-                Read::Cell { row, column, share } => self.cell(row, column, share),
-                Read::Subject(subject) if self.is_alone && self.is_named_value(&subject) => {
+                ReadTarget::Cell { row, column, share } => self.cell(row, column, share),
+                ReadTarget::Subject(subject) if self.is_alone && self.is_named_value(&subject) => {
                     Explanation { place: Some(subject.place), ..self.subject(&subject, 0) }
                 }
-                Read::Subject(subject) => {
+                ReadTarget::Subject(subject) => {
                     let part = self.subject(&subject, depth - 1);
                     Explanation { supposing: part.supposing.filter(|_| subject.supposed != parent.supposed), ..part }
                 }
@@ -292,7 +298,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
         self.level -= 1;
     }
 
-    fn is_named_value(&self, subject: &Subject) -> bool {
+    fn is_named_value(&self, subject: &TraceTarget) -> bool {
         subject.supposed.is_empty() && matches!(self.build.graph[subject.place.def].role, Role::Input | Role::Formula)
     }
 

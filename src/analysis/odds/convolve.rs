@@ -4,7 +4,7 @@
 
 use super::exact::{Exact, Piece, Spread};
 use super::tally::{Answer, Tally};
-use crate::engine::eval::{Cause, Failure, Obstacle, Place};
+use crate::engine::eval::{Cause, ExactOddsLimit, Failure, Place};
 use crate::language::graph::{Domain, Node, Operation, PartId, Reduction, Role, Type, Value};
 use crate::language::quantity::arithmetic::{Fault, Operator};
 use crate::language::source::limits;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 const PAIR: u64 = 4;
 
 /// `None` if the piece can't be taken apart.
-type Attempt = Result<Option<Spread>, Obstacle>;
+type Attempt = Result<Option<Spread>, ExactOddsLimit>;
 
 impl Exact<'_> {
     pub fn convolved(&mut self, piece: Piece, depth: usize) -> Attempt {
@@ -47,7 +47,7 @@ impl Exact<'_> {
         }
     }
 
-    fn spread(&mut self, piece: Piece, depth: usize) -> Result<Rc<Spread>, Obstacle> {
+    fn spread(&mut self, piece: Piece, depth: usize) -> Result<Rc<Spread>, ExactOddsLimit> {
         let piece = self.source(piece);
         if let Some(known) = self.known.get(&piece.1) {
             return Ok(known.clone());
@@ -154,7 +154,7 @@ impl Exact<'_> {
                 }
             }
             if tally.is_full() {
-                return Err(Obstacle::TooMany);
+                return Err(ExactOddsLimit::TooMany);
             }
         }
         Ok(Some(Spread { tally, rolls: &left.rolls | &right.rolls }))

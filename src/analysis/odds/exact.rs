@@ -2,7 +2,7 @@
 
 use super::Watch;
 use super::tally::{Sighting, Tally};
-use crate::engine::eval::{Evaluator, Obstacle, Paths, Place, Program};
+use crate::engine::eval::{Evaluator, ExactOddsLimit, Paths, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::graph::{DefId, NodeId, PartId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,17 +30,17 @@ pub struct Exact<'a> {
     watch: Watch<'a>,
 }
 
-pub fn tally(program: &Program, design: &Design, question: DefId, watch: Watch) -> Result<Tally, Obstacle> {
+pub fn tally(program: &Program, design: &Design, question: DefId, watch: Watch) -> Result<Tally, ExactOddsLimit> {
     let mut evaluator = Evaluator::new(program, design);
     evaluator.paths = Some(Box::new(Paths::new(&program.graph)));
     let mut exact = Exact { evaluator, design, known: FxHashMap::default(), steps_left: GLANCE, watch };
     let whole = (question, program.graph[question].formula.unwrap_or_default());
     let mut spread = exact.walk(whole);
     for attempt in [
-        |exact: &mut Exact, whole| exact.convolved(whole, 0)?.ok_or(Obstacle::TooMany),
+        |exact: &mut Exact, whole| exact.convolved(whole, 0)?.ok_or(ExactOddsLimit::TooMany),
         |exact: &mut Exact, whole| exact.walk(whole),
     ] {
-        if matches!(spread, Err(Obstacle::TooMany)) {
+        if matches!(spread, Err(ExactOddsLimit::TooMany)) {
             exact.steps_left = STEPS;
             spread = attempt(&mut exact, whole);
         }
@@ -49,14 +49,14 @@ pub fn tally(program: &Program, design: &Design, question: DefId, watch: Watch) 
 }
 
 impl Exact<'_> {
-    pub fn spend(&mut self, steps: u64) -> Result<(), Obstacle> {
+    pub fn spend(&mut self, steps: u64) -> Result<(), ExactOddsLimit> {
         let left = self.steps_left.checked_sub(steps).filter(|_| !self.watch.is_cancelled());
-        self.steps_left = left.ok_or(Obstacle::TooMany)?;
+        self.steps_left = left.ok_or(ExactOddsLimit::TooMany)?;
         Ok(())
     }
 
     /// Evaluates a piece once for each way.
-    pub fn walk(&mut self, (def, node): Piece) -> Result<Spread, Obstacle> {
+    pub fn walk(&mut self, (def, node): Piece) -> Result<Spread, ExactOddsLimit> {
         /// So few ways say little about how many more there are.
         const FAIR_SAMPLE: u64 = 2_000;
         let (mut tally, at_start) = (Tally::default(), self.steps_left);
@@ -73,11 +73,11 @@ impl Exact<'_> {
             let is_hopeless =
                 ways >= FAIR_SAMPLE && (at_start - self.steps_left) as f64 / covered > 100.0 * STEPS as f64;
             if self.evaluator.is_spent() || tally.is_full() {
-                return Err(Obstacle::TooMany);
+                return Err(ExactOddsLimit::TooMany);
             } else if !self.paths().advance() {
                 return Ok(Spread { tally, rolls: std::mem::take(&mut self.paths().rolls) });
             } else if is_hopeless {
-                return Err(Obstacle::TooMany);
+                return Err(ExactOddsLimit::TooMany);
             }
         }
     }

@@ -10,16 +10,16 @@ mod tally;
 pub use summary::Odds;
 
 use crate::engine::build::Build;
-use crate::engine::eval::{Obstacle, Place};
+use crate::engine::eval::{ExactOddsLimit, Place};
 use crate::engine::vehicle::{Vehicle, bind};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::graph::{Graph, Type};
-use crate::language::syntax::tree::{FindingKind, Form, Formula, Name, Roll};
-use crate::project::{Plan, Rules};
+use crate::language::syntax::tree::{Expr, ExprKind, FindingKind, Name, RollSyntax};
+use crate::project::{CompiledRuleset, RuleSelection};
 use std::sync::atomic::{AtomicBool, Ordering};
 use summary::Sampling;
 
-pub struct Query {
+pub struct OddsRequest {
     pub formula: Name,
     /// Samples this many vehicles, and makes no attempt to be exact.
     pub samples: Option<u64>,
@@ -42,7 +42,7 @@ impl Watch<'_> {
 }
 
 /// The odds for a vehicle that leaves some inputs to the dice; `None` if the work was cancelled.
-pub fn odds(plan: &Plan, vehicle: &Vehicle, query: &Query, watch: Watch) -> Outcome<Option<Odds>> {
+pub fn odds(plan: &RuleSelection, vehicle: &Vehicle, query: &OddsRequest, watch: Watch) -> Outcome<Option<Odds>> {
     let rules = compile(plan, &query.formula)?;
     let (program, graph) = (&rules.program, &rules.program.graph);
     let vehicle = Vehicle { seed: None, ..vehicle.clone() };
@@ -68,10 +68,10 @@ pub fn odds(plan: &Plan, vehicle: &Vehicle, query: &Query, watch: Watch) -> Outc
 }
 
 /// The formula may roll dice of its own. If it is itself dice, or a table, that is rolled.
-fn compile(plan: &Plan, written: &Name) -> Outcome<Rules> {
-    let plan = Plan { questions_roll: true, ..plan.clone() };
+fn compile(plan: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset> {
+    let plan = RuleSelection { questions_roll: true, ..plan.clone() };
     let formula = crate::language::syntax::formula(&written.text, written.span)?;
-    let is_plainly_dice = formula.plain_dice().is_some() && formula.any(&|form| matches!(form, Form::Dice(_)));
+    let is_plainly_dice = formula.plain_dice().is_some() && formula.any(&|kind| matches!(kind, ExprKind::Dice(_)));
     if !is_plainly_dice {
         let rules = plan.compile(&[&formula])?;
         let graph = &rules.program.graph;
@@ -80,11 +80,14 @@ fn compile(plan: &Plan, written: &Name) -> Outcome<Rules> {
         }
     }
     let span = formula.span;
-    plan.compile(&[&Formula { span, form: Form::Roll(Box::new(Roll { times: None, what: formula, filter: None })) }])
+    plan.compile(&[&Expr {
+        span,
+        kind: ExprKind::Roll(Box::new(RollSyntax { times: None, what: formula, filter: None })),
+    }])
 }
 
 /// Refuses a vehicle whose file is at fault however the dice fall, and gives the warnings about it.
-fn vet(rules: &Rules, vehicle: &Vehicle) -> Outcome<Vec<Diagnostic>> {
+fn vet(rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Vec<Diagnostic>> {
     let mut build = Build::new(&rules.program, vehicle);
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
         std::mem::take(&mut build.problems).into_iter().partition(Diagnostic::is_error);
@@ -111,11 +114,11 @@ fn vet(rules: &Rules, vehicle: &Vehicle) -> Outcome<Vec<Diagnostic>> {
     if errors.is_empty() { Ok(warnings) } else { Err(errors) }
 }
 
-fn reason(obstacle: Obstacle, graph: &Graph) -> String {
+fn reason(obstacle: ExactOddsLimit, graph: &Graph) -> String {
     match obstacle {
-        Obstacle::OpenEnded(section) => {
+        ExactOddsLimit::OpenEnded(section) => {
             format!("a roll on {} can lead to more rolls without end", graph[section].title)
         }
-        Obstacle::TooMany => "the dice can fall in too many ways to try them all".to_owned(),
+        ExactOddsLimit::TooMany => "the dice can fall in too many ways to try them all".to_owned(),
     }
 }

@@ -4,7 +4,7 @@
 //! same with any number of threads.
 
 use super::tally::{Sighting, Tally};
-use super::{Query, Watch};
+use super::{OddsRequest, Watch};
 use crate::engine::eval::{Evaluator, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::diagnostic::Diagnostic;
@@ -26,7 +26,7 @@ pub fn tally(
     program: &Program,
     design: &Design,
     question: DefId,
-    query: &Query,
+    query: &OddsRequest,
     watch: Watch,
 ) -> Result<Option<(Tally, u64)>, Diagnostic> {
     let first_seed = query.seed.rotate_left(32);

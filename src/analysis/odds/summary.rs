@@ -4,7 +4,7 @@ use super::tally::{Answer, Tally};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::graph::{Measure, Type};
 use crate::language::quantity::digits::clean;
-use crate::project::Rules;
+use crate::project::CompiledRuleset;
 use indexmap::IndexMap;
 use serde::Serialize;
 use std::sync::Arc;
@@ -65,7 +65,7 @@ pub struct Failed {
 }
 
 impl Odds {
-    pub(super) fn new(formula: &str, rules: &Rules, mut tally: Tally, sampling: Option<Sampling>) -> Odds {
+    pub(super) fn new(formula: &str, rules: &CompiledRuleset, mut tally: Tally, sampling: Option<Sampling>) -> Odds {
         let graph = &rules.program.graph;
         let ty = &graph[graph.questions[0]].ty;
         let whole = sampling.as_ref().map_or(1.0, |sampling| sampling.samples as f64);

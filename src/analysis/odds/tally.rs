@@ -23,13 +23,13 @@ pub enum Answer {
 }
 
 /// Failures of one kind at one place count together, and the first one speaks for them.
-type Kind = (DefId, Option<NodeId>, Discriminant<Cause>);
+type FailureKey = (DefId, Option<NodeId>, Discriminant<Cause>);
 
 /// Weights are chances or, in a sample, counts.
 #[derive(Clone, Default)]
 pub struct Tally {
     pub answers: IndexMap<Answer, f64, FxBuildHasher>,
-    pub failures: IndexMap<Kind, (Diagnostic, f64), FxBuildHasher>,
+    pub failures: IndexMap<FailureKey, (Diagnostic, f64), FxBuildHasher>,
     pub bytes: usize,
 }
 

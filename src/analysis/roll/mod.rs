@@ -12,7 +12,7 @@ use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::Graph;
 use crate::language::source::Sources;
-use crate::project::Rules;
+use crate::project::CompiledRuleset;
 use serde_json::Value as Json;
 
 /// A seed that is short enough to read out at the table.
@@ -21,7 +21,7 @@ pub fn fresh_seed() -> u64 {
 }
 
 /// The vehicle under this seed, which its title names so that every format shows it.
-pub fn seeded(vehicle: &Vehicle, rules: &Rules, seed: u64) -> Vehicle {
+pub fn seeded(vehicle: &Vehicle, rules: &CompiledRuleset, seed: u64) -> Vehicle {
     let title = vehicle.title.as_ref().or(rules.about.title.as_ref()).unwrap_or(&rules.about.name);
     let is_seed = |rest: &str| rest.strip_suffix(')').is_some_and(|digits| digits.parse::<u64>().is_ok());
     let title = title.rsplit_once(" (seed ").filter(|(_, rest)| is_seed(rest)).map_or(&**title, |(title, _)| title);
@@ -36,7 +36,12 @@ pub fn has_dice(graph: &Graph) -> bool {
 ///
 /// It has every roll written out and no seed, unless that would change the sheet. Then it keeps its
 /// seed, and a warning says why.
-pub fn saved(build: &mut Build, vehicle: &Vehicle, rules: &Rules, sources: &Sources) -> (Vehicle, Option<Diagnostic>) {
+pub fn saved(
+    build: &mut Build,
+    vehicle: &Vehicle,
+    rules: &CompiledRuleset,
+    sources: &Sources,
+) -> (Vehicle, Option<Diagnostic>) {
     let written = written_out(build, vehicle);
     let (rolled, rebuilt) =
         (build.json(&rules.about, sources), Build::new(&rules.program, &written).json(&rules.about, sources));

@@ -1,7 +1,7 @@
 //! Holds the tape and the evaluator to the same fates and the same numbers, on rulesets made at random.
 
-use super::judge::Fate;
-use super::space::{Request, Space};
+use super::judge::Verdict;
+use super::space::{SearchRequest, Space};
 use super::sweep::{Block, Control, Keeper, Sweep, Tuning};
 use super::tape::Vectors;
 use crate::engine::build::Build;
@@ -222,17 +222,17 @@ fn formulas(depth: u32) -> (BoxedStrategy<String>, BoxedStrategy<String>) {
 
 /// The fate of each design that is not illegal, with its goals if it is kept.
 #[derive(Debug, Default, PartialEq)]
-struct Record(BTreeMap<u64, (Fate, Vec<f64>)>);
+struct Recording(BTreeMap<u64, (Verdict, Vec<f64>)>);
 
-impl Keeper for Record {
+impl Keeper for Recording {
     fn take(&mut self, block: &Block) -> bool {
         for (lane, &code) in block.fates.iter().enumerate() {
-            let fate = [Fate::Kept, Fate::Unwanted, Fate::Illegal]
+            let fate = [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal]
                 .into_iter()
                 .find(|fate| fate.code() == code)
-                .unwrap_or(Fate::Failed);
-            let goals = block.goals.iter().map(|goal| goal[lane]).filter(|_| fate == Fate::Kept).collect();
-            assert!(fate == Fate::Illegal || self.0.insert(block.design(lane), (fate, goals)).is_none());
+                .unwrap_or(Verdict::Failed);
+            let goals = block.goals.iter().map(|goal| goal[lane]).filter(|_| fate == Verdict::Kept).collect();
+            assert!(fate == Verdict::Illegal || self.0.insert(block.design(lane), (fate, goals)).is_none());
         }
         true
     }
@@ -247,11 +247,11 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
     let vehicle = workspace.vehicle(&folder.path().join("mix.toml"), None).unwrap();
     let plan = workspace.plan(&vehicle, &Options::default()).unwrap();
     let mut typed = |all: &[&str]| all.iter().map(|text| workspace.argument("", text)).collect();
-    let request = Request {
+    let request = SearchRequest {
         vary: typed(vary),
         conditions: typed(&questions[..1]),
         maximize: typed(&questions[1..]),
-        ..Request::default()
+        ..SearchRequest::default()
     };
     // The checker finds some mistakes in formulas made at random, such as a look-up that has no row.
     let space =
@@ -261,7 +261,7 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
     let run = |sample, threads, tuning| {
         let sweep = Sweep::new(&space, sample, tuning);
         let (tally, records) =
-            sweep.run(&space, Control { threads, stop: &AtomicBool::new(false), progress: &drop }, Record::default);
+            sweep.run(&space, Control { threads, stop: &AtomicBool::new(false), progress: &drop }, Recording::default);
         (
             tally,
             records.into_iter().flat_map(|record| record.0).collect::<BTreeMap<_, _>>(),
@@ -284,7 +284,7 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
         let build = Build::new(&space.rules.program, &space.vehicle(design).unwrap());
         match expected.get(&design) {
             None => prop_assert!(!build.is_legal, "design {} is legal to build", design),
-            Some((Fate::Failed, _)) => {}
+            Some((Verdict::Failed, _)) => {}
             Some(_) => prop_assert!(build.is_legal, "design {} is illegal to build", design),
         }
     }

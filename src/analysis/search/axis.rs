@@ -12,7 +12,7 @@ use crate::language::quantity::digits;
 use crate::language::source::Span;
 use crate::language::source::words::{fold, listed};
 use crate::language::syntax;
-use crate::language::syntax::tree::{Formula, Name};
+use crate::language::syntax::tree::{Expr, Name};
 use indexmap::IndexMap;
 
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub struct Axis {
     pub place: Place,
     /// As a formula would reach it: `cargo[2].count`.
     pub path: String,
-    target: Formula,
+    target: Expr,
     pub span: Span,
     pub values: Values,
 }
@@ -44,7 +44,7 @@ impl Values {
 impl Axis {
     /// Reads `NAME`, `NAME=A..B`, `NAME=A..B:STEP` or `NAME=A, B, C`.
     pub fn read(written: &Name, vehicle: &Vehicle, build: &mut Build) -> Outcome<Axis> {
-        let (graph, whole) = (build.graph, range::Piece { text: &written.text, span: written.span });
+        let (graph, whole) = (build.graph, range::Substring { text: &written.text, span: written.span });
         let (name, values) = whole.split_once("=").map_or((whole, None), |(name, values)| (name, Some(values)));
         let found = syntax::formula(name.text, name.span).ok().and_then(|path| build.find(&path));
         let place = found.ok_or_else(|| unknown_input(graph, name))??;
@@ -75,13 +75,15 @@ impl Axis {
         Ok(axis)
     }
 
-    fn written_values(&self, graph: &Graph, written: range::Piece) -> Outcome<Values> {
+    fn written_values(&self, graph: &Graph, written: range::Substring) -> Outcome<Values> {
         let ty = &graph[self.place.def].ty;
         if let (Type::Number(measure), Some(range)) = (ty, written.split_once("..")) {
             return Ok(Values::Steps(range::read(graph, measure, range)?));
         }
-        let entry =
-            |piece: range::Piece| Entry { span: piece.span, data: Data::Text(piece.text.trim_matches('"').to_owned()) };
+        let entry = |piece: range::Substring| Entry {
+            span: piece.span,
+            data: Data::Text(piece.text.trim_matches('"').to_owned()),
+        };
         let is_one_name = ty.is_name() && graph.texts.key_of(written.text).is_some();
         let pieces = if is_one_name { vec![written] } else { written.list(ty.measure().is_some())? };
         if !is_one_name && written.text.contains("..") && !matches!(ty, Type::Text) {
@@ -227,7 +229,7 @@ impl Axis {
     }
 }
 
-fn unknown_input(graph: &Graph, name: range::Piece) -> Diagnostic {
+fn unknown_input(graph: &Graph, name: range::Substring) -> Diagnostic {
     let last = name.text.rsplit('.').next().unwrap_or_default();
     let parts = (0..graph.parts.len() as u32).map(PartId).filter(|part| (part.index() == 0) == (last == name.text));
     let inputs = parts.flat_map(|part| graph.inputs(part)).map(|def| &*graph[def].name);

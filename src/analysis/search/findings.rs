@@ -2,13 +2,13 @@
 
 use super::Search;
 use super::axis::Axis;
-use super::judge::{Demand, Judge};
+use super::judge::{Demand, DesignEvaluator};
 use super::space::Space;
-use super::sweep::Tally;
+use super::sweep::SearchCounts;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
-use crate::formats::Cell;
+use crate::formats::PlainCell;
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::graph::{DefId, Graph, Node, Role, Type, Value};
 use crate::language::quantity::digits;
@@ -21,11 +21,11 @@ use serde_json::{Map, Value as Json};
 const MOST_BLAMED: u64 = 10_000;
 
 #[derive(Debug, Serialize)]
-pub struct Found {
+pub struct SearchResults {
     /// How many designs the axes make.
     pub designs: u64,
     #[serde(flatten)]
-    pub tally: Tally,
+    pub tally: SearchCounts,
     /// Whether it was told to stop before the end.
     pub stopped: bool,
     /// With two goals, how many designs are on the trade-off front.
@@ -34,16 +34,16 @@ pub struct Found {
     /// If no design is kept: the checks or, if some are legal, the conditions. Those that turn most away are first.
     pub turned_away: Vec<Obstacle>,
     /// One of the designs that can't be worked out.
-    pub failure: Option<Failure>,
+    pub failure: Option<FailedDesign>,
     /// What each winner's `cells` are.
     #[serde(skip)]
-    pub headings: Vec<Heading>,
+    pub headings: Vec<ResultColumn>,
     #[serde(skip)]
     pub title: String,
 }
 
 #[derive(Debug)]
-pub struct Heading {
+pub struct ResultColumn {
     pub name: String,
     /// That of the cells' numbers.
     pub unit: String,
@@ -60,7 +60,7 @@ pub struct Winner {
     pub goals: Map<String, Json>,
     /// The varied inputs, then the goals, then the values that the conditions name.
     #[serde(skip)]
-    pub cells: Vec<Cell>,
+    pub cells: Vec<PlainCell>,
     #[serde(skip)]
     pub vehicle: Vehicle,
     /// What can't be worked out on the rest of its sheet.
@@ -77,7 +77,7 @@ pub struct Obstacle {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Failure {
+pub struct FailedDesign {
     /// Its varied inputs, as a sheet shows them.
     pub design: IndexMap<String, String>,
     pub error: Option<Json>,
@@ -85,22 +85,22 @@ pub struct Failure {
     pub problem: Option<Diagnostic>,
 }
 
-impl Found {
+impl SearchResults {
     pub(super) fn new(
         search: &Search,
-        tally: Tally,
+        tally: SearchCounts,
         designs: &[u64],
         front: Option<usize>,
         sources: &Sources,
-    ) -> Outcome<Found> {
+    ) -> Outcome<SearchResults> {
         let (space, stopped) = (&search.space, tally.tried < search.size());
         let columns = columns(space);
         let heading = |(place, name): (&Place, &String)| {
             let unit = space.graph()[place.def].ty.measure().map(|measure| measure.unit.name());
-            Heading { name: name.clone(), unit: unit.unwrap_or_default() }
+            ResultColumn { name: name.clone(), unit: unit.unwrap_or_default() }
         };
         let ranked = designs.iter().zip(1..).map(|(&design, rank)| winner(space, design, rank, &columns, sources));
-        Ok(Found {
+        Ok(SearchResults {
             designs: space.grid.size,
             tally,
             stopped,
@@ -156,9 +156,9 @@ fn winner(
         let value = build.evaluator.value(place);
         let shown = build.evaluator.show(value, &space.graph()[place.def].ty);
         match value {
-            Value::Number(x) => Cell::number(digits::clean(x), shown),
-            Value::Absent => Cell::default(),
-            _ => Cell::text(shown),
+            Value::Number(x) => PlainCell::number(digits::clean(x), shown),
+            Value::Absent => PlainCell::default(),
+            _ => PlainCell::text(shown),
         }
     };
     let cells = columns.keys().map(cell).collect();
@@ -176,8 +176,8 @@ fn winner(
     Ok(Winner { built, varied, goals, cells, vehicle, problems })
 }
 
-fn failure(space: &Space, design: u64, sources: &Sources) -> Failure {
-    let mut judge = Judge::new(space);
+fn failure(space: &Space, design: u64, sources: &Sources) -> FailedDesign {
+    let mut judge = DesignEvaluator::new(space);
     judge.load(design);
     judge.fate(&space.tests, &mut vec![0.0; space.goals.len()]);
     let problem = judge.problem();
@@ -186,11 +186,11 @@ fn failure(space: &Space, design: u64, sources: &Sources) -> Failure {
         (axis.path.clone(), judge.evaluator.show(value, &space.graph()[axis.place.def].ty))
     };
     let design = space.axes.iter().enumerate().map(shown).collect();
-    Failure { design, error: problem.as_ref().map(|problem| problem.to_json(sources)), problem }
+    FailedDesign { design, error: problem.as_ref().map(|problem| problem.to_json(sources)), problem }
 }
 
-fn obstacles(space: &Space, tally: Tally) -> Vec<Obstacle> {
-    let (mut judge, of) = (Judge::new(space), tally.tried.min(MOST_BLAMED));
+fn obstacles(space: &Space, tally: SearchCounts) -> Vec<Obstacle> {
+    let (mut judge, of) = (DesignEvaluator::new(space), tally.tried.min(MOST_BLAMED));
     let mut counts: IndexMap<&str, u64> = IndexMap::new();
     for at in 0..of {
         judge.load(space.grid.shuffled(at));

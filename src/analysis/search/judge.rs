@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 /// Something that must be so of each item of a part, for a design to be legal.
 #[derive(Clone, Debug)]
-pub struct Test {
+pub struct Requirement {
     pub def: DefId,
     pub demand: Demand,
 }
@@ -28,7 +28,7 @@ pub enum Demand {
 
 /// A broken rule outweighs a failure, so the order of the tests never matters.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
+pub enum Verdict {
     Kept,
     /// Legal, but it does not pass a condition.
     Unwanted,
@@ -36,21 +36,21 @@ pub enum Fate {
     Failed,
 }
 
-impl Fate {
+impl Verdict {
     /// How a column of the tape says it.
     pub const fn code(self) -> f64 {
         match self {
-            Fate::Kept => 0.0,
-            Fate::Unwanted => 1.0,
-            Fate::Illegal => 2.0,
-            Fate::Failed => f64::NAN,
+            Verdict::Kept => 0.0,
+            Verdict::Unwanted => 1.0,
+            Verdict::Illegal => 2.0,
+            Verdict::Failed => f64::NAN,
         }
     }
 }
 
-impl Test {
+impl Requirement {
     /// All that legality asks of a vehicle. `varied` are the inputs of its own that the search gives.
-    pub fn all(graph: &Graph, design: &Design, varied: &[DefId], readers: &Readers) -> Vec<Test> {
+    pub fn all(graph: &Graph, design: &Design, varied: &[DefId], readers: &Readers) -> Vec<Requirement> {
         let is_given = |def: DefId| design.inputs.iter().any(|input| input.def == def) || varied.contains(&def);
         let inputs = || (0..graph.parts.len() as u32).flat_map(|part| graph.inputs(PartId(part)));
         let may_lack = readers
@@ -62,7 +62,9 @@ impl Test {
             for check in &part.checks {
                 let is_waived = check.kind == FindingKind::Violation && design.waived.contains(&check.name);
                 match check.kind <= FindingKind::Violation && !is_waived {
-                    true => tests.push(Test { def: check.condition, demand: Demand::Unbroken(check.name.clone()) }),
+                    true => {
+                        tests.push(Requirement { def: check.condition, demand: Demand::Unbroken(check.name.clone()) })
+                    }
                     false => values.push(check.condition),
                 }
             }
@@ -72,7 +74,7 @@ impl Test {
             true => Some(Demand::Admitted),
             false => (may_lack[def.index()] && !seeks_goal[def.index()]).then_some(Demand::Supplied),
         };
-        tests.extend(values.into_iter().filter_map(|def| Some(Test { def, demand: demand(def)? })));
+        tests.extend(values.into_iter().filter_map(|def| Some(Requirement { def, demand: demand(def)? })));
         tests
     }
 
@@ -91,7 +93,7 @@ pub fn holders(graph: &Graph, part: PartId) -> impl Iterator<Item = DefId> {
     graph[part].values.values().copied().filter(|&def| matches!(graph[def].ty.element(), Type::Item(_)))
 }
 
-pub struct Judge<'s> {
+pub struct DesignEvaluator<'s> {
     space: &'s Space,
     pub evaluator: Evaluator<'s>,
     /// By part.
@@ -102,10 +104,10 @@ pub struct Judge<'s> {
     failure: Option<Value>,
 }
 
-impl<'s> Judge<'s> {
-    pub fn new(space: &'s Space) -> Judge<'s> {
+impl<'s> DesignEvaluator<'s> {
+    pub fn new(space: &'s Space) -> DesignEvaluator<'s> {
         let graph = space.graph();
-        Judge {
+        DesignEvaluator {
             space,
             evaluator: Evaluator::new(&space.rules.program, &space.design),
             holders: (0..graph.parts.len() as u32).map(|part| holders(graph, PartId(part)).collect()).collect(),
@@ -125,22 +127,22 @@ impl<'s> Judge<'s> {
     }
 
     /// The fate of the design in hand, if it passes every test but these. A kept one's `goals` are filled in.
-    pub fn fate(&mut self, tests: &[Test], goals: &mut [f64]) -> Fate {
+    pub fn fate(&mut self, tests: &[Requirement], goals: &mut [f64]) -> Verdict {
         if tests.iter().any(|test| self.is_broken(test)) {
-            return Fate::Illegal;
+            return Verdict::Illegal;
         }
         if self.failure.is_some() {
-            return Fate::Failed;
+            return Verdict::Failed;
         }
         if self.space.conditions.iter().any(|condition| self.turns_away(condition.def)) {
-            return Fate::Unwanted;
+            return Verdict::Unwanted;
         }
         for (goal, number) in self.space.goals.iter().zip(goals) {
             if let Value::Number(x) = self.answer(goal.question.def) {
                 *number = x;
             }
         }
-        if self.failure.is_some() || self.evaluator.is_spent() { Fate::Failed } else { Fate::Kept }
+        if self.failure.is_some() || self.evaluator.is_spent() { Verdict::Failed } else { Verdict::Kept }
     }
 
     pub fn turns_away(&mut self, condition: DefId) -> bool {
@@ -154,7 +156,7 @@ impl<'s> Judge<'s> {
     }
 
     /// Whether any item breaks a check. A test that can't be worked out is noted.
-    pub fn is_broken(&mut self, test: &Test) -> bool {
+    pub fn is_broken(&mut self, test: &Requirement) -> bool {
         let part = self.evaluator.graph[test.def].owner;
         if part == PartId::VEHICLE {
             return self.is_broken_by(test, ItemId::VEHICLE);
@@ -164,7 +166,7 @@ impl<'s> Judge<'s> {
             .any(|at| self.evaluator.store[self.items[at]].part == part && self.is_broken_by(test, self.items[at]))
     }
 
-    fn is_broken_by(&mut self, test: &Test, item: ItemId) -> bool {
+    fn is_broken_by(&mut self, test: &Requirement, item: ItemId) -> bool {
         let value = self.evaluator.value(Place { item, def: test.def });
         if value.is_failure() && test.fails(&self.evaluator, value) {
             self.failure.get_or_insert(value);

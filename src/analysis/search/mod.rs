@@ -21,16 +21,16 @@ mod tape;
 pub mod totals;
 mod wording;
 
-pub use findings::Found;
-pub use space::Request;
+pub use findings::SearchResults;
+pub use space::SearchRequest;
 pub use sweep::Control;
 
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::quantity::digits;
 use crate::language::source::{Sources, limits};
-use crate::project::Plan;
-use judge::Judge;
+use crate::project::RuleSelection;
+use judge::DesignEvaluator;
 use rank::{Best, Front, LONGEST_FRONT};
 use space::{Space, too_large};
 use sweep::{Sweep, Tuning};
@@ -53,7 +53,7 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(plan: &Plan, vehicle: &Vehicle, request: &Request) -> Outcome<Search> {
+    pub fn new(plan: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Search> {
         if let Some(third) = request.maximize.iter().chain(&request.minimize).nth(2) {
             let problem = Diagnostic::error(Code::Usage, "a search takes one goal, or two to trade against each other");
             return Err(problem
@@ -77,7 +77,7 @@ impl Search {
     }
 
     /// `sources` are only for saying where a problem is.
-    pub fn run(&self, control: Control, sources: &Sources) -> Outcome<Found> {
+    pub fn run(&self, control: Control, sources: &Sources) -> Outcome<SearchResults> {
         let Search { space, sweep, top } = self;
         let (tally, designs, front) = if let [first, second] = &space.goals[..] {
             let (tally, fronts) = sweep.run(space, control, || Front::new(first, second));
@@ -94,13 +94,13 @@ impl Search {
             let (tally, bests) = sweep.run(space, control, || Best::new(space.goals.first(), top.unwrap_or(TOP)));
             (tally, Best::winners(bests), None)
         };
-        Found::new(self, tally, &designs, front, sources)
+        SearchResults::new(self, tally, &designs, front, sources)
     }
 }
 
 /// How many designs the evaluator may be given, going by what a few of them cost.
 fn most_on_evaluator(space: &Space, sweep: &Sweep) -> u64 {
-    let (mut judge, mut goals) = (Judge::new(space), vec![0.0; space.goals.len()]);
+    let (mut judge, mut goals) = (DesignEvaluator::new(space), vec![0.0; space.goals.len()]);
     let (mut tried, mut steps) = (0, 0);
     while tried < space.grid.size.min(16) && steps < limits::STEPS {
         judge.load(space.grid.shuffled(tried));

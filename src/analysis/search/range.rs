@@ -46,26 +46,26 @@ impl Steps {
 
 /// Some of what was typed.
 #[derive(Clone, Copy)]
-pub struct Piece<'t> {
+pub struct Substring<'t> {
     pub text: &'t str,
     pub span: Span,
 }
 
-impl<'t> Piece<'t> {
+impl<'t> Substring<'t> {
     /// A stretch, less the spaces around it.
-    fn part(self, range: std::ops::Range<usize>) -> Piece<'t> {
+    fn part(self, range: std::ops::Range<usize>) -> Substring<'t> {
         let start = range.end - self.text[range.clone()].trim_start().len();
         let text = self.text[range].trim();
-        Piece { text, span: self.span.within(start..start + text.len()) }
+        Substring { text, span: self.span.within(start..start + text.len()) }
     }
 
-    pub fn split_once(self, mark: &str) -> Option<(Piece<'t>, Piece<'t>)> {
+    pub fn split_once(self, mark: &str) -> Option<(Substring<'t>, Substring<'t>)> {
         let at = self.text.find(mark)?;
         Some((self.part(0..at), self.part(at + mark.len()..self.text.len())))
     }
 
     /// The pieces between its commas.
-    pub fn list(self, of_numbers: bool) -> Result<Vec<Piece<'t>>, Diagnostic> {
+    pub fn list(self, of_numbers: bool) -> Result<Vec<Substring<'t>>, Diagnostic> {
         let mark = if of_numbers && self.text.contains(", ") { ", " } else { "," };
         let is_thousand = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
         if of_numbers && mark == "," && self.text.split(',').skip(1).any(is_thousand) {
@@ -106,9 +106,9 @@ impl<'t> Piece<'t> {
 }
 
 /// Reads what stands on each side of the `..`. A bare number takes the first unit written, or else the input's own.
-pub fn read(graph: &Graph, measure: &Measure, (from, rest): (Piece, Piece)) -> Result<Steps, Diagnostic> {
+pub fn read(graph: &Graph, measure: &Measure, (from, rest): (Substring, Substring)) -> Result<Steps, Diagnostic> {
     let (to, by) = rest.split_once(":").map_or((rest, None), |(to, by)| (to, Some(by)));
-    let (span, by) = (from.span.to(rest.span), by.unwrap_or(Piece { text: "1", span: from.span.to(rest.span) }));
+    let (span, by) = (from.span.to(rest.span), by.unwrap_or(Substring { text: "1", span: from.span.to(rest.span) }));
     let has_step = by.span != span;
     let written = [from.quantity()?, to.quantity()?, by.quantity()?];
     // A step's unit says nothing of the ends: `0..2000:0.5 t`.

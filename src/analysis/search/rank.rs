@@ -1,6 +1,6 @@
 //! Keeps the best designs. What is kept never depends on the order in which they come.
 
-use super::judge::Fate;
+use super::judge::Verdict;
 use super::space::Goal;
 use super::sweep::{Block, Keeper};
 use std::cmp::{Ordering, Reverse};
@@ -78,7 +78,7 @@ impl Keeper for Best {
         let (sign, mut bar, goal) = (self.sign, self.bar(), block.goals.first().copied().unwrap_or(block.fates));
         let beats = |(score, design): (f64, u64), ((&fate, &x), &offset): ((&f64, &f64), &u64)| {
             let own = Score::new(x * sign).0;
-            (fate == Fate::Kept.code()) & ((own > score) | (own == score) & (block.first + offset < design))
+            (fate == Verdict::Kept.code()) & ((own > score) | (own == score) & (block.first + offset < design))
         };
         for ((fates, goals), offsets) in block.fates.chunks(RUN).zip(goal.chunks(RUN)).zip(block.offsets.chunks(RUN)) {
             let lanes = fates.iter().zip(goals).zip(offsets);
@@ -142,7 +142,7 @@ impl Keeper for Front {
         let stands = |(first, second, design): (f64, f64, u64), ((&fate, &offset), goals): ((&f64, &u64), _)| {
             let (Score(a), Score(b)) = scores(goals);
             let wins_tie = (a == first) & (b == second) & (block.first + offset < design);
-            (fate == Fate::Kept.code()) & ((a > first) | (b > second) | wins_tie)
+            (fate == Verdict::Kept.code()) & ((a > first) | (b > second) | wins_tie)
         };
         let runs =
             block.fates.chunks(RUN).zip(block.offsets.chunks(RUN)).zip(firsts.chunks(RUN).zip(seconds.chunks(RUN)));

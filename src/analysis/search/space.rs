@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::grid::Grid;
-use super::judge::Test;
+use super::judge::Requirement;
 use super::lower::Lowerer;
 use super::reach::Readers;
 use crate::engine::build::Build;
@@ -13,14 +13,14 @@ use crate::language::quantity::digits;
 use crate::language::source::words::listed;
 use crate::language::syntax;
 use crate::language::syntax::tree::Name;
-use crate::project::{Plan, Rules};
+use crate::project::{CompiledRuleset, RuleSelection};
 
 /// Each takes a bit of a word, and more would be far too many designs anyway.
 const MOST_AXES: usize = 50;
 
 /// What the flags of `search` ask for, each as it was typed.
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct SearchRequest {
     /// `NAME`, `NAME=A..B`, `NAME=A..B:STEP` or `NAME=A, B, C`.
     pub vary: Vec<Name>,
     pub conditions: Vec<Name>,
@@ -44,19 +44,19 @@ pub struct Goal {
 }
 
 pub struct Space {
-    pub rules: Rules,
+    pub rules: CompiledRuleset,
     pub vehicle: Vehicle,
     pub design: Design,
     pub readers: Readers,
     pub axes: Vec<Axis>,
     pub grid: Grid,
-    pub tests: Vec<Test>,
+    pub tests: Vec<Requirement>,
     pub conditions: Vec<Question>,
     pub goals: Vec<Goal>,
 }
 
 impl Space {
-    pub fn new(plan: &Plan, vehicle: &Vehicle, request: &Request) -> Outcome<Space> {
+    pub fn new(plan: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Space> {
         let written: Vec<&Name> = request.conditions.iter().chain(&request.maximize).chain(&request.minimize).collect();
         let formulas = all(written.iter().map(|question| Ok(syntax::formula(&question.text, question.span)?)))?;
         let rules = plan.compile(&formulas.iter().collect::<Vec<_>>())?;
@@ -79,7 +79,7 @@ impl Space {
         let grid = Grid::new(axes.iter().map(|axis| axis.values.count()).collect())
             .ok_or_else(|| too_large(&axes, "too many to number", false))?;
         let own = axes.iter().filter(|axis| axis.place.item == ItemId::VEHICLE).map(|axis| axis.place.def);
-        let tests = Test::all(graph, &design, &own.collect::<Vec<_>>(), &readers);
+        let tests = Requirement::all(graph, &design, &own.collect::<Vec<_>>(), &readers);
         Ok(Space {
             vehicle: vehicle.clone(),
             design,
@@ -128,7 +128,13 @@ fn question(graph: &Graph, def: DefId, written: &Name, is_condition: bool) -> Ou
     Err(problem.at(written.span, "").help(help).into())
 }
 
-fn axes(rules: &Rules, vehicle: &Vehicle, design: &Design, vary: &[Name], readers: &Readers) -> Outcome<Vec<Axis>> {
+fn axes(
+    rules: &CompiledRuleset,
+    vehicle: &Vehicle,
+    design: &Design,
+    vary: &[Name],
+    readers: &Readers,
+) -> Outcome<Vec<Axis>> {
     if let Some(extra) = vary.get(MOST_AXES) {
         let problem = Diagnostic::error(Code::Limit, format!("a search can vary at most {MOST_AXES} inputs"));
         return Err(problem.at(extra.span, "").help("Fix some of them, in the vehicle's file or with --set.").into());

@@ -1,10 +1,10 @@
 //! Splits a search between the tape and the evaluator.
 
-use super::judge::{Demand, Fate, Test};
-use super::lower::{Beyond, Lowered, Lowerer};
+use super::judge::{Demand, Requirement, Verdict};
+use super::lower::{Lowered, Lowerer, Unsupported};
 use super::space::Space;
 use super::sweep::Tuning;
-use super::tape::{Axes, Column, Layout, Schedule, Step, Tape};
+use super::tape::{Axes, ColumnId, Layout, Schedule, Step, Tape};
 use crate::language::graph::{DefId, ItemId, PartId};
 use crate::language::quantity::arithmetic::Comparison;
 use indexmap::{IndexMap, IndexSet};
@@ -21,21 +21,21 @@ pub struct Split {
     pub schedule: Schedule,
     pub has_doubts: bool,
     /// The tests that the evaluator must run on a design that the tape has not turned away.
-    pub tests: Vec<Test>,
+    pub tests: Vec<Requirement>,
     /// Whether the evaluator may turn any such design away, and whether it must work out a goal.
     pub has_tests_left: bool,
     pub has_goals_left: bool,
     /// What the tape can't do, and why.
-    pub left: Vec<(String, Beyond)>,
+    pub left: Vec<(String, Unsupported)>,
 }
 
 /// The columns of all that could be lowered.
 #[derive(Default)]
 struct Columns {
-    breaches: Vec<Column>,
-    doubts: Vec<Column>,
-    unwanted: Vec<Column>,
-    goals: Vec<Column>,
+    breaches: Vec<ColumnId>,
+    doubts: Vec<ColumnId>,
+    unwanted: Vec<ColumnId>,
+    goals: Vec<ColumnId>,
 }
 
 impl Split {
@@ -43,7 +43,7 @@ impl Split {
         let graph = space.graph();
         let mut lowerer = Lowerer::new(&space.rules.program, &space.design, &space.axes, &space.readers);
         let allowed =
-            |def: DefId| if tuning.uses_tape { Ok(()) } else { Err(Beyond { what: "no use of the tape", def }) };
+            |def: DefId| if tuning.uses_tape { Ok(()) } else { Err(Unsupported { what: "no use of the tape", def }) };
         let (mut columns, mut tests, mut left) = (Columns::default(), Vec::new(), Vec::new());
         let items = allowed(DefId::default()).and_then(|()| lowerer.items());
         for test in &space.tests {
@@ -64,7 +64,7 @@ impl Split {
             let column = allowed(def).and_then(|()| lowerer.question(def));
             column.map_err(|beyond| left.push((format!("{flag} `{text}`"), beyond))).ok()
         };
-        let passes: Vec<Column> = space
+        let passes: Vec<ColumnId> = space
             .conditions
             .iter()
             .filter_map(|it| lower(it.def, "the condition", &it.written.text, &mut left))
@@ -72,7 +72,7 @@ impl Split {
         let tests_left = left.len();
         let goals =
             space.goals.iter().map(|goal| lower(goal.question.def, "the goal", &goal.question.written.text, &mut left));
-        columns.goals = goals.map(|goal| goal.unwrap_or(Column::NO)).collect();
+        columns.goals = goals.map(|goal| goal.unwrap_or(ColumnId::NO)).collect();
         let mut tape = lowerer.tape;
         columns.unwanted = passes.into_iter().map(|passes| tape.not(passes)).collect();
 
@@ -95,19 +95,19 @@ impl Split {
 /// The breaches and the doubts of one test, for each item that might be held to it.
 fn lower_test(
     lowerer: &mut Lowerer,
-    test: &Test,
-    items: &Lowered<IndexSet<(ItemId, Column)>>,
-) -> Lowered<(Vec<Column>, Vec<Column>)> {
+    test: &Requirement,
+    items: &Lowered<IndexSet<(ItemId, ColumnId)>>,
+) -> Lowered<(Vec<ColumnId>, Vec<ColumnId>)> {
     let part = lowerer.evaluator.graph[test.def].owner;
-    let items: Vec<(ItemId, Column)> = match items {
-        _ if part == PartId::VEHICLE => vec![(ItemId::VEHICLE, Column::YES)],
+    let items: Vec<(ItemId, ColumnId)> = match items {
+        _ if part == PartId::VEHICLE => vec![(ItemId::VEHICLE, ColumnId::YES)],
         Ok(items) => items.iter().copied().filter(|&(item, _)| lowerer.evaluator.store[item].part == part).collect(),
         Err(beyond) => return Err(*beyond),
     };
     let outcomes =
         items.into_iter().map(|(item, is_held)| lowerer.test(test, item, is_held)).collect::<Lowered<Vec<_>>>()?;
     let (breaches, doubts) = (outcomes.iter().map(|it| it.breach), outcomes.iter().map(|it| it.doubt));
-    Ok((breaches.filter(|&it| it != Column::NO).collect(), doubts.filter(|&it| it != Column::NO).collect()))
+    Ok((breaches.filter(|&it| it != ColumnId::NO).collect(), doubts.filter(|&it| it != ColumnId::NO).collect()))
 }
 
 impl Columns {
@@ -124,11 +124,11 @@ impl Columns {
             breaches.push(tape.add(Step::Compare(Comparison::AtLeast, position, count)));
         }
         let gates = running_total(&mut tape, &layout, breaches);
-        let mut any = |columns| running_total(&mut tape, &layout, columns).pop().unwrap_or(Column::NO);
-        let (doubt, unwanted, breach) = (any(doubts), any(unwanted), gates.last().copied().unwrap_or(Column::NO));
+        let mut any = |columns| running_total(&mut tape, &layout, columns).pop().unwrap_or(ColumnId::NO);
+        let (doubt, unwanted, breach) = (any(doubts), any(unwanted), gates.last().copied().unwrap_or(ColumnId::NO));
 
         let [kept, turned_away, illegal] =
-            [Fate::Kept, Fate::Unwanted, Fate::Illegal].map(|fate| tape.constant(fate.code()));
+            [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal].map(|fate| tape.constant(fate.code()));
         let if_wanted = self.goals.iter().fold(kept, |fate, &goal| tape.after(goal, fate));
         let if_legal = tape.choose(unwanted, turned_away, if_wanted);
         let fate = tape.choose(breach, illegal, if_legal);
@@ -139,21 +139,21 @@ impl Columns {
 }
 
 /// Joins the columns that depend on the same axes, since that takes no more lanes than each has.
-fn by_axes(tape: &mut Tape, columns: &[Column]) -> Vec<Column> {
-    let mut groups: IndexMap<Axes, Column> = IndexMap::new();
+fn by_axes(tape: &mut Tape, columns: &[ColumnId]) -> Vec<ColumnId> {
+    let mut groups: IndexMap<Axes, ColumnId> = IndexMap::new();
     for &column in columns {
-        let group = groups.entry(tape.axes(column)).or_insert(Column::NO);
+        let group = groups.entry(tape.axes(column)).or_insert(ColumnId::NO);
         *group = tape.add(Step::Either(*group, column));
     }
     groups.into_values().collect()
 }
 
 /// Whether the cheapest of these is yes, then whether either of the two cheapest is, and so on.
-fn running_total(tape: &mut Tape, layout: &Layout, mut columns: Vec<Column>) -> Vec<Column> {
+fn running_total(tape: &mut Tape, layout: &Layout, mut columns: Vec<ColumnId>) -> Vec<ColumnId> {
     columns.sort_by_key(|&column| layout.work(tape.axes(column)));
-    let total = |total: &mut Column, column| {
+    let total = |total: &mut ColumnId, column| {
         *total = tape.add(Step::Either(*total, column));
         Some(*total)
     };
-    columns.into_iter().scan(Column::NO, total).collect()
+    columns.into_iter().scan(ColumnId::NO, total).collect()
 }

@@ -1,6 +1,6 @@
 //! Takes every design through the tape and, where need be, the evaluator, on any number of threads.
 
-use super::judge::{Fate, Judge};
+use super::judge::{DesignEvaluator, Verdict};
 use super::space::Space;
 use super::split::Split;
 use super::tape::{Axes, Machine, Vectors, Work};
@@ -18,7 +18,7 @@ pub struct Control<'c> {
 
 /// Every design that is tried is illegal, or legal, or has failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Tally {
+pub struct SearchCounts {
     pub tried: u64,
     pub legal: u64,
     /// The legal designs that pass every condition.
@@ -33,7 +33,7 @@ pub struct Block<'b> {
     /// A design's number is this and its offset.
     pub first: u64,
     pub offsets: &'b [u64],
-    /// Each is a [`Fate::code`].
+    /// Each is a [`Verdict::code`].
     pub fates: &'b [f64],
     /// A column for each goal, which means something only where the design is kept.
     pub goals: &'b [&'b [f64]],
@@ -77,8 +77,8 @@ impl Block<'_> {
     }
 }
 
-impl Tally {
-    fn add(&mut self, other: Tally) {
+impl SearchCounts {
+    fn add(&mut self, other: SearchCounts) {
         (self.tried, self.legal) = (self.tried + other.tried, self.legal + other.legal);
         (self.kept, self.failed) = (self.kept + other.kept, self.failed + other.failed);
         self.first_failed = self.first_failed.into_iter().chain(other.first_failed).min();
@@ -98,7 +98,12 @@ impl Sweep {
     }
 
     /// Gives each thread's keeper back.
-    pub fn run<K: Keeper>(&self, space: &Space, control: Control, keeper: impl Fn() -> K + Sync) -> (Tally, Vec<K>) {
+    pub fn run<K: Keeper>(
+        &self,
+        space: &Space,
+        control: Control,
+        keeper: impl Fn() -> K + Sync,
+    ) -> (SearchCounts, Vec<K>) {
         let layout = &self.split.schedule.layout;
         let blocks = if self.is_sampled { self.size.div_ceil(layout.lanes as u64) } else { layout.blocks() };
         // Neighbouring blocks share most of their work, so a thread takes many at once.
@@ -141,9 +146,9 @@ struct Worker<'s, K> {
     space: &'s Space,
     stop: &'s AtomicBool,
     machine: Machine<'s>,
-    judge: Judge<'s>,
+    judge: DesignEvaluator<'s>,
     keeper: K,
-    tally: Tally,
+    tally: SearchCounts,
     sample: Vec<u64>,
     /// The fates and then the goals, as the evaluator leaves them.
     judged: Vec<Vec<f64>>,
@@ -152,8 +157,18 @@ struct Worker<'s, K> {
 impl<'s, K: Keeper> Worker<'s, K> {
     fn new(sweep: &'s Sweep, space: &'s Space, stop: &'s AtomicBool, keeper: K) -> Worker<'s, K> {
         let machine = Machine::new(&sweep.split.schedule, space.graph(), &space.grid, sweep.vectors);
-        let (judge, judged) = (Judge::new(space), vec![Vec::new(); 1 + space.goals.len()]);
-        Worker { sweep, space, stop, machine, judge, keeper, tally: Tally::default(), sample: Vec::new(), judged }
+        let (judge, judged) = (DesignEvaluator::new(space), vec![Vec::new(); 1 + space.goals.len()]);
+        Worker {
+            sweep,
+            space,
+            stop,
+            machine,
+            judge,
+            keeper,
+            tally: SearchCounts::default(),
+            sample: Vec::new(),
+            judged,
+        }
     }
 
     /// False if the sweep should end. A block that is cut short does not count.
@@ -208,11 +223,11 @@ impl<'s, K: Keeper> Worker<'s, K> {
         {
             let (fate, is_doubted) = (self.judged[0][lane], split.has_doubts && self.machine.result(1)[lane] == 1.0);
             let tests = match fate {
-                _ if fate == Fate::Illegal.code() => continue,
+                _ if fate == Verdict::Illegal.code() => continue,
                 // What is left may yet show it to be illegal or unwanted, which says more than that it fails.
                 _ if fate.is_nan() && split.has_tests_left => &self.space.tests,
                 _ if fate.is_nan() => continue,
-                _ if split.has_tests_left || is_doubted || split.has_goals_left && fate == Fate::Kept.code() => {
+                _ if split.has_tests_left || is_doubted || split.has_goals_left && fate == Verdict::Kept.code() => {
                     &split.tests
                 }
                 _ => continue,
@@ -236,7 +251,7 @@ fn result<'m>(machine: &'m Machine, split: &Split, at: usize) -> &'m [f64] {
 /// Counts a block's fates, and hands it to the keeper.
 struct Handover<'h, K> {
     block: Block<'h>,
-    tally: &'h mut Tally,
+    tally: &'h mut SearchCounts,
     keeper: &'h mut K,
 }
 
@@ -245,10 +260,10 @@ impl<K: Keeper> Work for Handover<'_, K> {
 
     #[inline(always)]
     fn run(self) -> bool {
-        let (block, mut own) = (self.block, Tally::default());
+        let (block, mut own) = (self.block, SearchCounts::default());
         for &fate in block.fates {
-            own.kept += u64::from(fate == Fate::Kept.code());
-            own.legal += u64::from(fate < Fate::Illegal.code());
+            own.kept += u64::from(fate == Verdict::Kept.code());
+            own.legal += u64::from(fate < Verdict::Illegal.code());
             own.failed += u64::from(fate.is_nan());
         }
         if own.failed > 0 && self.tally.first_failed.is_none_or(|known| known > block.first) {

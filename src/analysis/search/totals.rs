@@ -1,7 +1,7 @@
 //! Adds up the goals of the kept designs, so that a benchmark can check what it has timed.
 
-use super::Request;
-use super::judge::{Fate, Judge};
+use super::SearchRequest;
+use super::judge::{DesignEvaluator, Verdict};
 use super::space::Space;
 use super::sweep::{Block, Control, Keeper, Sweep, Tuning};
 use super::tape::Vectors;
@@ -9,7 +9,7 @@ use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::Outcome;
 use crate::language::graph::Value;
-use crate::project::Plan;
+use crate::project::RuleSelection;
 use std::sync::atomic::AtomicBool;
 
 /// Sums that are kept side by side, since floats are never reordered for us.
@@ -33,7 +33,7 @@ pub struct Totals {
 }
 
 impl Workload {
-    pub(crate) fn new(plan: &Plan, vehicle: &Vehicle, request: &Request) -> Outcome<Workload> {
+    pub(crate) fn new(plan: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Workload> {
         let space = Space::new(plan, vehicle, request)?;
         let sweeps = [None, Some(space.grid.size)].map(|sample| Sweep::new(&space, sample, Tuning::default()));
         Ok(Workload { space, sweeps })
@@ -56,7 +56,7 @@ impl Workload {
 
     /// These designs, each on the ordinary evaluator from nothing. The goals of an illegal one are worked out too.
     pub fn one_by_one(&self, designs: impl Iterator<Item = u64>) -> Totals {
-        let (space, mut judge) = (&self.space, Judge::new(&self.space));
+        let (space, mut judge) = (&self.space, DesignEvaluator::new(&self.space));
         let mut totals = Totals { kept: 0, sums: vec![0.0; space.goals.len()] };
         for design in designs {
             judge.load(design);
@@ -86,7 +86,7 @@ struct Adder(Vec<[f64; ABREAST]>);
 impl Keeper for Adder {
     #[inline(always)]
     fn take(&mut self, block: &Block) -> bool {
-        let kept = |fate: f64, x: f64| if fate == Fate::Kept.code() { x } else { 0.0 };
+        let kept = |fate: f64, x: f64| if fate == Verdict::Kept.code() { x } else { 0.0 };
         let (fates, last_fates) = block.fates.as_chunks::<ABREAST>();
         for (total, goal) in self.0.iter_mut().zip(block.goals) {
             let ((numbers, last), mut sums) = (goal.as_chunks::<ABREAST>(), *total);

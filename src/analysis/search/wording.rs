@@ -1,8 +1,8 @@
 //! Puts a search, and what it has found, into words and a table.
 
-use super::{Found, Search};
+use super::{Search, SearchResults};
 use crate::formats::text::columns::{self, align, paragraph, strong};
-use crate::formats::{Cell, Table};
+use crate::formats::{PlainCell, PlainTable};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
 use crate::language::source::words::listed;
@@ -66,16 +66,19 @@ impl Search {
     }
 }
 
-impl Found {
+impl SearchResults {
     /// For a spreadsheet, which gets bare numbers, the headings carry the units.
-    pub fn table(&self, units_in_headings: bool) -> Table {
+    pub fn table(&self, units_in_headings: bool) -> PlainTable {
         let headings = self.headings.iter().map(|heading| match &*heading.unit {
             unit if units_in_headings && !unit.is_empty() => format!("{} ({unit})", heading.name),
             _ => heading.name.clone(),
         });
-        let rows =
-            self.best.iter().zip(1..).map(|(winner, rank)| [&[Cell::plain(rank.into())], &winner.cells[..]].concat());
-        Table {
+        let rows = self
+            .best
+            .iter()
+            .zip(1..)
+            .map(|(winner, rank)| [&[PlainCell::plain(rank.into())], &winner.cells[..]].concat());
+        PlainTable {
             title: self.title.clone(),
             headings: std::iter::once("#".to_owned()).chain(headings).collect(),
             rows: rows.collect(),
@@ -85,11 +88,11 @@ impl Found {
 
     pub fn to_text(&self, colour: bool) -> String {
         let table = self.table(false);
-        let cell = |cell: &Cell| match cell.number {
-            Some(_) => columns::Cell::number(&cell.shown, unit_len(&cell.shown)),
-            None => columns::Cell::text(&cell.shown),
+        let cell = |cell: &PlainCell| match cell.number {
+            Some(_) => columns::AlignedCell::number(&cell.shown, unit_len(&cell.shown)),
+            None => columns::AlignedCell::text(&cell.shown),
         };
-        let mut rows = vec![table.headings.iter().map(|heading| columns::Cell::text(heading)).collect()];
+        let mut rows = vec![table.headings.iter().map(|heading| columns::AlignedCell::text(heading)).collect()];
         rows.extend(table.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>()));
         let mut out = format!("{}\n\n", strong(&table.title, colour));
         if !table.rows.is_empty() {

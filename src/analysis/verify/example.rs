@@ -1,11 +1,11 @@
 //! Makes each example into a vehicle, its house rules, and the formulas that judge it.
 
-use super::Subject;
+use super::TestTarget;
 use crate::engine::vehicle::{Entry, Vehicle};
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::quantity::arithmetic::Comparison;
-use crate::language::syntax::tree::{Declaration, Example, Expectation, Form, Formula, Kind, Name};
-use crate::project::{Plan, Workspace};
+use crate::language::syntax::tree::{Declaration, DeclarationKind, Example, Expectation, Expr, ExprKind, Name};
+use crate::project::{RuleSelection, Workspace};
 use indexmap::IndexMap;
 
 pub struct Trial<'a> {
@@ -17,22 +17,22 @@ pub struct Trial<'a> {
 pub struct Claim<'a> {
     pub expectation: &'a Expectation,
     /// The value, then whether it is the one expected, and then, for `about`, the figure to compare it with.
-    pub questions: Vec<Formula>,
+    pub questions: Vec<Expr>,
 }
 
 /// Examples that use the same house rules, which are compiled once for them all.
-pub struct Group<'a> {
-    pub plan: Plan,
+pub struct ExampleGroup<'a> {
+    pub plan: RuleSelection,
     pub trials: Vec<Trial<'a>>,
 }
 
 /// The examples that could be set up, and what is wrong with each of the others.
-pub fn groups<'a>(workspace: &mut Workspace, subject: &'a Subject) -> (Vec<Group<'a>>, Vec<Vec<Diagnostic>>) {
+pub fn groups<'a>(workspace: &mut Workspace, subject: &'a TestTarget) -> (Vec<ExampleGroup<'a>>, Vec<Vec<Diagnostic>>) {
     let (mut groups, mut broken) = (IndexMap::new(), Vec::new());
     for (example, rule) in subject.files.iter().flat_map(|file| examples(&file.declarations, None)) {
         match set_up(workspace, subject, example, rule) {
             Ok((plan, trial)) => {
-                groups.entry(plan.key()).or_insert(Group { plan, trials: Vec::new() }).trials.push(trial)
+                groups.entry(plan.key()).or_insert(ExampleGroup { plan, trials: Vec::new() }).trials.push(trial)
             }
             Err(problems) => broken.push(problems),
         }
@@ -40,15 +40,15 @@ pub fn groups<'a>(workspace: &mut Workspace, subject: &'a Subject) -> (Vec<Group
     (groups.into_values().collect(), broken)
 }
 
-pub fn questions<'t>(trials: &'t [Trial]) -> Vec<&'t Formula> {
+pub fn questions<'t>(trials: &'t [Trial]) -> Vec<&'t Expr> {
     trials.iter().flat_map(|trial| &trial.claims).flat_map(|claim| &claim.questions).collect()
 }
 
 /// Each example, with the house rule that it stands in.
 fn examples<'a>(declarations: &'a [Declaration], rule: Option<&'a Name>) -> Vec<(&'a Example, Option<&'a Name>)> {
     let inside = |declaration: &'a Declaration| match &declaration.kind {
-        Kind::Example(example) => vec![(example, rule)],
-        Kind::HouseRule(rule) => examples(&rule.body, Some(&rule.name)),
+        DeclarationKind::Example(example) => vec![(example, rule)],
+        DeclarationKind::HouseRule(rule) => examples(&rule.body, Some(&rule.name)),
         _ => Vec::new(),
     };
     declarations.iter().flat_map(inside).collect()
@@ -56,10 +56,10 @@ fn examples<'a>(declarations: &'a [Declaration], rule: Option<&'a Name>) -> Vec<
 
 fn set_up<'a>(
     workspace: &mut Workspace,
-    subject: &Subject,
+    subject: &TestTarget,
     example: &'a Example,
     rule: Option<&Name>,
-) -> Outcome<(Plan, Trial<'a>)> {
+) -> Outcome<(RuleSelection, Trial<'a>)> {
     let mut vehicle = match &example.from {
         Some(from) => workspace.vehicle(&workspace.path_of(from), Some(from.span))?,
         None => Vehicle::default(),
@@ -68,20 +68,20 @@ fn set_up<'a>(
     let (mut with, mut claims, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for declaration in &example.body {
         match &declaration.kind {
-            Kind::Given(settings) => {
-                let put = |setting: &crate::language::syntax::tree::Setting| {
+            DeclarationKind::Given(settings) => {
+                let put = |setting: &crate::language::syntax::tree::SettingSyntax| {
                     vehicle.put_at(&setting.target, Entry::from_formula(&setting.formula)?)
                 };
                 problems.extend(settings.iter().map(put).filter_map(Result::err));
             }
-            Kind::With(names) => with.extend(names),
-            Kind::Expect(expectation) => claims.push(claim(expectation)),
+            DeclarationKind::With(names) => with.extend(names),
+            DeclarationKind::Expect(expectation) => claims.push(claim(expectation)),
             // The mistake is reported with its file's, and what the example lacks must not be too.
-            Kind::Broken(_) => return Err(Vec::new()),
+            DeclarationKind::Broken(_) => return Err(Vec::new()),
             _ => {}
         }
     }
-    let mut plan = Plan { wanted: Vec::new(), ..subject.plan.clone() };
+    let mut plan = RuleSelection { wanted: Vec::new(), ..subject.plan.clone() };
     let own = rule.filter(|rule| with.iter().all(|name| name.text != rule.text));
     problems.extend(
         workspace.turn_on(&mut plan, vehicle.house_rules.iter().chain(with).chain(own)).err().into_iter().flatten(),
@@ -95,10 +95,10 @@ fn claim(expectation: &Expectation) -> Claim<'_> {
     let actual = &expectation.actual;
     let (expected, span) = match &expectation.expected {
         Some(expected) => (expected.clone(), actual.span.to(expected.span)),
-        None => (Formula { span: actual.span, form: Form::YesNo(true) }, actual.span),
+        None => (Expr { span: actual.span, kind: ExprKind::YesNo(true) }, actual.span),
     };
     let equal =
-        Formula { span, form: Form::Compare(Comparison::Equal, Box::new(actual.clone()), Box::new(expected.clone())) };
+        Expr { span, kind: ExprKind::Compare(Comparison::Equal, Box::new(actual.clone()), Box::new(expected.clone())) };
     Claim {
         expectation,
         questions: [actual.clone(), equal].into_iter().chain(expectation.about.then_some(expected)).collect(),

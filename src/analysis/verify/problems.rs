@@ -1,22 +1,22 @@
 //! Finds every problem in a ruleset and in each of its house rules, without building a vehicle.
 
-use super::Subject;
-use super::example::{Group, groups, questions};
+use super::TestTarget;
+use super::example::{ExampleGroup, groups, questions};
 use crate::engine::vehicle::bind;
-use crate::language::diagnostic::{Diagnostic, has_errors, tidy};
+use crate::language::diagnostic::{Diagnostic, has_errors, sorted};
 use crate::language::house::Rule;
-use crate::project::{Plan, Workspace};
+use crate::project::{RuleSelection, Workspace};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-pub fn problems(workspace: &mut Workspace, subject: &Subject) -> Vec<Diagnostic> {
+pub fn problems(workspace: &mut Workspace, subject: &TestTarget) -> Vec<Diagnostic> {
     let mut known: IndexSet<Diagnostic> = subject.files.iter().flat_map(|file| file.problems.clone()).collect();
-    known.extend(check(&Group { plan: subject.plan.clone(), trials: Vec::new() }));
+    known.extend(check(&ExampleGroup { plan: subject.plan.clone(), trials: Vec::new() }));
 
     let rules: Vec<Rule> = subject.files.iter().flat_map(|file| Rule::in_file(file)).collect();
     let alone = |rule: &Rule| {
-        let plan = Plan { wanted: vec![rule.name().clone()], ..subject.plan.clone() };
-        check(&Group { plan, trials: Vec::new() })
+        let plan = RuleSelection { wanted: vec![rule.name().clone()], ..subject.plan.clone() };
+        check(&ExampleGroup { plan, trials: Vec::new() })
     };
     let mut problems: Vec<Diagnostic> = known.iter().cloned().collect();
     for (rule, found) in rules.iter().zip(rules.par_iter().map(alone).collect::<Vec<_>>()) {
@@ -35,10 +35,10 @@ pub fn problems(workspace: &mut Workspace, subject: &Subject) -> Vec<Diagnostic>
     let in_examples =
         groups.par_iter().flat_map_iter(check).collect::<Vec<_>>().into_iter().chain(broken.into_iter().flatten());
     problems.extend(in_examples.filter(|problem| !known.contains(problem)));
-    tidy(problems)
+    sorted(problems)
 }
 
-fn check(group: &Group) -> Vec<Diagnostic> {
+fn check(group: &ExampleGroup) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     if let Some(graph) = group.plan.check(&questions(&group.trials), &mut problems).filter(|_| !has_errors(&problems)) {
         for trial in group.trials.iter().filter(|trial| !trial.expects_an_error()) {

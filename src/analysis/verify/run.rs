@@ -1,6 +1,6 @@
 //! Runs examples, and words their failures.
 
-use super::Subject;
+use super::TestTarget;
 use super::example::{Claim, Trial, groups, questions};
 use crate::engine::build::Build;
 use crate::engine::eval::{Place, Program};
@@ -9,12 +9,12 @@ use crate::language::graph::{DefId, Type, Value};
 use crate::language::quantity::arithmetic::less;
 use crate::language::source::words::quoted;
 use crate::language::source::{Location, Sources};
-use crate::language::syntax::tree::{Expectation, FindingKind, Form, Formula, Kind, Name};
-use crate::project::{Plan, Workspace};
+use crate::language::syntax::tree::{DeclarationKind, Expectation, Expr, ExprKind, FindingKind, Name};
+use crate::project::{RuleSelection, Workspace};
 use rayon::prelude::*;
 
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct TestResults {
     pub passed: usize,
     pub failed: usize,
     /// The figures that are recorded as differing from the book's.
@@ -42,7 +42,7 @@ impl Misprint {
     }
 }
 
-pub fn run_examples(workspace: &mut Workspace, subject: &Subject) -> Tally {
+pub fn run_examples(workspace: &mut Workspace, subject: &TestTarget) -> TestResults {
     let (groups, broken) = groups(workspace, subject);
     let results: Vec<Vec<Diagnostic>> =
         groups.par_iter().flat_map_iter(|group| run_together(&group.plan, &group.trials)).collect();
@@ -50,7 +50,7 @@ pub fn run_examples(workspace: &mut Workspace, subject: &Subject) -> Tally {
     let passed = results.iter().filter(|problems| problems.is_empty()).count();
     let unparsed =
         subject.files.iter().flat_map(|file| file.problems.iter().filter(|problem| problem.is_error()).cloned());
-    Tally {
+    TestResults {
         passed,
         failed: results.len() - passed + broken.len(),
         misprints: claims.filter_map(|claim| Misprint::of(claim.expectation, &workspace.sources)).collect(),
@@ -59,7 +59,7 @@ pub fn run_examples(workspace: &mut Workspace, subject: &Subject) -> Tally {
 }
 
 /// What is wrong with each trial.
-fn run_together(plan: &Plan, trials: &[Trial]) -> Vec<Vec<Diagnostic>> {
+fn run_together(plan: &RuleSelection, trials: &[Trial]) -> Vec<Vec<Diagnostic>> {
     match plan.compile(&questions(trials)) {
         Ok(rules) => {
             let mut answers = rules.program.graph.questions.iter().copied();
@@ -80,7 +80,7 @@ fn run_together(plan: &Plan, trials: &[Trial]) -> Vec<Vec<Diagnostic>> {
 impl Trial<'_> {
     fn expected_findings(&self) -> impl Iterator<Item = (FindingKind, &Name)> {
         self.example.body.iter().flat_map(|declaration| {
-            let (kind, names) = if let Kind::ExpectFindings(kind, names) = &declaration.kind {
+            let (kind, names) = if let DeclarationKind::ExpectFindings(kind, names) = &declaration.kind {
                 (*kind, &names[..])
             } else {
                 (FindingKind::Note, &[][..])
@@ -206,10 +206,10 @@ impl Trial<'_> {
 }
 
 /// What the last digit of a written number is worth.
-fn last_digit(written: &Formula) -> Option<f64> {
-    match &written.form {
-        Form::Quantity(quantity) => Some(quantity.precision / if quantity.percent { 100.0 } else { 1.0 }),
-        Form::Negate(inner) => last_digit(inner),
+fn last_digit(written: &Expr) -> Option<f64> {
+    match &written.kind {
+        ExprKind::Quantity(quantity) => Some(quantity.precision / if quantity.percent { 100.0 } else { 1.0 }),
+        ExprKind::Negate(inner) => last_digit(inner),
         _ => None,
     }
 }

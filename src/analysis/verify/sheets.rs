@@ -1,11 +1,11 @@
 //! Compares the sheet of each vehicle in a ruleset's `vehicles` folder with the one saved beside it.
 
-use super::Subject;
+use super::TestTarget;
 use crate::engine::build::Build;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::words::single_spaced;
 use crate::language::source::{FileId, Sources, Span};
-use crate::project::{About, Plan, Workspace, display};
+use crate::project::{About, RuleSelection, Workspace, display};
 use std::path::{Path, PathBuf};
 
 pub struct SavedSheet {
@@ -16,7 +16,7 @@ pub struct SavedSheet {
     pub change: Option<Diagnostic>,
 }
 
-pub fn saved_sheets(workspace: &mut Workspace, subject: &Subject) -> Vec<Outcome<SavedSheet>> {
+pub fn saved_sheets(workspace: &mut Workspace, subject: &TestTarget) -> Vec<Outcome<SavedSheet>> {
     let ruleset = &subject.plan.ruleset.path;
     let is_folder = workspace.files.is_folder(ruleset);
     let folder = if is_folder { ruleset.join("vehicles") } else { ruleset.with_file_name("vehicles") };
@@ -29,7 +29,7 @@ pub fn saved_sheets(workspace: &mut Workspace, subject: &Subject) -> Vec<Outcome
     }
 }
 
-fn saved_sheet(workspace: &mut Workspace, mut plan: Plan, vehicle: &Path) -> Outcome<SavedSheet> {
+fn saved_sheet(workspace: &mut Workspace, mut plan: RuleSelection, vehicle: &Path) -> Outcome<SavedSheet> {
     let path = vehicle.with_extension("sheet");
     let vehicle = workspace.vehicle(vehicle, None)?;
     workspace.turn_on(&mut plan, &vehicle.house_rules)?;

@@ -1,7 +1,7 @@
 //! Finds the lines of a vehicle that matter to a broken rule.
 
 use super::{Build, Finding};
-use crate::engine::eval::{Place, Read, Subject};
+use crate::engine::eval::{Place, ReadTarget, TraceTarget};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::Value;
 use crate::language::source::Span;
@@ -17,7 +17,7 @@ impl Build<'_> {
     /// The inputs that the vehicle sets which lie nearest behind a value, the nearest first.
     pub fn blame(&mut self, place: Place) -> Vec<(Place, Span)> {
         let mut seen = IndexSet::from([place]);
-        let mut open = std::collections::VecDeque::from([(Subject::from(place), 0)]);
+        let mut open = std::collections::VecDeque::from([(TraceTarget::from(place), 0)]);
         let (mut blamed, mut nearest) = (Vec::new(), None);
         for _ in 0..MOST_TRACED {
             let Some((subject, depth)) = open.pop_front().filter(|_| !self.evaluator.is_spent()) else { break };
@@ -25,10 +25,10 @@ impl Build<'_> {
                 break;
             }
             let subject =
-                Subject { place: Place { def: self.graph.written(subject.place.def), ..subject.place }, ..subject };
+                TraceTarget { place: Place { def: self.graph.written(subject.place.def), ..subject.place }, ..subject };
             let (_, trace) = self.evaluator.trace(&subject);
             for reading in self.evaluator.readings(&subject, &trace) {
-                let Read::Subject(read) = reading.what else { continue };
+                let ReadTarget::Subject(read) = reading.what else { continue };
                 if !read.supposed.is_empty() || !seen.insert(read.place) {
                     continue;
                 }
@@ -76,7 +76,7 @@ impl Build<'_> {
             .take(MOST_POINTED)
             .cloned()
             .collect();
-        let mut all = crate::language::diagnostic::tidy(self.problems.clone());
+        let mut all = crate::language::diagnostic::sorted(self.problems.clone());
         all.extend(breaches.iter().map(|finding| self.point_at(finding)));
         all
     }

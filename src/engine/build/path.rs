@@ -5,14 +5,14 @@ use crate::engine::eval::Place;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{ItemId, Value};
 use crate::language::source::words::{counted, fold, listed};
-use crate::language::syntax::tree::{Form, Formula, Name};
+use crate::language::syntax::tree::{Expr, ExprKind, Name};
 
 impl Build<'_> {
     /// The place that `speed`, `cargo[2].weight` or `parts["Body"].volume` names; `None` for any other formula.
-    pub fn find(&mut self, path: &Formula) -> Option<Result<Place, Diagnostic>> {
-        let (item, name) = match &path.form {
-            Form::Name(name) => (ItemId::VEHICLE, name),
-            Form::Field(of, name) => match self.find_item(of)? {
+    pub fn find(&mut self, path: &Expr) -> Option<Result<Place, Diagnostic>> {
+        let (item, name) = match &path.kind {
+            ExprKind::Name(name) => (ItemId::VEHICLE, name),
+            ExprKind::Field(of, name) => match self.find_item(of)? {
                 Ok(item) => (item, name),
                 Err(problem) => return Some(Err(problem)),
             },
@@ -22,9 +22,9 @@ impl Build<'_> {
         values.get(&name.text).map(|&def| Ok(Place { item, def }))
     }
 
-    fn find_item(&mut self, path: &Formula) -> Option<Result<ItemId, Diagnostic>> {
-        let (holder, key) = match &path.form {
-            Form::Index(list, keys) if keys.len() == 1 => (&**list, Some(&keys[0])),
+    fn find_item(&mut self, path: &Expr) -> Option<Result<ItemId, Diagnostic>> {
+        let (holder, key) = match &path.kind {
+            ExprKind::Index(list, keys) if keys.len() == 1 => (&**list, Some(&keys[0])),
             _ => (path, None),
         };
         let value = match self.find(holder)? {
@@ -37,9 +37,11 @@ impl Build<'_> {
             .collect::<Option<_>>()?;
         let Some(key) = key else { return items.first().filter(|_| matches!(value, Value::Item(_))).copied().map(Ok) };
         let names: Vec<String> = items.iter().map(|&item| self.evaluator.item_name(item).unwrap_or_default()).collect();
-        let index = match &key.form {
+        let index = match &key.kind {
             // A shell may have taken the quotes off a name.
-            Form::Text(text) | Form::Name(Name { text, .. }) => names.iter().position(|name| fold(name) == fold(text)),
+            ExprKind::Text(text) | ExprKind::Name(Name { text, .. }) => {
+                names.iter().position(|name| fold(name) == fold(text))
+            }
             _ => key.plain_number().filter(|n| n.fract() == 0.0).map(|n| (n as usize).wrapping_sub(1)),
         };
         Some(index.and_then(|index| items.get(index)).copied().ok_or_else(|| {

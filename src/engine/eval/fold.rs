@@ -14,7 +14,7 @@ impl Evaluator<'_> {
     /// The first of `operands`, held to this place's domain. The rest are the domain's own.
     pub fn admitted(&mut self, place: Place, operands: &[Value]) -> Value {
         self.stack.extend(operands);
-        self.admit(place);
+        self.check_domain(place);
         self.pop()
     }
 

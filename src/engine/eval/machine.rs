@@ -272,7 +272,7 @@ impl<'p> Evaluator<'p> {
                     let failure = self.fail_at(Place { item, def }, None, cause);
                     self.stack.push(failure);
                 }
-                Op::Admit => self.admit(Place { item, def }),
+                Op::Admit => self.check_domain(Place { item, def }),
                 Op::Adopt => self.adopt(Place { item, def }, self.top()),
                 Op::Note(node) => self.note(node, self.top()),
                 // Work that ran over the budget may have been cut short, so its result must not be kept.

@@ -4,9 +4,9 @@
 //! pushes a frame for it and is tried again once that frame has left its result. A failure is a
 //! value like any other, so it hides only what depends on it.
 
-mod admit;
 mod allowed;
 mod code;
+mod domain;
 mod failure;
 mod fold;
 mod goal;
@@ -24,10 +24,10 @@ mod trace;
 
 pub use code::Program;
 pub use failure::{Cause, Failure, bound_words};
-pub use paths::{Obstacle, Paths};
-pub use trace::{Read, Subject, Trace};
+pub use paths::{ExactOddsLimit, Paths};
+pub use trace::{ReadTarget, Trace, TraceTarget};
 
-use crate::engine::vehicle::{Design, Given, Input};
+use crate::engine::vehicle::{BoundInput, Design, Given};
 use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, PartId, Type, Value};
 use crate::language::source::Span;
 use memory::Memory;
@@ -109,7 +109,7 @@ impl<'p> Evaluator<'p> {
         self.give_all(vehicle, &design.inputs);
     }
 
-    fn give_all(&mut self, item: ItemId, inputs: &[Input]) {
+    fn give_all(&mut self, item: ItemId, inputs: &[BoundInput]) {
         for input in inputs {
             let place = Place { item, def: input.def };
             let value = self.take(place, &input.given);

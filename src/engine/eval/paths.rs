@@ -17,14 +17,14 @@ const MOST_KEPT: usize = 1_000_000;
 
 /// Why the ways can't all be taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Obstacle {
+pub enum ExactOddsLimit {
     /// A roll on this section can lead back to it for ever.
     OpenEnded(SectionId),
     TooMany,
 }
 
 /// What one throw can come to, with the chance of each.
-type Options = Rc<[(Value, f64)]>;
+type Alternatives = Rc<[(Value, f64)]>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Throw {
@@ -37,14 +37,14 @@ enum Throw {
 #[derive(Default)]
 pub struct Paths {
     /// Each throw on the way in hand, and the option taken there.
-    forks: Vec<(Options, usize)>,
+    forks: Vec<(Alternatives, usize)>,
     passed: usize,
-    known: FxHashMap<Throw, Options>,
+    known: FxHashMap<Throw, Alternatives>,
     kept: usize,
     /// The rolls that are compared with a constant at once, and whether the roll is on the left.
     tests: FxHashMap<NodeId, (Comparison, f64, bool)>,
     streams: FxHashMap<u64, Place>,
-    obstacle: Option<Obstacle>,
+    obstacle: Option<ExactOddsLimit>,
     /// Every roll that has been made since the first way.
     pub rolls: FxHashSet<NodeId>,
 }
@@ -71,7 +71,7 @@ impl Paths {
     }
 
     /// The chance of the way that has just been taken.
-    pub fn chance(&self) -> Result<f64, Obstacle> {
+    pub fn chance(&self) -> Result<f64, ExactOddsLimit> {
         self.obstacle.map_or_else(|| Ok(self.forks.iter().map(|(options, taken)| options[*taken].1).product()), Err)
     }
 
@@ -105,7 +105,7 @@ impl Paths {
         &mut self,
         throw: Throw,
         steps: &mut u64,
-        list: impl FnOnce() -> Result<Options, Obstacle>,
+        list: impl FnOnce() -> Result<Alternatives, ExactOddsLimit>,
     ) -> Option<Value> {
         if !self.known.contains_key(&throw) {
             let options = list().map_err(|obstacle| self.obstacle = Some(obstacle)).ok()?;
@@ -133,7 +133,7 @@ impl Evaluator<'_> {
             let (test, steps) = (paths.tests.get(&node).copied(), &mut self.steps);
             let mut work = 0;
             let total = paths.branch(Throw::Dice(dice.clone(), test.map(|_| node)), steps, || {
-                let totals = dice.chances().ok_or(Obstacle::TooMany)?;
+                let totals = dice.chances().ok_or(ExactOddsLimit::TooMany)?;
                 work = totals.len() as u64 * u64::from(dice.count()) / 16;
                 let totals = totals.into_iter().map(|(total, chance)| (total as f64, chance));
                 let Some((comparison, edge, is_left)) = test else {
@@ -165,18 +165,18 @@ impl Evaluator<'_> {
         self.steps += faces.len() as u64;
         self.paths.as_mut()?.branch(Throw::Section(section, column, rerolled.clone()), &mut self.steps, || {
             if leads_back(graph, section, column) {
-                return Err(Obstacle::OpenEnded(section));
+                return Err(ExactOddsLimit::OpenEnded(section));
             }
             let die = graph[graph[section].table].columns[column].die.as_ref();
             let rerolled: FxHashSet<RowId> = rerolled.into_iter().collect();
             let mut rows: IndexMap<RowId, f64> = IndexMap::new();
-            for (total, chance) in die.and_then(Dice::chances).ok_or(Obstacle::TooMany)? {
+            for (total, chance) in die.and_then(Dice::chances).ok_or(ExactOddsLimit::TooMany)? {
                 if let Some(row) = graph[section].face(column, total as f64).filter(|row| !rerolled.contains(row)) {
                     *rows.entry(row).or_default() += chance;
                 }
             }
             // Throwing again shares the other rows' chances out among those that stand.
-            let standing = Some(rows.values().sum::<f64>()).filter(|&sum| sum > 0.0).ok_or(Obstacle::TooMany)?;
+            let standing = Some(rows.values().sum::<f64>()).filter(|&sum| sum > 0.0).ok_or(ExactOddsLimit::TooMany)?;
             Ok(rows.into_iter().map(|(row, chance)| (Value::Row(row), chance / standing)).collect())
         })
     }
@@ -189,7 +189,7 @@ impl Evaluator<'_> {
         self.steps += if number.is_some() { 64 } else { 8 };
         let paths = self.paths.as_mut()?;
         if number.is_some_and(|number| *paths.streams.entry(number).or_insert(place) != place) {
-            paths.obstacle = Some(Obstacle::TooMany);
+            paths.obstacle = Some(ExactOddsLimit::TooMany);
         }
         paths.obstacle.is_none().then_some(())
     }

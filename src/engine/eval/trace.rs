@@ -10,28 +10,28 @@ const MOST_NOTES: usize = 100_000;
 
 /// A value to look into: a place, in a what-if if there is one, and a function's arguments.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Subject {
+pub struct TraceTarget {
     pub place: Place,
     pub supposed: Supposed,
     pub arguments: Vec<Value>,
 }
 
-impl From<Place> for Subject {
-    fn from(place: Place) -> Subject {
-        Subject { place, ..Subject::default() }
+impl From<Place> for TraceTarget {
+    fn from(place: Place) -> TraceTarget {
+        TraceTarget { place, ..TraceTarget::default() }
     }
 }
 
 /// One evaluation of one node. Its operands' notes come before it.
 #[derive(Clone, Debug)]
-pub struct Note {
+pub struct TraceEntry {
     pub node: NodeId,
     pub value: Value,
     pub supposed: Supposed,
 }
 
 #[derive(Clone, Debug)]
-pub struct Throw {
+pub struct TracedThrow {
     pub dice: Dice,
     pub total: f64,
     pub row: Option<RowId>,
@@ -40,29 +40,29 @@ pub struct Throw {
 
 #[derive(Debug, Default)]
 pub struct Trace {
-    pub notes: Vec<Note>,
-    pub throws: Vec<Throw>,
+    pub notes: Vec<TraceEntry>,
+    pub throws: Vec<TracedThrow>,
     /// The values of its domain's nodes.
     pub domain: Vec<Value>,
 }
 
 /// Something that a traced formula read.
 pub struct Reading {
-    pub note: Note,
-    pub what: Read,
+    pub note: TraceEntry,
+    pub what: ReadTarget,
 }
 
-pub enum Read {
+pub enum ReadTarget {
     /// A value, or a call of a function.
-    Subject(Subject),
+    Subject(TraceTarget),
     /// A cell, and its share in an interpolated value.
     Cell { row: RowId, column: usize, share: f64 },
 }
 
 impl Evaluator<'_> {
     /// The subject's value, and how it came about. Looking takes nothing from the vehicle's budget.
-    pub fn trace(&mut self, subject: &Subject) -> (Value, Trace) {
-        let Subject { place, supposed, arguments } = subject;
+    pub fn trace(&mut self, subject: &TraceTarget) -> (Value, Trace) {
+        let TraceTarget { place, supposed, arguments } = subject;
         let steps = std::mem::take(&mut self.steps);
         if !supposed.is_empty() && !self.graph[place.def].rolls {
             self.enter_what_if(supposed.clone());
@@ -96,7 +96,7 @@ impl Evaluator<'_> {
 
     pub(super) fn note(&mut self, node: NodeId, value: Value) {
         if let Some(trace) = self.trace.as_mut().filter(|trace| trace.notes.len() < MOST_NOTES) {
-            trace.notes.push(Note { node, value, supposed: self.memory.supposed() });
+            trace.notes.push(TraceEntry { node, value, supposed: self.memory.supposed() });
         }
     }
 
@@ -104,19 +104,21 @@ impl Evaluator<'_> {
         if let Some(trace) =
             self.trace.as_mut().filter(|trace| self.frames.len() == 1 && trace.throws.len() < MOST_NOTES)
         {
-            trace.throws.push(Throw { dice: dice.clone(), total, row, is_rerolled });
+            trace.throws.push(TracedThrow { dice: dice.clone(), total, row, is_rerolled });
         }
     }
 
     /// The values, calls and cells that a trace of `subject` read, in order.
-    pub fn readings(&self, subject: &Subject, trace: &Trace) -> Vec<Reading> {
+    pub fn readings(&self, subject: &TraceTarget, trace: &Trace) -> Vec<Reading> {
         let mut latest: rustc_hash::FxHashMap<NodeId, Value> = rustc_hash::FxHashMap::default();
         let mut readings = Vec::new();
         for note in &trace.notes {
             latest.insert(note.node, note.value);
             let value_of = |node: &NodeId| latest.get(node).copied().unwrap_or(Value::Absent);
             let mut found = |what| readings.push(Reading { note: note.clone(), what });
-            let at = |place, arguments| Read::Subject(Subject { place, supposed: note.supposed.clone(), arguments });
+            let at = |place, arguments| {
+                ReadTarget::Subject(TraceTarget { place, supposed: note.supposed.clone(), arguments })
+            };
             match &self.graph[note.node] {
                 &Node::Read(def) => found(at(self.nearest(subject.place.item, def), Vec::new())),
                 Node::Call(def, arguments) => {
@@ -132,7 +134,7 @@ impl Evaluator<'_> {
                     for (row, share) in self.shares(value_of(row)) {
                         match self.graph[row].cells[*column as usize].content {
                             Content::Formula(def) => found(at(Place::of_vehicle(def), Vec::new())),
-                            _ => found(Read::Cell { row, column: *column as usize, share }),
+                            _ => found(ReadTarget::Cell { row, column: *column as usize, share }),
                         }
                     }
                 }

@@ -16,13 +16,13 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Design {
     pub span: Option<Span>,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<BoundInput>,
     pub waived: Vec<Arc<str>>,
     pub seed: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Input {
+pub struct BoundInput {
     pub def: DefId,
     pub given: Given,
     pub span: Span,
@@ -35,7 +35,7 @@ pub enum Given {
     Text(String),
     Dice(Dice),
     List(Vec<Given>),
-    Item(PartId, Span, Vec<Input>),
+    Item(PartId, Span, Vec<BoundInput>),
     /// Reported already. It stands in, so that the input is not reported as missing too.
     Mistaken,
 }
@@ -71,8 +71,8 @@ fn bad_waiver(graph: &Graph, name: &Name) -> Option<Diagnostic> {
     })
 }
 
-fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<Diagnostic>) -> Vec<Input> {
-    let mut inputs: indexmap::IndexMap<DefId, Input> = indexmap::IndexMap::new();
+fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<Diagnostic>) -> Vec<BoundInput> {
+    let mut inputs: indexmap::IndexMap<DefId, BoundInput> = indexmap::IndexMap::new();
     let mut meant = Vec::new();
     for (key, entry) in record {
         if is_flood(problems) {
@@ -87,13 +87,15 @@ fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<
         // A long list is pointed at by its key alone.
         let span =
             if matches!(entry.data, Data::List(_) | Data::Record(_)) { key.span } else { key.span.to(entry.span) };
-        if let Some(first) = inputs.insert(def, Input { def, given: bind_value(graph, def, entry, problems), span }) {
+        if let Some(first) =
+            inputs.insert(def, BoundInput { def, given: bind_value(graph, def, entry, problems), span })
+        {
             let problem = Diagnostic::error(Code::Duplicate, format!("`{}` is set twice", key.text));
             problems.push(problem.at(span, "again here").at(first.span, "first here").help("Keep one of them."));
         }
     }
     for (def, span) in meant {
-        inputs.entry(def).or_insert(Input { def, given: Given::Mistaken, span });
+        inputs.entry(def).or_insert(BoundInput { def, given: Given::Mistaken, span });
     }
     inputs.into_values().collect()
 }

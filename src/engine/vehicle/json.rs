@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 const DEEPEST: usize = 80;
 
 pub fn read(file: FileId, text: &str) -> Result<Record, Diagnostic> {
-    let reader = Reader { file, text };
+    let reader = JsonReader { file, text };
     reader.parse::<IgnoredAny>(text)?;
     match reader.entry(text.trim(), 0)? {
         Entry { data: Data::Record(record), .. } => Ok(record),
@@ -22,12 +22,12 @@ pub fn read(file: FileId, text: &str) -> Result<Record, Diagnostic> {
     }
 }
 
-struct Reader<'a> {
+struct JsonReader<'a> {
     file: FileId,
     text: &'a str,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> JsonReader<'a> {
     fn span(&self, piece: &str) -> Span {
         let start = piece.as_ptr() as usize - self.text.as_ptr() as usize;
         Span::new(self.file, start..start + piece.len())

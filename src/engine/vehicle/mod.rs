@@ -7,7 +7,7 @@ mod setting;
 pub mod toml;
 mod write;
 
-pub use bind::{Design, Given, Input, bind, bind_value};
+pub use bind::{BoundInput, Design, Given, bind, bind_value};
 
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::quantity::arithmetic::whole;

@@ -25,10 +25,10 @@ impl Vehicle {
     }
 
     /// Sets `horses`, `cargo[2].count` or `parts["Body"].frame`.
-    pub fn put_at(&mut self, target: &Formula, entry: Entry) -> Result<(), Diagnostic> {
-        match &target.form {
-            Form::Name(name) => return self.put(name.clone(), entry),
-            Form::Field(of, name) => match &mut find(&mut self.inputs, of)?.data {
+    pub fn put_at(&mut self, target: &Expr, entry: Entry) -> Result<(), Diagnostic> {
+        match &target.kind {
+            ExprKind::Name(name) => return self.put(name.clone(), entry),
+            ExprKind::Field(of, name) => match &mut find(&mut self.inputs, of)?.data {
                 Data::Record(record) => put(record, name.clone(), entry),
                 _ => return Err(not_an_input(target.span)),
             },
@@ -44,7 +44,7 @@ fn not_an_input(span: Span) -> Diagnostic {
         .help("Name one as in `horses`, or one of a list's items as in `cargo[2].count`.")
 }
 
-fn find<'v>(inputs: &'v mut Record, target: &Formula) -> Result<&'v mut Entry, Diagnostic> {
+fn find<'v>(inputs: &'v mut Record, target: &Expr) -> Result<&'v mut Entry, Diagnostic> {
     let member = |record: &'v mut Record, name: &Name| {
         let problem = Diagnostic::error(Code::UnknownInput, format!("the vehicle does not write out `{}`", name.text))
             .at(name.span, "");
@@ -53,13 +53,13 @@ fn find<'v>(inputs: &'v mut Record, target: &Formula) -> Result<&'v mut Entry, D
             .suggest(&name.text, record.iter().map(|(key, _)| &*key.text));
         record.iter_mut().find(|(key, _)| key.text == name.text).map(|(_, entry)| entry).ok_or(problem)
     };
-    match &target.form {
-        Form::Name(name) => member(inputs, name),
-        Form::Field(of, name) => match &mut find(inputs, of)?.data {
+    match &target.kind {
+        ExprKind::Name(name) => member(inputs, name),
+        ExprKind::Field(of, name) => match &mut find(inputs, of)?.data {
             Data::Record(record) => member(record, name),
             _ => Err(not_an_input(target.span)),
         },
-        Form::Index(of, keys) => match (&mut find(inputs, of)?.data, &keys[..]) {
+        ExprKind::Index(of, keys) => match (&mut find(inputs, of)?.data, &keys[..]) {
             (Data::List(entries), [key]) => {
                 let index = position(entries, key).ok_or_else(|| {
                     let help = format!(
@@ -78,9 +78,9 @@ fn find<'v>(inputs: &'v mut Record, target: &Formula) -> Result<&'v mut Entry, D
     }
 }
 
-fn position(entries: &[Entry], key: &Formula) -> Option<usize> {
+fn position(entries: &[Entry], key: &Expr) -> Option<usize> {
     // A shell may have taken the quotes off a name.
-    let (Form::Text(wanted) | Form::Name(Name { text: wanted, .. })) = &key.form else {
+    let (ExprKind::Text(wanted) | ExprKind::Name(Name { text: wanted, .. })) = &key.kind else {
         return key
             .plain_number()
             .filter(|n| n.fract() == 0.0 && (1.0..=entries.len() as f64).contains(n))

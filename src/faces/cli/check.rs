@@ -2,7 +2,7 @@
 
 use super::flags::{RuleFlags, TextOrJson};
 use super::session::{Done, Session, Status};
-use crate::analysis::verify::{Subject, problems};
+use crate::analysis::verify::{TestTarget, problems};
 use crate::formats::text::columns::safe;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::house::Rule;
@@ -28,7 +28,7 @@ impl Check {
     pub fn run(self, session: &mut Session) -> Done {
         let workspace = &mut session.workspace;
         let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.ruleset));
-        let (rules, problems) = match Subject::open(workspace, &name, &options) {
+        let (rules, problems) = match TestTarget::open(workspace, &name, &options) {
             Ok(subject) => {
                 (subject.files.iter().flat_map(|file| Rule::in_file(file)).count(), problems(workspace, &subject))
             }

@@ -3,7 +3,7 @@
 use super::flags::RuleFlags;
 use super::session::{Done, Session, Status};
 use crate::engine::vehicle::Vehicle;
-use crate::formats::export::{Form, Output, Version, export};
+use crate::formats::export::{ExportFormat, ExportedContent, Version, export};
 use crate::language::source::words::listed;
 use crate::project::Options;
 
@@ -41,15 +41,15 @@ impl Export {
         let options = Options { rules: Some(workspace.argument("", &self.ruleset)), ..self.flags.options(workspace) };
         let (plan, wanted) = (workspace.plan(&Vehicle::default(), &options)?, workspace.argument("", &self.table));
         let form = match self.format {
-            Format::Markdown => Form::Markdown,
-            Format::Csv => Form::Csv,
-            Format::Foundry => Form::Foundry(Version::Twelve),
-            Format::Foundry13 => Form::Foundry(Version::Thirteen),
+            Format::Markdown => ExportFormat::Markdown,
+            Format::Csv => ExportFormat::Csv,
+            Format::Foundry => ExportFormat::Foundry(Version::Twelve),
+            Format::Foundry13 => ExportFormat::Foundry(Version::Thirteen),
         };
         let exported = export(&plan, &wanted, form, &workspace.sources)?;
         match &exported.output {
-            Output::Text(text) => session.print(text)?,
-            Output::Json(table) => session.print_json(table)?,
+            ExportedContent::Text(text) => session.print(text)?,
+            ExportedContent::Json(table) => session.print_json(table)?,
         }
         if !exported.formulas.is_empty() {
             session.say(&format!(

@@ -6,7 +6,7 @@ use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::format;
 use crate::language::source::words::{counted, printable};
 use crate::language::source::{FileId, Span};
-use crate::language::syntax::File;
+use crate::language::syntax::ParsedFile;
 use crate::project::{Workspace, display, has_extension};
 use std::path::{Path, PathBuf};
 
@@ -91,7 +91,7 @@ impl Tidied {
         let (name, bytes) = super::piped::read(workspace, path)?;
         let file = workspace.decode(&name, Some(path), &bytes, None)?;
         let before = &workspace.sources.get(file).text;
-        let after = format::format(before).ok_or_else(|| match File::parse(file, before).problems {
+        let after = format::format(before).ok_or_else(|| match ParsedFile::parse(file, before).problems {
             problems if problems.is_empty() => {
                 let problem =
                     Diagnostic::error(Code::Syntax, format!("`{name}` can't be tidied without changing what it says"));

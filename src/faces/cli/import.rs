@@ -2,7 +2,7 @@
 
 use super::session::{Done, Session, Status};
 use crate::formats::import::read::{self, Contents};
-use crate::formats::import::{Wishes, import};
+use crate::formats::import::{ImportOptions, import};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::graph::Graph;
 use crate::language::source::limits;
@@ -49,7 +49,7 @@ impl Import {
         let rules = self.rules.map(|rules| workspace.argument("--rules", &rules));
         let plan = rules.map(|rules| workspace.whole_ruleset(&rules)).transpose()?;
         let (compiled, nothing) = (plan.as_ref().map(|(plan, _)| plan.compile(&[])).transpose()?, Graph::default());
-        let wishes = Wishes {
+        let wishes = ImportOptions {
             name: self.name,
             file_stem: self.file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             by: self.by,

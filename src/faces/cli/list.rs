@@ -2,8 +2,8 @@
 
 use super::flags::{RuleFlags, TextOrJson};
 use super::session::{Done, Session, Status};
-use crate::analysis::describe::{Input, Inputs, RuleSummary};
-use crate::formats::text::columns::{Cell, align, paragraph, safe, strong};
+use crate::analysis::describe::{InputSummary, Inputs, RuleSummary};
+use crate::formats::text::columns::{AlignedCell, align, paragraph, safe, strong};
 use crate::language::house::Catalogue;
 use crate::project::{About, Workspace};
 use std::path::Path;
@@ -75,8 +75,9 @@ impl List {
         if self.format == TextOrJson::Json {
             session.print_json(&serde_json::json!({ "packs": packs }))?;
         } else {
-            let row =
-                |pack: &About| [&pack.name, pack.title.as_deref().unwrap_or(""), &pack.origin].map(Cell::text).to_vec();
+            let row = |pack: &About| {
+                [&pack.name, pack.title.as_deref().unwrap_or(""), &pack.origin].map(AlignedCell::text).to_vec()
+            };
             session.print(&(align(&packs.iter().map(row).collect::<Vec<_>>()).join("\n") + "\n"))?;
         }
         Ok(Status::Fine)
@@ -111,7 +112,8 @@ impl Listing {
 }
 
 fn write_entries(out: &mut String, entries: Vec<(&str, Vec<String>)>) {
-    let rows: Vec<Vec<Cell>> = entries.iter().map(|(name, _)| vec![Cell::text(name), Cell::text("·")]).collect();
+    let rows: Vec<Vec<AlignedCell>> =
+        entries.iter().map(|(name, _)| vec![AlignedCell::text(name), AlignedCell::text("·")]).collect();
     for (name, (_, lines)) in align(&rows).iter().zip(&entries) {
         let mut lead = format!("  {}", name.trim_end_matches('·'));
         for line in lines {
@@ -121,7 +123,7 @@ fn write_entries(out: &mut String, entries: Vec<(&str, Vec<String>)>) {
     }
 }
 
-fn input_lines(input: &Input) -> Vec<String> {
+fn input_lines(input: &InputSummary) -> Vec<String> {
     let need = match &input.default {
         _ if input.optional => "optional".to_owned(),
         Some(_) if input.rolled => "rolled".to_owned(),

@@ -2,10 +2,10 @@
 
 use super::flags::{TextOrJson, VehicleFlags};
 use super::session::{Done, Session, Status};
-use crate::analysis::odds::{self, Query, Watch};
+use crate::analysis::odds::{self, OddsRequest, Watch};
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::Outcome;
-use crate::project::{Options, Plan};
+use crate::project::{Options, RuleSelection};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::sync::atomic::AtomicBool;
 
@@ -47,7 +47,8 @@ impl Odds {
     pub fn run(self, session: &mut Session) -> Done {
         let workspace = &mut session.workspace;
         let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.vehicle));
-        let query = Query { formula: workspace.argument("", &self.formula), samples: self.samples, seed: self.seed };
+        let query =
+            OddsRequest { formula: workspace.argument("", &self.formula), samples: self.samples, seed: self.seed };
         let written = workspace.vehicle_or_ruleset(&name)?;
         let vehicle = workspace.adjust(written.clone(), &options)?;
         let Some(after) = watched(&workspace.plan(&vehicle, &options)?, &vehicle, &query)? else {
@@ -75,7 +76,7 @@ impl Odds {
 }
 
 /// Shows a progress bar on a terminal, once there is sampling to do.
-fn watched(plan: &Plan, vehicle: &Vehicle, query: &Query) -> Outcome<Option<odds::Odds>> {
+fn watched(plan: &RuleSelection, vehicle: &Vehicle, query: &OddsRequest) -> Outcome<Option<odds::Odds>> {
     let style = ProgressStyle::with_template("Sampling {wide_bar} {human_pos} of {human_len}, {eta} left");
     let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let progress = |done, all| {

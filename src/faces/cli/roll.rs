@@ -9,7 +9,7 @@ use crate::engine::build::Build;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::words::counted;
-use crate::project::{Rules, display, has_extension};
+use crate::project::{CompiledRuleset, display, has_extension};
 use std::path::{Path, PathBuf};
 
 /// Make random vehicles, by rolling whatever is left to the dice
@@ -75,7 +75,7 @@ impl Roll {
         status
     }
 
-    fn prepare(&self, session: &mut Session) -> Done<(Vehicle, Rules)> {
+    fn prepare(&self, session: &mut Session) -> Done<(Vehicle, CompiledRuleset)> {
         let workspace = &mut session.workspace;
         let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.vehicle));
         let mut vehicle = workspace.adjusted(&name, &options)?;
@@ -112,7 +112,13 @@ impl<'a> Shelf<'a> {
         Shelf { path, saved: 0, skipped: 0, has_warned: false }
     }
 
-    fn put(&mut self, session: &mut Session, build: &mut Build, vehicle: &Vehicle, rules: &Rules) -> Done<()> {
+    fn put(
+        &mut self,
+        session: &mut Session,
+        build: &mut Build,
+        vehicle: &Vehicle,
+        rules: &CompiledRuleset,
+    ) -> Done<()> {
         if build.has_errors() {
             self.skipped += 1;
             return Ok(());

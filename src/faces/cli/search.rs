@@ -3,7 +3,7 @@
 use super::flags::VehicleFlags;
 use super::save::{Existing, folder_for, save, unwritable};
 use super::session::{Done, Session, Status};
-use crate::analysis::search::{self, Control, Found, Request};
+use crate::analysis::search::{self, Control, SearchRequest, SearchResults};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::words::{counted, listed};
 use crate::project::{Workspace, display, has_extension};
@@ -82,9 +82,9 @@ impl Search {
         saved.and(printed).and(Ok(status))
     }
 
-    fn request(&self, workspace: &mut Workspace) -> Request {
+    fn request(&self, workspace: &mut Workspace) -> SearchRequest {
         let mut each = |flag, values: &[String]| values.iter().map(|value| workspace.argument(flag, value)).collect();
-        Request {
+        SearchRequest {
             vary: each("--vary", &self.vary),
             conditions: each("--where", &self.conditions),
             maximize: each("--maximize", &self.maximize),
@@ -95,7 +95,7 @@ impl Search {
     }
 
     /// Runs the search under a progress bar, until it ends or Ctrl-C is pressed.
-    fn watch(&self, search: &search::Search, session: &mut Session) -> Done<Found> {
+    fn watch(&self, search: &search::Search, session: &mut Session) -> Done<SearchResults> {
         static STOP: AtomicBool = AtomicBool::new(false);
         // A second Ctrl-C ends the program as usual. With no handler the first does, and the search still runs.
         ctrlc::set_handler(|| {
@@ -120,7 +120,7 @@ impl Search {
         Ok(found?)
     }
 
-    fn print(&self, found: &Found, session: &mut Session) -> Done<()> {
+    fn print(&self, found: &SearchResults, session: &mut Session) -> Done<()> {
         match self.format {
             Format::Text => session.print(&found.to_text(session.colour)),
             Format::Json => session.print_json(found),
@@ -148,7 +148,7 @@ impl Search {
         if has_extension(path, "toml") { path.to_path_buf() } else { path.join(format!("{stem}-{rank}.toml")) }
     }
 
-    fn save(&self, found: &Found, session: &mut Session) -> Done<()> {
+    fn save(&self, found: &SearchResults, session: &mut Session) -> Done<()> {
         let Some(path) = self.save.as_ref().filter(|_| !found.best.is_empty()) else { return Ok(()) };
         let winners = if has_extension(path, "toml") { &found.best[..1] } else { &found.best };
         for (winner, rank) in winners.iter().zip(1..) {
@@ -160,7 +160,7 @@ impl Search {
 }
 
 /// Shows why one design failed, and what is wrong on a winner's sheet.
-fn conclude(found: &Found, session: &mut Session) -> Status {
+fn conclude(found: &SearchResults, session: &mut Session) -> Status {
     let any_works = found.tally.failed < found.tally.tried;
     if let Some(failure) = &found.failure {
         let inputs = listed(failure.design.iter().map(|(path, value)| format!("{path} = {value}")), "and");

@@ -4,7 +4,7 @@ use super::session::{Done, Session, Status};
 use crate::engine::build::Build;
 use crate::engine::vehicle::Vehicle;
 use crate::formats::html;
-use crate::formats::roster::{Roster, Row};
+use crate::formats::roster::{Roster, RosterRow};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::words::counted;
 use crate::project::About;
@@ -60,7 +60,7 @@ impl Printer {
             Format::Markdown => self.print_after(session, "\n---\n\n", &build.sheet(about).to_markdown())?,
             Format::Summary => session.print(&build.sheet(about).to_summary())?,
             Format::Csv => {
-                session.print(&self.roster.add(Row::of(build, vehicle, about, &session.workspace.sources)))?
+                session.print(&self.roster.add(RosterRow::of(build, vehicle, about, &session.workspace.sources)))?
             }
             Format::Html => {
                 let sheet = html::explained_sheet(build, about, &session.workspace.sources, self.printed + 1);
@@ -93,7 +93,7 @@ impl Printer {
         if self.format != Format::Csv {
             return Ok(());
         }
-        session.print(&self.roster.add(Row::failed(title, problems, &session.workspace.sources)))
+        session.print(&self.roster.add(RosterRow::failed(title, problems, &session.workspace.sources)))
     }
 
     /// `parting` comes between one sheet and the next.

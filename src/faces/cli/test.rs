@@ -3,8 +3,8 @@
 use super::flags::{RuleFlags, TextOrJson};
 use super::save::{Existing, save};
 use super::session::{Done, Session, Status};
-use crate::analysis::verify::{Subject, Tally, run_examples, saved_sheets};
-use crate::language::diagnostic::{Code, Diagnostic, tidy};
+use crate::analysis::verify::{TestResults, TestTarget, run_examples, saved_sheets};
+use crate::language::diagnostic::{Code, Diagnostic, sorted};
 use crate::language::source::words::counted;
 use crate::project::{display, is_built_in};
 
@@ -30,18 +30,18 @@ impl Test {
     pub fn run(self, session: &mut Session) -> Done {
         let workspace = &mut session.workspace;
         let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.ruleset));
-        let subject = Subject::open(workspace, &name, &options)?;
+        let subject = TestTarget::open(workspace, &name, &options)?;
         subject.plan.compile(&[])?;
         let examples = run_examples(workspace, &subject);
         // Saved sheets are those of the rules as the vehicles name them.
         let is_plain = options.with.is_empty() && options.without.is_empty();
-        let sheets = if is_plain { self.try_sheets(session, &subject)? } else { Tally::default() };
+        let sheets = if is_plain { self.try_sheets(session, &subject)? } else { TestResults::default() };
 
-        let problems = tidy(examples.problems.iter().chain(&sheets.problems).cloned().collect());
+        let problems = sorted(examples.problems.iter().chain(&sheets.problems).cloned().collect());
         session.report(&problems);
         if self.format == TextOrJson::Json {
             let errors: Vec<_> = problems.iter().map(|problem| problem.to_json(&session.workspace.sources)).collect();
-            let counts = |tally: &Tally| serde_json::json!({ "passed": tally.passed, "failed": tally.failed });
+            let counts = |tally: &TestResults| serde_json::json!({ "passed": tally.passed, "failed": tally.failed });
             session.print_json(&serde_json::json!({
                 "examples": counts(&examples),
                 "sheets": counts(&sheets),
@@ -70,8 +70,8 @@ impl Test {
         Ok(problems.iter().filter(|problem| problem.is_error()).map(status).max().unwrap_or_default())
     }
 
-    fn try_sheets(&self, session: &mut Session, subject: &Subject) -> Done<Tally> {
-        let mut tally = Tally::default();
+    fn try_sheets(&self, session: &mut Session, subject: &TestTarget) -> Done<TestResults> {
+        let mut tally = TestResults::default();
         for sheet in saved_sheets(&mut session.workspace, subject) {
             let problems = match sheet {
                 Ok(sheet) if self.accept && (sheet.is_new || sheet.change.is_some()) => {

@@ -1,21 +1,21 @@
 //! Takes any bytes through the stages, for a fuzzer. A panic is a fault.
 
 use crate::analysis::roll;
-use crate::analysis::verify::{self, Subject};
+use crate::analysis::verify::{self, TestTarget};
 use crate::engine::build::Build;
 use crate::engine::vehicle::Vehicle;
-use crate::formats::export::{Form, export};
+use crate::formats::export::{ExportFormat, export};
 use crate::formats::fleet::Fleet;
 use crate::formats::html;
-use crate::formats::import::{self, Wishes};
+use crate::formats::import::{self, ImportOptions};
 use crate::language::diagnostic::{Diagnostic, Outcome, Style, render};
 use crate::language::format;
 use crate::language::graph::Graph;
 use crate::language::house::Rule;
 use crate::language::source::words::is_control;
 use crate::language::source::{FileId, Sources};
-use crate::language::syntax::File;
-use crate::project::{BUILT_IN, Disk, Files, Options, Rules, Workspace, is_built_in, normalised};
+use crate::language::syntax::ParsedFile;
+use crate::project::{BUILT_IN, CompiledRuleset, Disk, Files, Options, Workspace, is_built_in, normalised};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -65,13 +65,13 @@ static PACKS: LazyLock<Workspace> = LazyLock::new(|| {
 pub fn rules(bytes: &[u8]) {
     attempt(Workspace::new(Arc::new(Alone(bytes.to_vec()))), |workspace| {
         let name = workspace.argument("", RULES);
-        let subject = Subject::open(workspace, &name, &Options::default())?;
+        let subject = TestTarget::open(workspace, &name, &Options::default())?;
         report(&verify::problems(workspace, &subject), &workspace.sources);
         let plain = subject.plan.compile(&[])?;
         report(&verify::run_examples(workspace, &subject).problems, &workspace.sources);
         for table in plain.program.graph.tables.iter().take(2) {
             let wanted = workspace.argument("", &table.name);
-            export(&subject.plan, &wanted, Form::Markdown, &workspace.sources).ok();
+            export(&subject.plan, &wanted, ExportFormat::Markdown, &workspace.sources).ok();
         }
         let vehicle = Vehicle { seed: Some(1), ..Vehicle::default() };
         build(&plain, &vehicle, &workspace.sources);
@@ -115,9 +115,9 @@ pub fn tables(bytes: &[u8]) {
         let file = workspace.decode("fuzz", None, bytes, None)?;
         let contents = import::read::text(&mut workspace.sources, file, false)?;
         let (file_stem, graph) = ("fuzz".to_owned(), &Graph::default());
-        let wishes = Wishes { name: None, file_stem, by: Vec::new(), decimal: None, files: Vec::new(), graph };
+        let wishes = ImportOptions { name: None, file_stem, by: Vec::new(), decimal: None, files: Vec::new(), graph };
         let imported = import::import(contents, &wishes, &mut workspace.sources)?;
-        assert!(File::parse(FileId::default(), &imported.text).problems.is_empty(), "{}", imported.text);
+        assert!(ParsedFile::parse(FileId::default(), &imported.text).problems.is_empty(), "{}", imported.text);
         show(&imported.text);
         Err(imported.problems)
     });
@@ -143,7 +143,7 @@ fn attempt(mut workspace: Workspace, work: impl FnOnce(&mut Workspace) -> Outcom
     report(&work(&mut workspace).err().unwrap_or_default(), &workspace.sources);
 }
 
-fn build(rules: &Rules, vehicle: &Vehicle, sources: &Sources) {
+fn build(rules: &CompiledRuleset, vehicle: &Vehicle, sources: &Sources) {
     let mut build = Build::new(&rules.program, vehicle);
     build.json(&rules.about, sources);
     report(&build.diagnostics(), sources);

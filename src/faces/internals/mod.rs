@@ -4,7 +4,7 @@ pub mod exercise;
 
 pub use crate::analysis::search::totals::{Totals, Workload};
 
-use crate::analysis::search::Request;
+use crate::analysis::search::SearchRequest;
 use crate::language::diagnostic::{Style, render};
 use crate::project::{Disk, Options, Workspace};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ pub fn workload(ruleset: &str, vary: &[&str], goals: &[&str]) -> Result<Workload
     let [vary, maximize] = [vary, goals].map(|all| all.iter().map(|each| workspace.argument("", each)).collect());
     let workload = workspace.vehicle_or_ruleset(&name).and_then(|vehicle| {
         let plan = workspace.plan(&vehicle, &Options::default())?;
-        Workload::new(&plan, &vehicle, &Request { vary, maximize, ..Request::default() })
+        Workload::new(&plan, &vehicle, &SearchRequest { vary, maximize, ..SearchRequest::default() })
     });
     workload.map_err(|problems| render(&problems, &workspace.sources, Style { colour: false }))
 }

@@ -3,7 +3,7 @@
 use super::{Error, Explanation, Sheet, Vehicle};
 use crate::engine::build::Build;
 use crate::engine::vehicle;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, tidy};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, sorted};
 use crate::language::source::limits;
 use crate::project::{Disk, Options, Workspace};
 use std::sync::Arc;
@@ -41,7 +41,7 @@ impl Ruleset {
             let mut build = Build::new(&rules.program, &vehicle);
             match build.is_readable {
                 true => Ok(Sheet::of(&mut build, &rules.about, &workspace.sources)),
-                false => Err(tidy(build.problems)),
+                false => Err(sorted(build.problems)),
             }
         })
     }

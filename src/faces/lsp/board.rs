@@ -16,7 +16,7 @@ pub struct Notice {
 }
 
 #[derive(Default)]
-pub struct Board {
+pub struct DiagnosticStore {
     files: IndexMap<PathBuf, Sheet>,
 }
 
@@ -63,7 +63,7 @@ impl Notice {
     }
 }
 
-impl Board {
+impl DiagnosticStore {
     pub fn post(&mut self, path: &Path, job: Label, notices: Vec<Notice>) {
         self.files.entry(path.to_path_buf()).or_default().found.insert(job, notices);
     }

@@ -3,7 +3,7 @@
 use super::documents::{Lines, Splice, lines_of};
 use super::server::Server;
 use crate::analysis::editor::desk::Page;
-use crate::analysis::editor::names::{Card, Heading, Icon, Offer, outline};
+use crate::analysis::editor::names::{Card, Icon, Offer, OutlineEntry, outline};
 use crate::language::source::Span;
 use gen_lsp_types::*;
 use indexmap::IndexSet;
@@ -117,8 +117,8 @@ impl Server {
     }
 }
 
-fn symbols(headings: Vec<Heading>, lines: &Lines) -> Vec<DocumentSymbol> {
-    let symbol = |heading: Heading| {
+fn symbols(headings: Vec<OutlineEntry>, lines: &Lines) -> Vec<DocumentSymbol> {
+    let symbol = |heading: OutlineEntry| {
         let (range, name_range, inside) =
             (lines.range(heading.span), lines.range(heading.name_span), symbols(heading.inside, lines));
         DocumentSymbol::new(

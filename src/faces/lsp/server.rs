@@ -3,7 +3,7 @@
 //! An edit is answered at once with the problems of its own file, and of the house rule or example that it is in.
 //! Every other job waits for a pause in the typing, and they run one at a time, so that the editor never waits long.
 
-use super::board::{Board, Notice};
+use super::board::{DiagnosticStore, Notice};
 use super::documents::{Document, Documents, Splice, lines_of};
 use crate::analysis::editor::desk::{Desk, Page};
 use crate::analysis::editor::problems::Job;
@@ -20,7 +20,7 @@ const PAUSE: Duration = Duration::from_millis(200);
 pub struct Server {
     pub desk: Desk,
     pub documents: Documents,
-    pub board: Board,
+    pub board: DiagnosticStore,
     /// Documents that are owed diagnostics, each with its last edit.
     edited: IndexMap<PathBuf, Option<Splice>>,
     /// When to begin on everything else.

@@ -3,13 +3,13 @@
 use super::folder::Folder;
 use super::jobs::Jobs;
 use super::overlay::{Buffers, Overlay, Revisions};
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::source::{FileId, Source, Sources, Span};
-use crate::language::syntax::tree::{Formula, Name};
-use crate::language::syntax::{self, File};
-use crate::project::{Files, Options, Plan, Rules, Workspace, has_extension, normalised};
+use crate::language::syntax::tree::{Expr, Name};
+use crate::language::syntax::{self, ParsedFile};
+use crate::project::{CompiledRuleset, Files, Options, RuleSelection, Workspace, has_extension, normalised};
 use serde::Deserialize;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ impl Draft {
     }
 }
 
-pub struct Desk {
+pub struct WorkbenchState {
     pub folder: Arc<Folder>,
     pub jobs: Jobs,
     /// A request takes it out while it works, so that a slow one never makes another wait.
@@ -50,16 +50,16 @@ pub struct Reading {
 /// A vehicle and the rules that it names, which may yet fail to compile.
 pub struct Opened {
     pub vehicle: Vehicle,
-    pub plan: Plan,
-    pub rules: Outcome<Arc<Rules>>,
+    pub plan: RuleSelection,
+    pub rules: Outcome<Arc<CompiledRuleset>>,
     /// The folder's files that extend the ruleset and are not in the plan.
-    pub spare_files: Vec<Arc<File>>,
+    pub spare_files: Vec<Arc<ParsedFile>>,
     pub sources: Sources,
 }
 
-impl Desk {
-    pub fn new(folder: Folder) -> Desk {
-        Desk { folder: Arc::new(folder), jobs: Jobs::default(), kept: Mutex::new(None) }
+impl WorkbenchState {
+    pub fn new(folder: Folder) -> WorkbenchState {
+        WorkbenchState { folder: Arc::new(folder), jobs: Jobs::default(), kept: Mutex::new(None) }
     }
 
     /// For work whose reading is not worth keeping.
@@ -67,13 +67,13 @@ impl Desk {
         Reading::new(self.folder.clone(), buffers)
     }
 
-    /// As [`Desk::open`], with the files that the outcome rests on.
-    pub fn watch(&self, draft: &Draft) -> (Result<Opened, Refusal>, Revisions) {
+    /// As [`WorkbenchState::open`], with the files that the outcome rests on.
+    pub fn watch(&self, draft: &Draft) -> (Result<Opened, RequestError>, Revisions) {
         let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = kept().take();
         let current = earlier.filter(|reading| reading.files.is_current(&draft.buffers));
         let mut reading = current.unwrap_or_else(|| self.fresh(draft.buffers.clone()));
-        let outcome = reading.open(draft).map_err(|problems| Refusal::of(problems, &reading.workspace.sources));
+        let outcome = reading.open(draft).map_err(|problems| RequestError::of(problems, &reading.workspace.sources));
         let seen = reading.files.seen().clone();
         // A workspace remembers its failures, and those point into a vehicle that is about to be replaced.
         if outcome.is_ok() {
@@ -82,7 +82,7 @@ impl Desk {
         (outcome, seen)
     }
 
-    pub fn open(&self, draft: &Draft) -> Result<Opened, Refusal> {
+    pub fn open(&self, draft: &Draft) -> Result<Opened, RequestError> {
         self.watch(draft).0
     }
 
@@ -118,13 +118,13 @@ impl Reading {
     }
 
     /// Every readable `.rules` file in the folder.
-    pub fn rules_files(&mut self) -> Vec<Arc<File>> {
+    pub fn rules_files(&mut self) -> Vec<Arc<ParsedFile>> {
         let paths = self.rules_files.get_or_insert_with(|| find(&*self.files, &["rules"]));
         paths.iter().filter_map(|path| self.workspace.parse(path, None).ok()).collect()
     }
 
     /// The path of the ruleset that a file is, or is part of. A file of house rules stands for itself.
-    pub fn ruleset_of(&mut self, file: &File) -> PathBuf {
+    pub fn ruleset_of(&mut self, file: &ParsedFile) -> PathBuf {
         let path = self.workspace.sources.get(file.id).path.clone().unwrap_or_default();
         let Some(header) = file.header() else {
             let heads =
@@ -167,11 +167,11 @@ fn find(files: &dyn Files, extensions: &[&str]) -> Vec<PathBuf> {
 }
 
 impl Opened {
-    pub fn refuse(&self, problems: impl Into<Vec<Diagnostic>>) -> Refusal {
-        Refusal::of(problems, &self.sources)
+    pub fn refuse(&self, problems: impl Into<Vec<Diagnostic>>) -> RequestError {
+        RequestError::of(problems, &self.sources)
     }
 
-    pub fn rules(&self) -> Result<Arc<Rules>, Refusal> {
+    pub fn rules(&self) -> Result<Arc<CompiledRuleset>, RequestError> {
         self.rules.clone().map_err(|problems| self.refuse(problems))
     }
 
@@ -182,7 +182,7 @@ impl Opened {
         Name { text: text.as_str().into(), span: Span::new(file, 0..text.len()) }
     }
 
-    pub fn formula(&mut self, text: &str) -> Result<Formula, Refusal> {
+    pub fn formula(&mut self, text: &str) -> Result<Expr, RequestError> {
         let typed = self.typed(text);
         syntax::formula(&typed.text, typed.span).map_err(|problem| self.refuse(problem))
     }

@@ -1,6 +1,6 @@
 //! Changes a vehicle's TOML in place, so that its comments and layout stay as they were.
 
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use crate::language::source::limits;
 use crate::project::{file_and_rule, is_path, relative};
 use serde::{Deserialize, Serialize};
@@ -26,31 +26,31 @@ pub struct Edit {
 pub struct Document(DocumentMut);
 
 impl Document {
-    pub fn parse(text: &str) -> Result<Document, Refusal> {
-        let broken = |_| Refusal::unusable("The vehicle's file has a mistake. Mend it in the editor first.");
+    pub fn parse(text: &str) -> Result<Document, RequestError> {
+        let broken = |_| RequestError::unusable("The vehicle's file has a mistake. Mend it in the editor first.");
         text.parse().map(Document).map_err(broken)
     }
 
     /// The text after these edits.
-    pub fn with(mut self, edits: &[Edit]) -> Result<String, Refusal> {
+    pub fn with(mut self, edits: &[Edit]) -> Result<String, RequestError> {
         edits.iter().try_for_each(|edit| self.apply(edit))?;
         Ok(self.text())
     }
 
-    fn apply(&mut self, edit: &Edit) -> Result<(), Refusal> {
-        let moved = || Refusal::conflict("That part of the vehicle is no longer there.");
+    fn apply(&mut self, edit: &Edit) -> Result<(), RequestError> {
+        let moved = || RequestError::conflict("That part of the vehicle is no longer there.");
         let path = Some(&edit.path).filter(|path| path.len() <= limits::NESTING).ok_or_else(moved)?;
         let left = change(self.0.as_table_mut(), path, &edit.value, true).ok_or_else(moved)?;
         self.0.set_trailing(left + raw(Some(self.0.trailing())));
         Ok(())
     }
 
-    pub fn set(&mut self, name: &str, value: impl Into<Json>) -> Result<(), Refusal> {
+    pub fn set(&mut self, name: &str, value: impl Into<Json>) -> Result<(), RequestError> {
         self.apply(&Edit { path: vec![Key::Name(name.to_owned())], value: value.into() })
     }
 
     /// Makes `house_rules` these, touching only the entries that differ.
-    pub fn set_house_rules(&mut self, entries: &[String]) -> Result<(), Refusal> {
+    pub fn set_house_rules(&mut self, entries: &[String]) -> Result<(), RequestError> {
         let Some(list) = self.0.get_mut("house_rules").and_then(Item::as_array_mut) else {
             return self.set("house_rules", entries);
         };

@@ -1,6 +1,6 @@
 //! The one folder that the workbench may touch, and the only code here that does.
 
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use crate::project::{Disk, Files, has_extension, is_built_in, normalised};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Write};
@@ -41,10 +41,10 @@ impl Folder {
     }
 
     /// Writes the whole text or nothing, and only over the revision that the page has seen. Gives the new revision.
-    pub fn save(&self, path: &Path, text: &str, seen: Option<&str>) -> Result<String, Refusal> {
+    pub fn save(&self, path: &Path, text: &str, seen: Option<&str>) -> Result<String, RequestError> {
         let _saving = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
         let target = self.target(path, text)?;
-        let failed = |error: io::Error| Refusal::unusable(format!("{} can't be saved: {error}.", slashed(path)));
+        let failed = |error: io::Error| RequestError::unusable(format!("{} can't be saved: {error}.", slashed(path)));
         let old = self.read(path).ok();
         let has_crlf = old.as_ref().is_some_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
         let text = if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.to_owned() };
@@ -62,7 +62,7 @@ impl Folder {
                 draft.persist(&target)
             }
             _ => {
-                return Err(Refusal::conflict(format!(
+                return Err(RequestError::conflict(format!(
                     "{} has been changed elsewhere since you opened it.",
                     slashed(path)
                 )));
@@ -73,14 +73,14 @@ impl Folder {
     }
 
     /// Whether a new file could be saved there.
-    pub fn check_new(&self, path: &Path, text: &str) -> Result<(), Refusal> {
+    pub fn check_new(&self, path: &Path, text: &str) -> Result<(), RequestError> {
         if self.target(path, text)?.exists() { Err(taken(path)) } else { Ok(()) }
     }
 
     /// The real file that saving to `path` would write.
-    fn target(&self, path: &Path, text: &str) -> Result<PathBuf, Refusal> {
+    fn target(&self, path: &Path, text: &str) -> Result<PathBuf, RequestError> {
         let outside = || {
-            Refusal::forbidden(format!(
+            RequestError::forbidden(format!(
                 "{} is not in the workbench's folder, or in a folder that exists there.",
                 slashed(path)
             ))
@@ -89,7 +89,7 @@ impl Folder {
         let target = self.inside(path.parent().ok_or_else(outside)?).ok_or_else(outside)?.join(name);
         let target = if target.is_symlink() { self.inside(&target).ok_or_else(outside)? } else { target };
         if !(has_extension(&target, "rules") || has_extension(&target, "toml") && is_vehicle(text)) {
-            return Err(Refusal::forbidden(
+            return Err(RequestError::forbidden(
                 "Only a .rules file, or a .toml file that names its `ruleset`, can be saved.",
             ));
         }
@@ -151,8 +151,8 @@ fn revision(contents: impl Hash) -> String {
     format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(contents))
 }
 
-fn taken(path: &Path) -> Refusal {
-    Refusal::conflict(format!("There is already a file called {}.", slashed(path)))
+fn taken(path: &Path) -> RequestError {
+    RequestError::conflict(format!("There is already a file called {}.", slashed(path)))
 }
 
 fn out_of_reach() -> io::Error {

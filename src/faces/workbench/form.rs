@@ -1,7 +1,7 @@
 //! The form for one vehicle: each input that applies to it, with the choices and bounds that it has just now.
 
 use super::edit::Key;
-use super::remarks::{Remark, Remarks};
+use super::remarks::{FieldMessage, FieldMessages};
 use crate::analysis::roll::as_written;
 use crate::engine::build::Build;
 use crate::engine::eval::{Place, bound_words};
@@ -43,7 +43,7 @@ pub struct Field {
     rolled: bool,
     /// Whether a formula is waiting for it.
     needed: bool,
-    remarks: Vec<Remark>,
+    remarks: Vec<FieldMessage>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -77,21 +77,21 @@ struct Item {
     path: Vec<Key>,
     title: Option<String>,
     fields: Vec<Field>,
-    remarks: Vec<Remark>,
+    remarks: Vec<FieldMessage>,
 }
 
-pub fn form(build: &mut Build, inputs: &Record, remarks: &mut Remarks, sources: &Sources) -> Vec<Field> {
-    Former { build, remarks, sources, room: MOST_ITEMS }.fields(ItemId::VEHICLE, &[], inputs)
+pub fn form(build: &mut Build, inputs: &Record, remarks: &mut FieldMessages, sources: &Sources) -> Vec<Field> {
+    FormBuilder { build, remarks, sources, room: MOST_ITEMS }.fields(ItemId::VEHICLE, &[], inputs)
 }
 
-struct Former<'a, 'p> {
+struct FormBuilder<'a, 'p> {
     build: &'a mut Build<'p>,
-    remarks: &'a mut Remarks,
+    remarks: &'a mut FieldMessages,
     sources: &'a Sources,
     room: usize,
 }
 
-impl Former<'_, '_> {
+impl FormBuilder<'_, '_> {
     fn fields(&mut self, item: ItemId, path: &[Key], record: &[(Name, Entry)]) -> Vec<Field> {
         let graph = self.build.graph;
         let within = |name: &str| [path, &[Key::Name(name.to_owned())]].concat();

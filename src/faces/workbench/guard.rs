@@ -1,6 +1,6 @@
 //! Keeps other web sites, open in the same browser, away from the workbench.
 
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName};
 use axum::http::{HeaderMap, HeaderValue};
@@ -14,8 +14,10 @@ const POLICY: &str =
 pub async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
     let mut response = match is_from_own_page(request.headers(), port) {
         true => next.run(request).await,
-        false => Refusal::forbidden(format!("The workbench answers only its own page, at http://127.0.0.1:{port}/."))
-            .into_response(),
+        false => {
+            RequestError::forbidden(format!("The workbench answers only its own page, at http://127.0.0.1:{port}/."))
+                .into_response()
+        }
     };
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),

@@ -1,7 +1,7 @@
 //! Slow work, which a page can follow and stop.
 
-use super::desk::Desk;
-use super::refusal::Refusal;
+use super::desk::WorkbenchState;
+use super::refusal::RequestError;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -62,7 +62,7 @@ pub struct Progress {
     all: u64,
 }
 
-pub fn progress(desk: &Desk, follow: Follow) -> Result<Progress, Refusal> {
+pub fn progress(desk: &WorkbenchState, follow: Follow) -> Result<Progress, RequestError> {
     let Some(job) = desk.jobs.running().get(&follow.job).and_then(Weak::upgrade) else {
         return Ok(Progress::default());
     };

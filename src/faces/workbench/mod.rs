@@ -49,7 +49,7 @@ impl Workbench {
 
     /// Answers until the program is stopped.
     pub fn run(self) -> Result<(), Diagnostic> {
-        let router = routes::router(desk::Desk::new(self.folder), self.address.port());
+        let router = routes::router(desk::WorkbenchState::new(self.folder), self.address.port());
         let runtime =
             tokio::runtime::Builder::new_current_thread().thread_stack_size(limits::STACK).enable_all().build();
         let serve = async {

@@ -1,10 +1,10 @@
 //! Starts, opens and saves files.
 
-use super::desk::Desk;
+use super::desk::WorkbenchState;
 use super::edit::Document;
 use super::folder::slashed;
 use super::overlay::Revisions;
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use crate::engine::vehicle::Vehicle;
 use crate::project::{Files, Workspace, has_extension, is_built_in};
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ pub struct New {
 }
 
 /// Nothing is written until it is saved.
-pub fn new(desk: &Desk, New { ruleset, file }: New) -> Result<Paper, Refusal> {
+pub fn new(desk: &WorkbenchState, New { ruleset, file }: New) -> Result<Paper, RequestError> {
     let Some(file) = file else {
         let mut document = Document::parse("")?;
         document.set("title", "New vehicle")?;
@@ -58,14 +58,15 @@ pub struct Open {
 }
 
 /// A built-in pack's vehicle, or one in JSON, opens as a copy in TOML.
-pub fn open(desk: &Desk, Open { file }: Open) -> Result<Paper, Refusal> {
+pub fn open(desk: &WorkbenchState, Open { file }: Open) -> Result<Paper, RequestError> {
     // Taken first: if the file changes in between, a save is refused rather than let through.
     let revision = desk.folder.revision(&file);
     let mut workspace = Workspace::new(desk.folder.clone());
-    let id = workspace.read(&file, None).map_err(|problem| Refusal::of(problem, &workspace.sources))?;
+    let id = workspace.read(&file, None).map_err(|problem| RequestError::of(problem, &workspace.sources))?;
     let text = workspace.sources.get(id).text.clone();
     if has_extension(&file, "json") {
-        let vehicle = Vehicle::parse(id, &text, true).map_err(|problems| Refusal::of(problems, &workspace.sources))?;
+        let vehicle =
+            Vehicle::parse(id, &text, true).map_err(|problems| RequestError::of(problems, &workspace.sources))?;
         return Ok(Paper::unsaved(&free_name(desk, &file.with_extension("")), vehicle.to_toml()));
     }
     if is_built_in(&file) && has_extension(&file, "toml") {
@@ -76,7 +77,7 @@ pub fn open(desk: &Desk, Open { file }: Open) -> Result<Paper, Refusal> {
     Ok(Paper { file: slashed(&file), text, revision, read_only: is_built_in(&file) })
 }
 
-fn free_name(desk: &Desk, stem: &Path) -> PathBuf {
+fn free_name(desk: &WorkbenchState, stem: &Path) -> PathBuf {
     let name = |number: usize| {
         PathBuf::from(format!(
             "{}{}.toml",
@@ -97,7 +98,7 @@ pub struct Save {
     from: Option<PathBuf>,
 }
 
-pub fn save(desk: &Desk, Save { file, mut text, revision, from }: Save) -> Result<Paper, Refusal> {
+pub fn save(desk: &WorkbenchState, Save { file, mut text, revision, from }: Save) -> Result<Paper, RequestError> {
     let folders = from.as_deref().and_then(Path::parent).zip(file.parent());
     if let Some((from, to)) = folders.filter(|(from, to)| slashed(from) != slashed(to) && has_extension(&file, "toml"))
     {
@@ -114,6 +115,6 @@ pub struct Watched {
     paths: Vec<String>,
 }
 
-pub fn revisions(desk: &Desk, Watched { paths }: Watched) -> Result<Revisions, Refusal> {
+pub fn revisions(desk: &WorkbenchState, Watched { paths }: Watched) -> Result<Revisions, RequestError> {
     Ok(paths.into_iter().map(|path| (path.clone(), desk.folder.revision(path.as_ref()))).collect())
 }

@@ -1,16 +1,16 @@
 //! The figures behind the charts.
 
-use super::desk::{Desk, Draft};
+use super::desk::{Draft, WorkbenchState};
 use super::jobs::Job;
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use super::switches::{Switches, fitted};
-use crate::analysis::odds::{self, Odds, Query, Watch};
+use crate::analysis::odds::{self, Odds, OddsRequest, Watch};
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
 use crate::language::graph::{Measure, Value};
 use crate::language::quantity::digits;
-use crate::project::Rules;
+use crate::project::CompiledRuleset;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -49,7 +49,7 @@ struct Point {
     legal: Option<bool>,
 }
 
-pub fn plot(desk: &Desk, plot: Plot, job: &Arc<Job>) -> Result<Curves, Refusal> {
+pub fn plot(desk: &WorkbenchState, plot: Plot, job: &Arc<Job>) -> Result<Curves, RequestError> {
     let mut opened = desk.open(&plot.draft)?;
     let question = opened.formula(&plot.value)?;
     let mut vehicles = Vec::new();
@@ -79,7 +79,11 @@ pub fn plot(desk: &Desk, plot: Plot, job: &Arc<Job>) -> Result<Curves, Refusal> 
         let graph = &rules.program.graph;
         let ty = &graph[graph.questions[0]].ty;
         let not_a_number = || {
-            Refusal::unusable(format!("Only a number can be plotted, and `{}` is {}.", plot.value, graph.describe(ty)))
+            RequestError::unusable(format!(
+                "Only a number can be plotted, and `{}` is {}.",
+                plot.value,
+                graph.describe(ty)
+            ))
         };
         let measure = ty.measure().ok_or_else(not_a_number)?;
         let wanted = vehicles.iter().take_while(|_| !job.cancelled.load(Relaxed));
@@ -89,7 +93,7 @@ pub fn plot(desk: &Desk, plot: Plot, job: &Arc<Job>) -> Result<Curves, Refusal> 
     refusal.filter(|_| curves.series.is_empty()).map_or(Ok(curves), Err)
 }
 
-fn point(rules: &Rules, vehicle: &Vehicle, measure: &Measure) -> Point {
+fn point(rules: &CompiledRuleset, vehicle: &Vehicle, measure: &Measure) -> Point {
     let graph = &rules.program.graph;
     let mut build = Build::new(&rules.program, &fitted(vehicle, graph));
     match build.evaluator.value(Place::of_vehicle(graph.questions[0])) {
@@ -116,12 +120,16 @@ pub struct Histogram {
     series: [Series; 1],
 }
 
-pub fn odds(desk: &Desk, Chances { draft, value }: Chances, job: &Arc<Job>) -> Result<Histogram, Refusal> {
+pub fn odds(
+    desk: &WorkbenchState,
+    Chances { draft, value }: Chances,
+    job: &Arc<Job>,
+) -> Result<Histogram, RequestError> {
     let mut opened = desk.open(&draft)?;
-    let query = Query { formula: opened.typed(&value), samples: None, seed: 0 };
+    let query = OddsRequest { formula: opened.typed(&value), samples: None, seed: 0 };
     let watch = Watch { cancelled: &job.cancelled, progress: &|_, _| {} };
     let odds = odds::odds(&opened.plan, &opened.vehicle, &query, watch).map_err(|problems| opened.refuse(problems))?;
-    let odds = odds.ok_or_else(|| Refusal::unusable("The odds were cancelled."))?;
+    let odds = odds.ok_or_else(|| RequestError::unusable("The odds were cancelled."))?;
     let bars = Odds::bars(&[&odds]);
     let points = bars.iter().map(|bar| Point {
         y: Some(digits::clean(bar.chances[0] * 100.0)),

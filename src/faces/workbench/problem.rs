@@ -1,7 +1,7 @@
 //! Diagnostics as the page shows them.
 
 use super::folder::slashed;
-use crate::language::diagnostic::{Diagnostic, tidy};
+use crate::language::diagnostic::{Diagnostic, sorted};
 use crate::language::source::words::clip;
 use crate::language::source::{Sources, Span};
 use serde::Serialize;
@@ -43,7 +43,7 @@ impl Problem {
     }
 
     pub fn all(diagnostics: Vec<Diagnostic>, sources: &Sources) -> Vec<Problem> {
-        tidy(diagnostics).iter().take(MOST_SHOWN).map(|diagnostic| Problem::new(diagnostic, sources)).collect()
+        sorted(diagnostics).iter().take(MOST_SHOWN).map(|diagnostic| Problem::new(diagnostic, sources)).collect()
     }
 }
 

@@ -1,13 +1,13 @@
 //! Questions that change nothing: where a figure comes from, what a house rule does, and what is wrong with a file.
 
-use super::desk::{Desk, Draft};
+use super::desk::{Draft, WorkbenchState};
 use super::overlay::Buffers;
 use super::problem::Problem;
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use super::switches::{Switches, fitted};
 use crate::analysis::diff::{Diff, Snapshot};
 use crate::analysis::explain::Explanation;
-use crate::analysis::verify::{self, Subject};
+use crate::analysis::verify::{self, TestTarget};
 use crate::engine::build::Build;
 use crate::formats::html;
 use crate::project::{Options, relative};
@@ -27,11 +27,11 @@ pub struct Explain {
     trail: Vec<String>,
 }
 
-pub fn explain(desk: &Desk, Explain { draft, trail }: Explain) -> Result<Fragment, Refusal> {
+pub fn explain(desk: &WorkbenchState, Explain { draft, trail }: Explain) -> Result<Fragment, RequestError> {
     let mut opened = desk.open(&draft)?;
     let rules = opened.rules()?;
     let mut build = Build::new(&rules.program, &opened.vehicle);
-    let gone = || Refusal::unusable("That figure is no longer on the sheet.");
+    let gone = || RequestError::unusable("That figure is no longer on the sheet.");
     let (first, rest) = trail.split_first().ok_or_else(gone)?;
     let on_sheet =
         build.sheet(&rules.about).figures().iter().find(|figure| figure.path == *first).map(|figure| figure.place);
@@ -57,10 +57,10 @@ pub struct Effect {
     rule: String,
 }
 
-pub fn effect(desk: &Desk, Effect { draft, rule }: Effect) -> Result<Fragment, Refusal> {
+pub fn effect(desk: &WorkbenchState, Effect { draft, rule }: Effect) -> Result<Fragment, RequestError> {
     let opened = desk.open(&draft)?;
     let switches = Switches::new(&opened);
-    let snapshot = |on: bool| -> Result<Snapshot, Refusal> {
+    let snapshot = |on: bool| -> Result<Snapshot, RequestError> {
         let rules = switches.plan(&rule, on)?.compile(&[]).map_err(|problems| opened.refuse(problems))?;
         Ok(Snapshot::of(&mut Build::new(&rules.program, &fitted(&opened.vehicle, &rules.program.graph))))
     };
@@ -81,13 +81,13 @@ pub struct Checked {
 }
 
 /// As `wainwright check`, for one file's house rules, whether they are on or off.
-pub fn check(desk: &Desk, Check { file, buffers }: Check) -> Result<Checked, Refusal> {
+pub fn check(desk: &WorkbenchState, Check { file, buffers }: Check) -> Result<Checked, RequestError> {
     let mut reading = desk.fresh(buffers);
     let checked = reading.workspace.parse(&file, None).map_err(Vec::from).and_then(|file| {
         let ruleset = relative(Path::new(""), &reading.ruleset_of(&file));
         let name = reading.name(&ruleset);
         let subject =
-            Subject { files: vec![file], ..Subject::open(&mut reading.workspace, &name, &Options::default())? };
+            TestTarget { files: vec![file], ..TestTarget::open(&mut reading.workspace, &name, &Options::default())? };
         Ok(verify::problems(&mut reading.workspace, &subject))
     });
     Ok(Checked { problems: Problem::all(checked.unwrap_or_else(|problems| problems), &reading.workspace.sources) })

@@ -10,30 +10,30 @@ use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Sources;
 
 #[derive(Debug)]
-pub struct Refusal {
+pub struct RequestError {
     status: StatusCode,
     problems: Vec<Problem>,
 }
 
-impl Refusal {
-    pub fn new(status: StatusCode, message: impl Into<String>) -> Refusal {
-        Refusal { status, problems: vec![Problem::plain(message.into())] }
+impl RequestError {
+    pub fn new(status: StatusCode, message: impl Into<String>) -> RequestError {
+        RequestError { status, problems: vec![Problem::plain(message.into())] }
     }
 
-    pub fn forbidden(message: impl Into<String>) -> Refusal {
-        Refusal::new(StatusCode::FORBIDDEN, message)
+    pub fn forbidden(message: impl Into<String>) -> RequestError {
+        RequestError::new(StatusCode::FORBIDDEN, message)
     }
 
-    pub fn conflict(message: impl Into<String>) -> Refusal {
-        Refusal::new(StatusCode::CONFLICT, message)
+    pub fn conflict(message: impl Into<String>) -> RequestError {
+        RequestError::new(StatusCode::CONFLICT, message)
     }
 
-    pub fn unusable(message: impl Into<String>) -> Refusal {
-        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    pub fn unusable(message: impl Into<String>) -> RequestError {
+        RequestError::new(StatusCode::UNPROCESSABLE_ENTITY, message)
     }
 
-    pub fn of(diagnostics: impl Into<Vec<Diagnostic>>, sources: &Sources) -> Refusal {
-        Refusal { status: StatusCode::UNPROCESSABLE_ENTITY, problems: Problem::all(diagnostics.into(), sources) }
+    pub fn of(diagnostics: impl Into<Vec<Diagnostic>>, sources: &Sources) -> RequestError {
+        RequestError { status: StatusCode::UNPROCESSABLE_ENTITY, problems: Problem::all(diagnostics.into(), sources) }
     }
 
     pub fn into_problems(self) -> Vec<Problem> {
@@ -41,7 +41,7 @@ impl Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for RequestError {
     fn into_response(self) -> Response {
         (self.status, Json(json!({ "problems": self.problems }))).into_response()
     }

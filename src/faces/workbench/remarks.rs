@@ -13,7 +13,7 @@ use std::sync::Arc;
 const MOST_TRACED: usize = 50;
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Remark {
+pub struct FieldMessage {
     kind: &'static str,
     message: String,
     help: Option<String>,
@@ -22,22 +22,24 @@ pub struct Remark {
 }
 
 #[derive(Default)]
-pub struct Remarks {
-    by_input: FxHashMap<Place, Vec<Remark>>,
-    by_item: FxHashMap<ItemId, Vec<Remark>>,
+pub struct FieldMessages {
+    by_input: FxHashMap<Place, Vec<FieldMessage>>,
+    by_item: FxHashMap<ItemId, Vec<FieldMessage>>,
     /// Each, and whether a field has shown all that there is to say of it.
     problems: Vec<(Diagnostic, bool)>,
 }
 
-impl Remarks {
-    pub fn of(build: &mut Build) -> Remarks {
+impl FieldMessages {
+    pub fn of(build: &mut Build) -> FieldMessages {
         // The form marks what is missing in its own, calmer way.
         let problems = build.problems.iter().filter(|problem| problem.code != Code::MissingInput).take(MOST_TRACED);
-        let mut remarks =
-            Remarks { problems: problems.map(|problem| (problem.clone(), false)).collect(), ..Remarks::default() };
+        let mut remarks = FieldMessages {
+            problems: problems.map(|problem| (problem.clone(), false)).collect(),
+            ..FieldMessages::default()
+        };
         for finding in build.findings.iter().take(MOST_TRACED).cloned().collect::<Vec<_>>() {
             let kind = if finding.waived { "waived" } else { finding.kind.word() };
-            let remark = Remark { kind, message: finding.message, help: None, name: Some(finding.name) };
+            let remark = FieldMessage { kind, message: finding.message, help: None, name: Some(finding.name) };
             let blamed = build.blame(finding.condition);
             for (place, _) in &blamed {
                 remarks.by_input.entry(*place).or_default().push(remark.clone());
@@ -49,16 +51,16 @@ impl Remarks {
         remarks
     }
 
-    pub fn on_input(&mut self, place: Place) -> Vec<Remark> {
+    pub fn on_input(&mut self, place: Place) -> Vec<FieldMessage> {
         self.by_input.remove(&place).unwrap_or_default()
     }
 
-    pub fn on_item(&mut self, item: ItemId) -> Vec<Remark> {
+    pub fn on_item(&mut self, item: ItemId) -> Vec<FieldMessage> {
         self.by_item.remove(&item).unwrap_or_default()
     }
 
     /// The mistakes that point at the start of, or into, a key or a value of the vehicle's file.
-    pub fn on_line(&mut self, written: Span) -> Vec<Remark> {
+    pub fn on_line(&mut self, written: Span) -> Vec<FieldMessage> {
         let is_here = |span: Span| span.file == written.file && written.range().contains(&span.range().start);
         let mut found = Vec::new();
         for (problem, is_shown) in self.problems.iter_mut().filter(|(_, is_shown)| !is_shown) {
@@ -66,7 +68,12 @@ impl Remarks {
                 // A mistake in a rule is listed too, with its place there.
                 *is_shown = problem.span().is_some_and(is_here);
                 let kind = if problem.is_error() { "error" } else { "warning" };
-                found.push(Remark { kind, message: problem.message.clone(), help: problem.help.clone(), name: None });
+                found.push(FieldMessage {
+                    kind,
+                    message: problem.message.clone(),
+                    help: problem.help.clone(),
+                    name: None,
+                });
             }
         }
         found

@@ -1,8 +1,8 @@
 //! What answers each address.
 
-use super::desk::Desk;
+use super::desk::WorkbenchState;
 use super::jobs::{self, Job};
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use super::{guard, papers, plot, questions, search, shelf, view};
 use crate::language::source::limits;
 use axum::extract::{DefaultBodyLimit, State};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 #[folder = "src/faces/workbench/assets/"]
 struct Assets;
 
-pub fn router(desk: Desk, port: u16) -> Router {
+pub fn router(desk: WorkbenchState, port: u16) -> Router {
     Router::new()
         .route("/api/shelf", quick(shelf::shelf))
         .route("/api/new", quick(papers::new))
@@ -39,21 +39,21 @@ pub fn router(desk: Desk, port: u16) -> Router {
         .with_state(Arc::new(desk))
 }
 
-fn quick<Q, A>(work: fn(&Desk, Q) -> Result<A, Refusal>) -> MethodRouter<Arc<Desk>>
+fn quick<Q, A>(work: fn(&WorkbenchState, Q) -> Result<A, RequestError>) -> MethodRouter<Arc<WorkbenchState>>
 where
     Q: DeserializeOwned + Send + 'static,
     A: Serialize + 'static,
 {
-    post(move |State(desk): State<Arc<Desk>>, Json(question): Json<Q>| aside(move || work(&desk, question)))
+    post(move |State(desk): State<Arc<WorkbenchState>>, Json(question): Json<Q>| aside(move || work(&desk, question)))
 }
 
 /// Work that is cancelled when its page stops waiting for it.
-fn slow<Q, A>(work: fn(&Desk, Q, &Arc<Job>) -> Result<A, Refusal>) -> MethodRouter<Arc<Desk>>
+fn slow<Q, A>(work: fn(&WorkbenchState, Q, &Arc<Job>) -> Result<A, RequestError>) -> MethodRouter<Arc<WorkbenchState>>
 where
     Q: DeserializeOwned + Send + 'static,
     A: Serialize + 'static,
 {
-    post(move |State(desk): State<Arc<Desk>>, Json(question): Json<Q>| async move {
+    post(move |State(desk): State<Arc<WorkbenchState>>, Json(question): Json<Q>| async move {
         let awaited = jobs::Awaited::default();
         let job = awaited.0.clone();
         aside(move || work(&desk, question, &job)).await
@@ -61,10 +61,10 @@ where
 }
 
 /// Each request has a thread of its own, so none waits for another.
-async fn aside<A: Serialize>(work: impl FnOnce() -> Result<A, Refusal> + Send + 'static) -> Response {
+async fn aside<A: Serialize>(work: impl FnOnce() -> Result<A, RequestError> + Send + 'static) -> Response {
     let answered = tokio::task::spawn_blocking(move || work().map(Json).into_response()).await;
     let bug = "The workbench has met a fault of its own. Your work is still in this page.";
-    answered.unwrap_or_else(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, bug).into_response())
+    answered.unwrap_or_else(|_| RequestError::new(StatusCode::INTERNAL_SERVER_ERROR, bug).into_response())
 }
 
 async fn asset(uri: Uri) -> Response {

@@ -1,11 +1,11 @@
 //! Runs a search, and gives each winner as the edits that turn the vehicle into it.
 
-use super::desk::{Desk, Draft};
+use super::desk::{Draft, WorkbenchState};
 use super::edit::{Edit, Key};
 use super::form::json;
 use super::jobs::Job;
-use super::refusal::Refusal;
-use crate::analysis::search::{Control, Found, Request, Search};
+use super::refusal::RequestError;
+use crate::analysis::search::{Control, Search, SearchRequest, SearchResults};
 use crate::engine::vehicle::{Data, Entry, Record};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -44,10 +44,10 @@ struct Winner {
     edits: Vec<Edit>,
 }
 
-pub fn search(desk: &Desk, quest: Quest, job: &Arc<Job>) -> Result<Results, Refusal> {
+pub fn search(desk: &WorkbenchState, quest: Quest, job: &Arc<Job>) -> Result<Results, RequestError> {
     desk.jobs.add(quest.job, job);
     let mut opened = desk.open(&quest.draft)?;
-    let request = Request {
+    let request = SearchRequest {
         vary: quest.vary.iter().map(|axis| opened.typed(&axis.written)).collect(),
         conditions: quest.condition.iter().map(|text| opened.typed(text)).collect(),
         maximize: quest.maximize.iter().map(|text| opened.typed(text)).collect(),
@@ -64,7 +64,7 @@ pub fn search(desk: &Desk, quest: Quest, job: &Arc<Job>) -> Result<Results, Refu
     Ok(results(&found, &quest.vary))
 }
 
-fn results(found: &Found, axes: &[Axis]) -> Results {
+fn results(found: &SearchResults, axes: &[Axis]) -> Results {
     let winners = found.best.iter().map(|winner| {
         let edit = |axis: &Axis| Edit {
             path: axis.path.clone(),

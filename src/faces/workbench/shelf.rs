@@ -1,9 +1,9 @@
 //! What there is to open: the folder's vehicles and rulesets, and the built-in packs.
 
-use super::desk::{Desk, Reading};
+use super::desk::{Reading, WorkbenchState};
 use super::folder::slashed;
-use super::refusal::Refusal;
-use crate::language::syntax::File;
+use super::refusal::RequestError;
+use crate::language::syntax::ParsedFile;
 use crate::project::{Workspace, is_built_in, normalised, relative};
 use serde::Serialize;
 use serde::de::IgnoredAny;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 const MOST_LISTED: usize = 500;
 
 #[derive(Serialize)]
-pub struct Shelf {
+pub struct FolderListing {
     folder: String,
     packs: Vec<Pack>,
     vehicles: Vec<Listed>,
@@ -36,7 +36,7 @@ struct Listed {
     ruleset: String,
 }
 
-pub fn shelf(desk: &Desk, _: IgnoredAny) -> Result<Shelf, Refusal> {
+pub fn shelf(desk: &WorkbenchState, _: IgnoredAny) -> Result<FolderListing, RequestError> {
     let mut reading = desk.fresh(Default::default());
     let mut packs = own_rulesets(&mut reading);
     for (name, path) in reading.workspace.packs(Path::new("")) {
@@ -49,13 +49,13 @@ pub fn shelf(desk: &Desk, _: IgnoredAny) -> Result<Shelf, Refusal> {
     }
     let mut vehicles = desk.files(&["toml", "json"]);
     vehicles.retain(|path| desk.folder.revision(path).is_some());
-    Ok(Shelf { folder: desk.folder.name(), packs, vehicles: listed(&mut reading.workspace, vehicles) })
+    Ok(FolderListing { folder: desk.folder.name(), packs, vehicles: listed(&mut reading.workspace, vehicles) })
 }
 
 /// The folder's rulesets, other than those in `rulesets/`, which a bare name finds.
 fn own_rulesets(reading: &mut Reading) -> Vec<Pack> {
     let files = reading.rules_files();
-    let pack = |file: Arc<File>| {
+    let pack = |file: Arc<ParsedFile>| {
         let header = file.header().filter(|header| !header.extends)?;
         let path = normalised(&reading.ruleset_of(&file));
         let (name, title) = (header.name.text.to_string(), header.title.as_ref().map(|title| title.text.to_string()));

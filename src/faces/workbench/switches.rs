@@ -3,14 +3,14 @@
 use super::desk::{Draft, Opened};
 use super::edit::Document;
 use super::problem::Spot;
-use super::refusal::Refusal;
+use super::refusal::RequestError;
 use crate::engine::vehicle::{Data, Record, Vehicle};
 use crate::language::graph::{Graph, PartId, Role, Type};
 use crate::language::house::Rule;
 use crate::language::source::Span;
 use crate::language::source::words::listed;
-use crate::language::syntax::tree::{Kind, Name, Relation};
-use crate::project::{Plan, file_and_rule, is_path, normalised, relative};
+use crate::language::syntax::tree::{DeclarationKind, Name, Relation};
+use crate::project::{RuleSelection, file_and_rule, is_path, normalised, relative};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -107,7 +107,7 @@ impl<'o> Switches<'o> {
     /// Where `rule` excludes `other`, and why: in its author's words, or else by what both of them change.
     fn exclusion(&self, rule: &str, other: &str) -> Option<(Span, String)> {
         let line = self.rules[rule].syntax.body.iter().find(|line| {
-            matches!(&line.kind, Kind::Relation(Relation::Excludes, names) if names.iter().any(|name| *name.text == *other))
+            matches!(&line.kind, DeclarationKind::Relation(Relation::Excludes, names) if names.iter().any(|name| *name.text == *other))
         })?;
         let shared: Vec<String> =
             self.targets(rule).intersection(&self.targets(other)).map(|target| format!("`{target}`")).collect();
@@ -124,13 +124,13 @@ impl<'o> Switches<'o> {
             .syntax
             .body
             .iter()
-            .filter_map(|line| if let Kind::Change(change) = &line.kind { Some(change) } else { None });
+            .filter_map(|line| if let DeclarationKind::Change(change) = &line.kind { Some(change) } else { None });
         changes.map(|change| self.opened.sources.text(change.target.span)).collect()
     }
 
     /// What to ask for, so that `name` is on or off and as much as can be of the rest is as it was.
-    fn wanted(&self, name: &str, on: bool) -> Result<IndexSet<&'o str>, Refusal> {
-        let unknown = || Refusal::unusable(format!("There is no house rule called `{name}`."));
+    fn wanted(&self, name: &str, on: bool) -> Result<IndexSet<&'o str>, RequestError> {
+        let unknown = || RequestError::unusable(format!("There is no house rule called `{name}`."));
         let (&name, _) = self.rules.get_key_value(name).ok_or_else(unknown)?;
         let barred: Vec<String> =
             if on { self.rivals(name).into_iter().map(|rival| rival.name).collect() } else { vec![name.to_owned()] };
@@ -147,7 +147,7 @@ impl<'o> Switches<'o> {
     }
 
     /// The rules with `name` on or off.
-    pub fn plan(&self, name: &str, on: bool) -> Result<Plan, Refusal> {
+    pub fn plan(&self, name: &str, on: bool) -> Result<RuleSelection, RequestError> {
         let (wanted, mut plan) = (self.wanted(name, on)?, self.opened.plan.clone());
         let files: Vec<_> =
             self.with_needs(wanted.iter().copied()).iter().map(|&rule| self.rules[rule].name().span.file).collect();
@@ -157,7 +157,7 @@ impl<'o> Switches<'o> {
     }
 
     /// The vehicle's text with `name` on or off.
-    pub fn switch(&self, draft: &Draft, name: &str, on: bool) -> Result<String, Refusal> {
+    pub fn switch(&self, draft: &Draft, name: &str, on: bool) -> Result<String, RequestError> {
         let mut wanted = self.wanted(name, on)?;
         let mut entries = Vec::new();
         for entry in &self.opened.vehicle.house_rules {

@@ -1,18 +1,18 @@
 //! The answer to every edit: the vehicle's new text, its form and its sheet.
 
-use super::desk::{Desk, Draft, Opened};
+use super::desk::{Draft, Opened, WorkbenchState};
 use super::edit::{Document, Edit};
 use super::folder::slashed;
 use super::form::{Field, form};
 use super::overlay::Revisions;
 use super::problem::Problem;
-use super::refusal::Refusal;
-use super::remarks::Remarks;
+use super::refusal::RequestError;
+use super::remarks::FieldMessages;
 use super::switches::{Switch, Switches};
 use crate::engine::build::Build;
 use crate::formats::html;
 use crate::language::graph::{PartId, Type};
-use crate::project::Rules;
+use crate::project::CompiledRuleset;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -68,7 +68,7 @@ struct Sheet {
     legal: bool,
 }
 
-pub fn view(desk: &Desk, Request { mut draft, edits }: Request) -> Result<View, Refusal> {
+pub fn view(desk: &WorkbenchState, Request { mut draft, edits }: Request) -> Result<View, RequestError> {
     for change in edits {
         draft.text = match change {
             Change::Value(edit) => Document::parse(&draft.text)?.with(&[edit])?,
@@ -97,7 +97,7 @@ fn ruleset(opened: &Opened) -> Ruleset {
     }
 }
 
-fn built(opened: &Opened, rules: &Rules, view: View) -> View {
+fn built(opened: &Opened, rules: &CompiledRuleset, view: View) -> View {
     let (vehicle, graph) = (&opened.vehicle, &rules.program.graph);
     let mut build = Build::new(&rules.program, vehicle);
     // The page shows the errors itself, each with its place.
@@ -109,7 +109,7 @@ fn built(opened: &Opened, rules: &Rules, view: View) -> View {
         verdict: sheet.verdict,
         legal: sheet.legal,
     });
-    let mut remarks = Remarks::of(&mut build);
+    let mut remarks = FieldMessages::of(&mut build);
     let values = graph[PartId::VEHICLE]
         .values
         .iter()

@@ -1,7 +1,7 @@
 //! Words a table's headings and cells, so that a person can read them and `import` can too.
 
 use crate::engine::eval::{Evaluator, Place};
-use crate::formats::Cell;
+use crate::formats::PlainCell;
 use crate::language::graph::{Content, DefId, Graph, RowId, Table, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
@@ -9,7 +9,7 @@ use crate::language::source::words::{clip, label, single_spaced, yes_or_no};
 
 pub const NOT_AVAILABLE: &str = "--";
 
-pub struct Reader<'r> {
+pub struct CellReader<'r> {
     pub evaluator: Evaluator<'r>,
     pub sources: &'r Sources,
     /// The cells that have no value without a vehicle.
@@ -19,14 +19,14 @@ pub struct Reader<'r> {
 #[derive(Clone)]
 pub struct Worded {
     /// For under a heading that gives the unit.
-    pub bare: Cell,
+    pub bare: PlainCell,
     /// With its unit.
     pub full: String,
 }
 
 impl Worded {
     pub fn text(text: &str) -> Worded {
-        Worded { bare: Cell::text(text), full: text.to_owned() }
+        Worded { bare: PlainCell::text(text), full: text.to_owned() }
     }
 }
 
@@ -68,7 +68,7 @@ pub fn heading<'c>(table: &Table, index: usize, mut cells: impl Iterator<Item = 
     if aside.is_empty() { label(&column.name) } else { format!("{} ({aside})", label(&column.name)) }
 }
 
-impl<'r> Reader<'r> {
+impl<'r> CellReader<'r> {
     pub fn graph(&self) -> &'r Graph {
         self.evaluator.graph
     }
@@ -107,7 +107,11 @@ impl<'r> Reader<'r> {
             (Value::Number(x), Some(measure)) => {
                 let full = measure.show_in_full(x);
                 Worded {
-                    bare: if measure.percent { Cell::number(digits::clean(x * 100.0), &full) } else { Cell::plain(x) },
+                    bare: if measure.percent {
+                        PlainCell::number(digits::clean(x * 100.0), &full)
+                    } else {
+                        PlainCell::plain(x)
+                    },
                     full,
                 }
             }

@@ -16,7 +16,7 @@ pub struct Choice {
 impl Choice {
     pub fn read(graph: &Graph, wanted: &Name) -> Result<Choice, Diagnostic> {
         let formula = syntax::formula(&wanted.text, wanted.span).map_err(|_| unknown_table(graph, wanted))?;
-        let Form::Field(of, name) = &formula.form else {
+        let ExprKind::Field(of, name) = &formula.kind else {
             return Ok(Choice { section: section(graph, &formula, wanted)?, die: None, span: wanted.span });
         };
         let section = section(graph, of, wanted)?;
@@ -31,26 +31,26 @@ impl Choice {
     }
 }
 
-fn section(graph: &Graph, formula: &Formula, wanted: &Name) -> Result<SectionId, Diagnostic> {
-    match &formula.form {
-        Form::Name(name) => {
+fn section(graph: &Graph, formula: &Expr, wanted: &Name) -> Result<SectionId, Diagnostic> {
+    match &formula.kind {
+        ExprKind::Name(name) => {
             let alike = || graph.tables.iter().filter(|table| fold(&table.name) == fold(&name.text));
             let table =
                 alike().find(|table| table.name == name.text).or(alike().next().filter(|_| alike().count() == 1));
             table.map(|table| table.root).ok_or_else(|| unknown_table(graph, name))
         }
-        Form::Index(of, keys) => {
+        ExprKind::Index(of, keys) => {
             keys.iter().try_fold(section(graph, of, wanted)?, |outer, key| inner(graph, outer, key))
         }
         _ => Err(unknown_table(graph, wanted)),
     }
 }
 
-fn inner(graph: &Graph, outer: SectionId, key: &Formula) -> Result<SectionId, Diagnostic> {
+fn inner(graph: &Graph, outer: SectionId, key: &Expr) -> Result<SectionId, Diagnostic> {
     // A shell takes the quotes off `Finds["Rare"]`.
-    let name = match &key.form {
-        Form::Text(text) | Form::Name(Name { text, .. }) => text.to_string(),
-        Form::YesNo(truth) => if *truth { "yes" } else { "no" }.to_owned(),
+    let name = match &key.kind {
+        ExprKind::Text(text) | ExprKind::Name(Name { text, .. }) => text.to_string(),
+        ExprKind::YesNo(truth) => if *truth { "yes" } else { "no" }.to_owned(),
         _ => key.plain_number().map_or_else(String::new, |number| number.to_string()),
     };
     let named = graph.texts.key_of(&name).and_then(|name| graph[outer].named(name));

@@ -1,6 +1,6 @@
 //! A table as a Foundry VTT roll table.
 
-use super::cells::{NOT_AVAILABLE, Reader, Worded, heading};
+use super::cells::{CellReader, NOT_AVAILABLE, Worded, heading};
 use super::choice::Choice;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{Graph, RowId, Value};
@@ -17,9 +17,9 @@ pub enum Version {
 }
 
 /// The lowest and the highest total that draw a row.
-type Draw = ([i64; 2], RowId);
+type ResultRange = ([i64; 2], RowId);
 
-pub fn roll_table(reader: &mut Reader, choice: &Choice, version: Version) -> Result<serde_json::Value, Diagnostic> {
+pub fn roll_table(reader: &mut CellReader, choice: &Choice, version: Version) -> Result<serde_json::Value, Diagnostic> {
     let graph = reader.graph();
     let (section, (formula, draws)) = (&graph[choice.section], draws(graph, choice)?);
     let table = &graph[section.table];
@@ -71,7 +71,7 @@ fn words(headings: &[(String, String)], cells: &[Worded]) -> String {
 }
 
 /// The roll's formula, and what each total draws. With no die column, every row is as likely as the next.
-fn draws(graph: &Graph, choice: &Choice) -> Result<(String, Vec<Draw>), Diagnostic> {
+fn draws(graph: &Graph, choice: &Choice) -> Result<(String, Vec<ResultRange>), Diagnostic> {
     let section = &graph[choice.section];
     let table = &graph[section.table];
     let refuse = |cause: &str, help: String| {

@@ -13,41 +13,42 @@ use crate::language::diagnostic::Outcome;
 use crate::language::graph::{PartId, Role};
 use crate::language::source::Sources;
 use crate::language::syntax::tree::Name;
-use crate::project::Plan;
-use cells::Reader;
+use crate::project::RuleSelection;
+use cells::CellReader;
 use choice::Choice;
 
 #[derive(Clone, Copy)]
-pub enum Form {
+pub enum ExportFormat {
     Markdown,
     Csv,
     Foundry(Version),
 }
 
-pub enum Output {
+pub enum ExportedContent {
     Text(String),
     Json(serde_json::Value),
 }
 
 pub struct Exported {
-    pub output: Output,
+    pub output: ExportedContent,
     /// The cells that are written as their formulas.
     pub formulas: Vec<String>,
 }
 
 /// `wanted` is a table, a section such as `Finds["Rare"]`, or either with a die column, such as `Drives.fast`.
-pub fn export(plan: &Plan, wanted: &Name, form: Form, sources: &Sources) -> Outcome<Exported> {
+pub fn export(plan: &RuleSelection, wanted: &Name, form: ExportFormat, sources: &Sources) -> Outcome<Exported> {
     let mut graph = plan.graph(&[])?;
     // With no defaults, a cell that depends on the vehicle has no value, in place of one that is true of only some vehicles.
     let inputs = graph.definitions.iter_mut().filter(|def| def.role == Role::Input && def.owner == PartId::VEHICLE);
     inputs.for_each(|input| input.formula = None);
     let program = Program::new(graph);
     let choice = Choice::read(&program.graph, wanted)?;
-    let mut reader = Reader { evaluator: Evaluator::new(&program, &Design::default()), sources, formulas: Vec::new() };
+    let mut reader =
+        CellReader { evaluator: Evaluator::new(&program, &Design::default()), sources, formulas: Vec::new() };
     let output = match form {
-        Form::Markdown => Output::Text(plain::markdown(&mut reader, choice.section)),
-        Form::Csv => Output::Text(plain::csv(&mut reader, choice.section)),
-        Form::Foundry(version) => Output::Json(foundry::roll_table(&mut reader, &choice, version)?),
+        ExportFormat::Markdown => ExportedContent::Text(plain::markdown(&mut reader, choice.section)),
+        ExportFormat::Csv => ExportedContent::Text(plain::csv(&mut reader, choice.section)),
+        ExportFormat::Foundry(version) => ExportedContent::Json(foundry::roll_table(&mut reader, &choice, version)?),
     };
     Ok(Exported { output, formulas: reader.formulas })
 }

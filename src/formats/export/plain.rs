@@ -1,22 +1,22 @@
 //! A table as Markdown or CSV.
 
-use super::cells::{NOT_AVAILABLE, Reader, Worded, heading};
-use crate::formats::{Cell, Table};
+use super::cells::{CellReader, NOT_AVAILABLE, Worded, heading};
+use crate::formats::{PlainCell, PlainTable};
 use crate::language::graph::{self, SectionId};
 use crate::language::source::words::{fold, is_dash, listed};
 use indexmap::IndexMap;
 
-pub fn markdown(reader: &mut Reader, section: SectionId) -> String {
+pub fn markdown(reader: &mut CellReader, section: SectionId) -> String {
     let graph = reader.graph();
     let table = &graph[graph[section].table];
     let rules = graph.house_rules.iter().map(|rule| &rule.name);
     let rules = (!graph.house_rules.is_empty()).then(|| format!("House rules: {}.", listed(rules, "and")));
     let notes = table.doc.iter().map(|doc| doc.to_string()).chain(rules).collect();
-    let printed = Table { title: graph[section].title.clone(), notes, ..rows(reader, section, |cell| cell) };
+    let printed = PlainTable { title: graph[section].title.clone(), notes, ..rows(reader, section, |cell| cell) };
     hidden_clauses(table) + &printed.to_markdown()
 }
 
-pub fn csv(reader: &mut Reader, section: SectionId) -> String {
+pub fn csv(reader: &mut CellReader, section: SectionId) -> String {
     // A spreadsheet would take `1-3` for the first of March.
     let undated = |cell: Worded| match cell.full.split_once(is_dash) {
         Some((low, high)) if [low, high].iter().all(|end| end.trim().parse::<u32>().is_ok()) => {
@@ -39,7 +39,7 @@ fn hidden_clauses(table: &graph::Table) -> String {
 }
 
 /// `range` rewrites the cells that may be ranges of numbers.
-fn rows(reader: &mut Reader, section: SectionId, range: impl Fn(Worded) -> Worded) -> Table {
+fn rows(reader: &mut CellReader, section: SectionId, range: impl Fn(Worded) -> Worded) -> PlainTable {
     let graph = reader.graph();
     let table = &graph[graph[section].table];
     let mut cell = |row, index: usize| match reader.cell(row, index) {
@@ -56,21 +56,21 @@ fn rows(reader: &mut Reader, section: SectionId, range: impl Fn(Worded) -> Worde
     if table.is_grid {
         return grid(&headings, &rows);
     }
-    Table {
+    PlainTable {
         headings,
         rows: rows.into_iter().map(|row| row.into_iter().map(|cell| cell.bare).collect()).collect(),
-        ..Table::default()
+        ..PlainTable::default()
     }
 }
 
 /// Each of `rows` is a key down, a key across, and their cell.
-fn grid(headings: &[String], rows: &[Vec<Worded>]) -> Table {
+fn grid(headings: &[String], rows: &[Vec<Worded>]) -> PlainTable {
     let keys =
         |side: usize| rows.iter().map(|row| (fold(&row[side].full), &row[side].bare)).collect::<IndexMap<_, _>>();
     let (down, across) = (keys(0), keys(1));
-    let mut lines: Vec<Vec<Cell>> = down
+    let mut lines: Vec<Vec<PlainCell>> = down
         .values()
-        .map(|&key| [key.clone()].into_iter().chain(across.keys().map(|_| Cell::text(NOT_AVAILABLE))).collect())
+        .map(|&key| [key.clone()].into_iter().chain(across.keys().map(|_| PlainCell::text(NOT_AVAILABLE))).collect())
         .collect();
     for row in rows {
         if let (Some(line), Some(column)) =
@@ -78,13 +78,13 @@ fn grid(headings: &[String], rows: &[Vec<Worded>]) -> Table {
         {
             // No heading gives the cells' unit.
             let is_plain = row[2].full == row[2].bare.shown && !row[2].full.ends_with('%');
-            lines[line][column + 1] = if is_plain { row[2].bare.clone() } else { Cell::text(&row[2].full) };
+            lines[line][column + 1] = if is_plain { row[2].bare.clone() } else { PlainCell::text(&row[2].full) };
         }
     }
     let corner = format!("{} \\ {}", headings[0], headings[1]);
-    Table {
+    PlainTable {
         headings: [corner].into_iter().chain(across.values().map(|key| key.shown.clone())).collect(),
         rows: lines,
-        ..Table::default()
+        ..PlainTable::default()
     }
 }

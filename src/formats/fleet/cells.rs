@@ -1,7 +1,7 @@
 //! Makes a vehicle of one row. What a cell means depends on its input's type, so the row's rules are loaded first.
 
-use super::headings::{Column, Headings};
-use super::rows::Row;
+use super::headings::{FleetColumn, Headings};
+use super::rows::CsvRow;
 use crate::engine::vehicle::{Data, Entry, Record, Vehicle};
 use crate::formats::dialect::Dialect;
 use crate::formats::spreadsheet::{REMARKS, VERDICT};
@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 /// A cell that has something in it.
 #[derive(Clone, Copy)]
 struct Filled<'a> {
-    column: &'a Column,
+    column: &'a FleetColumn,
     text: &'a str,
     span: Span,
 }
@@ -27,7 +27,7 @@ pub fn vehicle(
     workspace: &mut Workspace,
     options: &Options,
     (dialect, headings): (Dialect, &Headings),
-    row: &Row,
+    row: &CsvRow,
     file: FileId,
 ) -> Outcome<Vehicle> {
     let (reserved, mut cells): (Vec<Filled>, Vec<Filled>) =
@@ -55,12 +55,12 @@ pub fn vehicle(
             .help("Delete it. If it is a vehicle, give it another title.")
             .into());
     }
-    let mut reader = Reader { graph, dialect, problems: Vec::new() };
+    let mut reader = RowReader { graph, dialect, problems: Vec::new() };
     vehicle.inputs = reader.record(PartId::VEHICLE, &cells, 0);
     if reader.problems.is_empty() { Ok(vehicle) } else { Err(reader.problems) }
 }
 
-fn filled<'a>(headings: &'a Headings, row: &'a Row, file: FileId) -> Result<Vec<Filled<'a>>, Diagnostic> {
+fn filled<'a>(headings: &'a Headings, row: &'a CsvRow, file: FileId) -> Result<Vec<Filled<'a>>, Diagnostic> {
     if let Some(at) = row.unclosed {
         return Err(Diagnostic::error(Code::Fleet, "this quote is never closed, so the rows after it can't be read")
             .at(Span::new(file, at..at + 1), "")
@@ -136,13 +136,13 @@ impl<'a> Filled<'a> {
     }
 }
 
-struct Reader<'g> {
+struct RowReader<'g> {
     graph: &'g Graph,
     dialect: Dialect,
     problems: Vec<Diagnostic>,
 }
 
-impl Reader<'_> {
+impl RowReader<'_> {
     /// An item's inputs, from the cells whose headings lead to it in `depth` steps.
     fn record(&mut self, part: PartId, cells: &[Filled], depth: usize) -> Record {
         let graph = self.graph;
@@ -163,7 +163,7 @@ impl Reader<'_> {
         record
     }
 
-    fn not_an_input(&self, part: PartId, column: &Column, depth: usize, formula: Option<DefId>) -> Diagnostic {
+    fn not_an_input(&self, part: PartId, column: &FleetColumn, depth: usize, formula: Option<DefId>) -> Diagnostic {
         let (graph, heading) = (self.graph, clip(&column.written, 60));
         if formula.is_some() {
             return Diagnostic::error(
@@ -213,7 +213,7 @@ impl Reader<'_> {
         }
     }
 
-    fn misshapen(&self, def: DefId, column: &Column) -> Diagnostic {
+    fn misshapen(&self, def: DefId, column: &FleetColumn) -> Diagnostic {
         let (graph, name, ty) = (self.graph, &self.graph[def].name, &self.graph[def].ty);
         let position = if ty.is_list() { "[1]" } else { "" };
         let inner = if let Type::Item(part) = ty.element() { graph.inputs(*part).next() } else { None };

@@ -1,6 +1,6 @@
 //! What the columns of a CSV fleet are for.
 
-use super::rows::Row;
+use super::rows::CsvRow;
 use crate::formats::spreadsheet::VERDICT;
 use crate::language::check::RESERVED_KEYS;
 use crate::language::graph::{DefId, Graph, PartId, Role};
@@ -9,14 +9,14 @@ use crate::language::source::{FileId, Span};
 
 pub struct Headings {
     pub span: Span,
-    pub columns: Vec<Column>,
+    pub columns: Vec<FleetColumn>,
 }
 
-pub struct Column {
+pub struct FleetColumn {
     pub span: Span,
     pub written: String,
     /// `cargo[2].count` has two steps. There is always at least one.
-    pub path: Vec<Step>,
+    pub path: Vec<PathStep>,
     /// What its bare numbers are in.
     pub unit: Option<String>,
     /// Its heading starts with `#`, so it is for people alone.
@@ -25,7 +25,7 @@ pub struct Column {
     pub is_result: bool,
 }
 
-pub struct Step {
+pub struct PathStep {
     name: String,
     /// The name, whatever its case and spacing.
     pub key: String,
@@ -33,9 +33,9 @@ pub struct Step {
 }
 
 impl Headings {
-    pub fn new(row: &Row, file: FileId) -> Headings {
-        let mut columns: Vec<Column> =
-            row.cells.iter().map(|cell| Column::new(&cell.text, Span::new(file, cell.at.clone()))).collect();
+    pub fn new(row: &CsvRow, file: FileId) -> Headings {
+        let mut columns: Vec<FleetColumn> =
+            row.cells.iter().map(|cell| FleetColumn::new(&cell.text, Span::new(file, cell.at.clone()))).collect();
         let verdict = columns.iter().rposition(|column| column.path[0].key == VERDICT).unwrap_or(columns.len());
         columns[verdict..].iter_mut().for_each(|column| column.is_result = true);
         Headings { span: Span::new(file, 0..row.text.len()), columns }
@@ -47,7 +47,7 @@ impl Headings {
 
     /// How many columns are sure to mean something.
     pub fn known(&self, graph: Option<&Graph>) -> usize {
-        let is_input = |column: &Column| {
+        let is_input = |column: &FleetColumn| {
             graph.is_some_and(|graph| {
                 column.path[0].find(graph, PartId::VEHICLE).is_some_and(|def| graph[def].role == Role::Input)
             })
@@ -56,18 +56,25 @@ impl Headings {
     }
 
     /// Whether a row is headings again, as where two tables were joined.
-    pub fn are_restarted_by(&self, row: &Row) -> bool {
+    pub fn are_restarted_by(&self, row: &CsvRow) -> bool {
         let mut firsts = self.columns.iter().zip(&row.cells).filter(|(column, _)| !column.written.is_empty()).take(2);
         firsts.clone().count() == 2 && firsts.all(|(column, cell)| column.written.eq_ignore_ascii_case(&cell.text))
     }
 }
 
-impl Column {
-    fn new(written: &str, span: Span) -> Column {
+impl FleetColumn {
+    fn new(written: &str, span: Span) -> FleetColumn {
         let (name, unit) = split_unit(written.trim_start_matches('#'));
-        let path = name.split('.').map(Step::new).collect();
+        let path = name.split('.').map(PathStep::new).collect();
         let unit = Some(unit.trim().to_owned()).filter(|unit| !unit.is_empty());
-        Column { span, written: written.to_owned(), path, unit, is_note: written.starts_with('#'), is_result: false }
+        FleetColumn {
+            span,
+            written: written.to_owned(),
+            path,
+            unit,
+            is_note: written.starts_with('#'),
+            is_result: false,
+        }
     }
 
     pub fn is(&self, key: &str) -> bool {
@@ -88,12 +95,12 @@ fn split_unit(heading: &str) -> (&str, &str) {
     round().or_else(square).or_else(|| heading.split_once([':', ','])).or_else(percent).unwrap_or((heading, ""))
 }
 
-impl Step {
-    fn new(written: &str) -> Step {
+impl PathStep {
+    fn new(written: &str) -> PathStep {
         let numbered = written.trim().strip_suffix(']').and_then(|rest| rest.split_once('['));
         let numbered = numbered.and_then(|(name, position)| Some((name, position.trim().parse().ok()?)));
         let name = numbered.map_or(written, |(name, _)| name).trim();
-        Step { name: compose(name).into_owned(), key: key(name), position: numbered.map(|(_, position)| position) }
+        PathStep { name: compose(name).into_owned(), key: key(name), position: numbered.map(|(_, position)| position) }
     }
 
     /// The part's input or formula that this names.

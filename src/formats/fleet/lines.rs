@@ -8,33 +8,33 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
-pub struct Line {
+pub struct NumberedLine {
     /// From 1.
     pub number: usize,
     pub text: String,
 }
 
-pub struct Lines {
+pub struct LineReader {
     path: PathBuf,
     /// `None` once it has ended or failed.
     reader: Option<BufReader<Box<dyn Read>>>,
     count: usize,
     follows_return: bool,
-    peeked: VecDeque<Result<Line, Diagnostic>>,
+    peeked: VecDeque<Result<NumberedLine, Diagnostic>>,
 }
 
-impl Lines {
-    pub fn open(path: &Path) -> Result<Lines, Diagnostic> {
+impl LineReader {
+    pub fn open(path: &Path) -> Result<LineReader, Diagnostic> {
         let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
         // The output may be going to the end of this very file.
         let length = file.metadata().ok().filter(|about| about.is_file()).map_or(u64::MAX, |about| about.len());
         let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file.take(length));
         let reader = Some(BufReader::new(Box::new(text) as _));
-        Ok(Lines { path: path.to_path_buf(), reader, count: 0, follows_return: false, peeked: VecDeque::new() })
+        Ok(LineReader { path: path.to_path_buf(), reader, count: 0, follows_return: false, peeked: VecDeque::new() })
     }
 
     /// The first lines, which are still to be read afterwards.
-    pub fn peek(&mut self) -> Vec<Line> {
+    pub fn peek(&mut self) -> Vec<NumberedLine> {
         const BYTES: usize = 256 * 1024;
         let mut bytes = 0;
         while bytes < BYTES
@@ -46,7 +46,7 @@ impl Lines {
         self.peeked.iter().flatten().cloned().collect()
     }
 
-    fn read(&mut self) -> Result<Option<Line>, Diagnostic> {
+    fn read(&mut self) -> Result<Option<NumberedLine>, Diagnostic> {
         let Some(mut reader) = self.reader.take() else { return Ok(None) };
         let mut line = Vec::new();
         self.count += 1;
@@ -72,13 +72,13 @@ impl Lines {
         }
     }
 
-    fn line(&self, bytes: &[u8]) -> Line {
-        Line { number: self.count, text: String::from_utf8_lossy(bytes).into_owned() }
+    fn line(&self, bytes: &[u8]) -> NumberedLine {
+        NumberedLine { number: self.count, text: String::from_utf8_lossy(bytes).into_owned() }
     }
 }
 
-impl Iterator for Lines {
-    type Item = Result<Line, Diagnostic>;
+impl Iterator for LineReader {
+    type Item = Result<NumberedLine, Diagnostic>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.peeked.pop_front().or_else(|| self.read().transpose())

@@ -11,15 +11,15 @@ use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::{FileId, Source};
 use crate::project::{Options, Workspace, display, has_extension};
 use headings::Headings;
-use lines::Lines;
-use rows::Row;
+use lines::LineReader;
+use rows::CsvRow;
 use std::path::{Path, PathBuf};
 
 pub const EXTENSIONS: [&str; 3] = ["jsonl", "csv", "tsv"];
 
 pub struct Fleet {
     path: PathBuf,
-    lines: Lines,
+    lines: LineReader,
     /// The one source that each vehicle's text takes in turn.
     file: FileId,
     /// `None` for JSON lines.
@@ -33,7 +33,7 @@ impl Fleet {
 
     pub fn open(workspace: &mut Workspace, path: &Path, options: &Options) -> Outcome<Fleet> {
         let file = workspace.sources.add(Source::new(display(path), Some(path), ""));
-        let mut fleet = Fleet { path: path.to_path_buf(), lines: Lines::open(path)?, file, table: None };
+        let mut fleet = Fleet { path: path.to_path_buf(), lines: LineReader::open(path)?, file, table: None };
         if !has_extension(path, "jsonl") {
             fleet.find_headings(workspace, options)?;
         }
@@ -57,7 +57,8 @@ impl Fleet {
     }
 
     fn next_line(&mut self, workspace: &mut Workspace) -> Outcome<Option<Vehicle>> {
-        let is_blank = |line: &Result<lines::Line, _>| line.as_ref().is_ok_and(|line| line.text.trim().is_empty());
+        let is_blank =
+            |line: &Result<lines::NumberedLine, _>| line.as_ref().is_ok_and(|line| line.text.trim().is_empty());
         let Some(line) = self.lines.find(|line| !is_blank(line)).transpose()? else { return Ok(None) };
         workspace.sources.replace(self.file, self.source(&line.text, line.number));
         lines::legible(self.file, &workspace.sources)?;
@@ -73,9 +74,10 @@ impl Fleet {
         let sample = self.lines.peek();
         let dialect = Dialect::of(&sample.iter().map(|line| format!("{}\n", line.text)).collect::<String>());
         let mut ahead = sample.into_iter().map(Ok);
-        let rows: Vec<Row> =
-            std::iter::from_fn(|| Row::read(&mut ahead, dialect.delimiter)?.ok()).take(MOST_TITLES).collect();
-        let known = |row: &&Row| Headings::new(row, self.file).known(rules.as_ref().map(|rules| &rules.program.graph));
+        let rows: Vec<CsvRow> =
+            std::iter::from_fn(|| CsvRow::read(&mut ahead, dialect.delimiter)?.ok()).take(MOST_TITLES).collect();
+        let known =
+            |row: &&CsvRow| Headings::new(row, self.file).known(rules.as_ref().map(|rules| &rules.program.graph));
         // Of equals, `max_by_key` takes the last.
         let Some(row) = rows.iter().rev().max_by_key(|row| known(row).min(2)) else { return Ok(()) };
         let file = workspace.sources.add(self.source(&row.text, row.first_line));
@@ -96,7 +98,7 @@ impl Fleet {
 
     fn next_row(&mut self, workspace: &mut Workspace, options: &Options) -> Outcome<Option<Vehicle>> {
         while let Some(delimiter) = self.table.as_ref().map(|(dialect, _)| dialect.delimiter)
-            && let Some(row) = Row::read(&mut self.lines, delimiter).transpose()?
+            && let Some(row) = CsvRow::read(&mut self.lines, delimiter).transpose()?
         {
             let source = self.source(&row.text, row.first_line);
             let Some((dialect, headings)) = &mut self.table else { break };

@@ -1,6 +1,6 @@
 //! Splits CSV into cells, keeping the place of each so that a message can point at it.
 
-use super::lines::Line;
+use super::lines::NumberedLine;
 use crate::formats::spreadsheet::unguarded;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::limits;
@@ -8,16 +8,16 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 use std::ops::Range;
 
 #[derive(Default)]
-pub struct Row {
+pub struct CsvRow {
     pub first_line: usize,
     /// As the file has it: one line, or more if a cell in quotes runs on.
     pub text: String,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<CsvCell>,
     /// Where a cell starts whose quotes never close.
     pub unclosed: Option<usize>,
 }
 
-pub struct Cell {
+pub struct CsvCell {
     /// Without its quotes and outer spaces.
     pub text: String,
     /// Where it is in the row's text.
@@ -26,17 +26,18 @@ pub struct Cell {
 
 type Read<T> = Result<T, Diagnostic>;
 
-impl Row {
+impl CsvRow {
     /// The next row that has anything in it.
-    pub fn read(lines: &mut impl Iterator<Item = Read<Line>>, delimiter: u8) -> Option<Read<Row>> {
-        let is_blank = |row: &Row| row.unclosed.is_none() && row.cells.iter().all(|cell| cell.text.is_empty());
-        std::iter::from_fn(|| Row::read_any(lines, delimiter).transpose()).find(|row| !row.as_ref().is_ok_and(is_blank))
+    pub fn read(lines: &mut impl Iterator<Item = Read<NumberedLine>>, delimiter: u8) -> Option<Read<CsvRow>> {
+        let is_blank = |row: &CsvRow| row.unclosed.is_none() && row.cells.iter().all(|cell| cell.text.is_empty());
+        std::iter::from_fn(|| CsvRow::read_any(lines, delimiter).transpose())
+            .find(|row| !row.as_ref().is_ok_and(is_blank))
     }
 
-    fn read_any(lines: &mut impl Iterator<Item = Read<Line>>, delimiter: u8) -> Read<Option<Row>> {
-        let is_empty = |line: &Read<Line>| line.as_ref().is_ok_and(|line| line.text.is_empty());
+    fn read_any(lines: &mut impl Iterator<Item = Read<NumberedLine>>, delimiter: u8) -> Read<Option<CsvRow>> {
+        let is_empty = |line: &Read<NumberedLine>| line.as_ref().is_ok_and(|line| line.text.is_empty());
         let Some(line) = lines.find(|line| !is_empty(line)).transpose()? else { return Ok(None) };
-        let mut row = Row { first_line: line.number, text: line.text + "\n", ..Row::default() };
+        let mut row = CsvRow { first_line: line.number, text: line.text + "\n", ..CsvRow::default() };
         let mut reader = ReaderBuilder::new().delimiter(delimiter).nfa(true).build();
         let (mut start, mut at, mut content) = (0, 0, Vec::new());
         loop {
@@ -69,6 +70,6 @@ impl Row {
         let late_quoted = written.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         let text =
             late_quoted.filter(|_| start > at.start).map_or(content.to_owned(), |text| text.replace("\"\"", "\""));
-        self.cells.push(Cell { text: unguarded(text.trim()).to_owned(), at: start..start + written.trim().len() });
+        self.cells.push(CsvCell { text: unguarded(text.trim()).to_owned(), at: start..start + written.trim().len() });
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the one type that fits every cell of a column. If there is none, the column is text.
 
 use super::found::is_dashes;
-use super::heading::{Heading, Hint};
+use super::heading::{Hint, ImportedHeading};
 use super::numbers;
 use super::units::Units;
 use crate::language::source::Span;
@@ -9,7 +9,7 @@ use crate::language::source::words::{fold, is_control, is_dash, printable, quote
 use crate::language::syntax;
 
 #[derive(Clone, Default)]
-pub struct Column {
+pub struct ImportedColumn {
     /// As its heading will have it. A key of names has none.
     pub ty: Option<String>,
     pub cells: Vec<String>,
@@ -21,7 +21,7 @@ pub struct Column {
 }
 
 /// The cells of a column, as written and with a point for their decimal mark.
-pub struct Cells<'c> {
+pub struct ColumnCells<'c> {
     pub written: &'c [String],
     pub pointed: &'c [String],
 }
@@ -36,8 +36,8 @@ pub fn missing(cell: &str) -> String {
     if is_dashes(cell) && cell.chars().count() <= 3 { cell } else { "--" }.to_owned()
 }
 
-impl Column {
-    pub fn read(heading: &Heading, cells: &Cells, is_key: bool, units: &mut Units) -> Column {
+impl ImportedColumn {
+    pub fn read(heading: &ImportedHeading, cells: &ColumnCells, is_key: bool, units: &mut Units) -> ImportedColumn {
         let written = cells.written;
         let has_dash_for_key = is_key && written.iter().any(|cell| !cell.is_empty() && is_missing(cell));
         let has_values = !has_dash_for_key && written.iter().any(|cell| !is_missing(cell));
@@ -65,10 +65,13 @@ impl Column {
     }
 
     /// The totals of a die.
-    pub fn of_die(dice: &str, cells: &Cells) -> Column {
+    pub fn of_die(dice: &str, cells: &ColumnCells) -> ImportedColumn {
         let cell = |cell: &String| if is_missing(cell) { missing(cell) } else { cell.clone() };
-        let mut column =
-            Column { ty: Some(dice.to_owned()), cells: cells.pointed.iter().map(cell).collect(), ..Column::default() };
+        let mut column = ImportedColumn {
+            ty: Some(dice.to_owned()),
+            cells: cells.pointed.iter().map(cell).collect(),
+            ..ImportedColumn::default()
+        };
         column.note_changes(cells.written);
         column
     }
@@ -92,7 +95,7 @@ impl Column {
 }
 
 /// The cell that keeps a column from being typed, if anything suggests that it should have been.
-fn odd_one(heading: &Heading, cells: &[String], first: usize, is_key: bool, units: &Units) -> Option<usize> {
+fn odd_one(heading: &ImportedHeading, cells: &[String], first: usize, is_key: bool, units: &Units) -> Option<usize> {
     let is_typed = |cell: &String| {
         numbers::is_number(cell, is_key, units) || !is_key && dice(std::slice::from_ref(cell)).is_some()
     };
@@ -102,27 +105,27 @@ fn odd_one(heading: &Heading, cells: &[String], first: usize, is_key: bool, unit
     (has_unit || typed.len() * 4 >= others.len()).then(|| others.first().copied().unwrap_or(first))
 }
 
-fn text(written: &[String], odd: Option<usize>, is_key: bool) -> Column {
+fn text(written: &[String], odd: Option<usize>, is_key: bool) -> ImportedColumn {
     let on_one_line = |cell: &String| {
         if cell.contains(is_control) { printable(&single_spaced(cell)).into_owned() } else { cell.clone() }
     };
     let kind = if is_key { "holds names" } else { "stays text" };
     let note =
         odd.map(|odd| (odd, format!("{} does not fit with the numbers, so the column {kind}", quoted(&written[odd]))));
-    Column {
+    ImportedColumn {
         ty: (!is_key).then(|| "text".to_owned()),
         cells: written.iter().map(on_one_line).collect(),
         notes: note.into_iter().collect(),
-        ..Column::default()
+        ..ImportedColumn::default()
     }
 }
 
-fn all_of(ty: &str, written: &[String], read: impl Fn(&str) -> Option<String>) -> Option<Column> {
+fn all_of(ty: &str, written: &[String], read: impl Fn(&str) -> Option<String>) -> Option<ImportedColumn> {
     let cells = written.iter().map(|cell| if is_missing(cell) { Some(missing(cell)) } else { read(cell) });
-    Some(Column { ty: Some(ty.to_owned()), cells: cells.collect::<Option<_>>()?, ..Column::default() })
+    Some(ImportedColumn { ty: Some(ty.to_owned()), cells: cells.collect::<Option<_>>()?, ..ImportedColumn::default() })
 }
 
-fn truths(written: &[String]) -> Option<Column> {
+fn truths(written: &[String]) -> Option<ImportedColumn> {
     all_of("yes/no", written, |cell| match fold(cell).as_str() {
         _ if yes_or_no(cell).is_some() => Some(cell.to_owned()),
         "y" | "✓" | "✔" => Some("yes".to_owned()),
@@ -132,7 +135,7 @@ fn truths(written: &[String]) -> Option<Column> {
 }
 
 /// `2d6 + 1`, `4d4 times 100`, a range such as `1-4`, or a whole number.
-fn dice(written: &[String]) -> Option<Column> {
+fn dice(written: &[String]) -> Option<ImportedColumn> {
     all_of("dice", written, |cell| {
         if cell.contains(['#', ',', '/', '%', '.']) {
             return None;

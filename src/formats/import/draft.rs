@@ -1,8 +1,8 @@
 //! A found table with its columns understood, written out for any choice of keys.
 
-use super::column::{Cells, Column};
-use super::found::{Found, Note, narrow};
-use super::heading::{self, Heading, Hint};
+use super::column::{ColumnCells, ImportedColumn};
+use super::found::{ImportNote, RawTable, narrow};
+use super::heading::{self, Hint, ImportedHeading};
 use super::names::{self, Unique};
 use super::numbers::with_band_words;
 use super::units::Units;
@@ -13,13 +13,13 @@ use crate::language::source::Span;
 use crate::language::source::words::{fold, printable, quoted};
 use indexmap::IndexSet;
 
-pub struct Draft<'f> {
-    pub found: &'f Found,
+pub struct TypedTable<'f> {
+    pub found: &'f RawTable,
     pub name: String,
     dialect: Dialect,
-    pub headings: Vec<Heading>,
+    pub headings: Vec<ImportedHeading>,
     /// Each column as it is when it is not a key.
-    pub columns: Vec<Column>,
+    pub columns: Vec<ImportedColumn>,
     /// For each die column, the name that it has besides its dice.
     dice: Vec<Option<die::Die>>,
 }
@@ -31,16 +31,21 @@ pub struct Written {
     /// Where each line starts in `text`, and the row that it comes from.
     pub lines: Vec<(usize, Span)>,
     pub new_units: IndexSet<String>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<ImportNote>,
 }
 
 /// Cells, each with the row that it is in.
 type Placed = Vec<(Span, String)>;
 
-impl<'f> Draft<'f> {
-    pub fn new(found: &'f Found, name: String, dialect: Dialect, units: &mut Units) -> Result<Draft<'f>, Diagnostic> {
+impl<'f> TypedTable<'f> {
+    pub fn new(
+        found: &'f RawTable,
+        name: String,
+        dialect: Dialect,
+        units: &mut Units,
+    ) -> Result<TypedTable<'f>, Diagnostic> {
         let headings = heading::read(&found.header.cells, units);
-        let mut draft = Draft { found, name, dialect, headings, columns: Vec::new(), dice: Vec::new() };
+        let mut draft = TypedTable { found, name, dialect, headings, columns: Vec::new(), dice: Vec::new() };
         for index in (0..draft.headings.len()).filter(|_| found.grid_keys().is_none()) {
             let written: Vec<String> = found.rows.iter().map(|row| row.cell(index).to_owned()).collect();
             let banded: Vec<String> = written.iter().map(|cell| with_band_words(&narrow(cell))).collect();
@@ -48,7 +53,7 @@ impl<'f> Draft<'f> {
             let die = die::read(&heading.written, &banded, index == 0)
                 .filter(|_| !matches!(heading.hint, Hint::Text | Hint::Dice));
             let column = match &die {
-                Some(die) => Column::of_die(&die.dice, &Cells { written: &written, pointed: &banded }),
+                Some(die) => ImportedColumn::of_die(&die.dice, &ColumnCells { written: &written, pointed: &banded }),
                 None => draft.column(heading, draft.cells(index), false, units)?,
             };
             draft.columns.push(column);
@@ -65,7 +70,13 @@ impl<'f> Draft<'f> {
         self.found.rows.iter().map(|row| (row.span, row.cell(column).to_owned())).collect()
     }
 
-    fn column(&self, heading: &Heading, cells: Placed, is_key: bool, units: &mut Units) -> Result<Column, Diagnostic> {
+    fn column(
+        &self,
+        heading: &ImportedHeading,
+        cells: Placed,
+        is_key: bool,
+        units: &mut Units,
+    ) -> Result<ImportedColumn, Diagnostic> {
         let (spans, written): (Vec<Span>, Vec<String>) = cells.into_iter().unzip();
         let mut doubt = None;
         let point = |(cell, &span): (&String, &Span)| {
@@ -75,7 +86,8 @@ impl<'f> Draft<'f> {
                 .unwrap_or(cell)
         };
         let pointed: Vec<String> = written.iter().zip(&spans).map(point).collect();
-        let column = Column::read(heading, &Cells { written: &written, pointed: &pointed }, is_key, units);
+        let column =
+            ImportedColumn::read(heading, &ColumnCells { written: &written, pointed: &pointed }, is_key, units);
         match doubt.filter(|_| !column.is_words()) {
             None => Ok(column),
             Some((span, ambiguous)) => Err(Diagnostic::error(Code::AmbiguousNumber, ambiguous.cause())
@@ -85,7 +97,7 @@ impl<'f> Draft<'f> {
     }
 
     /// The name that a column takes, unless another has it.
-    pub fn plain_name(&self, index: usize, column: &Column) -> String {
+    pub fn plain_name(&self, index: usize, column: &ImportedColumn) -> String {
         let heading = &self.headings[index];
         match &self.dice[index] {
             Some(die) => die.name.as_ref().map_or_else(|| die.dice.clone(), |name| names::column(name, index)),
@@ -156,7 +168,7 @@ impl<'f> Draft<'f> {
         let across =
             key(across, found.header.cells[1..].iter().map(|cell| (found.header.span, cell.clone())).collect())?;
         let body = found.rows.iter().flat_map(|row| (1..=width).map(|column| (row.span, row.cell(column).to_owned())));
-        let body = self.column(&Heading::default(), body.collect(), false, units)?;
+        let body = self.column(&ImportedHeading::default(), body.collect(), false, units)?;
         written.absorb(&body, "the grid", |index| found.rows[index / width].span);
         let corner = format!("{} \\ {}", down.0, across.0);
         self.head(&mut written, &typed("", body.ty.as_deref()), [&corner].into_iter().chain(&across.1));
@@ -203,7 +215,7 @@ impl Written {
         self.line(from, &format!("  |{cells}"));
     }
 
-    fn absorb(&mut self, column: &Column, name: &str, row: impl Fn(usize) -> Span) {
+    fn absorb(&mut self, column: &ImportedColumn, name: &str, row: impl Fn(usize) -> Span) {
         self.new_units.extend(column.new_units.iter().cloned());
         self.notes.extend(column.notes.iter().map(|(index, note)| (row(*index), format!("in {name}, {note}"))));
     }

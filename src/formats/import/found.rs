@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 const MOST_CELLS: usize = 1_000_000;
 
 #[derive(Clone, Debug, Default)]
-pub struct Row {
+pub struct RawRow {
     /// Its line, in the file or in a listing that stands for the file.
     pub span: Span,
     /// Without outer spaces.
@@ -17,25 +17,25 @@ pub struct Row {
 }
 
 #[derive(Debug, Default)]
-pub struct Found {
+pub struct RawTable {
     pub title: Option<String>,
     /// What stands between the title and the table.
     pub description: Vec<String>,
     /// Other text in or around it, which is kept as comments.
     pub remarks: Vec<String>,
-    pub header: Row,
-    pub rows: Vec<Row>,
+    pub header: RawRow,
+    pub rows: Vec<RawRow>,
     /// The headings of its keys, if the file or the user says which they are.
     pub by: Vec<String>,
     pub interpolate: bool,
 }
 
 /// Something that was changed, left out or guessed, which the user must hear of.
-pub type Note = (Span, String);
+pub type ImportNote = (Span, String);
 
-impl Row {
-    pub fn new(span: Span, cells: impl IntoIterator<Item = String>) -> Row {
-        Row { span, cells: cells.into_iter().map(|cell| cell.trim().to_owned()).collect() }
+impl RawRow {
+    pub fn new(span: Span, cells: impl IntoIterator<Item = String>) -> RawRow {
+        RawRow { span, cells: cells.into_iter().map(|cell| cell.trim().to_owned()).collect() }
     }
 
     pub fn cell(&self, column: usize) -> &str {
@@ -55,13 +55,13 @@ impl Row {
         self.filled().collect::<Vec<_>>().join(" | ")
     }
 
-    pub fn repeats(&self, header: &Row) -> bool {
+    pub fn repeats(&self, header: &RawRow) -> bool {
         self.width() == header.width()
             && (0..self.width()).all(|column| fold(self.cell(column)) == fold(header.cell(column)))
     }
 
     /// A footer is often the header cut short: `Die Roll | Wate` under `Die Roll (1d100) | Wate (tonnes)`.
-    fn echoes(&self, header: &Row) -> bool {
+    fn echoes(&self, header: &RawRow) -> bool {
         let alike = |(cell, heading): (&String, &String)| {
             let (cell, heading) = (fold(cell) + " ", fold(heading) + " ");
             !starts_as_number(&cell)
@@ -89,7 +89,7 @@ pub fn is_dashes(cell: &str) -> bool {
     !cell.is_empty() && cell.chars().all(is_dash)
 }
 
-impl Found {
+impl RawTable {
     /// The keys of a grid, whose first heading is `down \ across`.
     pub fn grid_keys(&self) -> Option<(&str, &str)> {
         let (down, across) = self.header.cell(0).split_once('\\').filter(|_| self.header.cells.len() > 1)?;
@@ -113,7 +113,7 @@ impl Found {
     }
 
     /// Takes out the rows and columns that hold no data, and refuses a row that has more cells than there are headings.
-    pub fn trim(&mut self, notes: &mut Vec<Note>) -> Result<(), Vec<Diagnostic>> {
+    pub fn trim(&mut self, notes: &mut Vec<ImportNote>) -> Result<(), Vec<Diagnostic>> {
         self.rows.retain(|row| row.width() > 0);
         if self.rows.len().saturating_mul(self.header.cells.len()) > MOST_CELLS {
             let problem = Diagnostic::error(Code::Limit, "this table has more than a million cells");
@@ -159,7 +159,7 @@ impl Found {
     }
 }
 
-fn too_long(row: &Row, header: &Row) -> Diagnostic {
+fn too_long(row: &RawRow, header: &RawRow) -> Diagnostic {
     Diagnostic::error(Code::TableShape, format!("this row has {} cells, but the headings have {}", row.width(), header.cells.len()))
         .at(row.span, "")
         .at(header.span, "the headings")

@@ -1,12 +1,12 @@
 //! Reads what a heading says of its column: `Mass (kg)`, `Cost, ¥`, `resale: percent`.
 
-use super::found::{Found, Note, narrow};
+use super::found::{ImportNote, RawTable, narrow};
 use super::units::{self, Units, is_currency};
 use crate::language::source::words::quoted;
 use crate::language::syntax::tree::UnitSyntax;
 
 #[derive(Clone, Default)]
-pub struct Heading {
+pub struct ImportedHeading {
     pub written: String,
     /// Without what `hint` was read from.
     pub base: String,
@@ -25,9 +25,9 @@ pub enum Hint {
     Plain,
 }
 
-pub fn read(all: &[String], units: &Units) -> Vec<Heading> {
+pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
     let all: Vec<String> = all.iter().map(|written| narrow(written.trim_matches('*'))).collect();
-    let mut headings: Vec<Heading> = all.iter().map(|written| one(written, units)).collect();
+    let mut headings: Vec<ImportedHeading> = all.iter().map(|written| one(written, units)).collect();
     // In `Speed (road)` beside `Speed (mud)`, the brackets tell the columns apart and are not units.
     let mut bases = rustc_hash::FxHashMap::<String, Vec<usize>>::default();
     all.iter().enumerate().for_each(|(index, written)| {
@@ -51,7 +51,7 @@ pub fn read(all: &[String], units: &Units) -> Vec<Heading> {
 }
 
 /// Joins to the headings a row under them that holds nothing but their units.
-pub fn raise_units(found: &mut Found, units: &Units, notes: &mut Vec<Note>) {
+pub fn raise_units(found: &mut RawTable, units: &Units, notes: &mut Vec<ImportNote>) {
     let bare = |cell: &str| cell.trim_matches(['(', ')', '[', ']']).to_owned();
     let is_unit = |cell: &str| {
         matches!(hint(&bare(cell), units), Some(Hint::Percent))
@@ -72,7 +72,7 @@ pub fn raise_units(found: &mut Found, units: &Units, notes: &mut Vec<Note>) {
     }
 }
 
-fn one(written: &str, units: &Units) -> Heading {
+fn one(written: &str, units: &Units) -> ImportedHeading {
     let is_sure = |hint: &Hint| !matches!(hint, Hint::Unit(unit) if !units.is_familiar(unit));
     let bracketed = aside(written).and_then(|(base, aside)| Some((base, hint(aside, units)?)));
     // With no brackets, only a unit that is known can be told from the rest of the words.
@@ -83,7 +83,7 @@ fn one(written: &str, units: &Units) -> Heading {
         Some((base, hint(last, units).filter(is_sure)?))
     };
     let (base, hint) = bracketed.or_else(trailing).unwrap_or((written, Hint::Nothing));
-    Heading {
+    ImportedHeading {
         written: written.to_owned(),
         base: if base.trim().is_empty() { written } else { base.trim() }.to_owned(),
         hint,

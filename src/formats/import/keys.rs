@@ -1,6 +1,6 @@
 //! Proposes which columns key a table. The checker then says which proposal holds.
 
-use super::draft::Draft;
+use super::draft::TypedTable;
 use super::found::is_dashes;
 use super::names;
 use crate::language::diagnostic::{Code, Diagnostic};
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 const MOST_KEYS: usize = 3;
 
 /// The likeliest first.
-pub fn proposals(draft: &Draft) -> Result<Vec<Vec<usize>>, Diagnostic> {
+pub fn proposals(draft: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     let found = draft.found;
     if !found.by.is_empty() {
         return Ok(vec![found.by.iter().map(|wanted| named(draft, wanted)).collect::<Result<_, _>>()?]);
@@ -46,7 +46,7 @@ pub fn proposals(draft: &Draft) -> Result<Vec<Vec<usize>>, Diagnostic> {
     Ok(proposals)
 }
 
-fn named(draft: &Draft, wanted: &str) -> Result<usize, Diagnostic> {
+fn named(draft: &TypedTable, wanted: &str) -> Result<usize, Diagnostic> {
     let names: Vec<String> =
         (0..draft.columns.len()).map(|index| draft.plain_name(index, &draft.columns[index])).collect();
     let is_it = |&index: &usize| {

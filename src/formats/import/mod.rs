@@ -15,7 +15,7 @@ mod numbers;
 pub mod read;
 mod units;
 
-pub use found::Note;
+pub use found::ImportNote;
 
 use crate::formats::dialect::Dialect;
 use crate::language::check::check;
@@ -24,14 +24,14 @@ use crate::language::graph::Graph;
 use crate::language::house::{self, Catalogue};
 use crate::language::source::words::quoted;
 use crate::language::source::{FileId, Source, Sources, Span};
-use crate::language::syntax::File;
-use crate::language::syntax::tree::Kind;
-use draft::{Draft, Written};
-use found::Found;
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::DeclarationKind;
+use draft::{TypedTable, Written};
+use found::RawTable;
 use indexmap::IndexSet;
 use units::Units;
 
-pub struct Wishes<'r> {
+pub struct ImportOptions<'r> {
     /// In place of the name that a table's title gives.
     pub name: Option<String>,
     /// For a table with no title.
@@ -40,7 +40,7 @@ pub struct Wishes<'r> {
     /// `.` or `,`
     pub decimal: Option<char>,
     /// The ruleset that the tables are for, if any. Its units are not declared again, and cells may read its values.
-    pub files: Vec<&'r File>,
+    pub files: Vec<&'r ParsedFile>,
     pub graph: &'r Graph,
 }
 
@@ -48,12 +48,12 @@ pub struct Wishes<'r> {
 pub struct Imported {
     /// The tables that pass, after the units that they need.
     pub text: String,
-    pub notes: Vec<Note>,
+    pub notes: Vec<ImportNote>,
     /// What stops each of the others.
     pub problems: Vec<Diagnostic>,
 }
 
-pub fn import(contents: read::Contents, wishes: &Wishes, sources: &mut Sources) -> Outcome<Imported> {
+pub fn import(contents: read::Contents, wishes: &ImportOptions, sources: &mut Sources) -> Outcome<Imported> {
     if let Some(name) = wishes.name.as_ref().filter(|name| !names::is_name(name)) {
         let problem = Diagnostic::error(Code::Usage, format!("{} can't be a table's name", quoted(name)));
         return Err(problem.help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.").into());
@@ -115,7 +115,7 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
 }
 
 struct Importer<'i> {
-    wishes: &'i Wishes<'i>,
+    wishes: &'i ImportOptions<'i>,
     /// Stands for each declaration while it is being checked.
     scratch: FileId,
     units: Units<'i>,
@@ -124,14 +124,14 @@ struct Importer<'i> {
 }
 
 impl Importer<'_> {
-    fn table(&mut self, found: &mut Found, name: &str, notes: &mut Vec<Note>) -> Outcome<Written> {
+    fn table(&mut self, found: &mut RawTable, name: &str, notes: &mut Vec<ImportNote>) -> Outcome<Written> {
         found.trim(notes)?;
         heading::raise_units(found, &self.units, notes);
         if !self.wishes.by.is_empty() {
             found.by = self.wishes.by.clone();
         }
         let dialect = Dialect::of_table(found.likely_numbers().into_iter(), self.has_semicolons, self.wishes.decimal);
-        let draft = Draft::new(found, name.to_owned(), dialect, &mut self.units)?;
+        let draft = TypedTable::new(found, name.to_owned(), dialect, &mut self.units)?;
         if let Some(keys) = found.grid_keys() {
             let written = draft.write_grid(keys, &mut self.units)?;
             return self.passed(written);
@@ -154,26 +154,26 @@ impl Importer<'_> {
             |span: Span| written.lines.partition_point(|(start, _)| *start <= span.start as usize).saturating_sub(1);
         let row = |span: Span| if span.file == self.scratch { written.lines[line(span)].1 } else { span };
         let (errors, warnings): (Vec<Diagnostic>, Vec<Diagnostic>) =
-            crate::language::diagnostic::tidy(problems).into_iter().partition(Diagnostic::is_error);
+            crate::language::diagnostic::sorted(problems).into_iter().partition(Diagnostic::is_error);
         if !errors.is_empty() {
             return Err(errors.iter().map(|error| relabelled(error, error.message.clone(), row)).collect());
         }
-        let warnings: Vec<Note> =
+        let warnings: Vec<ImportNote> =
             warnings.iter().filter_map(|warning| Some((row(warning.span()?), warning.message.clone()))).collect();
         written.notes.extend(warnings);
         Ok(written)
     }
 
     fn problems(&self, declaration: &str) -> Vec<Diagnostic> {
-        let mut file = File::parse(self.scratch, declaration);
+        let mut file = ParsedFile::parse(self.scratch, declaration);
         // It may be meant to replace the ruleset's table of that name.
-        if let Some(Kind::Table(table)) = file.declarations.first_mut().map(|first| &mut first.kind)
+        if let Some(DeclarationKind::Table(table)) = file.declarations.first_mut().map(|first| &mut first.kind)
             && self.wishes.graph.tables.iter().any(|known| known.name == table.name.text)
         {
             table.name.text = format!("{} (imported)", table.name.text).into();
         }
         let mut problems = std::mem::take(&mut file.problems);
-        let files: Vec<&File> = self.wishes.files.iter().copied().chain([&file]).collect();
+        let files: Vec<&ParsedFile> = self.wishes.files.iter().copied().chain([&file]).collect();
         if let Ok(selection) = Catalogue::new(files.iter().copied(), &mut problems).select(&[]) {
             check(&house::apply(&files, selection, &mut problems), &[], false, &mut problems);
         }

@@ -1,13 +1,13 @@
 //! Reads a column as numbers in one unit or, if it is a key, as bands of them.
 
-use super::column::{Column, is_missing, missing};
-use super::heading::{Heading, Hint};
+use super::column::{ImportedColumn, is_missing, missing};
+use super::heading::{Hint, ImportedHeading};
 use super::units::{Units, is_currency};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Quantity, UnitSyntax};
-use crate::language::syntax::{self, Key};
+use crate::language::syntax::{self, NumberKey};
 use indexmap::{IndexMap, IndexSet};
 
 /// More digits than these would not survive as a number.
@@ -50,7 +50,7 @@ pub fn with_band_words(cell: &str) -> String {
 }
 
 /// A cell as the language spells it, and the edges of its band. One number has one edge.
-fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, Key)> {
+fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, NumberKey)> {
     let longest = cell
         .replace([',', '.'], "")
         .split(|c: char| !c.is_ascii_digit())
@@ -71,20 +71,25 @@ pub fn is_number(cell: &str, is_key: bool, units: &Units) -> bool {
 
 /// A column whose cells have all been read. Each step gives the index of any cell that stands in its way.
 struct Numbers<'n> {
-    heading: &'n Heading,
+    heading: &'n ImportedHeading,
     /// Those of formulas and missing cells are left out.
-    keys: Vec<(usize, Key)>,
+    keys: Vec<(usize, NumberKey)>,
     has_formulas: bool,
 }
 
 /// The column, or the index of the cell that stands in the way.
-pub fn read(heading: &Heading, cells: &[String], is_key: bool, units: &mut Units) -> Result<Column, usize> {
-    let mut column = Column {
+pub fn read(
+    heading: &ImportedHeading,
+    cells: &[String],
+    is_key: bool,
+    units: &mut Units,
+) -> Result<ImportedColumn, usize> {
+    let mut column = ImportedColumn {
         cells: cells
             .iter()
             .map(|cell| if is_key || !is_missing(cell) { cell.clone() } else { missing(cell) })
             .collect(),
-        ..Column::default()
+        ..ImportedColumn::default()
     };
     let mut numbers = Numbers { heading, keys: Vec::new(), has_formulas: false };
     for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
@@ -140,7 +145,7 @@ impl Numbers<'_> {
     }
 
     /// Only a heading can say that a bare number is a percentage.
-    fn percentages(&self, column: &mut Column) -> Result<String, usize> {
+    fn percentages(&self, column: &mut ImportedColumn) -> Result<String, usize> {
         column.uses_hint = matches!(self.heading.hint, Hint::Percent);
         let odd = self.units().next().map(|(index, _)| index);
         odd.or(self.first_bare().filter(|_| !column.uses_hint)).map_or(Ok(()), Err)?;
@@ -158,7 +163,7 @@ impl Numbers<'_> {
     }
 
     /// The heading's unit, or else the one that most cells have.
-    fn measure(&self, column: &mut Column, units: &Units) -> Result<String, usize> {
+    fn measure(&self, column: &mut ImportedColumn, units: &Units) -> Result<String, usize> {
         // By name: each unit, its first cell, and how many have it.
         let mut found: IndexMap<String, (Unit, usize, usize)> = IndexMap::new();
         let mut new_units = IndexSet::new();
@@ -196,8 +201,8 @@ impl Numbers<'_> {
 
     /// Counts are whole. So are bands such as `1-10` and `11-20`, which would otherwise have a gap between them.
     fn is_whole(&self, unit: &Unit) -> bool {
-        let is_band = |(_, key): &(usize, Key)| key[0].0 != Comparison::Equal;
-        let is_closed = |entry: &(usize, Key)| entry.1.len() == 2 || !is_band(entry);
+        let is_band = |(_, key): &(usize, NumberKey)| key[0].0 != Comparison::Equal;
+        let is_closed = |entry: &(usize, NumberKey)| entry.1.len() == 2 || !is_band(entry);
         !self.has_formulas
             && self.keys.iter().any(is_closed)
             && (unit.is_plain() || self.keys.iter().any(is_band))

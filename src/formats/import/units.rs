@@ -6,7 +6,7 @@ use crate::language::quantity::standard::STANDARD;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
 use crate::language::syntax;
-use crate::language::syntax::tree::{Form, UnitSyntax};
+use crate::language::syntax::tree::{ExprKind, UnitSyntax};
 use indexmap::IndexMap;
 
 /// The ways that books write a unit in more than one word.
@@ -90,7 +90,7 @@ impl<'g> Units<'g> {
                 || self.graph.tables.iter().any(|table| *table.name == *name)
         };
         syntax::formula(cell, Span::default())
-            .is_ok_and(|formula| formula.any(&|form| matches!(form, Form::Name(name) if is_own(&name.text))))
+            .is_ok_and(|formula| formula.any(&|kind| matches!(kind, ExprKind::Name(name) if is_own(&name.text))))
     }
 
     /// Whether every word in it is a unit already. A currency's symbol can be nothing else.

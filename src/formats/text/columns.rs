@@ -10,20 +10,20 @@ const LINE: usize = 100;
 
 /// A piece of a row. Numbers are lined up on the end of their digits, and all else on the left.
 #[derive(Clone, Debug, Default)]
-pub struct Cell {
+pub struct AlignedCell {
     digits: String,
     rest: String,
 }
 
-impl Cell {
-    pub fn text(text: &str) -> Cell {
-        Cell { digits: String::new(), rest: safe(text) }
+impl AlignedCell {
+    pub fn text(text: &str) -> AlignedCell {
+        AlignedCell { digits: String::new(), rest: safe(text) }
     }
 
     /// The last `unit_len` bytes of `shown` follow the digits.
-    pub fn number(shown: &str, unit_len: usize) -> Cell {
+    pub fn number(shown: &str, unit_len: usize) -> AlignedCell {
         let (digits, rest) = shown.split_at_checked(shown.len().saturating_sub(unit_len)).unwrap_or((shown, ""));
-        Cell { digits: safe(digits), rest: safe(rest) }
+        AlignedCell { digits: safe(digits), rest: safe(rest) }
     }
 }
 
@@ -43,13 +43,14 @@ pub fn padded(text: &str, width: usize) -> String {
 }
 
 /// One line for each row, with no line break. In a column of numbers, text ends where they do.
-pub fn align(rows: &[Vec<Cell>]) -> Vec<String> {
+pub fn align(rows: &[Vec<AlignedCell>]) -> Vec<String> {
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);
     let mut lines = vec![String::new(); rows.len()];
     for column in 0..count {
         let cells = || rows.iter().filter_map(|row| row.get(column));
-        let widest =
-            |width: &dyn Fn(&Cell) -> usize| cells().map(width).filter(|&width| width <= WIDEST).max().unwrap_or(0);
+        let widest = |width: &dyn Fn(&AlignedCell) -> usize| {
+            cells().map(width).filter(|&width| width <= WIDEST).max().unwrap_or(0)
+        };
         let (digits, units) = (
             widest(&|cell| cell.digits.width()),
             widest(&|cell| if cell.digits.is_empty() { 0 } else { cell.rest.width() }),

@@ -1,8 +1,8 @@
 //! A difference as text.
 
-use super::columns::{Cell, align, paragraph, strong};
+use super::columns::{AlignedCell, align, paragraph, strong};
 use crate::analysis::diff::Diff;
-use crate::analysis::diff::outline::{Aside, Outline, Row};
+use crate::analysis::diff::outline::{Aside, DiffOutline, DiffRow};
 use crate::language::graph::HouseRule;
 
 /// More house rules than this are named without their titles.
@@ -25,15 +25,15 @@ impl Diff {
     }
 
     /// They share their columns.
-    fn tables(&self, outline: &Outline) -> String {
-        let cells = |row: &Row| {
+    fn tables(&self, outline: &DiffOutline) -> String {
+        let cells = |row: &DiffRow| {
             let label = format!("  {}", row.label);
-            [&label].into_iter().chain(&row.shown).chain([&row.cause]).map(|text| Cell::text(text)).collect()
+            [&label].into_iter().chain(&row.shown).chain([&row.cause]).map(|text| AlignedCell::text(text)).collect()
         };
         let mut lines = Vec::new();
         for (heading, rows) in &outline.tables {
             lines.extend((!lines.is_empty()).then(Vec::new));
-            lines.push(outline.headings(heading, self).into_iter().map(Cell::text).collect());
+            lines.push(outline.headings(heading, self).into_iter().map(AlignedCell::text).collect());
             lines.extend(rows.iter().map(cells));
         }
         align(&lines).iter().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") }).collect()

@@ -1,6 +1,6 @@
 //! Odds for a terminal.
 
-use super::columns::{Cell, align, paragraph, strong};
+use super::columns::{AlignedCell, align, paragraph, strong};
 use crate::analysis::odds::Odds;
 use crate::analysis::odds::histogram::Bar;
 use crate::language::quantity::digits;
@@ -56,7 +56,7 @@ impl Odds {
     }
 }
 
-fn histogram(all: &[&Odds]) -> Vec<Vec<Cell>> {
+fn histogram(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
     let mut bars = Odds::bars(all);
     let (valued, is_numeric) = (bars.len(), !all[0].percentiles.is_empty());
     let failed: Vec<f64> = all.iter().map(|odds| odds.failed).collect();
@@ -72,7 +72,7 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<Cell>> {
     };
     let mut rows = vec![headings.iter().map(|heading| right(heading)).collect()];
     for (index, bar) in bars.iter().enumerate() {
-        let mut row = vec![if is_numeric { right(&bar.label) } else { Cell::text(&bar.label) }];
+        let mut row = vec![if is_numeric { right(&bar.label) } else { AlignedCell::text(&bar.label) }];
         for &chance in &bar.chances {
             row.push(right(&percent(chance)));
             let rest = || {
@@ -81,7 +81,7 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<Cell>> {
                     .map(|rest| percent(rest.iter().map(|bar| bar.chances[0]).sum()))
             };
             row.extend(shows_rest.then(|| right(&rest().unwrap_or_default())));
-            row.push(Cell::text(&blocks(chance / longest * (BARS_WIDTH / all.len()) as f64)));
+            row.push(AlignedCell::text(&blocks(chance / longest * (BARS_WIDTH / all.len()) as f64)));
         }
         rows.push(row);
     }
@@ -89,18 +89,18 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<Cell>> {
 }
 
 /// The mean and the percentiles, a row for each of the odds.
-fn figures(all: &[&Odds]) -> Vec<Vec<Cell>> {
+fn figures(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
     if all.iter().any(|odds| odds.percentiles.is_empty() || odds.outcomes.len() == 1 && all.len() == 1) {
         return Vec::new();
     }
     let labelled = |label: String, of: &dyn Fn(&Odds) -> Option<String>| {
-        [Cell::text(&label)]
+        [AlignedCell::text(&label)]
             .into_iter()
             .chain(all.iter().map(|odds| right(&of(odds).unwrap_or_default())))
-            .collect::<Vec<Cell>>()
+            .collect::<Vec<AlignedCell>>()
     };
     let show = |odds: &Odds, x: Option<f64>| x.map(|x| odds.measure.show(x));
-    let mut rows: Vec<Vec<Cell>> =
+    let mut rows: Vec<Vec<AlignedCell>> =
         (all.len() > 1).then(|| ["", "before", "after"].map(right).to_vec()).into_iter().collect();
     rows.push(labelled("Mean".to_owned(), &mean));
     rows.push(labelled("Least".to_owned(), &|odds| show(odds, odds.outcomes.first()?.value.number())));
@@ -126,8 +126,8 @@ fn mean(odds: &Odds) -> Option<String> {
     ))
 }
 
-fn right(text: &str) -> Cell {
-    Cell::number(text, 0)
+fn right(text: &str) -> AlignedCell {
+    AlignedCell::number(text, 0)
 }
 
 fn rough(x: f64) -> String {

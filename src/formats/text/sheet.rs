@@ -1,7 +1,7 @@
 //! The sheet as text.
 
-use super::columns::{Cell, align, padded, paragraph, safe, strong, widest};
-use crate::analysis::sheet::{Figure, ItemTable, Line, Section, Sheet};
+use super::columns::{AlignedCell, align, padded, paragraph, safe, strong, widest};
+use crate::analysis::sheet::{Figure, ItemTable, Line, Sheet, SheetSection};
 use crate::engine::build::Finding;
 use crate::language::source::words::label;
 
@@ -29,7 +29,7 @@ impl Sheet {
             let rows: Vec<_> = self
                 .house_rules
                 .iter()
-                .map(|rule| vec![Cell::text(&rule.name), Cell::text(rule.title.as_deref().unwrap_or(""))])
+                .map(|rule| vec![AlignedCell::text(&rule.name), AlignedCell::text(rule.title.as_deref().unwrap_or(""))])
                 .collect();
             align(&rows).iter().for_each(|line| out.push_str(&format!("  {line}\n")));
         }
@@ -60,15 +60,22 @@ impl Finding {
     }
 }
 
-fn cell(figure: &Figure) -> Cell {
-    if figure.number.is_some() { Cell::number(&figure.shown, figure.unit_len) } else { Cell::text(&figure.shown) }
+fn cell(figure: &Figure) -> AlignedCell {
+    if figure.number.is_some() {
+        AlignedCell::number(&figure.shown, figure.unit_len)
+    } else {
+        AlignedCell::text(&figure.shown)
+    }
 }
 
 /// A section's numbers line up on their last digits, and its words on their first letters.
-fn write_section(out: &mut String, section: &Section, labels: usize) {
+fn write_section(out: &mut String, section: &SheetSection, labels: usize) {
     let numbers = section.lines.iter().filter_map(Line::figure).filter(|figure| figure.number.is_some());
     let row = |figure: &Figure| {
-        [cell(figure)].into_iter().chain(figure.budget.iter().map(|budget| Cell::text(&budget.to_string()))).collect()
+        [cell(figure)]
+            .into_iter()
+            .chain(figure.budget.iter().map(|budget| AlignedCell::text(&budget.to_string())))
+            .collect()
     };
     let mut numbers = align(&numbers.map(row).collect::<Vec<_>>()).into_iter();
     let mut previous = None;
@@ -96,13 +103,13 @@ fn write_section(out: &mut String, section: &Section, labels: usize) {
 fn write_items(out: &mut String, table: &ItemTable, indent: &str) {
     let entry = |figure: &Option<Figure>| match figure {
         Some(figure) if let Some(budget) = figure.budget.as_ref().map(ToString::to_string) => {
-            Cell::number(&format!("{} {budget}", figure.shown), figure.unit_len + 1 + budget.len())
+            AlignedCell::number(&format!("{} {budget}", figure.shown), figure.unit_len + 1 + budget.len())
         }
         Some(figure) => cell(figure),
-        None => Cell::default(),
+        None => AlignedCell::default(),
     };
-    let headings = table.columns.iter().map(|heading| Cell::text(heading)).collect();
-    let rows: Vec<Vec<Cell>> =
+    let headings = table.columns.iter().map(|heading| AlignedCell::text(heading)).collect();
+    let rows: Vec<Vec<AlignedCell>> =
         std::iter::once(headings).chain(table.rows.iter().map(|row| row.cells.iter().map(entry).collect())).collect();
     if !table.columns.is_empty() {
         align(&rows).iter().for_each(|line| out.push_str(&format!("{indent}{line}\n")));

@@ -8,10 +8,10 @@ use crate::language::quantity::arithmetic::{Function, Operator};
 use crate::language::quantity::digits;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
-use crate::language::syntax::tree::{Form, Formula, UnitSyntax};
+use crate::language::syntax::tree::{Expr, ExprKind, UnitSyntax};
 
 /// A run of operators, so far.
-struct Run {
+struct OperatorChain {
     first: NodeId,
     steps: Vec<(Operator, NodeId)>,
     /// `None` after a mistake.
@@ -32,7 +32,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn arithmetic(&mut self, first: &Formula, rest: &[(Operator, Formula)], span: Span) -> NodeId {
+    pub fn arithmetic(&mut self, first: &Expr, rest: &[(Operator, Expr)], span: Span) -> NodeId {
         let left = self.formula(first);
         if self.ty(left).is_list() && rest.iter().all(|(operator, _)| *operator == Operator::Add) {
             return self.join(left, rest, span);
@@ -41,10 +41,10 @@ impl Checker<'_> {
         let is_dice = |node: &NodeId| matches!(self.graph.type_of(*node), Type::Dice);
         let numbers = if is_dice(&left) { None } else { Some(rights.iter().position(is_dice).unwrap_or(rest.len())) };
         let Some(numbers) = numbers else { return self.dice_arithmetic(left, rest, &rights, span) };
-        let mut run = Run { first: left, steps: Vec::new(), measure: self.measure(left), span: first.span };
+        let mut run = OperatorChain { first: left, steps: Vec::new(), measure: self.measure(left), span: first.span };
         for ((operator, formula), &right) in rest.iter().zip(&rights).take(numbers) {
-            let is_name =
-                run.steps.is_empty() && matches!(first.form, Form::Name(_) | Form::Field(..) | Form::Previous);
+            let is_name = run.steps.is_empty()
+                && matches!(first.kind, ExprKind::Name(_) | ExprKind::Field(..) | ExprKind::Previous);
             run.measure = match (run.measure.take(), self.measure(right)) {
                 (Some(a), Some(b)) if matches!(operator, Operator::Add | Operator::Subtract) => {
                     self.sum(&mut run, a, *operator, right, b, is_name)
@@ -73,7 +73,7 @@ impl Checker<'_> {
 
     fn sum(
         &mut self,
-        run: &mut Run,
+        run: &mut OperatorChain,
         left: Measure,
         operator: Operator,
         right: NodeId,
@@ -135,7 +135,7 @@ impl Checker<'_> {
 
     fn product(
         &mut self,
-        run: &mut Run,
+        run: &mut OperatorChain,
         left: Measure,
         operator: Operator,
         right: NodeId,
@@ -151,7 +151,7 @@ impl Checker<'_> {
         Some(Measure { percent: left.percent && unit.is_plain() && measure.percent != divides, unit, whole: false })
     }
 
-    fn power(&mut self, run: &mut Run, base: Measure, exponent: NodeId, written: &Formula) -> Option<Measure> {
+    fn power(&mut self, run: &mut OperatorChain, base: Measure, exponent: NodeId, written: &Expr) -> Option<Measure> {
         run.steps.push((Operator::Power, self.coerce(exponent, &Type::NUMBER)));
         if base.unit.is_plain() {
             return Some(base);
@@ -175,13 +175,7 @@ impl Checker<'_> {
         unit.ok_or_else(|| self.problems.push(absurd_unit(span))).ok()
     }
 
-    fn dice_arithmetic(
-        &mut self,
-        first: NodeId,
-        rest: &[(Operator, Formula)],
-        rights: &[NodeId],
-        span: Span,
-    ) -> NodeId {
+    fn dice_arithmetic(&mut self, first: NodeId, rest: &[(Operator, Expr)], rights: &[NodeId], span: Span) -> NodeId {
         let mut has_dice = matches!(self.ty(first), Type::Dice);
         let mut operands = vec![if has_dice { first } else { self.coerce(first, &Type::NUMBER) }];
         for ((operator, formula), &right) in rest.iter().zip(rights) {
@@ -215,7 +209,7 @@ impl Checker<'_> {
     }
 
     /// `x in kW/ton`
-    pub fn strip_unit(&mut self, formula: &Formula, unit: &UnitSyntax, span: Span) -> NodeId {
+    pub fn strip_unit(&mut self, formula: &Expr, unit: &UnitSyntax, span: Span) -> NodeId {
         let node = self.formula(formula);
         let unit = match unit.single_word() {
             Some(word) if self.graph.unit(&word.text).is_none() && self.is_value(&word.text) => {

@@ -6,7 +6,7 @@ use crate::language::graph::{Measure, Node, NodeId, Operation, Reduction, Role, 
 use crate::language::quantity::arithmetic::{Function, Operator};
 use crate::language::quantity::standard::STANDARD;
 use crate::language::source::Span;
-use crate::language::syntax::tree::{Formula, Name};
+use crate::language::syntax::tree::{Expr, Name};
 
 /// Each function, and how it is called.
 pub const BUILT_INS: [(&str, &str); 28] = [
@@ -41,7 +41,7 @@ pub const BUILT_INS: [(&str, &str); 28] = [
 ];
 
 impl Checker<'_> {
-    pub fn built_in(&mut self, name: &Name, arguments: &[Formula], span: Span) -> NodeId {
+    pub fn built_in(&mut self, name: &Name, arguments: &[Expr], span: Span) -> NodeId {
         let degrees = || Type::quantity(STANDARD["deg"].clone());
         match (&*name.text, arguments) {
             ("min", [_, ..]) => self.extreme(Operator::Min, Reduction::Min, arguments, span),
@@ -108,18 +108,18 @@ impl Checker<'_> {
         problem.help(help).suggest(text, declared.chain(BUILT_INS.map(|(name, _)| name)))
     }
 
-    fn apply(&mut self, function: Function, x: &Formula, takes: Type, gives: Type, span: Span) -> NodeId {
+    fn apply(&mut self, function: Function, x: &Expr, takes: Type, gives: Type, span: Span) -> NodeId {
         let x = self.wanted(x, &takes);
         self.node(Node::Apply(function, x), gives, span)
     }
 
-    fn root(&mut self, function: Function, degree: f64, x: &Formula, span: Span) -> NodeId {
+    fn root(&mut self, function: Function, degree: f64, x: &Expr, span: Span) -> NodeId {
         let x = self.formula(x);
         let unit = self.measure(x).and_then(|measure| self.sensible(measure.unit.raised(1.0 / degree), span));
         self.node(Node::Apply(function, x), unit.map_or(Type::Unknown, Type::quantity), span)
     }
 
-    fn rounding(&mut self, function: Function, name: &Name, x: &Formula, span: Span) -> NodeId {
+    fn rounding(&mut self, function: Function, name: &Name, x: &Expr, span: Span) -> NodeId {
         let x = self.formula(x);
         let Some(measure) = self.measure(x) else { return self.broken(span) };
         if measure.unit.is_plain() && !measure.percent {
@@ -134,7 +134,7 @@ impl Checker<'_> {
     }
 
     /// Operators between numbers of one kind.
-    fn alike(&mut self, operators: &[Operator], arguments: &[Formula], span: Span) -> NodeId {
+    fn alike(&mut self, operators: &[Operator], arguments: &[Expr], span: Span) -> NodeId {
         let nodes = arguments.iter().map(|argument| self.formula(argument)).collect();
         self.fold(operators, nodes, span)
     }
@@ -151,7 +151,7 @@ impl Checker<'_> {
         )
     }
 
-    fn extreme(&mut self, operator: Operator, reduction: Reduction, arguments: &[Formula], span: Span) -> NodeId {
+    fn extreme(&mut self, operator: Operator, reduction: Reduction, arguments: &[Expr], span: Span) -> NodeId {
         let nodes: Vec<NodeId> = arguments.iter().map(|argument| self.formula(argument)).collect();
         if !nodes.iter().any(|&node| self.ty(node).is_list()) {
             return self.fold(&[operator], nodes, span);
@@ -160,7 +160,7 @@ impl Checker<'_> {
         self.reduce_list(reduction, list, span)
     }
 
-    fn reduce(&mut self, reduction: Reduction, arguments: &[Formula], span: Span) -> NodeId {
+    fn reduce(&mut self, reduction: Reduction, arguments: &[Expr], span: Span) -> NodeId {
         let list = if let [only] = arguments { self.list(only) } else { self.list_of(arguments, None, span) };
         self.reduce_list(reduction, list, span)
     }
@@ -187,7 +187,7 @@ impl Checker<'_> {
         self.operation(Operation::Reduce(reduction), [list], ty, span)
     }
 
-    fn given(&mut self, input: &Formula, span: Span) -> NodeId {
+    fn given(&mut self, input: &Expr, span: Span) -> NodeId {
         let node = self.formula(input);
         match self.place(node).filter(|&(_, def)| self.graph[def].role == Role::Input) {
             Some((item, def)) => self.operation(Operation::Given(def), [item], Type::YesNo, span),
@@ -202,7 +202,7 @@ impl Checker<'_> {
         }
     }
 
-    fn exists(&mut self, x: &Formula, span: Span) -> NodeId {
+    fn exists(&mut self, x: &Expr, span: Span) -> NodeId {
         let probing = std::mem::replace(&mut self.scope.probing, true);
         let node = self.formula(x);
         self.scope.probing = probing;

@@ -1,13 +1,13 @@
 //! Makes a definition for everything that is computed, before any formula is read.
 
 use super::Checker;
-use super::definition::{Body, Job, Typing};
+use super::definition::{Body, PendingDefinition, Typing};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{Check, DefId, Definition, Part, PartId, Role, SheetLine, Type};
-use crate::language::house::{History, Origin, Step, ValueEntry};
+use crate::language::house::{ChangeStep, History, Origin, ValueEntry};
 use crate::language::source::words::{counted, label};
 use crate::language::source::{Span, limits};
-use crate::language::syntax::tree::{self, Form, Formula, Name, TypeKind};
+use crate::language::syntax::tree::{self, Expr, ExprKind, Name, TypeKind};
 use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
             .help(format!("Its formulas can read the values of its `{outer}`, so it needs one."))
     }
 
-    pub fn add_definition(&mut self, mut definition: Definition, job: Job<'a>) -> DefId {
+    pub fn add_definition(&mut self, mut definition: Definition, job: PendingDefinition<'a>) -> DefId {
         let part = &mut self.graph[definition.owner];
         definition.slot = part.slots;
         part.slots += 1;
@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
         DefId(self.graph.definitions.len() as u32 - 1)
     }
 
-    pub fn declare_values(&mut self, questions: &[&'a Formula]) {
+    pub fn declare_values(&mut self, questions: &[&'a Expr]) {
         for (index, entry) in self.book.parts.values().enumerate() {
             let part = PartId(index as u32);
             for (name, value) in &entry.values {
@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
                 self.graph[part].functions.insert(name.clone(), def);
             }
             for entry in entry.checks.values() {
-                let tree::Check { kind, name, when, message } = entry.check;
+                let tree::CheckSyntax { kind, name, when, message } = entry.check;
                 let condition = self.declare_condition(part, name, &entry.origin, Some(when), &entry.condition_changes);
                 let message = self.declare_helper(part, name.text.clone(), message, Some(Type::Text), &entry.origin);
                 self.graph[part].checks.extend(condition.map(|condition| Check {
@@ -160,15 +160,20 @@ impl<'a> Checker<'a> {
                 value.formula.iter().chain(history.replacement.as_ref().map(|step| step.formula)).collect(),
             ),
         };
-        let job =
-            Job { typing, bounds: &value.bounds, lone: value.is_input, may_roll: value.is_input, ..Job::default() };
+        let job = PendingDefinition {
+            typing,
+            bounds: &value.bounds,
+            lone: value.is_input,
+            may_roll: value.is_input,
+            ..PendingDefinition::default()
+        };
         let def = self.add_definition(definition, job);
         let original = value.formula.as_ref().map(|formula| (Cow::Borrowed(formula), origin.rule));
 
         // A roll and a loop's pass are evaluated apart from the value that they serve.
         let live = history.replacement.as_ref().map(|step| step.formula).or(value.formula.as_ref());
         let rolls = value.is_input
-            && live.into_iter().chain(history.additions.iter().map(|step| step.formula)).any(Formula::rolls);
+            && live.into_iter().chain(history.additions.iter().map(|step| step.formula)).any(Expr::rolls);
         if !rolls && value.start.is_none() {
             self.write_steps(def, original, history);
             return def;
@@ -188,7 +193,7 @@ impl<'a> Checker<'a> {
         def
     }
 
-    fn check_signature(&mut self, part: PartId, value: &tree::Value) {
+    fn check_signature(&mut self, part: PartId, value: &tree::ValueSyntax) {
         let name = &value.name;
         if value.is_input && value.ty.is_none() && value.formula.is_none() {
             let problem =
@@ -219,7 +224,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn edit_job(&mut self, def: DefId, edit: impl FnOnce(&mut Job<'a>)) {
+    pub fn edit_job(&mut self, def: DefId, edit: impl FnOnce(&mut PendingDefinition<'a>)) {
         edit(Rc::make_mut(&mut self.jobs[def.index()]));
     }
 
@@ -227,17 +232,12 @@ impl<'a> Checker<'a> {
     fn add_step(&mut self, def: DefId) -> DefId {
         let job = &self.jobs[def.index()];
         let typing = if matches!(job.typing, Typing::Inferred(_)) { Typing::Like(def) } else { job.typing.clone() };
-        let job = Job { typing, lone: job.lone, may_roll: job.may_roll, ..Job::default() };
+        let job = PendingDefinition { typing, lone: job.lone, may_roll: job.may_roll, ..PendingDefinition::default() };
         self.add_definition(Definition { role: Role::Step, when: None, ..self.graph[def].clone() }, job)
     }
 
     /// Gives `def` its formula as the house rules leave it. Each earlier stage becomes a step of its own.
-    pub fn write_steps(
-        &mut self,
-        def: DefId,
-        original: Option<(Cow<'a, Formula>, Option<usize>)>,
-        history: History<'a>,
-    ) {
+    pub fn write_steps(&mut self, def: DefId, original: Option<(Cow<'a, Expr>, Option<usize>)>, history: History<'a>) {
         let History { overruled, replacement, additions } = history;
         let mut replaced = Vec::new();
         let mut stages = Vec::new();
@@ -269,9 +269,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn rename_parameters(&mut self, def: DefId, change: &Step) {
+    fn rename_parameters(&mut self, def: DefId, change: &ChangeStep) {
         let function = &mut self.graph[def];
-        let names: Option<Vec<&Name>> = change.parameters.iter().map(Formula::as_name).collect();
+        let names: Option<Vec<&Name>> = change.parameters.iter().map(Expr::as_name).collect();
         match names.filter(|names| names.len() == function.parameters.len()) {
             Some(names) => {
                 function.parameters.iter_mut().zip(names).for_each(|(parameter, name)| parameter.0 = name.text.clone())
@@ -296,8 +296,8 @@ impl<'a> Checker<'a> {
         part: PartId,
         name: &Name,
         origin: &Origin,
-        when: Option<&'a Formula>,
-        changes: &[Step<'a>],
+        when: Option<&'a Expr>,
+        changes: &[ChangeStep<'a>],
     ) -> Option<DefId> {
         if when.is_none() && changes.is_empty() {
             return None;
@@ -306,9 +306,9 @@ impl<'a> Checker<'a> {
             History::of(changes, &format!("the condition of `{}`", name.text), &self.book.rules, &mut self.problems);
         let def = self.add_definition(
             Definition { role: Role::Condition, ty: Type::YesNo, ..named(part, name, origin) },
-            Job::default(),
+            PendingDefinition::default(),
         );
-        let always = || Cow::Owned(Formula { span: name.span, form: Form::YesNo(true) });
+        let always = || Cow::Owned(Expr { span: name.span, kind: ExprKind::YesNo(true) });
         let original = when.map(Cow::Borrowed).or_else(|| history.replacement.is_none().then(always));
         self.write_steps(def, original.map(|formula| (formula, origin.rule)), history);
         Some(def)
@@ -318,7 +318,7 @@ impl<'a> Checker<'a> {
         &mut self,
         part: PartId,
         name: Arc<str>,
-        formula: &'a Formula,
+        formula: &'a Expr,
         ty: Option<Type>,
         origin: &Origin,
     ) -> DefId {
@@ -328,10 +328,13 @@ impl<'a> Checker<'a> {
             doc: None,
             ..named(part, &Name { text: name, span: formula.span }, origin)
         };
-        self.add_definition(definition, Job { typing, body: Body::Formula(Cow::Borrowed(formula)), ..Job::default() })
+        self.add_definition(
+            definition,
+            PendingDefinition { typing, body: Body::Formula(Cow::Borrowed(formula)), ..PendingDefinition::default() },
+        )
     }
 
-    fn declare_sheet_line(&mut self, part: PartId, line: &'a tree::SheetLine, origin: &Origin) -> SheetLine {
+    fn declare_sheet_line(&mut self, part: PartId, line: &'a tree::SheetLineSyntax, origin: &Origin) -> SheetLine {
         let value = self.declare_helper(part, line.written.clone(), &line.formula, None, origin);
         let limit = line.limit.as_ref().map(|limit| {
             let def = self.declare_helper(part, line.written.clone(), limit, None, origin);
@@ -339,7 +342,7 @@ impl<'a> Checker<'a> {
             def
         });
         [value].into_iter().chain(limit).for_each(|def| self.graph[def].role = Role::Line);
-        let is_path = !line.formula.any(&|form| !matches!(form, Form::Name(_) | Form::Field(..)));
+        let is_path = !line.formula.any(&|form| !matches!(form, ExprKind::Name(_) | ExprKind::Field(..)));
         let written = || if is_path { label(&line.written.replace('.', " ")) } else { line.written.to_string() };
         SheetLine { label: line.label.as_ref().map_or_else(written, |label| label.text.to_string()), value, limit }
     }

@@ -6,7 +6,7 @@ use crate::language::graph::{Choices, Domain, Measure, PartId, TableId, Type};
 use crate::language::quantity::standard::STANDARD;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::words::quoted;
-use crate::language::syntax::tree::{Formula, Name, TypeKind, TypeSyntax, UnitSyntax};
+use crate::language::syntax::tree::{Expr, Name, TypeKind, TypeSyntax, UnitSyntax};
 use std::sync::Arc;
 
 const BUILT_IN: [&str; 6] = ["number", "whole", "percent", "text", "dice", "yes/no"];
@@ -35,7 +35,7 @@ impl Checker<'_> {
         (if syntax.lists > 0 { ty.list() } else { ty }, domain)
     }
 
-    fn link_type(&mut self, list: &Formula) -> (Type, Domain) {
+    fn link_type(&mut self, list: &Expr) -> (Type, Domain) {
         let list = self.list(list);
         let element = self.ty(list).element().clone();
         let names = self.names_of(list);

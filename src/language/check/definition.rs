@@ -5,16 +5,16 @@ use crate::language::diagnostic::{Code, Diagnostic, has_errors};
 use crate::language::graph::{DefId, Domain, Node, NodeId, Type};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::source::limits;
-use crate::language::syntax::tree::{Formula, TypeKind, TypeSyntax};
+use crate::language::syntax::tree::{Expr, TypeKind, TypeSyntax};
 use indexmap::IndexSet;
 use std::borrow::Cow;
 
 /// What is left to do for one definition.
 #[derive(Clone, Default)]
-pub struct Job<'a> {
+pub struct PendingDefinition<'a> {
     pub typing: Typing<'a>,
     pub body: Body<'a>,
-    pub bounds: &'a [(Comparison, Formula)],
+    pub bounds: &'a [(Comparison, Expr)],
     /// Whether a bare number, standing alone, takes the declared unit.
     pub lone: bool,
     pub may_roll: bool,
@@ -29,14 +29,14 @@ pub enum Typing<'a> {
     Declared(&'a TypeSyntax),
     Like(DefId),
     /// From the first of these that has no mistake. A change keeps its target's type, so the original comes first.
-    Inferred(Vec<&'a Formula>),
+    Inferred(Vec<&'a Expr>),
 }
 
 #[derive(Clone, Default)]
 pub enum Body<'a> {
     #[default]
     None,
-    Formula(Cow<'a, Formula>),
+    Formula(Cow<'a, Expr>),
     Rolled(DefId),
     Settled {
         start: DefId,

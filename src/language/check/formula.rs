@@ -7,58 +7,58 @@ use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 use crate::language::quantity::dice::Dice;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::{Span, limits};
-use crate::language::syntax::tree::{Form, Formula, Quantity};
+use crate::language::syntax::tree::{Expr, ExprKind, Quantity};
 
 impl Checker<'_> {
     /// A formula, of whatever type it turns out to be.
-    pub fn formula(&mut self, formula: &Formula) -> NodeId {
+    pub fn formula(&mut self, formula: &Expr) -> NodeId {
         let span = formula.span;
         if is_flood(&self.problems) || self.drafting && self.spoiled_drafts > limits::MISTAKES {
             return self.broken(span);
         }
-        match &formula.form {
-            Form::Quantity(quantity) => self.quantity(quantity, span),
-            Form::Dice(dice) => self.dice(dice.clone(), span),
-            Form::YesNo(truth) => self.node(Node::Constant(Value::YesNo(*truth)), Type::YesNo, span),
-            Form::Text(text) => {
+        match &formula.kind {
+            ExprKind::Quantity(quantity) => self.quantity(quantity, span),
+            ExprKind::Dice(dice) => self.dice(dice.clone(), span),
+            ExprKind::YesNo(truth) => self.node(Node::Constant(Value::YesNo(*truth)), Type::YesNo, span),
+            ExprKind::Text(text) => {
                 let text = self.graph.texts.add(text);
                 self.node(Node::Constant(Value::Text(text)), Type::Text, span)
             }
-            Form::Template(pieces) => {
+            ExprKind::Template(pieces) => {
                 let pieces: Vec<NodeId> = pieces.iter().map(|piece| self.formula(piece)).collect();
                 self.operation(Operation::Template, pieces, Type::Text, span)
             }
-            Form::Name(name) => self.name(name, span),
-            Form::Previous => self.previous(None, span),
-            Form::Field(of, name) => {
+            ExprKind::Name(name) => self.name(name, span),
+            ExprKind::Previous => self.previous(None, span),
+            ExprKind::Field(of, name) => {
                 let of = self.formula(of);
                 self.field(of, name, span)
             }
-            Form::Index(of, keys) => self.index(of, keys, span),
-            Form::Call(function, arguments) => self.call(function, arguments, span),
-            Form::Negate(inner) => {
+            ExprKind::Index(of, keys) => self.index(of, keys, span),
+            ExprKind::Call(function, arguments) => self.call(function, arguments, span),
+            ExprKind::Negate(inner) => {
                 let inner = self.formula(inner);
                 self.keeping_unit(Function::Negate, inner, span)
             }
-            Form::Not(inner) => {
+            ExprKind::Not(inner) => {
                 let inner = self.wanted(inner, &Type::YesNo);
                 self.node(Node::Not(inner), Type::YesNo, span)
             }
-            Form::Arithmetic(first, rest) => self.arithmetic(first, rest, span),
-            Form::Compare(comparison, left, right) => self.compare(*comparison, left, right, span),
-            Form::IsOneOf(value, among) => self.is_one_of(value, among, span),
-            Form::And(all) | Form::Or(all) => {
+            ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, span),
+            ExprKind::Compare(comparison, left, right) => self.compare(*comparison, left, right, span),
+            ExprKind::IsOneOf(value, among) => self.is_one_of(value, among, span),
+            ExprKind::And(all) | ExprKind::Or(all) => {
                 let all = all.iter().map(|condition| self.wanted(condition, &Type::YesNo)).collect();
                 self.node(
-                    if matches!(formula.form, Form::And(_)) { Node::And(all) } else { Node::Or(all) },
+                    if matches!(formula.kind, ExprKind::And(_)) { Node::And(all) } else { Node::Or(all) },
                     Type::YesNo,
                     span,
                 )
             }
-            Form::In(inner, unit) => self.strip_unit(inner, unit, span),
-            Form::If(branches, otherwise) => self.choice(branches, otherwise, None, span),
-            Form::List(elements) => self.list_of(elements, None, span),
-            Form::Item(_) => {
+            ExprKind::In(inner, unit) => self.strip_unit(inner, unit, span),
+            ExprKind::If(branches, otherwise) => self.choice(branches, otherwise, None, span),
+            ExprKind::List(elements) => self.list_of(elements, None, span),
+            ExprKind::Item(_) => {
                 let problem = Diagnostic::error(Code::WrongType, "nothing says which part this item is");
                 self.refuse(
                     span,
@@ -67,22 +67,24 @@ impl Checker<'_> {
                         .help("Give the value a type, as in `spares: list of Load = [{ item = \"Rope\" }]`."),
                 )
             }
-            Form::For(each) => self.for_each(each, None, span),
-            Form::WhatIf(body, settings) => self.what_if(body, settings, span),
-            Form::Goal(goal) => self.goal(goal, span),
-            Form::Roll(roll) => self.roll(roll, span),
+            ExprKind::For(each) => self.for_each(each, None, span),
+            ExprKind::WhatIf(body, settings) => self.what_if(body, settings, span),
+            ExprKind::Goal(goal) => self.goal(goal, span),
+            ExprKind::Roll(roll) => self.roll(roll, span),
         }
     }
 
     /// A formula that must be of this type. The type reaches into branches and lists, which may need it.
-    pub fn wanted(&mut self, formula: &Formula, ty: &Type) -> NodeId {
+    pub fn wanted(&mut self, formula: &Expr, ty: &Type) -> NodeId {
         let span = formula.span;
-        match (&formula.form, ty) {
-            (Form::If(branches, otherwise), ty) if !ty.is_unknown() => self.choice(branches, otherwise, Some(ty), span),
-            (Form::List(elements), Type::List(element)) => self.list_of(elements, Some(element), span),
-            (Form::For(each), Type::List(element)) => self.for_each(each, Some(element), span),
-            (Form::Item(inputs), Type::Item(part)) => self.item(*part, inputs, span),
-            (Form::Arithmetic(first, rest), Type::List(_))
+        match (&formula.kind, ty) {
+            (ExprKind::If(branches, otherwise), ty) if !ty.is_unknown() => {
+                self.choice(branches, otherwise, Some(ty), span)
+            }
+            (ExprKind::List(elements), Type::List(element)) => self.list_of(elements, Some(element), span),
+            (ExprKind::For(each), Type::List(element)) => self.for_each(each, Some(element), span),
+            (ExprKind::Item(inputs), Type::Item(part)) => self.item(*part, inputs, span),
+            (ExprKind::Arithmetic(first, rest), Type::List(_))
                 if rest.iter().all(|(operator, _)| *operator == Operator::Add) =>
             {
                 let lists: Vec<NodeId> = std::iter::once(&**first)
@@ -92,7 +94,9 @@ impl Checker<'_> {
                 self.operation(Operation::List, lists, ty.clone(), span)
             }
             // Without the type, its items could only be reported as having none.
-            (_, Type::Unknown) if formula.any(&|form| matches!(form, Form::Item(_))) && self.type_was_declared() => {
+            (_, Type::Unknown)
+                if formula.any(&|kind| matches!(kind, ExprKind::Item(_))) && self.type_was_declared() =>
+            {
                 self.broken(span)
             }
             _ => {
@@ -110,9 +114,9 @@ impl Checker<'_> {
     }
 
     /// As [`Checker::wanted`], where a bare number or a roll that stands alone takes the unit.
-    pub fn alone(&mut self, formula: &Formula, ty: &Type) -> NodeId {
-        match (&formula.form, ty) {
-            (Form::Quantity(quantity), Type::Number(measure)) if quantity.is_bare() => {
+    pub fn alone(&mut self, formula: &Expr, ty: &Type) -> NodeId {
+        match (&formula.kind, ty) {
+            (ExprKind::Quantity(quantity), Type::Number(measure)) if quantity.is_bare() => {
                 match self.graph.read_lone(quantity, measure, formula.span) {
                     Ok(x) => {
                         let node = self.number(x, ty.loosened(), formula.span);
@@ -121,9 +125,9 @@ impl Checker<'_> {
                     Err(problem) => self.refuse(formula.span, problem),
                 }
             }
-            (Form::Roll(_), Type::Number(measure)) if !measure.percent => self.wanted(formula, &Type::NUMBER),
-            (Form::List(elements), Type::List(element))
-                if element.measure().is_some() && elements.iter().all(|e| matches!(e.form, Form::Quantity(_))) =>
+            (ExprKind::Roll(_), Type::Number(measure)) if !measure.percent => self.wanted(formula, &Type::NUMBER),
+            (ExprKind::List(elements), Type::List(element))
+                if element.measure().is_some() && elements.iter().all(|e| matches!(e.kind, ExprKind::Quantity(_))) =>
             {
                 let elements: Vec<NodeId> = elements.iter().map(|number| self.alone(number, element)).collect();
                 self.operation(Operation::List, elements, ty.clone(), formula.span)
@@ -133,7 +137,7 @@ impl Checker<'_> {
     }
 
     /// A formula that gives `def` its value.
-    pub fn value_for(&mut self, def: DefId, formula: &Formula, lone: bool) -> NodeId {
+    pub fn value_for(&mut self, def: DefId, formula: &Expr, lone: bool) -> NodeId {
         let ty = self.type_of_definition(def);
         if !self.takes_name(def) {
             return if lone { self.alone(formula, &ty) } else { self.wanted(formula, &ty) };
@@ -168,13 +172,7 @@ impl Checker<'_> {
         Value::Dice(DiceId(self.graph.dice.len() as u32 - 1))
     }
 
-    fn choice(
-        &mut self,
-        branches: &[(Formula, Formula)],
-        otherwise: &Formula,
-        ty: Option<&Type>,
-        span: Span,
-    ) -> NodeId {
+    fn choice(&mut self, branches: &[(Expr, Expr)], otherwise: &Expr, ty: Option<&Type>, span: Span) -> NodeId {
         let conditions: Vec<NodeId> =
             branches.iter().map(|(condition, _)| self.wanted(condition, &Type::YesNo)).collect();
         let results = branches.iter().map(|(_, then)| then).chain([otherwise]);
@@ -186,7 +184,7 @@ impl Checker<'_> {
         self.node(Node::If(conditions.into_iter().zip(results).collect(), otherwise), ty, span)
     }
 
-    fn compare(&mut self, comparison: Comparison, left: &Formula, right: &Formula, span: Span) -> NodeId {
+    fn compare(&mut self, comparison: Comparison, left: &Expr, right: &Expr, span: Span) -> NodeId {
         let mut sides = [self.formula(left), self.formula(right)].map(|side| self.rolled_for_odds(side));
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
         let as_names = if is_equality { self.comparable(&mut sides) } else { self.unify(&mut sides).is_name() };
@@ -233,7 +231,7 @@ impl Checker<'_> {
         }
     }
 
-    fn is_one_of(&mut self, value: &Formula, among: &Formula, span: Span) -> NodeId {
+    fn is_one_of(&mut self, value: &Expr, among: &Expr, span: Span) -> NodeId {
         let (value, among) = (self.formula(value), self.formula(among));
         if matches!(self.ty(among), Type::Dice) {
             let value = self.coerce(value, &Type::NUMBER);

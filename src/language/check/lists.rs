@@ -1,16 +1,16 @@
 //! Checks lists and the items in them.
 
-use super::definition::Job;
+use super::definition::PendingDefinition;
 use super::{Bound, Checker};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{DefId, Definition, Node, NodeId, Operation, PartId, Role, Type};
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::source::Span;
-use crate::language::syntax::tree::{For, Form, Formula, Name, Setting};
+use crate::language::syntax::tree::{Expr, ExprKind, For, Name, SettingSyntax};
 
 impl Checker<'_> {
     /// A formula that must be a list. A table stands for its rows.
-    pub fn list(&mut self, formula: &Formula) -> NodeId {
+    pub fn list(&mut self, formula: &Expr) -> NodeId {
         let node = self.formula(formula);
         self.as_list(node)
     }
@@ -36,12 +36,12 @@ impl Checker<'_> {
     }
 
     /// One element of a list, or a list of them, which will be flattened.
-    fn element(&mut self, formula: &Formula, ty: Option<&Type>) -> NodeId {
-        match (ty, &formula.form) {
+    fn element(&mut self, formula: &Expr, ty: Option<&Type>) -> NodeId {
+        match (ty, &formula.kind) {
             (None, _) => self.formula(formula),
-            (Some(ty), Form::List(_) | Form::For(_)) => self.wanted(formula, &ty.clone().list()),
-            (Some(ty), Form::Item(_)) => self.wanted(formula, ty),
-            (Some(ty), Form::If(branches, _)) if matches!(branches[0].1.form, Form::Item(_)) => {
+            (Some(ty), ExprKind::List(_) | ExprKind::For(_)) => self.wanted(formula, &ty.clone().list()),
+            (Some(ty), ExprKind::Item(_)) => self.wanted(formula, ty),
+            (Some(ty), ExprKind::If(branches, _)) if matches!(branches[0].1.kind, ExprKind::Item(_)) => {
                 self.wanted(formula, ty)
             }
             (Some(ty), _) => {
@@ -57,7 +57,7 @@ impl Checker<'_> {
         self.coerce(node, &if is_many { element.clone().list() } else { element.clone() })
     }
 
-    pub fn list_of(&mut self, elements: &[Formula], ty: Option<&Type>, span: Span) -> NodeId {
+    pub fn list_of(&mut self, elements: &[Expr], ty: Option<&Type>, span: Span) -> NodeId {
         let nodes = elements.iter().map(|element| self.element(element, ty)).collect();
         match ty {
             Some(ty) => self.operation(Operation::List, nodes, ty.clone().list(), span),
@@ -84,7 +84,7 @@ impl Checker<'_> {
     }
 
     /// `first + b + c`, where `first` is a list.
-    pub fn join(&mut self, first: NodeId, rest: &[(Operator, Formula)], span: Span) -> NodeId {
+    pub fn join(&mut self, first: NodeId, rest: &[(Operator, Expr)], span: Span) -> NodeId {
         let ty = self.ty(first);
         let of_items = matches!(ty.element(), Type::Item(_));
         let mut lists = vec![first];
@@ -113,7 +113,7 @@ impl Checker<'_> {
     }
 
     /// `{ item = "Rope", count = 2 }`
-    pub fn item(&mut self, part: PartId, settings: &[Setting], span: Span) -> NodeId {
+    pub fn item(&mut self, part: PartId, settings: &[SettingSyntax], span: Span) -> NodeId {
         let outer = self.graph[part].enclosing.unwrap_or_default();
         let being_made = self
             .scope
@@ -142,7 +142,7 @@ impl Checker<'_> {
         self.node(Node::Item { part, local, parent, inputs: inputs.into() }, Type::Item(part), span)
     }
 
-    fn input_to_set(&mut self, part: PartId, target: &Formula, earlier: &[(DefId, NodeId)]) -> Option<DefId> {
+    fn input_to_set(&mut self, part: PartId, target: &Expr, earlier: &[(DefId, NodeId)]) -> Option<DefId> {
         let problem = match target.as_name().map(|name| (name, self.graph[part].values.get(&name.text).copied())) {
             Some((name, Some(def))) if earlier.iter().any(|(other, _)| *other == def) => {
                 Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", name.text))
@@ -196,7 +196,7 @@ impl Checker<'_> {
             locals,
             ..Definition::default()
         };
-        let helper = self.add_definition(helper, Job::default());
+        let helper = self.add_definition(helper, PendingDefinition::default());
         self.name_lists.insert(def, helper);
         self.read(helper, span)
     }

@@ -5,7 +5,7 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{Node, NodeId, Operation, PartId, TableId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, listed};
-use crate::language::syntax::tree::{Formula, Name};
+use crate::language::syntax::tree::{Expr, Name};
 
 impl Checker<'_> {
     pub fn field(&mut self, of: NodeId, name: &Name, span: Span) -> NodeId {
@@ -66,7 +66,7 @@ impl Checker<'_> {
         self.node(Node::Cell(row, column as u32), ty, span)
     }
 
-    pub fn index(&mut self, of: &Formula, keys: &[Formula], span: Span) -> NodeId {
+    pub fn index(&mut self, of: &Expr, keys: &[Expr], span: Span) -> NodeId {
         let of = self.formula(of);
         let probing = std::mem::take(&mut self.scope.probing);
         let keys: Vec<NodeId> = keys.iter().map(|key| self.formula(key)).collect();

@@ -26,8 +26,8 @@ use crate::language::diagnostic::Diagnostic;
 use crate::language::graph::{DefId, Graph, HouseRule, Node, NodeId, Operation, PartId, Type, Value};
 use crate::language::house::Rulebook;
 use crate::language::source::Span;
-use crate::language::syntax::tree::Formula;
-use definition::Job;
+use crate::language::syntax::tree::Expr;
+use definition::PendingDefinition;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -36,7 +36,7 @@ use std::sync::Arc;
 /// Each of `questions` becomes a definition of the vehicle's, listed in [`Graph::questions`].
 pub fn check<'a>(
     book: &'a Rulebook<'a>,
-    questions: &[&'a Formula],
+    questions: &[&'a Expr],
     questions_roll: bool,
     problems: &mut Vec<Diagnostic>,
 ) -> Graph {
@@ -78,7 +78,7 @@ struct Checker<'a> {
     graph: Graph,
     problems: Vec<Diagnostic>,
     /// Beside the graph's definitions: what is left to do for each, and whether its type is settled.
-    jobs: Vec<Rc<Job<'a>>>,
+    jobs: Vec<Rc<PendingDefinition<'a>>>,
     typed: Vec<bool>,
     /// Definitions that the formula in hand reads, whose types are not settled yet.
     needs: Vec<DefId>,

@@ -5,7 +5,7 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{DefId, Node, NodeId, PartId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
-use crate::language::syntax::tree::{Form, Formula, Name, Relation};
+use crate::language::syntax::tree::{Expr, ExprKind, Name, Relation};
 
 impl Checker<'_> {
     pub fn name(&mut self, name: &Name, span: Span) -> NodeId {
@@ -30,7 +30,7 @@ impl Checker<'_> {
             "vehicle" => self.this(PartId::VEHICLE, span),
             "this" => self.this(self.scope.part, span),
             _ if self.book.broken.contains(text) => self.broken(span),
-            _ => match (Formula { span, form: Form::Name(name.clone()) }).plain_dice() {
+            _ => match (Expr { span, kind: ExprKind::Name(name.clone()) }).plain_dice() {
                 Some(dice) => self.dice(dice, span),
                 None => self.refuse(span, self.unknown_name(name)),
             },
@@ -132,7 +132,7 @@ impl Checker<'_> {
     }
 
     /// What came before a house rule's change. In a function, it is called with the same arguments unless others are given.
-    pub fn previous(&mut self, arguments: Option<&[Formula]>, span: Span) -> NodeId {
+    pub fn previous(&mut self, arguments: Option<&[Expr]>, span: Span) -> NodeId {
         let definition = &self.graph[self.scope.def];
         let Some(previous) = definition.previous.filter(|_| !self.drafting) else {
             let (message, help) = match definition.written_by == definition.declared_by {
@@ -163,10 +163,10 @@ impl Checker<'_> {
         self.node(Node::Call(previous, same), ty, span)
     }
 
-    pub fn call(&mut self, function: &Formula, arguments: &[Formula], span: Span) -> NodeId {
-        match &function.form {
-            Form::Previous => self.previous(Some(arguments), span),
-            Form::Name(name) => match self.function_named(name) {
+    pub fn call(&mut self, function: &Expr, arguments: &[Expr], span: Span) -> NodeId {
+        match &function.kind {
+            ExprKind::Previous => self.previous(Some(arguments), span),
+            ExprKind::Name(name) => match self.function_named(name) {
                 Some(def) => self.call_definition(def, arguments, span),
                 None => self.built_in(name, arguments, span),
             },
@@ -180,7 +180,7 @@ impl Checker<'_> {
         }
     }
 
-    fn call_definition(&mut self, def: DefId, arguments: &[Formula], span: Span) -> NodeId {
+    fn call_definition(&mut self, def: DefId, arguments: &[Expr], span: Span) -> NodeId {
         let function = &self.graph[def];
         let parameters = function.parameters.clone();
         if parameters.len() != arguments.len() {

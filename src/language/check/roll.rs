@@ -5,10 +5,10 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{Node, NodeId, Operation, TableId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{listed, quoted};
-use crate::language::syntax::tree::{Form, Formula, Roll};
+use crate::language::syntax::tree::{Expr, ExprKind, RollSyntax};
 
 impl Checker<'_> {
-    pub fn roll(&mut self, roll: &Roll, span: Span) -> NodeId {
+    pub fn roll(&mut self, roll: &RollSyntax, span: Span) -> NodeId {
         if !self.scope.may_roll {
             let problem = Diagnostic::error(
                 Code::MisplacedRoll,
@@ -63,8 +63,8 @@ impl Checker<'_> {
     }
 
     /// What is rolled, and the die column if one is named.
-    fn rolled(&mut self, what: &Formula) -> (NodeId, Option<usize>) {
-        let Form::Field(of, name) = &what.form else { return (self.formula(what), None) };
+    fn rolled(&mut self, what: &Expr) -> (NodeId, Option<usize>) {
+        let ExprKind::Field(of, name) = &what.kind else { return (self.formula(what), None) };
         let of = self.formula(of);
         if let Type::Section(table, _) = self.ty(of)
             && let Some(column) =
@@ -113,7 +113,7 @@ impl Checker<'_> {
     }
 
     /// The rows that a `where` lets stand.
-    fn allowed_rows(&mut self, section: NodeId, table: TableId, filter: &Formula) -> NodeId {
+    fn allowed_rows(&mut self, section: NodeId, table: TableId, filter: &Expr) -> NodeId {
         let (row, span) = (Type::Row(table), filter.span);
         let local = self.new_locals(Node::FOR_LOCALS);
         let filter = self.binding(Bound::Columns, local, row.clone(), |checker| {

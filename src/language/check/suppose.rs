@@ -4,7 +4,7 @@ use super::{Bound, Checker};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{Node, NodeId, Role, Setting, Type};
 use crate::language::source::Span;
-use crate::language::syntax::tree::{self, Formula, Goal};
+use crate::language::syntax::tree::{self, Expr, GoalSyntax};
 
 impl Checker<'_> {
     /// Dice are thrown once, so never in a part of a formula that is tried many ways.
@@ -15,9 +15,9 @@ impl Checker<'_> {
         built
     }
 
-    pub fn what_if(&mut self, body: &Formula, written: &[tree::Setting], span: Span) -> NodeId {
+    pub fn what_if(&mut self, body: &Expr, written: &[tree::SettingSyntax], span: Span) -> NodeId {
         let mut settings: Vec<Setting> = Vec::new();
-        for tree::Setting { target, formula } in written {
+        for tree::SettingSyntax { target, formula } in written {
             let node = self.formula(target);
             let Some((item, def)) =
                 self.place(node).filter(|&(_, def)| matches!(self.graph[def].role, Role::Input | Role::Formula))
@@ -59,7 +59,7 @@ impl Checker<'_> {
         self.refuse(span, problem.at(self.graph.span(body), ""))
     }
 
-    pub fn goal(&mut self, goal: &Goal, span: Span) -> NodeId {
+    pub fn goal(&mut self, goal: &GoalSyntax, span: Span) -> NodeId {
         let (ty, [from, to]) = match &goal.ty {
             Some(syntax) => {
                 let ty = self.fixed_type(syntax);

@@ -6,7 +6,7 @@ use crate::language::graph::absurd_unit;
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::quantity::standard::{STANDARD, spelled_as};
 use crate::language::quantity::unit::{Symbol, Unit};
-use crate::language::syntax::tree::{Form, Formula, Name, UnitDefinition, UnitSyntax};
+use crate::language::syntax::tree::{Expr, ExprKind, Name, UnitDefinition, UnitSyntax};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
@@ -101,18 +101,18 @@ impl Checker<'_> {
     }
 
     /// Reads `0.1 gp`, `km/h` or `1 gp / 20`.
-    fn amount(&mut self, formula: &Formula) -> Option<(f64, Unit)> {
-        let product = match &formula.form {
-            Form::Quantity(quantity) => {
+    fn amount(&mut self, formula: &Expr) -> Option<(f64, Unit)> {
+        let product = match &formula.kind {
+            ExprKind::Quantity(quantity) => {
                 return Some((
                     quantity.number(),
                     quantity.unit.as_ref().map_or(Some(Unit::PLAIN), |unit| self.unit(unit))?,
                 ));
             }
-            Form::Name(name) => {
+            ExprKind::Name(name) => {
                 return Some((1.0, self.unit(&UnitSyntax { span: name.span, factors: vec![(name.clone(), 1.0)] })?));
             }
-            Form::Arithmetic(first, rest) => {
+            ExprKind::Arithmetic(first, rest) => {
                 let mut product = Some(self.amount(first)?);
                 for (operator, right) in rest {
                     let (by, other) = self.amount(right)?;
@@ -170,13 +170,13 @@ impl Checker<'_> {
     }
 }
 
-fn mentions<'f>(formula: &'f Formula, names: &mut Vec<&'f Name>) {
-    match &formula.form {
-        Form::Quantity(quantity) => {
+fn mentions<'f>(formula: &'f Expr, names: &mut Vec<&'f Name>) {
+    match &formula.kind {
+        ExprKind::Quantity(quantity) => {
             names.extend(quantity.unit.iter().flat_map(|unit| &unit.factors).map(|(name, _)| name))
         }
-        Form::Name(name) => names.push(name),
-        Form::Arithmetic(first, rest) => {
+        ExprKind::Name(name) => names.push(name),
+        ExprKind::Arithmetic(first, rest) => {
             std::iter::once(&**first).chain(rest.iter().map(|(_, right)| right)).for_each(|side| mentions(side, names))
         }
         _ => {}

@@ -144,7 +144,7 @@ pub fn is_flood(diagnostics: &[Diagnostic]) -> bool {
 }
 
 /// Puts diagnostics in reading order, each once.
-pub fn tidy(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub fn sorted(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let unique: indexmap::IndexSet<Diagnostic> = diagnostics.into_iter().collect();
     let mut sorted: Vec<Diagnostic> = unique.into_iter().collect();
     sorted.sort_by_key(|d| (!d.is_error(), d.span()));

@@ -7,15 +7,15 @@ mod table;
 mod tests;
 
 use crate::language::source::FileId;
-use crate::language::syntax::outline::{Outline, Rest, Role, Token, outline};
-use crate::language::syntax::{File, layout};
-use page::{Page, STEP};
+use crate::language::syntax::outline::{Outline, OutlineToken, Rest, TokenRole, outline};
+use crate::language::syntax::{ParsedFile, layout};
+use page::{FormattedText, STEP};
 
 /// A `.rules` file laid out afresh, or `None` if it does not parse. Windows line endings are kept.
 pub fn format(text: &str) -> Option<String> {
     let plain = text.replace("\r\n", "\n").replace('\r', "\n");
-    let before = File::parse(FileId::default(), &plain).problems.is_empty().then(|| outline(&plain))??;
-    let mut page = Page::new(&plain);
+    let before = ParsedFile::parse(FileId::default(), &plain).problems.is_empty().then(|| outline(&plain))??;
+    let mut page = FormattedText::new(&plain);
     before.iter().for_each(|declaration| write(&mut page, declaration, 0));
     let tidy = page.finish();
     // The result replaces the author's file, so a slip here must not get that far.
@@ -37,7 +37,7 @@ fn alike(before: &[Outline], after: &[Outline]) -> bool {
 }
 
 /// Writes a declaration whose first line, if it starts one, is indented by `margin`.
-fn write(page: &mut Page, declaration: &Outline, margin: usize) {
+fn write(page: &mut FormattedText, declaration: &Outline, margin: usize) {
     write_tokens(page, &declaration.tokens, margin);
     match &declaration.rest {
         Rest::Nothing => {}
@@ -59,13 +59,13 @@ fn write(page: &mut Page, declaration: &Outline, margin: usize) {
     }
 }
 
-fn write_tokens(page: &mut Page, tokens: &[Token], margin: usize) {
+fn write_tokens(page: &mut FormattedText, tokens: &[OutlineToken], margin: usize) {
     let text = page.text;
     let mut levels = Levels { margin, widths: Vec::new() };
     // For each bracket that is open, the indentation of its line.
     let mut open: Vec<usize> = Vec::new();
-    for (index, Token { range, role }) in tokens.iter().enumerate() {
-        let closes = matches!(role, Role::Close | Role::CloseBrace).then(|| open.pop()).flatten();
+    for (index, OutlineToken { range, role }) in tokens.iter().enumerate() {
+        let closes = matches!(role, TokenRole::Close | TokenRole::CloseBrace).then(|| open.pop()).flatten();
         if page.breaks_before(range.start) {
             let indent = match closes {
                 _ if index == 0 => margin,
@@ -74,7 +74,7 @@ fn write_tokens(page: &mut Page, tokens: &[Token], margin: usize) {
             };
             page.start_line(range.start, indent, closes.is_some());
         }
-        if matches!(role, Role::Open | Role::Call | Role::OpenBrace) {
+        if matches!(role, TokenRole::Open | TokenRole::Call | TokenRole::OpenBrace) {
             open.push(page.indent());
         }
         // A break inside a text reads as one space, however the next line is indented.

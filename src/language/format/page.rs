@@ -10,23 +10,23 @@ pub const STEP: usize = 2;
 pub const WIDEST: usize = 100;
 
 #[derive(Default)]
-struct Line<'t> {
+struct OutputLine<'t> {
     indent: usize,
     code: String,
     comment: &'t str,
 }
 
-pub struct Page<'t> {
+pub struct FormattedText<'t> {
     pub text: &'t str,
     /// How much of `text` has been dealt with.
     read: usize,
-    done: Vec<Line<'t>>,
-    line: Line<'t>,
+    done: Vec<OutputLine<'t>>,
+    line: OutputLine<'t>,
 }
 
-impl<'t> Page<'t> {
-    pub fn new(text: &'t str) -> Page<'t> {
-        Page { text, read: 0, done: Vec::new(), line: Line::default() }
+impl<'t> FormattedText<'t> {
+    pub fn new(text: &'t str) -> FormattedText<'t> {
+        FormattedText { text, read: 0, done: Vec::new(), line: OutputLine::default() }
     }
 
     /// Whether the author ended a line between what has been written and `at`.
@@ -48,7 +48,7 @@ impl<'t> Page<'t> {
         let (above, written) = (self.line.indent, self.indentation_at(at));
         let mut between = self.text[self.read..at].split('\n');
         self.line.comment = between.next().unwrap_or("").trim();
-        self.done.push(std::mem::replace(&mut self.line, Line { indent, ..Line::default() }));
+        self.done.push(std::mem::replace(&mut self.line, OutputLine { indent, ..OutputLine::default() }));
         between.next_back();
         for line in between {
             // A comment goes with what follows, unless it is tucked under what came before.
@@ -57,7 +57,7 @@ impl<'t> Page<'t> {
                 false if layout::indentation(line) > written => above.max(indent),
                 false => indent,
             };
-            self.done.push(Line { indent, code: String::new(), comment: line.trim() });
+            self.done.push(OutputLine { indent, code: String::new(), comment: line.trim() });
         }
         self.read = at;
     }
@@ -77,14 +77,14 @@ impl<'t> Page<'t> {
 
     pub fn finish(mut self) -> String {
         self.finish_comments();
-        let is_blank = |line: &Line| line.code.is_empty() && line.comment.is_empty();
+        let is_blank = |line: &OutputLine| line.code.is_empty() && line.comment.is_empty();
         let first = self.done.iter().position(|line| !is_blank(line)).unwrap_or(0);
         let end = self.done.iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1);
-        let has_both = |line: &Line| !line.code.is_empty() && !line.comment.is_empty();
+        let has_both = |line: &OutputLine| !line.code.is_empty() && !line.comment.is_empty();
         let mut out = String::with_capacity(self.text.len());
         // Comments that end neighbouring lines start in one column.
         for run in self.done[first..end].chunk_by(|a, b| has_both(a) && has_both(b)) {
-            let width = |line: &Line| line.indent + line.code.width();
+            let width = |line: &OutputLine| line.indent + line.code.width();
             let column = run.iter().filter(|line| has_both(line)).map(width).filter(|&width| width <= WIDEST).max();
             for line in run {
                 out.push_str(&" ".repeat(if is_blank(line) { 0 } else { line.indent }));
@@ -105,7 +105,7 @@ impl<'t> Page<'t> {
         let mut rest = self.text[self.read..].split('\n');
         self.line.comment = rest.next().unwrap_or("").trim();
         self.done.push(std::mem::take(&mut self.line));
-        self.done.extend(rest.map(|line| Line {
+        self.done.extend(rest.map(|line| OutputLine {
             indent: if layout::indentation(line) > 0 { above } else { 0 },
             code: String::new(),
             comment: line.trim(),

@@ -1,9 +1,9 @@
 //! Which neighbours on a line have a space between them.
 
-use crate::language::syntax::outline::{Role, Token};
+use crate::language::syntax::outline::{OutlineToken, TokenRole};
 
-pub fn before(tokens: &[Token], index: usize) -> bool {
-    use Role::*;
+pub fn before(tokens: &[OutlineToken], index: usize) -> bool {
+    use TokenRole::*;
     let Some(previous) = index.checked_sub(1) else { return true };
     match (tokens[previous].role, tokens[index].role) {
         (_, Suffix | Dot | Call | Close) | (Sign | Dot | Open | Call, _) | (OpenBrace, CloseBrace) => false,
@@ -12,16 +12,16 @@ pub fn before(tokens: &[Token], index: usize) -> bool {
 }
 
 /// `1/3` and `x^2` read as one thing, so they stay as the author wrote them.
-fn is_snug(tokens: &[Token], index: usize) -> bool {
+fn is_snug(tokens: &[OutlineToken], index: usize) -> bool {
     let Some([left, operator, right]) = index.checked_sub(1).and_then(|start| tokens.get(start..start + 3)) else {
         return false;
     };
     let touches = left.range.end == operator.range.start && operator.range.end == right.range.start;
     touches
         && match operator.role {
-            Role::Slash => left.role == Role::Number && right.role == Role::Number,
+            TokenRole::Slash => left.role == TokenRole::Number && right.role == TokenRole::Number,
             // Touching a unit, it could come to be read as part of that unit.
-            Role::Joiner => !matches!(left.role, Role::Unit | Role::Suffix),
+            TokenRole::Joiner => !matches!(left.role, TokenRole::Unit | TokenRole::Suffix),
             _ => false,
         }
 }

@@ -1,12 +1,12 @@
 //! Lines up a table's bars. What a cell says is never touched.
 
-use super::page::{Page, WIDEST};
+use super::page::{FormattedText, WIDEST};
 use super::spacing;
-use crate::language::syntax::outline::{self, Row};
+use crate::language::syntax::outline::{self, OutlineRow};
 use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;
 
-pub fn write(page: &mut Page, rows: &[Row], indent: usize) {
+pub fn write(page: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
     let text = page.text;
     let mut cells: Vec<Vec<Cow<str>>> =
         rows.iter().map(|row| row.cells.iter().map(|cell| text[cell.clone()].into()).collect()).collect();

@@ -2,7 +2,7 @@
 
 use super::format;
 use crate::language::source::FileId;
-use crate::language::syntax::File;
+use crate::language::syntax::ParsedFile;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -10,7 +10,7 @@ const TIDY: &str = include_str!("../../../tests/tables/tidy.rules");
 
 /// The syntax tree, without the places of things.
 fn meaning(text: &str) -> Option<String> {
-    let file = File::parse(FileId::default(), text);
+    let file = ParsedFile::parse(FileId::default(), text);
     let tree = format!("{:?}", file.declarations);
     let pieces =
         tree.split("Span { file: FileId(0),").map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest));
@@ -31,7 +31,7 @@ fn disturbed(text: &str, edits: &[(prop::sample::Index, &str)]) -> String {
         let (at, old) = *place.get(&places);
         let mut edited = text.clone();
         edited.replace_range(at..at + usize::from(old == ' ' || new.is_empty()), new);
-        if File::parse(FileId::default(), &edited).problems.is_empty() {
+        if ParsedFile::parse(FileId::default(), &edited).problems.is_empty() {
             text = edited;
         }
     }

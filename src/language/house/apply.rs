@@ -2,15 +2,15 @@
 
 use super::*;
 use crate::language::diagnostic::{Code, Diagnostic, is_flood};
-use crate::language::syntax::File;
-use crate::language::syntax::tree::{Change, Declaration, Form, Kind};
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::{ChangeSyntax, Declaration, DeclarationKind, ExprKind};
 use rustc_hash::FxHashMap;
 
 /// The vehicle's index among the parts.
 const VEHICLE: usize = 0;
 
 /// `files` are the ruleset's own and any of house rules, whose rules count only if they are in `rules`.
-pub fn apply<'a>(files: &[&'a File], rules: Selection<'a>, problems: &mut Vec<Diagnostic>) -> Rulebook<'a> {
+pub fn apply<'a>(files: &[&'a ParsedFile], rules: ActiveRules<'a>, problems: &mut Vec<Diagnostic>) -> Rulebook<'a> {
     let book = Rulebook {
         rules: rules.clone(),
         units: IndexMap::new(),
@@ -52,29 +52,30 @@ struct Editor<'a, 'p> {
 }
 
 /// What `change` or `remove` names, as `root[keys].field(parameters)`.
-pub struct Target<'a> {
+pub struct ChangeTarget<'a> {
     pub root: &'a Name,
-    pub keys: Vec<&'a Formula>,
+    pub keys: Vec<&'a Expr>,
     pub field: Option<&'a Name>,
-    pub parameters: Option<&'a [Formula]>,
+    pub parameters: Option<&'a [Expr]>,
 }
 
-impl<'a> Target<'a> {
-    pub fn read(formula: &'a Formula) -> Option<Target<'a>> {
-        Some(match &formula.form {
-            Form::Name(root) => Target { root, keys: Vec::new(), field: None, parameters: None },
-            Form::Index(of, keys) => {
-                let mut target = Target::read(of).filter(|of| of.field.is_none() && of.parameters.is_none())?;
+impl<'a> ChangeTarget<'a> {
+    pub fn read(formula: &'a Expr) -> Option<ChangeTarget<'a>> {
+        Some(match &formula.kind {
+            ExprKind::Name(root) => ChangeTarget { root, keys: Vec::new(), field: None, parameters: None },
+            ExprKind::Index(of, keys) => {
+                let mut target = ChangeTarget::read(of).filter(|of| of.field.is_none() && of.parameters.is_none())?;
                 target.keys.extend(keys);
                 target
             }
-            Form::Field(of, field) => Target {
+            ExprKind::Field(of, field) => ChangeTarget {
                 field: Some(field),
-                ..Target::read(of).filter(|of| of.field.is_none() && of.parameters.is_none())?
+                ..ChangeTarget::read(of).filter(|of| of.field.is_none() && of.parameters.is_none())?
             },
-            Form::Call(of, parameters) => {
-                Target { parameters: Some(parameters), ..Target::read(of).filter(|of| of.parameters.is_none())? }
-            }
+            ExprKind::Call(of, parameters) => ChangeTarget {
+                parameters: Some(parameters),
+                ..ChangeTarget::read(of).filter(|of| of.parameters.is_none())?
+            },
             _ => return None,
         })
     }
@@ -84,7 +85,7 @@ impl<'a> Editor<'a, '_> {
     fn declare_all(&mut self, declarations: &'a [Declaration], part: usize, rule: Option<RuleId>) {
         // Checks go first, so that a rule can remove one and declare its own under the same name.
         for declaration in declarations {
-            if let (Kind::Remove(target), Some(rule)) = (&declaration.kind, rule)
+            if let (DeclarationKind::Remove(target), Some(rule)) = (&declaration.kind, rule)
                 && !self.remove_check(target, part)
             {
                 self.edits.push((declaration, part, rule));
@@ -98,19 +99,19 @@ impl<'a> Editor<'a, '_> {
     fn declare(&mut self, declaration: &'a Declaration, part: usize, origin: Origin) {
         let rule = origin.rule;
         match &declaration.kind {
-            Kind::Unit(unit) => {
+            DeclarationKind::Unit(unit) => {
                 let first = self.book.units.get(&unit.name.text).map(|first| first.name.span);
                 if self.is_new(&unit.name, first, "Keep one of them.") {
                     self.book.units.insert(unit.name.text.clone(), unit);
                 }
             }
-            Kind::Table(table) => {
+            DeclarationKind::Table(table) => {
                 let help = "Rename one of them. A house rule gives a table more rows with `add to`.";
                 if self.is_new(&table.name, self.declared(VEHICLE, &table.name.text), help) {
                     self.book.tables.insert(table.name.text.clone(), TableEntry { table, origin, edits: Vec::new() });
                 }
             }
-            Kind::Part(name, body) => {
+            DeclarationKind::Part(name, body) => {
                 let help = "Rename one of them. A house rule adds to a part with `extend`.";
                 if self.is_new(name, self.declared(VEHICLE, &name.text), help) {
                     let part = PartEntry { name: Some(name), origin, inside: part, ..PartEntry::default() };
@@ -118,7 +119,7 @@ impl<'a> Editor<'a, '_> {
                     self.declare_all(body, index, rule);
                 }
             }
-            Kind::Value(value) => {
+            DeclarationKind::Value(value) => {
                 let first = match value.parameters {
                     Some(_) => self.book.parts[part].functions.get(&value.name.text).map(|first| first.value.name.span),
                     None => self.declared(part, &value.name.text),
@@ -137,7 +138,7 @@ impl<'a> Editor<'a, '_> {
                     );
                 }
             }
-            Kind::Check(check) => {
+            DeclarationKind::Check(check) => {
                 let first = self.book.parts[part].checks.get(&check.name.text).map(|first| first.check.name.span);
                 if self.is_new(
                     &check.name,
@@ -149,8 +150,8 @@ impl<'a> Editor<'a, '_> {
                         .insert(check.name.text.clone(), CheckEntry { check, origin, condition_changes: Vec::new() });
                 }
             }
-            Kind::Sheet(title, lines) => self.book.parts[part].sheets.push((title, lines, origin)),
-            Kind::Summary(text) => {
+            DeclarationKind::Sheet(title, lines) => self.book.parts[part].sheets.push((title, lines, origin)),
+            DeclarationKind::Summary(text) => {
                 if let Some((first, _)) =
                     self.book.summary.replace((text, origin)).filter(|(_, first)| first.rule == rule)
                 {
@@ -160,14 +161,14 @@ impl<'a> Editor<'a, '_> {
                     self.problems.push(problem.help("Keep one of them."));
                 }
             }
-            Kind::Extend(name, body) => match self.book.parts.get_index_of(&name.text) {
+            DeclarationKind::Extend(name, body) => match self.book.parts.get_index_of(&name.text) {
                 Some(part) => self.declare_all(body, part, rule),
                 None => self.waiting.push((name, body, rule)),
             },
-            Kind::Change(_) | Kind::AddRows(..) | Kind::AddColumns(..) => {
+            DeclarationKind::Change(_) | DeclarationKind::AddRows(..) | DeclarationKind::AddColumns(..) => {
                 self.edits.extend(rule.map(|rule| (declaration, part, rule)))
             }
-            Kind::Broken(name) => self.book.broken.extend(name.iter().map(|name| name.text.clone())),
+            DeclarationKind::Broken(name) => self.book.broken.extend(name.iter().map(|name| name.text.clone())),
             _ => {}
         }
     }
@@ -188,12 +189,13 @@ impl<'a> Editor<'a, '_> {
     }
 
     /// Whether `target` is a check that is now gone.
-    fn remove_check(&mut self, target: &'a Formula, part: usize) -> bool {
-        let found =
-            Target::read(target).filter(|t| t.keys.is_empty() && t.parameters.is_none()).and_then(|t| match t.field {
+    fn remove_check(&mut self, target: &'a Expr, part: usize) -> bool {
+        let found = ChangeTarget::read(target).filter(|t| t.keys.is_empty() && t.parameters.is_none()).and_then(|t| {
+            match t.field {
                 Some(field) => Some((self.book.parts.get_index_of(&t.root.text)?, field)),
                 None => Some((part, t.root)),
-            });
+            }
+        });
         let Some((part, name)) = found else { return false };
         if self.book.parts[part].checks.shift_remove(&name.text).is_some() {
             self.removed.insert((part, name.text.clone()), target.span);
@@ -203,23 +205,25 @@ impl<'a> Editor<'a, '_> {
 
     fn edit(&mut self, declaration: &'a Declaration, part: usize, rule: RuleId) -> Option<()> {
         match &declaration.kind {
-            Kind::AddRows(name, rows) => self.table(name)?.edits.push((rule, Edit::AddRows(rows))),
-            Kind::AddColumns(name, rows) => self.table(name)?.edits.push((rule, Edit::AddColumns(rows))),
-            Kind::Remove(target) if !self.remove_check(target, part) => self.remove(target, part, rule)?,
-            Kind::Change(change) => self.change(change, declaration.doc.clone(), part, rule)?,
+            DeclarationKind::AddRows(name, rows) => self.table(name)?.edits.push((rule, TableEdit::AddRows(rows))),
+            DeclarationKind::AddColumns(name, rows) => {
+                self.table(name)?.edits.push((rule, TableEdit::AddColumns(rows)))
+            }
+            DeclarationKind::Remove(target) if !self.remove_check(target, part) => self.remove(target, part, rule)?,
+            DeclarationKind::Change(change) => self.change(change, declaration.doc.clone(), part, rule)?,
             _ => {}
         }
         Some(())
     }
 
-    fn remove(&mut self, formula: &'a Formula, part: usize, rule: RuleId) -> Option<()> {
+    fn remove(&mut self, formula: &'a Expr, part: usize, rule: RuleId) -> Option<()> {
         const HELP: &str =
             "`remove` takes a check, as in `remove overloaded`, or a row, as in `remove Frames[\"Cart\"]`.";
-        match Target::read(formula) {
-            Some(Target { root, keys, field: None, parameters: None }) if !keys.is_empty() => {
-                self.table(root)?.edits.push((rule, Edit::Remove { keys, span: formula.span }));
+        match ChangeTarget::read(formula) {
+            Some(ChangeTarget { root, keys, field: None, parameters: None }) if !keys.is_empty() => {
+                self.table(root)?.edits.push((rule, TableEdit::Remove { keys, span: formula.span }));
             }
-            Some(Target { root, keys, field, parameters: None })
+            Some(ChangeTarget { root, keys, field, parameters: None })
                 if keys.is_empty() && !self.book.tables.contains_key(&root.text) =>
             {
                 let (part, name) = self.owner(root, field, part)?;
@@ -235,10 +239,10 @@ impl<'a> Editor<'a, '_> {
         Some(())
     }
 
-    fn change(&mut self, change: &'a Change, doc: Option<Arc<str>>, part: usize, rule: RuleId) -> Option<()> {
-        let target = Target::read(&change.target);
+    fn change(&mut self, change: &'a ChangeSyntax, doc: Option<Arc<str>>, part: usize, rule: RuleId) -> Option<()> {
+        let target = ChangeTarget::read(&change.target);
         let parameters = target.as_ref().and_then(|target| target.parameters);
-        let step = |formula| Step {
+        let step = |formula| ChangeStep {
             rule,
             target: change.target.span,
             doc: doc.clone(),
@@ -249,10 +253,10 @@ impl<'a> Editor<'a, '_> {
             .as_ref()
             .is_some_and(|t| !t.keys.is_empty() || t.field.is_some() && self.book.tables.contains_key(&t.root.text));
         match (target, &change.formula) {
-            (Some(Target { root, keys, field, parameters: None }), Some(formula)) if in_table && change.when.is_none() => {
-                self.table(root)?.edits.push((rule, Edit::Change { keys, column: field, step: step(formula) }));
+            (Some(ChangeTarget { root, keys, field, parameters: None }), Some(formula)) if in_table && change.when.is_none() => {
+                self.table(root)?.edits.push((rule, TableEdit::Change { keys, column: field, step: step(formula) }));
             }
-            (Some(Target { root, field, .. }), _) if !in_table && (parameters.is_none() || change.when.is_none()) => {
+            (Some(ChangeTarget { root, field, .. }), _) if !in_table && (parameters.is_none() || change.when.is_none()) => {
                 let (index, name) = self.owner(root, field, part)?;
                 let part = &mut self.book.parts[index];
                 let entries = if parameters.is_some() { &mut part.functions } else { &mut part.values };

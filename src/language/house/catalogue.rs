@@ -2,20 +2,20 @@
 
 use crate::language::diagnostic::{Code, Diagnostic, Outcome, is_flood};
 use crate::language::source::Span;
-use crate::language::syntax::File;
-use crate::language::syntax::tree::{Declaration, HouseRule, Kind, Name, Relation};
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::{Declaration, DeclarationKind, HouseRuleSyntax, Name, Relation};
 use indexmap::{IndexMap, IndexSet};
 
 #[derive(Clone, Copy)]
 pub struct Rule<'a> {
     pub declaration: &'a Declaration,
-    pub syntax: &'a HouseRule,
+    pub syntax: &'a HouseRuleSyntax,
 }
 
 impl<'a> Rule<'a> {
-    pub fn in_file(file: &'a File) -> impl Iterator<Item = Rule<'a>> {
+    pub fn in_file(file: &'a ParsedFile) -> impl Iterator<Item = Rule<'a>> {
         file.declarations.iter().filter_map(|declaration| match &declaration.kind {
-            Kind::HouseRule(syntax) => Some(Rule { declaration, syntax }),
+            DeclarationKind::HouseRule(syntax) => Some(Rule { declaration, syntax }),
             _ => None,
         })
     }
@@ -27,7 +27,7 @@ impl<'a> Rule<'a> {
     /// The rules that this one needs, comes after or excludes.
     pub fn related(self, relation: Relation) -> impl Iterator<Item = &'a Name> {
         self.syntax.body.iter().flat_map(move |declaration| match &declaration.kind {
-            Kind::Relation(kind, names) if *kind == relation => names.as_slice(),
+            DeclarationKind::Relation(kind, names) if *kind == relation => names.as_slice(),
             _ => &[],
         })
     }
@@ -38,7 +38,7 @@ pub struct Catalogue<'a> {
 }
 
 impl<'a> Catalogue<'a> {
-    pub fn new(files: impl IntoIterator<Item = &'a File>, problems: &mut Vec<Diagnostic>) -> Catalogue<'a> {
+    pub fn new(files: impl IntoIterator<Item = &'a ParsedFile>, problems: &mut Vec<Diagnostic>) -> Catalogue<'a> {
         let mut rules: IndexMap<&str, Rule> = IndexMap::new();
         for rule in files.into_iter().flat_map(Rule::in_file) {
             let first = *rules.entry(&rule.name().text).or_insert(rule);
@@ -68,7 +68,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// Turns on the `wanted` rules and all that they need, in the order in which they apply.
-    pub fn select(&self, wanted: &[Name]) -> Outcome<Selection<'a>> {
+    pub fn select(&self, wanted: &[Name]) -> Outcome<ActiveRules<'a>> {
         let mut problems = Vec::new();
         let mut on: IndexMap<&str, (Rule, Span)> = IndexMap::new();
         let mut open: Vec<&Name> = wanted.iter().rev().collect();
@@ -96,7 +96,7 @@ impl<'a> Catalogue<'a> {
         }
         let order = in_order(wanted, &on).map_err(|problem| problems.push(problem));
         match order {
-            Ok(rules) if problems.is_empty() => Ok(Selection { rules }),
+            Ok(rules) if problems.is_empty() => Ok(ActiveRules { rules }),
             _ => Err(problems),
         }
     }
@@ -152,11 +152,11 @@ pub type RuleId = usize;
 
 /// The active house rules, in order.
 #[derive(Clone, Default)]
-pub struct Selection<'a> {
+pub struct ActiveRules<'a> {
     rules: IndexMap<&'a str, Rule<'a>>,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> ActiveRules<'a> {
     pub fn iter(&self) -> impl Iterator<Item = Rule<'a>> {
         self.rules.values().copied()
     }

@@ -1,35 +1,40 @@
 //! Puts the changes to one thing in order: the replacement first, then those that build on it.
 
-use super::{RuleId, Selection};
+use super::{ActiveRules, RuleId};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
-use crate::language::syntax::tree::{Formula, Relation};
+use crate::language::syntax::tree::{Expr, Relation};
 use std::sync::Arc;
 
 /// One house rule's change to one formula.
 #[derive(Clone)]
-pub struct Step<'a> {
+pub struct ChangeStep<'a> {
     pub rule: RuleId,
     /// The name of what it changes.
     pub target: Span,
     pub doc: Option<Arc<str>>,
-    pub formula: &'a Formula,
+    pub formula: &'a Expr,
     /// A changed function's own names for its arguments.
-    pub parameters: &'a [Formula],
+    pub parameters: &'a [Expr],
 }
 
 pub struct History<'a> {
     /// Replacements that a later one overrules.
-    pub overruled: Vec<Step<'a>>,
-    pub replacement: Option<Step<'a>>,
+    pub overruled: Vec<ChangeStep<'a>>,
+    pub replacement: Option<ChangeStep<'a>>,
     /// The changes that read `previous`.
-    pub additions: Vec<Step<'a>>,
+    pub additions: Vec<ChangeStep<'a>>,
 }
 
 impl<'a> History<'a> {
     /// `changes` are in the order of their rules; `what` names their target in a message.
-    pub fn of(changes: &[Step<'a>], what: &str, rules: &Selection, problems: &mut Vec<Diagnostic>) -> History<'a> {
-        let (additions, mut overruled): (Vec<Step>, Vec<Step>) =
+    pub fn of(
+        changes: &[ChangeStep<'a>],
+        what: &str,
+        rules: &ActiveRules,
+        problems: &mut Vec<Diagnostic>,
+    ) -> History<'a> {
+        let (additions, mut overruled): (Vec<ChangeStep>, Vec<ChangeStep>) =
             changes.iter().cloned().partition(|step| step.formula.reads_previous());
         let replacement = overruled.pop();
         if let Some(last) = replacement.as_ref().filter(|_| !overruled.is_empty()) {
@@ -41,7 +46,7 @@ impl<'a> History<'a> {
     }
 }
 
-fn clash(first: &Step, second: &Step, what: &str, rules: &Selection) -> Diagnostic {
+fn clash(first: &ChangeStep, second: &ChangeStep, what: &str, rules: &ActiveRules) -> Diagnostic {
     let (one, other) = (rules.name(first.rule), rules.name(second.rule));
     let (message, help) = if first.rule == second.rule {
         (format!("the house rule `{one}` replaces {what} twice"), "Keep one of the two changes.".to_owned())

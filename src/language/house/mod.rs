@@ -4,24 +4,26 @@ mod apply;
 mod catalogue;
 mod history;
 
-pub use apply::{Target, apply};
-pub use catalogue::{Catalogue, Rule, RuleId, Selection};
-pub use history::{History, Step};
+pub use apply::{ChangeTarget, apply};
+pub use catalogue::{ActiveRules, Catalogue, Rule, RuleId};
+pub use history::{ChangeStep, History};
 
 use crate::language::source::Span;
-use crate::language::syntax::tree::{Check, Formula, Name, Rows, SheetLine, Table, UnitDefinition, Value};
+use crate::language::syntax::tree::{
+    CheckSyntax, Expr, Name, Rows, SheetLineSyntax, TableSyntax, UnitDefinition, ValueSyntax,
+};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// A ruleset's declarations gathered by name, each with what the active house rules do to it.
 pub struct Rulebook<'a> {
-    pub rules: Selection<'a>,
+    pub rules: ActiveRules<'a>,
     pub units: IndexMap<Arc<str>, &'a UnitDefinition>,
     pub tables: IndexMap<Arc<str>, TableEntry<'a>>,
     /// The first is the vehicle itself, whose name is empty.
     pub parts: IndexMap<Arc<str>, PartEntry<'a>>,
-    pub summary: Option<(&'a Formula, Origin)>,
+    pub summary: Option<(&'a Expr, Origin)>,
     /// Names whose declarations did not parse. Their uses are not mistakes of their own.
     pub broken: FxHashSet<Arc<str>>,
 }
@@ -42,40 +44,40 @@ pub struct PartEntry<'a> {
     pub values: IndexMap<Arc<str>, ValueEntry<'a>>,
     pub functions: IndexMap<Arc<str>, ValueEntry<'a>>,
     pub checks: IndexMap<Arc<str>, CheckEntry<'a>>,
-    pub sheets: Vec<(&'a Name, &'a [SheetLine], Origin)>,
+    pub sheets: Vec<(&'a Name, &'a [SheetLineSyntax], Origin)>,
 }
 
 pub struct ValueEntry<'a> {
-    pub value: &'a Value,
+    pub value: &'a ValueSyntax,
     pub origin: Origin,
-    pub changes: Vec<Step<'a>>,
-    pub condition_changes: Vec<Step<'a>>,
+    pub changes: Vec<ChangeStep<'a>>,
+    pub condition_changes: Vec<ChangeStep<'a>>,
 }
 
 pub struct CheckEntry<'a> {
-    pub check: &'a Check,
+    pub check: &'a CheckSyntax,
     pub origin: Origin,
-    pub condition_changes: Vec<Step<'a>>,
+    pub condition_changes: Vec<ChangeStep<'a>>,
 }
 
 pub struct TableEntry<'a> {
-    pub table: &'a Table,
+    pub table: &'a TableSyntax,
     pub origin: Origin,
     /// Left for the checker to make, since finding a row can take units.
-    pub edits: Vec<(RuleId, Edit<'a>)>,
+    pub edits: Vec<(RuleId, TableEdit<'a>)>,
 }
 
-pub enum Edit<'a> {
+pub enum TableEdit<'a> {
     Remove {
-        keys: Vec<&'a Formula>,
+        keys: Vec<&'a Expr>,
         span: Span,
     },
     AddRows(&'a Rows),
     AddColumns(&'a Rows),
     /// With no keys, it changes the whole column.
     Change {
-        keys: Vec<&'a Formula>,
+        keys: Vec<&'a Expr>,
         column: Option<&'a Name>,
-        step: Step<'a>,
+        step: ChangeStep<'a>,
     },
 }

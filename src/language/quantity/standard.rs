@@ -4,13 +4,13 @@ use super::unit::{Symbol, Unit};
 use indexmap::IndexMap;
 use std::sync::LazyLock;
 
-type Definition = (&'static str, f64, &'static [(&'static str, f64)]);
+type StandardUnit = (&'static str, f64, &'static [(&'static str, f64)]);
 
 const BASE: [&str; 4] = ["kg", "m", "s", "rad"];
 
 /// Each is an amount of units above it, by the international definitions.
 #[rustfmt::skip]
-const DERIVED: &[Definition] = &[
+const DERIVED: &[StandardUnit] = &[
     ("g", 0.001, &[("kg", 1.0)]), ("t", 1000.0, &[("kg", 1.0)]), ("tonne", 1000.0, &[("kg", 1.0)]),
     ("lb", 0.453_592_37, &[("kg", 1.0)]), ("oz", 0.0625, &[("lb", 1.0)]), ("ton", 2000.0, &[("lb", 1.0)]),
     ("mm", 0.001, &[("m", 1.0)]), ("cm", 0.01, &[("m", 1.0)]), ("km", 1000.0, &[("m", 1.0)]),

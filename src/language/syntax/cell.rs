@@ -9,7 +9,7 @@ use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;
 
 /// A key of numbers, as the comparisons that a number in its band passes.
-pub type Key = Vec<(Comparison, Quantity)>;
+pub type NumberKey = Vec<(Comparison, Quantity)>;
 
 /// Reads `35,000`, `2,500¥` or `1.5 t`.
 pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
@@ -23,10 +23,10 @@ pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
     parser.quantity(parts.any()?).ok()
 }
 
-pub fn key(text: &str, span: Span) -> Option<Key> {
+pub fn key(text: &str, span: Span) -> Option<NumberKey> {
     let parser = Parser::new(text, span);
     let mut parts = parser.try_parse(Rule::key)?;
-    let mut key = Key::new();
+    let mut key = NumberKey::new();
     while let Some(word) = parts.take(Rule::edge) {
         key.push((edge(&word), parser.quantity(parts.any()?).ok()?));
     }

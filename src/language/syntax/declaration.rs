@@ -14,7 +14,7 @@ pub fn block(text: &str, span: Span, depth: usize, problems: &mut Vec<Diagnostic
         let parser = Parser::new(&text[chunk.range.clone()], span.within(chunk.range));
         let kind = parser.declaration(depth, problems).unwrap_or_else(|problem| {
             problems.push(problem);
-            Kind::Broken(parser.attempted_name())
+            DeclarationKind::Broken(parser.attempted_name())
         });
         Declaration { span: parser.span, doc: chunk.doc.map(Into::into), kind }
     };
@@ -28,36 +28,36 @@ impl<'a> Parser<'a> {
         Some(self.name(parts.any()?))
     }
 
-    fn declaration(&self, depth: usize, problems: &mut Vec<Diagnostic>) -> Parsed<Kind> {
+    fn declaration(&self, depth: usize, problems: &mut Vec<Diagnostic>) -> Parsed<DeclarationKind> {
         let pair = self.parse(Rule::declaration)?;
         let rule = pair.as_rule();
         if rule == Rule::credit {
-            return Ok(Kind::Credit(self.credit(pair)?));
+            return Ok(DeclarationKind::Credit(self.credit(pair)?));
         }
         let parts = &mut self.parts(pair);
         Ok(match rule {
-            Rule::header | Rule::extends => Kind::Header(Header {
+            Rule::header | Rule::extends => DeclarationKind::Header(Header {
                 name: self.name(parts.next()?),
                 extends: rule == Rule::extends,
                 title: self.optional_words(parts)?,
                 credits: parts.all(Rule::credit).map(|credit| self.credit(credit)).collect::<Parsed<_>>()?,
             }),
-            Rule::unit_definition => Kind::Unit(UnitDefinition {
+            Rule::unit_definition => DeclarationKind::Unit(UnitDefinition {
                 name: self.name(parts.next()?),
                 symbol: self.optional_words(parts)?,
                 prefix: parts.take(Rule::k_prefix).is_some(),
                 amount: self.optional_formula(parts)?,
             }),
-            Rule::table => Kind::Table(self.table(parts, problems)?),
-            Rule::part => Kind::Part(self.name(parts.next()?), self.body(parts.next()?, depth, problems)?),
-            Rule::input | Rule::value | Rule::function => Kind::Value(Box::new(self.value(rule, parts)?)),
-            Rule::check => Kind::Check(Box::new(self.check(parts)?)),
-            Rule::sheet => Kind::Sheet(
+            Rule::table => DeclarationKind::Table(self.table(parts, problems)?),
+            Rule::part => DeclarationKind::Part(self.name(parts.next()?), self.body(parts.next()?, depth, problems)?),
+            Rule::input | Rule::value | Rule::function => DeclarationKind::Value(Box::new(self.value(rule, parts)?)),
+            Rule::check => DeclarationKind::Check(Box::new(self.check(parts)?)),
+            Rule::sheet => DeclarationKind::Sheet(
                 self.words(parts.next()?)?,
                 parts.all(Rule::sheet_line).map(|line| self.sheet_line(line)).collect::<Parsed<_>>()?,
             ),
-            Rule::summary => Kind::Summary(self.text(parts.next()?)?),
-            Rule::house_rule => Kind::HouseRule(HouseRule {
+            Rule::summary => DeclarationKind::Summary(self.text(parts.next()?)?),
+            Rule::house_rule => DeclarationKind::HouseRule(HouseRuleSyntax {
                 name: self.name(parts.next()?),
                 title: self.optional_words(parts)?,
                 body: self.body(parts.next()?, depth, problems)?,
@@ -68,28 +68,30 @@ impl<'a> Parser<'a> {
                     Rule::k_after => Relation::After,
                     _ => Relation::Excludes,
                 };
-                Kind::Relation(relation, self.names(parts))
+                DeclarationKind::Relation(relation, self.names(parts))
             }
-            Rule::change => Kind::Change(Box::new(Change {
+            Rule::change => DeclarationKind::Change(Box::new(ChangeSyntax {
                 target: self.term_with_suffixes(parts.next()?)?,
                 when: self.condition(parts)?,
                 formula: self.optional_formula(parts)?,
             })),
-            Rule::add_to => Kind::AddRows(self.name(parts.next()?), self.rows(parts.next()?, problems)?),
-            Rule::remove => Kind::Remove(self.term_with_suffixes(parts.next()?)?),
+            Rule::add_to => DeclarationKind::AddRows(self.name(parts.next()?), self.rows(parts.next()?, problems)?),
+            Rule::remove => DeclarationKind::Remove(self.term_with_suffixes(parts.next()?)?),
             Rule::extend => match (self.name(parts.next()?), parts.next()?) {
-                (name, rest) if rest.as_rule() == Rule::rows => Kind::AddColumns(name, self.rows(rest, problems)?),
-                (name, rest) => Kind::Extend(name, self.body(rest, depth, problems)?),
+                (name, rest) if rest.as_rule() == Rule::rows => {
+                    DeclarationKind::AddColumns(name, self.rows(rest, problems)?)
+                }
+                (name, rest) => DeclarationKind::Extend(name, self.body(rest, depth, problems)?),
             },
-            Rule::example => Kind::Example(Example {
+            Rule::example => DeclarationKind::Example(Example {
                 title: self.words(parts.next()?)?,
                 from: self.optional_words(parts)?,
                 body: self.body(parts.next()?, depth, problems)?,
             }),
-            Rule::given => Kind::Given(self.settings(parts)?),
-            Rule::with_rules => Kind::With(self.names(parts)),
-            Rule::expect_finding => Kind::ExpectFindings(finding_kind(&parts.next()?), self.names(parts)),
-            _ => Kind::Expect(Box::new(self.expectation(parts)?)),
+            Rule::given => DeclarationKind::Given(self.settings(parts)?),
+            Rule::with_rules => DeclarationKind::With(self.names(parts)),
+            Rule::expect_finding => DeclarationKind::ExpectFindings(finding_kind(&parts.next()?), self.names(parts)),
+            _ => DeclarationKind::Expect(Box::new(self.expectation(parts)?)),
         })
     }
 
@@ -117,14 +119,14 @@ impl<'a> Parser<'a> {
         Ok(credit(self.words(parts.next()?)?))
     }
 
-    fn value(&self, rule: Rule, parts: &mut Parts<'a>) -> Parsed<Value> {
+    fn value(&self, rule: Rule, parts: &mut Parts<'a>) -> Parsed<ValueSyntax> {
         let name = self.name(parts.next()?);
         let parameter = |pair| {
             let mut parts = self.parts(pair);
             Ok((self.name(parts.next()?), self.optional_type(&mut parts)?))
         };
         let parameters = parts.all(Rule::parameter).map(parameter).collect::<Parsed<Vec<_>>>()?;
-        let mut value = Value {
+        let mut value = ValueSyntax {
             name,
             is_input: rule == Rule::input,
             parameters: (rule == Rule::function).then_some(parameters),
@@ -160,23 +162,23 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    fn check(&self, parts: &mut Parts<'a>) -> Parsed<Check> {
+    fn check(&self, parts: &mut Parts<'a>) -> Parsed<CheckSyntax> {
         let (kind, name) = (finding_kind(&parts.next()?), self.name(parts.next()?));
-        let when = self.condition(parts)?.unwrap_or(Formula { span: name.span, form: Form::YesNo(true) });
-        Ok(Check { kind, name, when, message: self.formula(parts.next()?)? })
+        let when = self.condition(parts)?.unwrap_or(Expr { span: name.span, kind: ExprKind::YesNo(true) });
+        Ok(CheckSyntax { kind, name, when, message: self.formula(parts.next()?)? })
     }
 
-    fn condition(&self, parts: &mut Parts<'a>) -> Parsed<Option<Formula>> {
+    fn condition(&self, parts: &mut Parts<'a>) -> Parsed<Option<Expr>> {
         parts.take(Rule::condition).map(|pair| self.formula(self.parts(pair).next()?)).transpose()
     }
 
-    fn sheet_line(&self, pair: Pair<'a>) -> Parsed<SheetLine> {
+    fn sheet_line(&self, pair: Pair<'a>) -> Parsed<SheetLineSyntax> {
         let parts = &mut self.parts(pair);
         let label = parts.take(Rule::label).map(|label| self.words(self.parts(label).next()?)).transpose()?;
         let formula = self.formula(parts.next()?)?;
         let written = (formula.span.start - self.span.start) as usize..(formula.span.end - self.span.start) as usize;
         let written = single_spaced(&self.text[written]);
-        Ok(SheetLine { label, written: written.into(), formula, limit: self.optional_formula(parts)? })
+        Ok(SheetLineSyntax { label, written: written.into(), formula, limit: self.optional_formula(parts)? })
     }
 
     fn expectation(&self, parts: &mut Parts<'a>) -> Parsed<Expectation> {

@@ -51,20 +51,20 @@ fn infix(text: &str) -> (Infix, Level) {
     }
 }
 
-type Run<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
+type PairStream<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
 
 impl<'a> Parser<'a> {
-    pub fn formula(&self, pair: Pair<'a>) -> Parsed<Formula> {
+    pub fn formula(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.span.within(pair.as_span().start()..pair.as_span().end());
         self.nested(1, span, || self.climb(&mut pair.into_inner().peekable(), Level::Any, span))
     }
 
-    pub fn optional_formula(&self, parts: &mut Parts<'a>) -> Parsed<Option<Formula>> {
+    pub fn optional_formula(&self, parts: &mut Parts<'a>) -> Parsed<Option<Expr>> {
         parts.take(Rule::formula).map(|pair| self.formula(pair)).transpose()
     }
 
     /// Reads operators for as long as they bind more tightly than `outer`.
-    fn climb(&self, run: &mut Run<'a>, outer: Level, whole: Span) -> Parsed<Formula> {
+    fn climb(&self, run: &mut PairStream<'a>, outer: Level, whole: Span) -> Parsed<Expr> {
         let mut left = self.operand(run, whole)?;
         let mut last = None;
         let mut wrappers = 0;
@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
             let Some(operator) = operator else {
                 wrappers += 1;
                 let unit = self.nested(wrappers, at, || self.unit(self.parts(pair).next()?))?;
-                left = Formula { span: span.to(at), form: Form::In(Box::new(left), unit) };
+                left = Expr { span: span.to(at), kind: ExprKind::In(Box::new(left), unit) };
                 continue;
             };
             if level == Level::Compare && last == Some(Level::Compare) {
@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn operand(&self, run: &mut Run<'a>, whole: Span) -> Parsed<Formula> {
+    fn operand(&self, run: &mut PairStream<'a>, whole: Span) -> Parsed<Expr> {
         let pair =
             run.next().ok_or_else(|| Diagnostic::error(Code::Syntax, "this formula is not finished").at(whole, ""))?;
         if pair.as_rule() != Rule::prefix {
@@ -121,21 +121,21 @@ impl<'a> Parser<'a> {
         let level = if pair.as_str() == "not" { Level::Not } else { Level::Sign };
         let inner = self.nested(1, at, || self.climb(run, level, whole))?;
         let span = at.to(inner.span);
-        let form = match (pair.as_str(), inner.form) {
-            ("+", form) => form,
-            ("not", form) => Form::Not(Box::new(Formula { form, ..inner })),
-            (_, Form::Quantity(quantity)) => Form::Quantity(Quantity { amount: -quantity.amount, ..quantity }),
-            (_, form) => Form::Negate(Box::new(Formula { form, ..inner })),
+        let kind = match (pair.as_str(), inner.kind) {
+            ("+", kind) => kind,
+            ("not", kind) => ExprKind::Not(Box::new(Expr { kind, ..inner })),
+            (_, ExprKind::Quantity(quantity)) => ExprKind::Quantity(Quantity { amount: -quantity.amount, ..quantity }),
+            (_, kind) => ExprKind::Negate(Box::new(Expr { kind, ..inner })),
         };
-        Ok(Formula { span, form })
+        Ok(Expr { span, kind })
     }
 
-    pub fn term_with_suffixes(&self, pair: Pair<'a>) -> Parsed<Formula> {
+    pub fn term_with_suffixes(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.span(&pair);
         self.nested(1, span, || self.operand(&mut pair.into_inner().peekable(), span))
     }
 
-    fn suffixes(&self, of: Formula, run: &mut Run<'a>) -> Parsed<Formula> {
+    fn suffixes(&self, of: Expr, run: &mut PairStream<'a>) -> Parsed<Expr> {
         let Some(pair) =
             run.next_if(|pair| matches!(pair.as_rule(), Rule::field | Rule::index | Rule::arguments | Rule::what_if))
         else {
@@ -144,36 +144,36 @@ impl<'a> Parser<'a> {
         let span = of.span.to(self.span(&pair));
         let (rule, of) = (pair.as_rule(), Box::new(of));
         let parts = &mut self.parts(pair);
-        let form = match rule {
-            Rule::field => Form::Field(of, self.name(parts.next()?)),
-            Rule::index => Form::Index(of, self.elements(parts)?),
-            Rule::arguments => Form::Call(of, self.elements(parts)?),
-            _ => Form::WhatIf(of, self.settings(parts)?),
+        let kind = match rule {
+            Rule::field => ExprKind::Field(of, self.name(parts.next()?)),
+            Rule::index => ExprKind::Index(of, self.elements(parts)?),
+            Rule::arguments => ExprKind::Call(of, self.elements(parts)?),
+            _ => ExprKind::WhatIf(of, self.settings(parts)?),
         };
-        let formula = Formula { span, form };
+        let formula = Expr { span, kind };
         match run.peek().map(Pair::as_rule) {
             None | Some(Rule::infix) => Ok(formula),
             _ => self.nested(1, span, || self.suffixes(formula, run)),
         }
     }
 
-    fn term(&self, pair: Pair<'a>) -> Parsed<Formula> {
+    fn term(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.span(&pair);
-        let form = match pair.as_rule() {
-            Rule::name => Form::Name(self.name(pair)),
-            Rule::quantity => Form::Quantity(self.quantity(pair)?),
-            Rule::dice => Form::Dice(self.dice(&pair)?),
+        let kind = match pair.as_rule() {
+            Rule::name => ExprKind::Name(self.name(pair)),
+            Rule::quantity => ExprKind::Quantity(self.quantity(pair)?),
+            Rule::dice => ExprKind::Dice(self.dice(&pair)?),
             Rule::text => return self.text(pair),
-            Rule::truth => Form::YesNo(matches!(pair.as_str(), "yes" | "true")),
-            Rule::previous => Form::Previous,
-            Rule::item => Form::Item(self.settings(&mut self.parts(pair))?),
+            Rule::truth => ExprKind::YesNo(matches!(pair.as_str(), "yes" | "true")),
+            Rule::previous => ExprKind::Previous,
+            Rule::item => ExprKind::Item(self.settings(&mut self.parts(pair))?),
             Rule::choice => self.choice(&mut self.parts(pair))?,
             Rule::roll => self.roll(&mut self.parts(pair))?,
             Rule::goal => self.goal(&mut self.parts(pair))?,
             rule => {
                 let mut elements = self.elements(&mut self.parts(pair))?;
-                match elements.pop_if(|only| rule == Rule::group || matches!(only.form, Form::For(_))) {
-                    Some(only) if elements.is_empty() => only.form,
+                match elements.pop_if(|only| rule == Rule::group || matches!(only.kind, ExprKind::For(_))) {
+                    Some(only) if elements.is_empty() => only.kind,
                     Some(_) if rule == Rule::group => {
                         return Err(Diagnostic::error(Code::Syntax, "parentheses hold one formula, with no commas")
                             .at(span, "")
@@ -181,15 +181,15 @@ impl<'a> Parser<'a> {
                                 "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].",
                             ));
                     }
-                    last => Form::List(elements.into_iter().chain(last).collect()),
+                    last => ExprKind::List(elements.into_iter().chain(last).collect()),
                 }
             }
         };
-        Ok(Formula { span, form })
+        Ok(Expr { span, kind })
     }
 
     /// Formulas between commas, or one formula followed by its `for` clauses.
-    fn elements(&self, parts: &mut Parts<'a>) -> Parsed<Vec<Formula>> {
+    fn elements(&self, parts: &mut Parts<'a>) -> Parsed<Vec<Expr>> {
         let mut elements = parts.all(Rule::formula).map(|pair| self.formula(pair)).collect::<Parsed<Vec<_>>>()?;
         let clauses: Vec<Pair> = parts.all(Rule::each).collect();
         for (level, clause) in clauses.into_iter().rev().enumerate() {
@@ -205,42 +205,42 @@ impl<'a> Parser<'a> {
                     filter: self.optional_formula(parts)?,
                 })
             })?;
-            elements.push(Formula { span, form: Form::For(Box::new(walk)) });
+            elements.push(Expr { span, kind: ExprKind::For(Box::new(walk)) });
         }
         Ok(elements)
     }
 
-    pub fn settings(&self, parts: &mut Parts<'a>) -> Parsed<Vec<Setting>> {
+    pub fn settings(&self, parts: &mut Parts<'a>) -> Parsed<Vec<SettingSyntax>> {
         let setting = |pair| {
             let mut parts = self.parts(pair);
-            Ok(Setting { target: self.term_with_suffixes(parts.next()?)?, formula: self.formula(parts.next()?)? })
+            Ok(SettingSyntax { target: self.term_with_suffixes(parts.next()?)?, formula: self.formula(parts.next()?)? })
         };
         parts.all(Rule::setting).map(setting).collect()
     }
 
-    fn choice(&self, parts: &mut Parts<'a>) -> Parsed<Form> {
+    fn choice(&self, parts: &mut Parts<'a>) -> Parsed<ExprKind> {
         let mut branches = Vec::new();
         loop {
             let first = self.formula(parts.next()?)?;
             self.count_operators(1, first.span)?;
             match self.optional_formula(parts)? {
                 Some(then) => branches.push((first, then)),
-                None => return Ok(Form::If(branches, Box::new(first))),
+                None => return Ok(ExprKind::If(branches, Box::new(first))),
             }
         }
     }
 
-    fn roll(&self, parts: &mut Parts<'a>) -> Parsed<Form> {
+    fn roll(&self, parts: &mut Parts<'a>) -> Parsed<ExprKind> {
         let first = self.term_with_suffixes(parts.next()?)?;
         let (times, what) = match parts.take(Rule::rolled) {
             Some(second) => (Some(first), self.term_with_suffixes(second)?),
             None => (None, first),
         };
-        Ok(Form::Roll(Box::new(Roll { times, what, filter: self.optional_formula(parts)? })))
+        Ok(ExprKind::Roll(Box::new(RollSyntax { times, what, filter: self.optional_formula(parts)? })))
     }
 
-    fn goal(&self, parts: &mut Parts<'a>) -> Parsed<Form> {
-        Ok(Form::Goal(Box::new(Goal {
+    fn goal(&self, parts: &mut Parts<'a>) -> Parsed<ExprKind> {
+        Ok(ExprKind::Goal(Box::new(GoalSyntax {
             greatest: parts.next()?.as_rule() == Rule::k_greatest,
             name: self.name(parts.next()?),
             ty: self.optional_type(parts)?,
@@ -274,8 +274,8 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let path = self.term_with_suffixes(pair)?;
-                match &path.form {
-                    Form::Field(of, column) if let Some(table) = of.as_name() => {
+                match &path.kind {
+                    ExprKind::Field(of, column) if let Some(table) = of.as_name() => {
                         TypeKind::Column(table.clone(), column.clone())
                     }
                     _ => TypeKind::Section(path),
@@ -286,36 +286,36 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn join(left: Formula, operator: Infix, right: Formula) -> Formula {
+fn join(left: Expr, operator: Infix, right: Expr) -> Expr {
     let span = left.span.to(right.span);
-    let form = match (operator, left.form) {
-        (Infix::Arithmetic(operator), Form::Arithmetic(first, mut rest)) if first.span.start == span.start => {
+    let kind = match (operator, left.kind) {
+        (Infix::Arithmetic(operator), ExprKind::Arithmetic(first, mut rest)) if first.span.start == span.start => {
             rest.push((operator, right));
-            Form::Arithmetic(first, rest)
+            ExprKind::Arithmetic(first, rest)
         }
-        (Infix::And, Form::And(mut all)) => {
+        (Infix::And, ExprKind::And(mut all)) => {
             all.push(right);
-            Form::And(all)
+            ExprKind::And(all)
         }
-        (Infix::Or, Form::Or(mut all)) => {
+        (Infix::Or, ExprKind::Or(mut all)) => {
             all.push(right);
-            Form::Or(all)
+            ExprKind::Or(all)
         }
-        (operator, form) => {
-            let left = Formula { form, ..left };
+        (operator, kind) => {
+            let left = Expr { kind, ..left };
             match operator {
-                Infix::Or => Form::Or(vec![left, right]),
-                Infix::And => Form::And(vec![left, right]),
-                Infix::Arithmetic(operator) => Form::Arithmetic(Box::new(left), vec![(operator, right)]),
-                Infix::Compare(comparison) => Form::Compare(comparison, Box::new(left), Box::new(right)),
-                Infix::IsOneOf { negated: false } => Form::IsOneOf(Box::new(left), Box::new(right)),
+                Infix::Or => ExprKind::Or(vec![left, right]),
+                Infix::And => ExprKind::And(vec![left, right]),
+                Infix::Arithmetic(operator) => ExprKind::Arithmetic(Box::new(left), vec![(operator, right)]),
+                Infix::Compare(comparison) => ExprKind::Compare(comparison, Box::new(left), Box::new(right)),
+                Infix::IsOneOf { negated: false } => ExprKind::IsOneOf(Box::new(left), Box::new(right)),
                 Infix::IsOneOf { negated: true } => {
-                    Form::Not(Box::new(Formula { span, form: Form::IsOneOf(Box::new(left), Box::new(right)) }))
+                    ExprKind::Not(Box::new(Expr { span, kind: ExprKind::IsOneOf(Box::new(left), Box::new(right)) }))
                 }
             }
         }
     };
-    Formula { span, form }
+    Expr { span, kind }
 }
 
 fn unclear_what_if(span: Span) -> Diagnostic {
@@ -325,9 +325,9 @@ fn unclear_what_if(span: Span) -> Diagnostic {
 }
 
 /// `a + b with (…)` could mean two things, so it must have its parentheses.
-fn refuse_bare_what_if(formula: &Formula) -> Parsed<()> {
-    match &formula.form {
-        Form::WhatIf(of, _) if of.span.start == formula.span.start => Err(unclear_what_if(formula.span)),
+fn refuse_bare_what_if(formula: &Expr) -> Parsed<()> {
+    match &formula.kind {
+        ExprKind::WhatIf(of, _) if of.span.start == formula.span.start => Err(unclear_what_if(formula.span)),
         _ => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 //! Builds numbers, units, dice and text.
 
 use super::parser::{Pair, Parsed, Parser, Parts, Rule};
-use super::tree::{Form, Formula, Name, Quantity, UnitSyntax};
+use super::tree::{Expr, ExprKind, Name, Quantity, UnitSyntax};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::dice::{Dice, DiceFault};
@@ -68,14 +68,14 @@ impl<'a> Parser<'a> {
         Dice::new(count.parse().unwrap_or(1.0), sides).map_err(|fault| bad_dice(fault, self.span(pair)))
     }
 
-    pub fn text(&self, pair: Pair<'a>) -> Parsed<Formula> {
+    pub fn text(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.span(&pair);
         let mut parts = self.parts(pair);
         let (mut pieces, mut words) = (Vec::new(), String::new());
         while let Some(piece) = parts.any() {
             match (piece.as_rule(), piece.as_str()) {
                 (Rule::insert, _) => {
-                    pieces.push(Formula { span, form: Form::Text(std::mem::take(&mut words).into()) });
+                    pieces.push(Expr { span, kind: ExprKind::Text(std::mem::take(&mut words).into()) });
                     pieces.push(self.formula(self.parts(piece).next()?)?);
                 }
                 (Rule::escape, escape @ (r#"\""# | r"\\" | r"\{" | r"\}")) => words.push_str(&escape[1..]),
@@ -91,19 +91,19 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        let last = Formula { span, form: Form::Text(words.into()) };
+        let last = Expr { span, kind: ExprKind::Text(words.into()) };
         if pieces.is_empty() {
             return Ok(last);
         }
         pieces.push(last);
-        Ok(Formula { span, form: Form::Template(pieces) })
+        Ok(Expr { span, kind: ExprKind::Template(pieces) })
     }
 
     /// Text with no formulas inside, such as a title.
     pub fn words(&self, pair: Pair<'a>) -> Parsed<Name> {
         match self.text(pair)? {
-            Formula { form: Form::Text(text), span } => Ok(Name { text, span }),
-            Formula { span, .. } => Err(Diagnostic::error(Code::Syntax, "this text can't hold a formula")
+            Expr { kind: ExprKind::Text(text), span } => Ok(Name { text, span }),
+            Expr { span, .. } => Err(Diagnostic::error(Code::Syntax, "this text can't hold a formula")
                 .at(span, "")
                 .help(r"Write \{ for a plain brace.")),
         }

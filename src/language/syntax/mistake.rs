@@ -55,7 +55,7 @@ pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     // pest's only message of its own is that its stack ran out.
     let ErrorVariant::ParsingError { positives: tried, .. } = &error.variant else { return parser::too_deep(span) };
-    let stop = Stop { text, span, at, tried };
+    let stop = ParseStop { text, span, at, tried };
     stop.unclosed_text()
         .or_else(|| stop.odd_character())
         .or_else(|| stop.known_slip())
@@ -63,7 +63,7 @@ pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
         .unwrap_or_else(|| stop.unexpected())
 }
 
-struct Stop<'a> {
+struct ParseStop<'a> {
     text: &'a str,
     span: Span,
     at: usize,
@@ -74,7 +74,7 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-impl Stop<'_> {
+impl ParseStop<'_> {
     fn before(&self) -> &str {
         self.text[..self.at].trim_end()
     }

@@ -13,41 +13,41 @@ mod table;
 mod together;
 pub mod tree;
 
-pub use cell::{Key, dice_range, key, lone_number};
+pub use cell::{NumberKey, dice_range, key, lone_number};
 pub use table::is_ruled;
 pub use together::parse_together;
 
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::{FileId, Span};
 use parser::{Parser, Rule};
-use tree::{Declaration, Formula, Header, Kind};
+use tree::{Declaration, DeclarationKind, Expr, Header};
 
 /// One `.rules` file, with whatever of it could be read.
 #[derive(Debug)]
-pub struct File {
+pub struct ParsedFile {
     pub id: FileId,
     pub declarations: Vec<Declaration>,
     pub problems: Vec<Diagnostic>,
 }
 
-impl File {
-    pub fn parse(id: FileId, text: &str) -> File {
+impl ParsedFile {
+    pub fn parse(id: FileId, text: &str) -> ParsedFile {
         let mut problems = Vec::new();
         let mut declarations = declaration::block(text, Span::new(id, 0..text.len()), 0, &mut problems);
         placement::check(&mut declarations, &mut problems);
-        File { id, declarations, problems }
+        ParsedFile { id, declarations, problems }
     }
 
     pub fn header(&self) -> Option<&Header> {
         self.declarations.iter().find_map(|declaration| match &declaration.kind {
-            Kind::Header(header) => Some(header),
+            DeclarationKind::Header(header) => Some(header),
             _ => None,
         })
     }
 }
 
 /// Reads a formula that stands alone, in a cell or on the command line. `span` is where `text` is.
-pub fn formula(text: &str, span: Span) -> Result<Formula, Diagnostic> {
+pub fn formula(text: &str, span: Span) -> Result<Expr, Diagnostic> {
     let parser = Parser::new(text, span);
     parser.formula(parser.parse(Rule::lone_formula)?)
 }

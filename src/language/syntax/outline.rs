@@ -9,18 +9,18 @@ use std::ops::Range;
 /// One declaration.
 pub struct Outline {
     /// Up to its rows, or to the `{` of its block.
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<OutlineToken>,
     pub rest: Rest,
 }
 
 pub enum Rest {
     Nothing,
     /// The declarations inside, and the `}`.
-    Block(Vec<Outline>, Token),
-    Rows(Vec<Row>),
+    Block(Vec<Outline>, OutlineToken),
+    Rows(Vec<OutlineRow>),
 }
 
-pub struct Row {
+pub struct OutlineRow {
     /// Without any comment after it.
     pub range: Range<usize>,
     /// Each without its outer spaces.
@@ -29,13 +29,13 @@ pub struct Row {
 }
 
 #[derive(Clone)]
-pub struct Token {
+pub struct OutlineToken {
     pub range: Range<usize>,
-    pub role: Role,
+    pub role: TokenRole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum TokenRole {
     /// A name, a keyword, an operator, or anything else that stands between spaces. Text may run over several lines.
     Word,
     Number,
@@ -62,7 +62,7 @@ pub fn outline(text: &str) -> Option<Vec<Outline>> {
 }
 
 /// The tokens of a column's heading.
-pub fn heading(text: &str) -> Option<Vec<Token>> {
+pub fn heading(text: &str) -> Option<Vec<OutlineToken>> {
     let mut parts = Parser::new(text, Span::default()).parse_all(Rule::heading).ok()?;
     Some(tokens(parts.every(), 0))
 }
@@ -79,7 +79,10 @@ fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
     let rest = match last.as_rule() {
         Rule::block => {
             let close = after.start + layout::closing_brace(&text[after.clone()])?;
-            Rest::Block(block(text, after.start..close)?, Token { range: close..close + 1, role: Role::CloseBrace })
+            Rest::Block(
+                block(text, after.start..close)?,
+                OutlineToken { range: close..close + 1, role: TokenRole::CloseBrace },
+            )
         }
         Rule::rows => Rest::Rows(rows(&text[after.clone()], after.start)?),
         _ => Rest::Nothing,
@@ -87,14 +90,14 @@ fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
     Some(Outline { tokens: tokens(std::iter::once(pair), range.start), rest })
 }
 
-fn rows(text: &str, offset: usize) -> Option<Vec<Row>> {
+fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
     let row = |(start, line): (usize, &str)| {
         let start = offset + start + line.len() - line.trim_start().len();
         let row = Parser::new(line.trim(), Span::default()).try_parse(Rule::row)?.any()?;
         let mut pieces: Vec<Pair> = row.into_inner().collect();
         let tail = pieces.pop_if(|tail| is_remark(tail.as_str()));
         let end = tail.map_or(line.trim().len(), |tail| tail.as_span().start());
-        Some(Row {
+        Some(OutlineRow {
             range: start..start + end,
             is_ruled: !pieces.is_empty() && pieces.iter().all(|cell| is_ruled(cell.as_str().trim())),
             cells: pieces.iter().map(|cell| shifted(trimmed(cell), start)).collect(),
@@ -108,8 +111,8 @@ fn is_remark(text: &str) -> bool {
     matches!(text.trim_start().chars().next(), None | Some('#'))
 }
 
-fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<Token> {
-    let mut found: Vec<Token> = Vec::new();
+fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<OutlineToken> {
+    let mut found: Vec<OutlineToken> = Vec::new();
     for outer in pairs {
         let defines_unit = outer.as_rule() == Rule::unit_definition;
         let mut last = Rule::EOI;
@@ -119,7 +122,9 @@ fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<Token
             if start >= done {
                 let touches_number = last == Rule::number && start == done;
                 let pieces = pieces(&pair, last, touches_number, defines_unit);
-                found.extend(pieces.into_iter().map(|(range, role)| Token { range: shifted(range, offset), role }));
+                found.extend(
+                    pieces.into_iter().map(|(range, role)| OutlineToken { range: shifted(range, offset), role }),
+                );
                 last = pair.as_rule();
             }
         }
@@ -128,38 +133,38 @@ fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<Token
 }
 
 /// The tokens that a pair holds itself. Those that it leaves uncovered come from the pairs inside it.
-fn pieces(pair: &Pair, last: Rule, touches_number: bool, defines_unit: bool) -> Vec<(Range<usize>, Role)> {
+fn pieces(pair: &Pair, last: Rule, touches_number: bool, defines_unit: bool) -> Vec<(Range<usize>, TokenRole)> {
     let (start, written) = (pair.as_span().start(), pair.as_str());
     let first = |role| vec![(start..start + 1, role)];
     let role = match (pair.as_rule(), written) {
         _ if written.trim().is_empty() => return Vec::new(),
-        (Rule::group | Rule::list, _) => return first(Role::Open),
-        (Rule::index | Rule::arguments, _) => return first(Role::Call),
-        (Rule::item, _) => return first(Role::OpenBrace),
-        (Rule::field, _) => return first(Role::Dot),
+        (Rule::group | Rule::list, _) => return first(TokenRole::Open),
+        (Rule::index | Rule::arguments, _) => return first(TokenRole::Call),
+        (Rule::item, _) => return first(TokenRole::OpenBrace),
+        (Rule::field, _) => return first(TokenRole::Dot),
         // With no label, the sheet shows the formula as it is written.
         (Rule::formula, _) if last == Rule::sheet_line => {
-            return vec![(Parser::new("", Span::default()).span(pair).range(), Role::Word)];
+            return vec![(Parser::new("", Span::default()).span(pair).range(), TokenRole::Word)];
         }
-        (Rule::p_open, _) if last == Rule::k_with => Role::Open,
-        (Rule::p_open, _) => Role::Call,
-        (Rule::p_close | Rule::p_close_square, _) => Role::Close,
-        (Rule::p_open_brace | Rule::block, _) => Role::OpenBrace,
-        (Rule::p_close_brace, _) => Role::CloseBrace,
-        (Rule::p_comma | Rule::p_colon | Rule::percent, _) => Role::Suffix,
-        (Rule::prefix, sign) if sign != "not" => Role::Sign,
-        (Rule::infix, "/") if !defines_unit => Role::Slash,
-        (Rule::infix, "/" | "^") => Role::Joiner,
-        (Rule::number, _) => Role::Number,
-        (Rule::unit, _) if touches_number && !written.starts_with(char::is_alphabetic) => Role::Suffix,
-        (Rule::unit, _) => Role::Unit,
-        (Rule::quantity, _) if !written.starts_with(|c: char| c.is_ascii_digit() || c == '.') => Role::Unit,
-        (Rule::text | Rule::tail, _) => Role::Word,
+        (Rule::p_open, _) if last == Rule::k_with => TokenRole::Open,
+        (Rule::p_open, _) => TokenRole::Call,
+        (Rule::p_close | Rule::p_close_square, _) => TokenRole::Close,
+        (Rule::p_open_brace | Rule::block, _) => TokenRole::OpenBrace,
+        (Rule::p_close_brace, _) => TokenRole::CloseBrace,
+        (Rule::p_comma | Rule::p_colon | Rule::percent, _) => TokenRole::Suffix,
+        (Rule::prefix, sign) if sign != "not" => TokenRole::Sign,
+        (Rule::infix, "/") if !defines_unit => TokenRole::Slash,
+        (Rule::infix, "/" | "^") => TokenRole::Joiner,
+        (Rule::number, _) => TokenRole::Number,
+        (Rule::unit, _) if touches_number && !written.starts_with(char::is_alphabetic) => TokenRole::Suffix,
+        (Rule::unit, _) => TokenRole::Unit,
+        (Rule::quantity, _) if !written.starts_with(|c: char| c.is_ascii_digit() || c == '.') => TokenRole::Unit,
+        (Rule::text | Rule::tail, _) => TokenRole::Word,
         _ if pair.clone().into_inner().next().is_some() => return Vec::new(),
         // A keyword may be several words.
         _ => {
             let at = |word: &str| start + word.as_ptr() as usize - written.as_ptr() as usize;
-            return written.split_whitespace().map(|word| (at(word)..at(word) + word.len(), Role::Word)).collect();
+            return written.split_whitespace().map(|word| (at(word)..at(word) + word.len(), TokenRole::Word)).collect();
         }
     };
     vec![(trimmed(pair), role)]

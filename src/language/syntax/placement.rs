@@ -1,10 +1,10 @@
 //! Says which declarations may stand where, so that later stages need not ask.
 
-use super::tree::{Declaration, Kind};
+use super::tree::{Declaration, DeclarationKind};
 use crate::language::diagnostic::{Code, Diagnostic};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Enclosure {
     Ruleset,
     HouseFile,
     Part,
@@ -14,35 +14,46 @@ enum Place {
 }
 
 pub fn check(declarations: &mut [Declaration], problems: &mut Vec<Diagnostic>) {
-    let extends = declarations.iter().any(|d| matches!(&d.kind, Kind::Header(header) if header.extends));
-    walk(declarations, if extends { Place::HouseFile } else { Place::Ruleset }, problems);
+    let extends = declarations.iter().any(|d| matches!(&d.kind, DeclarationKind::Header(header) if header.extends));
+    walk(declarations, if extends { Enclosure::HouseFile } else { Enclosure::Ruleset }, problems);
 }
 
-fn walk(declarations: &mut [Declaration], place: Place, problems: &mut Vec<Diagnostic>) {
-    use Place::*;
+fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<Diagnostic>) {
+    use Enclosure::*;
     const IN_RULE: &str = "Put it inside `house rule NAME \"Title\" { … }`, and indent it.";
     const OUTSIDE: &str = "Move it out of this block.";
     for declaration in declarations {
-        let (what, allowed, help): (&str, &[Place], &str) = match &declaration.kind {
-            Kind::Broken(_) => continue,
-            Kind::Header(_) | Kind::Credit(_) => ("a header", &[Ruleset, HouseFile], "Move it to the top of the file."),
-            Kind::HouseRule(_) => (
+        let (what, allowed, help): (&str, &[Enclosure], &str) = match &declaration.kind {
+            DeclarationKind::Broken(_) => continue,
+            DeclarationKind::Header(_) | DeclarationKind::Credit(_) => {
+                ("a header", &[Ruleset, HouseFile], "Move it to the top of the file.")
+            }
+            DeclarationKind::HouseRule(_) => (
                 "a house rule",
                 &[Ruleset, HouseFile],
                 "Move it out of this block. One rule can say that it `needs` another.",
             ),
-            Kind::Example(_) => ("an example", &[Ruleset, HouseFile, HouseRule], OUTSIDE),
-            Kind::Unit(_) | Kind::Table(_) | Kind::Summary(_) => ("this", &[Ruleset, HouseRule], OUTSIDE),
-            Kind::Value(_) | Kind::Check(_) | Kind::Sheet(..) | Kind::Part(..) => (
+            DeclarationKind::Example(_) => ("an example", &[Ruleset, HouseFile, HouseRule], OUTSIDE),
+            DeclarationKind::Unit(_) | DeclarationKind::Table(_) | DeclarationKind::Summary(_) => {
+                ("this", &[Ruleset, HouseRule], OUTSIDE)
+            }
+            DeclarationKind::Value(_)
+            | DeclarationKind::Check(_)
+            | DeclarationKind::Sheet(..)
+            | DeclarationKind::Part(..) => (
                 "a new declaration",
                 &[Ruleset, HouseRule, Part, Extension],
                 "An example holds `given`, `with` and `expect` lines.",
             ),
-            Kind::Change(_) | Kind::Remove(_) => ("a change", &[HouseRule, Extension], IN_RULE),
-            Kind::Relation(..) | Kind::AddRows(..) | Kind::AddColumns(..) | Kind::Extend(..) => {
-                ("a change", &[HouseRule], IN_RULE)
-            }
-            Kind::Given(_) | Kind::With(_) | Kind::Expect(_) | Kind::ExpectFindings(..) => {
+            DeclarationKind::Change(_) | DeclarationKind::Remove(_) => ("a change", &[HouseRule, Extension], IN_RULE),
+            DeclarationKind::Relation(..)
+            | DeclarationKind::AddRows(..)
+            | DeclarationKind::AddColumns(..)
+            | DeclarationKind::Extend(..) => ("a change", &[HouseRule], IN_RULE),
+            DeclarationKind::Given(_)
+            | DeclarationKind::With(_)
+            | DeclarationKind::Expect(_)
+            | DeclarationKind::ExpectFindings(..) => {
                 ("this line", &[Example], "Put it inside `example \"Title\" { … }`, and indent it.")
             }
         };
@@ -61,19 +72,19 @@ fn walk(declarations: &mut [Declaration], place: Place, problems: &mut Vec<Diagn
                     .at(declaration.span, "")
                     .help(help),
             );
-            declaration.kind = Kind::Broken(match &declaration.kind {
-                Kind::Value(value) => Some(value.name.clone()),
-                Kind::Table(table) => Some(table.name.clone()),
-                Kind::Unit(unit) => Some(unit.name.clone()),
-                Kind::Part(name, _) => Some(name.clone()),
+            declaration.kind = DeclarationKind::Broken(match &declaration.kind {
+                DeclarationKind::Value(value) => Some(value.name.clone()),
+                DeclarationKind::Table(table) => Some(table.name.clone()),
+                DeclarationKind::Unit(unit) => Some(unit.name.clone()),
+                DeclarationKind::Part(name, _) => Some(name.clone()),
                 _ => None,
             });
         }
         match &mut declaration.kind {
-            Kind::Part(_, body) => walk(body, Part, problems),
-            Kind::Extend(_, body) => walk(body, Extension, problems),
-            Kind::HouseRule(rule) => walk(&mut rule.body, HouseRule, problems),
-            Kind::Example(example) => walk(&mut example.body, Example, problems),
+            DeclarationKind::Part(_, body) => walk(body, Part, problems),
+            DeclarationKind::Extend(_, body) => walk(body, Extension, problems),
+            DeclarationKind::HouseRule(rule) => walk(&mut rule.body, HouseRule, problems),
+            DeclarationKind::Example(example) => walk(&mut example.body, Example, problems),
             _ => {}
         }
     }

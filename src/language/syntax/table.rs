@@ -2,14 +2,14 @@
 
 use super::layout;
 use super::parser::{Pair, Parsed, Parser, Parts, Rule};
-use super::tree::{Cell, Heading, Rows, Table};
+use super::tree::{CellSyntax, HeadingSyntax, Rows, TableSyntax};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;
 use crate::language::source::words::{counted, quoted};
 
 impl<'a> Parser<'a> {
-    pub fn table(&self, parts: &mut Parts<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<Table> {
+    pub fn table(&self, parts: &mut Parts<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<TableSyntax> {
         let name = self.name(parts.next()?);
         let (mut cell_type, mut by, mut interpolate) = (None, Vec::new(), false);
         loop {
@@ -18,7 +18,7 @@ impl<'a> Parser<'a> {
                 Rule::type_ => cell_type = Some(self.type_syntax(pair)?),
                 Rule::name => by.push(self.name(pair)),
                 Rule::k_interpolate => interpolate = true,
-                _ => return Ok(Table { name, cell_type, by, interpolate, rows: self.rows(pair, problems)? }),
+                _ => return Ok(TableSyntax { name, cell_type, by, interpolate, rows: self.rows(pair, problems)? }),
             }
         }
     }
@@ -62,19 +62,19 @@ impl<'a> Parser<'a> {
         Ok(rows)
     }
 
-    fn axis(&self, pair: Pair<'a>) -> Parsed<Heading> {
+    fn axis(&self, pair: Pair<'a>) -> Parsed<HeadingSyntax> {
         let mut parts = self.parts(pair);
         let first = parts.next()?;
         let die = parts.take(Rule::die).or(Some(first.clone()).filter(|first| first.as_rule() == Rule::die));
         let die = die
             .map(|die| if die.as_str().eq_ignore_ascii_case("d66") { Ok(Dice::d66()) } else { self.dice(&die) })
             .transpose()?;
-        Ok(Heading { name: self.name(first), ty: self.optional_type(&mut parts)?, die, default: None })
+        Ok(HeadingSyntax { name: self.name(first), ty: self.optional_type(&mut parts)?, die, default: None })
     }
 }
 
 /// A blank row, or a ruled line such as `|---|---|`.
-fn is_filler(cells: &[Cell]) -> bool {
+fn is_filler(cells: &[CellSyntax]) -> bool {
     cells.iter().all(|cell| cell.text.is_empty()) || cells.iter().all(|cell| is_ruled(&cell.text))
 }
 
@@ -83,7 +83,7 @@ pub fn is_ruled(cell: &str) -> bool {
     cell.contains('-') && cell.chars().all(|c| matches!(c, '-' | ':' | '+'))
 }
 
-fn cells(line: &str, span: Span) -> Parsed<Vec<Cell>> {
+fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
     let parser = Parser::new(line, span);
     let Some(row) = parser.try_parse(Rule::row).and_then(|mut parts| parts.any()) else {
         return Err(Diagnostic::error(Code::TableShape, "this line is inside a table, but it is not a row")
@@ -91,7 +91,7 @@ fn cells(line: &str, span: Span) -> Parsed<Vec<Cell>> {
             .help("Start a row with `|`. A new declaration must not be indented more than the table's first line."));
     };
     let mut parts = parser.parts(row);
-    let mut cells: Vec<Cell> = parts.all(Rule::cell).map(|cell| trimmed(&cell, span)).collect();
+    let mut cells: Vec<CellSyntax> = parts.all(Rule::cell).map(|cell| trimmed(&cell, span)).collect();
     // The last bar is optional, and a comment may follow it.
     cells.extend(
         parts
@@ -102,16 +102,16 @@ fn cells(line: &str, span: Span) -> Parsed<Vec<Cell>> {
     Ok(cells)
 }
 
-fn trimmed(pair: &Pair, line: Span) -> Cell {
+fn trimmed(pair: &Pair, line: Span) -> CellSyntax {
     let written = pair.as_str();
     let start = pair.as_span().start() + written.len() - written.trim_start().len();
     match written.trim() {
-        "" => Cell { text: "".into(), span: line.within(pair.as_span().start()..pair.as_span().end()) },
-        text => Cell { text: text.replace(r"\|", "|").into(), span: line.within(start..start + text.len()) },
+        "" => CellSyntax { text: "".into(), span: line.within(pair.as_span().start()..pair.as_span().end()) },
+        text => CellSyntax { text: text.replace(r"\|", "|").into(), span: line.within(start..start + text.len()) },
     }
 }
 
-fn read_headings(cells: &[Cell], span: Span) -> Parsed<Rows> {
+fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
     let mut rows = Rows { headings: Vec::new(), across: None, rows: Vec::new(), complete: true };
     for (index, cell) in cells.iter().enumerate() {
         let parser = Parser::new(&cell.text, cell.span);

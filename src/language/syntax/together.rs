@@ -1,6 +1,6 @@
 //! Parses several files at once, since parsing is most of the time that a build under a large ruleset takes.
 
-use super::File;
+use super::ParsedFile;
 use crate::language::source::{FileId, Sources, limits};
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -10,11 +10,11 @@ use std::thread;
 const BYTES_FOR_A_THREAD: usize = 16 * 1024;
 
 /// They come back in any order.
-pub fn parse_together(ids: &[FileId], sources: &Sources) -> Vec<File> {
+pub fn parse_together(ids: &[FileId], sources: &Sources) -> Vec<ParsedFile> {
     let next = AtomicUsize::new(0);
-    let work = || -> Vec<File> {
+    let work = || -> Vec<ParsedFile> {
         let taken = std::iter::from_fn(|| ids.get(next.fetch_add(1, Relaxed)));
-        taken.map(|&id| File::parse(id, &sources.get(id).text)).collect()
+        taken.map(|&id| ParsedFile::parse(id, &sources.get(id).text)).collect()
     };
     let bytes: usize = ids.iter().map(|&id| sources.get(id).text.len()).sum();
     let cores = thread::available_parallelism().map_or(1, NonZero::get);

@@ -16,33 +16,33 @@ pub struct Declaration {
     pub span: Span,
     /// The `##` lines above it.
     pub doc: Option<Arc<str>>,
-    pub kind: Kind,
+    pub kind: DeclarationKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum DeclarationKind {
     Header(Header),
     Credit(Credit),
     Unit(UnitDefinition),
-    Table(Table),
+    Table(TableSyntax),
     Part(Name, Vec<Declaration>),
-    Value(Box<Value>),
-    Check(Box<Check>),
-    Sheet(Name, Vec<SheetLine>),
-    Summary(Formula),
+    Value(Box<ValueSyntax>),
+    Check(Box<CheckSyntax>),
+    Sheet(Name, Vec<SheetLineSyntax>),
+    Summary(Expr),
     Example(Example),
-    HouseRule(HouseRule),
+    HouseRule(HouseRuleSyntax),
 
     // Only in a house rule.
     Relation(Relation, Vec<Name>),
-    Change(Box<Change>),
+    Change(Box<ChangeSyntax>),
     AddRows(Name, Rows),
     AddColumns(Name, Rows),
     Extend(Name, Vec<Declaration>),
-    Remove(Formula),
+    Remove(Expr),
 
     // Only in an example.
-    Given(Vec<Setting>),
+    Given(Vec<SettingSyntax>),
     With(Vec<Name>),
     Expect(Box<Expectation>),
     ExpectFindings(FindingKind, Vec<Name>),
@@ -71,11 +71,11 @@ pub struct UnitDefinition {
     pub name: Name,
     pub symbol: Option<Name>,
     pub prefix: bool,
-    pub amount: Option<Formula>,
+    pub amount: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct TableSyntax {
     pub name: Name,
     /// The type of a grid's cells.
     pub cell_type: Option<TypeSyntax>,
@@ -86,36 +86,36 @@ pub struct Table {
 
 #[derive(Clone, Debug)]
 pub struct Rows {
-    pub headings: Vec<Heading>,
+    pub headings: Vec<HeadingSyntax>,
     /// In a grid, the key that runs across, and its values. `headings` then holds the key that runs down.
-    pub across: Option<(Heading, Vec<Cell>)>,
-    pub rows: Vec<Vec<Cell>>,
+    pub across: Option<(HeadingSyntax, Vec<CellSyntax>)>,
+    pub rows: Vec<Vec<CellSyntax>>,
     /// False if a row was too broken to keep, so that its absence is not reported again.
     pub complete: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Heading {
+pub struct HeadingSyntax {
     pub name: Name,
     pub ty: Option<TypeSyntax>,
     pub die: Option<Dice>,
-    pub default: Option<Cell>,
+    pub default: Option<CellSyntax>,
 }
 
 /// A cell's meaning depends on its column's type, so it stays text until that is known.
-pub type Cell = Name;
+pub type CellSyntax = Name;
 
 /// An input, a formula or a function.
 #[derive(Clone, Debug)]
-pub struct Value {
+pub struct ValueSyntax {
     pub name: Name,
     pub is_input: bool,
     pub parameters: Option<Vec<(Name, Option<TypeSyntax>)>>,
     pub ty: Option<TypeSyntax>,
-    pub bounds: Vec<(Comparison, Formula)>,
-    pub when: Option<Formula>,
-    pub start: Option<Formula>,
-    pub formula: Option<Formula>,
+    pub bounds: Vec<(Comparison, Expr)>,
+    pub when: Option<Expr>,
+    pub start: Option<Expr>,
+    pub formula: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
@@ -139,25 +139,25 @@ impl FindingKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Check {
+pub struct CheckSyntax {
     pub kind: FindingKind,
     pub name: Name,
     /// With no condition, it is always raised.
-    pub when: Formula,
-    pub message: Formula,
+    pub when: Expr,
+    pub message: Expr,
 }
 
 #[derive(Clone, Debug)]
-pub struct SheetLine {
+pub struct SheetLineSyntax {
     pub label: Option<Name>,
     /// The formula as written, for a line with no other name.
     pub written: Arc<str>,
-    pub formula: Formula,
-    pub limit: Option<Formula>,
+    pub formula: Expr,
+    pub limit: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
-pub struct HouseRule {
+pub struct HouseRuleSyntax {
     pub name: Name,
     pub title: Option<Name>,
     pub body: Vec<Declaration>,
@@ -171,10 +171,10 @@ pub enum Relation {
 }
 
 #[derive(Clone, Debug)]
-pub struct Change {
-    pub target: Formula,
-    pub when: Option<Formula>,
-    pub formula: Option<Formula>,
+pub struct ChangeSyntax {
+    pub target: Expr,
+    pub when: Option<Expr>,
+    pub formula: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -186,9 +186,9 @@ pub struct Example {
 
 #[derive(Clone, Debug)]
 pub struct Expectation {
-    pub actual: Formula,
+    pub actual: Expr,
     /// With none, `actual` is a condition that must hold.
-    pub expected: Option<Formula>,
+    pub expected: Option<Expr>,
     pub about: bool,
     pub printed: Option<Printed>,
 }
@@ -196,7 +196,7 @@ pub struct Expectation {
 /// The book's own, different figure.
 #[derive(Clone, Debug)]
 pub struct Printed {
-    pub figure: Option<Formula>,
+    pub figure: Option<Expr>,
     pub reason: Name,
 }
 
@@ -213,11 +213,11 @@ pub enum TypeKind {
     YesNo,
     Whole(Option<UnitSyntax>),
     Choices(Vec<Name>),
-    OneOf(Formula),
+    OneOf(Expr),
     /// `Table.key`
     Column(Name, Name),
     /// `Table[key]`
-    Section(Formula),
+    Section(Expr),
     /// A unit; or, if a single word, perhaps a built-in type, a table or a part.
     Named(UnitSyntax),
 }
@@ -261,87 +261,87 @@ impl Quantity {
 /// Runs of operators are flat, so a formula is only as deep as it is nested, and the nesting
 /// limit makes it safe to walk by recursion.
 #[derive(Clone, Debug)]
-pub struct Formula {
+pub struct Expr {
     pub span: Span,
-    pub form: Form,
+    pub kind: ExprKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum ExprKind {
     Quantity(Quantity),
     Dice(Dice),
     YesNo(bool),
     Text(Arc<str>),
     /// Text with formulas inside.
-    Template(Vec<Formula>),
+    Template(Vec<Expr>),
     Name(Name),
     Previous,
-    Field(Box<Formula>, Name),
-    Index(Box<Formula>, Vec<Formula>),
-    Call(Box<Formula>, Vec<Formula>),
-    Negate(Box<Formula>),
-    Not(Box<Formula>),
+    Field(Box<Expr>, Name),
+    Index(Box<Expr>, Vec<Expr>),
+    Call(Box<Expr>, Vec<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
     /// Worked from left to right.
-    Arithmetic(Box<Formula>, Vec<(Operator, Formula)>),
-    Compare(Comparison, Box<Formula>, Box<Formula>),
-    IsOneOf(Box<Formula>, Box<Formula>),
-    And(Vec<Formula>),
-    Or(Vec<Formula>),
-    In(Box<Formula>, UnitSyntax),
-    If(Vec<(Formula, Formula)>, Box<Formula>),
-    List(Vec<Formula>),
-    Item(Vec<Setting>),
+    Arithmetic(Box<Expr>, Vec<(Operator, Expr)>),
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    IsOneOf(Box<Expr>, Box<Expr>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    In(Box<Expr>, UnitSyntax),
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    List(Vec<Expr>),
+    Item(Vec<SettingSyntax>),
     For(Box<For>),
-    WhatIf(Box<Formula>, Vec<Setting>),
-    Goal(Box<Goal>),
-    Roll(Box<Roll>),
+    WhatIf(Box<Expr>, Vec<SettingSyntax>),
+    Goal(Box<GoalSyntax>),
+    Roll(Box<RollSyntax>),
 }
 
 #[derive(Clone, Debug)]
-pub struct Setting {
-    pub target: Formula,
-    pub formula: Formula,
+pub struct SettingSyntax {
+    pub target: Expr,
+    pub formula: Expr,
 }
 
 #[derive(Clone, Debug)]
 pub struct For {
-    pub each: Formula,
+    pub each: Expr,
     pub name: Name,
-    pub list: Formula,
-    pub filter: Option<Formula>,
+    pub list: Expr,
+    pub filter: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Goal {
+pub struct GoalSyntax {
     pub greatest: bool,
     pub name: Name,
     pub ty: Option<TypeSyntax>,
-    pub from: Formula,
-    pub to: Formula,
-    pub condition: Formula,
+    pub from: Expr,
+    pub to: Expr,
+    pub condition: Expr,
 }
 
 #[derive(Clone, Debug)]
-pub struct Roll {
-    pub times: Option<Formula>,
-    pub what: Formula,
-    pub filter: Option<Formula>,
+pub struct RollSyntax {
+    pub times: Option<Expr>,
+    pub what: Expr,
+    pub filter: Option<Expr>,
 }
 
-impl Formula {
+impl Expr {
     pub fn as_name(&self) -> Option<&Name> {
-        match &self.form {
-            Form::Name(name) => Some(name),
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
             _ => None,
         }
     }
 
     /// The value of plain arithmetic on plain numbers, such as `2/3`.
     pub fn plain_number(&self) -> Option<f64> {
-        let number = match &self.form {
-            Form::Quantity(quantity) if quantity.unit.is_none() => quantity.number(),
-            Form::Negate(inner) => -inner.plain_number()?,
-            Form::Arithmetic(first, rest) => {
+        let number = match &self.kind {
+            ExprKind::Quantity(quantity) if quantity.unit.is_none() => quantity.number(),
+            ExprKind::Negate(inner) => -inner.plain_number()?,
+            ExprKind::Arithmetic(first, rest) => {
                 rest.iter().try_fold(first.plain_number()?, |left, (operator, right)| {
                     Some(operator.apply(left, right.plain_number()?)).filter(|x| x.is_finite())
                 })?
@@ -353,11 +353,13 @@ impl Formula {
 
     /// The value of plain arithmetic on dice and whole numbers, such as `2d6 + 1`.
     pub fn plain_dice(&self) -> Option<Dice> {
-        match &self.form {
-            Form::Dice(dice) => Some(dice.clone()),
-            Form::Name(name) => Dice::new(1.0, name.text.strip_prefix(['d', 'D'])?.parse::<u32>().ok()?.into()).ok(),
-            Form::Negate(inner) => inner.plain_dice()?.multiplied(-1.0).ok(),
-            Form::Arithmetic(first, rest) => {
+        match &self.kind {
+            ExprKind::Dice(dice) => Some(dice.clone()),
+            ExprKind::Name(name) => {
+                Dice::new(1.0, name.text.strip_prefix(['d', 'D'])?.parse::<u32>().ok()?.into()).ok()
+            }
+            ExprKind::Negate(inner) => inner.plain_dice()?.multiplied(-1.0).ok(),
+            ExprKind::Arithmetic(first, rest) => {
                 rest.iter().try_fold(first.plain_dice()?, |left, (operator, right)| match operator {
                     Operator::Add => left.added(&right.plain_dice()?).ok(),
                     Operator::Subtract => left.added(&right.plain_dice()?.multiplied(-1.0).ok()?).ok(),
@@ -370,33 +372,38 @@ impl Formula {
     }
 
     /// Whether this formula, or any inside it, passes the test.
-    pub fn any(&self, test: &impl Fn(&Form) -> bool) -> bool {
-        let any = |formula: &Formula| formula.any(test);
-        let in_settings = |settings: &[Setting]| settings.iter().any(|s| any(&s.target) || any(&s.formula));
-        test(&self.form)
-            || match &self.form {
-                Form::Quantity(_) | Form::Dice(_) | Form::YesNo(_) | Form::Text(_) | Form::Name(_) | Form::Previous => {
-                    false
+    pub fn any(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
+        let any = |formula: &Expr| formula.any(test);
+        let in_settings = |settings: &[SettingSyntax]| settings.iter().any(|s| any(&s.target) || any(&s.formula));
+        test(&self.kind)
+            || match &self.kind {
+                ExprKind::Quantity(_)
+                | ExprKind::Dice(_)
+                | ExprKind::YesNo(_)
+                | ExprKind::Text(_)
+                | ExprKind::Name(_)
+                | ExprKind::Previous => false,
+                ExprKind::Field(of, _) | ExprKind::Negate(of) | ExprKind::Not(of) | ExprKind::In(of, _) => any(of),
+                ExprKind::Template(all) | ExprKind::And(all) | ExprKind::Or(all) | ExprKind::List(all) => {
+                    all.iter().any(any)
                 }
-                Form::Field(of, _) | Form::Negate(of) | Form::Not(of) | Form::In(of, _) => any(of),
-                Form::Template(all) | Form::And(all) | Form::Or(all) | Form::List(all) => all.iter().any(any),
-                Form::Index(of, all) | Form::Call(of, all) => any(of) || all.iter().any(any),
-                Form::Arithmetic(first, rest) => any(first) || rest.iter().any(|(_, right)| any(right)),
-                Form::Compare(_, left, right) | Form::IsOneOf(left, right) => any(left) || any(right),
-                Form::If(branches, otherwise) => branches.iter().any(|(a, b)| any(a) || any(b)) || any(otherwise),
-                Form::Item(settings) => in_settings(settings),
-                Form::WhatIf(of, settings) => any(of) || in_settings(settings),
-                Form::For(each) => any(&each.each) || any(&each.list) || each.filter.iter().any(any),
-                Form::Goal(goal) => any(&goal.from) || any(&goal.to) || any(&goal.condition),
-                Form::Roll(roll) => any(&roll.what) || roll.times.iter().chain(&roll.filter).any(any),
+                ExprKind::Index(of, all) | ExprKind::Call(of, all) => any(of) || all.iter().any(any),
+                ExprKind::Arithmetic(first, rest) => any(first) || rest.iter().any(|(_, right)| any(right)),
+                ExprKind::Compare(_, left, right) | ExprKind::IsOneOf(left, right) => any(left) || any(right),
+                ExprKind::If(branches, otherwise) => branches.iter().any(|(a, b)| any(a) || any(b)) || any(otherwise),
+                ExprKind::Item(settings) => in_settings(settings),
+                ExprKind::WhatIf(of, settings) => any(of) || in_settings(settings),
+                ExprKind::For(each) => any(&each.each) || any(&each.list) || each.filter.iter().any(any),
+                ExprKind::Goal(goal) => any(&goal.from) || any(&goal.to) || any(&goal.condition),
+                ExprKind::Roll(roll) => any(&roll.what) || roll.times.iter().chain(&roll.filter).any(any),
             }
     }
 
     pub fn reads_previous(&self) -> bool {
-        self.any(&|form| matches!(form, Form::Previous))
+        self.any(&|kind| matches!(kind, ExprKind::Previous))
     }
 
     pub fn rolls(&self) -> bool {
-        self.any(&|form| matches!(form, Form::Roll(_)))
+        self.any(&|kind| matches!(kind, ExprKind::Roll(_)))
     }
 }

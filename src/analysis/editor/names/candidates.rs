@@ -7,7 +7,7 @@ use super::typing::JOINERS;
 use crate::language::check::{BUILT_INS, RESERVED_KEYS};
 use crate::language::graph::{PartId, TableId, Type};
 use crate::language::quantity::standard::STANDARD;
-use crate::language::syntax::tree::Kind;
+use crate::language::syntax::tree::DeclarationKind;
 
 const TYPES: [&str; 8] = ["number", "whole", "percent", "yes/no", "text", "dice", "list of", "one of"];
 
@@ -103,7 +103,7 @@ impl Reader<'_> {
 
     pub fn unfinished(&self) -> impl Iterator<Item = Meaning> {
         let broken = self.declarations().filter_map(|declaration| match &declaration.kind {
-            Kind::Broken(name) => name.clone(),
+            DeclarationKind::Broken(name) => name.clone(),
             _ => None,
         });
         // A line that declares nothing, such as a `change`, is known by its first word.

@@ -4,13 +4,13 @@ use super::meaning::Meaning;
 use super::reader::Reader;
 use super::site::line_around;
 use crate::language::graph::{DefId, PartId, Role, RowId, Type};
-use crate::language::house::Target;
+use crate::language::house::ChangeTarget;
 use crate::language::quantity::digits;
 use crate::language::quantity::standard::STANDARD;
 use crate::language::source::Span;
 use crate::language::source::words::{clip, counted, fold, label, listed, single_spaced};
 use crate::language::syntax::layout;
-use crate::language::syntax::tree::{Declaration, Form, Formula, Kind, Table};
+use crate::language::syntax::tree::{Declaration, DeclarationKind, Expr, ExprKind, TableSyntax};
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -129,7 +129,9 @@ impl<'a> Reader<'a> {
     /// A row under its headings.
     fn written_row(&self, row: RowId) -> Option<String> {
         let span = self.graph[row].span;
-        let (Kind::Table(Table { rows, .. }) | Kind::AddRows(_, rows)) = &self.declaration(span)?.kind else {
+        let (DeclarationKind::Table(TableSyntax { rows, .. }) | DeclarationKind::AddRows(_, rows)) =
+            &self.declaration(span)?.kind
+        else {
             return None;
         };
         let text = &self.workspace.sources.get(span.file).text;
@@ -143,14 +145,16 @@ impl<'a> Reader<'a> {
         for rule in self.plan.house_rules() {
             let direct = rule.syntax.body.iter().map(|declaration| ("", declaration));
             let extended = rule.syntax.body.iter().flat_map(|outer| match &outer.kind {
-                Kind::Extend(part, body) => body.iter().map(|declaration| (&*part.text, declaration)).collect(),
+                DeclarationKind::Extend(part, body) => {
+                    body.iter().map(|declaration| (&*part.text, declaration)).collect()
+                }
                 _ => Vec::new(),
             });
             for (_, declaration) in
                 direct.chain(extended).filter(|(part, declaration)| self.amends(declaration, part, meaning))
             {
                 let title = rule.syntax.title.as_ref().map(|title| title.text.clone());
-                let written = if matches!(declaration.kind, Kind::Change(_)) {
+                let written = if matches!(declaration.kind, DeclarationKind::Change(_)) {
                     single_spaced(self.workspace.sources.text(declaration.span))
                 } else {
                     self.written(declaration.span, 1)
@@ -169,26 +173,28 @@ impl<'a> Reader<'a> {
     fn amends(&self, declaration: &Declaration, part: &str, meaning: &Meaning) -> bool {
         let graph = self.graph;
         let target = match &declaration.kind {
-            Kind::Change(change) => Target::read(&change.target),
-            Kind::Remove(target) => Target::read(target),
-            Kind::AddRows(root, _) | Kind::AddColumns(root, _) | Kind::Extend(root, _) => {
-                Some(Target { root, keys: Vec::new(), field: None, parameters: None })
+            DeclarationKind::Change(change) => ChangeTarget::read(&change.target),
+            DeclarationKind::Remove(target) => ChangeTarget::read(target),
+            DeclarationKind::AddRows(root, _)
+            | DeclarationKind::AddColumns(root, _)
+            | DeclarationKind::Extend(root, _) => {
+                Some(ChangeTarget { root, keys: Vec::new(), field: None, parameters: None })
             }
             _ => None,
         };
-        let Some(Target { root, keys, field, parameters }) = target else { return false };
+        let Some(ChangeTarget { root, keys, field, parameters }) = target else { return false };
         let (root, field) = (&*root.text, field.map(|field| &*field.text));
         let (owner, name) = field.map_or((part, root), |field| (if root == "vehicle" { "" } else { root }, field));
-        let is_key = |key: &&Formula| matches!(&key.form, Form::Text(key) if fold(key) == fold(&self.name(meaning)));
+        let is_key = |key: &&Expr| matches!(&key.kind, ExprKind::Text(key) if fold(key) == fold(&self.name(meaning)));
         let is_in = |own: PartId| *graph[own].name == *owner && self.name(meaning) == name;
         match *meaning {
             Meaning::Value(def) => {
                 is_in(graph[def].owner)
                     && parameters.is_some() == self.is_function(meaning)
-                    && !matches!(declaration.kind, Kind::Remove(_))
+                    && !matches!(declaration.kind, DeclarationKind::Remove(_))
             }
             Meaning::Check(own, _) => {
-                is_in(own) && !matches!(&declaration.kind, Kind::Change(change) if change.formula.is_some())
+                is_in(own) && !matches!(&declaration.kind, DeclarationKind::Change(change) if change.formula.is_some())
             }
             Meaning::Table(_) | Meaning::Part(_) => self.name(meaning) == root,
             Meaning::Column(table, _) => *graph[table].name == *root && field == Some(&self.name(meaning)),

@@ -3,7 +3,7 @@
 use super::meaning::Meaning;
 use super::reader::Reader;
 use super::slot::Slot;
-use super::tokens::Sort;
+use super::tokens::TokenKind;
 use crate::language::graph::{DefId, Domain, Node, NodeId, Operation, PartId, SectionId, TableId, TextId, Type, Value};
 
 impl Reader<'_> {
@@ -64,7 +64,7 @@ impl Reader<'_> {
     }
 
     fn text_key(&self, index: usize) -> Option<TextId> {
-        self.graph.texts.key_of(&self.tokens.name(index)).filter(|_| self.tokens.sort(index) == Some(Sort::Text))
+        self.graph.texts.key_of(&self.tokens.name(index)).filter(|_| self.tokens.sort(index) == Some(TokenKind::Text))
     }
 
     fn descend(&self, from: SectionId, mut keys: impl Iterator<Item = Option<TextId>>) -> Option<SectionId> {
@@ -113,7 +113,7 @@ impl Reader<'_> {
 
     /// The items of a part that this file gives a name.
     fn items(&self, part: PartId) -> Vec<Meaning> {
-        let named = self.keys_called("name").filter(|&key| self.tokens.sort(key + 2) == Some(Sort::Text));
+        let named = self.keys_called("name").filter(|&key| self.tokens.sort(key + 2) == Some(TokenKind::Text));
         named
             .filter(|&key| matches!(self.slot(key), Slot::Input(own) if own == part))
             .map(|key| Meaning::Item(key + 2))

@@ -1,9 +1,9 @@
 //! Offers what could be typed at the cursor.
 
 use super::meaning::Meaning;
-use super::reader::{Ground, Reader};
+use super::reader::{Context, Reader};
 use super::slot::Slot;
-use super::tokens::{Sort, is_letter};
+use super::tokens::{TokenKind, is_letter};
 use crate::language::graph::Role;
 use crate::language::source::Span;
 use rustc_hash::FxHashSet;
@@ -64,7 +64,7 @@ impl Reader<'_> {
         };
         match meaning {
             Meaning::Value(_) | Meaning::Keyword(_) if matches!(slot, Slot::Input(_)) => !is_set(),
-            Meaning::Keyword(_) => self.tokens.sort(index) != Some(Sort::Text),
+            Meaning::Keyword(_) => self.tokens.sort(index) != Some(TokenKind::Text),
             Meaning::Unit(_) | Meaning::Ruleset(_) => true,
             Meaning::Unfinished(name) => !self.span(0).to(self.span(self.tokens.list.len() - 1)).contains(name.span),
             _ => self.place(meaning) != Some(self.span(index)),
@@ -77,14 +77,14 @@ impl Reader<'_> {
         let needs_quotes = match meaning {
             Meaning::Row(_) | Meaning::Choice(..) | Meaning::Item(_) => true,
             _ if matches!(slot, Slot::Input(_)) => {
-                matches!(self.ground, Ground::Json) || self.is_vehicle() && !name.is_ascii()
+                matches!(self.ground, Context::Json) || self.is_vehicle() && !name.is_ascii()
             }
             Meaning::Keyword(_) => false,
             _ => self.is_vehicle(),
         };
         let typed = match (self.tokens.sort(index), before) {
-            (Some(Sort::Text), Some('"')) => escaped(&name, self.is_vehicle()),
-            (Some(Sort::Text), _) => name.replace('|', if self.is_vehicle() { "|" } else { "\\|" }),
+            (Some(TokenKind::Text), Some('"')) => escaped(&name, self.is_vehicle()),
+            (Some(TokenKind::Text), _) => name.replace('|', if self.is_vehicle() { "|" } else { "\\|" }),
             _ if needs_quotes => format!("\"{}\"", escaped(&name, self.is_vehicle())),
             _ => name.clone(),
         };
@@ -94,7 +94,7 @@ impl Reader<'_> {
     /// A text with no closing quote runs on over what follows, so only the part before the cursor is replaced.
     fn replaced(&self, index: usize, cursor: usize) -> Span {
         let (text, range) = (self.tokens.text, self.tokens.list[index].range.clone());
-        let is_quoted = self.tokens.sort(index) == Some(Sort::Text) && text[..range.start].ends_with(['"', '\'']);
+        let is_quoted = self.tokens.sort(index) == Some(TokenKind::Text) && text[..range.start].ends_with(['"', '\'']);
         let is_closed = text[range.end..].strip_prefix(['"', '\'']).is_some_and(|rest| !rest.starts_with(is_letter));
         let runs_on = is_quoted && (!is_closed || text[range.clone()].contains('\n'));
         let start = range.start.max(super::site::line_around(text, cursor).start);

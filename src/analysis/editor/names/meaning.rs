@@ -3,11 +3,11 @@
 use super::reader::Reader;
 use super::site::{flattened, holding};
 use super::slot::Slot;
-use super::tokens::Sort;
+use super::tokens::TokenKind;
 use crate::language::graph::{Choices, Content, DefId, PartId, Role, RowId, TableId, TextId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::fold;
-use crate::language::syntax::tree::{Declaration, Kind, Name, TypeKind};
+use crate::language::syntax::tree::{Declaration, DeclarationKind, Name, TypeKind};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub enum Meaning {
 impl<'a> Reader<'a> {
     /// What the name at a token means.
     pub fn meaning(&self, index: usize) -> Option<Meaning> {
-        let sort = self.tokens.sort(index).filter(|sort| matches!(sort, Sort::Word | Sort::Text))?;
+        let sort = self.tokens.sort(index).filter(|sort| matches!(sort, TokenKind::Word | TokenKind::Text))?;
         let (slot, name, span) = (self.slot(index), self.tokens.name(index), self.span(index));
         if matches!(slot, Slot::Nothing | Slot::Start(_)) {
             return self.declared(&name).into_iter().find(|meaning| self.place(meaning) == Some(span));
@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
         let folded = fold(&name);
         found.retain(|meaning| match meaning {
             Meaning::Row(_) | Meaning::Choice(..) | Meaning::Item(_) => {
-                sort == Sort::Text && fold(&self.name(meaning)) == folded
+                sort == TokenKind::Text && fold(&self.name(meaning)) == folded
             }
             Meaning::Keyword(_) => false,
             _ => self.name(meaning) == name,
@@ -107,11 +107,13 @@ impl<'a> Reader<'a> {
             Meaning::HouseRule(name) | Meaning::Unfinished(name) => Some(name.span),
             Meaning::Local(index) | Meaning::Item(index) => Some(self.span(*index)),
             Meaning::Unit(name) => self.declarations().find_map(|declaration| match &declaration.kind {
-                Kind::Unit(unit) if unit.name.text == *name => Some(unit.name.span),
+                DeclarationKind::Unit(unit) if unit.name.text == *name => Some(unit.name.span),
                 _ => None,
             }),
             Meaning::Ruleset(name) => self.declarations().find_map(|declaration| match &declaration.kind {
-                Kind::Header(header) if !header.extends && *header.name.text == **name => Some(header.name.span),
+                DeclarationKind::Header(header) if !header.extends && *header.name.text == **name => {
+                    Some(header.name.span)
+                }
                 _ => None,
             }),
             Meaning::BuiltIn(..) | Meaning::Keyword(_) => None,
@@ -127,7 +129,7 @@ impl<'a> Reader<'a> {
             return cells.into_iter().find(|cell| is_it(cell.content)).map(|cell| cell.span);
         }
         graph.definitions.iter().filter(|definition| is_of(&definition.ty, choices)).find_map(|definition| {
-            let Kind::Value(value) = &self.declaration(definition.span)?.kind else { return None };
+            let DeclarationKind::Value(value) = &self.declaration(definition.span)?.kind else { return None };
             let TypeKind::Choices(names) = &value.ty.as_ref()?.kind else { return None };
             let quoted = names.iter().find(|written| *written.text == *graph.texts.get(name))?.span;
             Some(quoted.within(1..quoted.range().len() - 1))

@@ -22,14 +22,14 @@ mod vehicle;
 
 pub use card::Card;
 pub use complete::{Icon, Offer, escaped};
-pub use outline::{Heading, outline};
+pub use outline::{OutlineEntry, outline};
 pub use vehicle::sketch;
 
 use super::desk::{Desk, Page};
 use crate::language::source::Span;
 use crate::language::source::words::fold;
-use crate::language::syntax::tree::{Kind, Name, Relation};
-use crate::project::Plan;
+use crate::language::syntax::tree::{DeclarationKind, Name, Relation};
+use crate::project::RuleSelection;
 use reader::Reader;
 use site::Site;
 use tokens::is_letter;
@@ -48,7 +48,7 @@ impl Desk {
     }
 
     /// The rules as they stand at a site: inside a house rule that rule is on, and inside an example, the example's.
-    fn plan_at(&mut self, page: &Page, site: &Site) -> Plan {
+    fn plan_at(&mut self, page: &Page, site: &Site) -> RuleSelection {
         let mut plan = page.plan.clone();
         let mut wanted: Vec<Name> = Vec::new();
         // What a rule removes is only there before it applies.
@@ -61,8 +61,8 @@ impl Desk {
         let bodies = site.rule.map(|rule| &rule.body).into_iter().chain(site.example.map(|example| &example.body));
         for declaration in bodies.flatten() {
             match &declaration.kind {
-                Kind::Relation(Relation::Needs, names) if removes => wanted.extend(names.iter().cloned()),
-                Kind::With(names) => wanted.extend(names.iter().cloned()),
+                DeclarationKind::Relation(Relation::Needs, names) if removes => wanted.extend(names.iter().cloned()),
+                DeclarationKind::With(names) => wanted.extend(names.iter().cloned()),
                 _ => {}
             }
         }

@@ -4,31 +4,31 @@ use super::Icon;
 use super::site::body;
 use crate::language::source::words::{clip, single_spaced};
 use crate::language::source::{Sources, Span};
-use crate::language::syntax::tree::{Declaration, Kind};
+use crate::language::syntax::tree::{Declaration, DeclarationKind};
 
 #[derive(Debug)]
-pub struct Heading {
+pub struct OutlineEntry {
     pub name: String,
     pub detail: String,
     pub icon: Icon,
     pub name_span: Span,
     pub span: Span,
-    pub inside: Vec<Heading>,
+    pub inside: Vec<OutlineEntry>,
 }
 
-pub fn outline(declarations: &[Declaration], sources: &Sources) -> Vec<Heading> {
+pub fn outline(declarations: &[Declaration], sources: &Sources) -> Vec<OutlineEntry> {
     declarations.iter().filter_map(|declaration| heading(declaration, sources)).collect()
 }
 
-fn heading(declaration: &Declaration, sources: &Sources) -> Option<Heading> {
+fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry> {
     let (name_span, icon, detail) = match &declaration.kind {
-        Kind::Header(header) => {
+        DeclarationKind::Header(header) => {
             (header.name.span, Icon::Rules, header.title.as_ref().map_or("extends", |title| &title.text))
         }
-        Kind::Unit(unit) => (unit.name.span, Icon::Unit, "unit"),
-        Kind::Table(table) => (table.name.span, Icon::Table, "table"),
-        Kind::Part(name, _) => (name.span, Icon::Part, "part"),
-        Kind::Value(value) => {
+        DeclarationKind::Unit(unit) => (unit.name.span, Icon::Unit, "unit"),
+        DeclarationKind::Table(table) => (table.name.span, Icon::Table, "table"),
+        DeclarationKind::Part(name, _) => (name.span, Icon::Part, "part"),
+        DeclarationKind::Value(value) => {
             let icon = match (value.is_input, &value.parameters) {
                 (true, _) => Icon::Input,
                 (false, Some(_)) => Icon::Function,
@@ -36,26 +36,26 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<Heading> {
             };
             (value.name.span, icon, value.ty.as_ref().map_or("", |ty| sources.text(ty.span)))
         }
-        Kind::Check(check) => (check.name.span, Icon::Check, check.kind.word()),
-        Kind::Sheet(title, _) => (title.span, Icon::Sheet, "sheet"),
-        Kind::Example(example) => (example.title.span, Icon::Example, "example"),
-        Kind::HouseRule(rule) => {
+        DeclarationKind::Check(check) => (check.name.span, Icon::Check, check.kind.word()),
+        DeclarationKind::Sheet(title, _) => (title.span, Icon::Sheet, "sheet"),
+        DeclarationKind::Example(example) => (example.title.span, Icon::Example, "example"),
+        DeclarationKind::HouseRule(rule) => {
             (rule.name.span, Icon::Rules, rule.title.as_ref().map_or("house rule", |title| &title.text))
         }
-        Kind::Change(change) => (change.target.span, Icon::Formula, "change"),
-        Kind::Remove(target) => (target.span, Icon::Formula, "remove"),
-        Kind::AddRows(name, _) => (name.span, Icon::Table, "add to"),
-        Kind::AddColumns(name, _) => (name.span, Icon::Table, "extend"),
-        Kind::Extend(name, _) => (name.span, Icon::Part, "extend"),
+        DeclarationKind::Change(change) => (change.target.span, Icon::Formula, "change"),
+        DeclarationKind::Remove(target) => (target.span, Icon::Formula, "remove"),
+        DeclarationKind::AddRows(name, _) => (name.span, Icon::Table, "add to"),
+        DeclarationKind::AddColumns(name, _) => (name.span, Icon::Table, "extend"),
+        DeclarationKind::Extend(name, _) => (name.span, Icon::Part, "extend"),
         // It keeps its place while it is being rewritten.
-        Kind::Broken(Some(name)) => (name.span, Icon::Formula, "unfinished"),
+        DeclarationKind::Broken(Some(name)) => (name.span, Icon::Formula, "unfinished"),
         _ => return None,
     };
     let one_line = |text: &str| clip(&single_spaced(text), 80).into_owned();
     let written = one_line(sources.text(name_span));
     let unquoted =
         written.strip_prefix('"').map(|title| title.trim_end_matches('"')).filter(|title| !title.trim().is_empty());
-    Some(Heading {
+    Some(OutlineEntry {
         name: unquoted.unwrap_or(&written).to_owned(),
         detail: one_line(detail),
         icon,

@@ -1,19 +1,19 @@
 //! Reads the one declaration, cell or vehicle that the cursor is in, with the checked rules to hand.
 
 use super::site::{CellSite, Site};
-use super::tokens::{Sort, Tokens};
+use super::tokens::{TokenKind, Tokens};
 use crate::language::graph::{Graph, PartId, TableId, Type};
 use crate::language::source::{FileId, Span};
-use crate::project::{Plan, Workspace};
+use crate::project::{RuleSelection, Workspace};
 use std::cell::Cell;
 
 pub struct Reader<'a> {
     pub workspace: &'a Workspace,
-    pub plan: &'a Plan,
+    pub plan: &'a RuleSelection,
     pub graph: &'a Graph,
     pub file: FileId,
     pub tokens: Tokens<'a>,
-    pub ground: Ground,
+    pub ground: Context,
     /// The part whose names a formula here reads first.
     pub part: PartId,
     /// How many steps have gone into the type that is being followed.
@@ -21,7 +21,7 @@ pub struct Reader<'a> {
 }
 
 /// What kind of text the tokens are.
-pub enum Ground {
+pub enum Context {
     /// A declaration, and the words that may start one there.
     Declaration(&'static [&'static str]),
     Heading(Option<TableId>),
@@ -48,17 +48,23 @@ mod starts {
 }
 
 impl<'a> Reader<'a> {
-    pub fn of_vehicle(workspace: &'a Workspace, plan: &'a Plan, graph: &'a Graph, file: FileId) -> Reader<'a> {
+    pub fn of_vehicle(workspace: &'a Workspace, plan: &'a RuleSelection, graph: &'a Graph, file: FileId) -> Reader<'a> {
         let tokens = Tokens::of_vehicle(&workspace.sources.get(file).text);
-        let ground = if tokens.code(0) == "{" { Ground::Json } else { Ground::Toml };
+        let ground = if tokens.code(0) == "{" { Context::Json } else { Context::Toml };
         Reader { workspace, plan, graph, file, tokens, ground, part: PartId::VEHICLE, effort: Cell::new(0) }
     }
 
-    pub fn of_rules(workspace: &'a Workspace, plan: &'a Plan, graph: &'a Graph, site: &Site, at: Span) -> Reader<'a> {
+    pub fn of_rules(
+        workspace: &'a Workspace,
+        plan: &'a RuleSelection,
+        graph: &'a Graph,
+        site: &Site,
+        at: Span,
+    ) -> Reader<'a> {
         let (text, offset) = (&workspace.sources.get(at.file).text, at.start as usize);
         let (tokens, ground) = match site.cell(text, offset) {
             Some(cell) => read_cell(graph, text, cell, offset),
-            None => (Tokens::of_rules(text, site.range.clone()), Ground::Declaration(starts_at(site))),
+            None => (Tokens::of_rules(text, site.range.clone()), Context::Declaration(starts_at(site))),
         };
         let part_named = |name: &str| graph.parts.iter().position(|part| *part.name == *name);
         // The formula of `change Load.weight` reads the names of `Load`.
@@ -72,18 +78,18 @@ impl<'a> Reader<'a> {
     }
 
     pub fn is_vehicle(&self) -> bool {
-        matches!(self.ground, Ground::Toml | Ground::Json)
+        matches!(self.ground, Context::Toml | Context::Json)
     }
 
     /// The word that says what kind of declaration this is. A formula has none, even if it is called `table`.
     pub fn opening(&self) -> &'a str {
         let is_formula = self.tokens.is_any(1, &[":", "=", "when", "starting"]);
-        if matches!(self.ground, Ground::Declaration(_)) && !is_formula { self.tokens.code(0) } else { "" }
+        if matches!(self.ground, Context::Declaration(_)) && !is_formula { self.tokens.code(0) } else { "" }
     }
 
     /// Whether a token is the `=` of a setting, or the `:` that JSON has for it.
     pub fn is_equals(&self, index: usize) -> bool {
-        self.tokens.code(index) == if matches!(self.ground, Ground::Json) { ":" } else { "=" }
+        self.tokens.code(index) == if matches!(self.ground, Context::Json) { ":" } else { "=" }
     }
 }
 
@@ -101,7 +107,7 @@ pub fn table_named(graph: &Graph, name: &str) -> Option<TableId> {
     graph.tables.iter().position(|table| &*table.name == name).map(|index| TableId(index as u32))
 }
 
-fn read_cell<'a>(graph: &Graph, text: &'a str, cell: CellSite, offset: usize) -> (Tokens<'a>, Ground) {
+fn read_cell<'a>(graph: &Graph, text: &'a str, cell: CellSite, offset: usize) -> (Tokens<'a>, Context) {
     let opening = Tokens::of_rules(text, cell.opening.clone());
     let table = table_named(
         graph,
@@ -109,11 +115,11 @@ fn read_cell<'a>(graph: &Graph, text: &'a str, cell: CellSite, offset: usize) ->
     );
     let is_grid = table.is_some_and(|table| graph[table].is_grid);
     if cell.is_heading && !(is_grid && cell.index > 0) {
-        return (Tokens::of_rules(text, cell.range), Ground::Heading(table));
+        return (Tokens::of_rules(text, cell.range), Context::Heading(table));
     }
     let heading = Tokens::of_rules(text, cell.heading);
     let column = table.map(|table| &graph[table]).and_then(|table| {
-        let name = (heading.sort(0) == Some(Sort::Word)).then(|| heading.name(0));
+        let name = (heading.sort(0) == Some(TokenKind::Word)).then(|| heading.name(0));
         let index = match (is_grid, name.as_deref()) {
             (true, _) if cell.is_heading => 1,
             (true, _) => cell.index.min(1) * 2,
@@ -131,5 +137,5 @@ fn read_cell<'a>(graph: &Graph, text: &'a str, cell: CellSite, offset: usize) ->
         true => Tokens::of_names(text, cell.range, ty.is_list(), offset),
         false => Tokens::of_rules(text, cell.range),
     };
-    (tokens, Ground::Cell(ty))
+    (tokens, Context::Cell(ty))
 }

@@ -1,13 +1,13 @@
 //! Finds the declaration or the cell that a place in a `.rules` file is in, and the blocks around it.
 
 use crate::language::source::Span;
-use crate::language::syntax::tree::{Declaration, Example, HouseRule, Kind, Name};
-use crate::language::syntax::{File, layout};
+use crate::language::syntax::tree::{Declaration, DeclarationKind, Example, HouseRuleSyntax, Name};
+use crate::language::syntax::{ParsedFile, layout};
 use std::ops::Range;
 
 #[derive(Default)]
 pub struct Site<'a> {
-    pub rule: Option<&'a HouseRule>,
+    pub rule: Option<&'a HouseRuleSyntax>,
     pub example: Option<&'a Example>,
     /// The innermost part that is being declared or extended.
     pub part: Option<&'a Name>,
@@ -28,9 +28,9 @@ pub struct CellSite {
 /// The declarations inside a block.
 pub fn body(declaration: &Declaration) -> Option<&[Declaration]> {
     match &declaration.kind {
-        Kind::Part(_, body) | Kind::Extend(_, body) => Some(body),
-        Kind::HouseRule(rule) => Some(&rule.body),
-        Kind::Example(example) => Some(&example.body),
+        DeclarationKind::Part(_, body) | DeclarationKind::Extend(_, body) => Some(body),
+        DeclarationKind::HouseRule(rule) => Some(&rule.body),
+        DeclarationKind::Example(example) => Some(&example.body),
         _ => None,
     }
 }
@@ -61,7 +61,7 @@ fn reaches(declaration: &Declaration, text: &str, offset: usize) -> bool {
 }
 
 impl<'a> Site<'a> {
-    pub fn find(file: &'a File, text: &str, offset: usize) -> Site<'a> {
+    pub fn find(file: &'a ParsedFile, text: &str, offset: usize) -> Site<'a> {
         let line = line_around(text, offset);
         let mut site = Site { range: line.clone(), ..Site::default() };
         let mut declarations = file.declarations.as_slice();
@@ -78,9 +78,9 @@ impl<'a> Site<'a> {
                 return site;
             };
             match &declaration.kind {
-                Kind::HouseRule(rule) => site.rule = Some(rule),
-                Kind::Example(example) => site.example = Some(example),
-                Kind::Part(name, _) | Kind::Extend(name, _) => site.part = Some(name),
+                DeclarationKind::HouseRule(rule) => site.rule = Some(rule),
+                DeclarationKind::Example(example) => site.example = Some(example),
+                DeclarationKind::Part(name, _) | DeclarationKind::Extend(name, _) => site.part = Some(name),
                 _ => {}
             }
             site.range.start = line.start.max(inside);

@@ -1,7 +1,7 @@
 //! Says what kind of name can stand at a token, from the words around it.
 
-use super::reader::{Ground, Reader, table_named};
-use super::tokens::Sort;
+use super::reader::{Context, Reader, table_named};
+use super::tokens::TokenKind;
 use crate::language::graph::{PartId, TableId, Type};
 use crate::language::syntax::tree::FindingKind;
 
@@ -39,10 +39,10 @@ fn finding(word: &str) -> Option<FindingKind> {
 impl Reader<'_> {
     pub fn slot(&self, index: usize) -> Slot {
         match &self.ground {
-            Ground::Toml | Ground::Json => self.vehicle_slot(index),
-            _ if self.tokens.sort(index) == Some(Sort::Text) => Slot::Choice,
-            Ground::Declaration(starts) if index == 0 => Slot::Start(starts),
-            Ground::Heading(table) if index == 0 || self.tokens.before(index, 1) == "\\" => {
+            Context::Toml | Context::Json => self.vehicle_slot(index),
+            _ if self.tokens.sort(index) == Some(TokenKind::Text) => Slot::Choice,
+            Context::Declaration(starts) if index == 0 => Slot::Start(starts),
+            Context::Heading(table) if index == 0 || self.tokens.before(index, 1) == "\\" => {
                 table.map_or(Slot::Nothing, Slot::Column)
             }
             _ => self.declared_slot(index).unwrap_or_else(|| self.formula_slot(index)),
@@ -102,7 +102,7 @@ impl Reader<'_> {
         let before = |steps| self.tokens.before(index, steps);
         let has_labels = self.opening() == "sheet" || finding(self.opening()).is_some();
         let follows_number =
-            index > 0 && self.tokens.sort(index - 1) == Some(Sort::Number) && !self.tokens.starts_line(index);
+            index > 0 && self.tokens.sort(index - 1) == Some(TokenKind::Number) && !self.tokens.starts_line(index);
         match before(1) {
             ":" if !has_labels || matches!(before(3), "least" | "greatest") => Some(Slot::Type),
             "of" if before(2) == "list" && matches!(before(3), ":" | "of") => Some(Slot::Type),

@@ -3,7 +3,7 @@
 use crate::analysis::editor::desk::Desk;
 use crate::language::graph::{Graph, Node, NodeId, Role, Type};
 use crate::language::source::Span;
-use crate::project::{BUILT_IN, Plan};
+use crate::project::{BUILT_IN, RuleSelection};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -37,7 +37,7 @@ fn every_name_in_the_packs_means_what_the_checker_says() {
         let page = desk.page(&desk.workspace.files_in(&pack, &["rules"]).unwrap()[0]).unwrap();
         let rules = page.plan.house_rules().map(|rule| vec![rule.name().clone()]);
         for wanted in [Vec::new()].into_iter().chain(rules) {
-            let checked = desk.check(&Plan { wanted, ..page.plan.clone() });
+            let checked = desk.check(&RuleSelection { wanted, ..page.plan.clone() });
             for (name, place) in checked_names(checked.graph.as_ref().unwrap(), &desk) {
                 names.entry(name).or_insert(place);
             }

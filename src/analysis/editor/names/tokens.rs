@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_normalization::char::is_combining_mark;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sort {
+pub enum TokenKind {
     Word,
     Number,
     Mark,
@@ -19,7 +19,7 @@ pub enum Sort {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub sort: Sort,
+    pub sort: TokenKind,
     pub range: Range<usize>,
     /// The bracket that it is inside, or that it closes.
     pub group: Option<usize>,
@@ -59,13 +59,13 @@ impl<'a> Tokens<'a> {
         for piece in text[cell].split(|c| is_list && c == ',') {
             let (first, end) = (start + piece.len() - piece.trim_start().len(), start + piece.len());
             let range = if first == end { cursor.clamp(start, end) } else { first };
-            tokens.push(Sort::Text, range..range + piece.trim().len());
+            tokens.push(TokenKind::Text, range..range + piece.trim().len());
             start = end + 1;
         }
         tokens
     }
 
-    fn push(&mut self, sort: Sort, range: Range<usize>) -> usize {
+    fn push(&mut self, sort: TokenKind, range: Range<usize>) -> usize {
         self.list.push(Token { sort, range: range.clone(), group: None });
         range.end
     }
@@ -82,22 +82,24 @@ impl<'a> Tokens<'a> {
                     self.comments.push(at..run(at, &|c| c != '\n'));
                     run(at, &|c| c != '\n')
                 }
-                '"' => self.quoted(at + 1, c, Sort::Text, &mut braces),
-                '\'' if self.is_vehicle => self.quoted(at + 1, c, Sort::Text, &mut braces),
+                '"' => self.quoted(at + 1, c, TokenKind::Text, &mut braces),
+                '\'' if self.is_vehicle => self.quoted(at + 1, c, TokenKind::Text, &mut braces),
                 '}' if braces.pop() == Some(true) => {
-                    self.push(Sort::Mark, at..at + 1);
-                    self.quoted(at + 1, '"', Sort::Prose, &mut braces)
+                    self.push(TokenKind::Mark, at..at + 1);
+                    self.quoted(at + 1, '"', TokenKind::Prose, &mut braces)
                 }
-                '0'..='9' => self.push(Sort::Number, at..run(at, &|c| c.is_ascii_digit() || matches!(c, '_' | '.'))),
+                '0'..='9' => {
+                    self.push(TokenKind::Number, at..run(at, &|c| c.is_ascii_digit() || matches!(c, '_' | '.')))
+                }
                 c if c.is_whitespace() => at + c.len_utf8(),
                 c if is_letter(c) => {
                     let hyphens = self.is_any(0, &HYPHENATED) && !self.is_any(1, &["=", ":", "when"]);
-                    self.push(Sort::Word, at..run(at, &|c| is_letter(c) || hyphens && c == '-'))
+                    self.push(TokenKind::Word, at..run(at, &|c| is_letter(c) || hyphens && c == '-'))
                 }
-                '=' | '!' | '<' | '>' if text[at + 1..].starts_with('=') => self.push(Sort::Mark, at..at + 2),
+                '=' | '!' | '<' | '>' if text[at + 1..].starts_with('=') => self.push(TokenKind::Mark, at..at + 2),
                 c => {
                     braces.extend((c == '{').then_some(false));
-                    self.push(Sort::Mark, at..at + c.len_utf8())
+                    self.push(TokenKind::Mark, at..at + c.len_utf8())
                 }
             };
         }
@@ -106,7 +108,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Reads a text up to its closing quote or its next formula, and says where to go on from.
-    fn quoted(&mut self, start: usize, quote: char, sort: Sort, braces: &mut Vec<bool>) -> usize {
+    fn quoted(&mut self, start: usize, quote: char, sort: TokenKind, braces: &mut Vec<bool>) -> usize {
         let mut escaped = false;
         let stop = self.text[start..].char_indices().find(|&(_, c)| {
             let stops = !escaped && (c == quote || c == if self.is_vehicle { '\n' } else { '{' });
@@ -117,8 +119,8 @@ impl<'a> Tokens<'a> {
         match stop {
             Some((_, '{')) => {
                 braces.push(true);
-                self.push(Sort::Prose, start..end);
-                self.push(Sort::Insert, end..end + 1)
+                self.push(TokenKind::Prose, start..end);
+                self.push(TokenKind::Insert, end..end + 1)
             }
             Some(_) => self.push(sort, start..end) + 1,
             None => self.push(sort, start..end),
@@ -130,11 +132,15 @@ impl<'a> Tokens<'a> {
         for index in 0..self.list.len() {
             let Token { sort, range, .. } = self.list[index].clone();
             // A bracket left open above must not swallow the rest of a vehicle.
-            if self.is_vehicle && sort == Sort::Word && !range.is_empty() && self.text[..range.start].ends_with('\n') {
+            if self.is_vehicle
+                && sort == TokenKind::Word
+                && !range.is_empty()
+                && self.text[..range.start].ends_with('\n')
+            {
                 open.clear();
             }
             self.list[index].group = open.last().copied();
-            if sort == Sort::Insert || self.is_any(index, &["(", "[", "{"]) {
+            if sort == TokenKind::Insert || self.is_any(index, &["(", "[", "{"]) {
                 open.push(index);
             } else if self.is_any(index, &[")", "]", "}"]) {
                 open.pop();
@@ -146,7 +152,7 @@ impl<'a> Tokens<'a> {
     pub fn touching(&self, cursor: usize) -> Option<usize> {
         let first = self.list.partition_point(|token| token.range.end < cursor);
         let near = (first..self.list.len()).take_while(|&index| self.list[index].range.start <= cursor);
-        near.filter(|&index| matches!(self.list[index].sort, Sort::Word | Sort::Text)).last()
+        near.filter(|&index| matches!(self.list[index].sort, TokenKind::Word | TokenKind::Text)).last()
     }
 
     /// The name being typed at the cursor, which is added if none of it is there yet.
@@ -156,26 +162,26 @@ impl<'a> Tokens<'a> {
         }
         let index = self.list.partition_point(|token| token.range.start < cursor);
         let is_busy = |token: &Token| match token.sort {
-            Sort::Text | Sort::Prose => (token.range.start..=token.range.end + 1).contains(&cursor),
-            Sort::Number => (token.range.start + 1..=token.range.end).contains(&cursor),
+            TokenKind::Text | TokenKind::Prose => (token.range.start..=token.range.end + 1).contains(&cursor),
+            TokenKind::Number => (token.range.start + 1..=token.range.end).contains(&cursor),
             _ => token.range.start < cursor && cursor < token.range.end,
         };
         let in_comment = self.comments.iter().any(|comment| comment.start < cursor && cursor <= comment.end);
         if in_comment || self.list.iter().any(is_busy) {
             return None;
         }
-        self.list.insert(index, Token { sort: Sort::Word, range: cursor..cursor, group: None });
+        self.list.insert(index, Token { sort: TokenKind::Word, range: cursor..cursor, group: None });
         self.find_groups();
         Some(index)
     }
 
-    pub fn sort(&self, index: usize) -> Option<Sort> {
+    pub fn sort(&self, index: usize) -> Option<TokenKind> {
         self.list.get(index).map(|token| token.sort)
     }
 
     /// A word or a mark as it is written; nothing for any other token.
     pub fn code(&self, index: usize) -> &'a str {
-        let token = self.list.get(index).filter(|token| matches!(token.sort, Sort::Word | Sort::Mark));
+        let token = self.list.get(index).filter(|token| matches!(token.sort, TokenKind::Word | TokenKind::Mark));
         token.map_or("", |token| &self.text[token.range.clone()])
     }
 

@@ -1,8 +1,8 @@
 //! Follows types through a formula that may not parse yet. A list counts as one of its elements, since only names matter here.
 
 use super::meaning::Meaning;
-use super::reader::{Ground, Reader};
-use super::tokens::Sort;
+use super::reader::{Context, Reader};
+use super::tokens::TokenKind;
 use crate::language::graph::{DefId, PartId, Type};
 
 /// Far more steps than any formula of a person's takes. It ends the search when a name is defined by itself.
@@ -44,7 +44,7 @@ impl Reader<'_> {
     pub fn follows_term(&self, open: usize) -> bool {
         let before = self.tokens.before(open, 1);
         let is_name = open > 0
-            && self.tokens.sort(open - 1) == Some(Sort::Word)
+            && self.tokens.sort(open - 1) == Some(TokenKind::Word)
             && (!JOINERS.contains(&before) || before == "previous");
         !self.is_vehicle() && (is_name || matches!(before, ")" | "]"))
     }
@@ -130,8 +130,8 @@ impl Reader<'_> {
             (0..tokens.list.len()).find(|&index| tokens.group(index).is_none() && tokens.is_any(index, marks))
         };
         match (&self.ground, self.opening()) {
-            (Ground::Cell(ty), _) => Some(ty.clone()),
-            (Ground::Heading(_), _) => self.type_before(1),
+            (Context::Cell(ty), _) => Some(ty.clone()),
+            (Context::Heading(_), _) => self.type_before(1),
             (_, "change") => self.type_before(top(&["=", "when"])?),
             _ => match self.own_definition() {
                 Some(def) => Some(self.graph[def].ty.clone()),
@@ -146,7 +146,7 @@ impl Reader<'_> {
         let before = |steps| tokens.before(index, steps);
         self.deeper(|| match before(1) {
             _ if index == 0 && self.is_vehicle() => Some(Type::Item(PartId::VEHICLE)),
-            _ if index == 0 => self.own_type().filter(|_| matches!(self.ground, Ground::Cell(_))),
+            _ if index == 0 => self.own_type().filter(|_| matches!(self.ground, Context::Cell(_))),
             _ if self.is_equals(index - 1) => {
                 match group.is_some() || self.is_vehicle() || matches!(self.opening(), "given" | "expect") {
                     true => self.type_before(index - 1),

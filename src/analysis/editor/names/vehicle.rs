@@ -1,8 +1,8 @@
 //! Finds the keys and values of a vehicle's file, in TOML or JSON, however much of it is typed.
 
-use super::reader::{Ground, Reader};
+use super::reader::{Context, Reader};
 use super::slot::Slot;
-use super::tokens::{Sort, Tokens};
+use super::tokens::{TokenKind, Tokens};
 use crate::engine::vehicle::Vehicle;
 use crate::language::graph::{PartId, Type};
 use crate::language::source::{FileId, Span};
@@ -18,7 +18,7 @@ pub fn sketch(file: FileId, text: &str) -> Vehicle {
         };
         let Some(value) = (0..tokens.list.len()).find(is_key).map(|key| key + 2) else { return Vec::new() };
         let inside = (value + 1..tokens.list.len()).take_while(|&index| tokens.group(index) == Some(value));
-        let texts = inside.chain([value]).filter(|&index| tokens.sort(index) == Some(Sort::Text));
+        let texts = inside.chain([value]).filter(|&index| tokens.sort(index) == Some(TokenKind::Text));
         let name = |index| Name {
             text: tokens.name(index).trim().into(),
             span: Span::new(file, tokens.list[index].range.clone()),
@@ -61,7 +61,7 @@ impl Reader<'_> {
     /// Whether a token opens `[engine]` or `[[cargo]]`.
     fn is_heading(&self, index: usize) -> bool {
         let tokens = &self.tokens;
-        matches!(self.ground, Ground::Toml)
+        matches!(self.ground, Context::Toml)
             && tokens.code(index) == "["
             && tokens.group(index).is_none()
             && tokens.starts_line(index)
@@ -78,7 +78,7 @@ impl Reader<'_> {
 
     /// Whether a key is the vehicle's own, and no item's.
     pub fn is_top(&self, key: usize) -> bool {
-        self.is_vehicle() && self.item_of(key) == matches!(self.ground, Ground::Json).then_some(0)
+        self.is_vehicle() && self.item_of(key) == matches!(self.ground, Context::Json).then_some(0)
     }
 
     /// The key that a value is given for, on its own or in a list.

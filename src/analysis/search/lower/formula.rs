@@ -1,26 +1,26 @@
 //! Lowers each kind of node.
 
 use super::term::FAILED;
-use super::{DEEPEST, Lowered, Lowerer, Term, World};
-use crate::analysis::search::tape::{Column, Step};
+use super::{DEEPEST, Lowered, LoweredWorld, Lowerer, Term};
+use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
 use crate::language::graph::{DefId, Graph, ItemId, Node, NodeId, Operation, PartId, Setting, Type, Value};
 use crate::language::source::limits;
 
 /// The item whose formula is in hand, and the formula's locals.
-pub struct Frame {
+pub struct LoweringFrame {
     item: ItemId,
     pub locals: Vec<Term>,
 }
 
-impl Frame {
-    pub fn new(graph: &Graph, place: Place) -> Frame {
-        Frame { item: place.item, locals: vec![FAILED; graph[place.def].locals as usize] }
+impl LoweringFrame {
+    pub fn new(graph: &Graph, place: Place) -> LoweringFrame {
+        LoweringFrame { item: place.item, locals: vec![FAILED; graph[place.def].locals as usize] }
     }
 }
 
 impl Lowerer<'_> {
-    pub(super) fn formula(&mut self, node: NodeId, frame: &mut Frame) -> Lowered<Term> {
+    pub(super) fn formula(&mut self, node: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
         self.spend(1)?;
         if self.depth >= DEEPEST {
             return Err(self.beyond("too long a chain of formulas"));
@@ -31,15 +31,15 @@ impl Lowerer<'_> {
         term
     }
 
-    pub(super) fn formulas(&mut self, nodes: &[NodeId], frame: &mut Frame) -> Lowered<Vec<Term>> {
+    pub(super) fn formulas(&mut self, nodes: &[NodeId], frame: &mut LoweringFrame) -> Lowered<Vec<Term>> {
         nodes.iter().map(|&node| self.formula(node, frame)).collect()
     }
 
-    pub(super) fn formula_column(&mut self, node: NodeId, frame: &mut Frame) -> Lowered<Column> {
+    pub(super) fn formula_column(&mut self, node: NodeId, frame: &mut LoweringFrame) -> Lowered<ColumnId> {
         self.formula(node, frame).and_then(|term| self.column(&term))
     }
 
-    fn node(&mut self, node: NodeId, frame: &mut Frame) -> Lowered<Term> {
+    fn node(&mut self, node: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
         match self.graph[node] {
             Node::Broken => Ok(FAILED),
             Node::Constant(value) => Ok(Term::Fixed(value)),
@@ -75,8 +75,8 @@ impl Lowerer<'_> {
                 let opposite = self.tape.not(truth);
                 Ok(self.yes_no(opposite))
             }
-            Node::And(ref all) => self.logic(all, Column::YES, frame),
-            Node::Or(ref all) => self.logic(all, Column::NO, frame),
+            Node::And(ref all) => self.logic(all, ColumnId::YES, frame),
+            Node::Or(ref all) => self.logic(all, ColumnId::NO, frame),
             Node::If(ref branches, otherwise) => self.choice(branches, otherwise, frame),
             Node::Call(function, ref arguments) => self.call(function, arguments, frame),
             Node::For { local, list, filter, each } => self.walk(local as usize, list, filter, each, frame),
@@ -106,26 +106,26 @@ impl Lowerer<'_> {
     }
 
     /// Goes on to each condition only where all before it are `on`.
-    fn logic(&mut self, all: &[NodeId], on: Column, frame: &mut Frame) -> Lowered<Term> {
+    fn logic(&mut self, all: &[NodeId], on: ColumnId, frame: &mut LoweringFrame) -> Lowered<Term> {
         let mut result = on;
         for &condition in all {
             if result != on && self.tape.fixed(result).is_some() {
                 break;
             }
             let next = self.formula_column(condition, frame)?;
-            let (yes, no) = if on == Column::YES { (next, Column::NO) } else { (Column::YES, next) };
+            let (yes, no) = if on == ColumnId::YES { (next, ColumnId::NO) } else { (ColumnId::YES, next) };
             result = self.tape.choose(result, yes, no);
         }
         Ok(self.yes_no(result))
     }
 
-    fn choice(&mut self, branches: &[(NodeId, NodeId)], otherwise: NodeId, frame: &mut Frame) -> Lowered<Term> {
+    fn choice(&mut self, branches: &[(NodeId, NodeId)], otherwise: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
         let (mut open, mut last) = (Vec::new(), Some(otherwise));
         for &(condition, then) in branches {
             match self.formula_column(condition, frame)? {
-                Column::NO => {}
-                settled @ (Column::YES | Column::FAILED) => {
-                    last = (settled == Column::YES).then_some(then);
+                ColumnId::NO => {}
+                settled @ (ColumnId::YES | ColumnId::FAILED) => {
+                    last = (settled == ColumnId::YES).then_some(then);
                     break;
                 }
                 condition => open.push((condition, self.formula(then, frame)?)),
@@ -135,11 +135,11 @@ impl Lowerer<'_> {
         open.into_iter().try_rfold(last, |rest, (condition, then)| self.switch(condition, vec![rest, then]))
     }
 
-    fn call(&mut self, function: DefId, arguments: &[NodeId], frame: &mut Frame) -> Lowered<Term> {
-        let mut inner = Frame::new(self.graph, self.evaluator.nearest(frame.item, function));
+    fn call(&mut self, function: DefId, arguments: &[NodeId], frame: &mut LoweringFrame) -> Lowered<Term> {
+        let mut inner = LoweringFrame::new(self.graph, self.evaluator.nearest(frame.item, function));
         inner.locals.splice(..arguments.len(), self.formulas(arguments, frame)?);
         let body = self.graph[function].formula.map_or(Ok(FAILED), |body| self.formula(body, &mut inner))?;
-        self.admit(Place { item: inner.item, def: function }, body, &mut inner)
+        self.check_domain(Place { item: inner.item, def: function }, body, &mut inner)
     }
 
     fn item(
@@ -148,7 +148,7 @@ impl Lowerer<'_> {
         local: usize,
         parent: NodeId,
         inputs: &[(DefId, NodeId)],
-        frame: &mut Frame,
+        frame: &mut LoweringFrame,
     ) -> Lowered<Term> {
         self.spend(self.graph[part].slots as usize)?;
         let item = match self.formula(parent, frame)? {
@@ -166,8 +166,8 @@ impl Lowerer<'_> {
         Ok(Term::Fixed(Value::Item(item)))
     }
 
-    fn what_if(&mut self, body: NodeId, settings: &[Setting], frame: &mut Frame) -> Lowered<Term> {
-        let (mut supposed, mut sound) = (self.world.supposed.clone(), Column::NO);
+    fn what_if(&mut self, body: NodeId, settings: &[Setting], frame: &mut LoweringFrame) -> Lowered<Term> {
+        let (mut supposed, mut sound) = (self.world.supposed.clone(), ColumnId::NO);
         self.spend(supposed.len())?;
         for setting in settings {
             let Term::Fixed(Value::Item(item)) = self.formula(setting.item, frame)? else {
@@ -181,7 +181,7 @@ impl Lowerer<'_> {
         if self.outer.len() + 1 >= limits::NESTING {
             return Err(self.beyond("what-ifs nested too deep"));
         }
-        self.outer.push(std::mem::replace(&mut self.world, World { supposed, ..World::default() }));
+        self.outer.push(std::mem::replace(&mut self.world, LoweredWorld { supposed, ..LoweredWorld::default() }));
         let term = self.formula(body, frame);
         self.world = self.outer.pop().unwrap_or_default();
         self.after(sound, term?)
@@ -226,8 +226,8 @@ impl Lowerer<'_> {
     }
 
     /// A column that fails wherever any of these does.
-    pub(super) fn all_sound(&mut self, terms: &[Term]) -> Column {
-        terms.iter().fold(Column::NO, |rest, term| {
+    pub(super) fn all_sound(&mut self, terms: &[Term]) -> ColumnId {
+        terms.iter().fold(ColumnId::NO, |rest, term| {
             let own = self.soundness(term);
             self.tape.after(own, rest)
         })

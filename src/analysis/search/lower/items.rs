@@ -2,31 +2,31 @@
 
 use super::term::Element;
 use super::{Known, Lowered, Lowerer, Term};
-use crate::analysis::search::judge::{Demand, Test, holders};
-use crate::analysis::search::tape::{Column, Step};
+use crate::analysis::search::judge::{Demand, Requirement, holders};
+use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
 use crate::language::graph::{ItemId, Value};
 use indexmap::IndexSet;
 
 /// What a test says of one item.
-pub struct Outcome {
+pub struct RequirementColumns {
     /// Yes where the design is illegal, and a failure where that can't be worked out.
-    pub breach: Column,
+    pub breach: ColumnId,
     /// Yes where only the evaluator can tell.
-    pub doubt: Column,
+    pub doubt: ColumnId,
 }
 
 impl Lowerer<'_> {
     /// The vehicle and every item that it might hold, each with the column that says where it does.
-    pub fn items(&mut self) -> Lowered<IndexSet<(ItemId, Column)>> {
-        let mut items = IndexSet::from([(ItemId::VEHICLE, Column::YES)]);
+    pub fn items(&mut self) -> Lowered<IndexSet<(ItemId, ColumnId)>> {
+        let mut items = IndexSet::from([(ItemId::VEHICLE, ColumnId::YES)]);
         let mut next = 0;
         while let Some(&(holder, is_held)) = items.get_index(next) {
             for def in holders(self.graph, self.evaluator.store[holder].part) {
                 let place = Place { item: holder, def };
                 for (item, present) in self.held_by(place)? {
-                    if !items.contains(&(item, Column::YES)) {
-                        items.insert((item, self.tape.choose(is_held, present, Column::NO)));
+                    if !items.contains(&(item, ColumnId::YES)) {
+                        items.insert((item, self.tape.choose(is_held, present, ColumnId::NO)));
                     }
                 }
             }
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
         Ok(items)
     }
 
-    fn held_by(&mut self, place: Place) -> Lowered<Vec<(ItemId, Column)>> {
+    fn held_by(&mut self, place: Place) -> Lowered<Vec<(ItemId, ColumnId)>> {
         let term = self.read(place)?;
         let sound = self.soundness(&term);
         let fails = self.tape.add(Step::Fails(sound));
@@ -48,35 +48,35 @@ impl Lowerer<'_> {
                     && self.evaluator.store[item].home.is_none_or(|(home, _)| home == place)
                 {
                     let is_this = self.is_at(which, at, values.len());
-                    let present = self.tape.choose(present, is_this, Column::NO);
-                    held.push((item, self.tape.choose(fails, Column::NO, present)));
+                    let present = self.tape.choose(present, is_this, ColumnId::NO);
+                    held.push((item, self.tape.choose(fails, ColumnId::NO, present)));
                 }
             }
         }
         Ok(held)
     }
 
-    pub fn test(&mut self, test: &Test, item: ItemId, is_held: Column) -> Lowered<Outcome> {
+    pub fn test(&mut self, test: &Requirement, item: ItemId, is_held: ColumnId) -> Lowered<RequirementColumns> {
         let place = Place { item, def: test.def };
         let (breach, doubt) = if let Demand::Unbroken(_) = test.demand {
-            (self.read(place).and_then(|raised| self.column(&raised))?, Column::NO)
+            (self.read(place).and_then(|raised| self.column(&raised))?, ColumnId::NO)
         } else {
             let Known { applies, term, may_lack_input } = self.place(place)?;
             let sound = self.soundness(&term);
-            let sound = self.tape.choose(applies, sound, Column::NO);
+            let sound = self.tape.choose(applies, sound, ColumnId::NO);
             let is_left_out = self.graph[test.def].formula.is_none() && self.given(place).is_none();
             match term {
                 Term::Fixed(value) if self.is_fixed(place) => {
-                    (if test.fails(&self.evaluator, value) { Column::FAILED } else { Column::NO }, Column::NO)
+                    (if test.fails(&self.evaluator, value) { ColumnId::FAILED } else { ColumnId::NO }, ColumnId::NO)
                 }
                 // Only a formula that reads it makes it matter.
-                _ if is_left_out && may_lack_input => (Column::NO, self.tape.add(Step::Fails(applies))),
-                _ if may_lack_input => (Column::NO, self.tape.add(Step::Fails(sound))),
-                _ if test.demand == Demand::Admitted => (self.tape.after(sound, Column::NO), Column::NO),
-                _ => (Column::NO, Column::NO),
+                _ if is_left_out && may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(applies))),
+                _ if may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(sound))),
+                _ if test.demand == Demand::Admitted => (self.tape.after(sound, ColumnId::NO), ColumnId::NO),
+                _ => (ColumnId::NO, ColumnId::NO),
             }
         };
-        let [breach, doubt] = [breach, doubt].map(|column| self.tape.choose(is_held, column, Column::NO));
-        Ok(Outcome { breach, doubt })
+        let [breach, doubt] = [breach, doubt].map(|column| self.tape.choose(is_held, column, ColumnId::NO));
+        Ok(RequirementColumns { breach, doubt })
     }
 }

@@ -1,16 +1,16 @@
 //! Unrolls lists. An element that only some designs have carries a column that says which.
 
-use super::formula::Frame;
+use super::formula::LoweringFrame;
 use super::term::{Element, FAILED};
 use super::{Lowered, Lowerer, Term};
-use crate::analysis::search::tape::{Column, Step};
+use crate::analysis::search::tape::{ColumnId, Step};
 use crate::language::graph::{NodeId, Operation, Reduction, Value};
 use crate::language::quantity::arithmetic::{Comparison, Operator};
 
 impl Lowerer<'_> {
     /// Everything that a list might hold; for any other term, the term itself.
     pub(super) fn elements(&mut self, term: &Term) -> Lowered<Vec<Element>> {
-        let always = |term| Element { present: Column::YES, term };
+        let always = |term| Element { present: ColumnId::YES, term };
         let elements = match term {
             Term::List(_, elements) => elements.to_vec(),
             Term::Fixed(Value::Failed(_)) => Vec::new(),
@@ -27,7 +27,7 @@ impl Lowerer<'_> {
         Ok(elements)
     }
 
-    fn elements_of_cases(&mut self, place: Column, cases: &[Term]) -> Lowered<Vec<Element>> {
+    fn elements_of_cases(&mut self, place: ColumnId, cases: &[Term]) -> Lowered<Vec<Element>> {
         let mut all = Vec::new();
         for (at, case) in cases.iter().enumerate() {
             let is_wanted = self.is_at(place, at, cases.len());
@@ -36,27 +36,27 @@ impl Lowerer<'_> {
         Ok(all)
     }
 
-    fn only_where(&mut self, condition: Column, term: &Term) -> Lowered<Vec<Element>> {
+    fn only_where(&mut self, condition: ColumnId, term: &Term) -> Lowered<Vec<Element>> {
         let mut elements = self.elements(term)?;
         for element in &mut elements {
-            element.present = self.tape.choose(condition, element.present, Column::NO);
+            element.present = self.tape.choose(condition, element.present, ColumnId::NO);
         }
         Ok(elements)
     }
 
-    pub(super) fn switch_lists(&mut self, place: Column, cases: &[Term]) -> Lowered<Term> {
-        let sound: Vec<Column> = cases.iter().map(|case| self.soundness(case)).collect();
+    pub(super) fn switch_lists(&mut self, place: ColumnId, cases: &[Term]) -> Lowered<Term> {
+        let sound: Vec<ColumnId> = cases.iter().map(|case| self.soundness(case)).collect();
         let (sound, elements) = (self.switch_columns(place, &sound), self.elements_of_cases(place, cases)?);
         Ok(self.list(sound, elements))
     }
 
-    fn list(&mut self, sound: Column, elements: Vec<Element>) -> Term {
+    fn list(&mut self, sound: ColumnId, elements: Vec<Element>) -> Term {
         let fixed = |element: &Element| match *element {
-            Element { present: Column::YES, term: Term::Fixed(value) } => Some(value),
+            Element { present: ColumnId::YES, term: Term::Fixed(value) } => Some(value),
             _ => None,
         };
         match (self.tape.fixed(sound), elements.iter().map(fixed).collect::<Option<Vec<Value>>>()) {
-            _ if sound == Column::FAILED => FAILED,
+            _ if sound == ColumnId::FAILED => FAILED,
             (Some(_), Some(values)) => Term::Fixed(self.evaluator.store.add_list(&values)),
             _ => Term::List(sound, elements.into()),
         }
@@ -75,18 +75,18 @@ impl Lowerer<'_> {
         list: NodeId,
         filter: Option<NodeId>,
         each: NodeId,
-        frame: &mut Frame,
+        frame: &mut LoweringFrame,
     ) -> Lowered<Term> {
         let list = self.formula(list, frame)?;
         let (mut sound, mut results) = (self.soundness(&list), Vec::new());
         for Element { present, term } in self.elements(&list)? {
             frame.locals[local] = term;
-            let passes = filter.map_or(Ok(Column::YES), |filter| self.formula_column(filter, frame))?;
-            let is_kept = self.tape.choose(present, passes, Column::NO);
-            if is_kept != Column::NO {
+            let passes = filter.map_or(Ok(ColumnId::YES), |filter| self.formula_column(filter, frame))?;
+            let is_kept = self.tape.choose(present, passes, ColumnId::NO);
+            if is_kept != ColumnId::NO {
                 let result = self.formula(each, frame)?;
                 let own = self.soundness(&result);
-                let own = self.tape.choose(is_kept, own, Column::NO);
+                let own = self.tape.choose(is_kept, own, ColumnId::NO);
                 sound = self.tape.after(own, sound);
                 results.extend(self.only_where(is_kept, &result)?);
             }
@@ -102,20 +102,21 @@ impl Lowerer<'_> {
                 let first = elements.into_iter().try_rfold(FAILED, earlier)?;
                 return self.after(sound, first);
             }
-            Reduction::Sum | Reduction::Count => (Operator::Add, Column::NO),
-            Reduction::Product => (Operator::Multiply, Column::YES),
-            Reduction::Any => (Operator::Max, Column::NO),
-            Reduction::All => (Operator::Min, Column::YES),
-            Reduction::Min => (Operator::Min, Column::FAILED),
-            Reduction::Max => (Operator::Max, Column::FAILED),
+            Reduction::Sum | Reduction::Count => (Operator::Add, ColumnId::NO),
+            Reduction::Product => (Operator::Multiply, ColumnId::YES),
+            Reduction::Any => (Operator::Max, ColumnId::NO),
+            Reduction::All => (Operator::Min, ColumnId::YES),
+            Reduction::Min => (Operator::Min, ColumnId::FAILED),
+            Reduction::Max => (Operator::Max, ColumnId::FAILED),
         };
-        let (mut total, mut has_begun) = (if_empty, if if_empty == Column::FAILED { Column::NO } else { Column::YES });
+        let (mut total, mut has_begun) =
+            (if_empty, if if_empty == ColumnId::FAILED { ColumnId::NO } else { ColumnId::YES });
         for Element { present, term } in elements {
-            let x = if reduction == Reduction::Count { Column::YES } else { self.column(&term)? };
+            let x = if reduction == Reduction::Count { ColumnId::YES } else { self.column(&term)? };
             let next = self.tape.arithmetic(operator, total, x);
             let next = self.tape.choose(has_begun, next, x);
             total = self.tape.choose(present, next, total);
-            has_begun = self.tape.choose(has_begun, Column::YES, present);
+            has_begun = self.tape.choose(has_begun, ColumnId::YES, present);
         }
         let total = self.tape.after(sound, total);
         Ok(if matches!(reduction, Reduction::Any | Reduction::All) { self.yes_no(total) } else { self.number(total) })
@@ -125,7 +126,7 @@ impl Lowerer<'_> {
     pub(super) fn pick(&mut self, node: NodeId, operation: &Operation, terms: &[Term]) -> Lowered<Term> {
         let at = usize::from(matches!(operation, Operation::Pick));
         let (sound, elements) = (self.soundness(&terms[at]), self.elements(&terms[at])?);
-        if elements.iter().any(|element| element.present != Column::YES) {
+        if elements.iter().any(|element| element.present != ColumnId::YES) {
             return Err(self.beyond("a pick from a list whose length varies"));
         }
         let places: Vec<Value> = (0..elements.len()).map(|place| Value::Number(place as f64)).collect();
@@ -141,7 +142,7 @@ impl Lowerer<'_> {
 
     /// `wanted` is a list of one value.
     pub(super) fn is_one_of(&mut self, wanted: &Term, list: &Term, as_names: bool) -> Lowered<Term> {
-        let (sound, mut found) = (self.all_sound(&[wanted.clone(), list.clone()]), Column::NO);
+        let (sound, mut found) = (self.all_sound(&[wanted.clone(), list.clone()]), ColumnId::NO);
         let wanted = self.reduce(Reduction::First, wanted)?;
         for Element { present, term } in self.elements(list)? {
             let pair = [wanted.clone(), term];
@@ -154,8 +155,8 @@ impl Lowerer<'_> {
                 })?;
                 self.column(&is_same)?
             };
-            let is_here = self.tape.choose(present, is_same, Column::NO);
-            found = self.tape.choose(found, Column::YES, is_here);
+            let is_here = self.tape.choose(present, is_same, ColumnId::NO);
+            found = self.tape.choose(found, ColumnId::YES, is_here);
         }
         let found = self.tape.after(sound, found);
         Ok(self.yes_no(found))

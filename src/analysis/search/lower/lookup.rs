@@ -1,9 +1,9 @@
 //! Lowers look-ups, cells and `exists`.
 
-use super::formula::Frame;
+use super::formula::LoweringFrame;
 use super::term::FAILED;
 use super::{Lowered, Lowerer, Term};
-use crate::analysis::search::tape::{Column, Step};
+use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
 use crate::language::graph::{Content, Node, NodeId, Operation, RowId, SectionId, Value};
 
@@ -43,13 +43,13 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn exists(&mut self, probe: NodeId, frame: &mut Frame) -> Lowered<Term> {
+    pub(super) fn exists(&mut self, probe: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
         let found = self.formula(probe, frame)?;
         let answer = match self.graph[probe] {
             Node::Operation(Operation::Applies(_), _) => self.column(&found)?,
             _ => {
                 let sound = self.soundness(&found);
-                self.tape.after(sound, Column::YES)
+                self.tape.after(sound, ColumnId::YES)
             }
         };
         let is_absent = self.is_absent(probe, frame)?;
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
     }
 
     /// Whether a probe ends at a die's range, which can't be read but is there. The answer never fails.
-    fn is_range(&mut self, probe: NodeId, frame: &mut Frame) -> Lowered<Column> {
+    fn is_range(&mut self, probe: NodeId, frame: &mut LoweringFrame) -> Lowered<ColumnId> {
         match self.graph[probe] {
             Node::Let { body, .. } => self.is_range(body, frame),
             Node::Cell(of, column) => {
@@ -70,14 +70,14 @@ impl Lowerer<'_> {
                 })?;
                 let is_range = self.column(&is_range)?;
                 let has_no_row = self.tape.add(Step::Fails(is_range));
-                Ok(self.tape.choose(has_no_row, Column::NO, is_range))
+                Ok(self.tape.choose(has_no_row, ColumnId::NO, is_range))
             }
-            _ => Ok(Column::NO),
+            _ => Ok(ColumnId::NO),
         }
     }
 
     /// Whether one of a probe's own steps comes up empty, as opposed to failing. The answer never fails.
-    fn is_absent(&mut self, probe: NodeId, frame: &mut Frame) -> Lowered<Column> {
+    fn is_absent(&mut self, probe: NodeId, frame: &mut LoweringFrame) -> Lowered<ColumnId> {
         let (from, is_empty) = match self.graph[probe] {
             Node::Field(of, def) => {
                 let item = self.formula(of, frame)?;
@@ -117,15 +117,15 @@ impl Lowerer<'_> {
                 let is_there = self.column(&is_there)?;
                 (operands[1], self.tape.not(is_there))
             }
-            Node::Operation(Operation::Applies(_), ref operands) => (operands[0], Column::NO),
-            _ => return Ok(Column::NO),
+            Node::Operation(Operation::Applies(_), ref operands) => (operands[0], ColumnId::NO),
+            _ => return Ok(ColumnId::NO),
         };
         let (is_moot, earlier) = (self.tape.add(Step::Fails(is_empty)), self.is_absent(from, frame)?);
-        let is_empty = self.tape.choose(is_moot, Column::NO, is_empty);
+        let is_empty = self.tape.choose(is_moot, ColumnId::NO, is_empty);
         Ok(self.tape.add(Step::Either(earlier, is_empty)))
     }
 
-    fn fails_by_itself(&mut self, node: NodeId, operands: &[NodeId], frame: &mut Frame) -> Lowered<Column> {
+    fn fails_by_itself(&mut self, node: NodeId, operands: &[NodeId], frame: &mut LoweringFrame) -> Lowered<ColumnId> {
         let (terms, result) = (self.formulas(operands, frame)?, self.formula(node, frame)?);
         let (operands, result) = (self.all_sound(&terms), self.soundness(&result));
         let fails = self.tape.add(Step::Fails(result));

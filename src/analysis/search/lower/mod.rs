@@ -11,12 +11,12 @@ mod term;
 
 use super::axis::{Axis, Values};
 use super::reach::Readers;
-use super::tape::{Column, Step, Tape};
+use super::tape::{ColumnId, Step, Tape};
 use crate::engine::eval::{Evaluator, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Role, Value};
 use crate::language::quantity::arithmetic::Operator;
-use formula::Frame;
+use formula::LoweringFrame;
 use rustc_hash::{FxHashMap, FxHashSet};
 use term::{FAILED, Term};
 
@@ -28,17 +28,17 @@ const FEW: u64 = 256;
 
 /// Something that the tape can't express, and the definition that holds it.
 #[derive(Clone, Copy, Debug)]
-pub struct Beyond {
+pub struct Unsupported {
     pub what: &'static str,
     pub def: DefId,
 }
 
-pub type Lowered<T> = Result<T, Beyond>;
+pub type Lowered<T> = Result<T, Unsupported>;
 
 /// What a place holds.
 #[derive(Clone)]
 pub struct Known {
-    pub applies: Column,
+    pub applies: ColumnId,
     pub term: Term,
     /// Whether some design might need an input for it that the vehicle does not give.
     pub may_lack_input: bool,
@@ -46,7 +46,7 @@ pub struct Known {
 
 /// The vehicle as it is, or a what-if.
 #[derive(Default)]
-struct World {
+struct LoweredWorld {
     known: FxHashMap<Place, Lowered<Known>>,
     supposed: FxHashMap<Place, Term>,
 }
@@ -61,9 +61,9 @@ pub struct Lowerer<'p> {
     given: FxHashMap<Place, Term>,
     /// Items whose inputs the evaluator does not know.
     made: FxHashSet<ItemId>,
-    world: World,
+    world: LoweredWorld,
     /// The worlds around this one, the vehicle as it is first.
-    outer: Vec<World>,
+    outer: Vec<LoweredWorld>,
     in_hand: DefId,
     lacks_input: bool,
     work: usize,
@@ -79,7 +79,7 @@ impl<'p> Lowerer<'p> {
             varies: readers.of(axes.iter().map(|axis| axis.place.def)),
             given: FxHashMap::default(),
             made: FxHashSet::default(),
-            world: World::default(),
+            world: LoweredWorld::default(),
             outer: Vec::new(),
             in_hand: DefId::default(),
             lacks_input: false,
@@ -109,8 +109,8 @@ impl<'p> Lowerer<'p> {
         }
     }
 
-    fn beyond(&self, what: &'static str) -> Beyond {
-        Beyond { what, def: self.in_hand }
+    fn beyond(&self, what: &'static str) -> Unsupported {
+        Unsupported { what, def: self.in_hand }
     }
 
     fn spend(&mut self, work: usize) -> Lowered<()> {
@@ -124,12 +124,12 @@ impl<'p> Lowerer<'p> {
 
     /// Every value that one of an input's bounds, or its section, might have; `None` if there is no telling.
     pub fn possibilities(&mut self, place: Place, node: NodeId) -> Option<Vec<Value>> {
-        let term = self.formula(node, &mut Frame::new(self.graph, place)).ok()?;
+        let term = self.formula(node, &mut LoweringFrame::new(self.graph, place)).ok()?;
         Some(self.cases(&term).ok()?.1.iter().copied().filter(|value| !value.is_failure()).collect())
     }
 
     /// A condition or a goal.
-    pub fn question(&mut self, def: DefId) -> Lowered<Column> {
+    pub fn question(&mut self, def: DefId) -> Lowered<ColumnId> {
         self.read(Place::of_vehicle(def)).and_then(|term| self.column(&term))
     }
 
@@ -150,10 +150,10 @@ impl<'p> Lowerer<'p> {
             return known;
         }
         if let Some(term) = self.world.supposed.get(&place) {
-            return Ok(Known { applies: Column::YES, term: term.clone(), may_lack_input: false });
+            return Ok(Known { applies: ColumnId::YES, term: term.clone(), may_lack_input: false });
         }
         if !self.world.known.contains_key(&place) {
-            self.world.known.insert(place, Err(Beyond { what: "a loop", def: place.def }));
+            self.world.known.insert(place, Err(Unsupported { what: "a loop", def: place.def }));
             let outer = (std::mem::replace(&mut self.in_hand, place.def), std::mem::take(&mut self.lacks_input));
             let known = if self.is_fixed(place) { self.fixed(place) } else { self.definition(place) };
             let known = known.map(|(applies, term)| Known { applies, term, may_lack_input: self.lacks_input });
@@ -170,20 +170,20 @@ impl<'p> Lowerer<'p> {
         !self.varies[place.def.index()] && self.outer.is_empty() && !self.made.contains(&place.item)
     }
 
-    fn fixed(&mut self, place: Place) -> Lowered<(Column, Term)> {
+    fn fixed(&mut self, place: Place) -> Lowered<(ColumnId, Term)> {
         let value = self.evaluator.value(place);
         self.spend(0)?;
         self.lacks_input = self.evaluator.failure(value).is_some_and(|failure| failure.cause.is_missing_input());
-        Ok(if value == Value::Absent { (Column::NO, FAILED) } else { (Column::YES, Term::Fixed(value)) })
+        Ok(if value == Value::Absent { (ColumnId::NO, FAILED) } else { (ColumnId::YES, Term::Fixed(value)) })
     }
 
-    fn definition(&mut self, place: Place) -> Lowered<(Column, Term)> {
+    fn definition(&mut self, place: Place) -> Lowered<(ColumnId, Term)> {
         let definition = &self.graph[place.def];
         let applies = self.applies(place)?;
-        if [Column::NO, Column::FAILED].contains(&applies) {
+        if [ColumnId::NO, ColumnId::FAILED].contains(&applies) {
             return Ok((applies, FAILED));
         }
-        let mut frame = Frame::new(self.graph, place);
+        let mut frame = LoweringFrame::new(self.graph, place);
         let term = match (self.given(place), definition.formula) {
             (Some(term), _) => term,
             (None, Some(formula)) => self.formula(formula, &mut frame)?,
@@ -192,13 +192,13 @@ impl<'p> Lowerer<'p> {
                 FAILED
             }
         };
-        Ok((applies, self.admit(place, term, &mut frame)?))
+        Ok((applies, self.check_domain(place, term, &mut frame)?))
     }
 
-    fn applies(&mut self, place: Place) -> Lowered<Column> {
+    fn applies(&mut self, place: Place) -> Lowered<ColumnId> {
         match self.graph[place.def].when.filter(|_| !self.world.supposed.contains_key(&place)) {
             Some(when) => self.read(Place { def: when, ..place }).and_then(|when| self.column(&when)),
-            None => Ok(Column::YES),
+            None => Ok(ColumnId::YES),
         }
     }
 
@@ -208,7 +208,7 @@ impl<'p> Lowerer<'p> {
     }
 
     /// Holds a value to its bounds, its section or the list that it links to.
-    fn admit(&mut self, place: Place, term: Term, frame: &mut Frame) -> Lowered<Term> {
+    fn check_domain(&mut self, place: Place, term: Term, frame: &mut LoweringFrame) -> Lowered<Term> {
         let definition = &self.graph[place.def];
         if matches!(definition.domain, Domain::Any) {
             return Ok(term);
@@ -217,11 +217,11 @@ impl<'p> Lowerer<'p> {
         operands.insert(0, term);
         match &definition.domain {
             Domain::Bounds(bounds) if !definition.ty.is_list() && !self.are_few(&operands) => {
-                let (x, mut admitted) = (self.column(&operands[0])?, Column::YES);
+                let (x, mut admitted) = (self.column(&operands[0])?, ColumnId::YES);
                 for (&(comparison, _), edge) in bounds.iter().zip(&operands[1..]) {
                     let edge = self.column(edge)?;
                     let holds = self.tape.add(Step::Compare(comparison, x, edge));
-                    admitted = self.tape.choose(holds, admitted, Column::FAILED);
+                    admitted = self.tape.choose(holds, admitted, ColumnId::FAILED);
                 }
                 self.after(admitted, operands.swap_remove(0))
             }

@@ -1,7 +1,7 @@
 //! What a formula comes to when some inputs are left open.
 
 use super::{Lowered, Lowerer};
-use crate::analysis::search::tape::{Column, Step};
+use crate::analysis::search::tape::{ColumnId, Step};
 use crate::language::graph::Value;
 use crate::language::quantity::arithmetic::{Comparison, Operator};
 use std::rc::Rc;
@@ -11,18 +11,18 @@ pub enum Term {
     /// The same for every design.
     Fixed(Value),
     /// One of a few values, by its place among them.
-    OneOf(Column, Rc<[Value]>),
-    Number(Column),
-    YesNo(Column),
+    OneOf(ColumnId, Rc<[Value]>),
+    Number(ColumnId),
+    YesNo(ColumnId),
     /// Text that holds numbers. The column only says whether it fails.
-    Words(Column),
+    Words(ColumnId),
     /// A column that says whether it fails, and everything that it might hold.
-    List(Column, Rc<[Element]>),
+    List(ColumnId, Rc<[Element]>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Element {
-    pub present: Column,
+    pub present: ColumnId,
     pub term: Term,
 }
 
@@ -45,20 +45,20 @@ fn as_number(value: Value) -> Option<f64> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn number(&self, column: Column) -> Term {
+    pub(super) fn number(&self, column: ColumnId) -> Term {
         self.settled(column, Value::Number).unwrap_or(Term::Number(column))
     }
 
-    pub(super) fn yes_no(&self, column: Column) -> Term {
+    pub(super) fn yes_no(&self, column: ColumnId) -> Term {
         self.settled(column, |x| Value::YesNo(x == 1.0)).unwrap_or(Term::YesNo(column))
     }
 
-    fn settled(&self, column: Column, value: fn(f64) -> Value) -> Option<Term> {
+    fn settled(&self, column: ColumnId, value: fn(f64) -> Value) -> Option<Term> {
         self.tape.fixed(column).map(|x| if x.is_finite() { Term::Fixed(value(x)) } else { FAILED })
     }
 
     /// A number or a yes/no, as a column.
-    pub fn column(&mut self, term: &Term) -> Lowered<Column> {
+    pub fn column(&mut self, term: &Term) -> Lowered<ColumnId> {
         if let Term::Number(column) | Term::YesNo(column) = *term {
             return Ok(column);
         }
@@ -69,10 +69,10 @@ impl Lowerer<'_> {
     }
 
     /// A column that fails just where the term does.
-    pub fn soundness(&mut self, term: &Term) -> Column {
+    pub fn soundness(&mut self, term: &Term) -> ColumnId {
         match term {
-            Term::Fixed(Value::Failed(_)) => Column::FAILED,
-            Term::Fixed(_) => Column::NO,
+            Term::Fixed(Value::Failed(_)) => ColumnId::FAILED,
+            Term::Fixed(_) => ColumnId::NO,
             Term::OneOf(place, values) => {
                 let sound = |value: &Value| if value.is_failure() { f64::NAN } else { 0.0 };
                 self.tape.entry(&values.iter().map(sound).collect::<Vec<_>>(), *place)
@@ -82,15 +82,15 @@ impl Lowerer<'_> {
     }
 
     /// The term, but failing wherever `first` does.
-    pub(super) fn after(&mut self, first: Column, term: Term) -> Lowered<Term> {
-        let place = self.tape.after(first, Column::NO);
+    pub(super) fn after(&mut self, first: ColumnId, term: Term) -> Lowered<Term> {
+        let place = self.tape.after(first, ColumnId::NO);
         self.switch(place, vec![term])
     }
 
     /// Every value that a term might be, and the column that says which.
-    pub(super) fn cases(&self, term: &Term) -> Lowered<(Column, Rc<[Value]>)> {
+    pub(super) fn cases(&self, term: &Term) -> Lowered<(ColumnId, Rc<[Value]>)> {
         match term {
-            Term::Fixed(value) => Ok((Column::NO, [*value].into())),
+            Term::Fixed(value) => Ok((ColumnId::NO, [*value].into())),
             Term::OneOf(place, values) => Ok((*place, values.clone())),
             Term::YesNo(truth) => Ok((*truth, [Value::YesNo(false), Value::YesNo(true)].into())),
             Term::Number(_) => Err(self.beyond("dice, a position or an interpolation made of a varying number")),
@@ -114,7 +114,7 @@ impl Lowerer<'_> {
         terms: &[Term],
         mut lower: impl FnMut(&mut Self, &[Value]) -> Lowered<Term>,
     ) -> Lowered<Term> {
-        let (mut place, mut combinations) = (Column::NO, vec![Vec::new()]);
+        let (mut place, mut combinations) = (ColumnId::NO, vec![Vec::new()]);
         for term in terms {
             let (own, values) = self.cases(term)?;
             self.spend(combinations.len() * values.len() * terms.len())?;
@@ -134,7 +134,7 @@ impl Lowerer<'_> {
     }
 
     /// The case at `place`, which is counted from 0.
-    pub(super) fn switch(&mut self, place: Column, mut cases: Vec<Term>) -> Lowered<Term> {
+    pub(super) fn switch(&mut self, place: ColumnId, mut cases: Vec<Term>) -> Lowered<Term> {
         if let Some(at) = self.tape.fixed(place) {
             return Ok(if at.is_finite() && (at as usize) < cases.len() {
                 cases.swap_remove(at as usize)
@@ -151,7 +151,7 @@ impl Lowerer<'_> {
             return self.switch_lists(place, &cases);
         }
         if any(|case| matches!(case, Term::Words(_))) {
-            let columns: Vec<Column> = cases.iter().map(|case| self.soundness(case)).collect();
+            let columns: Vec<ColumnId> = cases.iter().map(|case| self.soundness(case)).collect();
             return Ok(Term::Words(self.switch_columns(place, &columns)));
         }
         let is_number = any(|case| matches!(case, Term::Number(_)));
@@ -173,7 +173,7 @@ impl Lowerer<'_> {
     }
 
     /// Each value is kept once, so that what is made of them stays small.
-    fn one_of(&mut self, place: Column, values: Rc<[Value]>) -> Term {
+    fn one_of(&mut self, place: ColumnId, values: Rc<[Value]>) -> Term {
         const MOST_COMPARED: usize = 64;
         let (mut distinct, mut places) = (Vec::new(), Vec::new());
         for &value in values.iter() {
@@ -187,14 +187,14 @@ impl Lowerer<'_> {
             return Term::OneOf(place, values);
         }
         match self.tape.entry(&places, place) {
-            Column::NO => Term::Fixed(distinct[0]),
-            Column::FAILED => FAILED,
+            ColumnId::NO => Term::Fixed(distinct[0]),
+            ColumnId::FAILED => FAILED,
             place => Term::OneOf(place, distinct.into()),
         }
     }
 
     /// A table gives the fixed cases, and each other column is chosen over it where it is wanted.
-    pub(super) fn switch_columns(&mut self, place: Column, columns: &[Column]) -> Column {
+    pub(super) fn switch_columns(&mut self, place: ColumnId, columns: &[ColumnId]) -> ColumnId {
         if let [no, yes] = *columns {
             return self.tape.choose(place, yes, no);
         }
@@ -210,9 +210,9 @@ impl Lowerer<'_> {
     }
 
     /// Whether `place`, which is one of `count`, is this one.
-    pub(super) fn is_at(&mut self, place: Column, at: usize, count: usize) -> Column {
+    pub(super) fn is_at(&mut self, place: ColumnId, at: usize, count: usize) -> ColumnId {
         match (at, count) {
-            (_, 1) => self.tape.after(place, Column::YES),
+            (_, 1) => self.tape.after(place, ColumnId::YES),
             (1, 2) => place,
             _ => {
                 let at = self.tape.constant(at as f64);

@@ -4,7 +4,7 @@
 //! the wheels of an odometer. A step has lanes only for the axes that it depends on, and runs again only
 //! when one of them has turned.
 
-use super::{Axes, Column, Step, Tape};
+use super::{Axes, ColumnId, Step, Tape};
 use crate::language::quantity::arithmetic::{Function, Operator};
 use rustc_hash::FxHashMap;
 
@@ -32,7 +32,7 @@ impl Layout {
     }
 
     /// The best order that swapping two axes at a time can find.
-    pub fn tuned(tape: &Tape, results: &[Column], counts: &[u64], most_lanes: usize) -> Layout {
+    pub fn tuned(tape: &Tape, results: &[ColumnId], counts: &[u64], most_lanes: usize) -> Layout {
         let loads = loads(tape, results);
         let mut order: Vec<usize> = (0..counts.len()).collect();
         let cost = |order: &[usize]| Layout::ordered(order, counts, most_lanes).cost(&loads);
@@ -145,7 +145,7 @@ struct Load {
     read_by: Option<Axes>,
 }
 
-fn loads(tape: &Tape, results: &[Column]) -> Vec<(Load, f64)> {
+fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
     const SPREADING: f64 = 2.0;
     let mut loads: FxHashMap<Load, f64> = FxHashMap::default();
     let mut add = |axes, read_by, weight| *loads.entry(Load { axes, read_by }).or_default() += weight;

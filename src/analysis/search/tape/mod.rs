@@ -20,7 +20,7 @@ use rustc_hash::FxBuildHasher;
 
 /// The result of one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Column(u32);
+pub struct ColumnId(u32);
 
 /// Some of a search's axes, a bit for each.
 pub type Axes = u64;
@@ -32,19 +32,19 @@ pub enum Step {
     /// How far along this axis the design is, from 0.
     Position(usize),
     /// The entry of one of the tape's tables, by its place.
-    Entry(usize, Column),
+    Entry(usize, ColumnId),
     /// The place of the band that holds a number.
-    Band(SectionId, Column),
-    Arithmetic(Operator, Column, Column),
-    Apply(Function, Column),
-    Compare(Comparison, Column, Column),
+    Band(SectionId, ColumnId),
+    Arithmetic(Operator, ColumnId, ColumnId),
+    Apply(Function, ColumnId),
+    Compare(Comparison, ColumnId, ColumnId),
     /// A condition, then what a yes gives, then what a no gives.
-    If(Column, Column, Column),
+    If(ColumnId, ColumnId, ColumnId),
     /// The second, unless the first has failed.
-    After(Column, Column),
+    After(ColumnId, ColumnId),
     /// Yes if either is, even if the other has failed.
-    Either(Column, Column),
-    Fails(Column),
+    Either(ColumnId, ColumnId),
+    Fails(ColumnId),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,10 +61,10 @@ pub struct Tape {
     tables: IndexSet<Box<[u64]>, FxBuildHasher>,
 }
 
-impl Column {
-    pub const NO: Column = Column(0);
-    pub const YES: Column = Column(1);
-    pub const FAILED: Column = Column(2);
+impl ColumnId {
+    pub const NO: ColumnId = ColumnId(0);
+    pub const YES: ColumnId = ColumnId(1);
+    pub const FAILED: ColumnId = ColumnId(2);
 
     fn index(self) -> usize {
         self.0 as usize
@@ -72,7 +72,7 @@ impl Column {
 }
 
 impl Step {
-    fn operands(self) -> impl Iterator<Item = Column> {
+    fn operands(self) -> impl Iterator<Item = ColumnId> {
         let operands = match self {
             Step::Constant(_) | Step::Position(_) => [None; 3],
             Step::Entry(_, a) | Step::Band(_, a) | Step::Apply(_, a) | Step::Fails(a) => [Some(a), None, None],
@@ -94,34 +94,34 @@ impl Tape {
         tape
     }
 
-    pub fn constant(&mut self, x: f64) -> Column {
+    pub fn constant(&mut self, x: f64) -> ColumnId {
         // Adding 0 turns −0 into 0.
         let x = if x.is_finite() { x + 0.0 } else { f64::NAN };
         self.keep(Step::Constant(x.to_bits()), Facts { axes: 0, never_fails: x.is_finite() })
     }
 
     /// The number, if it is the same for every design.
-    pub fn fixed(&self, column: Column) -> Option<f64> {
+    pub fn fixed(&self, column: ColumnId) -> Option<f64> {
         match self.step(column) {
             Step::Constant(bits) => Some(f64::from_bits(bits)),
             _ => None,
         }
     }
 
-    pub fn axes(&self, column: Column) -> Axes {
+    pub fn axes(&self, column: ColumnId) -> Axes {
         self.steps[column.index()].axes
     }
 
-    fn step(&self, column: Column) -> Step {
+    fn step(&self, column: ColumnId) -> Step {
         self.steps.get_index(column.index()).map_or(Step::Constant(f64::NAN.to_bits()), |(step, _)| *step)
     }
 
-    fn never_fails(&self, column: Column) -> bool {
+    fn never_fails(&self, column: ColumnId) -> bool {
         self.steps[column.index()].never_fails
     }
 
     /// The entry at `place`, which is counted from 0.
-    pub fn entry(&mut self, entries: &[f64], place: Column) -> Column {
+    pub fn entry(&mut self, entries: &[f64], place: ColumnId) -> ColumnId {
         if entries.iter().all(|entry| entry.to_bits() == entries[0].to_bits()) {
             let only = self.constant(entries.first().copied().unwrap_or(f64::NAN));
             return self.add(Step::After(place, only));
@@ -133,23 +133,23 @@ impl Tape {
         self.add(Step::Entry(table, place))
     }
 
-    pub fn arithmetic(&mut self, operator: Operator, a: Column, b: Column) -> Column {
+    pub fn arithmetic(&mut self, operator: Operator, a: ColumnId, b: ColumnId) -> ColumnId {
         self.add(Step::Arithmetic(operator, a, b))
     }
 
-    pub fn choose(&mut self, condition: Column, yes: Column, no: Column) -> Column {
+    pub fn choose(&mut self, condition: ColumnId, yes: ColumnId, no: ColumnId) -> ColumnId {
         self.add(Step::If(condition, yes, no))
     }
 
-    pub fn after(&mut self, first: Column, then: Column) -> Column {
+    pub fn after(&mut self, first: ColumnId, then: ColumnId) -> ColumnId {
         self.add(Step::After(first, then))
     }
 
-    pub fn not(&mut self, truth: Column) -> Column {
-        self.choose(truth, Column::NO, Column::YES)
+    pub fn not(&mut self, truth: ColumnId) -> ColumnId {
+        self.choose(truth, ColumnId::NO, ColumnId::YES)
     }
 
-    pub fn add(&mut self, step: Step) -> Column {
+    pub fn add(&mut self, step: Step) -> ColumnId {
         if let Some(simpler) = self.simplify(step) {
             return simpler;
         }
@@ -170,13 +170,13 @@ impl Tape {
         self.keep(step, Facts { axes, never_fails })
     }
 
-    fn keep(&mut self, step: Step, facts: Facts) -> Column {
-        Column(self.steps.insert_full(step, facts).0 as u32)
+    fn keep(&mut self, step: Step, facts: Facts) -> ColumnId {
+        ColumnId(self.steps.insert_full(step, facts).0 as u32)
     }
 
     /// A column that already says what this step would.
-    fn simplify(&mut self, step: Step) -> Option<Column> {
-        use Column as C;
+    fn simplify(&mut self, step: Step) -> Option<ColumnId> {
+        use ColumnId as C;
         let folded = match step {
             Step::If(C::YES, same, _) | Step::If(C::NO, _, same) | Step::If(same, C::YES, C::NO) => return Some(same),
             Step::If(condition, yes, no) if yes == no => return Some(self.after(condition, yes)),
@@ -210,7 +210,7 @@ impl Tape {
     }
 
     /// Every step that these columns need and that is not yet `taken`, each after its operands.
-    fn needed(&self, columns: &[Column], taken: &mut [bool]) -> Vec<Column> {
+    fn needed(&self, columns: &[ColumnId], taken: &mut [bool]) -> Vec<ColumnId> {
         let (mut open, mut needed) = (columns.to_vec(), Vec::new());
         while let Some(column) = open.pop() {
             if !std::mem::replace(&mut taken[column.index()], true) {

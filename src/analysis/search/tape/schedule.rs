@@ -1,6 +1,6 @@
 //! Fits a tape to a layout: which steps run in which stage, over which lanes, and where their numbers are kept.
 
-use super::{Axes, Column, Layout, Step, Tape};
+use super::{Axes, ColumnId, Layout, Step, Tape};
 use rustc_hash::FxHashMap;
 
 /// Columns start on a cache line and are padded to the end of one, so that no loop has a ragged end.
@@ -57,7 +57,7 @@ impl Room {
 }
 
 /// A task that has no room yet. Its operands are earlier drafts.
-struct Draft {
+struct UnplacedTask {
     action: Action,
     stage: usize,
     turning: Axes,
@@ -70,16 +70,16 @@ struct Draft {
 struct Drafter<'a> {
     tape: &'a Tape,
     layout: &'a Layout,
-    drafts: Vec<Draft>,
+    drafts: Vec<UnplacedTask>,
     stage: usize,
     /// By column and shape.
-    placed: FxHashMap<(Column, Axes), usize>,
+    placed: FxHashMap<(ColumnId, Axes), usize>,
     spreads: indexmap::IndexSet<(Axes, Axes)>,
 }
 
 impl Schedule {
     /// Each of `gates` ends a stage, and the `results` come last.
-    pub fn new(tape: &Tape, layout: Layout, gates: &[Column], results: &[Column]) -> Schedule {
+    pub fn new(tape: &Tape, layout: Layout, gates: &[ColumnId], results: &[ColumnId]) -> Schedule {
         let (placed, spreads) = Default::default();
         let mut drafter = Drafter { tape, layout: &layout, drafts: Vec::new(), stage: 0, placed, spreads };
         let mut taken = vec![false; tape.steps.len()];
@@ -115,10 +115,10 @@ impl Schedule {
 }
 
 impl Drafter<'_> {
-    fn step(&mut self, column: Column) {
+    fn step(&mut self, column: ColumnId) {
         let (tape, layout) = (self.tape, self.layout);
         let (step, axes) = (tape.step(column), tape.axes(column));
-        let operand = |operand: Column| {
+        let operand = |operand: ColumnId| {
             let shaped_like = if layout.must_spread(tape.axes(operand), axes) { column } else { operand };
             self.shaped(operand, layout.shape(tape.axes(shaped_like)))
         };
@@ -127,7 +127,7 @@ impl Drafter<'_> {
     }
 
     /// The draft that has this column's numbers in the lanes of this shape.
-    fn shaped(&mut self, column: Column, shape: Axes) -> usize {
+    fn shaped(&mut self, column: ColumnId, shape: Axes) -> usize {
         if !self.placed.contains_key(&(column, shape)) {
             let own = self.layout.shape(self.tape.axes(column));
             let (spread, _) = self.spreads.insert_full((own, shape));
@@ -136,7 +136,7 @@ impl Drafter<'_> {
         self.placed[&(column, shape)]
     }
 
-    fn draft(&mut self, action: Action, column: Column, shape: Axes, operands: Vec<usize>) {
+    fn draft(&mut self, action: Action, column: ColumnId, shape: Axes, operands: Vec<usize>) {
         let (index, stage, turning) = (self.drafts.len(), self.stage, self.layout.turning(self.tape.axes(column)));
         for &operand in &operands {
             let operand = &mut self.drafts[operand];
@@ -144,13 +144,13 @@ impl Drafter<'_> {
             operand.last_reader = operand.last_reader.and(in_step.then_some(index));
         }
         let lanes = self.layout.len(shape);
-        self.drafts.push(Draft { action, stage, turning, lanes, operands, last_reader: Some(index) });
+        self.drafts.push(UnplacedTask { action, stage, turning, lanes, operands, last_reader: Some(index) });
         self.placed.insert((column, shape), index);
     }
 }
 
 /// A room for each draft, and the size of them all. Short-lived columns take turns in a few, which stay in the cache.
-fn allot(drafts: &[Draft]) -> (Vec<Room>, usize) {
+fn allot(drafts: &[UnplacedTask]) -> (Vec<Room>, usize) {
     let (mut rooms, mut size) = (Vec::<Room>::new(), 0_usize);
     let mut free: FxHashMap<usize, Vec<Room>> = FxHashMap::default();
     for (index, draft) in drafts.iter().enumerate() {

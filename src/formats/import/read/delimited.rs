@@ -2,7 +2,7 @@
 
 use super::{Contents, split};
 use crate::formats::dialect::{Dialect, declared_delimiter};
-use crate::formats::import::found::Row;
+use crate::formats::import::found::RawRow;
 use crate::formats::spreadsheet::unguarded;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::Span;
@@ -44,18 +44,18 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
 }
 
 /// Whether most rows have the same number of cells, as those of prose with commas in it do not.
-fn is_regular(rows: &[Row]) -> bool {
+fn is_regular(rows: &[RawRow]) -> bool {
     let mut counts: Vec<usize> = rows.iter().filter(|row| row.width() > 0).map(|row| row.cells.len()).collect();
     counts.sort_unstable();
     counts.chunk_by(|a, b| a == b).any(|alike| alike[0] > 1 && alike.len() > 1 && alike.len() * 2 >= counts.len())
 }
 
-fn row<'c>(span: Span, cells: impl Iterator<Item = &'c str>) -> Row {
-    Row::new(span, cells.map(|cell| unguarded(cell.trim()).to_owned()))
+fn row<'c>(span: Span, cells: impl Iterator<Item = &'c str>) -> RawRow {
+    RawRow::new(span, cells.map(|cell| unguarded(cell.trim()).to_owned()))
 }
 
 /// Every row, with an empty one for any blank lines.
-fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<Row>, Diagnostic> {
+fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<RawRow>, Diagnostic> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let (mut rows, mut record, mut start) = (Vec::new(), csv::StringRecord::new(), 0);
@@ -68,7 +68,7 @@ fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<Row>, Diagn
         match is_read {
             Ok(false) => return Ok(rows),
             Ok(true) if is_faithful(line, &record) => {
-                rows.extend((at > start).then(Row::default));
+                rows.extend((at > start).then(RawRow::default));
                 rows.push(row(span, record.iter()));
                 start += written.len();
             }

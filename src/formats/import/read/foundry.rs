@@ -2,7 +2,7 @@
 
 use super::markup::from_html;
 use super::{Contents, listed};
-use crate::formats::import::found::{Found, Note, Row};
+use crate::formats::import::found::{ImportNote, RawRow, RawTable};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::words::{counted, quoted};
 use crate::language::source::{Sources, Span};
@@ -21,12 +21,12 @@ struct RollTable {
 }
 
 /// Its cells, by their headings.
-type Cells = IndexMap<String, String>;
+type ResultCells = IndexMap<String, String>;
 
-struct Draw {
+struct TableResult {
     low: i64,
     high: i64,
-    cells: Cells,
+    cells: ResultCells,
     span: Span,
 }
 
@@ -66,9 +66,9 @@ fn read_table(
     whole: Span,
     listing: &str,
     sources: &mut Sources,
-    notes: &mut Vec<Note>,
-) -> Outcome<Found> {
-    let exported: Option<Vec<Cells>> = table.results.iter().map(exported_cells).collect();
+    notes: &mut Vec<ImportNote>,
+) -> Outcome<RawTable> {
+    let exported: Option<Vec<ResultCells>> = table.results.iter().map(exported_cells).collect();
     let all_cells = exported.unwrap_or_else(|| table.results.iter().map(cells).collect());
     let lines = table
         .results
@@ -91,7 +91,7 @@ fn read_table(
                 .help("Give it one in Foundry, or use Normalize Weights there, and export the table again.")
                 .into());
         };
-        draws.push(Draw { low, high, cells, span: line.span });
+        draws.push(TableResult { low, high, cells, span: line.span });
     }
     let start = lines.first().map_or(whole.within(0..0), |line| line.span);
     let mut draws = without_overlaps(draws, notes)?;
@@ -113,37 +113,37 @@ fn read_table(
         "Total".to_owned()
     });
     let headings: IndexSet<&String> = draws.iter().flat_map(|draw| draw.cells.keys()).collect();
-    let row = |draw: &Draw| {
+    let row = |draw: &TableResult| {
         let range = if draw.low == draw.high {
             draw.low.to_string()
         } else {
             format!("{}{}{}", draw.low, if draw.low < 0 { " to " } else { "-" }, draw.high)
         };
-        Row::new(
+        RawRow::new(
             draw.span,
             [range]
                 .into_iter()
                 .chain(headings.iter().map(|&heading| draw.cells.get(heading).cloned().unwrap_or_default())),
         )
     };
-    Ok(Found {
+    Ok(RawTable {
         title: table.name,
         description,
-        header: Row::new(start, [heading].into_iter().chain(headings.iter().map(|&heading| heading.clone()))),
+        header: RawRow::new(start, [heading].into_iter().chain(headings.iter().map(|&heading| heading.clone()))),
         rows: draws.iter().map(row).collect(),
-        ..Found::default()
+        ..RawTable::default()
     })
 }
 
 /// The columns that `export` leaves in a result, which hold for as long as nobody has edited its words.
-fn exported_cells(result: &Value) -> Option<Cells> {
+fn exported_cells(result: &Value) -> Option<ResultCells> {
     let own = &result["flags"]["wainwright"];
     let is_unedited = [&result["text"], &result["description"]].contains(&&own["text"])
         && result["name"].as_str().is_none_or(str::is_empty);
-    Cells::deserialize(&own["cells"]).ok().filter(|_| is_unedited)
+    ResultCells::deserialize(&own["cells"]).ok().filter(|_| is_unedited)
 }
 
-fn cells(result: &Value) -> Cells {
+fn cells(result: &Value) -> ResultCells {
     let field = |name: &str| result[name].as_str().map(str::trim).filter(|text| !text.is_empty());
     let texts = [field("name").map(str::to_owned), field("text").map(from_html), field("description").map(from_html)];
     let mut texts = texts.into_iter().flatten().filter(|text| !text.is_empty()).collect::<IndexSet<_>>().into_iter();
@@ -164,12 +164,12 @@ fn cells(result: &Value) -> Cells {
 }
 
 /// Foundry gives every result whose range holds the roll, so results that overlap share a row.
-fn without_overlaps(mut draws: Vec<Draw>, notes: &mut Vec<Note>) -> Result<Vec<Draw>, Diagnostic> {
+fn without_overlaps(mut draws: Vec<TableResult>, notes: &mut Vec<ImportNote>) -> Result<Vec<TableResult>, Diagnostic> {
     const MOST_TOGETHER: usize = 50;
     draws.sort_by_key(|draw| draw.low);
     let edges: Vec<i64> =
         draws.iter().flat_map(|draw| [draw.low, draw.high + 1]).collect::<BTreeSet<_>>().into_iter().collect();
-    let (mut rows, mut open, mut waiting) = (Vec::new(), Vec::<&Draw>::new(), draws.iter().peekable());
+    let (mut rows, mut open, mut waiting) = (Vec::new(), Vec::<&TableResult>::new(), draws.iter().peekable());
     for (&low, &end) in edges.iter().zip(edges.iter().skip(1)) {
         open.retain(|draw| draw.high >= low);
         open.extend(std::iter::from_fn(|| waiting.next_if(|draw| draw.low == low)));
@@ -183,20 +183,20 @@ fn without_overlaps(mut draws: Vec<Draw>, notes: &mut Vec<Note>) -> Result<Vec<D
                 .at(last.span, "")
                 .help("Use Normalize Weights in Foundry, and export the table again."));
         }
-        let mut cells = Cells::new();
+        let mut cells = ResultCells::new();
         for (heading, cell) in open.iter().flat_map(|draw| &draw.cells) {
             cells.entry(heading.clone()).and_modify(|all| *all += &format!("; {cell}")).or_insert_with(|| cell.clone());
         }
         notes.extend((open.len() > 1).then(|| {
             (last.span, format!("a roll of {low} draws {} results at once, so they share a row", open.len()))
         }));
-        rows.push(Draw { low, high: end - 1, cells, span: last.span });
+        rows.push(TableResult { low, high: end - 1, cells, span: last.span });
     }
     Ok(rows)
 }
 
 /// The heading of a die column, if the formula can be one. Foundry rolls again where no result has the total.
-fn with_die(formula: &str, draws: &mut Vec<Draw>, notes: &mut Vec<Note>) -> Option<String> {
+fn with_die(formula: &str, draws: &mut Vec<TableResult>, notes: &mut Vec<ImportNote>) -> Option<String> {
     let dice = syntax::formula(formula, Span::default()).ok()?.plain_dice()?;
     let heading = dice.heading()?;
     let (lowest, highest) = dice.extremes();
@@ -220,11 +220,14 @@ fn with_die(formula: &str, draws: &mut Vec<Draw>, notes: &mut Vec<Note>) -> Opti
             span,
             format!("no result has a roll of {low}, so a row is added that rolls again, as Foundry does"),
         ));
-        draws.push(Draw {
+        draws.push(TableResult {
             low,
             high,
             span,
-            cells: Cells::from([(first.clone(), "Roll again".to_owned()), ("Instead".to_owned(), "again".to_owned())]),
+            cells: ResultCells::from([
+                (first.clone(), "Roll again".to_owned()),
+                ("Instead".to_owned(), "again".to_owned()),
+            ]),
         });
     }
     draws.sort_by_key(|draw| draw.low);

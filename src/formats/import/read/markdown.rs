@@ -2,7 +2,7 @@
 
 use super::Contents;
 use super::markup::from_markdown;
-use crate::formats::import::found::{Found, Note, Row};
+use crate::formats::import::found::{ImportNote, RawRow, RawTable};
 use crate::language::source::Span;
 use crate::language::syntax::{is_ruled, layout};
 
@@ -33,7 +33,7 @@ pub fn read(text: &str, whole: Span) -> Contents {
     let (spans, lines): (Vec<Span>, Vec<&str>) =
         layout::lines(text).map(|(at, line)| (whole.within(at..at + line.len()), unquoted(line))).unzip();
     let mut contents = Contents::default();
-    let mut next = Found::default();
+    let mut next = RawTable::default();
     let (mut is_open, mut is_apart) = (false, false);
     for (index, (&span, &line)) in spans.iter().zip(&lines).enumerate() {
         let notes = &mut contents.notes;
@@ -48,7 +48,7 @@ pub fn read(text: &str, whole: Span) -> Contents {
             None if starts_table(&lines[index..]) => {
                 next.header = row(line, span, notes);
                 let title = next.title.clone();
-                contents.tables.push(std::mem::replace(&mut next, Found { title, ..Found::default() }));
+                contents.tables.push(std::mem::replace(&mut next, RawTable { title, ..RawTable::default() }));
                 is_open = true;
             }
             None => {
@@ -63,14 +63,14 @@ pub fn read(text: &str, whole: Span) -> Contents {
 }
 
 /// Some editors leave the headings blank, and put them in the first row.
-fn raise_headings(table: &mut Found) {
+fn raise_headings(table: &mut RawTable) {
     if table.header.width() == 0 && !table.rows.is_empty() {
         table.header = table.rows.remove(0);
     }
 }
 
 /// Gathers what a line outside any table says of the next one.
-fn read_prose(line: &str, below: &str, next: &mut Found) {
+fn read_prose(line: &str, below: &str, next: &mut RawTable) {
     let is_underline =
         |line: &str| line.len() >= 3 && (line.bytes().all(|b| b == b'=') || line.bytes().all(|b| b == b'-'));
     let heading = Some(line.trim_start_matches('#')).filter(|words| words.len() < line.len() && words.starts_with(' '));
@@ -90,11 +90,11 @@ fn read_prose(line: &str, below: &str, next: &mut Found) {
     }
 }
 
-fn row(line: &str, span: Span, notes: &mut Vec<Note>) -> Row {
+fn row(line: &str, span: Span, notes: &mut Vec<ImportNote>) -> RawRow {
     let (cells, links): (Vec<String>, Vec<bool>) =
         cells(line).into_iter().map(|cell| from_markdown(cell.trim())).unzip();
     notes.extend(links.contains(&true).then(|| (span, "a link's words are kept, but not its address".to_owned())));
-    Row::new(span, cells)
+    RawRow::new(span, cells)
 }
 
 fn cells(line: &str) -> Vec<&str> {

@@ -7,7 +7,7 @@ mod markup;
 mod split;
 mod workbook;
 
-use super::found::{Found, Note, Row};
+use super::found::{ImportNote, RawRow, RawTable};
 use crate::language::diagnostic::Outcome;
 use crate::language::source::words::printable;
 use crate::language::source::{FileId, Source, Sources, Span};
@@ -17,8 +17,8 @@ pub use workbook::{is_workbook, workbook};
 /// What a file holds.
 #[derive(Default)]
 pub struct Contents {
-    pub tables: Vec<Found>,
-    pub notes: Vec<Note>,
+    pub tables: Vec<RawTable>,
+    pub notes: Vec<ImportNote>,
     /// Semicolons part the cells, so a comma may well be a decimal mark.
     pub has_semicolons: bool,
 }
@@ -37,10 +37,10 @@ pub fn text(sources: &mut Sources, file: FileId, is_csv: bool) -> Outcome<Conten
 }
 
 /// Rows for a file that has no lines of its own. Messages point into a listing of them, a row to a line.
-fn listed(rows: Vec<Vec<String>>, name: &str, sources: &mut Sources) -> Vec<Row> {
+fn listed(rows: Vec<Vec<String>>, name: &str, sources: &mut Sources) -> Vec<RawRow> {
     let lines: Vec<String> = rows.iter().map(|cells| printable(&cells.join(" | ")).into_owned()).collect();
     let text = lines.join("\n");
     let file = sources.add(Source::new(name, None, &text));
     let spans = crate::language::syntax::layout::lines(&text).map(|(at, line)| Span::new(file, at..at + line.len()));
-    spans.zip(rows).map(|(span, cells)| Row::new(span, cells)).collect()
+    spans.zip(rows).map(|(span, cells)| RawRow::new(span, cells)).collect()
 }

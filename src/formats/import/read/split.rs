@@ -1,13 +1,13 @@
 //! Parts a run of rows into tables, their titles, and the text between them.
 
-use crate::formats::import::found::{Found, Note, Row, starts_as_number};
+use crate::formats::import::found::{ImportNote, RawRow, RawTable, starts_as_number};
 use crate::language::source::words::{counted, quoted};
 
 /// More lines of text than this, in a row, are prose and not a table's remarks.
 const MOST_REMARKS: usize = 5;
 
 /// `rows` includes the blank ones. Where `keeps_prose`, every line of text is a cell that must not be lost.
-pub fn tables(rows: Vec<Row>, keeps_prose: bool, notes: &mut Vec<Note>) -> Vec<Found> {
+pub fn tables(rows: Vec<RawRow>, keeps_prose: bool, notes: &mut Vec<ImportNote>) -> Vec<RawTable> {
     let is_list = keeps_prose && rows.iter().all(|row| row.filled().count() <= 1);
     let mut splitter = Splitter { tables: Vec::new(), numbers: Vec::new(), text: Vec::new(), keeps_prose, notes };
     let mut is_apart = true;
@@ -30,8 +30,8 @@ pub fn tables(rows: Vec<Row>, keeps_prose: bool, notes: &mut Vec<Note>) -> Vec<F
 }
 
 /// Whether a row that is in no table yet is a line of text.
-fn is_text(row: &Row, below: &[Row], is_first: bool) -> bool {
-    let next = below.first().map_or(0, Row::width);
+fn is_text(row: &RawRow, below: &[RawRow], is_first: bool) -> bool {
+    let next = below.first().map_or(0, RawRow::width);
     match row.filled().count() {
         // The heading of a first column is often left blank.
         1 => !(row.width() == 2 && (1..=2).contains(&next)),
@@ -48,23 +48,23 @@ fn is_text(row: &Row, below: &[Row], is_first: bool) -> bool {
 }
 
 struct Splitter<'n> {
-    tables: Vec<Found>,
+    tables: Vec<RawTable>,
     /// How many cells in each column of the last table start as numbers.
     numbers: Vec<usize>,
     /// The lines of text since that table's last row.
-    text: Vec<Row>,
+    text: Vec<RawRow>,
     keeps_prose: bool,
-    notes: &'n mut Vec<Note>,
+    notes: &'n mut Vec<ImportNote>,
 }
 
 impl Splitter<'_> {
     /// Whether a row that follows a gap heads a new table, or goes on with the last.
-    fn starts_table(&self, row: &Row, next: Option<&Row>) -> bool {
+    fn starts_table(&self, row: &RawRow, next: Option<&RawRow>) -> bool {
         let Some(table) = self.tables.last() else { return true };
         let of_numbers = || (0..self.numbers.len()).filter(|&column| self.numbers[column] * 2 > table.rows.len());
         let fits =
             of_numbers().any(|column| starts_as_number(row.cell(column))) && row.width() <= table.header.cells.len();
-        let has_numbers = |row: &Row| row.filled().any(starts_as_number);
+        let has_numbers = |row: &RawRow| row.filled().any(starts_as_number);
         match self.text.len() {
             _ if table.rows.is_empty() && self.text.is_empty() => false,
             0 => {
@@ -77,11 +77,11 @@ impl Splitter<'_> {
         }
     }
 
-    fn start(&mut self, row: &Row) {
-        let mut table = Found { header: row.clone(), ..Found::default() };
+    fn start(&mut self, row: &RawRow) {
+        let mut table = RawTable { header: row.clone(), ..RawTable::default() };
         // The title is the last short line, and at most two lines lie between it and the table.
         let is_title =
-            |line: &Row| line.text().split_whitespace().count() <= 9 && !line.text().ends_with(['.', '!', '?', ':']);
+            |line: &RawRow| line.text().split_whitespace().count() <= 9 && !line.text().ends_with(['.', '!', '?', ':']);
         let near = self.text.len().saturating_sub(3);
         let title = if self.tables.is_empty() && self.text.len() <= 3 {
             self.text.iter().position(is_title)
@@ -112,7 +112,7 @@ impl Splitter<'_> {
         }
     }
 
-    fn add(&mut self, row: &Row) {
+    fn add(&mut self, row: &RawRow) {
         self.keep_text();
         self.numbers.resize(self.numbers.len().max(row.cells.len()), 0);
         self.numbers.iter_mut().zip(&row.cells).for_each(|(count, cell)| *count += usize::from(starts_as_number(cell)));
@@ -126,7 +126,7 @@ impl Splitter<'_> {
         let (Some(first), Some(table)) = (self.text.first(), self.tables.last_mut()) else { return };
         let is_short = self.text.len() <= MOST_REMARKS && self.text.iter().all(|line| line.text().len() <= 200);
         let fate = if self.keeps_prose || is_short {
-            table.remarks.extend(self.text.iter().map(Row::text));
+            table.remarks.extend(self.text.iter().map(RawRow::text));
             "kept as a comment"
         } else {
             "left out"

@@ -1,7 +1,7 @@
 //! Reads the sheets of an xlsx workbook, each cell as the spreadsheet shows it but with all its digits.
 
 use super::{Contents, split};
-use crate::formats::import::found::Row;
+use crate::formats::import::found::RawRow;
 use crate::formats::import::units::is_currency;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::quantity::digits::to_significant;
@@ -15,7 +15,7 @@ type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
 
 /// The cells that hold something, by row and column.
 #[derive(Default)]
-struct Sheet {
+struct Worksheet {
     cells: BTreeMap<(u32, u32), String>,
     /// Cells that the user must hear of, and whether each stops the import.
     doubts: Vec<((u32, u32), bool, &'static str)>,
@@ -70,8 +70,8 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
 }
 
 /// `None` if it is past the limit.
-fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Sheet>, XlsxError> {
-    let (mut sheet, mut size) = (Sheet::default(), 0);
+fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>, XlsxError> {
+    let (mut sheet, mut size) = (Worksheet::default(), 0);
     let mut reader = workbook.worksheet_cells_reader(title)?;
     while let Some((cell, style)) = reader.next_cell_with_style_id()? {
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
@@ -110,7 +110,7 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Sheet>, Xls
 }
 
 /// Every row from the first, with only the columns in use. Messages point into a listing whose lines are the rows.
-fn rows(sheet: &Sheet, name: &str, sources: &mut Sources) -> Option<Vec<Row>> {
+fn rows(sheet: &Worksheet, name: &str, sources: &mut Sources) -> Option<Vec<RawRow>> {
     const MOST_ROWS: usize = 1 << 20;
     let columns: Vec<u32> =
         sheet.cells.keys().map(|(_, column)| *column).collect::<std::collections::BTreeSet<_>>().into_iter().collect();

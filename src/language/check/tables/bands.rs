@@ -9,13 +9,13 @@ use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;
 use crate::language::source::words::quoted;
 use crate::language::syntax;
-use crate::language::syntax::tree::Cell;
+use crate::language::syntax::tree::CellSyntax;
 
 /// A band, the cell that spells it, and what it leads to.
-pub type Entry<'d, T> = (Band, &'d Cell, T);
+pub type BandEntry<'d, T> = (Band, &'d CellSyntax, T);
 
 impl Checker<'_> {
-    pub fn read_band(&self, cell: &Cell, ty: &Type, die: Option<&Dice>) -> Result<Band, Diagnostic> {
+    pub fn read_band(&self, cell: &CellSyntax, ty: &Type, die: Option<&Dice>) -> Result<Band, Diagnostic> {
         let measure = ty.measure().cloned().unwrap_or_default();
         let unreadable = |message: String| {
             let help = "Write one number, a range such as `10 to 11`, or an open band: `up to 400`, `under 400`, `from 96` or `over 96`.";
@@ -50,7 +50,7 @@ impl Checker<'_> {
     }
 
     /// Sorts bands, and runs each open end to its neighbour. Says whether none overlap.
-    pub fn join_bands<T>(&mut self, entries: &mut [Entry<T>], title: &str) -> bool {
+    pub fn join_bands<T>(&mut self, entries: &mut [BandEntry<T>], title: &str) -> bool {
         entries.sort_by(|a, b| a.0.sort_key().partial_cmp(&b.0.sort_key()).unwrap_or(std::cmp::Ordering::Equal));
         let problems = self.problems.len();
         for index in 1..entries.len() {
@@ -81,7 +81,7 @@ impl Checker<'_> {
     }
 
     /// Warns of numbers that fall between two bands. Single numbers are not bands, and need not meet.
-    pub fn report_gaps<T>(&mut self, entries: &[Entry<T>], measure: &Measure, title: &str) {
+    pub fn report_gaps<T>(&mut self, entries: &[BandEntry<T>], measure: &Measure, title: &str) {
         for pair in entries.windows(2) {
             let (below, above) = (&pair[0], &pair[1]);
             let gap = between(Some(&below.0), Some(&above.0));
@@ -100,7 +100,7 @@ impl Checker<'_> {
     }
 
     /// Every total that the dice can give must have a row, and every row a total.
-    pub fn check_faces<T>(&mut self, entries: &[Entry<T>], die: &Dice, title: &str, heading: Span) {
+    pub fn check_faces<T>(&mut self, entries: &[BandEntry<T>], die: &Dice, title: &str, heading: Span) {
         let (lowest, highest) = die.extremes();
         let possible = |band: Band| {
             let (low, high) = band.whole_numbers()?;

@@ -1,19 +1,19 @@
 //! Reads each cell as its column's type.
 
-use super::draft::{Draft, DraftRow, is_not_available};
+use super::draft::{DraftRow, TableDraft, is_not_available};
 use crate::language::check::Checker;
 use crate::language::check::declare::named;
-use crate::language::check::definition::Job;
+use crate::language::check::definition::PendingDefinition;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{self, Content, Definition, PartId, Role, RowId, TableId, Type, Value};
-use crate::language::house::{History, Origin, Step};
+use crate::language::house::{ChangeStep, History, Origin};
 use crate::language::source::words::{quoted, yes_or_no};
 use crate::language::syntax;
 use crate::language::syntax::tree::*;
 use std::borrow::Cow;
 
 impl<'a> Checker<'a> {
-    pub fn fill_cells(&mut self, table: TableId, draft: &Draft<'a>, first: RowId) {
+    pub fn fill_cells(&mut self, table: TableId, draft: &TableDraft<'a>, first: RowId) {
         for (row, id) in draft.rows.iter().zip((first.0..).map(RowId)) {
             let cells = (0..draft.columns.len()).map(|column| {
                 let span = draft.cell(row, column).map_or(row.span, |cell| cell.span);
@@ -23,7 +23,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn content(&mut self, table: TableId, draft: &Draft<'a>, row: &DraftRow<'a>, id: RowId, column: usize) -> Content {
+    fn content(
+        &mut self,
+        table: TableId,
+        draft: &TableDraft<'a>,
+        row: &DraftRow<'a>,
+        id: RowId,
+        column: usize,
+    ) -> Content {
         let (heading, ty) = (&draft.columns[column], self.graph[table].columns[column].ty.clone());
         let cell = draft.cell(row, column).filter(|cell| !is_not_available(cell));
         if heading.die.is_some() || draft.keys.contains(&column) && ty.measure().is_some() {
@@ -33,13 +40,13 @@ impl<'a> Checker<'a> {
         if draft.redirects(row) {
             return Content::NotAvailable;
         }
-        let changes: Vec<Step> =
+        let changes: Vec<ChangeStep> =
             row.changes.iter().filter(|(changed, _)| *changed == column).map(|(_, step)| step.clone()).collect();
         let formula = match cell {
             Some(cell) => self.cell_formula(cell, heading, &ty),
             None if draft.cell(row, column).is_some() => None,
-            None if matches!(ty, Type::Text) => Some(Formula { span: row.span, form: Form::Text("".into()) }),
-            None if ty.is_list() => Some(Formula { span: row.span, form: Form::List(Vec::new()) }),
+            None if matches!(ty, Type::Text) => Some(Expr { span: row.span, kind: ExprKind::Text("".into()) }),
+            None if ty.is_list() => Some(Expr { span: row.span, kind: ExprKind::List(Vec::new()) }),
             None => {
                 self.problems.extend((changes.is_empty() && !ty.is_unknown()).then(|| blank(row, column, heading)));
                 None
@@ -58,25 +65,25 @@ impl<'a> Checker<'a> {
         let name = Name { text: name.into(), span: cell.map_or(row.span, |cell| cell.span) };
         let def = self.add_definition(
             Definition { role: Role::Cell, ty, ..named(PartId::VEHICLE, &name, &origin) },
-            Job { lone: true, ..Job::default() },
+            PendingDefinition { lone: true, ..PendingDefinition::default() },
         );
         self.write_steps(def, formula.map(|formula| (Cow::Owned(formula), row.rule)), history);
         Content::Formula(def)
     }
 
     /// What a cell says, as a formula; `None` once it has been reported as unreadable.
-    fn cell_formula(&mut self, cell: &Cell, heading: &Heading, ty: &Type) -> Option<Formula> {
-        let Cell { text, span } = cell;
-        let form = match ty {
+    fn cell_formula(&mut self, cell: &CellSyntax, heading: &HeadingSyntax, ty: &Type) -> Option<Expr> {
+        let CellSyntax { text, span } = cell;
+        let kind = match ty {
             Type::Unknown => return None,
-            _ if ty.is_name() => Form::Text(text.clone()),
-            Type::List(element) if element.is_name() && !text.starts_with('[') => Form::List(
-                text.split(',').map(|name| Formula { span: *span, form: Form::Text(name.trim().into()) }).collect(),
+            _ if ty.is_name() => ExprKind::Text(text.clone()),
+            Type::List(element) if element.is_name() && !text.starts_with('[') => ExprKind::List(
+                text.split(',').map(|name| Expr { span: *span, kind: ExprKind::Text(name.trim().into()) }).collect(),
             ),
-            Type::YesNo if let Some(truth) = yes_or_no(text) => Form::YesNo(truth),
-            Type::Number(_) if let Some(quantity) = syntax::lone_number(text, *span) => Form::Quantity(quantity),
+            Type::YesNo if let Some(truth) = yes_or_no(text) => ExprKind::YesNo(truth),
+            Type::Number(_) if let Some(quantity) = syntax::lone_number(text, *span) => ExprKind::Quantity(quantity),
             Type::Dice if let Some(range) = syntax::dice_range(text, *span) => {
-                Form::Dice(range.map_err(|problem| self.problems.push(problem)).ok()?)
+                ExprKind::Dice(range.map_err(|problem| self.problems.push(problem)).ok()?)
             }
             _ => {
                 let formula = syntax::formula(text, *span);
@@ -109,15 +116,15 @@ impl<'a> Checker<'a> {
                 return None;
             }
         };
-        Some(Formula { span: *span, form })
+        Some(Expr { span: *span, kind })
     }
 
     /// The content of a cell that is written out, and needs no definition of its own.
-    fn constant_cell(&mut self, formula: &Formula, ty: &Type) -> Option<Content> {
+    fn constant_cell(&mut self, formula: &Expr, ty: &Type) -> Option<Content> {
         if let (Type::Dice, Some(dice)) = (ty, formula.plain_dice()) {
             return Some(Content::Constant(self.dice_value(dice)));
         }
-        if !matches!(formula.form, Form::Quantity(_) | Form::Text(_) | Form::YesNo(_)) {
+        if !matches!(formula.kind, ExprKind::Quantity(_) | ExprKind::Text(_) | ExprKind::YesNo(_)) {
             return None;
         }
         let node = self.alone(formula, ty);
@@ -128,11 +135,11 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn unreadable(cell: &Cell, ty: &Type, graph: &graph::Graph) -> Diagnostic {
+fn unreadable(cell: &CellSyntax, ty: &Type, graph: &graph::Graph) -> Diagnostic {
     Diagnostic::error(Code::BadCell, format!("{} is not {}", quoted(&cell.text), graph.describe(ty))).at(cell.span, "")
 }
 
-fn blank(row: &DraftRow, column: usize, heading: &Heading) -> Diagnostic {
+fn blank(row: &DraftRow, column: usize, heading: &HeadingSyntax) -> Diagnostic {
     let name = &heading.name;
     let problem = Diagnostic::error(Code::BadCell, format!("this row has no `{}`", name.text));
     let problem = match row.cells.get(column).and_then(Option::as_ref) {

@@ -4,15 +4,15 @@ use crate::language::check::Checker;
 use crate::language::check::lookup::unknown_column;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::TextId;
-use crate::language::house::{Origin, RuleId, Step, TableEntry};
+use crate::language::house::{ChangeStep, Origin, RuleId, TableEntry};
 use crate::language::source::words::{is_dash, quoted};
 use crate::language::source::{Span, limits};
-use crate::language::syntax::tree::{Cell, Heading, Name, Rows};
+use crate::language::syntax::tree::{CellSyntax, HeadingSyntax, Name, Rows};
 
-pub struct Draft<'a> {
+pub struct TableDraft<'a> {
     pub name: &'a Name,
     pub origin: &'a Origin,
-    pub columns: Vec<Heading>,
+    pub columns: Vec<HeadingSyntax>,
     pub keys: Vec<usize>,
     pub rows: Vec<DraftRow<'a>>,
     pub is_grid: bool,
@@ -22,18 +22,18 @@ pub struct Draft<'a> {
 
 pub struct DraftRow<'a> {
     /// By column; `None` where the row was written without that column.
-    pub cells: Vec<Option<Cell>>,
+    pub cells: Vec<Option<CellSyntax>>,
     pub span: Span,
     pub rule: Option<RuleId>,
-    pub changes: Vec<(usize, Step<'a>)>,
+    pub changes: Vec<(usize, ChangeStep<'a>)>,
 }
 
 /// `--`, or the single long dash that a word processor makes of it.
-pub fn is_not_available(cell: &Cell) -> bool {
+pub fn is_not_available(cell: &CellSyntax) -> bool {
     matches!(cell.text.chars().count(), 1..=3) && cell.text.chars().all(is_dash)
 }
 
-impl<'a> Draft<'a> {
+impl<'a> TableDraft<'a> {
     pub fn column(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|heading| &*heading.name.text == name)
     }
@@ -51,12 +51,12 @@ impl<'a> Draft<'a> {
     }
 
     /// A row's cell, or the column's default if it is blank.
-    pub fn cell<'d>(&'d self, row: &'d DraftRow, column: usize) -> Option<&'d Cell> {
+    pub fn cell<'d>(&'d self, row: &'d DraftRow, column: usize) -> Option<&'d CellSyntax> {
         let own = row.cells.get(column).and_then(Option::as_ref).filter(|cell| !cell.text.is_empty());
         own.or(self.columns[column].default.as_ref())
     }
 
-    pub fn instead<'d>(&'d self, row: &'d DraftRow) -> Option<&'d Cell> {
+    pub fn instead<'d>(&'d self, row: &'d DraftRow) -> Option<&'d CellSyntax> {
         let column = self.column("instead").filter(|&column| self.is_instead(column))?;
         self.cell(row, column).filter(|cell| !is_not_available(cell))
     }
@@ -66,7 +66,7 @@ impl<'a> Draft<'a> {
     }
 
     /// A row's key at this depth. Rows without one are never kept.
-    pub fn key<'d>(&'d self, row: &'d DraftRow, depth: usize) -> &'d Cell {
+    pub fn key<'d>(&'d self, row: &'d DraftRow, depth: usize) -> &'d CellSyntax {
         self.cell(row, self.keys[depth]).unwrap_or(self.name)
     }
 
@@ -75,7 +75,7 @@ impl<'a> Draft<'a> {
         self.complete &= rows.complete;
         for written in &rows.rows {
             let whole = written[0].span.to(written[written.len() - 1].span);
-            let made: Vec<(Vec<Option<Cell>>, Span)> = match &rows.across {
+            let made: Vec<(Vec<Option<CellSyntax>>, Span)> = match &rows.across {
                 Some((_, across)) => across
                     .iter()
                     .zip(&written[1..])
@@ -106,9 +106,9 @@ impl<'a> Draft<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn draft(&mut self, entry: &'a TableEntry<'a>) -> Draft<'a> {
+    pub fn draft(&mut self, entry: &'a TableEntry<'a>) -> TableDraft<'a> {
         let table = entry.table;
-        let mut draft = Draft {
+        let mut draft = TableDraft {
             name: &table.name,
             origin: &entry.origin,
             columns: table.rows.headings.clone(),
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
             removed: Vec::new(),
         };
         if let Some((across, _)) = &table.rows.across {
-            let cells = Heading {
+            let cells = HeadingSyntax {
                 name: Name { text: "value".into(), span: table.name.span },
                 ty: table.cell_type.clone(),
                 die: None,
@@ -149,9 +149,9 @@ impl<'a> Checker<'a> {
         draft
     }
 
-    pub fn check_headings(&mut self, headings: &[Heading]) {
+    pub fn check_headings(&mut self, headings: &[HeadingSyntax]) {
         let mut seen = rustc_hash::FxHashMap::default();
-        for Heading { name, .. } in headings {
+        for HeadingSyntax { name, .. } in headings {
             if let Some(first) = seen.insert(&name.text, name.span) {
                 let problem =
                     Diagnostic::error(Code::Duplicate, format!("two columns are called {}", quoted(&name.text)));
@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn keys(&mut self, draft: &Draft, by: &[Name]) -> Vec<usize> {
+    fn keys(&mut self, draft: &TableDraft, by: &[Name]) -> Vec<usize> {
         let mut keys = indexmap::IndexSet::new();
         for name in by {
             match draft.column(&name.text) {

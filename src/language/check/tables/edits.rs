@@ -1,46 +1,46 @@
 //! Makes the house rules' edits to a table.
 
-use super::draft::{Draft, DraftRow, is_not_available};
+use super::draft::{DraftRow, TableDraft, is_not_available};
 use crate::language::check::Checker;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{Measure, Type};
-use crate::language::house::{Edit, History, RuleId, Step};
+use crate::language::house::{ChangeStep, History, RuleId, TableEdit};
 use crate::language::quantity::arithmetic::same;
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold, listed, quoted, yes_or_no};
-use crate::language::syntax::tree::{Cell, Form, Formula, Heading, Name, Rows, TypeKind};
+use crate::language::syntax::tree::{CellSyntax, Expr, ExprKind, HeadingSyntax, Name, Rows, TypeKind};
 
 impl<'a> Checker<'a> {
-    pub fn edit(&mut self, draft: &mut Draft<'a>, edits: &[(RuleId, Edit<'a>)]) {
+    pub fn edit(&mut self, draft: &mut TableDraft<'a>, edits: &[(RuleId, TableEdit<'a>)]) {
         // Rule by rule, rows go and then come. Cells change once every row and column is there.
-        let stage = |(rule, edit): &&(RuleId, Edit)| match edit {
-            Edit::AddColumns(_) => (0, *rule, 0),
-            Edit::Remove { .. } => (1, *rule, 0),
-            Edit::AddRows(_) => (1, *rule, 1),
-            Edit::Change { .. } => (2, *rule, 0),
+        let stage = |(rule, edit): &&(RuleId, TableEdit)| match edit {
+            TableEdit::AddColumns(_) => (0, *rule, 0),
+            TableEdit::Remove { .. } => (1, *rule, 0),
+            TableEdit::AddRows(_) => (1, *rule, 1),
+            TableEdit::Change { .. } => (2, *rule, 0),
         };
-        let mut edits: Vec<&(RuleId, Edit)> = edits.iter().collect();
+        let mut edits: Vec<&(RuleId, TableEdit)> = edits.iter().collect();
         edits.sort_by_key(stage);
         let mut extensions = Vec::new();
         let mut gone = Vec::new();
         for (rule, edit) in &edits {
             match edit {
-                Edit::AddColumns(rows) => {
+                TableEdit::AddColumns(rows) => {
                     extensions.extend(self.add_columns(draft, rows).map(|columns| (*rows, columns)))
                 }
-                Edit::Remove { keys, span } => self.remove_rows(draft, keys, *span, &mut gone),
-                Edit::AddRows(rows) => match self.matching_columns(draft, rows) {
+                TableEdit::Remove { keys, span } => self.remove_rows(draft, keys, *span, &mut gone),
+                TableEdit::AddRows(rows) => match self.matching_columns(draft, rows) {
                     Some(columns) => draft.add_rows(rows, &columns, Some(*rule), &mut self.problems),
                     None => draft.complete = false,
                 },
-                Edit::Change { .. } => {}
+                TableEdit::Change { .. } => {}
             }
         }
         for (rows, columns) in extensions {
             self.fill_columns(draft, rows, &columns, &gone);
         }
         for (_, edit) in edits {
-            if let Edit::Change { keys, column, step } = edit {
+            if let TableEdit::Change { keys, column, step } = edit {
                 self.change_cells(draft, keys, *column, step, &gone);
             }
         }
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Where each column of some added rows belongs.
-    fn matching_columns(&mut self, draft: &Draft, rows: &Rows) -> Option<Vec<usize>> {
+    fn matching_columns(&mut self, draft: &TableDraft, rows: &Rows) -> Option<Vec<usize>> {
         let first = &rows.headings[0].name;
         if rows.across.is_some() != draft.is_grid {
             let problem =
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
         Some(columns)
     }
 
-    fn matching_column(&mut self, draft: &Draft, heading: &Heading) -> Option<usize> {
+    fn matching_column(&mut self, draft: &TableDraft, heading: &HeadingSyntax) -> Option<usize> {
         let column = draft
             .column(&heading.name.text)
             .ok_or_else(|| self.problems.push(draft.unknown_column(&heading.name)))
@@ -103,13 +103,13 @@ impl<'a> Checker<'a> {
     }
 
     /// The unit that a heading declares, if it declares a number.
-    fn heading_measure(&mut self, heading: &Heading) -> Option<Measure> {
+    fn heading_measure(&mut self, heading: &HeadingSyntax) -> Option<Measure> {
         let ty = heading.ty.as_ref().filter(|ty| matches!(ty.kind, TypeKind::Named(_) | TypeKind::Whole(_)))?;
         self.fixed_type(ty).measure().cloned()
     }
 
     /// Adds the headings of `extend TABLE`, and says where each of its columns belongs.
-    fn add_columns(&mut self, draft: &mut Draft, rows: &Rows) -> Option<Vec<usize>> {
+    fn add_columns(&mut self, draft: &mut TableDraft, rows: &Rows) -> Option<Vec<usize>> {
         let key_names: Vec<String> = draft.keys.iter().map(|&key| draft.columns[key].name.text.to_string()).collect();
         let has_keys = key_names.iter().all(|key| rows.headings.iter().any(|heading| *heading.name.text == **key));
         if draft.is_grid || rows.across.is_some() || !has_keys && !rows.rows.is_empty() {
@@ -140,8 +140,8 @@ impl<'a> Checker<'a> {
         Some(columns.collect())
     }
 
-    fn fill_columns(&mut self, draft: &mut Draft, rows: &Rows, columns: &[usize], gone: &[(DraftRow, Span)]) {
-        let keys_of = |draft: &Draft, row: &DraftRow| {
+    fn fill_columns(&mut self, draft: &mut TableDraft, rows: &Rows, columns: &[usize], gone: &[(DraftRow, Span)]) {
+        let keys_of = |draft: &TableDraft, row: &DraftRow| {
             (0..draft.keys.len()).map(|depth| fold(&draft.key(row, depth).text)).collect::<Vec<_>>()
         };
         let mut by_keys: rustc_hash::FxHashMap<Vec<String>, Vec<usize>> =
@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
             .for_each(|(index, row)| by_keys.entry(keys_of(draft, row)).or_default().push(index));
         let mut filled = rustc_hash::FxHashSet::default();
         for cells in &rows.rows {
-            let keys: Vec<&Cell> = draft
+            let keys: Vec<&CellSyntax> = draft
                 .keys
                 .iter()
                 .filter_map(|key| Some(&cells[columns.iter().position(|column| column == key)?]))
@@ -183,8 +183,8 @@ impl<'a> Checker<'a> {
 
     fn remove_rows(
         &mut self,
-        draft: &mut Draft<'a>,
-        keys: &[&Formula],
+        draft: &mut TableDraft<'a>,
+        keys: &[&Expr],
         span: Span,
         gone: &mut Vec<(DraftRow<'a>, Span)>,
     ) {
@@ -204,10 +204,10 @@ impl<'a> Checker<'a> {
 
     fn change_cells(
         &mut self,
-        draft: &mut Draft<'a>,
-        keys: &[&Formula],
+        draft: &mut TableDraft<'a>,
+        keys: &[&Expr],
         column: Option<&Name>,
-        step: &Step<'a>,
+        step: &ChangeStep<'a>,
         gone: &[(DraftRow, Span)],
     ) {
         let problem = match column
@@ -242,17 +242,17 @@ impl<'a> Checker<'a> {
     }
 
     /// Die ranges and redirects shape the table, so a change to one rewrites the cell's text.
-    fn rewrite_rolling_cells(&mut self, draft: &mut Draft) {
+    fn rewrite_rolling_cells(&mut self, draft: &mut TableDraft) {
         let columns: Vec<usize> = (0..draft.columns.len())
             .filter(|&column| draft.columns[column].die.is_some() || draft.is_instead(column))
             .collect();
         for (row, column) in (0..draft.rows.len()).flat_map(|row| columns.iter().map(move |&column| (row, column))) {
             let row = &mut draft.rows[row];
-            let steps: Vec<Step> =
+            let steps: Vec<ChangeStep> =
                 row.changes.extract_if(.., |(changed, _)| *changed == column).map(|(_, step)| step).collect();
             let history = History::of(&steps, "this cell", &self.book.rules, &mut self.problems);
             for step in history.replacement.iter().chain(&history.additions) {
-                let Form::Text(text) = &step.formula.form else {
+                let ExprKind::Text(text) = &step.formula.kind else {
                     let problem = Diagnostic::error(
                         Code::BadCell,
                         "a die range or an `instead` cell is changed by writing it out in quotes",
@@ -261,13 +261,13 @@ impl<'a> Checker<'a> {
                     continue;
                 };
                 row.cells.resize(draft.columns.len(), None);
-                row.cells[column] = Some(Cell { text: text.clone(), span: step.formula.span });
+                row.cells[column] = Some(CellSyntax { text: text.clone(), span: step.formula.span });
             }
         }
     }
 
     /// The rows under these keys. Finding none is reported.
-    fn find_rows(&mut self, draft: &Draft, keys: &[&Formula], span: Span, gone: &[(DraftRow, Span)]) -> Vec<usize> {
+    fn find_rows(&mut self, draft: &TableDraft, keys: &[&Expr], span: Span, gone: &[(DraftRow, Span)]) -> Vec<usize> {
         let found: Vec<usize> =
             (0..draft.rows.len()).filter(|&index| self.is_row(draft, &draft.rows[index], keys)).collect();
         if !found.is_empty() || keys.is_empty() {
@@ -289,9 +289,9 @@ impl<'a> Checker<'a> {
             let depth = (0..keys.len())
                 .find(|&depth| !draft.rows.iter().any(|row| self.is_row(draft, row, &keys[..=depth])))
                 .unwrap_or(0);
-            let written = match &keys[depth].form {
-                Form::Text(text) => text.to_string(),
-                Form::Name(name) => name.text.to_string(),
+            let written = match &keys[depth].kind {
+                ExprKind::Text(text) => text.to_string(),
+                ExprKind::Name(name) => name.text.to_string(),
                 _ => keys[depth].plain_number().map_or_else(String::new, |x| x.to_string()),
             };
             self.report_missing(draft, &written, depth, keys[depth].span);
@@ -299,7 +299,7 @@ impl<'a> Checker<'a> {
         found
     }
 
-    fn report_missing(&mut self, draft: &Draft, written: &str, depth: usize, span: Span) {
+    fn report_missing(&mut self, draft: &TableDraft, written: &str, depth: usize, span: Span) {
         let known: indexmap::IndexSet<&str> = draft.rows.iter().map(|row| &*draft.key(row, depth).text).collect();
         let problem = Diagnostic::error(
             Code::NoTarget,
@@ -313,14 +313,14 @@ impl<'a> Checker<'a> {
     }
 
     /// A row is named by its keys as written. A number also names the band that has it as an edge or inside both edges.
-    fn is_row(&mut self, draft: &Draft, row: &DraftRow, keys: &[&Formula]) -> bool {
+    fn is_row(&mut self, draft: &TableDraft, row: &DraftRow, keys: &[&Expr]) -> bool {
         keys.len() <= draft.keys.len()
             && keys.iter().enumerate().all(|(depth, key)| {
                 let (cell, heading) = (draft.key(row, depth), &draft.columns[draft.keys[depth]]);
-                match &key.form {
-                    Form::Text(text) => fold(text) == fold(&cell.text),
-                    Form::YesNo(truth) => yes_or_no(&cell.text) == Some(*truth),
-                    Form::Quantity(quantity) => {
+                match &key.kind {
+                    ExprKind::Text(text) => fold(text) == fold(&cell.text),
+                    ExprKind::YesNo(truth) => yes_or_no(&cell.text) == Some(*truth),
+                    ExprKind::Quantity(quantity) => {
                         let measure = self.heading_measure(heading).unwrap_or_default();
                         let band = self
                             .graph

@@ -9,13 +9,13 @@ mod sections;
 
 use super::Checker;
 use crate::language::graph::{Choices, Column, Table, TableId, Type};
-use crate::language::syntax::tree::{Heading, TypeKind};
-use draft::Draft;
+use crate::language::syntax::tree::{HeadingSyntax, TypeKind};
+use draft::TableDraft;
 use std::sync::Arc;
 
 impl<'a> Checker<'a> {
     pub fn define_tables(&mut self) {
-        let mut drafts: Vec<Draft<'a>> = self.book.tables.values().map(|entry| self.draft(entry)).collect();
+        let mut drafts: Vec<TableDraft<'a>> = self.book.tables.values().map(|entry| self.draft(entry)).collect();
         for (draft, entry) in drafts.iter_mut().zip(self.book.tables.values()) {
             self.edit(draft, &entry.edits);
             let columns = (0..draft.columns.len()).map(|index| self.own_column(draft, index)).collect();
@@ -48,8 +48,8 @@ impl<'a> Checker<'a> {
     }
 
     /// A column, with its type if that needs no other table's, and [`Type::Nothing`] until then.
-    fn own_column(&mut self, draft: &Draft, index: usize) -> Column {
-        let Heading { name, ty, die, .. } = &draft.columns[index];
+    fn own_column(&mut self, draft: &TableDraft, index: usize) -> Column {
+        let HeadingSyntax { name, ty, die, .. } = &draft.columns[index];
         let ty = match ty {
             _ if die.is_some() => Type::WHOLE,
             Some(ty) if matches!(ty.kind, TypeKind::Column(..)) => Type::Nothing,

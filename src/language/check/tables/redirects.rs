@@ -1,6 +1,6 @@
 //! Follows `instead` cells, and finds the tables whose rolls could never end.
 
-use super::draft::Draft;
+use super::draft::TableDraft;
 use super::sections::Members;
 use crate::language::check::Checker;
 use crate::language::diagnostic::{Code, Diagnostic};
@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Checker<'_> {
-    pub fn link_redirects(&mut self, draft: &Draft, members: &Members, parents: &FxHashMap<SectionId, SectionId>) {
+    pub fn link_redirects(&mut self, draft: &TableDraft, members: &Members, parents: &FxHashMap<SectionId, SectionId>) {
         let problems = self.problems.len();
         for (cell, row) in members.iter().filter_map(|(row, id)| Some((draft.instead(row)?, *id))) {
             let own = self.graph[row].section;

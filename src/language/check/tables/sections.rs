@@ -1,7 +1,7 @@
 //! Indexes a table's rows by their keys.
 
-use super::bands::Entry;
-use super::draft::{Draft, DraftRow, is_not_available};
+use super::bands::BandEntry;
+use super::draft::{DraftRow, TableDraft, is_not_available};
 use crate::language::check::Checker;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{Row, RowId, Section, SectionId, TableId, TextId, Type, Value};
@@ -13,7 +13,7 @@ pub type Members<'d> = Vec<(&'d DraftRow<'d>, RowId)>;
 
 impl Checker<'_> {
     /// Gives the graph a table's rows, as yet without cells, and returns the first one.
-    pub fn index_rows(&mut self, table: TableId, draft: &Draft) -> RowId {
+    pub fn index_rows(&mut self, table: TableId, draft: &TableDraft) -> RowId {
         let first = self.graph.rows.len() as u32;
         for row in &draft.rows {
             let name = self.graph.texts.add(&draft.key(row, draft.keys.len() - 1).text);
@@ -46,7 +46,7 @@ impl Checker<'_> {
     fn section(
         &mut self,
         table: TableId,
-        draft: &Draft,
+        draft: &TableDraft,
         members: Members,
         depth: usize,
         title: String,
@@ -76,7 +76,7 @@ impl Checker<'_> {
                 groups.entry(self.graph.texts.key(name)).or_insert((name, Vec::new())).1.push((row, row_id));
             }
         }
-        let mut numbered: Vec<Entry<Value>> = Vec::new();
+        let mut numbered: Vec<BandEntry<Value>> = Vec::new();
         for (key, (name, group)) in groups {
             let cell = draft.key(group[0].0, depth);
             let entry = if is_last {
@@ -109,7 +109,7 @@ impl Checker<'_> {
     }
 
     /// Only a die table may list a name twice, and then with the same cells, so that the name says everything.
-    fn check_repeats(&mut self, draft: &Draft, group: &Members, title: &str, key_is_die: bool) {
+    fn check_repeats(&mut self, draft: &TableDraft, group: &Members, title: &str, key_is_die: bool) {
         let text = |row, column| draft.cell(row, column).map(|cell| &cell.text);
         let alike = |a, b| {
             (0..draft.columns.len())
@@ -131,7 +131,7 @@ impl Checker<'_> {
         }
     }
 
-    fn index_bands(&mut self, id: SectionId, mut entries: Vec<Entry<Value>>, ty: &Type) {
+    fn index_bands(&mut self, id: SectionId, mut entries: Vec<BandEntry<Value>>, ty: &Type) {
         let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
         if self.graph[table].interpolate {
             for (_, cell, _) in entries.extract_if(.., |(band, ..)| band.point().is_none()) {
@@ -152,7 +152,7 @@ impl Checker<'_> {
         self.graph[id].bands = entries.into_iter().map(|(band, _, entry)| (band, entry)).collect();
     }
 
-    fn index_faces(&mut self, id: SectionId, draft: &Draft, members: &Members) {
+    fn index_faces(&mut self, id: SectionId, draft: &TableDraft, members: &Members) {
         let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
         let dice = || {
             draft
@@ -162,7 +162,7 @@ impl Checker<'_> {
                 .filter_map(|(column, heading)| Some((column, heading, heading.die.as_ref()?)))
         };
         for (column, heading, die) in dice() {
-            let mut entries: Vec<Entry<RowId>> = Vec::new();
+            let mut entries: Vec<BandEntry<RowId>> = Vec::new();
             for (cell, row) in members
                 .iter()
                 .filter_map(|(row, id)| Some((draft.cell(row, column).filter(|cell| !is_not_available(cell))?, *id)))

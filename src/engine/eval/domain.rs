@@ -5,7 +5,7 @@ use crate::language::graph::{Domain, Value};
 
 impl Evaluator<'_> {
     /// The value is on the stack, under its domain's operands.
-    pub(super) fn admit(&mut self, place: Place) {
+    pub(super) fn check_domain(&mut self, place: Place) {
         let domain = &self.graph[place.def].domain;
         let count = match domain {
             Domain::Any => 0,
