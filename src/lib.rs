@@ -10,6 +10,7 @@ mod analysis;
 mod engine;
 mod faces;
 mod formats;
+mod host;
 mod language;
 mod project;
 

@@ -5,6 +5,7 @@ pub mod diagnostic;
 pub mod format;
 pub mod graph;
 pub mod house;
+pub mod parallel;
 pub mod quantity;
 pub mod source;
 pub mod syntax;

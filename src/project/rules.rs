@@ -5,7 +5,7 @@ use super::ruleset::other_ruleset;
 use super::{About, ParsedRuleset, Workspace, has_extension};
 use crate::engine::eval::Program;
 use crate::engine::vehicle::Vehicle;
-use crate::language::check::check;
+use crate::language::check::{CheckOptions, check};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome, has_errors, sorted};
 use crate::language::graph::Graph;
 use crate::language::house::{self, Catalogue, Rule};
@@ -32,8 +32,7 @@ pub struct RuleSelection {
     /// Files of house rules that were named, in or out of the ruleset.
     pub named_files: Vec<Arc<ParsedFile>>,
     pub wanted: Vec<Name>,
-    /// Whether questions may roll dice of their own, which only makes sense for odds.
-    pub questions_roll: bool,
+    pub options: CheckOptions,
 }
 
 /// A ruleset under its house rules, checked and ready to run.
@@ -56,7 +55,7 @@ impl Options {
 
 impl RuleSelection {
     pub fn new(ruleset: Arc<ParsedRuleset>) -> RuleSelection {
-        RuleSelection { ruleset, named_files: Vec::new(), wanted: Vec::new(), questions_roll: false }
+        RuleSelection { ruleset, named_files: Vec::new(), wanted: Vec::new(), options: CheckOptions::default() }
     }
 
     /// Every file, once.
@@ -123,7 +122,7 @@ impl RuleSelection {
         let selection =
             selection.map_err(|found| problems.extend(found.into_iter().filter(|problem| !is_noise(problem)))).ok()?;
         let book = house::apply(&files, selection, problems);
-        Some(check(&book, questions, self.questions_roll, problems))
+        Some(check(&book, questions, self.options, problems))
     }
 
     /// Each of `questions` becomes a value of the vehicle's, listed in the graph's `questions`.

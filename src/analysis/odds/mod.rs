@@ -69,7 +69,8 @@ pub fn odds(plan: &RuleSelection, vehicle: &Vehicle, query: &OddsRequest, watch:
 
 /// The formula may roll dice of its own. If it is itself dice, or a table, that is rolled.
 fn compile(plan: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset> {
-    let plan = RuleSelection { questions_roll: true, ..plan.clone() };
+    let mut plan = plan.clone();
+    plan.options.questions_roll = true;
     let formula = crate::language::syntax::formula(&written.text, written.span)?;
     let is_plainly_dice = formula.plain_dice().is_some() && formula.any(&|kind| matches!(kind, ExprKind::Dice(_)));
     if !is_plainly_dice {

@@ -175,7 +175,7 @@ impl Importer<'_> {
         let mut problems = std::mem::take(&mut file.problems);
         let files: Vec<&ParsedFile> = self.wishes.files.iter().copied().chain([&file]).collect();
         if let Ok(selection) = Catalogue::new(files.iter().copied(), &mut problems).select(&[]) {
-            check(&house::apply(&files, selection, &mut problems), &[], false, &mut problems);
+            check(&house::apply(&files, selection, &mut problems), &[], Default::default(), &mut problems);
         }
         problems.retain(|problem| problem.is_error() || problem.span().is_some_and(|span| span.file == self.scratch));
         problems

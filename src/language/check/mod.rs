@@ -32,12 +32,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CheckOptions {
+    /// Whether questions may roll dice of their own, which only makes sense for odds.
+    pub questions_roll: bool,
+    /// Whether to record what each name means, which only an editor needs.
+    pub records_names: bool,
+}
+
 /// The graph is whole only if no problem is an error, but an editor can use it either way.
 /// Each of `questions` becomes a definition of the vehicle's, listed in [`Graph::questions`].
 pub fn check<'a>(
     book: &'a Rulebook<'a>,
     questions: &[&'a Expr],
-    questions_roll: bool,
+    options: CheckOptions,
     problems: &mut Vec<Diagnostic>,
 ) -> Graph {
     let mut checker = Checker {
@@ -64,7 +72,7 @@ pub fn check<'a>(
     checker.define_tables();
     checker.declare_values(questions);
     for question in checker.graph.questions.clone() {
-        checker.edit_job(question, |job| job.may_roll = questions_roll);
+        checker.edit_job(question, |job| job.may_roll = options.questions_roll);
     }
     checker.settle_types();
     checker.compile_definitions();

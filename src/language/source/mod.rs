@@ -98,6 +98,11 @@ impl Sources {
         FileId(self.0.len() as u32 - 1)
     }
 
+    /// Makes an id for text that is parsed, but that no message will quote.
+    pub fn reserve(&mut self) -> FileId {
+        self.add(Source::new("", None, ""))
+    }
+
     /// Reuses a slot, so that a fleet of any length takes the memory of one vehicle.
     pub fn replace(&mut self, file: FileId, source: Source) {
         self.0[file.0 as usize] = Arc::new(source);
