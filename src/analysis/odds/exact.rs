@@ -1,10 +1,10 @@
 //! Works odds out exactly, by trying every way that the dice behind a value can fall.
 
-use super::Watch;
 use super::tally::{Sighting, Tally};
 use crate::engine::eval::{Evaluator, ExactOddsLimit, Paths, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::graph::{DefId, NodeId, PartId};
+use crate::language::parallel::Control;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -27,13 +27,14 @@ pub struct Exact<'a> {
     pub design: &'a Design,
     pub known: FxHashMap<NodeId, Rc<Spread>>,
     steps_left: u64,
-    watch: Watch<'a>,
+    control: Control<'a>,
 }
 
-pub fn tally(program: &Program, design: &Design, question: DefId, watch: Watch) -> Result<Tally, ExactOddsLimit> {
+pub fn tally(program: &Program, design: &Design, control: Control) -> Result<Tally, ExactOddsLimit> {
     let mut evaluator = Evaluator::new(program, design);
     evaluator.paths = Some(Box::new(Paths::new(&program.graph)));
-    let mut exact = Exact { evaluator, design, known: FxHashMap::default(), steps_left: GLANCE, watch };
+    let mut exact = Exact { evaluator, design, known: FxHashMap::default(), steps_left: GLANCE, control };
+    let question = program.graph.questions[0];
     let whole = (question, program.graph[question].formula.unwrap_or_default());
     let mut spread = exact.walk(whole);
     for attempt in [
@@ -50,7 +51,7 @@ pub fn tally(program: &Program, design: &Design, question: DefId, watch: Watch) 
 
 impl Exact<'_> {
     pub fn spend(&mut self, steps: u64) -> Result<(), ExactOddsLimit> {
-        let left = self.steps_left.checked_sub(steps).filter(|_| !self.watch.is_cancelled());
+        let left = self.steps_left.checked_sub(steps).filter(|_| !self.control.is_stopped());
         self.steps_left = left.ok_or(ExactOddsLimit::TooMany)?;
         Ok(())
     }

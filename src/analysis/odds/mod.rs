@@ -11,13 +11,15 @@ pub use summary::Odds;
 
 use crate::engine::build::Build;
 use crate::engine::eval::{ExactOddsLimit, Place};
-use crate::engine::vehicle::{Vehicle, bind};
+use crate::engine::vehicle::{Design, Vehicle, bind};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::graph::{Graph, Type};
+use crate::language::parallel::{Control, Task};
 use crate::language::syntax::tree::{Expr, ExprKind, FindingKind, Name, RollSyntax};
 use crate::project::{CompiledRuleset, RuleSelection};
-use std::sync::atomic::{AtomicBool, Ordering};
+use sample::Sample;
 use summary::Sampling;
+use tally::Tally;
 
 pub struct OddsRequest {
     pub formula: Name,
@@ -27,44 +29,97 @@ pub struct OddsRequest {
     pub seed: u64,
 }
 
-/// How a caller follows the work, and stops it.
-#[derive(Clone, Copy)]
-pub struct Watch<'a> {
-    pub cancelled: &'a AtomicBool,
-    /// Told how many vehicles have been sampled, and of how many.
-    pub progress: &'a dyn Fn(u64, u64),
+/// Works out the odds for a vehicle that leaves some inputs to the dice.
+pub struct OddsTask {
+    formula: String,
+    rules: CompiledRuleset,
+    design: Design,
+    warnings: Vec<Diagnostic>,
+    stage: OddsStage,
+    tally: Tally,
+    sample: Sample,
+    /// Why the odds are sampled, if they are.
+    reason: Option<String>,
 }
 
-impl Watch<'_> {
-    fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+enum OddsStage {
+    /// The attempt to be exact has a budget of steps, and no slice ends inside it.
+    Exact,
+    Sampling,
+    Finished,
+    Failed(Diagnostic),
+    Stopped,
+}
+
+impl OddsTask {
+    pub fn new(selection: &RuleSelection, vehicle: &Vehicle, request: &OddsRequest) -> Outcome<OddsTask> {
+        let rules = compile(selection, &request.formula)?;
+        let vehicle = Vehicle { seed: None, ..vehicle.clone() };
+        Ok(OddsTask {
+            formula: request.formula.text.to_string(),
+            warnings: vet(&rules, &vehicle)?,
+            design: bind(&rules.program.graph, &vehicle, &mut Vec::new()),
+            rules,
+            stage: if request.samples.is_some() { OddsStage::Sampling } else { OddsStage::Exact },
+            tally: Tally::default(),
+            sample: Sample::new(request.samples, request.seed),
+            reason: request.samples.map(|_| "a sample was asked for".to_owned()),
+        })
     }
-}
 
-/// The odds for a vehicle that leaves some inputs to the dice; `None` if the work was cancelled.
-pub fn odds(plan: &RuleSelection, vehicle: &Vehicle, query: &OddsRequest, watch: Watch) -> Outcome<Option<Odds>> {
-    let rules = compile(plan, &query.formula)?;
-    let (program, graph) = (&rules.program, &rules.program.graph);
-    let vehicle = Vehicle { seed: None, ..vehicle.clone() };
-    let warnings = vet(&rules, &vehicle)?;
-    let (design, question) = (bind(graph, &vehicle, &mut Vec::new()), graph.questions[0]);
-    let exact = match query.samples {
-        Some(_) => Err("a sample was asked for".to_owned()),
-        None => exact::tally(program, &design, question, watch).map_err(|obstacle| reason(obstacle, graph)),
-    };
-    let (tally, sampling) = match exact {
-        Ok(tally) => (tally, None),
-        Err(reason) => {
-            let Some((tally, samples)) = sample::tally(program, &design, question, query, watch)? else {
-                return Ok(None);
-            };
-            (tally, Some(Sampling { reason, samples, seed: query.seed }))
+    /// Gives `None` if the task was stopped or left unfinished.
+    pub fn finish(self) -> Outcome<Option<Odds>> {
+        match self.stage {
+            OddsStage::Finished => {}
+            OddsStage::Failed(problem) => return Err(problem.into()),
+            OddsStage::Exact | OddsStage::Sampling | OddsStage::Stopped => return Ok(None),
         }
-    };
-    if tally.answers.is_empty() {
-        return Err(tally.failures.into_values().map(|(problem, _)| problem).collect());
+        if self.tally.answers.is_empty() {
+            return Err(self.tally.failures.into_values().map(|(problem, _)| problem).collect());
+        }
+        let sampling = self.reason.map(|reason| Sampling { reason, samples: self.sample.size, seed: self.sample.seed });
+        Ok(Some(Odds { warnings: self.warnings, ..Odds::new(&self.formula, &self.rules, self.tally, sampling) }))
     }
-    Ok(Some(Odds { warnings, ..Odds::new(&query.formula.text, &rules, tally, sampling) }))
+
+    fn try_exact(&mut self, control: Control) -> OddsStage {
+        match exact::tally(&self.rules.program, &self.design, control) {
+            Ok(tally) => {
+                self.tally = tally;
+                OddsStage::Finished
+            }
+            Err(limit) => {
+                self.reason = Some(reason(limit, &self.rules.program.graph));
+                OddsStage::Sampling
+            }
+        }
+    }
+
+    fn sample_batch(&mut self, control: Control) -> OddsStage {
+        if self.sample.is_complete(&self.tally) {
+            return OddsStage::Finished;
+        }
+        match self.sample.add_batch(&self.rules.program, &self.design, &mut self.tally, control) {
+            _ if control.is_stopped() => OddsStage::Stopped,
+            Ok(()) => OddsStage::Sampling,
+            Err(problem) => OddsStage::Failed(problem),
+        }
+    }
+}
+
+impl Task for OddsTask {
+    fn advance(&mut self, control: Control) -> bool {
+        loop {
+            self.stage = match self.stage {
+                OddsStage::Exact => self.try_exact(control),
+                OddsStage::Sampling => self.sample_batch(control),
+                _ => return false,
+            };
+            if matches!(self.stage, OddsStage::Sampling) && !(control.progress)(self.sample.size, self.sample.wanted())
+            {
+                return true;
+            }
+        }
+    }
 }
 
 /// The formula may roll dice of its own. If it is itself dice, or a table, that is rolled.

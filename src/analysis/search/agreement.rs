@@ -2,10 +2,13 @@
 
 use super::judge::Verdict;
 use super::space::{SearchRequest, Space};
-use super::sweep::{Block, Control, Keeper, Sweep, Tuning};
+use super::sweep::{Block, Keeper, Sweep, SweepState, Tuning};
 use super::tape::Vectors;
 use crate::engine::build::Build;
-use crate::project::{Disk, Options, Workspace};
+use crate::engine::vehicle::Vehicle;
+use crate::host::threads::all_cores;
+use crate::language::parallel::{Control, Threads};
+use crate::project::{Disk, Options, RuleSelection, Workspace};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -79,8 +82,7 @@ error two when @: "two"
 warning three when @: "three"
 "#;
 
-const VEHICLE: &str = r#"ruleset = "./mix.rules"
-things = [{ name = "One" }, { name = "Two", count = 2, sort = "A" }]
+const VEHICLE: &str = r#"things = [{ name = "One" }, { name = "Two", count = 2, sort = "A" }]
 "#;
 
 const AXES: [&str; 11] = [
@@ -221,7 +223,7 @@ fn formulas(depth: u32) -> (BoxedStrategy<String>, BoxedStrategy<String>) {
 }
 
 /// The fate of each design that is not illegal, with its goals if it is kept.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Recording(BTreeMap<u64, (Verdict, Vec<f64>)>);
 
 impl Keeper for Recording {
@@ -238,14 +240,19 @@ impl Keeper for Recording {
     }
 }
 
-/// Says whether the tape did it all, and then whether it kept any design.
-fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Result<(bool, bool), TestCaseError> {
-    let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join("mix.rules"), rules)?;
-    std::fs::write(folder.path().join("mix.toml"), VEHICLE)?;
+pub fn load(rules: &str, inputs: &str) -> (Workspace, RuleSelection, Vehicle) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mix.rules"), rules).unwrap();
+    std::fs::write(folder.path().join("mix.toml"), format!("ruleset = './mix.rules'\n{inputs}")).unwrap();
     let mut workspace = Workspace::new(Arc::new(Disk));
     let vehicle = workspace.vehicle(&folder.path().join("mix.toml"), None).unwrap();
-    let plan = workspace.plan(&vehicle, &Options::default()).unwrap();
+    let selection = workspace.plan(&vehicle, &Options::default()).unwrap();
+    (workspace, selection, vehicle)
+}
+
+/// Says whether the tape did it all, and then whether it kept any design.
+fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Result<(bool, bool), TestCaseError> {
+    let (mut workspace, plan, vehicle) = load(rules, VEHICLE);
     let mut typed = |all: &[&str]| all.iter().map(|text| workspace.argument("", text)).collect();
     let request = SearchRequest {
         vary: typed(vary),
@@ -258,15 +265,14 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
         Space::new(&plan, &vehicle, &request).map_err(|problems| TestCaseError::reject(problems[0].message.clone()))?;
     prop_assume!(space.grid.size <= 1600);
 
-    let run = |sample, threads, tuning| {
-        let sweep = Sweep::new(&space, sample, tuning);
-        let (tally, records) =
-            sweep.run(&space, Control { threads, stop: &AtomicBool::new(false), progress: &drop }, Recording::default);
-        (
-            tally,
-            records.into_iter().flat_map(|record| record.0).collect::<BTreeMap<_, _>>(),
-            sweep.split.left.is_empty(),
-        )
+    let run = |sample, count, tuning| {
+        let (sweep, mut state) = (Sweep::new(&space, sample, tuning), SweepState::new(Recording::default()));
+        // The slices end at uneven places, which must change nothing.
+        let (threads, progress) = (Threads { count, ..all_cores() }, |tried, _| tried % 7 != 3);
+        let control = Control { threads, stop: &AtomicBool::new(false), progress: &progress };
+        while sweep.advance(&space, &mut state, control) {}
+        let verdicts: BTreeMap<_, _> = state.keepers.into_iter().flat_map(|record| record.0).collect();
+        (state.counts, verdicts, sweep.split.left.is_empty())
     };
     let (tally, expected, _) = run(None, 1, Tuning { uses_tape: false, ..Tuning::default() });
     prop_assert_eq!(tally.tried, space.grid.size);

@@ -1,6 +1,5 @@
 //! What a search has found, as plain data.
 
-use super::Search;
 use super::axis::Axis;
 use super::judge::{Demand, DesignEvaluator};
 use super::space::Space;
@@ -8,7 +7,6 @@ use super::sweep::SearchCounts;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
-use crate::formats::PlainCell;
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::graph::{DefId, Graph, Node, Role, Type, Value};
 use crate::language::quantity::digits;
@@ -38,15 +36,27 @@ pub struct SearchResults {
     /// What each winner's `cells` are.
     #[serde(skip)]
     pub headings: Vec<ResultColumn>,
+    /// The title of the vehicle, or else of the ruleset.
     #[serde(skip)]
-    pub title: String,
+    pub subject: String,
+    /// Each goal as it was written, and whether more of it is better.
+    #[serde(skip)]
+    pub goals: Vec<(String, bool)>,
 }
 
 #[derive(Debug)]
 pub struct ResultColumn {
     pub name: String,
-    /// That of the cells' numbers.
+    /// The unit of the cells' numbers.
     pub unit: String,
+    /// How many bytes follow the digits when one of those numbers is shown.
+    pub unit_len: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct ResultCell {
+    pub shown: String,
+    pub number: Option<f64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -60,7 +70,7 @@ pub struct Winner {
     pub goals: Map<String, Json>,
     /// The varied inputs, then the goals, then the values that the conditions name.
     #[serde(skip)]
-    pub cells: Vec<PlainCell>,
+    pub cells: Vec<ResultCell>,
     #[serde(skip)]
     pub vehicle: Vehicle,
     /// What can't be worked out on the rest of its sheet.
@@ -87,17 +97,19 @@ pub struct FailedDesign {
 
 impl SearchResults {
     pub(super) fn new(
-        search: &Search,
+        space: &Space,
         tally: SearchCounts,
+        stopped: bool,
         designs: &[u64],
         front: Option<usize>,
         sources: &Sources,
     ) -> Outcome<SearchResults> {
-        let (space, stopped) = (&search.space, tally.tried < search.size());
+        let about = &space.rules.about;
         let columns = columns(space);
         let heading = |(place, name): (&Place, &String)| {
-            let unit = space.graph()[place.def].ty.measure().map(|measure| measure.unit.name());
-            ResultColumn { name: name.clone(), unit: unit.unwrap_or_default() }
+            let measure = space.graph()[place.def].ty.measure().cloned().unwrap_or_default();
+            let (_, _, suffix) = measure.pieces(0.0, digits::sensible);
+            ResultColumn { name: name.clone(), unit: measure.unit.name(), unit_len: suffix.len() }
         };
         let ranked = designs.iter().zip(1..).map(|(&design, rank)| winner(space, design, rank, &columns, sources));
         Ok(SearchResults {
@@ -109,7 +121,8 @@ impl SearchResults {
             turned_away: if designs.is_empty() && !stopped { obstacles(space, tally) } else { Vec::new() },
             failure: tally.first_failed.map(|design| failure(space, design, sources)),
             headings: columns.iter().map(heading).collect(),
-            title: search.title(),
+            subject: space.vehicle.title.as_ref().or(about.title.as_ref()).unwrap_or(&about.name).clone(),
+            goals: space.goals.iter().map(|goal| (goal.question.written.text.to_string(), goal.sign > 0.0)).collect(),
         })
     }
 }
@@ -156,9 +169,9 @@ fn winner(
         let value = build.evaluator.value(place);
         let shown = build.evaluator.show(value, &space.graph()[place.def].ty);
         match value {
-            Value::Number(x) => PlainCell::number(digits::clean(x), shown),
-            Value::Absent => PlainCell::default(),
-            _ => PlainCell::text(shown),
+            Value::Number(x) => ResultCell { shown, number: Some(digits::clean(x)) },
+            Value::Absent => ResultCell::default(),
+            _ => ResultCell { shown, number: None },
         }
     };
     let cells = columns.keys().map(cell).collect();

@@ -13,27 +13,28 @@ mod lower;
 mod range;
 mod rank;
 mod reach;
+#[cfg(test)]
+mod slices;
 mod space;
 mod split;
 mod sweep;
 mod tape;
 #[cfg(feature = "internals")]
 pub mod totals;
-mod wording;
 
-pub use findings::SearchResults;
+pub use findings::{ResultCell, ResultColumn, SearchResults};
 pub use space::SearchRequest;
-pub use sweep::Control;
 
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::parallel::{Control, Task};
 use crate::language::quantity::digits;
-use crate::language::source::{Sources, limits};
+use crate::language::source::{Sources, Span, limits};
 use crate::project::RuleSelection;
 use judge::DesignEvaluator;
 use rank::{Best, Front, LONGEST_FRONT};
 use space::{Space, too_large};
-use sweep::{Sweep, Tuning};
+use sweep::{Sweep, SweepState, Tuning};
 
 /// The designs that a search may try on the tape alone.
 const MOST_ON_TAPE: u64 = 100_000_000_000;
@@ -49,7 +50,28 @@ const TOP_OF_FRONT: usize = 200;
 pub struct Search {
     space: Space,
     sweep: Sweep,
-    top: Option<usize>,
+    ranking: Ranking,
+}
+
+enum Ranking {
+    Best(SweepState<Best>),
+    /// A trade-off between two goals, with the number of its designs to give.
+    Front(SweepState<Front>, usize),
+}
+
+/// How a search will run.
+pub struct SearchMethod<'s> {
+    /// The size of the grid.
+    pub designs: u64,
+    /// The path of each varied input, and how many values it takes.
+    pub axes: Vec<(&'s str, u64)>,
+    pub steps: usize,
+    pub lanes: usize,
+    pub vectors: &'static str,
+    /// Each thing that is left to the evaluator, the construct that keeps it off the tape, and where that is.
+    pub off_tape: Vec<(&'s str, &'static str, Span)>,
+    /// Whether the evaluator must also see the designs that may need an input which is not given.
+    pub has_doubts: bool,
 }
 
 impl Search {
@@ -68,7 +90,13 @@ impl Search {
             let why = format!("too many to finish: the most for these rules is {}", digits::full(most as f64));
             return Err(too_large(&space.axes, &why, true).into());
         }
-        Ok(Search { space, sweep, top: request.top })
+        let ranking = match &space.goals[..] {
+            [first, second] => {
+                Ranking::Front(SweepState::new(Front::new(first, second)), request.top.unwrap_or(TOP_OF_FRONT))
+            }
+            goals => Ranking::Best(SweepState::new(Best::new(goals.first(), request.top.unwrap_or(TOP)))),
+        };
+        Ok(Search { space, sweep, ranking })
     }
 
     /// How many designs it will try.
@@ -76,26 +104,48 @@ impl Search {
         self.sweep.size
     }
 
-    /// `sources` are only for saying where a problem is.
-    pub fn run(&self, control: Control, sources: &Sources) -> Outcome<SearchResults> {
-        let Search { space, sweep, top } = self;
-        let (tally, designs, front) = if let [first, second] = &space.goals[..] {
-            let (tally, fronts) = sweep.run(space, control, || Front::new(first, second));
-            let front = Front::winners(fronts).ok_or_else(|| {
-                Diagnostic::error(
-                    Code::Limit,
-                    format!("the trade-off front has more than {} designs", digits::full(LONGEST_FRONT as f64)),
-                )
-                .at(first.question.written.span, "")
-                .help("Round a goal to a step that matters, as in \"floor(speed, 5 mph)\".")
-            })?;
-            (tally, spaced(&front, top.unwrap_or(TOP_OF_FRONT)), Some(front.len()))
-        } else {
-            let (tally, bests) = sweep.run(space, control, || Best::new(space.goals.first(), top.unwrap_or(TOP)));
-            (tally, Best::winners(bests), None)
-        };
-        SearchResults::new(self, tally, &designs, front, sources)
+    pub fn method_data(&self) -> SearchMethod<'_> {
+        let (space, split) = (&self.space, &self.sweep.split);
+        let off_tape = split.left.iter().map(|(name, cause)| (&**name, cause.what, space.graph()[cause.def].span));
+        SearchMethod {
+            designs: space.grid.size,
+            axes: space.axes.iter().map(|axis| (&*axis.path, axis.values.count())).collect(),
+            steps: split.schedule.steps,
+            lanes: split.schedule.layout.lanes,
+            vectors: self.sweep.vectors.name(),
+            off_tape: off_tape.collect(),
+            has_doubts: split.has_doubts,
+        }
     }
+
+    /// Gives the best designs of those that have been tried. `sources` only serve to say where a problem is.
+    pub fn finish(self, sources: &Sources) -> Outcome<SearchResults> {
+        let Search { space, sweep, ranking } = self;
+        let (counts, designs, front) = match ranking {
+            Ranking::Best(state) => (state.counts, Best::winners(state.keepers), None),
+            Ranking::Front(state, top) => {
+                let front = Front::winners(state.keepers).ok_or_else(|| front_too_long(&space))?;
+                (state.counts, spaced(&front, top), Some(front.len()))
+            }
+        };
+        SearchResults::new(&space, counts, counts.tried < sweep.size, &designs, front, sources)
+    }
+}
+
+impl Task for Search {
+    fn advance(&mut self, control: Control) -> bool {
+        match &mut self.ranking {
+            Ranking::Best(state) => self.sweep.advance(&self.space, state, control),
+            Ranking::Front(state, _) => self.sweep.advance(&self.space, state, control),
+        }
+    }
+}
+
+fn front_too_long(space: &Space) -> Diagnostic {
+    let message = format!("the trade-off front has more than {} designs", digits::full(LONGEST_FRONT as f64));
+    Diagnostic::error(Code::Limit, message)
+        .at(space.goals[0].question.written.span, "")
+        .help("Round a goal to a step that matters, as in \"floor(speed, 5 mph)\".")
 }
 
 /// How many designs the evaluator may be given, going by what a few of them cost.

@@ -40,6 +40,7 @@ impl PartialOrd for Score {
 }
 
 /// The best few for one goal or, with none, the first few.
+#[derive(Clone)]
 pub struct Best {
     sign: f64,
     most: usize,
@@ -96,6 +97,7 @@ impl Keeper for Best {
 }
 
 /// The designs that no other beats on both of two goals.
+#[derive(Clone)]
 pub struct Front {
     signs: [f64; 2],
     /// By the first score. The second falls as it rises.

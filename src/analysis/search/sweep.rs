@@ -4,17 +4,9 @@ use super::judge::{DesignEvaluator, Verdict};
 use super::space::Space;
 use super::split::Split;
 use super::tape::{Axes, Machine, Vectors, Work};
+use crate::language::parallel::Control;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-
-/// How a caller steers a search while it runs.
-#[derive(Clone, Copy)]
-pub struct Control<'c> {
-    pub threads: usize,
-    /// Setting this ends the search soon, with the best so far.
-    pub stop: &'c AtomicBool,
-    /// Told, from any thread, how many designs have been tried.
-    pub progress: &'c (dyn Fn(u64) + Sync),
-}
+use std::sync::{Mutex, PoisonError};
 
 /// Every design that is tried is illegal, or legal, or has failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -40,7 +32,7 @@ pub struct Block<'b> {
 }
 
 /// Gathers the designs that one thread keeps, in whatever order they come.
-pub trait Keeper: Send {
+pub trait Keeper: Clone + Send + Sync {
     /// If this is `#[inline(always)]`, it gets the same vector instructions as the tape. False ends the sweep.
     fn take(&mut self, block: &Block) -> bool;
 }
@@ -71,6 +63,21 @@ pub struct Sweep {
     offsets: Vec<u64>,
 }
 
+/// How far a sweep has come, and what it has kept. This is all that lasts from one slice to the next.
+pub struct SweepState<K> {
+    pub counts: SearchCounts,
+    /// There is one for each thread that has taken part, and always at least one.
+    pub keepers: Vec<K>,
+    empty_keeper: K,
+    next_block: u64,
+}
+
+impl<K: Keeper> SweepState<K> {
+    pub fn new(empty_keeper: K) -> SweepState<K> {
+        SweepState { counts: SearchCounts::default(), keepers: vec![empty_keeper.clone()], empty_keeper, next_block: 0 }
+    }
+}
+
 impl Block<'_> {
     pub fn design(&self, lane: usize) -> u64 {
         self.first + self.offsets[lane]
@@ -97,47 +104,42 @@ impl Sweep {
         }
     }
 
-    /// Gives each thread's keeper back.
-    pub fn run<K: Keeper>(
-        &self,
-        space: &Space,
-        control: Control,
-        keeper: impl Fn() -> K + Sync,
-    ) -> (SearchCounts, Vec<K>) {
+    /// Does one slice, and says whether there is more to do.
+    pub fn advance<K: Keeper>(&self, space: &Space, state: &mut SweepState<K>, control: Control) -> bool {
         let layout = &self.split.schedule.layout;
         let blocks = if self.is_sampled { self.size.div_ceil(layout.lanes as u64) } else { layout.blocks() };
+        let threads = control.threads.at_most(usize::try_from(blocks - state.next_block).unwrap_or(usize::MAX));
         // Neighbouring blocks share most of their work, so a thread takes many at once.
-        let stint =
-            if self.split.left.is_empty() { (blocks / (16 * control.threads.max(1) as u64)).clamp(1, 256) } else { 1 };
-        let (next, tried, is_over) = (AtomicU64::new(0), AtomicU64::new(0), AtomicBool::new(false));
-        let work = || {
-            let mut worker = Worker::new(self, space, control.stop, keeper());
-            while let start = next.fetch_add(stint, Relaxed)
+        let batch = if self.split.left.is_empty() { (blocks / (16 * threads.count as u64)).clamp(1, 256) } else { 1 };
+        let (next, tried) = (AtomicU64::new(state.next_block), AtomicU64::new(state.counts.tried));
+        let is_paused = AtomicBool::new(false);
+        let idle_keepers = Mutex::new(&mut state.keepers);
+        let shares = threads.each(|| {
+            let keeper = idle_keepers.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            let mut worker =
+                Worker::new(self, space, control.stop, keeper.unwrap_or_else(|| state.empty_keeper.clone()));
+            // A thread finishes each batch that it takes, so a pause leaves no gap before `next`.
+            while !is_paused.load(Relaxed)
+                && let start = next.fetch_add(batch, Relaxed)
                 && start < blocks
-                && !is_over.load(Relaxed)
             {
                 let before = worker.tally.tried;
-                if !(start..blocks.min(start + stint)).all(|block| worker.block(block)) {
-                    is_over.store(true, Relaxed);
+                if !(start..blocks.min(start + batch)).all(|block| worker.block(block)) {
+                    next.store(blocks, Relaxed);
                 }
                 let done = worker.tally.tried - before;
-                (control.progress)(tried.fetch_add(done, Relaxed) + done);
+                if !(control.progress)(tried.fetch_add(done, Relaxed) + done, self.size) {
+                    is_paused.store(true, Relaxed);
+                }
             }
             (worker.tally, worker.keeper)
-        };
-        std::thread::scope(|scope| {
-            // If the system has no more threads to give, those that it has given do all the work.
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others: Vec<_> = (1..(control.threads as u64).min(blocks)).map_while(start).collect();
-            let (mut tally, keeper) = work();
-            let mut keepers = vec![keeper];
-            for other in others {
-                let (own, keeper) = other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                tally.add(own);
-                keepers.push(keeper);
-            }
-            (tally, keepers)
-        })
+        });
+        for (counts, keeper) in shares {
+            state.counts.add(counts);
+            state.keepers.push(keeper);
+        }
+        state.next_block = next.into_inner().min(blocks);
+        state.next_block < blocks
     }
 }
 

@@ -3,12 +3,13 @@
 use super::SearchRequest;
 use super::judge::{DesignEvaluator, Verdict};
 use super::space::Space;
-use super::sweep::{Block, Control, Keeper, Sweep, Tuning};
+use super::sweep::{Block, Keeper, Sweep, SweepState, Tuning};
 use super::tape::Vectors;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::Outcome;
 use crate::language::graph::Value;
+use crate::language::parallel::{Control, Threads};
 use crate::project::RuleSelection;
 use std::sync::atomic::AtomicBool;
 
@@ -20,6 +21,7 @@ pub struct Workload {
     space: Space,
     /// In the grid's order, and shuffled.
     sweeps: [Sweep; 2],
+    threads: Threads,
 }
 
 /// How many designs are kept, and the sum of each goal over them.
@@ -33,10 +35,15 @@ pub struct Totals {
 }
 
 impl Workload {
-    pub(crate) fn new(plan: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Workload> {
+    pub(crate) fn new(
+        plan: &RuleSelection,
+        vehicle: &Vehicle,
+        request: &SearchRequest,
+        threads: Threads,
+    ) -> Outcome<Workload> {
         let space = Space::new(plan, vehicle, request)?;
         let sweeps = [None, Some(space.grid.size)].map(|sample| Sweep::new(&space, sample, Tuning::default()));
-        Ok(Workload { space, sweeps })
+        Ok(Workload { space, sweeps, threads })
     }
 
     /// The vector instructions that the tape uses here.
@@ -73,14 +80,17 @@ impl Workload {
     }
 
     fn run(&self, sweep: &Sweep, threads: usize) -> Totals {
-        let control = Control { threads, stop: &AtomicBool::new(false), progress: &|_| {} };
+        let threads = Threads { count: threads, ..self.threads };
+        let control = Control { threads, stop: &AtomicBool::new(false), progress: &|_, _| true };
         let goals = self.space.goals.len();
-        let (tally, adders) = sweep.run(&self.space, control, || Adder(vec![[0.0; ABREAST]; goals]));
-        let sum = |goal: usize| adders.iter().flat_map(|adder| adder.0[goal]).sum();
-        Totals { kept: tally.kept, sums: (0..goals).map(sum).collect() }
+        let mut state = SweepState::new(Adder(vec![[0.0; ABREAST]; goals]));
+        while sweep.advance(&self.space, &mut state, control) {}
+        let sum = |goal: usize| state.keepers.iter().flat_map(|adder| adder.0[goal]).sum();
+        Totals { kept: state.counts.kept, sums: (0..goals).map(sum).collect() }
     }
 }
 
+#[derive(Clone)]
 struct Adder(Vec<[f64; ABREAST]>);
 
 impl Keeper for Adder {

@@ -2,9 +2,10 @@
 
 use super::flags::{TextOrJson, VehicleFlags};
 use super::session::{Done, Session, Status};
-use crate::analysis::odds::{self, OddsRequest, Watch};
+use crate::analysis::odds::{self, OddsRequest, OddsTask};
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::Outcome;
+use crate::language::parallel::{Control, Task};
 use crate::project::{Options, RuleSelection};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::sync::atomic::AtomicBool;
@@ -82,8 +83,10 @@ fn watched(plan: &RuleSelection, vehicle: &Vehicle, query: &OddsRequest) -> Outc
     let progress = |done, all| {
         bar.set_length(all);
         bar.set_position(done);
+        true
     };
-    let odds = odds::odds(plan, vehicle, query, Watch { cancelled: &AtomicBool::new(false), progress: &progress });
+    let (mut task, threads) = (OddsTask::new(plan, vehicle, query)?, crate::host::threads::all_cores());
+    task.run_to_end(Control { threads, stop: &AtomicBool::new(false), progress: &progress });
     bar.finish_and_clear();
-    odds
+    task.finish()
 }

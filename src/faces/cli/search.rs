@@ -3,12 +3,12 @@
 use super::flags::VehicleFlags;
 use super::save::{Existing, folder_for, save, unwritable};
 use super::session::{Done, Session, Status};
-use crate::analysis::search::{self, Control, SearchRequest, SearchResults};
+use crate::analysis::search::{self, SearchRequest, SearchResults};
 use crate::language::diagnostic::Diagnostic;
+use crate::language::parallel::{Control, Task, Threads};
 use crate::language::source::words::{counted, listed};
 use crate::project::{Workspace, display, has_extension};
 use indicatif::{ProgressBar, ProgressStyle};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -75,7 +75,7 @@ impl Search {
         }
         let search = search::Search::new(&plan, &vehicle, &self.request(workspace))?;
         session.report(&vehicle.warnings);
-        let found = self.watch(&search, session)?;
+        let found = self.watch(search, session)?;
         // The files are wanted even if nobody is reading the table, and the table even if they can't be written.
         let (printed, saved) = (self.print(&found, session), self.save(&found, session));
         let status = conclude(&found, session);
@@ -95,7 +95,7 @@ impl Search {
     }
 
     /// Runs the search under a progress bar, until it ends or Ctrl-C is pressed.
-    fn watch(&self, search: &search::Search, session: &mut Session) -> Done<SearchResults> {
+    fn watch(&self, mut search: search::Search, session: &mut Session) -> Done<SearchResults> {
         static STOP: AtomicBool = AtomicBool::new(false);
         // A second Ctrl-C ends the program as usual. With no handler the first does, and the search still runs.
         ctrlc::set_handler(|| {
@@ -110,12 +110,14 @@ impl Search {
         let style =
             ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} designs, {eta} left (Ctrl-C stops)");
         let bar = ProgressBar::new(search.size()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let threads =
-            self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from);
-        let found = search.run(
-            Control { threads, stop: &STOP, progress: &|tried| bar.set_position(tried) },
-            &session.workspace.sources,
-        );
+        let cores = crate::host::threads::all_cores();
+        let threads = Threads { count: self.threads.map_or(cores.count, usize::from), ..cores };
+        let progress = |tried, _| {
+            bar.set_position(tried);
+            true
+        };
+        search.run_to_end(Control { threads, stop: &STOP, progress: &progress });
+        let found = search.finish(&session.workspace.sources);
         bar.finish_and_clear();
         Ok(found?)
     }

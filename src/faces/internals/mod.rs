@@ -16,7 +16,12 @@ pub fn workload(ruleset: &str, vary: &[&str], goals: &[&str]) -> Result<Workload
     let [vary, maximize] = [vary, goals].map(|all| all.iter().map(|each| workspace.argument("", each)).collect());
     let workload = workspace.vehicle_or_ruleset(&name).and_then(|vehicle| {
         let plan = workspace.plan(&vehicle, &Options::default())?;
-        Workload::new(&plan, &vehicle, &SearchRequest { vary, maximize, ..SearchRequest::default() })
+        Workload::new(
+            &plan,
+            &vehicle,
+            &SearchRequest { vary, maximize, ..SearchRequest::default() },
+            crate::host::threads::all_cores(),
+        )
     });
     workload.map_err(|problems| render(&problems, &workspace.sources, Style { colour: false }))
 }

@@ -4,11 +4,12 @@ use super::desk::{Draft, WorkbenchState};
 use super::jobs::Job;
 use super::refusal::RequestError;
 use super::switches::{Switches, fitted};
-use crate::analysis::odds::{self, Odds, OddsRequest, Watch};
+use crate::analysis::odds::{Odds, OddsRequest, OddsTask};
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
 use crate::language::graph::{Measure, Value};
+use crate::language::parallel::{Control, Task};
 use crate::language::quantity::digits;
 use crate::project::CompiledRuleset;
 use serde::{Deserialize, Serialize};
@@ -127,8 +128,13 @@ pub fn odds(
 ) -> Result<Histogram, RequestError> {
     let mut opened = desk.open(&draft)?;
     let query = OddsRequest { formula: opened.typed(&value), samples: None, seed: 0 };
-    let watch = Watch { cancelled: &job.cancelled, progress: &|_, _| {} };
-    let odds = odds::odds(&opened.plan, &opened.vehicle, &query, watch).map_err(|problems| opened.refuse(problems))?;
+    let mut task = OddsTask::new(&opened.plan, &opened.vehicle, &query).map_err(|problems| opened.refuse(problems))?;
+    task.run_to_end(Control {
+        threads: crate::host::threads::all_cores(),
+        stop: &job.cancelled,
+        progress: &|_, _| true,
+    });
+    let odds = task.finish().map_err(|problems| opened.refuse(problems))?;
     let odds = odds.ok_or_else(|| RequestError::unusable("The odds were cancelled."))?;
     let bars = Odds::bars(&[&odds]);
     let points = bars.iter().map(|bar| Point {

@@ -5,8 +5,9 @@ use super::edit::{Edit, Key};
 use super::form::json;
 use super::jobs::Job;
 use super::refusal::RequestError;
-use crate::analysis::search::{Control, Search, SearchRequest, SearchResults};
+use crate::analysis::search::{Search, SearchRequest, SearchResults};
 use crate::engine::vehicle::{Data, Entry, Record};
+use crate::language::parallel::{Control, Task};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -55,12 +56,18 @@ pub fn search(desk: &WorkbenchState, quest: Quest, job: &Arc<Job>) -> Result<Res
         top: None,
         sample: None,
     };
-    let search = Search::new(&opened.plan, &opened.vehicle, &request).map_err(|problems| opened.refuse(problems))?;
+    let mut search =
+        Search::new(&opened.plan, &opened.vehicle, &request).map_err(|problems| opened.refuse(problems))?;
     // One core is left for the form and the browser.
-    let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+    let cores = crate::host::threads::all_cores();
+    let threads = cores.at_most(cores.count - 1);
     job.report(0, search.size());
-    let control = Control { threads, stop: &job.cancelled, progress: &|tried| job.report(tried, search.size()) };
-    let found = search.run(control, &opened.sources).map_err(|problems| opened.refuse(problems))?;
+    let progress = |tried, all| {
+        job.report(tried, all);
+        true
+    };
+    search.run_to_end(Control { threads, stop: &job.cancelled, progress: &progress });
+    let found = search.finish(&opened.sources).map_err(|problems| opened.refuse(problems))?;
     Ok(results(&found, &quest.vary))
 }
 

@@ -4,4 +4,5 @@ pub mod columns;
 mod diff;
 mod explanation;
 mod odds;
+mod search;
 mod sheet;

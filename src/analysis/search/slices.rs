@@ -1,0 +1,61 @@
+//! Checks that neither threads nor the ends of slices change what a search or a sample of odds gives.
+
+use super::agreement::load;
+use super::{Search, SearchRequest};
+use crate::analysis::odds::{OddsRequest, OddsTask};
+use crate::host::threads::all_cores;
+use crate::language::parallel::{Control, Task, Threads};
+use serde_json::{Value as Json, json};
+
+const RULES: &str = "ruleset r
+input a: whole from 1 to 300 = roll 3d20
+input b: whole from 1 to 200 = roll 1d6
+looped: number starting at 0 = b + looped / 2
+violation odd when mod(a + b, 7) == 0: \"odd\"";
+
+/// Runs the task every way, and gives the result of stopping it after one slice.
+fn compare<T: Task>(start: impl Fn() -> T, finish: impl Fn(T) -> Json) -> Json {
+    let advance = |task: &mut T, count, goes_on: bool, stop: bool| {
+        task.advance(Control {
+            threads: Threads { count, ..all_cores() },
+            stop: &stop.into(),
+            progress: &|_, _| goes_on,
+        })
+    };
+    let results = [(1, true), (5, true), (1, false), (3, false)].map(|(threads, goes_on)| {
+        let (mut task, mut pauses) = (start(), 0);
+        while advance(&mut task, threads, goes_on, false) {
+            pauses += 1;
+        }
+        assert_eq!(pauses == 0, goes_on);
+        finish(task)
+    });
+    assert!(results.iter().all(|result| result.is_object() && *result == results[0]));
+    let mut task = start();
+    assert!(advance(&mut task, 1, false, false));
+    assert!(!advance(&mut task, 2, false, true) && !advance(&mut task, 2, false, false));
+    finish(task)
+}
+
+#[test]
+fn a_search_is_the_same_however_it_is_run() {
+    let (mut workspace, selection, vehicle) = load(RULES, "");
+    for (vary, goals) in
+        [(["a", "b"], &["mod(a * b, 11)"][..]), (["a", "b"], &["a - b", "b"]), (["a", "b=1..4"], &["looped"])]
+    {
+        let mut typed = |all: &[&str]| all.iter().map(|text| workspace.argument("", text)).collect();
+        let request = SearchRequest { vary: typed(&vary), maximize: typed(goals), ..SearchRequest::default() };
+        let start = || Search::new(&selection, &vehicle, &request).unwrap();
+        let stopped = compare(start, |search| json!(search.finish(&workspace.sources).unwrap()));
+        assert!(stopped["stopped"] == true && stopped["best"][0].is_object());
+        assert!(start().finish(&workspace.sources).unwrap().stopped);
+    }
+}
+
+#[test]
+fn a_sample_of_odds_is_the_same_however_it_is_run() {
+    let (mut workspace, selection, vehicle) = load(RULES, "");
+    let request = OddsRequest { formula: workspace.argument("", "a / (b - 1)"), samples: Some(5000), seed: 3 };
+    let start = || OddsTask::new(&selection, &vehicle, &request).unwrap();
+    assert_eq!(compare(start, |task| json!(task.finish().unwrap())), Json::Null);
+}

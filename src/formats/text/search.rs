@@ -1,0 +1,136 @@
+//! Puts a search, and what it has found, into words and a table.
+
+use super::columns::{AlignedCell, align, paragraph, strong};
+use crate::analysis::search::{ResultCell, ResultColumn, Search, SearchResults};
+use crate::formats::{PlainCell, PlainTable};
+use crate::language::quantity::digits;
+use crate::language::source::Sources;
+use crate::language::source::words::listed;
+use indexmap::IndexMap;
+use std::iter::once;
+
+/// At most this many checks or conditions are named when no design is kept.
+const MOST_OBSTACLES: usize = 5;
+
+fn count(n: u64) -> String {
+    digits::full(n as f64)
+}
+
+fn designs(n: u64) -> String {
+    format!("{} design{}", count(n), if n == 1 { "" } else { "s" })
+}
+
+impl Search {
+    /// Says how the search will run: its axes, and what is on the tape and what is not.
+    pub fn method(&self, sources: &Sources) -> Vec<String> {
+        let method = self.method_data();
+        let axes: Vec<String> =
+            method.axes.iter().map(|&(path, values)| format!("{} of {path}", count(values))).collect();
+        let (steps, lanes, vectors) = (count(method.steps as u64), designs(method.lanes as u64), method.vectors);
+        let mut lines = vec![
+            format!("The grid has {}: {}.", designs(method.designs), axes.join(" × ")),
+            format!("The tape has {steps} steps, and takes {lanes} at a time with {vectors} instructions."),
+        ];
+        let mut by_cause: IndexMap<String, Vec<&str>> = IndexMap::new();
+        for &(name, construct, span) in &method.off_tape {
+            by_cause.entry(format!("{construct} ({})", sources.location(span))).or_default().push(name);
+        }
+        for (cause, names) in &by_cause {
+            lines.push(format!("The ordinary evaluator works out {}, because of {cause}.", listed(names, "and")));
+        }
+        if method.has_doubts {
+            lines
+                .push("The ordinary evaluator judges any design that may need an input which is not given.".to_owned());
+        }
+        if method.off_tape.is_empty() {
+            lines.push("Every check, condition and goal is on the tape.".to_owned());
+        }
+        lines
+    }
+}
+
+impl SearchResults {
+    /// A spreadsheet gets bare numbers, so its headings must carry the units.
+    pub fn table(&self, units_in_headings: bool) -> PlainTable {
+        let headings = self.headings.iter().map(|heading| match &*heading.unit {
+            unit if units_in_headings && !unit.is_empty() => format!("{} ({unit})", heading.name),
+            _ => heading.name.clone(),
+        });
+        let mut rows = Vec::new();
+        for (winner, rank) in self.best.iter().zip(1..) {
+            let cells = winner.cells.iter().map(|cell| PlainCell { shown: cell.shown.clone(), number: cell.number });
+            rows.push(once(PlainCell::plain(rank.into())).chain(cells).collect());
+        }
+        let headings = once("#".to_owned()).chain(headings).collect();
+        PlainTable { title: self.title(), headings, rows, notes: self.notes() }
+    }
+
+    pub fn to_text(&self, colour: bool) -> String {
+        let headings = self.headings.iter().map(|heading| AlignedCell::text(&heading.name));
+        let mut rows = vec![once(AlignedCell::text("#")).chain(headings).collect()];
+        for (winner, rank) in self.best.iter().zip(1..) {
+            let cells = winner.cells.iter().zip(&self.headings).map(aligned);
+            rows.push(once(AlignedCell::number(&count(rank), 0)).chain(cells).collect());
+        }
+        let mut out = format!("{}\n\n", strong(&self.title(), colour));
+        if !self.best.is_empty() {
+            align(&rows).iter().for_each(|line| out.push_str(&format!("  {line}\n")));
+            out.push('\n');
+        }
+        self.notes().iter().for_each(|note| paragraph(&mut out, "", note));
+        out
+    }
+
+    /// Gives a title such as `The vintner's wagon: highest speed against lowest cost`.
+    fn title(&self) -> String {
+        let mut goals = Vec::new();
+        for (formula, is_maximized) in &self.goals {
+            goals.push(format!("{} {}", if *is_maximized { "highest" } else { "lowest" }, formula.trim()));
+        }
+        let wanted = if goals.is_empty() { "legal designs".to_owned() } else { goals.join(" against ") };
+        format!("{}: {wanted}", self.subject)
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let tally = self.tally;
+        let tried = if self.stopped {
+            format!("Stopped after {} of {}", count(tally.tried), designs(self.designs))
+        } else if tally.tried < self.designs {
+            format!("Tried a sample of {} of {}", count(tally.tried), designs(self.designs))
+        } else {
+            format!("Tried {}", designs(tally.tried))
+        };
+        let some = |n: u64, one: &str, many: &str| match n {
+            0 => format!("none {one}"),
+            _ => format!("{} {}", count(n), if n == 1 { one } else { many }),
+        };
+        let mut outcome = format!("{tried}: {}", some(tally.legal, "is legal", "are legal"));
+        if tally.kept < tally.legal {
+            outcome += &format!(", and of those {} every condition", some(tally.kept, "meets", "meet"));
+        }
+        let mut notes = vec![outcome + "."];
+        if tally.failed > 0 {
+            notes.push(format!("{} can't be worked out.", designs(tally.failed)));
+        }
+        if let Some(front @ 1..) = self.front {
+            let mut size = designs(front as u64);
+            if front > self.best.len() {
+                size += &format!(", of which {} are shown, evenly spaced", self.best.len());
+            }
+            notes.push(format!("The trade-off front has {size}. No other design beats one of them on both goals."));
+        }
+        for obstacle in self.turned_away.iter().take(MOST_OBSTACLES) {
+            let sample = if obstacle.of < tally.tried { "a sample of " } else { "" };
+            let (name, refused, of) = (&obstacle.name, count(obstacle.count), count(obstacle.of));
+            notes.push(format!("`{name}` turns away {refused} of {sample}{of}."));
+        }
+        notes
+    }
+}
+
+fn aligned((cell, column): (&ResultCell, &ResultColumn)) -> AlignedCell {
+    match cell.number {
+        Some(_) => AlignedCell::number(&cell.shown, column.unit_len),
+        None => AlignedCell::text(&cell.shown),
+    }
+}
