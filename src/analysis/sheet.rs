@@ -6,7 +6,6 @@ use crate::language::graph::{DefId, HouseRule, ItemId, Measure, Type, Value};
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::quantity::digits;
 use crate::language::source::words::label;
-use crate::language::syntax::tree::FindingKind;
 use crate::project::About;
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -143,16 +142,14 @@ impl Build<'_> {
     }
 
     pub fn verdict(&self) -> &'static str {
-        let has = |test: fn(&Finding) -> bool| self.findings.iter().any(test);
-        match self.is_legal {
-            true if self.has_errors() => "No rule is broken, but some figures can't be worked out.",
-            true if has(|finding| finding.waived) => "Legal, by the GM's waiver.",
-            true => "Legal.",
-            false if has(|finding| finding.kind == FindingKind::Error) => {
-                "Not legal: the design makes no sense as written."
-            }
-            false if has(Finding::is_breach) => "Not legal.",
-            false => UNFINISHED,
+        use crate::engine::legality::Legality;
+        match self.legality() {
+            Legality::LegalWithFailures => "No rule is broken, but some figures can't be worked out.",
+            Legality::Waived => "Legal, by the GM's waiver.",
+            Legality::Legal => "Legal.",
+            Legality::Nonsense => "Not legal: the design makes no sense as written.",
+            Legality::Broken => "Not legal.",
+            Legality::Unfinished => UNFINISHED,
         }
     }
 

@@ -153,6 +153,14 @@ fn a_design_that_needs_a_missing_input_is_not_legal() {
 }
 
 #[test]
+fn an_input_that_leaves_its_bounds_only_in_a_what_if_is_legal_to_a_search_and_to_a_build() {
+    let folder = Folder::new();
+    folder.write("r.rules", "ruleset r\ninput x = 1\ninput y: number from x = 2\nlater = y with (x = 3)");
+    let found = folder.run("search r.rules --vary x=1..3 --format json").exits(0).json();
+    assert_eq!((counts(&found), &found["best"][0]["legal"]), ([3, 2, 2, 1], &json!(true)));
+}
+
+#[test]
 fn what_the_tape_cannot_express_runs_on_the_evaluator() {
     let folder = carts();
     folder

@@ -1,10 +1,11 @@
 //! Holds the tape and the evaluator to the same fates and the same numbers, on rulesets made at random.
 
-use super::judge::Verdict;
+use super::judge::{DesignEvaluator, Verdict};
 use super::space::{SearchRequest, Space};
 use super::sweep::{Block, Keeper, Sweep, SweepState, Tuning};
 use super::tape::Vectors;
 use crate::engine::build::Build;
+use crate::engine::legality::{Legality, Requirement};
 use crate::engine::vehicle::Vehicle;
 use crate::host::threads::all_cores;
 use crate::language::parallel::{Control, Threads};
@@ -151,6 +152,7 @@ const OF_NUMBERS: &[&str] = &[
     "abs($1)",
     "(-$1)",
     "twice($1)",
+    "(extra with (x = $1))",
     "clamp($1, 0, $2)",
     "Bands[$1].value",
     "Bands[$1].kind.size",
@@ -286,13 +288,20 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
             is_all_tape &= has_none_left;
         }
     }
-    for design in (0..space.grid.size.min(8)).map(|at| space.grid.shuffled(at)) {
+    let (mut judge, requirements) = (DesignEvaluator::new(&space), Requirement::all(space.graph(), &space.design));
+    for design in 0..space.grid.size {
         let build = Build::new(&space.rules.program, &space.vehicle(design).unwrap());
-        match expected.get(&design) {
-            None => prop_assert!(!build.is_legal, "design {} is legal to build", design),
-            Some((Verdict::Failed, _)) => {}
-            Some(_) => prop_assert!(build.is_legal, "design {} is illegal to build", design),
-        }
+        // A search also calls a legal design failed if a goal or a condition fails, so the requirements are asked alone.
+        judge.load(design);
+        let is_broken = requirements.iter().any(|requirement| judge.is_broken(requirement));
+        prop_assert_eq!(build.is_legal, !is_broken && judge.problem().is_none(), "design {}", design);
+        let legality = build.legality();
+        let agrees = match expected.get(&design) {
+            None => matches!(legality, Legality::Broken | Legality::Nonsense),
+            Some((Verdict::Failed, _)) => build.is_legal || legality == Legality::Unfinished,
+            Some(_) => build.is_legal,
+        };
+        prop_assert!(agrees, "design {} is {:?} to a build", design, legality);
     }
     Ok((is_all_tape, tally.kept > 0))
 }

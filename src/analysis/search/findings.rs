@@ -1,11 +1,12 @@
 //! What a search has found, as plain data.
 
 use super::axis::Axis;
-use super::judge::{Demand, DesignEvaluator};
+use super::judge::DesignEvaluator;
 use super::space::Space;
 use super::sweep::SearchCounts;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
+use crate::engine::legality::Demand;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::graph::{DefId, Graph, Node, Role, Type, Value};

@@ -1,30 +1,10 @@
-//! Judges one design on the ordinary evaluator. This defines what a search keeps.
+//! Gives the verdict on one design, using the ordinary evaluator. The tape must agree with it.
 
-use super::reach::Readers;
 use super::space::Space;
 use crate::engine::eval::{Evaluator, Place};
-use crate::engine::vehicle::Design;
+use crate::engine::legality::{Demand, Requirement};
 use crate::language::diagnostic::Diagnostic;
-use crate::language::graph::{DefId, Domain, Graph, ItemId, PartId, Role, Type, Value};
-use crate::language::syntax::tree::FindingKind;
-use std::sync::Arc;
-
-/// Something that must be so of each item of a part, for a design to be legal.
-#[derive(Clone, Debug)]
-pub struct Requirement {
-    pub def: DefId,
-    pub demand: Demand,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Demand {
-    /// The condition of the check of this name is false.
-    Unbroken(Arc<str>),
-    /// The input is within its bounds, its section or the list that it links to.
-    Admitted,
-    /// The value needs no input that the vehicle leaves out.
-    Supplied,
-}
+use crate::language::graph::{DefId, Graph, ItemId, PartId, Type, Value};
 
 /// A broken rule outweighs a failure, so the order of the tests never matters.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,46 +25,6 @@ impl Verdict {
             Verdict::Illegal => 2.0,
             Verdict::Failed => f64::NAN,
         }
-    }
-}
-
-impl Requirement {
-    /// All that legality asks of a vehicle. `varied` are the inputs of its own that the search gives.
-    pub fn all(graph: &Graph, design: &Design, varied: &[DefId], readers: &Readers) -> Vec<Requirement> {
-        let is_given = |def: DefId| design.inputs.iter().any(|input| input.def == def) || varied.contains(&def);
-        let inputs = || (0..graph.parts.len() as u32).flat_map(|part| graph.inputs(PartId(part)));
-        let may_lack = readers
-            .of(inputs().filter(|&def| (graph[def].formula.is_none() || graph.is_rolled(def)) && !is_given(def)));
-        // A goal costs dozens of builds, which is too much to spend only on seeing whether it lacks an input.
-        let seeks_goal = readers.of_goals();
-        let (mut tests, mut values) = (Vec::new(), Vec::new());
-        for part in &graph.parts {
-            for check in &part.checks {
-                let is_waived = check.kind == FindingKind::Violation && design.waived.contains(&check.name);
-                match check.kind <= FindingKind::Violation && !is_waived {
-                    true => {
-                        tests.push(Requirement { def: check.condition, demand: Demand::Unbroken(check.name.clone()) })
-                    }
-                    false => values.push(check.condition),
-                }
-            }
-            values.extend(part.values.values());
-        }
-        let demand = |def: DefId| match graph[def].role == Role::Input && !matches!(graph[def].domain, Domain::Any) {
-            true => Some(Demand::Admitted),
-            false => (may_lack[def.index()] && !seeks_goal[def.index()]).then_some(Demand::Supplied),
-        };
-        tests.extend(values.into_iter().filter_map(|def| Some(Requirement { def, demand: demand(def)? })));
-        tests
-    }
-
-    /// Whether this value of the test's definition means that the design can't be worked out.
-    pub fn fails(&self, evaluator: &Evaluator, value: Value) -> bool {
-        evaluator.failure(value).is_some_and(|failure| match self.demand {
-            Demand::Unbroken(_) => true,
-            _ if failure.cause.is_missing_input() => failure.is_needed && failure.place.def != self.def,
-            _ => self.demand == Demand::Admitted,
-        })
     }
 }
 

@@ -2,13 +2,14 @@
 
 use super::axis::Axis;
 use super::grid::Grid;
-use super::judge::Requirement;
 use super::lower::Lowerer;
 use super::reach::Readers;
 use crate::engine::build::Build;
+use crate::engine::eval::Place;
+use crate::engine::legality::{Demand, Requirement};
 use crate::engine::vehicle::{Design, Vehicle, bind};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome, has_errors};
-use crate::language::graph::{DefId, Graph, ItemId, Type};
+use crate::language::graph::{DefId, Graph, PartId, Type};
 use crate::language::quantity::digits;
 use crate::language::source::words::listed;
 use crate::language::syntax;
@@ -78,8 +79,7 @@ impl Space {
         let axes = axes(&rules, vehicle, &design, &request.vary, &readers)?;
         let grid = Grid::new(axes.iter().map(|axis| axis.values.count()).collect())
             .ok_or_else(|| too_large(&axes, "too many to number", false))?;
-        let own = axes.iter().filter(|axis| axis.place.item == ItemId::VEHICLE).map(|axis| axis.place.def);
-        let tests = Requirement::all(graph, &design, &own.collect::<Vec<_>>(), &readers);
+        let tests = requirements(graph, &design, &axes, &readers);
         Ok(Space {
             vehicle: vehicle.clone(),
             design,
@@ -107,10 +107,31 @@ impl Space {
     }
 }
 
-/// All the results, or else all their problems.
+/// Lists the requirements that some design of the search might not meet.
+fn requirements(graph: &Graph, design: &Design, axes: &[Axis], readers: &Readers) -> Vec<Requirement> {
+    let is_varied = |def: DefId| axes.iter().any(|axis| axis.place == Place::of_vehicle(def));
+    let is_given = |def: DefId| design.inputs.iter().any(|input| input.def == def) || is_varied(def);
+    let has_no_default = |def: DefId| graph[def].formula.is_none() || graph.is_rolled(def);
+    let inputs = (0..graph.parts.len() as u32).flat_map(|part| graph.inputs(PartId(part)));
+    let may_lack = readers.of(inputs.filter(|&def| has_no_default(def) && !is_given(def)));
+    // A goal costs dozens of builds, which is too much to spend only on seeing whether it lacks an input.
+    let seeks_goal = readers.of_goals();
+    let mut all = Requirement::all(graph, design);
+    all.retain(|Requirement { def, demand }| {
+        *demand != Demand::Supplied || may_lack[def.index()] && !seeks_goal[def.index()]
+    });
+    all
+}
+
+/// Gives all the results, or else all their problems.
 fn all<T>(outcomes: impl Iterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
-    let mut problems = Vec::new();
-    let results = outcomes.filter_map(|outcome| outcome.map_err(|found| problems.extend(found)).ok()).collect();
+    let (mut results, mut problems) = (Vec::new(), Vec::new());
+    for outcome in outcomes {
+        match outcome {
+            Ok(result) => results.push(result),
+            Err(found) => problems.extend(found),
+        }
+    }
     if problems.is_empty() { Ok(results) } else { Err(problems) }
 }
 

@@ -1,10 +1,11 @@
 //! Splits a search between the tape and the evaluator.
 
-use super::judge::{Demand, Requirement, Verdict};
+use super::judge::Verdict;
 use super::lower::{Lowered, Lowerer, Unsupported};
 use super::space::Space;
 use super::sweep::Tuning;
 use super::tape::{Axes, ColumnId, Layout, Schedule, Step, Tape};
+use crate::engine::legality::{Demand, Requirement};
 use crate::language::graph::{DefId, ItemId, PartId};
 use crate::language::quantity::arithmetic::Comparison;
 use indexmap::{IndexMap, IndexSet};

@@ -6,6 +6,7 @@ mod path;
 mod unrollable;
 
 use crate::engine::eval::{Cause, Evaluator, Place, Program};
+use crate::engine::legality::{self, Legality};
 use crate::engine::vehicle::{Design, Vehicle, bind};
 use crate::language::diagnostic::{Code, Diagnostic, has_errors};
 use crate::language::graph::{Check, DefId, Graph, HouseRule, ItemId, PartId, Role, Value};
@@ -49,7 +50,7 @@ pub struct Finding {
 
 impl Finding {
     pub fn is_breach(&self) -> bool {
-        self.kind <= FindingKind::Violation && !self.waived
+        legality::binds(self.kind, self.waived)
     }
 }
 
@@ -77,6 +78,25 @@ impl<'p> Build<'p> {
     /// Whether anything could not be read or worked out, or a check says that the file makes no sense.
     pub fn has_errors(&self) -> bool {
         has_errors(&self.problems) || self.findings.iter().any(|finding| finding.kind == FindingKind::Error)
+    }
+
+    pub fn legality(&self) -> Legality {
+        let has = |test: fn(&Finding) -> bool| self.findings.iter().any(test);
+        if !self.is_legal {
+            if has(|finding| finding.kind == FindingKind::Error) {
+                Legality::Nonsense
+            } else if has(Finding::is_breach) {
+                Legality::Broken
+            } else {
+                Legality::Unfinished
+            }
+        } else if self.has_errors() {
+            Legality::LegalWithFailures
+        } else if has(|finding| finding.waived) {
+            Legality::Waived
+        } else {
+            Legality::Legal
+        }
     }
 
     pub fn value(&mut self, item: ItemId, def: DefId) -> Value {
@@ -135,12 +155,12 @@ impl<'p> Build<'p> {
 
     fn run_check(&mut self, item: ItemId, check: &Check, design: &Design, failed: &mut Vec<Place>) {
         let (condition, message) = (Place { item, def: check.condition }, Place { item, def: check.message });
-        let waived = check.kind == FindingKind::Violation && design.waived.contains(&check.name);
+        let waived = legality::is_waived(check, design);
         let raised = self.evaluator.value(condition);
         if raised == Value::YesNo(false) {
             return;
         }
-        self.is_legal &= waived || check.kind > FindingKind::Violation;
+        self.is_legal &= !legality::binds(check.kind, waived);
         if raised.is_failure() {
             return failed.push(condition);
         }
@@ -164,14 +184,14 @@ impl<'p> Build<'p> {
             .into_iter()
             .filter_map(|place| if let Some(Value::Failed(id)) = self.applicable(place) { Some(id) } else { None })
             .collect();
-        self.is_legal &= !self.evaluator.is_spent();
+        self.is_legal = self.is_legal
+            && !self.evaluator.is_spent()
+            && !failures.iter().any(|&id| legality::bars_design(&mut self.evaluator, Value::Failed(id)));
         let mut reported = IndexSet::new();
         for id in failures.into_iter().take(MOST_REPORTED) {
             let Some(failure) = self.evaluator.failure(Value::Failed(id)) else { continue };
             let Some(mut problem) = self.evaluator.diagnose(failure) else { continue };
             let (place, is_in_value) = (failure.place, failure.node.is_none());
-            self.is_legal &=
-                !(failure.cause.is_missing_input() || is_in_value && self.graph[place.def].role == Role::Input);
             if !reported.insert((problem.message.clone(), problem.span())) {
                 continue;
             }

@@ -2,9 +2,10 @@
 
 use super::term::Element;
 use super::{Known, Lowered, Lowerer, Term};
-use crate::analysis::search::judge::{Demand, Requirement, holders};
+use crate::analysis::search::judge::holders;
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
+use crate::engine::legality::{Demand, Requirement};
 use crate::language::graph::{ItemId, Value};
 use indexmap::IndexSet;
 
@@ -72,7 +73,7 @@ impl Lowerer<'_> {
                 // Only a formula that reads it makes it matter.
                 _ if is_left_out && may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(applies))),
                 _ if may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(sound))),
-                _ if test.demand == Demand::Admitted => (self.tape.after(sound, ColumnId::NO), ColumnId::NO),
+                _ if test.demand == Demand::InDomain => (self.tape.after(sound, ColumnId::NO), ColumnId::NO),
                 _ => (ColumnId::NO, ColumnId::NO),
             }
         };
