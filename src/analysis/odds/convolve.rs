@@ -2,8 +2,8 @@
 //!
 //! Ten inputs of `1d20` fall in 10^13 ways, but adding them one at a time is ten short sums.
 
-use super::exact::{Exact, Piece, Spread};
-use super::tally::{Answer, Tally};
+use super::exact::{Distribution, Exact, Subformula};
+use super::tally::{OddsValue, Tally};
 use crate::engine::eval::{Cause, ExactOddsLimit, Failure, Place};
 use crate::language::graph::{Domain, Node, Operation, PartId, Reduction, Role, Type, Value};
 use crate::language::quantity::arithmetic::{Fault, Operator};
@@ -13,25 +13,25 @@ use std::rc::Rc;
 /// What adding one pair of results to a tally costs, in the evaluator's steps.
 const PAIR: u64 = 4;
 
-/// `None` if the piece can't be taken apart.
-type Attempt = Result<Option<Spread>, ExactOddsLimit>;
+/// This holds `None` if the subformula can't be taken apart.
+type Attempt = Result<Option<Distribution>, ExactOddsLimit>;
 
 impl Exact<'_> {
-    pub fn convolved(&mut self, piece: Piece, depth: usize) -> Attempt {
+    pub fn convolved(&mut self, subformula: Subformula, depth: usize) -> Attempt {
         if depth > limits::NESTING {
             return Ok(None);
         }
-        let (graph, (def, node)) = (self.evaluator.graph, self.source(piece));
+        let (graph, (def, node)) = (self.evaluator.graph, self.source(subformula));
         match &graph[node] {
             Node::Arithmetic(first, rest) => {
                 self.chain((def, *first), rest.iter().map(|&(operator, term)| (operator, (def, term))), depth)
             }
             &Node::Compare(comparison, left, right) => {
-                let (left, right) = (self.spread((def, left), depth)?, self.spread((def, right), depth)?);
-                self.joined(&left, &right, (def, node), |a, b| Ok(Answer::YesNo(comparison.holds(a, b))))
+                let (left, right) = (self.distribution((def, left), depth)?, self.distribution((def, right), depth)?);
+                self.joined(&left, &right, (def, node), |a, b| Ok(OddsValue::YesNo(comparison.holds(a, b))))
             }
             &Node::Apply(function, x) => {
-                let x = self.spread((def, x), depth)?;
+                let x = self.distribution((def, x), depth)?;
                 self.joined(&x, &certain(0.0), (def, node), |x, _| {
                     finite(function.apply(x)).ok_or_else(|| function.fault(x))
                 })
@@ -47,23 +47,23 @@ impl Exact<'_> {
         }
     }
 
-    fn spread(&mut self, piece: Piece, depth: usize) -> Result<Rc<Spread>, ExactOddsLimit> {
-        let piece = self.source(piece);
-        if let Some(known) = self.known.get(&piece.1) {
+    fn distribution(&mut self, subformula: Subformula, depth: usize) -> Result<Rc<Distribution>, ExactOddsLimit> {
+        let subformula = self.source(subformula);
+        if let Some(known) = self.known.get(&subformula.1) {
             return Ok(known.clone());
         }
-        let spread = Rc::new(match self.convolved(piece, depth + 1)? {
-            Some(spread) => spread,
-            None => self.walk(piece)?,
+        let distribution = Rc::new(match self.convolved(subformula, depth + 1)? {
+            Some(distribution) => distribution,
+            None => self.walk(subformula)?,
         });
-        self.known.insert(piece.1, spread.clone());
-        Ok(spread)
+        self.known.insert(subformula.1, distribution.clone());
+        Ok(distribution)
     }
 
-    /// The formula that a name stands for, where nothing comes between the two.
-    fn source(&self, piece: Piece) -> Piece {
+    /// Follows a name to its formula, unless a `when`, a domain or the vehicle's own value could change the result.
+    fn source(&self, subformula: Subformula) -> Subformula {
         let graph = self.evaluator.graph;
-        let step = |&(_, node): &Piece| {
+        let step = |&(_, node): &Subformula| {
             let Node::Read(def) = graph[node] else { return None };
             let definition = &graph[def];
             let is_plain = definition.owner == PartId::VEHICLE
@@ -72,21 +72,26 @@ impl Exact<'_> {
             let is_given = definition.role == Role::Input && self.design.inputs.iter().any(|input| input.def == def);
             Some((def, definition.formula.filter(|_| is_plain && !is_given)?))
         };
-        std::iter::successors(Some(piece), step).take(limits::NESTING).last().unwrap_or(piece)
+        std::iter::successors(Some(subformula), step).take(limits::NESTING).last().unwrap_or(subformula)
     }
 
-    fn chain(&mut self, first: Piece, rest: impl Iterator<Item = (Operator, Piece)>, depth: usize) -> Attempt {
-        let mut total = Spread::clone(&*self.spread(first, depth)?);
+    fn chain(
+        &mut self,
+        first: Subformula,
+        rest: impl Iterator<Item = (Operator, Subformula)>,
+        depth: usize,
+    ) -> Attempt {
+        let mut total = Distribution::clone(&*self.distribution(first, depth)?);
         for (operator, term) in rest {
-            let spread = self.spread(term, depth)?;
-            let Some(next) = self.joined(&total, &spread, term, calculate(operator))? else { return Ok(None) };
+            let distribution = self.distribution(term, depth)?;
+            let Some(next) = self.joined(&total, &distribution, term, calculate(operator))? else { return Ok(None) };
             total = next;
         }
         Ok(Some(total))
     }
 
     /// Works through a list that is written out, or that is one throw made a fixed number of times.
-    fn reduced(&mut self, operator: Operator, list: Piece, depth: usize) -> Attempt {
+    fn reduced(&mut self, operator: Operator, list: Subformula, depth: usize) -> Attempt {
         let (graph, (def, node)) = (self.evaluator.graph, self.source(list));
         match &graph[node] {
             Node::Operation(Operation::List, terms)
@@ -97,7 +102,7 @@ impl Exact<'_> {
             Node::Operation(Operation::Roll { many: true, .. }, operands)
                 if let Node::Constant(Value::Dice(dice)) = graph[self.source((def, operands[0])).1] =>
             {
-                let times = self.spread((def, operands[1]), depth)?;
+                let times = self.distribution((def, operands[1]), depth)?;
                 let count = times
                     .tally
                     .numbers()
@@ -106,10 +111,10 @@ impl Exact<'_> {
                 let (Some((count, _)), Some(chances)) = (count, graph.dice[dice.index()].chances()) else {
                     return Ok(None);
                 };
-                let mut once = Spread::default();
+                let mut once = Distribution::default();
                 chances
                     .into_iter()
-                    .for_each(|(total, chance)| once.tally.add(Answer::from_number(total as f64), chance));
+                    .for_each(|(total, chance)| once.tally.add(OddsValue::from_number(total as f64), chance));
                 let mut total = once.clone();
                 for _ in 1..count as u32 {
                     let Some(next) = self.joined(&total, &once, list, calculate(operator))? else {
@@ -124,13 +129,13 @@ impl Exact<'_> {
         }
     }
 
-    /// Every pair of results, if the two are independent. Arithmetic that fails is blamed on the piece.
+    /// Joins every pair of results, if the two are independent. Arithmetic that fails is blamed on the subformula.
     fn joined(
         &mut self,
-        left: &Spread,
-        right: &Spread,
-        (def, node): Piece,
-        join: impl Fn(f64, f64) -> Result<Answer, Fault>,
+        left: &Distribution,
+        right: &Distribution,
+        (def, node): Subformula,
+        join: impl Fn(f64, f64) -> Result<OddsValue, Fault>,
     ) -> Attempt {
         if !left.rolls.is_disjoint(&right.rolls) {
             return Ok(None);
@@ -157,20 +162,20 @@ impl Exact<'_> {
                 return Err(ExactOddsLimit::TooMany);
             }
         }
-        Ok(Some(Spread { tally, rolls: &left.rolls | &right.rolls }))
+        Ok(Some(Distribution { tally, rolls: &left.rolls | &right.rolls }))
     }
 }
 
-fn certain(x: f64) -> Spread {
-    let mut spread = Spread::default();
-    spread.tally.add(Answer::from_number(x), 1.0);
-    spread
+fn certain(x: f64) -> Distribution {
+    let mut distribution = Distribution::default();
+    distribution.tally.add(OddsValue::from_number(x), 1.0);
+    distribution
 }
 
-fn finite(x: f64) -> Option<Answer> {
-    x.is_finite().then(|| Answer::from_number(x))
+fn finite(x: f64) -> Option<OddsValue> {
+    x.is_finite().then(|| OddsValue::from_number(x))
 }
 
-fn calculate(operator: Operator) -> impl Fn(f64, f64) -> Result<Answer, Fault> {
+fn calculate(operator: Operator) -> impl Fn(f64, f64) -> Result<OddsValue, Fault> {
     move |a, b| finite(operator.apply(a, b)).ok_or_else(|| operator.fault(a, b))
 }

@@ -1,6 +1,6 @@
 //! Works odds out exactly, by trying every way that the dice behind a value can fall.
 
-use super::tally::{Sighting, Tally};
+use super::tally::{Observation, Tally};
 use crate::engine::eval::{Evaluator, ExactOddsLimit, Paths, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::graph::{DefId, NodeId, PartId};
@@ -8,16 +8,16 @@ use crate::language::parallel::Control;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
-/// The steps allowed for a quick first try, and then for each of the two thorough ones.
-const GLANCE: u64 = 200_000;
+/// A quick first try may take this many steps, and each of the two thorough ones may take `STEPS`.
+const QUICK_STEPS: u64 = 200_000;
 const STEPS: u64 = 150_000_000;
 
 /// A node of a formula of the vehicle's, which reads no name that the formula binds.
-pub type Piece = (DefId, NodeId);
+pub type Subformula = (DefId, NodeId);
 
-/// A piece's chances, and the rolls that decide them. Two that share no roll are independent.
+/// A subformula's chances, and the rolls that decide them. Two that share no roll are independent.
 #[derive(Clone, Default)]
-pub struct Spread {
+pub struct Distribution {
     pub tally: Tally,
     pub rolls: FxHashSet<NodeId>,
 }
@@ -25,7 +25,7 @@ pub struct Spread {
 pub struct Exact<'a> {
     pub evaluator: Evaluator<'a>,
     pub design: &'a Design,
-    pub known: FxHashMap<NodeId, Rc<Spread>>,
+    pub known: FxHashMap<NodeId, Rc<Distribution>>,
     steps_left: u64,
     control: Control<'a>,
 }
@@ -33,32 +33,33 @@ pub struct Exact<'a> {
 pub fn tally(program: &Program, design: &Design, control: Control) -> Result<Tally, ExactOddsLimit> {
     let mut evaluator = Evaluator::new(program, design);
     evaluator.paths = Some(Box::new(Paths::new(&program.graph)));
-    let mut exact = Exact { evaluator, design, known: FxHashMap::default(), steps_left: GLANCE, control };
+    let mut exact = Exact { evaluator, design, known: FxHashMap::default(), steps_left: QUICK_STEPS, control };
     let question = program.graph.questions[0];
     let whole = (question, program.graph[question].formula.unwrap_or_default());
-    let mut spread = exact.walk(whole);
-    for attempt in [
-        |exact: &mut Exact, whole| exact.convolved(whole, 0)?.ok_or(ExactOddsLimit::TooMany),
-        |exact: &mut Exact, whole| exact.walk(whole),
-    ] {
-        if matches!(spread, Err(ExactOddsLimit::TooMany)) {
-            exact.steps_left = STEPS;
-            spread = attempt(&mut exact, whole);
-        }
+    let mut distribution = exact.walk(whole);
+    if matches!(distribution, Err(ExactOddsLimit::TooMany)) {
+        exact.steps_left = STEPS;
+        distribution = exact.convolved(whole, 0).and_then(|distribution| distribution.ok_or(ExactOddsLimit::TooMany));
     }
-    spread.map(|spread| spread.tally)
+    if matches!(distribution, Err(ExactOddsLimit::TooMany)) {
+        exact.steps_left = STEPS;
+        distribution = exact.walk(whole);
+    }
+    distribution.map(|distribution| distribution.tally)
 }
 
 impl Exact<'_> {
     pub fn spend(&mut self, steps: u64) -> Result<(), ExactOddsLimit> {
-        let left = self.steps_left.checked_sub(steps).filter(|_| !self.control.is_stopped());
-        self.steps_left = left.ok_or(ExactOddsLimit::TooMany)?;
+        if steps > self.steps_left || self.control.is_stopped() {
+            return Err(ExactOddsLimit::TooMany);
+        }
+        self.steps_left -= steps;
         Ok(())
     }
 
-    /// Evaluates a piece once for each way.
-    pub fn walk(&mut self, (def, node): Piece) -> Result<Spread, ExactOddsLimit> {
-        /// So few ways say little about how many more there are.
+    /// Evaluates a subformula once for each way that its dice can fall.
+    pub fn walk(&mut self, (def, node): Subformula) -> Result<Distribution, ExactOddsLimit> {
+        /// Fewer ways than this say little about how many more there are.
         const FAIR_SAMPLE: u64 = 2_000;
         let (mut tally, at_start) = (Tally::default(), self.steps_left);
         let (mut ways, mut covered) = (0, 0.0);
@@ -66,9 +67,9 @@ impl Exact<'_> {
         loop {
             self.evaluator.load(self.design);
             let value = self.evaluator.value_of_piece(Place::of_vehicle(def), node);
-            let sighting = Sighting::of(value, &mut self.evaluator);
+            let observation = Observation::of(value, &mut self.evaluator);
             let chance = self.paths().chance()?;
-            tally.count(sighting, &self.evaluator, chance);
+            tally.count(observation, &self.evaluator, chance);
             self.spend(self.evaluator.steps_taken() + 32 + u64::from(self.evaluator.graph[PartId::VEHICLE].slots) / 4)?;
             (ways, covered) = (ways + 1, covered + 1.0 / self.paths().estimate());
             let is_hopeless =
@@ -76,7 +77,7 @@ impl Exact<'_> {
             if self.evaluator.is_spent() || tally.is_full() {
                 return Err(ExactOddsLimit::TooMany);
             } else if !self.paths().advance() {
-                return Ok(Spread { tally, rolls: std::mem::take(&mut self.paths().rolls) });
+                return Ok(Distribution { tally, rolls: std::mem::take(&mut self.paths().rolls) });
             } else if is_hopeless {
                 return Err(ExactOddsLimit::TooMany);
             }

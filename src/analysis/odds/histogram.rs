@@ -2,7 +2,7 @@
 
 use super::Odds;
 use super::summary::quantile;
-use super::tally::Answer;
+use super::tally::OddsValue;
 use crate::language::graph::Measure;
 use crate::language::quantity::arithmetic::{floor, less};
 use crate::language::quantity::digits;
@@ -18,15 +18,15 @@ const TAIL: f64 = 0.001;
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Bar {
     pub label: String,
-    /// One for each of the odds that are compared.
+    /// There is one chance for each of the odds that are compared.
     pub chances: Vec<f64>,
 }
 
 impl Odds {
-    /// Bars that suit all of these odds, which are for one formula. Failures have none.
+    /// Makes bars that suit all of these odds, which are for one formula. Failures get no bar.
     pub fn bars(all: &[&Odds]) -> Vec<Bar> {
         let Some(measure) = all.last().map(|odds| &odds.measure) else { return Vec::new() };
-        let mut chances: IndexMap<&Answer, Vec<f64>> = IndexMap::new();
+        let mut chances: IndexMap<&OddsValue, Vec<f64>> = IndexMap::new();
         let is_numeric = all.iter().all(|odds| !odds.percentiles.is_empty());
         for (index, odds) in all.iter().enumerate().rev() {
             // Names come likeliest first, so only the first few of each can get a bar.
@@ -39,7 +39,7 @@ impl Odds {
         } else if is_numeric {
             chances.sort_by(|a, _, b, _| a.number().unwrap_or(0.0).total_cmp(&b.number().unwrap_or(0.0)));
         }
-        let shown: Vec<&Answer> = chances.into_keys().take(MOST_BARS).collect();
+        let shown: Vec<&OddsValue> = chances.into_keys().take(MOST_BARS).collect();
         let mut bars: Vec<Bar> =
             shown.iter().map(|answer| Bar { label: label(answer, measure), chances: vec![0.0; all.len()] }).collect();
         let mut others = Bar { label: "(any other)".to_owned(), chances: vec![0.0; all.len()] };
@@ -50,18 +50,20 @@ impl Odds {
                 bar.chances[index] += outcome.probability;
             }
         }
-        bars.extend(others.chances.iter().any(|&chance| chance > 0.0).then_some(others));
+        if others.chances.iter().any(|&chance| chance > 0.0) {
+            bars.push(others);
+        }
         bars
     }
 }
 
-fn label(answer: &Answer, measure: &Measure) -> String {
+fn label(answer: &OddsValue, measure: &Measure) -> String {
     match answer {
-        Answer::Number(bits) => measure.show(f64::from_bits(*bits)),
-        Answer::YesNo(truth) => if *truth { "yes" } else { "no" }.to_owned(),
-        Answer::Name(name) => clip(name, 44).into_owned(),
-        Answer::List(all) if all.is_empty() => "none".to_owned(),
-        Answer::List(all) => {
+        OddsValue::Number(bits) => measure.show(f64::from_bits(*bits)),
+        OddsValue::YesNo(truth) => if *truth { "yes" } else { "no" }.to_owned(),
+        OddsValue::Name(name) => clip(name, 44).into_owned(),
+        OddsValue::List(all) if all.is_empty() => "none".to_owned(),
+        OddsValue::List(all) => {
             clip(&all.iter().take(44).map(|answer| label(answer, measure)).collect::<Vec<_>>().join(", "), 44)
                 .into_owned()
         }
@@ -93,13 +95,13 @@ fn ranges(all: &[&Odds], measure: &Measure) -> Vec<Bar> {
     ranges.into_iter().filter(|(least, greatest, _)| least <= greatest).map(bar).collect()
 }
 
-/// Round numbers, evenly spaced or, under a long tail such as prices have, at 1, 2, 5, 10 and so on.
+/// Picks round edges. They are evenly spaced or, under a long tail such as prices have, at 1, 2, 5, 10 and so on.
 fn edges(all: &[&Odds]) -> Vec<f64> {
     let quantiles = |share: f64| all.iter().filter_map(move |odds| quantile(&odds.outcomes, share));
     let between =
         |from: f64, to: f64| (quantiles(from).fold(f64::MAX, f64::min), quantiles(to).fold(f64::MIN, f64::max));
-    let (low, high) =
-        Some(between(TAIL, 1.0 - TAIL)).filter(|(low, high)| low < high).unwrap_or_else(|| between(0.0, 1.0));
+    let (low, high) = between(TAIL, 1.0 - TAIL);
+    let (low, high) = if low < high { (low, high) } else { between(0.0, 1.0) };
     let round_numbers = |from: f64, multiples: &'static [f64]| {
         let decades = (libm::log10(from).floor().max(-300.0) as i32..309).map(|power| libm::pow(10.0, power.into()));
         decades.flat_map(move |decade| multiples.iter().map(move |multiple| multiple * decade))

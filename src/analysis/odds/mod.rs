@@ -23,9 +23,9 @@ use tally::Tally;
 
 pub struct OddsRequest {
     pub formula: Name,
-    /// Samples this many vehicles, and makes no attempt to be exact.
+    /// If this is set, so many vehicles are sampled, with no attempt to be exact.
     pub samples: Option<u64>,
-    /// For sampling.
+    /// The seed matters only if the odds are sampled.
     pub seed: u64,
 }
 
@@ -57,7 +57,7 @@ impl OddsTask {
         let vehicle = Vehicle { seed: None, ..vehicle.clone() };
         Ok(OddsTask {
             formula: request.formula.text.to_string(),
-            warnings: vet(&rules, &vehicle)?,
+            warnings: validate(&rules, &vehicle)?,
             design: bind(&rules.program.graph, &vehicle, &mut Vec::new()),
             rules,
             stage: if request.samples.is_some() { OddsStage::Sampling } else { OddsStage::Exact },
@@ -123,27 +123,27 @@ impl Task for OddsTask {
 }
 
 /// The formula may roll dice of its own. If it is itself dice, or a table, that is rolled.
-fn compile(plan: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset> {
-    let mut plan = plan.clone();
-    plan.options.questions_roll = true;
+fn compile(selection: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset> {
+    let mut selection = selection.clone();
+    selection.options.questions_roll = true;
     let formula = crate::language::syntax::formula(&written.text, written.span)?;
     let is_plainly_dice = formula.plain_dice().is_some() && formula.any(&|kind| matches!(kind, ExprKind::Dice(_)));
     if !is_plainly_dice {
-        let rules = plan.compile(&[&formula])?;
+        let rules = selection.compile(&[&formula])?;
         let graph = &rules.program.graph;
         if !matches!(graph[graph.questions[0]].ty, Type::Dice | Type::Section(..)) {
             return Ok(rules);
         }
     }
     let span = formula.span;
-    plan.compile(&[&Expr {
+    selection.compile(&[&Expr {
         span,
         kind: ExprKind::Roll(Box::new(RollSyntax { times: None, what: formula, filter: None })),
     }])
 }
 
 /// Refuses a vehicle whose file is at fault however the dice fall, and gives the warnings about it.
-fn vet(rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Vec<Diagnostic>> {
+fn validate(rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Vec<Diagnostic>> {
     let mut build = Build::new(&rules.program, vehicle);
     let (mut errors, warnings): (Vec<_>, Vec<_>) =
         std::mem::take(&mut build.problems).into_iter().partition(Diagnostic::is_error);
@@ -170,8 +170,8 @@ fn vet(rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Vec<Diagnostic>> {
     if errors.is_empty() { Ok(warnings) } else { Err(errors) }
 }
 
-fn reason(obstacle: ExactOddsLimit, graph: &Graph) -> String {
-    match obstacle {
+fn reason(limit: ExactOddsLimit, graph: &Graph) -> String {
+    match limit {
         ExactOddsLimit::OpenEnded(section) => {
             format!("a roll on {} can lead to more rolls without end", graph[section].title)
         }

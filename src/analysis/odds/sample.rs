@@ -3,7 +3,7 @@
 //! Each vehicle's seed comes from its number, and tallies are joined in order, so the result is the
 //! same with any number of threads.
 
-use super::tally::{Sighting, Tally};
+use super::tally::{Observation, Tally};
 use crate::engine::eval::{Evaluator, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::diagnostic::Diagnostic;
@@ -11,7 +11,7 @@ use crate::language::parallel::Control;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Unless a number is asked for: this many vehicles, or as many as fit in these steps.
+/// Unless a number is asked for, a sample has this many vehicles, or as many as fit in these steps.
 const SAMPLES: u64 = 100_000;
 const STEPS: u64 = 2_000_000_000;
 /// A batch is sized to take about this many steps and bytes, and is shared out in this many runs.
@@ -100,7 +100,7 @@ impl Sampler<'_> {
                 self.first_endless.fetch_min(number, Ordering::Relaxed);
                 return Err(problem);
             }
-            tally.count(Sighting::of(value, &mut evaluator), &evaluator, 1.0);
+            tally.count(Observation::of(value, &mut evaluator), &evaluator, 1.0);
             steps += evaluator.steps_taken();
         }
         Ok((tally, steps))

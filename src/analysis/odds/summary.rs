@@ -1,6 +1,6 @@
 //! Odds as plain data.
 
-use super::tally::{Answer, Tally};
+use super::tally::{OddsValue, Tally};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::graph::{Measure, Type};
 use crate::language::quantity::digits::clean;
@@ -10,7 +10,7 @@ use serde::Serialize;
 use std::sync::Arc;
 
 const PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
-/// Standard errors in a margin, for 95% confidence.
+/// A margin is this many standard errors, which gives 95% confidence.
 const CONFIDENCE: f64 = 1.96;
 
 #[derive(Clone, Debug, Serialize)]
@@ -18,26 +18,26 @@ pub struct Odds {
     pub formula: String,
     pub ruleset: String,
     pub house_rules: Vec<Arc<str>>,
-    /// `exact` or `sampled`.
+    /// This is `exact` or `sampled`.
     pub method: &'static str,
     #[serde(flatten)]
     pub sampling: Option<Sampling>,
     /// How far any one chance may be out, 19 times in 20.
     pub margin: f64,
     pub unit: Option<String>,
-    /// Of the outcomes that have a value. For a condition, it is the share of them that are yes.
+    /// The mean of the outcomes that have a value. For a condition, it is the share of them that are yes.
     #[serde(serialize_with = "write_mean")]
     pub mean: Option<f64>,
     pub mean_margin: Option<f64>,
-    pub percentiles: IndexMap<u8, Answer>,
-    /// Numbers from the least, yes before no, and anything else from the likeliest.
+    pub percentiles: IndexMap<u8, OddsValue>,
+    /// Numbers come in rising order, yes comes before no, and anything else comes likeliest first.
     pub outcomes: Vec<Chance>,
     /// The chance that there is no value, which is what the outcomes leave of 1.
     pub failed: f64,
     pub failures: Vec<Failed>,
     #[serde(skip)]
     pub measure: Measure,
-    /// About the vehicle's file.
+    /// Warnings about the vehicle's file.
     #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
 }
@@ -52,14 +52,14 @@ pub struct Sampling {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Chance {
-    pub value: Answer,
+    pub value: OddsValue,
     pub probability: f64,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Failed {
     pub code: &'static str,
-    /// As the first such vehicle gave it.
+    /// The message that the first such vehicle gave.
     pub message: String,
     pub probability: f64,
 }
@@ -70,7 +70,7 @@ impl Odds {
         let ty = &graph[graph.questions[0]].ty;
         let whole = sampling.as_ref().map_or(1.0, |sampling| sampling.samples as f64);
         if matches!(ty, Type::YesNo) {
-            [true, false].into_iter().for_each(|truth| tally.add(Answer::YesNo(truth), 0.0));
+            [true, false].into_iter().for_each(|truth| tally.add(OddsValue::YesNo(truth), 0.0));
         }
         let failures = tally.failures.values().filter(|(_, weight)| *weight > 0.0);
         let mut failures: Vec<Failed> = failures
@@ -87,7 +87,7 @@ impl Odds {
         let outcomes = outcomes(tally, whole);
         let measure = ty.element().measure().cloned().unwrap_or_default();
         let percentile =
-            |percent: u8| Some((percent, Answer::from_number(quantile(&outcomes, f64::from(percent) / 100.0)?)));
+            |percent: u8| Some((percent, OddsValue::from_number(quantile(&outcomes, f64::from(percent) / 100.0)?)));
         Odds {
             formula: formula.trim().to_owned(),
             ruleset: rules.about.name.clone(),
@@ -112,13 +112,13 @@ impl Odds {
 }
 
 fn write_mean<S: serde::Serializer>(mean: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-    mean.map(Answer::from_number).serialize(serializer)
+    mean.map(OddsValue::from_number).serialize(serializer)
 }
 
 /// The mean and the standard deviation, if the answers are numbers or conditions.
 fn moments(tally: &Tally) -> Option<(f64, f64)> {
-    let number = |answer: &Answer| {
-        if let Answer::YesNo(truth) = answer { Some(f64::from(u8::from(*truth))) } else { answer.number() }
+    let number = |answer: &OddsValue| {
+        if let OddsValue::YesNo(truth) = answer { Some(f64::from(u8::from(*truth))) } else { answer.number() }
     };
     number(tally.answers.first()?.0)?;
     let total: f64 = tally.answers.values().sum();
@@ -147,8 +147,8 @@ fn outcomes(tally: Tally, whole: f64) -> Vec<Chance> {
     });
     outcomes.iter_mut().for_each(|outcome| outcome.probability = clean(outcome.probability));
     match outcomes.first().map(|outcome| &outcome.value) {
-        Some(Answer::Number(_)) => {}
-        Some(Answer::YesNo(_)) => outcomes.reverse(),
+        Some(OddsValue::Number(_)) => {}
+        Some(OddsValue::YesNo(_)) => outcomes.reverse(),
         _ => outcomes.sort_by(|a, b| b.probability.total_cmp(&a.probability)),
     }
     outcomes

@@ -14,12 +14,12 @@ const MOST_BYTES: usize = 64 * 1024 * 1024;
 /// A value that outlives its vehicle.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
 #[serde(untagged)]
-pub enum Answer {
-    /// As its bits, which can be hashed.
+pub enum OddsValue {
+    /// A number is kept as its bits, which can be hashed.
     Number(#[serde(serialize_with = "write_number")] u64),
     YesNo(bool),
     Name(Box<str>),
-    List(Box<[Answer]>),
+    List(Box<[OddsValue]>),
 }
 
 /// Failures of one kind at one place count together, and the first one speaks for them.
@@ -28,7 +28,7 @@ type FailureKey = (DefId, Option<NodeId>, Discriminant<Cause>);
 /// Weights are chances or, in a sample, counts.
 #[derive(Clone, Default)]
 pub struct Tally {
-    pub answers: IndexMap<Answer, f64, FxBuildHasher>,
+    pub answers: IndexMap<OddsValue, f64, FxBuildHasher>,
     pub failures: IndexMap<FailureKey, (Diagnostic, f64), FxBuildHasher>,
     pub bytes: usize,
 }
@@ -37,61 +37,67 @@ fn write_number<S: serde::Serializer>(bits: &u64, serializer: S) -> Result<S::Ok
     serde::Serialize::serialize(&digits::json(f64::from_bits(*bits)), serializer)
 }
 
-impl Answer {
-    pub fn from_number(x: f64) -> Answer {
+impl OddsValue {
+    pub fn from_number(x: f64) -> OddsValue {
         // Adding 0 turns −0 into 0.
-        Answer::Number((x + 0.0).to_bits())
+        OddsValue::Number((x + 0.0).to_bits())
     }
 
     pub fn number(&self) -> Option<f64> {
-        if let Answer::Number(bits) = self { Some(f64::from_bits(*bits)) } else { None }
+        if let OddsValue::Number(bits) = self { Some(f64::from_bits(*bits)) } else { None }
     }
 
-    fn of(value: Value, evaluator: &mut Evaluator) -> Answer {
+    fn of(value: Value, evaluator: &mut Evaluator) -> OddsValue {
         match value {
-            Value::Number(x) => Answer::from_number(x),
-            Value::YesNo(truth) => Answer::YesNo(truth),
+            Value::Number(x) => OddsValue::from_number(x),
+            Value::YesNo(truth) => OddsValue::YesNo(truth),
             Value::List { .. } => {
                 let elements = evaluator.store.elements(&value).to_vec();
-                Answer::List(elements.into_iter().map(|element| Answer::of(element, evaluator).cleaned()).collect())
+                OddsValue::List(
+                    elements.into_iter().map(|element| OddsValue::of(element, evaluator).cleaned()).collect(),
+                )
             }
-            _ => Answer::Name(evaluator.show(value, &Type::Text).into()),
+            _ => OddsValue::Name(evaluator.show(value, &Type::Text).into()),
         }
     }
 
-    /// Without noise, so that answers which are the same on paper are equal.
-    pub fn cleaned(self) -> Answer {
-        self.number().map_or(self, |x| Answer::from_number(digits::clean(x)))
+    /// Removes noise, so that answers which are the same on paper are equal.
+    pub fn cleaned(self) -> OddsValue {
+        self.number().map_or(self, |x| OddsValue::from_number(digits::clean(x)))
     }
 
     fn bytes(&self) -> usize {
-        size_of::<Answer>()
+        size_of::<OddsValue>()
             + match self {
-                Answer::Name(name) => name.len(),
-                Answer::List(all) => all.iter().map(Answer::bytes).sum(),
+                OddsValue::Name(name) => name.len(),
+                OddsValue::List(all) => all.iter().map(OddsValue::bytes).sum(),
                 _ => 0,
             }
     }
 }
 
 /// What one vehicle came to.
-pub enum Sighting {
-    Answer(Answer),
+pub enum Observation {
+    OddsValue(OddsValue),
     Failure(Value),
 }
 
-impl Sighting {
+impl Observation {
     /// Naming an item may throw more dice, so this is part of evaluating the vehicle.
-    pub fn of(value: Value, evaluator: &mut Evaluator) -> Sighting {
-        if value.is_failure() { Sighting::Failure(value) } else { Sighting::Answer(Answer::of(value, evaluator)) }
+    pub fn of(value: Value, evaluator: &mut Evaluator) -> Observation {
+        if value.is_failure() {
+            Observation::Failure(value)
+        } else {
+            Observation::OddsValue(OddsValue::of(value, evaluator))
+        }
     }
 }
 
 impl Tally {
-    pub fn count(&mut self, sighting: Sighting, evaluator: &Evaluator, weight: f64) {
-        match sighting {
-            Sighting::Answer(answer) => self.add(answer, weight),
-            Sighting::Failure(value) => {
+    pub fn count(&mut self, observation: Observation, evaluator: &Evaluator, weight: f64) {
+        match observation {
+            Observation::OddsValue(answer) => self.add(answer, weight),
+            Observation::Failure(value) => {
                 evaluator.failure(value).into_iter().for_each(|failure| self.add_failure(failure, evaluator, weight))
             }
         }
@@ -105,7 +111,7 @@ impl Tally {
         }
     }
 
-    pub fn add(&mut self, answer: Answer, weight: f64) {
+    pub fn add(&mut self, answer: OddsValue, weight: f64) {
         let bytes = &mut self.bytes;
         *self.answers.entry(answer).or_insert_with_key(|answer| {
             *bytes += answer.bytes() + 32;

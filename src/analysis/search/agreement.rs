@@ -1,9 +1,9 @@
-//! Holds the tape and the evaluator to the same fates and the same numbers, on rulesets made at random.
+//! Holds the tape, the evaluator and a build to the same verdicts and numbers, on rulesets made at random.
 
-use super::judge::{DesignEvaluator, Verdict};
 use super::space::{SearchRequest, Space};
-use super::sweep::{Block, Keeper, Sweep, SweepState, Tuning};
+use super::sweep::{Block, Collector, Sweep, SweepState, Tuning};
 use super::tape::Vectors;
+use super::verdict::{DesignEvaluator, Verdict};
 use crate::engine::build::Build;
 use crate::engine::legality::{Legality, Requirement};
 use crate::engine::vehicle::Vehicle;
@@ -213,7 +213,7 @@ fn filled(
     (select(forms), numbers.clone(), numbers, truths).prop_map(fill).boxed()
 }
 
-/// Numbers and conditions, nested this deep.
+/// Makes numbers and conditions that are nested this deep.
 fn formulas(depth: u32) -> (BoxedStrategy<String>, BoxedStrategy<String>) {
     let number = prop_oneof![80 => select(NUMBERS), 1 => select(RARE_NUMBERS)].prop_map(String::from).boxed();
     let truth = select(TRUTHS).prop_map(String::from).boxed();
@@ -224,19 +224,19 @@ fn formulas(depth: u32) -> (BoxedStrategy<String>, BoxedStrategy<String>) {
     )
 }
 
-/// The fate of each design that is not illegal, with its goals if it is kept.
+/// The verdict of each design that is not illegal, with its goals if it is kept.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Recording(BTreeMap<u64, (Verdict, Vec<f64>)>);
 
-impl Keeper for Recording {
+impl Collector for Recording {
     fn take(&mut self, block: &Block) -> bool {
-        for (lane, &code) in block.fates.iter().enumerate() {
-            let fate = [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal]
+        for (lane, &code) in block.verdicts.iter().enumerate() {
+            let verdict = [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal]
                 .into_iter()
-                .find(|fate| fate.code() == code)
+                .find(|verdict| verdict.code() == code)
                 .unwrap_or(Verdict::Failed);
-            let goals = block.goals.iter().map(|goal| goal[lane]).filter(|_| fate == Verdict::Kept).collect();
-            assert!(fate == Verdict::Illegal || self.0.insert(block.design(lane), (fate, goals)).is_none());
+            let goals = block.goals.iter().map(|goal| goal[lane]).filter(|_| verdict == Verdict::Kept).collect();
+            assert!(verdict == Verdict::Illegal || self.0.insert(block.design(lane), (verdict, goals)).is_none());
         }
         true
     }
@@ -254,7 +254,7 @@ pub fn load(rules: &str, inputs: &str) -> (Workspace, RuleSelection, Vehicle) {
 
 /// Says whether the tape did it all, and then whether it kept any design.
 fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Result<(bool, bool), TestCaseError> {
-    let (mut workspace, plan, vehicle) = load(rules, VEHICLE);
+    let (mut workspace, selection, vehicle) = load(rules, VEHICLE);
     let mut typed = |all: &[&str]| all.iter().map(|text| workspace.argument("", text)).collect();
     let request = SearchRequest {
         vary: typed(vary),
@@ -263,8 +263,8 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
         ..SearchRequest::default()
     };
     // The checker finds some mistakes in formulas made at random, such as a look-up that has no row.
-    let space =
-        Space::new(&plan, &vehicle, &request).map_err(|problems| TestCaseError::reject(problems[0].message.clone()))?;
+    let space = Space::new(&selection, &vehicle, &request)
+        .map_err(|problems| TestCaseError::reject(problems[0].message.clone()))?;
     prop_assume!(space.grid.size <= 1600);
 
     let run = |sample, count, tuning| {
@@ -273,28 +273,30 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
         let (threads, progress) = (Threads { count, ..all_cores() }, |tried, _| tried % 7 != 3);
         let control = Control { threads, stop: &AtomicBool::new(false), progress: &progress };
         while sweep.advance(&space, &mut state, control) {}
-        let verdicts: BTreeMap<_, _> = state.keepers.into_iter().flat_map(|record| record.0).collect();
+        let verdicts: BTreeMap<_, _> = state.collectors.into_iter().flat_map(|record| record.0).collect();
         (state.counts, verdicts, sweep.split.left.is_empty())
     };
-    let (tally, expected, _) = run(None, 1, Tuning { uses_tape: false, ..Tuning::default() });
-    prop_assert_eq!(tally.tried, space.grid.size);
+    let (counts, expected, _) = run(None, 1, Tuning { uses_tape: false, ..Tuning::default() });
+    prop_assert_eq!(counts.tried, space.grid.size);
     let mut is_all_tape = true;
     for vectors in Vectors::available() {
         for (sample, threads) in [(None, 1 + lanes % 2), (Some(u64::MAX), 1)] {
-            let (own_tally, fates, has_none_left) = run(sample, threads, Tuning { uses_tape: true, vectors, lanes });
-            let differs = (0..space.grid.size).find(|design| fates.get(design) != expected.get(design));
-            prop_assert_eq!(differs.map(|at| (at, fates.get(&at))), differs.map(|at| (at, expected.get(&at))));
-            prop_assert_eq!(own_tally, tally);
+            let (own_counts, verdicts, has_none_left) =
+                run(sample, threads, Tuning { uses_tape: true, vectors, lanes });
+            let differs = (0..space.grid.size).find(|design| verdicts.get(design) != expected.get(design));
+            prop_assert_eq!(differs.map(|at| (at, verdicts.get(&at))), differs.map(|at| (at, expected.get(&at))));
+            prop_assert_eq!(own_counts, counts);
             is_all_tape &= has_none_left;
         }
     }
-    let (mut judge, requirements) = (DesignEvaluator::new(&space), Requirement::all(space.graph(), &space.design));
+    let (mut design_evaluator, requirements) =
+        (DesignEvaluator::new(&space), Requirement::all(space.graph(), &space.design));
     for design in 0..space.grid.size {
         let build = Build::new(&space.rules.program, &space.vehicle(design).unwrap());
         // A search also calls a legal design failed if a goal or a condition fails, so the requirements are asked alone.
-        judge.load(design);
-        let is_broken = requirements.iter().any(|requirement| judge.is_broken(requirement));
-        prop_assert_eq!(build.is_legal, !is_broken && judge.problem().is_none(), "design {}", design);
+        design_evaluator.load(design);
+        let is_broken = requirements.iter().any(|requirement| design_evaluator.is_broken(requirement));
+        prop_assert_eq!(build.is_legal, !is_broken && design_evaluator.problem().is_none(), "design {}", design);
         let legality = build.legality();
         let agrees = match expected.get(&design) {
             None => matches!(legality, Legality::Broken | Legality::Nonsense),
@@ -303,7 +305,7 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
         };
         prop_assert!(agrees, "design {} is {:?} to a build", design, legality);
     }
-    Ok((is_all_tape, tally.kept > 0))
+    Ok((is_all_tape, counts.kept > 0))
 }
 
 #[test]

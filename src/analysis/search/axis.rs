@@ -18,7 +18,7 @@ use indexmap::IndexMap;
 #[derive(Debug)]
 pub struct Axis {
     pub place: Place,
-    /// As a formula would reach it: `cargo[2].count`.
+    /// The path by which a formula would reach it, such as `cargo[2].count`.
     pub path: String,
     target: Expr,
     pub span: Span,
@@ -27,7 +27,7 @@ pub struct Axis {
 
 #[derive(Debug)]
 pub enum Values {
-    /// Each as a vehicle's file would write it, and as the evaluator takes it. None yet, for those that the rules declare.
+    /// Each value as a vehicle's file writes it and as the evaluator takes it. Declared ones are added later.
     Listed(Vec<(Data, Given)>),
     Steps(Steps),
 }

@@ -12,7 +12,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// `None` if there are too many designs to number.
+    /// Gives `None` if there are too many designs to number.
     pub fn new(counts: Vec<u64>) -> Option<Grid> {
         let (mut strides, mut size) = (vec![0; counts.len()], 1_u64);
         for (stride, &count) in strides.iter_mut().zip(&counts).rev() {
@@ -31,7 +31,7 @@ impl Grid {
     pub fn shuffled(&self, place: u64) -> u64 {
         let bits = self.size.next_power_of_two().trailing_zeros();
         let (mask, half) = ((1 << bits) - 1, bits / 2 + 1);
-        // Each round maps the numbers of so many bits one to one, and so does going on until the result is in the grid.
+        // Each round is a permutation, so repeating it until the result is in the grid permutes the grid.
         let round = |x: u64, odd: u64| {
             let x = x.wrapping_mul(odd).wrapping_add(odd >> 7) & mask;
             x ^ x >> half

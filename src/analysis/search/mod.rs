@@ -1,18 +1,17 @@
 //! Finds the best legal designs among every combination of some inputs.
 //!
-//! [`judge`] defines what is kept, on the ordinary evaluator. [`lower`] turns as much of that as it can
+//! [`verdict`] says what is kept, using the ordinary evaluator. [`lower`] turns as much of that as it can
 //! into a [`tape`], which [`sweep`] runs over blocks of designs.
 
 #[cfg(test)]
 mod agreement;
 mod axis;
-mod findings;
 mod grid;
-mod judge;
 mod lower;
 mod range;
 mod rank;
-mod reach;
+mod readers;
+mod results;
 #[cfg(test)]
 mod slices;
 mod space;
@@ -21,8 +20,9 @@ mod sweep;
 mod tape;
 #[cfg(feature = "internals")]
 pub mod totals;
+mod verdict;
 
-pub use findings::{ResultCell, ResultColumn, SearchResults};
+pub use results::{ResultCell, ResultColumn, SearchResults};
 pub use space::SearchRequest;
 
 use crate::engine::vehicle::Vehicle;
@@ -31,18 +31,18 @@ use crate::language::parallel::{Control, Task};
 use crate::language::quantity::digits;
 use crate::language::source::{Sources, Span, limits};
 use crate::project::RuleSelection;
-use judge::DesignEvaluator;
 use rank::{Best, Front, LONGEST_FRONT};
 use space::{Space, too_large};
 use sweep::{Sweep, SweepState, Tuning};
+use verdict::DesignEvaluator;
 
-/// The designs that a search may try on the tape alone.
+/// A search that is all on the tape may try this many designs.
 const MOST_ON_TAPE: u64 = 100_000_000_000;
-/// The steps that it may ask of the evaluator. Steps and not seconds, so that every machine refuses the same searches.
+/// A search may ask this many steps of the evaluator. They are not seconds, so every machine refuses the same searches.
 const MOST_STEPS: f64 = 1e12;
 /// What it costs to load a design, in steps.
 const LOADING: u64 = 1_000;
-/// The winners that are given unless the request says otherwise: of a ranking, and of a trade-off front.
+/// Unless the request says otherwise, a ranking and a trade-off front give this many winners.
 const TOP: usize = 10;
 const TOP_OF_FRONT: usize = 200;
 
@@ -75,7 +75,7 @@ pub struct SearchMethod<'s> {
 }
 
 impl Search {
-    pub fn new(plan: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Search> {
+    pub fn new(selection: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Search> {
         if let Some(third) = request.maximize.iter().chain(&request.minimize).nth(2) {
             let problem = Diagnostic::error(Code::Usage, "a search takes one goal, or two to trade against each other");
             return Err(problem
@@ -83,7 +83,7 @@ impl Search {
                 .help("Make it a limit with --where, or join two goals in one formula.")
                 .into());
         }
-        let space = Space::new(plan, vehicle, request)?;
+        let space = Space::new(selection, vehicle, request)?;
         let sweep = Sweep::new(&space, request.sample.filter(|&sample| sample < space.grid.size), Tuning::default());
         let most = if sweep.split.left.is_empty() { MOST_ON_TAPE } else { most_on_evaluator(&space, &sweep) };
         if sweep.size > most {
@@ -122,9 +122,9 @@ impl Search {
     pub fn finish(self, sources: &Sources) -> Outcome<SearchResults> {
         let Search { space, sweep, ranking } = self;
         let (counts, designs, front) = match ranking {
-            Ranking::Best(state) => (state.counts, Best::winners(state.keepers), None),
+            Ranking::Best(state) => (state.counts, Best::winners(state.collectors), None),
             Ranking::Front(state, top) => {
-                let front = Front::winners(state.keepers).ok_or_else(|| front_too_long(&space))?;
+                let front = Front::winners(state.collectors).ok_or_else(|| front_too_long(&space))?;
                 (state.counts, spaced(&front, top), Some(front.len()))
             }
         };
@@ -150,17 +150,17 @@ fn front_too_long(space: &Space) -> Diagnostic {
 
 /// How many designs the evaluator may be given, going by what a few of them cost.
 fn most_on_evaluator(space: &Space, sweep: &Sweep) -> u64 {
-    let (mut judge, mut goals) = (DesignEvaluator::new(space), vec![0.0; space.goals.len()]);
+    let (mut design_evaluator, mut goals) = (DesignEvaluator::new(space), vec![0.0; space.goals.len()]);
     let (mut tried, mut steps) = (0, 0);
     while tried < space.grid.size.min(16) && steps < limits::STEPS {
-        judge.load(space.grid.shuffled(tried));
-        judge.fate(&sweep.split.tests, &mut goals);
-        (tried, steps) = (tried + 1, steps + LOADING + judge.evaluator.steps_taken());
+        design_evaluator.load(space.grid.shuffled(tried));
+        design_evaluator.verdict(&sweep.split.requirements, &mut goals);
+        (tried, steps) = (tried + 1, steps + LOADING + design_evaluator.evaluator.steps_taken());
     }
     digits::to_significant(MOST_STEPS * tried as f64 / steps as f64, 2) as u64
 }
 
-/// At most `most` of these, evenly spaced from the first to the last.
+/// Picks at most `most` of these, evenly spaced from the first to the last.
 fn spaced(all: &[u64], most: usize) -> Vec<u64> {
     let count = most.min(all.len());
     (0..count).map(|at| all[at * (all.len() - 1) / (count - 1).max(1)]).collect()

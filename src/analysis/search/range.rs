@@ -28,7 +28,7 @@ impl Steps {
         (0..12).find_map(|power| scaled(10_u64.pow(power) as f64)).unwrap_or(Steps { first, step, scale: 1.0, count })
     }
 
-    /// Each whole unit, or each whole percent, between an input's bounds.
+    /// Steps through each whole unit, or each whole percent, between an input's bounds.
     pub fn within(measure: &Measure, low: (Comparison, f64), high: (Comparison, f64)) -> Option<Steps> {
         let step = if measure.percent { 0.01 } else { 1.0 };
         let inside = |(comparison, edge): (Comparison, f64), near: f64, inward: f64| {
@@ -44,7 +44,7 @@ impl Steps {
     }
 }
 
-/// Some of what was typed.
+/// A piece of what was typed, with its span.
 #[derive(Clone, Copy)]
 pub struct Substring<'t> {
     pub text: &'t str,
@@ -52,7 +52,7 @@ pub struct Substring<'t> {
 }
 
 impl<'t> Substring<'t> {
-    /// A stretch, less the spaces around it.
+    /// Takes a range of the text, without the spaces around it.
     fn part(self, range: std::ops::Range<usize>) -> Substring<'t> {
         let start = range.end - self.text[range.clone()].trim_start().len();
         let text = self.text[range].trim();
@@ -64,7 +64,7 @@ impl<'t> Substring<'t> {
         Some((self.part(0..at), self.part(at + mark.len()..self.text.len())))
     }
 
-    /// The pieces between its commas.
+    /// Splits the text at its commas.
     pub fn list(self, of_numbers: bool) -> Result<Vec<Substring<'t>>, Diagnostic> {
         let mark = if of_numbers && self.text.contains(", ") { ", " } else { "," };
         let is_thousand = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
@@ -108,15 +108,18 @@ impl<'t> Substring<'t> {
 /// Reads what stands on each side of the `..`. A bare number takes the first unit written, or else the input's own.
 pub fn read(graph: &Graph, measure: &Measure, (from, rest): (Substring, Substring)) -> Result<Steps, Diagnostic> {
     let (to, by) = rest.split_once(":").map_or((rest, None), |(to, by)| (to, Some(by)));
-    let (span, by) = (from.span.to(rest.span), by.unwrap_or(Substring { text: "1", span: from.span.to(rest.span) }));
-    let has_step = by.span != span;
+    let (span, has_step) = (from.span.to(rest.span), by.is_some());
+    let by = by.unwrap_or(Substring { text: "1", span });
     let written = [from.quantity()?, to.quantity()?, by.quantity()?];
     // A step's unit says nothing of the ends: `0..2000:0.5 t`.
     let model = written[..2].iter().find(|quantity| !quantity.is_bare());
     let number = |quantity: &Quantity, span: Span| {
         let like = model.filter(|_| quantity.is_bare()).unwrap_or(quantity);
         let x = graph.read_lone(&Quantity { amount: quantity.amount, ..like.clone() }, measure, span)?;
-        whole(x).filter(|_| measure.whole).or((!measure.whole).then_some(x)).ok_or_else(|| {
+        if !measure.whole {
+            return Ok(x);
+        }
+        whole(x).ok_or_else(|| {
             Diagnostic::error(
                 Code::NotWhole,
                 format!("the input is a whole number, and this is {}", measure.show_in_full(x)),

@@ -1,14 +1,14 @@
 //! Keeps the best designs. What is kept never depends on the order in which they come.
 
-use super::judge::Verdict;
 use super::space::Goal;
-use super::sweep::{Block, Keeper};
+use super::sweep::{Block, Collector};
+use super::verdict::Verdict;
 use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A longer trade-off front is no help to anyone, and would take memory without end.
 pub const LONGEST_FRONT: usize = 200_000;
-/// Lanes that are tested together, to pass over those that hold nothing good enough.
+/// This many lanes are tested together, so that a run with nothing good enough is skipped at once.
 const RUN: usize = 32;
 
 /// How good a design is for one goal, without the noise that would break a tie. More is better.
@@ -16,7 +16,7 @@ const RUN: usize = 32;
 struct Score(f64);
 
 impl Score {
-    /// Rounds to 40 bits, or about twelve digits. Past that size whole numbers would be joined, so it stops.
+    /// Rounds to 40 bits, or about twelve digits. A number past 2^40 is left alone, so whole numbers stay distinct.
     #[inline(always)]
     fn new(x: f64) -> Score {
         const NOISE: u64 = (1 << 13) - 1;
@@ -39,7 +39,7 @@ impl PartialOrd for Score {
     }
 }
 
-/// The best few for one goal or, with none, the first few.
+/// The best few designs for one goal, or the first few if there is no goal.
 #[derive(Clone)]
 pub struct Best {
     sign: f64,
@@ -65,7 +65,7 @@ impl Best {
         }
     }
 
-    /// The best of all, the best first.
+    /// Merges each thread's designs, and puts the best first.
     pub fn winners(all: Vec<Best>) -> Vec<u64> {
         let most = all.first().map_or(0, |best| best.most);
         let designs: BTreeSet<_> = all.into_iter().flat_map(|best| best.designs).collect();
@@ -73,16 +73,18 @@ impl Best {
     }
 }
 
-impl Keeper for Best {
+impl Collector for Best {
     #[inline(always)]
     fn take(&mut self, block: &Block) -> bool {
-        let (sign, mut bar, goal) = (self.sign, self.bar(), block.goals.first().copied().unwrap_or(block.fates));
-        let beats = |(score, design): (f64, u64), ((&fate, &x), &offset): ((&f64, &f64), &u64)| {
+        let (sign, mut bar, goal) = (self.sign, self.bar(), block.goals.first().copied().unwrap_or(block.verdicts));
+        let beats = |(score, design): (f64, u64), ((&verdict, &x), &offset): ((&f64, &f64), &u64)| {
             let own = Score::new(x * sign).0;
-            (fate == Verdict::Kept.code()) & ((own > score) | (own == score) & (block.first + offset < design))
+            (verdict == Verdict::Kept.code()) & ((own > score) | (own == score) & (block.first + offset < design))
         };
-        for ((fates, goals), offsets) in block.fates.chunks(RUN).zip(goal.chunks(RUN)).zip(block.offsets.chunks(RUN)) {
-            let lanes = fates.iter().zip(goals).zip(offsets);
+        for ((verdicts, goals), offsets) in
+            block.verdicts.chunks(RUN).zip(goal.chunks(RUN)).zip(block.offsets.chunks(RUN))
+        {
+            let lanes = verdicts.iter().zip(goals).zip(offsets);
             if lanes.clone().fold(false, |any, lane| any | beats(bar, lane)) {
                 for lane @ ((_, &x), &offset) in lanes {
                     if beats(bar, lane) {
@@ -100,7 +102,7 @@ impl Keeper for Best {
 #[derive(Clone)]
 pub struct Front {
     signs: [f64; 2],
-    /// By the first score. The second falls as it rises.
+    /// The key is the first score. The second score falls as the first rises.
     designs: BTreeMap<Score, (Score, u64)>,
     /// The last design to turn another away. It is likely to beat the next as well.
     champion: (f64, f64, u64),
@@ -124,32 +126,41 @@ impl Front {
         self.designs.insert(first, (second, design));
     }
 
-    /// The whole front, the best for the first goal first; `None` if it is too long.
+    /// Merges each thread's front, and puts the best for the first goal first. Gives `None` if it is too long.
     pub fn winners(all: Vec<Front>) -> Option<Vec<u64>> {
-        let mut all = all.into_iter().map(|front| Some(front).filter(|front| front.designs.len() <= LONGEST_FRONT));
-        let mut whole = all.next()??;
-        for other in all {
-            other?.designs.into_iter().for_each(|(first, (second, design))| whole.offer(first, second, design));
+        if all.iter().any(Front::is_too_long) {
+            return None;
         }
-        (whole.designs.len() <= LONGEST_FRONT)
-            .then(|| whole.designs.into_values().rev().map(|(_, design)| design).collect())
+        let mut all = all.into_iter();
+        let mut whole = all.next()?;
+        for other in all {
+            other.designs.into_iter().for_each(|(first, (second, design))| whole.offer(first, second, design));
+        }
+        if whole.is_too_long() {
+            return None;
+        }
+        Some(whole.designs.into_values().rev().map(|(_, design)| design).collect())
+    }
+
+    fn is_too_long(&self) -> bool {
+        self.designs.len() > LONGEST_FRONT
     }
 }
 
-impl Keeper for Front {
+impl Collector for Front {
     #[inline(always)]
     fn take(&mut self, block: &Block) -> bool {
         let (signs, &[firsts, seconds]) = (self.signs, block.goals) else { return false };
         let scores = |(&a, &b): (&f64, &f64)| (Score::new(a * signs[0]), Score::new(b * signs[1]));
-        let stands = |(first, second, design): (f64, f64, u64), ((&fate, &offset), goals): ((&f64, &u64), _)| {
+        let stands = |(first, second, design): (f64, f64, u64), ((&verdict, &offset), goals): ((&f64, &u64), _)| {
             let (Score(a), Score(b)) = scores(goals);
             let wins_tie = (a == first) & (b == second) & (block.first + offset < design);
-            (fate == Verdict::Kept.code()) & ((a > first) | (b > second) | wins_tie)
+            (verdict == Verdict::Kept.code()) & ((a > first) | (b > second) | wins_tie)
         };
         let runs =
-            block.fates.chunks(RUN).zip(block.offsets.chunks(RUN)).zip(firsts.chunks(RUN).zip(seconds.chunks(RUN)));
-        for ((fates, offsets), (firsts, seconds)) in runs {
-            let (lanes, champion) = (fates.iter().zip(offsets).zip(firsts.iter().zip(seconds)), self.champion);
+            block.verdicts.chunks(RUN).zip(block.offsets.chunks(RUN)).zip(firsts.chunks(RUN).zip(seconds.chunks(RUN)));
+        for ((verdicts, offsets), (firsts, seconds)) in runs {
+            let (lanes, champion) = (verdicts.iter().zip(offsets).zip(firsts.iter().zip(seconds)), self.champion);
             if lanes.clone().fold(false, |any, lane| any | stands(champion, lane)) {
                 for lane @ ((_, &offset), goals) in lanes {
                     if stands(self.champion, lane) {
@@ -159,6 +170,6 @@ impl Keeper for Front {
                 }
             }
         }
-        self.designs.len() <= LONGEST_FRONT
+        !self.is_too_long()
     }
 }

@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::grid::Grid;
 use super::lower::Lowerer;
-use super::reach::Readers;
+use super::readers::Readers;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::legality::{Demand, Requirement};
@@ -16,7 +16,7 @@ use crate::language::syntax;
 use crate::language::syntax::tree::Name;
 use crate::project::{CompiledRuleset, RuleSelection};
 
-/// Each takes a bit of a word, and more would be far too many designs anyway.
+/// Each axis takes one bit of a word, and more would make far too many designs anyway.
 const MOST_AXES: usize = 50;
 
 /// What the flags of `search` ask for, each as it was typed.
@@ -29,7 +29,7 @@ pub struct SearchRequest {
     pub minimize: Vec<Name>,
     /// How many winners to give.
     pub top: Option<usize>,
-    /// Try only this many designs, from all over the grid.
+    /// If this is set, only so many designs are tried, from all over the grid.
     pub sample: Option<u64>,
 }
 
@@ -40,7 +40,7 @@ pub struct Question {
 
 pub struct Goal {
     pub question: Question,
-    /// 1 if more is better, and −1 if less is.
+    /// This is 1 if more is better, and −1 if less is.
     pub sign: f64,
 }
 
@@ -51,16 +51,16 @@ pub struct Space {
     pub readers: Readers,
     pub axes: Vec<Axis>,
     pub grid: Grid,
-    pub tests: Vec<Requirement>,
+    pub requirements: Vec<Requirement>,
     pub conditions: Vec<Question>,
     pub goals: Vec<Goal>,
 }
 
 impl Space {
-    pub fn new(plan: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Space> {
+    pub fn new(selection: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Space> {
         let written: Vec<&Name> = request.conditions.iter().chain(&request.maximize).chain(&request.minimize).collect();
         let formulas = all(written.iter().map(|question| Ok(syntax::formula(&question.text, question.span)?)))?;
-        let rules = plan.compile(&formulas.iter().collect::<Vec<_>>())?;
+        let rules = selection.compile(&formulas.iter().collect::<Vec<_>>())?;
         let graph = &rules.program.graph;
         let questions = graph.questions.iter().zip(written).enumerate();
         let questions =
@@ -79,14 +79,14 @@ impl Space {
         let axes = axes(&rules, vehicle, &design, &request.vary, &readers)?;
         let grid = Grid::new(axes.iter().map(|axis| axis.values.count()).collect())
             .ok_or_else(|| too_large(&axes, "too many to number", false))?;
-        let tests = requirements(graph, &design, &axes, &readers);
+        let requirements = requirements(graph, &design, &axes, &readers);
         Ok(Space {
             vehicle: vehicle.clone(),
             design,
             readers,
             axes,
             grid,
-            tests,
+            requirements,
             conditions,
             goals: goals.collect(),
             rules,
@@ -97,7 +97,7 @@ impl Space {
         &self.rules.program.graph
     }
 
-    /// One design, as a vehicle of its own.
+    /// Writes one design out as a vehicle of its own.
     pub fn vehicle(&self, design: u64) -> Outcome<Vehicle> {
         let mut vehicle = self.vehicle.clone();
         for (index, axis) in self.axes.iter().enumerate() {
@@ -172,7 +172,7 @@ fn axes(
                 .into());
         }
     }
-    // One input's bounds may hang on another's values, so those that can be settled go first.
+    // One input's bounds may depend on another's values, so the axes that can be resolved go first.
     loop {
         let mut lowerer = Lowerer::new(&rules.program, design, &axes, readers);
         let mut open: Vec<&mut Axis> = axes.iter_mut().filter(|axis| axis.values.count() == 0).collect();

@@ -1,10 +1,10 @@
 //! Splits a search between the tape and the evaluator.
 
-use super::judge::Verdict;
 use super::lower::{Lowered, Lowerer, Unsupported};
 use super::space::Space;
 use super::sweep::Tuning;
 use super::tape::{Axes, ColumnId, Layout, Schedule, Step, Tape};
+use super::verdict::Verdict;
 use crate::engine::legality::{Demand, Requirement};
 use crate::language::graph::{DefId, ItemId, PartId};
 use crate::language::quantity::arithmetic::Comparison;
@@ -14,17 +14,18 @@ use indexmap::{IndexMap, IndexSet};
 const SCATTERED_LANES: usize = 512;
 /// With the evaluator at work a block is slow, and threads and Ctrl-C both wait for the end of one.
 const SLOW_LANES: usize = 64;
-/// The numbers that one thread's columns may hold.
+/// One thread's columns may hold this many numbers.
 const MOST_NUMBERS: usize = 1 << 20;
 
-/// The schedule's results are the fates, then the doubts if there are any, then the goals.
+/// The schedule's results are the verdicts, then the doubts if there are any, then the goals. A doubt marks a design
+/// that may need an input which is not given, which only the evaluator can tell.
 pub struct Split {
     pub schedule: Schedule,
     pub has_doubts: bool,
     /// The tests that the evaluator must run on a design that the tape has not turned away.
-    pub tests: Vec<Requirement>,
+    pub requirements: Vec<Requirement>,
     /// Whether the evaluator may turn any such design away, and whether it must work out a goal.
-    pub has_tests_left: bool,
+    pub has_requirements_left: bool,
     pub has_goals_left: bool,
     /// What the tape can't do, and why.
     pub left: Vec<(String, Unsupported)>,
@@ -45,32 +46,38 @@ impl Split {
         let mut lowerer = Lowerer::new(&space.rules.program, &space.design, &space.axes, &space.readers);
         let allowed =
             |def: DefId| if tuning.uses_tape { Ok(()) } else { Err(Unsupported { what: "no use of the tape", def }) };
-        let (mut columns, mut tests, mut left) = (Columns::default(), Vec::new(), Vec::new());
+        let (mut columns, mut requirements, mut left) = (Columns::default(), Vec::new(), Vec::new());
         let items = allowed(DefId::default()).and_then(|()| lowerer.items());
-        for test in &space.tests {
-            match allowed(test.def).and_then(|()| lower_test(&mut lowerer, test, &items)) {
+        for requirement in &space.requirements {
+            match allowed(requirement.def).and_then(|()| lower_requirement(&mut lowerer, requirement, &items)) {
                 Ok((breaches, doubts)) => {
-                    tests.extend((!doubts.is_empty()).then(|| test.clone()));
+                    if !doubts.is_empty() {
+                        requirements.push(requirement.clone());
+                    }
                     columns.breaches.extend(breaches);
                     columns.doubts.extend(doubts);
                 }
-                Err(beyond) => {
-                    let kind = if matches!(test.demand, Demand::Unbroken(_)) { "the check " } else { "" };
-                    left.push((format!("{kind}`{}`", graph.full_name(test.def)), beyond));
-                    tests.push(test.clone());
+                Err(unsupported) => {
+                    let kind = if matches!(requirement.demand, Demand::Unbroken(_)) { "the check " } else { "" };
+                    left.push((format!("{kind}`{}`", graph.full_name(requirement.def)), unsupported));
+                    requirements.push(requirement.clone());
                 }
             }
         }
-        let mut lower = |def, flag: &str, text: &str, left: &mut Vec<_>| {
-            let column = allowed(def).and_then(|()| lowerer.question(def));
-            column.map_err(|beyond| left.push((format!("{flag} `{text}`"), beyond))).ok()
-        };
+        let mut lower =
+            |def, flag: &str, text: &str, left: &mut Vec<_>| match allowed(def).and_then(|()| lowerer.question(def)) {
+                Ok(column) => Some(column),
+                Err(unsupported) => {
+                    left.push((format!("{flag} `{text}`"), unsupported));
+                    None
+                }
+            };
         let passes: Vec<ColumnId> = space
             .conditions
             .iter()
             .filter_map(|it| lower(it.def, "the condition", &it.written.text, &mut left))
             .collect();
-        let tests_left = left.len();
+        let requirements_left = left.len();
         let goals =
             space.goals.iter().map(|goal| lower(goal.question.def, "the goal", &goal.question.written.text, &mut left));
         columns.goals = goals.map(|goal| goal.unwrap_or(ColumnId::NO)).collect();
@@ -88,25 +95,34 @@ impl Split {
             }
             lanes /= 2;
         };
-        let (has_tests_left, has_goals_left) = (tests_left > 0, left.len() > tests_left);
-        Split { schedule, has_doubts: !columns.doubts.is_empty(), tests, has_tests_left, has_goals_left, left }
+        let (has_requirements_left, has_goals_left) = (requirements_left > 0, left.len() > requirements_left);
+        Split {
+            schedule,
+            has_doubts: !columns.doubts.is_empty(),
+            requirements,
+            has_requirements_left,
+            has_goals_left,
+            left,
+        }
     }
 }
 
-/// The breaches and the doubts of one test, for each item that might be held to it.
-fn lower_test(
+/// Gives the breaches and the doubts of one requirement, for each item that might be held to it.
+fn lower_requirement(
     lowerer: &mut Lowerer,
-    test: &Requirement,
+    requirement: &Requirement,
     items: &Lowered<IndexSet<(ItemId, ColumnId)>>,
 ) -> Lowered<(Vec<ColumnId>, Vec<ColumnId>)> {
-    let part = lowerer.evaluator.graph[test.def].owner;
+    let part = lowerer.evaluator.graph[requirement.def].owner;
     let items: Vec<(ItemId, ColumnId)> = match items {
         _ if part == PartId::VEHICLE => vec![(ItemId::VEHICLE, ColumnId::YES)],
         Ok(items) => items.iter().copied().filter(|&(item, _)| lowerer.evaluator.store[item].part == part).collect(),
-        Err(beyond) => return Err(*beyond),
+        Err(unsupported) => return Err(*unsupported),
     };
-    let outcomes =
-        items.into_iter().map(|(item, is_held)| lowerer.test(test, item, is_held)).collect::<Lowered<Vec<_>>>()?;
+    let outcomes = items
+        .into_iter()
+        .map(|(item, is_held)| lowerer.requirement(requirement, item, is_held))
+        .collect::<Lowered<Vec<_>>>()?;
     let (breaches, doubts) = (outcomes.iter().map(|it| it.breach), outcomes.iter().map(|it| it.doubt));
     Ok((breaches.filter(|&it| it != ColumnId::NO).collect(), doubts.filter(|&it| it != ColumnId::NO).collect()))
 }
@@ -115,9 +131,10 @@ impl Columns {
     fn schedule(&self, mut tape: Tape, counts: &[u64], lanes: usize, is_scattered: bool) -> Schedule {
         let [mut breaches, doubts, unwanted] =
             [&self.breaches, &self.doubts, &self.unwanted].map(|all| by_axes(&mut tape, all));
-        let layout = match is_scattered {
-            true => Layout::scattered(lanes),
-            false => Layout::tuned(&tape, &[&breaches[..], &doubts, &unwanted, &self.goals].concat(), counts, lanes),
+        let layout = if is_scattered {
+            Layout::scattered(lanes)
+        } else {
+            Layout::tuned(&tape, &[&breaches[..], &doubts, &unwanted, &self.goals].concat(), counts, lanes)
         };
         for wheel in layout.wheels.iter().filter(|wheel| wheel.width * wheel.turns > counts[wheel.axis]) {
             // The last block of an axis may have lanes past its end.
@@ -129,13 +146,16 @@ impl Columns {
         let (doubt, unwanted, breach) = (any(doubts), any(unwanted), gates.last().copied().unwrap_or(ColumnId::NO));
 
         let [kept, turned_away, illegal] =
-            [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal].map(|fate| tape.constant(fate.code()));
-        let if_wanted = self.goals.iter().fold(kept, |fate, &goal| tape.after(goal, fate));
+            [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal].map(|verdict| tape.constant(verdict.code()));
+        let if_wanted = self.goals.iter().fold(kept, |verdict, &goal| tape.after(goal, verdict));
         let if_legal = tape.choose(unwanted, turned_away, if_wanted);
-        let fate = tape.choose(breach, illegal, if_legal);
-        let results =
-            [fate].into_iter().chain((!self.doubts.is_empty()).then_some(doubt)).chain(self.goals.iter().copied());
-        Schedule::new(&tape, layout, &gates, &results.collect::<Vec<_>>())
+        let verdict = tape.choose(breach, illegal, if_legal);
+        let mut results = vec![verdict];
+        if !self.doubts.is_empty() {
+            results.push(doubt);
+        }
+        results.extend(&self.goals);
+        Schedule::new(&tape, layout, &gates, &results)
     }
 }
 
@@ -149,7 +169,7 @@ fn by_axes(tape: &mut Tape, columns: &[ColumnId]) -> Vec<ColumnId> {
     groups.into_values().collect()
 }
 
-/// Whether the cheapest of these is yes, then whether either of the two cheapest is, and so on.
+/// Gives a column for whether the cheapest of these is yes, then for whether either of the two cheapest is, and so on.
 fn running_total(tape: &mut Tape, layout: &Layout, mut columns: Vec<ColumnId>) -> Vec<ColumnId> {
     columns.sort_by_key(|&column| layout.work(tape.axes(column)));
     let total = |total: &mut ColumnId, column| {

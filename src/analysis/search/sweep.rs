@@ -1,14 +1,14 @@
 //! Takes every design through the tape and, where need be, the evaluator, on any number of threads.
 
-use super::judge::{DesignEvaluator, Verdict};
 use super::space::Space;
 use super::split::Split;
-use super::tape::{Axes, Machine, Vectors, Work};
+use super::tape::{Axes, Machine, Vectorized, Vectors};
+use super::verdict::{DesignEvaluator, Verdict};
 use crate::language::parallel::Control;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-/// Every design that is tried is illegal, or legal, or has failed.
+/// Each design that is tried counts as legal, as failed, or as neither if it breaks a rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct SearchCounts {
     pub tried: u64,
@@ -20,27 +20,27 @@ pub struct SearchCounts {
     pub first_failed: Option<u64>,
 }
 
-/// Some designs, each in a lane.
+/// The results for a block of designs, with one design in each lane.
 pub struct Block<'b> {
-    /// A design's number is this and its offset.
+    /// A design's number is this plus its lane's offset.
     pub first: u64,
     pub offsets: &'b [u64],
     /// Each is a [`Verdict::code`].
-    pub fates: &'b [f64],
+    pub verdicts: &'b [f64],
     /// A column for each goal, which means something only where the design is kept.
     pub goals: &'b [&'b [f64]],
 }
 
 /// Gathers the designs that one thread keeps, in whatever order they come.
-pub trait Keeper: Clone + Send + Sync {
-    /// If this is `#[inline(always)]`, it gets the same vector instructions as the tape. False ends the sweep.
+pub trait Collector: Clone + Send + Sync {
+    /// Returns false to end the sweep. With `#[inline(always)]` it gets the same vector instructions as the tape.
     fn take(&mut self, block: &Block) -> bool;
 }
 
 /// How the work is done, which never changes the result.
 #[derive(Clone, Copy)]
 pub struct Tuning {
-    /// If not, the evaluator does everything.
+    /// Without the tape, the evaluator does everything.
     pub uses_tape: bool,
     pub vectors: Vectors,
     /// The most designs in a block: enough to spread the cost of starting a step, and few enough to stay in the cache.
@@ -67,14 +67,19 @@ pub struct Sweep {
 pub struct SweepState<K> {
     pub counts: SearchCounts,
     /// There is one for each thread that has taken part, and always at least one.
-    pub keepers: Vec<K>,
-    empty_keeper: K,
+    pub collectors: Vec<K>,
+    empty_collector: K,
     next_block: u64,
 }
 
-impl<K: Keeper> SweepState<K> {
-    pub fn new(empty_keeper: K) -> SweepState<K> {
-        SweepState { counts: SearchCounts::default(), keepers: vec![empty_keeper.clone()], empty_keeper, next_block: 0 }
+impl<K: Collector> SweepState<K> {
+    pub fn new(empty_collector: K) -> SweepState<K> {
+        SweepState {
+            counts: SearchCounts::default(),
+            collectors: vec![empty_collector.clone()],
+            empty_collector,
+            next_block: 0,
+        }
     }
 }
 
@@ -105,7 +110,7 @@ impl Sweep {
     }
 
     /// Does one slice, and says whether there is more to do.
-    pub fn advance<K: Keeper>(&self, space: &Space, state: &mut SweepState<K>, control: Control) -> bool {
+    pub fn advance<K: Collector>(&self, space: &Space, state: &mut SweepState<K>, control: Control) -> bool {
         let layout = &self.split.schedule.layout;
         let blocks = if self.is_sampled { self.size.div_ceil(layout.lanes as u64) } else { layout.blocks() };
         let threads = control.threads.at_most(usize::try_from(blocks - state.next_block).unwrap_or(usize::MAX));
@@ -113,30 +118,30 @@ impl Sweep {
         let batch = if self.split.left.is_empty() { (blocks / (16 * threads.count as u64)).clamp(1, 256) } else { 1 };
         let (next, tried) = (AtomicU64::new(state.next_block), AtomicU64::new(state.counts.tried));
         let is_paused = AtomicBool::new(false);
-        let idle_keepers = Mutex::new(&mut state.keepers);
+        let idle_collectors = Mutex::new(&mut state.collectors);
         let shares = threads.each(|| {
-            let keeper = idle_keepers.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            let collector = idle_collectors.lock().unwrap_or_else(PoisonError::into_inner).pop();
             let mut worker =
-                Worker::new(self, space, control.stop, keeper.unwrap_or_else(|| state.empty_keeper.clone()));
+                Worker::new(self, space, control.stop, collector.unwrap_or_else(|| state.empty_collector.clone()));
             // A thread finishes each batch that it takes, so a pause leaves no gap before `next`.
             while !is_paused.load(Relaxed)
                 && let start = next.fetch_add(batch, Relaxed)
                 && start < blocks
             {
-                let before = worker.tally.tried;
+                let before = worker.counts.tried;
                 if !(start..blocks.min(start + batch)).all(|block| worker.block(block)) {
                     next.store(blocks, Relaxed);
                 }
-                let done = worker.tally.tried - before;
+                let done = worker.counts.tried - before;
                 if !(control.progress)(tried.fetch_add(done, Relaxed) + done, self.size) {
                     is_paused.store(true, Relaxed);
                 }
             }
-            (worker.tally, worker.keeper)
+            (worker.counts, worker.collector)
         });
-        for (counts, keeper) in shares {
+        for (counts, collector) in shares {
             state.counts.add(counts);
-            state.keepers.push(keeper);
+            state.collectors.push(collector);
         }
         state.next_block = next.into_inner().min(blocks);
         state.next_block < blocks
@@ -148,32 +153,32 @@ struct Worker<'s, K> {
     space: &'s Space,
     stop: &'s AtomicBool,
     machine: Machine<'s>,
-    judge: DesignEvaluator<'s>,
-    keeper: K,
-    tally: SearchCounts,
+    design_evaluator: DesignEvaluator<'s>,
+    collector: K,
+    counts: SearchCounts,
     sample: Vec<u64>,
-    /// The fates and then the goals, as the evaluator leaves them.
-    judged: Vec<Vec<f64>>,
+    /// The columns of verdicts and then of goals, after the evaluator has corrected them.
+    corrected: Vec<Vec<f64>>,
 }
 
-impl<'s, K: Keeper> Worker<'s, K> {
-    fn new(sweep: &'s Sweep, space: &'s Space, stop: &'s AtomicBool, keeper: K) -> Worker<'s, K> {
+impl<'s, K: Collector> Worker<'s, K> {
+    fn new(sweep: &'s Sweep, space: &'s Space, stop: &'s AtomicBool, collector: K) -> Worker<'s, K> {
         let machine = Machine::new(&sweep.split.schedule, space.graph(), &space.grid, sweep.vectors);
-        let (judge, judged) = (DesignEvaluator::new(space), vec![Vec::new(); 1 + space.goals.len()]);
+        let (design_evaluator, corrected) = (DesignEvaluator::new(space), vec![Vec::new(); 1 + space.goals.len()]);
         Worker {
             sweep,
             space,
             stop,
             machine,
-            judge,
-            keeper,
-            tally: SearchCounts::default(),
+            design_evaluator,
+            collector,
+            counts: SearchCounts::default(),
             sample: Vec::new(),
-            judged,
+            corrected,
         }
     }
 
-    /// False if the sweep should end. A block that is cut short does not count.
+    /// Runs one block, and returns false if the sweep should end. A block that is cut short does not count.
     fn block(&mut self, block: u64) -> bool {
         let (first, tried) = if self.sweep.is_sampled { self.scatter(block) } else { self.turn_to(block) };
         if self.stop.load(Relaxed) {
@@ -182,19 +187,20 @@ impl<'s, K: Keeper> Worker<'s, K> {
         let mut goes_on = true;
         if self.machine.run() {
             let split = &self.sweep.split;
-            let is_judged = !split.left.is_empty() || split.has_doubts && self.machine.result(1).contains(&1.0);
-            if is_judged && !self.finish(first) {
+            let is_corrected = !split.left.is_empty() || split.has_doubts && self.machine.result(1).contains(&1.0);
+            if is_corrected && !self.finish(first) {
                 return false;
             }
             let offsets = if self.sweep.is_sampled { &self.sample } else { &self.sweep.offsets };
             let column = |at: usize| {
-                &(if is_judged { &self.judged[at] } else { result(&self.machine, split, at) })[..offsets.len()]
+                &(if is_corrected { &self.corrected[at] } else { result(&self.machine, split, at) })[..offsets.len()]
             };
-            let goals: Vec<&[f64]> = (1..self.judged.len()).map(column).collect();
-            let block = Block { first, offsets, fates: column(0), goals: &goals };
-            goes_on = self.sweep.vectors.run(Handover { block, tally: &mut self.tally, keeper: &mut self.keeper });
+            let goals: Vec<&[f64]> = (1..self.corrected.len()).map(column).collect();
+            let block = Block { first, offsets, verdicts: column(0), goals: &goals };
+            goes_on =
+                self.sweep.vectors.run(Delivery { block, counts: &mut self.counts, collector: &mut self.collector });
         }
-        self.tally.tried += tried;
+        self.counts.tried += tried;
         goes_on
     }
 
@@ -215,64 +221,73 @@ impl<'s, K: Keeper> Worker<'s, K> {
         (0, self.sample.len() as u64)
     }
 
-    /// Asks the evaluator about each design that the tape has not settled. False if it is told to stop.
+    /// Asks the evaluator about each design that the tape has not settled. Returns false if it is told to stop.
     fn finish(&mut self, first: u64) -> bool {
         let split = &self.sweep.split;
-        self.judged.iter_mut().enumerate().for_each(|(at, column)| result(&self.machine, split, at).clone_into(column));
+        self.corrected
+            .iter_mut()
+            .enumerate()
+            .for_each(|(at, column)| result(&self.machine, split, at).clone_into(column));
         let mut goals = vec![0.0; self.space.goals.len()];
         for (lane, offset) in
             (if self.sweep.is_sampled { &self.sample } else { &self.sweep.offsets }).iter().enumerate()
         {
-            let (fate, is_doubted) = (self.judged[0][lane], split.has_doubts && self.machine.result(1)[lane] == 1.0);
-            let tests = match fate {
-                _ if fate == Verdict::Illegal.code() => continue,
+            let (verdict, is_doubted) =
+                (self.corrected[0][lane], split.has_doubts && self.machine.result(1)[lane] == 1.0);
+            let requirements = match verdict {
+                _ if verdict == Verdict::Illegal.code() => continue,
                 // What is left may yet show it to be illegal or unwanted, which says more than that it fails.
-                _ if fate.is_nan() && split.has_tests_left => &self.space.tests,
-                _ if fate.is_nan() => continue,
-                _ if split.has_tests_left || is_doubted || split.has_goals_left && fate == Verdict::Kept.code() => {
-                    &split.tests
+                _ if verdict.is_nan() && split.has_requirements_left => &self.space.requirements,
+                _ if verdict.is_nan() => continue,
+                _ if split.has_requirements_left
+                    || is_doubted
+                    || split.has_goals_left && verdict == Verdict::Kept.code() =>
+                {
+                    &split.requirements
                 }
                 _ => continue,
             };
             if self.stop.load(Relaxed) {
                 return false;
             }
-            self.judge.load(first + offset);
-            self.judged[0][lane] = self.judge.fate(tests, &mut goals).code();
-            self.judged[1..].iter_mut().zip(&goals).for_each(|(column, &goal)| column[lane] = goal);
+            self.design_evaluator.load(first + offset);
+            self.corrected[0][lane] = self.design_evaluator.verdict(requirements, &mut goals).code();
+            self.corrected[1..].iter_mut().zip(&goals).for_each(|(column, &goal)| column[lane] = goal);
         }
         true
     }
 }
 
-/// The tape's fates, or one of its goals counted from 1.
+/// Gives the tape's verdicts if `at` is 0, and otherwise one of its goals.
 fn result<'m>(machine: &'m Machine, split: &Split, at: usize) -> &'m [f64] {
     machine.result(at + usize::from(at > 0 && split.has_doubts))
 }
 
-/// Counts a block's fates, and hands it to the keeper.
-struct Handover<'h, K> {
+/// Counts a block's verdicts, and hands it to the collector.
+struct Delivery<'h, K> {
     block: Block<'h>,
-    tally: &'h mut SearchCounts,
-    keeper: &'h mut K,
+    counts: &'h mut SearchCounts,
+    collector: &'h mut K,
 }
 
-impl<K: Keeper> Work for Handover<'_, K> {
+impl<K: Collector> Vectorized for Delivery<'_, K> {
     type Output = bool;
 
     #[inline(always)]
     fn run(self) -> bool {
         let (block, mut own) = (self.block, SearchCounts::default());
-        for &fate in block.fates {
-            own.kept += u64::from(fate == Verdict::Kept.code());
-            own.legal += u64::from(fate < Verdict::Illegal.code());
-            own.failed += u64::from(fate.is_nan());
+        for &verdict in block.verdicts {
+            own.kept += u64::from(verdict == Verdict::Kept.code());
+            own.legal += u64::from(verdict < Verdict::Illegal.code());
+            own.failed += u64::from(verdict.is_nan());
         }
-        if own.failed > 0 && self.tally.first_failed.is_none_or(|known| known > block.first) {
-            own.first_failed =
-                (0..block.fates.len()).filter(|&lane| block.fates[lane].is_nan()).map(|lane| block.design(lane)).min();
+        if own.failed > 0 && self.counts.first_failed.is_none_or(|known| known > block.first) {
+            own.first_failed = (0..block.verdicts.len())
+                .filter(|&lane| block.verdicts[lane].is_nan())
+                .map(|lane| block.design(lane))
+                .min();
         }
-        self.tally.add(own);
-        self.keeper.take(&block)
+        self.counts.add(own);
+        self.collector.take(&block)
     }
 }

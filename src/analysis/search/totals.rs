@@ -1,10 +1,10 @@
 //! Adds up the goals of the kept designs, so that a benchmark can check what it has timed.
 
 use super::SearchRequest;
-use super::judge::{DesignEvaluator, Verdict};
 use super::space::Space;
-use super::sweep::{Block, Keeper, Sweep, SweepState, Tuning};
+use super::sweep::{Block, Collector, Sweep, SweepState, Tuning};
 use super::tape::Vectors;
+use super::verdict::{DesignEvaluator, Verdict};
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::Outcome;
@@ -13,13 +13,13 @@ use crate::language::parallel::{Control, Threads};
 use crate::project::RuleSelection;
 use std::sync::atomic::AtomicBool;
 
-/// Sums that are kept side by side, since floats are never reordered for us.
+/// This many sums are kept side by side, since the compiler never reorders floats to use vector instructions.
 const ABREAST: usize = 16;
 
 /// A search with any number of goals, none of them ranked.
 pub struct Workload {
     space: Space,
-    /// In the grid's order, and shuffled.
+    /// The first goes in the grid's order, and the second is shuffled.
     sweeps: [Sweep; 2],
     threads: Threads,
 }
@@ -30,18 +30,18 @@ pub struct Workload {
 pub struct Totals {
     /// The designs that are legal and pass every condition.
     pub kept: u64,
-    /// In the order of the goals.
+    /// The sums are in the order of the goals.
     pub sums: Vec<f64>,
 }
 
 impl Workload {
     pub(crate) fn new(
-        plan: &RuleSelection,
+        selection: &RuleSelection,
         vehicle: &Vehicle,
         request: &SearchRequest,
         threads: Threads,
     ) -> Outcome<Workload> {
-        let space = Space::new(plan, vehicle, request)?;
+        let space = Space::new(selection, vehicle, request)?;
         let sweeps = [None, Some(space.grid.size)].map(|sample| Sweep::new(&space, sample, Tuning::default()));
         Ok(Workload { space, sweeps, threads })
     }
@@ -51,26 +51,30 @@ impl Workload {
         Vectors::name(self.sweeps[0].vectors)
     }
 
-    /// Every design, as `search` runs them.
+    /// Runs every design, as `search` does.
     pub fn sweep(&self, threads: usize) -> Totals {
         self.run(&self.sweeps[0], threads)
     }
 
-    /// Every design in a shuffled order, as `search --sample` runs them.
+    /// Runs every design in a shuffled order, as `search --sample` does.
     pub fn shuffled(&self) -> Totals {
         self.run(&self.sweeps[1], 1)
     }
 
-    /// These designs, each on the ordinary evaluator from nothing. The goals of an illegal one are worked out too.
+    /// Runs these designs from scratch on the ordinary evaluator. The goals of an illegal one are worked out too.
     pub fn one_by_one(&self, designs: impl Iterator<Item = u64>) -> Totals {
-        let (space, mut judge) = (&self.space, DesignEvaluator::new(&self.space));
+        let (space, mut design_evaluator) = (&self.space, DesignEvaluator::new(&self.space));
         let mut totals = Totals { kept: 0, sums: vec![0.0; space.goals.len()] };
         for design in designs {
-            judge.load(design);
-            let is_kept = space.tests.iter().fold(true, |is_kept, test| is_kept & !judge.is_broken(test));
+            design_evaluator.load(design);
+            let is_kept = space
+                .requirements
+                .iter()
+                .fold(true, |is_kept, requirement| is_kept & !design_evaluator.is_broken(requirement));
             totals.kept += u64::from(is_kept);
             for (goal, sum) in space.goals.iter().zip(&mut totals.sums) {
-                if let (Value::Number(x), true) = (judge.evaluator.value(Place::of_vehicle(goal.question.def)), is_kept)
+                if let Value::Number(x) = design_evaluator.evaluator.value(Place::of_vehicle(goal.question.def))
+                    && is_kept
                 {
                     *sum += x;
                 }
@@ -85,7 +89,7 @@ impl Workload {
         let goals = self.space.goals.len();
         let mut state = SweepState::new(Adder(vec![[0.0; ABREAST]; goals]));
         while sweep.advance(&self.space, &mut state, control) {}
-        let sum = |goal: usize| state.keepers.iter().flat_map(|adder| adder.0[goal]).sum();
+        let sum = |goal: usize| state.collectors.iter().flat_map(|adder| adder.0[goal]).sum();
         Totals { kept: state.counts.kept, sums: (0..goals).map(sum).collect() }
     }
 }
@@ -93,18 +97,18 @@ impl Workload {
 #[derive(Clone)]
 struct Adder(Vec<[f64; ABREAST]>);
 
-impl Keeper for Adder {
+impl Collector for Adder {
     #[inline(always)]
     fn take(&mut self, block: &Block) -> bool {
-        let kept = |fate: f64, x: f64| if fate == Verdict::Kept.code() { x } else { 0.0 };
-        let (fates, last_fates) = block.fates.as_chunks::<ABREAST>();
+        let kept = |verdict: f64, x: f64| if verdict == Verdict::Kept.code() { x } else { 0.0 };
+        let (verdicts, last_fates) = block.verdicts.as_chunks::<ABREAST>();
         for (total, goal) in self.0.iter_mut().zip(block.goals) {
             let ((numbers, last), mut sums) = (goal.as_chunks::<ABREAST>(), *total);
-            for (fates, numbers) in fates.iter().zip(numbers) {
-                sums = std::array::from_fn(|lane| sums[lane] + kept(fates[lane], numbers[lane]));
+            for (verdicts, numbers) in verdicts.iter().zip(numbers) {
+                sums = std::array::from_fn(|lane| sums[lane] + kept(verdicts[lane], numbers[lane]));
             }
             *total = sums;
-            total[0] += last_fates.iter().zip(last).map(|(&fate, &x)| kept(fate, x)).sum::<f64>();
+            total[0] += last_fates.iter().zip(last).map(|(&verdict, &x)| kept(verdict, x)).sum::<f64>();
         }
         true
     }

@@ -14,20 +14,21 @@ const MOST_TRACED: usize = 200;
 const FURTHER: usize = 1;
 
 impl Build<'_> {
-    /// The inputs that the vehicle sets which lie nearest behind a value, the nearest first.
+    /// Finds the inputs that the vehicle sets which are nearest behind a value, and puts the nearest first.
     pub fn blame(&mut self, place: Place) -> Vec<(Place, Span)> {
         let mut seen = IndexSet::from([place]);
         let mut open = std::collections::VecDeque::from([(TraceTarget::from(place), 0)]);
         let (mut blamed, mut nearest) = (Vec::new(), None);
         for _ in 0..MOST_TRACED {
-            let Some((subject, depth)) = open.pop_front().filter(|_| !self.evaluator.is_spent()) else { break };
-            if nearest.is_some_and(|nearest| depth > nearest + FURTHER) || blamed.len() >= MOST_BLAMED {
+            let Some((target, depth)) = open.pop_front() else { break };
+            let is_too_far = nearest.is_some_and(|nearest| depth > nearest + FURTHER);
+            if self.evaluator.is_spent() || is_too_far || blamed.len() >= MOST_BLAMED {
                 break;
             }
-            let subject =
-                TraceTarget { place: Place { def: self.graph.written(subject.place.def), ..subject.place }, ..subject };
-            let (_, trace) = self.evaluator.trace(&subject);
-            for reading in self.evaluator.readings(&subject, &trace) {
+            let target =
+                TraceTarget { place: Place { def: self.graph.written(target.place.def), ..target.place }, ..target };
+            let (_, trace) = self.evaluator.trace(&target);
+            for reading in self.evaluator.readings(&target, &trace) {
                 let ReadTarget::Subject(read) = reading.what else { continue };
                 if !read.supposed.is_empty() || !seen.insert(read.place) {
                     continue;
@@ -50,11 +51,13 @@ impl Build<'_> {
         blamed.iter().copied().filter(|(place, _)| !holds_blamed(*place)).take(MOST_BLAMED).collect()
     }
 
-    /// A finding, pointing at the vehicle's lines and at the rule.
+    /// Makes a finding into a diagnostic that points at the vehicle's lines and at the rule.
     pub fn point_at(&mut self, finding: &Finding) -> Diagnostic {
         let mut problem = Diagnostic::error(Code::BrokenRule, &finding.message);
         let mut lines: Vec<Span> = self.blame(finding.condition).into_iter().map(|(_, span)| span).collect();
-        lines.extend(self.evaluator.store[finding.condition.item].span.filter(|_| lines.is_empty()));
+        if lines.is_empty() {
+            lines.extend(self.evaluator.store[finding.condition.item].span);
+        }
         for line in lines {
             problem = problem.at(line, "");
         }

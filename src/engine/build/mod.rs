@@ -22,11 +22,11 @@ pub struct Build<'p> {
     pub seed: Option<u64>,
     /// The vehicle, and then every item that it holds.
     pub items: Vec<ItemId>,
-    /// The most serious first.
+    /// The most serious findings come first.
     pub findings: Vec<Finding>,
     /// What could not be read or worked out, and warnings about the vehicle's file.
     pub problems: Vec<Diagnostic>,
-    /// False if the vehicle's file has a mistake, so that no value can be trusted, or if its results are past the limit.
+    /// This is false if the vehicle's file has a mistake, so no value can be trusted, or if its results are too large.
     pub is_readable: bool,
     pub is_legal: bool,
     pub(super) bulk: usize,
@@ -103,7 +103,7 @@ impl<'p> Build<'p> {
         self.evaluator.value(Place { item, def })
     }
 
-    /// A value, unless it does not apply or is an input that nothing needs.
+    /// Gives a value, unless it does not apply or is an input that nothing needs.
     pub fn applicable(&mut self, place: Place) -> Option<Value> {
         let value = self.evaluator.value(place);
         let is_off = self.evaluator.failure(value).is_some_and(|failure| {
@@ -130,7 +130,9 @@ impl<'p> Build<'p> {
                 self.items.extend(self.evaluator.store.held_by(place, &value));
                 self.problems.extend(self.idle_input(vehicle, place, value));
                 unrollable.extend(self.unrollable(place));
-                failed.extend(value.is_failure().then_some(place));
+                if value.is_failure() {
+                    failed.push(place);
+                }
             }
             for check in &part.checks {
                 self.run_check(item, check, design, &mut failed);
@@ -140,7 +142,9 @@ impl<'p> Build<'p> {
             for place in shown.map(|def| Place { item, def }) {
                 let value = self.evaluator.value(place);
                 self.count_bulk(place, value);
-                failed.extend(value.is_failure().then_some(place));
+                if value.is_failure() {
+                    failed.push(place);
+                }
             }
             next += 1;
         }
@@ -169,14 +173,18 @@ impl<'p> Build<'p> {
         if self.is_too_bulky() {
             return;
         }
-        failed.extend(text.is_failure().then_some(message));
-        let message = if text.is_failure() { "(Its message can't be worked out.)" } else { self.evaluator.name(text) };
+        let message = if text.is_failure() {
+            failed.push(message);
+            "(Its message can't be worked out.)"
+        } else {
+            self.evaluator.name(text)
+        };
         let item = (item != ItemId::VEHICLE).then(|| self.evaluator.item_path(item));
         let (kind, name, message) = (check.kind, check.name.clone(), message.to_owned());
         self.findings.push(Finding { kind, name, message, item, waived, condition, rule: check.span });
     }
 
-    /// Each failure once, however many values it hides.
+    /// Reports each failure once, however many values it hides, and finds whether any bars the vehicle.
     fn report_failures(&mut self, failed: Vec<Place>) {
         const MOST_REPORTED: usize = 1_000;
         const MOST_BLAMED: usize = 20;

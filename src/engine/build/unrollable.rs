@@ -10,7 +10,7 @@ use crate::language::quantity::arithmetic::{Function, Operator};
 type Adjustments = Vec<(Operator, f64)>;
 
 impl Build<'_> {
-    /// Only a warning, since a GM may overrule the dice. A ruleset can forbid it with an `error`.
+    /// Gives only a warning, since a GM may overrule the dice. A ruleset can forbid that with an `error`.
     pub(super) fn unrollable(&mut self, place: Place) -> Option<Diagnostic> {
         let graph = self.graph;
         let given = self.evaluator.given_at(place).filter(|_| graph.is_rolled(place.def))?;
@@ -43,7 +43,7 @@ impl Build<'_> {
         )
     }
 
-    /// The roll that an input's default would make for this vehicle, and what it would roll, if it is as simple as that.
+    /// Finds the roll that an input's default makes for this vehicle, if it makes one and only does arithmetic on it.
     fn sole_roll(&mut self, input: Place) -> Option<(NodeId, Value, Adjustments)> {
         let graph = self.graph;
         let mut place = Place { def: graph.written(input.def), ..input };

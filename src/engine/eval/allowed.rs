@@ -1,19 +1,19 @@
 //! The rows that a `where` lets stand.
 //!
 //! A `where` is tried on every row that the roll could reach. Most rows of a long table have the
-//! same cells in the columns that it reads, so it is tried on only one of each sort.
+//! same cells in the columns that it reads, so it is tried on only one row of each such group.
 
 use super::Evaluator;
 use crate::language::graph::{Graph, Node, NodeId, Operation, RowId, SectionId, Value};
 use rustc_hash::FxHashMap;
 
-/// Only so many sorts are looked among, which keeps a table of unlike rows from taking quadratic time.
-const MOST_SORTS: usize = 32;
+/// A row is compared with only so many groups, which keeps a table of unlike rows from taking quadratic time.
+const MOST_GROUPS: usize = 32;
 const MOST_KEPT: usize = 1_000_000;
 
 #[derive(Clone, Copy)]
 pub struct Allowed<'g> {
-    /// Those that passed; [`Value::Absent`] if there is no `where`.
+    /// The rows that passed, or [`Value::Absent`] if there is no `where`.
     pub rows: Value,
     columns: Option<&'g [usize]>,
 }
@@ -21,7 +21,7 @@ pub struct Allowed<'g> {
 /// The rows that each `where` is tried on, for each section. They hold for every vehicle.
 #[derive(Default)]
 pub struct Candidates {
-    /// Each with the number of rows that they stand for.
+    /// Each list comes with the number of rows that it stands for.
     lists: FxHashMap<(NodeId, SectionId), (Vec<Value>, usize)>,
     kept: usize,
 }
@@ -49,7 +49,7 @@ impl Evaluator<'_> {
         let (rows, all) = lists.entry((node, section)).or_insert_with(|| {
             let (mut rows, mut all) = (Vec::new(), 0);
             for &row in graph.reachable(section).into_iter().flat_map(|section| &graph[section].rows) {
-                let is_new = || !rows.iter().take(MOST_SORTS).any(|&other| stands_for(graph, other, row, columns));
+                let is_new = || !rows.iter().take(MOST_GROUPS).any(|&other| stands_for(graph, other, row, columns));
                 if graph[row].instead.is_empty() && is_new() {
                     rows.push(Value::Row(row));
                 }

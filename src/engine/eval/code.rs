@@ -40,7 +40,7 @@ pub enum Op {
     Local(u32),
     Store(u32),
     Arithmetic(Operator, NodeId),
-    /// With a constant on the right.
+    /// Arithmetic with a constant on the right.
     ArithmeticBy(Operator, f64, NodeId),
     Apply(Function, NodeId),
     Compare(Comparison),
@@ -104,7 +104,7 @@ pub enum Op {
     },
     Missing,
     /// Holds the value to its definition's domain, whose operands are above it.
-    Admit,
+    CheckDomain,
     /// Makes this definition the home of any items in its value that have none.
     Adopt,
     Note(NodeId),
@@ -126,7 +126,7 @@ impl Program {
         self.plain[def.index()].get_or_init(|| lay_out(&self.graph, def, false))
     }
 
-    /// The same code, noting the value of each node.
+    /// Gives code that also notes the value of each node.
     pub(super) fn traced_code(&self, def: DefId) -> &[Op] {
         self.traced.get_or_init(|| vec![OnceLock::new(); self.plain.len()])[def.index()]
             .get_or_init(|| lay_out(&self.graph, def, true))
@@ -135,7 +135,7 @@ impl Program {
     /// The code of one node on its own.
     pub(super) fn piece_code(&self, node: NodeId) -> &[Op] {
         self.pieces.get_or_init(|| vec![OnceLock::new(); self.graph.nodes.len()])[node.index()].get_or_init(|| {
-            let mut writer = Writer { graph: &self.graph, ops: Vec::new(), traced: false };
+            let mut writer = CodeWriter { graph: &self.graph, ops: Vec::new(), traced: false };
             writer.after(&[node], Op::Return);
             writer.ops.into()
         })
@@ -143,18 +143,18 @@ impl Program {
 }
 
 fn lay_out(graph: &Graph, def: DefId, traced: bool) -> Box<[Op]> {
-    let mut writer = Writer { graph, ops: Vec::new(), traced };
+    let mut writer = CodeWriter { graph, ops: Vec::new(), traced };
     writer.definition(def);
     writer.ops.into()
 }
 
-struct Writer<'g> {
+struct CodeWriter<'g> {
     graph: &'g Graph,
     ops: Vec<Op>,
     traced: bool,
 }
 
-impl Writer<'_> {
+impl CodeWriter<'_> {
     fn here(&self) -> u32 {
         self.ops.len() as u32
     }
@@ -181,7 +181,7 @@ impl Writer<'_> {
         }
         if !matches!(definition.domain, Domain::Any) {
             definition.domain.nodes().into_iter().for_each(|node| self.untraced(node));
-            self.ops.push(Op::Admit);
+            self.ops.push(Op::CheckDomain);
         }
         if matches!(definition.role, Role::Input | Role::Formula) && matches!(definition.ty.element(), Type::Item(_)) {
             self.ops.push(Op::Adopt);
@@ -300,7 +300,9 @@ impl Writer<'_> {
     fn logic(&mut self, all: &[NodeId], on: bool) {
         let mut exits = Vec::new();
         for (index, &condition) in all.iter().enumerate() {
-            exits.extend((index > 0).then(|| self.reserve()));
+            if index > 0 {
+                exits.push(self.reserve());
+            }
             self.node(condition);
         }
         exits.into_iter().for_each(|exit| self.ops[exit] = Op::Continue { on, end: self.here() });

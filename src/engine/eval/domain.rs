@@ -18,24 +18,24 @@ impl Evaluator<'_> {
         if let Some(trace) = self.trace.as_mut().filter(|_| self.frames.len() == 1) {
             trace.domain = self.stack[start + 1..].to_vec();
         }
-        let admitted = match self.stack[start..].iter().find(|operand| operand.is_failure()) {
+        let checked = match self.stack[start..].iter().find(|operand| operand.is_failure()) {
             Some(&failure) => failure,
             None if matches!(value, Value::List { .. }) => {
                 let elements = self.store.elements(&value).to_vec();
                 self.steps += elements.len() as u64;
-                let admitted: Vec<Value> =
-                    elements.into_iter().map(|element| self.admit_one(place, element, start + 1)).collect();
-                self.store.add_list(&admitted)
+                let checked: Vec<Value> =
+                    elements.into_iter().map(|element| self.check_element(place, element, start + 1)).collect();
+                self.store.add_list(&checked)
             }
-            None => self.admit_one(place, value, start + 1),
+            None => self.check_element(place, value, start + 1),
         };
         self.stack.truncate(start);
-        self.stack.push(admitted);
+        self.stack.push(checked);
     }
 
-    fn admit_one(&mut self, place: Place, value: Value, start: usize) -> Value {
+    fn check_element(&mut self, place: Place, value: Value, start: usize) -> Value {
         let operands = &self.stack[start..];
-        let admitted = match (&self.graph[place.def].domain, value, operands) {
+        let checked = match (&self.graph[place.def].domain, value, operands) {
             (Domain::Bounds(bounds), Value::Number(x), _) => {
                 let edges = bounds.iter().zip(operands).filter_map(|((comparison, _), edge)| {
                     if let Value::Number(edge) = edge { Some((*comparison, *edge)) } else { None }
@@ -50,6 +50,6 @@ impl Evaluator<'_> {
             (Domain::Link { .. }, Value::Text(_) | Value::Row(_), &[list, names]) => self.pick(value, list, names),
             _ => Ok(value),
         };
-        admitted.unwrap_or_else(|cause| self.fail_at(place, None, cause))
+        checked.unwrap_or_else(|cause| self.fail_at(place, None, cause))
     }
 }

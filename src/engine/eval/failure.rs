@@ -13,7 +13,7 @@ use crate::language::source::{Span, limits};
 pub struct Failure {
     /// What was being worked out.
     pub place: Place,
-    /// Where in its formula; `None` if the fault is in the value as a whole.
+    /// The node of its formula that failed. This is `None` if the fault is in the value as a whole.
     pub node: Option<NodeId>,
     pub cause: Cause,
     /// Whether a formula has read it. An input that is missing matters only then.
@@ -59,7 +59,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// Whether `exists` answers it with no.
+    /// Whether `exists` answers no to this failure, and does not pass it on.
     pub(super) fn is_absence(&self) -> bool {
         matches!(
             self,
@@ -79,7 +79,7 @@ impl Cause {
 impl Evaluator<'_> {
     #[cold]
     pub(super) fn fail(&mut self, node: NodeId, cause: Cause) -> Value {
-        self.fail_at(self.place_in_hand(), Some(node), cause)
+        self.fail_at(self.current_place(), Some(node), cause)
     }
 
     #[cold]
@@ -264,10 +264,10 @@ impl Evaluator<'_> {
             Diagnostic::error(Code::BadLink, format!("{subject} names {}, and {how} called that", quoted(name)))
                 .at(span, "")
         };
-        match twice {
-            true => problem("two things are").help("Give each a name of its own."),
-            false => problem("nothing is").offer(name, self.store.elements(&names).iter().map(|&name| self.name(name))),
+        if twice {
+            return problem("two things are").help("Give each a name of its own.");
         }
+        problem("nothing is").offer(name, self.store.elements(&names).iter().map(|&name| self.name(name)))
     }
 }
 

@@ -11,8 +11,8 @@ impl Evaluator<'_> {
         self.pop()
     }
 
-    /// The first of `operands`, held to this place's domain. The rest are the domain's own.
-    pub fn admitted(&mut self, place: Place, operands: &[Value]) -> Value {
+    /// Checks the first of `operands` against this place's domain. The rest are the domain's own operands.
+    pub fn checked_in_domain(&mut self, place: Place, operands: &[Value]) -> Value {
         self.stack.extend(operands);
         self.check_domain(place);
         self.pop()

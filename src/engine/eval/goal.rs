@@ -6,11 +6,11 @@ use crate::language::quantity::digits::{SIGNIFICANT, to_significant};
 
 /// The search stops well inside the tolerance of the comparisons that steer it.
 const NARROW: f64 = 1e-13;
-/// An edge this near 0, beside the width of the range, is 0.
+/// An edge that is this near 0, relative to the width of the range, counts as 0.
 const NEAR_ZERO: f64 = 1e-24;
 
 pub struct Bisection {
-    /// The ends, starting as the one that would be the best answer and the other.
+    /// The condition fails at one end and holds at the other. At first `fails` is the best possible answer.
     fails: f64,
     holds: f64,
     ends_tried: u8,

@@ -2,7 +2,7 @@
 
 use super::{Cause, Evaluator, Place};
 use crate::language::graph::{Content, Node, NodeId, Operation, RowId, SectionId, Value};
-use crate::language::quantity::arithmetic::Operator;
+use crate::language::quantity::arithmetic::{Fault, Operator, whole};
 use crate::language::source::words::fold;
 
 impl Evaluator<'_> {
@@ -71,7 +71,7 @@ impl Evaluator<'_> {
         self.store.elements(&row).chunks(2).filter_map(share).collect()
     }
 
-    /// `None` if a frame must run first.
+    /// Reads a cell, or gives `None` if a frame must run first.
     #[inline]
     pub fn cell(&mut self, row: Value, column: usize, node: NodeId) -> Option<Value> {
         match row {
@@ -96,10 +96,8 @@ impl Evaluator<'_> {
             }
         }
         let is_whole = self.graph.type_of(node).measure().is_some_and(|measure| measure.whole);
-        Some(match crate::language::quantity::arithmetic::whole(total) {
-            None if is_whole => {
-                self.fail(node, Cause::Arithmetic(crate::language::quantity::arithmetic::Fault::Fraction(total)))
-            }
+        Some(match whole(total) {
+            None if is_whole => self.fail(node, Cause::Arithmetic(Fault::Fraction(total))),
             _ => agreed.unwrap_or(Value::Number(total)),
         })
     }

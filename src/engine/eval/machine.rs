@@ -3,7 +3,7 @@
 use super::code::Op;
 use super::memory::State;
 use super::{Cause, Evaluator, Place};
-use crate::language::graph::{Content, ItemId, NodeId, Value};
+use crate::language::graph::{Content, DefId, ItemId, NodeId, Value};
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::source::limits;
 
@@ -15,7 +15,7 @@ pub struct Frame<'p> {
     pub base: usize,
     /// The world to go back to.
     pub caller_world: usize,
-    /// How many of a loop's guesses had been read when it began.
+    /// The count of guesses read when the frame began. If that grows, the result depends on a loop.
     pub guesses_read: u64,
     /// Where its result is remembered. A function's has no slot, and goes on the stack.
     pub slot: Option<usize>,
@@ -272,7 +272,7 @@ impl<'p> Evaluator<'p> {
                     let failure = self.fail_at(Place { item, def }, None, cause);
                     self.stack.push(failure);
                 }
-                Op::Admit => self.check_domain(Place { item, def }),
+                Op::CheckDomain => self.check_domain(Place { item, def }),
                 Op::Adopt => self.adopt(Place { item, def }, self.top()),
                 Op::Note(node) => self.note(node, self.top()),
                 // Work that ran over the budget may have been cut short, so its result must not be kept.
@@ -296,7 +296,7 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    /// Of two operands, one at least has failed.
+    /// Replaces two operands, of which one at least has failed, with the first failure.
     #[cold]
     fn keep_first_failure(&mut self) {
         let second = self.pop();
@@ -305,13 +305,13 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    /// A definition's place for the nearest item of its owner, from `item` outward.
+    /// Finds a definition's place in the nearest item of its part, looking from `item` outward.
     #[inline]
-    pub fn nearest(&self, item: ItemId, def: crate::language::graph::DefId) -> Place {
+    pub fn nearest(&self, item: ItemId, def: DefId) -> Place {
         Place { item: self.store.enclosing(item, self.graph[def].owner), def }
     }
 
-    /// What a formula gets by reading a place; `None` if a frame must run first.
+    /// Gives what a formula gets by reading a place, or `None` if a frame must run first.
     pub(super) fn read(&mut self, place: Place, node: NodeId) -> Option<Value> {
         Some(match self.demand(place)? {
             Value::Absent => self.fail(node, Cause::DoesNotApply(place)),
@@ -351,12 +351,12 @@ impl<'p> Evaluator<'p> {
     #[cold]
     pub(super) fn exhausted(&mut self) -> Value {
         let cause = if self.steps > limits::STEPS { Cause::OutOfSteps } else { Cause::OutOfMemory };
-        let place = self.place_in_hand();
+        let place = self.current_place();
         let failure = self.spent.unwrap_or_else(|| self.fail_at(place, None, cause));
         *self.spent.insert(failure)
     }
 
-    /// Drops all work in hand, once the budget is spent.
+    /// Drops all unfinished work, once the budget is spent.
     #[cold]
     fn abandon(&mut self) {
         self.exhausted();

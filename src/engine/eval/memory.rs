@@ -18,7 +18,7 @@ pub enum State {
     Unknown,
     Running,
     Known,
-    /// Known, by way of a loop. A pass of another loop must work it out afresh, so that all loops move together.
+    /// The result depends on a loop. A pass of another loop works it out afresh, so all loops move together.
     Looped,
 }
 
@@ -30,7 +30,7 @@ pub struct World {
     outer: usize,
     /// What this what-if, and those around it, set.
     pub supposed: Supposed,
-    /// For a pass, its solver. Results that owe nothing to the loop are kept in the outer world.
+    /// A pass has a solver. It keeps any result that owes nothing to the loop in the outer world.
     pub solver: Option<usize>,
 }
 
@@ -38,7 +38,7 @@ pub struct World {
 pub struct Memory {
     pub slots: Vec<(Value, State)>,
     pub given: Vec<Option<(Value, Span)>>,
-    /// 0 is the vehicle as it is; any other is `further[world - 1]`.
+    /// World 0 is the vehicle as it is, and any other is `further[world - 1]`.
     pub world: usize,
     further: Vec<World>,
     /// Counts reads of anything that a loop has touched, so that a frame can tell whether it made one.
@@ -102,7 +102,7 @@ impl Memory {
         }
     }
 
-    /// For a pass, the world whose loop it is.
+    /// If the current world is a pass, gives the world that its loop is being solved for.
     #[inline]
     fn home(&self) -> Option<usize> {
         self.current().filter(|world| world.solver.is_some()).map(|world| world.outer)
@@ -127,7 +127,7 @@ impl Evaluator<'_> {
         self.store[place.item].base + self.graph[place.def].slot as usize
     }
 
-    /// A place's value if it is known. Otherwise a frame is pushed to work it out.
+    /// Gives a place's value if it is known. Otherwise it pushes a frame to work it out.
     #[inline]
     pub(super) fn demand(&mut self, place: Place) -> Option<Value> {
         let (slot, caller_world) = (self.slot(place), self.memory.world);

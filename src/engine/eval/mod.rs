@@ -47,7 +47,7 @@ impl serde::Serialize for Place {
 }
 
 impl Place {
-    /// Tells it from every other place of its build, as a path may not.
+    /// Gives a key that is unique within a build, which a path may not be.
     pub fn key(self) -> String {
         format!("{}-{}", self.item.0, self.def.0)
     }
@@ -69,7 +69,7 @@ pub struct Evaluator<'p> {
     bisections: Vec<goal::Bisection>,
     dice: streams::Streams,
     candidates: allowed::Candidates,
-    /// If it is set, it takes the place of the dice.
+    /// For exact odds, this chooses each result in place of the dice.
     pub paths: Option<Box<Paths>>,
     trace: Option<Trace>,
     steps: u64,

@@ -2,14 +2,14 @@
 
 use super::allowed::Allowed;
 use super::{Cause, Evaluator, Place};
-use crate::language::graph::{Node, NodeId, Operation, Reduction, TextId, Value};
+use crate::language::graph::{Node, NodeId, Operation, Reduction, RowId, TextId, Value};
 use crate::language::quantity::arithmetic::{Operator, same};
 use crate::language::quantity::dice::{Dice, DiceFault};
 use crate::language::source::limits;
 use crate::language::source::words::fold;
 
 impl Evaluator<'_> {
-    /// Replaces an operation's operands, on the stack, with its result; `None` if a frame must run first.
+    /// Replaces an operation's operands, on the stack, with its result. Gives `None` if a frame must run first.
     pub(super) fn operate(&mut self, node: NodeId) -> Option<()> {
         let Node::Operation(operation, operands) = &self.graph[node] else { return Some(()) };
         let start = self.stack.len() - operands.len();
@@ -95,7 +95,7 @@ impl Evaluator<'_> {
         })
     }
 
-    fn list_of_rows(&mut self, rows: impl Iterator<Item = crate::language::graph::RowId>) -> Value {
+    fn list_of_rows(&mut self, rows: impl Iterator<Item = RowId>) -> Value {
         let rows: Vec<Value> = rows.map(Value::Row).collect();
         self.steps += rows.len() as u64;
         if self.has_room(size_of_val(&*rows)) { self.store.add_list(&rows) } else { self.exhausted() }
@@ -121,7 +121,8 @@ impl Evaluator<'_> {
             elements.iter().filter_map(|element| if let Value::Number(x) = element { Some(*x) } else { None });
         let first = numbers.next().or(if_empty).ok_or(Cause::Empty(reduction))?;
         let step = |a: f64, b| {
-            Some(operator.apply(a, b)).filter(|x| x.is_finite()).ok_or_else(|| Cause::Arithmetic(operator.fault(a, b)))
+            let x = operator.apply(a, b);
+            if x.is_finite() { Ok(x) } else { Err(Cause::Arithmetic(operator.fault(a, b))) }
         };
         numbers.try_fold(first, step).map(Value::Number)
     }
@@ -131,13 +132,8 @@ impl Evaluator<'_> {
         match value {
             Value::Text(text) => self.store.text(self.graph, text),
             Value::Row(row) => self.graph.row_name(row),
-            Value::YesNo(truth) => {
-                if truth {
-                    "yes"
-                } else {
-                    "no"
-                }
-            }
+            Value::YesNo(true) => "yes",
+            Value::YesNo(false) => "no",
             _ => "",
         }
     }

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
-/// Options that are kept for reuse, which bounds their memory.
+/// At most this many options are kept for reuse, which bounds their memory.
 const MOST_KEPT: usize = 1_000_000;
 
 /// Why the ways can't all be taken.
@@ -28,15 +28,15 @@ type Alternatives = Rc<[(Value, f64)]>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Throw {
-    /// With the roll's node, if its total is only ever tested.
+    /// The roll's node is part of the key if its total is only ever compared with a constant.
     Dice(Dice, Option<NodeId>),
-    /// With the die column, and the rows that are thrown again.
+    /// A section, its die column, and the rows that are thrown again.
     Section(SectionId, usize, Vec<RowId>),
 }
 
 #[derive(Default)]
 pub struct Paths {
-    /// Each throw on the way in hand, and the option taken there.
+    /// Each throw on the current way, and the option taken there.
     forks: Vec<(Alternatives, usize)>,
     passed: usize,
     known: FxHashMap<Throw, Alternatives>,
@@ -80,7 +80,7 @@ impl Paths {
         self.forks.iter().map(|(options, _)| options.len() as f64).product()
     }
 
-    /// Moves on to the next way; false if there is none.
+    /// Moves on to the next way, or returns false if there is none.
     pub fn advance(&mut self) -> bool {
         self.passed = 0;
         self.streams.clear();
@@ -108,7 +108,13 @@ impl Paths {
         list: impl FnOnce() -> Result<Alternatives, ExactOddsLimit>,
     ) -> Option<Value> {
         if !self.known.contains_key(&throw) {
-            let options = list().map_err(|obstacle| self.obstacle = Some(obstacle)).ok()?;
+            let options = match list() {
+                Ok(options) => options,
+                Err(limit) => {
+                    self.obstacle = Some(limit);
+                    return None;
+                }
+            };
             *steps += 8 * options.len() as u64;
             self.kept += options.len() + 16;
             if self.kept > MOST_KEPT {
@@ -125,7 +131,7 @@ impl Paths {
 }
 
 impl Evaluator<'_> {
-    /// A total for these dice, which `node` rolls; `None` at an obstacle.
+    /// Chooses a total for these dice, which `node` rolls. Gives `None` if the odds can't be exact.
     pub(super) fn choose_total(&mut self, dice: &Dice, node: NodeId) -> Option<Value> {
         self.claim_stream()?;
         let paths = self.paths.as_mut()?;
@@ -152,7 +158,7 @@ impl Evaluator<'_> {
         })
     }
 
-    /// A row of this section that is not simply thrown again; `None` at an obstacle.
+    /// Chooses a row of this section that is not simply thrown again. Gives `None` if the odds can't be exact.
     pub(super) fn choose_row(&mut self, section: SectionId, column: usize, allowed: Allowed) -> Option<Value> {
         self.claim_stream()?;
         if let Some(row) = self.paths.as_mut()?.repeat() {
@@ -176,7 +182,10 @@ impl Evaluator<'_> {
                 }
             }
             // Throwing again shares the other rows' chances out among those that stand.
-            let standing = Some(rows.values().sum::<f64>()).filter(|&sum| sum > 0.0).ok_or(ExactOddsLimit::TooMany)?;
+            let standing: f64 = rows.values().sum();
+            if standing <= 0.0 {
+                return Err(ExactOddsLimit::TooMany);
+            }
             Ok(rows.into_iter().map(|(row, chance)| (Value::Row(row), chance / standing)).collect())
         })
     }
@@ -184,7 +193,7 @@ impl Evaluator<'_> {
     /// A what-if makes its items afresh, and they throw the same dice as the real ones. Choices here
     /// are all independent, so that is left to sampling.
     fn claim_stream(&mut self) -> Option<()> {
-        let place = self.place_in_hand();
+        let place = self.current_place();
         let number = (place.item != ItemId::VEHICLE).then(|| self.stream_number(place));
         self.steps += if number.is_some() { 64 } else { 8 };
         let paths = self.paths.as_mut()?;
@@ -204,7 +213,9 @@ fn leads_back(graph: &Graph, start: SectionId, column: usize) -> bool {
             if next == start {
                 return true;
             }
-            open.extend(seen.insert(next).then_some(next));
+            if seen.insert(next) {
+                open.push(next);
+            }
         }
     }
     false

@@ -24,7 +24,7 @@ impl Evaluator<'_> {
             _ => 1,
         };
         if let Value::Dice(dice) = what {
-            // Charged for at the start, so that too many are refused at once.
+            // The dice are charged for at the start, so that too many are refused at once.
             self.steps += count as u64 * u64::from(self.store.dice(self.graph, dice).count());
         }
         if let Some(paths) = &mut self.paths {
@@ -121,7 +121,7 @@ impl Evaluator<'_> {
     }
 
     /// What is being worked out.
-    pub(super) fn place_in_hand(&self) -> Place {
+    pub(super) fn current_place(&self) -> Place {
         self.frames.last().map(|frame| frame.place).unwrap_or_default()
     }
 }

@@ -15,14 +15,14 @@ const JITTER: f64 = 1e-12;
 const VANISHED: f64 = 1e-18;
 
 pub struct Solver {
-    /// How many frames there were when it began, which is how its own frame knows it.
+    /// The number of frames when the solver began, by which the frame that began it recognises it.
     depth: usize,
-    /// By the place of each one's pass. They join as they are read.
+    /// The looped values, keyed by the place of each one's formula. A value joins when a pass first reads it.
     members: IndexMap<Place, Member, rustc_hash::FxBuildHasher>,
     /// How many members have had their turn in this pass.
     done: usize,
     passes: u32,
-    /// Passes since the last start. A late member means starting again, so that the order of reading never matters.
+    /// The passes since the last start. A late member restarts the loop, so the order of reading never matters.
     round: u32,
     joined_late: bool,
 }
@@ -43,7 +43,7 @@ impl Member {
 }
 
 impl Evaluator<'_> {
-    /// A looped value; `None` if a frame must run first.
+    /// Gives a looped value, or `None` if a frame must run first.
     pub(super) fn settle(&mut self, start: Place, pass: Place) -> Option<Value> {
         self.memory.guesses_read += 1;
         if self.solvers.last().is_none_or(|solver| solver.depth != self.frames.len()) {
@@ -132,18 +132,18 @@ impl Evaluator<'_> {
                 && member.peak > 0.0
         };
         let grows = solver.members.values().any(overflows);
-        let restless: Vec<Place> = solver
+        let unsettled: Vec<Place> = solver
             .members
             .iter()
             .filter(|(_, member)| !member.is_still || overflows(member))
             .map(|(place, _)| *place)
             .collect();
-        let failure = restless
+        let failure = unsettled
             .first()
             .copied()
-            .map(|first| self.fail_at(first, None, Cause::Unsettled { places: restless.into(), grows }));
+            .map(|first| self.fail_at(first, None, Cause::Unsettled { places: unsettled.into(), grows }));
         for (place, member) in &solver.members {
-            // One that has stopped may still lean on one that has not.
+            // A member that has settled may depend on one that has not, so a failure is given to them all.
             self.memory.remember(self.slot(*place), failure.unwrap_or(member.guess), true);
         }
         failure.unwrap_or(solver.members[&wanted].guess)

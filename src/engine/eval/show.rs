@@ -6,7 +6,7 @@ use crate::language::quantity::digits;
 use crate::language::source::words::listed;
 
 impl Evaluator<'_> {
-    /// As a formula would reach it: `cargo[2].weight`.
+    /// Gives the path by which a formula would reach a place, such as `cargo[2].weight`.
     pub fn path(&self, place: Place) -> String {
         let name = &self.graph[place.def].name;
         if place.item == ItemId::VEHICLE { name.to_string() } else { format!("{}.{name}", self.item_path(place.item)) }
@@ -44,7 +44,9 @@ impl Evaluator<'_> {
                 let elements: Vec<Value> = self.store.elements(&value).iter().take(MOST).copied().collect();
                 let mut shown: Vec<String> =
                     elements.into_iter().map(|element| self.show(element, ty.element())).collect();
-                shown.extend((len as usize > MOST).then(|| format!("and {} more", len as usize - MOST)));
+                if len as usize > MOST {
+                    shown.push(format!("and {} more", len as usize - MOST));
+                }
                 shown.join(", ")
             }
             Value::Item(item) => self.item_name(item).unwrap_or_else(|| self.item_path(item)),
@@ -52,7 +54,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// As [`Evaluator::show`], for a value that needs nothing more worked out.
+    /// Works like [`Evaluator::show`], for a value that needs nothing more worked out.
     pub(super) fn show_single(&self, value: Value, ty: &Type) -> String {
         match value {
             Value::Number(x) => ty.measure().map_or_else(|| digits::sensible(x), |measure| measure.show(x)),

@@ -12,15 +12,15 @@ pub struct Store {
     pub(super) elements: Vec<Value>,
     texts: Vec<String>,
     dice: Vec<Dice>,
-    items: Vec<Item>,
+    items: Vec<StoredItem>,
     pub(super) failures: Vec<Failure>,
-    /// For each list of names that has been searched, where each name is; `None` if it is there twice.
+    /// The position of each name in each list that has been searched. A name that is there twice has `None`.
     pub(super) name_indexes: FxHashMap<(u32, u32), FxHashMap<String, Option<u32>>>,
-    /// Counted against the budget.
+    /// These bytes count against the budget.
     pub(super) bytes: usize,
 }
 
-pub struct Item {
+pub struct StoredItem {
     pub part: PartId,
     pub parent: ItemId,
     pub depth: usize,
@@ -35,9 +35,9 @@ pub struct Item {
 }
 
 impl std::ops::Index<ItemId> for Store {
-    type Output = Item;
+    type Output = StoredItem;
     #[inline]
-    fn index(&self, item: ItemId) -> &Item {
+    fn index(&self, item: ItemId) -> &StoredItem {
         &self.items[item.index()]
     }
 }
@@ -53,7 +53,7 @@ impl Store {
         self.bytes = 0;
     }
 
-    /// A list's elements; for anything else, the value itself.
+    /// Gives a list's elements. Any other value is its own only element.
     pub fn elements<'a>(&'a self, value: &'a Value) -> &'a [Value] {
         match *value {
             Value::List { start, len } | Value::Between { start, len } => {
@@ -63,7 +63,7 @@ impl Store {
         }
     }
 
-    /// A list of these, or the first failure among them.
+    /// Makes a list of these values, or gives the first failure among them.
     pub fn add_list(&mut self, values: &[Value]) -> Value {
         if let Some(&failure) = values.iter().find(|value| value.is_failure()) {
             return failure;
@@ -125,9 +125,10 @@ impl Evaluator<'_> {
     pub fn new_item(&mut self, part: PartId, parent: ItemId, span: Option<Span>) -> ItemId {
         let slots = self.graph[part].slots as usize;
         let depth = self.store.items.get(parent.index()).map_or(0, |parent| parent.depth + 1);
-        self.store.bytes += size_of::<Item>() + slots * (size_of::<Option<(Value, Span)>>() + size_of::<(Value, u8)>());
-        let maker = (self.place_in_hand(), self.memory.world);
-        self.store.items.push(Item {
+        self.store.bytes +=
+            size_of::<StoredItem>() + slots * (size_of::<Option<(Value, Span)>>() + size_of::<(Value, u8)>());
+        let maker = (self.current_place(), self.memory.world);
+        self.store.items.push(StoredItem {
             part,
             parent,
             depth,
@@ -151,7 +152,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// One list of the values on the stack from `start` up, with any lists among them flattened.
+    /// Makes one flat list of the values on the stack from `start` up.
     pub(super) fn gather(&mut self, start: usize) -> Value {
         let values = &self.stack[start..];
         if let Some(&failure) = values.iter().find(|value| value.is_failure()) {

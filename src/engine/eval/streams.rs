@@ -17,7 +17,7 @@ pub struct Streams {
     /// Where in `open` each input's stream is.
     places: FxHashMap<Place, usize>,
     open: Vec<ChaCha8Rng>,
-    /// Items from here on were made by the trace in hand, in imitation of earlier ones.
+    /// Items from here on were made by the current trace, in imitation of earlier ones.
     first_traced: u32,
 }
 
@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         if dice.handfuls.is_empty() || !self.has_room(0) {
             return Ok(dice.plus as f64);
         }
-        let (seed, place) = (self.dice.seed.ok_or(Cause::NoSeed)?, self.place_in_hand());
+        let (seed, place) = (self.dice.seed.ok_or(Cause::NoSeed)?, self.current_place());
         let index = self.dice.places.get(&place).copied().unwrap_or_else(|| {
             let number = self.stream_number(place);
             self.store.bytes += size_of::<ChaCha8Rng>();
@@ -90,7 +90,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// As [`Evaluator::path`], but an item that nothing holds yet is known by what made it, and in which turn.
+    /// Works like [`Evaluator::path`], but names an item that nothing holds yet by what made it, and in which turn.
     fn stream_path(&mut self, mut place: Place) -> String {
         let mut pieces = vec![self.graph[place.def].name.to_string()];
         while place.item != ItemId::VEHICLE {
@@ -98,7 +98,7 @@ impl Evaluator<'_> {
             let (holder, which) = match item.home {
                 Some((home, index)) => (home, index.map_or_else(String::new, |index| format!("[{}]", index + 1))),
                 None => {
-                    let first = Some(self.dice.first_traced).filter(|&first| first <= place.item.0).unwrap_or(0);
+                    let first = if self.dice.first_traced <= place.item.0 { self.dice.first_traced } else { 0 };
                     let earlier =
                         (first.max(1)..place.item.0).filter(|&other| self.store[ItemId(other)].maker == item.maker);
                     self.steps += u64::from(place.item.0) / 4;

@@ -2,10 +2,10 @@
 
 use super::memory::Supposed;
 use super::{Evaluator, Place};
-use crate::language::graph::{Content, Domain, Node, NodeId, Operation, RowId, Value};
+use crate::language::graph::{Content, Domain, Node, NodeId, Operation, Role, RowId, Value};
 use crate::language::quantity::dice::Dice;
 
-/// More notes than any explanation could show.
+/// This is more notes than any explanation could show.
 const MOST_NOTES: usize = 100_000;
 
 /// A value to look into: a place, in a what-if if there is one, and a function's arguments.
@@ -47,7 +47,7 @@ pub struct Trace {
 }
 
 /// Something that a traced formula read.
-pub struct Reading {
+pub struct TracedRead {
     pub note: TraceEntry,
     pub what: ReadTarget,
 }
@@ -60,14 +60,14 @@ pub enum ReadTarget {
 }
 
 impl Evaluator<'_> {
-    /// The subject's value, and how it came about. Looking takes nothing from the vehicle's budget.
-    pub fn trace(&mut self, subject: &TraceTarget) -> (Value, Trace) {
-        let TraceTarget { place, supposed, arguments } = subject;
+    /// Gives the target's value, and how it came about. Tracing takes nothing from the vehicle's budget.
+    pub fn trace(&mut self, target: &TraceTarget) -> (Value, Trace) {
+        let TraceTarget { place, supposed, arguments } = target;
         let steps = std::mem::take(&mut self.steps);
         if !supposed.is_empty() && !self.graph[place.def].rolls {
             self.enter_what_if(supposed.clone());
         }
-        let is_call = self.graph[place.def].role == crate::language::graph::Role::Function || !arguments.is_empty();
+        let is_call = self.graph[place.def].role == Role::Function || !arguments.is_empty();
         let known = (!is_call).then(|| self.value(*place));
         self.trace = Some(Trace::default());
         if !self.is_supposed(*place) {
@@ -86,7 +86,7 @@ impl Evaluator<'_> {
         (known.unwrap_or(result), self.trace.take().unwrap_or_default())
     }
 
-    /// What holds a value in just now: its bounds, its section, or the list that it links to and that list's names.
+    /// Gives a value's present domain: its bounds, its section, or the list that it links to and that list's names.
     pub fn domain(&mut self, place: Place) -> Vec<Value> {
         match self.graph[place.def].domain {
             Domain::Any => Vec::new(),
@@ -108,21 +108,21 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The values, calls and cells that a trace of `subject` read, in order.
-    pub fn readings(&self, subject: &TraceTarget, trace: &Trace) -> Vec<Reading> {
+    /// The values, calls and cells that a trace of `target` read, in order.
+    pub fn readings(&self, target: &TraceTarget, trace: &Trace) -> Vec<TracedRead> {
         let mut latest: rustc_hash::FxHashMap<NodeId, Value> = rustc_hash::FxHashMap::default();
         let mut readings = Vec::new();
         for note in &trace.notes {
             latest.insert(note.node, note.value);
             let value_of = |node: &NodeId| latest.get(node).copied().unwrap_or(Value::Absent);
-            let mut found = |what| readings.push(Reading { note: note.clone(), what });
+            let mut found = |what| readings.push(TracedRead { note: note.clone(), what });
             let at = |place, arguments| {
                 ReadTarget::Subject(TraceTarget { place, supposed: note.supposed.clone(), arguments })
             };
             match &self.graph[note.node] {
-                &Node::Read(def) => found(at(self.nearest(subject.place.item, def), Vec::new())),
+                &Node::Read(def) => found(at(self.nearest(target.place.item, def), Vec::new())),
                 Node::Call(def, arguments) => {
-                    found(at(self.nearest(subject.place.item, *def), arguments.iter().map(value_of).collect()))
+                    found(at(self.nearest(target.place.item, *def), arguments.iter().map(value_of).collect()))
                 }
                 Node::Field(of, def) if let Value::Item(item) = value_of(of) => {
                     found(at(Place { item, def: *def }, Vec::new()))

@@ -6,12 +6,12 @@ use crate::analysis::odds::histogram::Bar;
 use crate::language::quantity::digits;
 use crate::language::source::words::listed;
 
-/// The columns that bars may fill, in all.
+/// The bars of one row may fill this many columns.
 const BARS_WIDTH: usize = 36;
 const MOST_FAILURES: usize = 5;
 
 impl Odds {
-    /// A histogram, beside that of the odds `before` some house rules if there are any.
+    /// Draws a histogram, beside that of the odds `before` some house rules if there are any.
     pub fn to_text(&self, before: Option<&Odds>, colour: bool) -> String {
         let all: Vec<&Odds> = before.into_iter().chain([self]).collect();
         let mut out = format!("{}\n", strong(&format!("Odds of {}", self.formula), colour));
@@ -28,14 +28,14 @@ impl Odds {
             for failure in odds.failures.iter().take(MOST_FAILURES) {
                 paragraph(&mut out, &format!("  {:>7}  ", percent(failure.probability)), &failure.message);
             }
-            if let Some(more) = odds.failures.len().checked_sub(MOST_FAILURES).filter(|&more| more > 0) {
+            if let more @ 1.. = odds.failures.len().saturating_sub(MOST_FAILURES) {
                 out.push_str(&format!("  and {more} more\n"));
             }
         }
         out
     }
 
-    /// The rules, and the method.
+    /// Says which rules and which method gave the odds.
     fn basis(&self) -> String {
         let house_rules = if self.house_rules.is_empty() {
             String::new()
@@ -60,9 +60,9 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
     let mut bars = Odds::bars(all);
     let (valued, is_numeric) = (bars.len(), !all[0].percentiles.is_empty());
     let failed: Vec<f64> = all.iter().map(|odds| odds.failed).collect();
-    bars.extend(
-        failed.iter().any(|&chance| chance > 0.0).then(|| Bar { label: "(no value)".to_owned(), chances: failed }),
-    );
+    if failed.iter().any(|&chance| chance > 0.0) {
+        bars.push(Bar { label: "(no value)".to_owned(), chances: failed });
+    }
     let longest = bars.iter().flat_map(|bar| &bar.chances).copied().fold(f64::MIN_POSITIVE, f64::max);
     let shows_rest = is_numeric && all.len() == 1 && valued > 1;
     let headings: &[&str] = match all.len() {
@@ -75,12 +75,11 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
         let mut row = vec![if is_numeric { right(&bar.label) } else { AlignedCell::text(&bar.label) }];
         for &chance in &bar.chances {
             row.push(right(&percent(chance)));
-            let rest = || {
-                bars.get(index..valued)
-                    .filter(|rest| !rest.is_empty())
-                    .map(|rest| percent(rest.iter().map(|bar| bar.chances[0]).sum()))
-            };
-            row.extend(shows_rest.then(|| right(&rest().unwrap_or_default())));
+            if shows_rest && index < valued {
+                row.push(right(&percent(bars[index..valued].iter().map(|bar| bar.chances[0]).sum())));
+            } else if shows_rest {
+                row.push(right(""));
+            }
             row.push(AlignedCell::text(&blocks(chance / longest * (BARS_WIDTH / all.len()) as f64)));
         }
         rows.push(row);
@@ -88,7 +87,7 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
     rows
 }
 
-/// The mean and the percentiles, a row for each of the odds.
+/// Lays out the mean and the percentiles, with a column for each of the odds.
 fn figures(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
     if all.iter().any(|odds| odds.percentiles.is_empty() || odds.outcomes.len() == 1 && all.len() == 1) {
         return Vec::new();
@@ -100,8 +99,10 @@ fn figures(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
             .collect::<Vec<AlignedCell>>()
     };
     let show = |odds: &Odds, x: Option<f64>| x.map(|x| odds.measure.show(x));
-    let mut rows: Vec<Vec<AlignedCell>> =
-        (all.len() > 1).then(|| ["", "before", "after"].map(right).to_vec()).into_iter().collect();
+    let mut rows = Vec::new();
+    if all.len() > 1 {
+        rows.push(["", "before", "after"].map(right).to_vec());
+    }
     rows.push(labelled("Mean".to_owned(), &mean));
     rows.push(labelled("Least".to_owned(), &|odds| show(odds, odds.outcomes.first()?.value.number())));
     for percent in all[0].percentiles.keys() {

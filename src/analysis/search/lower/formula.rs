@@ -7,7 +7,7 @@ use crate::engine::eval::Place;
 use crate::language::graph::{DefId, Graph, ItemId, Node, NodeId, Operation, PartId, Setting, Type, Value};
 use crate::language::source::limits;
 
-/// The item whose formula is in hand, and the formula's locals.
+/// The item whose formula is being lowered, and the formula's locals.
 pub struct LoweringFrame {
     item: ItemId,
     pub locals: Vec<Term>,
@@ -23,7 +23,7 @@ impl Lowerer<'_> {
     pub(super) fn formula(&mut self, node: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
         self.spend(1)?;
         if self.depth >= DEEPEST {
-            return Err(self.beyond("too long a chain of formulas"));
+            return Err(self.unsupported("too long a chain of formulas"));
         }
         self.depth += 1;
         let term = self.node(node, frame);
@@ -82,7 +82,7 @@ impl Lowerer<'_> {
             Node::For { local, list, filter, each } => self.walk(local as usize, list, filter, each, frame),
             Node::Item { part, local, parent, ref inputs } => self.item(part, local as usize, parent, inputs, frame),
             Node::WhatIf(body, ref settings) => self.what_if(body, settings, frame),
-            Node::Goal { .. } => Err(self.beyond("a `least` or `greatest`")),
+            Node::Goal { .. } => Err(self.unsupported("a `least` or `greatest`")),
             // A pass that never comes back to its own value settles at once. One that does is met as a loop.
             Node::Settle { pass, .. } => self.read(Place { item: frame.item, def: pass }),
             Node::Exists(probe) => self.exists(probe, frame),
@@ -92,7 +92,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// What `lower` makes of one definition, for each item that a term might be.
+    /// Applies `lower` to one definition, for each item that a term might be.
     pub(super) fn each_place(
         &mut self,
         item: &Term,
@@ -155,7 +155,7 @@ impl Lowerer<'_> {
             Term::Fixed(Value::Item(parent)) if self.evaluator.store[parent].depth < limits::NESTING => {
                 self.evaluator.new_item(part, parent, None)
             }
-            _ => return Err(self.beyond("items nested too deep")),
+            _ => return Err(self.unsupported("items nested too deep")),
         };
         self.made.insert(item);
         frame.locals[local] = Term::Fixed(Value::Item(item));
@@ -171,7 +171,7 @@ impl Lowerer<'_> {
         self.spend(supposed.len())?;
         for setting in settings {
             let Term::Fixed(Value::Item(item)) = self.formula(setting.item, frame)? else {
-                return Err(self.beyond("a what-if on an item that varies"));
+                return Err(self.unsupported("a what-if on an item that varies"));
             };
             let term = self.formula(setting.value, frame)?;
             let own = self.soundness(&term);
@@ -179,7 +179,7 @@ impl Lowerer<'_> {
             supposed.insert(Place { item, def: setting.def }, term);
         }
         if self.outer.len() + 1 >= limits::NESTING {
-            return Err(self.beyond("what-ifs nested too deep"));
+            return Err(self.unsupported("what-ifs nested too deep"));
         }
         self.outer.push(std::mem::replace(&mut self.world, LoweredWorld { supposed, ..LoweredWorld::default() }));
         let term = self.formula(body, frame);
@@ -190,7 +190,7 @@ impl Lowerer<'_> {
     fn operation(&mut self, node: NodeId, operation: &Operation, nodes: &[NodeId], terms: &[Term]) -> Lowered<Term> {
         let are_enumerable = terms.iter().all(Term::is_enumerable);
         match *operation {
-            Operation::Roll { .. } => Err(self.beyond("a roll")),
+            Operation::Roll { .. } => Err(self.unsupported("a roll")),
             Operation::Given(def) => self.each_place(&terms[0], def, |lowerer, place| {
                 let is_set = lowerer.given(place).is_some() || lowerer.world.supposed.contains_key(&place);
                 Ok(Term::Fixed(Value::YesNo(is_set)))
@@ -220,7 +220,7 @@ impl Lowerer<'_> {
             return self.operate(node, terms);
         }
         if any(&|ty| matches!(ty, Type::Row(table) if self.graph[*table].interpolate)) {
-            return Err(self.beyond("text made of an interpolation"));
+            return Err(self.unsupported("text made of an interpolation"));
         }
         Ok(Term::Words(self.all_sound(terms)))
     }

@@ -2,18 +2,18 @@
 
 use super::term::Element;
 use super::{Known, Lowered, Lowerer, Term};
-use crate::analysis::search::judge::holders;
 use crate::analysis::search::tape::{ColumnId, Step};
+use crate::analysis::search::verdict::holders;
 use crate::engine::eval::Place;
 use crate::engine::legality::{Demand, Requirement};
 use crate::language::graph::{ItemId, Value};
 use indexmap::IndexSet;
 
-/// What a test says of one item.
+/// What a requirement says of one item.
 pub struct RequirementColumns {
-    /// Yes where the design is illegal, and a failure where that can't be worked out.
+    /// This is yes where the design is illegal, and a failure where that can't be worked out.
     pub breach: ColumnId,
-    /// Yes where only the evaluator can tell.
+    /// This is yes where only the evaluator can tell.
     pub doubt: ColumnId,
 }
 
@@ -57,23 +57,29 @@ impl Lowerer<'_> {
         Ok(held)
     }
 
-    pub fn test(&mut self, test: &Requirement, item: ItemId, is_held: ColumnId) -> Lowered<RequirementColumns> {
-        let place = Place { item, def: test.def };
-        let (breach, doubt) = if let Demand::Unbroken(_) = test.demand {
+    pub fn requirement(
+        &mut self,
+        requirement: &Requirement,
+        item: ItemId,
+        is_held: ColumnId,
+    ) -> Lowered<RequirementColumns> {
+        let place = Place { item, def: requirement.def };
+        let (breach, doubt) = if let Demand::Unbroken(_) = requirement.demand {
             (self.read(place).and_then(|raised| self.column(&raised))?, ColumnId::NO)
         } else {
             let Known { applies, term, may_lack_input } = self.place(place)?;
             let sound = self.soundness(&term);
             let sound = self.tape.choose(applies, sound, ColumnId::NO);
-            let is_left_out = self.graph[test.def].formula.is_none() && self.given(place).is_none();
+            let is_left_out = self.graph[requirement.def].formula.is_none() && self.given(place).is_none();
             match term {
-                Term::Fixed(value) if self.is_fixed(place) => {
-                    (if test.fails(&self.evaluator, value) { ColumnId::FAILED } else { ColumnId::NO }, ColumnId::NO)
-                }
-                // Only a formula that reads it makes it matter.
+                Term::Fixed(value) if self.is_fixed(place) => (
+                    if requirement.fails(&self.evaluator, value) { ColumnId::FAILED } else { ColumnId::NO },
+                    ColumnId::NO,
+                ),
+                // An input that is left out matters only if a formula reads it.
                 _ if is_left_out && may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(applies))),
                 _ if may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(sound))),
-                _ if test.demand == Demand::InDomain => (self.tape.after(sound, ColumnId::NO), ColumnId::NO),
+                _ if requirement.demand == Demand::InDomain => (self.tape.after(sound, ColumnId::NO), ColumnId::NO),
                 _ => (ColumnId::NO, ColumnId::NO),
             }
         };

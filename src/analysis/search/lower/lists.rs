@@ -8,7 +8,7 @@ use crate::language::graph::{NodeId, Operation, Reduction, Value};
 use crate::language::quantity::arithmetic::{Comparison, Operator};
 
 impl Lowerer<'_> {
-    /// Everything that a list might hold; for any other term, the term itself.
+    /// Lists everything that a list might hold. Any other term is its own only element.
     pub(super) fn elements(&mut self, term: &Term) -> Lowered<Vec<Element>> {
         let always = |term| Element { present: ColumnId::YES, term };
         let elements = match term {
@@ -62,7 +62,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// One list of these values and lists.
+    /// Joins these values and lists into one list.
     pub(super) fn gather(&mut self, terms: &[Term]) -> Lowered<Term> {
         let elements = terms.iter().map(|term| self.elements(term)).collect::<Lowered<Vec<_>>>()?;
         let sound = self.all_sound(terms);
@@ -122,12 +122,12 @@ impl Lowerer<'_> {
         Ok(if matches!(reduction, Reduction::Any | Reduction::All) { self.yes_no(total) } else { self.number(total) })
     }
 
-    /// `list[2]` or `list["Body"]`. The evaluator picks from a list of places, which stand for the elements.
+    /// Lowers `list[2]` or `list["Body"]`. The evaluator picks from a list of positions, which stand for the elements.
     pub(super) fn pick(&mut self, node: NodeId, operation: &Operation, terms: &[Term]) -> Lowered<Term> {
         let at = usize::from(matches!(operation, Operation::Pick));
         let (sound, elements) = (self.soundness(&terms[at]), self.elements(&terms[at])?);
         if elements.iter().any(|element| element.present != ColumnId::YES) {
-            return Err(self.beyond("a pick from a list whose length varies"));
+            return Err(self.unsupported("a pick from a list whose length varies"));
         }
         let places: Vec<Value> = (0..elements.len()).map(|place| Value::Number(place as f64)).collect();
         let mut terms = terms.to_vec();

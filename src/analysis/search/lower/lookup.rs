@@ -8,7 +8,7 @@ use crate::engine::eval::Place;
 use crate::language::graph::{Content, Node, NodeId, Operation, RowId, SectionId, Value};
 
 impl Lowerer<'_> {
-    /// A section and its keys, some of which are numbers that the tape works out.
+    /// Lowers a look-up. The terms are a section and then its keys, some of which the tape works out.
     pub(super) fn lookup(&mut self, terms: &[Term]) -> Lowered<Term> {
         terms[1..].iter().try_fold(terms[0].clone(), |section, key| {
             self.each_case(&section, |lowerer, section| match section {
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
     fn entry(&mut self, section: SectionId, key: &Term) -> Lowered<Term> {
         let graph = self.graph;
         match *key {
-            _ if graph[graph[section].table].interpolate => Err(self.beyond("an interpolation")),
+            _ if graph[graph[section].table].interpolate => Err(self.unsupported("an interpolation")),
             Term::Number(x) => {
                 let place = self.tape.add(Step::Band(section, x));
                 self.switch(place, graph[section].bands.iter().map(|&(_, entry)| Term::Fixed(entry)).collect())
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
             let shares = lowerer.evaluator.shares(row);
             match (row, shares.iter().find_map(|&(row, _)| formula_of(graph[row].cells[column].content))) {
                 (Value::Row(_), Some(place)) => lowerer.read(place),
-                (_, Some(_)) => Err(lowerer.beyond("an interpolation between formulas")),
+                (_, Some(_)) => Err(lowerer.unsupported("an interpolation between formulas")),
                 (_, None) => Ok(lowerer.evaluator.cell(row, column, node).map_or(FAILED, Term::Fixed)),
             }
         })
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
             }
             Node::Operation(Operation::Pick, ref operands) => {
                 let Term::Fixed(names) = self.formula(operands[2], frame)? else {
-                    return Err(self.beyond("`exists` on a list whose names vary"));
+                    return Err(self.unsupported("`exists` on a list whose names vary"));
                 };
                 // A name that is there twice is a failure, and no absence.
                 let name = self.formula(operands[0], frame)?;

@@ -10,7 +10,7 @@ mod lookup;
 mod term;
 
 use super::axis::{Axis, Values};
-use super::reach::Readers;
+use super::readers::Readers;
 use super::tape::{ColumnId, Step, Tape};
 use crate::engine::eval::{Evaluator, Place, Program};
 use crate::engine::vehicle::Design;
@@ -20,7 +20,7 @@ use formula::LoweringFrame;
 use rustc_hash::{FxHashMap, FxHashSet};
 use term::{FAILED, Term};
 
-/// Past these, the evaluator takes over. It has no limit on depth.
+/// Past these limits the evaluator takes over, since it has no limit on depth.
 const MOST_WORK: usize = 400_000;
 const DEEPEST: usize = 400;
 /// A range of no more values than this is handled value by value, like a list of names.
@@ -55,7 +55,7 @@ pub struct Lowerer<'p> {
     pub tape: Tape,
     pub evaluator: Evaluator<'p>,
     graph: &'p Graph,
-    /// By definition, whether an axis might change it.
+    /// For each definition, whether an axis might change it.
     varies: Vec<bool>,
     /// The axes, and the inputs of the items in `made`.
     given: FxHashMap<Place, Term>,
@@ -64,7 +64,7 @@ pub struct Lowerer<'p> {
     world: LoweredWorld,
     /// The worlds around this one, the vehicle as it is first.
     outer: Vec<LoweredWorld>,
-    in_hand: DefId,
+    current: DefId,
     lacks_input: bool,
     work: usize,
     depth: usize,
@@ -81,7 +81,7 @@ impl<'p> Lowerer<'p> {
             made: FxHashSet::default(),
             world: LoweredWorld::default(),
             outer: Vec::new(),
-            in_hand: DefId::default(),
+            current: DefId::default(),
             lacks_input: false,
             work: 0,
             depth: 0,
@@ -102,33 +102,33 @@ impl<'p> Lowerer<'p> {
                 let scaled = self.tape.arithmetic(Operator::Add, first, way);
                 Term::Number(self.tape.arithmetic(Operator::Divide, scaled, scale))
             }
-            // Its values are still being settled.
+            // The axis's values are not known yet, so nothing may be made of them.
             (_, 0) => Term::Words(position),
             (_, 1) => Term::Fixed(axis.value(0, &mut self.evaluator)),
             (_, count) => Term::OneOf(position, (0..count).map(|at| axis.value(at, &mut self.evaluator)).collect()),
         }
     }
 
-    fn beyond(&self, what: &'static str) -> Unsupported {
-        Unsupported { what, def: self.in_hand }
+    fn unsupported(&self, what: &'static str) -> Unsupported {
+        Unsupported { what, def: self.current }
     }
 
     fn spend(&mut self, work: usize) -> Lowered<()> {
         self.work = self.work.saturating_add(work);
         if self.work > MOST_WORK || self.evaluator.is_spent() {
-            Err(self.beyond("too much to write out"))
+            Err(self.unsupported("too much to write out"))
         } else {
             Ok(())
         }
     }
 
-    /// Every value that one of an input's bounds, or its section, might have; `None` if there is no telling.
+    /// Lists every value that one of an input's bounds, or its section, might have, if that can be known.
     pub fn possibilities(&mut self, place: Place, node: NodeId) -> Option<Vec<Value>> {
         let term = self.formula(node, &mut LoweringFrame::new(self.graph, place)).ok()?;
         Some(self.cases(&term).ok()?.1.iter().copied().filter(|value| !value.is_failure()).collect())
     }
 
-    /// A condition or a goal.
+    /// Lowers a condition or a goal.
     pub fn question(&mut self, def: DefId) -> Lowered<ColumnId> {
         self.read(Place::of_vehicle(def)).and_then(|term| self.column(&term))
     }
@@ -140,7 +140,9 @@ impl<'p> Lowerer<'p> {
     }
 
     pub fn place(&mut self, place: Place) -> Lowered<Known> {
-        if let (true, Some(first)) = (self.graph[place.def].rolls, self.outer.first_mut()) {
+        if self.graph[place.def].rolls
+            && let Some(first) = self.outer.first_mut()
+        {
             // Dice are thrown outside every what-if.
             std::mem::swap(&mut self.world, first);
             let mut outer = std::mem::take(&mut self.outer);
@@ -154,10 +156,10 @@ impl<'p> Lowerer<'p> {
         }
         if !self.world.known.contains_key(&place) {
             self.world.known.insert(place, Err(Unsupported { what: "a loop", def: place.def }));
-            let outer = (std::mem::replace(&mut self.in_hand, place.def), std::mem::take(&mut self.lacks_input));
+            let outer = (std::mem::replace(&mut self.current, place.def), std::mem::take(&mut self.lacks_input));
             let known = if self.is_fixed(place) { self.fixed(place) } else { self.definition(place) };
             let known = known.map(|(applies, term)| Known { applies, term, may_lack_input: self.lacks_input });
-            (self.in_hand, self.lacks_input) = outer;
+            (self.current, self.lacks_input) = outer;
             self.world.known.insert(place, known);
         }
         let known = self.world.known[&place].clone()?;
@@ -203,8 +205,10 @@ impl<'p> Lowerer<'p> {
     }
 
     pub fn given(&self, place: Place) -> Option<Term> {
-        let given = || self.given.get(&place).cloned().or_else(|| self.evaluator.given(place).map(Term::Fixed));
-        (self.graph[place.def].role == Role::Input).then(given)?
+        if self.graph[place.def].role != Role::Input {
+            return None;
+        }
+        self.given.get(&place).cloned().or_else(|| self.evaluator.given(place).map(Term::Fixed))
     }
 
     /// Holds a value to its bounds, its section or the list that it links to.
@@ -217,16 +221,16 @@ impl<'p> Lowerer<'p> {
         operands.insert(0, term);
         match &definition.domain {
             Domain::Bounds(bounds) if !definition.ty.is_list() && !self.are_few(&operands) => {
-                let (x, mut admitted) = (self.column(&operands[0])?, ColumnId::YES);
+                let (x, mut in_bounds) = (self.column(&operands[0])?, ColumnId::YES);
                 for (&(comparison, _), edge) in bounds.iter().zip(&operands[1..]) {
                     let edge = self.column(edge)?;
                     let holds = self.tape.add(Step::Compare(comparison, x, edge));
-                    admitted = self.tape.choose(holds, admitted, ColumnId::FAILED);
+                    in_bounds = self.tape.choose(holds, in_bounds, ColumnId::FAILED);
                 }
-                self.after(admitted, operands.swap_remove(0))
+                self.after(in_bounds, operands.swap_remove(0))
             }
             _ => self.each_combination(&operands, |lowerer, values| {
-                Ok(Term::Fixed(lowerer.evaluator.admitted(place, values)))
+                Ok(Term::Fixed(lowerer.evaluator.checked_in_domain(place, values)))
             }),
         }
     }

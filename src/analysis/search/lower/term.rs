@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub enum Term {
-    /// The same for every design.
+    /// A value that is the same for every design.
     Fixed(Value),
     /// One of a few values, by its place among them.
     OneOf(ColumnId, Rc<[Value]>),
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
         self.tape.fixed(column).map(|x| if x.is_finite() { Term::Fixed(value(x)) } else { FAILED })
     }
 
-    /// A number or a yes/no, as a column.
+    /// Turns a number or a yes/no into a column.
     pub fn column(&mut self, term: &Term) -> Lowered<ColumnId> {
         if let Term::Number(column) | Term::YesNo(column) = *term {
             return Ok(column);
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
         let (place, values) = self.cases(term)?;
         self.spend(values.len() / 16)?;
         let numbers: Option<Vec<f64>> = values.iter().copied().map(as_number).collect();
-        Ok(self.tape.entry(&numbers.ok_or(self.beyond("a value that is not a number"))?, place))
+        Ok(self.tape.entry(&numbers.ok_or(self.unsupported("a value that is not a number"))?, place))
     }
 
     /// A column that fails just where the term does.
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The term, but failing wherever `first` does.
+    /// Makes the term fail wherever `first` does.
     pub(super) fn after(&mut self, first: ColumnId, term: Term) -> Lowered<Term> {
         let place = self.tape.after(first, ColumnId::NO);
         self.switch(place, vec![term])
@@ -93,13 +93,13 @@ impl Lowerer<'_> {
             Term::Fixed(value) => Ok((ColumnId::NO, [*value].into())),
             Term::OneOf(place, values) => Ok((*place, values.clone())),
             Term::YesNo(truth) => Ok((*truth, [Value::YesNo(false), Value::YesNo(true)].into())),
-            Term::Number(_) => Err(self.beyond("dice, a position or an interpolation made of a varying number")),
-            Term::Words(_) => Err(self.beyond("text made of a varying number")),
-            Term::List(..) => Err(self.beyond("a varying list as a whole")),
+            Term::Number(_) => Err(self.unsupported("dice, a position or an interpolation made of a varying number")),
+            Term::Words(_) => Err(self.unsupported("text made of a varying number")),
+            Term::List(..) => Err(self.unsupported("a varying list as a whole")),
         }
     }
 
-    /// What `lower` makes of each value that a term might be. A failure is passed on.
+    /// Applies `lower` to each value that a term might be. A failure is passed on.
     pub(super) fn each_case(
         &mut self,
         term: &Term,
@@ -108,7 +108,7 @@ impl Lowerer<'_> {
         self.each_combination(std::slice::from_ref(term), |lowerer, values| lower(lowerer, values[0]))
     }
 
-    /// As [`Lowerer::each_case`], for several terms at once.
+    /// Does what [`Lowerer::each_case`] does, for several terms at once.
     pub(super) fn each_combination(
         &mut self,
         terms: &[Term],
@@ -179,7 +179,9 @@ impl Lowerer<'_> {
         for &value in values.iter() {
             let same = |known: &Value| *known == value || known.is_failure() && value.is_failure();
             let at = distinct.iter().take(MOST_COMPARED).position(same).unwrap_or(distinct.len());
-            distinct.extend((at == distinct.len()).then_some(value));
+            if at == distinct.len() {
+                distinct.push(value);
+            }
             places.push(at as f64);
         }
         // Fewer cases cost one more step, which is worth it only if they are far fewer.

@@ -5,10 +5,10 @@ use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 
 /// The widest instructions that the tape may use. Only [`Vectors::available`] makes one, so the processor has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Vectors(Kind);
+pub struct Vectors(VectorKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum VectorKind {
     /// Whatever every processor of this family has.
     Basic,
     #[cfg(target_arch = "x86_64")]
@@ -18,7 +18,7 @@ enum Kind {
 }
 
 /// Work that is worth a copy for each kind of vector instruction. `run` must be `#[inline(always)]`.
-pub trait Work {
+pub trait Vectorized {
     type Output;
     fn run(self) -> Self::Output;
 }
@@ -28,43 +28,43 @@ impl Vectors {
     pub fn available() -> Vec<Vectors> {
         let kinds = [
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512dq"), Kind::Avx512),
+            (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512dq"), VectorKind::Avx512),
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx2"), Kind::Avx2),
-            (true, Kind::Basic),
+            (is_x86_feature_detected!("avx2"), VectorKind::Avx2),
+            (true, VectorKind::Basic),
         ];
         kinds.into_iter().filter_map(|(present, kind)| present.then_some(Vectors(kind))).collect()
     }
 
     pub fn name(self) -> &'static str {
         match self.0 {
-            Kind::Basic => "basic",
+            VectorKind::Basic => "basic",
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => "AVX2",
+            VectorKind::Avx2 => "AVX2",
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => "AVX-512",
+            VectorKind::Avx512 => "AVX-512",
         }
     }
 
-    pub fn run<W: Work>(self, work: W) -> W::Output {
+    pub fn run<W: Vectorized>(self, work: W) -> W::Output {
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx2")]
-        fn with_avx2<W: Work>(work: W) -> W::Output {
+        fn with_avx2<W: Vectorized>(work: W) -> W::Output {
             work.run()
         }
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx512f,avx512dq")]
-        fn with_avx512<W: Work>(work: W) -> W::Output {
+        fn with_avx512<W: Vectorized>(work: W) -> W::Output {
             work.run()
         }
         match self.0 {
-            Kind::Basic => work.run(),
+            VectorKind::Basic => work.run(),
             // SAFETY: `available` has found these instructions on this processor.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => unsafe { with_avx2(work) },
-            // SAFETY: as above.
+            VectorKind::Avx2 => unsafe { with_avx2(work) },
+            // SAFETY: `available` has found these instructions on this processor.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => unsafe { with_avx512(work) },
+            VectorKind::Avx512 => unsafe { with_avx512(work) },
         }
     }
 }

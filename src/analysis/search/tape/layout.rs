@@ -13,7 +13,7 @@ const OVERHEAD: f64 = 40.0;
 
 #[derive(Clone, Debug)]
 pub struct Layout {
-    /// The slowest first. If there are none, a block is a list of designs that have nothing in common.
+    /// The slowest wheel is first. If there are none, a block is a list of designs that have nothing in common.
     pub wheels: Vec<Wheel>,
     pub lanes: usize,
 }
@@ -31,7 +31,7 @@ impl Layout {
         Layout { wheels: Vec::new(), lanes }
     }
 
-    /// The best order that swapping two axes at a time can find.
+    /// Finds the best order that swapping two axes at a time can reach.
     pub fn tuned(tape: &Tape, results: &[ColumnId], counts: &[u64], most_lanes: usize) -> Layout {
         let loads = loads(tape, results);
         let mut order: Vec<usize> = (0..counts.len()).collect();
@@ -138,7 +138,7 @@ impl Layout {
     }
 }
 
-/// Steps that depend on these axes or, if they are `read_by` one that depends on more, the spreading of their lanes.
+/// A kind of work: the steps that depend on these axes or, with `read_by`, spreading their lanes for a wider step.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Load {
     axes: Axes,
@@ -162,7 +162,7 @@ fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
     loads
 }
 
-/// The cost of a lane, beside that of a multiplication.
+/// The cost of one lane of a step, where a multiplication costs 1.
 fn weight(step: Step) -> f64 {
     use {Function as F, Operator as O};
     match step {

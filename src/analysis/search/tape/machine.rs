@@ -1,7 +1,7 @@
 //! Runs a schedule, one block of designs at a time. Each thread has a machine of its own.
 
-use super::kernels::{self, Vectors, Work};
-use super::schedule::{Action, LINE, Room, Task};
+use super::kernels::{self, Vectorized, Vectors};
+use super::schedule::{Action, Buffer, Instruction, LINE};
 use super::{Axes, Schedule, Step};
 use crate::analysis::search::grid::Grid;
 use crate::language::graph::Graph;
@@ -52,7 +52,7 @@ impl<'s> Machine<'s> {
         self.turned.iter_mut().flatten().for_each(|turned| *turned |= axes);
     }
 
-    /// Works the block out. False if a gate has turned all of it away, which leaves no results.
+    /// Works the block out. Returns false if a gate has turned all of it away, which leaves no results.
     pub fn run(&mut self) -> bool {
         self.vectors.run(self)
     }
@@ -62,24 +62,25 @@ impl<'s> Machine<'s> {
     }
 
     #[inline(always)]
-    fn lanes(&self, room: Room) -> &[f64] {
-        &self.numbers[self.base + room.start..][..room.lanes]
+    fn lanes(&self, buffer: Buffer) -> &[f64] {
+        &self.numbers[self.base + buffer.start..][..buffer.lanes]
     }
 
     #[inline(always)]
-    fn perform(&mut self, task: &Task) {
-        let (before, rest) = self.numbers[self.base..].split_at_mut(task.out.start);
-        let (out, after) = rest.split_at_mut(task.out.padded());
-        let after_start = task.out.start + out.len();
+    fn perform(&mut self, instruction: &Instruction) {
+        let (before, rest) = self.numbers[self.base..].split_at_mut(instruction.out.start);
+        let (out, after) = rest.split_at_mut(instruction.out.padded());
+        let after_start = instruction.out.start + out.len();
         let operand = |at: usize| {
-            let room = task.operands[at];
-            room.start
+            let buffer = instruction.operands[at];
+            buffer
+                .start
                 .checked_sub(after_start)
-                .map_or_else(|| &before[room.start..], |start| &after[start..])
-                .split_at(room.padded())
+                .map_or_else(|| &before[buffer.start..], |start| &after[start..])
+                .split_at(buffer.padded())
                 .0
         };
-        let step = match task.action {
+        let step = match instruction.action {
             Action::Step(step) => step,
             Action::Spread(spread) => return spread_lanes(out, operand(0), &self.schedule.spreads[spread]),
         };
@@ -122,16 +123,16 @@ fn spread_lanes(out: &mut [f64], narrow: &[f64], lanes: &[u16]) {
     }
 }
 
-impl Work for &mut Machine<'_> {
+impl Vectorized for &mut Machine<'_> {
     type Output = bool;
 
     #[inline(always)]
     fn run(self) -> bool {
         for (index, stage) in self.schedule.stages.iter().enumerate() {
             let turned = self.turned[index].replace(0);
-            for task in &stage.tasks {
-                if turned.is_none_or(|turned| turned & task.turning != 0) {
-                    self.perform(task);
+            for instruction in &stage.instructions {
+                if turned.is_none_or(|turned| turned & instruction.turning != 0) {
+                    self.perform(instruction);
                 }
             }
             if stage.gate.is_some_and(|gate| is_shut(self.lanes(gate))) {

@@ -8,7 +8,7 @@ mod layout;
 mod machine;
 mod schedule;
 
-pub use kernels::{Vectors, Work};
+pub use kernels::{Vectorized, Vectors};
 pub use layout::Layout;
 pub use machine::Machine;
 pub use schedule::Schedule;
@@ -48,7 +48,7 @@ pub enum Step {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Facts {
+struct StepFacts {
     axes: Axes,
     never_fails: bool,
 }
@@ -56,7 +56,7 @@ struct Facts {
 /// A step that is asked for twice is kept once, and one that depends on no axis is worked out at once.
 #[derive(Clone, Debug)]
 pub struct Tape {
-    steps: IndexMap<Step, Facts, FxBuildHasher>,
+    steps: IndexMap<Step, StepFacts, FxBuildHasher>,
     /// The bits of each entry. The last is a failure, for any place that is out of reach.
     tables: IndexSet<Box<[u64]>, FxBuildHasher>,
 }
@@ -97,7 +97,7 @@ impl Tape {
     pub fn constant(&mut self, x: f64) -> ColumnId {
         // Adding 0 turns −0 into 0.
         let x = if x.is_finite() { x + 0.0 } else { f64::NAN };
-        self.keep(Step::Constant(x.to_bits()), Facts { axes: 0, never_fails: x.is_finite() })
+        self.keep(Step::Constant(x.to_bits()), StepFacts { axes: 0, never_fails: x.is_finite() })
     }
 
     /// The number, if it is the same for every design.
@@ -167,10 +167,10 @@ impl Tape {
             Step::Position(axis) => 1 << axis,
             _ => step.operands().fold(0, |axes, operand| axes | self.axes(operand)),
         };
-        self.keep(step, Facts { axes, never_fails })
+        self.keep(step, StepFacts { axes, never_fails })
     }
 
-    fn keep(&mut self, step: Step, facts: Facts) -> ColumnId {
+    fn keep(&mut self, step: Step, facts: StepFacts) -> ColumnId {
         ColumnId(self.steps.insert_full(step, facts).0 as u32)
     }
 

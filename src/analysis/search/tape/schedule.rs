@@ -13,7 +13,7 @@ pub struct Schedule {
     pub(super) stages: Vec<Stage>,
     pub(super) spreads: Vec<Box<[u16]>>,
     /// Where the results are, with a lane for every design of the block.
-    pub(super) results: Vec<Room>,
+    pub(super) results: Vec<Buffer>,
     /// How many numbers a machine must hold.
     pub size: usize,
     pub steps: usize,
@@ -21,18 +21,18 @@ pub struct Schedule {
 
 #[derive(Debug, Default)]
 pub struct Stage {
-    pub tasks: Vec<Task>,
+    pub instructions: Vec<Instruction>,
     /// If this is yes in all its lanes, the rest of the block is skipped.
-    pub gate: Option<Room>,
+    pub gate: Option<Buffer>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Task {
+pub struct Instruction {
     pub action: Action,
-    /// It runs again when one of these has turned.
+    /// The instruction runs again when one of these axes has turned.
     pub turning: Axes,
-    pub operands: [Room; 3],
-    pub out: Room,
+    pub operands: [Buffer; 3],
+    pub out: Buffer,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,35 +44,35 @@ pub enum Action {
 
 /// A stretch of a machine's numbers.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Room {
+pub struct Buffer {
     pub start: usize,
     pub lanes: usize,
 }
 
-impl Room {
+impl Buffer {
     #[inline(always)]
     pub fn padded(self) -> usize {
         if self.lanes == 1 { 1 } else { self.lanes.next_multiple_of(LINE) }
     }
 }
 
-/// A task that has no room yet. Its operands are earlier drafts.
-struct UnplacedTask {
+/// An instruction that has no buffer yet. Its operands are the indexes of earlier ones.
+struct PendingInstruction {
     action: Action,
     stage: usize,
     turning: Axes,
     lanes: usize,
     operands: Vec<usize>,
-    /// The last draft to read it, if all that do run whenever it does. Its room is then free for others.
+    /// Its last reader, if all its readers run whenever it does. Its buffer is then free for others.
     last_reader: Option<usize>,
 }
 
-struct Drafter<'a> {
+struct Scheduler<'a> {
     tape: &'a Tape,
     layout: &'a Layout,
-    drafts: Vec<UnplacedTask>,
+    pending: Vec<PendingInstruction>,
     stage: usize,
-    /// By column and shape.
+    /// The index of the instruction that gives each column in each shape.
     placed: FxHashMap<(ColumnId, Axes), usize>,
     spreads: indexmap::IndexSet<(Axes, Axes)>,
 }
@@ -81,32 +81,38 @@ impl Schedule {
     /// Each of `gates` ends a stage, and the `results` come last.
     pub fn new(tape: &Tape, layout: Layout, gates: &[ColumnId], results: &[ColumnId]) -> Schedule {
         let (placed, spreads) = Default::default();
-        let mut drafter = Drafter { tape, layout: &layout, drafts: Vec::new(), stage: 0, placed, spreads };
+        let mut scheduler = Scheduler { tape, layout: &layout, pending: Vec::new(), stage: 0, placed, spreads };
         let mut taken = vec![false; tape.steps.len()];
         let mut ends = Vec::new();
         for &gate in gates {
-            tape.needed(&[gate], &mut taken).into_iter().for_each(|column| drafter.step(column));
-            ends.push(drafter.shaped(gate, layout.shape(tape.axes(gate))));
-            drafter.stage += 1;
+            tape.needed(&[gate], &mut taken).into_iter().for_each(|column| scheduler.step(column));
+            ends.push(scheduler.shaped(gate, layout.shape(tape.axes(gate))));
+            scheduler.stage += 1;
         }
-        tape.needed(results, &mut taken).into_iter().for_each(|column| drafter.step(column));
-        ends.extend(results.iter().map(|&result| drafter.shaped(result, layout.shape(Axes::MAX))));
-        let Drafter { mut drafts, spreads, .. } = drafter;
-        ends.iter().for_each(|&end| drafts[end].last_reader = None);
+        tape.needed(results, &mut taken).into_iter().for_each(|column| scheduler.step(column));
+        ends.extend(results.iter().map(|&result| scheduler.shaped(result, layout.shape(Axes::MAX))));
+        let Scheduler { mut pending, spreads, .. } = scheduler;
+        ends.iter().for_each(|&end| pending[end].last_reader = None);
 
-        let (rooms, size) = allot(&drafts);
+        let (buffers, size) = allocate(&pending);
         let mut stages: Vec<Stage> = (0..=gates.len()).map(|_| Stage::default()).collect();
-        for (draft, &out) in drafts.iter().zip(&rooms) {
-            let operands = [0, 1, 2].map(|at| draft.operands.get(at).map_or_else(Room::default, |&from| rooms[from]));
-            stages[draft.stage].tasks.push(Task { action: draft.action, turning: draft.turning, operands, out });
+        for (instruction, &out) in pending.iter().zip(&buffers) {
+            let operands =
+                [0, 1, 2].map(|at| instruction.operands.get(at).map_or_else(Buffer::default, |&from| buffers[from]));
+            stages[instruction.stage].instructions.push(Instruction {
+                action: instruction.action,
+                turning: instruction.turning,
+                operands,
+                out,
+            });
         }
-        stages.iter_mut().zip(&ends[..gates.len()]).for_each(|(stage, &end)| stage.gate = Some(rooms[end]));
+        stages.iter_mut().zip(&ends[..gates.len()]).for_each(|(stage, &end)| stage.gate = Some(buffers[end]));
         let spread = |(narrow, wide)| layout.spreading(narrow, wide).into_iter().map(|lane| lane as u16).collect();
         Schedule {
             tables: tape.tables.iter().cloned().collect(),
             stages,
             spreads: spreads.into_iter().map(spread).collect(),
-            results: ends[gates.len()..].iter().map(|&end| rooms[end]).collect(),
+            results: ends[gates.len()..].iter().map(|&end| buffers[end]).collect(),
             size,
             steps: taken.iter().filter(|&&taken| taken).count(),
             layout,
@@ -114,7 +120,7 @@ impl Schedule {
     }
 }
 
-impl Drafter<'_> {
+impl Scheduler<'_> {
     fn step(&mut self, column: ColumnId) {
         let (tape, layout) = (self.tape, self.layout);
         let (step, axes) = (tape.step(column), tape.axes(column));
@@ -123,49 +129,51 @@ impl Drafter<'_> {
             self.shaped(operand, layout.shape(tape.axes(shaped_like)))
         };
         let operands = step.operands().map(operand).collect();
-        self.draft(Action::Step(step), column, layout.shape(axes), operands);
+        self.emit(Action::Step(step), column, layout.shape(axes), operands);
     }
 
-    /// The draft that has this column's numbers in the lanes of this shape.
+    /// Finds or adds the instruction that gives this column's numbers in the lanes of this shape.
     fn shaped(&mut self, column: ColumnId, shape: Axes) -> usize {
         if !self.placed.contains_key(&(column, shape)) {
             let own = self.layout.shape(self.tape.axes(column));
             let (spread, _) = self.spreads.insert_full((own, shape));
-            self.draft(Action::Spread(spread), column, shape, vec![self.placed[&(column, own)]]);
+            self.emit(Action::Spread(spread), column, shape, vec![self.placed[&(column, own)]]);
         }
         self.placed[&(column, shape)]
     }
 
-    fn draft(&mut self, action: Action, column: ColumnId, shape: Axes, operands: Vec<usize>) {
-        let (index, stage, turning) = (self.drafts.len(), self.stage, self.layout.turning(self.tape.axes(column)));
+    fn emit(&mut self, action: Action, column: ColumnId, shape: Axes, operands: Vec<usize>) {
+        let (index, stage, turning) = (self.pending.len(), self.stage, self.layout.turning(self.tape.axes(column)));
         for &operand in &operands {
-            let operand = &mut self.drafts[operand];
+            let operand = &mut self.pending[operand];
             let in_step = (operand.stage, operand.turning) == (stage, turning);
             operand.last_reader = operand.last_reader.and(in_step.then_some(index));
         }
         let lanes = self.layout.len(shape);
-        self.drafts.push(UnplacedTask { action, stage, turning, lanes, operands, last_reader: Some(index) });
+        self.pending.push(PendingInstruction { action, stage, turning, lanes, operands, last_reader: Some(index) });
         self.placed.insert((column, shape), index);
     }
 }
 
-/// A room for each draft, and the size of them all. Short-lived columns take turns in a few, which stay in the cache.
-fn allot(drafts: &[UnplacedTask]) -> (Vec<Room>, usize) {
-    let (mut rooms, mut size) = (Vec::<Room>::new(), 0_usize);
-    let mut free: FxHashMap<usize, Vec<Room>> = FxHashMap::default();
-    for (index, draft) in drafts.iter().enumerate() {
-        let shared = draft.last_reader.and_then(|_| free.get_mut(&draft.lanes)?.pop());
-        rooms.push(shared.unwrap_or_else(|| {
-            let room =
-                Room { start: if draft.lanes == 1 { size } else { size.next_multiple_of(LINE) }, lanes: draft.lanes };
-            size = room.start + room.padded();
-            room
+/// Gives each instruction a buffer, and adds up their size. Short-lived columns share a few, which stay in the cache.
+fn allocate(pending: &[PendingInstruction]) -> (Vec<Buffer>, usize) {
+    let (mut buffers, mut size) = (Vec::<Buffer>::new(), 0_usize);
+    let mut free: FxHashMap<usize, Vec<Buffer>> = FxHashMap::default();
+    for (index, instruction) in pending.iter().enumerate() {
+        let shared = instruction.last_reader.and_then(|_| free.get_mut(&instruction.lanes)?.pop());
+        buffers.push(shared.unwrap_or_else(|| {
+            let buffer = Buffer {
+                start: if instruction.lanes == 1 { size } else { size.next_multiple_of(LINE) },
+                lanes: instruction.lanes,
+            };
+            size = buffer.start + buffer.padded();
+            buffer
         }));
-        for (at, &operand) in draft.operands.iter().enumerate() {
-            if drafts[operand].last_reader == Some(index) && !draft.operands[..at].contains(&operand) {
-                free.entry(rooms[operand].lanes).or_default().push(rooms[operand]);
+        for (at, &operand) in instruction.operands.iter().enumerate() {
+            if pending[operand].last_reader == Some(index) && !instruction.operands[..at].contains(&operand) {
+                free.entry(buffers[operand].lanes).or_default().push(buffers[operand]);
             }
         }
     }
-    (rooms, size)
+    (buffers, size)
 }

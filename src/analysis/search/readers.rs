@@ -8,7 +8,7 @@ pub struct Readers {
     readers: Vec<Vec<usize>>,
     columns: FxHashMap<(TableId, u32), usize>,
     definitions: usize,
-    /// Those that hold a `least` or a `greatest`.
+    /// The definitions that hold a `least` or a `greatest`.
     goals: Vec<DefId>,
 }
 
@@ -22,9 +22,13 @@ impl Readers {
             goals: Vec::new(),
         };
         for (reader, definition) in graph.definitions.iter().enumerate() {
-            definition.when.inspect(|when| all.readers[when.index()].push(reader));
+            if let Some(when) = definition.when {
+                all.readers[when.index()].push(reader);
+            }
             for node in graph.nodes_of(definition.domain.nodes().into_iter().chain(definition.formula)) {
-                all.goals.extend(matches!(graph[node], Node::Goal { .. }).then_some(DefId(reader as u32)));
+                if matches!(graph[node], Node::Goal { .. }) {
+                    all.goals.push(DefId(reader as u32));
+                }
                 all.read_at(graph, node).into_iter().for_each(|read| all.readers[read].push(reader));
             }
         }
@@ -61,12 +65,12 @@ impl Readers {
         }
     }
 
-    /// By definition, whether working it out might mean seeking a goal.
+    /// Says for each definition whether working it out might mean seeking a goal.
     pub fn of_goals(&self) -> Vec<bool> {
         self.of(self.goals.iter().copied())
     }
 
-    /// By definition, whether it is one of these or might be changed by one.
+    /// Says for each definition whether it is one of these, or might be changed by one.
     pub fn of(&self, changed: impl IntoIterator<Item = DefId>) -> Vec<bool> {
         let mut reached = vec![false; self.readers.len()];
         let mut open: Vec<usize> = changed.into_iter().map(DefId::index).collect();

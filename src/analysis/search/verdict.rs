@@ -10,14 +10,14 @@ use crate::language::graph::{DefId, Graph, ItemId, PartId, Type, Value};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Kept,
-    /// Legal, but it does not pass a condition.
+    /// The design is legal, but it does not pass a condition.
     Unwanted,
     Illegal,
     Failed,
 }
 
 impl Verdict {
-    /// How a column of the tape says it.
+    /// The number that stands for this verdict on the tape.
     pub const fn code(self) -> f64 {
         match self {
             Verdict::Kept => 0.0,
@@ -28,7 +28,7 @@ impl Verdict {
     }
 }
 
-/// A part's values that can hold items.
+/// Lists the values of a part that can hold items.
 pub fn holders(graph: &Graph, part: PartId) -> impl Iterator<Item = DefId> {
     graph[part].values.values().copied().filter(|&def| matches!(graph[def].ty.element(), Type::Item(_)))
 }
@@ -36,11 +36,11 @@ pub fn holders(graph: &Graph, part: PartId) -> impl Iterator<Item = DefId> {
 pub struct DesignEvaluator<'s> {
     space: &'s Space,
     pub evaluator: Evaluator<'s>,
-    /// By part.
+    /// For each part, the values that can hold items.
     holders: Vec<Vec<DefId>>,
-    /// The design's items, the vehicle first; empty until a test needs them.
+    /// The vehicle and then its items. This is empty until a requirement needs them.
     items: Vec<ItemId>,
-    /// The first failure that counted against the design in hand.
+    /// The first failure that counted against the loaded design.
     failure: Option<Value>,
 }
 
@@ -66,15 +66,15 @@ impl<'s> DesignEvaluator<'s> {
         self.failure = None;
     }
 
-    /// The fate of the design in hand, if it passes every test but these. A kept one's `goals` are filled in.
-    pub fn fate(&mut self, tests: &[Requirement], goals: &mut [f64]) -> Verdict {
-        if tests.iter().any(|test| self.is_broken(test)) {
+    /// Judges the loaded design, which is known to meet all requirements but these. It fills in `goals` if it is kept.
+    pub fn verdict(&mut self, requirements: &[Requirement], goals: &mut [f64]) -> Verdict {
+        if requirements.iter().any(|requirement| self.is_broken(requirement)) {
             return Verdict::Illegal;
         }
         if self.failure.is_some() {
             return Verdict::Failed;
         }
-        if self.space.conditions.iter().any(|condition| self.turns_away(condition.def)) {
+        if self.space.conditions.iter().any(|condition| self.is_unmet(condition.def)) {
             return Verdict::Unwanted;
         }
         for (goal, number) in self.space.goals.iter().zip(goals) {
@@ -85,33 +85,36 @@ impl<'s> DesignEvaluator<'s> {
         if self.failure.is_some() || self.evaluator.is_spent() { Verdict::Failed } else { Verdict::Kept }
     }
 
-    pub fn turns_away(&mut self, condition: DefId) -> bool {
+    pub fn is_unmet(&mut self, condition: DefId) -> bool {
         self.answer(condition) == Value::YesNo(false)
     }
 
     fn answer(&mut self, question: DefId) -> Value {
         let value = self.evaluator.value(Place::of_vehicle(question));
-        self.failure = self.failure.or(value.is_failure().then_some(value));
+        if value.is_failure() {
+            self.failure.get_or_insert(value);
+        }
         value
     }
 
-    /// Whether any item breaks a check. A test that can't be worked out is noted.
-    pub fn is_broken(&mut self, test: &Requirement) -> bool {
-        let part = self.evaluator.graph[test.def].owner;
+    /// Whether any item breaks a check. A requirement that can't be worked out is recorded as the design's failure.
+    pub fn is_broken(&mut self, requirement: &Requirement) -> bool {
+        let part = self.evaluator.graph[requirement.def].owner;
         if part == PartId::VEHICLE {
-            return self.is_broken_by(test, ItemId::VEHICLE);
+            return self.is_broken_by(requirement, ItemId::VEHICLE);
         }
         self.find_items();
-        (1..self.items.len())
-            .any(|at| self.evaluator.store[self.items[at]].part == part && self.is_broken_by(test, self.items[at]))
+        (1..self.items.len()).any(|at| {
+            self.evaluator.store[self.items[at]].part == part && self.is_broken_by(requirement, self.items[at])
+        })
     }
 
-    fn is_broken_by(&mut self, test: &Requirement, item: ItemId) -> bool {
-        let value = self.evaluator.value(Place { item, def: test.def });
-        if value.is_failure() && test.fails(&self.evaluator, value) {
+    fn is_broken_by(&mut self, requirement: &Requirement, item: ItemId) -> bool {
+        let value = self.evaluator.value(Place { item, def: requirement.def });
+        if value.is_failure() && requirement.fails(&self.evaluator, value) {
             self.failure.get_or_insert(value);
         }
-        value == Value::YesNo(true) && matches!(test.demand, Demand::Unbroken(_))
+        value == Value::YesNo(true) && matches!(requirement.demand, Demand::Unbroken(_))
     }
 
     fn find_items(&mut self) {
@@ -129,7 +132,7 @@ impl<'s> DesignEvaluator<'s> {
         }
     }
 
-    /// Why the design in hand has failed.
+    /// Why the loaded design has failed.
     pub fn problem(&self) -> Option<Diagnostic> {
         self.evaluator.diagnose(self.evaluator.failure(self.failure?)?)
     }

@@ -1,9 +1,9 @@
 //! What a search has found, as plain data.
 
 use super::axis::Axis;
-use super::judge::DesignEvaluator;
 use super::space::Space;
 use super::sweep::SearchCounts;
+use super::verdict::DesignEvaluator;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::legality::Demand;
@@ -16,7 +16,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
-/// The designs that are looked at again, to say what has turned them away.
+/// At most this many designs are evaluated again, to find what has turned them away.
 const MOST_BLAMED: u64 = 10_000;
 
 #[derive(Debug, Serialize)]
@@ -30,11 +30,11 @@ pub struct SearchResults {
     /// With two goals, how many designs are on the trade-off front.
     pub front: Option<usize>,
     pub best: Vec<Winner>,
-    /// If no design is kept: the checks or, if some are legal, the conditions. Those that turn most away are first.
+    /// If no design is kept, this lists the checks, or the conditions if some design is legal, with the worst first.
     pub turned_away: Vec<Obstacle>,
     /// One of the designs that can't be worked out.
     pub failure: Option<FailedDesign>,
-    /// What each winner's `cells` are.
+    /// There is one heading for each of a winner's `cells`.
     #[serde(skip)]
     pub headings: Vec<ResultColumn>,
     /// The title of the vehicle, or else of the ruleset.
@@ -67,7 +67,7 @@ pub struct Winner {
     pub built: Map<String, Json>,
     /// The varied inputs that apply, by path.
     pub varied: Map<String, Json>,
-    /// By formula, as written.
+    /// The value of each goal, keyed by its formula as written.
     pub goals: Map<String, Json>,
     /// The varied inputs, then the goals, then the values that the conditions name.
     #[serde(skip)]
@@ -128,7 +128,7 @@ impl SearchResults {
     }
 }
 
-/// What the table shows, each once.
+/// Lists the values that the table shows, without repeats.
 fn columns(space: &Space) -> IndexMap<Place, String> {
     let graph = space.graph();
     let mut columns: IndexMap<Place, String> = space.axes.iter().map(|axis| (axis.place, axis.path.clone())).collect();
@@ -191,30 +191,30 @@ fn winner(
 }
 
 fn failure(space: &Space, design: u64, sources: &Sources) -> FailedDesign {
-    let mut judge = DesignEvaluator::new(space);
-    judge.load(design);
-    judge.fate(&space.tests, &mut vec![0.0; space.goals.len()]);
-    let problem = judge.problem();
+    let mut design_evaluator = DesignEvaluator::new(space);
+    design_evaluator.load(design);
+    design_evaluator.verdict(&space.requirements, &mut vec![0.0; space.goals.len()]);
+    let problem = design_evaluator.problem();
     let shown = |(index, axis): (usize, &Axis)| {
-        let value = axis.value(space.grid.position(design, index), &mut judge.evaluator);
-        (axis.path.clone(), judge.evaluator.show(value, &space.graph()[axis.place.def].ty))
+        let value = axis.value(space.grid.position(design, index), &mut design_evaluator.evaluator);
+        (axis.path.clone(), design_evaluator.evaluator.show(value, &space.graph()[axis.place.def].ty))
     };
     let design = space.axes.iter().enumerate().map(shown).collect();
     FailedDesign { design, error: problem.as_ref().map(|problem| problem.to_json(sources)), problem }
 }
 
 fn obstacles(space: &Space, tally: SearchCounts) -> Vec<Obstacle> {
-    let (mut judge, of) = (DesignEvaluator::new(space), tally.tried.min(MOST_BLAMED));
+    let (mut design_evaluator, of) = (DesignEvaluator::new(space), tally.tried.min(MOST_BLAMED));
     let mut counts: IndexMap<&str, u64> = IndexMap::new();
     for at in 0..of {
-        judge.load(space.grid.shuffled(at));
+        design_evaluator.load(space.grid.shuffled(at));
         // Two parts may each have a check of one name.
         let names: IndexSet<&str> = if tally.legal > 0 {
-            let unmet = space.conditions.iter().filter(|condition| judge.turns_away(condition.def));
+            let unmet = space.conditions.iter().filter(|condition| design_evaluator.is_unmet(condition.def));
             unmet.map(|condition| &*condition.written.text).collect()
         } else {
-            let broken = space.tests.iter().filter_map(|test| match &test.demand {
-                Demand::Unbroken(name) if judge.is_broken(test) => Some(&**name),
+            let broken = space.requirements.iter().filter_map(|requirement| match &requirement.demand {
+                Demand::Unbroken(name) if design_evaluator.is_broken(requirement) => Some(&**name),
                 _ => None,
             });
             broken.collect()
