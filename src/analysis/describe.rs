@@ -1,4 +1,4 @@
-//! What a ruleset asks for and offers, as plain data: its inputs and its house rules.
+//! Describes a ruleset's inputs and house rules as plain data.
 
 use super::explain::fill::one_line;
 use crate::engine::eval::bound_words;
@@ -23,23 +23,22 @@ pub struct InputSummary {
     pub name: String,
     pub label: String,
     pub doc: Option<String>,
-    /// `number`, `whole`, `percent`, `yes/no`, `text`, `dice`, `choice`, `link` or `part`.
     pub kind: &'static str,
     pub is_list: bool,
     pub unit: Option<String>,
     pub choices: Vec<String>,
-    /// The part that it is an item of, or links to one of.
+    /// The part that the input is an item of, or links to.
     pub part: Option<String>,
-    /// In words: `at least 1`.
+    /// The bounds in words, such as `at least 1`.
     pub bounds: Vec<String>,
     /// The bounds that are fixed numbers.
     pub min: Option<f64>,
     pub max: Option<f64>,
-    /// As the rules write it.
+    /// The default's formula, as the rules write it.
     pub default: Option<String>,
     pub rolled: bool,
     pub when: Option<String>,
-    /// It applies just when it is given.
+    /// An optional input applies only when the vehicle gives it.
     pub optional: bool,
     pub house_rule: Option<String>,
 }
@@ -58,7 +57,7 @@ pub struct RuleSummary {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct RuleInput {
-    /// With its part, if it has one: `Load.crated`.
+    /// The name, after that of its part if it has one, as in `Load.crated`.
     pub name: String,
     pub doc: Option<String>,
     pub required: bool,
@@ -118,7 +117,7 @@ impl InputSummary {
         }
     }
 
-    /// What may be written for it: `a whole number, at least 1`.
+    /// Says what may be written for the input, as in `a whole number, at least 1`.
     pub fn wanted(&self) -> String {
         let unit = self.unit.as_ref().map_or_else(String::new, |unit| format!(" of {unit}"));
         let part = self.part.as_deref().unwrap_or("item");
@@ -138,7 +137,7 @@ impl InputSummary {
     }
 }
 
-/// Every name that an input could take. Another input may narrow them.
+/// Lists every name that an input could take. Another input may narrow them.
 fn choices(graph: &Graph, def: DefId) -> IndexSet<&str> {
     match graph[def].ty.element() {
         Type::Choice(choices) => graph.choice_names(choices).collect(),

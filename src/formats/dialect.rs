@@ -1,4 +1,4 @@
-//! How a spreadsheet was saved as CSV: what parts its cells, and what marks its decimals.
+//! Detects how a spreadsheet was saved as CSV: its delimiter and its decimal mark.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
     pub delimiter: u8,
-    /// `.` or `,`, if the file shows which. It only settles numbers such as `1,500` and `1.500`.
+    /// The decimal mark, if the file shows one. It only settles numbers such as `1,500` and `1.500`.
     decimal: Option<char>,
 }
 
@@ -17,10 +17,10 @@ pub struct Ambiguous {
 }
 
 impl Dialect {
-    /// Judges by a file's text, or by its first lines.
+    /// Detects the dialect of a file from its text, or from its first lines.
     pub fn of(sample: &str) -> Dialect {
         let declared = sample.lines().next().and_then(declared_delimiter);
-        // Of equals the last wins, since decimal commas can pass for delimiters.
+        // The last delimiter wins a tie, since decimal commas can pass for delimiters.
         let likeliest = || b",|;\t".iter().map(|&d| (regularity(sample, d), d)).max_by_key(|&(rows, _)| rows);
         let delimiter = declared.or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d)).unwrap_or(b',');
         let cells: Vec<String> =
@@ -35,7 +35,7 @@ impl Dialect {
         Dialect { delimiter, decimal }
     }
 
-    /// Judges by the cells of one table, in any format. Without semicolons or decimal commas, a point is taken for granted.
+    /// Detects the dialect of one table, in any format. Without semicolons or decimal commas, it assumes a point.
     pub fn of_table<'c>(
         cells: impl Iterator<Item = &'c str> + Clone,
         has_semicolons: bool,
@@ -50,8 +50,8 @@ impl Dialect {
         Dialect { delimiter: if has_semicolons { b';' } else { b',' }, decimal: stated.or_else(shown) }
     }
 
-    /// A cell that should hold a number, with a decimal point and no thousands marks: `1.234,5 kg` gives `1234.5 kg`.
-    /// What is no number in either style is left as it is.
+    /// Gives a cell's number a decimal point and no thousands marks, so `1.234,5 kg` becomes `1234.5 kg`.
+    /// A cell that is not a number in either style is left as it is.
     pub fn number<'a>(&self, cell: &'a str) -> Result<Cow<'a, str>, Ambiguous> {
         let Some(at) = digits(cell).filter(|_| cell.contains(['.', ',', '\'', '’'])) else { return Ok(cell.into()) };
         let written = &cell[at.clone()];
@@ -84,7 +84,7 @@ impl Ambiguous {
     }
 }
 
-/// Excel's `sep=;` line.
+/// Reads Excel's `sep=;` line.
 pub fn declared_delimiter(line: &str) -> Option<u8> {
     match line.trim_end_matches(['\r', '\n']).trim_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter] => Some(*delimiter),
@@ -99,14 +99,14 @@ fn rows(sample: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> 
     reader.from_reader(sample.as_bytes()).into_records().map_while(Result::ok).take(MOST_ROWS)
 }
 
-/// How many rows have the commonest number of cells, of those that this delimiter splits at all.
+/// Counts the rows that have the commonest number of cells, among those that this delimiter splits.
 fn regularity(sample: &str, delimiter: u8) -> usize {
     let mut widths: Vec<usize> = rows(sample, delimiter).map(|row| row.len()).filter(|&width| width > 1).collect();
     widths.sort_unstable();
     widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0)
 }
 
-/// Whether any of these cells can only be read with this decimal mark.
+/// Tells whether any of these cells can only be read with this decimal mark.
 fn shows<'c>(cells: impl Iterator<Item = &'c str>, bare_only: bool, mark: char) -> bool {
     let numbers = cells
         .map(str::trim)
@@ -124,7 +124,7 @@ fn is_gap(c: char) -> bool {
     matches!(c, ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}' | '\'' | '’')
 }
 
-/// Where a cell's number is, if nothing but a sign or a symbol comes before it.
+/// Finds a cell's number, if nothing but a sign or a symbol comes before it.
 fn digits(cell: &str) -> Option<Range<usize>> {
     let start = cell.find(|c: char| c.is_alphanumeric() || matches!(c, '.' | ','))?;
     let rest = &cell[start..];
@@ -132,7 +132,7 @@ fn digits(cell: &str) -> Option<Range<usize>> {
     Some(start..start + rest[..run].rfind(|c: char| c.is_ascii_digit())? + 1)
 }
 
-/// The plain digits, if they make sense with this decimal mark.
+/// Returns the number without its thousands marks, if it is valid with this decimal mark.
 fn reads(written: &str, mark: char) -> Option<String> {
     let (units, decimals) = written.split_once(mark).map_or((written, None), |(units, rest)| (units, Some(rest)));
     let groups: Vec<&str> = units.split(|c| c == other(mark) || is_gap(c)).collect();

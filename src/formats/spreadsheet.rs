@@ -5,12 +5,12 @@ use crate::language::quantity::digits;
 use crate::language::source::words::printable;
 use std::borrow::Cow;
 
-/// In a table of results, the column that parts what was chosen from what was worked out.
+/// The column of a table of results that separates the inputs from the computed values.
 pub const VERDICT: &str = "legal";
 /// The columns that end a table of results.
 pub const REMARKS: [&str; 3] = ["summary", "findings", "errors"];
 
-/// One line, with its line break.
+/// Writes one row, with its line break.
 pub fn row<'a>(cells: impl IntoIterator<Item = &'a PlainCell>) -> String {
     let field = |cell: &PlainCell| match cell.number {
         Some(number) => digits::json(number).to_string(),
@@ -24,7 +24,7 @@ fn quoted(text: &str) -> String {
     if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
 }
 
-/// Whether a spreadsheet would take this for a formula, once any apostrophes were off.
+/// Tells whether a spreadsheet would take this for a formula, once any leading apostrophes were removed.
 fn is_live(text: &str) -> bool {
     text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
@@ -34,7 +34,7 @@ fn inert(text: &str) -> Cow<'_, str> {
     if is_live(text) { format!("'{text}").into() } else { text.into() }
 }
 
-/// A cell's text without the apostrophe that [`row`] may have put before it.
+/// Removes the apostrophe that [`row`] may have put before a cell's text.
 pub fn unguarded(text: &str) -> &str {
     text.strip_prefix('\'').filter(|rest| is_live(rest)).unwrap_or(text)
 }

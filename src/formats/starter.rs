@@ -1,15 +1,15 @@
-//! A commented vehicle to start from.
+//! Writes the commented vehicle that `wainwright new` starts from.
 
 use super::text::columns::paragraph;
 use crate::analysis::describe::{InputSummary, Inputs};
 use crate::language::quantity::digits;
 use crate::language::source::words::printable;
 
-/// Parts may hold themselves, and a sample must end.
+/// A part may hold itself, so a sample stops at this depth.
 const DEEPEST: usize = 3;
 
 impl Inputs {
-    /// Required inputs are filled in with a placeholder, and the rest are comments.
+    /// Writes a vehicle whose required inputs have placeholders, and whose other inputs are comments.
     pub fn starter(&self, ruleset: &str, house_rules: &[&str]) -> String {
         let rules: Vec<String> = house_rules.iter().map(|rule| quote(rule)).collect();
         let mut out =

@@ -36,7 +36,7 @@ pub enum Given {
     Dice(Dice),
     List(Vec<Given>),
     Item(PartId, Span, Vec<BoundInput>),
-    /// Reported already. It stands in, so that the input is not reported as missing too.
+    /// A value whose error has been reported. It keeps the input from being reported as missing too.
     Mistaken,
 }
 
@@ -84,7 +84,7 @@ fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<
             problems.push(unknown_input(graph, part, key));
             continue;
         };
-        // A long list is pointed at by its key alone.
+        // A list may be long, so messages point at its key alone.
         let span =
             if matches!(entry.data, Data::List(_) | Data::Record(_)) { key.span } else { key.span.to(entry.span) };
         if let Some(first) =
@@ -202,7 +202,7 @@ impl Binder<'_> {
             Data::Number(x) => bare(*x),
             Data::Quantity(quantity) => Some(quantity.clone()),
             Data::Text(text) => syntax::lone_number(text.trim(), entry.span).map(|mut quantity| {
-                // Escapes and quotes put the pieces of the text elsewhere in the file.
+                // Escapes and quotes shift the offsets within the text, so each name gets the span of the whole entry.
                 quantity
                     .unit
                     .iter_mut()

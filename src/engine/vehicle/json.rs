@@ -1,4 +1,4 @@
-//! Reads a vehicle's JSON. Each value is first taken raw, which tells where it is.
+//! Reads a vehicle's JSON. Each value is first read as a raw slice, whose address gives its span.
 
 use super::{Data, Entry, Record};
 use crate::language::diagnostic::{Code, Diagnostic};
@@ -8,7 +8,7 @@ use crate::language::syntax::tree::Name;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-/// Every level is read once for each level around it, so it pays to stop early.
+/// Each level is parsed again for every level around it, so the depth is limited.
 const DEEPEST: usize = 80;
 
 pub fn read(file: FileId, text: &str) -> Result<Record, Diagnostic> {

@@ -1,4 +1,4 @@
-//! Vehicles: what a file says, and then what that means to a ruleset.
+//! Reads and writes vehicles, and binds their values to a ruleset's inputs.
 
 mod bind;
 mod example;
@@ -18,7 +18,7 @@ use crate::language::syntax::tree::{Name, Quantity};
 /// A vehicle as written, before any ruleset has looked at it.
 #[derive(Clone, Debug, Default)]
 pub struct Vehicle {
-    /// Where to point when something is missing.
+    /// The place that a message points at when something is missing.
     pub span: Option<Span>,
     pub title: Option<String>,
     pub ruleset: Option<Name>,
@@ -26,7 +26,7 @@ pub struct Vehicle {
     pub waive: Vec<Name>,
     pub seed: Option<u64>,
     pub inputs: Record,
-    /// What to say of anything that was left out of it.
+    /// The warnings about anything that was left out of the vehicle.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -42,7 +42,7 @@ pub struct Entry {
 pub enum Data {
     Integer(i128),
     Number(f64),
-    /// Stands for a value of any type: `"1.5 t"`, `"Large"`, `"yes"`.
+    /// Text, which can stand for a value of any type, such as `"1.5 t"`, `"Large"` or `"yes"`.
     Text(String),
     YesNo(bool),
     List(Vec<Entry>),
@@ -60,7 +60,7 @@ impl Vehicle {
         Vehicle::from_record(record, start)
     }
 
-    /// Sorts the reserved keys from the inputs.
+    /// Separates the reserved keys from the inputs.
     pub fn from_record(record: Record, span: Span) -> Outcome<Vehicle> {
         let mut vehicle = Vehicle { span: Some(span), ..Vehicle::default() };
         let mut problems = Vec::new();
@@ -90,7 +90,7 @@ impl Vehicle {
         Ok(())
     }
 
-    /// The same, but for the inputs and waivers that are named at these places.
+    /// Removes the inputs and waivers whose names are at these spans.
     pub fn without(mut self, names: &[Span]) -> Vehicle {
         self.waive.retain(|name| !names.contains(&name.span));
         remove(&mut self.inputs, names);
@@ -129,7 +129,7 @@ impl Entry {
         }
     }
 
-    /// A list of names, or just one.
+    /// Reads a list of names, or a single name.
     fn names(&self, key: &Name, example: &str) -> Result<Vec<Name>, Diagnostic> {
         match &self.data {
             Data::List(entries) => entries.iter().map(|entry| entry.words(key, example)).collect(),

@@ -28,7 +28,7 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
     if problems.is_empty() { Ok(record(table.get_ref(), whole)) } else { Err(problems) }
 }
 
-/// TOML has no no-break space, so outside quotes each becomes as many plain ones as it has bytes.
+/// TOML has no no-break space, so outside quotes each becomes one plain space for each byte, which keeps the offsets.
 fn with_plain_spaces(text: &str) -> String {
     let plain = |line: &str| {
         let mut plain = line.to_owned();
@@ -40,7 +40,7 @@ fn with_plain_spaces(text: &str) -> String {
     text.split_inclusive('\n').map(plain).collect()
 }
 
-/// TOML wants quotes round a name that has accents or is in another script. It is read rightly without them.
+/// TOML requires quotes round a key that is not ASCII, but the parser recovers and reads it correctly without them.
 fn is_foreign_name(error: &Error, text: &str) -> bool {
     let found = error.span().and_then(|span| text[text.floor_char_boundary(span.start)..].chars().next());
     error.message().contains("unquoted key") && found.is_some_and(|c| c.is_alphanumeric() || is_combining_mark(c))
@@ -75,7 +75,7 @@ fn entry(value: &Spanned<DeValue>, whole: Span) -> Entry {
     Entry { span: whole.within(value.span()), data }
 }
 
-/// The reader's own words are a programmer's, so the usual slips get ours.
+/// Rewords the usual errors for a GM. The `toml` crate's errors have no kind, so only their messages tell them apart.
 fn mistake(error: &Error, text: &str, whole: Span) -> Diagnostic {
     let range = error.span().unwrap_or(0..0);
     let at = text.floor_char_boundary(range.start);

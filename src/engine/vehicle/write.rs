@@ -1,4 +1,4 @@
-//! Writes a vehicle as the TOML that a person would.
+//! Writes a vehicle as TOML, laid out as a person would write it.
 
 use super::{Data, Entry, Record, Vehicle};
 use crate::language::source::words::is_control;
@@ -30,13 +30,13 @@ impl Vehicle {
 }
 
 impl Entry {
-    /// On one line.
+    /// Writes the value on one line.
     pub fn to_toml(&self) -> String {
         value(self)
     }
 }
 
-/// A value of the vehicle's own, whose items each get a line.
+/// Writes a top-level value. A list of items, or a long list, gets a line for each element.
 fn spread(entry: &Entry) -> String {
     let line = value(entry);
     match &entry.data {
@@ -104,7 +104,7 @@ fn key(name: &Name) -> String {
     if is_bare { name.text.to_string() } else { quote(&name.text) }
 }
 
-/// On one line, and with nothing in it that a terminal would obey.
+/// Writes a TOML string on one line. It escapes every character that a terminal would obey.
 fn quote(text: &str) -> String {
     let escape = |c| match c {
         '"' | '\\' => format!("\\{c}"),

@@ -1,4 +1,4 @@
-//! Words a table's headings and cells, so that a person can read them and `import` can too.
+//! Writes a table's headings and cells so that both a person and `import` can read them.
 
 use crate::engine::eval::{Evaluator, Place};
 use crate::formats::PlainCell;
@@ -18,9 +18,9 @@ pub struct CellReader<'r> {
 
 #[derive(Clone)]
 pub struct Worded {
-    /// For under a heading that gives the unit.
+    /// The cell without its unit, for use under a heading that gives it.
     pub bare: PlainCell,
-    /// With its unit.
+    /// The cell with its unit.
     pub full: String,
 }
 
@@ -30,7 +30,7 @@ impl Worded {
     }
 }
 
-/// `Capacity (lb)`. A type is named only where the cells would suggest another.
+/// Writes a heading such as `Capacity (lb)`. A type is named only where the cells would suggest another.
 pub fn heading<'c>(table: &Table, index: usize, mut cells: impl Iterator<Item = &'c Worded> + Clone) -> String {
     let column = &table.columns[index];
     let is_words = |cell: &Worded| {
@@ -78,7 +78,7 @@ impl<'r> CellReader<'r> {
         let (table, cell) = (&graph[graph[row].table], graph[row].cells[index]);
         let column = &table.columns[index];
         let redirects = !graph[row].instead.is_empty();
-        // A cell that was left blank has the place of its whole row.
+        // A cell that was left blank has the span of its whole row.
         let written = || {
             Some(self.sources.text(cell.span))
                 .filter(|_| cell.span != graph[row].span || table.is_grid)
@@ -129,7 +129,7 @@ impl<'r> CellReader<'r> {
         }
     }
 
-    /// A cell's formula, with each house rule's change worked into it.
+    /// Writes a cell's formula, with each house rule's change substituted into it.
     fn formula(&self, def: DefId) -> String {
         const LONGEST: usize = 2_000;
         let graph = self.graph();

@@ -1,4 +1,4 @@
-//! A table as a Foundry VTT roll table.
+//! Writes a table as a Foundry VTT roll table.
 
 use super::cells::{CellReader, NOT_AVAILABLE, Worded, heading};
 use super::choice::Choice;
@@ -11,7 +11,7 @@ use serde_json::json;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
-    /// Later versions read it too.
+    /// Later versions of Foundry read this format too.
     Twelve,
     Thirteen,
 }
@@ -23,7 +23,7 @@ pub fn roll_table(reader: &mut CellReader, choice: &Choice, version: Version) ->
     let graph = reader.graph();
     let (section, (formula, draws)) = (&graph[choice.section], draws(graph, choice)?);
     let table = &graph[section.table];
-    // The name leads. Dice and the keys of the section say nothing about a result.
+    // The name comes first. Dice and the keys of the section say nothing about a result, so they are left out.
     let mut columns: Vec<usize> = (0..table.columns.len())
         .filter(|index| table.columns[*index].die.is_none() && !table.keys[..section.depth].contains(index))
         .collect();
@@ -34,7 +34,7 @@ pub fn roll_table(reader: &mut CellReader, choice: &Choice, version: Version) ->
         .iter()
         .enumerate()
         .map(|(at, &index)| match &*table.columns[index].name {
-            // The sections that it names are not in this roll table.
+            // The sections that this column names are not in this roll table.
             "instead" => ("Roll instead".to_owned(), "Roll instead".to_owned()),
             name => (label(name), heading(table, index, rows.iter().map(|row| &row[at]))),
         })
@@ -61,7 +61,7 @@ pub fn roll_table(reader: &mut CellReader, choice: &Choice, version: Version) ->
     }))
 }
 
-/// `Squeaky axle (Resale: 90%; Damage: 1d4)`
+/// Describes a result, as in `Squeaky axle (Resale: 90%; Damage: 1d4)`.
 fn words(headings: &[(String, String)], cells: &[Worded]) -> String {
     let details =
         headings.iter().zip(cells).skip(1).filter(|(_, cell)| !cell.full.is_empty() && cell.full != NOT_AVAILABLE);
@@ -70,7 +70,7 @@ fn words(headings: &[(String, String)], cells: &[Worded]) -> String {
     if details.is_empty() { name.to_owned() } else { format!("{name} ({})", details.join("; ")) }
 }
 
-/// The roll's formula, and what each total draws. With no die column, every row is as likely as the next.
+/// Returns the roll's formula, and the totals that draw each row. With no die column, all rows are equally likely.
 fn draws(graph: &Graph, choice: &Choice) -> Result<(String, Vec<ResultRange>), Diagnostic> {
     let section = &graph[choice.section];
     let table = &graph[section.table];

@@ -38,7 +38,8 @@ pub struct Exported {
 /// `wanted` is a table, a section such as `Finds["Rare"]`, or either with a die column, such as `Drives.fast`.
 pub fn export(plan: &RuleSelection, wanted: &Name, form: ExportFormat, sources: &Sources) -> Outcome<Exported> {
     let mut graph = plan.graph(&[])?;
-    // With no defaults, a cell that depends on the vehicle has no value, in place of one that is true of only some vehicles.
+    // The defaults are removed so that a cell that depends on the vehicle is written as a formula, and not as one
+    // vehicle's value.
     let inputs = graph.definitions.iter_mut().filter(|def| def.role == Role::Input && def.owner == PartId::VEHICLE);
     inputs.for_each(|input| input.formula = None);
     let program = Program::new(graph);

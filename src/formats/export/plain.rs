@@ -1,4 +1,4 @@
-//! A table as Markdown or CSV.
+//! Writes a table as Markdown or CSV.
 
 use super::cells::{CellReader, NOT_AVAILABLE, Worded, heading};
 use crate::formats::{PlainCell, PlainTable};
@@ -27,7 +27,7 @@ pub fn csv(reader: &mut CellReader, section: SectionId) -> String {
     rows(reader, section, undated).to_csv()
 }
 
-/// What a Markdown table can't show, as comments that `import` reads.
+/// Writes the clauses that a Markdown table can't show, as comments that `import` reads.
 fn hidden_clauses(table: &graph::Table) -> String {
     let names: Vec<&str> = table.keys.iter().map(|&key| &*table.columns[key].name).collect();
     let is_usual = table.is_grid

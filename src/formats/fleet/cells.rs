@@ -15,7 +15,7 @@ use crate::project::{Options, Workspace};
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
 
-/// A cell that has something in it.
+/// A cell that is not blank.
 #[derive(Clone, Copy)]
 struct Filled<'a> {
     column: &'a FleetColumn,
@@ -79,7 +79,7 @@ fn filled<'a>(headings: &'a Headings, row: &'a CsvRow, file: FileId) -> Result<V
     Ok(filled)
 }
 
-/// The keys that every vehicle may have.
+/// Reads the reserved keys, which every vehicle may have.
 fn settings(cells: &[Filled]) -> Result<Record, Diagnostic> {
     let mut record = Record::new();
     for key in RESERVED_KEYS {
@@ -110,9 +110,9 @@ impl<'a> Filled<'a> {
         Entry { span: self.span, data }
     }
 
-    /// A list or an item, written as in a vehicle's file.
+    /// Parses a list or an item that is written as in a vehicle's file.
     fn literal(self) -> Result<Entry, Diagnostic> {
-        // Doubled quotes put the pieces of the text elsewhere in the row, so all of them are pointed at as one.
+        // Doubled quotes shift the offsets within the cell, so every piece gets the span of the whole cell.
         fn relocated(data: Data, span: Span) -> Entry {
             let data = match data {
                 Data::List(all) => Data::List(all.into_iter().map(|entry| relocated(entry.data, span)).collect()),
@@ -143,7 +143,7 @@ struct RowReader<'g> {
 }
 
 impl RowReader<'_> {
-    /// An item's inputs, from the cells whose headings lead to it in `depth` steps.
+    /// Reads an item's inputs from the cells whose headings lead to it in `depth` steps.
     fn record(&mut self, part: PartId, cells: &[Filled], depth: usize) -> Record {
         let graph = self.graph;
         let mut inputs: IndexMap<DefId, Vec<Filled>> = IndexMap::new();
@@ -183,7 +183,7 @@ impl RowReader<'_> {
             .suggest(&column.path[depth].key, names.chain(RESERVED_KEYS.into_iter().filter(|_| depth == 0)))
     }
 
-    /// One input's value. A list may have a column for each position, of which the blank ones are left out.
+    /// Reads one input's value. A list may have a column for each position, and the blank ones are left out.
     fn input(&mut self, def: DefId, cells: &[Filled], depth: usize) -> Result<Entry, Diagnostic> {
         let ty = &self.graph[def].ty;
         let (numbered, plain): (Vec<Filled>, Vec<Filled>) =
@@ -200,7 +200,7 @@ impl RowReader<'_> {
         Ok(cells[0].entry(Data::List(entries.collect::<Result<_, _>>()?)))
     }
 
-    /// From one cell or, for an item, from a cell for each of its inputs.
+    /// Reads a value from one cell, or an item from a cell for each of its inputs.
     fn value(&mut self, def: DefId, ty: &Type, cells: &[Filled], depth: usize) -> Result<Entry, Diagnostic> {
         let goes_on = |cell: &Filled| cell.column.path.len() > depth + 1;
         match (ty, cells) {
@@ -231,7 +231,7 @@ impl RowReader<'_> {
         let data = match ty {
             Type::List(_) if cell.text.starts_with('[') => return cell.literal(),
             Type::List(element) => {
-                // Commas part names that the rules know, unless they belong to one.
+                // Commas separate names that the rules know, unless the names themselves contain commas.
                 let is_name = |piece: Filled| graph.texts.key_of(piece.text).is_some();
                 let at_commas = !matches!(**element, Type::Text | Type::Number(_))
                     && cell.pieces(true).all(is_name)
@@ -260,7 +260,7 @@ impl RowReader<'_> {
         Ok(cell.entry(data))
     }
 
-    /// With a decimal point, and with the heading's unit unless it has its own.
+    /// Gives a number a decimal point, and the heading's unit unless it has its own.
     fn number(&self, cell: Filled) -> Result<String, Diagnostic> {
         let number = self.dialect.number(cell.text).map_err(|doubt| {
             Diagnostic::error(Code::AmbiguousNumber, doubt.cause()).at(cell.span, "").help(doubt.fix())

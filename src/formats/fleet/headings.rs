@@ -1,4 +1,4 @@
-//! What the columns of a CSV fleet are for.
+//! Reads the headings of a CSV fleet, which say what each column sets.
 
 use super::rows::CsvRow;
 use crate::formats::spreadsheet::VERDICT;
@@ -17,17 +17,17 @@ pub struct FleetColumn {
     pub written: String,
     /// `cargo[2].count` has two steps. There is always at least one.
     pub path: Vec<PathStep>,
-    /// What its bare numbers are in.
+    /// The unit of the column's bare numbers.
     pub unit: Option<String>,
-    /// Its heading starts with `#`, so it is for people alone.
+    /// A heading that starts with `#` marks a note, which is not read.
     pub is_note: bool,
-    /// It is [`VERDICT`], or to the right of it.
+    /// The [`VERDICT`] column and those to its right hold results.
     pub is_result: bool,
 }
 
 pub struct PathStep {
     name: String,
-    /// The name, whatever its case and spacing.
+    /// The name with its case and spacing normalised.
     pub key: String,
     pub position: Option<u32>,
 }
@@ -45,7 +45,7 @@ impl Headings {
         self.columns.iter().any(|column| column.is(key))
     }
 
-    /// How many columns are sure to mean something.
+    /// Counts the columns that name a reserved key or an input.
     pub fn known(&self, graph: Option<&Graph>) -> usize {
         let is_input = |column: &FleetColumn| {
             graph.is_some_and(|graph| {
@@ -55,7 +55,7 @@ impl Headings {
         self.columns.iter().filter(|column| column.reserved().is_some() || is_input(column)).count()
     }
 
-    /// Whether a row is headings again, as where two tables were joined.
+    /// Tells whether a row repeats the headings, as happens where two tables were joined.
     pub fn are_restarted_by(&self, row: &CsvRow) -> bool {
         let mut firsts = self.columns.iter().zip(&row.cells).filter(|(column, _)| !column.written.is_empty()).take(2);
         firsts.clone().count() == 2 && firsts.all(|(column, cell)| column.written.eq_ignore_ascii_case(&cell.text))
@@ -86,7 +86,7 @@ impl FleetColumn {
     }
 }
 
-/// `Load (lb)`, `Load [lb]`, `Load: lb`, `Load, lb` or `Markup %`.
+/// Splits the unit off `Load (lb)`, `Load [lb]`, `Load: lb`, `Load, lb` or `Markup %`.
 fn split_unit(heading: &str) -> (&str, &str) {
     let round = || heading.strip_suffix(')')?.split_once('(');
     let square =
@@ -103,7 +103,7 @@ impl PathStep {
         PathStep { name: compose(name).into_owned(), key: key(name), position: numbered.map(|(_, position)| position) }
     }
 
-    /// The part's input or formula that this names.
+    /// Finds the part's input or formula that this step names.
     pub fn find(&self, graph: &Graph, part: PartId) -> Option<DefId> {
         let values = &graph[part].values;
         let loosely = || values.iter().find(|(name, _)| key(name) == self.key).map(|(_, def)| def);

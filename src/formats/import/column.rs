@@ -10,13 +10,12 @@ use crate::language::syntax;
 
 #[derive(Clone, Default)]
 pub struct ImportedColumn {
-    /// As its heading will have it. A key of names has none.
     pub ty: Option<String>,
     pub cells: Vec<String>,
-    /// Whether its type carries what the heading's brackets said.
+    /// This is set when the type keeps what the heading's brackets said, so the name can drop it.
     pub uses_hint: bool,
     pub new_units: Vec<String>,
-    /// Each about the cell of that index.
+    /// The notes, each with the index of its cell.
     pub notes: Vec<(usize, String)>,
 }
 
@@ -26,12 +25,12 @@ pub struct ColumnCells<'c> {
     pub pointed: &'c [String],
 }
 
-/// A cell that holds no value, in a column that is not text.
+/// Tells whether a cell holds no value, in a column that is not text.
 pub fn is_missing(cell: &str) -> bool {
     cell.is_empty() || is_dashes(cell) || cell.eq_ignore_ascii_case("n/a")
 }
 
-/// The language's own marks for that are kept.
+/// Writes a missing value as `--`, unless the cell already uses dashes that the language reads.
 pub fn missing(cell: &str) -> String {
     if is_dashes(cell) && cell.chars().count() <= 3 { cell } else { "--" }.to_owned()
 }
@@ -64,7 +63,7 @@ impl ImportedColumn {
         self.ty.as_deref().is_none_or(|ty| ty == "text")
     }
 
-    /// The totals of a die.
+    /// Makes a column of a die's totals.
     pub fn of_die(dice: &str, cells: &ColumnCells) -> ImportedColumn {
         let cell = |cell: &String| if is_missing(cell) { missing(cell) } else { cell.clone() };
         let mut column = ImportedColumn {
@@ -94,7 +93,7 @@ impl ImportedColumn {
     }
 }
 
-/// The cell that keeps a column from being typed, if anything suggests that it should have been.
+/// Finds the cell that keeps a column from being typed, if anything suggests that it should have been.
 fn odd_one(heading: &ImportedHeading, cells: &[String], first: usize, is_key: bool, units: &Units) -> Option<usize> {
     let is_typed = |cell: &String| {
         numbers::is_number(cell, is_key, units) || !is_key && dice(std::slice::from_ref(cell)).is_some()
@@ -134,7 +133,7 @@ fn truths(written: &[String]) -> Option<ImportedColumn> {
     })
 }
 
-/// `2d6 + 1`, `4d4 times 100`, a range such as `1-4`, or a whole number.
+/// Reads a column of dice, such as `2d6 + 1`, `4d4 times 100`, the range `1-4`, or a whole number.
 fn dice(written: &[String]) -> Option<ImportedColumn> {
     all_of("dice", written, |cell| {
         if cell.contains(['#', ',', '/', '%', '.']) {

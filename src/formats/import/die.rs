@@ -5,11 +5,11 @@ use crate::language::source::Span;
 use crate::language::syntax;
 
 pub struct Die {
-    /// As a heading has it: `d100`, `2d6`.
+    /// The dice as a heading writes them, such as `d100` or `2d6`.
     pub dice: String,
     /// The heading's other words, if they say more than "roll".
     pub name: Option<String>,
-    /// The heading did not give the die.
+    /// This is set when the die was inferred from the totals, because the heading did not give it.
     pub is_guess: bool,
 }
 
@@ -19,7 +19,7 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
     let given: Vec<&String> = cells.iter().filter(|cell| !cell.is_empty() && !is_dashes(cell)).collect();
     let totals: Vec<(i64, i64)> = given.iter().map(|cell| totals(cell)).collect::<Option<_>>()?;
     let (low, high) = (totals.iter().map(|(low, _)| *low).min()?, totals.iter().map(|(_, high)| *high).max()?);
-    // `00-19` counts from nothing, and `2d6 + 1` is more than a heading can hold.
+    // No die gives the 0 of `00-19`, and a heading cannot hold the addition in `2d6 + 1`.
     if totals.iter().any(|&(low, high)| low == 0 && high > 0) || heading.contains('+') {
         return None;
     }
@@ -56,7 +56,7 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
     Some(Die { dice, name, is_guess: true })
 }
 
-/// The first and the last total that a cell names. An open band, `96+`, names only its edge.
+/// Returns the first and the last total that a cell names. An open band, `96+`, names only its edge.
 fn totals(cell: &str) -> Option<(i64, i64)> {
     let key = syntax::key(cell, Span::default()).filter(|_| !cell.contains('#'))?;
     let whole = |(_, edge): &(_, syntax::tree::Quantity)| {
@@ -65,7 +65,7 @@ fn totals(cell: &str) -> Option<(i64, i64)> {
     Some((whole(key.first()?)?, whole(key.last()?)?))
 }
 
-/// `1d100`, `D%` and the like as a heading has them, with how many totals they can give.
+/// Reads a heading's `1d100`, `D%` or the like, and counts the totals that it can give.
 fn dice(word: &str) -> Option<(String, usize)> {
     let (count, sides) = word.split_once(['d', 'D'])?;
     let count: usize = if count.is_empty() { 1 } else { count.parse().ok()? };

@@ -1,4 +1,4 @@
-//! A found table with its columns understood, written out for any choice of keys.
+//! A table whose columns have types, which can be written as a declaration for any choice of keys.
 
 use super::column::{ColumnCells, ImportedColumn};
 use super::found::{ImportNote, RawTable, narrow};
@@ -18,17 +18,17 @@ pub struct TypedTable<'f> {
     pub name: String,
     dialect: Dialect,
     pub headings: Vec<ImportedHeading>,
-    /// Each column as it is when it is not a key.
+    /// The columns, each read as if it were not a key.
     pub columns: Vec<ImportedColumn>,
-    /// For each die column, the name that it has besides its dice.
+    /// For each column, its die if it has one.
     dice: Vec<Option<die::Die>>,
 }
 
-/// A declaration, not yet checked.
+/// A `table` declaration that has not been checked yet.
 #[derive(Default)]
 pub struct Written {
     pub text: String,
-    /// Where each line starts in `text`, and the row that it comes from.
+    /// The offset of each line in `text`, and the row that it comes from.
     pub lines: Vec<(usize, Span)>,
     pub new_units: IndexSet<String>,
     pub notes: Vec<ImportNote>,
@@ -96,7 +96,7 @@ impl<'f> TypedTable<'f> {
         }
     }
 
-    /// The name that a column takes, unless another has it.
+    /// Returns the name that a column takes, unless another has it.
     pub fn plain_name(&self, index: usize, column: &ImportedColumn) -> String {
         let heading = &self.headings[index];
         match &self.dice[index] {
@@ -152,7 +152,7 @@ impl<'f> TypedTable<'f> {
         Ok(self.with_remarks(written))
     }
 
-    /// A table whose first heading is `down \ across`.
+    /// Writes a table whose first heading is `down \ across`.
     pub fn write_grid(&self, (down, across): (&str, &str), units: &mut Units) -> Result<Written, Diagnostic> {
         let (found, mut written, mut unique) = (self.found, Written::default(), Unique::default());
         let width = self.headings.len() - 1;
@@ -183,7 +183,7 @@ impl<'f> TypedTable<'f> {
         written
     }
 
-    /// The doc, the `table` line and the headings.
+    /// Writes the doc, the `table` line and the headings.
     fn head<'c>(&self, written: &mut Written, clause: &str, headings: impl Iterator<Item = &'c String>) {
         let (found, span) = (self.found, self.found.header.span);
         let title = found.title.iter().filter(|title| fold(&title.replace(' ', "")) != fold(&self.name));
@@ -198,7 +198,7 @@ fn typed(name: &str, ty: Option<&str>) -> String {
     ty.map_or_else(|| name.to_owned(), |ty| format!("{name}: {ty}"))
 }
 
-/// Whether a heading says more than the name that is made of it, as `Speed < 14` does.
+/// Tells whether a heading says more than the name that is made of it, as `Speed < 14` does.
 fn loses_something(heading: &str, name: &str) -> bool {
     heading.contains(|c: char| !c.is_alphanumeric() && !" _-.'’()[]:,".contains(c)) || name.len() + 8 < heading.len()
 }

@@ -1,27 +1,27 @@
-//! A table as it was found, in any format, before its cells are understood.
+//! A table as it was read from any format, before its cells are given types.
 
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::source::words::{fold, is_dash, names_totals, quoted};
 use unicode_normalization::UnicodeNormalization;
 
-/// In one table, blank ones included.
+/// The limit for one table, which counts blank cells too.
 const MOST_CELLS: usize = 1_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct RawRow {
-    /// Its line, in the file or in a listing that stands for the file.
+    /// The row's line, in the file or in a listing that stands for the file.
     pub span: Span,
-    /// Without outer spaces.
+    /// The cells, without their outer spaces.
     pub cells: Vec<String>,
 }
 
 #[derive(Debug, Default)]
 pub struct RawTable {
     pub title: Option<String>,
-    /// What stands between the title and the table.
+    /// The text between the title and the table.
     pub description: Vec<String>,
-    /// Other text in or around it, which is kept as comments.
+    /// Other text in or around the table, which is kept as comments.
     pub remarks: Vec<String>,
     pub header: RawRow,
     pub rows: Vec<RawRow>,
@@ -30,7 +30,7 @@ pub struct RawTable {
     pub interpolate: bool,
 }
 
-/// Something that was changed, left out or guessed, which the user must hear of.
+/// A message about something that was changed, left out or guessed.
 pub type ImportNote = (Span, String);
 
 impl RawRow {
@@ -42,7 +42,7 @@ impl RawRow {
         self.cells.get(column).map_or("", |cell| cell)
     }
 
-    /// How far its last filled cell reaches.
+    /// Counts the cells up to the last one that is not blank.
     pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
@@ -74,29 +74,29 @@ impl RawRow {
     }
 }
 
-/// Whether a cell opens as a number does: `12`, `-3`, `$40`, `10 kg each`.
+/// Tells whether a cell starts as a number does, like `12`, `-3`, `$40` or `10 kg each`.
 pub fn starts_as_number(cell: &str) -> bool {
     cell.chars().find(|c| c.is_alphanumeric()).is_some_and(|c| c.is_ascii_digit())
 }
 
-/// With the full-width digits and signs of East Asian keyboards as their ordinary twins.
+/// Replaces the full-width digits and signs of East Asian keyboards with the ordinary ones.
 pub fn narrow(text: &str) -> String {
     text.chars().flat_map(|c| if matches!(c, '！'..='～' | '￥') { c.nfkc().next() } else { Some(c) }).collect()
 }
 
-/// `--`, or any dash that stands for it.
+/// Tells whether a cell is `--`, or any dash that stands for it.
 pub fn is_dashes(cell: &str) -> bool {
     !cell.is_empty() && cell.chars().all(is_dash)
 }
 
 impl RawTable {
-    /// The keys of a grid, whose first heading is `down \ across`.
+    /// Returns the keys of a grid, whose first heading is `down \ across`.
     pub fn grid_keys(&self) -> Option<(&str, &str)> {
         let (down, across) = self.header.cell(0).split_once('\\').filter(|_| self.header.cells.len() > 1)?;
         Some((down.trim(), across.trim()))
     }
 
-    /// The cells of the columns that are mostly numbers. A name such as `1,2` says nothing about decimals.
+    /// Returns the cells of the columns that are mostly numbers. A name such as `1,2` says nothing about decimals.
     pub fn likely_numbers(&self) -> Vec<&str> {
         let columns = (0..self.header.cells.len()).filter(|&column| !self.header.cell(column).ends_with("(text)"));
         let filled = columns.map(|column| {

@@ -8,7 +8,7 @@ use crate::language::syntax::tree::UnitSyntax;
 #[derive(Clone, Default)]
 pub struct ImportedHeading {
     pub written: String,
-    /// Without what `hint` was read from.
+    /// The heading without the words that `hint` was read from.
     pub base: String,
     pub hint: Hint,
 }
@@ -90,7 +90,7 @@ fn one(written: &str, units: &Units) -> ImportedHeading {
     }
 }
 
-/// The heading's own words, and what follows them in brackets or after a colon.
+/// Splits a heading into its own words and what follows them in brackets or after a colon.
 fn aside(written: &str) -> Option<(&str, &str)> {
     let bracketed = |open, close| {
         written

@@ -7,10 +7,10 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::words::{fold, quoted};
 use rustc_hash::FxHashMap;
 
-/// Beyond these, rows that differ are more likely repeats than a table of many keys.
+/// Rows that need more keys than this to tell them apart are probably duplicates.
 const MOST_KEYS: usize = 3;
 
-/// The likeliest first.
+/// Lists the possible sets of key columns, the likeliest first.
 pub fn proposals(draft: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     let found = draft.found;
     if !found.by.is_empty() {
@@ -24,7 +24,7 @@ pub fn proposals(draft: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     let words =
         || others().filter(|&column| draft.columns[column].is_words() && !draft.headings[column].written.is_empty());
     if draft.is_die(0) {
-        // A rolled row is best known by its words.
+        // A row of a die table is best identified by a column of words.
         let name = all.clone().find(is_called_name).or_else(|| words().next());
         return Ok(name.into_iter().chain([0]).map(|key| vec![key]).collect());
     }
@@ -32,7 +32,7 @@ pub fn proposals(draft: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     found.rows.iter().for_each(|row| *counts.entry(fold(row.cell(0))).or_default() += 1);
     let repeated: usize = counts.values().filter(|&&count| count > 1).sum();
     let mut proposals = vec![vec![0]];
-    // One name written twice is a slip. Many, and the first column parts the table into sections.
+    // One repeated name is a mistake, but many mean that the first column divides the table into sections.
     if repeated * 2 > found.rows.len()
         && (repeated > 2 || words().next() == Some(1) || draft.is_die(1.min(all.end - 1)))
     {

@@ -1,6 +1,6 @@
 //! Turns tables from other tools into `table` declarations.
 //!
-//! A cell is kept as it is written wherever the language can read it so, and any other is noted.
+//! A cell is kept as it is written wherever the language can read it, and every change is noted.
 //! Nothing is printed that the checker has not passed.
 
 mod column;
@@ -32,12 +32,12 @@ use indexmap::IndexSet;
 use units::Units;
 
 pub struct ImportOptions<'r> {
-    /// In place of the name that a table's title gives.
+    /// A name that overrides the one made from a table's title.
     pub name: Option<String>,
-    /// For a table with no title.
+    /// The name of a table that has no title.
     pub file_stem: String,
     pub by: Vec<String>,
-    /// `.` or `,`
+    /// The decimal mark, if the user states one.
     pub decimal: Option<char>,
     /// The ruleset that the tables are for, if any. Its units are not declared again, and cells may read its values.
     pub files: Vec<&'r ParsedFile>,
@@ -49,7 +49,7 @@ pub struct Imported {
     /// The tables that pass, after the units that they need.
     pub text: String,
     pub notes: Vec<ImportNote>,
-    /// What stops each of the others.
+    /// The errors of the tables that do not pass.
     pub problems: Vec<Diagnostic>,
 }
 
@@ -146,7 +146,7 @@ impl Importer<'_> {
         Err(fewest.unwrap_or_default())
     }
 
-    /// The declaration if it passes the checker, or else its problems, pointing at the rows that they come from.
+    /// Checks a declaration. Its problems point at the rows that they come from.
     fn passed(&self, mut written: Written) -> Outcome<Written> {
         let units: String = written.new_units.iter().map(|name| self.units.declaration(name)).collect();
         let problems = self.problems(&(written.text.clone() + &units));
@@ -166,7 +166,7 @@ impl Importer<'_> {
 
     fn problems(&self, declaration: &str) -> Vec<Diagnostic> {
         let mut file = ParsedFile::parse(self.scratch, declaration);
-        // It may be meant to replace the ruleset's table of that name.
+        // The table may be meant to replace the ruleset's table of that name, so the clash is not an error.
         if let Some(DeclarationKind::Table(table)) = file.declarations.first_mut().map(|first| &mut first.kind)
             && self.wishes.graph.tables.iter().any(|known| known.name == table.name.text)
         {

@@ -17,7 +17,7 @@ fn words(text: &str) -> Vec<String> {
     text.split(|c| !is_letter(c)).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-/// `Top Speed` as `top_speed`. One that can't stand alone, such as `15` or `for`, follows `column_`.
+/// Turns `Top Speed` into `top_speed`. A word that can't be a name, such as `15` or `for`, follows `column_`.
 pub fn column(heading: &str, index: usize) -> String {
     let name = words(&heading.replace('%', " percent ").replace('#', " number ").to_lowercase()).join("_");
     let is_die = name.strip_prefix('d').is_some_and(|sides| sides.parse::<u64>().is_ok());
@@ -28,7 +28,7 @@ pub fn column(heading: &str, index: usize) -> String {
     }
 }
 
-/// `Table 54.2: Cargo vehicle type` as `CargoVehicleType`.
+/// Turns `Table 54.2: Cargo vehicle type` into `CargoVehicleType`.
 pub fn table(title: &str) -> Option<String> {
     if is_name(title) && title.starts_with(|c: char| !c.is_lowercase()) {
         return Some(title.to_owned());

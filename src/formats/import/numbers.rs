@@ -10,7 +10,7 @@ use crate::language::syntax::tree::{Quantity, UnitSyntax};
 use crate::language::syntax::{self, NumberKey};
 use indexmap::{IndexMap, IndexSet};
 
-/// More digits than these would not survive as a number.
+/// A number with more digits would be rounded, so it stays text.
 const MOST_DIGITS: usize = 15;
 
 /// The ways that books write an open band, before its edge and after it.
@@ -35,7 +35,7 @@ const AFTER: [(&str, &str); 8] = [
     (" and up", "from "),
 ];
 
-/// `< 14` as `under 14`.
+/// Rewrites an open band in the language's words, so `< 14` becomes `under 14`.
 pub fn with_band_words(cell: &str) -> String {
     let lower = cell.to_ascii_lowercase();
     let before =
@@ -49,7 +49,7 @@ pub fn with_band_words(cell: &str) -> String {
     before.or_else(after).map_or_else(|| cell.to_owned(), |(words, edge)| format!("{words}{}", edge.trim()))
 }
 
-/// A cell as the language spells it, and the edges of its band. One number has one edge.
+/// Returns a cell as the language spells it, and the edges of its band. A single number has one edge.
 fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, NumberKey)> {
     let longest = cell
         .replace([',', '.'], "")
@@ -69,15 +69,15 @@ pub fn is_number(cell: &str, is_key: bool, units: &Units) -> bool {
     edges(cell, is_key, units).is_some()
 }
 
-/// A column whose cells have all been read. Each step gives the index of any cell that stands in its way.
+/// A column whose cells have all been parsed. A method that fails returns the index of the cell that does not fit.
 struct Numbers<'n> {
     heading: &'n ImportedHeading,
-    /// Those of formulas and missing cells are left out.
+    /// The parsed cells with their indices. Formulas and missing cells are left out.
     keys: Vec<(usize, NumberKey)>,
     has_formulas: bool,
 }
 
-/// The column, or the index of the cell that stands in the way.
+/// Reads the column, or returns the index of a cell that does not fit.
 pub fn read(
     heading: &ImportedHeading,
     cells: &[String],
@@ -162,9 +162,9 @@ impl Numbers<'_> {
         Ok("percent".to_owned())
     }
 
-    /// The heading's unit, or else the one that most cells have.
+    /// Chooses the column's type, in the heading's unit or else the one that most cells have.
     fn measure(&self, column: &mut ImportedColumn, units: &Units) -> Result<String, usize> {
-        // By name: each unit, its first cell, and how many have it.
+        // Each unit's name maps to the unit, the first cell that has it, and the count of cells that do.
         let mut found: IndexMap<String, (Unit, usize, usize)> = IndexMap::new();
         let mut new_units = IndexSet::new();
         let headed = self.headed().and_then(|unit| units.read(unit)).map(|(unit, new)| {
@@ -183,7 +183,7 @@ impl Numbers<'_> {
         found.values().find(|(own, ..)| !own.measures_same(&unit)).map_or(Ok(()), |(_, index, _)| Err(*index))?;
         let is_mixed = found.values().any(|(own, ..)| !own.equals(&unit));
         match self.first_bare().filter(|_| !column.uses_hint && !unit.is_plain()) {
-            // Among kilograms and tonnes, it could be either.
+            // Among kilograms and tonnes, a bare number could be in either.
             Some(index) if is_mixed => return Err(index),
             Some(index) => column.notes.push((
                 index,

@@ -52,7 +52,7 @@ const NOT_UNITS: [&str; 27] = [
 pub struct Units<'g> {
     /// The ruleset that the tables are for, or an empty one.
     graph: &'g Graph,
-    /// For each new symbol, its unit's name and whether it stands before the number.
+    /// For each new symbol, the name of its unit and whether it stands before the number.
     symbols: IndexMap<char, (String, bool)>,
 }
 
@@ -64,7 +64,7 @@ fn symbol(name: &str) -> Option<char> {
     name.parse().ok().filter(|&c| is_currency(c))
 }
 
-/// The unit that is the whole of `text`, as in a heading.
+/// Parses a text that is only a unit, as in a heading.
 pub fn alone(text: &str) -> Option<UnitSyntax> {
     let per = text.strip_prefix("1/");
     let mut unit = syntax::lone_number(&format!("1 {}", per.unwrap_or(text)), Span::default())?.unit?;
@@ -81,7 +81,8 @@ impl<'g> Units<'g> {
         self.graph.unit(name).is_some()
     }
 
-    /// Whether a cell is a formula over the ruleset's own values, as `export` writes one that depends on the vehicle.
+    /// Tells whether a cell is a formula over the ruleset's values, as `export` writes for one that depends on the
+    /// vehicle.
     pub fn is_formula(&self, cell: &str) -> bool {
         let Some(vehicle) = self.graph.parts.first().filter(|_| !cell.contains('#')) else { return false };
         let is_own = |name: &str| {
@@ -93,12 +94,12 @@ impl<'g> Units<'g> {
             .is_ok_and(|formula| formula.any(&|kind| matches!(kind, ExprKind::Name(name) if is_own(&name.text))))
     }
 
-    /// Whether every word in it is a unit already. A currency's symbol can be nothing else.
+    /// Tells whether every word in `unit` is a known unit or a currency's symbol.
     pub fn is_familiar(&self, unit: &UnitSyntax) -> bool {
         unit.factors.iter().all(|(name, _)| self.is_known(&name.text) || symbol(&name.text).is_some())
     }
 
-    /// `text` with its units spelled as the language has them: `5 Kg.` and `12 cu ft` become `5 kg` and `12 cf`.
+    /// Spells units as the language does, so `5 Kg.` and `12 cu ft` become `5 kg` and `12 cf`.
     pub fn respell(&self, text: &str) -> String {
         let mut text =
             text.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic)).unwrap_or(text).to_owned();
@@ -126,7 +127,7 @@ impl<'g> Units<'g> {
         text.split_inclusive(|c: char| !c.is_alphabetic()).map(word).collect()
     }
 
-    /// Names each new symbol in `unit`. Under the heading `Cost (nuyen)`, `¥` is that unit's.
+    /// Names each new symbol in `unit`. Under the heading `Cost (nuyen)`, `¥` becomes the symbol of `nuyen`.
     pub fn meet(&mut self, unit: &UnitSyntax, is_prefix: bool, heading: Option<&UnitSyntax>) {
         for symbol in unit
             .factors
@@ -156,7 +157,7 @@ impl<'g> Units<'g> {
         }
     }
 
-    /// What a unit measures, with the names in it that must be declared; `None` if it is no unit after all.
+    /// Resolves a unit, and lists the names in it that must be declared. Returns `None` if it cannot be a unit.
     pub fn read(&self, syntax: &UnitSyntax) -> Option<(Unit, Vec<String>)> {
         let (mut product, mut new) = (Unit::PLAIN, Vec::new());
         for (name, power) in &syntax.factors {

@@ -11,14 +11,14 @@ use crate::language::syntax::outline::{Outline, OutlineToken, Rest, TokenRole, o
 use crate::language::syntax::{ParsedFile, layout};
 use page::{FormattedText, STEP};
 
-/// A `.rules` file laid out afresh, or `None` if it does not parse. Windows line endings are kept.
+/// Formats a `.rules` file, or returns `None` if it does not parse. Windows line endings are kept.
 pub fn format(text: &str) -> Option<String> {
     let plain = text.replace("\r\n", "\n").replace('\r', "\n");
     let before = ParsedFile::parse(FileId::default(), &plain).problems.is_empty().then(|| outline(&plain))??;
     let mut page = FormattedText::new(&plain);
     before.iter().for_each(|declaration| write(&mut page, declaration, 0));
     let tidy = page.finish();
-    // The result replaces the author's file, so a slip here must not get that far.
+    // The result replaces the author's file, so it is parsed again in case the formatter has a bug.
     let is_faithful = tidy == plain || outline(&tidy).is_some_and(|after| alike(&before, &after));
     is_faithful.then(|| if text.contains("\r\n") { tidy.replace('\n', "\r\n") } else { tidy })
 }
@@ -62,7 +62,7 @@ fn write(page: &mut FormattedText, declaration: &Outline, margin: usize) {
 fn write_tokens(page: &mut FormattedText, tokens: &[OutlineToken], margin: usize) {
     let text = page.text;
     let mut levels = Levels { margin, widths: Vec::new() };
-    // For each bracket that is open, the indentation of its line.
+    // This stack holds the indentation of the line of each open bracket.
     let mut open: Vec<usize> = Vec::new();
     for (index, OutlineToken { range, role }) in tokens.iter().enumerate() {
         let closes = matches!(role, TokenRole::Close | TokenRole::CloseBrace).then(|| open.pop()).flatten();
@@ -88,7 +88,7 @@ fn write_tokens(page: &mut FormattedText, tokens: &[OutlineToken], margin: usize
     }
 }
 
-/// How the author has indented a declaration's further lines. Each level becomes one step.
+/// The author's indentation of a declaration's continuation lines. Each level becomes one step.
 struct Levels {
     margin: usize,
     widths: Vec<usize>,

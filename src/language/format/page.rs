@@ -1,4 +1,4 @@
-//! The lines being written. Whatever lies between two pieces of code, comments and blank lines, is carried over here.
+//! Collects the formatter's output, and copies the comments and blank lines that lie between pieces of code.
 
 use crate::language::syntax::layout;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// The spaces in one level of indentation.
 pub const STEP: usize = 2;
-/// Nothing wider than this pushes its neighbours along, so one long line can't pad out thousands.
+/// Anything wider is ignored when aligning, so that one long line can't pad out thousands.
 pub const WIDEST: usize = 100;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ struct OutputLine<'t> {
 
 pub struct FormattedText<'t> {
     pub text: &'t str,
-    /// How much of `text` has been dealt with.
+    /// The offset up to which `text` has been consumed.
     read: usize,
     done: Vec<OutputLine<'t>>,
     line: OutputLine<'t>,
@@ -29,12 +29,12 @@ impl<'t> FormattedText<'t> {
         FormattedText { text, read: 0, done: Vec::new(), line: OutputLine::default() }
     }
 
-    /// Whether the author ended a line between what has been written and `at`.
+    /// Tells whether the author ended a line between what has been written and `at`.
     pub fn breaks_before(&self, at: usize) -> bool {
         self.text[self.read..at].contains('\n')
     }
 
-    /// How far the author indented what starts a line at `at`.
+    /// Returns the author's indentation of the line that starts at `at`.
     pub fn indentation_at(&self, at: usize) -> usize {
         layout::indentation(self.text[self.read..at].rsplit('\n').next().unwrap_or(""))
     }
@@ -43,7 +43,7 @@ impl<'t> FormattedText<'t> {
         self.line.indent
     }
 
-    /// Starts the line for the code at `at`, which `closes` a bracket or not.
+    /// Starts the line for the code at `at`. `closes` says whether that code closes a bracket.
     pub fn start_line(&mut self, at: usize, indent: usize, closes: bool) {
         let (above, written) = (self.line.indent, self.indentation_at(at));
         let mut between = self.text[self.read..at].split('\n');

@@ -1,4 +1,4 @@
-//! Which neighbours on a line have a space between them.
+//! Decides which neighbouring tokens have a space between them.
 
 use crate::language::syntax::outline::{OutlineToken, TokenRole};
 
@@ -20,7 +20,7 @@ fn is_snug(tokens: &[OutlineToken], index: usize) -> bool {
     touches
         && match operator.role {
             TokenRole::Slash => left.role == TokenRole::Number && right.role == TokenRole::Number,
-            // Touching a unit, it could come to be read as part of that unit.
+            // An operator that touches a unit could be parsed as part of that unit.
             TokenRole::Joiner => !matches!(left.role, TokenRole::Unit | TokenRole::Suffix),
             _ => false,
         }

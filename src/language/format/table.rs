@@ -1,4 +1,4 @@
-//! Lines up a table's bars. What a cell says is never touched.
+//! Lines up a table's bars. The text of a cell is never changed.
 
 use super::page::{FormattedText, WIDEST};
 use super::spacing;
@@ -11,7 +11,7 @@ pub fn write(page: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
     let mut cells: Vec<Vec<Cow<str>>> =
         rows.iter().map(|row| row.cells.iter().map(|cell| text[cell.clone()].into()).collect()).collect();
     let Some(headings) = cells.first_mut() else { return };
-    // The rest of a grid's first row are keys.
+    // Only a grid's first cell is a heading, and the rest of that row are keys.
     let count = if headings.first().is_some_and(|first| first.contains('\\')) { 1 } else { headings.len() };
     for heading in &mut headings[..count] {
         if let Some(tidy) = tidy_heading(heading) {
@@ -50,7 +50,7 @@ fn ruled(cell: &str, width: usize) -> String {
     format!("{}{}{}|", end(cell.starts_with(':')), "-".repeat(width), end(cell.ends_with(':')))
 }
 
-/// A heading with its spaces normalised. One with a hash is left alone, since that would be taken for a comment.
+/// Normalises a heading's spaces. One with a hash is left alone, since that would be taken for a comment.
 fn tidy_heading(heading: &str) -> Option<String> {
     let tokens = outline::heading(heading).filter(|_| !heading.contains(['#', '|']))?;
     let mut tidy = String::new();

@@ -1,4 +1,4 @@
-//! The formatter's promises, tried on a tidy file whose spacing has been disturbed at random.
+//! Tests the formatter on a formatted file whose spacing has been disturbed at random.
 
 use super::format;
 use crate::language::source::FileId;
@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 const TIDY: &str = include_str!("../../../tests/tables/tidy.rules");
 
-/// The syntax tree, without the places of things.
+/// Prints the syntax tree without its spans.
 fn meaning(text: &str) -> Option<String> {
     let file = ParsedFile::parse(FileId::default(), text);
     let tree = format!("{:?}", file.declarations);
@@ -17,7 +17,7 @@ fn meaning(text: &str) -> Option<String> {
     file.problems.is_empty().then(|| pieces.collect())
 }
 
-/// All but what the formatter may add or take away.
+/// Keeps only the characters that the formatter may not add or remove.
 fn marks(text: &str) -> String {
     text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '|' | '-')).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! A result that is not finite is a failure; [`Operator::fault`] and [`Function::fault`] say why.
 
-/// Shared by comparisons, rounding and band edges.
+/// The relative tolerance that comparisons, rounding and band edges share.
 const TOLERANCE: f64 = 1e-10;
 /// Caps the tolerance, so that it never joins two whole numbers or swallows a half.
 const WIDEST: f64 = 0.125;
@@ -48,7 +48,7 @@ pub fn round(x: f64) -> f64 {
     (if up { below + 1.0 } else { below }).copysign(x)
 }
 
-/// The whole number that `x` is, within the tolerance.
+/// Returns the whole number that `x` equals within the tolerance.
 #[inline(always)]
 pub fn whole(x: f64) -> Option<f64> {
     let nearest = x.round_ties_even();
@@ -103,7 +103,7 @@ impl Operator {
         }
     }
 
-    /// Why [`Operator::apply`] gave no finite answer for these finite numbers.
+    /// Says why [`Operator::apply`] gave no finite answer for these finite numbers.
     pub fn fault(self, a: f64, b: f64) -> Fault {
         match self {
             Operator::Divide | Operator::Mod if b == 0.0 => Fault::DivisionByZero,
@@ -176,7 +176,7 @@ impl Function {
     }
 }
 
-/// Exactly 0 at every half turn, where π's rounding would leave noise.
+/// Returns exactly 0 at every half turn, where the rounding of π would leave noise.
 fn sin(degrees: f64) -> f64 {
     if whole(degrees / 180.0).is_some() { 0.0 } else { libm::sin(libm::fmod(degrees, 360.0).to_radians()) }
 }

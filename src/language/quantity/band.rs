@@ -1,15 +1,15 @@
-//! The stretches of numbers that key a table's rows.
+//! The intervals of numbers that key a table's rows.
 
 use super::arithmetic::{ceil, floor, less, same};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
     pub at: f64,
-    /// Whether the edge itself is in the band.
+    /// A closed edge is itself in the band.
     pub closed: bool,
 }
 
-/// A side with no edge runs on for ever, or until the table joins it to its neighbour.
+/// An interval. A side with no edge is unbounded, unless the table joins it to its neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Band {
     pub low: Option<Edge>,
@@ -17,14 +17,14 @@ pub struct Band {
 }
 
 impl Band {
-    /// The first and the last whole number in the band.
+    /// Returns the first and the last whole number in the band.
     pub fn whole_numbers(&self) -> Option<(f64, f64)> {
         let low = self.low.map_or(f64::MIN, |edge| if edge.closed { ceil(edge.at) } else { floor(edge.at) + 1.0 });
         let high = self.high.map_or(f64::MAX, |edge| if edge.closed { floor(edge.at) } else { ceil(edge.at) - 1.0 });
         (low <= high).then_some((low, high))
     }
 
-    /// The one number in the band, if it holds only one.
+    /// Returns the band's number, if it holds only one.
     pub fn point(&self) -> Option<f64> {
         let (low, high) = (self.low?, self.high?);
         (low.closed && high.closed && same(low.at, high.at)).then_some(low.at)
@@ -69,7 +69,7 @@ impl Band {
 }
 
 impl Edge {
-    /// The same edge, seen from the neighbouring band.
+    /// Returns the same edge as the neighbouring band has it.
     pub fn other_side(self) -> Edge {
         Edge { closed: !self.closed, ..self }
     }

@@ -1,9 +1,9 @@
-//! How likely each total of some dice is, worked out by convolution.
+//! Works out the chance of each total of some dice, by convolution.
 
 use super::dice::{Dice, Handful};
 use rustc_hash::FxHashMap;
 
-/// Past these, listing every total takes more than about a second, or too much memory.
+/// Above these limits, listing every total takes more than about a second, or too much memory.
 const MOST_TOTALS: u64 = 1_000_000;
 const MOST_ADDITIONS: u64 = 1_000_000_000;
 const MOST_PAIRS: usize = 20_000_000;
@@ -11,7 +11,7 @@ const MOST_PAIRS: usize = 20_000_000;
 const NEGLIGIBLE: f64 = 1e-300;
 
 impl Dice {
-    /// Every total that can be thrown, in order, with its chance; `None` if there are too many to list.
+    /// Lists every possible total in order, with its chance. Returns `None` if there are too many to list.
     pub fn chances(&self) -> Option<Vec<(i64, f64)>> {
         let (mut additions, mut pairs) = (0, 0usize);
         let mut totals = vec![(self.plus, 1.0)];
@@ -38,7 +38,7 @@ impl Dice {
     }
 }
 
-/// The chance of each sum, from all ones upward.
+/// Returns the chance of each sum, from the lowest upward.
 ///
 /// Each further die is a moving average. Only the rising half is worked out, and then mirrored:
 /// on the way down, the running sum would lose the small chances among the rounding of the large.
@@ -64,7 +64,7 @@ fn sums_of(handful: &Handful) -> Vec<f64> {
 mod tests {
     use super::*;
 
-    /// The number of ways to throw each sum, in whole numbers.
+    /// Counts the ways to throw each sum exactly.
     fn ways(count: usize, sides: usize) -> Vec<u128> {
         (0..count).fold(vec![1], |ways, _| {
             (0..ways.len() + sides - 1)

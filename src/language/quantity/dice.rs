@@ -1,9 +1,9 @@
-//! Dice as a value: something to print, store or roll.
+//! Dice as a value, which can be printed, stored or rolled.
 
 use crate::language::source::limits;
 use std::fmt;
 
-/// `count` dice of `sides` sides, their sum multiplied by `times`.
+/// A group of `count` dice with `sides` sides each, whose sum is multiplied by `times`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Handful {
     pub count: u32,
@@ -15,7 +15,7 @@ pub struct Handful {
 pub struct Dice {
     pub handfuls: Vec<Handful>,
     pub plus: i64,
-    /// Written as a range, `8-13`, and shown so.
+    /// Dice that were written as a range, such as `8-13`, are shown as one too.
     pub is_range: bool,
 }
 
@@ -30,7 +30,7 @@ pub enum DiceFault {
 }
 
 impl DiceFault {
-    /// The cause and the fix.
+    /// Returns the message and its help.
     pub fn explain(self) -> (String, &'static str) {
         match self {
             DiceFault::NoDice => ("a throw needs at least one die".into(), "For no throw at all, write a plain 0."),
@@ -84,7 +84,7 @@ impl Dice {
         Ok(Dice { plus: integer(value)?, ..Dice::default() })
     }
 
-    /// Every number from `low` to `high`, equally likely.
+    /// Makes a die on which every number from `low` to `high` is equally likely.
     pub fn range(low: f64, high: f64) -> Result<Dice, DiceFault> {
         if low == high {
             return Dice::constant(low);
@@ -92,12 +92,12 @@ impl Dice {
         Ok(Dice { plus: integer(low)? - 1, is_range: true, ..Dice::new(1.0, high - low + 1.0)? })
     }
 
-    /// Two six-sided dice read as tens and units.
+    /// Makes two six-sided dice that are read as tens and units.
     pub fn d66() -> Dice {
         Dice { handfuls: [10, 1].map(|times| Handful { count: 1, sides: 6, times }).to_vec(), ..Dice::default() }
     }
 
-    /// As a die column is headed, if one can be: `d100`, `2d6`, `d66`.
+    /// Writes the dice as a die column's heading, such as `d100`, `2d6` or `d66`, if they can be one.
     pub fn heading(&self) -> Option<String> {
         match self.handfuls[..] {
             _ if *self == Dice::d66() => Some("d66".to_owned()),
@@ -140,7 +140,7 @@ impl Dice {
         self.handfuls.iter().map(|h| h.count).sum()
     }
 
-    /// The lowest and the highest total.
+    /// Returns the lowest and the highest total.
     pub fn extremes(&self) -> (i64, i64) {
         self.handfuls.iter().fold((self.plus, self.plus), |(low, high), h| {
             let (ones, tops) = (i64::from(h.count) * h.times, i64::from(h.count) * i64::from(h.sides) * h.times);
@@ -148,11 +148,11 @@ impl Dice {
         })
     }
 
-    /// Whether some throw gives this total; `None` if `steps` run out before that is known.
+    /// Tells whether some throw gives this total. Returns `None` if `steps` run out before that is known.
     pub fn can_give(&self, total: f64, steps: &mut u64) -> Option<bool> {
         let Ok(total) = integer(total) else { return Some(false) };
         let (low, high) = self.extremes();
-        // Each handful climbs from its lowest sum in equal strides.
+        // A handful's sums are evenly spaced above its lowest, so a stride and a count of strides describe them.
         let mut ladders: Vec<(i64, i64)> =
             self.handfuls.iter().map(|h| (h.times.abs(), i64::from(h.count) * i64::from(h.sides - 1))).collect();
         ladders.sort_unstable_by(|a, b| b.cmp(a));

@@ -1,6 +1,6 @@
-//! Writes numbers without noise.
+//! Writes numbers without floating-point noise.
 
-/// Digits that survive the arithmetic; the rest are noise.
+/// The count of significant digits that survive the arithmetic.
 pub const SIGNIFICANT: usize = 12;
 
 /// Halves go away from zero, as on paper, even where the nearest float falls just short of one.
@@ -9,13 +9,13 @@ pub fn to_significant(x: f64, digits: usize) -> f64 {
     format!("{nudged:.*e}", digits.max(1) - 1).parse().ok().filter(|near: &f64| near.is_finite()).unwrap_or(x)
 }
 
-/// The number without noise. A whole number keeps all its digits.
+/// Rounds away floating-point noise. A whole number keeps all its digits.
 pub fn clean(x: f64) -> f64 {
     // Adding 0 turns −0 into 0.
     (if x.fract() == 0.0 && x.abs() < 9e15 { x } else { to_significant(x, SIGNIFICANT) }) + 0.0
 }
 
-/// Every digit that is not noise, in thousands: `44.7477346459`, `159,850`.
+/// Writes every digit that is not noise, with thousands marks, as in `44.7477346459` or `159,850`.
 pub fn full(x: f64) -> String {
     let x = clean(x);
     if x != 0.0 && !(1e-9..1e18).contains(&x.abs()) {
@@ -33,7 +33,7 @@ pub fn full(x: f64) -> String {
     out + decimals
 }
 
-/// The digits that a sheet shows: four significant ones, but all of an exact figure such as
+/// Writes the digits that a sheet shows. There are four significant ones, but all of an exact figure such as
 /// `1,151.75`, and never so few that a fraction passes for a whole number.
 pub fn sensible(x: f64) -> String {
     let x = clean(x);
@@ -43,7 +43,7 @@ pub fn sensible(x: f64) -> String {
     full(rounded.filter(|_| !exact).unwrap_or(x))
 }
 
-/// A number for JSON: `4`, not `4.0`.
+/// Converts a number for JSON, where a whole one is written `4` and not `4.0`.
 pub fn json(x: f64) -> serde_json::Value {
     let x = clean(x);
     if x.fract() == 0.0 && x.abs() < 9e15 { (x as i64).into() } else { x.into() }

@@ -8,7 +8,7 @@ type StandardUnit = (&'static str, f64, &'static [(&'static str, f64)]);
 
 const BASE: [&str; 4] = ["kg", "m", "s", "rad"];
 
-/// Each is an amount of units above it, by the international definitions.
+/// Each unit is a multiple of units that are defined above it, by the international definitions.
 #[rustfmt::skip]
 const DERIVED: &[StandardUnit] = &[
     ("g", 0.001, &[("kg", 1.0)]), ("t", 1000.0, &[("kg", 1.0)]), ("tonne", 1000.0, &[("kg", 1.0)]),
@@ -34,7 +34,7 @@ const DERIVED: &[StandardUnit] = &[
     ("deg", std::f64::consts::PI / 180.0, &[("rad", 1.0)]),
 ];
 
-/// Other ways that people write them.
+/// The other spellings of the built-in units.
 #[rustfmt::skip]
 const SPELLINGS: &[(&str, &[&str])] = &[
     ("lb", &["lbs"]), ("ton", &["tons"]), ("tonne", &["tonnes"]), ("inch", &["inches"]), ("ft", &["foot", "feet"]),
@@ -59,7 +59,7 @@ pub static STANDARD: LazyLock<IndexMap<&'static str, Unit>> = LazyLock::new(|| {
     units
 });
 
-/// The built-in unit that `spelling` is another way to write.
+/// Finds the built-in unit that `spelling` is another way to write.
 pub fn spelled_as(spelling: &str) -> Option<&'static str> {
     SPELLINGS.iter().find(|(_, spellings)| spellings.contains(&spelling)).map(|(name, _)| *name)
 }

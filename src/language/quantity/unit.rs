@@ -4,7 +4,7 @@
 use super::arithmetic::{same, whole};
 use std::sync::Arc;
 
-/// Powers are counted in these parts of one, which every root up to the tenth divides.
+/// A power is stored as a multiple of 1/2520, so every root up to the tenth is exact.
 const ONE: i32 = 2520;
 const HIGHEST_POWER: i32 = 100 * ONE;
 const MOST_FACTORS: usize = 32;
@@ -16,7 +16,7 @@ type Dimension = Vec<(Arc<str>, i32)>;
 pub struct NamedUnit {
     pub name: Arc<str>,
     pub symbol: Option<Symbol>,
-    /// How many of its base units one of it is.
+    /// The unit's size in its base units.
     scale: f64,
     dimension: Dimension,
 }
@@ -27,7 +27,7 @@ pub struct Symbol {
     pub prefix: bool,
 }
 
-/// The default is no unit at all: a plain number.
+/// A product of named units. The default is the unit of a plain number.
 #[derive(Clone, Debug, Default)]
 pub struct Unit(Option<Arc<Product>>);
 
@@ -41,14 +41,14 @@ struct Product {
 impl Unit {
     pub const PLAIN: Unit = Unit(None);
 
-    /// A unit that measures something new.
+    /// Makes the unit of a new dimension.
     pub fn base(name: &str, symbol: Option<Symbol>) -> Unit {
         let name: Arc<str> = name.into();
         let dimension = vec![(name.clone(), ONE)];
         Unit::of(vec![(Arc::new(NamedUnit { name, symbol, scale: 1.0, dimension }), ONE)])
     }
 
-    /// A unit that is `amount` of this one.
+    /// Makes a unit that is `amount` of this one.
     pub fn multiple(&self, amount: f64, name: &str, symbol: Option<Symbol>) -> Unit {
         let named =
             NamedUnit { name: name.into(), symbol, scale: amount * self.scale(), dimension: self.dimension().to_vec() };
@@ -97,7 +97,7 @@ impl Unit {
         self.dimension() == other.dimension()
     }
 
-    /// What to multiply a number in this unit by to have it in `other`, if they measure the same.
+    /// Returns the factor that converts a number in this unit to `other`, if they have the same dimension.
     pub fn factor_to(&self, other: &Unit) -> Option<f64> {
         let factor = self.scale() / other.scale();
         self.measures_same(other).then(|| whole(factor).unwrap_or(factor))
@@ -107,12 +107,12 @@ impl Unit {
         self.measures_same(other) && same(self.scale(), other.scale())
     }
 
-    /// The product as written, or `None` if it is beyond all sense.
+    /// Multiplies the units as written. Returns `None` if the product is outside the limits.
     pub fn times(&self, other: &Unit) -> Option<Unit> {
         self.merged(other, Arc::ptr_eq)
     }
 
-    /// The product with like units merged, so that `km/L * gal` is `km`, and what that multiplies the number by.
+    /// Multiplies and merges like units, so that `km/L * gal` is `km`. Returns the factor for the number too.
     pub fn times_simplified(&self, other: &Unit) -> Option<(Unit, f64)> {
         if self.is_plain() || other.is_plain() {
             return Some((if self.is_plain() { other } else { self }.clone(), 1.0));
@@ -153,12 +153,12 @@ impl Unit {
         (modest && few && (1e-100..1e100).contains(&self.scale())).then_some(self)
     }
 
-    /// As a formula writes it: `nuyen/kg`. Empty for a plain number.
+    /// Spells the unit as a formula does, as in `nuyen/kg`. A plain number's name is empty.
     pub fn name(&self) -> String {
         self.spelled(|named| &named.name)
     }
 
-    /// What a sheet writes before and after the digits: `$` and `/lb`, or nothing and ` kg`.
+    /// Returns what a sheet writes before and after the digits, such as `$` and `/lb`, or nothing and ` kg`.
     pub fn affixes(&self) -> (String, String) {
         let spelled = self.spelled(|named| named.symbol.as_ref().map_or(&named.name, |symbol| &symbol.text));
         let leading = self.factors().iter().find(|(_, power)| *power > 0).filter(|(_, power)| *power == ONE);

@@ -1,9 +1,9 @@
-//! Small jobs on users' words: matching them, listing them and showing them safely.
+//! Matches, lists and safely shows the words that users write.
 
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
-/// The form in which choices are matched: case, spacing and typography make no difference.
+/// Normalises a name for matching, so that case, spacing and typography make no difference.
 pub fn fold(name: &str) -> String {
     let spaced = single_spaced(name);
     if spaced.is_ascii() {
@@ -18,12 +18,12 @@ pub fn fold(name: &str) -> String {
     spaced.to_lowercase().nfc().map(plain).collect()
 }
 
-/// On one line, with one space between words.
+/// Puts text on one line, with one space between words.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// One spelling for an accent, whichever way the editor stored it.
+/// Composes accents, so that a name has one spelling however an editor stored it.
 pub fn compose(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { Cow::Borrowed(name) } else { Cow::Owned(name.nfc().collect()) }
 }
@@ -32,12 +32,12 @@ pub fn is_dash(c: char) -> bool {
     matches!(c, '-' | '‐'..='―' | '−')
 }
 
-/// Whether a terminal would obey this character instead of showing it.
+/// Tells whether a terminal would obey this character instead of showing it.
 pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Text that is safe on one line of a terminal.
+/// Makes text safe to show on one line of a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_control) {
         return Cow::Borrowed(text);
@@ -50,7 +50,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(text.chars().map(visible).collect())
 }
 
-/// At most `most` characters, with `…` for the rest.
+/// Keeps at most `most` characters, and writes `…` for the rest.
 pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
         Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
@@ -58,12 +58,12 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
     }
 }
 
-/// A user's text, quoted for a message.
+/// Quotes a user's text for a message.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", clip(text, 60))
 }
 
-/// `a, b and c`, cut short after a dozen.
+/// Joins items as in `a, b and c`, and only counts those after the twelfth.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(12).map(|item| item.as_ref().to_owned()).collect();
@@ -78,12 +78,12 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -
     }
 }
 
-/// `1 row`, `2 rows`.
+/// Writes a count with its noun, as in `1 row` or `2 rows`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `total_mass` as a sheet shows it: `Total mass`. Two consonants, as in `armor_dr`, can only be initials.
+/// Turns `total_mass` into a sheet's `Total mass`. Two consonants, as in `armor_dr`, can only be initials.
 pub fn label(name: &str) -> String {
     let is_consonant = |c: char| c.is_ascii_lowercase() && !"aeiouy".contains(c);
     let word = |word: &str| {
@@ -94,9 +94,9 @@ pub fn label(name: &str) -> String {
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
-/// The candidate that `wrong` is most likely a slip for.
+/// Finds the candidate that `wrong` is most likely a misspelling of.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Bounded, so that a flood of mistakes in a huge ruleset is still answered quickly.
+    // The work is bounded, so that a flood of mistakes in a huge ruleset is still answered quickly.
     const MOST_CANDIDATES: usize = 2_000;
     const LONGEST: usize = 100;
     let plain = |name: &str| fold(name).replace(['_', '-'], " ");
@@ -115,7 +115,7 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
     candidates.filter_map(|c| Some((slips(c)?, c))).min_by_key(|&(slips, _)| slips).map(|(_, c)| c)
 }
 
-/// Whether this is what a spreadsheet's last row is called when it adds up the others.
+/// Tells whether this is a usual name for a spreadsheet's row of totals.
 pub fn names_totals(text: &str) -> bool {
     matches!(fold(text).trim_end_matches(':'), "total" | "totals" | "grand total" | "sum")
 }

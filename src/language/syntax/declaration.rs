@@ -8,7 +8,7 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::words::single_spaced;
 use crate::language::source::{Span, limits};
 
-/// The declarations of a file, or of the inside of a block.
+/// Parses the declarations of a file, or of the inside of a block.
 pub fn block(text: &str, span: Span, depth: usize, problems: &mut Vec<Diagnostic>) -> Vec<Declaration> {
     let build = |chunk: layout::Chunk| {
         let parser = Parser::new(&text[chunk.range.clone()], span.within(chunk.range));
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// The declarations between `open` and the `}` that ends this one.
+    /// Parses the declarations between `open` and the `}` that ends this one.
     fn body(&self, open: Pair, depth: usize, problems: &mut Vec<Diagnostic>) -> Parsed<Vec<Declaration>> {
         if depth >= limits::NESTING {
             return Err(too_deep(self.span(&open)));

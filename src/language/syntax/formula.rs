@@ -7,7 +7,7 @@ use crate::language::quantity::arithmetic::{Comparison, Operator};
 use crate::language::source::Span;
 use std::iter::Peekable;
 
-/// From loose to tight.
+/// The levels of precedence, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Level {
     Any,
@@ -188,7 +188,7 @@ impl<'a> Parser<'a> {
         Ok(Expr { span, kind })
     }
 
-    /// Formulas between commas, or one formula followed by its `for` clauses.
+    /// Builds formulas between commas, or one formula followed by its `for` clauses.
     fn elements(&self, parts: &mut Parts<'a>) -> Parsed<Vec<Expr>> {
         let mut elements = parts.all(Rule::formula).map(|pair| self.formula(pair)).collect::<Parsed<Vec<_>>>()?;
         let clauses: Vec<Pair> = parts.all(Rule::each).collect();

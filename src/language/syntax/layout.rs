@@ -8,12 +8,12 @@ pub struct Chunk {
     pub doc: Option<String>,
 }
 
-/// Each line with its offset.
+/// Returns each line with its offset.
 pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
     text.split('\n').map(move |line| (line.as_ptr() as usize - text.as_ptr() as usize, line))
 }
 
-/// The width of a line's indentation. A tab reaches the next multiple of four.
+/// Measures a line's indentation. A tab reaches the next multiple of four.
 pub fn indentation(line: &str) -> usize {
     line.chars()
         .take_while(|c| c.is_whitespace())
@@ -51,7 +51,7 @@ pub fn chunks(text: &str) -> Vec<Chunk> {
     chunks
 }
 
-/// The characters of `text` that are neither in quotes nor in a comment, with their offsets.
+/// Returns the characters of `text` that are neither in quotes nor in a comment, with their offsets.
 /// An opening quote is included, to stand for its text.
 pub fn code(text: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut quoted, mut comment, mut escaped) = (false, false, false);
@@ -69,7 +69,7 @@ pub fn code(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-/// Where the `}` that closes a block is. `body` is what follows its `{`.
+/// Finds the `}` that closes a block. `body` is what follows its `{`.
 pub fn closing_brace(body: &str) -> Option<usize> {
     let (offset, line) = lines(body).next_back()?;
     // Quotes and hashes are literal in a row.

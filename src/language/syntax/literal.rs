@@ -8,7 +8,7 @@ use crate::language::quantity::dice::{Dice, DiceFault};
 use crate::language::source::Span;
 
 impl<'a> Parser<'a> {
-    /// A `quantity` in a formula, or a `lone` number.
+    /// Builds a `quantity` in a formula, or a `lone` number.
     pub fn quantity(&self, pair: Pair<'a>) -> Parsed<Quantity> {
         let parts = &mut self.parts(pair);
         let negative = parts.take(Rule::sign).is_some_and(|sign| sign.as_str() != "+");
@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
         Ok(Expr { span, kind: ExprKind::Template(pieces) })
     }
 
-    /// Text with no formulas inside, such as a title.
+    /// Builds text that may have no formulas inside, such as a title.
     pub fn words(&self, pair: Pair<'a>) -> Parsed<Name> {
         match self.text(pair)? {
             Expr { kind: ExprKind::Text(text), span } => Ok(Name { text, span }),
@@ -121,7 +121,7 @@ fn exponent(written: &str) -> f64 {
     }
 }
 
-/// How a value must compare to the edge that `from`, `over`, `under` or `up to` marks.
+/// Returns how a value must compare to the edge that `from`, `over`, `under` or `up to` marks.
 pub fn edge(pair: &Pair) -> Comparison {
     match pair.as_str().to_ascii_lowercase().as_str() {
         "from" => Comparison::AtLeast,

@@ -1,4 +1,4 @@
-//! Words a failed parse for a GM. pest only says where it stopped and which rules it tried.
+//! Explains a failed parse to a GM. pest only says where it stopped and which rules it tried.
 
 use super::layout;
 use super::parser::{self, Rule};
@@ -35,7 +35,7 @@ const STARTERS: [&str; 25] = [
     "expect",
 ];
 
-/// Where brackets first pass the nesting limit. Rows are left out, as their brackets are only letters.
+/// Finds where brackets first pass the nesting limit. Rows are skipped, as their brackets are only text.
 pub fn too_deep(text: &str) -> Option<usize> {
     if text.len() <= limits::NESTING {
         return None;
@@ -83,7 +83,7 @@ impl ParseStop<'_> {
         &self.text[self.at..]
     }
 
-    /// The word or sign at which reading stopped.
+    /// Returns the word or sign at which parsing stopped.
     fn found(&self) -> &str {
         let rest = self.rest();
         let word = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
@@ -245,7 +245,7 @@ impl ParseStop<'_> {
         }
     }
 
-    /// Whether the line that reading stopped in is a further line that starts `name =`.
+    /// Tells whether parsing stopped in a continuation line that starts `name =`.
     fn looks_like_new_declaration(&self) -> bool {
         self.before().rsplit_once('\n').is_some_and(|(_, line)| line.trim().chars().all(is_letter))
     }
@@ -264,7 +264,7 @@ impl ParseStop<'_> {
         )
     }
 
-    /// The innermost bracket that is open where reading stopped.
+    /// Finds the innermost bracket that is open where parsing stopped.
     fn open_bracket(&self) -> Option<(usize, char)> {
         let mut open = Vec::new();
         for (at, c) in layout::code(&self.text[..self.at]) {
@@ -339,7 +339,7 @@ impl ParseStop<'_> {
         })
     }
 
-    /// An example of the kind of declaration that this one seems to be.
+    /// Gives an example of the kind of declaration that this one seems to be.
     fn pattern(&self) -> String {
         let pattern = match self.text.split_whitespace().next().unwrap_or("") {
             _ if self.text[..self.at].matches('"').count() % 2 == 1 => {

@@ -1,4 +1,4 @@
-//! Text to syntax tree. pest's types stay inside this stage.
+//! Parses text into a syntax tree. pest's types stay inside this module.
 
 mod cell;
 mod declaration;

@@ -1,4 +1,4 @@
-//! A file as its words, marks and rows, for laying it out again. Only spaces and comments lie between them.
+//! Splits a file into tokens and rows for the formatter. Only spaces and comments lie between them.
 
 use super::layout;
 use super::parser::{Pair, Parser, Rule};
@@ -8,7 +8,7 @@ use std::ops::Range;
 
 /// One declaration.
 pub struct Outline {
-    /// Up to its rows, or to the `{` of its block.
+    /// The tokens up to the declaration's rows, or to the `{` of its block.
     pub tokens: Vec<OutlineToken>,
     pub rest: Rest,
 }
@@ -21,9 +21,9 @@ pub enum Rest {
 }
 
 pub struct OutlineRow {
-    /// Without any comment after it.
+    /// The row without any comment after it.
     pub range: Range<usize>,
-    /// Each without its outer spaces.
+    /// The cells, without their outer spaces.
     pub cells: Vec<Range<usize>>,
     pub is_ruled: bool,
 }
@@ -56,12 +56,12 @@ pub enum TokenRole {
     CloseBrace,
 }
 
-/// The declarations of a file that parses.
+/// Outlines the declarations of a file that parses.
 pub fn outline(text: &str) -> Option<Vec<Outline>> {
     block(text, 0..text.len())
 }
 
-/// The tokens of a column's heading.
+/// Splits a column's heading into tokens.
 pub fn heading(text: &str) -> Option<Vec<OutlineToken>> {
     let mut parts = Parser::new(text, Span::default()).parse_all(Rule::heading).ok()?;
     Some(tokens(parts.every(), 0))
@@ -106,7 +106,7 @@ fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
     layout::lines(text).filter(|(_, line)| !is_remark(line)).map(row).collect()
 }
 
-/// Whether this is blank, or only a comment.
+/// Tells whether a text is blank, or only a comment.
 fn is_remark(text: &str) -> bool {
     matches!(text.trim_start().chars().next(), None | Some('#'))
 }
@@ -132,7 +132,7 @@ fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<Outli
     found
 }
 
-/// The tokens that a pair holds itself. Those that it leaves uncovered come from the pairs inside it.
+/// Returns the tokens that a pair holds itself. The rest of its text is covered by the pairs inside it.
 fn pieces(pair: &Pair, last: Rule, touches_number: bool, defines_unit: bool) -> Vec<(Range<usize>, TokenRole)> {
     let (start, written) = (pair.as_span().start(), pair.as_str());
     let first = |role| vec![(start..start + 1, role)];

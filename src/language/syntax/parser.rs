@@ -27,7 +27,7 @@ impl<'a> Parser<'a> {
         Parser { text, span, depth: Cell::new(0), operators: Cell::new(0) }
     }
 
-    /// The pairs that `rule` finds, or the mistake in a GM's words.
+    /// Returns the pairs that `rule` matches, or an error in a GM's words.
     pub fn parse_all(&self, rule: Rule) -> Parsed<Parts<'a>> {
         if let Some(at) = mistake::too_deep(self.text) {
             return Err(too_deep(self.span.within(at..at + 1)));
@@ -40,12 +40,12 @@ impl<'a> Parser<'a> {
         self.parse_all(rule)?.next()
     }
 
-    /// For rules that cannot nest, where failing is no mistake.
+    /// Parses without making a diagnostic. It skips the check of depth, so `rule` must not nest.
     pub fn try_parse(&self, rule: Rule) -> Option<Parts<'a>> {
         Some(Parts { pairs: Grammar::parse(rule, self.text).ok()?.peekable(), span: self.span })
     }
 
-    /// A pair's place, without the spaces and comments that pest lets trail after it.
+    /// Returns a pair's span, without the spaces and comments that pest lets trail after it.
     pub fn span(&self, pair: &Pair) -> Span {
         let mut last = pair.clone();
         while !matches!(last.as_rule(), Rule::unit | Rule::quantity) {
@@ -109,35 +109,35 @@ pub struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    /// The next child that is not punctuation.
+    /// Takes the next child that is not punctuation.
     pub fn any(&mut self) -> Option<Pair<'a>> {
         self.skip_punctuation();
         self.pairs.next()
     }
 
-    /// The next child, which the grammar promises.
+    /// Takes the next child, which the grammar guarantees.
     pub fn next(&mut self) -> Parsed<Pair<'a>> {
         let span = self.span;
         self.any().ok_or_else(|| Diagnostic::error(Code::Syntax, "this is not finished").at(span, ""))
     }
 
-    /// The next child, if it is a `rule`.
+    /// Takes the next child, if it is a `rule`.
     pub fn take(&mut self, rule: Rule) -> Option<Pair<'a>> {
         self.skip_punctuation();
         self.pairs.next_if(|pair| pair.as_rule() == rule)
     }
 
-    /// Every following child that is a `rule`.
+    /// Takes children for as long as they are a `rule`.
     pub fn all(&mut self, rule: Rule) -> impl Iterator<Item = Pair<'a>> {
         std::iter::from_fn(move || self.take(rule))
     }
 
-    /// Every child that is left, punctuation included.
+    /// Takes every child that is left, punctuation included.
     pub fn every(&mut self) -> impl Iterator<Item = Pair<'a>> {
         &mut self.pairs
     }
 
-    /// Punctuation, and keywords that only say what the rule already says.
+    /// Skips punctuation, and the keywords that the rule already implies.
     fn skip_punctuation(&mut self) {
         use Rule::*;
         let is_silent = |pair: &Pair| {

@@ -1,4 +1,4 @@
-//! Says which declarations may stand where, so that later stages need not ask.
+//! Checks which declarations may stand where, so that later stages can rely on it.
 
 use super::tree::{Declaration, DeclarationKind};
 use crate::language::diagnostic::{Code, Diagnostic};

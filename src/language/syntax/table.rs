@@ -23,7 +23,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The rows from `start` to the end of this declaration.
+    /// Parses the rows from `start` to the end of this declaration.
     pub fn rows(&self, start: Pair, problems: &mut Vec<Diagnostic>) -> Parsed<Rows> {
         let start = start.as_span().start();
         let mut lines = layout::lines(&self.text[start..])
@@ -73,12 +73,12 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// A blank row, or a ruled line such as `|---|---|`.
+/// Tells whether a row is blank, or a ruled line such as `|---|---|`.
 fn is_filler(cells: &[CellSyntax]) -> bool {
     cells.iter().all(|cell| cell.text.is_empty()) || cells.iter().all(|cell| is_ruled(&cell.text))
 }
 
-/// Whether a cell could be part of a ruled line.
+/// Tells whether a cell could be part of a ruled line.
 pub fn is_ruled(cell: &str) -> bool {
     cell.contains('-') && cell.chars().all(|c| matches!(c, '-' | ':' | '+'))
 }

@@ -33,7 +33,7 @@ pub enum DeclarationKind {
     Example(Example),
     HouseRule(HouseRuleSyntax),
 
-    // Only in a house rule.
+    // These may stand only in a house rule.
     Relation(Relation, Vec<Name>),
     Change(Box<ChangeSyntax>),
     AddRows(Name, Rows),
@@ -41,13 +41,13 @@ pub enum DeclarationKind {
     Extend(Name, Vec<Declaration>),
     Remove(Expr),
 
-    // Only in an example.
+    // These may stand only in an example.
     Given(Vec<SettingSyntax>),
     With(Vec<Name>),
     Expect(Box<Expectation>),
     ExpectFindings(FindingKind, Vec<Name>),
 
-    /// Did not parse, and has been reported. It keeps the name that it meant to declare.
+    /// A declaration whose parse error has been reported. It keeps the name that it meant to declare.
     Broken(Option<Name>),
 }
 
@@ -90,7 +90,7 @@ pub struct Rows {
     /// In a grid, the key that runs across, and its values. `headings` then holds the key that runs down.
     pub across: Option<(HeadingSyntax, Vec<CellSyntax>)>,
     pub rows: Vec<Vec<CellSyntax>>,
-    /// False if a row was too broken to keep, so that its absence is not reported again.
+    /// This is false if a broken row was dropped, so that its absence is not reported again.
     pub complete: bool,
 }
 
@@ -142,7 +142,7 @@ impl FindingKind {
 pub struct CheckSyntax {
     pub kind: FindingKind,
     pub name: Name,
-    /// With no condition, it is always raised.
+    /// A check that is written with no condition has `yes` here.
     pub when: Expr,
     pub message: Expr,
 }
@@ -187,13 +187,13 @@ pub struct Example {
 #[derive(Clone, Debug)]
 pub struct Expectation {
     pub actual: Expr,
-    /// With none, `actual` is a condition that must hold.
+    /// Without an expected value, `actual` is a condition that must hold.
     pub expected: Option<Expr>,
     pub about: bool,
     pub printed: Option<Printed>,
 }
 
-/// The book's own, different figure.
+/// The figure that the book prints, where it differs from the expected one.
 #[derive(Clone, Debug)]
 pub struct Printed {
     pub figure: Option<Expr>,
@@ -203,7 +203,7 @@ pub struct Printed {
 #[derive(Clone, Debug)]
 pub struct TypeSyntax {
     pub span: Span,
-    /// How many times `list of` stands before it.
+    /// The number of times that `list of` stands before the type.
     pub lists: usize,
     pub kind: TypeKind,
 }
@@ -214,9 +214,9 @@ pub enum TypeKind {
     Whole(Option<UnitSyntax>),
     Choices(Vec<Name>),
     OneOf(Expr),
-    /// `Table.key`
+    /// The names in a key column, written `Table.key`.
     Column(Name, Name),
-    /// `Table[key]`
+    /// The rows of a section, written `Table[key]`.
     Section(Expr),
     /// A unit; or, if a single word, perhaps a built-in type, a table or a part.
     Named(UnitSyntax),
@@ -239,16 +239,16 @@ impl UnitSyntax {
 
 #[derive(Clone, Debug)]
 pub struct Quantity {
-    /// As written: 10 for `10%`.
+    /// The number as written, so 10 for `10%`.
     pub amount: f64,
-    /// The place of the last digit written: 0.01 for `120.00`.
+    /// The place value of the last digit written, so 0.01 for `120.00`.
     pub precision: f64,
     pub percent: bool,
     pub unit: Option<UnitSyntax>,
 }
 
 impl Quantity {
-    /// The number, with a percentage as its fraction.
+    /// Returns the number, with a percentage as its fraction.
     pub fn number(&self) -> f64 {
         if self.percent { self.amount / 100.0 } else { self.amount }
     }
@@ -281,7 +281,7 @@ pub enum ExprKind {
     Call(Box<Expr>, Vec<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
-    /// Worked from left to right.
+    /// A run of operators, which apply from left to right.
     Arithmetic(Box<Expr>, Vec<(Operator, Expr)>),
     Compare(Comparison, Box<Expr>, Box<Expr>),
     IsOneOf(Box<Expr>, Box<Expr>),
@@ -336,7 +336,7 @@ impl Expr {
         }
     }
 
-    /// The value of plain arithmetic on plain numbers, such as `2/3`.
+    /// Evaluates plain arithmetic on plain numbers, such as `2/3`.
     pub fn plain_number(&self) -> Option<f64> {
         let number = match &self.kind {
             ExprKind::Quantity(quantity) if quantity.unit.is_none() => quantity.number(),
@@ -351,7 +351,7 @@ impl Expr {
         Some(number)
     }
 
-    /// The value of plain arithmetic on dice and whole numbers, such as `2d6 + 1`.
+    /// Evaluates plain arithmetic on dice and whole numbers, such as `2d6 + 1`.
     pub fn plain_dice(&self) -> Option<Dice> {
         match &self.kind {
             ExprKind::Dice(dice) => Some(dice.clone()),
@@ -371,7 +371,7 @@ impl Expr {
         }
     }
 
-    /// Whether this formula, or any inside it, passes the test.
+    /// Tells whether this formula, or any inside it, passes the test.
     pub fn any(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
         let any = |formula: &Expr| formula.any(test);
         let in_settings = |settings: &[SettingSyntax]| settings.iter().any(|s| any(&s.target) || any(&s.formula));

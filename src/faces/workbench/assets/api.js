@@ -1,4 +1,4 @@
-// Talks to the server.
+// Sends requests to the server.
 
 /** @import {Problem} from "./types.js" */
 

@@ -8,10 +8,10 @@ import { h } from "./dom.js";
 
 /**
  * @typedef {object} Chart
- * @property {string} across What the horizontal axis is.
+ * @property {string} across The title of the horizontal axis.
  * @property {string} up
- * @property {string[]} labels One for each point.
- * @property {number[] | null} xs Where each point lies, or null for bars.
+ * @property {string[]} labels The label of each point.
+ * @property {number[] | null} xs The position of each point, or null for a bar chart.
  * @property {Series[]} series
  */
 
@@ -20,7 +20,7 @@ const HEIGHT = 280;
 const CHARACTER = 6.5;
 
 /**
- * Round numbers that span these.
+ * Chooses round numbers that span the values.
  * @param {number[]} values
  */
 function ticks(values) {
@@ -114,7 +114,7 @@ function bars(data, width, y) {
     };
     return h("g", { class: `series-${order}` }, points.map(bar));
   };
-  // Under a bar there is room for a range's first number, and its tip has the rest.
+  // There is room under a bar for only the first number of a range, and its tooltip has the rest.
   const brief = data.labels.map((label) => label.match(/^(\D{0,2}\d[\d,.]*%?) to /)?.[1] ?? label);
   const longest = Math.min(12, Math.max(...brief.map((label) => label.length))) + 1;
   const every = Math.ceil((longest * CHARACTER) / room);

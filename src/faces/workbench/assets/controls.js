@@ -4,7 +4,7 @@ import { h, withText } from "./dom.js";
 import { fullLabel } from "./form.js";
 import { allFields, redraw } from "./state.js";
 
-/** The inputs that can be stepped through. */
+/** Lists the inputs that can be stepped through. */
 export function variable() {
   return allFields().filter((field) => !field.list && ["number", "choice", "yes_no"].includes(field.control));
 }
@@ -15,7 +15,7 @@ export function inputOptions() {
 }
 
 /**
- * A box that changes one text of `holder`, once it is left or Enter is pressed.
+ * Makes a text box that sets `holder[name]` when it loses focus or Enter is pressed.
  * @template {string} Name
  * @param {string} label
  * @param {Record<NoInfer<Name>, string>} holder
@@ -25,7 +25,7 @@ export function inputOptions() {
 export function textBox(label, holder, name, props = {}) {
   const onchange = withText((text) => {
     holder[name] = text.trim();
-    // Leaving the box may be the start of a click, or a drawing that has just removed it.
+    // The redraw waits, because the box may have lost focus to a click or to a redraw that is still running.
     queueMicrotask(redraw);
   });
   const input = h("input", { type: "text", autocomplete: "off", spellcheck: "false", settled: holder[name], onchange, ...props });

@@ -1,4 +1,4 @@
-// Questions and explanations that stand in front of the page.
+// Shows questions and explanations in a modal dialog.
 
 import { problemsOf } from "./api.js";
 import { h, withText } from "./dom.js";
@@ -36,7 +36,7 @@ export function closeDialog(answer = "") {
 /**
  * @param {string} title
  * @param {string} message
- * @param {string[]} answers The safest first.
+ * @param {string[]} answers The answers, with the safest first.
  */
 export function choose(title, message, answers) {
   const buttons = answers.map((answer) => h("button", { onclick: () => closeDialog(answer) }, answer));
@@ -47,7 +47,7 @@ export function choose(title, message, answers) {
  * Asks for a file's name until `use` takes it, or the user gives up.
  * @param {string} title
  * @param {string} verb
- * @param {string} name A suggestion.
+ * @param {string} name The suggested name.
  * @param {string} ending
  * @param {(file: string) => Promise<void>} use
  */

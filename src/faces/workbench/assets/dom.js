@@ -1,4 +1,4 @@
-// Describes the page as plain objects, and brings the real one into line, so that focus and scrolling survive.
+// A small virtual DOM. It updates the real elements in place, so that focus and scrolling survive.
 
 /** @typedef {Record<string, any>} Props */
 /** @typedef {{tag: string, props: Props, children: (Tag | string)[]}} Tag */
@@ -9,7 +9,7 @@
 const drawn = new WeakMap();
 
 /**
- * Strings among the children are always text. Of the props, `on…` are handlers and these are special:
+ * Describes an element. Strings among the children are always text. Props named `on…` are handlers, and these are special:
  * - `key` names an element among its siblings;
  * - `html` is a fragment that the server has escaped;
  * - `value` and `checked` always win over what is in a box;
@@ -48,7 +48,7 @@ export function draw(parent, content, overrule) {
   }
   const wanted = flatten(content);
   const nodes = wanted.map((child) => spare.get(identity(child))?.shift() ?? create(parent, child));
-  // Moving an element takes its focus away, so the old ones go first and the rest mostly stay put.
+  // Moving an element takes its focus away, so unused nodes are removed first and few of the rest need to move.
   [...spare.values()].flat().forEach((node) => node.remove());
   let next = parent.firstChild;
   nodes.forEach((node, index) => {
@@ -102,7 +102,7 @@ function update(element, tag, overrule) {
 }
 
 /**
- * A handler that is given the text in its box.
+ * Wraps a handler so that it is given the text in its box.
  * @param {(text: string) => void} handle
  * @returns {(event: Event) => void}
  */

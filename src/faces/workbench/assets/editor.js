@@ -15,7 +15,7 @@ import { remarks } from "./words.js";
 
 const own = perVehicle(() => ({
   file: "",
-  /** The line that was last gone to. */
+  /** The line that a link last jumped to. */
   line: 0,
   /** @type {Inquiry<{problems: Problem[]}>} */ check: new Inquiry("check"),
 }));
@@ -51,7 +51,7 @@ export function editor() {
 }
 
 /**
- * The vehicle's view only meets the house rules that are on, so a rules file is checked on its own.
+ * The vehicle's view checks only the house rules that are on, so a rules file is also checked on its own.
  * @param {Paper} paper
  */
 function problemsIn(paper) {
@@ -63,7 +63,7 @@ function problemsIn(paper) {
 }
 
 /**
- * The text is typed into a clear box, which lies over a painted copy of it.
+ * The text is typed into a transparent box, which lies over a highlighted copy of it.
  * @param {Paper} paper
  * @param {Problem[]} problems
  */
@@ -89,13 +89,13 @@ function keepIndent(event) {
   if (event.key !== "Enter" || event.isComposing || box.readOnly) return;
   const line = box.value.slice(0, box.selectionStart).split("\n").at(-1) ?? "";
   event.preventDefault();
-  // There is no other way to type that the browser's own undo knows of.
+  // No other way of inserting text is recorded by the browser's own undo.
   document.execCommand("insertText", false, `\n${line.match(/^[ \t]*/)}${line.trimEnd().endsWith("{") ? "  " : ""}`);
 }
 
 /**
  * @param {string} file
- * @param {number} line From 1, or 0 to stay where the keyboard is.
+ * @param {number} line The line from 1, or 0 to leave the focus where it is.
  */
 export async function openFile(file, line) {
   closeDialog();

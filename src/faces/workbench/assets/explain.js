@@ -1,11 +1,11 @@
-// Where a number comes from, in front of the sheet.
+// Shows where a number comes from, in a dialog.
 
 import { closeDialog, showDialog } from "./dialog.js";
 import { focus, h } from "./dom.js";
 import { Inquiry } from "./inquiry.js";
 import { redraw, state } from "./state.js";
 
-/** @param {string} path A figure's. */
+/** @param {string} path The path of a figure on the sheet. */
 export async function explain(path) {
   /** @type {Inquiry<{html: string}>} */
   const inquiry = new Inquiry("explain");
@@ -31,6 +31,6 @@ export async function explain(path) {
       inquiry.show({ trail }, ({ html }) => h("div", { html, onclick })),
     );
   await showDialog(content);
-  // Or it would go on asking after every edit.
+  // A closed dialog that stayed in the state would repeat its request after every edit.
   if (state.dialog === content) state.dialog = null;
 }

@@ -30,7 +30,7 @@ export function start(route, body) {
   });
 }
 
-/** So that reloading the page opens the same file. */
+/** Puts the file's name in the address, so that reloading the page opens the same file. */
 function remember() {
   history.replaceState(null, "", state.vehicle?.revision ? `#${new URLSearchParams({ file: state.vehicle.file })}` : "/");
 }
@@ -47,7 +47,7 @@ export async function goHome() {
   });
 }
 
-/** While a file is being written, its new revision is not news. */
+/** The watcher checks these, so that it does not take the page's own save for an outside change. */
 let saves = 0;
 let isSaving = false;
 
@@ -78,7 +78,7 @@ async function write(paper, file) {
   const { text } = paper;
   const saved = await ask("save", { file, text, from: paper.file, revision: file === paper.file ? paper.revision : null });
   if (paper.text === text) paper.text = saved.text;
-  // Earlier texts name their rules from the old folder.
+  // The undo history is dropped, because its texts name their rules relative to the old folder.
   if (saved.text !== text) [state.past, state.future] = [[], []];
   Object.assign(paper, { file: saved.file, saved: saved.text, revision: saved.revision, clashes: false });
 }
@@ -122,7 +122,7 @@ async function saveAs(paper) {
 
 /**
  * @param {Paper} paper
- * @param {boolean} discards Whether to, even if there are changes here.
+ * @param {boolean} discards Whether to discard unsaved changes.
  */
 async function takeFromDisk(paper, discards) {
   const disk = await fetchPaper("open", { file: paper.file });
@@ -131,7 +131,7 @@ async function takeFromDisk(paper, discards) {
   Object.assign(paper, disk, { clashes: false });
 }
 
-/** Follows what other programs do to the files in use. */
+/** Polls for changes that other programs make to the files in use. */
 export async function watch() {
   let wasAway = false;
   for (;;) {

@@ -44,7 +44,7 @@ export function set(path, value) {
 }
 
 /**
- * What a vehicle's file should say for the text in a box.
+ * Converts the text in a box to the value for the vehicle's file.
  * @param {Field} field
  * @param {string} typed
  */
@@ -79,7 +79,7 @@ function badges(field) {
  * @param {Field} field
  * @param {string} text
  * @param {(text: string) => void} onChange
- * @param {number} [index] Its place in a list.
+ * @param {number} [index] The box's position in a list.
  * @returns {Child}
  */
 function box(field, text, onChange, index) {
@@ -107,7 +107,7 @@ function box(field, text, onChange, index) {
 }
 
 /**
- * The arrow keys step a number. Its box is for text all the same, so that it can take `1.5 t`.
+ * The arrow keys step a number. The box is a text box, so that it can take `1.5 t`.
  * @param {Field} field
  * @param {(text: string) => void} onChange
  */
@@ -174,7 +174,7 @@ function item(one, list) {
     redraw();
   };
   const remove = async () => {
-    // Those after it are about to take other positions.
+    // The later items are about to be renumbered, so their ids no longer say which are open.
     own.open = new Set([...own.open].filter((id) => !id.startsWith(`${list.id}[`)));
     await set(one.path, null);
     focus(`field-${list.id}`);
@@ -217,7 +217,7 @@ export function reveal(field) {
 }
 
 /**
- * A field's label, after the names of the items that hold it.
+ * Returns a field's label, after the names of the items that hold it.
  * @param {Field} field
  */
 export function fullLabel(field) {

@@ -53,7 +53,7 @@ async function turn(rule, on) {
 }
 
 /**
- * A rule's switch. It is held while another rule stands in the way, and the words beside it offer a way round.
+ * Draws a rule's switch. It is disabled while another rule needs or excludes this one.
  * @param {Switch} rule
  */
 export function ruleSwitch(rule) {

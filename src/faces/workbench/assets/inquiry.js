@@ -1,4 +1,4 @@
-// A question about the vehicle that is asked again whenever either of them changes.
+// A request about the vehicle, which is sent again whenever the question or the vehicle changes.
 
 import { ask, problemsOf } from "./api.js";
 import { h } from "./dom.js";
@@ -24,7 +24,7 @@ export class Inquiry {
   }
 
   /**
-   * Asks, unless it has already. The last answer stands until the next one comes, if the question is the same.
+   * Sends the question unless its answer is current. An old answer to the same question stays until the new one arrives.
    * @param {object} question
    */
   follow(question) {

@@ -98,7 +98,7 @@ function sheet() {
   );
 }
 
-/** The verdict, for when the sheet is out of sight. */
+/** Draws the verdict, for when the sheet is out of sight. */
 function glance() {
   const { sheet, stale } = state;
   const verdict = stale || !sheet ? "Stale: there is a mistake to mend." : sheet.verdict;

@@ -1,4 +1,4 @@
-// Colours a file's text, and marks its mistakes.
+// Highlights a file's syntax, and marks its mistakes.
 
 import { h } from "./dom.js";
 
@@ -11,13 +11,13 @@ const PIECES = new RegExp(`(?<row>^\\s*\\|.*)|(?<text>"[^"]*"?)|(?<comment>#.*)|
 /**
  * @param {Paper} paper
  * @param {Problem[]} problems
- * @param {number} sought A line to pick out.
+ * @param {number} sought The line to highlight.
  */
 export function paint(paper, problems, sought) {
   const marks = problems.flatMap((problem) => problem.places.map((spot, index) => ({ ...spot, problem, isMain: index === 0 })));
   return paper.text.split("\n").map((text, index) => {
     const mark = marks.find((spot) => spot.file === paper.file && spot.line === index + 1);
-    // A mistake may be a gap, or the end of the line, and must still be seen.
+    // A mistake may be at a gap or at the end of the line, so at least one character is underlined.
     const under = mark && h("span.under-line", {}, text.slice(0, mark.from), h("u", {}, text.slice(mark.from, Math.max(mark.to, mark.from + 1)) || " "));
     const aside = mark && h("span.aside", {}, (mark.isMain ? mark.problem.message : mark.label).replaceAll("`", ""));
     return h("div.code-line", { class: mark ? `is-${mark.problem.kind}` : index + 1 === sought && "is-sought" }, under, coloured(text), aside);

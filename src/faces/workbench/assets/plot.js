@@ -66,7 +66,7 @@ function number(text) {
 }
 
 /**
- * An input's bounds or, where it has none, up to twice what it is now.
+ * Returns an input's bounds or, where it has none, a range up to twice its present value.
  * @param {Field} field
  */
 export function usualRange(field) {
@@ -76,7 +76,7 @@ export function usualRange(field) {
 }
 
 /**
- * Round steps from one number to another, or none if those make no range.
+ * Returns round steps from one number to another, or none if those make no range.
  * @param {number} from
  * @param {number} to
  * @param {boolean} whole

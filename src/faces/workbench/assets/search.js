@@ -121,7 +121,7 @@ async function run() {
 function results({ headings, winners, notes }) {
   const open = async (/** @type {Edit[]} */ edits) => {
     await refresh(...edits);
-    // Where the sheet is always in sight, the other winners stay in reach.
+    // On a wide screen the sheet is already visible, so the list of winners stays open.
     if (document.getElementById("tab-sheet")) showTab("sheet");
   };
   const row = (/** @type {Found["winners"][0]} */ { cells, edits }, /** @type {number} */ index) =>

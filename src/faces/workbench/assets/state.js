@@ -1,4 +1,4 @@
-// What the page holds. The vehicle is its file's text: the form only asks the server to edit that.
+// The page's state. The vehicle is held as its file's text, and the form only asks the server to edit that.
 
 import { Refusal, ask, problemsOf } from "./api.js";
 
@@ -9,14 +9,14 @@ import { Refusal, ask, problemsOf } from "./api.js";
  * @typedef {object} Paper An open file.
  * @property {string} file
  * @property {string} text
- * @property {string} saved Its text when it was last opened or saved.
- * @property {string | null} revision Null if it is not on disk.
+ * @property {string} saved The text when the file was last opened or saved.
+ * @property {string | null} revision The revision on disk, or null if the file is not there.
  * @property {boolean} [read_only]
  * @property {boolean} [clashes] Whether it has changed both here and on disk.
  */
 
 /**
- * One vehicle's worth of work.
+ * Makes the state that starts afresh with each vehicle.
  * @param {Paper | null} vehicle
  */
 function blank(vehicle) {
@@ -28,12 +28,12 @@ function blank(vehicle) {
     /** @type {Revisions} */ watch: {},
     /** @type {Problem[]} */ problems: [],
     title: "",
-    // These three are the last good ones.
+    // These three keep their last good values while the vehicle has a mistake.
     /** @type {Ruleset | null} */ ruleset: null,
     /** @type {Form | null} */ form: null,
     /** @type {Sheet | null} */ sheet: null,
     stale: false,
-    /** Counts the views that have arrived, so that a panel can tell when its own answer is out of date. */
+    /** This counts the views that have arrived, so that a panel can tell when its own answer is out of date. */
     version: 0,
     tab: "design",
   };
@@ -46,7 +46,7 @@ export const state = {
   /** @type {(() => Child) | null} */ dialog: null,
 };
 
-/** Tells of "draw", "overrule" (draw over what is being typed), "begin" (a new vehicle) and "view". */
+/** Dispatches "draw", "overrule" (a redraw that replaces what is being typed), "begin" (a new vehicle) and "view". */
 export const events = new EventTarget();
 
 export function redraw() {
@@ -54,7 +54,7 @@ export function redraw() {
 }
 
 /**
- * A panel's own state, which starts afresh with each vehicle.
+ * Makes a panel's own state, which starts afresh with each vehicle.
  * @template {object} T
  * @param {() => T} make
  */
@@ -81,7 +81,7 @@ export function isChanged(paper) {
   return paper.text !== paper.saved;
 }
 
-/** What the server needs to see the vehicle as the page does. */
+/** Returns the unsaved texts that the server needs to see the vehicle as the page does. */
 export function draft() {
   const unsaved = [...state.rules.values()].filter(isChanged).map((paper) => [paper.file, paper.text]);
   return { file: state.vehicle?.file, text: state.vehicle?.text, buffers: Object.fromEntries(unsaved) };
@@ -163,7 +163,7 @@ export function rewrite(text, box = "") {
   [state.vehicle.text, state.future, typedIn] = [text, [], box];
 }
 
-/** Shows a text that did not come from the form. */
+/** Refreshes the form after a change of text that did not come from it. */
 export async function reload() {
   await refresh();
   events.dispatchEvent(new Event("overrule"));
@@ -180,7 +180,7 @@ export async function travel(way) {
 }
 
 /**
- * Does something, and shows why if it is refused.
+ * Runs `work`, and shows the problems if a request fails.
  * @param {() => Promise<unknown>} work
  */
 export async function attempt(work) {
@@ -194,7 +194,7 @@ export async function attempt(work) {
 }
 
 /**
- * Every field, those of items included.
+ * Lists every field, those of items included.
  * @param {Field[]} fields
  * @returns {Field[]}
  */

@@ -1,7 +1,7 @@
 // The shapes of what the server sends.
 
 /** @typedef {(string | number)[]} Path Names, and positions from 0, that lead to a value in a vehicle's file. */
-/** @typedef {{path: Path, value: unknown} | {rule: string, on: boolean}} Edit A value of null removes. */
+/** @typedef {{path: Path, value: unknown} | {rule: string, on: boolean}} Edit A value of null removes the entry. */
 /** @typedef {{file: string, line: number, from: number, to: number, label: string}} Spot */
 /** @typedef {{kind: string, message: string, help: string | null, places: Spot[]}} Problem */
 /** @typedef {{kind: string, message: string, help: string | null, name: string | null}} Remark */

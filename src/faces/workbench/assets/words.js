@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 /** @import {Problem, Remark, Spot} from "./types.js" */
 
 /**
- * Text in which `backticks` mark names.
+ * Renders text in which `backticks` mark names.
  * @param {string} text
  */
 export function prose(text) {
@@ -32,7 +32,7 @@ export function baseName(file) {
 }
 
 /**
- * A button that opens the editor there.
+ * Makes a button that opens the editor at a place.
  * @param {Spot} spot
  * @param {string} [text]
  */

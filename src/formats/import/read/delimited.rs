@@ -43,7 +43,7 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     Ok(contents)
 }
 
-/// Whether most rows have the same number of cells, as those of prose with commas in it do not.
+/// Tells whether most rows have the same number of cells, which sets a table apart from prose with commas.
 fn is_regular(rows: &[RawRow]) -> bool {
     let mut counts: Vec<usize> = rows.iter().filter(|row| row.width() > 0).map(|row| row.cells.len()).collect();
     counts.sort_unstable();

@@ -20,7 +20,7 @@ struct RollTable {
     results: Vec<Value>,
 }
 
-/// Its cells, by their headings.
+/// The cells of one result, by their headings.
 type ResultCells = IndexMap<String, String>;
 
 struct TableResult {
@@ -135,7 +135,7 @@ fn read_table(
     })
 }
 
-/// The columns that `export` leaves in a result, which hold for as long as nobody has edited its words.
+/// Reads the columns that `export` stores in a result. They are valid only while its text is unedited.
 fn exported_cells(result: &Value) -> Option<ResultCells> {
     let own = &result["flags"]["wainwright"];
     let is_unedited = [&result["text"], &result["description"]].contains(&&own["text"])
@@ -195,7 +195,7 @@ fn without_overlaps(mut draws: Vec<TableResult>, notes: &mut Vec<ImportNote>) ->
     Ok(rows)
 }
 
-/// The heading of a die column, if the formula can be one. Foundry rolls again where no result has the total.
+/// Returns the heading of a die column, if the formula can be one. Foundry rolls again where no result has the total.
 fn with_die(formula: &str, draws: &mut Vec<TableResult>, notes: &mut Vec<ImportNote>) -> Option<String> {
     let dice = syntax::formula(formula, Span::default()).ok()?.plain_dice()?;
     let heading = dice.heading()?;

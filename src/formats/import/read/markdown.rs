@@ -21,7 +21,7 @@ fn is_rule(line: &str) -> bool {
     line.contains('|') && line.contains('-') && cells(line).iter().all(|cell| is_ruled(cell.trim()))
 }
 
-/// A line without its indentation, or the marks of a quotation.
+/// Strips a line's indentation and the marks of a block quotation.
 fn unquoted(line: &str) -> &str {
     let line = line.trim();
     Some(line.trim_start_matches(['>', ' ']))

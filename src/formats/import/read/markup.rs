@@ -26,7 +26,7 @@ const BREAKS: [&str; 19] = [
     "ul",
 ];
 
-/// The words of some HTML, on one line.
+/// Returns the text of some HTML, on one line.
 pub fn from_html(html: &str) -> String {
     let mut text = String::new();
     let mut rest = html;
@@ -38,11 +38,11 @@ pub fn from_html(html: &str) -> String {
     single_spaced(&text)
 }
 
-/// The words of a cell or a heading, and whether a link was taken off them.
+/// Returns the text of a cell or a heading, and whether a link was removed from it.
 pub fn from_markdown(markdown: &str) -> (String, bool) {
     let (mut text, mut had_link) = (String::new(), false);
     let mut rest = markdown;
-    // What will close each mark that is open: where, counted from the end, and how long it is.
+    // Each open mark has an entry here: its closer's offset from the end, and that closer's length.
     let mut closers: Vec<(usize, usize)> = Vec::new();
     while let Some(c) = rest.chars().next() {
         let mut length = c.len_utf8();
@@ -75,12 +75,12 @@ pub fn from_markdown(markdown: &str) -> (String, bool) {
     (text.trim().to_owned(), had_link)
 }
 
-/// As far as the end of a mark is looked for, so that a huge cell is still read quickly.
+/// Limits the search for the end of a mark, so that a huge cell is still read quickly.
 fn near(text: &str) -> &str {
     &text[..text.floor_char_boundary(500)]
 }
 
-/// For `**bold**` and the like: the length of its opener, where its closer is, and that closer's length.
+/// Matches `**bold**` and the like. Returns the opener's length, the closer's offset and the closer's length.
 fn emphasis(text: &str) -> Option<(usize, usize, usize)> {
     let mark = ["***", "**", "__", "*", "_"].into_iter().find(|mark| text.starts_with(mark))?;
     let inside = Some(near(&text[mark.len()..])).filter(|inside| !inside.starts_with([' ', '*', '_']))?;
@@ -91,13 +91,13 @@ fn emphasis(text: &str) -> Option<(usize, usize, usize)> {
     Some((mark.len(), mark.len() + at, mark.len()))
 }
 
-/// The same, for `[words](address)`.
+/// Matches `[words](address)`, and returns the same measures as [`emphasis`].
 fn link(text: &str) -> Option<(usize, usize, usize)> {
     let (words, after) = near(text.strip_prefix('[')?).split_once(']')?;
     Some((1, 1 + words.len(), after.strip_prefix('(')?.find(')')? + 3))
 }
 
-/// What a tag or an entity at the start of `text` reads as, and its length.
+/// Decodes a tag or an entity at the start of `text`, and returns its length too.
 fn html_mark(text: &str) -> Option<(String, usize)> {
     if text.starts_with('&') {
         let entity = &text[..=text.bytes().take(12).position(|b| b == b';')?];

@@ -14,16 +14,16 @@ use crate::language::source::{FileId, Source, Sources, Span};
 
 pub use workbook::{is_workbook, workbook};
 
-/// What a file holds.
+/// The tables of a file, and the notes made while reading them.
 #[derive(Default)]
 pub struct Contents {
     pub tables: Vec<RawTable>,
     pub notes: Vec<ImportNote>,
-    /// Semicolons part the cells, so a comma may well be a decimal mark.
+    /// Where semicolons separate the cells, a comma may well be a decimal mark.
     pub has_semicolons: bool,
 }
 
-/// Reads a text in whichever format it is. `is_csv` says that its name claims as much.
+/// Detects a text's format and reads it. `is_csv` says that the file's name ends in `.csv`.
 pub fn text(sources: &mut Sources, file: FileId, is_csv: bool) -> Outcome<Contents> {
     let text = sources.get(file).text.clone();
     let whole = Span::new(file, 0..text.len());
@@ -36,7 +36,7 @@ pub fn text(sources: &mut Sources, file: FileId, is_csv: bool) -> Outcome<Conten
     }
 }
 
-/// Rows for a file that has no lines of its own. Messages point into a listing of them, a row to a line.
+/// Makes rows for a file that has no lines. Messages point into a generated listing, which has a line for each row.
 fn listed(rows: Vec<Vec<String>>, name: &str, sources: &mut Sources) -> Vec<RawRow> {
     let lines: Vec<String> = rows.iter().map(|cells| printable(&cells.join(" | ")).into_owned()).collect();
     let text = lines.join("\n");

@@ -1,12 +1,12 @@
-//! Parts a run of rows into tables, their titles, and the text between them.
+//! Splits a run of rows into tables, their titles, and the text between them.
 
 use crate::formats::import::found::{ImportNote, RawRow, RawTable, starts_as_number};
 use crate::language::source::words::{counted, quoted};
 
-/// More lines of text than this, in a row, are prose and not a table's remarks.
+/// A longer run of text lines is prose, and not a table's remarks.
 const MOST_REMARKS: usize = 5;
 
-/// `rows` includes the blank ones. Where `keeps_prose`, every line of text is a cell that must not be lost.
+/// Splits `rows`, which includes the blank ones. With `keeps_prose`, no line of text is dropped.
 pub fn tables(rows: Vec<RawRow>, keeps_prose: bool, notes: &mut Vec<ImportNote>) -> Vec<RawTable> {
     let is_list = keeps_prose && rows.iter().all(|row| row.filled().count() <= 1);
     let mut splitter = Splitter { tables: Vec::new(), numbers: Vec::new(), text: Vec::new(), keeps_prose, notes };
@@ -29,7 +29,7 @@ pub fn tables(rows: Vec<RawRow>, keeps_prose: bool, notes: &mut Vec<ImportNote>)
     splitter.tables
 }
 
-/// Whether a row that is in no table yet is a line of text.
+/// Tells whether a row that is not yet in a table is a line of text.
 fn is_text(row: &RawRow, below: &[RawRow], is_first: bool) -> bool {
     let next = below.first().map_or(0, RawRow::width);
     match row.filled().count() {
@@ -49,7 +49,7 @@ fn is_text(row: &RawRow, below: &[RawRow], is_first: bool) -> bool {
 
 struct Splitter<'n> {
     tables: Vec<RawTable>,
-    /// How many cells in each column of the last table start as numbers.
+    /// For each column of the last table, the count of cells that start as numbers.
     numbers: Vec<usize>,
     /// The lines of text since that table's last row.
     text: Vec<RawRow>,
@@ -58,7 +58,7 @@ struct Splitter<'n> {
 }
 
 impl Splitter<'_> {
-    /// Whether a row that follows a gap heads a new table, or goes on with the last.
+    /// Tells whether a row that follows a gap starts a new table, rather than continuing the last.
     fn starts_table(&self, row: &RawRow, next: Option<&RawRow>) -> bool {
         let Some(table) = self.tables.last() else { return true };
         let of_numbers = || (0..self.numbers.len()).filter(|&column| self.numbers[column] * 2 > table.rows.len());
@@ -121,7 +121,7 @@ impl Splitter<'_> {
         }
     }
 
-    /// Gives the waiting lines to the last table as remarks, or says that they are left out.
+    /// Adds the pending lines of text to the last table's remarks, or notes that they are left out.
     fn keep_text(&mut self) {
         let (Some(first), Some(table)) = (self.text.first(), self.tables.last_mut()) else { return };
         let is_short = self.text.len() <= MOST_REMARKS && self.text.iter().all(|line| line.text().len() <= 200);

@@ -17,7 +17,7 @@ type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
 #[derive(Default)]
 struct Worksheet {
     cells: BTreeMap<(u32, u32), String>,
-    /// Cells that the user must hear of, and whether each stops the import.
+    /// The cells that need a message, each with whether it stops the import.
     doubts: Vec<((u32, u32), bool, &'static str)>,
 }
 
@@ -69,7 +69,7 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
     if problems.is_empty() { Ok(contents) } else { Err(problems) }
 }
 
-/// `None` if it is past the limit.
+/// Returns `None` if the sheet is over the size limit.
 fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>, XlsxError> {
     let (mut sheet, mut size) = (Worksheet::default(), 0);
     let mut reader = workbook.worksheet_cells_reader(title)?;
@@ -93,7 +93,7 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>,
         }
     }
     drop(reader);
-    // A cell merged down a column speaks for each of its rows.
+    // A cell that is merged down a column applies to each of its rows.
     let last = sheet.cells.keys().next_back().map_or(0, |(row, _)| *row);
     for merged in workbook.merge_cells_by_sheet_name(title)?.into_iter().filter(|merged| merged.start.1 == merged.end.1)
     {
@@ -109,7 +109,7 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>,
     Ok(Some(sheet))
 }
 
-/// Every row from the first, with only the columns in use. Messages point into a listing whose lines are the rows.
+/// Returns every row, with only the columns in use. Messages point into a listing whose lines are the rows.
 fn rows(sheet: &Worksheet, name: &str, sources: &mut Sources) -> Option<Vec<RawRow>> {
     const MOST_ROWS: usize = 1 << 20;
     let columns: Vec<u32> =
@@ -146,7 +146,7 @@ fn shown(value: &DataRef, format: &str) -> String {
     }
 }
 
-/// A number with the percent sign, currency or quoted unit that its format shows.
+/// Writes a number with the percent sign, currency or quoted unit that its format shows.
 fn formatted(number: f64, format: &str) -> String {
     // A spreadsheet keeps fifteen digits; any more are noise.
     let digits = |x: f64| (to_significant(x, 15) + 0.0).to_string();
@@ -170,7 +170,7 @@ fn formatted(number: f64, format: &str) -> String {
     }
 }
 
-/// `B7`
+/// Names a cell as a spreadsheet does, as in `B7`.
 fn cell_name(row: u32, column: u32) -> String {
     let places = std::iter::successors(Some(column), |column| (column / 26).checked_sub(1));
     let letters: Vec<char> = places.map(|place| char::from(b'A' + (place % 26) as u8)).collect();
