@@ -1,6 +1,6 @@
 //! Sheets, differences and plain tables as Markdown, CSV, HTML and stat lines. Users' words stay text in all of them.
 
-pub mod dialect;
+pub mod csv;
 mod diff;
 pub mod export;
 pub mod fleet;
@@ -8,7 +8,6 @@ pub mod html;
 pub mod import;
 mod markdown;
 pub mod roster;
-pub mod spreadsheet;
 mod starter;
 mod summary;
 mod table;

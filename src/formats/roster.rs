@@ -1,7 +1,7 @@
 //! Vehicles as CSV, a row each. The table is itself a fleet: what was chosen, then what came of it.
 
 use super::PlainCell;
-use super::spreadsheet::{self, REMARKS, VERDICT};
+use super::csv::{self, REMARKS, VERDICT};
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::{Data, Vehicle};
@@ -59,14 +59,13 @@ impl Roster {
         if self.columns.len() > self.announced {
             self.columns.sort_by(|a, b| a.0.cmp(&b.0));
             out.push_str(if self.announced > 0 { "\n" } else { "" });
-            out += &spreadsheet::row(
-                &self.columns.iter().map(|(_, heading)| PlainCell::text(heading)).collect::<Vec<_>>(),
-            );
+            out +=
+                &csv::write_row(&self.columns.iter().map(|(_, heading)| PlainCell::text(heading)).collect::<Vec<_>>());
             self.announced = self.columns.len();
         }
         let blank = PlainCell::default();
         for row in self.held.drain(..) {
-            out += &spreadsheet::row(self.columns.iter().map(|column| row.0.get(column).unwrap_or(&blank)));
+            out += &csv::write_row(self.columns.iter().map(|column| row.0.get(column).unwrap_or(&blank)));
         }
         out
     }

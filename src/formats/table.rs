@@ -1,6 +1,6 @@
 //! A plain table, for any command that has rows to print.
 
-use super::{html, markdown, spreadsheet};
+use super::{csv, html, markdown};
 use crate::language::quantity::digits;
 use serde::Serialize;
 
@@ -45,7 +45,7 @@ impl PlainTable {
 
     pub fn to_csv(&self) -> String {
         let headings: Vec<PlainCell> = self.headings.iter().map(PlainCell::text).collect();
-        std::iter::once(&headings).chain(&self.rows).map(spreadsheet::row).collect()
+        std::iter::once(&headings).chain(&self.rows).map(csv::write_row).collect()
     }
 
     /// A whole page.

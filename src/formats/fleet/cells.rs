@@ -3,8 +3,7 @@
 use super::headings::{FleetColumn, Headings};
 use super::rows::CsvRow;
 use crate::engine::vehicle::{Data, Entry, Record, Vehicle};
-use crate::formats::dialect::Dialect;
-use crate::formats::spreadsheet::{REMARKS, VERDICT};
+use crate::formats::csv::{Dialect, REMARKS, VERDICT};
 use crate::language::check::RESERVED_KEYS;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::graph::{DefId, Domain, Graph, PartId, Role, Type};

@@ -1,7 +1,7 @@
 //! Reads the headings of a CSV fleet, which say what each column sets.
 
 use super::rows::CsvRow;
-use crate::formats::spreadsheet::VERDICT;
+use crate::formats::csv::VERDICT;
 use crate::language::check::RESERVED_KEYS;
 use crate::language::graph::{DefId, Graph, PartId, Role};
 use crate::language::source::words::{compose, fold};

@@ -6,7 +6,7 @@ mod lines;
 mod rows;
 
 use crate::engine::vehicle::Vehicle;
-use crate::formats::dialect::Dialect;
+use crate::formats::csv::Dialect;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::{FileId, Source};
 use crate::project::{Options, Workspace, display, has_extension};

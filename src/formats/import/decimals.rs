@@ -1,6 +1,6 @@
 //! Gives numbers a decimal point, and leaves alone those that the language reads as they are.
 
-use crate::formats::dialect::{Ambiguous, Dialect};
+use crate::formats::csv::{Ambiguous, Dialect};
 use crate::language::source::words::is_dash;
 
 pub fn pointed(cell: &str, dialect: &Dialect) -> Result<String, Ambiguous> {

@@ -7,7 +7,7 @@ use super::names::{self, Unique};
 use super::numbers::with_band_words;
 use super::units::Units;
 use super::{decimals, die};
-use crate::formats::dialect::Dialect;
+use crate::formats::csv::Dialect;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::source::words::{fold, printable, quoted};

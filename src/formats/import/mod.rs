@@ -17,7 +17,7 @@ mod units;
 
 pub use found::ImportNote;
 
-use crate::formats::dialect::Dialect;
+use crate::formats::csv::Dialect;
 use crate::language::check::check;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::graph::Graph;

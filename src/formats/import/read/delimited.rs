@@ -1,9 +1,8 @@
 //! Reads CSV, and the tab-separated text that a spreadsheet or a web page gives when it is copied.
 
 use super::{Contents, split};
-use crate::formats::dialect::{Dialect, declared_delimiter};
+use crate::formats::csv::{CsvCell, Dialect, declared_delimiter, read_rows, unguarded};
 use crate::formats::import::found::RawRow;
-use crate::formats::spreadsheet::unguarded;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::Span;
 use crate::language::syntax::layout;
@@ -54,46 +53,29 @@ fn row<'c>(span: Span, cells: impl Iterator<Item = &'c str>) -> RawRow {
     RawRow::new(span, cells.map(|cell| unguarded(cell.trim()).to_owned()))
 }
 
-/// Every row, with an empty one for any blank lines.
+/// Reads every row, and gives an empty one for each run of blank lines.
 fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<RawRow>, Diagnostic> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut rows, mut record, mut start) = (Vec::new(), csv::StringRecord::new(), 0);
-    loop {
-        let is_read = reader.read_record(&mut record);
-        let written = text.get(start..reader.position().byte() as usize).unwrap_or("");
-        let line = written.trim_start_matches('\n');
-        let at = start + written.len() - line.len();
-        let span = whole.within(at..at + line.find('\n').unwrap_or(line.len()));
-        match is_read {
-            Ok(false) => return Ok(rows),
-            Ok(true) if is_faithful(line, &record) => {
-                rows.extend((at > start).then(RawRow::default));
-                rows.push(row(span, record.iter()));
-                start += written.len();
-            }
-            _ => {
-                let problem = Diagnostic::error(
-                    Code::TableShape,
-                    "a cell in this row opens with a quotation mark, but does not end with one",
-                );
-                return Err(problem
-                    .at(span, "")
-                    .help(r#"Put quotes around the whole cell, and double those inside it, as in """Big"" gun"."#));
-            }
+    let (mut rows, mut next_line) = (Vec::new(), 0);
+    for cells in read_rows(text, delimiter) {
+        let (start, end) = (cells[0].at.start, cells[cells.len() - 1].at.end);
+        let span = whole.within(start..text[start..end].find('\n').map_or(end, |length| start + length));
+        if cells.iter().any(|cell| has_stray_quote(cell, text)) {
+            let cause = "a cell in this row opens with a quotation mark, but does not end with one";
+            return Err(Diagnostic::error(Code::TableShape, cause)
+                .at(span, "")
+                .help(r#"Put quotes around the whole cell, and double those inside it, as in """Big"" gun"."#));
         }
+        if start > next_line {
+            rows.push(RawRow::default());
+        }
+        rows.push(row(span, cells.iter().map(|cell| cell.text.as_str())));
+        next_line = end + 1;
     }
+    Ok(rows)
 }
 
 /// The CSV reader forgives a stray quotation mark by dropping it, or by running rows together.
-fn is_faithful(mut line: &str, record: &csv::StringRecord) -> bool {
-    record.iter().all(|cell| {
-        let rest = if line.starts_with('"') {
-            line.strip_prefix(&format!("\"{}\"", cell.replace('"', "\"\"")))
-        } else {
-            line.strip_prefix(cell)
-        };
-        line = rest.and_then(|rest| rest.get(1..)).unwrap_or("");
-        rest.is_some()
-    })
+fn has_stray_quote(cell: &CsvCell, text: &str) -> bool {
+    let written = &text[cell.at.clone()];
+    written.starts_with('"') && written != format!("\"{}\"", cell.text.replace('"', "\"\""))
 }

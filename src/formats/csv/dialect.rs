@@ -1,5 +1,6 @@
 //! Detects how a spreadsheet was saved as CSV: its delimiter and its decimal mark.
 
+use super::read::{CsvCell, read_rows};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -23,9 +24,8 @@ impl Dialect {
         // The last delimiter wins a tie, since decimal commas can pass for delimiters.
         let likeliest = || b",|;\t".iter().map(|&d| (regularity(sample, d), d)).max_by_key(|&(rows, _)| rows);
         let delimiter = declared.or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d)).unwrap_or(b',');
-        let cells: Vec<String> =
-            rows(sample, delimiter).flat_map(|row| row.iter().map(str::to_owned).collect::<Vec<_>>()).collect();
-        let marks = |bare_only, mark| shows(cells.iter().map(String::as_str), bare_only, mark);
+        let cells: Vec<CsvCell> = first_rows(sample, delimiter).flatten().collect();
+        let marks = |bare_only, mark| requires_mark(cells.iter().map(|cell| cell.text.as_str()), bare_only, mark);
         // Words such as `2.0 Turbo` are enough to raise a doubt, but not to settle one.
         let decimal = match (marks(false, '.'), marks(false, ',')) {
             (_, false) if delimiter == b',' || marks(true, '.') => Some('.'),
@@ -41,7 +41,7 @@ impl Dialect {
         has_semicolons: bool,
         stated: Option<char>,
     ) -> Dialect {
-        let marks = |bare_only, mark| shows(cells.clone(), bare_only, mark);
+        let marks = |bare_only, mark| requires_mark(cells.clone(), bare_only, mark);
         let shown = || match (marks(false, '.'), marks(false, ',')) {
             (_, false) if !has_semicolons || marks(true, '.') => Some('.'),
             (false, true) if has_semicolons || marks(true, ',') => Some(','),
@@ -55,15 +55,10 @@ impl Dialect {
     pub fn number<'a>(&self, cell: &'a str) -> Result<Cow<'a, str>, Ambiguous> {
         let Some(at) = digits(cell).filter(|_| cell.contains(['.', ',', '\'', '’'])) else { return Ok(cell.into()) };
         let written = &cell[at.clone()];
-        let plain = match (reads(written, '.'), reads(written, ',')) {
+        let plain = match (read_with_mark(written, '.'), read_with_mark(written, ',')) {
             (Some(point), Some(comma)) if point != comma => match self.decimal {
-                Some(mark) => {
-                    if mark == '.' {
-                        point
-                    } else {
-                        comma
-                    }
-                }
+                Some('.') => point,
+                Some(_) => comma,
                 None => return Err(Ambiguous { written: written.to_owned() }),
             },
             (Some(plain), _) | (_, Some(plain)) => plain,
@@ -92,35 +87,35 @@ pub fn declared_delimiter(line: &str) -> Option<u8> {
     }
 }
 
-fn rows(sample: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
+fn first_rows(sample: &str, delimiter: u8) -> impl Iterator<Item = Vec<CsvCell>> {
     const MOST_ROWS: usize = 1_000;
-    let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).flexible(true);
-    reader.from_reader(sample.as_bytes()).into_records().map_while(Result::ok).take(MOST_ROWS)
+    read_rows(sample, delimiter).take(MOST_ROWS)
 }
 
 /// Counts the rows that have the commonest number of cells, among those that this delimiter splits.
 fn regularity(sample: &str, delimiter: u8) -> usize {
-    let mut widths: Vec<usize> = rows(sample, delimiter).map(|row| row.len()).filter(|&width| width > 1).collect();
+    let mut widths: Vec<usize> =
+        first_rows(sample, delimiter).map(|row| row.len()).filter(|&width| width > 1).collect();
     widths.sort_unstable();
     widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0)
 }
 
 /// Tells whether any of these cells can only be read with this decimal mark.
-fn shows<'c>(cells: impl Iterator<Item = &'c str>, bare_only: bool, mark: char) -> bool {
+fn requires_mark<'c>(cells: impl Iterator<Item = &'c str>, bare_only: bool, mark: char) -> bool {
     let numbers = cells
         .map(str::trim)
         .filter(|cell| cell.contains(['.', ',']))
         .filter_map(|cell| Some((cell, &cell[digits(cell)?])));
     let mut numbers = numbers.filter(|(cell, digits)| !bare_only || cell.trim_matches(['-', '%', ' ']) == *digits);
-    numbers.any(|(_, digits)| reads(digits, mark).is_some() && reads(digits, other(mark)).is_none())
+    numbers
+        .any(|(_, digits)| read_with_mark(digits, mark).is_some() && read_with_mark(digits, other_mark(mark)).is_none())
 }
 
-fn other(mark: char) -> char {
+fn other_mark(mark: char) -> char {
     if mark == '.' { ',' } else { '.' }
 }
 
-fn is_gap(c: char) -> bool {
+fn is_group_separator(c: char) -> bool {
     matches!(c, ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}' | '\'' | '’')
 }
 
@@ -128,14 +123,16 @@ fn is_gap(c: char) -> bool {
 fn digits(cell: &str) -> Option<Range<usize>> {
     let start = cell.find(|c: char| c.is_alphanumeric() || matches!(c, '.' | ','))?;
     let rest = &cell[start..];
-    let run = rest.find(|c: char| !(c.is_ascii_digit() || matches!(c, '.' | ',') || is_gap(c))).unwrap_or(rest.len());
+    let run = rest
+        .find(|c: char| !(c.is_ascii_digit() || matches!(c, '.' | ',') || is_group_separator(c)))
+        .unwrap_or(rest.len());
     Some(start..start + rest[..run].rfind(|c: char| c.is_ascii_digit())? + 1)
 }
 
 /// Returns the number without its thousands marks, if it is valid with this decimal mark.
-fn reads(written: &str, mark: char) -> Option<String> {
+fn read_with_mark(written: &str, mark: char) -> Option<String> {
     let (units, decimals) = written.split_once(mark).map_or((written, None), |(units, rest)| (units, Some(rest)));
-    let groups: Vec<&str> = units.split(|c| c == other(mark) || is_gap(c)).collect();
+    let groups: Vec<&str> = units.split(|c| c == other_mark(mark) || is_group_separator(c)).collect();
     let (first, thousands) = groups.split_first()?;
     let leads = thousands.is_empty() || (1..=3).contains(&first.len()) && !first.starts_with('0');
     let fits = leads && thousands.iter().all(|group| group.len() == 3);

@@ -1,6 +1,6 @@
 //! Writes CSV that a spreadsheet shows, and never runs.
 
-use super::PlainCell;
+use crate::formats::PlainCell;
 use crate::language::quantity::digits;
 use crate::language::source::words::printable;
 use std::borrow::Cow;
@@ -11,10 +11,10 @@ pub const VERDICT: &str = "legal";
 pub const REMARKS: [&str; 3] = ["summary", "findings", "errors"];
 
 /// Writes one row, with its line break.
-pub fn row<'a>(cells: impl IntoIterator<Item = &'a PlainCell>) -> String {
+pub fn write_row<'a>(cells: impl IntoIterator<Item = &'a PlainCell>) -> String {
     let field = |cell: &PlainCell| match cell.number {
         Some(number) => digits::json(number).to_string(),
-        None => quoted(&inert(&printable(&cell.shown))),
+        None => quoted(&guarded(&printable(&cell.shown))),
     };
     cells.into_iter().map(field).collect::<Vec<_>>().join(",") + "\n"
 }
@@ -25,16 +25,16 @@ fn quoted(text: &str) -> String {
 }
 
 /// Tells whether a spreadsheet would take this for a formula, once any leading apostrophes were removed.
-fn is_live(text: &str) -> bool {
+fn looks_like_formula(text: &str) -> bool {
     text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
 /// An apostrophe tells a spreadsheet that what follows is text.
-fn inert(text: &str) -> Cow<'_, str> {
-    if is_live(text) { format!("'{text}").into() } else { text.into() }
+fn guarded(text: &str) -> Cow<'_, str> {
+    if looks_like_formula(text) { format!("'{text}").into() } else { text.into() }
 }
 
-/// Removes the apostrophe that [`row`] may have put before a cell's text.
+/// Removes the apostrophe that [`write_row`] may have put before a cell's text.
 pub fn unguarded(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| is_live(rest)).unwrap_or(text)
+    text.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(text)
 }

@@ -1,0 +1,9 @@
+//! Reads and writes CSV, for fleets, imports and tables of results.
+
+mod dialect;
+mod read;
+mod write;
+
+pub use dialect::{Ambiguous, Dialect, declared_delimiter};
+pub use read::{CsvCell, CsvReader, read_rows};
+pub use write::{REMARKS, VERDICT, unguarded, write_row};
