@@ -2,7 +2,9 @@
 
 use super::text::columns::paragraph;
 use crate::analysis::describe::{InputSummary, Inputs};
+use crate::engine::vehicle::{Data, toml, toml_key, toml_string};
 use crate::language::quantity::digits;
+use crate::language::source::Span;
 use crate::language::source::words::printable;
 
 /// A part may hold itself, so a sample stops at this depth.
@@ -11,9 +13,12 @@ const DEEPEST: usize = 3;
 impl Inputs {
     /// Writes a vehicle whose required inputs have placeholders, and whose other inputs are comments.
     pub fn starter(&self, ruleset: &str, house_rules: &[&str]) -> String {
-        let rules: Vec<String> = house_rules.iter().map(|rule| quote(rule)).collect();
-        let mut out =
-            format!("title = \"My vehicle\"\nruleset = {}\nhouse_rules = [{}]\n", quote(ruleset), rules.join(", "));
+        let rules: Vec<String> = house_rules.iter().map(|rule| toml_string(rule)).collect();
+        let mut out = format!(
+            "title = \"My vehicle\"\nruleset = {}\nhouse_rules = [{}]\n",
+            toml_string(ruleset),
+            rules.join(", ")
+        );
         out.push_str(
             "\n# The values below are placeholders. To set an optional input, take the # off its last line.\n",
         );
@@ -21,7 +26,7 @@ impl Inputs {
             out.push('\n');
             self.explain(&mut out, input, "", 0);
             let lead = if is_required(input) { "" } else { "# " };
-            out.push_str(&format!("{lead}{} = {}\n", key(&input.name), self.sample(input, 0)));
+            out.push_str(&format!("{lead}{} = {}\n", toml_key(&input.name), self.sample(input, 0)));
         }
         out
     }
@@ -51,10 +56,15 @@ impl Inputs {
     }
 
     fn sample(&self, input: &InputSummary, depth: usize) -> String {
-        let default = input
-            .default
-            .as_deref()
-            .filter(|default| default.parse::<toml_edit::Value>().is_ok_and(|value| !value.is_array()));
+        // A default that is also a single TOML value is its own best sample.
+        let is_single = |formula: &str| {
+            toml::value(formula, Span::default()).is_ok_and(|entry| !matches!(entry.data, Data::List(_)))
+        };
+        if let Some(default) = &input.default
+            && is_single(default)
+        {
+            return printable(default).into_owned();
+        }
         let number = || match (input.min, input.max) {
             (Some(min), Some(max)) if min >= 1.0 || max <= 1.0 => {
                 if input.kind == "whole" {
@@ -68,18 +78,18 @@ impl Inputs {
             _ => 1.0,
         };
         let single = match input.kind {
-            _ if let Some(default) = default => return printable(default).into_owned(),
             "number" | "whole" => digits::clean(number()).to_string(),
             "percent" => format!("\"{}%\"", digits::clean(number() * 100.0)),
             "yes/no" => (input.default.as_deref() == Some("yes")).to_string(),
-            "dice" => quote("1d6"),
+            "dice" => toml_string("1d6"),
             "part" => {
                 let required = self.inside(input, depth).iter().filter(|inner| is_required(inner));
-                let members: Vec<String> =
-                    required.map(|inner| format!("{} = {}", key(&inner.name), self.sample(inner, depth + 1))).collect();
+                let members: Vec<String> = required
+                    .map(|inner| format!("{} = {}", toml_key(&inner.name), self.sample(inner, depth + 1)))
+                    .collect();
                 format!("{{ {} }}", members.join(", "))
             }
-            _ => quote(input.choices.first().unwrap_or(&input.label)),
+            _ => toml_string(input.choices.first().unwrap_or(&input.label)),
         };
         if input.is_list { format!("[{single}]") } else { single }
     }
@@ -87,12 +97,4 @@ impl Inputs {
 
 fn is_required(input: &InputSummary) -> bool {
     input.default.is_none() && input.when.is_none() && !input.optional
-}
-
-fn key(name: &str) -> String {
-    toml_edit::Key::new(name).to_string()
-}
-
-fn quote(text: &str) -> String {
-    toml_edit::Value::from(printable(text).as_ref()).to_string()
 }

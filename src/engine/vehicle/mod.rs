@@ -8,6 +8,7 @@ pub mod toml;
 mod write;
 
 pub use bind::{BoundInput, Design, Given, bind, bind_value};
+pub use write::{toml_key, toml_string};
 
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::quantity::arithmetic::whole;

@@ -11,20 +11,23 @@ impl Vehicle {
     /// Reading the text back gives the same vehicle. Its paths are written as they stand.
     pub fn to_toml(&self) -> String {
         let names = |names: &[Name]| {
-            let names: Vec<String> = names.iter().map(|name| quote(&name.text)).collect();
+            let names: Vec<String> = names.iter().map(|name| toml_string(&name.text)).collect();
             (!names.is_empty()).then(|| format!("[{}]", names.join(", ")))
         };
         let reserved = [
-            ("title", self.title.as_deref().map(quote)),
-            ("ruleset", self.ruleset.as_ref().map(|name| quote(&name.text))),
+            ("title", self.title.as_deref().map(toml_string)),
+            ("ruleset", self.ruleset.as_ref().map(|name| toml_string(&name.text))),
             ("house_rules", names(&self.house_rules)),
             ("waive", names(&self.waive)),
             ("seed", self.seed.map(|seed| integer(seed.into()))),
         ];
         let head: String =
             reserved.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect();
-        let body: String =
-            self.inputs.iter().map(|(name, entry)| format!("{} = {}\n", key(name), spread(entry))).collect();
+        let body: String = self
+            .inputs
+            .iter()
+            .map(|(name, entry)| format!("{} = {}\n", toml_key(&name.text), top_level_value(entry)))
+            .collect();
         if head.is_empty() || body.is_empty() { head + &body } else { format!("{head}\n{body}") }
     }
 }
@@ -37,7 +40,7 @@ impl Entry {
 }
 
 /// Writes a top-level value. A list of items, or a long list, gets a line for each element.
-fn spread(entry: &Entry) -> String {
+fn top_level_value(entry: &Entry) -> String {
     let line = value(entry);
     match &entry.data {
         Data::List(all) if line.len() > LINE || all.iter().any(|entry| matches!(entry.data, Data::Record(_))) => {
@@ -58,20 +61,21 @@ fn value(entry: &Entry) -> String {
         {
             text.clone()
         }
-        Data::Text(text) => quote(text),
-        Data::Dice(dice) => quote(&dice.to_string()),
-        Data::Quantity(quantity) => measured(quantity),
+        Data::Text(text) => toml_string(text),
+        Data::Dice(dice) => toml_string(&dice.to_string()),
+        Data::Quantity(quantity) => quantity_value(quantity),
         Data::List(all) => format!("[{}]", all.iter().map(value).collect::<Vec<_>>().join(", ")),
         Data::Record(record) => item(record),
     }
 }
 
 fn item(record: &Record) -> String {
-    let pairs: Vec<String> = record.iter().map(|(name, entry)| format!("{} = {}", key(name), value(entry))).collect();
+    let pairs: Vec<String> =
+        record.iter().map(|(name, entry)| format!("{} = {}", toml_key(&name.text), value(entry))).collect();
     if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
 }
 
-fn measured(quantity: &Quantity) -> String {
+fn quantity_value(quantity: &Quantity) -> String {
     let Some(unit) = &quantity.unit else {
         return if quantity.percent { format!("\"{}%\"", quantity.amount) } else { number(quantity.amount) };
     };
@@ -85,7 +89,7 @@ fn measured(quantity: &Quantity) -> String {
         };
         if power == 1.0 { format!("{joint}{}", name.text) } else { format!("{joint}{}^{power}", name.text) }
     });
-    quote(&format!("{}{}", quantity.amount, factors.collect::<String>()))
+    toml_string(&format!("{}{}", quantity.amount, factors.collect::<String>()))
 }
 
 /// TOML's own integers stop at 64 bits.
@@ -98,14 +102,14 @@ fn number(x: f64) -> String {
     if x == 0.0 || (1e-6..1e15).contains(&x.abs()) { (x + 0.0).to_string() } else { format!("{x:e}").to_lowercase() }
 }
 
-fn key(name: &Name) -> String {
-    let is_bare =
-        !name.text.is_empty() && name.text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-    if is_bare { name.text.to_string() } else { quote(&name.text) }
+/// Writes a TOML key, in quotes only if it needs them.
+pub fn toml_key(name: &str) -> String {
+    let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+    if is_bare { name.to_owned() } else { toml_string(name) }
 }
 
 /// Writes a TOML string on one line. It escapes every character that a terminal would obey.
-fn quote(text: &str) -> String {
+pub fn toml_string(text: &str) -> String {
     let escape = |c| match c {
         '"' | '\\' => format!("\\{c}"),
         '\n' => "\\n".to_owned(),
