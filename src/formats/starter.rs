@@ -1,7 +1,7 @@
 //! Writes the commented vehicle that `wainwright new` starts from.
 
 use super::text::columns::paragraph;
-use crate::analysis::describe::{InputSummary, Inputs};
+use crate::analysis::describe::{InputKind, InputSummary, Inputs};
 use crate::engine::vehicle::{Data, toml, toml_key, toml_string};
 use crate::language::quantity::digits;
 use crate::language::source::Span;
@@ -24,14 +24,14 @@ impl Inputs {
         );
         for input in &self.inputs {
             out.push('\n');
-            self.explain(&mut out, input, "", 0);
+            self.write_comment(&mut out, input, "", 0);
             let lead = if is_required(input) { "" } else { "# " };
             out.push_str(&format!("{lead}{} = {}\n", toml_key(&input.name), self.sample(input, 0)));
         }
         out
     }
 
-    fn explain(&self, out: &mut String, input: &InputSummary, indent: &str, depth: usize) {
+    fn write_comment(&self, out: &mut String, input: &InputSummary, indent: &str, depth: usize) {
         let need = match &input.default {
             _ if input.optional => "Optional.".to_owned(),
             Some(_) if input.rolled => "Rolled if left out.".to_owned(),
@@ -46,12 +46,15 @@ impl Inputs {
         for (index, line) in lines.lines().enumerate() {
             out.push_str(&format!("# {indent}{}{line}\n", if index > 0 { "  " } else { "" }));
         }
-        let held = self.inside(input, depth).iter().filter(|inner| inner.part != input.part || inner.kind != "part");
-        held.for_each(|inner| self.explain(out, inner, &format!("{indent}    "), depth + 1));
+        let members = self
+            .part_inputs(input, depth)
+            .iter()
+            .filter(|inner| inner.part != input.part || inner.kind != InputKind::Part);
+        members.for_each(|inner| self.write_comment(out, inner, &format!("{indent}    "), depth + 1));
     }
 
-    fn inside(&self, input: &InputSummary, depth: usize) -> &[InputSummary] {
-        let part = input.part.as_ref().filter(|_| input.kind == "part" && depth < DEEPEST);
+    fn part_inputs(&self, input: &InputSummary, depth: usize) -> &[InputSummary] {
+        let part = input.part.as_ref().filter(|_| input.kind == InputKind::Part && depth < DEEPEST);
         part.and_then(|part| self.parts.get(part)).map_or(&[], Vec::as_slice)
     }
 
@@ -65,33 +68,36 @@ impl Inputs {
         {
             return printable(default).into_owned();
         }
-        let number = || match (input.min, input.max) {
-            (Some(min), Some(max)) if min >= 1.0 || max <= 1.0 => {
-                if input.kind == "whole" {
-                    ((min + max) / 2.0).floor()
-                } else {
-                    (min + max) / 2.0
-                }
-            }
-            (Some(min), _) if min >= 1.0 => min + f64::from(input.bounds.iter().any(|bound| bound.starts_with("more"))),
-            (_, Some(max)) if max <= 1.0 => max - 1.0,
-            _ => 1.0,
-        };
         let single = match input.kind {
-            "number" | "whole" => digits::clean(number()).to_string(),
-            "percent" => format!("\"{}%\"", digits::clean(number() * 100.0)),
-            "yes/no" => (input.default.as_deref() == Some("yes")).to_string(),
-            "dice" => toml_string("1d6"),
-            "part" => {
-                let required = self.inside(input, depth).iter().filter(|inner| is_required(inner));
+            InputKind::Number | InputKind::Whole => digits::clean(sample_number(input)).to_string(),
+            InputKind::Percent => format!("\"{}%\"", digits::clean(sample_number(input) * 100.0)),
+            InputKind::YesNo => (input.default.as_deref() == Some("yes")).to_string(),
+            InputKind::Dice => toml_string("1d6"),
+            InputKind::Part => {
+                let required = self.part_inputs(input, depth).iter().filter(|inner| is_required(inner));
                 let members: Vec<String> = required
                     .map(|inner| format!("{} = {}", toml_key(&inner.name), self.sample(inner, depth + 1)))
                     .collect();
                 format!("{{ {} }}", members.join(", "))
             }
-            _ => toml_string(input.choices.first().unwrap_or(&input.label)),
+            InputKind::Text | InputKind::Choice | InputKind::Link => {
+                toml_string(input.choices.first().unwrap_or(&input.label))
+            }
         };
         if input.is_list { format!("[{single}]") } else { single }
+    }
+}
+
+/// Chooses 1, or a number within the input's bounds if they may rule 1 out.
+fn sample_number(input: &InputSummary) -> f64 {
+    match (input.min, input.max) {
+        (Some(min), Some(max)) if min >= 1.0 || max <= 1.0 => {
+            let middle = (min + max) / 2.0;
+            if input.kind == InputKind::Whole { middle.floor() } else { middle }
+        }
+        (Some(min), _) if min >= 1.0 => min + f64::from(input.excludes_min),
+        (_, Some(max)) if max <= 1.0 => max - 1.0,
+        _ => 1.0,
     }
 }
 

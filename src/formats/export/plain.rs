@@ -54,7 +54,7 @@ fn rows(reader: &mut CellReader, section: SectionId, range: impl Fn(Worded) -> W
     let headings: Vec<String> =
         (0..table.columns.len()).map(|index| heading(table, index, rows.iter().map(|row| &row[index]))).collect();
     if table.is_grid {
-        return grid(&headings, &rows);
+        return grid(&headings, &rows, table.columns[2].ty.measure().is_some_and(|measure| measure.percent));
     }
     PlainTable {
         headings,
@@ -64,7 +64,7 @@ fn rows(reader: &mut CellReader, section: SectionId, range: impl Fn(Worded) -> W
 }
 
 /// Each of `rows` is a key down, a key across, and their cell.
-fn grid(headings: &[String], rows: &[Vec<Worded>]) -> PlainTable {
+fn grid(headings: &[String], rows: &[Vec<Worded>], is_percent: bool) -> PlainTable {
     let keys =
         |side: usize| rows.iter().map(|row| (fold(&row[side].full), &row[side].bare)).collect::<IndexMap<_, _>>();
     let (down, across) = (keys(0), keys(1));
@@ -77,7 +77,7 @@ fn grid(headings: &[String], rows: &[Vec<Worded>]) -> PlainTable {
             (down.get_index_of(&fold(&row[0].full)), across.get_index_of(&fold(&row[1].full)))
         {
             // No heading gives the cells' unit.
-            let is_plain = row[2].full == row[2].bare.shown && !row[2].full.ends_with('%');
+            let is_plain = row[2].full == row[2].bare.shown && !is_percent;
             lines[line][column + 1] = if is_plain { row[2].bare.clone() } else { PlainCell::text(&row[2].full) };
         }
     }

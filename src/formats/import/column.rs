@@ -10,13 +10,38 @@ use crate::language::syntax;
 
 #[derive(Clone, Default)]
 pub struct ImportedColumn {
-    pub ty: Option<String>,
+    pub ty: ColumnType,
     pub cells: Vec<String>,
     /// This is set when the type keeps what the heading's brackets said, so the name can drop it.
     pub uses_hint: bool,
     pub new_units: Vec<String>,
     /// The notes, each with the index of its cell.
     pub notes: Vec<(usize, String)>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum ColumnType {
+    /// A key of names, whose heading states no type.
+    #[default]
+    Names,
+    Text,
+    Dice,
+    YesNo,
+    /// Numbers, or the totals of a die. The text is the type to declare, such as `whole kg` or `d100`.
+    Numbers(String),
+}
+
+impl ColumnType {
+    /// Returns the type as a heading declares it.
+    pub fn written(&self) -> Option<&str> {
+        match self {
+            ColumnType::Names => None,
+            ColumnType::Text => Some("text"),
+            ColumnType::Dice => Some("dice"),
+            ColumnType::YesNo => Some("yes/no"),
+            ColumnType::Numbers(ty) => Some(ty),
+        }
+    }
 }
 
 /// The cells of a column, as written and with a point for their decimal mark.
@@ -54,20 +79,20 @@ impl ImportedColumn {
         };
         let mut column = typed.unwrap_or_else(|odd| text(written, odd, is_key));
         column.uses_hint |= matches!(heading.hint, Hint::Text | Hint::Plain)
-            || matches!(heading.hint, Hint::Dice) && column.ty.as_deref() == Some("dice");
+            || matches!(heading.hint, Hint::Dice) && column.ty == ColumnType::Dice;
         column.note_changes(written);
         column
     }
 
     pub fn is_words(&self) -> bool {
-        self.ty.as_deref().is_none_or(|ty| ty == "text")
+        matches!(self.ty, ColumnType::Names | ColumnType::Text)
     }
 
     /// Makes a column of a die's totals.
     pub fn of_die(dice: &str, cells: &ColumnCells) -> ImportedColumn {
         let cell = |cell: &String| if is_missing(cell) { missing(cell) } else { cell.clone() };
         let mut column = ImportedColumn {
-            ty: Some(dice.to_owned()),
+            ty: ColumnType::Numbers(dice.to_owned()),
             cells: cells.pointed.iter().map(cell).collect(),
             ..ImportedColumn::default()
         };
@@ -112,20 +137,20 @@ fn text(written: &[String], odd: Option<usize>, is_key: bool) -> ImportedColumn 
     let note =
         odd.map(|odd| (odd, format!("{} does not fit with the numbers, so the column {kind}", quoted(&written[odd]))));
     ImportedColumn {
-        ty: (!is_key).then(|| "text".to_owned()),
+        ty: if is_key { ColumnType::Names } else { ColumnType::Text },
         cells: written.iter().map(on_one_line).collect(),
         notes: note.into_iter().collect(),
         ..ImportedColumn::default()
     }
 }
 
-fn all_of(ty: &str, written: &[String], read: impl Fn(&str) -> Option<String>) -> Option<ImportedColumn> {
+fn all_of(ty: ColumnType, written: &[String], read: impl Fn(&str) -> Option<String>) -> Option<ImportedColumn> {
     let cells = written.iter().map(|cell| if is_missing(cell) { Some(missing(cell)) } else { read(cell) });
-    Some(ImportedColumn { ty: Some(ty.to_owned()), cells: cells.collect::<Option<_>>()?, ..ImportedColumn::default() })
+    Some(ImportedColumn { ty, cells: cells.collect::<Option<_>>()?, ..ImportedColumn::default() })
 }
 
 fn truths(written: &[String]) -> Option<ImportedColumn> {
-    all_of("yes/no", written, |cell| match fold(cell).as_str() {
+    all_of(ColumnType::YesNo, written, |cell| match fold(cell).as_str() {
         _ if yes_or_no(cell).is_some() => Some(cell.to_owned()),
         "y" | "✓" | "✔" => Some("yes".to_owned()),
         "n" | "✗" | "✘" => Some("no".to_owned()),
@@ -135,7 +160,7 @@ fn truths(written: &[String]) -> Option<ImportedColumn> {
 
 /// Reads a column of dice, such as `2d6 + 1`, `4d4 times 100`, the range `1-4`, or a whole number.
 fn dice(written: &[String]) -> Option<ImportedColumn> {
-    all_of("dice", written, |cell| {
+    all_of(ColumnType::Dice, written, |cell| {
         if cell.contains(['#', ',', '/', '%', '.']) {
             return None;
         }

@@ -118,11 +118,11 @@ impl<'f> TypedTable<'f> {
             };
             let plain = self.plain_name(index, &column);
             let name = unique.take(&plain);
-            let name = if name != plain && column.ty.as_ref() == Some(&plain) { unique.take("throw") } else { name };
+            let name = if name != plain && column.ty.written() == Some(&plain) { unique.take("throw") } else { name };
             // The language reads these two kinds of column by their names alone.
-            let is_bare = self.is_die(index) && column.ty.as_ref() == Some(&name)
+            let is_bare = self.is_die(index) && column.ty.written() == Some(&name)
                 || name == "instead" && column.is_words() && self.dice.iter().any(Option::is_some);
-            headings.push(typed(&name, column.ty.as_deref().filter(|_| !is_bare)));
+            headings.push(typed(&name, column.ty.written().filter(|_| !is_bare)));
             written.absorb(&column, &name, |index| found.rows[index].span);
             if let Some(die) = self.dice[index].as_ref().filter(|die| die.is_guess) {
                 written.notes.push((
@@ -162,7 +162,7 @@ impl<'f> TypedTable<'f> {
             let column = self.column(&heading, cells, true, units)?;
             let name = unique.take(&names::column(if column.uses_hint { &heading.base } else { &heading.written }, 0));
             written.absorb(&column, &name, |index| spans[index]);
-            Ok::<_, Diagnostic>((typed(&name, column.ty.as_deref()), column.cells))
+            Ok::<_, Diagnostic>((typed(&name, column.ty.written()), column.cells))
         };
         let down = key(down, self.cells(0))?;
         let across =
@@ -171,7 +171,7 @@ impl<'f> TypedTable<'f> {
         let body = self.column(&ImportedHeading::default(), body.collect(), false, units)?;
         written.absorb(&body, "the grid", |index| found.rows[index / width].span);
         let corner = format!("{} \\ {}", down.0, across.0);
-        self.head(&mut written, &typed("", body.ty.as_deref()), [&corner].into_iter().chain(&across.1));
+        self.head(&mut written, &typed("", body.ty.written()), [&corner].into_iter().chain(&across.1));
         for ((row, key), cells) in found.rows.iter().zip(&down.1).zip(body.cells.chunks(width)) {
             written.row(row.span, [key].into_iter().chain(cells));
         }

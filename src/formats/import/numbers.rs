@@ -1,6 +1,6 @@
 //! Reads a column as numbers in one unit or, if it is a key, as bands of them.
 
-use super::column::{ImportedColumn, is_missing, missing};
+use super::column::{ColumnType, ImportedColumn, is_missing, missing};
 use super::heading::{Hint, ImportedHeading};
 use super::units::{Units, is_currency};
 use crate::language::quantity::arithmetic::Comparison;
@@ -108,8 +108,8 @@ pub fn read(
     }
     numbers.meet_units(cells, is_key, units)?;
     let is_percent = matches!(heading.hint, Hint::Percent) || numbers.all().any(|(_, number)| number.percent);
-    column.ty =
-        Some(if is_percent { numbers.percentages(&mut column)? } else { numbers.measure(&mut column, units)? });
+    let ty = if is_percent { numbers.percentages(&mut column)? } else { numbers.measure(&mut column, units)? };
+    column.ty = ColumnType::Numbers(ty);
     Ok(column)
 }
 
