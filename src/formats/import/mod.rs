@@ -23,7 +23,7 @@ use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::graph::Graph;
 use crate::language::house::{self, Catalogue};
 use crate::language::source::words::quoted;
-use crate::language::source::{FileId, Source, Sources, Span};
+use crate::language::source::{FileId, Sources, Span};
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::DeclarationKind;
 use draft::{TypedTable, Written};
@@ -58,10 +58,9 @@ pub fn import(contents: read::Contents, wishes: &ImportOptions, sources: &mut So
         let problem = Diagnostic::error(Code::Usage, format!("{} can't be a table's name", quoted(name)));
         return Err(problem.help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.").into());
     }
-    let scratch = sources.add(Source::new("the import", None, ""));
     let mut importer = Importer {
         wishes,
-        scratch,
+        sources,
         units: Units::new(wishes.graph),
         names: names::Unique::default(),
         has_semicolons: contents.has_semicolons,
@@ -82,7 +81,7 @@ pub fn import(contents: read::Contents, wishes: &ImportOptions, sources: &mut So
                 tables += &format!("\n{}", written.text);
             }
             Err(problems) => {
-                imported.problems.extend(problems.into_iter().map(|problem| stopping(problem, &name, sources)))
+                imported.problems.extend(problems.into_iter().map(|problem| stopping(problem, &name, importer.sources)))
             }
         }
     }
@@ -116,8 +115,7 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
 
 struct Importer<'i> {
     wishes: &'i ImportOptions<'i>,
-    /// Stands for each declaration while it is being checked.
-    scratch: FileId,
+    sources: &'i mut Sources,
     units: Units<'i>,
     names: names::Unique,
     has_semicolons: bool,
@@ -147,12 +145,13 @@ impl Importer<'_> {
     }
 
     /// Checks a declaration. Its problems point at the rows that they come from.
-    fn passed(&self, mut written: Written) -> Outcome<Written> {
+    fn passed(&mut self, mut written: Written) -> Outcome<Written> {
         let units: String = written.new_units.iter().map(|name| self.units.declaration(name)).collect();
-        let problems = self.problems(&(written.text.clone() + &units));
+        let file = self.sources.reserve();
+        let problems = self.problems(file, &(written.text.clone() + &units));
         let line =
             |span: Span| written.lines.partition_point(|(start, _)| *start <= span.start as usize).saturating_sub(1);
-        let row = |span: Span| if span.file == self.scratch { written.lines[line(span)].1 } else { span };
+        let row = |span: Span| if span.file == file { written.lines[line(span)].1 } else { span };
         let (errors, warnings): (Vec<Diagnostic>, Vec<Diagnostic>) =
             crate::language::diagnostic::sorted(problems).into_iter().partition(Diagnostic::is_error);
         if !errors.is_empty() {
@@ -164,8 +163,8 @@ impl Importer<'_> {
         Ok(written)
     }
 
-    fn problems(&self, declaration: &str) -> Vec<Diagnostic> {
-        let mut file = ParsedFile::parse(self.scratch, declaration);
+    fn problems(&self, id: FileId, declaration: &str) -> Vec<Diagnostic> {
+        let mut file = ParsedFile::parse(id, declaration);
         // The table may be meant to replace the ruleset's table of that name, so the clash is not an error.
         if let Some(DeclarationKind::Table(table)) = file.declarations.first_mut().map(|first| &mut first.kind)
             && self.wishes.graph.tables.iter().any(|known| known.name == table.name.text)
@@ -177,7 +176,7 @@ impl Importer<'_> {
         if let Ok(selection) = Catalogue::new(files.iter().copied(), &mut problems).select(&[]) {
             check(&house::apply(&files, selection, &mut problems), &[], Default::default(), &mut problems);
         }
-        problems.retain(|problem| problem.is_error() || problem.span().is_some_and(|span| span.file == self.scratch));
+        problems.retain(|problem| problem.is_error() || problem.span().is_some_and(|span| span.file == id));
         problems
     }
 }
