@@ -23,7 +23,7 @@ pub struct InputSummary {
     pub name: String,
     pub label: String,
     pub doc: Option<String>,
-    pub kind: &'static str,
+    pub kind: InputKind,
     pub is_list: bool,
     pub unit: Option<String>,
     pub choices: Vec<String>,
@@ -34,6 +34,9 @@ pub struct InputSummary {
     /// The bounds that are fixed numbers.
     pub min: Option<f64>,
     pub max: Option<f64>,
+    /// This is set for a lower bound that is written with `over`.
+    #[serde(skip)]
+    pub excludes_min: bool,
     /// The default's formula, as the rules write it.
     pub default: Option<String>,
     pub rolled: bool,
@@ -41,6 +44,22 @@ pub struct InputSummary {
     /// An optional input applies only when the vehicle gives it.
     pub optional: bool,
     pub house_rule: Option<String>,
+}
+
+/// The kind of value that an input takes, or that each element of a list does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InputKind {
+    Number,
+    Whole,
+    Percent,
+    #[serde(rename = "yes/no")]
+    YesNo,
+    Text,
+    Dice,
+    Choice,
+    Link,
+    Part,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -92,15 +111,15 @@ impl InputSummary {
             label: label(&definition.name),
             doc: definition.doc.as_deref().map(str::to_owned),
             kind: match ty {
-                _ if matches!(definition.domain, Domain::Link { .. }) => "link",
-                Type::Number(measure) if measure.percent => "percent",
-                Type::Number(measure) if measure.whole => "whole",
-                Type::Number(_) => "number",
-                Type::YesNo => "yes/no",
-                Type::Dice => "dice",
-                Type::Choice(_) | Type::Row(_) => "choice",
-                Type::Item(_) => "part",
-                _ => "text",
+                _ if matches!(definition.domain, Domain::Link { .. }) => InputKind::Link,
+                Type::Number(measure) if measure.percent => InputKind::Percent,
+                Type::Number(measure) if measure.whole => InputKind::Whole,
+                Type::Number(_) => InputKind::Number,
+                Type::YesNo => InputKind::YesNo,
+                Type::Dice => InputKind::Dice,
+                Type::Choice(_) | Type::Row(_) => InputKind::Choice,
+                Type::Item(_) => InputKind::Part,
+                _ => InputKind::Text,
             },
             is_list: definition.ty.is_list(),
             unit: ty.measure().filter(|measure| !measure.unit.is_plain()).map(|measure| measure.unit.name()),
@@ -109,6 +128,7 @@ impl InputSummary {
             bounds: bounds.iter().map(bound).collect(),
             min: edge([Comparison::AtLeast, Comparison::Greater]),
             max: edge([Comparison::AtMost, Comparison::Less]),
+            excludes_min: bounds.iter().any(|(comparison, _)| *comparison == Comparison::Greater),
             default: graph[graph.written(def)].formula.map(written),
             rolled: graph.is_rolled(def),
             when: when.filter(|_| !optional).map(written),
@@ -122,15 +142,16 @@ impl InputSummary {
         let unit = self.unit.as_ref().map_or_else(String::new, |unit| format!(" of {unit}"));
         let part = self.part.as_deref().unwrap_or("item");
         let kind = match self.kind {
-            "number" => format!("a number{unit}"),
-            "whole" => format!("a whole number{unit}"),
-            "percent" => "a percentage".to_owned(),
-            "yes/no" => "yes or no".to_owned(),
-            "choice" => format!("one of {}", self.choices.join(", ")),
-            "link" => format!("the name of another {part}"),
-            "part" if self.is_list => return format!("a list of {part}"),
-            "part" => format!("one {part}"),
-            other => other.to_owned(),
+            InputKind::Number => format!("a number{unit}"),
+            InputKind::Whole => format!("a whole number{unit}"),
+            InputKind::Percent => "a percentage".to_owned(),
+            InputKind::YesNo => "yes or no".to_owned(),
+            InputKind::Choice => format!("one of {}", self.choices.join(", ")),
+            InputKind::Link => format!("the name of another {part}"),
+            InputKind::Part if self.is_list => return format!("a list of {part}"),
+            InputKind::Part => format!("one {part}"),
+            InputKind::Text => "text".to_owned(),
+            InputKind::Dice => "dice".to_owned(),
         };
         let lead = if self.is_list { "a list, each " } else { "" };
         std::iter::once(format!("{lead}{kind}")).chain(self.bounds.iter().cloned()).collect::<Vec<_>>().join(", ")

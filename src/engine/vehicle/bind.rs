@@ -73,14 +73,14 @@ fn bad_waiver(graph: &Graph, name: &Name) -> Option<Diagnostic> {
 
 fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<Diagnostic>) -> Vec<BoundInput> {
     let mut inputs: indexmap::IndexMap<DefId, BoundInput> = indexmap::IndexMap::new();
-    let mut meant = Vec::new();
+    let mut misspelled = Vec::new();
     for (key, entry) in record {
         if is_flood(problems) {
             break;
         }
         let Some(&def) = graph[part].values.get(&key.text).filter(|&&def| graph[def].role == Role::Input) else {
             let names = graph.inputs(part).map(|def| &*graph[def].name);
-            meant.extend(nearest(&key.text, names).map(|near| (graph[part].values[near], key.span)));
+            misspelled.extend(nearest(&key.text, names).map(|near| (graph[part].values[near], key.span)));
             problems.push(unknown_input(graph, part, key));
             continue;
         };
@@ -94,7 +94,7 @@ fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<
             problems.push(problem.at(span, "again here").at(first.span, "first here").help("Keep one of them."));
         }
     }
-    for (def, span) in meant {
+    for (def, span) in misspelled {
         inputs.entry(def).or_insert(BoundInput { def, given: Given::Mistaken, span });
     }
     inputs.into_values().collect()
@@ -163,7 +163,7 @@ impl Binder<'_> {
             (Type::List(element), Data::List(entries), _) => {
                 Given::List(entries.iter().map(|entry| self.value(element, entry)).collect())
             }
-            (Type::List(_), ..) => return Err(self.wrong(ty, entry)),
+            (Type::List(_), ..) => return Err(self.wrong_type(ty, entry)),
             (_, _, Some(text)) if takes_name || matches!(ty, Type::Text) => Given::Text(text.clone()),
             (Type::Item(part), Data::Record(record), _) if !takes_name => {
                 Given::Item(*part, span, bind_record(graph, *part, record, self.problems))
@@ -189,30 +189,27 @@ impl Binder<'_> {
                     _ => Given::Value(by_number().ok_or_else(|| graph.unknown_choice(text, ty, span))?),
                 }
             }
-            _ => return Err(self.wrong(ty, entry)),
+            _ => return Err(self.wrong_type(ty, entry)),
         })
     }
 
     fn number(&self, measure: &Measure, entry: &Entry) -> Result<f64, Diagnostic> {
-        let bare = |amount: f64| {
-            Some(Quantity { amount, precision: 1.0, percent: false, unit: None }).filter(|_| amount.is_finite())
-        };
+        let bare =
+            |amount: f64| amount.is_finite().then_some(Quantity { amount, precision: 1.0, percent: false, unit: None });
         let quantity = match &entry.data {
             Data::Integer(n) => bare(*n as f64),
             Data::Number(x) => bare(*x),
             Data::Quantity(quantity) => Some(quantity.clone()),
             Data::Text(text) => syntax::lone_number(text.trim(), entry.span).map(|mut quantity| {
                 // Escapes and quotes shift the offsets within the text, so each name gets the span of the whole entry.
-                quantity
-                    .unit
-                    .iter_mut()
-                    .flat_map(|unit| &mut unit.factors)
-                    .for_each(|(name, _)| name.span = entry.span);
+                for (name, _) in quantity.unit.iter_mut().flat_map(|unit| &mut unit.factors) {
+                    name.span = entry.span;
+                }
                 quantity
             }),
             _ => None,
         };
-        let quantity = quantity.ok_or_else(|| self.wrong(&Type::Number(measure.clone()), entry))?;
+        let quantity = quantity.ok_or_else(|| self.wrong_type(&Type::Number(measure.clone()), entry))?;
         let x = self.graph.read_lone(&quantity, measure, entry.span)?;
         if !measure.whole {
             return Ok(x);
@@ -243,12 +240,12 @@ impl Binder<'_> {
         match syntax::formula(text, entry.span) {
             Err(problem) if problem.code == Code::BadDice => Err(relocate(problem)),
             formula => {
-                formula.ok().and_then(|formula| formula.plain_dice()).ok_or_else(|| self.wrong(&Type::Dice, entry))
+                formula.ok().and_then(|formula| formula.plain_dice()).ok_or_else(|| self.wrong_type(&Type::Dice, entry))
             }
         }
     }
 
-    fn wrong(&self, ty: &Type, entry: &Entry) -> Diagnostic {
+    fn wrong_type(&self, ty: &Type, entry: &Entry) -> Diagnostic {
         let graph = self.graph;
         let found = match &entry.data {
             Data::Text(text) => quoted(text),

@@ -67,7 +67,9 @@ impl Vehicle {
         let mut problems = Vec::new();
         for (key, entry) in record {
             if crate::language::check::RESERVED_KEYS.contains(&&*key.text) {
-                problems.extend(vehicle.put(key, entry).err());
+                if let Err(problem) = vehicle.put(key, entry) {
+                    problems.push(problem);
+                }
             } else {
                 vehicle.inputs.push((key, entry));
             }
@@ -79,13 +81,15 @@ impl Vehicle {
     pub fn put(&mut self, key: Name, entry: Entry) -> Result<(), Diagnostic> {
         match &*key.text {
             "title" => {
-                let title = entry.words(&key, "\"The vintner's wagon\"")?.text.to_string();
-                self.title = Some(title).filter(|title| !title.trim().is_empty());
+                let title = entry.text(&key, "\"The vintner's wagon\"")?.text.to_string();
+                self.title = if title.is_empty() { None } else { Some(title) };
             }
-            "ruleset" => self.ruleset = Some(entry.words(&key, "\"./wagons.rules\"")?),
+            "ruleset" => self.ruleset = Some(entry.text(&key, "\"./wagons.rules\"")?),
             "house_rules" => self.house_rules = entry.names(&key, "[\"bad-roads\"]")?,
             "waive" => self.waive = entry.names(&key, "[\"overloaded\"]")?,
-            "seed" => self.seed = Some(entry.seed().ok_or_else(|| entry.not(&key, "a whole number, 0 or more", "42"))?),
+            "seed" => {
+                self.seed = Some(entry.seed().ok_or_else(|| entry.wrong_type(&key, "a whole number, 0 or more", "42"))?)
+            }
             _ => put(&mut self.inputs, key, entry),
         }
         Ok(())
@@ -117,24 +121,24 @@ fn put(record: &mut Record, key: Name, entry: Entry) {
 }
 
 impl Entry {
-    fn not(&self, key: &Name, wanted: &str, example: &str) -> Diagnostic {
+    fn wrong_type(&self, key: &Name, wanted: &str, example: &str) -> Diagnostic {
         Diagnostic::error(Code::BadValue, format!("`{}` must be {wanted}", key.text))
             .at(self.span, "")
             .help(format!("Write it as in `{} = {example}`.", key.text))
     }
 
-    fn words(&self, key: &Name, example: &str) -> Result<Name, Diagnostic> {
+    fn text(&self, key: &Name, example: &str) -> Result<Name, Diagnostic> {
         match &self.data {
             Data::Text(text) => Ok(Name { text: text.trim().into(), span: self.span }),
-            _ => Err(self.not(key, "text in quotes", example)),
+            _ => Err(self.wrong_type(key, "text in quotes", example)),
         }
     }
 
     /// Reads a list of names, or a single name.
     fn names(&self, key: &Name, example: &str) -> Result<Vec<Name>, Diagnostic> {
         match &self.data {
-            Data::List(entries) => entries.iter().map(|entry| entry.words(key, example)).collect(),
-            _ => Ok(vec![self.words(key, example)?]),
+            Data::List(entries) => entries.iter().map(|entry| entry.text(key, example)).collect(),
+            _ => Ok(vec![self.text(key, example)?]),
         }
     }
 

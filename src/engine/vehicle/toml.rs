@@ -14,7 +14,7 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
     let whole = Span::new(file, 0..text.len());
     let spaced = with_plain_spaces(text);
     let (table, mut errors) = DeTable::parse_recoverable(&spaced);
-    errors.retain(|error| !is_foreign_name(error, text));
+    errors.retain(|error| !is_non_ascii_key(error, text));
     // One mistake often trips the reader several times, so each line is reported once.
     let mut lines = rustc_hash::FxHashSet::default();
     let line_of =
@@ -23,7 +23,7 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
         .iter()
         .take(200)
         .filter(|error| lines.insert(line_of(error)))
-        .map(|error| mistake(error, text, whole))
+        .map(|error| syntax_error(error, text, whole))
         .collect();
     if problems.is_empty() { Ok(record(table.get_ref(), whole)) } else { Err(problems) }
 }
@@ -41,14 +41,14 @@ fn with_plain_spaces(text: &str) -> String {
 }
 
 /// TOML requires quotes round a key that is not ASCII, but the parser recovers and reads it correctly without them.
-fn is_foreign_name(error: &Error, text: &str) -> bool {
+fn is_non_ascii_key(error: &Error, text: &str) -> bool {
     let found = error.span().and_then(|span| text[text.floor_char_boundary(span.start)..].chars().next());
     error.message().contains("unquoted key") && found.is_some_and(|c| c.is_alphanumeric() || is_combining_mark(c))
 }
 
 /// Reads one value, such as `[{ item = "Rope" }]`, which stands at `span`.
 pub fn value(text: &str, span: Span) -> Result<Entry, Diagnostic> {
-    DeValue::parse(text).map(|value| entry(&value, span)).map_err(|error| mistake(&error, text, span))
+    DeValue::parse(text).map(|value| entry(&value, span)).map_err(|error| syntax_error(&error, text, span))
 }
 
 fn record(table: &DeTable, whole: Span) -> Record {
@@ -76,17 +76,17 @@ fn entry(value: &Spanned<DeValue>, whole: Span) -> Entry {
 }
 
 /// Rewords the usual errors for a GM. The `toml` crate's errors have no kind, so only their messages tell them apart.
-fn mistake(error: &Error, text: &str, whole: Span) -> Diagnostic {
+fn syntax_error(error: &Error, text: &str, whole: Span) -> Diagnostic {
     let range = error.span().unwrap_or(0..0);
     let at = text.floor_char_boundary(range.start);
     let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].lines().next().unwrap_or("");
     let code: String = layout::code(line).map(|(_, c)| c).collect();
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());
-    let odd = code
+    let unexpected = code
         .chars()
         .find(|c| !c.is_ascii() && !c.is_alphanumeric() && !c.is_whitespace() || c.is_control() && *c != '\t');
-    let (message, help) = match (error.message(), odd) {
+    let (message, help) = match (error.message(), unexpected) {
         (_, Some(c @ ('“' | '”' | '„' | '‘' | '’'))) => {
             (format!("`{c}` is a curly quote"), "Type a straight \" instead. Word processors curl them.".to_owned())
         }

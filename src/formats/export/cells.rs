@@ -17,28 +17,28 @@ pub struct CellReader<'r> {
 }
 
 #[derive(Clone)]
-pub struct Worded {
+pub struct ExportedCell {
     /// The cell without its unit, for use under a heading that gives it.
     pub bare: PlainCell,
     /// The cell with its unit.
     pub full: String,
 }
 
-impl Worded {
-    pub fn text(text: &str) -> Worded {
-        Worded { bare: PlainCell::text(text), full: text.to_owned() }
+impl ExportedCell {
+    pub fn text(text: &str) -> ExportedCell {
+        ExportedCell { bare: PlainCell::text(text), full: text.to_owned() }
     }
 }
 
 /// Writes a heading such as `Capacity (lb)`. A type is named only where the cells would suggest another.
-pub fn heading<'c>(table: &Table, index: usize, mut cells: impl Iterator<Item = &'c Worded> + Clone) -> String {
+pub fn heading<'c>(table: &Table, index: usize, mut cells: impl Iterator<Item = &'c ExportedCell> + Clone) -> String {
     let column = &table.columns[index];
-    let is_words = |cell: &Worded| {
+    let is_words = |cell: &ExportedCell| {
         let has_word = cell.full.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1);
         has_word && yes_or_no(&cell.full).is_none() && !cell.full.contains(|c: char| c.is_ascii_digit())
     };
     let has_comma =
-        |cell: &Worded| cell.full.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+        |cell: &ExportedCell| cell.full.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
     let aside = match (&column.ty, &column.die) {
         (_, Some(die)) => match die.heading().unwrap_or_default() {
             dice if column.name.starts_with(|c: char| c.is_ascii_digit())
@@ -73,40 +73,40 @@ impl<'r> CellReader<'r> {
         self.evaluator.graph
     }
 
-    pub fn cell(&mut self, row: RowId, index: usize) -> Worded {
+    pub fn cell(&mut self, row: RowId, index: usize) -> ExportedCell {
         let graph = self.graph();
         let (table, cell) = (&graph[graph[row].table], graph[row].cells[index]);
         let column = &table.columns[index];
         let redirects = !graph[row].instead.is_empty();
         // A cell that was left blank has the span of its whole row.
         let written = || {
-            Some(self.sources.text(cell.span))
-                .filter(|_| cell.span != graph[row].span || table.is_grid)
-                .unwrap_or(NOT_AVAILABLE)
-                .replace("\\|", "|")
+            let is_blank = cell.span == graph[row].span && !table.is_grid;
+            if is_blank { NOT_AVAILABLE.to_owned() } else { self.sources.text(cell.span).replace("\\|", "|") }
         };
         let is_key = table.keys.contains(&index);
         match cell.content {
-            _ if column.die.is_some() => Worded::text(&written()),
-            Content::NotAvailable if is_key && (redirects || column.ty.measure().is_some()) => Worded::text(&written()),
-            Content::NotAvailable if redirects && &*column.name == "instead" => Worded::text(&written()),
-            Content::NotAvailable => Worded::text(NOT_AVAILABLE),
+            _ if column.die.is_some() => ExportedCell::text(&written()),
+            Content::NotAvailable if is_key && (redirects || column.ty.measure().is_some()) => {
+                ExportedCell::text(&written())
+            }
+            Content::NotAvailable if redirects && &*column.name == "instead" => ExportedCell::text(&written()),
+            Content::NotAvailable => ExportedCell::text(NOT_AVAILABLE),
             Content::Constant(value) => self.value(value, &column.ty),
             Content::Formula(def) => match self.evaluator.value(Place::of_vehicle(def)) {
                 value if !value.is_failure() => self.value(value, &column.ty),
                 _ => {
                     self.formulas.push(graph.cell_name(row, index));
-                    Worded::text(&self.formula(def))
+                    ExportedCell::text(&self.formula(def))
                 }
             },
         }
     }
 
-    fn value(&mut self, value: Value, ty: &Type) -> Worded {
+    fn value(&mut self, value: Value, ty: &Type) -> ExportedCell {
         match (value, ty.measure()) {
             (Value::Number(x), Some(measure)) => {
                 let full = measure.show_in_full(x);
-                Worded {
+                ExportedCell {
                     bare: if measure.percent {
                         PlainCell::number(digits::clean(x * 100.0), &full)
                     } else {
@@ -117,15 +117,11 @@ impl<'r> CellReader<'r> {
             }
             (Value::List { .. }, _) => {
                 let elements = self.evaluator.store.elements(&value).to_vec();
-                Worded::text(
-                    &elements
-                        .into_iter()
-                        .map(|element| self.value(element, ty.element()).full)
-                        .collect::<Vec<_>>()
-                        .join(", "),
-                )
+                let texts: Vec<String> =
+                    elements.into_iter().map(|element| self.value(element, ty.element()).full).collect();
+                ExportedCell::text(&texts.join(", "))
             }
-            _ => Worded::text(&self.evaluator.show(value, ty)),
+            _ => ExportedCell::text(&self.evaluator.show(value, ty)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Writes a table as a Foundry VTT roll table.
 
-use super::cells::{CellReader, NOT_AVAILABLE, Worded, heading};
-use super::choice::Choice;
+use super::cells::{CellReader, ExportedCell, NOT_AVAILABLE, heading};
+use super::target::ExportTarget;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{Graph, RowId, Value};
 use crate::language::quantity::band::Band;
@@ -19,16 +19,20 @@ pub enum Version {
 /// The lowest and the highest total that draw a row.
 type ResultRange = ([i64; 2], RowId);
 
-pub fn roll_table(reader: &mut CellReader, choice: &Choice, version: Version) -> Result<serde_json::Value, Diagnostic> {
+pub fn roll_table(
+    reader: &mut CellReader,
+    target: &ExportTarget,
+    version: Version,
+) -> Result<serde_json::Value, Diagnostic> {
     let graph = reader.graph();
-    let (section, (formula, draws)) = (&graph[choice.section], draws(graph, choice)?);
+    let (section, (formula, draws)) = (&graph[target.section], draws(graph, target)?);
     let table = &graph[section.table];
     // The name comes first. Dice and the keys of the section say nothing about a result, so they are left out.
     let mut columns: Vec<usize> = (0..table.columns.len())
         .filter(|index| table.columns[*index].die.is_none() && !table.keys[..section.depth].contains(index))
         .collect();
     columns.sort_by_key(|index| !table.keys.contains(index));
-    let rows: Vec<Vec<Worded>> =
+    let rows: Vec<Vec<ExportedCell>> =
         draws.iter().map(|(_, row)| columns.iter().map(|&index| reader.cell(*row, index)).collect()).collect();
     let headings: Vec<(String, String)> = columns
         .iter()
@@ -54,7 +58,7 @@ pub fn roll_table(reader: &mut CellReader, choice: &Choice, version: Version) ->
         result
     });
     Ok(json!({
-        "name": section.title.replace('"', "") + &choice.die.map_or(String::new(), |die| format!(" {}", table.columns[die].name)),
+        "name": section.title.replace('"', "") + &target.die.map_or(String::new(), |die| format!(" {}", table.columns[die].name)),
         "description": table.doc.as_ref().map_or(String::new(), |doc| format!("<p>{}</p>", encode_text(doc))),
         "img": "icons/svg/d20-grey.svg", "formula": formula, "replacement": true, "displayRoll": true, "folder": null, "flags": {},
         "results": results.collect::<Vec<_>>(),
@@ -62,7 +66,7 @@ pub fn roll_table(reader: &mut CellReader, choice: &Choice, version: Version) ->
 }
 
 /// Describes a result, as in `Squeaky axle (Resale: 90%; Damage: 1d4)`.
-fn words(headings: &[(String, String)], cells: &[Worded]) -> String {
+fn words(headings: &[(String, String)], cells: &[ExportedCell]) -> String {
     let details =
         headings.iter().zip(cells).skip(1).filter(|(_, cell)| !cell.full.is_empty() && cell.full != NOT_AVAILABLE);
     let details: Vec<String> = details.map(|((label, _), cell)| format!("{label}: {}", cell.full)).collect();
@@ -71,11 +75,11 @@ fn words(headings: &[(String, String)], cells: &[Worded]) -> String {
 }
 
 /// Returns the roll's formula, and the totals that draw each row. With no die column, all rows are equally likely.
-fn draws(graph: &Graph, choice: &Choice) -> Result<(String, Vec<ResultRange>), Diagnostic> {
-    let section = &graph[choice.section];
+fn draws(graph: &Graph, target: &ExportTarget) -> Result<(String, Vec<ResultRange>), Diagnostic> {
+    let section = &graph[target.section];
     let table = &graph[section.table];
     let refuse = |cause: &str, help: String| {
-        Err(Diagnostic::error(Code::Usage, format!("`{}` {cause}", section.title)).at(choice.span, "").help(help))
+        Err(Diagnostic::error(Code::Usage, format!("`{}` {cause}", section.title)).at(target.span, "").help(help))
     };
     let one_of = |names: Vec<String>| {
         format!("Export one at a time: {}.", listed(names.iter().map(|name| format!("`{name}`")), "or"))
@@ -99,7 +103,7 @@ fn draws(graph: &Graph, choice: &Choice) -> Result<(String, Vec<ResultRange>), D
     if !inner.is_empty() {
         return refuse("has a roll for each of its sections", one_of(inner));
     }
-    let rolled = section.faces.iter().filter(|(column, _)| choice.die.is_none_or(|die| die == **column));
+    let rolled = section.faces.iter().filter(|(column, _)| target.die.is_none_or(|die| die == **column));
     let rolled: Vec<_> = rolled
         .filter_map(|(&column, faces)| Some((&table.columns[column], table.columns[column].die.as_ref()?, faces)))
         .collect();

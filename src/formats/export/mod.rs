@@ -1,9 +1,9 @@
 //! Writes a table, as the active house rules leave it, for other tools.
 
 mod cells;
-mod choice;
 mod foundry;
 mod plain;
+mod target;
 
 pub use foundry::Version;
 
@@ -15,7 +15,7 @@ use crate::language::source::Sources;
 use crate::language::syntax::tree::Name;
 use crate::project::RuleSelection;
 use cells::CellReader;
-use choice::Choice;
+use target::ExportTarget;
 
 #[derive(Clone, Copy)]
 pub enum ExportFormat {
@@ -36,20 +36,20 @@ pub struct Exported {
 }
 
 /// `wanted` is a table, a section such as `Finds["Rare"]`, or either with a die column, such as `Drives.fast`.
-pub fn export(plan: &RuleSelection, wanted: &Name, form: ExportFormat, sources: &Sources) -> Outcome<Exported> {
-    let mut graph = plan.graph(&[])?;
+pub fn export(selection: &RuleSelection, wanted: &Name, format: ExportFormat, sources: &Sources) -> Outcome<Exported> {
+    let mut graph = selection.graph(&[])?;
     // The defaults are removed so that a cell that depends on the vehicle is written as a formula, and not as one
     // vehicle's value.
     let inputs = graph.definitions.iter_mut().filter(|def| def.role == Role::Input && def.owner == PartId::VEHICLE);
     inputs.for_each(|input| input.formula = None);
     let program = Program::new(graph);
-    let choice = Choice::read(&program.graph, wanted)?;
+    let target = ExportTarget::read(&program.graph, wanted)?;
     let mut reader =
         CellReader { evaluator: Evaluator::new(&program, &Design::default()), sources, formulas: Vec::new() };
-    let output = match form {
-        ExportFormat::Markdown => ExportedContent::Text(plain::markdown(&mut reader, choice.section)),
-        ExportFormat::Csv => ExportedContent::Text(plain::csv(&mut reader, choice.section)),
-        ExportFormat::Foundry(version) => ExportedContent::Json(foundry::roll_table(&mut reader, &choice, version)?),
+    let output = match format {
+        ExportFormat::Markdown => ExportedContent::Text(plain::markdown(&mut reader, target.section)),
+        ExportFormat::Csv => ExportedContent::Text(plain::csv(&mut reader, target.section)),
+        ExportFormat::Foundry(version) => ExportedContent::Json(foundry::roll_table(&mut reader, &target, version)?),
     };
     Ok(Exported { output, formulas: reader.formulas })
 }

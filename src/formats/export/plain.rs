@@ -1,6 +1,6 @@
 //! Writes a table as Markdown or CSV.
 
-use super::cells::{CellReader, NOT_AVAILABLE, Worded, heading};
+use super::cells::{CellReader, ExportedCell, NOT_AVAILABLE, heading};
 use crate::formats::{PlainCell, PlainTable};
 use crate::language::graph::{self, SectionId};
 use crate::language::source::words::{fold, is_dash, listed};
@@ -9,18 +9,19 @@ use indexmap::IndexMap;
 pub fn markdown(reader: &mut CellReader, section: SectionId) -> String {
     let graph = reader.graph();
     let table = &graph[graph[section].table];
-    let rules = graph.house_rules.iter().map(|rule| &rule.name);
-    let rules = (!graph.house_rules.is_empty()).then(|| format!("House rules: {}.", listed(rules, "and")));
-    let notes = table.doc.iter().map(|doc| doc.to_string()).chain(rules).collect();
+    let mut notes: Vec<String> = table.doc.iter().map(|doc| doc.to_string()).collect();
+    if !graph.house_rules.is_empty() {
+        notes.push(format!("House rules: {}.", listed(graph.house_rules.iter().map(|rule| &rule.name), "and")));
+    }
     let printed = PlainTable { title: graph[section].title.clone(), notes, ..rows(reader, section, |cell| cell) };
     hidden_clauses(table) + &printed.to_markdown()
 }
 
 pub fn csv(reader: &mut CellReader, section: SectionId) -> String {
     // A spreadsheet would take `1-3` for the first of March.
-    let undated = |cell: Worded| match cell.full.split_once(is_dash) {
+    let undated = |cell: ExportedCell| match cell.full.split_once(is_dash) {
         Some((low, high)) if [low, high].iter().all(|end| end.trim().parse::<u32>().is_ok()) => {
-            Worded::text(&format!("{} to {}", low.trim(), high.trim()))
+            ExportedCell::text(&format!("{} to {}", low.trim(), high.trim()))
         }
         _ => cell,
     };
@@ -33,20 +34,25 @@ fn hidden_clauses(table: &graph::Table) -> String {
     let is_usual = table.is_grid
         || table.keys == [0] && table.columns[0].die.is_none()
         || names == ["name"] && table.columns[0].die.is_some();
-    let clauses =
-        [(!is_usual).then(|| format!("by {}", names.join(", "))), table.interpolate.then(|| "interpolate".to_owned())];
-    clauses.into_iter().flatten().map(|clause| format!("<!-- {clause} -->\n")).collect()
+    let mut comments = String::new();
+    if !is_usual {
+        comments += &format!("<!-- by {} -->\n", names.join(", "));
+    }
+    if table.interpolate {
+        comments += "<!-- interpolate -->\n";
+    }
+    comments
 }
 
 /// `range` rewrites the cells that may be ranges of numbers.
-fn rows(reader: &mut CellReader, section: SectionId, range: impl Fn(Worded) -> Worded) -> PlainTable {
+fn rows(reader: &mut CellReader, section: SectionId, range: impl Fn(ExportedCell) -> ExportedCell) -> PlainTable {
     let graph = reader.graph();
     let table = &graph[graph[section].table];
     let mut cell = |row, index: usize| match reader.cell(row, index) {
         cell if table.columns[index].ty.is_name() => cell,
         cell => range(cell),
     };
-    let rows: Vec<Vec<Worded>> = graph[section]
+    let rows: Vec<Vec<ExportedCell>> = graph[section]
         .rows
         .iter()
         .map(|&row| (0..table.columns.len()).map(|index| cell(row, index)).collect())
@@ -64,7 +70,7 @@ fn rows(reader: &mut CellReader, section: SectionId, range: impl Fn(Worded) -> W
 }
 
 /// Each of `rows` is a key down, a key across, and their cell.
-fn grid(headings: &[String], rows: &[Vec<Worded>], is_percent: bool) -> PlainTable {
+fn grid(headings: &[String], rows: &[Vec<ExportedCell>], is_percent: bool) -> PlainTable {
     let keys =
         |side: usize| rows.iter().map(|row| (fold(&row[side].full), &row[side].bare)).collect::<IndexMap<_, _>>();
     let (down, across) = (keys(0), keys(1));

@@ -2,13 +2,14 @@
 
 use super::headings::{FleetColumn, Headings};
 use super::rows::CsvRow;
-use crate::engine::vehicle::{Data, Entry, Record, Vehicle};
+use crate::engine::vehicle::{Data, Entry, Record, Vehicle, toml};
 use crate::formats::csv::{Dialect, REMARKS, VERDICT};
 use crate::language::check::RESERVED_KEYS;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::graph::{DefId, Domain, Graph, PartId, Role, Type};
 use crate::language::source::words::{clip, listed, names_totals};
-use crate::language::source::{FileId, Span};
+use crate::language::source::{FileId, Span, limits};
+use crate::language::syntax::lone_number;
 use crate::language::syntax::tree::Name;
 use crate::project::{Options, Workspace};
 use indexmap::IndexMap;
@@ -16,7 +17,7 @@ use std::collections::BTreeMap;
 
 /// A cell that is not blank.
 #[derive(Clone, Copy)]
-struct Filled<'a> {
+struct FilledCell<'a> {
     column: &'a FleetColumn,
     text: &'a str,
     span: Span,
@@ -29,22 +30,21 @@ pub fn vehicle(
     row: &CsvRow,
     file: FileId,
 ) -> Outcome<Vehicle> {
-    let (reserved, mut cells): (Vec<Filled>, Vec<Filled>) =
+    let (reserved, mut cells): (Vec<FilledCell>, Vec<FilledCell>) =
         filled(headings, row, file)?.into_iter().partition(|cell| cell.column.reserved().is_some());
-    let mut vehicle = Vehicle::from_record(settings(&reserved)?, Span::new(file, 0..row.text.len()))?;
+    let mut vehicle = Vehicle::from_record(reserved_record(&reserved)?, Span::new(file, 0..row.text.len()))?;
     if vehicle.ruleset.is_none() && options.rules.is_none() {
         let problem = Diagnostic::error(Code::UnknownRuleset, "this row does not say which ruleset it is for");
         return Err(problem.maybe_at(vehicle.span, "").help("Fill in its `ruleset` cell, or pass --rules.").into());
     }
     let rules = workspace.rules(&vehicle, options)?;
     let graph = &rules.program.graph;
-    let role = |cell: &Filled| cell.column.path[0].find(graph, PartId::VEHICLE).map(|def| graph[def].role);
-    let is_remark = |cell: &Filled| REMARKS.iter().chain([&VERDICT]).any(|key| cell.column.is(key));
+    let role = |cell: &FilledCell| cell.column.path[0].find(graph, PartId::VEHICLE).map(|def| graph[def].role);
+    let is_remark = |cell: &FilledCell| REMARKS.iter().chain([&VERDICT]).any(|key| cell.column.is(key));
     cells.retain(|cell| !(cell.column.is_result && role(cell).map_or(is_remark(cell), |role| role != Role::Input)));
-    if let Some(at) = cells
-        .iter()
-        .position(|cell| cell.column.is("name") && role(cell) != Some(Role::Input) && !headings.has("title"))
-    {
+    let is_title =
+        |cell: &FilledCell| cell.column.is("name") && role(cell) != Some(Role::Input) && !headings.has("title");
+    if let Some(at) = cells.iter().position(is_title) {
         vehicle.title = Some(cells.remove(at).text.to_owned());
     }
     if vehicle.title.as_deref().is_some_and(names_totals) {
@@ -59,7 +59,7 @@ pub fn vehicle(
     if reader.problems.is_empty() { Ok(vehicle) } else { Err(reader.problems) }
 }
 
-fn filled<'a>(headings: &'a Headings, row: &'a CsvRow, file: FileId) -> Result<Vec<Filled<'a>>, Diagnostic> {
+fn filled<'a>(headings: &'a Headings, row: &'a CsvRow, file: FileId) -> Result<Vec<FilledCell<'a>>, Diagnostic> {
     if let Some(at) = row.unclosed {
         return Err(Diagnostic::error(Code::Fleet, "this quote is never closed, so the rows after it can't be read")
             .at(Span::new(file, at..at + 1), "")
@@ -73,16 +73,18 @@ fn filled<'a>(headings: &'a Headings, row: &'a CsvRow, file: FileId) -> Result<V
                 "Give its column a heading. If a cell before it has a comma or a semicolon inside, put that cell in quotes.",
             ));
         };
-        filled.extend((!column.is_note).then_some(Filled { column, text: &cell.text, span }));
+        if !column.is_note {
+            filled.push(FilledCell { column, text: &cell.text, span });
+        }
     }
     Ok(filled)
 }
 
 /// Reads the reserved keys, which every vehicle may have.
-fn settings(cells: &[Filled]) -> Result<Record, Diagnostic> {
+fn reserved_record(cells: &[FilledCell]) -> Result<Record, Diagnostic> {
     let mut record = Record::new();
     for key in RESERVED_KEYS {
-        let own: Vec<Filled> = cells.iter().filter(|cell| cell.column.is(key)).copied().collect();
+        let own: Vec<FilledCell> = cells.iter().filter(|cell| cell.column.is(key)).copied().collect();
         let entry = match own[..] {
             [] => continue,
             [cell] if !matches!(key, "house_rules" | "waive") => cell.entry(Data::Text(cell.text.to_owned())),
@@ -90,21 +92,21 @@ fn settings(cells: &[Filled]) -> Result<Record, Diagnostic> {
             [cell] => cell.entry(Data::List(
                 cell.pieces(true).map(|piece| cell.entry(Data::Text(piece.text.to_owned()))).collect(),
             )),
-            [first, second, ..] => return Err(twice(first, second)),
+            [first, second, ..] => return Err(duplicate_columns(first, second)),
         };
         record.push((Name { text: key.into(), span: entry.span }, entry));
     }
     Ok(record)
 }
 
-fn twice(first: Filled, second: Filled) -> Diagnostic {
+fn duplicate_columns(first: FilledCell, second: FilledCell) -> Diagnostic {
     Diagnostic::error(Code::Duplicate, format!("two columns set `{}`", clip(&first.column.written, 60)))
         .at(second.span, "again here")
         .at(first.span, "first here")
         .help("Fill in only one of them.")
 }
 
-impl<'a> Filled<'a> {
+impl<'a> FilledCell<'a> {
     fn entry(self, data: Data) -> Entry {
         Entry { span: self.span, data }
     }
@@ -122,16 +124,16 @@ impl<'a> Filled<'a> {
             };
             Entry { span, data }
         }
-        crate::engine::vehicle::toml::value(self.text, self.span).map(|entry| relocated(entry.data, self.span)).map_err(|problem| {
-            Diagnostic::error(problem.code, &problem.message).at(self.span, "").help(
-                "Write a list as in a vehicle's file, with straight quotes: [{ item = \"Rope\", count = 2 }, { item = \"Tent\" }].",
-            )
-        })
+        const HELP: &str = "Write a list as in a vehicle's file, with straight quotes: [{ item = \"Rope\", count = 2 }, { item = \"Tent\" }].";
+        match toml::value(self.text, self.span) {
+            Ok(entry) => Ok(relocated(entry.data, self.span)),
+            Err(problem) => Err(Diagnostic::error(problem.code, &problem.message).at(self.span, "").help(HELP)),
+        }
     }
 
-    fn pieces(self, at_commas: bool) -> impl Iterator<Item = Filled<'a>> {
+    fn pieces(self, at_commas: bool) -> impl Iterator<Item = FilledCell<'a>> {
         let pieces = self.text.split(move |c| matches!(c, ';' | '\n') || at_commas && c == ',');
-        pieces.map(str::trim).filter(|text| !text.is_empty()).map(move |text| Filled { text, ..self })
+        pieces.map(str::trim).filter(|text| !text.is_empty()).map(move |text| FilledCell { text, ..self })
     }
 }
 
@@ -143,9 +145,9 @@ struct RowReader<'g> {
 
 impl RowReader<'_> {
     /// Reads an item's inputs from the cells whose headings lead to it in `depth` steps.
-    fn record(&mut self, part: PartId, cells: &[Filled], depth: usize) -> Record {
+    fn record(&mut self, part: PartId, cells: &[FilledCell], depth: usize) -> Record {
         let graph = self.graph;
-        let mut inputs: IndexMap<DefId, Vec<Filled>> = IndexMap::new();
+        let mut inputs: IndexMap<DefId, Vec<FilledCell>> = IndexMap::new();
         for &cell in cells {
             match cell.column.path[depth].find(graph, part) {
                 Some(def) if graph[def].role == Role::Input => inputs.entry(def).or_default().push(cell),
@@ -183,36 +185,38 @@ impl RowReader<'_> {
     }
 
     /// Reads one input's value. A list may have a column for each position, and the blank ones are left out.
-    fn input(&mut self, def: DefId, cells: &[Filled], depth: usize) -> Result<Entry, Diagnostic> {
+    fn input(&mut self, def: DefId, cells: &[FilledCell], depth: usize) -> Result<Entry, Diagnostic> {
         let ty = &self.graph[def].ty;
-        let (numbered, plain): (Vec<Filled>, Vec<Filled>) =
+        let (numbered, plain): (Vec<FilledCell>, Vec<FilledCell>) =
             cells.iter().partition(|cell| cell.column.path[depth].position.is_some());
         match (&numbered[..], &plain[..]) {
             ([], _) => return self.value(def, ty, cells, depth),
-            ([first, ..], [second, ..]) => return Err(twice(*first, *second)),
-            ([first, ..], _) if !ty.is_list() => return Err(self.misshapen(def, first.column)),
+            ([first, ..], [second, ..]) => return Err(duplicate_columns(*first, *second)),
+            ([first, ..], _) if !ty.is_list() => return Err(self.wrong_heading_shape(def, first.column)),
             _ => {}
         }
-        let mut positions: BTreeMap<Option<u32>, Vec<Filled>> = BTreeMap::new();
-        cells.iter().for_each(|&cell| positions.entry(cell.column.path[depth].position).or_default().push(cell));
+        let mut positions: BTreeMap<Option<u32>, Vec<FilledCell>> = BTreeMap::new();
+        for &cell in cells {
+            positions.entry(cell.column.path[depth].position).or_default().push(cell);
+        }
         let entries = positions.values().map(|cells| self.value(def, ty.element(), cells, depth));
         Ok(cells[0].entry(Data::List(entries.collect::<Result<_, _>>()?)))
     }
 
     /// Reads a value from one cell, or an item from a cell for each of its inputs.
-    fn value(&mut self, def: DefId, ty: &Type, cells: &[Filled], depth: usize) -> Result<Entry, Diagnostic> {
-        let goes_on = |cell: &Filled| cell.column.path.len() > depth + 1;
+    fn value(&mut self, def: DefId, ty: &Type, cells: &[FilledCell], depth: usize) -> Result<Entry, Diagnostic> {
+        let has_more_steps = |cell: &FilledCell| cell.column.path.len() > depth + 1;
         match (ty, cells) {
-            (Type::Item(part), _) if cells.iter().all(goes_on) && depth < crate::language::source::limits::NESTING => {
+            (Type::Item(part), _) if cells.iter().all(has_more_steps) && depth < limits::NESTING => {
                 Ok(cells[0].entry(Data::Record(self.record(*part, cells, depth + 1))))
             }
-            (_, [cell]) if !goes_on(cell) => self.cell(def, ty, *cell),
-            (_, [first, second, ..]) if !cells.iter().all(goes_on) => Err(twice(*first, *second)),
-            _ => Err(self.misshapen(def, cells[0].column)),
+            (_, [cell]) if !has_more_steps(cell) => self.cell(def, ty, *cell),
+            (_, [first, second, ..]) if !cells.iter().all(has_more_steps) => Err(duplicate_columns(*first, *second)),
+            _ => Err(self.wrong_heading_shape(def, cells[0].column)),
         }
     }
 
-    fn misshapen(&self, def: DefId, column: &FleetColumn) -> Diagnostic {
+    fn wrong_heading_shape(&self, def: DefId, column: &FleetColumn) -> Diagnostic {
         let (graph, name, ty) = (self.graph, &self.graph[def].name, &self.graph[def].ty);
         let position = if ty.is_list() { "[1]" } else { "" };
         let inner = if let Type::Item(part) = ty.element() { graph.inputs(*part).next() } else { None };
@@ -225,13 +229,13 @@ impl RowReader<'_> {
         .help(format!("Write it as in `{name}{position}{inner}`."))
     }
 
-    fn cell(&self, def: DefId, ty: &Type, cell: Filled) -> Result<Entry, Diagnostic> {
+    fn cell(&self, def: DefId, ty: &Type, cell: FilledCell) -> Result<Entry, Diagnostic> {
         let graph = self.graph;
         let data = match ty {
             Type::List(_) if cell.text.starts_with('[') => return cell.literal(),
             Type::List(element) => {
                 // Commas separate names that the rules know, unless the names themselves contain commas.
-                let is_name = |piece: Filled| graph.texts.key_of(piece.text).is_some();
+                let is_name = |piece: FilledCell| graph.texts.key_of(piece.text).is_some();
                 let at_commas = !matches!(**element, Type::Text | Type::Number(_))
                     && cell.pieces(true).all(is_name)
                     && !cell.pieces(false).all(is_name);
@@ -241,11 +245,8 @@ impl RowReader<'_> {
             }
             Type::Item(part) if !matches!(graph[def].domain, Domain::Link { .. }) => {
                 // A bare name stands for an item with just its first input set.
-                let Some(first) = graph
-                    .inputs(*part)
-                    .next()
-                    .filter(|&first| graph[first].ty.is_name() && !cell.text.starts_with('{'))
-                else {
+                let takes_name = |&first: &DefId| graph[first].ty.is_name() && !cell.text.starts_with('{');
+                let Some(first) = graph.inputs(*part).next().filter(takes_name) else {
                     return cell.literal();
                 };
                 Data::Record(vec![(
@@ -260,12 +261,11 @@ impl RowReader<'_> {
     }
 
     /// Gives a number a decimal point, and the heading's unit unless it has its own.
-    fn number(&self, cell: Filled) -> Result<String, Diagnostic> {
-        let number = self.dialect.number(cell.text).map_err(|doubt| {
-            Diagnostic::error(Code::AmbiguousNumber, doubt.cause()).at(cell.span, "").help(doubt.fix())
+    fn number(&self, cell: FilledCell) -> Result<String, Diagnostic> {
+        let number = self.dialect.number(cell.text).map_err(|ambiguous| {
+            Diagnostic::error(Code::AmbiguousNumber, ambiguous.cause()).at(cell.span, "").help(ambiguous.fix())
         })?;
-        let is_bare =
-            || crate::language::syntax::lone_number(&number, cell.span).is_some_and(|quantity| quantity.is_bare());
+        let is_bare = || lone_number(&number, cell.span).is_some_and(|quantity| quantity.is_bare());
         Ok(match cell.column.unit.as_deref().filter(|_| is_bare()) {
             Some("%") => format!("{number}%"),
             Some(unit) => format!("{number} {unit}"),

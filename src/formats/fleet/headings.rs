@@ -66,7 +66,7 @@ impl FleetColumn {
     fn new(written: &str, span: Span) -> FleetColumn {
         let (name, unit) = split_unit(written.trim_start_matches('#'));
         let path = name.split('.').map(PathStep::new).collect();
-        let unit = Some(unit.trim().to_owned()).filter(|unit| !unit.is_empty());
+        let unit = if unit.trim().is_empty() { None } else { Some(unit.trim().to_owned()) };
         FleetColumn {
             span,
             written: written.to_owned(),

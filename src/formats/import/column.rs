@@ -1,8 +1,8 @@
 //! Finds the one type that fits every cell of a column. If there is none, the column is text.
 
-use super::found::is_dashes;
 use super::heading::{Hint, ImportedHeading};
 use super::numbers;
+use super::raw::is_dashes;
 use super::units::Units;
 use crate::language::source::Span;
 use crate::language::source::words::{fold, is_control, is_dash, printable, quoted, single_spaced, yes_or_no};
@@ -72,12 +72,12 @@ impl ImportedColumn {
             Hint::Text => Err(None),
             _ if !has_values && !is_unit => Err(None),
             Hint::Dice if !is_key => dice(written).ok_or(None),
-            _ => numbers::read(heading, cells.pointed, is_key, units).or_else(|odd| {
-                let other = truths(written).or_else(|| dice(written).filter(|_| !is_key));
-                other.ok_or_else(|| odd_one(heading, cells.pointed, odd, is_key, units))
+            _ => numbers::read(heading, cells.pointed, is_key, units).or_else(|misfit| {
+                let other = yes_no(written).or_else(|| dice(written).filter(|_| !is_key));
+                other.ok_or_else(|| find_misfit(heading, cells.pointed, misfit, is_key, units))
             }),
         };
-        let mut column = typed.unwrap_or_else(|odd| text(written, odd, is_key));
+        let mut column = typed.unwrap_or_else(|misfit| text(written, misfit, is_key));
         column.uses_hint |= matches!(heading.hint, Hint::Text | Hint::Plain)
             || matches!(heading.hint, Hint::Dice) && column.ty == ColumnType::Dice;
         column.note_changes(written);
@@ -106,20 +106,28 @@ impl ImportedColumn {
         for is_blank in [true, false] {
             let mut alike = changed().filter(|&index| written[index].is_empty() == is_blank);
             let Some(first) = alike.next() else { continue };
-            let change = match is_blank {
-                true => "a blank cell is written --, for not available".to_owned(),
-                false => format!("{} is written {}", quoted(&written[first]), quoted(&self.cells[first])),
+            let mut note = if is_blank {
+                "a blank cell is written --, for not available".to_owned()
+            } else {
+                format!("{} is written {}", quoted(&written[first]), quoted(&self.cells[first]))
             };
-            let more = Some(alike.count())
-                .filter(|&more| more > 0)
-                .map_or(String::new(), |more| format!(" (and {more} more like it)"));
-            self.notes.push((first, change + &more));
+            let more = alike.count();
+            if more > 0 {
+                note += &format!(" (and {more} more like it)");
+            }
+            self.notes.push((first, note));
         }
     }
 }
 
 /// Finds the cell that keeps a column from being typed, if anything suggests that it should have been.
-fn odd_one(heading: &ImportedHeading, cells: &[String], first: usize, is_key: bool, units: &Units) -> Option<usize> {
+fn find_misfit(
+    heading: &ImportedHeading,
+    cells: &[String],
+    first: usize,
+    is_key: bool,
+    units: &Units,
+) -> Option<usize> {
     let is_typed = |cell: &String| {
         numbers::is_number(cell, is_key, units) || !is_key && dice(std::slice::from_ref(cell)).is_some()
     };
@@ -129,13 +137,14 @@ fn odd_one(heading: &ImportedHeading, cells: &[String], first: usize, is_key: bo
     (has_unit || typed.len() * 4 >= others.len()).then(|| others.first().copied().unwrap_or(first))
 }
 
-fn text(written: &[String], odd: Option<usize>, is_key: bool) -> ImportedColumn {
+fn text(written: &[String], misfit: Option<usize>, is_key: bool) -> ImportedColumn {
     let on_one_line = |cell: &String| {
         if cell.contains(is_control) { printable(&single_spaced(cell)).into_owned() } else { cell.clone() }
     };
     let kind = if is_key { "holds names" } else { "stays text" };
-    let note =
-        odd.map(|odd| (odd, format!("{} does not fit with the numbers, so the column {kind}", quoted(&written[odd]))));
+    let note = misfit.map(|misfit| {
+        (misfit, format!("{} does not fit with the numbers, so the column {kind}", quoted(&written[misfit])))
+    });
     ImportedColumn {
         ty: if is_key { ColumnType::Names } else { ColumnType::Text },
         cells: written.iter().map(on_one_line).collect(),
@@ -149,7 +158,7 @@ fn all_of(ty: ColumnType, written: &[String], read: impl Fn(&str) -> Option<Stri
     Some(ImportedColumn { ty, cells: cells.collect::<Option<_>>()?, ..ImportedColumn::default() })
 }
 
-fn truths(written: &[String]) -> Option<ImportedColumn> {
+fn yes_no(written: &[String]) -> Option<ImportedColumn> {
     all_of(ColumnType::YesNo, written, |cell| match fold(cell).as_str() {
         _ if yes_or_no(cell).is_some() => Some(cell.to_owned()),
         "y" | "✓" | "✔" => Some("yes".to_owned()),

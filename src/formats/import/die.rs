@@ -1,6 +1,6 @@
 //! Recognises a die column, from its heading or from the totals in it.
 
-use super::found::is_dashes;
+use super::raw::is_dashes;
 use crate::language::source::Span;
 use crate::language::syntax;
 

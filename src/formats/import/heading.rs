@@ -1,6 +1,6 @@
 //! Reads what a heading says of its column: `Mass (kg)`, `Cost, ¥`, `resale: percent`.
 
-use super::found::{ImportNote, RawTable, narrow};
+use super::raw::{ImportNote, RawTable, half_width};
 use super::units::{self, Units, is_currency};
 use crate::language::source::words::quoted;
 use crate::language::syntax::tree::UnitSyntax;
@@ -26,13 +26,14 @@ pub enum Hint {
 }
 
 pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
-    let all: Vec<String> = all.iter().map(|written| narrow(written.trim_matches('*'))).collect();
-    let mut headings: Vec<ImportedHeading> = all.iter().map(|written| one(written, units)).collect();
+    let all: Vec<String> = all.iter().map(|written| half_width(written.trim_matches('*'))).collect();
+    let mut headings: Vec<ImportedHeading> = all.iter().map(|written| read_one(written, units)).collect();
     // In `Speed (road)` beside `Speed (mud)`, the brackets tell the columns apart and are not units.
     let mut bases = rustc_hash::FxHashMap::<String, Vec<usize>>::default();
-    all.iter().enumerate().for_each(|(index, written)| {
-        bases.entry(aside(written).map_or(&**written, |(base, _)| base).to_lowercase()).or_default().push(index)
-    });
+    for (index, written) in all.iter().enumerate() {
+        let base = split_hint(written).map_or(&**written, |(base, _)| base);
+        bases.entry(base.to_lowercase()).or_default().push(index);
+    }
     for twins in bases.into_values().filter(|twins| twins.len() > 1) {
         let are_units =
             twins.iter().all(|&index| matches!(&headings[index].hint, Hint::Unit(unit) if units.is_familiar(unit)));
@@ -51,30 +52,26 @@ pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
 }
 
 /// Joins to the headings a row under them that holds nothing but their units.
-pub fn raise_units(found: &mut RawTable, units: &Units, notes: &mut Vec<ImportNote>) {
+pub fn merge_units_row(raw: &mut RawTable, units: &Units, notes: &mut Vec<ImportNote>) {
     let bare = |cell: &str| cell.trim_matches(['(', ')', '[', ']']).to_owned();
     let is_unit = |cell: &str| {
         matches!(hint(&bare(cell), units), Some(Hint::Percent))
             || matches!(hint(&bare(cell), units), Some(Hint::Unit(unit)) if units.is_familiar(&unit))
     };
-    if matches!(&found.rows[..], [first, _, ..] if first.cell(0).is_empty() && first.filled().all(is_unit)) {
-        let row = found.rows.remove(0);
-        for (heading, unit) in found
-            .header
-            .cells
-            .iter_mut()
-            .zip(&row.cells)
-            .filter(|(heading, unit)| !unit.is_empty() && !heading.ends_with(')'))
-        {
-            *heading += &format!(" ({})", bare(unit));
+    if matches!(&raw.rows[..], [first, _, ..] if first.cell(0).is_empty() && first.filled().all(is_unit)) {
+        let row = raw.rows.remove(0);
+        for (heading, unit) in raw.header.cells.iter_mut().zip(&row.cells) {
+            if !unit.is_empty() && !heading.ends_with(')') {
+                *heading += &format!(" ({})", bare(unit));
+            }
         }
         notes.push((row.span, format!("the row {} is taken as the headings' units", quoted(&row.text()))));
     }
 }
 
-fn one(written: &str, units: &Units) -> ImportedHeading {
+fn read_one(written: &str, units: &Units) -> ImportedHeading {
     let is_sure = |hint: &Hint| !matches!(hint, Hint::Unit(unit) if !units.is_familiar(unit));
-    let bracketed = aside(written).and_then(|(base, aside)| Some((base, hint(aside, units)?)));
+    let bracketed = split_hint(written).and_then(|(base, text)| Some((base, hint(text, units)?)));
     // With no brackets, only a unit that is known can be told from the rest of the words.
     let trailing = || {
         let symbol = written.char_indices().next_back().filter(|&(at, c)| at > 0 && (c == '%' || is_currency(c)));
@@ -91,7 +88,7 @@ fn one(written: &str, units: &Units) -> ImportedHeading {
 }
 
 /// Splits a heading into its own words and what follows them in brackets or after a colon.
-fn aside(written: &str) -> Option<(&str, &str)> {
+fn split_hint(written: &str) -> Option<(&str, &str)> {
     let bracketed = |open, close| {
         written
             .strip_suffix(close)?
@@ -100,19 +97,19 @@ fn aside(written: &str) -> Option<(&str, &str)> {
             .find(|&at| !written[..at].ends_with('^'))
             .map(|at| (&written[..at], &written[at + 1..written.len() - 1]))
     };
-    let (base, aside) = bracketed('(', ')').or(bracketed('[', ']')).or(written.split_once(':'))?;
-    Some((base.trim(), aside.trim()))
+    let (base, text) = bracketed('(', ')').or(bracketed('[', ']')).or(written.split_once(':'))?;
+    Some((base.trim(), text.trim()))
 }
 
-fn hint(aside: &str, units: &Units) -> Option<Hint> {
-    Some(match aside.to_lowercase().as_str() {
+fn hint(text: &str, units: &Units) -> Option<Hint> {
+    Some(match text.to_lowercase().as_str() {
         "%" | "percent" => Hint::Percent,
         "text" => Hint::Text,
         "dice" => Hint::Dice,
         "number" | "whole" | "yes/no" | "y/n" => Hint::Plain,
         _ => {
-            let unit = aside.strip_prefix("whole ").or(aside.strip_prefix("in ")).unwrap_or(aside);
-            Hint::Unit(units::alone(&units.respell(unit))?)
+            let unit = text.strip_prefix("whole ").or(text.strip_prefix("in ")).unwrap_or(text);
+            Hint::Unit(units::parse_unit(&units.respell(unit))?)
         }
     })
 }

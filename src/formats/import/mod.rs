@@ -6,16 +6,16 @@
 mod column;
 mod decimals;
 mod die;
-mod draft;
-mod found;
 mod heading;
 mod keys;
 mod names;
 mod numbers;
+mod raw;
 pub mod read;
+mod typed;
 mod units;
 
-pub use found::ImportNote;
+pub use raw::ImportNote;
 
 use crate::formats::csv::Dialect;
 use crate::language::check::check;
@@ -26,9 +26,9 @@ use crate::language::source::words::quoted;
 use crate::language::source::{FileId, Sources, Span};
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::DeclarationKind;
-use draft::{TypedTable, Written};
-use found::RawTable;
 use indexmap::IndexSet;
+use raw::RawTable;
+use typed::{TableDeclaration, TypedTable};
 use units::Units;
 
 pub struct ImportOptions<'r> {
@@ -53,35 +53,35 @@ pub struct Imported {
     pub problems: Vec<Diagnostic>,
 }
 
-pub fn import(contents: read::Contents, wishes: &ImportOptions, sources: &mut Sources) -> Outcome<Imported> {
-    if let Some(name) = wishes.name.as_ref().filter(|name| !names::is_name(name)) {
+pub fn import(contents: read::Contents, options: &ImportOptions, sources: &mut Sources) -> Outcome<Imported> {
+    if let Some(name) = options.name.as_ref().filter(|name| !names::is_name(name)) {
         let problem = Diagnostic::error(Code::Usage, format!("{} can't be a table's name", quoted(name)));
         return Err(problem.help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.").into());
     }
     let mut importer = Importer {
-        wishes,
+        options,
         sources,
-        units: Units::new(wishes.graph),
-        names: names::Unique::default(),
+        units: Units::new(options.graph),
+        names: names::UniqueNames::default(),
         has_semicolons: contents.has_semicolons,
     };
     let mut imported = Imported { notes: contents.notes, ..Imported::default() };
     let (mut new_units, mut tables) = (IndexSet::new(), String::new());
-    for mut found in contents.tables {
-        let wanted = wishes
+    for mut raw in contents.tables {
+        let wanted = options
             .name
             .clone()
-            .or_else(|| found.title.as_deref().and_then(names::table))
-            .or_else(|| names::table(&wishes.file_stem));
+            .or_else(|| raw.title.as_deref().and_then(names::table))
+            .or_else(|| names::table(&options.file_stem));
         let name = importer.names.take(wanted.as_deref().unwrap_or("Imported"));
-        match importer.table(&mut found, &name, &mut imported.notes) {
+        match importer.table(&mut raw, &name, &mut imported.notes) {
             Ok(written) => {
                 new_units.extend(written.new_units);
                 imported.notes.extend(written.notes);
                 tables += &format!("\n{}", written.text);
             }
             Err(problems) => {
-                imported.problems.extend(problems.into_iter().map(|problem| stopping(problem, &name, importer.sources)))
+                imported.problems.extend(problems.into_iter().map(|problem| in_table(problem, &name, importer.sources)))
             }
         }
     }
@@ -92,7 +92,7 @@ pub fn import(contents: read::Contents, wishes: &ImportOptions, sources: &mut So
 }
 
 /// Says which table a problem stops, and at which row.
-fn stopping(problem: Diagnostic, table: &str, sources: &Sources) -> Diagnostic {
+fn in_table(problem: Diagnostic, table: &str, sources: &Sources) -> Diagnostic {
     let row = problem.span().map_or(String::new(), |span| format!(" at row {}", sources.location(span).line));
     let message = format!("`{table}` stops{row}: {}", problem.message);
     relabelled(&problem, message, |span| span)
@@ -106,37 +106,37 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
         Code::Overlap => Some("Each number must lead to one row. Mend one of the two in the file."),
         _ => problem.help.as_deref(),
     };
-    let labels = problem
-        .labels
-        .iter()
-        .fold(Diagnostic::error(problem.code, message), |moved, (span, label)| moved.at(place(*span), label));
-    help.into_iter().fold(labels, Diagnostic::help)
+    let mut moved = Diagnostic::error(problem.code, message);
+    for (span, label) in &problem.labels {
+        moved = moved.at(place(*span), label);
+    }
+    if let Some(help) = help { moved.help(help) } else { moved }
 }
 
 struct Importer<'i> {
-    wishes: &'i ImportOptions<'i>,
+    options: &'i ImportOptions<'i>,
     sources: &'i mut Sources,
     units: Units<'i>,
-    names: names::Unique,
+    names: names::UniqueNames,
     has_semicolons: bool,
 }
 
 impl Importer<'_> {
-    fn table(&mut self, found: &mut RawTable, name: &str, notes: &mut Vec<ImportNote>) -> Outcome<Written> {
-        found.trim(notes)?;
-        heading::raise_units(found, &self.units, notes);
-        if !self.wishes.by.is_empty() {
-            found.by = self.wishes.by.clone();
+    fn table(&mut self, raw: &mut RawTable, name: &str, notes: &mut Vec<ImportNote>) -> Outcome<TableDeclaration> {
+        raw.trim(notes)?;
+        heading::merge_units_row(raw, &self.units, notes);
+        if !self.options.by.is_empty() {
+            raw.by = self.options.by.clone();
         }
-        let dialect = Dialect::of_table(found.likely_numbers().into_iter(), self.has_semicolons, self.wishes.decimal);
-        let draft = TypedTable::new(found, name.to_owned(), dialect, &mut self.units)?;
-        if let Some(keys) = found.grid_keys() {
-            let written = draft.write_grid(keys, &mut self.units)?;
-            return self.passed(written);
+        let dialect = Dialect::of_table(raw.likely_numbers().into_iter(), self.has_semicolons, self.options.decimal);
+        let typed = TypedTable::new(raw, name.to_owned(), dialect, &mut self.units)?;
+        if let Some(keys) = raw.grid_keys() {
+            let written = typed.write_grid(keys, &mut self.units)?;
+            return self.checked(written);
         }
         let mut fewest: Option<Vec<Diagnostic>> = None;
-        for keys in keys::proposals(&draft)? {
-            match draft.write(&keys, &mut self.units).map_err(Vec::from).and_then(|written| self.passed(written)) {
+        for keys in keys::proposals(&typed)? {
+            match typed.write(&keys, &mut self.units).map_err(Vec::from).and_then(|written| self.checked(written)) {
                 Ok(written) => return Ok(written),
                 Err(problems) => fewest = fewest.filter(|fewest| fewest.len() <= problems.len()).or(Some(problems)),
             }
@@ -145,7 +145,7 @@ impl Importer<'_> {
     }
 
     /// Checks a declaration. Its problems point at the rows that they come from.
-    fn passed(&mut self, mut written: Written) -> Outcome<Written> {
+    fn checked(&mut self, mut written: TableDeclaration) -> Outcome<TableDeclaration> {
         let units: String = written.new_units.iter().map(|name| self.units.declaration(name)).collect();
         let file = self.sources.reserve();
         let problems = self.problems(file, &(written.text.clone() + &units));
@@ -167,12 +167,12 @@ impl Importer<'_> {
         let mut file = ParsedFile::parse(id, declaration);
         // The table may be meant to replace the ruleset's table of that name, so the clash is not an error.
         if let Some(DeclarationKind::Table(table)) = file.declarations.first_mut().map(|first| &mut first.kind)
-            && self.wishes.graph.tables.iter().any(|known| known.name == table.name.text)
+            && self.options.graph.tables.iter().any(|known| known.name == table.name.text)
         {
             table.name.text = format!("{} (imported)", table.name.text).into();
         }
         let mut problems = std::mem::take(&mut file.problems);
-        let files: Vec<&ParsedFile> = self.wishes.files.iter().copied().chain([&file]).collect();
+        let files: Vec<&ParsedFile> = self.options.files.iter().copied().chain([&file]).collect();
         if let Ok(selection) = Catalogue::new(files.iter().copied(), &mut problems).select(&[]) {
             check(&house::apply(&files, selection, &mut problems), &[], Default::default(), &mut problems);
         }

@@ -48,14 +48,14 @@ pub fn table(title: &str) -> Option<String> {
     } else {
         kept.into_iter().map(capitalised).collect()
     };
-    Some(name).filter(|name| !all.is_empty() && is_name(name))
+    (!all.is_empty() && is_name(&name)).then_some(name)
 }
 
 /// Gives each name once, numbering any that is asked for again.
 #[derive(Default)]
-pub struct Unique(FxHashMap<String, usize>);
+pub struct UniqueNames(FxHashMap<String, usize>);
 
-impl Unique {
+impl UniqueNames {
     pub fn take(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.0.contains_key(&name) {

@@ -70,7 +70,7 @@ pub fn is_number(cell: &str, is_key: bool, units: &Units) -> bool {
 }
 
 /// A column whose cells have all been parsed. A method that fails returns the index of the cell that does not fit.
-struct Numbers<'n> {
+struct NumberColumn<'n> {
     heading: &'n ImportedHeading,
     /// The parsed cells with their indices. Formulas and missing cells are left out.
     keys: Vec<(usize, NumberKey)>,
@@ -91,7 +91,7 @@ pub fn read(
             .collect(),
         ..ImportedColumn::default()
     };
-    let mut numbers = Numbers { heading, keys: Vec::new(), has_formulas: false };
+    let mut numbers = NumberColumn { heading, keys: Vec::new(), has_formulas: false };
     for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
         match edges(cell, is_key, units) {
             Some((cell, key)) => {
@@ -106,14 +106,14 @@ pub fn read(
     if numbers.keys.is_empty() && matches!(heading.hint, Hint::Nothing) {
         return Err(0);
     }
-    numbers.meet_units(cells, is_key, units)?;
+    numbers.name_symbols(cells, is_key, units)?;
     let is_percent = matches!(heading.hint, Hint::Percent) || numbers.all().any(|(_, number)| number.percent);
     let ty = if is_percent { numbers.percentages(&mut column)? } else { numbers.measure(&mut column, units)? };
     column.ty = ColumnType::Numbers(ty);
     Ok(column)
 }
 
-impl Numbers<'_> {
+impl NumberColumn<'_> {
     fn all(&self) -> impl Iterator<Item = (usize, &Quantity)> {
         self.keys.iter().flat_map(|(index, key)| key.iter().map(move |(_, number)| (*index, number)))
     }
@@ -122,7 +122,7 @@ impl Numbers<'_> {
         self.all().filter_map(|(index, number)| Some((index, number.unit.as_ref()?)))
     }
 
-    fn headed(&self) -> Option<&UnitSyntax> {
+    fn heading_unit(&self) -> Option<&UnitSyntax> {
         if let Hint::Unit(unit) = &self.heading.hint { Some(unit) } else { None }
     }
 
@@ -131,24 +131,32 @@ impl Numbers<'_> {
         self.all().find(|(_, number)| number.is_bare() && number.amount != 0.0).map(|(index, _)| index)
     }
 
-    fn meet_units(&self, cells: &[String], is_key: bool, units: &mut Units) -> Result<(), usize> {
+    fn name_symbols(&self, cells: &[String], is_key: bool, units: &mut Units) -> Result<(), usize> {
         for (index, unit) in self.units() {
             // `2 Door` and `4 Door` are names.
-            if is_key && self.headed().is_none() && !units.is_familiar(unit) {
+            if is_key && self.heading_unit().is_none() && !units.is_familiar(unit) {
                 return Err(index);
             }
             let cell = &cells[index];
-            units.meet(unit, cell.find(is_currency) < cell.find(|c: char| c.is_ascii_digit()), self.headed());
+            units.name_symbols(
+                unit,
+                cell.find(is_currency) < cell.find(|c: char| c.is_ascii_digit()),
+                self.heading_unit(),
+            );
         }
-        self.headed().iter().for_each(|unit| units.meet(unit, self.heading.written.contains(['$', '£']), None));
+        if let Some(unit) = self.heading_unit() {
+            units.name_symbols(unit, self.heading.written.contains(['$', '£']), None);
+        }
         Ok(())
     }
 
     /// Only a heading can say that a bare number is a percentage.
     fn percentages(&self, column: &mut ImportedColumn) -> Result<String, usize> {
         column.uses_hint = matches!(self.heading.hint, Hint::Percent);
-        let odd = self.units().next().map(|(index, _)| index);
-        odd.or(self.first_bare().filter(|_| !column.uses_hint)).map_or(Ok(()), Err)?;
+        let with_unit = self.units().next().map(|(index, _)| index);
+        if let Some(index) = with_unit.or(self.first_bare().filter(|_| !column.uses_hint)) {
+            return Err(index);
+        }
         for (index, key) in
             self.keys.iter().filter(|(_, key)| column.uses_hint && key.iter().all(|(_, number)| number.is_bare()))
         {
@@ -165,23 +173,25 @@ impl Numbers<'_> {
     /// Chooses the column's type, in the heading's unit or else the one that most cells have.
     fn measure(&self, column: &mut ImportedColumn, units: &Units) -> Result<String, usize> {
         // Each unit's name maps to the unit, the first cell that has it, and the count of cells that do.
-        let mut found: IndexMap<String, (Unit, usize, usize)> = IndexMap::new();
+        let mut counts: IndexMap<String, (Unit, usize, usize)> = IndexMap::new();
         let mut new_units = IndexSet::new();
-        let headed = self.headed().and_then(|unit| units.read(unit)).map(|(unit, new)| {
+        let heading_unit = self.heading_unit().and_then(|unit| units.read(unit)).map(|(unit, new)| {
             new_units.extend(new);
             unit
         });
         for (index, written) in self.units() {
             let (unit, new) = units.read(written).ok_or(index)?;
             new_units.extend(new);
-            found.entry(unit.name()).or_insert((unit, index, 0)).2 += 1;
+            counts.entry(unit.name()).or_insert((unit, index, 0)).2 += 1;
         }
-        (column.uses_hint, column.new_units) = (headed.is_some(), new_units.into_iter().collect());
-        let unit = headed
-            .or_else(|| Some(found.values().rev().max_by_key(|(.., count)| *count)?.0.clone()))
+        (column.uses_hint, column.new_units) = (heading_unit.is_some(), new_units.into_iter().collect());
+        let unit = heading_unit
+            .or_else(|| Some(counts.values().rev().max_by_key(|(.., count)| *count)?.0.clone()))
             .unwrap_or_default();
-        found.values().find(|(own, ..)| !own.measures_same(&unit)).map_or(Ok(()), |(_, index, _)| Err(*index))?;
-        let is_mixed = found.values().any(|(own, ..)| !own.equals(&unit));
+        if let Some((_, index, _)) = counts.values().find(|(own, ..)| !own.measures_same(&unit)) {
+            return Err(*index);
+        }
+        let is_mixed = counts.values().any(|(own, ..)| !own.equals(&unit));
         match self.first_bare().filter(|_| !column.uses_hint && !unit.is_plain()) {
             // Among kilograms and tonnes, a bare number could be in either.
             Some(index) if is_mixed => return Err(index),

@@ -1,4 +1,4 @@
-//! The units that an import meets: built in, the ruleset's, or new and to be declared.
+//! The units of an import, which are built in, the ruleset's own, or new and to be declared.
 
 use super::names::is_name;
 use crate::language::graph::Graph;
@@ -65,7 +65,7 @@ fn symbol(name: &str) -> Option<char> {
 }
 
 /// Parses a text that is only a unit, as in a heading.
-pub fn alone(text: &str) -> Option<UnitSyntax> {
+pub fn parse_unit(text: &str) -> Option<UnitSyntax> {
     let per = text.strip_prefix("1/");
     let mut unit = syntax::lone_number(&format!("1 {}", per.unwrap_or(text)), Span::default())?.unit?;
     unit.factors.first_mut()?.1 *= if per.is_some() { -1.0 } else { 1.0 };
@@ -128,13 +128,9 @@ impl<'g> Units<'g> {
     }
 
     /// Names each new symbol in `unit`. Under the heading `Cost (nuyen)`, `¥` becomes the symbol of `nuyen`.
-    pub fn meet(&mut self, unit: &UnitSyntax, is_prefix: bool, heading: Option<&UnitSyntax>) {
-        for symbol in unit
-            .factors
-            .iter()
-            .filter(|(name, _)| self.graph.unit(&name.text).is_none())
-            .filter_map(|(name, _)| symbol(&name.text))
-        {
+    pub fn name_symbols(&mut self, unit: &UnitSyntax, is_prefix: bool, heading: Option<&UnitSyntax>) {
+        let unknown = unit.factors.iter().filter(|(name, _)| self.graph.unit(&name.text).is_none());
+        for symbol in unknown.filter_map(|(name, _)| symbol(&name.text)) {
             let is_free = |name: &str| !self.is_known(name) && self.symbols.values().all(|(taken, _)| taken != name);
             let headed = heading
                 .and_then(UnitSyntax::single_word)
@@ -173,7 +169,7 @@ impl<'g> Units<'g> {
             };
             product = product.times(&unit.raised(*power)?)?;
         }
-        Some((product, new)).filter(|(unit, _)| !unit.is_plain())
+        if product.is_plain() { None } else { Some((product, new)) }
     }
 
     pub fn declaration(&self, name: &str) -> String {

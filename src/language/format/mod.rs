@@ -1,6 +1,6 @@
 //! The formatter. It only ever changes spaces, and adds the bars and line breaks that a table lacks.
 
-mod page;
+mod output;
 mod spacing;
 mod table;
 #[cfg(test)]
@@ -9,26 +9,29 @@ mod tests;
 use crate::language::source::FileId;
 use crate::language::syntax::outline::{Outline, OutlineToken, Rest, TokenRole, outline};
 use crate::language::syntax::{ParsedFile, layout};
-use page::{FormattedText, STEP};
+use output::{FormattedText, STEP};
 
 /// Formats a `.rules` file, or returns `None` if it does not parse. Windows line endings are kept.
 pub fn format(text: &str) -> Option<String> {
     let plain = text.replace("\r\n", "\n").replace('\r', "\n");
-    let before = ParsedFile::parse(FileId::default(), &plain).problems.is_empty().then(|| outline(&plain))??;
-    let mut page = FormattedText::new(&plain);
-    before.iter().for_each(|declaration| write(&mut page, declaration, 0));
-    let tidy = page.finish();
+    if !ParsedFile::parse(FileId::default(), &plain).problems.is_empty() {
+        return None;
+    }
+    let before = outline(&plain)?;
+    let mut output = FormattedText::new(&plain);
+    before.iter().for_each(|declaration| write(&mut output, declaration, 0));
+    let formatted = output.finish();
     // The result replaces the author's file, so it is parsed again in case the formatter has a bug.
-    let is_faithful = tidy == plain || outline(&tidy).is_some_and(|after| alike(&before, &after));
-    is_faithful.then(|| if text.contains("\r\n") { tidy.replace('\n', "\r\n") } else { tidy })
+    let is_faithful = formatted == plain || outline(&formatted).is_some_and(|after| same_structure(&before, &after));
+    is_faithful.then(|| if text.contains("\r\n") { formatted.replace('\n', "\r\n") } else { formatted })
 }
 
-fn alike(before: &[Outline], after: &[Outline]) -> bool {
+fn same_structure(before: &[Outline], after: &[Outline]) -> bool {
     let same = |(a, b): (&Outline, &Outline)| {
         a.tokens.iter().map(|token| token.role).eq(b.tokens.iter().map(|token| token.role))
             && match (&a.rest, &b.rest) {
                 (Rest::Nothing, Rest::Nothing) => true,
-                (Rest::Block(a, _), Rest::Block(b, _)) => alike(a, b),
+                (Rest::Block(a, _), Rest::Block(b, _)) => same_structure(a, b),
                 (Rest::Rows(a), Rest::Rows(b)) => a.len() == b.len(),
                 _ => false,
             }
@@ -37,64 +40,64 @@ fn alike(before: &[Outline], after: &[Outline]) -> bool {
 }
 
 /// Writes a declaration whose first line, if it starts one, is indented by `margin`.
-fn write(page: &mut FormattedText, declaration: &Outline, margin: usize) {
-    write_tokens(page, &declaration.tokens, margin);
+fn write(output: &mut FormattedText, declaration: &Outline, margin: usize) {
+    write_tokens(output, &declaration.tokens, margin);
     match &declaration.rest {
         Rest::Nothing => {}
-        Rest::Rows(rows) => table::write(page, rows, margin + STEP),
+        Rest::Rows(rows) => table::write(output, rows, margin + STEP),
         Rest::Block(body, close) => {
             // Only a block of one declaration can start beside its brace.
-            let is_beside = matches!(&body[..], [only] if !page.breaks_before(only.tokens[0].range.start));
+            let is_beside = matches!(&body[..], [only] if !output.breaks_before(only.tokens[0].range.start));
             for inner in body {
                 if !is_beside {
-                    page.start_line(inner.tokens[0].range.start, margin + STEP, false);
+                    output.start_line(inner.tokens[0].range.start, margin + STEP, false);
                 }
-                write(page, inner, if is_beside { margin } else { margin + STEP });
+                write(output, inner, if is_beside { margin } else { margin + STEP });
             }
-            if page.breaks_before(close.range.start) {
-                page.start_line(close.range.start, margin, true);
+            if output.breaks_before(close.range.start) {
+                output.start_line(close.range.start, margin, true);
             }
-            page.copy(close.range.clone(), !body.is_empty());
+            output.copy(close.range.clone(), !body.is_empty());
         }
     }
 }
 
-fn write_tokens(page: &mut FormattedText, tokens: &[OutlineToken], margin: usize) {
-    let text = page.text;
-    let mut levels = Levels { margin, widths: Vec::new() };
+fn write_tokens(output: &mut FormattedText, tokens: &[OutlineToken], margin: usize) {
+    let text = output.text;
+    let mut levels = IndentLevels { margin, widths: Vec::new() };
     // This stack holds the indentation of the line of each open bracket.
     let mut open: Vec<usize> = Vec::new();
     for (index, OutlineToken { range, role }) in tokens.iter().enumerate() {
-        let closes = matches!(role, TokenRole::Close | TokenRole::CloseBrace).then(|| open.pop()).flatten();
-        if page.breaks_before(range.start) {
+        let closes = if matches!(role, TokenRole::Close | TokenRole::CloseBrace) { open.pop() } else { None };
+        if output.breaks_before(range.start) {
             let indent = match closes {
                 _ if index == 0 => margin,
                 Some(indent) => indent,
-                None => levels.indent(page.indentation_at(range.start)),
+                None => levels.indent(output.indentation_at(range.start)),
             };
-            page.start_line(range.start, indent, closes.is_some());
+            output.start_line(range.start, indent, closes.is_some());
         }
         if matches!(role, TokenRole::Open | TokenRole::Call | TokenRole::OpenBrace) {
-            open.push(page.indent());
+            open.push(output.indent());
         }
         // A break inside a text reads as one space, however the next line is indented.
         for (offset, line) in layout::lines(&text[range.clone()]).filter(|(_, line)| !line.trim().is_empty()) {
             let start = range.start + offset + line.len() - line.trim_start().len();
             if offset > 0 {
-                page.start_line(start, levels.indent(layout::indentation(line)), false);
+                output.start_line(start, levels.indent(layout::indentation(line)), false);
             }
-            page.copy(start..start + line.trim().len(), spacing::before(tokens, index));
+            output.copy(start..start + line.trim().len(), spacing::before(tokens, index));
         }
     }
 }
 
 /// The author's indentation of a declaration's continuation lines. Each level becomes one step.
-struct Levels {
+struct IndentLevels {
     margin: usize,
     widths: Vec<usize>,
 }
 
-impl Levels {
+impl IndentLevels {
     fn indent(&mut self, width: usize) -> usize {
         while self.widths.pop_if(|outer| *outer >= width).is_some() {}
         self.widths.push(width);

@@ -7,12 +7,12 @@ pub fn before(tokens: &[OutlineToken], index: usize) -> bool {
     let Some(previous) = index.checked_sub(1) else { return true };
     match (tokens[previous].role, tokens[index].role) {
         (_, Suffix | Dot | Call | Close) | (Sign | Dot | Open | Call, _) | (OpenBrace, CloseBrace) => false,
-        _ => !is_snug(tokens, previous) && !is_snug(tokens, index),
+        _ => !is_unspaced(tokens, previous) && !is_unspaced(tokens, index),
     }
 }
 
 /// `1/3` and `x^2` read as one thing, so they stay as the author wrote them.
-fn is_snug(tokens: &[OutlineToken], index: usize) -> bool {
+fn is_unspaced(tokens: &[OutlineToken], index: usize) -> bool {
     let Some([left, operator, right]) = index.checked_sub(1).and_then(|start| tokens.get(start..start + 3)) else {
         return false;
     };

@@ -1,21 +1,21 @@
 //! Lines up a table's bars. The text of a cell is never changed.
 
-use super::page::{FormattedText, WIDEST};
+use super::output::{FormattedText, WIDEST};
 use super::spacing;
 use crate::language::syntax::outline::{self, OutlineRow};
 use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;
 
-pub fn write(page: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
-    let text = page.text;
+pub fn write(output: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
+    let text = output.text;
     let mut cells: Vec<Vec<Cow<str>>> =
         rows.iter().map(|row| row.cells.iter().map(|cell| text[cell.clone()].into()).collect()).collect();
     let Some(headings) = cells.first_mut() else { return };
     // Only a grid's first cell is a heading, and the rest of that row are keys.
     let count = if headings.first().is_some_and(|first| first.contains('\\')) { 1 } else { headings.len() };
     for heading in &mut headings[..count] {
-        if let Some(tidy) = tidy_heading(heading) {
-            *heading = tidy.into();
+        if let Some(formatted) = format_heading(heading) {
+            *heading = formatted.into();
         }
     }
     let mut widths = vec![1; headings.len()];
@@ -40,8 +40,8 @@ pub fn write(page: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
                 (false, false) => format!(" {cell}{padding} |"),
             };
         }
-        page.start_line(row.range.start, indent, false);
-        page.replace(row.range.end, &line, false);
+        output.start_line(row.range.start, indent, false);
+        output.replace(row.range.end, &line, false);
     }
 }
 
@@ -51,12 +51,14 @@ fn ruled(cell: &str, width: usize) -> String {
 }
 
 /// Normalises a heading's spaces. One with a hash is left alone, since that would be taken for a comment.
-fn tidy_heading(heading: &str) -> Option<String> {
+fn format_heading(heading: &str) -> Option<String> {
     let tokens = outline::heading(heading).filter(|_| !heading.contains(['#', '|']))?;
-    let mut tidy = String::new();
+    let mut formatted = String::new();
     for (index, token) in tokens.iter().enumerate() {
-        tidy += if index > 0 && spacing::before(&tokens, index) { " " } else { "" };
-        tidy += &heading[token.range.clone()];
+        if index > 0 && spacing::before(&tokens, index) {
+            formatted.push(' ');
+        }
+        formatted += &heading[token.range.clone()];
     }
-    Some(tidy)
+    Some(formatted)
 }

@@ -5,23 +5,23 @@
 /// The relative tolerance that comparisons, rounding and band edges share.
 const TOLERANCE: f64 = 1e-10;
 /// Caps the tolerance, so that it never joins two whole numbers or swallows a half.
-const WIDEST: f64 = 0.125;
+const MAX_TOLERANCE: f64 = 0.125;
 
 #[inline(always)]
-fn slack(a: f64, b: f64) -> f64 {
+fn tolerance(a: f64, b: f64) -> f64 {
     let size = if a.abs() > b.abs() { a.abs() } else { b.abs() };
-    let slack = size * TOLERANCE;
-    if slack < WIDEST { slack } else { WIDEST }
+    let tolerance = size * TOLERANCE;
+    if tolerance < MAX_TOLERANCE { tolerance } else { MAX_TOLERANCE }
 }
 
 #[inline(always)]
 pub fn same(a: f64, b: f64) -> bool {
-    (a - b).abs() <= slack(a, b)
+    (a - b).abs() <= tolerance(a, b)
 }
 
 #[inline(always)]
 pub fn less(a: f64, b: f64) -> bool {
-    b - a > slack(a, b)
+    b - a > tolerance(a, b)
 }
 
 #[inline(always)]

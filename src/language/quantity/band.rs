@@ -52,16 +52,9 @@ impl Band {
     /// Orders bands by the edge that their author wrote.
     pub fn sort_key(&self) -> (f64, u8) {
         match (self.low, self.high) {
-            (Some(low), high) => (
-                low.at,
-                if !low.closed {
-                    4
-                } else if high.is_some() {
-                    2
-                } else {
-                    3
-                },
-            ),
+            (Some(low), _) if !low.closed => (low.at, 4),
+            (Some(low), Some(_)) => (low.at, 2),
+            (Some(low), None) => (low.at, 3),
             (None, Some(high)) => (high.at, u8::from(high.closed)),
             (None, None) => (f64::NEG_INFINITY, 0),
         }

@@ -66,17 +66,19 @@ fn integer(x: f64) -> Result<i64, DiceFault> {
 
 impl Dice {
     pub fn new(count: f64, sides: f64) -> Result<Dice, DiceFault> {
-        match (count, sides) {
-            (count, _) if count > limits::DICE.into() => Err(DiceFault::TooMany),
-            (_, sides) if sides > limits::SIDES.into() => Err(DiceFault::TooManySides),
-            _ => match (integer(count)?, integer(sides)?) {
-                (..=0, _) => Err(DiceFault::NoDice),
-                (_, ..=0) => Err(DiceFault::NoSides),
-                (count, sides) => Ok(Dice {
-                    handfuls: vec![Handful { count: count as u32, sides: sides as u32, times: 1 }],
-                    ..Dice::default()
-                }),
-            },
+        if count > limits::DICE.into() {
+            return Err(DiceFault::TooMany);
+        }
+        if sides > limits::SIDES.into() {
+            return Err(DiceFault::TooManySides);
+        }
+        match (integer(count)?, integer(sides)?) {
+            (..=0, _) => Err(DiceFault::NoDice),
+            (_, ..=0) => Err(DiceFault::NoSides),
+            (count, sides) => {
+                let handful = Handful { count: count as u32, sides: sides as u32, times: 1 };
+                Ok(Dice { handfuls: vec![handful], ..Dice::default() })
+            }
         }
     }
 
@@ -153,21 +155,22 @@ impl Dice {
         let Ok(total) = integer(total) else { return Some(false) };
         let (low, high) = self.extremes();
         // A handful's sums are evenly spaced above its lowest, so a stride and a count of strides describe them.
-        let mut ladders: Vec<(i64, i64)> =
+        let mut progressions: Vec<(i64, i64)> =
             self.handfuls.iter().map(|h| (h.times.abs(), i64::from(h.count) * i64::from(h.sides - 1))).collect();
-        ladders.sort_unstable_by(|a, b| b.cmp(a));
+        progressions.sort_unstable_by(|a, b| b.cmp(a));
         let mut open = vec![(0, total - low, high - low)];
         while let Some((index, wanted, reach)) = open.pop() {
-            let Some(&(stride, rungs)) = ladders.get(index) else {
+            let Some(&(stride, strides)) = progressions.get(index) else {
                 if wanted == 0 {
                     return Some(true);
                 }
                 continue;
             };
-            let rest = reach - stride * rungs;
-            for rung in (wanted - rest + stride - 1).div_euclid(stride).max(0)..=wanted.div_euclid(stride).min(rungs) {
+            let rest = reach - stride * strides;
+            for taken in (wanted - rest + stride - 1).div_euclid(stride).max(0)..=wanted.div_euclid(stride).min(strides)
+            {
                 *steps = steps.checked_sub(8)?;
-                open.push((index + 1, wanted - rung * stride, rest));
+                open.push((index + 1, wanted - taken * stride, rest));
             }
         }
         Some(false)

@@ -67,9 +67,9 @@ pub fn quoted(text: &str) -> String {
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(12).map(|item| item.as_ref().to_owned()).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{more} more")),
+    let more = items.count();
+    if more > 0 {
+        shown.push(format!("{more} more"));
     }
     match shown.split_last() {
         None => "nothing".to_owned(),
@@ -100,9 +100,12 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
     const MOST_CANDIDATES: usize = 2_000;
     const LONGEST: usize = 100;
     let plain = |name: &str| fold(name).replace(['_', '-'], " ");
-    let wrong = Some(wrong).filter(|wrong| wrong.len() <= LONGEST).map(plain)?;
+    if wrong.len() > LONGEST {
+        return None;
+    }
+    let wrong = plain(wrong);
     let length = wrong.chars().count();
-    let slips = |candidate: &str| {
+    let edits = |candidate: &str| {
         let candidate = plain(candidate);
         let allowed = if length < 3 { 0 } else { length.div_ceil(3).min(3) };
         let close = candidate.chars().count().abs_diff(length) <= allowed;
@@ -112,7 +115,7 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         distance.filter(|&d| d <= allowed).or(shares.then_some(allowed + 1))
     };
     let candidates = candidates.into_iter().take(MOST_CANDIDATES).filter(|c| c.len() <= LONGEST);
-    candidates.filter_map(|c| Some((slips(c)?, c))).min_by_key(|&(slips, _)| slips).map(|(_, c)| c)
+    candidates.filter_map(|c| Some((edits(c)?, c))).min_by_key(|&(edits, _)| edits).map(|(_, c)| c)
 }
 
 /// Tells whether this is a usual name for a spreadsheet's row of totals.

@@ -19,21 +19,21 @@ pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
     }
     let parser = Parser::new(text, span);
     // The grammar would take a `#` for the start of a comment.
-    let mut parts = parser.try_parse(Rule::lone_number).filter(|_| !text.contains('#'))?;
-    parser.quantity(parts.any()?).ok()
+    let mut children = parser.try_parse(Rule::lone_number).filter(|_| !text.contains('#'))?;
+    parser.quantity(children.any()?).ok()
 }
 
 pub fn key(text: &str, span: Span) -> Option<NumberKey> {
     let parser = Parser::new(text, span);
-    let mut parts = parser.try_parse(Rule::key)?;
+    let mut children = parser.try_parse(Rule::key)?;
     let mut key = NumberKey::new();
-    while let Some(word) = parts.take(Rule::edge) {
-        key.push((edge(&word), parser.quantity(parts.any()?).ok()?));
+    while let Some(word) = children.take(Rule::edge) {
+        key.push((edge(&word), parser.quantity(children.any()?).ok()?));
     }
     if key.is_empty() {
-        let mut low = parser.quantity(parts.any()?).ok()?;
-        parts.take(Rule::dash);
-        let high = match parts.any() {
+        let mut low = parser.quantity(children.any()?).ok()?;
+        children.take(Rule::dash);
+        let high = match children.any() {
             Some(high) if high.as_rule() == Rule::lone => Some(parser.quantity(high).ok()?),
             Some(_) => None,
             None => Some(low.clone()),

@@ -2,7 +2,7 @@
 
 use super::layout;
 use super::literal::edge;
-use super::parser::{Pair, Parsed, Parser, Parts, Rule, too_deep};
+use super::parser::{Children, Pair, Parsed, Parser, Rule, too_deep};
 use super::tree::*;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::words::single_spaced;
@@ -23,9 +23,9 @@ pub fn block(text: &str, span: Span, depth: usize, problems: &mut Vec<Diagnostic
 
 impl<'a> Parser<'a> {
     fn attempted_name(&self) -> Option<Name> {
-        let mut parts = self.try_parse(Rule::attempt)?;
-        parts.take(Rule::finding);
-        Some(self.name(parts.any()?))
+        let mut children = self.try_parse(Rule::attempt)?;
+        children.take(Rule::finding);
+        Some(self.name(children.any()?))
     }
 
     fn declaration(&self, depth: usize, problems: &mut Vec<Diagnostic>) -> Parsed<DeclarationKind> {
@@ -34,64 +34,70 @@ impl<'a> Parser<'a> {
         if rule == Rule::credit {
             return Ok(DeclarationKind::Credit(self.credit(pair)?));
         }
-        let parts = &mut self.parts(pair);
+        let children = &mut self.children(pair);
         Ok(match rule {
             Rule::header | Rule::extends => DeclarationKind::Header(Header {
-                name: self.name(parts.next()?),
+                name: self.name(children.next()?),
                 extends: rule == Rule::extends,
-                title: self.optional_words(parts)?,
-                credits: parts.all(Rule::credit).map(|credit| self.credit(credit)).collect::<Parsed<_>>()?,
+                title: self.optional_text(children)?,
+                credits: children.all(Rule::credit).map(|credit| self.credit(credit)).collect::<Parsed<_>>()?,
             }),
             Rule::unit_definition => DeclarationKind::Unit(UnitDefinition {
-                name: self.name(parts.next()?),
-                symbol: self.optional_words(parts)?,
-                prefix: parts.take(Rule::k_prefix).is_some(),
-                amount: self.optional_formula(parts)?,
+                name: self.name(children.next()?),
+                symbol: self.optional_text(children)?,
+                prefix: children.take(Rule::k_prefix).is_some(),
+                amount: self.optional_formula(children)?,
             }),
-            Rule::table => DeclarationKind::Table(self.table(parts, problems)?),
-            Rule::part => DeclarationKind::Part(self.name(parts.next()?), self.body(parts.next()?, depth, problems)?),
-            Rule::input | Rule::value | Rule::function => DeclarationKind::Value(Box::new(self.value(rule, parts)?)),
-            Rule::check => DeclarationKind::Check(Box::new(self.check(parts)?)),
+            Rule::table => DeclarationKind::Table(self.table(children, problems)?),
+            Rule::part => {
+                DeclarationKind::Part(self.name(children.next()?), self.body(children.next()?, depth, problems)?)
+            }
+            Rule::input | Rule::value | Rule::function => DeclarationKind::Value(Box::new(self.value(rule, children)?)),
+            Rule::check => DeclarationKind::Check(Box::new(self.check(children)?)),
             Rule::sheet => DeclarationKind::Sheet(
-                self.words(parts.next()?)?,
-                parts.all(Rule::sheet_line).map(|line| self.sheet_line(line)).collect::<Parsed<_>>()?,
+                self.plain_text(children.next()?)?,
+                children.all(Rule::sheet_line).map(|line| self.sheet_line(line)).collect::<Parsed<_>>()?,
             ),
-            Rule::summary => DeclarationKind::Summary(self.text(parts.next()?)?),
+            Rule::summary => DeclarationKind::Summary(self.text(children.next()?)?),
             Rule::house_rule => DeclarationKind::HouseRule(HouseRuleSyntax {
-                name: self.name(parts.next()?),
-                title: self.optional_words(parts)?,
-                body: self.body(parts.next()?, depth, problems)?,
+                name: self.name(children.next()?),
+                title: self.optional_text(children)?,
+                body: self.body(children.next()?, depth, problems)?,
             }),
             Rule::relation => {
-                let relation = match parts.next()?.as_rule() {
+                let relation = match children.next()?.as_rule() {
                     Rule::k_needs => Relation::Needs,
                     Rule::k_after => Relation::After,
                     _ => Relation::Excludes,
                 };
-                DeclarationKind::Relation(relation, self.names(parts))
+                DeclarationKind::Relation(relation, self.names(children))
             }
             Rule::change => DeclarationKind::Change(Box::new(ChangeSyntax {
-                target: self.term_with_suffixes(parts.next()?)?,
-                when: self.condition(parts)?,
-                formula: self.optional_formula(parts)?,
+                target: self.term_with_suffixes(children.next()?)?,
+                when: self.condition(children)?,
+                formula: self.optional_formula(children)?,
             })),
-            Rule::add_to => DeclarationKind::AddRows(self.name(parts.next()?), self.rows(parts.next()?, problems)?),
-            Rule::remove => DeclarationKind::Remove(self.term_with_suffixes(parts.next()?)?),
-            Rule::extend => match (self.name(parts.next()?), parts.next()?) {
+            Rule::add_to => {
+                DeclarationKind::AddRows(self.name(children.next()?), self.rows(children.next()?, problems)?)
+            }
+            Rule::remove => DeclarationKind::Remove(self.term_with_suffixes(children.next()?)?),
+            Rule::extend => match (self.name(children.next()?), children.next()?) {
                 (name, rest) if rest.as_rule() == Rule::rows => {
                     DeclarationKind::AddColumns(name, self.rows(rest, problems)?)
                 }
                 (name, rest) => DeclarationKind::Extend(name, self.body(rest, depth, problems)?),
             },
             Rule::example => DeclarationKind::Example(Example {
-                title: self.words(parts.next()?)?,
-                from: self.optional_words(parts)?,
-                body: self.body(parts.next()?, depth, problems)?,
+                title: self.plain_text(children.next()?)?,
+                from: self.optional_text(children)?,
+                body: self.body(children.next()?, depth, problems)?,
             }),
-            Rule::given => DeclarationKind::Given(self.settings(parts)?),
-            Rule::with_rules => DeclarationKind::With(self.names(parts)),
-            Rule::expect_finding => DeclarationKind::ExpectFindings(finding_kind(&parts.next()?), self.names(parts)),
-            _ => DeclarationKind::Expect(Box::new(self.expectation(parts)?)),
+            Rule::given => DeclarationKind::Given(self.settings(children)?),
+            Rule::with_rules => DeclarationKind::With(self.names(children)),
+            Rule::expect_finding => {
+                DeclarationKind::ExpectFindings(finding_kind(&children.next()?), self.names(children))
+            }
+            _ => DeclarationKind::Expect(Box::new(self.expectation(children)?)),
         })
     }
 
@@ -114,43 +120,43 @@ impl<'a> Parser<'a> {
     }
 
     fn credit(&self, pair: Pair<'a>) -> Parsed<Credit> {
-        let mut parts = self.parts(pair);
-        let credit = if parts.next()?.as_rule() == Rule::k_source { Credit::Source } else { Credit::Licence };
-        Ok(credit(self.words(parts.next()?)?))
+        let mut children = self.children(pair);
+        let credit = if children.next()?.as_rule() == Rule::k_source { Credit::Source } else { Credit::Licence };
+        Ok(credit(self.plain_text(children.next()?)?))
     }
 
-    fn value(&self, rule: Rule, parts: &mut Parts<'a>) -> Parsed<ValueSyntax> {
-        let name = self.name(parts.next()?);
+    fn value(&self, rule: Rule, children: &mut Children<'a>) -> Parsed<ValueSyntax> {
+        let name = self.name(children.next()?);
         let parameter = |pair| {
-            let mut parts = self.parts(pair);
-            Ok((self.name(parts.next()?), self.optional_type(&mut parts)?))
+            let mut children = self.children(pair);
+            Ok((self.name(children.next()?), self.optional_type(&mut children)?))
         };
-        let parameters = parts.all(Rule::parameter).map(parameter).collect::<Parsed<Vec<_>>>()?;
+        let parameters = children.all(Rule::parameter).map(parameter).collect::<Parsed<Vec<_>>>()?;
         let mut value = ValueSyntax {
             name,
             is_input: rule == Rule::input,
             parameters: (rule == Rule::function).then_some(parameters),
-            ty: self.optional_type(parts)?,
+            ty: self.optional_type(children)?,
             bounds: Vec::new(),
             when: None,
             start: None,
             formula: None,
         };
-        while let Some(pair) = parts.any() {
+        while let Some(pair) = children.any() {
             let slot = match pair.as_rule() {
                 Rule::formula => {
                     value.formula = Some(self.formula(pair)?);
                     continue;
                 }
                 Rule::bound => {
-                    let mut bound = self.parts(pair);
+                    let mut bound = self.children(pair);
                     value.bounds.push((edge(&bound.next()?), self.formula(bound.next()?)?));
                     continue;
                 }
                 Rule::start => &mut value.start,
                 _ => &mut value.when,
             };
-            let formula = self.formula(self.parts(pair).next()?)?;
+            let formula = self.formula(self.children(pair).next()?)?;
             if let Some(first) = slot {
                 return Err(Diagnostic::error(Code::Duplicate, format!("`{}` says this twice", value.name.text))
                     .at(formula.span, "again here")
@@ -162,44 +168,45 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    fn check(&self, parts: &mut Parts<'a>) -> Parsed<CheckSyntax> {
-        let (kind, name) = (finding_kind(&parts.next()?), self.name(parts.next()?));
-        let when = self.condition(parts)?.unwrap_or(Expr { span: name.span, kind: ExprKind::YesNo(true) });
-        Ok(CheckSyntax { kind, name, when, message: self.formula(parts.next()?)? })
+    fn check(&self, children: &mut Children<'a>) -> Parsed<CheckSyntax> {
+        let (kind, name) = (finding_kind(&children.next()?), self.name(children.next()?));
+        let when = self.condition(children)?.unwrap_or(Expr { span: name.span, kind: ExprKind::YesNo(true) });
+        Ok(CheckSyntax { kind, name, when, message: self.formula(children.next()?)? })
     }
 
-    fn condition(&self, parts: &mut Parts<'a>) -> Parsed<Option<Expr>> {
-        parts.take(Rule::condition).map(|pair| self.formula(self.parts(pair).next()?)).transpose()
+    fn condition(&self, children: &mut Children<'a>) -> Parsed<Option<Expr>> {
+        children.take(Rule::condition).map(|pair| self.formula(self.children(pair).next()?)).transpose()
     }
 
     fn sheet_line(&self, pair: Pair<'a>) -> Parsed<SheetLineSyntax> {
-        let parts = &mut self.parts(pair);
-        let label = parts.take(Rule::label).map(|label| self.words(self.parts(label).next()?)).transpose()?;
-        let formula = self.formula(parts.next()?)?;
+        let children = &mut self.children(pair);
+        let label =
+            children.take(Rule::label).map(|label| self.plain_text(self.children(label).next()?)).transpose()?;
+        let formula = self.formula(children.next()?)?;
         let written = (formula.span.start - self.span.start) as usize..(formula.span.end - self.span.start) as usize;
         let written = single_spaced(&self.text[written]);
-        Ok(SheetLineSyntax { label, written: written.into(), formula, limit: self.optional_formula(parts)? })
+        Ok(SheetLineSyntax { label, written: written.into(), formula, limit: self.optional_formula(children)? })
     }
 
-    fn expectation(&self, parts: &mut Parts<'a>) -> Parsed<Expectation> {
+    fn expectation(&self, children: &mut Children<'a>) -> Parsed<Expectation> {
         let printed = |pair| {
-            let parts = &mut self.parts(pair);
-            Ok(Printed { figure: self.optional_formula(parts)?, reason: self.words(parts.next()?)? })
+            let children = &mut self.children(pair);
+            Ok(Printed { figure: self.optional_formula(children)?, reason: self.plain_text(children.next()?)? })
         };
         Ok(Expectation {
-            actual: self.formula(parts.next()?)?,
-            about: parts.take(Rule::k_about).is_some(),
-            expected: self.optional_formula(parts)?,
-            printed: parts.take(Rule::printed).map(printed).transpose()?,
+            actual: self.formula(children.next()?)?,
+            about: children.take(Rule::k_about).is_some(),
+            expected: self.optional_formula(children)?,
+            printed: children.take(Rule::printed).map(printed).transpose()?,
         })
     }
 
-    fn names(&self, parts: &mut Parts<'a>) -> Vec<Name> {
-        std::iter::from_fn(|| parts.any()).map(|pair| self.name(pair)).collect()
+    fn names(&self, children: &mut Children<'a>) -> Vec<Name> {
+        std::iter::from_fn(|| children.any()).map(|pair| self.name(pair)).collect()
     }
 
-    fn optional_words(&self, parts: &mut Parts<'a>) -> Parsed<Option<Name>> {
-        parts.take(Rule::text).map(|pair| self.words(pair)).transpose()
+    fn optional_text(&self, children: &mut Children<'a>) -> Parsed<Option<Name>> {
+        children.take(Rule::text).map(|pair| self.plain_text(pair)).transpose()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Builds formulas, and gives the operators their precedence.
 
-use super::parser::{Pair, Parsed, Parser, Parts, Rule};
+use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::*;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::quantity::arithmetic::{Comparison, Operator};
@@ -59,8 +59,8 @@ impl<'a> Parser<'a> {
         self.nested(1, span, || self.climb(&mut pair.into_inner().peekable(), Level::Any, span))
     }
 
-    pub fn optional_formula(&self, parts: &mut Parts<'a>) -> Parsed<Option<Expr>> {
-        parts.take(Rule::formula).map(|pair| self.formula(pair)).transpose()
+    pub fn optional_formula(&self, children: &mut Children<'a>) -> Parsed<Option<Expr>> {
+        children.take(Rule::formula).map(|pair| self.formula(pair)).transpose()
     }
 
     /// Reads operators for as long as they bind more tightly than `outer`.
@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
             let span = left.span;
             let Some(operator) = operator else {
                 wrappers += 1;
-                let unit = self.nested(wrappers, at, || self.unit(self.parts(pair).next()?))?;
+                let unit = self.nested(wrappers, at, || self.unit(self.children(pair).next()?))?;
                 left = Expr { span: span.to(at), kind: ExprKind::In(Box::new(left), unit) };
                 continue;
             };
@@ -143,12 +143,12 @@ impl<'a> Parser<'a> {
         };
         let span = of.span.to(self.span(&pair));
         let (rule, of) = (pair.as_rule(), Box::new(of));
-        let parts = &mut self.parts(pair);
+        let children = &mut self.children(pair);
         let kind = match rule {
-            Rule::field => ExprKind::Field(of, self.name(parts.next()?)),
-            Rule::index => ExprKind::Index(of, self.elements(parts)?),
-            Rule::arguments => ExprKind::Call(of, self.elements(parts)?),
-            _ => ExprKind::WhatIf(of, self.settings(parts)?),
+            Rule::field => ExprKind::Field(of, self.name(children.next()?)),
+            Rule::index => ExprKind::Index(of, self.elements(children)?),
+            Rule::arguments => ExprKind::Call(of, self.elements(children)?),
+            _ => ExprKind::WhatIf(of, self.settings(children)?),
         };
         let formula = Expr { span, kind };
         match run.peek().map(Pair::as_rule) {
@@ -166,12 +166,12 @@ impl<'a> Parser<'a> {
             Rule::text => return self.text(pair),
             Rule::truth => ExprKind::YesNo(matches!(pair.as_str(), "yes" | "true")),
             Rule::previous => ExprKind::Previous,
-            Rule::item => ExprKind::Item(self.settings(&mut self.parts(pair))?),
-            Rule::choice => self.choice(&mut self.parts(pair))?,
-            Rule::roll => self.roll(&mut self.parts(pair))?,
-            Rule::goal => self.goal(&mut self.parts(pair))?,
+            Rule::item => ExprKind::Item(self.settings(&mut self.children(pair))?),
+            Rule::choice => self.choice(&mut self.children(pair))?,
+            Rule::roll => self.roll(&mut self.children(pair))?,
+            Rule::goal => self.goal(&mut self.children(pair))?,
             rule => {
-                let mut elements = self.elements(&mut self.parts(pair))?;
+                let mut elements = self.elements(&mut self.children(pair))?;
                 match elements.pop_if(|only| rule == Rule::group || matches!(only.kind, ExprKind::For(_))) {
                     Some(only) if elements.is_empty() => only.kind,
                     Some(_) if rule == Rule::group => {
@@ -189,20 +189,20 @@ impl<'a> Parser<'a> {
     }
 
     /// Builds formulas between commas, or one formula followed by its `for` clauses.
-    fn elements(&self, parts: &mut Parts<'a>) -> Parsed<Vec<Expr>> {
-        let mut elements = parts.all(Rule::formula).map(|pair| self.formula(pair)).collect::<Parsed<Vec<_>>>()?;
-        let clauses: Vec<Pair> = parts.all(Rule::each).collect();
+    fn elements(&self, children: &mut Children<'a>) -> Parsed<Vec<Expr>> {
+        let mut elements = children.all(Rule::formula).map(|pair| self.formula(pair)).collect::<Parsed<Vec<_>>>()?;
+        let clauses: Vec<Pair> = children.all(Rule::each).collect();
         for (level, clause) in clauses.into_iter().rev().enumerate() {
             let end = self.span(&clause);
-            let parts = &mut self.parts(clause);
+            let children = &mut self.children(clause);
             let Some(each) = elements.pop() else { break };
             let span = each.span.to(end);
             let walk = self.nested(level, end, || {
                 Ok(For {
                     each,
-                    name: self.name(parts.next()?),
-                    list: self.formula(parts.next()?)?,
-                    filter: self.optional_formula(parts)?,
+                    name: self.name(children.next()?),
+                    list: self.formula(children.next()?)?,
+                    filter: self.optional_formula(children)?,
                 })
             })?;
             elements.push(Expr { span, kind: ExprKind::For(Box::new(walk)) });
@@ -210,66 +210,69 @@ impl<'a> Parser<'a> {
         Ok(elements)
     }
 
-    pub fn settings(&self, parts: &mut Parts<'a>) -> Parsed<Vec<SettingSyntax>> {
+    pub fn settings(&self, children: &mut Children<'a>) -> Parsed<Vec<SettingSyntax>> {
         let setting = |pair| {
-            let mut parts = self.parts(pair);
-            Ok(SettingSyntax { target: self.term_with_suffixes(parts.next()?)?, formula: self.formula(parts.next()?)? })
+            let mut children = self.children(pair);
+            Ok(SettingSyntax {
+                target: self.term_with_suffixes(children.next()?)?,
+                formula: self.formula(children.next()?)?,
+            })
         };
-        parts.all(Rule::setting).map(setting).collect()
+        children.all(Rule::setting).map(setting).collect()
     }
 
-    fn choice(&self, parts: &mut Parts<'a>) -> Parsed<ExprKind> {
+    fn choice(&self, children: &mut Children<'a>) -> Parsed<ExprKind> {
         let mut branches = Vec::new();
         loop {
-            let first = self.formula(parts.next()?)?;
+            let first = self.formula(children.next()?)?;
             self.count_operators(1, first.span)?;
-            match self.optional_formula(parts)? {
+            match self.optional_formula(children)? {
                 Some(then) => branches.push((first, then)),
                 None => return Ok(ExprKind::If(branches, Box::new(first))),
             }
         }
     }
 
-    fn roll(&self, parts: &mut Parts<'a>) -> Parsed<ExprKind> {
-        let first = self.term_with_suffixes(parts.next()?)?;
-        let (times, what) = match parts.take(Rule::rolled) {
+    fn roll(&self, children: &mut Children<'a>) -> Parsed<ExprKind> {
+        let first = self.term_with_suffixes(children.next()?)?;
+        let (times, what) = match children.take(Rule::rolled) {
             Some(second) => (Some(first), self.term_with_suffixes(second)?),
             None => (None, first),
         };
-        Ok(ExprKind::Roll(Box::new(RollSyntax { times, what, filter: self.optional_formula(parts)? })))
+        Ok(ExprKind::Roll(Box::new(RollSyntax { times, what, filter: self.optional_formula(children)? })))
     }
 
-    fn goal(&self, parts: &mut Parts<'a>) -> Parsed<ExprKind> {
+    fn goal(&self, children: &mut Children<'a>) -> Parsed<ExprKind> {
         Ok(ExprKind::Goal(Box::new(GoalSyntax {
-            greatest: parts.next()?.as_rule() == Rule::k_greatest,
-            name: self.name(parts.next()?),
-            ty: self.optional_type(parts)?,
-            from: self.formula(parts.next()?)?,
-            to: self.formula(parts.next()?)?,
-            condition: self.formula(parts.next()?)?,
+            greatest: children.next()?.as_rule() == Rule::k_greatest,
+            name: self.name(children.next()?),
+            ty: self.optional_type(children)?,
+            from: self.formula(children.next()?)?,
+            to: self.formula(children.next()?)?,
+            condition: self.formula(children.next()?)?,
         })))
     }
 
-    pub fn optional_type(&self, parts: &mut Parts<'a>) -> Parsed<Option<TypeSyntax>> {
-        parts.take(Rule::type_).map(|pair| self.type_syntax(pair)).transpose()
+    pub fn optional_type(&self, children: &mut Children<'a>) -> Parsed<Option<TypeSyntax>> {
+        children.take(Rule::type_).map(|pair| self.type_syntax(pair)).transpose()
     }
 
     pub fn type_syntax(&self, pair: Pair<'a>) -> Parsed<TypeSyntax> {
         let span = self.span(&pair);
-        let parts = &mut self.parts(pair);
-        let lists = parts.all(Rule::k_list_of).count();
-        let pair = self.nested(lists, span, || parts.next())?;
+        let children = &mut self.children(pair);
+        let lists = children.all(Rule::k_list_of).count();
+        let pair = self.nested(lists, span, || children.next())?;
         let kind = match pair.as_rule() {
             Rule::yes_no => TypeKind::YesNo,
-            Rule::k_whole => TypeKind::Whole(parts.take(Rule::unit).map(|unit| self.unit(unit)).transpose()?),
+            Rule::k_whole => TypeKind::Whole(children.take(Rule::unit).map(|unit| self.unit(unit)).transpose()?),
             Rule::unit => TypeKind::Named(self.unit(pair)?),
             Rule::one_of => {
-                let parts = &mut self.parts(pair);
-                match self.optional_formula(parts)? {
+                let children = &mut self.children(pair);
+                match self.optional_formula(children)? {
                     Some(list) => TypeKind::OneOf(list),
-                    None => {
-                        TypeKind::Choices(parts.all(Rule::text).map(|text| self.words(text)).collect::<Parsed<_>>()?)
-                    }
+                    None => TypeKind::Choices(
+                        children.all(Rule::text).map(|text| self.plain_text(text)).collect::<Parsed<_>>()?,
+                    ),
                 }
             }
             _ => {

@@ -1,6 +1,6 @@
 //! Builds numbers, units, dice and text.
 
-use super::parser::{Pair, Parsed, Parser, Parts, Rule};
+use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::{Expr, ExprKind, Name, Quantity, UnitSyntax};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::quantity::arithmetic::Comparison;
@@ -10,10 +10,10 @@ use crate::language::source::Span;
 impl<'a> Parser<'a> {
     /// Builds a `quantity` in a formula, or a `lone` number.
     pub fn quantity(&self, pair: Pair<'a>) -> Parsed<Quantity> {
-        let parts = &mut self.parts(pair);
-        let negative = parts.take(Rule::sign).is_some_and(|sign| sign.as_str() != "+");
-        let symbol = parts.take(Rule::symbol).map(|symbol| self.name(symbol));
-        let number = parts.next()?;
+        let children = &mut self.children(pair);
+        let negative = children.take(Rule::sign).is_some_and(|sign| sign.as_str() != "+");
+        let symbol = children.take(Rule::symbol).map(|symbol| self.name(symbol));
+        let number = children.next()?;
         let (written, span) = (number.as_str(), self.span(&number));
         if number.as_rule() == Rule::number && written.contains(',') {
             return Err(Diagnostic::error(Code::AmbiguousNumber, format!("`{written}` could be one number or two"))
@@ -33,24 +33,24 @@ impl<'a> Parser<'a> {
         })?;
         let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
         let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        let percent = parts.take(Rule::percent).is_some();
+        let percent = children.take(Rule::percent).is_some();
         let unit = match symbol {
-            Some(symbol) => Some(self.factors(symbol.span, vec![(symbol, 1.0)], parts)?),
-            None => parts.take(Rule::unit).map(|unit| self.unit(unit)).transpose()?,
+            Some(symbol) => Some(self.factors(symbol.span, vec![(symbol, 1.0)], children)?),
+            None => children.take(Rule::unit).map(|unit| self.unit(unit)).transpose()?,
         };
         let precision = libm::exp10(exponent.parse().unwrap_or(0.0) - decimals as f64);
         Ok(Quantity { amount: if negative { -amount } else { amount }, precision, percent, unit })
     }
 
     pub fn unit(&self, pair: Pair<'a>) -> Parsed<UnitSyntax> {
-        self.factors(self.span(&pair), Vec::new(), &mut self.parts(pair))
+        self.factors(self.span(&pair), Vec::new(), &mut self.children(pair))
     }
 
-    fn factors(&self, span: Span, mut factors: Vec<(Name, f64)>, parts: &mut Parts<'a>) -> Parsed<UnitSyntax> {
+    fn factors(&self, span: Span, mut factors: Vec<(Name, f64)>, children: &mut Children<'a>) -> Parsed<UnitSyntax> {
         loop {
-            let sign = if parts.take(Rule::per).is_some() { -1.0 } else { 1.0 };
-            let Some(factor) = parts.take(Rule::factor) else { return Ok(UnitSyntax { span, factors }) };
-            let mut factor = self.parts(factor);
+            let sign = if children.take(Rule::per).is_some() { -1.0 } else { 1.0 };
+            let Some(factor) = children.take(Rule::factor) else { return Ok(UnitSyntax { span, factors }) };
+            let mut factor = self.children(factor);
             let name = self.name(factor.next()?);
             factors.push((name, sign * factor.any().map_or(1.0, |power| exponent(power.as_str()))));
         }
@@ -70,13 +70,13 @@ impl<'a> Parser<'a> {
 
     pub fn text(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.span(&pair);
-        let mut parts = self.parts(pair);
+        let mut children = self.children(pair);
         let (mut pieces, mut words) = (Vec::new(), String::new());
-        while let Some(piece) = parts.any() {
+        while let Some(piece) = children.any() {
             match (piece.as_rule(), piece.as_str()) {
                 (Rule::insert, _) => {
                     pieces.push(Expr { span, kind: ExprKind::Text(std::mem::take(&mut words).into()) });
-                    pieces.push(self.formula(self.parts(piece).next()?)?);
+                    pieces.push(self.formula(self.children(piece).next()?)?);
                 }
                 (Rule::escape, escape @ (r#"\""# | r"\\" | r"\{" | r"\}")) => words.push_str(&escape[1..]),
                 // A long text may run over several lines; each break reads as one space.
@@ -100,7 +100,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Builds text that may have no formulas inside, such as a title.
-    pub fn words(&self, pair: Pair<'a>) -> Parsed<Name> {
+    pub fn plain_text(&self, pair: Pair<'a>) -> Parsed<Name> {
         match self.text(pair)? {
             Expr { kind: ExprKind::Text(text), span } => Ok(Name { text, span }),
             Expr { span, .. } => Err(Diagnostic::error(Code::Syntax, "this text can't hold a formula")

@@ -55,15 +55,16 @@ pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     // pest's only message of its own is that its stack ran out.
     let ErrorVariant::ParsingError { positives: tried, .. } = &error.variant else { return parser::too_deep(span) };
-    let stop = ParseStop { text, span, at, tried };
-    stop.unclosed_text()
-        .or_else(|| stop.odd_character())
-        .or_else(|| stop.known_slip())
-        .or_else(|| stop.unclosed_bracket())
-        .unwrap_or_else(|| stop.unexpected())
+    let failure = ParseFailure { text, span, at, tried };
+    failure
+        .unclosed_text()
+        .or_else(|| failure.unexpected_character())
+        .or_else(|| failure.common_mistake())
+        .or_else(|| failure.unclosed_bracket())
+        .unwrap_or_else(|| failure.unexpected())
 }
 
-struct ParseStop<'a> {
+struct ParseFailure<'a> {
     text: &'a str,
     span: Span,
     at: usize,
@@ -74,7 +75,7 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-impl ParseStop<'_> {
+impl ParseFailure<'_> {
     fn before(&self) -> &str {
         self.text[..self.at].trim_end()
     }
@@ -101,7 +102,7 @@ impl ParseStop<'_> {
         self.tried.contains(&rule)
     }
 
-    fn slip(&self, message: impl Into<String>, help: impl Into<String>) -> Option<Diagnostic> {
+    fn syntax_error(&self, message: impl Into<String>, help: impl Into<String>) -> Option<Diagnostic> {
         Some(Diagnostic::error(Code::Syntax, message).at(self.here(), "").help(help))
     }
 
@@ -122,7 +123,7 @@ impl ParseStop<'_> {
         )
     }
 
-    fn odd_character(&self) -> Option<Diagnostic> {
+    fn unexpected_character(&self) -> Option<Diagnostic> {
         let c = self.rest().chars().next()?;
         let (name, help) = match c {
             '“' | '”' | '„' | '«' | '»' | '‘' | '’' => {
@@ -149,7 +150,7 @@ impl ParseStop<'_> {
         Some(Diagnostic::error(Code::Character, message).at(self.here(), "").help(help))
     }
 
-    fn known_slip(&self) -> Option<Diagnostic> {
+    fn common_mistake(&self) -> Option<Diagnostic> {
         let (before, rest, found) = (self.before(), self.rest(), self.found());
         let first_word = self.text.split(|c| !is_letter(c)).next().unwrap_or("");
         let after_operand = self.tried(Rule::infix);
@@ -162,51 +163,55 @@ impl ParseStop<'_> {
                     .help("Write a point, as in 1.5."),
             ),
             "=" if after_operand && rest.starts_with("=>") || rest.starts_with("=<") => {
-                self.slip("this comparison is written backwards", "Write >= or <=.")
+                self.syntax_error("this comparison is written backwards", "Write >= or <=.")
             }
             "=" if after_operand && self.looks_like_new_declaration() => self.indented_too_far(),
-            "=" if after_operand => self.slip(
+            "=" if after_operand => self.syntax_error(
                 "a single `=` gives a name its value, and can't compare",
                 "Write == to ask whether two things are equal.",
             ),
             "=" if rest.starts_with("==") && self.tried(Rule::p_equals) => {
-                self.slip("`==` compares, and can't give a name its value", "Write a single =.")
+                self.syntax_error("`==` compares, and can't give a name its value", "Write a single =.")
             }
             ">" if before.ends_with('<') => {
-                self.slip("`<>` is not a comparison here", "Write != for \"is not equal to\".")
+                self.syntax_error("`<>` is not a comparison here", "Write != for \"is not equal to\".")
             }
-            "&" => self.slip("`&` is not an operator", "Write `and`, or put formulas inside text: \"{a} and {b}\"."),
-            "|" if rest.starts_with("||") => self.slip("`||` is not an operator", "Write `or`."),
-            "|" if self.at == 0 || first_word != "table" => {
-                self.slip("this row is not part of a table", "Start a table with a line such as `table Engines`.")
+            "&" => self
+                .syntax_error("`&` is not an operator", "Write `and`, or put formulas inside text: \"{a} and {b}\"."),
+            "|" if rest.starts_with("||") => self.syntax_error("`||` is not an operator", "Write `or`."),
+            "|" if self.at == 0 || first_word != "table" => self
+                .syntax_error("this row is not part of a table", "Start a table with a line such as `table Engines`."),
+            "!" => self.syntax_error("`!` is not an operator", "Write `not`."),
+            "*" if before.ends_with('*') => {
+                self.syntax_error("`**` is not an operator", "Write a power with ^, as in size^2.")
             }
-            "!" => self.slip("`!` is not an operator", "Write `not`."),
-            "*" if before.ends_with('*') => self.slip("`**` is not an operator", "Write a power with ^, as in size^2."),
-            "%" => self.slip(
+            "%" => self.syntax_error(
                 "`%` can only follow a number",
                 "For a percentage of a value write `x * 1%`, and for a remainder `mod(a, b)`.",
             ),
             "/" if rest.starts_with("//") || before.ends_with('/') => {
-                self.slip("`//` does not start a comment", "Start a comment with #.")
+                self.syntax_error("`//` does not start a comment", "Start a comment with #.")
             }
-            "for" if after_operand && self.open_bracket().is_some() => self.slip(
+            "for" if after_operand && self.open_bracket().is_some() => self.syntax_error(
                 "a list made with `for` needs brackets of its own here",
                 "Put [ and ] around it, as in `max(0, [c.weight for c in cargo])`.",
             ),
             "is" if after_operand => {
-                self.slip("`is` is only used in `is one of`", "Write == to ask whether two things are equal.")
+                self.syntax_error("`is` is only used in `is one of`", "Write == to ask whether two things are equal.")
             }
-            "-" if !after_operand && self.text[..self.at].ends_with(is_letter) => self.slip(
+            "-" if !after_operand && self.text[..self.at].ends_with(is_letter) => self.syntax_error(
                 "only the names of rulesets and house rules take hyphens",
                 "Join the words with _, as in top_speed.",
             ),
-            "}" | ")" | "]" if self.open_bracket().is_none() && (self.at == 0 || self.tried(Rule::EOI)) => self.slip(
-                format!("this `{found}` closes nothing"),
-                "Delete it. If it ends a block, indent the lines inside that block.",
+            "}" | ")" | "]" if self.open_bracket().is_none() && (self.at == 0 || self.tried(Rule::EOI)) => self
+                .syntax_error(
+                    format!("this `{found}` closes nothing"),
+                    "Delete it. If it ends a block, indent the lines inside that block.",
+                ),
+            _ if self.tried(Rule::k_else) && (found.is_empty() || !found.starts_with(is_letter)) => self.syntax_error(
+                "this `if` has no `else`",
+                "Say what the value is otherwise, as in `if turbo then 5 else 0`.",
             ),
-            _ if self.tried(Rule::k_else) && (found.is_empty() || !found.starts_with(is_letter)) => {
-                self.slip("this `if` has no `else`", "Say what the value is otherwise, as in `if turbo then 5 else 0`.")
-            }
             _ if starts_line
                 && after_operand
                 && self.open_bracket().is_none()
@@ -222,7 +227,7 @@ impl ParseStop<'_> {
             _ if is_reserved(found)
                 && (self.at == 0 || before == first_word && STARTERS.contains(&before) || before.ends_with('(')) =>
             {
-                self.slip(
+                self.syntax_error(
                     format!("`{found}` joins formulas, so it can't be a name"),
                     format!("Choose another name, such as `{found}_value`."),
                 )
@@ -251,14 +256,14 @@ impl ParseStop<'_> {
     }
 
     fn indented_too_far(&self) -> Option<Diagnostic> {
-        self.slip(
+        self.syntax_error(
             "this line is indented, so it is read as part of the declaration above",
             "Line it up with that declaration, or join the two with an operator.",
         )
     }
 
     fn not_indented(&self) -> Option<Diagnostic> {
-        self.slip(
+        self.syntax_error(
             format!("a declaration can't start with `{}`", self.found()),
             "If this line goes on from the one above, indent it further.",
         )

@@ -63,8 +63,8 @@ pub fn outline(text: &str) -> Option<Vec<Outline>> {
 
 /// Splits a column's heading into tokens.
 pub fn heading(text: &str) -> Option<Vec<OutlineToken>> {
-    let mut parts = Parser::new(text, Span::default()).parse_all(Rule::heading).ok()?;
-    Some(tokens(parts.every(), 0))
+    let mut children = Parser::new(text, Span::default()).parse_all(Rule::heading).ok()?;
+    Some(tokens(children.every(), 0))
 }
 
 fn block(text: &str, range: Range<usize>) -> Option<Vec<Outline>> {
@@ -95,7 +95,7 @@ fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
         let start = offset + start + line.len() - line.trim_start().len();
         let row = Parser::new(line.trim(), Span::default()).try_parse(Rule::row)?.any()?;
         let mut pieces: Vec<Pair> = row.into_inner().collect();
-        let tail = pieces.pop_if(|tail| is_remark(tail.as_str()));
+        let tail = pieces.pop_if(|tail| is_blank_or_comment(tail.as_str()));
         let end = tail.map_or(line.trim().len(), |tail| tail.as_span().start());
         Some(OutlineRow {
             range: start..start + end,
@@ -103,11 +103,11 @@ fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
             cells: pieces.iter().map(|cell| shifted(trimmed(cell), start)).collect(),
         })
     };
-    layout::lines(text).filter(|(_, line)| !is_remark(line)).map(row).collect()
+    layout::lines(text).filter(|(_, line)| !is_blank_or_comment(line)).map(row).collect()
 }
 
 /// Tells whether a text is blank, or only a comment.
-fn is_remark(text: &str) -> bool {
+fn is_blank_or_comment(text: &str) -> bool {
     matches!(text.trim_start().chars().next(), None | Some('#'))
 }
 

@@ -28,12 +28,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Returns the pairs that `rule` matches, or an error in a GM's words.
-    pub fn parse_all(&self, rule: Rule) -> Parsed<Parts<'a>> {
+    pub fn parse_all(&self, rule: Rule) -> Parsed<Children<'a>> {
         if let Some(at) = mistake::too_deep(self.text) {
             return Err(too_deep(self.span.within(at..at + 1)));
         }
         let pairs = Grammar::parse(rule, self.text).map_err(|error| mistake::explain(&error, self.text, self.span))?;
-        Ok(Parts { pairs: pairs.peekable(), span: self.span })
+        Ok(Children { pairs: pairs.peekable(), span: self.span })
     }
 
     pub fn parse(&self, rule: Rule) -> Parsed<Pair<'a>> {
@@ -41,8 +41,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses without making a diagnostic. It skips the check of depth, so `rule` must not nest.
-    pub fn try_parse(&self, rule: Rule) -> Option<Parts<'a>> {
-        Some(Parts { pairs: Grammar::parse(rule, self.text).ok()?.peekable(), span: self.span })
+    pub fn try_parse(&self, rule: Rule) -> Option<Children<'a>> {
+        Some(Children { pairs: Grammar::parse(rule, self.text).ok()?.peekable(), span: self.span })
     }
 
     /// Returns a pair's span, without the spaces and comments that pest lets trail after it.
@@ -57,9 +57,9 @@ impl<'a> Parser<'a> {
         self.span.within(pair.as_span().start()..last.as_span().end())
     }
 
-    pub fn parts(&self, pair: Pair<'a>) -> Parts<'a> {
+    pub fn children(&self, pair: Pair<'a>) -> Children<'a> {
         let span = self.span.within(pair.as_span().start()..pair.as_span().end());
-        Parts { pairs: pair.into_inner().peekable(), span }
+        Children { pairs: pair.into_inner().peekable(), span }
     }
 
     pub fn name(&self, pair: Pair) -> Name {
@@ -103,12 +103,12 @@ pub fn too_deep(span: Span) -> Diagnostic {
 }
 
 /// The children of a pair, in order.
-pub struct Parts<'a> {
+pub struct Children<'a> {
     pairs: std::iter::Peekable<pest::iterators::Pairs<'a, Rule>>,
     span: Span,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> Children<'a> {
     /// Takes the next child that is not punctuation.
     pub fn any(&mut self) -> Option<Pair<'a>> {
         self.skip_punctuation();

@@ -1,7 +1,7 @@
 //! Builds tables: a line of headings, then rows of cells.
 
 use super::layout;
-use super::parser::{Pair, Parsed, Parser, Parts, Rule};
+use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::{CellSyntax, HeadingSyntax, Rows, TableSyntax};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::quantity::dice::Dice;
@@ -9,11 +9,11 @@ use crate::language::source::Span;
 use crate::language::source::words::{counted, quoted};
 
 impl<'a> Parser<'a> {
-    pub fn table(&self, parts: &mut Parts<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<TableSyntax> {
-        let name = self.name(parts.next()?);
+    pub fn table(&self, children: &mut Children<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<TableSyntax> {
+        let name = self.name(children.next()?);
         let (mut cell_type, mut by, mut interpolate) = (None, Vec::new(), false);
         loop {
-            let pair = parts.next()?;
+            let pair = children.next()?;
             match pair.as_rule() {
                 Rule::type_ => cell_type = Some(self.type_syntax(pair)?),
                 Rule::name => by.push(self.name(pair)),
@@ -63,13 +63,13 @@ impl<'a> Parser<'a> {
     }
 
     fn axis(&self, pair: Pair<'a>) -> Parsed<HeadingSyntax> {
-        let mut parts = self.parts(pair);
-        let first = parts.next()?;
-        let die = parts.take(Rule::die).or(Some(first.clone()).filter(|first| first.as_rule() == Rule::die));
+        let mut children = self.children(pair);
+        let first = children.next()?;
+        let die = children.take(Rule::die).or_else(|| (first.as_rule() == Rule::die).then(|| first.clone()));
         let die = die
             .map(|die| if die.as_str().eq_ignore_ascii_case("d66") { Ok(Dice::d66()) } else { self.dice(&die) })
             .transpose()?;
-        Ok(HeadingSyntax { name: self.name(first), ty: self.optional_type(&mut parts)?, die, default: None })
+        Ok(HeadingSyntax { name: self.name(first), ty: self.optional_type(&mut children)?, die, default: None })
     }
 }
 
@@ -85,20 +85,20 @@ pub fn is_ruled(cell: &str) -> bool {
 
 fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
     let parser = Parser::new(line, span);
-    let Some(row) = parser.try_parse(Rule::row).and_then(|mut parts| parts.any()) else {
+    let Some(row) = parser.try_parse(Rule::row).and_then(|mut children| children.any()) else {
         return Err(Diagnostic::error(Code::TableShape, "this line is inside a table, but it is not a row")
             .at(span, "")
             .help("Start a row with `|`. A new declaration must not be indented more than the table's first line."));
     };
-    let mut parts = parser.parts(row);
-    let mut cells: Vec<CellSyntax> = parts.all(Rule::cell).map(|cell| trimmed(&cell, span)).collect();
+    let mut children = parser.children(row);
+    let mut cells: Vec<CellSyntax> = children.all(Rule::cell).map(|cell| trimmed(&cell, span)).collect();
     // The last bar is optional, and a comment may follow it.
-    cells.extend(
-        parts
-            .any()
-            .map(|tail| trimmed(&tail, span))
-            .filter(|tail| !tail.text.is_empty() && !tail.text.starts_with('#')),
-    );
+    if let Some(tail) = children.any().map(|tail| trimmed(&tail, span))
+        && !tail.text.is_empty()
+        && !tail.text.starts_with('#')
+    {
+        cells.push(tail);
+    }
     Ok(cells)
 }
 
@@ -120,17 +120,17 @@ fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
                 .at(cell.span, "")
                 .help("A heading is a name with no spaces, then a colon and its type or unit, as in `top_speed: mph`.")
         };
-        let mut parts = parser.parse_all(Rule::heading).map_err(|_| unreadable())?;
-        let mut heading = parser.axis(parts.next()?)?;
-        if parts.take(Rule::p_backslash).is_some() {
+        let mut children = parser.parse_all(Rule::heading).map_err(|_| unreadable())?;
+        let mut heading = parser.axis(children.next()?)?;
+        if children.take(Rule::p_backslash).is_some() {
             if index > 0 {
                 return Err(unreadable().help(r"Only the first heading can have the form `down \ across`."));
             }
-            rows.across = Some((parser.axis(parts.next()?)?, cells[1..].to_vec()));
+            rows.across = Some((parser.axis(children.next()?)?, cells[1..].to_vec()));
             rows.headings.push(heading);
             break;
         }
-        heading.default = parts.take(Rule::tail).map(|default| trimmed(&default, cell.span));
+        heading.default = children.take(Rule::tail).map(|default| trimmed(&default, cell.span));
         rows.headings.push(heading);
     }
     if rows.headings.is_empty() {

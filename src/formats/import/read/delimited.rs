@@ -2,7 +2,7 @@
 
 use super::{Contents, split};
 use crate::formats::csv::{CsvCell, Dialect, declared_delimiter, read_rows, unguarded};
-use crate::formats::import::found::RawRow;
+use crate::formats::import::raw::RawRow;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::Span;
 use crate::language::syntax::layout;

@@ -2,7 +2,7 @@
 
 use super::markup::from_html;
 use super::{Contents, listed};
-use crate::formats::import::found::{ImportNote, RawRow, RawTable};
+use crate::formats::import::raw::{ImportNote, RawRow, RawTable};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::words::{counted, quoted};
 use crate::language::source::{Sources, Span};
@@ -55,8 +55,8 @@ pub fn read(text: &str, whole: Span, sources: &mut Sources) -> Outcome<Contents>
     for table in tables {
         let listing =
             format!("{}, results of {}", sources.get(whole.file).name, table.name.as_deref().unwrap_or("the table"));
-        let found = read_table(table, whole, &listing, sources, &mut contents.notes)?;
-        contents.tables.push(found);
+        let raw = read_table(table, whole, &listing, sources, &mut contents.notes)?;
+        contents.tables.push(raw);
     }
     Ok(contents)
 }
@@ -187,9 +187,12 @@ fn without_overlaps(mut draws: Vec<TableResult>, notes: &mut Vec<ImportNote>) ->
         for (heading, cell) in open.iter().flat_map(|draw| &draw.cells) {
             cells.entry(heading.clone()).and_modify(|all| *all += &format!("; {cell}")).or_insert_with(|| cell.clone());
         }
-        notes.extend((open.len() > 1).then(|| {
-            (last.span, format!("a roll of {low} draws {} results at once, so they share a row", open.len()))
-        }));
+        if open.len() > 1 {
+            notes.push((
+                last.span,
+                format!("a roll of {low} draws {} results at once, so they share a row", open.len()),
+            ));
+        }
         rows.push(TableResult { low, high: end - 1, cells, span: last.span });
     }
     Ok(rows)

@@ -2,7 +2,7 @@
 
 use super::Contents;
 use super::markup::from_markdown;
-use crate::formats::import::found::{ImportNote, RawRow, RawTable};
+use crate::formats::import::raw::{ImportNote, RawRow, RawTable};
 use crate::language::source::Span;
 use crate::language::syntax::{is_ruled, layout};
 
@@ -24,9 +24,8 @@ fn is_rule(line: &str) -> bool {
 /// Strips a line's indentation and the marks of a block quotation.
 fn unquoted(line: &str) -> &str {
     let line = line.trim();
-    Some(line.trim_start_matches(['>', ' ']))
-        .filter(|inner| inner.is_empty() || inner.starts_with(['|', '#', '*']))
-        .unwrap_or(line)
+    let inner = line.trim_start_matches(['>', ' ']);
+    if inner.is_empty() || inner.starts_with(['|', '#', '*']) { inner } else { line }
 }
 
 pub fn read(text: &str, whole: Span) -> Contents {
@@ -34,14 +33,14 @@ pub fn read(text: &str, whole: Span) -> Contents {
         layout::lines(text).map(|(at, line)| (whole.within(at..at + line.len()), unquoted(line))).unzip();
     let mut contents = Contents::default();
     let mut next = RawTable::default();
-    let (mut is_open, mut is_apart) = (false, false);
+    let (mut is_open, mut follows_gap) = (false, false);
     for (index, (&span, &line)) in spans.iter().zip(&lines).enumerate() {
         let notes = &mut contents.notes;
         // After a blank line, rows with no headings of their own go on with the table above.
-        let goes_on = is_open
+        let continues_table = is_open
             && line.contains('|')
-            && (!is_apart || line.starts_with('|') && !lines.get(index + 1).is_some_and(|next| is_rule(next)));
-        match contents.tables.last_mut().filter(|_| goes_on) {
+            && (!follows_gap || line.starts_with('|') && !lines.get(index + 1).is_some_and(|next| is_rule(next)));
+        match contents.tables.last_mut().filter(|_| continues_table) {
             _ if line.is_empty() => {}
             Some(table) if table.rows.is_empty() && is_rule(line) => {}
             Some(table) => table.rows.push(row(line, span, notes)),
@@ -56,7 +55,7 @@ pub fn read(text: &str, whole: Span) -> Contents {
                 read_prose(line, lines.get(index + 1).unwrap_or(&""), &mut next);
             }
         }
-        is_apart = line.is_empty();
+        follows_gap = line.is_empty();
     }
     contents.tables.iter_mut().for_each(raise_headings);
     contents
@@ -93,7 +92,9 @@ fn read_prose(line: &str, below: &str, next: &mut RawTable) {
 fn row(line: &str, span: Span, notes: &mut Vec<ImportNote>) -> RawRow {
     let (cells, links): (Vec<String>, Vec<bool>) =
         cells(line).into_iter().map(|cell| from_markdown(cell.trim())).unzip();
-    notes.extend(links.contains(&true).then(|| (span, "a link's words are kept, but not its address".to_owned())));
+    if links.contains(&true) {
+        notes.push((span, "a link's words are kept, but not its address".to_owned()));
+    }
     RawRow::new(span, cells)
 }
 

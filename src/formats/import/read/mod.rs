@@ -7,7 +7,7 @@ mod markup;
 mod split;
 mod workbook;
 
-use super::found::{ImportNote, RawRow, RawTable};
+use super::raw::{ImportNote, RawRow, RawTable};
 use crate::language::diagnostic::Outcome;
 use crate::language::source::words::printable;
 use crate::language::source::{FileId, Source, Sources, Span};

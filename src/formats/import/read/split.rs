@@ -1,6 +1,6 @@
 //! Splits a run of rows into tables, their titles, and the text between them.
 
-use crate::formats::import::found::{ImportNote, RawRow, RawTable, starts_as_number};
+use crate::formats::import::raw::{ImportNote, RawRow, RawTable, starts_as_number};
 use crate::language::source::words::{counted, quoted};
 
 /// A longer run of text lines is prose, and not a table's remarks.
@@ -10,11 +10,11 @@ const MOST_REMARKS: usize = 5;
 pub fn tables(rows: Vec<RawRow>, keeps_prose: bool, notes: &mut Vec<ImportNote>) -> Vec<RawTable> {
     let is_list = keeps_prose && rows.iter().all(|row| row.filled().count() <= 1);
     let mut splitter = Splitter { tables: Vec::new(), numbers: Vec::new(), text: Vec::new(), keeps_prose, notes };
-    let mut is_apart = true;
+    let mut follows_gap = true;
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.width() > 0) {
-        is_apart |= index > 0 && rows[index - 1].width() == 0;
+        follows_gap |= index > 0 && rows[index - 1].width() == 0;
         let below = &rows[index + 1..];
-        match is_apart {
+        match follows_gap {
             _ if is_list && splitter.tables.is_empty() => splitter.start(row),
             true if !is_list && is_text(row, below, splitter.tables.is_empty()) => {
                 splitter.text.push(row.clone());
@@ -23,7 +23,7 @@ pub fn tables(rows: Vec<RawRow>, keeps_prose: bool, notes: &mut Vec<ImportNote>)
             true if !is_list && splitter.starts_table(row, below.first()) => splitter.start(row),
             _ => splitter.add(row),
         }
-        is_apart = false;
+        follows_gap = false;
     }
     splitter.keep_text();
     splitter.tables
@@ -125,14 +125,16 @@ impl Splitter<'_> {
     fn keep_text(&mut self) {
         let (Some(first), Some(table)) = (self.text.first(), self.tables.last_mut()) else { return };
         let is_short = self.text.len() <= MOST_REMARKS && self.text.iter().all(|line| line.text().len() <= 200);
-        let fate = if self.keeps_prose || is_short {
+        let outcome = if self.keeps_prose || is_short {
             table.remarks.extend(self.text.iter().map(RawRow::text));
             "kept as a comment"
         } else {
             "left out"
         };
-        self.notes
-            .push((first.span, format!("not in any table, so {fate}: {} of text", counted(self.text.len(), "line"))));
+        self.notes.push((
+            first.span,
+            format!("not in any table, so {outcome}: {} of text", counted(self.text.len(), "line")),
+        ));
         self.text.clear();
     }
 }

@@ -1,7 +1,7 @@
 //! Reads the sheets of an xlsx workbook, each cell as the spreadsheet shows it but with all its digits.
 
 use super::{Contents, split};
-use crate::formats::import::found::RawRow;
+use crate::formats::import::raw::RawRow;
 use crate::formats::import::units::is_currency;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::quantity::digits::to_significant;
@@ -18,7 +18,7 @@ type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
 struct Worksheet {
     cells: BTreeMap<(u32, u32), String>,
     /// The cells that need a message, each with whether it stops the import.
-    doubts: Vec<((u32, u32), bool, &'static str)>,
+    messages: Vec<((u32, u32), bool, &'static str)>,
 }
 
 const DATE: &str = "is a date. If a range such as 1-20 was meant, format the cell as text and type it again";
@@ -47,10 +47,10 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
         };
         let sheet = read_sheet(&mut workbook, &title).map_err(unreadable)?.ok_or_else(too_large)?;
         let rows = rows(&sheet, &format!("{name}, sheet {title}"), sources).ok_or_else(too_large)?;
-        for &((row, column), stops, doubt) in &sheet.doubts {
+        for &((row, column), is_error, message) in &sheet.messages {
             let (span, message) =
-                (rows.get(row as usize).map(|row| row.span), format!("cell {} {doubt}", cell_name(row, column)));
-            match span.filter(|_| !stops) {
+                (rows.get(row as usize).map(|row| row.span), format!("cell {} {message}", cell_name(row, column)));
+            match span.filter(|_| !is_error) {
                 Some(span) => contents.notes.push((span, message)),
                 None => problems.push(
                     Diagnostic::error(Code::BadCell, message)
@@ -81,15 +81,17 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>,
             return Ok(None);
         }
         if matches!(cell.get_value(), DataRef::DateTime(date) if date.is_datetime()) {
-            sheet.doubts.push((cell.get_position(), false, DATE));
+            sheet.messages.push((cell.get_position(), false, DATE));
         }
-        sheet.cells.extend((!text.trim().is_empty()).then(|| (cell.get_position(), text)));
+        if !text.trim().is_empty() {
+            sheet.cells.insert(cell.get_position(), text);
+        }
     }
     drop(reader);
     let mut reader = workbook.worksheet_cells_reader(title)?;
     while let Some(cell) = reader.next_cell_with_formula_metadata()? {
         if cell.formula.is_some() && cell.value == DataRef::Empty {
-            sheet.doubts.push((cell.pos, true, "is a formula whose result was never saved"));
+            sheet.messages.push((cell.pos, true, "is a formula whose result was never saved"));
         }
     }
     drop(reader);
@@ -104,7 +106,7 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>,
             return Ok(None);
         }
         sheet.cells.extend(below.map(|row| ((row, merged.start.1), text.clone())));
-        sheet.doubts.push((merged.start, false, "is merged with those below it, so it is repeated in each row"));
+        sheet.messages.push((merged.start, false, "is merged with those below it, so it is repeated in each row"));
     }
     Ok(Some(sheet))
 }

@@ -3,6 +3,7 @@
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::source::words::{fold, is_dash, names_totals, quoted};
+use crate::language::syntax::is_ruled;
 use unicode_normalization::UnicodeNormalization;
 
 /// The limit for one table, which counts blank cells too.
@@ -61,7 +62,7 @@ impl RawRow {
     }
 
     /// A footer is often the header cut short: `Die Roll | Wate` under `Die Roll (1d100) | Wate (tonnes)`.
-    fn echoes(&self, header: &RawRow) -> bool {
+    fn abbreviates(&self, header: &RawRow) -> bool {
         let alike = |(cell, heading): (&String, &String)| {
             let (cell, heading) = (fold(cell) + " ", fold(heading) + " ");
             !starts_as_number(&cell)
@@ -80,7 +81,7 @@ pub fn starts_as_number(cell: &str) -> bool {
 }
 
 /// Replaces the full-width digits and signs of East Asian keyboards with the ordinary ones.
-pub fn narrow(text: &str) -> String {
+pub fn half_width(text: &str) -> String {
     text.chars().flat_map(|c| if matches!(c, '！'..='～' | '￥') { c.nfkc().next() } else { Some(c) }).collect()
 }
 
@@ -121,12 +122,12 @@ impl RawTable {
         }
         let (header, last) = (&self.header, self.rows.last().map(|row| row.span));
         self.rows.retain(|row| {
-            let reason = match row.repeats(header) || Some(row.span) == last && row.echoes(header) {
-                true => "repeats the headings",
-                false if row.filled().all(|cell| is_dashes(cell) || crate::language::syntax::is_ruled(cell)) => {
-                    "holds only dashes"
-                }
-                false => return true,
+            let reason = if row.repeats(header) || Some(row.span) == last && row.abbreviates(header) {
+                "repeats the headings"
+            } else if row.filled().all(|cell| is_dashes(cell) || is_ruled(cell)) {
+                "holds only dashes"
+            } else {
+                return true;
             };
             notes.push((row.span, format!("the row {} {reason}, so it is left out", quoted(&row.text()))));
             false

@@ -52,10 +52,12 @@ impl<'t> FormattedText<'t> {
         between.next_back();
         for line in between {
             // A comment goes with what follows, unless it is tucked under what came before.
-            let indent = match closes {
-                true => indent + STEP,
-                false if layout::indentation(line) > written => above.max(indent),
-                false => indent,
+            let indent = if closes {
+                indent + STEP
+            } else if layout::indentation(line) > written {
+                above.max(indent)
+            } else {
+                indent
             };
             self.done.push(OutputLine { indent, code: String::new(), comment: line.trim() });
         }

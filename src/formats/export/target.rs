@@ -7,17 +7,17 @@ use crate::language::source::words::{fold, listed, quoted};
 use crate::language::syntax;
 use crate::language::syntax::tree::*;
 
-pub struct Choice {
+pub struct ExportTarget {
     pub section: SectionId,
     pub die: Option<usize>,
     pub span: Span,
 }
 
-impl Choice {
-    pub fn read(graph: &Graph, wanted: &Name) -> Result<Choice, Diagnostic> {
+impl ExportTarget {
+    pub fn read(graph: &Graph, wanted: &Name) -> Result<ExportTarget, Diagnostic> {
         let formula = syntax::formula(&wanted.text, wanted.span).map_err(|_| unknown_table(graph, wanted))?;
         let ExprKind::Field(of, name) = &formula.kind else {
-            return Ok(Choice { section: section(graph, &formula, wanted)?, die: None, span: wanted.span });
+            return Ok(ExportTarget { section: section(graph, &formula, wanted)?, die: None, span: wanted.span });
         };
         let section = section(graph, of, wanted)?;
         let table = &graph[graph[section].table];
@@ -27,7 +27,7 @@ impl Choice {
                 .at(name.span, "")
                 .help(format!("It has {dice}."))
         })?;
-        Ok(Choice { section, die: Some(die), span: wanted.span })
+        Ok(ExportTarget { section, die: Some(die), span: wanted.span })
     }
 }
 
