@@ -2,7 +2,7 @@
 
 /** @import {Problem} from "./types.js" */
 
-export class Refusal extends Error {
+export class RequestError extends Error {
   /**
    * @param {number} status 0 if the server did not answer.
    * @param {Problem[]} problems
@@ -20,27 +20,27 @@ export class Refusal extends Error {
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function ask(route, body, signal) {
+export async function post(route, body, signal) {
   const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body), signal };
   const response = await fetch(`/api/${route}`, request).catch(() => {
-    throw new Refusal(0, plain("The workbench has stopped. Start `wainwright serve` again, and this page will carry on."));
+    throw new RequestError(0, plainProblem("The workbench has stopped. Start `wainwright serve` again, and this page will carry on."));
   });
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
   const cause = response.status === 413 ? "That is more than the workbench can take at once." : "The workbench could not do that.";
-  throw new Refusal(response.status, answer?.problems ?? plain(cause));
+  throw new RequestError(response.status, answer?.problems ?? plainProblem(cause));
 }
 
 /**
  * @param {string} message
  * @returns {Problem[]}
  */
-export function plain(message) {
+export function plainProblem(message) {
   return [{ kind: "error", message, help: null, places: [] }];
 }
 
 /** @param {unknown} error */
 export function problemsOf(error) {
-  if (error instanceof Refusal) return error.problems;
+  if (error instanceof RequestError) return error.problems;
   throw error;
 }

@@ -67,7 +67,7 @@ export function chart(data) {
  * @param {number} x
  * @param {string} text
  */
-function footnote(x, text) {
+function axisLabel(x, text) {
   return h("text", { x, y: HEIGHT - 8, "text-anchor": "middle" }, text);
 }
 
@@ -76,7 +76,7 @@ function footnote(x, text) {
  * @param {number} index
  * @param {Point} point
  */
-function tip(data, index, point) {
+function tooltip(data, index, point) {
   return h("title", {}, `${data.labels[index]}: ${point.shown}${point.legal === false ? " (not legal)" : ""}`);
 }
 
@@ -91,10 +91,10 @@ function lines(data, xs, width, y) {
   const x = scale(ticks(xs), MARGIN.left, width - MARGIN.right);
   const line = (/** @type {Series} */ { points }, /** @type {number} */ order) => {
     const steps = points.map((point, index) => (point.y === null ? "" : `${(points[index - 1]?.y ?? null) === null ? "M" : "L"}${x(xs[index])},${y(point.y)}`));
-    const dots = points.map((point, index) => point.y !== null && h("circle", { class: !point.legal && "is-illegal", cx: x(xs[index]), cy: y(point.y), r: 3 }, tip(data, index, point)));
+    const dots = points.map((point, index) => point.y !== null && h("circle", { class: !point.legal && "is-illegal", cx: x(xs[index]), cy: y(point.y), r: 3 }, tooltip(data, index, point)));
     return h("g", { class: `series-${order}` }, h("path", { d: steps.join("") }), dots);
   };
-  return [ticks(xs).map((value) => footnote(x(value), figure(value))), data.series.map(line)];
+  return [ticks(xs).map((value) => axisLabel(x(value), figure(value))), data.series.map(line)];
 }
 
 /**
@@ -110,7 +110,7 @@ function bars(data, width, y) {
   const group = (/** @type {Series} */ { points }, /** @type {number} */ order) => {
     const bar = (/** @type {Point} */ point, /** @type {number} */ index) => {
       const [x, top] = [middle(index) + each * (order - data.series.length / 2), y(point.y ?? 0)];
-      return h("rect", { class: point.legal === false && "is-illegal", x, y: Math.min(top, y(0)), width: each, height: Math.abs(top - y(0)) }, tip(data, index, point));
+      return h("rect", { class: point.legal === false && "is-illegal", x, y: Math.min(top, y(0)), width: each, height: Math.abs(top - y(0)) }, tooltip(data, index, point));
     };
     return h("g", { class: `series-${order}` }, points.map(bar));
   };
@@ -119,7 +119,7 @@ function bars(data, width, y) {
   const longest = Math.min(12, Math.max(...brief.map((label) => label.length))) + 1;
   const every = Math.ceil((longest * CHARACTER) / room);
   const fits = Math.floor((room * every) / CHARACTER) - 1;
-  const label = (/** @type {string} */ text, /** @type {number} */ index) => index % every === 0 && footnote(middle(index), text.length > fits + 1 ? `${text.slice(0, fits)}…` : text);
+  const label = (/** @type {string} */ text, /** @type {number} */ index) => index % every === 0 && axisLabel(middle(index), text.length > fits + 1 ? `${text.slice(0, fits)}…` : text);
   return [brief.map(label), data.series.map(group)];
 }
 

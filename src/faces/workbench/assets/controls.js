@@ -5,13 +5,13 @@ import { fullLabel } from "./form.js";
 import { allFields, redraw } from "./state.js";
 
 /** Lists the inputs that can be stepped through. */
-export function variable() {
+export function variableFields() {
   return allFields().filter((field) => !field.list && ["number", "choice", "yes_no"].includes(field.control));
 }
 
 /** @returns {[string, string][]} */
 export function inputOptions() {
-  return variable().map((field) => [field.id, fullLabel(field)]);
+  return variableFields().map((field) => [field.id, fullLabel(field)]);
 }
 
 /**

@@ -1,85 +1,85 @@
 // The Editor panel: the text of the rules or of the vehicle, with each mistake shown in its place.
 
-import { Refusal, plain } from "./api.js";
+import { RequestError, plainProblem } from "./api.js";
 import { askName, closeDialog } from "./dialog.js";
 import { focus, h, withText } from "./dom.js";
-import { fetchPaper } from "./files.js";
+import { fetchBuffer } from "./files.js";
 import { ruleSwitch } from "./house.js";
-import { Inquiry } from "./inquiry.js";
+import { LiveRequest } from "./request.js";
 import { attempt, isChanged, perVehicle, redraw, refresh, rewrite, state } from "./state.js";
-import { paint } from "./paint.js";
+import { highlight } from "./highlight.js";
 import { remarks } from "./words.js";
 
-/** @import {Paper} from "./state.js" */
+/** @import {FileBuffer} from "./state.js" */
 /** @import {Problem} from "./types.js" */
 
-const own = perVehicle(() => ({
+const local = perVehicle(() => ({
   file: "",
   /** The line that a link last jumped to. */
   line: 0,
-  /** @type {Inquiry<{problems: Problem[]}>} */ check: new Inquiry("check"),
+  /** @type {LiveRequest<{problems: Problem[]}>} */ check: new LiveRequest("check"),
 }));
 
 export function editor() {
-  const paper = state.rules.get(own.file) ?? state.vehicle;
-  if (!paper || !state.vehicle) return null;
+  const buffer = state.rules.get(local.file) ?? state.vehicle;
+  if (!buffer || !state.vehicle) return null;
   const files = [...new Set([state.vehicle.file, ...state.rules.keys(), ...(state.ruleset?.files ?? [])])].sort();
   const isUnsaved = (/** @type {string} */ file) => [state.rules.get(file)].some((open) => open && isChanged(open));
   const option = (/** @type {string} */ file) => h("option", { key: file, value: file }, file.replace("<built in>/", ""), isUnsaved(file) && " (unsaved)");
   const group = (/** @type {string} */ label, /** @type {string[]} */ some) => some.length > 0 && h("optgroup", { key: label, label }, some.map(option));
   const rules = files.filter((file) => file !== state.vehicle?.file);
   const isBuiltIn = (/** @type {string} */ file) => file.startsWith("<built in>");
-  const problems = problemsIn(paper);
-  const switches = (state.ruleset?.switches ?? []).filter((rule) => rule.at?.file === paper.file && !paper.read_only);
+  const problems = problemsIn(buffer);
+  const switches = (state.ruleset?.switches ?? []).filter((rule) => rule.at?.file === buffer.file && !buffer.read_only);
   return [
     h(
       "div.toolbar",
       {},
       h(
         "select.grow",
-        { "aria-label": "File", value: paper.file, onchange: withText((file) => openFile(file, 0)) },
+        { "aria-label": "File", value: buffer.file, onchange: withText((file) => openFile(file, 0)) },
         group("This vehicle", [state.vehicle.file]),
         group("Your rules", rules.filter((file) => !isBuiltIn(file))),
         group("Built in", rules.filter(isBuiltIn)),
       ),
       h("button", { onclick: newRules }, "New house rules"),
     ),
-    paper.read_only && h("p.help", {}, "A built-in pack can't be edited here. Change it with a house rule, or make it your own with ", h("code", {}, "wainwright copy"), "."),
-    page(paper, problems),
+    buffer.read_only && h("p.help", {}, "A built-in pack can't be edited here. Change it with a house rule, or make it your own with ", h("code", {}, "wainwright copy"), "."),
+    codeBox(buffer, problems),
     h("div.under", {}, remarks(problems), h("div.rule-row", {}, switches.map(ruleSwitch))),
   ];
 }
 
 /**
  * The vehicle's view checks only the house rules that are on, so a rules file is also checked on its own.
- * @param {Paper} paper
+ * @param {FileBuffer} buffer
  */
-function problemsIn(paper) {
-  const here = state.problems.filter((problem) => problem.places.some((spot) => spot.file === paper.file));
-  if (paper === state.vehicle || paper.read_only) return here;
-  own.check.follow({ file: paper.file });
-  const checked = own.check.answer?.problems ?? own.check.problems;
+function problemsIn(buffer) {
+  const here = state.problems.filter((problem) => problem.places.some((place) => place.file === buffer.file));
+  if (buffer === state.vehicle || buffer.read_only) return here;
+  local.check.follow({ file: buffer.file });
+  const checked = local.check.answer?.problems ?? local.check.problems;
   return [...checked, ...here.filter((problem) => !checked.some((other) => other.message === problem.message))];
 }
 
 /**
  * The text is typed into a transparent box, which lies over a highlighted copy of it.
- * @param {Paper} paper
+ * @param {FileBuffer} buffer
  * @param {Problem[]} problems
  */
-function page(paper, problems) {
+function codeBox(buffer, problems) {
   const oninput = withText((text) => {
-    if (paper === state.vehicle) rewrite(text, "editor");
-    else paper.text = text;
-    own.line = 0;
+    if (buffer === state.vehicle) rewrite(text, "editor");
+    else buffer.text = text;
+    local.line = 0;
     redraw();
     refresh();
   });
-  const props = { id: "source", "aria-label": `Text of ${paper.file}`, wrap: "off", spellcheck: "false", autocapitalize: "off", readonly: Boolean(paper.read_only) };
+  const props = { id: "source", "aria-label": `Text of ${buffer.file}`, wrap: "off", spellcheck: "false", autocapitalize: "off", readonly: Boolean(buffer.read_only) };
   return h(
     "div.code-box",
-    { key: paper.file },
-    h("div.code-page", {}, h("div.painted", { "aria-hidden": true }, paint(paper, problems, own.line)), h("textarea", { ...props, value: paper.text, oninput, onkeydown: keepIndent })),
+    { key: buffer.file },
+    h("div.code-page", {}, h("div.painted", { "aria-hidden": true }, highlight(buffer, problems, local.line)), h("textarea", { ...props, value: buffer.text, oninput, onkeydown: keepIndent })),
   );
 }
 
@@ -100,8 +100,8 @@ function keepIndent(event) {
 export async function openFile(file, line) {
   closeDialog();
   await attempt(async () => {
-    if (file !== state.vehicle?.file && !state.rules.has(file)) state.rules.set(file, await fetchPaper("open", { file }));
-    [own.file, own.line, state.tab] = [file, line, "editor"];
+    if (file !== state.vehicle?.file && !state.rules.has(file)) state.rules.set(file, await fetchBuffer("open", { file }));
+    [local.file, local.line, state.tab] = [file, line, "editor"];
   });
   const box = /** @type {HTMLTextAreaElement | null} */ (document.getElementById("source"));
   if (!box || !line) return;
@@ -113,10 +113,10 @@ export async function openFile(file, line) {
 
 export async function newRules() {
   await askName("New house rules", "Start", "my-rules.rules", ".rules", async (file) => {
-    if (state.rules.has(file)) throw new Refusal(409, plain(`There is already a file called ${file}.`));
-    const paper = await fetchPaper("new", { ruleset: state.ruleset?.name, file });
-    state.rules.set(paper.file, { ...paper, saved: "" });
-    [own.file, own.line, state.tab] = [paper.file, 0, "editor"];
+    if (state.rules.has(file)) throw new RequestError(409, plainProblem(`There is already a file called ${file}.`));
+    const buffer = await fetchBuffer("new", { ruleset: state.ruleset?.name, file });
+    state.rules.set(buffer.file, { ...buffer, saved: "" });
+    [local.file, local.line, state.tab] = [buffer.file, 0, "editor"];
     await refresh();
   });
   focus("source");

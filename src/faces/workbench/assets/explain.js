@@ -2,13 +2,13 @@
 
 import { closeDialog, showDialog } from "./dialog.js";
 import { focus, h } from "./dom.js";
-import { Inquiry } from "./inquiry.js";
+import { LiveRequest } from "./request.js";
 import { redraw, state } from "./state.js";
 
 /** @param {string} path The path of a figure on the sheet. */
 export async function explain(path) {
-  /** @type {Inquiry<{html: string}>} */
-  const inquiry = new Inquiry("explain");
+  /** @type {LiveRequest<{html: string}>} */
+  const request = new LiveRequest("explain");
   let trail = [path];
   const follow = (/** @type {string[]} */ next) => {
     trail = next;
@@ -28,7 +28,7 @@ export async function explain(path) {
       {},
       h("header", {}, h("h2.rubric", { id: "dialog-title", tabindex: -1 }, "Where it comes from"), close),
       h("nav.trail", { "aria-label": "Back to" }, trail.slice(0, -1).map(step)),
-      inquiry.show({ trail }, ({ html }) => h("div", { html, onclick })),
+      request.show({ trail }, ({ html }) => h("div", { html, onclick })),
     );
   await showDialog(content);
   // A closed dialog that stayed in the state would repeat its request after every edit.

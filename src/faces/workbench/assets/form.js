@@ -5,9 +5,9 @@ import { allFields, perVehicle, redraw, refresh, state } from "./state.js";
 import { capital, counted, prose, remark } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
-/** @import {Edit, Field, Item, Path, Remark} from "./types.js" */
+/** @import {Edit, Field, Item, Path, FieldMessage} from "./types.js" */
 
-const own = perVehicle(() => ({ /** @type {Set<string>} The items that are unfolded. */ open: new Set() }));
+const local = perVehicle(() => ({ /** @type {Set<string>} The items that are unfolded. */ open: new Set() }));
 
 export function form() {
   if (!state.form) return h("p.help", {}, "The form will appear once the mistakes beside the sheet are mended.");
@@ -65,7 +65,7 @@ function row(field) {
     { key: field.id, "data-field": field.id },
     h("label", { for: `field-${field.id}` }, field.label, badges(field)),
     field.control === "stray" ? h("div.control", {}, h("s", {}, field.given), remove) : field.list ? boxes(field) : h("div.control", {}, box(field, field.given?.[0] ?? "", onChange)),
-    h("div.about", { id: `about-${field.id}` }, help && h("p.help", {}, prose(help)), said(field.remarks)),
+    h("div.about", { id: `about-${field.id}` }, help && h("p.help", {}, prose(help)), fieldMessages(field.remarks)),
   );
 }
 
@@ -88,7 +88,7 @@ function box(field, text, onChange, index) {
     "aria-label": index === undefined ? null : `${field.label} ${index + 1}`,
     "aria-describedby": `about-${field.id}`,
     "aria-required": field.needed,
-    "aria-invalid": field.remarks.some((said) => said.kind === "error"),
+    "aria-invalid": field.remarks.some((message) => message.kind === "error"),
   };
   const shown = index === undefined ? field.shown : null;
   if (field.control === "yes_no" && (text ? ["yes", "no"].includes(text) : shown) && !field.rolled) {
@@ -145,7 +145,7 @@ function items(field) {
   const part = field.part?.toLowerCase();
   const add = async () => {
     const id = field.list ? `${field.id}[${all.length + (field.more ?? 0) + 1}]` : field.id;
-    own.open.add(id);
+    local.open.add(id);
     await set(field.list ? [...field.path, all.length + (field.more ?? 0)] : field.path, {});
     /** @type {HTMLElement | null | undefined} */ (document.getElementById(`item-${id}`)?.querySelector("input, select"))?.focus();
   };
@@ -155,7 +155,7 @@ function items(field) {
     { key: field.id, "data-field": field.id },
     h("legend", {}, field.label, badges(field)),
     field.help && h("p.help", {}, prose(field.help)),
-    said(field.remarks),
+    fieldMessages(field.remarks),
     all.map((one) => item(one, field)),
     Boolean(field.more) && h("p.help", {}, `And ${counted(field.more ?? 0, "more item")}, which the editor shows.`),
     field.given && field.shown === null && reset,
@@ -168,32 +168,32 @@ function items(field) {
  * @param {Field} list
  */
 function item(one, list) {
-  const [isOpen, title] = [own.open.has(one.id), one.title ?? `New ${list.part?.toLowerCase()}`];
+  const [isOpen, title] = [local.open.has(one.id), one.title ?? `New ${list.part?.toLowerCase()}`];
   const fold = () => {
-    if (!own.open.delete(one.id)) own.open.add(one.id);
+    if (!local.open.delete(one.id)) local.open.add(one.id);
     redraw();
   };
   const remove = async () => {
     // The later items are about to be renumbered, so their ids no longer say which are open.
-    own.open = new Set([...own.open].filter((id) => !id.startsWith(`${list.id}[`)));
+    local.open = new Set([...local.open].filter((id) => !id.startsWith(`${list.id}[`)));
     await set(one.path, null);
     focus(`field-${list.id}`);
   };
   const inside = allFields(one.fields);
-  const kinds = [...one.remarks, ...inside.flatMap((field) => field.remarks)].map((said) => said.kind);
+  const kinds = [...one.remarks, ...inside.flatMap((field) => field.remarks)].map((message) => message.kind);
   const worst = inside.some((field) => field.needed) ? "needed" : ["error", "violation", "warning"].find((kind) => kinds.includes(kind));
-  const gist = one.fields.filter((field) => field.given && field.shown && field.shown !== one.title).map((field) => `${field.label} ${field.shown}`);
-  const heading = [h("b", {}, title), worst && h("span.badge", { class: `is-${worst}` }, worst), h("span.gist", {}, !isOpen && gist.join(" · "))];
+  const summary = one.fields.filter((field) => field.given && field.shown && field.shown !== one.title).map((field) => `${field.label} ${field.shown}`);
+  const heading = [h("b", {}, title), worst && h("span.badge", { class: `is-${worst}` }, worst), h("span.gist", {}, !isOpen && summary.join(" · "))];
   return h(
     "div.item",
     { id: `item-${one.id}` },
     h("div.item-head", {}, h("button.fold", { "aria-expanded": isOpen, onclick: fold }, heading), h("button.quiet", { "aria-label": `Remove ${title}`, title: "Remove", onclick: remove }, "×")),
-    isOpen && h("div.item-body", {}, said(one.remarks), fields(one.fields)),
+    isOpen && h("div.item-body", {}, fieldMessages(one.remarks), fields(one.fields)),
   );
 }
 
-/** @param {Remark[]} all */
-function said(all) {
+/** @param {FieldMessage[]} all */
+function fieldMessages(all) {
   const waive = (/** @type {string | null} */ name) => h("button.link", { onclick: () => set(["waive"], [...(state.form?.waived ?? []), name]) }, "Waive");
   return all.length > 0 && h("ul.remarks", {}, all.map((one) => remark(one, one.kind === "violation" && waive(one.name))));
 }
@@ -210,7 +210,7 @@ function waivers(names) {
  * @param {Field} field
  */
 export function reveal(field) {
-  for (const dot of field.id.matchAll(/\./g)) own.open.add(field.id.slice(0, dot.index));
+  for (const dot of field.id.matchAll(/\./g)) local.open.add(field.id.slice(0, dot.index));
   state.tab = "design";
   redraw();
   focus(`field-${field.id}`);

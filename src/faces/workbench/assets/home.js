@@ -3,28 +3,28 @@
 import { h } from "./dom.js";
 import { start } from "./files.js";
 
-/** @import {Listed, Pack, Shelf} from "./types.js" */
+/** @import {ListedVehicle, Pack, FolderListing} from "./types.js" */
 
-/** @param {Shelf} shelf */
-export function home(shelf) {
+/** @param {FolderListing} listing */
+export function home(listing) {
   const none = h("p.help", {}, "There are none yet. Start one below, and save it here.");
   return h(
     "main.home",
     { key: "home" },
     h("h1", {}, "What shall we build?"),
-    h("section", {}, h("h2.rubric", {}, `Vehicles in ${shelf.folder}`), shelf.vehicles.length ? h("ul.shelf", {}, shelf.vehicles.map(vehicle)) : none),
-    h("section", {}, h("h2.rubric", {}, "Start from a ruleset"), h("ul.packs", {}, shelf.packs.map(pack))),
+    h("section", {}, h("h2.rubric", {}, `Vehicles in ${listing.folder}`), listing.vehicles.length ? h("ul.shelf", {}, listing.vehicles.map(vehicle)) : none),
+    h("section", {}, h("h2.rubric", {}, "Start from a ruleset"), h("ul.packs", {}, listing.packs.map(pack))),
   );
 }
 
-/** @param {Listed} listed */
+/** @param {ListedVehicle} listed */
 function vehicle({ file, title, ruleset }) {
   return h("li", {}, h("button", { onclick: () => start("open", { file }) }, h("b", {}, title), h("span.help", {}, `${file} · ${ruleset}`)));
 }
 
 /** @param {Pack} pack */
 function pack({ ruleset, name, title, built_in, examples }) {
-  const example = (/** @type {Listed} */ { file, title }) => h("li", {}, h("button.link", { onclick: () => start("open", { file }) }, title));
+  const example = (/** @type {ListedVehicle} */ { file, title }) => h("li", {}, h("button.link", { onclick: () => start("open", { file }) }, title));
   return h(
     "li.pack",
     {},

@@ -1,6 +1,6 @@
 // The House rules panel: a switch for each, and what it does to this vehicle.
 
-import { Inquiry } from "./inquiry.js";
+import { LiveRequest } from "./request.js";
 import { h, withText } from "./dom.js";
 import { newRules } from "./editor.js";
 import { perVehicle, redraw, refresh, state } from "./state.js";
@@ -8,28 +8,28 @@ import { baseName, capital, placeLink, prose } from "./words.js";
 
 /** @import {Switch} from "./types.js" */
 
-const own = perVehicle(() => ({
-  sought: "",
+const local = perVehicle(() => ({
+  query: "",
   onlyOn: false,
   /** The rule whose effect is shown. */
   shown: "",
-  /** @type {Inquiry<{html: string}>} */ effect: new Inquiry("effect"),
+  /** @type {LiveRequest<{html: string}>} */ effect: new LiveRequest("effect"),
 }));
 
 export function houseRules() {
   const all = state.ruleset?.switches ?? [];
-  const words = own.sought.toLowerCase().split(/\s+/);
+  const words = local.query.toLowerCase().split(/\s+/);
   const text = (/** @type {Switch} */ rule) => `${rule.name} ${rule.title ?? ""} ${rule.doc ?? ""} ${topic(rule)}`.toLowerCase();
-  const found = all.filter((rule) => (rule.on || !own.onlyOn) && words.every((word) => text(rule).includes(word)));
-  const change = (/** @type {Partial<typeof own>} */ changes) => Object.assign(own, changes) && redraw();
+  const found = all.filter((rule) => (rule.on || !local.onlyOn) && words.every((word) => text(rule).includes(word)));
+  const change = (/** @type {Partial<typeof local>} */ changes) => Object.assign(local, changes) && redraw();
   const section = (/** @type {string} */ name) =>
     h("section", { key: name }, h("h3.rubric", {}, name), h("ul.switches", {}, found.filter((rule) => topic(rule) === name).map(entry)));
   return [
     h(
       "div.toolbar",
       {},
-      h("input.grow", { type: "search", "aria-label": "Find a house rule", placeholder: "Find a house rule", value: own.sought, oninput: withText((sought) => change({ sought })) }),
-      h("label.inline", {}, h("input", { type: "checkbox", checked: own.onlyOn, onchange: () => change({ onlyOn: !own.onlyOn }) }), "Only those on"),
+      h("input.grow", { type: "search", "aria-label": "Find a house rule", placeholder: "Find a house rule", value: local.query, oninput: withText((query) => change({ query })) }),
+      h("label.inline", {}, h("input", { type: "checkbox", checked: local.onlyOn, onchange: () => change({ onlyOn: !local.onlyOn }) }), "Only those on"),
       h("button", { onclick: newRules }, "Write one"),
     ),
     h("p.help", { role: "status" }, all.length ? `${all.filter((rule) => rule.on).length} of ${all.length} on${found.length < all.length ? `, ${found.length} shown` : ""}.` : "These rules have no house rules yet."),
@@ -46,9 +46,9 @@ function topic(rule) {
  * @param {Switch} rule
  * @param {boolean} on
  */
-async function turn(rule, on) {
+async function setRule(rule, on) {
   await refresh({ rule: rule.name, on });
-  own.shown = rule.name;
+  local.shown = rule.name;
   redraw();
 }
 
@@ -58,19 +58,19 @@ async function turn(rule, on) {
  */
 export function ruleSwitch(rule) {
   const disabled = rule.on ? rule.needed_by.length > 0 : rule.rivals.length > 0;
-  const onchange = () => turn(rule, !rule.on);
+  const onchange = () => setRule(rule, !rule.on);
   return h("label.rule-name", {}, h("input", { id: `rule-${rule.name}`, type: "checkbox", role: "switch", checked: rule.on, disabled, onchange }), h("span", {}, h("b", {}, rule.title ?? rule.name), " ", h("code", {}, rule.name)));
 }
 
 /** @param {Switch} rule */
 function entry(rule) {
-  const isShown = own.shown === rule.name;
-  const peek = () => {
-    own.shown = isShown ? "" : rule.name;
+  const isShown = local.shown === rule.name;
+  const toggleEffect = () => {
+    local.shown = isShown ? "" : rule.name;
     redraw();
   };
   const names = (/** @type {string[]} */ all) => all.map((name) => `\`${name}\``).join(", ");
-  const override = (/** @type {string} */ text) => h("button.link", { onclick: () => turn(rule, !rule.on) }, text);
+  const override = (/** @type {string} */ text) => h("button.link", { onclick: () => setRule(rule, !rule.on) }, text);
   const rival = (/** @type {Switch["rivals"][0]} */ { reason, at }) => h("p.hold", {}, prose(reason), " ", at && placeLink(at));
   return h(
     "li",
@@ -86,12 +86,12 @@ function entry(rule) {
       h(
         "p.actions",
         {},
-        h("button.link", { "aria-expanded": isShown, onclick: peek }, rule.on ? "What it changes" : "What it would change"),
+        h("button.link", { "aria-expanded": isShown, onclick: toggleEffect }, rule.on ? "What it changes" : "What it would change"),
         rule.at && placeLink(rule.at, "Read the rule"),
         !rule.on && rule.rivals.length > 0 && override("Use this one instead"),
         rule.needed_by.length > 0 && override("Turn it off, with what needs it"),
       ),
-      isShown && own.effect.show({ rule: rule.name }, ({ html }) => h("div.effect", { html })),
+      isShown && local.effect.show({ rule: rule.name }, ({ html }) => h("div.effect", { html })),
     ),
   );
 }

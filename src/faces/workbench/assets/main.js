@@ -4,18 +4,18 @@ import { dialog } from "./dialog.js";
 import { draw, focus, h } from "./dom.js";
 import { editor, openFile } from "./editor.js";
 import { explain } from "./explain.js";
-import { goHome, save, settleClash, start, watch } from "./files.js";
+import { goHome, save, resolveConflict, start, watch } from "./files.js";
 import { form, fullLabel, reveal } from "./form.js";
 import { home } from "./home.js";
 import { houseRules } from "./house.js";
 import { plot } from "./plot.js";
 import { roll, rolledFields, throwDice } from "./roll.js";
 import { search } from "./search.js";
-import { allFields, attempt, events, isChanged, papers, redraw, showTab, state, travel } from "./state.js";
+import { allFields, attempt, events, isChanged, openBuffers, redraw, showTab, state, stepHistory } from "./state.js";
 import { remarks } from "./words.js";
 
 /** @import {Child} from "./dom.js" */
-/** @import {Paper} from "./state.js" */
+/** @import {FileBuffer} from "./state.js" */
 /** @import {Field} from "./types.js" */
 
 /** @type {Record<string, [string, () => Child]>} */
@@ -33,35 +33,35 @@ const PANELS = {
 const narrow = matchMedia("(max-width: 59.99rem)");
 
 function page() {
-  const { vehicle, shelf } = state;
+  const { vehicle, listing } = state;
   const brand = h("button.brand", { "aria-label": "Wainwright: all vehicles", onclick: goHome }, h("img", { src: "/wheel.svg", alt: "" }), h("span", {}, "Wainwright"));
-  return [h("header.top", {}, brand, vehicle && commands(vehicle)), h("div.notices", {}, remarks(state.trouble), papers().map(clash)), vehicle ? bench() : shelf && home(shelf), dialog()];
+  return [h("header.top", {}, brand, vehicle && commands(vehicle)), h("div.notices", {}, remarks(state.requestProblems), openBuffers().map(conflictNotice)), vehicle ? workbench() : listing && home(listing), dialog()];
 }
 
-/** @param {Paper} vehicle */
+/** @param {FileBuffer} vehicle */
 function commands(vehicle) {
-  const standing = papers().some(isChanged) ? "unsaved" : vehicle.revision ? "saved" : "new";
+  const status = openBuffers().some(isChanged) ? "unsaved" : vehicle.revision ? "saved" : "new";
   return [
-    h("p.file", {}, h("span", {}, vehicle.file), h("span.badge", { class: `is-${standing}`, role: "status" }, standing)),
-    h("button.quiet", { "aria-label": "Undo", title: "Undo", disabled: !state.past.length, onclick: () => travel("past") }, "↶"),
-    h("button.quiet.roomy", { "aria-label": "Redo", title: "Redo", disabled: !state.future.length, onclick: () => travel("future") }, "↷"),
+    h("p.file", {}, h("span", {}, vehicle.file), h("span.badge", { class: `is-${status}`, role: "status" }, status)),
+    h("button.quiet", { "aria-label": "Undo", title: "Undo", disabled: !state.past.length, onclick: () => stepHistory("past") }, "↶"),
+    h("button.quiet.roomy", { "aria-label": "Redo", title: "Redo", disabled: !state.future.length, onclick: () => stepHistory("future") }, "↷"),
     h("button.quiet.roomy", { onclick: () => print() }, "Print"),
     h("button.quiet", { onclick: () => save(true) }, "Save as"),
     h("button.primary", { onclick: () => save(false) }, "Save"),
   ];
 }
 
-/** @param {Paper} paper */
-function clash(paper) {
-  const decide = h("button.link", { onclick: () => attempt(() => settleClash(paper)) }, "Decide what to keep");
-  return paper.clashes && h("p.said.is-warning", { role: "alert" }, `${paper.file} has been changed elsewhere, and here too. `, decide);
+/** @param {FileBuffer} buffer */
+function conflictNotice(buffer) {
+  const decide = h("button.link", { onclick: () => attempt(() => resolveConflict(buffer)) }, "Decide what to keep");
+  return buffer.hasConflict && h("p.said.is-warning", { role: "alert" }, `${buffer.file} has been changed elsewhere, and here too. `, decide);
 }
 
-function bench() {
+function workbench() {
   if (state.tab === "sheet" && !narrow.matches) state.tab = "design";
   const panel = h("div.panel", { key: state.tab, id: "panel", class: `for-${state.tab}`, role: "tabpanel", "aria-labelledby": `tab-${state.tab}` }, PANELS[state.tab][1]());
   const values = h("datalist", { id: "values" }, state.form?.values.map((value) => h("option", { value })));
-  return h("main.bench", { key: "bench", class: state.tab === "sheet" && "shows-sheet" }, h("div.work", {}, tabs(), panel), sheet(), glance(), values);
+  return h("main.bench", { key: "bench", class: state.tab === "sheet" && "shows-sheet" }, h("div.work", {}, tabs(), panel), sheet(), verdictBar(), values);
 }
 
 function tabs() {
@@ -99,7 +99,7 @@ function sheet() {
 }
 
 /** Draws the verdict, for when the sheet is out of sight. */
-function glance() {
+function verdictBar() {
   const { sheet, stale } = state;
   const verdict = stale || !sheet ? "Stale: there is a mistake to mend." : sheet.verdict;
   const kind = stale || !sheet ? "is-warning" : sheet.legal ? "is-legal" : "is-violation";
@@ -107,15 +107,15 @@ function glance() {
 }
 
 /** @param {boolean} overrule */
-function paintPage(overrule) {
+function drawPage(overrule) {
   draw(/** @type {Element} */ (document.getElementById("app")), page(), overrule);
   // On paper a file and line are only words. Here they lead to the editor.
   for (const source of document.querySelectorAll("span[data-file]")) Object.assign(source, { tabIndex: 0, role: "link" });
-  document.title = state.vehicle ? `${papers().some(isChanged) ? "• " : ""}${state.title} – Wainwright` : "Wainwright";
+  document.title = state.vehicle ? `${openBuffers().some(isChanged) ? "• " : ""}${state.title} – Wainwright` : "Wainwright";
 }
 
-events.addEventListener("draw", () => paintPage(false));
-events.addEventListener("overrule", () => paintPage(true));
+events.addEventListener("draw", () => drawPage(false));
+events.addEventListener("overrule", () => drawPage(true));
 narrow.addEventListener("change", redraw);
 
 // The server's fragments carry no handlers, only these attributes.
@@ -138,21 +138,21 @@ document.addEventListener("keydown", (event) => {
   const isInText = target.matches("textarea, input[type=text], input[type=search]");
   const key = event.key.toLowerCase();
   if (key === "s") save(event.shiftKey);
-  else if (key === "z" && !isInText) travel(event.shiftKey ? "future" : "past");
+  else if (key === "z" && !isInText) stepHistory(event.shiftKey ? "future" : "past");
   else return;
   event.preventDefault();
 });
 
 addEventListener("beforeunload", (event) => {
-  if (papers().some(isChanged)) event.preventDefault();
+  if (openBuffers().some(isChanged)) event.preventDefault();
 });
 
 const file = new URLSearchParams(location.hash.slice(1)).get("file");
 if (file) await start("open", { file });
 if (!state.vehicle) {
-  const { trouble } = state;
+  const { requestProblems } = state;
   await goHome();
-  state.trouble.push(...trouble);
+  state.requestProblems.push(...requestProblems);
   redraw();
 }
 watch();

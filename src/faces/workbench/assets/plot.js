@@ -1,10 +1,10 @@
 // The Plot panel: a value against an input, and the odds of a value under the dice.
 
 import { chart } from "./chart.js";
-import { inputOptions, menu, textBox, variable } from "./controls.js";
+import { inputOptions, menu, textBox, variableFields } from "./controls.js";
 import { h } from "./dom.js";
 import { fullLabel } from "./form.js";
-import { Inquiry } from "./inquiry.js";
+import { LiveRequest } from "./request.js";
 import { rolledFields } from "./roll.js";
 import { perVehicle, state } from "./state.js";
 
@@ -15,31 +15,31 @@ import { perVehicle, state } from "./state.js";
 const STEPS = 40;
 const MOST_CHOICES = 200;
 
-const own = perVehicle(() => ({
+const local = perVehicle(() => ({
   value: "",
   input: "",
   from: "",
   to: "",
   rule: "",
   chance: "",
-  /** @type {Inquiry<{unit: string, series: Series[]}>} */ curve: new Inquiry("plot"),
-  /** @type {Inquiry<Odds>} */ odds: new Inquiry("odds"),
+  /** @type {LiveRequest<{unit: string, series: Series[]}>} */ curve: new LiveRequest("plot"),
+  /** @type {LiveRequest<Odds>} */ odds: new LiveRequest("odds"),
 }));
 
 export function plot() {
-  const field = variable().find(({ id }) => id === own.input) ?? variable().find(({ control }) => control === "number") ?? variable()[0];
+  const field = variableFields().find(({ id }) => id === local.input) ?? variableFields().find(({ control }) => control === "number") ?? variableFields()[0];
   return [field ? curve(field) : h("p.help", {}, "This vehicle has no input to plot against."), rolledFields().length > 0 && odds()];
 }
 
 /** @param {Field} field */
 function curve(field) {
   const [from, to] = usualRange(field);
-  const xs = field.control === "number" ? spread(number(own.from || from), number(own.to || to), Boolean(field.whole)) : null;
+  const xs = field.control === "number" ? spread(number(local.from || from), number(local.to || to), Boolean(field.whole)) : null;
   const labels = xs?.map((x) => `${x}${field.unit === "%" ? "%" : ""}`) ?? field.choices?.slice(0, MOST_CHOICES) ?? ["no", "yes"];
   const rules = (state.ruleset?.switches ?? []).map(({ name }) => /** @type {[string, string]} */ ([name, name]));
-  const question = { value: own.value, input: field.id, settings: labels, rule: own.rule || null };
+  const question = { value: local.value, input: field.id, settings: labels, rule: local.rule || null };
   const named = (/** @type {string} */ name, /** @type {string | undefined} */ unit) => (unit ? `${name} (${unit})` : name);
-  const answer = () => own.curve.show(question, ({ unit, series }) => chart({ across: named(fullLabel(field), field.unit), up: named(own.value, unit), labels, xs, series }));
+  const answer = () => local.curve.show(question, ({ unit, series }) => chart({ across: named(fullLabel(field), field.unit), up: named(local.value, unit), labels, xs, series }));
   return h(
     "section",
     { key: "curve" },
@@ -47,16 +47,16 @@ function curve(field) {
     h(
       "div.boxes",
       {},
-      textBox("Plot", own, "value", { list: "values", placeholder: "A value or a formula" }),
-      rules.length > 0 && menu("With and without", own.rule, [["", "No house rule"], ...rules], (rule) => (own.rule = rule)),
+      textBox("Plot", local, "value", { list: "values", placeholder: "A value or a formula" }),
+      rules.length > 0 && menu("With and without", local.rule, [["", "No house rule"], ...rules], (rule) => (local.rule = rule)),
     ),
     h(
       "div.boxes",
       {},
-      menu("Against", field.id, inputOptions(), (input) => Object.assign(own, { input, from: "", to: "" })),
-      xs && [textBox("From", own, "from", { placeholder: from }), textBox("To", own, "to", { placeholder: to })],
+      menu("Against", field.id, inputOptions(), (input) => Object.assign(local, { input, from: "", to: "" })),
+      xs && [textBox("From", local, "from", { placeholder: from }), textBox("To", local, "to", { placeholder: to })],
     ),
-    !labels.length ? h("p.said.is-error", {}, "From and To must be plain numbers, the smaller first.") : own.value ? answer() : h("p.help", {}, "Choose a value to plot."),
+    !labels.length ? h("p.said.is-error", {}, "From and To must be plain numbers, the smaller first.") : local.value ? answer() : h("p.help", {}, "Choose a value to plot."),
   );
 }
 
@@ -90,12 +90,12 @@ function spread(from, to, whole) {
 }
 
 function odds() {
-  const lay = (/** @type {Odds} */ { note, labels, series }) => [chart({ across: own.chance, up: "Chance (%)", labels, xs: null, series }), h("p.help", {}, note)];
+  const render = (/** @type {Odds} */ { note, labels, series }) => [chart({ across: local.chance, up: "Chance (%)", labels, xs: null, series }), h("p.help", {}, note)];
   return h(
     "section",
     { key: "odds" },
     h("h3.rubric", {}, "Odds"),
-    h("div.boxes", {}, textBox("Odds of", own, "chance", { list: "values", placeholder: "A value or a formula" })),
-    own.chance ? own.odds.show({ value: own.chance }, lay) : h("p.help", {}, "How a value falls over all the vehicles that the dice could give. Results that you have kept stay fixed."),
+    h("div.boxes", {}, textBox("Odds of", local, "chance", { list: "values", placeholder: "A value or a formula" })),
+    local.chance ? local.odds.show({ value: local.chance }, render) : h("p.help", {}, "How a value falls over all the vehicles that the dice could give. Results that you have kept stay fixed."),
   );
 }

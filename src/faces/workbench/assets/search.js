@@ -1,7 +1,7 @@
 // The Search panel: vary some inputs, and rank the legal designs.
 
-import { ask, problemsOf } from "./api.js";
-import { inputOptions, menu, textBox, variable } from "./controls.js";
+import { post, problemsOf } from "./api.js";
+import { inputOptions, menu, textBox, variableFields } from "./controls.js";
 import { h } from "./dom.js";
 import { usualRange } from "./plot.js";
 import { draft, events, perVehicle, redraw, refresh, settled, showTab } from "./state.js";
@@ -9,14 +9,14 @@ import { counted, prose, remarks } from "./words.js";
 
 /** @import {Edit, Problem} from "./types.js" */
 /** @typedef {{input: string, from: string, to: string, step: string}} Axis */
-/** @typedef {{way: string, formula: string}} Goal */
+/** @typedef {{direction: string, formula: string}} Goal */
 /** @typedef {{headings: string[], winners: {cells: string[], edits: Edit[]}[], notes: string[]}} Found */
 
 const FOLLOW_EVERY_MS = 200;
 
-const own = perVehicle(() => ({
+const local = perVehicle(() => ({
   /** @type {Axis[]} */ axes: [],
-  /** @type {Goal[]} */ goals: [{ way: "maximize", formula: "" }],
+  /** @type {Goal[]} */ goals: [{ direction: "maximize", formula: "" }],
   where: "",
   /** @type {{job: string, abort: AbortController, done: number, all: number, stop: boolean} | null} */ running: null,
   /** @type {Found | null} */ found: null,
@@ -24,35 +24,35 @@ const own = perVehicle(() => ({
 }));
 
 export function search() {
-  const ids = variable().map(({ id }) => id);
-  own.axes = own.axes.filter(({ input }) => ids.includes(input));
-  const unused = inputOptions().filter(([id]) => !own.axes.some(({ input }) => input === id));
-  const secondGoal = () => own.goals.push({ way: "minimize", formula: "" }) && redraw();
+  const ids = variableFields().map(({ id }) => id);
+  local.axes = local.axes.filter(({ input }) => ids.includes(input));
+  const unused = inputOptions().filter(([id]) => !local.axes.some(({ input }) => input === id));
+  const secondGoal = () => local.goals.push({ direction: "minimize", formula: "" }) && redraw();
   return [
     h(
       "section",
       {},
       h("h3.rubric", {}, "What may change"),
-      own.axes.map(axis),
-      h("div.boxes", { key: "add" }, menu("Also vary", "", [["", "Choose an input…"], ...unused], (input) => own.axes.push({ input, from: "", to: "", step: "" }))),
+      local.axes.map(axis),
+      h("div.boxes", { key: "add" }, menu("Also vary", "", [["", "Choose an input…"], ...unused], (input) => local.axes.push({ input, from: "", to: "", step: "" }))),
       h("h3.rubric", {}, "What is best"),
-      own.goals.map(goal),
-      own.goals.length < 2 && h("p.actions", {}, h("button.link", { onclick: secondGoal }, "Trade it off against a second goal")),
+      local.goals.map(goal),
+      local.goals.length < 2 && h("p.actions", {}, h("button.link", { onclick: secondGoal }, "Trade it off against a second goal")),
       h("h3.rubric", {}, "What must hold"),
-      h("div.boxes", { key: "where" }, textBox("Besides being legal", own, "where", { list: "values", placeholder: "A condition, or nothing" })),
+      h("div.boxes", { key: "where" }, textBox("Besides being legal", local, "where", { list: "values", placeholder: "A condition, or nothing" })),
     ),
     h("div.toolbar.run", {}, controls()),
-    remarks(own.problems),
-    own.found && results(own.found),
+    remarks(local.problems),
+    local.found && results(local.found),
   ];
 }
 
 /** @param {Axis} one */
 function axis(one) {
-  const field = variable().find(({ id }) => id === one.input);
+  const field = variableFields().find(({ id }) => id === one.input);
   const [from, to] = field?.control === "number" ? usualRange(field) : [];
   const label = inputOptions().find(([id]) => id === one.input)?.[1];
-  const remove = () => own.axes.splice(own.axes.indexOf(one), 1) && redraw();
+  const remove = () => local.axes.splice(local.axes.indexOf(one), 1) && redraw();
   const range = [textBox("From", one, "from", { placeholder: from }), textBox("To", one, "to", { placeholder: to }), textBox("Step", one, "step", { placeholder: "1" })];
   return h(
     "div.boxes.axis",
@@ -68,14 +68,14 @@ function axis(one) {
  * @param {number} index
  */
 function goal(one, index) {
-  const ways = /** @type {[string, string][]} */ ([["maximize", "The most"], ["minimize", "The least"]]);
-  const way = menu(index ? "Against" : "Look for", one.way, ways, (chosen) => (one.way = chosen));
-  return h("div.boxes", { key: index }, way, textBox(index ? "Second goal" : "Goal", one, "formula", { list: "values", placeholder: "A value or a formula" }));
+  const directions = /** @type {[string, string][]} */ ([["maximize", "The most"], ["minimize", "The least"]]);
+  const direction = menu(index ? "Against" : "Look for", one.direction, directions, (chosen) => (one.direction = chosen));
+  return h("div.boxes", { key: index }, direction, textBox(index ? "Second goal" : "Goal", one, "formula", { list: "values", placeholder: "A value or a formula" }));
 }
 
 function controls() {
-  const { running } = own;
-  if (!running) return h("button.primary", { id: "run", disabled: !own.axes.length, onclick: run }, "Search");
+  const { running } = local;
+  if (!running) return h("button.primary", { id: "run", disabled: !local.axes.length, onclick: run }, "Search");
   return [
     h("button", { id: "run", onclick: () => (running.stop = true) }, "Stop"),
     h("progress", { "aria-label": "Progress", max: running.all || 1, value: running.done }),
@@ -85,7 +85,7 @@ function controls() {
 
 /** @param {Axis} one */
 function written(one) {
-  const field = variable().find(({ id }) => id === one.input);
+  const field = variableFields().find(({ id }) => id === one.input);
   if (field?.control !== "number") return { path: field?.path, written: one.input };
   const usual = usualRange(field);
   const [from, to, step] = [one.from || usual[0], one.to || usual[1], one.step || "1"].map((text) => (field.unit === "%" ? text.replace(/%?$/, "%") : text));
@@ -95,25 +95,25 @@ function written(one) {
 async function run() {
   await settled();
   const running = { job: crypto.randomUUID(), abort: new AbortController(), done: 0, all: 0, stop: false };
-  Object.assign(own, { running, found: null, problems: [] });
+  Object.assign(local, { running, found: null, problems: [] });
   redraw();
   const follow = async () => {
-    const { done, all } = await ask("progress", { job: running.job, stop: running.stop }).catch(() => running);
+    const { done, all } = await post("progress", { job: running.job, stop: running.stop }).catch(() => running);
     Object.assign(running, { done, all });
     redraw();
   };
   const leave = () => running.abort.abort();
   const timer = setInterval(follow, FOLLOW_EVERY_MS);
   events.addEventListener("begin", leave);
-  const goals = (/** @type {string} */ wanted) => own.goals.filter(({ way, formula }) => way === wanted && formula).map(({ formula }) => formula);
-  const question = { ...draft(), job: running.job, vary: own.axes.map(written), condition: own.where || null, maximize: goals("maximize"), minimize: goals("minimize") };
-  const outcome = await ask("search", question, running.abort.signal).then(
+  const goals = (/** @type {string} */ wanted) => local.goals.filter(({ direction, formula }) => direction === wanted && formula).map(({ formula }) => formula);
+  const question = { ...draft(), job: running.job, vary: local.axes.map(written), condition: local.where || null, maximize: goals("maximize"), minimize: goals("minimize") };
+  const outcome = await post("search", question, running.abort.signal).then(
     (found) => ({ found }),
     (error) => ({ problems: problemsOf(error) }),
   );
   clearInterval(timer);
   events.removeEventListener("begin", leave);
-  if (own.running === running) Object.assign(own, outcome, { running: null });
+  if (local.running === running) Object.assign(local, outcome, { running: null });
   redraw();
 }
 

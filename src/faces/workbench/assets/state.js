@@ -1,28 +1,28 @@
 // The page's state. The vehicle is held as its file's text, and the form only asks the server to edit that.
 
-import { Refusal, ask, problemsOf } from "./api.js";
+import { RequestError, post, problemsOf } from "./api.js";
 
-/** @import {Edit, Field, Form, Problem, Revisions, Ruleset, Sheet, Shelf, View} from "./types.js" */
+/** @import {Edit, Field, Form, Problem, Revisions, Ruleset, Sheet, FolderListing, View} from "./types.js" */
 /** @import {Child} from "./dom.js" */
 
 /**
- * @typedef {object} Paper An open file.
+ * @typedef {object} FileBuffer An open file.
  * @property {string} file
  * @property {string} text
  * @property {string} saved The text when the file was last opened or saved.
  * @property {string | null} revision The revision on disk, or null if the file is not there.
  * @property {boolean} [read_only]
- * @property {boolean} [clashes] Whether it has changed both here and on disk.
+ * @property {boolean} [hasConflict] Whether it has changed both here and on disk.
  */
 
 /**
  * Makes the state that starts afresh with each vehicle.
- * @param {Paper | null} vehicle
+ * @param {FileBuffer | null} vehicle
  */
-function blank(vehicle) {
+function initialState(vehicle) {
   return {
     vehicle,
-    /** @type {Map<string, Paper>} */ rules: new Map(),
+    /** @type {Map<string, FileBuffer>} */ rules: new Map(),
     /** @type {string[]} */ past: [],
     /** @type {string[]} */ future: [],
     /** @type {Revisions} */ watch: {},
@@ -40,9 +40,9 @@ function blank(vehicle) {
 }
 
 export const state = {
-  ...blank(null),
-  /** @type {Shelf | null} */ shelf: null,
-  /** @type {Problem[]} What went wrong with the last thing asked for. */ trouble: [],
+  ...initialState(null),
+  /** @type {FolderListing | null} */ listing: null,
+  /** @type {Problem[]} What went wrong with the last thing asked for. */ requestProblems: [],
   /** @type {(() => Child) | null} */ dialog: null,
 };
 
@@ -59,31 +59,31 @@ export function redraw() {
  * @param {() => T} make
  */
 export function perVehicle(make) {
-  const own = make();
-  events.addEventListener("begin", () => Object.assign(own, make()));
-  return own;
+  const local = make();
+  events.addEventListener("begin", () => Object.assign(local, make()));
+  return local;
 }
 
-/** @param {Paper | null} vehicle */
+/** @param {FileBuffer | null} vehicle */
 export async function begin(vehicle) {
-  Object.assign(state, blank(vehicle), { trouble: [] });
+  Object.assign(state, initialState(vehicle), { requestProblems: [] });
   events.dispatchEvent(new Event("begin"));
   await refresh();
   redraw();
 }
 
-export function papers() {
+export function openBuffers() {
   return state.vehicle ? [state.vehicle, ...state.rules.values()] : [];
 }
 
-/** @param {Paper} paper */
-export function isChanged(paper) {
-  return paper.text !== paper.saved;
+/** @param {FileBuffer} buffer */
+export function isChanged(buffer) {
+  return buffer.text !== buffer.saved;
 }
 
 /** Returns the unsaved texts that the server needs to see the vehicle as the page does. */
 export function draft() {
-  const unsaved = [...state.rules.values()].filter(isChanged).map((paper) => [paper.file, paper.text]);
+  const unsaved = [...state.rules.values()].filter(isChanged).map((buffer) => [buffer.file, buffer.text]);
   return { file: state.vehicle?.file, text: state.vehicle?.text, buffers: Object.fromEntries(unsaved) };
 }
 
@@ -103,7 +103,7 @@ export function refresh(...edits) {
   next ??= last.then(() => {
     const batch = waiting;
     [waiting, next] = [[], null];
-    return exchange(batch);
+    return requestView(batch);
   });
   last = next;
   document.body.ariaBusy = "true";
@@ -116,17 +116,17 @@ export function settled() {
 }
 
 /** @param {Edit[]} edits */
-async function exchange(edits) {
+async function requestView(edits) {
   const { vehicle } = state;
   const sent = draft();
   try {
     /** @type {View | null} */
-    const view = vehicle && (await ask("view", { ...sent, edits }));
+    const view = vehicle && (await post("view", { ...sent, edits }));
     if (view && vehicle === state.vehicle && vehicle?.text === sent.text) show(view, edits);
   } catch (error) {
-    state.trouble = problemsOf(error);
+    state.requestProblems = problemsOf(error);
     // Nothing that was typed is lost while the server is away.
-    if (error instanceof Refusal && error.status === 0) waiting.unshift(...edits);
+    if (error instanceof RequestError && error.status === 0) waiting.unshift(...edits);
     else events.dispatchEvent(new Event("overrule"));
   }
   if (!next) document.body.ariaBusy = "false";
@@ -143,7 +143,7 @@ function show(view, edits) {
   if (target) rewrite(view.text, isTyping && "path" in target ? target.path.join(".") : "");
   const { watch, problems, title, ruleset, form, sheet } = { ...state, ...withoutNulls(view) };
   Object.assign(state, { watch, problems, title, ruleset, form, sheet, stale: !view.sheet, version: state.version + 1 });
-  if (target) state.trouble = [];
+  if (target) state.requestProblems = [];
   events.dispatchEvent(new Event("view"));
 }
 
@@ -169,12 +169,12 @@ export async function reload() {
   events.dispatchEvent(new Event("overrule"));
 }
 
-/** @param {"past" | "future"} way */
-export async function travel(way) {
+/** @param {"past" | "future"} stack */
+export async function stepHistory(stack) {
   await settled();
-  const text = state[way].pop();
+  const text = state[stack].pop();
   if (text === undefined || !state.vehicle) return;
-  state[way === "past" ? "future" : "past"].push(state.vehicle.text);
+  state[stack === "past" ? "future" : "past"].push(state.vehicle.text);
   [state.vehicle.text, typedIn] = [text, ""];
   await reload();
 }
@@ -185,10 +185,10 @@ export async function travel(way) {
  */
 export async function attempt(work) {
   try {
-    state.trouble = [];
+    state.requestProblems = [];
     await work();
   } catch (error) {
-    state.trouble = problemsOf(error);
+    state.requestProblems = problemsOf(error);
   }
   redraw();
 }

@@ -2,9 +2,9 @@
 
 /** @typedef {(string | number)[]} Path Names, and positions from 0, that lead to a value in a vehicle's file. */
 /** @typedef {{path: Path, value: unknown} | {rule: string, on: boolean}} Edit A value of null removes the entry. */
-/** @typedef {{file: string, line: number, from: number, to: number, label: string}} Spot */
-/** @typedef {{kind: string, message: string, help: string | null, places: Spot[]}} Problem */
-/** @typedef {{kind: string, message: string, help: string | null, name: string | null}} Remark */
+/** @typedef {{file: string, line: number, from: number, to: number, label: string}} Place */
+/** @typedef {{kind: string, message: string, help: string | null, places: Place[]}} Problem */
+/** @typedef {{kind: string, message: string, help: string | null, name: string | null}} FieldMessage */
 /** @typedef {Record<string, string | null>} Revisions */
 
 /**
@@ -21,7 +21,7 @@
  * @property {unknown} [keep]
  * @property {boolean} rolled
  * @property {boolean} needed
- * @property {Remark[]} remarks
+ * @property {FieldMessage[]} remarks
  * @property {string} [unit]
  * @property {boolean} [whole]
  * @property {string | null} [bounds]
@@ -33,18 +33,18 @@
  * @property {number} [more]
  */
 
-/** @typedef {{id: string, path: Path, title: string | null, fields: Field[], remarks: Remark[]}} Item */
+/** @typedef {{id: string, path: Path, title: string | null, fields: Field[], remarks: FieldMessage[]}} Item */
 
 /**
  * @typedef {object} Switch
  * @property {string} name
  * @property {string | null} title
  * @property {string | null} doc
- * @property {Spot | null} at
+ * @property {Place | null} at
  * @property {boolean} on
  * @property {string[]} needs
  * @property {string[]} needed_by
- * @property {{name: string, reason: string, at: Spot | null}[]} rivals
+ * @property {{name: string, reason: string, at: Place | null}[]} rivals
  */
 
 /** @typedef {{name: string, files: string[], switches: Switch[]}} Ruleset */
@@ -62,8 +62,8 @@
  * @property {Sheet | null} sheet
  */
 
-/** @typedef {{file: string, title: string, ruleset: string}} Listed */
-/** @typedef {{ruleset: string, name: string, title: string | null, built_in: boolean, examples: Listed[]}} Pack */
-/** @typedef {{folder: string, packs: Pack[], vehicles: Listed[]}} Shelf */
+/** @typedef {{file: string, title: string, ruleset: string}} ListedVehicle */
+/** @typedef {{ruleset: string, name: string, title: string | null, built_in: boolean, examples: ListedVehicle[]}} Pack */
+/** @typedef {{folder: string, packs: Pack[], vehicles: ListedVehicle[]}} FolderListing */
 
 export {};

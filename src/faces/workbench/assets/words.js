@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 
 /** @import {Child} from "./dom.js" */
-/** @import {Problem, Remark, Spot} from "./types.js" */
+/** @import {Problem, FieldMessage, Place} from "./types.js" */
 
 /**
  * Renders text in which `backticks` mark names.
@@ -33,24 +33,24 @@ export function baseName(file) {
 
 /**
  * Makes a button that opens the editor at a place.
- * @param {Spot} spot
+ * @param {Place} place
  * @param {string} [text]
  */
-export function placeLink(spot, text) {
-  return h("button.link", { type: "button", "data-file": spot.file, "data-line": spot.line }, text ?? `${baseName(spot.file)}:${spot.line}`);
+export function placeLink(place, text) {
+  return h("button.link", { type: "button", "data-file": place.file, "data-line": place.line }, text ?? `${baseName(place.file)}:${place.line}`);
 }
 
 /**
- * @param {Problem | Remark} said
+ * @param {Problem | FieldMessage} problem
  * @param {Child} [action]
  */
-export function remark(said, action) {
-  const places = "places" in said ? said.places.slice(0, 4).map((spot) => [" ", placeLink(spot)]) : [];
-  const message = [h("b", {}, `${capital(said.kind)} `), prose(capital(said.message))];
-  return h("li.said", { class: `is-${said.kind}` }, h("p", {}, message, places, action && [" ", action]), said.help && h("p.help", {}, prose(said.help)));
+export function remark(problem, action) {
+  const places = "places" in problem ? problem.places.slice(0, 4).map((place) => [" ", placeLink(place)]) : [];
+  const message = [h("b", {}, `${capital(problem.kind)} `), prose(capital(problem.message))];
+  return h("li.said", { class: `is-${problem.kind}` }, h("p", {}, message, places, action && [" ", action]), problem.help && h("p.help", {}, prose(problem.help)));
 }
 
-/** @param {(Problem | Remark)[]} all */
+/** @param {(Problem | FieldMessage)[]} all */
 export function remarks(all) {
-  return all.length > 0 && h("ul.remarks", { role: "alert" }, all.map((said) => remark(said)));
+  return all.length > 0 && h("ul.remarks", { role: "alert" }, all.map((problem) => remark(problem)));
 }

@@ -1,6 +1,6 @@
 // A request about the vehicle, which is sent again whenever the question or the vehicle changes.
 
-import { ask, problemsOf } from "./api.js";
+import { post, problemsOf } from "./api.js";
 import { h } from "./dom.js";
 import { draft, redraw, state } from "./state.js";
 import { remarks } from "./words.js";
@@ -9,7 +9,7 @@ import { remarks } from "./words.js";
 /** @import {Problem} from "./types.js" */
 
 /** @template Answer */
-export class Inquiry {
+export class LiveRequest {
   /** @param {string} route */
   constructor(route) {
     this.route = route;
@@ -42,7 +42,7 @@ export class Inquiry {
    * @param {AbortSignal} signal
    */
   async send(question, signal) {
-    const outcome = await ask(this.route, { ...draft(), ...question }, signal).then(
+    const outcome = await post(this.route, { ...draft(), ...question }, signal).then(
       (answer) => ({ answer, problems: [] }),
       (error) => ({ answer: null, problems: problemsOf(error) }),
     );
@@ -53,11 +53,11 @@ export class Inquiry {
 
   /**
    * @param {object} question
-   * @param {(answer: Answer) => Child} lay
+   * @param {(answer: Answer) => Child} render
    */
-  show(question, lay) {
+  show(question, render) {
     this.follow(question);
-    const content = this.answer ? lay(this.answer) : remarks(this.problems) || h("p.help.waiting", {}, "Working it out…");
+    const content = this.answer ? render(this.answer) : remarks(this.problems) || h("p.help.waiting", {}, "Working it out…");
     return h("div.answer", { "aria-busy": Boolean(this.pending) }, content);
   }
 }
