@@ -215,16 +215,10 @@ impl Binder<'_> {
             return Ok(x);
         }
         whole(x).ok_or_else(|| {
-            Diagnostic::error(
-                Code::NotWhole,
-                format!(
-                    "`{}` must be a whole number, and this is {}",
-                    self.graph[self.def].name,
-                    measure.show_in_full(x)
-                ),
-            )
-            .at(entry.span, "")
-            .help(format!("Write {} or {}.", x.floor(), x.ceil()))
+            let (name, shown) = (&self.graph[self.def].name, measure.show_in_full(x));
+            Diagnostic::error(Code::NotWhole, format!("`{name}` must be a whole number, and this is {shown}"))
+                .at(entry.span, "")
+                .help(format!("Write {} or {}.", x.floor(), x.ceil()))
         })
     }
 
@@ -268,10 +262,8 @@ impl Binder<'_> {
             Type::Dice => "Write it as in \"2d6 + 1\".".to_owned(),
             Type::List(_) => "A list goes in square brackets, even if it holds only one thing.".to_owned(),
             Type::Item(part) if !matches!(graph[self.def].domain, Domain::Link { .. }) => {
-                format!(
-                    "An item goes in braces, as in {{ {} = … }}.",
-                    graph.inputs(*part).next().map_or("name", |def| &graph[def].name)
-                )
+                let first = graph.inputs(*part).next().map_or("name", |def| &graph[def].name);
+                format!("An item goes in braces, as in {{ {first} = … }}.")
             }
             _ => "Write a name in quotes.".to_owned(),
         };

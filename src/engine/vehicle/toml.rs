@@ -7,7 +7,7 @@ use crate::language::source::{FileId, Span};
 use crate::language::syntax::layout;
 use crate::language::syntax::tree::Name;
 use ::toml::Spanned;
-use ::toml::de::{DeTable, DeValue, Error};
+use ::toml::de::{DeString, DeTable, DeValue, Error};
 use unicode_normalization::char::is_combining_mark;
 
 pub fn read(file: FileId, text: &str) -> Outcome<Record> {
@@ -52,12 +52,8 @@ pub fn value(text: &str, span: Span) -> Result<Entry, Diagnostic> {
 }
 
 fn record(table: &DeTable, whole: Span) -> Record {
-    table
-        .iter()
-        .map(|(key, value)| {
-            (Name { text: compose(key.get_ref()).into(), span: whole.within(key.span()) }, entry(value, whole))
-        })
-        .collect()
+    let name = |key: &Spanned<DeString>| Name { text: compose(key.get_ref()).into(), span: whole.within(key.span()) };
+    table.iter().map(|(key, value)| (name(key), entry(value, whole))).collect()
 }
 
 fn entry(value: &Spanned<DeValue>, whole: Span) -> Entry {

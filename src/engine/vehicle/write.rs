@@ -32,46 +32,42 @@ impl Vehicle {
     }
 }
 
-impl Entry {
-    /// Writes the value on one line.
-    pub fn to_toml(&self) -> String {
-        value(self)
-    }
-}
-
 /// Writes a top-level value. A list of items, or a long list, gets a line for each element.
 fn top_level_value(entry: &Entry) -> String {
-    let line = value(entry);
+    let line = entry.to_toml();
     match &entry.data {
         Data::List(all) if line.len() > LINE || all.iter().any(|entry| matches!(entry.data, Data::Record(_))) => {
-            format!("[\n{}]", all.iter().map(|entry| format!("  {},\n", value(entry))).collect::<String>())
+            format!("[\n{}]", all.iter().map(|entry| format!("  {},\n", entry.to_toml())).collect::<String>())
         }
         _ => line,
     }
 }
 
-fn value(entry: &Entry) -> String {
-    match &entry.data {
-        Data::Integer(n) => integer(*n),
-        Data::Number(x) => number(*x),
-        Data::YesNo(truth) => truth.to_string(),
-        // `--set horses=2` leaves text, which means the same without its quotes.
-        Data::Text(text)
-            if text.parse().is_ok_and(|x: f64| x.is_finite() && number(x) == *text && !text.contains('e')) =>
-        {
-            text.clone()
+impl Entry {
+    /// Writes the value on one line.
+    pub fn to_toml(&self) -> String {
+        match &self.data {
+            Data::Integer(n) => integer(*n),
+            Data::Number(x) => number(*x),
+            Data::YesNo(truth) => truth.to_string(),
+            // `--set horses=2` leaves text, which means the same without its quotes.
+            Data::Text(text)
+                if text.parse().is_ok_and(|x: f64| x.is_finite() && number(x) == *text && !text.contains('e')) =>
+            {
+                text.clone()
+            }
+            Data::Text(text) => toml_string(text),
+            Data::Dice(dice) => toml_string(&dice.to_string()),
+            Data::Quantity(quantity) => quantity_value(quantity),
+            Data::List(all) => format!("[{}]", all.iter().map(Entry::to_toml).collect::<Vec<_>>().join(", ")),
+            Data::Record(record) => item(record),
         }
-        Data::Text(text) => toml_string(text),
-        Data::Dice(dice) => toml_string(&dice.to_string()),
-        Data::Quantity(quantity) => quantity_value(quantity),
-        Data::List(all) => format!("[{}]", all.iter().map(value).collect::<Vec<_>>().join(", ")),
-        Data::Record(record) => item(record),
     }
 }
 
 fn item(record: &Record) -> String {
     let pairs: Vec<String> =
-        record.iter().map(|(name, entry)| format!("{} = {}", toml_key(&name.text), value(entry))).collect();
+        record.iter().map(|(name, entry)| format!("{} = {}", toml_key(&name.text), entry.to_toml())).collect();
     if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
 }
 
@@ -80,14 +76,12 @@ fn quantity_value(quantity: &Quantity) -> String {
         return if quantity.percent { format!("\"{}%\"", quantity.amount) } else { number(quantity.amount) };
     };
     let factors = unit.factors.iter().enumerate().map(|(index, (name, power))| {
-        let (joint, power) = if index == 0 {
-            (" ", *power)
-        } else if *power < 0.0 {
-            ("/", -power)
-        } else {
-            ("*", *power)
+        let (operator, power) = match index {
+            0 => (" ", *power),
+            _ if *power < 0.0 => ("/", -power),
+            _ => ("*", *power),
         };
-        if power == 1.0 { format!("{joint}{}", name.text) } else { format!("{joint}{}^{power}", name.text) }
+        if power == 1.0 { format!("{operator}{}", name.text) } else { format!("{operator}{}^{power}", name.text) }
     });
     toml_string(&format!("{}{}", quantity.amount, factors.collect::<String>()))
 }

@@ -21,8 +21,9 @@ impl Dialect {
     /// Detects the dialect of a file from its text, or from its first lines.
     pub fn of(sample: &str) -> Dialect {
         let declared = sample.lines().next().and_then(declared_delimiter);
+        let widths = |delimiter| first_rows(sample, delimiter).map(|row| row.len());
         // The last delimiter wins a tie, since decimal commas can pass for delimiters.
-        let likeliest = || b",|;\t".iter().map(|&d| (regularity(sample, d), d)).max_by_key(|&(rows, _)| rows);
+        let likeliest = || b",|;\t".iter().map(|&d| (regularity(widths(d)), d)).max_by_key(|&(rows, _)| rows);
         let delimiter = declared.or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d)).unwrap_or(b',');
         let cells: Vec<CsvCell> = first_rows(sample, delimiter).flatten().collect();
         let marks = |bare_only, mark| requires_mark(cells.iter().map(|cell| cell.text.as_str()), bare_only, mark);
@@ -92,10 +93,9 @@ fn first_rows(sample: &str, delimiter: u8) -> impl Iterator<Item = Vec<CsvCell>>
     read_rows(sample, delimiter).take(MOST_ROWS)
 }
 
-/// Counts the rows that have the commonest number of cells, among those that this delimiter splits.
-fn regularity(sample: &str, delimiter: u8) -> usize {
-    let mut widths: Vec<usize> =
-        first_rows(sample, delimiter).map(|row| row.len()).filter(|&width| width > 1).collect();
+/// Counts the rows that have the commonest number of cells, among those that have several.
+pub fn regularity(widths: impl Iterator<Item = usize>) -> usize {
+    let mut widths: Vec<usize> = widths.filter(|&width| width > 1).collect();
     widths.sort_unstable();
     widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0)
 }

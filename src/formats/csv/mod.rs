@@ -4,6 +4,6 @@ mod dialect;
 mod read;
 mod write;
 
-pub use dialect::{Ambiguous, Dialect, declared_delimiter};
+pub use dialect::{Ambiguous, Dialect, declared_delimiter, regularity};
 pub use read::{CsvCell, CsvReader, read_rows};
 pub use write::{REMARKS, VERDICT, unguarded, write_row};

@@ -93,13 +93,12 @@ fn draws(graph: &Graph, target: &ExportTarget) -> Result<(String, Vec<ResultRang
             (1..).map(|total| [total, total]).zip(section.rows.iter().copied()).collect(),
         ));
     }
-    let inner: Vec<String> = section
-        .names
-        .values()
-        .filter_map(
-            |(_, entry)| if let Value::Section(inner) = entry { Some(graph[*inner].title.clone()) } else { None },
-        )
-        .collect();
+    let mut inner = Vec::new();
+    for (_, entry) in section.names.values() {
+        if let Value::Section(id) = entry {
+            inner.push(graph[*id].title.clone());
+        }
+    }
     if !inner.is_empty() {
         return refuse("has a roll for each of its sections", one_of(inner));
     }

@@ -1,5 +1,6 @@
 //! Reads what a heading says of its column: `Mass (kg)`, `Cost, ¥`, `resale: percent`.
 
+use super::column::ImportedColumn;
 use super::raw::{ImportNote, RawTable, half_width};
 use super::units::{self, Units, is_currency};
 use crate::language::source::words::quoted;
@@ -11,6 +12,13 @@ pub struct ImportedHeading {
     /// The heading without the words that `hint` was read from.
     pub base: String,
     pub hint: Hint,
+}
+
+impl ImportedHeading {
+    /// Returns the words that a column's name is made from, which leave out what its type already says.
+    pub fn name_for(&self, column: &ImportedColumn) -> &str {
+        if column.uses_hint { &self.base } else { &self.written }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -54,9 +62,9 @@ pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
 /// Joins to the headings a row under them that holds nothing but their units.
 pub fn merge_units_row(raw: &mut RawTable, units: &Units, notes: &mut Vec<ImportNote>) {
     let bare = |cell: &str| cell.trim_matches(['(', ')', '[', ']']).to_owned();
-    let is_unit = |cell: &str| {
-        matches!(hint(&bare(cell), units), Some(Hint::Percent))
-            || matches!(hint(&bare(cell), units), Some(Hint::Unit(unit)) if units.is_familiar(&unit))
+    let is_unit = |cell: &str| match hint(&bare(cell), units) {
+        Some(Hint::Unit(unit)) => units.is_familiar(&unit),
+        hint => matches!(hint, Some(Hint::Percent)),
     };
     if matches!(&raw.rows[..], [first, _, ..] if first.cell(0).is_empty() && first.filled().all(is_unit)) {
         let row = raw.rows.remove(0);
@@ -90,12 +98,9 @@ fn read_one(written: &str, units: &Units) -> ImportedHeading {
 /// Splits a heading into its own words and what follows them in brackets or after a colon.
 fn split_hint(written: &str) -> Option<(&str, &str)> {
     let bracketed = |open, close| {
-        written
-            .strip_suffix(close)?
-            .rmatch_indices(open)
-            .map(|(at, _)| at)
-            .find(|&at| !written[..at].ends_with('^'))
-            .map(|at| (&written[..at], &written[at + 1..written.len() - 1]))
+        let inner = written.strip_suffix(close)?;
+        let (at, _) = inner.rmatch_indices(open).find(|&(at, _)| !inner[..at].ends_with('^'))?;
+        Some((&inner[..at], &inner[at + 1..]))
     };
     let (base, text) = bracketed('(', ')').or(bracketed('[', ']')).or(written.split_once(':'))?;
     Some((base.trim(), text.trim()))

@@ -38,15 +38,13 @@ const AFTER: [(&str, &str); 8] = [
 /// Rewrites an open band in the language's words, so `< 14` becomes `under 14`.
 pub fn with_band_words(cell: &str) -> String {
     let lower = cell.to_ascii_lowercase();
-    let before =
-        BEFORE.iter().find(|(mark, _)| lower.starts_with(mark)).map(|(mark, words)| (words, &cell[mark.len()..]));
-    let after = || {
-        AFTER
-            .iter()
-            .find(|(mark, _)| lower.ends_with(mark))
-            .map(|(mark, words)| (words, &cell[..cell.len() - mark.len()]))
-    };
-    before.or_else(after).map_or_else(|| cell.to_owned(), |(words, edge)| format!("{words}{}", edge.trim()))
+    if let Some((mark, words)) = BEFORE.iter().find(|(mark, _)| lower.starts_with(mark)) {
+        format!("{words}{}", cell[mark.len()..].trim())
+    } else if let Some((mark, words)) = AFTER.iter().find(|(mark, _)| lower.ends_with(mark)) {
+        format!("{words}{}", cell[..cell.len() - mark.len()].trim())
+    } else {
+        cell.to_owned()
+    }
 }
 
 /// Returns a cell as the language spells it, and the edges of its band. A single number has one edge.
@@ -84,13 +82,8 @@ pub fn read(
     is_key: bool,
     units: &mut Units,
 ) -> Result<ImportedColumn, usize> {
-    let mut column = ImportedColumn {
-        cells: cells
-            .iter()
-            .map(|cell| if is_key || !is_missing(cell) { cell.clone() } else { missing(cell) })
-            .collect(),
-        ..ImportedColumn::default()
-    };
+    let kept = |cell: &String| if is_key || !is_missing(cell) { cell.clone() } else { missing(cell) };
+    let mut column = ImportedColumn { cells: cells.iter().map(kept).collect(), ..ImportedColumn::default() };
     let mut numbers = NumberColumn { heading, keys: Vec::new(), has_formulas: false };
     for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
         match edges(cell, is_key, units) {

@@ -100,17 +100,15 @@ impl RawTable {
     /// Returns the cells of the columns that are mostly numbers. A name such as `1,2` says nothing about decimals.
     pub fn likely_numbers(&self) -> Vec<&str> {
         let columns = (0..self.header.cells.len()).filter(|&column| !self.header.cell(column).ends_with("(text)"));
-        let filled = columns.map(|column| {
-            self.rows
-                .iter()
-                .map(|row| row.cell(column))
-                .filter(|cell| !cell.is_empty() && !is_dashes(cell))
-                .collect::<Vec<_>>()
-        });
-        filled
-            .filter(|cells| cells.iter().filter(|cell| starts_as_number(cell)).count() * 2 > cells.len())
-            .flatten()
-            .collect()
+        let mut numbers = Vec::new();
+        for column in columns {
+            let cells =
+                self.rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty() && !is_dashes(cell));
+            if cells.clone().filter(|cell| starts_as_number(cell)).count() * 2 > cells.clone().count() {
+                numbers.extend(cells);
+            }
+        }
+        numbers
     }
 
     /// Takes out the rows and columns that hold no data, and refuses a row that has more cells than there are headings.

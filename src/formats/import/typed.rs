@@ -103,7 +103,7 @@ impl<'f> TypedTable<'f> {
         match &self.dice[index] {
             Some(die) => die.name.as_ref().map_or_else(|| die.dice.clone(), |name| names::column(name, index)),
             None if index == 0 && heading.written.is_empty() && column.is_words() => "name".to_owned(),
-            None => names::column(if column.uses_hint { &heading.base } else { &heading.written }, index),
+            None => names::column(heading.name_for(column), index),
         }
     }
 
@@ -132,7 +132,7 @@ impl<'f> TypedTable<'f> {
                 ));
             }
             if self.dice[index].as_ref().is_none_or(|die| die.name.is_some())
-                && says_more_than_name(if column.uses_hint { &heading.base } else { &heading.written }, &name)
+                && says_more_than_name(heading.name_for(&column), &name)
             {
                 written.line(raw.header.span, &format!("# {name} was headed: {}", heading.written));
             }
@@ -161,7 +161,7 @@ impl<'f> TypedTable<'f> {
             let spans: Vec<Span> = cells.iter().map(|(span, _)| *span).collect();
             let heading = heading::read(&[heading.to_owned()], units).remove(0);
             let column = self.column(&heading, cells, true, units)?;
-            let name = unique.take(&names::column(if column.uses_hint { &heading.base } else { &heading.written }, 0));
+            let name = unique.take(&names::column(heading.name_for(&column), 0));
             written.add_notes_and_units(&column, &name, |index| spans[index]);
             Ok::<_, Diagnostic>((typed(&name, column.ty.written()), column.cells))
         };

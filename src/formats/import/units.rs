@@ -19,34 +19,11 @@ const PHRASES: [(&str, &str); 17] = [
 ];
 
 /// Words that follow a number or a heading without being its unit. A multiplier such as `k` must not pass for one.
+#[rustfmt::skip]
 const NOT_UNITS: [&str; 27] = [
-    "d",
-    "x",
-    "k",
-    "st",
-    "nd",
-    "rd",
-    "th",
-    "thousands",
-    "millions",
-    "max",
-    "maximum",
-    "minimum",
-    "avg",
-    "average",
-    "approx",
-    "each",
-    "total",
-    "base",
-    "optional",
-    "empty",
-    "loaded",
-    "text",
-    "dice",
-    "number",
-    "whole",
-    "percent",
-    "up",
+    "d", "x", "k", "st", "nd", "rd", "th", "thousands", "millions",
+    "max", "maximum", "minimum", "avg", "average", "approx", "each", "total", "base", "optional", "empty", "loaded", "up",
+    "text", "dice", "number", "whole", "percent",
 ];
 
 pub struct Units<'g> {

@@ -82,11 +82,11 @@ fn write_tokens(output: &mut FormattedText, tokens: &[OutlineToken], margin: usi
         }
         // A break inside a text reads as one space, however the next line is indented.
         for (offset, line) in layout::lines(&text[range.clone()]).filter(|(_, line)| !line.trim().is_empty()) {
-            let start = range.start + offset + line.len() - line.trim_start().len();
+            let content = layout::trimmed(line, range.start + offset);
             if offset > 0 {
-                output.start_line(start, levels.indent(layout::indentation(line)), false);
+                output.start_line(content.start, levels.indent(layout::indentation(line)), false);
             }
-            output.copy(start..start + line.trim().len(), spacing::before(tokens, index));
+            output.copy(content, spacing::before(tokens, index));
         }
     }
 }

@@ -55,7 +55,7 @@ type PairStream<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
 
 impl<'a> Parser<'a> {
     pub fn formula(&self, pair: Pair<'a>) -> Parsed<Expr> {
-        let span = self.span.within(pair.as_span().start()..pair.as_span().end());
+        let span = self.full_span(&pair);
         self.nested(1, span, || self.climb(&mut pair.into_inner().peekable(), Level::Any, span))
     }
 
@@ -175,11 +175,10 @@ impl<'a> Parser<'a> {
                 match elements.pop_if(|only| rule == Rule::group || matches!(only.kind, ExprKind::For(_))) {
                     Some(only) if elements.is_empty() => only.kind,
                     Some(_) if rule == Rule::group => {
-                        return Err(Diagnostic::error(Code::Syntax, "parentheses hold one formula, with no commas")
-                            .at(span, "")
-                            .help(
-                                "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].",
-                            ));
+                        let problem = Diagnostic::error(Code::Syntax, "parentheses hold one formula, with no commas");
+                        let help =
+                            "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].";
+                        return Err(problem.at(span, "").help(help));
                     }
                     last => ExprKind::List(elements.into_iter().chain(last).collect()),
                 }

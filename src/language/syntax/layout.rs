@@ -13,6 +13,17 @@ pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
     text.split('\n').map(move |line| (line.as_ptr() as usize - text.as_ptr() as usize, line))
 }
 
+/// Finds `text` without its outer spaces, given that it starts at `offset`.
+pub fn trimmed(text: &str, offset: usize) -> Range<usize> {
+    let start = offset + text.len() - text.trim_start().len();
+    start..start + text.trim().len()
+}
+
+/// Tells whether a text is blank, or only a comment.
+pub fn is_blank_or_comment(text: &str) -> bool {
+    matches!(text.trim_start().chars().next(), None | Some('#'))
+}
+
 /// Measures a line's indentation. A tab reaches the next multiple of four.
 pub fn indentation(line: &str) -> usize {
     line.chars()
@@ -34,8 +45,7 @@ pub fn chunks(text: &str) -> Vec<Chunk> {
         if content.is_empty() {
             continue;
         }
-        let start = offset + line.len() - line.trim_start().len();
-        let end = start + content.len();
+        let Range { start, end } = trimmed(line, offset);
         // Nothing can start with a row or a closing bracket, so these need no indentation.
         match chunks.last_mut() {
             Some(chunk) if indentation(line) > level || content.starts_with(['|', '}', ']', ')']) => {

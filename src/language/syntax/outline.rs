@@ -1,6 +1,6 @@
 //! Splits a file into tokens and rows for the formatter. Only spaces and comments lie between them.
 
-use super::layout;
+use super::layout::{self, is_blank_or_comment};
 use super::parser::{Pair, Parser, Rule};
 use super::table::is_ruled;
 use crate::language::source::Span;
@@ -92,7 +92,7 @@ fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
 
 fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
     let row = |(start, line): (usize, &str)| {
-        let start = offset + start + line.len() - line.trim_start().len();
+        let start = layout::trimmed(line, offset + start).start;
         let row = Parser::new(line.trim(), Span::default()).try_parse(Rule::row)?.any()?;
         let mut pieces: Vec<Pair> = row.into_inner().collect();
         let tail = pieces.pop_if(|tail| is_blank_or_comment(tail.as_str()));
@@ -104,11 +104,6 @@ fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
         })
     };
     layout::lines(text).filter(|(_, line)| !is_blank_or_comment(line)).map(row).collect()
-}
-
-/// Tells whether a text is blank, or only a comment.
-fn is_blank_or_comment(text: &str) -> bool {
-    matches!(text.trim_start().chars().next(), None | Some('#'))
 }
 
 fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<OutlineToken> {
@@ -171,8 +166,7 @@ fn pieces(pair: &Pair, last: Rule, touches_number: bool, defines_unit: bool) -> 
 }
 
 fn trimmed(pair: &Pair) -> Range<usize> {
-    let start = pair.as_span().end() - pair.as_str().trim_start().len();
-    start..start + pair.as_str().trim().len()
+    layout::trimmed(pair.as_str(), pair.as_span().start())
 }
 
 fn shifted(range: Range<usize>, by: usize) -> Range<usize> {

@@ -45,6 +45,10 @@ impl<'a> Parser<'a> {
         Some(Children { pairs: Grammar::parse(rule, self.text).ok()?.peekable(), span: self.span })
     }
 
+    pub fn full_span(&self, pair: &Pair) -> Span {
+        self.span.within(pair.as_span().start()..pair.as_span().end())
+    }
+
     /// Returns a pair's span, without the spaces and comments that pest lets trail after it.
     pub fn span(&self, pair: &Pair) -> Span {
         let mut last = pair.clone();
@@ -58,15 +62,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn children(&self, pair: Pair<'a>) -> Children<'a> {
-        let span = self.span.within(pair.as_span().start()..pair.as_span().end());
-        Children { pairs: pair.into_inner().peekable(), span }
+        Children { span: self.full_span(&pair), pairs: pair.into_inner().peekable() }
     }
 
     pub fn name(&self, pair: Pair) -> Name {
-        Name {
-            text: compose(pair.as_str()).into(),
-            span: self.span.within(pair.as_span().start()..pair.as_span().end()),
-        }
+        Name { text: compose(pair.as_str()).into(), span: self.full_span(&pair) }
     }
 
     /// Runs `build` `levels` deeper, within the nesting limit.

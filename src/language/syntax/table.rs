@@ -26,13 +26,11 @@ impl<'a> Parser<'a> {
     /// Parses the rows from `start` to the end of this declaration.
     pub fn rows(&self, start: Pair, problems: &mut Vec<Diagnostic>) -> Parsed<Rows> {
         let start = start.as_span().start();
-        let mut lines = layout::lines(&self.text[start..])
-            .filter(|(_, line)| !matches!(line.trim_start().chars().next(), None | Some('#')))
-            .map(|(offset, line)| {
-                let from = start + offset + line.len() - line.trim_start().len();
-                let span = self.span.within(from..from + line.trim().len());
-                (span, cells(line.trim(), span))
-            });
+        let lines = layout::lines(&self.text[start..]).filter(|(_, line)| !layout::is_blank_or_comment(line));
+        let mut lines = lines.map(|(offset, line)| {
+            let span = self.span.within(layout::trimmed(line, start + offset));
+            (span, cells(line.trim(), span))
+        });
         let (heading_span, headings) = lines.next().unwrap_or((self.span, Ok(Vec::new())));
         let headings = headings?;
         let mut rows = read_headings(&headings, heading_span)?;
@@ -43,17 +41,13 @@ impl<'a> Parser<'a> {
                     rows.rows.push(cells);
                     continue;
                 }
-                Ok(cells) => Diagnostic::error(
-                    Code::TableShape,
-                    format!(
-                        "this row has {}, but the table has {}",
-                        counted(cells.len(), "cell"),
-                        counted(headings.len(), "column")
-                    ),
-                )
-                .at(span, "")
-                .at(heading_span, "the columns")
-                .help(r"Give every column a cell, even a blank one. Write \| for a bar inside a cell."),
+                Ok(cells) => {
+                    let (has, wants) = (counted(cells.len(), "cell"), counted(headings.len(), "column"));
+                    Diagnostic::error(Code::TableShape, format!("this row has {has}, but the table has {wants}"))
+                        .at(span, "")
+                        .at(heading_span, "the columns")
+                        .help(r"Give every column a cell, even a blank one. Write \| for a bar inside a cell.")
+                }
                 Err(problem) => problem,
             };
             rows.complete = false;
@@ -94,8 +88,7 @@ fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
     let mut cells: Vec<CellSyntax> = children.all(Rule::cell).map(|cell| trimmed(&cell, span)).collect();
     // The last bar is optional, and a comment may follow it.
     if let Some(tail) = children.any().map(|tail| trimmed(&tail, span))
-        && !tail.text.is_empty()
-        && !tail.text.starts_with('#')
+        && !layout::is_blank_or_comment(&tail.text)
     {
         cells.push(tail);
     }
@@ -103,12 +96,9 @@ fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
 }
 
 fn trimmed(pair: &Pair, line: Span) -> CellSyntax {
-    let written = pair.as_str();
-    let start = pair.as_span().start() + written.len() - written.trim_start().len();
-    match written.trim() {
-        "" => CellSyntax { text: "".into(), span: line.within(pair.as_span().start()..pair.as_span().end()) },
-        text => CellSyntax { text: text.replace(r"\|", "|").into(), span: line.within(start..start + text.len()) },
-    }
+    let (written, start) = (pair.as_str(), pair.as_span().start());
+    let range = if written.trim().is_empty() { start..start + written.len() } else { layout::trimmed(written, start) };
+    CellSyntax { text: written.trim().replace(r"\|", "|").into(), span: line.within(range) }
 }
 
 fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {

@@ -46,7 +46,7 @@ export const state = {
   /** @type {(() => Child) | null} */ dialog: null,
 };
 
-/** Dispatches "draw", "overrule" (a redraw that replaces what is being typed), "begin" (a new vehicle) and "view". */
+/** Dispatches "draw", "overrule" (a redraw that replaces what is being typed) and "begin" (a new vehicle). */
 export const events = new EventTarget();
 
 export function redraw() {
@@ -144,7 +144,6 @@ function show(view, edits) {
   const { watch, problems, title, ruleset, form, sheet } = { ...state, ...withoutNulls(view) };
   Object.assign(state, { watch, problems, title, ruleset, form, sheet, stale: !view.sheet, version: state.version + 1 });
   if (target) state.requestProblems = [];
-  events.dispatchEvent(new Event("view"));
 }
 
 /** @param {object} object */

@@ -1,7 +1,7 @@
 //! Reads CSV, and the tab-separated text that a spreadsheet or a web page gives when it is copied.
 
 use super::{Contents, split};
-use crate::formats::csv::{CsvCell, Dialect, declared_delimiter, read_rows, unguarded};
+use crate::formats::csv::{CsvCell, Dialect, declared_delimiter, read_rows, regularity, unguarded};
 use crate::formats::import::raw::RawRow;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::Span;
@@ -44,9 +44,9 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
 
 /// Tells whether most rows have the same number of cells, which sets a table apart from prose with commas.
 fn is_regular(rows: &[RawRow]) -> bool {
-    let mut counts: Vec<usize> = rows.iter().filter(|row| row.width() > 0).map(|row| row.cells.len()).collect();
-    counts.sort_unstable();
-    counts.chunk_by(|a, b| a == b).any(|alike| alike[0] > 1 && alike.len() > 1 && alike.len() * 2 >= counts.len())
+    let widths = rows.iter().filter(|row| row.width() > 0).map(|row| row.cells.len());
+    let alike = regularity(widths.clone());
+    alike > 1 && alike * 2 >= widths.count()
 }
 
 fn row<'c>(span: Span, cells: impl Iterator<Item = &'c str>) -> RawRow {
