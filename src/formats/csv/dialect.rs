@@ -21,7 +21,11 @@ impl Dialect {
     /// Detects the dialect of a file from its text, or from its first lines.
     pub fn of(sample: &str) -> Dialect {
         let declared = sample.lines().next().and_then(declared_delimiter);
-        let widths = |delimiter| first_rows(sample, delimiter).map(|row| row.len());
+        let widths = |delimiter| {
+            // A delimiter that is not in the sample splits no row, so reading with it would be wasted.
+            let sample = if sample.contains(char::from(delimiter)) { sample } else { "" };
+            first_rows(sample, delimiter).map(|row| row.len())
+        };
         // The last delimiter wins a tie, since decimal commas can pass for delimiters.
         let likeliest = || b",|;\t".iter().map(|&d| (regularity(widths(d)), d)).max_by_key(|&(rows, _)| rows);
         let delimiter = declared.or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d)).unwrap_or(b',');

@@ -15,8 +15,9 @@ pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
 
 /// Finds `text` without its outer spaces, given that it starts at `offset`.
 pub fn trimmed(text: &str, offset: usize) -> Range<usize> {
-    let start = offset + text.len() - text.trim_start().len();
-    start..start + text.trim().len()
+    let rest = text.trim_start();
+    let start = offset + text.len() - rest.len();
+    start..start + rest.trim_end().len()
 }
 
 /// Tells whether a text is blank, or only a comment.

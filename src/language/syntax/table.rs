@@ -97,8 +97,12 @@ fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
 
 fn trimmed(pair: &Pair, line: Span) -> CellSyntax {
     let (written, start) = (pair.as_str(), pair.as_span().start());
-    let range = if written.trim().is_empty() { start..start + written.len() } else { layout::trimmed(written, start) };
-    CellSyntax { text: written.trim().replace(r"\|", "|").into(), span: line.within(range) }
+    let content = layout::trimmed(written, 0);
+    let place = if content.is_empty() { 0..written.len() } else { content.clone() };
+    CellSyntax {
+        text: written[content].replace(r"\|", "|").into(),
+        span: line.within(start + place.start..start + place.end),
+    }
 }
 
 fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
