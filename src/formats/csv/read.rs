@@ -32,6 +32,13 @@ impl CsvReader {
         }
     }
 
+    /// Starts on another text. This is far cheaper than making a reader, which builds its parser's tables.
+    pub fn reset(&mut self) {
+        self.parser.reset();
+        (self.at, self.cell_start) = (0, 0);
+        self.content.clear();
+    }
+
     /// Adds cells to `row`, and tells whether the row is complete.
     ///
     /// Unless `text` is the whole file, an incomplete row goes on in the next call, whose text must extend this one.

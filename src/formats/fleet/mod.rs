@@ -6,7 +6,7 @@ mod lines;
 mod rows;
 
 use crate::engine::vehicle::Vehicle;
-use crate::formats::csv::Dialect;
+use crate::formats::csv::{CsvReader, Dialect};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
 use crate::language::source::{FileId, Source};
 use crate::project::{Options, Workspace, display, has_extension};
@@ -23,7 +23,7 @@ pub struct Fleet {
     /// The one source that each vehicle's text takes in turn.
     file: FileId,
     /// `None` for JSON lines.
-    table: Option<(Dialect, Headings)>,
+    table: Option<(Dialect, Headings, CsvReader)>,
 }
 
 impl Fleet {
@@ -73,9 +73,10 @@ impl Fleet {
         let rules = options.rules.as_ref().map(|_| workspace.rules(&Vehicle::default(), &common)).transpose()?;
         let sample = self.lines.peek();
         let dialect = Dialect::of(&sample.iter().map(|line| format!("{}\n", line.text)).collect::<String>());
+        let mut reader = CsvReader::new(dialect.delimiter);
         let mut ahead = sample.into_iter().map(Ok);
         let rows: Vec<CsvRow> =
-            std::iter::from_fn(|| CsvRow::read(&mut ahead, dialect.delimiter)?.ok()).take(MOST_TITLES).collect();
+            std::iter::from_fn(|| CsvRow::read(&mut ahead, &mut reader)?.ok()).take(MOST_TITLES).collect();
         let known =
             |row: &&CsvRow| Headings::new(row, self.file).known(rules.as_ref().map(|rules| &rules.program.graph));
         // Of equals, `max_by_key` takes the last.
@@ -92,16 +93,16 @@ impl Fleet {
             return Err(problem.help("Start it with a row that names `title` and the inputs. `wainwright list` with a ruleset shows them.").into());
         }
         self.lines.nth(row.first_line + row.text.matches('\n').count() - 1);
-        self.table = Some((dialect, headings));
+        self.table = Some((dialect, headings, reader));
         Ok(())
     }
 
     fn next_row(&mut self, workspace: &mut Workspace, options: &Options) -> Outcome<Option<Vehicle>> {
-        while let Some(delimiter) = self.table.as_ref().map(|(dialect, _)| dialect.delimiter)
-            && let Some(row) = CsvRow::read(&mut self.lines, delimiter).transpose()?
+        while let Some((.., reader)) = &mut self.table
+            && let Some(row) = CsvRow::read(&mut self.lines, reader).transpose()?
         {
             let source = self.source(&row.text, row.first_line);
-            let Some((dialect, headings)) = &mut self.table else { break };
+            let Some((dialect, headings, _)) = &mut self.table else { break };
             if headings.are_restarted_by(&row) {
                 workspace.sources.replace(headings.span.file, source);
                 *headings = Headings::new(&row, headings.span.file);
