@@ -20,10 +20,9 @@ const PHRASES: [(&str, &str); 17] = [
 
 /// Words that follow a number or a heading without being its unit. A multiplier such as `k` must not pass for one.
 #[rustfmt::skip]
-const NOT_UNITS: [&str; 27] = [
+const NOT_UNITS: [&str; 22] = [
     "d", "x", "k", "st", "nd", "rd", "th", "thousands", "millions",
     "max", "maximum", "minimum", "avg", "average", "approx", "each", "total", "base", "optional", "empty", "loaded", "up",
-    "text", "dice", "number", "whole", "percent",
 ];
 
 pub struct Units<'g> {
@@ -160,8 +159,10 @@ impl<'g> Units<'g> {
 }
 
 fn is_new_unit(word: &str) -> bool {
+    let lower = word.to_lowercase();
     is_name(word)
         && word.chars().all(|c| c.is_alphabetic() || c == '_')
         && word != "M"
-        && !NOT_UNITS.contains(&word.to_lowercase().as_str())
+        && !NOT_UNITS.contains(&lower.as_str())
+        && !syntax::keywords::TYPES.contains(&lower.as_str())
 }

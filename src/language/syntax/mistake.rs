@@ -1,39 +1,12 @@
 //! Explains a failed parse to a GM. pest only says where it stopped and which rules it tried.
 
+use super::keywords::{self, is_reserved};
 use super::layout;
 use super::parser::{self, Rule};
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::words::{clip, listed, nearest};
 use crate::language::source::{Span, limits};
 use pest::error::{Error, ErrorVariant, InputLocation};
-
-const STARTERS: [&str; 25] = [
-    "ruleset",
-    "extends",
-    "source",
-    "licence",
-    "unit",
-    "table",
-    "part",
-    "input",
-    "function",
-    "error",
-    "violation",
-    "warning",
-    "note",
-    "sheet",
-    "summary",
-    "example",
-    "house",
-    "needs",
-    "after",
-    "excludes",
-    "change",
-    "remove",
-    "extend",
-    "given",
-    "expect",
-];
 
 /// Finds where brackets first pass the nesting limit. Rows are skipped, as their brackets are only text.
 pub fn too_deep(text: &str) -> Option<usize> {
@@ -225,7 +198,7 @@ impl ParseFailure<'_> {
                 self.not_indented()
             }
             _ if is_reserved(found)
-                && (self.at == 0 || before == first_word && STARTERS.contains(&before) || before.ends_with('(')) =>
+                && (self.at == 0 || before == first_word && keywords::is_starter(before) || before.ends_with('(')) =>
             {
                 self.syntax_error(
                     format!("`{found}` joins formulas, so it can't be a name"),
@@ -235,10 +208,10 @@ impl ParseFailure<'_> {
             _ if self.at == 0 && rest.starts_with(['+', '-', '*', '/', '"', '(', '[']) => self.not_indented(),
             _ if before == first_word
                 && !before.is_empty()
-                && !STARTERS.contains(&before)
+                && !keywords::is_starter(before)
                 && (found.starts_with(is_letter) || found == "\"") =>
             {
-                let help = match nearest(before, STARTERS) {
+                let help = match nearest(before, keywords::starters()) {
                     Some("house") => "Did you mean `house rule`?".to_owned(),
                     Some(near) => format!("Did you mean `{near}`?"),
                     None => "A name has no spaces: join its words with _, as in `top_speed = 100 mph`.".to_owned(),
@@ -368,8 +341,4 @@ impl ParseFailure<'_> {
         };
         format!("Follow this pattern: `{pattern}`")
     }
-}
-
-fn is_reserved(word: &str) -> bool {
-    parser::Parser::new(word, Span::default()).try_parse(Rule::reserved).is_some()
 }

@@ -3,6 +3,7 @@
 mod cell;
 mod declaration;
 mod formula;
+pub mod keywords;
 pub mod layout;
 mod literal;
 mod mistake;
