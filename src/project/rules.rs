@@ -42,7 +42,7 @@ pub struct CompiledRuleset {
     pub program: Program,
 }
 
-pub type SelectionKey = (Vec<FileId>, Vec<Arc<str>>);
+pub type SelectionKey = (Vec<FileId>, Vec<Arc<str>>, CheckOptions);
 
 impl Options {
     /// The vehicle as `--set` leaves it.
@@ -82,7 +82,11 @@ impl RuleSelection {
 
     /// Plans with the same key give the same rules.
     pub fn key(&self) -> SelectionKey {
-        (self.files().iter().map(|file| file.id).collect(), self.wanted.iter().map(|name| name.text.clone()).collect())
+        (
+            self.files().iter().map(|file| file.id).collect(),
+            self.wanted.iter().map(|name| name.text.clone()).collect(),
+            self.options,
+        )
     }
 
     /// Checks the rules, giving as much of a graph as can be made. Mistakes in what is switched off are left out.

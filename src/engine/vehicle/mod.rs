@@ -2,7 +2,7 @@
 
 mod bind;
 mod example;
-mod json;
+pub mod json;
 mod setting;
 pub mod toml;
 mod write;

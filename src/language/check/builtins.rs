@@ -2,97 +2,118 @@
 
 use super::Checker;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::{Measure, Node, NodeId, Operation, Reduction, Role, Type};
+use crate::language::graph::{Entity, Measure, Node, NodeId, Operation, Reduction, Role, Type, Value};
 use crate::language::quantity::arithmetic::{Function, Operator};
 use crate::language::quantity::standard::STANDARD;
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, Name};
+use Signature::*;
 
-/// Each function, and how it is called.
-pub const BUILT_INS: [(&str, &str); 28] = [
-    ("min", "min(a, b, …)"),
-    ("max", "max(a, b, …)"),
-    ("abs", "abs(x)"),
-    ("clamp", "clamp(x, lowest, highest)"),
-    ("mod", "mod(x, divisor)"),
-    ("round", "round(x) or round(x, step)"),
-    ("floor", "floor(x) or floor(x, step)"),
-    ("ceil", "ceil(x) or ceil(x, step)"),
-    ("sqrt", "sqrt(x)"),
-    ("cbrt", "cbrt(x)"),
-    ("log10", "log10(x)"),
-    ("ln", "ln(x)"),
-    ("exp", "exp(x)"),
-    ("sin", "sin(angle)"),
-    ("cos", "cos(angle)"),
-    ("tan", "tan(angle)"),
-    ("asin", "asin(x)"),
-    ("acos", "acos(x)"),
-    ("atan", "atan(x)"),
-    ("sum", "sum(list)"),
-    ("product", "product(list)"),
-    ("count", "count(list)"),
-    ("any", "any(list)"),
-    ("all", "all(list)"),
-    ("first", "first(list)"),
-    ("dice", "dice(count, sides)"),
-    ("given", "given(input)"),
-    ("exists", "exists(x)"),
+/// How a call of a built-in function is checked.
+enum Signature {
+    /// The least or greatest of any numbers and lists.
+    Extreme(Operator, Reduction),
+    KeepsUnit(Function),
+    /// Numbers of one kind, with one of these operators between each two.
+    Alike(&'static [Operator]),
+    /// The function rounds a plain number, and the operator rounds to a step.
+    Rounding(Function, Operator),
+    Root(Function, f64),
+    Plain(Function),
+    OfAngle(Function),
+    ToAngle(Function),
+    Reduce(Reduction),
+    Dice,
+    Given,
+    Exists,
+}
+
+/// Each built-in function's name, how it is called, and its signature. Messages, hover and completion all read this.
+const BUILT_INS: &[(&str, &str, Signature)] = &[
+    ("min", "min(a, b, …)", Extreme(Operator::Min, Reduction::Min)),
+    ("max", "max(a, b, …)", Extreme(Operator::Max, Reduction::Max)),
+    ("abs", "abs(x)", KeepsUnit(Function::Abs)),
+    ("clamp", "clamp(x, lowest, highest)", Alike(&[Operator::Max, Operator::Min])),
+    ("mod", "mod(x, divisor)", Alike(&[Operator::Mod])),
+    ("round", "round(x) or round(x, step)", Rounding(Function::Round, Operator::RoundTo)),
+    ("floor", "floor(x) or floor(x, step)", Rounding(Function::Floor, Operator::FloorTo)),
+    ("ceil", "ceil(x) or ceil(x, step)", Rounding(Function::Ceil, Operator::CeilTo)),
+    ("sqrt", "sqrt(x)", Root(Function::Sqrt, 2.0)),
+    ("cbrt", "cbrt(x)", Root(Function::Cbrt, 3.0)),
+    ("log10", "log10(x)", Plain(Function::Log10)),
+    ("ln", "ln(x)", Plain(Function::Ln)),
+    ("exp", "exp(x)", Plain(Function::Exp)),
+    ("sin", "sin(angle)", OfAngle(Function::Sin)),
+    ("cos", "cos(angle)", OfAngle(Function::Cos)),
+    ("tan", "tan(angle)", OfAngle(Function::Tan)),
+    ("asin", "asin(x)", ToAngle(Function::Asin)),
+    ("acos", "acos(x)", ToAngle(Function::Acos)),
+    ("atan", "atan(x)", ToAngle(Function::Atan)),
+    ("sum", "sum(list)", Reduce(Reduction::Sum)),
+    ("product", "product(list)", Reduce(Reduction::Product)),
+    ("count", "count(list)", Reduce(Reduction::Count)),
+    ("any", "any(list)", Reduce(Reduction::Any)),
+    ("all", "all(list)", Reduce(Reduction::All)),
+    ("first", "first(list)", Reduce(Reduction::First)),
+    ("dice", "dice(count, sides)", Dice),
+    ("given", "given(input)", Given),
+    ("exists", "exists(x)", Exists),
 ];
+
+pub fn built_in_entities() -> impl Iterator<Item = Entity> {
+    BUILT_INS.iter().map(|&(name, usage, _)| Entity::BuiltIn { name, usage })
+}
 
 impl Checker<'_> {
     pub fn built_in(&mut self, name: &Name, arguments: &[Expr], span: Span) -> NodeId {
+        let found = BUILT_INS.iter().find(|(known, ..)| **known == *name.text);
+        self.record_in_scope(name, || found.map(|&(name, usage, _)| Entity::BuiltIn { name, usage }));
+        if let Some((.., signature)) = found
+            && let Some(call) = self.built_in_call(signature, name, arguments, span)
+        {
+            return call;
+        }
+        self.record_skipped(arguments);
+        if self.book.broken.contains_key(&name.text) {
+            return self.broken(span);
+        }
+        let Some((_, usage, _)) = found else { return self.refuse(span, self.unknown_function(name)) };
+        let problem = Diagnostic::error(Code::Arguments, format!("`{}` has the wrong number of arguments", name.text));
+        self.refuse(span, problem.at(span, "").help(format!("Write {usage}.")))
+    }
+
+    /// Checks a call, or gives `None` if it has the wrong number of arguments.
+    fn built_in_call(&mut self, signature: &Signature, name: &Name, arguments: &[Expr], span: Span) -> Option<NodeId> {
         let degrees = || Type::quantity(STANDARD["deg"].clone());
-        match (&*name.text, arguments) {
-            ("min", [_, ..]) => self.extreme(Operator::Min, Reduction::Min, arguments, span),
-            ("max", [_, ..]) => self.extreme(Operator::Max, Reduction::Max, arguments, span),
-            ("abs", [x]) => {
+        Some(match (signature, arguments) {
+            (&Extreme(operator, reduction), [_, ..]) => self.extreme(operator, reduction, arguments, span),
+            (&KeepsUnit(function), [x]) => {
                 let x = self.formula(x);
-                self.keeping_unit(Function::Abs, x, span)
+                self.keeping_unit(function, x, span)
             }
-            ("clamp", [_, _, _]) => self.alike(&[Operator::Max, Operator::Min], arguments, span),
-            ("mod", [_, _]) => self.alike(&[Operator::Mod], arguments, span),
-            ("round", [x]) => self.rounding(Function::Round, name, x, span),
-            ("floor", [x]) => self.rounding(Function::Floor, name, x, span),
-            ("ceil", [x]) => self.rounding(Function::Ceil, name, x, span),
-            ("round", [_, _]) => self.alike(&[Operator::RoundTo], arguments, span),
-            ("floor", [_, _]) => self.alike(&[Operator::FloorTo], arguments, span),
-            ("ceil", [_, _]) => self.alike(&[Operator::CeilTo], arguments, span),
-            ("sqrt", [x]) => self.root(Function::Sqrt, 2.0, x, span),
-            ("cbrt", [x]) => self.root(Function::Cbrt, 3.0, x, span),
-            ("log10", [x]) => self.apply(Function::Log10, x, Type::NUMBER, Type::NUMBER, span),
-            ("ln", [x]) => self.apply(Function::Ln, x, Type::NUMBER, Type::NUMBER, span),
-            ("exp", [x]) => self.apply(Function::Exp, x, Type::NUMBER, Type::NUMBER, span),
-            ("sin", [x]) => self.apply(Function::Sin, x, degrees(), Type::NUMBER, span),
-            ("cos", [x]) => self.apply(Function::Cos, x, degrees(), Type::NUMBER, span),
-            ("tan", [x]) => self.apply(Function::Tan, x, degrees(), Type::NUMBER, span),
-            ("asin", [x]) => self.apply(Function::Asin, x, Type::NUMBER, degrees(), span),
-            ("acos", [x]) => self.apply(Function::Acos, x, Type::NUMBER, degrees(), span),
-            ("atan", [x]) => self.apply(Function::Atan, x, Type::NUMBER, degrees(), span),
-            ("sum", [_, ..]) => self.reduce(Reduction::Sum, arguments, span),
-            ("product", [_, ..]) => self.reduce(Reduction::Product, arguments, span),
-            ("count", [_]) => self.reduce(Reduction::Count, arguments, span),
-            ("any", [_, ..]) => self.reduce(Reduction::Any, arguments, span),
-            ("all", [_, ..]) => self.reduce(Reduction::All, arguments, span),
-            ("first", [_, ..]) => self.reduce(Reduction::First, arguments, span),
-            ("dice", [count, sides]) => {
+            (Alike(operators), [_, rest @ ..]) if rest.len() == operators.len() => {
+                self.alike(operators, arguments, span)
+            }
+            (&Rounding(function, _), [x]) => self.rounding(function, name, x, span),
+            (&Rounding(_, operator), [_, _]) => self.alike(&[operator], arguments, span),
+            (&Root(function, degree), [x]) => self.root(function, degree, x, span),
+            (&Plain(function), [x]) => self.apply(function, x, Type::NUMBER, Type::NUMBER, span),
+            (&OfAngle(function), [x]) => self.apply(function, x, degrees(), Type::NUMBER, span),
+            (&ToAngle(function), [x]) => self.apply(function, x, Type::NUMBER, degrees(), span),
+            (Reduce(Reduction::Count), [_, _, ..]) => return None,
+            (&Reduce(reduction), [_, ..]) => self.reduce(reduction, arguments, span),
+            (Dice, [count, sides]) => {
                 let operands = [self.wanted(count, &Type::WHOLE), self.wanted(sides, &Type::WHOLE)];
                 self.operation(Operation::MakeDice, operands, Type::Dice, span)
             }
-            ("given", [input]) => self.given(input, span),
-            ("exists", [x]) => self.exists(x, span),
-            _ if self.book.broken.contains(&name.text) => self.broken(span),
-            _ => self.refuse(span, self.bad_call(name, span)),
-        }
+            (Given, [input]) => self.given(input, span),
+            (Exists, [x]) => self.exists(x, span),
+            _ => return None,
+        })
     }
 
-    fn bad_call(&self, name: &Name, span: Span) -> Diagnostic {
+    fn unknown_function(&self, name: &Name) -> Diagnostic {
         let text = &*name.text;
-        if let Some((_, usage)) = BUILT_INS.iter().find(|(known, _)| *known == text) {
-            return Diagnostic::error(Code::Arguments, format!("`{text}` has the wrong number of arguments"))
-                .at(span, "")
-                .help(format!("Write {usage}."));
-        }
         let problem =
             Diagnostic::error(Code::UnknownName, format!("there is no function called `{text}`")).at(name.span, "");
         if self.book.tables.contains_key(text) {
@@ -105,7 +126,7 @@ impl Checker<'_> {
         } else {
             format!("Declare it, as in `function {text}(x) = …`.")
         };
-        problem.help(help).suggest(text, declared.chain(BUILT_INS.map(|(name, _)| name)))
+        problem.help(help).suggest(text, declared.chain(BUILT_INS.iter().map(|(name, ..)| *name)))
     }
 
     fn apply(&mut self, function: Function, x: &Expr, takes: Type, gives: Type, span: Span) -> NodeId {
@@ -210,10 +231,7 @@ impl Checker<'_> {
             (Some((item, def)), _) => self.operation(Operation::Applies(def), [item], Type::YesNo, x.span),
             (
                 _,
-                Node::Broken
-                | Node::Cell(..)
-                | Node::Let { .. }
-                | Node::Constant(crate::language::graph::Value::Row(_) | crate::language::graph::Value::Section(_)),
+                Node::Broken | Node::Cell(..) | Node::Let { .. } | Node::Constant(Value::Row(_) | Value::Section(_)),
             ) => node,
             (_, Node::Operation(Operation::Lookup | Operation::Position | Operation::Pick, _)) => node,
             _ => {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 impl Checker<'_> {
     pub fn coerce(&mut self, node: NodeId, wanted: &Type) -> NodeId {
+        self.record_choices(node, wanted);
         let (found, span) = (self.ty(node), self.graph.span(node));
         match (&found, wanted) {
             (Type::Number(from), Type::Number(to)) => self.convert(node, from, to),

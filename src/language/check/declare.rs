@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         };
         let mut parameters = Vec::new();
         for (name, ty) in value.parameters.iter().flatten() {
-            parameters.push((name.text.clone(), ty.as_ref().map_or(Type::NUMBER, |ty| self.fixed_type(ty))));
+            parameters.push((name.clone(), ty.as_ref().map_or(Type::NUMBER, |ty| self.fixed_type(ty))));
         }
         let definition = Definition {
             when: self.declare_condition(part, name, origin, value.when.as_ref(), condition_changes),
@@ -274,10 +274,10 @@ impl<'a> Checker<'a> {
         let names: Option<Vec<&Name>> = change.parameters.iter().map(Expr::as_name).collect();
         match names.filter(|names| names.len() == function.parameters.len()) {
             Some(names) => {
-                function.parameters.iter_mut().zip(names).for_each(|(parameter, name)| parameter.0 = name.text.clone())
+                function.parameters.iter_mut().zip(names).for_each(|(parameter, name)| parameter.0 = name.clone())
             }
             None => {
-                let names: Vec<&str> = function.parameters.iter().map(|(name, _)| &**name).collect();
+                let names: Vec<&str> = function.parameters.iter().map(|(name, _)| &*name.text).collect();
                 let problem = Diagnostic::error(
                     Code::Arguments,
                     format!("`{}` takes {}", function.name, counted(names.len(), "argument")),

@@ -2,14 +2,13 @@
 
 use super::Checker;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::{Choices, Domain, Measure, PartId, TableId, Type};
+use crate::language::graph::{Choices, Domain, Entity, Measure, Namespace, PartId, TableId, Type};
 use crate::language::quantity::standard::STANDARD;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::words::quoted;
+use crate::language::syntax::keywords;
 use crate::language::syntax::tree::{Expr, Name, TypeKind, TypeSyntax, UnitSyntax};
 use std::sync::Arc;
-
-const BUILT_IN: [&str; 6] = ["number", "whole", "percent", "text", "dice", "yes/no"];
 
 impl Checker<'_> {
     /// A type, and what more its values must be.
@@ -79,17 +78,23 @@ impl Checker<'_> {
                 );
             }
         }
-        Type::Choice(Arc::new(choices))
+        let choices = Arc::new(choices);
+        self.record_choice_declarations(&choices, names, None);
+        Type::Choice(choices)
     }
 
     fn column_type(&mut self, table: &Name, column: &Name) -> Option<Type> {
-        let Some(id) = self.table_named(&table.text) else {
+        let id = self.table_named(&table.text);
+        self.record(table, |_| (id.map(Entity::Table), Namespace::Types));
+        let Some(id) = id else {
             let problem = Diagnostic::error(Code::UnknownName, format!("there is no table called `{}`", table.text))
                 .at(table.span, "");
             let problem = problem
                 .help("A type such as `Grip.ground` names a table and one of its keys.")
                 .suggest(&table.text, self.book.tables.keys().map(|name| &**name));
-            self.problems.extend(Some(problem).filter(|_| !self.book.broken.contains(&table.text)));
+            if !self.book.broken.contains_key(&table.text) {
+                self.problems.push(problem);
+            }
             return None;
         };
         let index = self.column(id, column)?;
@@ -125,7 +130,15 @@ impl Checker<'_> {
                 .or_else(part)
                 .or_else(|| self.graph.unit(name).cloned().map(Type::quantity)),
         };
-        if found.is_none() && !self.book.broken.contains(name) && !self.broken_units.contains(name) {
+        self.record(word, |checker| {
+            let entity = match found {
+                Some(Type::Row(table)) => Some(Entity::Table(table)),
+                Some(Type::Item(part)) => Some(Entity::Part(part)),
+                _ => checker.unit_entity(&word.text),
+            };
+            (entity, Namespace::Types)
+        });
+        if found.is_none() && !self.book.broken.contains_key(name) && !self.broken_units.contains(name) {
             let declared = self
                 .book
                 .tables
@@ -137,7 +150,7 @@ impl Checker<'_> {
                 Diagnostic::error(Code::UnknownUnit, format!("there is no type or unit called `{name}`"))
                     .at(word.span, "")
                     .help(format!("A type is number, whole, percent, yes/no, text, dice, a unit, a table or a part. A new unit is declared with `unit {name}`."))
-                    .suggest(name, declared.chain(BUILT_IN).chain(STANDARD.keys().copied())),
+                    .suggest(name, declared.chain(keywords::TYPES).chain(STANDARD.keys().copied())),
             );
         }
         found

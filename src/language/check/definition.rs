@@ -121,17 +121,17 @@ impl Checker<'_> {
     }
 
     fn enter(&mut self, def: DefId) {
+        let mut bindings = Vec::new();
+        for (local, (name, ty)) in (0..).zip(self.graph[def].parameters.clone()) {
+            self.record_local(&name, &ty);
+            bindings.push(Binding { name: Bound::Name(name), local, ty });
+        }
         let definition = &self.graph[def];
-        let bind = |(local, (name, ty)): (usize, &(_, Type))| Binding {
-            name: Bound::Name(Clone::clone(name)),
-            local: local as u32,
-            ty: ty.clone(),
-        };
         self.scope = Scope {
             def,
             part: definition.owner,
             rule: if self.drafting { definition.declared_by } else { definition.written_by },
-            bindings: definition.parameters.iter().enumerate().map(bind).collect(),
+            bindings,
             locals: definition.parameters.len() as u32,
             may_roll: self.jobs[def.index()].may_roll,
             probing: false,
@@ -162,6 +162,7 @@ impl Checker<'_> {
                         .at(bound.span, "")
                         .help("Leave the bounds out."),
                 );
+                self.record_skipped(job.bounds.iter().map(|(_, bound)| bound));
             } else if job.is_limit && (!is_number || ty.is_list()) {
                 self.problems.push(
                     not_a_number("be used `of` a limit", self.graph.describe(&ty))

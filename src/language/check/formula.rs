@@ -58,7 +58,8 @@ impl Checker<'_> {
             ExprKind::In(inner, unit) => self.strip_unit(inner, unit, span),
             ExprKind::If(branches, otherwise) => self.choice(branches, otherwise, None, span),
             ExprKind::List(elements) => self.list_of(elements, None, span),
-            ExprKind::Item(_) => {
+            ExprKind::Item(settings) => {
+                self.record_skipped(settings.iter().map(|setting| &setting.formula));
                 let problem = Diagnostic::error(Code::WrongType, "nothing says which part this item is");
                 self.refuse(
                     span,
@@ -97,6 +98,7 @@ impl Checker<'_> {
             (_, Type::Unknown)
                 if formula.any(&|kind| matches!(kind, ExprKind::Item(_))) && self.type_was_declared() =>
             {
+                self.record_skipped([formula]);
                 self.broken(span)
             }
             _ => {
@@ -147,6 +149,7 @@ impl Checker<'_> {
         if !found.element().is_name() || found.is_list() != ty.is_list() {
             return self.coerce(node, &ty);
         }
+        self.record_choices(node, &ty);
         self.check_name_exists(node, &ty);
         node
     }
@@ -216,6 +219,8 @@ impl Checker<'_> {
     /// Readies two sides to be tested for equality, and says whether they are to be matched as names.
     pub fn comparable(&mut self, sides: &mut [NodeId; 2]) -> bool {
         let [left, right] = sides.map(|side| self.ty(side));
+        self.record_choices(sides[0], &right);
+        self.record_choices(sides[1], &left);
         match (left.element(), right.element()) {
             (Type::Text, Type::Text) => false,
             (Type::Row(a), Type::Row(b)) if a == b => false,

@@ -92,6 +92,7 @@ impl Checker<'_> {
             let node = if of_items { self.wanted(formula, &ty) } else { self.formula(formula) };
             if self.ty(node).measure().is_some() {
                 self.mismatch(first, "a number", "Add the list up first, with `sum(…)`.");
+                self.record_skipped(rest[lists.len()..].iter().map(|(_, formula)| formula));
                 return self.broken(span);
             }
             lists.push(self.as_list(node));
@@ -103,7 +104,7 @@ impl Checker<'_> {
         let list = self.list(&walk.list);
         let local = self.new_locals(Node::FOR_LOCALS);
         let (filter, each) =
-            self.binding(Bound::Name(walk.name.text.clone()), local, self.ty(list).element().clone(), |checker| {
+            self.binding(Bound::Name(walk.name.clone()), local, self.ty(list).element().clone(), |checker| {
                 (
                     walk.filter.as_ref().map(|filter| checker.wanted(filter, &Type::YesNo)),
                     checker.element(&walk.each, ty),
@@ -126,20 +127,28 @@ impl Checker<'_> {
             _ => (self.this(self.scope.part, span), self.scope.part),
         };
         if !self.graph.outward(within).any(|part| part == outer) {
+            self.for_names_only(|checker| _ = checker.item_inputs(part, 0, settings));
             return self.refuse(span, self.outside_its_part(part, span));
         }
         let local = self.new_locals(1);
-        let mut inputs: Vec<(DefId, NodeId)> = Vec::new();
-        for setting in settings {
-            let Some(def) = self.input_to_set(part, &setting.target, &inputs) else { continue };
-            inputs.push((
-                def,
-                self.binding(Bound::NewItem, local, Type::Item(part), |checker| {
-                    checker.value_for(def, &setting.formula, true)
-                }),
-            ));
+        let inputs = self.item_inputs(part, local, settings).into();
+        self.node(Node::Item { part, local, parent, inputs }, Type::Item(part), span)
+    }
+
+    fn item_inputs(&mut self, part: PartId, local: u32, settings: &[SettingSyntax]) -> Vec<(DefId, NodeId)> {
+        let mut inputs = Vec::new();
+        for SettingSyntax { target, formula } in settings {
+            if let Some(name) = target.as_name() {
+                self.record_input(part, name, settings);
+            }
+            let Some(def) = self.input_to_set(part, target, &inputs) else {
+                self.record_skipped([formula]);
+                continue;
+            };
+            let check_value = |checker: &mut Self| checker.value_for(def, formula, true);
+            inputs.push((def, self.binding(Bound::NewItem, local, Type::Item(part), check_value)));
         }
-        self.node(Node::Item { part, local, parent, inputs: inputs.into() }, Type::Item(part), span)
+        inputs
     }
 
     fn input_to_set(&mut self, part: PartId, target: &Expr, earlier: &[(DefId, NodeId)]) -> Option<DefId> {
@@ -150,7 +159,7 @@ impl Checker<'_> {
                     .help("Keep one of them.")
             }
             Some((_, Some(def))) if self.graph[def].role == Role::Input => return Some(def),
-            Some((name, None)) if self.book.broken.contains(&name.text) => return None,
+            Some((name, None)) if self.book.broken.contains_key(&name.text) => return None,
             Some((name, None)) => self.unknown_field(part, name),
             _ => Diagnostic::error(Code::UnknownInput, format!("this is not an input of `{}`", self.graph[part].name))
                 .at(target.span, "")
@@ -163,6 +172,7 @@ impl Checker<'_> {
     /// `list[2]` or `list["Body"]`
     pub fn pick(&mut self, list: NodeId, key: NodeId, span: Span) -> NodeId {
         let element = self.ty(list).element().clone();
+        self.record_choices(key, &element);
         if !self.ty(key).is_name() {
             let position = self.coerce(key, &Type::WHOLE);
             return self.operation(Operation::Position, [list, position], element, span);
@@ -205,7 +215,11 @@ impl Checker<'_> {
         let span = self.graph.span(list);
         let names = match self.ty(list).element() {
             Type::Item(part) if self.graph[*part].values.contains_key("name") => {
-                self.field(list, &Name { text: "name".into(), span }, span)
+                // This `name` is written nowhere, so it must stay out of the index.
+                let index = self.names.take();
+                let names = self.field(list, &Name { text: "name".into(), span }, span);
+                self.names = index;
+                names
             }
             _ => list,
         };

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::{Node, NodeId, Operation, PartId, TableId, Type, Value};
+use crate::language::graph::{Entity, Namespace, Node, NodeId, Operation, PartId, TableId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, listed};
 use crate::language::syntax::tree::{Expr, Name};
@@ -10,15 +10,19 @@ use crate::language::syntax::tree::{Expr, Name};
 impl Checker<'_> {
     pub fn field(&mut self, of: NodeId, name: &Name, span: Span) -> NodeId {
         match self.ty(of) {
-            Type::Item(part) => match self.graph[part].values.get(&name.text).copied() {
-                Some(def) if matches!(self.graph[of], Node::This(_)) => self.read(def, span),
-                Some(def) => {
-                    let ty = self.type_of_definition(def);
-                    self.node(Node::Field(of, def), ty, span)
+            Type::Item(part) => {
+                let found = self.graph[part].values.get(&name.text).copied();
+                self.record(name, |_| (found.map(Entity::Value), Namespace::Values(part)));
+                match found {
+                    Some(def) if matches!(self.graph[of], Node::This(_)) => self.read(def, span),
+                    Some(def) => {
+                        let ty = self.type_of_definition(def);
+                        self.node(Node::Field(of, def), ty, span)
+                    }
+                    None if self.book.broken.contains_key(&name.text) => self.broken(span),
+                    None => self.refuse(span, self.unknown_field(part, name)),
                 }
-                None if self.book.broken.contains(&name.text) => self.broken(span),
-                None => self.refuse(span, self.unknown_field(part, name)),
-            },
+            }
             Type::Row(table) if &*name.text == "name" && self.graph[table].column("name").is_none() => {
                 self.operation(Operation::NameOf, [of], Type::Text, span)
             }
@@ -52,10 +56,11 @@ impl Checker<'_> {
     }
 
     /// A column's index, or `None` once the mistake has been reported.
-    pub fn column(&mut self, table: TableId, name: &Name) -> Option<usize> {
-        let table = &self.graph[table];
-        let found = table.column(&name.text);
-        if found.is_none() && table.complete && !self.book.broken.contains(&table.name) {
+    pub fn column(&mut self, id: TableId, name: &Name) -> Option<usize> {
+        let found = self.graph[id].column(&name.text);
+        self.record(name, |_| (found.map(|column| Entity::Column(id, column)), Namespace::Columns(id)));
+        let table = &self.graph[id];
+        if found.is_none() && table.complete && !self.book.broken.contains_key(&table.name) {
             self.problems.push(unknown_column(&table.name, name, table.columns.iter().map(|column| &*column.name)));
         }
         found
@@ -82,6 +87,7 @@ impl Checker<'_> {
     }
 
     fn lookup(&mut self, of: NodeId, id: TableId, depth: usize, keys: &[NodeId], span: Span) -> NodeId {
+        self.record_keys(of, id, depth, keys);
         let table = &self.graph[id];
         let (wanted, reached) = (&table.keys[depth..], depth + keys.len());
         let is_number = |&column: &usize| table.columns[column].ty.measure().is_some();

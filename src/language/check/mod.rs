@@ -10,6 +10,7 @@ mod declare;
 mod declared_type;
 mod definition;
 mod formula;
+mod index;
 mod lists;
 mod lookup;
 mod loops;
@@ -19,14 +20,14 @@ mod suppose;
 mod tables;
 mod units;
 
-pub use builtins::BUILT_INS;
+pub use builtins::built_in_entities;
 pub use declare::RESERVED_KEYS;
 
 use crate::language::diagnostic::Diagnostic;
-use crate::language::graph::{DefId, Graph, HouseRule, Node, NodeId, Operation, PartId, Type, Value};
+use crate::language::graph::{DefId, Graph, HouseRule, NameIndex, Node, NodeId, Operation, PartId, Type, Value};
 use crate::language::house::Rulebook;
 use crate::language::source::Span;
-use crate::language::syntax::tree::Expr;
+use crate::language::syntax::tree::{Expr, Name};
 use definition::PendingDefinition;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -60,6 +61,7 @@ pub fn check<'a>(
         scope: Scope::default(),
         broken_units: FxHashSet::default(),
         name_lists: FxHashMap::default(),
+        names: options.records_names.then(|| index::new_index(book)),
     };
     let title = |rule: crate::language::house::Rule| rule.syntax.title.as_ref().map(|title| title.text.clone());
     checker.graph.house_rules = book
@@ -75,7 +77,9 @@ pub fn check<'a>(
         checker.edit_job(question, |job| job.may_roll = options.questions_roll);
     }
     checker.settle_types();
+    checker.record_rejected();
     checker.compile_definitions();
+    checker.finish_index();
     loops::find(&checker.graph, &mut checker.problems);
     problems.append(&mut checker.problems);
     checker.graph
@@ -99,6 +103,7 @@ struct Checker<'a> {
     broken_units: FxHashSet<Arc<str>>,
     /// For each list that is linked to, the helper that lists its names.
     name_lists: FxHashMap<DefId, DefId>,
+    names: Option<Box<NameIndex>>,
 }
 
 /// What the formula in hand can see.
@@ -123,7 +128,7 @@ struct Binding {
 }
 
 enum Bound {
-    Name(Arc<str>),
+    Name(Name),
     /// The row that a `where` tests, whose columns are names.
     Columns,
     /// An item being written out, which encloses the items inside it.
@@ -175,6 +180,9 @@ impl Checker<'_> {
 
     /// Runs `build` with one more thing in scope.
     fn binding<T>(&mut self, name: Bound, local: u32, ty: Type, build: impl FnOnce(&mut Self) -> T) -> T {
+        if let Bound::Name(name) = &name {
+            self.record_local(name, &ty);
+        }
         self.scope.bindings.push(Binding { name, local, ty });
         let built = build(self);
         self.scope.bindings.pop();

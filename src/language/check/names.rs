@@ -1,8 +1,8 @@
 //! Finds what a name means.
 
-use super::{Bound, Checker};
+use super::{Binding, Bound, Checker};
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::{DefId, Node, NodeId, PartId, Type, Value};
+use crate::language::graph::{DefId, Entity, Node, NodeId, PartId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
 use crate::language::syntax::tree::{Expr, ExprKind, Name, Relation};
@@ -11,25 +11,32 @@ impl Checker<'_> {
     pub fn name(&mut self, name: &Name, span: Span) -> NodeId {
         let text = &*name.text;
         let binds = |bound: &Bound, ty: &Type| match (bound, ty) {
-            (Bound::Name(bound), _) => **bound == *text,
+            (Bound::Name(bound), _) => bound.text == name.text,
             (Bound::Columns, Type::Row(table)) => self.graph[*table].column(text).is_some(),
             _ => false,
         };
-        if let Some(binding) = self.scope.bindings.iter().rfind(|binding| binds(&binding.name, &binding.ty)) {
-            let is_column = matches!(binding.name, Bound::Columns);
-            let local = self.node(Node::Local(binding.local), binding.ty.clone(), span);
-            return if is_column { self.field(local, name, span) } else { local };
+        if let Some(index) = self.scope.bindings.iter().rposition(|binding| binds(&binding.name, &binding.ty)) {
+            let Binding { local, ty, .. } = &self.scope.bindings[index];
+            let local = self.node(Node::Local(*local), ty.clone(), span);
+            if matches!(self.scope.bindings[index].name, Bound::Columns) {
+                return self.field(local, name, span);
+            }
+            self.record(name, |checker| (checker.scope.bindings[index].entity(), checker.namespace_in_scope()));
+            return local;
         }
         if let Some(def) = self.value_named(name) {
+            self.record_in_scope(name, || Some(Entity::Value(def)));
             return self.read(def, span);
         }
-        if let Some(table) = self.table_named(text) {
+        let table = self.table_named(text);
+        self.record_in_scope(name, || table.map(Entity::Table));
+        if let Some(table) = table {
             return self.node(Node::Constant(Value::Section(self.graph[table].root)), Type::Section(table, 0), span);
         }
         match text {
             "vehicle" => self.this(PartId::VEHICLE, span),
             "this" => self.this(self.scope.part, span),
-            _ if self.book.broken.contains(text) => self.broken(span),
+            _ if self.book.broken.contains_key(text) => self.broken(span),
             _ => match (Expr { span, kind: ExprKind::Name(name.clone()) }).plain_dice() {
                 Some(dice) => self.dice(dice, span),
                 None => self.refuse(span, self.unknown_name(name)),
@@ -49,7 +56,7 @@ impl Checker<'_> {
     /// Whether any part has a value of this name.
     pub fn is_value(&self, name: &str) -> bool {
         self.book.parts.values().any(|part| part.values.contains_key(name))
-            || self.scope.bindings.iter().any(|b| matches!(&b.name, Bound::Name(bound) if **bound == *name))
+            || self.scope.bindings.iter().any(|b| matches!(&b.name, Bound::Name(bound) if *bound.text == *name))
     }
 
     fn value_named(&mut self, name: &Name) -> Option<DefId> {
@@ -118,7 +125,7 @@ impl Checker<'_> {
             .scope
             .bindings
             .iter()
-            .filter_map(|binding| if let Bound::Name(name) = &binding.name { Some(&**name) } else { None });
+            .filter_map(|binding| if let Bound::Name(name) = &binding.name { Some(&*name.text) } else { None });
         let known =
             parts.flat_map(|part| self.graph[part].values.keys()).chain(self.book.tables.keys()).map(|name| &**name);
         let help = if self.graph.rows.iter().take(2_000).any(|row| fold(self.graph.texts.get(row.name)) == fold(text)) {
@@ -133,18 +140,17 @@ impl Checker<'_> {
 
     /// What came before a house rule's change. In a function, it is called with the same arguments unless others are given.
     pub fn previous(&mut self, arguments: Option<&[Expr]>, span: Span) -> NodeId {
-        let definition = &self.graph[self.scope.def];
+        // A rejected formula belongs to no definition, and the rules may have none.
+        let Some(definition) = self.graph.definitions.get(self.scope.def.index()) else { return self.broken(span) };
         let Some(previous) = definition.previous.filter(|_| !self.drafting) else {
-            let (message, help) = match definition.written_by == definition.declared_by {
-                true => (
-                    "`previous` only means something in a house rule's `change`".to_owned(),
-                    "Name the value that is meant.",
-                ),
-                false => (
-                    format!("`{}` has no earlier value to build on", definition.name),
-                    "Give it a value without `previous`.",
-                ),
+            let (message, help) = if definition.written_by == definition.declared_by {
+                let message = "`previous` only means something in a house rule's `change`";
+                (message.to_owned(), "Name the value that is meant.")
+            } else {
+                let message = format!("`{}` has no earlier value to build on", definition.name);
+                (message, "Give it a value without `previous`.")
             };
+            self.record_skipped(arguments.into_iter().flatten());
             return self.refuse(span, Diagnostic::error(Code::UnknownName, message).at(span, "").help(help));
         };
         if let Some(arguments) = arguments {
@@ -167,10 +173,14 @@ impl Checker<'_> {
         match &function.kind {
             ExprKind::Previous => self.previous(Some(arguments), span),
             ExprKind::Name(name) => match self.function_named(name) {
-                Some(def) => self.call_definition(def, arguments, span),
+                Some(def) => {
+                    self.record_in_scope(name, || Some(Entity::Value(def)));
+                    self.call_definition(def, arguments, span)
+                }
                 None => self.built_in(name, arguments, span),
             },
             _ => {
+                self.record_skipped([function].into_iter().chain(arguments));
                 let problem = Diagnostic::error(Code::Syntax, "only a function's name can be followed by parentheses");
                 self.refuse(
                     span,
@@ -184,13 +194,18 @@ impl Checker<'_> {
         let function = &self.graph[def];
         let parameters = function.parameters.clone();
         if parameters.len() != arguments.len() {
-            let names: Vec<&str> = parameters.iter().map(|(name, _)| &**name).collect();
+            let names: Vec<&str> = parameters.iter().map(|(name, _)| &*name.text).collect();
             let problem = Diagnostic::error(
                 Code::Arguments,
                 format!("`{}` takes {}, not {}", function.name, counted(names.len(), "argument"), arguments.len()),
             );
-            return self
-                .refuse(span, problem.at(span, "").help(format!("Write `{}({})`.", function.name, names.join(", "))));
+            let help = format!("Write `{}({})`.", function.name, names.join(", "));
+            self.for_names_only(|checker| {
+                for (position, argument) in arguments.iter().enumerate() {
+                    checker.wanted(argument, parameters.get(position).map_or(&Type::Unknown, |(_, ty)| ty));
+                }
+            });
+            return self.refuse(span, problem.at(span, "").help(help));
         }
         let arguments =
             arguments.iter().zip(&parameters).map(|(argument, (_, ty))| self.wanted(argument, ty)).collect();

@@ -10,6 +10,11 @@ use crate::language::syntax::tree::{Expr, ExprKind, RollSyntax};
 impl Checker<'_> {
     pub fn roll(&mut self, roll: &RollSyntax, span: Span) -> NodeId {
         if !self.scope.may_roll {
+            self.for_names_only(|checker| {
+                checker.scope.may_roll = true;
+                checker.roll(roll, span);
+                checker.scope.may_roll = false;
+            });
             let problem = Diagnostic::error(
                 Code::MisplacedRoll,
                 "dice are only rolled in an input's default, outside any what-if",
@@ -26,6 +31,7 @@ impl Checker<'_> {
                     Diagnostic::error(Code::WrongType, "`where` tests the rows of a table, and these are plain dice");
                 self.problems.push(problem.at(filter.span, "").help("Make a table of the results, with a die column."));
             }
+            self.record_skipped(&roll.filter);
             let dice = self.coerce(what, &Type::Dice);
             let ty = if self.ty(dice).is_unknown() { Type::Unknown } else { result(Type::WHOLE) };
             return self.operation(
@@ -35,7 +41,12 @@ impl Checker<'_> {
                 span,
             );
         };
-        let Some(column) = self.die_column(table, depth, column, roll.what.span) else { return self.broken(span) };
+        let Some(column) = self.die_column(table, depth, column, roll.what.span) else {
+            if let Some(filter) = &roll.filter {
+                self.for_names_only(|checker| _ = checker.allowed_rows(what, table, filter));
+            }
+            return self.broken(span);
+        };
         if times.is_none() {
             self.check_single_result(what, table, span);
         }
@@ -67,10 +78,10 @@ impl Checker<'_> {
         let ExprKind::Field(of, name) = &what.kind else { return (self.formula(what), None) };
         let of = self.formula(of);
         if let Type::Section(table, _) = self.ty(of)
-            && let Some(column) =
-                self.graph[table].column(&name.text).filter(|&column| self.graph[table].columns[column].die.is_some())
+            && let Some(column) = self.graph[table].column(&name.text)
+            && self.graph[table].columns[column].die.is_some()
         {
-            return (of, Some(column));
+            return (of, self.column(table, name));
         }
         (self.field(of, name, what.span), None)
     }

@@ -31,6 +31,7 @@ impl Checker<'_> {
                             .help("To vary a table's cell, let the cell read a named value, and set that."),
                     );
                 }
+                self.record_skipped([formula]);
                 continue;
             };
             let is_own = |item| matches!(self.graph[item], Node::This(_));
@@ -72,7 +73,7 @@ impl Checker<'_> {
         };
         self.measure(from);
         let local = self.new_locals(1);
-        let condition = self.binding(Bound::Name(goal.name.text.clone()), local, ty.clone(), |checker| {
+        let condition = self.binding(Bound::Name(goal.name.clone()), local, ty.clone(), |checker| {
             checker.without_rolls(|checker| checker.wanted(&goal.condition, &Type::YesNo))
         });
         self.node(Node::Goal { greatest: goal.greatest, local, from, to, condition }, ty, span)

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::absurd_unit;
+use crate::language::graph::{Namespace, absurd_unit};
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::quantity::standard::{STANDARD, spelled_as};
 use crate::language::quantity::unit::{Symbol, Unit};
@@ -140,8 +140,13 @@ impl Checker<'_> {
 
     /// The unit, or `None` once the mistake has been reported.
     pub fn unit(&mut self, syntax: &UnitSyntax) -> Option<Unit> {
+        for (name, _) in &syntax.factors {
+            self.record(name, |checker| (checker.unit_entity(&name.text), Namespace::Units));
+        }
         let unknown = syntax.factors.iter().map(|(name, _)| name).find(|name| self.graph.unit(&name.text).is_none());
-        if unknown.is_some_and(|name| self.broken_units.contains(&name.text) || self.book.broken.contains(&name.text)) {
+        if unknown
+            .is_some_and(|name| self.broken_units.contains(&name.text) || self.book.broken.contains_key(&name.text))
+        {
             return None;
         }
         let problem = match (self.graph.read_unit(syntax), unknown) {

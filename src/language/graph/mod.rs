@@ -2,11 +2,13 @@
 
 mod circle;
 mod missing;
+mod names;
 mod node;
 mod table;
 mod types;
 mod value;
 
+pub use names::{ChoiceDeclarations, Entity, NameIndex, Namespace, Occurrence};
 pub use node::{Node, Operation, Reduction, Setting};
 pub use table::{Cell, Column, Content, Row, Section, Table};
 pub use types::{Choices, Measure, Type, absurd_unit};
@@ -17,7 +19,7 @@ use crate::language::quantity::dice::Dice;
 use crate::language::quantity::standard::STANDARD;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
-use crate::language::syntax::tree::FindingKind;
+use crate::language::syntax::tree::{FindingKind, Name};
 use indexmap::IndexMap;
 use std::sync::Arc;
 
@@ -91,6 +93,8 @@ pub struct Graph {
     pub summary: Option<DefId>,
     /// The extra formulas that the caller asked for, in the order asked.
     pub questions: Vec<DefId>,
+    /// The checker makes this only if it is asked to.
+    pub names: Option<Box<NameIndex>>,
 }
 
 /// Something that is computed once for each item of its owner, or a function.
@@ -105,7 +109,7 @@ pub struct Definition {
     /// Its place among the results of each item of its owner.
     pub slot: u32,
     pub ty: Type,
-    pub parameters: Vec<(Arc<str>, Type)>,
+    pub parameters: Vec<(Name, Type)>,
     /// An input's is its default.
     pub formula: Option<NodeId>,
     /// How many [`Node::Local`]s the formula and domain use, a function's arguments first.

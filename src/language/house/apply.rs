@@ -17,7 +17,8 @@ pub fn apply<'a>(files: &[&'a ParsedFile], rules: ActiveRules<'a>, problems: &mu
         tables: IndexMap::new(),
         parts: IndexMap::from([("".into(), PartEntry::default())]),
         summary: None,
-        broken: FxHashSet::default(),
+        broken: IndexMap::new(),
+        rejected: Vec::new(),
     };
     let mut editor = Editor { book, problems, waiting: Vec::new(), edits: Vec::new(), removed: FxHashMap::default() };
     for file in files {
@@ -136,6 +137,8 @@ impl<'a> Editor<'a, '_> {
                         value.name.text.clone(),
                         ValueEntry { value, origin, changes: Vec::new(), condition_changes: Vec::new() },
                     );
+                } else {
+                    self.reject(part, value.when.iter().chain(&value.formula));
                 }
             }
             DeclarationKind::Check(check) => {
@@ -148,6 +151,8 @@ impl<'a> Editor<'a, '_> {
                     self.book.parts[part]
                         .checks
                         .insert(check.name.text.clone(), CheckEntry { check, origin, condition_changes: Vec::new() });
+                } else {
+                    self.reject(part, [&check.when, &check.message]);
                 }
             }
             DeclarationKind::Sheet(title, lines) => self.book.parts[part].sheets.push((title, lines, origin)),
@@ -168,9 +173,13 @@ impl<'a> Editor<'a, '_> {
             DeclarationKind::Change(_) | DeclarationKind::AddRows(..) | DeclarationKind::AddColumns(..) => {
                 self.edits.extend(rule.map(|rule| (declaration, part, rule)))
             }
-            DeclarationKind::Broken(name) => self.book.broken.extend(name.iter().map(|name| name.text.clone())),
+            DeclarationKind::Broken(name) => self.book.broken.extend(name.iter().map(|name| (name.text.clone(), name))),
             _ => {}
         }
+    }
+
+    fn reject(&mut self, part: usize, formulas: impl IntoIterator<Item = &'a Expr>) {
+        self.book.rejected.extend(formulas.into_iter().map(|formula| (part, formula)));
     }
 
     /// Where a name is already declared. Tables and parts share the vehicle's names.
@@ -210,7 +219,9 @@ impl<'a> Editor<'a, '_> {
                 self.table(name)?.edits.push((rule, TableEdit::AddColumns(rows)))
             }
             DeclarationKind::Remove(target) if !self.remove_check(target, part) => self.remove(target, part, rule)?,
-            DeclarationKind::Change(change) => self.change(change, declaration.doc.clone(), part, rule)?,
+            DeclarationKind::Change(change) if self.change(change, declaration.doc.clone(), part, rule).is_none() => {
+                self.reject(part, change.when.iter().chain(&change.formula))
+            }
             _ => {}
         }
         Some(())
@@ -253,10 +264,14 @@ impl<'a> Editor<'a, '_> {
             .as_ref()
             .is_some_and(|t| !t.keys.is_empty() || t.field.is_some() && self.book.tables.contains_key(&t.root.text));
         match (target, &change.formula) {
-            (Some(ChangeTarget { root, keys, field, parameters: None }), Some(formula)) if in_table && change.when.is_none() => {
+            (Some(ChangeTarget { root, keys, field, parameters: None }), Some(formula))
+                if in_table && change.when.is_none() =>
+            {
                 self.table(root)?.edits.push((rule, TableEdit::Change { keys, column: field, step: step(formula) }));
             }
-            (Some(ChangeTarget { root, field, .. }), _) if !in_table && (parameters.is_none() || change.when.is_none()) => {
+            (Some(ChangeTarget { root, field, .. }), _)
+                if !in_table && (parameters.is_none() || change.when.is_none()) =>
+            {
                 let (index, name) = self.owner(root, field, part)?;
                 let part = &mut self.book.parts[index];
                 let entries = if parameters.is_some() { &mut part.functions } else { &mut part.values };
@@ -267,13 +282,16 @@ impl<'a> Editor<'a, '_> {
                     entry.condition_changes.extend(change.when.as_ref().map(step));
                 } else {
                     self.report(name, self.nothing_to_change(index, name, parameters.is_some()));
+                    self.reject(index, change.when.iter().chain(&change.formula));
                 }
             }
-            _ => self.problems.push(
-                Diagnostic::error(Code::NoTarget, "this can't be changed in this way")
-                    .at(change.target.span, "")
-                    .help("Write `change x = …`, `change x when …`, `change Part.x = …`, `change f(a) = …` or `change Table[\"Row\"].column = …`."),
-            ),
+            _ => {
+                const HELP: &str = "Write `change x = …`, `change x when …`, `change Part.x = …`, \
+                                    `change f(a) = …` or `change Table[\"Row\"].column = …`.";
+                let problem = Diagnostic::error(Code::NoTarget, "this can't be changed in this way");
+                self.problems.push(problem.at(change.target.span, "").help(HELP));
+                return None;
+            }
         }
         Some(())
     }
@@ -326,7 +344,7 @@ impl<'a> Editor<'a, '_> {
     }
 
     fn report(&mut self, name: &Name, problem: Diagnostic) {
-        if !self.book.broken.contains(&name.text) {
+        if !self.book.broken.contains_key(&name.text) {
             self.problems.push(problem);
         }
     }

@@ -13,7 +13,6 @@ use crate::language::syntax::tree::{
     CheckSyntax, Expr, Name, Rows, SheetLineSyntax, TableSyntax, UnitDefinition, ValueSyntax,
 };
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// A ruleset's declarations gathered by name, each with what the active house rules do to it.
@@ -25,7 +24,9 @@ pub struct Rulebook<'a> {
     pub parts: IndexMap<Arc<str>, PartEntry<'a>>,
     pub summary: Option<(&'a Expr, Origin)>,
     /// Names whose declarations did not parse. Their uses are not mistakes of their own.
-    pub broken: FxHashSet<Arc<str>>,
+    pub broken: IndexMap<Arc<str>, &'a Name>,
+    /// The formulas of declarations and changes that were refused, each with its part. An editor still reads their names.
+    pub rejected: Vec<(usize, &'a Expr)>,
 }
 
 /// Where a declaration comes from.

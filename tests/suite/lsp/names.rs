@@ -116,6 +116,65 @@ fn names_are_still_known_in_a_line_that_does_not_parse() {
     assert!(show(&found).contains("| kind | name | «mass»: t"));
 }
 
+/// Gives the ships a formula inside `Deck`, where `gun` and `hull` are both in reach.
+fn with_formula(formula: &str) -> String {
+    edited(SHIPS, "mass: t = gun.mass", &format!("mass: t = {formula}")) + "big = yes\n"
+}
+
+#[test]
+fn a_field_is_known_whatever_formula_stands_before_its_dot() {
+    let mut editor = Editor::new();
+    for (formula, table, declared) in [
+        ("(if big then \"Skiff\" else hull).m‸ass", "Hulls", "| name | «mass»: t | cost"),
+        ("first([], [gun]).m‸ass", "Guns", "| kind | name | «mass»: t"),
+        ("sum(g.m‸ass for g in [gun] + [])", "Guns", "| kind | name | «mass»: t"),
+    ] {
+        let text = with_formula(formula);
+        let found = editor.ask("definition", SHIPS, &text);
+        assert!(found.is_object() && show(&found).contains(declared), "`{formula}` leads to {found}");
+        let hover = editor.ask("hover", SHIPS, &text);
+        let summary = format!("Column of `{table}`: a number in t.");
+        assert!(hover["contents"]["value"].as_str().unwrap().starts_with(&summary), "`{formula}` shows {hover}");
+        let references = editor.ask("references", SHIPS, &text);
+        let ranges: Vec<&Value> = references.as_array().unwrap().iter().map(|found| &found["range"]).collect();
+        assert!(ranges.contains(&&hover["range"]) && ranges.contains(&&found["range"]), "`{formula}` has {references}");
+    }
+}
+
+#[test]
+fn a_mistake_costs_the_names_beside_it_nothing() {
+    let mut editor = Editor::new();
+    for formula in [
+        "nope + gun.m‸ass",
+        "nope(gun.m‸ass)",
+        "abs(1, gun.m‸ass)",
+        "doubled(hull, gun.m‸ass)",
+        "(2)(gun.m‸ass)",
+        "previous(gun.m‸ass)",
+        "sum([1] + 2 + gun.m‸ass)",
+        "hull.mass with (nope = gun.m‸ass)",
+        "{ nope = gun.m‸ass }",
+        "roll Guns where m‸ass > 0",
+        "1 t\n  mass = gun.m‸ass",
+        "1 t\n  a = b + gun.m‸ass\n  b = a",
+        "1 + * gun.m‸ass",
+        "if gun.m‸ass > 0 then",
+    ] {
+        let found = editor.ask("definition", SHIPS, &with_formula(formula));
+        assert!(found.is_object() && show(&found).contains("| kind | name | «mass»"), "`{formula}` leads to {found}");
+    }
+    editor.change(SHIPS, &original(SHIPS));
+    for (name, old, new, declared) in [
+        (HOUSE, "change speed = previous + gusts", "change nope = previous + h‸ull.mass", "input «hull»"),
+        (HOUSE, "[\"Skiff\"].cost = 9000¥", "[\"Nope\"].cost = h‸ull.cost", "input «hull»"),
+        (SKIFF, "hull = \"Skiff\"", "rig = \"\nh‸ull = \"Skiff\"\npaint = Red", "input «hull»"),
+        (SKIFF, "decks = [\n  { name = \"Top\", kind = \"Light\" },\n]", "[[decks]]\n[[de‸cks]]", "input «decks»"),
+    ] {
+        let found = editor.ask("definition", name, &edited(name, old, new));
+        assert!(found.is_object() && show(&found).contains(declared), "`{new}` leads to {found}");
+    }
+}
+
 #[test]
 fn a_built_in_pack_is_shown_as_a_copy_that_is_cleared_away() {
     let mut editor = Editor::new();

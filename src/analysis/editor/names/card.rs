@@ -1,9 +1,8 @@
 //! Says what a name is: its declaration, its type and unit, its notes, and the house rules that change it.
 
-use super::meaning::Meaning;
-use super::reader::Reader;
-use super::site::line_around;
-use crate::language::graph::{DefId, PartId, Role, RowId, Type};
+use super::PageNames;
+use super::site::{holding, line_around};
+use crate::language::graph::{DefId, Entity, PartId, Role, Type};
 use crate::language::house::ChangeTarget;
 use crate::language::quantity::digits;
 use crate::language::quantity::standard::STANDARD;
@@ -15,7 +14,7 @@ use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Card {
-    /// As the rules write it.
+    /// The declaration, as the rules write it.
     pub written: Option<String>,
     /// One sentence, with names in backticks.
     pub summary: String,
@@ -31,62 +30,68 @@ pub struct Amendment {
     pub written: String,
 }
 
-impl<'a> Reader<'a> {
-    pub fn card(&self, meaning: &Meaning) -> Card {
-        let declaration = self.place(meaning).and_then(|place| self.declaration(place));
-        let written = match meaning {
-            Meaning::Row(row) => self.written_row(*row),
-            Meaning::BuiltIn(_, call) => Some((*call).to_owned()),
-            Meaning::Column(..) | Meaning::Choice(..) | Meaning::Local(_) | Meaning::Item(_) => None,
+impl PageNames<'_> {
+    pub fn card(&self, entity: &Entity) -> Card {
+        let declaration = self.declared_at(entity).and_then(|place| self.declaration(place));
+        let written = match entity {
+            Entity::Row(_) => self.declared_at(entity).and_then(|name| self.written_row(name)),
+            Entity::BuiltIn { usage, .. } => Some((*usage).to_owned()),
+            Entity::Column(..) | Entity::Choice(..) | Entity::Local(..) | Entity::Item(_) => None,
             _ => declaration.map(|declaration| self.written(declaration.span, 8)),
         };
-        let rule = self.plan.house_rules().find(|rule| {
+        let rule = self.page.plan.house_rules().find(|rule| {
             declaration.is_some_and(|own| rule.declaration.span != own.span && rule.declaration.span.contains(own.span))
         });
-        let origin = rule
-            .filter(|_| !matches!(meaning, Meaning::Local(_)))
-            .map(|rule| format!(" It comes from the house rule `{}`.", rule.name().text));
-        let summary = format!("{}.{}", self.summary(meaning), origin.unwrap_or_default());
-        Card { written, summary, doc: self.doc(meaning), changes: self.amendments(meaning) }
+        let mut summary = self.summary(entity) + ".";
+        if let Some(rule) = rule
+            && !matches!(entity, Entity::Local(..))
+        {
+            summary += &format!(" It comes from the house rule `{}`.", rule.name().text);
+        }
+        Card { written, summary, doc: self.doc(entity), changes: self.amendments(entity) }
     }
 
-    pub fn doc(&self, meaning: &Meaning) -> Option<Arc<str>> {
-        match *meaning {
-            Meaning::Value(def) => self.graph[def].doc.clone(),
-            Meaning::Table(table) | Meaning::Column(table, _) => self.graph[table].doc.clone(),
-            Meaning::Row(_) | Meaning::Choice(..) | Meaning::Local(_) | Meaning::Item(_) => None,
-            _ => self.declaration(self.place(meaning)?)?.doc.clone(),
+    pub fn doc(&self, entity: &Entity) -> Option<Arc<str>> {
+        match *entity {
+            Entity::Value(def) => self.graph[def].doc.clone(),
+            Entity::Table(table) | Entity::Column(table, _) => self.graph[table].doc.clone(),
+            Entity::Row(_) | Entity::Choice(..) | Entity::Local(..) | Entity::Item(_) => None,
+            _ => self.declaration(self.declared_at(entity)?)?.doc.clone(),
         }
     }
 
-    pub fn summary(&self, meaning: &Meaning) -> String {
+    pub fn summary(&self, entity: &Entity) -> String {
         let graph = self.graph;
-        let typed = |what: String| match self.type_of(meaning).filter(|ty| !ty.is_unknown()) {
-            Some(ty) => format!("{what}: {}", graph.describe(&ty)),
-            None => what,
-        };
-        match meaning {
-            Meaning::Value(def) => typed(self.role(*def)),
-            Meaning::Table(table) => {
+        let typed =
+            |what: String, ty: &Type| if ty.is_unknown() { what } else { format!("{what}: {}", graph.describe(ty)) };
+        match entity {
+            Entity::Value(def) => typed(self.role(*def), &graph[*def].ty),
+            Entity::Table(table) => {
                 let keys = graph[*table].keys.iter().map(|&key| format!("`{}`", graph[*table].columns[key].name));
                 let size =
                     counted(graph[graph[*table].root].rows.len(), if graph[*table].is_grid { "cell" } else { "row" });
                 format!("Table of {size}, looked up by {}", listed(keys, "and"))
             }
-            Meaning::Column(table, _) => typed(format!("Column of `{}`", graph[*table].name)),
-            Meaning::Row(row) => format!("Row of `{}`", graph[graph[*row].section].title),
-            Meaning::Choice(choices, _) => format!("Choice: {}", graph.describe(&Type::Choice(choices.clone()))),
-            Meaning::Part(part) => format!("Part with {}", counted(graph.inputs(*part).count(), "input")),
-            Meaning::Check(part, check) => label(graph[*part].checks[*check].kind.word()) + &self.of(*part),
-            Meaning::Unit(name) => self.unit_summary(name),
-            Meaning::HouseRule(_) => "House rule".to_owned(),
-            Meaning::Ruleset(_) => "Ruleset".to_owned(),
-            Meaning::Local(_) => typed("Name inside this formula".to_owned()),
-            Meaning::Item(_) => "Item of this vehicle".to_owned(),
-            Meaning::Unfinished(_) => "Its declaration has a mistake".to_owned(),
-            Meaning::BuiltIn(..) => "Built-in function".to_owned(),
-            Meaning::Keyword(_) => String::new(),
+            Entity::Column(table, column) => {
+                typed(format!("Column of `{}`", graph[*table].name), &graph[*table].columns[*column].ty)
+            }
+            Entity::Row(row) => format!("Row of `{}`", graph[graph[*row].section].title),
+            Entity::Choice(_, choices) => format!("Choice: {}", graph.describe(&Type::Choice(choices.clone()))),
+            Entity::Part(part) => format!("Part with {}", counted(graph.inputs(*part).count(), "input")),
+            Entity::Check(part, check) => label(graph[*part].checks[*check].kind.word()) + &self.of(*part),
+            Entity::Unit(name, _) => self.unit_summary(name),
+            Entity::HouseRule(_) => "House rule".to_owned(),
+            Entity::Ruleset(..) => "Ruleset".to_owned(),
+            Entity::Local(_, ty) => typed("Name inside this formula".to_owned(), ty),
+            Entity::Item(_) => "Item of this vehicle".to_owned(),
+            Entity::Unfinished(_) => "Its declaration has a mistake".to_owned(),
+            Entity::BuiltIn { .. } => "Built-in function".to_owned(),
+            Entity::Keyword(_) => String::new(),
         }
+    }
+
+    fn declaration(&self, name: Span) -> Option<&Declaration> {
+        holding(&self.page.plan.files().into_iter().find(|file| file.id == name.file)?.declarations, name)
     }
 
     fn of(&self, part: PartId) -> String {
@@ -103,7 +108,7 @@ impl<'a> Reader<'a> {
         role.to_owned() + &self.of(self.graph[def].owner)
     }
 
-    /// A built-in unit is shown in the first of the everyday metric units that measures the same thing.
+    /// Describes a unit. One that is built in is shown in the first of the everyday metric units that measures the same thing.
     fn unit_summary(&self, name: &str) -> String {
         const METRIC: [&str; 13] = ["kg", "m", "s", "m2", "L", "kph", "N", "kJ", "kW", "kPa", "deg", "t", "h"];
         let Some(unit) = STANDARD.get(name).filter(|_| !self.graph.units.contains_key(name)) else {
@@ -116,7 +121,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// At most `most` lines of a declaration, moved to the margin.
+    /// Quotes at most `most` lines of a declaration, moved to the margin.
     fn written(&self, span: Span, most: usize) -> String {
         let text = &self.workspace.sources.get(span.file).text;
         let margin = &text[line_around(text, span.start as usize).start..span.start as usize];
@@ -126,9 +131,8 @@ impl<'a> Reader<'a> {
         shown.join("\n") + if lines.next().is_some() && most > 1 { "\n  …" } else { "" }
     }
 
-    /// A row under its headings.
-    fn written_row(&self, row: RowId) -> Option<String> {
-        let span = self.graph[row].span;
+    /// Quotes the row that holds `span`, under its headings.
+    fn written_row(&self, span: Span) -> Option<String> {
         let (DeclarationKind::Table(TableSyntax { rows, .. }) | DeclarationKind::AddRows(_, rows)) =
             &self.declaration(span)?.kind
         else {
@@ -139,10 +143,10 @@ impl<'a> Reader<'a> {
         Some(format!("{}\n{}", line(rows.headings.first()?.name.span), line(span)))
     }
 
-    /// Found from the way that house rules are written, so that none of them has to be turned on.
-    fn amendments(&self, meaning: &Meaning) -> Vec<Amendment> {
+    /// Lists what house rules do to an entity. It reads how they are written, so that none of them has to be turned on.
+    fn amendments(&self, entity: &Entity) -> Vec<Amendment> {
         let mut found = Vec::new();
-        for rule in self.plan.house_rules() {
+        for rule in self.page.plan.house_rules() {
             let direct = rule.syntax.body.iter().map(|declaration| ("", declaration));
             let extended = rule.syntax.body.iter().flat_map(|outer| match &outer.kind {
                 DeclarationKind::Extend(part, body) => {
@@ -151,7 +155,7 @@ impl<'a> Reader<'a> {
                 _ => Vec::new(),
             });
             for (_, declaration) in
-                direct.chain(extended).filter(|(part, declaration)| self.amends(declaration, part, meaning))
+                direct.chain(extended).filter(|(part, declaration)| self.amends(declaration, part, entity))
             {
                 let title = rule.syntax.title.as_ref().map(|title| title.text.clone());
                 let written = if matches!(declaration.kind, DeclarationKind::Change(_)) {
@@ -169,8 +173,8 @@ impl<'a> Reader<'a> {
         found
     }
 
-    /// Whether a declaration, in a house rule or in its extension of `part`, works on this.
-    fn amends(&self, declaration: &Declaration, part: &str, meaning: &Meaning) -> bool {
+    /// Says whether a declaration, in a house rule or in its extension of `part`, works on an entity.
+    fn amends(&self, declaration: &Declaration, part: &str, entity: &Entity) -> bool {
         let graph = self.graph;
         let target = match &declaration.kind {
             DeclarationKind::Change(change) => ChangeTarget::read(&change.target),
@@ -185,20 +189,20 @@ impl<'a> Reader<'a> {
         let Some(ChangeTarget { root, keys, field, parameters }) = target else { return false };
         let (root, field) = (&*root.text, field.map(|field| &*field.text));
         let (owner, name) = field.map_or((part, root), |field| (if root == "vehicle" { "" } else { root }, field));
-        let is_key = |key: &&Expr| matches!(&key.kind, ExprKind::Text(key) if fold(key) == fold(&self.name(meaning)));
-        let is_in = |own: PartId| *graph[own].name == *owner && self.name(meaning) == name;
-        match *meaning {
-            Meaning::Value(def) => {
+        let is_key = |key: &&Expr| matches!(&key.kind, ExprKind::Text(key) if fold(key) == fold(entity.name(graph)));
+        let is_in = |own: PartId| *graph[own].name == *owner && entity.name(graph) == name;
+        match *entity {
+            Entity::Value(def) => {
                 is_in(graph[def].owner)
-                    && parameters.is_some() == self.is_function(meaning)
+                    && parameters.is_some() == (graph[def].role == Role::Function)
                     && !matches!(declaration.kind, DeclarationKind::Remove(_))
             }
-            Meaning::Check(own, _) => {
+            Entity::Check(own, _) => {
                 is_in(own) && !matches!(&declaration.kind, DeclarationKind::Change(change) if change.formula.is_some())
             }
-            Meaning::Table(_) | Meaning::Part(_) => self.name(meaning) == root,
-            Meaning::Column(table, _) => *graph[table].name == *root && field == Some(&self.name(meaning)),
-            Meaning::Row(row) => *graph[graph[row].table].name == *root && keys.last().is_some_and(is_key),
+            Entity::Table(_) | Entity::Part(_) => entity.name(graph) == root,
+            Entity::Column(table, _) => *graph[table].name == *root && field == Some(entity.name(graph)),
+            Entity::Row(row) => *graph[graph[row].table].name == *root && keys.last().is_some_and(is_key),
             _ => false,
         }
     }

@@ -1,13 +1,20 @@
 //! Offers what could be typed at the cursor.
 
-use super::meaning::Meaning;
-use super::reader::{Context, Reader};
-use super::slot::Slot;
-use super::tokens::{TokenKind, is_letter};
-use crate::language::graph::Role;
+use super::repair::{self, word_around};
+use super::site::{Site, line_around};
+use super::vehicle::is_json;
+use super::{Desk, Page, PageNames};
+use crate::language::check::built_in_entities;
+use crate::language::graph::{Entity, Namespace, Occurrence, Role, TextId};
+use crate::language::quantity::standard::STANDARD;
 use crate::language::source::Span;
+use crate::language::syntax::keywords;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
+
+/// The name that takes the place of the word at the cursor, so that the checker says what could stand there.
+const PLACEHOLDER: &str = "_";
+const QUOTED_PLACEHOLDER: &str = "\"_\"";
 
 /// What kind of thing a name is, for the icon beside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,90 +37,152 @@ pub enum Icon {
 #[derive(Debug)]
 pub struct Offer {
     pub name: String,
-    /// As it must be typed there, with any quotes.
+    /// The name as it must be typed there, with any quotes.
     pub typed: String,
     pub icon: Icon,
     pub summary: String,
     pub doc: Option<Arc<str>>,
 }
 
-/// A name as it is written between double quotes.
+/// Spells a name as it is written between double quotes.
 pub fn escaped(name: &str, is_vehicle: bool) -> String {
     let name = name.replace('\\', "\\\\").replace('"', "\\\"");
     if is_vehicle { name } else { name.replace('{', "\\{") }
 }
 
-impl Reader<'_> {
-    /// The offers, and the text that one would take the place of.
-    pub fn complete(&mut self, cursor: usize) -> Option<(Span, Vec<Offer>)> {
-        let index = self.tokens.typing(cursor)?;
-        let slot = self.slot(index);
-        let choices = if matches!(slot, Slot::Formula) { self.choices(index) } else { Vec::new() };
+impl Desk {
+    /// Gives the text that an offer would replace, and the offers, the likeliest first.
+    pub fn complete(&mut self, page: &Page, offset: usize) -> Option<(Span, Vec<Offer>)> {
+        let text = &self.workspace.sources.get(page.file).text;
+        let word = word_around(text, offset);
+        let site = page.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
+        let repair = match &site {
+            Some(site) if text.get(site.range.start..word.start).is_none_or(|before| before.trim().is_empty()) => {
+                return Some((Span::new(page.file, word), keywords::openers_in(site.block()).map(keyword).collect()));
+            }
+            Some(site) => match repair::rules(text, site, word.clone(), Some(PLACEHOLDER)) {
+                Some(repair) => repair,
+                None if text[line_around(text, offset).start..offset].contains('#') => return None,
+                // No name can stand here, so only a word that joins a formula can.
+                None => return Some((Span::new(page.file, word), formula_keywords().map(keyword).collect())),
+            },
+            None => repair::vehicle(text, word.clone(), &[Some(PLACEHOLDER), Some(QUOTED_PLACEHOLDER)])?,
+        };
+        let is_in_number = text[..word.start].ends_with(|c: char| c.is_ascii_digit()) && word.start == offset;
+        let declaration = site.map(|site| Span::new(page.file, site.range));
+        self.with_names(page, &repair, &[word.start], |names| {
+            let (replaced, occurrence) = names.at(word.start..word.start + PLACEHOLDER.len())?;
+            if is_in_number && matches!(occurrence.namespace, Some(Namespace::Units)) {
+                return None;
+            }
+            Some((replaced, names.offers(replaced, occurrence, declaration)))
+        })?
+    }
+}
+
+fn formula_keywords() -> impl Iterator<Item = &'static str> {
+    keywords::RESERVED.into_iter().chain(["vehicle", "is one of"])
+}
+
+fn keyword(phrase: &str) -> Offer {
+    Offer { name: phrase.to_owned(), typed: phrase.to_owned(), icon: Icon::Keyword, summary: String::new(), doc: None }
+}
+
+impl PageNames<'_> {
+    fn offers(&self, replaced: Span, occurrence: &Occurrence, declaration: Option<Span>) -> Vec<Offer> {
+        let is_formula = matches!(occurrence.namespace, Some(Namespace::Formula(..)));
+        // A formula is not offered the value that it defines, and no name is offered the placeholder.
+        let is_useful = |entity: &Entity| match (entity, self.declared_at(entity)) {
+            (Entity::Value(_), Some(at)) if is_formula => !declaration.is_some_and(|own| own.contains(at)),
+            (_, at) => at != Some(replaced),
+        };
+        let namespaces = occurrence.expected.iter().chain(&occurrence.namespace);
+        let entities = namespaces.flat_map(|namespace| self.entities_in(namespace)).filter(is_useful);
+        let offers = entities.map(|entity| Offer {
+            name: entity.name(self.graph).to_owned(),
+            typed: self.as_typed(&entity, replaced, is_formula),
+            icon: self.icon(&entity),
+            summary: self.summary(&entity),
+            doc: self.doc(&entity),
+        });
         let mut seen = FxHashSet::default();
-        let all = choices.into_iter().chain(self.candidates(&slot, index));
-        let useful = all.filter(|meaning| self.is_useful(meaning, &slot, index));
-        let offers = useful.map(|meaning| self.offer(&meaning, &slot, index));
-        let offers = offers.filter(|offer| seen.insert((offer.typed.clone(), offer.icon == Icon::Function))).collect();
-        Some((self.replaced(index, cursor), offers))
+        offers.filter(|offer| seen.insert((offer.typed.clone(), offer.icon == Icon::Function))).collect()
     }
 
-    /// Leaves out the very name that is being typed, and keys that are set already.
-    fn is_useful(&self, meaning: &Meaning, slot: &Slot, index: usize) -> bool {
-        let is_set = || {
-            self.keys_called(&self.name(meaning)).any(|key| key != index && self.item_of(key) == self.item_of(index))
-        };
-        match meaning {
-            Meaning::Value(_) | Meaning::Keyword(_) if matches!(slot, Slot::Input(_)) => !is_set(),
-            Meaning::Keyword(_) => self.tokens.sort(index) != Some(TokenKind::Text),
-            Meaning::Unit(_) | Meaning::Ruleset(_) => true,
-            Meaning::Unfinished(name) => !self.span(0).to(self.span(self.tokens.list.len() - 1)).contains(name.span),
-            _ => self.place(meaning) != Some(self.span(index)),
+    /// Lists a namespace in the order in which the checker looks through it.
+    fn entities_in(&self, namespace: &Namespace) -> Vec<Entity> {
+        let graph = self.graph;
+        match namespace {
+            Namespace::Formula(part, locals) => {
+                let mut entities = locals.clone();
+                entities.extend(graph.outward(*part).flat_map(|part| graph.definition_entities(part)));
+                entities.extend(graph.table_entities());
+                // A line that declares nothing, such as a `change`, is known only by its first word.
+                let unfinished = self.index.unfinished.iter().filter(|name| !keywords::is_starter(&name.text));
+                entities.extend(unfinished.cloned().map(Entity::Unfinished));
+                entities.extend(built_in_entities());
+                entities.extend(formula_keywords().map(Entity::Keyword));
+                entities
+            }
+            Namespace::Values(part) => graph[*part].values.values().copied().map(Entity::Value).collect(),
+            Namespace::Columns(table) => graph.column_entities(*table).collect(),
+            Namespace::Rows(section) => graph.choosable(*section).map(Entity::Row).collect(),
+            Namespace::Choices(choices, section) => {
+                let is_there = |key: &TextId| section.is_none_or(|section| graph[section].named(*key).is_some());
+                let names = self.index.declarations_of(choices).into_iter().flat_map(|declared| &declared.names);
+                let names = names.zip(choices.0.keys()).filter(|(_, key)| is_there(key));
+                names.map(|(name, _)| Entity::Choice(name.clone(), choices.clone())).collect()
+            }
+            Namespace::Types => {
+                let words = keywords::TYPES.into_iter().chain(keywords::TYPE_PREFIXES).map(Entity::Keyword);
+                words.chain(graph.table_entities()).chain(graph.part_entities()).chain(self.units()).collect()
+            }
+            // A number need not have a unit, so the formula may go on instead.
+            Namespace::Units => self.units().chain(formula_keywords().map(Entity::Keyword)).collect(),
+            Namespace::Listed(entities) => entities.to_vec(),
         }
     }
 
-    fn offer(&self, meaning: &Meaning, slot: &Slot, index: usize) -> Offer {
-        let name = self.name(meaning).into_owned();
-        let before = self.tokens.text[..self.tokens.list[index].range.start].chars().next_back();
-        let needs_quotes = match meaning {
-            Meaning::Row(_) | Meaning::Choice(..) | Meaning::Item(_) => true,
-            _ if matches!(slot, Slot::Input(_)) => {
-                matches!(self.ground, Context::Json) || self.is_vehicle() && !name.is_ascii()
-            }
-            Meaning::Keyword(_) => false,
-            _ => self.is_vehicle(),
-        };
-        let typed = match (self.tokens.sort(index), before) {
-            (Some(TokenKind::Text), Some('"')) => escaped(&name, self.is_vehicle()),
-            (Some(TokenKind::Text), _) => name.replace('|', if self.is_vehicle() { "|" } else { "\\|" }),
-            _ if needs_quotes => format!("\"{}\"", escaped(&name, self.is_vehicle())),
-            _ => name.clone(),
-        };
-        Offer { name, typed, icon: self.icon(meaning), summary: self.summary(meaning), doc: self.doc(meaning) }
+    fn units(&self) -> impl Iterator<Item = Entity> {
+        let declared =
+            self.graph.units.keys().map(|name| Entity::Unit(name.clone(), self.index.units.get(name).copied()));
+        let all = declared.chain(STANDARD.keys().map(|&name| Entity::Unit(name.into(), None)));
+        all.filter(|unit| unit.name(self.graph).starts_with(char::is_alphabetic))
     }
 
-    /// A text with no closing quote runs on over what follows, so only the part before the cursor is replaced.
-    fn replaced(&self, index: usize, cursor: usize) -> Span {
-        let (text, range) = (self.tokens.text, self.tokens.list[index].range.clone());
-        let is_quoted = self.tokens.sort(index) == Some(TokenKind::Text) && text[..range.start].ends_with(['"', '\'']);
-        let is_closed = text[range.end..].strip_prefix(['"', '\'']).is_some_and(|rest| !rest.starts_with(is_letter));
-        let runs_on = is_quoted && (!is_closed || text[range.clone()].contains('\n'));
-        let start = range.start.max(super::site::line_around(text, cursor).start);
-        Span::new(self.file, start..if runs_on { cursor } else { range.end })
+    /// Spells a name as it must be typed in the place of `replaced`.
+    fn as_typed(&self, entity: &Entity, replaced: Span, is_formula: bool) -> String {
+        let (text, name) = (&self.workspace.sources.get(replaced.file).text, entity.name(self.graph));
+        let is_vehicle = self.page.syntax.is_none();
+        let needs_quotes = match entity {
+            Entity::Keyword("true" | "false") => false,
+            Entity::Value(_) | Entity::Keyword(_) => is_vehicle && (is_json(text) || !name.is_ascii()),
+            // In rules, a name that is in neither a formula nor quotes is a table's cell.
+            Entity::Row(_) | Entity::Choice(..) => is_vehicle || is_formula,
+            _ => is_vehicle,
+        };
+        match text[..replaced.range().start].chars().next_back() {
+            Some('"') => escaped(name, is_vehicle),
+            Some('\'') if is_vehicle => name.to_owned(),
+            _ if needs_quotes => format!("\"{}\"", escaped(name, is_vehicle)),
+            _ => name.replace('|', "\\|"),
+        }
     }
 
-    fn icon(&self, meaning: &Meaning) -> Icon {
-        match meaning {
-            _ if self.is_function(meaning) => Icon::Function,
-            Meaning::Value(def) if self.graph[*def].role == Role::Input => Icon::Input,
-            Meaning::Table(_) => Icon::Table,
-            Meaning::Column(..) => Icon::Column,
-            Meaning::Row(_) | Meaning::Choice(..) | Meaning::Item(_) => Icon::Choice,
-            Meaning::Part(_) => Icon::Part,
-            Meaning::Check(..) => Icon::Check,
-            Meaning::Unit(_) => Icon::Unit,
-            Meaning::HouseRule(_) | Meaning::Ruleset(_) => Icon::Rules,
-            Meaning::Keyword(_) => Icon::Keyword,
-            _ => Icon::Formula,
+    fn icon(&self, entity: &Entity) -> Icon {
+        match entity {
+            Entity::Value(def) if self.graph[*def].role == Role::Input => Icon::Input,
+            Entity::Value(def) if self.graph[*def].role == Role::Function => Icon::Function,
+            Entity::Value(_) | Entity::Local(..) | Entity::Unfinished(_) => Icon::Formula,
+            Entity::BuiltIn { .. } => Icon::Function,
+            Entity::Table(_) => Icon::Table,
+            Entity::Column(..) => Icon::Column,
+            Entity::Row(_) | Entity::Choice(..) | Entity::Item(_) => Icon::Choice,
+            Entity::Part(_) => Icon::Part,
+            Entity::Check(..) => Icon::Check,
+            Entity::Unit(..) => Icon::Unit,
+            Entity::HouseRule(_) | Entity::Ruleset(..) => Icon::Rules,
+            Entity::Keyword(_) => Icon::Keyword,
         }
     }
 }

@@ -1,23 +1,17 @@
-//! What the name at a place means, and what could be typed there. Nothing here knows the protocol.
+//! Says what the name at a place refers to, and what could be typed there. Nothing here knows a protocol.
 //!
-//! The checker says what every name is, but nothing of a declaration that does not parse, and
-//! that is the very one in which a writer wants help. So the declaration at the cursor is read as
-//! loose [`tokens`], the words around a token give its [`slot`], and the checked graph gives the
-//! [`candidates`] for that slot. Completion, hover, definitions and references all rest on those.
+//! The answers come from the checker's [`NameIndex`]. The few names that the checker never reads, such as a vehicle's
+//! keys, are looked up in its graph by [`mentions`] and [`vehicle`]. Text that does not parse is first put through
+//! [`repair`], so that the real parser and checker can read it too.
 
-mod candidates;
 mod card;
-mod choices;
 mod complete;
-mod meaning;
+mod mentions;
 mod outline;
-mod reader;
+mod repair;
 mod site;
-mod slot;
 #[cfg(test)]
 mod tests;
-mod tokens;
-mod typing;
 mod vehicle;
 
 pub use card::Card;
@@ -25,89 +19,227 @@ pub use complete::{Icon, Offer, escaped};
 pub use outline::{OutlineEntry, outline};
 pub use vehicle::sketch;
 
-use super::desk::{Desk, Page};
+use super::desk::{Checked, Desk, Page};
+use crate::language::graph::{Entity, Graph, NameIndex, Occurrence};
 use crate::language::source::Span;
 use crate::language::source::words::fold;
-use crate::language::syntax::tree::{DeclarationKind, Name, Relation};
-use crate::project::RuleSelection;
-use reader::Reader;
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::{DeclarationKind, Expr, Name, Relation};
+use crate::project::{ParsedRuleset, RuleSelection, Workspace};
+use indexmap::IndexMap;
+use mentions::Mentions;
+use repair::{Repair, is_letter, word_around};
 use site::Site;
-use tokens::is_letter;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// The names of one page. Its indexes have spans in the repaired text, and it answers with spans in the real one.
+struct PageNames<'a> {
+    workspace: &'a Workspace,
+    page: &'a Page,
+    graph: &'a Graph,
+    index: &'a NameIndex,
+    mentions: NameIndex,
+    repair: &'a Repair,
+}
+
+impl PageNames<'_> {
+    /// Finds the name that covers a stretch of the repaired text.
+    fn at(&self, range: std::ops::Range<usize>) -> Option<(Span, &Occurrence)> {
+        let span = Span::new(self.page.file, range);
+        let (name, occurrence) = self.mentions.covering(span).or_else(|| self.index.covering(span))?;
+        Some((self.as_written(name), occurrence))
+    }
+
+    fn entity_at(&self, offset: usize) -> Option<(Span, &Entity)> {
+        let (name, occurrence) = self.at(offset..offset)?;
+        Some((name, occurrence.entity.as_ref()?))
+    }
+
+    fn resolve(&self, offset: usize) -> Option<(Span, Span)> {
+        let (name, entity) = self.entity_at(offset)?;
+        Some((name, self.declared_at(entity)?))
+    }
+
+    fn declared_at(&self, entity: &Entity) -> Option<Span> {
+        entity.declared_at(self.graph).map(|span| self.as_written(span))
+    }
+
+    /// Gives a name's span in the real text, without its quotes.
+    fn as_written(&self, mut span: Span) -> Span {
+        if span.file == self.page.file {
+            span = Span::new(span.file, self.repair.original(span.range()));
+        }
+        let written = self.workspace.sources.text(span);
+        let opened = written.trim_start_matches(['(', ' ']);
+        let Some(quote) = opened.chars().next().filter(|c| matches!(c, '"' | '\'')) else { return span };
+        let (start, inside) = (written.len() - opened.len() + 1, &opened[1..]);
+        match inside.trim_end_matches([')', ' ']).strip_suffix(quote) {
+            Some(closed) => span.within(start..start + closed.len()),
+            // A cell can hold a name such as `"Big" gun`, whose quotes are letters.
+            None if inside.contains(quote) => span,
+            None => span.within(start..written.len()),
+        }
+    }
+}
 
 impl Desk {
-    fn read<T>(&mut self, page: &Page, offset: usize, work: impl FnOnce(&mut Reader) -> Option<T>) -> Option<T> {
-        let Some(syntax) = &page.syntax else {
-            let checked = self.graph(&page.plan);
-            return work(&mut Reader::of_vehicle(&self.workspace, &page.plan, checked.graph.as_ref()?, page.file));
-        };
-        let site = Site::find(syntax, &self.workspace.sources.get(page.file).text, offset);
-        let plan = self.plan_at(page, &site);
-        let checked = self.graph(&plan);
-        let at = Span::new(page.file, offset..offset);
-        work(&mut Reader::of_rules(&self.workspace, &plan, checked.graph.as_ref()?, &site, at))
-    }
-
-    /// The rules as they stand at a site: inside a house rule that rule is on, and inside an example, the example's.
-    fn plan_at(&mut self, page: &Page, site: &Site) -> RuleSelection {
-        let mut plan = page.plan.clone();
-        let mut wanted: Vec<Name> = Vec::new();
-        // What a rule removes is only there before it applies.
-        let removes = self.workspace.sources.get(page.file).text[site.range.clone()].starts_with("remove ");
-        wanted.extend(site.rule.filter(|_| !removes).map(|rule| rule.name.clone()));
-        if let Some(from) = site.example.and_then(|example| example.from.as_ref()) {
-            let vehicle = self.page(&self.workspace.path_of(from));
-            wanted.extend(vehicle.iter().flat_map(|vehicle| vehicle.plan.wanted.clone()));
-        }
-        let bodies = site.rule.map(|rule| &rule.body).into_iter().chain(site.example.map(|example| &example.body));
-        for declaration in bodies.flatten() {
-            match &declaration.kind {
-                DeclarationKind::Relation(Relation::Needs, names) if removes => wanted.extend(names.iter().cloned()),
-                DeclarationKind::With(names) => wanted.extend(names.iter().cloned()),
-                _ => {}
-            }
-        }
-        plan.wanted = wanted;
-        plan
-    }
-
-    /// The name at a place, and what it is.
+    /// Finds the name at a place, and says what it is.
     pub fn describe(&mut self, page: &Page, offset: usize) -> Option<(Span, Card)> {
-        self.read(page, offset, |reader| {
-            let index = reader.tokens.touching(offset)?;
-            Some((reader.span(index), reader.card(&reader.meaning(index)?)))
-        })
+        let repair = self.repair_at(page, offset)?;
+        self.with_names(page, &repair, &[offset], |names| {
+            let (name, entity) = names.entity_at(offset)?;
+            Some((name, names.card(entity)))
+        })?
     }
 
-    /// The name at a place, and where it is declared.
+    /// Finds the name at a place, and where it is declared.
     pub fn resolve(&mut self, page: &Page, offset: usize) -> Option<(Span, Span)> {
-        self.read(page, offset, |reader| {
-            let index = reader.tokens.touching(offset)?;
-            Some((reader.span(index), reader.place(&reader.meaning(index)?)?))
-        })
+        self.at_each(page, [offset], |names, offset| names.resolve(offset)).pop()
     }
 
-    pub fn complete(&mut self, page: &Page, offset: usize) -> Option<(Span, Vec<Offer>)> {
-        self.read(page, offset, |reader| reader.complete(offset))
-    }
-
-    /// Every name in a page that means what is declared at `place`.
-    pub fn uses(&mut self, page: &Page, place: Span) -> Vec<Span> {
-        let sources = self.workspace.sources.clone();
-        let (text, name) = (&sources.get(page.file).text, sources.text(place));
+    /// Finds every name in a page that refers to what is declared at `declared`.
+    pub fn uses(&mut self, page: &Page, declared: Span) -> Vec<Span> {
+        let sources = &self.workspace.sources;
+        let (text, name) = (&sources.get(page.file).text, sources.text(declared));
         // A choice may be written in another case, with other spaces, or with escapes.
         let plain = |text: &str| fold(&text.replace('\\', ""));
         let (wanted, reach) = (plain(name), 3 * name.len());
-        let starts = text.char_indices().filter(|&(at, c)| {
+        let is_spelt_alike = |&(at, c): &(usize, char)| {
             let is_inside = is_letter(c) && text[..at].ends_with(|c: char| is_letter(c) && !c.is_ascii_digit());
             !is_inside
                 && !c.is_whitespace()
                 && plain(&text[at..text.floor_char_boundary(at + reach)]).starts_with(&wanted)
-        });
-        let mut found: Vec<Span> = Vec::new();
-        for (offset, _) in starts {
-            found.extend(self.resolve(page, offset).filter(|&(_, declared)| declared == place).map(|(name, _)| name));
-        }
-        found.dedup();
-        found
+        };
+        // Only the house rules and examples that have the spelling need to be checked.
+        let starts: Vec<usize> = text.char_indices().filter(is_spelt_alike).map(|(at, _)| at).collect();
+        let resolved = self.at_each(page, starts, |names, offset| names.resolve(offset));
+        let mut uses: Vec<Span> =
+            resolved.into_iter().filter(|(_, at)| *at == declared).map(|(name, _)| name).collect();
+        uses.sort();
+        uses.dedup();
+        uses
     }
+
+    /// Asks one question at many places. Those that are read under the same house rules share one check.
+    fn at_each<T>(
+        &mut self,
+        page: &Page,
+        offsets: impl IntoIterator<Item = usize>,
+        ask: impl Fn(&PageNames, usize) -> Option<T>,
+    ) -> Vec<T> {
+        let sources = self.workspace.sources.clone();
+        let text = &sources.get(page.file).text;
+        let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
+        for offset in offsets {
+            let Some(repair) = self.repair_at(page, offset) else { continue };
+            let site = page.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
+            let rules = site.map(|site| self.house_rules_at(&site)).unwrap_or_default();
+            groups.entry((repair, Vec::from_iter(rules.into_iter().map(|rule| rule.text)))).or_default().push(offset);
+        }
+        let mut answers = Vec::new();
+        for ((repair, _), offsets) in groups {
+            self.with_names(page, &repair, &offsets, |names| {
+                answers.extend(offsets.iter().filter_map(|&offset| ask(names, offset)));
+            });
+        }
+        answers
+    }
+
+    /// Finds what it takes, if anything, for the name at a place to be parsed as it is written.
+    fn repair_at(&self, page: &Page, offset: usize) -> Option<Repair> {
+        let text = &self.workspace.sources.get(page.file).text;
+        let word = word_around(text, offset);
+        match &page.syntax {
+            Some(syntax) => repair::rules(text, &Site::find(syntax, text, offset), word, None),
+            None => repair::vehicle(text, word, &[None]),
+        }
+    }
+
+    /// Checks the repaired page under the house rules that hold at `offsets`, which must be the same for them all.
+    fn with_names<T>(
+        &mut self,
+        page: &Page,
+        repair: &Repair,
+        offsets: &[usize],
+        work: impl FnOnce(&PageNames) -> T,
+    ) -> Option<T> {
+        let text = repair.apply(&self.workspace.sources.get(page.file).text);
+        let mut selection = page.plan.clone();
+        selection.options.records_names = true;
+        let mut syntax = page.syntax.clone();
+        let is_reparsed = syntax.is_some() && !repair.is_empty();
+        if is_reparsed {
+            let repaired = syntax.insert(Arc::new(ParsedFile::parse(page.file, &text)));
+            replace_file(&mut selection, repaired);
+        }
+        let mut sites = Vec::new();
+        if let Some(syntax) = &syntax {
+            sites.extend(offsets.iter().map(|&offset| Site::find(syntax, &text, offset)));
+            sites.dedup_by_key(|site| site.range.clone());
+            selection.wanted = self.house_rules_at(sites.first()?);
+        }
+        let questions: Vec<Expr> =
+            sites.iter().filter_map(|site| site.declaration).flat_map(mentions::questions).collect();
+        let checked = if is_reparsed || !questions.is_empty() {
+            check_afresh(&selection, &questions)
+        } else {
+            self.graph(&selection)
+        };
+
+        let (workspace, graph) = (&self.workspace, checked.graph.as_ref()?);
+        let index = graph.names.as_deref()?;
+        let mut mentions = Mentions { workspace, selection: &selection, graph, index, found: NameIndex::default() };
+        if syntax.is_none() {
+            mentions.vehicle(&vehicle::read(page.file, &text).ok()?, &text);
+        }
+        for site in &sites {
+            mentions.declaration(site);
+        }
+        Some(work(&PageNames { workspace, page, graph, index, mentions: mentions.found, repair }))
+    }
+
+    /// Lists the house rules that are on at a site: the one that it is inside, and those of its example.
+    fn house_rules_at(&mut self, site: &Site) -> Vec<Name> {
+        let mut wanted = Vec::new();
+        // What a rule removes is only there before the rule applies.
+        let removes = matches!(site.declaration.map(|own| &own.kind), Some(DeclarationKind::Remove(_)));
+        if let Some(rule) = site.rule
+            && !removes
+        {
+            wanted.push(rule.name.clone());
+        }
+        if let Some(from) = site.example.and_then(|example| example.from.as_ref())
+            && let Some(vehicle) = self.page(&self.workspace.path_of(from))
+        {
+            wanted.extend_from_slice(&vehicle.plan.wanted);
+        }
+        let bodies = site.rule.map(|rule| &rule.body).into_iter().chain(site.example.map(|example| &example.body));
+        for declaration in bodies.flatten() {
+            match &declaration.kind {
+                DeclarationKind::Relation(Relation::Needs, names) if removes => wanted.extend_from_slice(names),
+                DeclarationKind::With(names) => wanted.extend_from_slice(names),
+                _ => {}
+            }
+        }
+        wanted
+    }
+}
+
+/// Puts a repaired file in place of the real one. It keeps the file's id, so the selection must never be cached.
+fn replace_file(selection: &mut RuleSelection, repaired: &Arc<ParsedFile>) {
+    let replaced = |files: &[Arc<ParsedFile>]| {
+        files.iter().map(|file| if file.id == repaired.id { repaired } else { file }).cloned().collect()
+    };
+    let ParsedRuleset { about, path, files } = &*selection.ruleset;
+    selection.ruleset = Arc::new(ParsedRuleset { about: about.clone(), path: path.clone(), files: replaced(files) });
+    selection.named_files = replaced(&selection.named_files);
+}
+
+/// Checks as [`Desk::graph`] does, but with questions and without the cache.
+fn check_afresh(selection: &RuleSelection, questions: &[Expr]) -> Rc<Checked> {
+    let questions: Vec<&Expr> = questions.iter().collect();
+    let check = |wanted| RuleSelection { wanted, ..selection.clone() }.check(&questions, &mut Vec::new());
+    let graph = check(selection.known().cloned().collect()).or_else(|| check(Vec::new()));
+    Rc::new(Checked { graph, problems: Vec::new() })
 }

@@ -1,4 +1,4 @@
-//! A file's declarations, as a table of contents.
+//! Lists a file's declarations, as a table of contents.
 
 use super::Icon;
 use super::site::body;
@@ -47,7 +47,7 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry>
         DeclarationKind::AddRows(name, _) => (name.span, Icon::Table, "add to"),
         DeclarationKind::AddColumns(name, _) => (name.span, Icon::Table, "extend"),
         DeclarationKind::Extend(name, _) => (name.span, Icon::Part, "extend"),
-        // It keeps its place while it is being rewritten.
+        // A declaration keeps its place while it is being rewritten.
         DeclarationKind::Broken(Some(name)) => (name.span, Icon::Formula, "unfinished"),
         _ => return None,
     };

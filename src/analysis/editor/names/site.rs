@@ -1,6 +1,7 @@
-//! Finds the declaration or the cell that a place in a `.rules` file is in, and the blocks around it.
+//! Finds the declaration that a place in a `.rules` file is in, and the blocks around it.
 
 use crate::language::source::Span;
+use crate::language::syntax::keywords::Block;
 use crate::language::syntax::tree::{Declaration, DeclarationKind, Example, HouseRuleSyntax, Name};
 use crate::language::syntax::{ParsedFile, layout};
 use std::ops::Range;
@@ -11,21 +12,13 @@ pub struct Site<'a> {
     pub example: Option<&'a Example>,
     /// The innermost part that is being declared or extended.
     pub part: Option<&'a Name>,
-    /// The declaration, up to the `{` if it is a block.
+    /// There is none between declarations.
+    pub declaration: Option<&'a Declaration>,
+    /// The declaration's text, up to the `{` if it is a block, or else the line.
     pub range: Range<usize>,
 }
 
-pub struct CellSite {
-    pub range: Range<usize>,
-    pub index: usize,
-    pub is_heading: bool,
-    /// The heading above it.
-    pub heading: Range<usize>,
-    /// The words before the first row, which name the table.
-    pub opening: Range<usize>,
-}
-
-/// The declarations inside a block.
+/// Gives the declarations inside a block.
 pub fn body(declaration: &Declaration) -> Option<&[Declaration]> {
     match &declaration.kind {
         DeclarationKind::Part(_, body) | DeclarationKind::Extend(_, body) => Some(body),
@@ -35,12 +28,7 @@ pub fn body(declaration: &Declaration) -> Option<&[Declaration]> {
     }
 }
 
-/// Every declaration, each before those inside it.
-pub fn flattened(declarations: &[Declaration]) -> Vec<&Declaration> {
-    declarations.iter().flat_map(|outer| [vec![outer], flattened(body(outer).unwrap_or(&[]))]).flatten().collect()
-}
-
-/// The innermost declaration that holds a place.
+/// Finds the innermost declaration that holds a place.
 pub fn holding(declarations: &[Declaration], place: Span) -> Option<&Declaration> {
     let outer = declarations.iter().find(|declaration| declaration.span.contains(place))?;
     Some(body(outer).and_then(|body| holding(body, place)).unwrap_or(outer))
@@ -50,7 +38,7 @@ pub fn line_around(text: &str, offset: usize) -> Range<usize> {
     text[..offset].rfind('\n').map_or(0, |at| at + 1)..text[offset..].find('\n').map_or(text.len(), |at| offset + at)
 }
 
-/// Whether what is typed at `offset` would belong to a declaration that starts before it.
+/// Says whether what is typed at `offset` would belong to a declaration that starts before it.
 fn reaches(declaration: &Declaration, text: &str, offset: usize) -> bool {
     let (range, line) = (declaration.span.range(), line_around(text, offset));
     if body(declaration).is_some() && layout::closing_brace(&text[range.clone()]).is_some() {
@@ -74,6 +62,7 @@ impl<'a> Site<'a> {
                 Some((range.start + at + 1, body))
             });
             let Some((inside, body)) = brace.filter(|&(inside, _)| inside <= offset) else {
+                site.declaration = Some(declaration);
                 site.range = range.start..brace.map_or(range.end.max(line.end), |(inside, _)| inside);
                 return site;
             };
@@ -88,23 +77,13 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// The cell at `offset`, even in a row that is too short yet to be one of the table's.
-    pub fn cell(&self, text: &str, offset: usize) -> Option<CellSite> {
-        let (at, _) = layout::code(&text[self.range.clone()]).find(|&(_, c)| c == '|')?;
-        let (first, line) = (self.range.start + at, line_around(text, offset));
-        let is_heading = line.contains(&first);
-        if offset <= first || !is_heading && !text[line.start..offset].trim_start().starts_with('|') {
-            return None;
+    pub fn block(&self) -> Block {
+        match (self.example, self.rule, self.part) {
+            (Some(_), ..) => Block::Example,
+            (_, Some(_), Some(_)) => Block::Extension,
+            (_, Some(_), None) => Block::HouseRule,
+            (_, None, Some(_)) => Block::Part,
+            (_, None, None) => Block::File,
         }
-        let (index, range) = cells(text, line).into_iter().enumerate().find(|(_, cell)| offset <= cell.end)?;
-        let heading = cells(text, line_around(text, first)).into_iter().nth(index).unwrap_or_default();
-        Some(CellSite { range, index, is_heading, heading, opening: self.range.start..first })
     }
-}
-
-/// What follows each bar of a row.
-fn cells(text: &str, line: Range<usize>) -> Vec<Range<usize>> {
-    let bars = text[line.clone()].match_indices('|').map(|(at, _)| line.start + at);
-    let edges: Vec<usize> = bars.filter(|&at| !text[..at].ends_with('\\')).chain([line.end]).collect();
-    edges.windows(2).map(|pair| pair[0] + 1..pair[1]).collect()
 }

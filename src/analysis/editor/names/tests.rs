@@ -1,55 +1,76 @@
-//! Names are read here without the grammar, so the checker is the judge of every name in the built-in packs.
+//! Holds the name index to the built-in packs, which use nearly all of the language.
 
+use super::site::body;
 use crate::analysis::editor::desk::Desk;
-use crate::language::graph::{Graph, Node, NodeId, Role, Type};
-use crate::language::source::Span;
-use crate::project::{BUILT_IN, RuleSelection};
-use std::collections::BTreeMap;
+use crate::language::graph::Entity;
+use crate::language::syntax::tree::{Declaration, DeclarationKind, Expr, ExprKind, Name};
+use crate::project::BUILT_IN;
+use std::cell::RefCell;
 use std::path::Path;
 
-/// Each name that the checker read, and the declaration that it took it for.
-fn checked_names(graph: &Graph, desk: &Desk) -> Vec<(Span, Span)> {
-    let read = |id: NodeId| {
-        let place = match graph[id] {
-            Node::Read(def) | Node::Field(_, def) if matches!(graph[def].role, Role::Input | Role::Formula) => {
-                graph[def].span
+fn formulas(declaration: &Declaration) -> Vec<&Expr> {
+    match &declaration.kind {
+        DeclarationKind::Value(value) => {
+            let bounds = value.bounds.iter().map(|(_, bound)| bound);
+            [&value.when, &value.start, &value.formula].into_iter().flatten().chain(bounds).collect()
+        }
+        DeclarationKind::Check(check) => vec![&check.when, &check.message],
+        DeclarationKind::Sheet(_, lines) => {
+            lines.iter().flat_map(|line| line.limit.iter().chain([&line.formula])).collect()
+        }
+        DeclarationKind::Summary(formula) | DeclarationKind::Remove(formula) => vec![formula],
+        DeclarationKind::Change(change) => change.when.iter().chain(&change.formula).chain([&change.target]).collect(),
+        DeclarationKind::Given(settings) => settings.iter().flat_map(|given| [&given.target, &given.formula]).collect(),
+        DeclarationKind::Expect(expectation) => expectation.expected.iter().chain([&expectation.actual]).collect(),
+        _ => body(declaration).into_iter().flatten().flat_map(formulas).collect(),
+    }
+}
+
+fn names_in(formula: &Expr) -> Vec<Name> {
+    let names = RefCell::new(Vec::new());
+    formula.any(&|kind| {
+        let unit = match kind {
+            ExprKind::Name(name) | ExprKind::Field(_, name) => {
+                names.borrow_mut().push(name.clone());
+                None
             }
-            Node::Call(def, _) if graph[def].role == Role::Function => graph[def].span,
-            Node::Cell(row, column) if let Type::Row(table) = graph.type_of(row) => {
-                graph[*table].columns[column as usize].span
-            }
-            _ => return None,
+            ExprKind::Quantity(quantity) => quantity.unit.as_ref(),
+            ExprKind::In(_, unit) => Some(unit),
+            _ => None,
         };
-        let (span, sources) = (graph.span(id), &desk.workspace.sources);
-        let (written, name) = (sources.text(span), sources.text(place));
-        let start = if matches!(graph[id], Node::Call(..)) { 0 } else { written.len().checked_sub(name.len())? };
-        let is_named = written.get(start..)?.starts_with(name) && !written[..start].ends_with(super::is_letter);
-        is_named.then(|| (span.within(start..start + name.len()), place))
-    };
-    (0..graph.nodes.len() as u32).map(NodeId).filter_map(read).collect()
+        names.borrow_mut().extend(unit.iter().flat_map(|unit| &unit.factors).map(|(name, _)| name.clone()));
+        false
+    });
+    names.into_inner()
 }
 
 #[test]
-fn every_name_in_the_packs_means_what_the_checker_says() {
+fn every_name_in_the_packs_leads_to_a_declaration_of_that_spelling_or_is_built_in() {
     let mut desk = Desk::new();
-    let mut names = BTreeMap::new();
-    for pack in desk.workspace.packs(Path::new(BUILT_IN)).into_values() {
-        let page = desk.page(&desk.workspace.files_in(&pack, &["rules"]).unwrap()[0]).unwrap();
-        let rules = page.plan.house_rules().map(|rule| vec![rule.name().clone()]);
-        for wanted in [Vec::new()].into_iter().chain(rules) {
-            let checked = desk.check(&RuleSelection { wanted, ..page.plan.clone() });
-            for (name, place) in checked_names(checked.graph.as_ref().unwrap(), &desk) {
-                names.entry(name).or_insert(place);
-            }
+    let (mut count, mut wrong) = (0, Vec::new());
+    for path in desk.workspace.files_in(Path::new(BUILT_IN), &["rules"]).unwrap() {
+        let page = desk.page(&path).unwrap();
+        let declarations = &page.syntax.as_ref().unwrap().declarations;
+        let mut names: Vec<Name> = declarations.iter().flat_map(formulas).flat_map(names_in).collect();
+        let is_dice = |name: &Name| Expr { span: name.span, kind: ExprKind::Name(name.clone()) }.plain_dice().is_some();
+        names.retain(|name| !matches!(&*name.text, "vehicle" | "this") && !is_dice(name));
+        let starts = names.iter().map(|name| name.span.range().start);
+        let resolved = desk.at_each(&page, starts, |index, offset| {
+            let (name, entity) = index.entity_at(offset)?;
+            let written = index.workspace.sources.text(name);
+            let is_right = match (index.declared_at(entity), entity) {
+                (Some(_), Entity::Unit(..)) if !written.starts_with(char::is_alphabetic) => true,
+                (Some(declared), _) => index.workspace.sources.text(declared) == written,
+                (None, Entity::BuiltIn { .. } | Entity::Unit(..)) => entity.name(index.graph) == written,
+                (None, _) => false,
+            };
+            is_right.then_some(name)
+        });
+        count += names.len();
+        for name in names.iter().filter(|name| !resolved.contains(&name.span)) {
+            wrong.push(format!("{}: {}", desk.workspace.sources.location(name.span), name.text));
         }
     }
-    assert!(names.len() > 1_000);
-    let mut wrong = Vec::new();
-    for (name, place) in names {
-        let page = desk.page(&desk.path(name.file).unwrap()).unwrap();
-        if desk.resolve(&page, name.start as usize) != Some((name, place)) {
-            wrong.push(format!("{}: {}", desk.workspace.sources.location(name), desk.workspace.sources.text(name)));
-        }
-    }
+    assert!(count > 5_000, "only {count} names were found");
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -1,96 +1,167 @@
-//! Finds the keys and values of a vehicle's file, in TOML or JSON, however much of it is typed.
+//! Looks up a vehicle's keys and values, as the vehicle's own reader gives them.
 
-use super::reader::{Context, Reader};
-use super::slot::Slot;
-use super::tokens::{TokenKind, Tokens};
-use crate::engine::vehicle::Vehicle;
-use crate::language::graph::{PartId, Type};
+use super::mentions::Mentions;
+use super::site::line_around;
+use crate::engine::vehicle::{Data, Entry, Record, Vehicle, json, toml};
+use crate::language::check::RESERVED_KEYS;
+use crate::language::diagnostic::Outcome;
+use crate::language::graph::{DefId, Domain, Entity, Namespace, Node, Operation, PartId, SectionId, Type, Value};
 use crate::language::source::{FileId, Span};
+use crate::language::syntax::layout;
 use crate::language::syntax::tree::{FindingKind, Name};
 
-/// The ruleset and house rules that a vehicle's file names, even if the rest can't be read.
+pub fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+}
+
+pub fn read(file: FileId, text: &str) -> Outcome<Record> {
+    if is_json(text) { Ok(json::read(file, text)?) } else { toml::read(file, text) }
+}
+
+/// Finds the ruleset and house rules that a vehicle's file names, even if the rest can't be read.
 pub fn sketch(file: FileId, text: &str) -> Vehicle {
-    let tokens = Tokens::of_vehicle(text);
-    let top = (tokens.code(0) == "{").then_some(0);
-    let values = |key: &str| -> Vec<Name> {
-        let is_key = |&index: &usize| {
-            tokens.group(index) == top && tokens.is_any(index + 1, &["=", ":"]) && tokens.name(index) == key
-        };
-        let Some(value) = (0..tokens.list.len()).find(is_key).map(|key| key + 2) else { return Vec::new() };
-        let inside = (value + 1..tokens.list.len()).take_while(|&index| tokens.group(index) == Some(value));
-        let texts = inside.chain([value]).filter(|&index| tokens.sort(index) == Some(TokenKind::Text));
-        let name = |index| Name {
-            text: tokens.name(index).trim().into(),
-            span: Span::new(file, tokens.list[index].range.clone()),
-        };
-        texts.map(name).collect()
+    let ruleset = texts_given_for("ruleset", file, text).into_iter().next();
+    let house_rules = texts_given_for("house_rules", file, text);
+    Vehicle { span: Some(Span::new(file, 0..0)), ruleset, house_rules, ..Vehicle::default() }
+}
+
+fn texts_given_for(key: &str, file: FileId, text: &str) -> Vec<Name> {
+    const QUOTES: [char; 2] = ['"', '\''];
+    let is_outermost = |at: usize| {
+        if !is_json(text) {
+            return text[line_around(text, at).start..at].trim_end_matches(QUOTES).trim().is_empty();
+        }
+        let count = |bracket| layout::code(&text[..at]).filter(|&(_, c)| c == bracket).count();
+        text[..at].ends_with('"') && count('{') == count('}') + 1
     };
-    Vehicle {
-        span: Some(Span::new(file, 0..0)),
-        ruleset: values("ruleset").pop(),
-        house_rules: values("house_rules"),
-        ..Vehicle::default()
+    let value_of = |(at, _): (usize, &str)| {
+        let value = text[at + key.len()..].trim_start_matches(QUOTES).trim_start().strip_prefix(['=', ':'])?;
+        is_outermost(at).then_some(value.trim_start())
+    };
+    let mut rest = text.match_indices(key).find_map(value_of).unwrap_or("");
+    let (is_list, mut names) = (rest.starts_with('['), Vec::new());
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        if QUOTES.contains(&c) {
+            let (start, length) = (text.len() - rest.len(), rest.find([c, '\n']).unwrap_or(rest.len()));
+            names.push(Name { text: rest[..length].trim().into(), span: Span::new(file, start..start + length) });
+            rest = rest.get(length + 1..).unwrap_or("");
+        } else if c == '#' {
+            rest = rest.trim_start_matches(|c| c != '\n');
+        }
+        if !is_list || matches!(c, ']' | '=' | ':') {
+            break;
+        }
+    }
+    names
+}
+
+/// Gives a list's elements, or else the entry itself.
+fn elements(entry: &Entry) -> &[Entry] {
+    match &entry.data {
+        Data::List(entries) => entries,
+        _ => std::slice::from_ref(entry),
     }
 }
 
-impl Reader<'_> {
-    pub fn vehicle_slot(&self, index: usize) -> Slot {
-        let tokens = &self.tokens;
-        let inputs = |ty| if let Some(Type::Item(part)) = ty { Slot::Input(part) } else { Slot::Nothing };
-        match tokens.before(index, 1) {
-            "." => inputs(self.type_before(index - 1)),
-            "[" if tokens.groups(index).last().is_some_and(|open| self.is_heading(open)) => {
-                Slot::Input(PartId::VEHICLE)
-            }
-            "{" | "," if tokens.bracket(index) == "{" => self.item_slot(index),
-            _ if tokens.group(index).is_none() && tokens.starts_line(index) => match self.heading_above(index) {
-                Some(open) => {
-                    inputs(self.type_before(tokens.until(open + if tokens.code(open + 1) == "[" { 2 } else { 1 }, &[])))
+fn as_name(entry: &Entry) -> Option<Name> {
+    let Data::Text(text) = &entry.data else { return None };
+    Some(Name { text: text.trim().into(), span: entry.span })
+}
+
+fn text_of(record: &Record, key: &str) -> Option<Name> {
+    as_name(&record.iter().find(|(name, _)| &*name.text == key)?.1)
+}
+
+/// The vehicle or one of its items, as it is written.
+struct WrittenItem<'r> {
+    part: PartId,
+    record: &'r Record,
+    /// The position of the item that holds this one.
+    holder: Option<usize>,
+}
+
+impl Mentions<'_> {
+    pub fn vehicle(&mut self, record: &Record, text: &str) {
+        for (key, entry) in record {
+            for name in elements(entry).iter().filter_map(as_name) {
+                match &*key.text {
+                    "ruleset" => self.ruleset(&name, false),
+                    "house_rules" => self.house_rule(&name),
+                    "waive" => self.check(&name, FindingKind::Violation),
+                    _ => {}
                 }
-                None => Slot::Input(PartId::VEHICLE),
-            },
-            _ => match self.key_of(index).filter(|&key| self.is_top(key)).map(|key| tokens.name(key)).as_deref() {
-                Some("ruleset") => Slot::Ruleset,
-                Some("house_rules") => Slot::HouseRule,
-                Some("waive") => Slot::Check(FindingKind::Violation),
-                _ => Slot::Choice,
-            },
+            }
+        }
+        self.inputs(record, &RESERVED_KEYS, text);
+    }
+
+    /// Records the keys and values of a vehicle and of all its items. `text` is that of its file, if it has one.
+    pub fn inputs(&mut self, record: &Record, reserved: &[&'static str], text: &str) {
+        let graph = self.graph;
+        let mut items = vec![WrittenItem { part: PartId::VEHICLE, record, holder: None }];
+        let mut values = Vec::new();
+        let mut next = 0;
+        while let Some(&WrittenItem { part, record, holder }) = items.get(next) {
+            // A heading such as `[[cargo]]` is all of its entry's span, and may be written again.
+            let is_set =
+                |name: &str| record.iter().any(|(key, entry)| *key.text == *name && !entry.span.contains(key.span));
+            let reserved = reserved.iter().filter(|_| holder.is_none()).copied().map(Entity::Keyword);
+            let keys = graph.inputs(part).map(Entity::Value).chain(reserved);
+            let unset = Namespace::Listed(keys.filter(|key| !is_set(key.name(graph))).collect());
+            for (key, entry) in record {
+                let def = graph[part].values.get(&key.text).copied();
+                self.found.insert(key.span, def.map(Entity::Value), Some(unset.clone()));
+                let Some(def) = def else { continue };
+                for element in elements(entry) {
+                    let (Data::Record(record), &Type::Item(part)) = (&element.data, graph[def].ty.element()) else {
+                        values.extend(as_name(element).map(|name| (next, def, name)));
+                        continue;
+                    };
+                    items.push(WrittenItem { part, record, holder: Some(next) });
+                    // The reader keeps the key of only the first of several such headings.
+                    let heading = text.get(element.span.range()).filter(|written| written.starts_with("[["));
+                    if let Some(at) = heading.and_then(|heading| heading.rfind(&*key.text)) {
+                        let span = element.span.within(at..at + key.text.len());
+                        self.found.insert(span, Some(Entity::Value(def)), Some(unset.clone()));
+                    }
+                }
+            }
+            next += 1;
+        }
+        for (item, def, name) in values {
+            match (&graph[def].domain, graph[def].ty.element()) {
+                (Domain::Link { .. }, &Type::Item(part)) => {
+                    let linked = items.iter().filter(|item| item.part == part);
+                    self.among(&name, linked.filter_map(|item| text_of(item.record, "name")).map(Entity::Item));
+                }
+                (_, Type::YesNo) => _ = self.among(&name, ["true", "false"].map(Entity::Keyword)),
+                (_, ty) => {
+                    let rows = self.section_for(def, &items, item).map(Namespace::Rows);
+                    self.choice(&name, rows.or_else(|| self.index.values_of(graph, ty)));
+                }
+            }
         }
     }
 
-    /// Whether a token opens `[engine]` or `[[cargo]]`.
-    fn is_heading(&self, index: usize) -> bool {
-        let tokens = &self.tokens;
-        matches!(self.ground, Context::Toml)
-            && tokens.code(index) == "["
-            && tokens.group(index).is_none()
-            && tokens.starts_line(index)
-    }
-
-    fn heading_above(&self, index: usize) -> Option<usize> {
-        (0..index).rev().find(|&other| self.is_heading(other))
-    }
-
-    /// The brace or heading whose item a key belongs to.
-    pub fn item_of(&self, key: usize) -> Option<usize> {
-        self.tokens.group(key).or_else(|| self.heading_above(key))
-    }
-
-    /// Whether a key is the vehicle's own, and no item's.
-    pub fn is_top(&self, key: usize) -> bool {
-        self.is_vehicle() && self.item_of(key) == matches!(self.ground, Context::Json).then_some(0)
-    }
-
-    /// The key that a value is given for, on its own or in a list.
-    pub fn key_of(&self, value: usize) -> Option<usize> {
-        let is_listed = self.tokens.bracket(value) == "[" && matches!(self.tokens.before(value, 1), "[" | ",");
-        let start = if is_listed { self.tokens.group(value)? } else { value };
-        start.checked_sub(2).filter(|&key| self.is_equals(key + 1))
-    }
-
-    /// Every key of this name that is given a value.
-    pub fn keys_called(&self, name: &str) -> impl Iterator<Item = usize> {
-        (0..self.tokens.list.len().saturating_sub(2))
-            .filter(move |&key| self.is_equals(key + 1) && self.tokens.name(key) == name)
+    /// Finds the section for an input of a type such as `Finds[kind]`, if its item or one around it gives `kind`.
+    fn section_for(&self, input: DefId, items: &[WrittenItem], item: usize) -> Option<SectionId> {
+        let graph = self.graph;
+        let Domain::Section(node) = graph[input].domain else { return None };
+        let (root, keys) = match &graph[node] {
+            Node::Operation(Operation::Lookup, operands) => operands.split_first()?,
+            _ => (&node, &[][..]),
+        };
+        let Node::Constant(Value::Section(root)) = graph[*root] else { return None };
+        keys.iter().try_fold(root, |section, &key| match graph[key] {
+            Node::Constant(Value::Text(name)) => graph.subsection(section, graph.texts.get(name)),
+            Node::Constant(Value::Row(row)) => graph.subsection(section, graph.row_name(row)),
+            Node::Read(def) => {
+                let mut outward = std::iter::successors(Some(&items[item]), |item| Some(&items[item.holder?]));
+                let owner = outward.find(|item| item.part == graph[def].owner)?;
+                graph.subsection(section, &text_of(owner.record, &graph[def].name)?.text)
+            }
+            _ => None,
+        })
     }
 }

@@ -7,7 +7,7 @@ use crate::language::check::definition::PendingDefinition;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{self, Content, Definition, PartId, Role, RowId, TableId, Type, Value};
 use crate::language::house::{ChangeStep, History, Origin};
-use crate::language::source::words::{quoted, yes_or_no};
+use crate::language::source::words::{is_dash, quoted, yes_or_no};
 use crate::language::syntax;
 use crate::language::syntax::tree::*;
 use std::borrow::Cow;
@@ -38,6 +38,9 @@ impl<'a> Checker<'a> {
             return point.map_or(Content::NotAvailable, |x| Content::Constant(Value::Number(x)));
         }
         if draft.redirects(row) {
+            if let Some(cell) = cell {
+                self.record_listed(cell, |checker, names| names.values_of(&checker.graph, &ty));
+            }
             return Content::NotAvailable;
         }
         let changes: Vec<ChangeStep> =
@@ -48,7 +51,9 @@ impl<'a> Checker<'a> {
             None if matches!(ty, Type::Text) => Some(Expr { span: row.span, kind: ExprKind::Text("".into()) }),
             None if ty.is_list() => Some(Expr { span: row.span, kind: ExprKind::List(Vec::new()) }),
             None => {
-                self.problems.extend((changes.is_empty() && !ty.is_unknown()).then(|| blank(row, column, heading)));
+                if changes.is_empty() && !ty.is_unknown() {
+                    self.problems.push(blank(row, column, heading));
+                }
                 None
             }
         };
@@ -77,33 +82,39 @@ impl<'a> Checker<'a> {
         let kind = match ty {
             Type::Unknown => return None,
             _ if ty.is_name() => ExprKind::Text(text.clone()),
-            Type::List(element) if element.is_name() && !text.starts_with('[') => ExprKind::List(
-                text.split(',').map(|name| Expr { span: *span, kind: ExprKind::Text(name.trim().into()) }).collect(),
-            ),
+            Type::List(element) if element.is_name() && !text.starts_with('[') => {
+                self.record_listed(cell, |checker, names| names.values_of(&checker.graph, element));
+                let names = text.split(',').map(|name| ExprKind::Text(name.trim().into()));
+                ExprKind::List(names.map(|kind| Expr { span: *span, kind }).collect())
+            }
             Type::YesNo if let Some(truth) = yes_or_no(text) => ExprKind::YesNo(truth),
             Type::Number(_) if let Some(quantity) = syntax::lone_number(text, *span) => ExprKind::Quantity(quantity),
-            Type::Dice if let Some(range) = syntax::dice_range(text, *span) => {
-                ExprKind::Dice(range.map_err(|problem| self.problems.push(problem)).ok()?)
-            }
+            Type::Dice if let Some(range) = syntax::dice_range(text, *span) => match range {
+                Ok(dice) => ExprKind::Dice(dice),
+                Err(problem) => {
+                    self.problems.push(problem);
+                    return None;
+                }
+            },
             _ => {
                 let formula = syntax::formula(text, *span);
-                let starts_with_dice = text
-                    .split(crate::language::source::words::is_dash)
-                    .next()
-                    .is_some_and(|start| start.contains(['d', 'D']));
+                let starts_with_dice = text.split(is_dash).next().is_some_and(|start| start.contains(['d', 'D']));
                 let is_range = !(text.contains(' ') || matches!(ty, Type::Dice) && starts_with_dice)
-                    && text.contains(crate::language::source::words::is_dash)
+                    && text.contains(is_dash)
                     && syntax::key(text, *span).is_some();
                 let is_words = match &formula {
                     Ok(formula) => formula
                         .as_name()
-                        .is_some_and(|name| !self.is_value(&name.text) && !self.book.broken.contains(&name.text)),
+                        .is_some_and(|name| !self.is_value(&name.text) && !self.book.broken.contains_key(&name.text)),
                     Err(problem) => {
                         problem.code == Code::Syntax
                             && text.starts_with(char::is_alphabetic)
                             && !text.contains(['(', '*', '+'])
                     }
                 };
+                if is_words {
+                    self.record_in_scope(cell, || None);
+                }
                 let problem = match formula {
                     _ if is_range => unreadable(cell, ty, &self.graph).help("A range belongs in a key, or in a column of type `dice`. To subtract, put spaces around the minus."),
                     _ if is_words && heading.ty.is_none() => unreadable(cell, ty, &self.graph).help(format!("If this column holds words, head it `{}: text`.", heading.name.text)),

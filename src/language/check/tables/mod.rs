@@ -27,7 +27,7 @@ impl<'a> Checker<'a> {
                 keys: draft.keys.clone(),
                 interpolate: entry.table.interpolate,
                 is_grid: draft.is_grid,
-                complete: draft.complete && !self.book.broken.contains(&draft.name.text),
+                complete: draft.complete && !self.book.broken.contains_key(&draft.name.text),
                 removed: std::mem::take(&mut draft.removed),
                 ..Table::default()
             });
@@ -57,13 +57,18 @@ impl<'a> Checker<'a> {
             None if draft.is_instead(index) => Type::Text,
             None if draft.keys.contains(&index) || &*name.text == "name" => {
                 let mut choices = Choices::default();
-                let is_choice = |row: &&draft::DraftRow| draft.keys.last() != Some(&index) || !draft.redirects(row);
-                for cell in draft.rows.iter().filter(is_choice).filter_map(|row| draft.cell(row, index)) {
+                let is_last_key = draft.keys.last() == Some(&index);
+                let rows = draft.rows.iter().filter(|row| !is_last_key || !draft.redirects(row));
+                let cells = rows.filter_map(|row| draft.cell(row, index));
+                for cell in cells.clone() {
                     let text = self.graph.texts.add(&cell.text);
                     choices.0.entry(self.graph.texts.key(text)).or_insert(text);
                 }
+                let choices = Arc::new(choices);
+                let rows_of = if is_last_key && !draft.is_grid { self.table_named(&draft.name.text) } else { None };
+                self.record_choice_declarations(&choices, cells, rows_of);
                 let changed = draft.rows.iter().any(|row| row.changes.iter().any(|(column, _)| *column == index));
-                if draft.complete && !changed { Type::Choice(Arc::new(choices)) } else { Type::Text }
+                if draft.complete && !changed { Type::Choice(choices) } else { Type::Text }
             }
             None => Type::NUMBER,
         };

@@ -14,6 +14,9 @@ impl Checker<'_> {
         let problems = self.problems.len();
         for (cell, row) in members.iter().filter_map(|(row, id)| Some((draft.instead(row)?, *id))) {
             let own = self.graph[row].section;
+            if let Some(&parent) = parents.get(&own) {
+                self.record_redirects(cell, parent);
+            }
             let siblings = parents.get(&own).map(|&parent| &self.graph[parent]);
             let mut targets = Vec::new();
             for name in cell.text.split(',').map(str::trim) {

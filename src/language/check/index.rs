@@ -1,0 +1,231 @@
+//! Fills the name index as names are resolved. Without an index, each of these returns at once.
+
+use super::{Binding, Bound, Checker, Scope};
+use crate::language::graph::{
+    ChoiceDeclarations, Choices, Entity, NameIndex, Namespace, Node, NodeId, Operation, PartId, SectionId, TableId,
+    Type, Value,
+};
+use crate::language::house::{Rulebook, TableEdit};
+use crate::language::source::Span;
+use crate::language::syntax::tree::{CellSyntax, Expr, Name, SettingSyntax};
+use std::sync::Arc;
+
+/// Starts an index with the declarations that the graph does not keep.
+pub fn new_index(book: &Rulebook) -> Box<NameIndex> {
+    let mut index = NameIndex { unfinished: book.broken.values().copied().cloned().collect(), ..NameIndex::default() };
+    for unit in book.units.values() {
+        index.units.extend(unit.symbol.iter().chain([&unit.name]).map(|name| (name.text.clone(), unit.name.span)));
+    }
+    Box::new(index)
+}
+
+impl Binding {
+    pub fn entity(&self) -> Option<Entity> {
+        let Bound::Name(name) = &self.name else { return None };
+        Some(Entity::Local(name.clone(), self.ty.clone()))
+    }
+}
+
+impl Checker<'_> {
+    /// Records what a name refers to, and the namespace in which it was looked up.
+    #[inline]
+    pub fn record(&mut self, name: &Name, resolve: impl FnOnce(&Self) -> (Option<Entity>, Namespace)) {
+        if self.names.is_some() {
+            let (entity, namespace) = resolve(self);
+            let unfinished = || self.book.broken.get(&name.text).map(|&name| Entity::Unfinished(name.clone()));
+            let entity = entity.or_else(unfinished);
+            self.insert(name.span, entity, Some(namespace));
+        }
+    }
+
+    fn insert(&mut self, span: Span, entity: Option<Entity>, namespace: Option<Namespace>) {
+        if let Some(names) = &mut self.names {
+            names.insert(span, entity, namespace);
+        }
+    }
+
+    /// Records a name that stands alone in a formula.
+    #[inline]
+    pub fn record_in_scope(&mut self, name: &Name, entity: impl FnOnce() -> Option<Entity>) {
+        self.record(name, |checker| (entity(), checker.namespace_in_scope()));
+    }
+
+    pub fn namespace_in_scope(&self) -> Namespace {
+        let mut locals = Vec::new();
+        for binding in self.scope.bindings.iter().rev() {
+            locals.extend(binding.entity());
+            if let (Bound::Columns, &Type::Row(table)) = (&binding.name, &binding.ty) {
+                locals.extend(self.graph.column_entities(table));
+            }
+        }
+        Namespace::Formula(self.scope.part, locals)
+    }
+
+    pub fn record_local(&mut self, name: &Name, ty: &Type) {
+        if let Some(names) = &mut self.names {
+            names.insert(name.span, Some(Entity::Local(name.clone(), ty.clone())), None);
+        }
+    }
+
+    /// Finds the unit that a name or a symbol stands for, even if its definition is mistaken.
+    pub fn unit_entity(&self, name: &Arc<str>) -> Option<Entity> {
+        let declared = self.names.as_ref()?.units.get(name).copied();
+        (declared.is_some() || self.graph.unit(name).is_some()).then(|| Entity::Unit(name.clone(), declared))
+    }
+
+    /// Records a key of an item. The inputs that its other `settings` give can't stand there.
+    pub fn record_input(&mut self, part: PartId, name: &Name, settings: &[SettingSyntax]) {
+        self.record(name, |Checker { graph, .. }| {
+            let keys = || settings.iter().filter_map(|setting| setting.target.as_name());
+            let unset = graph.inputs(part).filter(|&def| keys().all(|key| key.text != graph[def].name));
+            let entity = graph[part].values.get(&name.text).copied().map(Entity::Value);
+            (entity, Namespace::Listed(unset.map(Entity::Value).collect()))
+        });
+    }
+
+    pub fn record_choice_declarations<'n>(
+        &mut self,
+        choices: &Arc<Choices>,
+        written: impl IntoIterator<Item = &'n Name>,
+        rows_of: Option<TableId>,
+    ) {
+        let Some(index) = &mut self.names else { return };
+        let mut names: Vec<Name> = Vec::new();
+        for name in written {
+            let position = self.graph.texts.key_of(&name.text).and_then(|key| choices.0.get_index_of(&key));
+            if position == Some(names.len()) {
+                names.push(name.clone());
+                index.insert(name.span, Some(Entity::Choice(name.clone(), choices.clone())), None);
+            }
+        }
+        index.choices.push(ChoiceDeclarations { choices: choices.clone(), names, rows_of });
+    }
+
+    /// Records the texts in a node as rows or choices, if the type that is wanted has those.
+    #[inline]
+    pub fn record_choices(&mut self, node: NodeId, wanted: &Type) {
+        if let Some(namespace) = self.names.as_ref().and_then(|names| names.values_of(&self.graph, wanted)) {
+            self.record_texts(node, &namespace);
+        }
+    }
+
+    /// Records the keys of a look-up in `of`. Each key that is written out narrows those that can follow it.
+    pub fn record_keys(&mut self, of: NodeId, table: TableId, depth: usize, keys: &[NodeId]) {
+        let mut section = match self.constant(of) {
+            Some(Value::Section(section)) => Some(section),
+            _ => None,
+        };
+        for (&key, depth) in keys.iter().zip(depth..) {
+            let Some(names) = &self.names else { return };
+            if let Some(namespace) = names.keys_of(&self.graph, table, depth, section) {
+                self.record_texts(key, &namespace);
+            }
+            section = match (section, self.constant(key)) {
+                (Some(section), Some(Value::Text(text))) => self.graph.subsection(section, self.graph.texts.get(text)),
+                _ => None,
+            };
+        }
+    }
+
+    fn record_texts(&mut self, node: NodeId, namespace: &Namespace) {
+        let Some(names) = &mut self.names else { return };
+        let span = self.graph.span(node);
+        let inner = match &self.graph[node] {
+            Node::Constant(Value::Text(text)) => {
+                let entity = names.find_choice(&self.graph, namespace, self.graph.texts.get(*text));
+                return names.insert(span, entity, Some(namespace.clone()));
+            }
+            Node::Broken if let Some(unknown) = names.occurrences.get_mut(&span) => {
+                unknown.expected = Some(namespace.clone());
+                return;
+            }
+            Node::Operation(Operation::List, elements) => elements.to_vec(),
+            Node::If(branches, otherwise) => branches.iter().map(|(_, then)| *then).chain([*otherwise]).collect(),
+            _ => return,
+        };
+        for node in inner {
+            self.record_texts(node, namespace);
+        }
+    }
+
+    /// Records each of the names that a cell lists with commas.
+    pub fn record_listed(&mut self, cell: &CellSyntax, among: impl FnOnce(&Self, &NameIndex) -> Option<Namespace>) {
+        let Some(namespace) = self.names.as_ref().and_then(|names| among(self, names)) else { return };
+        let mut offset = 0;
+        for piece in cell.text.split(',') {
+            let (start, name) = (offset + piece.len() - piece.trim_start().len(), piece.trim());
+            let entity = self.names.as_ref().and_then(|names| names.find_choice(&self.graph, &namespace, name));
+            self.insert(cell.span.within(start..start + name.len()), entity, Some(namespace.clone()));
+            offset += piece.len() + 1;
+        }
+    }
+
+    /// Records the sections that an `instead` cell names, which are among those of `parent`.
+    pub fn record_redirects(&mut self, cell: &CellSyntax, parent: SectionId) {
+        self.record_listed(cell, |Checker { graph, .. }, names| {
+            names.keys_of(graph, graph[parent].table, graph[parent].depth, Some(parent))
+        });
+    }
+
+    /// Checks something that a mistake would leave unread, only so that its names are recorded.
+    pub fn for_names_only(&mut self, check: impl FnOnce(&mut Self)) {
+        if self.names.is_some() && !self.drafting {
+            let problems = self.problems.len();
+            check(self);
+            self.problems.truncate(problems);
+        }
+    }
+
+    pub fn record_skipped<'e>(&mut self, formulas: impl IntoIterator<Item = &'e Expr>) {
+        self.for_names_only(|checker| {
+            for formula in formulas {
+                checker.formula(formula);
+            }
+        });
+    }
+
+    /// Records the formulas that may never be compiled, such as a change to a cell that is not there.
+    /// It must run first, so that those which are compiled are recorded again in their proper scope.
+    pub fn record_rejected(&mut self) {
+        self.for_names_only(|checker| {
+            let edits = checker.book.tables.values().flat_map(|table| &table.edits);
+            let cell_changes = edits.filter_map(|(_, edit)| match edit {
+                TableEdit::Change { step, .. } => Some((PartId::VEHICLE.index(), step.formula)),
+                _ => None,
+            });
+            for (part, formula) in cell_changes.chain(checker.book.rejected.iter().copied()) {
+                checker.scope = Scope { part: PartId(part as u32), ..Scope::default() };
+                checker.formula(formula);
+            }
+        });
+    }
+
+    /// Adds the declarations, and hands the index to the graph.
+    pub fn finish_index(&mut self) {
+        let Some(mut names) = self.names.take() else { return };
+        let graph = &self.graph;
+        let mut declared: Vec<Entity> = names.unfinished.iter().cloned().map(Entity::Unfinished).collect();
+        declared.extend(self.book.units.iter().map(|(name, unit)| Entity::Unit(name.clone(), Some(unit.name.span))));
+        for (id, table) in (0..).map(TableId).zip(&graph.tables) {
+            // A grid's cells are a column that is declared at the table's name, so the table must come later.
+            declared.extend(graph.column_entities(id));
+            declared.push(Entity::Table(id));
+            let last_key = names.keys_of(graph, id, table.keys.len() - 1, None);
+            if matches!(last_key, Some(Namespace::Rows(rows)) if rows == table.root) {
+                declared.extend(graph[table.root].rows.iter().copied().map(Entity::Row));
+            }
+        }
+        for id in graph.part_ids() {
+            declared.extend(graph.definition_entities(id).chain(graph.check_entities(id)));
+        }
+        declared.extend(graph.part_entities());
+        for entity in declared {
+            if let Some(span) = entity.declared_at(graph) {
+                // A die table may list one result twice, and the first row stands for both.
+                let entity = if let Entity::Row(row) = entity { Entity::Row(graph.first_named(row)) } else { entity };
+                names.insert(span, Some(entity), None);
+            }
+        }
+        self.graph.names = Some(names);
+    }
+}
