@@ -1,6 +1,6 @@
 //! The language's own words. The grammars that can't read these lists are held to them by the tests below.
 
-use Block::*;
+use BlockKind::*;
 
 /// The words that join a formula, which therefore can't be names.
 pub const RESERVED: [&str; 24] = [
@@ -16,7 +16,7 @@ pub const TYPE_PREFIXES: [&str; 2] = ["list of", "one of"];
 
 /// What a declaration stands directly inside.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Block {
+pub enum BlockKind {
     File,
     Part,
     HouseRule,
@@ -24,10 +24,10 @@ pub enum Block {
     Example,
 }
 
-const BESIDE_VALUES: &[Block] = &[File, Part, HouseRule, Extension];
+const BESIDE_VALUES: &[BlockKind] = &[File, Part, HouseRule, Extension];
 
 /// Each phrase that opens a declaration, and the blocks in which it does.
-const OPENERS: [(&str, &[Block]); 27] = [
+const OPENERS: [(&str, &[BlockKind]); 27] = [
     ("ruleset", &[File]),
     ("extends", &[File]),
     ("source", &[File]),
@@ -61,7 +61,7 @@ pub fn is_reserved(word: &str) -> bool {
     RESERVED.contains(&word)
 }
 
-pub fn openers_in(block: Block) -> impl Iterator<Item = &'static str> {
+pub fn openers_in(block: BlockKind) -> impl Iterator<Item = &'static str> {
     OPENERS.into_iter().filter(move |(_, blocks)| blocks.contains(&block)).map(|(phrase, _)| phrase)
 }
 

@@ -108,7 +108,8 @@ impl PageNames<'_> {
         role.to_owned() + &self.of(self.graph[def].owner)
     }
 
-    /// Describes a unit. One that is built in is shown in the first of the everyday metric units that measures the same thing.
+    /// Describes a unit. One that is built in is shown in the first of the everyday metric units that measures the same
+    /// thing.
     fn unit_summary(&self, name: &str) -> String {
         const METRIC: [&str; 13] = ["kg", "m", "s", "m2", "L", "kph", "N", "kJ", "kW", "kPa", "deg", "t", "h"];
         let Some(unit) = STANDARD.get(name).filter(|_| !self.graph.units.contains_key(name)) else {

@@ -2,9 +2,9 @@
 
 use super::site::{Site, line_around};
 use crate::language::diagnostic::Code;
-use crate::language::source::FileId;
-use crate::language::syntax::ParsedFile;
+use crate::language::source::{FileId, Span};
 use crate::language::syntax::tree::DeclarationKind;
+use crate::language::syntax::{self, ParsedFile};
 use std::borrow::Cow;
 use std::ops::Range;
 use unicode_normalization::char::is_combining_mark;
@@ -119,14 +119,18 @@ fn parses(declaration: &str) -> bool {
 }
 
 /// Closes what is open in the cell that holds `word`, and gives its row a cell for every heading.
-fn row(text: &str, table_start: usize, word: &Range<usize>, repair: Repair) -> Repair {
+fn row(text: &str, table_start: usize, word: &Range<usize>, mut repair: Repair) -> Repair {
     let bars = |line: &str| line.matches('|').count() - line.matches("\\|").count();
     let cells = |line: &str| bars(line) - usize::from(line.trim_end().ends_with('|') && bars(line) > 0);
     let line = line_around(text, word.start);
     let start = text[..word.start].rfind('|').map_or(line.start, |bar| bar + 1);
     let end = text[word.end..line.end].find('|').map_or(line.end, |bar| word.end + bar);
-    let (quote, closers) = unclosed(&repair.apply_within(text, start..end), false);
-    let repair = repair.ending(end..end, &format!("{quote}{closers}"));
+    let cell = repair.apply_within(text, start..end);
+    let (quote, closers) = unclosed(&cell, false);
+    // A cell may hold a name such as `6" gun`, which has nothing to close.
+    if syntax::formula(&format!("{cell}{quote}{closers}"), Span::default()).is_ok() {
+        repair = repair.ending(end..end, &format!("{quote}{closers}"));
+    }
 
     let headings = text[table_start..].lines().find(|line| line.trim_start().starts_with('|'));
     let row = repair.apply_within(text, line.clone());
@@ -163,7 +167,9 @@ pub fn vehicle(text: &str, word: Range<usize>, placeholders: &[Option<&str>]) ->
                 return Some(repair);
             };
             let places = problems.iter().filter_map(|problem| problem.span());
-            let mut lines: Vec<_> = places.map(|at| line_around(text, repair.original(at.range()).start)).collect();
+            let mut lines: Vec<_> = places
+                .map(|at| line_around(text, text.floor_char_boundary(repair.original(at.range()).start)))
+                .collect();
             lines.sort_by_key(|line| line.start);
             lines.dedup();
             let is_untouched =

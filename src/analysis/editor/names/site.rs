@@ -1,7 +1,7 @@
 //! Finds the declaration that a place in a `.rules` file is in, and the blocks around it.
 
 use crate::language::source::Span;
-use crate::language::syntax::keywords::Block;
+use crate::language::syntax::keywords::BlockKind;
 use crate::language::syntax::tree::{Declaration, DeclarationKind, Example, HouseRuleSyntax, Name};
 use crate::language::syntax::{ParsedFile, layout};
 use std::ops::Range;
@@ -77,13 +77,13 @@ impl<'a> Site<'a> {
         }
     }
 
-    pub fn block(&self) -> Block {
+    pub fn block(&self) -> BlockKind {
         match (self.example, self.rule, self.part) {
-            (Some(_), ..) => Block::Example,
-            (_, Some(_), Some(_)) => Block::Extension,
-            (_, Some(_), None) => Block::HouseRule,
-            (_, None, Some(_)) => Block::Part,
-            (_, None, None) => Block::File,
+            (Some(_), ..) => BlockKind::Example,
+            (_, Some(_), Some(_)) => BlockKind::Extension,
+            (_, Some(_), None) => BlockKind::HouseRule,
+            (_, None, Some(_)) => BlockKind::Part,
+            (_, None, None) => BlockKind::File,
         }
     }
 }
