@@ -3,24 +3,24 @@
 use super::Checker;
 use super::coerce::advice;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::{Measure, Node, NodeId, Operation, Type, absurd_unit};
+use crate::language::graph::{Measure, Node, NodeId, Operation, Type, Value, absurd_unit};
 use crate::language::quantity::arithmetic::{Function, Operator};
 use crate::language::quantity::digits;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, ExprKind, UnitSyntax};
 
-/// A run of operators, so far.
+/// The part of a run of operators that has been checked so far.
 struct OperatorChain {
     first: NodeId,
     steps: Vec<(Operator, NodeId)>,
-    /// `None` after a mistake.
+    /// There is no measure after a mistake.
     measure: Option<Measure>,
     span: Span,
 }
 
 impl Checker<'_> {
-    /// A node's unit, or `None` once it has been reported as not being a number.
+    /// Gives a node's unit, or `None` once it has been reported as not being a number.
     pub fn measure(&mut self, node: NodeId) -> Option<Measure> {
         match self.ty(node) {
             Type::Number(measure) => Some(Measure { whole: false, ..measure }),
@@ -39,28 +39,30 @@ impl Checker<'_> {
         }
         let rights: Vec<NodeId> = rest.iter().map(|(_, right)| self.formula(right)).collect();
         let is_dice = |node: &NodeId| matches!(self.graph.type_of(*node), Type::Dice);
-        let numbers = if is_dice(&left) { None } else { Some(rights.iter().position(is_dice).unwrap_or(rest.len())) };
-        let Some(numbers) = numbers else { return self.dice_arithmetic(left, rest, &rights, span) };
-        let mut run = OperatorChain { first: left, steps: Vec::new(), measure: self.measure(left), span: first.span };
+        if is_dice(&left) {
+            return self.dice_arithmetic(left, rest, &rights, span);
+        }
+        let numbers = rights.iter().position(is_dice).unwrap_or(rest.len());
+        let mut chain = OperatorChain { first: left, steps: Vec::new(), measure: self.measure(left), span: first.span };
         for ((operator, formula), &right) in rest.iter().zip(&rights).take(numbers) {
-            let is_name = run.steps.is_empty()
+            let is_name = chain.steps.is_empty()
                 && matches!(first.kind, ExprKind::Name(_) | ExprKind::Field(..) | ExprKind::Previous);
-            run.measure = match (run.measure.take(), self.measure(right)) {
+            chain.measure = match (chain.measure.take(), self.measure(right)) {
                 (Some(a), Some(b)) if matches!(operator, Operator::Add | Operator::Subtract) => {
-                    self.sum(&mut run, a, *operator, right, b, is_name)
+                    self.sum(&mut chain, a, *operator, right, b, is_name)
                 }
-                (Some(a), Some(_)) if *operator == Operator::Power => self.power(&mut run, a, right, formula),
-                (Some(a), Some(b)) => self.product(&mut run, a, *operator, right, b),
+                (Some(a), Some(_)) if *operator == Operator::Power => self.power(&mut chain, a, right, formula),
+                (Some(a), Some(b)) => self.product(&mut chain, a, *operator, right, b),
                 _ => None,
             };
-            run.span = run.span.to(formula.span);
+            chain.span = chain.span.to(formula.span);
         }
-        let number = match run.measure {
-            Some(_) if run.steps.is_empty() => left,
+        let number = match chain.measure {
+            Some(_) if chain.steps.is_empty() => left,
             Some(measure) => self.node(
-                Node::Arithmetic(run.first, run.steps.into()),
+                Node::Arithmetic(chain.first, chain.steps.into()),
                 Type::Number(measure),
-                if numbers == rest.len() { span } else { run.span },
+                if numbers == rest.len() { span } else { chain.span },
             ),
             None => self.broken(span),
         };
@@ -73,7 +75,7 @@ impl Checker<'_> {
 
     fn sum(
         &mut self,
-        run: &mut OperatorChain,
+        chain: &mut OperatorChain,
         left: Measure,
         operator: Operator,
         right: NodeId,
@@ -81,11 +83,11 @@ impl Checker<'_> {
         left_is_name: bool,
     ) -> Option<Measure> {
         let at = self.graph.span(right);
-        let left = if run.steps.is_empty() && self.is_zero(run.first) { measure.clone() } else { left };
+        let left = if chain.steps.is_empty() && self.is_zero(chain.first) { measure.clone() } else { left };
         if measure.percent && !left.percent && !self.is_zero(right) {
             let sign = if operator == Operator::Add { '+' } else { '-' };
             let written = match self.constant(right) {
-                Some(crate::language::graph::Value::Number(x)) => Some(x),
+                Some(Value::Number(x)) => Some(x),
                 _ => None,
             };
             let fix = written.map_or(format!("* (100% {sign} …)"), |x| {
@@ -114,8 +116,9 @@ impl Checker<'_> {
                 Code::WrongUnit,
                 format!("{} and {} measure different things", left.unit.name(), measure.unit.name()),
             );
-            let problem =
-                problem.at(run.span, format!("in {}", left.unit.name())).at(at, format!("in {}", measure.unit.name()));
+            let problem = problem
+                .at(chain.span, format!("in {}", left.unit.name()))
+                .at(at, format!("in {}", measure.unit.name()));
             self.problems.push(
                 problem.help("Only like things can be added or subtracted. A factor may be missing on one side."),
             );
@@ -123,19 +126,20 @@ impl Checker<'_> {
         }
         // In `5 + weight`, it is the bare number that is mistaken.
         if left.unit.is_plain() && !left.unit.measures_same(&measure.unit) {
-            let so_far = if run.steps.is_empty() { run.first } else { self.node(Node::Broken, Type::NUMBER, run.span) };
+            let so_far =
+                if chain.steps.is_empty() { chain.first } else { self.node(Node::Broken, Type::NUMBER, chain.span) };
             self.coerce(so_far, &Type::Number(measure));
             return None;
         }
         let percent = left.percent && (measure.percent || self.is_zero(right));
         let right = self.coerce(right, &Type::Number(left.clone()));
-        run.steps.push((operator, right));
-        (!self.ty(right).is_unknown()).then_some(Measure { percent, ..left })
+        chain.steps.push((operator, right));
+        if self.ty(right).is_unknown() { None } else { Some(Measure { percent, ..left }) }
     }
 
     fn product(
         &mut self,
-        run: &mut OperatorChain,
+        chain: &mut OperatorChain,
         left: Measure,
         operator: Operator,
         right: NodeId,
@@ -143,16 +147,17 @@ impl Checker<'_> {
     ) -> Option<Measure> {
         let divides = operator == Operator::Divide;
         let other = if divides { measure.unit.raised(-1.0) } else { Some(measure.unit.clone()) };
-        let (unit, factor) = self.sensible(other.and_then(|other| left.unit.times_simplified(&other)), run.span)?;
-        run.steps.push((operator, right));
+        let (unit, factor) =
+            self.require_sensible_unit(other.and_then(|other| left.unit.times_simplified(&other)), chain.span)?;
+        chain.steps.push((operator, right));
         if factor != 1.0 {
-            run.steps.push((Operator::Multiply, self.number(factor, Type::NUMBER, self.graph.span(right))));
+            chain.steps.push((Operator::Multiply, self.number(factor, Type::NUMBER, self.graph.span(right))));
         }
         Some(Measure { percent: left.percent && unit.is_plain() && measure.percent != divides, unit, whole: false })
     }
 
-    fn power(&mut self, run: &mut OperatorChain, base: Measure, exponent: NodeId, written: &Expr) -> Option<Measure> {
-        run.steps.push((Operator::Power, self.coerce(exponent, &Type::NUMBER)));
+    fn power(&mut self, chain: &mut OperatorChain, base: Measure, exponent: NodeId, written: &Expr) -> Option<Measure> {
+        chain.steps.push((Operator::Power, self.coerce(exponent, &Type::NUMBER)));
         if base.unit.is_plain() {
             return Some(base);
         }
@@ -168,11 +173,17 @@ impl Checker<'_> {
             );
             return None;
         };
-        Some(Measure { unit: self.sensible(base.unit.raised(power), run.span.to(written.span))?, ..Measure::PLAIN })
+        Some(Measure {
+            unit: self.require_sensible_unit(base.unit.raised(power), chain.span.to(written.span))?,
+            ..Measure::PLAIN
+        })
     }
 
-    pub fn sensible<T>(&mut self, unit: Option<T>, span: Span) -> Option<T> {
-        unit.ok_or_else(|| self.problems.push(absurd_unit(span))).ok()
+    pub fn require_sensible_unit<T>(&mut self, unit: Option<T>, span: Span) -> Option<T> {
+        if unit.is_none() {
+            self.problems.push(absurd_unit(span));
+        }
+        unit
     }
 
     fn dice_arithmetic(&mut self, first: NodeId, rest: &[(Operator, Expr)], rights: &[NodeId], span: Span) -> NodeId {
@@ -190,7 +201,7 @@ impl Checker<'_> {
                     "dice can only be added, subtracted, or multiplied by a whole number",
                 );
                 return self
-                    .refuse(span, problem.at(formula.span, "").help("Roll them first, as in `(roll 10d20) / 10`."));
+                    .report(span, problem.at(formula.span, "").help("Roll them first, as in `(roll 10d20) / 10`."));
             }
             operands.push(if is_dice { right } else { self.coerce(right, &Type::NUMBER) });
             has_dice |= is_dice;
@@ -208,14 +219,14 @@ impl Checker<'_> {
         self.node(Node::Apply(function, node), ty, span)
     }
 
-    /// `x in kW/ton`
+    /// Checks `x in kW/ton`.
     pub fn strip_unit(&mut self, formula: &Expr, unit: &UnitSyntax, span: Span) -> NodeId {
         let node = self.formula(formula);
         let unit = match unit.single_word() {
             Some(word) if self.graph.unit(&word.text).is_none() && self.is_value(&word.text) => {
                 let problem =
                     Diagnostic::error(Code::UnknownUnit, format!("`in` takes a unit, and `{}` is not one", word.text));
-                return self.refuse(
+                return self.report(
                     span,
                     problem.at(word.span, "").help(format!("To look in a list, write `… is one of {}`.", word.text)),
                 );

@@ -77,9 +77,9 @@ impl Checker<'_> {
         if self.book.broken.contains_key(&name.text) {
             return self.broken(span);
         }
-        let Some((_, usage, _)) = found else { return self.refuse(span, self.unknown_function(name)) };
+        let Some((_, usage, _)) = found else { return self.report(span, self.unknown_function(name)) };
         let problem = Diagnostic::error(Code::Arguments, format!("`{}` has the wrong number of arguments", name.text));
-        self.refuse(span, problem.at(span, "").help(format!("Write {usage}.")))
+        self.report(span, problem.at(span, "").help(format!("Write {usage}.")))
     }
 
     /// Checks a call, or gives `None` if it has the wrong number of arguments.
@@ -92,10 +92,10 @@ impl Checker<'_> {
                 self.keeping_unit(function, x, span)
             }
             (Alike(operators), [_, rest @ ..]) if rest.len() == operators.len() => {
-                self.alike(operators, arguments, span)
+                self.same_kind(operators, arguments, span)
             }
             (&Rounding(function, _), [x]) => self.rounding(function, name, x, span),
-            (&Rounding(_, operator), [_, _]) => self.alike(&[operator], arguments, span),
+            (&Rounding(_, operator), [_, _]) => self.same_kind(&[operator], arguments, span),
             (&Root(function, degree), [x]) => self.root(function, degree, x, span),
             (&Plain(function), [x]) => self.apply(function, x, Type::NUMBER, Type::NUMBER, span),
             (&OfAngle(function), [x]) => self.apply(function, x, degrees(), Type::NUMBER, span),
@@ -103,7 +103,7 @@ impl Checker<'_> {
             (Reduce(Reduction::Count), [_, _, ..]) => return None,
             (&Reduce(reduction), [_, ..]) => self.reduce(reduction, arguments, span),
             (Dice, [count, sides]) => {
-                let operands = [self.wanted(count, &Type::WHOLE), self.wanted(sides, &Type::WHOLE)];
+                let operands = [self.formula_as(count, &Type::WHOLE), self.formula_as(sides, &Type::WHOLE)];
                 self.operation(Operation::MakeDice, operands, Type::Dice, span)
             }
             (Given, [input]) => self.given(input, span),
@@ -130,13 +130,14 @@ impl Checker<'_> {
     }
 
     fn apply(&mut self, function: Function, x: &Expr, takes: Type, gives: Type, span: Span) -> NodeId {
-        let x = self.wanted(x, &takes);
+        let x = self.formula_as(x, &takes);
         self.node(Node::Apply(function, x), gives, span)
     }
 
     fn root(&mut self, function: Function, degree: f64, x: &Expr, span: Span) -> NodeId {
         let x = self.formula(x);
-        let unit = self.measure(x).and_then(|measure| self.sensible(measure.unit.raised(1.0 / degree), span));
+        let unit =
+            self.measure(x).and_then(|measure| self.require_sensible_unit(measure.unit.raised(1.0 / degree), span));
         self.node(Node::Apply(function, x), unit.map_or(Type::Unknown, Type::quantity), span)
     }
 
@@ -151,11 +152,11 @@ impl Checker<'_> {
             Code::Arguments,
             format!("`{}` needs a step to round {} to", name.text, self.graph.describe(&Type::Number(measure))),
         );
-        self.refuse(span, problem.at(span, "").help(format!("Write `{}(…, {step})`.", name.text)))
+        self.report(span, problem.at(span, "").help(format!("Write `{}(…, {step})`.", name.text)))
     }
 
-    /// Operators between numbers of one kind.
-    fn alike(&mut self, operators: &[Operator], arguments: &[Expr], span: Span) -> NodeId {
+    /// Checks numbers of one kind, with these operators between them.
+    fn same_kind(&mut self, operators: &[Operator], arguments: &[Expr], span: Span) -> NodeId {
         let nodes = arguments.iter().map(|argument| self.formula(argument)).collect();
         self.fold(operators, nodes, span)
     }
@@ -218,7 +219,7 @@ impl Checker<'_> {
                     Code::Arguments,
                     "`given` asks whether the vehicle sets an input, and this is not one",
                 );
-                self.refuse(span, problem.at(input.span, "").help("To ask whether a value applies, write `exists(…)`."))
+                self.report(span, problem.at(input.span, "").help("To ask whether a value applies, write `exists(…)`."))
             }
         }
     }
@@ -239,7 +240,7 @@ impl Checker<'_> {
                     Code::Arguments,
                     "`exists` asks about a named value, a look-up or a cell, and this is none of them",
                 );
-                return self.refuse(
+                return self.report(
                     span,
                     problem.at(x.span, "").help("To ask whether a list has anything in it, write `count(…) > 0`."),
                 );

@@ -55,7 +55,7 @@ impl Checker<'_> {
         Type::Unknown
     }
 
-    /// Only a bare `0` fits every unit.
+    /// Says whether a node is a bare `0`, which is the only number that fits every unit.
     pub fn is_zero(&self, node: NodeId) -> bool {
         self.constant(node) == Some(Value::Number(0.0))
             && self.graph.type_of(node).measure().is_some_and(|measure| measure.unit.is_plain())
@@ -64,7 +64,7 @@ impl Checker<'_> {
     fn convert(&mut self, node: NodeId, from: &Measure, to: &Measure) -> NodeId {
         let (span, ty) = (self.graph.span(node), Type::Number(to.clone()));
         let Some(factor) = from.unit.factor_to(&to.unit).or(self.is_zero(node).then_some(1.0)) else {
-            return self.refuse(span, self.wrong_unit(node, from, to));
+            return self.report(span, self.wrong_unit(node, from, to));
         };
         match self.constant(node) {
             Some(Value::Number(x)) if (x * factor).is_finite() => {
@@ -73,7 +73,7 @@ impl Checker<'_> {
                         Code::NotWhole,
                         format!("{} is not a whole number", to.show_in_full(x * factor)),
                     );
-                    return self.refuse(
+                    return self.report(
                         span,
                         problem.at(span, "").help("Write a whole number, or take `whole` out of the type."),
                     );
@@ -163,7 +163,7 @@ impl Checker<'_> {
         }
     }
 
-    /// A comparison with a row that a house rule removes is simply false.
+    /// Says whether a house rule removes a row. A comparison with such a row is false, and no mistake.
     fn was_removed(&self, table: TableId, name: TextId) -> bool {
         self.graph[table].removed.contains(&self.graph.texts.key(name))
     }
@@ -180,10 +180,10 @@ impl Checker<'_> {
             )),
             _ => problem,
         };
-        self.refuse(span, problem)
+        self.report(span, problem)
     }
 
-    /// Brings several values to one type: that of the first that says the most.
+    /// Brings several values to one type, which is that of the first value with the highest rank.
     pub fn unify(&mut self, nodes: &mut [NodeId]) -> Type {
         let rank = |node: NodeId| match self.graph.type_of(node).element() {
             Type::Unknown => 5,
@@ -219,7 +219,7 @@ impl Checker<'_> {
     }
 }
 
-/// Whether a value of one type can be used as the other, just as it is.
+/// Says whether a value of one type can be used as the other, just as it is.
 fn fits(found: &Type, wanted: &Type) -> bool {
     match (found, wanted) {
         (Type::Unknown | Type::Nothing, _) | (_, Type::Unknown) => true,

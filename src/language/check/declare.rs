@@ -82,12 +82,12 @@ impl<'a> Checker<'a> {
             .help(format!("Its formulas can read the values of its `{outer}`, so it needs one."))
     }
 
-    pub fn add_definition(&mut self, mut definition: Definition, job: PendingDefinition<'a>) -> DefId {
+    pub fn add_definition(&mut self, mut definition: Definition, pending: PendingDefinition<'a>) -> DefId {
         let part = &mut self.graph[definition.owner];
         definition.slot = part.slots;
         part.slots += 1;
-        self.typed.push(matches!(job.typing, Typing::Known));
-        self.jobs.push(Rc::new(job));
+        self.has_type.push(matches!(pending.typing, Typing::Known));
+        self.pending.push(Rc::new(pending));
         self.graph.definitions.push(definition);
         DefId(self.graph.definitions.len() as u32 - 1)
     }
@@ -154,20 +154,20 @@ impl<'a> Checker<'a> {
         let history = History::of(changes, &format!("`{}`", name.text), &self.book.rules, &mut self.problems);
         let typing = match &value.ty {
             Some(ty) => Typing::Declared(ty),
-            // Its lack of a type is reported already, and looking for one would only find the loop.
+            // The lack of a type is reported already, and looking for one would only find the loop.
             None if value.start.is_some() => Typing::Known,
             None => Typing::Inferred(
                 value.formula.iter().chain(history.replacement.as_ref().map(|step| step.formula)).collect(),
             ),
         };
-        let job = PendingDefinition {
+        let pending = PendingDefinition {
             typing,
             bounds: &value.bounds,
             lone: value.is_input,
             may_roll: value.is_input,
             ..PendingDefinition::default()
         };
-        let def = self.add_definition(definition, job);
+        let def = self.add_definition(definition, pending);
         let original = value.formula.as_ref().map(|formula| (Cow::Borrowed(formula), origin.rule));
 
         // A roll and a loop's pass are evaluated apart from the value that they serve.
@@ -185,11 +185,13 @@ impl<'a> Checker<'a> {
             None => Body::Rolled(last),
             Some(formula) => {
                 let start = self.add_step(def);
-                self.edit_job(start, |job| (job.body, job.lone) = (Body::Formula(Cow::Borrowed(formula)), true));
+                self.edit_pending(start, |pending| {
+                    (pending.body, pending.lone) = (Body::Formula(Cow::Borrowed(formula)), true)
+                });
                 Body::Settled { start, pass: last }
             }
         };
-        self.edit_job(def, |job| job.body = body);
+        self.edit_pending(def, |pending| pending.body = body);
         def
     }
 
@@ -224,16 +226,22 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn edit_job(&mut self, def: DefId, edit: impl FnOnce(&mut PendingDefinition<'a>)) {
-        edit(Rc::make_mut(&mut self.jobs[def.index()]));
+    pub fn edit_pending(&mut self, def: DefId, edit: impl FnOnce(&mut PendingDefinition<'a>)) {
+        edit(Rc::make_mut(&mut self.pending[def.index()]));
     }
 
-    /// A stage in working out `def`, of the same type.
+    /// Adds a definition for one stage in working out `def`, of the same type.
     fn add_step(&mut self, def: DefId) -> DefId {
-        let job = &self.jobs[def.index()];
-        let typing = if matches!(job.typing, Typing::Inferred(_)) { Typing::Like(def) } else { job.typing.clone() };
-        let job = PendingDefinition { typing, lone: job.lone, may_roll: job.may_roll, ..PendingDefinition::default() };
-        self.add_definition(Definition { role: Role::Step, when: None, ..self.graph[def].clone() }, job)
+        let pending = &self.pending[def.index()];
+        let typing =
+            if matches!(pending.typing, Typing::Inferred(_)) { Typing::Like(def) } else { pending.typing.clone() };
+        let pending = PendingDefinition {
+            typing,
+            lone: pending.lone,
+            may_roll: pending.may_roll,
+            ..PendingDefinition::default()
+        };
+        self.add_definition(Definition { role: Role::Step, when: None, ..self.graph[def].clone() }, pending)
     }
 
     /// Gives `def` its formula as the house rules leave it. Each earlier stage becomes a step of its own.
@@ -264,7 +272,7 @@ impl<'a> Checker<'a> {
             (definition.previous, definition.written_by, definition.replaced) =
                 (previous, rule, std::mem::take(&mut replaced));
             definition.change_doc = change.and_then(|change| change.doc);
-            self.edit_job(step, |job| job.body = Body::Formula(formula));
+            self.edit_pending(step, |pending| pending.body = Body::Formula(formula));
             previous = Some(step);
         }
     }
@@ -338,7 +346,9 @@ impl<'a> Checker<'a> {
         let value = self.declare_helper(part, line.written.clone(), &line.formula, None, origin);
         let limit = line.limit.as_ref().map(|limit| {
             let def = self.declare_helper(part, line.written.clone(), limit, None, origin);
-            self.edit_job(def, |job| (job.typing, job.lone, job.is_limit) = (Typing::Like(value), true, true));
+            self.edit_pending(def, |pending| {
+                (pending.typing, pending.lone, pending.is_limit) = (Typing::Like(value), true, true)
+            });
             def
         });
         [value].into_iter().chain(limit).for_each(|def| self.graph[def].role = Role::Line);

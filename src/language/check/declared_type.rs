@@ -11,7 +11,7 @@ use crate::language::syntax::tree::{Expr, Name, TypeKind, TypeSyntax, UnitSyntax
 use std::sync::Arc;
 
 impl Checker<'_> {
-    /// A type, and what more its values must be.
+    /// Reads a type, and the domain that its values must also be in.
     pub fn declared_type(&mut self, syntax: &TypeSyntax) -> (Type, Domain) {
         let (ty, domain) = match &syntax.kind {
             TypeKind::OneOf(list) => self.link_type(list),
@@ -41,7 +41,7 @@ impl Checker<'_> {
         if self.ty(names).is_unknown() { (Type::Unknown, Domain::Any) } else { (element, Domain::Link { list, names }) }
     }
 
-    /// A type that does not depend on any vehicle, as those of columns and arguments must not.
+    /// Reads a type that must not depend on any vehicle, such as a column's or an argument's.
     pub fn fixed_type(&mut self, syntax: &TypeSyntax) -> Type {
         let ty = match &syntax.kind {
             TypeKind::YesNo => Some(Type::YesNo),

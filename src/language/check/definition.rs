@@ -2,7 +2,7 @@
 
 use super::{Binding, Bound, Checker, Scope};
 use crate::language::diagnostic::{Code, Diagnostic, has_errors};
-use crate::language::graph::{DefId, Domain, Node, NodeId, Type};
+use crate::language::graph::{DefId, Domain, Node, NodeId, Type, Value};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::source::limits;
 use crate::language::syntax::tree::{Expr, TypeKind, TypeSyntax};
@@ -18,7 +18,7 @@ pub struct PendingDefinition<'a> {
     /// Whether a bare number, standing alone, takes the declared unit.
     pub lone: bool,
     pub may_roll: bool,
-    /// The `y` of a sheet's `x of y`.
+    /// Whether it is the `y` of a sheet's `x of y`.
     pub is_limit: bool,
 }
 
@@ -28,7 +28,8 @@ pub enum Typing<'a> {
     Known,
     Declared(&'a TypeSyntax),
     Like(DefId),
-    /// From the first of these that has no mistake. A change keeps its target's type, so the original comes first.
+    /// The type of the first of these formulas that has no mistake. A change keeps its target's type, so the original
+    /// comes first.
     Inferred(Vec<&'a Expr>),
 }
 
@@ -45,50 +46,52 @@ pub enum Body<'a> {
 }
 
 impl Checker<'_> {
-    /// A definition's type. If it is not settled yet, the formula in hand will be read again once it is.
+    /// Gives a definition's type. If that is not settled yet, the current formula will be read again once it is.
     pub fn type_of_definition(&mut self, def: DefId) -> Type {
-        if !self.typed[def.index()] {
-            self.needs.push(def);
+        if !self.has_type[def.index()] {
+            self.untyped_reads.push(def);
         }
         self.graph[def].ty.clone()
     }
 
-    /// Whether a definition takes a name, which only the vehicle's other choices turn into a row or an item.
+    /// Says whether a definition takes a name, which only the vehicle's other choices turn into a row or an item.
     pub fn takes_name(&self, def: DefId) -> bool {
         matches!(
-            self.jobs[def.index()].typing,
+            self.pending[def.index()].typing,
             Typing::Declared(TypeSyntax { kind: TypeKind::Section(_) | TypeKind::OneOf(_), .. })
         )
     }
 
-    /// Works with its own stack, since a chain of definitions can be any length.
+    /// Settles every definition's type. It keeps its own stack, since a chain of definitions can be any length.
     pub fn settle_types(&mut self) {
-        let mut open: Vec<DefId> = (0..self.jobs.len() as u32).rev().map(DefId).collect();
+        let mut open: Vec<DefId> = (0..self.pending.len() as u32).rev().map(DefId).collect();
         let mut path: IndexSet<DefId> = IndexSet::new();
         while let Some(&def) = open.last() {
-            if self.typed[def.index()] {
+            if self.has_type[def.index()] {
                 open.pop();
                 path.shift_remove(&def);
                 continue;
             }
             path.insert(def);
             let ty = self.draft_type(def);
-            let needs = std::mem::take(&mut self.needs);
+            let needs = std::mem::take(&mut self.untyped_reads);
             if let Some(start) = needs.iter().find_map(|need| path.get_index_of(need)) {
-                let circle: Vec<DefId> = path.iter().skip(start).copied().collect();
+                let cycle: Vec<DefId> = path.iter().skip(start).copied().collect();
                 let help = "If the loop is meant, give one of them a type and a first guess, as in `x: lb starting at 0 = …`. \
                             If an `if` or a link keeps it from ever closing, a type alone will do.";
-                self.problems.push(self.graph.circle(&circle).help(help));
-                circle.iter().for_each(|def| self.typed[def.index()] = true);
-                circle.iter().for_each(|def| std::rc::Rc::make_mut(&mut self.jobs[def.index()]).body = Body::None);
+                self.problems.push(self.graph.circle(&cycle).help(help));
+                for def in cycle {
+                    self.has_type[def.index()] = true;
+                    self.edit_pending(def, |pending| pending.body = Body::None);
+                }
             } else if needs.is_empty() {
                 self.graph[def].ty = ty;
-                self.typed[def.index()] = true;
+                self.has_type[def.index()] = true;
             } else {
                 open.extend(needs);
             }
         }
-        if self.spoiled_drafts > limits::MISTAKES {
+        if self.failed_drafts > limits::MISTAKES {
             let problem = Diagnostic::error(Code::Limit, "these rules have too many mistakes to look for them all");
             self.problems.push(problem.help("See that none of the ruleset's files is missing."));
         }
@@ -98,8 +101,8 @@ impl Checker<'_> {
     fn draft_type(&mut self, def: DefId) -> Type {
         let (nodes, problems) = (self.graph.nodes.len(), self.problems.len());
         self.drafting = true;
-        self.enter(def);
-        let ty = match &self.jobs[def.index()].clone().typing {
+        self.enter_scope(def);
+        let ty = match &self.pending[def.index()].clone().typing {
             Typing::Known => self.graph[def].ty.clone(),
             Typing::Declared(syntax) => self.declared_type(syntax).0,
             Typing::Like(other) => self.type_of_definition(*other),
@@ -115,12 +118,12 @@ impl Checker<'_> {
         self.graph.nodes.truncate(nodes);
         self.graph.types.truncate(nodes);
         self.graph.spans.truncate(nodes);
-        self.spoiled_drafts += usize::from(self.needs.is_empty() && has_errors(&self.problems[problems..]));
+        self.failed_drafts += usize::from(self.untyped_reads.is_empty() && has_errors(&self.problems[problems..]));
         self.problems.truncate(problems);
         ty
     }
 
-    fn enter(&mut self, def: DefId) {
+    fn enter_scope(&mut self, def: DefId) {
         let mut bindings = Vec::new();
         for (local, (name, ty)) in (0..).zip(self.graph[def].parameters.clone()) {
             self.record_local(&name, &ty);
@@ -133,47 +136,50 @@ impl Checker<'_> {
             rule: if self.drafting { definition.declared_by } else { definition.written_by },
             bindings,
             locals: definition.parameters.len() as u32,
-            may_roll: self.jobs[def.index()].may_roll,
+            may_roll: self.pending[def.index()].may_roll,
             probing: false,
         };
     }
 
     pub fn compile_definitions(&mut self) {
-        for def in (0..self.jobs.len() as u32).map(DefId) {
-            let job = self.jobs[def.index()].clone();
-            self.enter(def);
+        // A helper that is added from here on comes with its formula, so the count is taken first.
+        let count = self.pending.len() as u32;
+        self.record_rejected();
+        for def in (0..count).map(DefId) {
+            let pending = self.pending[def.index()].clone();
+            self.enter_scope(def);
             let (ty, span) = (self.graph[def].ty.clone(), self.graph[def].span);
-            let formula = match job.body {
+            let formula = match pending.body {
                 Body::None => None,
-                Body::Formula(ref formula) => Some(self.value_for(def, formula, job.lone)),
+                Body::Formula(ref formula) => Some(self.value_for(def, formula, pending.lone)),
                 Body::Rolled(step) => Some(self.node(Node::Read(step), ty.clone(), span)),
                 Body::Settled { start, pass } => Some(self.node(Node::Settle { start, pass }, ty.clone(), span)),
             };
             self.scope.may_roll = false;
             self.scope.rule = self.graph[def].declared_by;
-            let mut domain = match job.typing {
+            let mut domain = match pending.typing {
                 Typing::Declared(syntax) => self.declared_type(syntax).1,
                 _ => Domain::Any,
             };
             let is_number = matches!(ty.element(), Type::Number(_) | Type::Unknown);
-            if let Some((_, bound)) = job.bounds.first().filter(|_| !is_number) {
+            if let Some((_, bound)) = pending.bounds.first().filter(|_| !is_number) {
                 self.problems.push(
                     not_a_number("have bounds", self.graph.describe(&ty))
                         .at(bound.span, "")
                         .help("Leave the bounds out."),
                 );
-                self.record_skipped(job.bounds.iter().map(|(_, bound)| bound));
-            } else if job.is_limit && (!is_number || ty.is_list()) {
+                self.record_skipped(pending.bounds.iter().map(|(_, bound)| bound));
+            } else if pending.is_limit && (!is_number || ty.is_list()) {
                 self.problems.push(
                     not_a_number("be used `of` a limit", self.graph.describe(&ty))
                         .at(span, "")
                         .help("Leave out the `of`."),
                 );
-            } else if !job.bounds.is_empty() {
-                let bounds: Vec<_> = job
+            } else if !pending.bounds.is_empty() {
+                let bounds: Vec<_> = pending
                     .bounds
                     .iter()
-                    .map(|(comparison, bound)| (*comparison, self.alone(bound, &ty.element().loosened())))
+                    .map(|(comparison, bound)| (*comparison, self.lone_formula_as(bound, &ty.element().loosened())))
                     .collect();
                 self.check_bounds(def, &bounds, formula);
                 domain = Domain::Bounds(bounds);
@@ -186,7 +192,7 @@ impl Checker<'_> {
     /// Finds the bounds that shut out their own default, or each other.
     fn check_bounds(&mut self, def: DefId, bounds: &[(Comparison, NodeId)], default: Option<NodeId>) {
         let number = |node| match self.constant(node) {
-            Some(crate::language::graph::Value::Number(x)) => Some(x),
+            Some(Value::Number(x)) => Some(x),
             _ => None,
         };
         let name = &self.graph[def].name;

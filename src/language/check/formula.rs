@@ -10,10 +10,10 @@ use crate::language::source::{Span, limits};
 use crate::language::syntax::tree::{Expr, ExprKind, Quantity};
 
 impl Checker<'_> {
-    /// A formula, of whatever type it turns out to be.
+    /// Checks a formula, of whatever type it turns out to be.
     pub fn formula(&mut self, formula: &Expr) -> NodeId {
         let span = formula.span;
-        if is_flood(&self.problems) || self.drafting && self.spoiled_drafts > limits::MISTAKES {
+        if is_flood(&self.problems) || self.drafting && self.failed_drafts > limits::MISTAKES {
             return self.broken(span);
         }
         match &formula.kind {
@@ -41,14 +41,14 @@ impl Checker<'_> {
                 self.keeping_unit(Function::Negate, inner, span)
             }
             ExprKind::Not(inner) => {
-                let inner = self.wanted(inner, &Type::YesNo);
+                let inner = self.formula_as(inner, &Type::YesNo);
                 self.node(Node::Not(inner), Type::YesNo, span)
             }
             ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, span),
             ExprKind::Compare(comparison, left, right) => self.compare(*comparison, left, right, span),
             ExprKind::IsOneOf(value, among) => self.is_one_of(value, among, span),
             ExprKind::And(all) | ExprKind::Or(all) => {
-                let all = all.iter().map(|condition| self.wanted(condition, &Type::YesNo)).collect();
+                let all = all.iter().map(|condition| self.formula_as(condition, &Type::YesNo)).collect();
                 self.node(
                     if matches!(formula.kind, ExprKind::And(_)) { Node::And(all) } else { Node::Or(all) },
                     Type::YesNo,
@@ -56,12 +56,12 @@ impl Checker<'_> {
                 )
             }
             ExprKind::In(inner, unit) => self.strip_unit(inner, unit, span),
-            ExprKind::If(branches, otherwise) => self.choice(branches, otherwise, None, span),
+            ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise, None, span),
             ExprKind::List(elements) => self.list_of(elements, None, span),
             ExprKind::Item(settings) => {
                 self.record_skipped(settings.iter().map(|setting| &setting.formula));
                 let problem = Diagnostic::error(Code::WrongType, "nothing says which part this item is");
-                self.refuse(
+                self.report(
                     span,
                     problem
                         .at(span, "")
@@ -75,12 +75,12 @@ impl Checker<'_> {
         }
     }
 
-    /// A formula that must be of this type. The type reaches into branches and lists, which may need it.
-    pub fn wanted(&mut self, formula: &Expr, ty: &Type) -> NodeId {
+    /// Checks a formula that must be of this type. The type reaches into branches and lists, which may need it.
+    pub fn formula_as(&mut self, formula: &Expr, ty: &Type) -> NodeId {
         let span = formula.span;
         match (&formula.kind, ty) {
             (ExprKind::If(branches, otherwise), ty) if !ty.is_unknown() => {
-                self.choice(branches, otherwise, Some(ty), span)
+                self.conditional(branches, otherwise, Some(ty), span)
             }
             (ExprKind::List(elements), Type::List(element)) => self.list_of(elements, Some(element), span),
             (ExprKind::For(each), Type::List(element)) => self.for_each(each, Some(element), span),
@@ -90,11 +90,11 @@ impl Checker<'_> {
             {
                 let lists: Vec<NodeId> = std::iter::once(&**first)
                     .chain(rest.iter().map(|(_, list)| list))
-                    .map(|list| self.wanted(list, ty))
+                    .map(|list| self.formula_as(list, ty))
                     .collect();
                 self.operation(Operation::List, lists, ty.clone(), span)
             }
-            // Without the type, its items could only be reported as having none.
+            // The declared type is mistaken, so the formula's items could only be reported as having none.
             (_, Type::Unknown)
                 if formula.any(&|kind| matches!(kind, ExprKind::Item(_))) && self.type_was_declared() =>
             {
@@ -110,13 +110,13 @@ impl Checker<'_> {
 
     fn type_was_declared(&self) -> bool {
         !matches!(
-            self.jobs.get(self.scope.def.index()).map(|job| &job.typing),
+            self.pending.get(self.scope.def.index()).map(|pending| &pending.typing),
             Some(super::definition::Typing::Inferred(_))
         )
     }
 
-    /// As [`Checker::wanted`], where a bare number or a roll that stands alone takes the unit.
-    pub fn alone(&mut self, formula: &Expr, ty: &Type) -> NodeId {
+    /// Checks as [`Checker::formula_as`] does, but gives the type's unit to a bare number or a roll that stands alone.
+    pub fn lone_formula_as(&mut self, formula: &Expr, ty: &Type) -> NodeId {
         match (&formula.kind, ty) {
             (ExprKind::Quantity(quantity), Type::Number(measure)) if quantity.is_bare() => {
                 match self.graph.read_lone(quantity, measure, formula.span) {
@@ -124,25 +124,26 @@ impl Checker<'_> {
                         let node = self.number(x, ty.loosened(), formula.span);
                         self.coerce(node, ty)
                     }
-                    Err(problem) => self.refuse(formula.span, problem),
+                    Err(problem) => self.report(formula.span, problem),
                 }
             }
-            (ExprKind::Roll(_), Type::Number(measure)) if !measure.percent => self.wanted(formula, &Type::NUMBER),
+            (ExprKind::Roll(_), Type::Number(measure)) if !measure.percent => self.formula_as(formula, &Type::NUMBER),
             (ExprKind::List(elements), Type::List(element))
                 if element.measure().is_some() && elements.iter().all(|e| matches!(e.kind, ExprKind::Quantity(_))) =>
             {
-                let elements: Vec<NodeId> = elements.iter().map(|number| self.alone(number, element)).collect();
+                let elements: Vec<NodeId> =
+                    elements.iter().map(|number| self.lone_formula_as(number, element)).collect();
                 self.operation(Operation::List, elements, ty.clone(), formula.span)
             }
-            _ => self.wanted(formula, ty),
+            _ => self.formula_as(formula, ty),
         }
     }
 
-    /// A formula that gives `def` its value.
+    /// Checks a formula that gives `def` its value.
     pub fn value_for(&mut self, def: DefId, formula: &Expr, lone: bool) -> NodeId {
         let ty = self.type_of_definition(def);
         if !self.takes_name(def) {
-            return if lone { self.alone(formula, &ty) } else { self.wanted(formula, &ty) };
+            return if lone { self.lone_formula_as(formula, &ty) } else { self.formula_as(formula, &ty) };
         }
         let node = self.formula(formula);
         let found = self.ty(node);
@@ -175,12 +176,12 @@ impl Checker<'_> {
         Value::Dice(DiceId(self.graph.dice.len() as u32 - 1))
     }
 
-    fn choice(&mut self, branches: &[(Expr, Expr)], otherwise: &Expr, ty: Option<&Type>, span: Span) -> NodeId {
+    fn conditional(&mut self, branches: &[(Expr, Expr)], otherwise: &Expr, ty: Option<&Type>, span: Span) -> NodeId {
         let conditions: Vec<NodeId> =
-            branches.iter().map(|(condition, _)| self.wanted(condition, &Type::YesNo)).collect();
+            branches.iter().map(|(condition, _)| self.formula_as(condition, &Type::YesNo)).collect();
         let results = branches.iter().map(|(_, then)| then).chain([otherwise]);
         let mut results: Vec<NodeId> = results
-            .map(|result| if let Some(ty) = ty { self.wanted(result, ty) } else { self.formula(result) })
+            .map(|result| if let Some(ty) = ty { self.formula_as(result, ty) } else { self.formula(result) })
             .collect();
         let ty = ty.cloned().unwrap_or_else(|| self.unify(&mut results));
         let otherwise = results[branches.len()];

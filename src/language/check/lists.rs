@@ -9,7 +9,7 @@ use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, ExprKind, For, Name, SettingSyntax};
 
 impl Checker<'_> {
-    /// A formula that must be a list. A table stands for its rows.
+    /// Checks a formula that must be a list. A table stands for its rows.
     pub fn list(&mut self, formula: &Expr) -> NodeId {
         let node = self.formula(formula);
         self.as_list(node)
@@ -27,7 +27,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The list of what `build` makes of each element.
+    /// Makes the list of what `build` makes of each element.
     pub fn map(&mut self, list: NodeId, span: Span, build: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
         let local = self.new_locals(Node::FOR_LOCALS);
         let element = self.node(Node::Local(local), self.ty(list).element().clone(), self.graph.span(list));
@@ -35,14 +35,14 @@ impl Checker<'_> {
         self.node(Node::For { local, list, filter: None, each }, self.ty(each).list(), span)
     }
 
-    /// One element of a list, or a list of them, which will be flattened.
+    /// Checks one element of a list, or a list of them, which will be flattened.
     fn element(&mut self, formula: &Expr, ty: Option<&Type>) -> NodeId {
         match (ty, &formula.kind) {
             (None, _) => self.formula(formula),
-            (Some(ty), ExprKind::List(_) | ExprKind::For(_)) => self.wanted(formula, &ty.clone().list()),
-            (Some(ty), ExprKind::Item(_)) => self.wanted(formula, ty),
+            (Some(ty), ExprKind::List(_) | ExprKind::For(_)) => self.formula_as(formula, &ty.clone().list()),
+            (Some(ty), ExprKind::Item(_)) => self.formula_as(formula, ty),
             (Some(ty), ExprKind::If(branches, _)) if matches!(branches[0].1.kind, ExprKind::Item(_)) => {
-                self.wanted(formula, ty)
+                self.formula_as(formula, ty)
             }
             (Some(ty), _) => {
                 let node = self.formula(formula);
@@ -65,7 +65,7 @@ impl Checker<'_> {
         }
     }
 
-    /// One list of single values and lists, brought to one type.
+    /// Makes one list out of single values and lists, and brings them to one type.
     pub fn gather(&mut self, mut nodes: Vec<NodeId>, span: Span) -> NodeId {
         let ty = if nodes.iter().any(|&node| self.ty(node).is_list()) {
             // Stand-ins find the common type, since a list and a single value can't be unified as they are.
@@ -83,13 +83,13 @@ impl Checker<'_> {
         self.operation(Operation::List, nodes, ty.list(), span)
     }
 
-    /// `first + b + c`, where `first` is a list.
+    /// Checks `first + b + c`, where `first` is a list.
     pub fn join(&mut self, first: NodeId, rest: &[(Operator, Expr)], span: Span) -> NodeId {
         let ty = self.ty(first);
         let of_items = matches!(ty.element(), Type::Item(_));
         let mut lists = vec![first];
         for (_, formula) in rest {
-            let node = if of_items { self.wanted(formula, &ty) } else { self.formula(formula) };
+            let node = if of_items { self.formula_as(formula, &ty) } else { self.formula(formula) };
             if self.ty(node).measure().is_some() {
                 self.mismatch(first, "a number", "Add the list up first, with `sum(…)`.");
                 self.record_skipped(rest[lists.len()..].iter().map(|(_, formula)| formula));
@@ -104,16 +104,16 @@ impl Checker<'_> {
         let list = self.list(&walk.list);
         let local = self.new_locals(Node::FOR_LOCALS);
         let (filter, each) =
-            self.binding(Bound::Name(walk.name.clone()), local, self.ty(list).element().clone(), |checker| {
+            self.with_binding(Bound::Name(walk.name.clone()), local, self.ty(list).element().clone(), |checker| {
                 (
-                    walk.filter.as_ref().map(|filter| checker.wanted(filter, &Type::YesNo)),
+                    walk.filter.as_ref().map(|filter| checker.formula_as(filter, &Type::YesNo)),
                     checker.element(&walk.each, ty),
                 )
             });
         self.node(Node::For { local, list, filter, each }, ty.cloned().unwrap_or_else(|| self.ty(each)).list(), span)
     }
 
-    /// `{ item = "Rope", count = 2 }`
+    /// Checks an item that is written out, such as `{ item = "Rope", count = 2 }`.
     pub fn item(&mut self, part: PartId, settings: &[SettingSyntax], span: Span) -> NodeId {
         let outer = self.graph[part].enclosing.unwrap_or_default();
         let being_made = self
@@ -128,7 +128,7 @@ impl Checker<'_> {
         };
         if !self.graph.outward(within).any(|part| part == outer) {
             self.for_names_only(|checker| _ = checker.item_inputs(part, 0, settings));
-            return self.refuse(span, self.outside_its_part(part, span));
+            return self.report(span, self.outside_its_part(part, span));
         }
         let local = self.new_locals(1);
         let inputs = self.item_inputs(part, local, settings).into();
@@ -146,7 +146,7 @@ impl Checker<'_> {
                 continue;
             };
             let check_value = |checker: &mut Self| checker.value_for(def, formula, true);
-            inputs.push((def, self.binding(Bound::NewItem, local, Type::Item(part), check_value)));
+            inputs.push((def, self.with_binding(Bound::NewItem, local, Type::Item(part), check_value)));
         }
         inputs
     }
@@ -169,7 +169,7 @@ impl Checker<'_> {
         None
     }
 
-    /// `list[2]` or `list["Body"]`
+    /// Checks `list[2]` or `list["Body"]`.
     pub fn pick(&mut self, list: NodeId, key: NodeId, span: Span) -> NodeId {
         let element = self.ty(list).element().clone();
         self.record_choices(key, &element);
@@ -177,13 +177,13 @@ impl Checker<'_> {
             let position = self.coerce(key, &Type::WHOLE);
             return self.operation(Operation::Position, [list, position], element, span);
         }
-        self.sharing(list, |checker, list| {
+        self.with_shared(list, |checker, list| {
             let names = checker.names_of(list);
             checker.operation(Operation::Pick, [key, list, names], element, span)
         })
     }
 
-    /// The names of a list's elements. For a list that has a name itself they are listed once, however many links there are.
+    /// Lists the names of a list's elements. Links to one named list share a helper, so the names are listed once.
     pub fn names_of(&mut self, list: NodeId) -> NodeId {
         let span = self.graph.span(list);
         let Node::Read(def) = self.graph[list] else { return self.list_names(list) };

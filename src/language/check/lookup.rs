@@ -20,7 +20,7 @@ impl Checker<'_> {
                         self.node(Node::Field(of, def), ty, span)
                     }
                     None if self.book.broken.contains_key(&name.text) => self.broken(span),
-                    None => self.refuse(span, self.unknown_field(part, name)),
+                    None => self.report(span, self.unknown_field(part, name)),
                 }
             }
             Type::Row(table) if &*name.text == "name" && self.graph[table].column("name").is_none() => {
@@ -55,7 +55,7 @@ impl Checker<'_> {
             .suggest(&name.text, known)
     }
 
-    /// A column's index, or `None` once the mistake has been reported.
+    /// Finds a column's index, or gives `None` once the mistake has been reported.
     pub fn column(&mut self, id: TableId, name: &Name) -> Option<usize> {
         let found = self.graph[id].column(&name.text);
         self.record(name, |_| (found.map(|column| Entity::Column(id, column)), Namespace::Columns(id)));
@@ -98,7 +98,7 @@ impl Checker<'_> {
                 Code::Arguments,
                 format!("`{}` takes {} here, not {}", table.name, counted(wanted.len(), "key"), keys.len()),
             );
-            return self.refuse(span, problem.at(span, "").help(format!("Look it up by [{}].", names.join(", "))));
+            return self.report(span, problem.at(span, "").help(format!("Look it up by [{}].", names.join(", "))));
         }
         let (is_last, is_grid) = (reached == table.keys.len(), table.is_grid);
         let mut operands = vec![of];
@@ -108,7 +108,7 @@ impl Checker<'_> {
         let ty = if is_last { Type::Row(id) } else { Type::Section(id, reached) };
         let found = match self.fixed_lookup(&operands) {
             Ok(Some(entry)) => self.node(Node::Constant(entry), ty, span),
-            Err(problem) if !self.scope.probing && self.graph[id].complete => return self.refuse(span, problem),
+            Err(problem) if !self.scope.probing && self.graph[id].complete => return self.report(span, problem),
             _ => self.operation(Operation::Lookup, operands, ty, span),
         };
         if is_last && is_grid { self.cell(found, id, 2, span) } else { found }

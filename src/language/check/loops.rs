@@ -6,20 +6,20 @@ use indexmap::IndexMap;
 
 pub fn find(graph: &Graph, problems: &mut Vec<Diagnostic>) {
     let mut recursive = Vec::new();
-    for circle in circles(graph, |def| calls(graph, def)) {
-        let function = &graph[circle[0]];
+    for cycle in cycles(graph, |def| calls(graph, def)) {
+        let function = &graph[cycle[0]];
         let problem = Diagnostic::error(
             Code::Recursion,
-            format!("the function `{}` calls itself: {}", function.name, graph.circle_path(&circle)),
+            format!("the function `{}` calls itself: {}", function.name, graph.circle_path(&cycle)),
         );
         problems.push(
             problem
                 .at(function.span, "")
                 .help("Functions can't recurse. Use `sum(… for …)`, a table, or a value `starting at` a first guess."),
         );
-        recursive.extend(circle);
+        recursive.extend(cycle);
     }
-    for found in circles(graph, |def| certain_reads(graph, def))
+    for found in cycles(graph, |def| certain_reads(graph, def))
         .iter()
         .filter(|found| !found.iter().any(|def| recursive.contains(def)))
     {
@@ -27,8 +27,9 @@ pub fn find(graph: &Graph, problems: &mut Vec<Diagnostic>) {
     }
 }
 
-/// One circle for each tangle. It keeps its own stack, since a chain of definitions can be any length.
-fn circles(graph: &Graph, next: impl Fn(DefId) -> Vec<DefId>) -> Vec<Vec<DefId>> {
+/// Finds one cycle in each group of definitions that reach one another. It keeps its own stack, since a chain of
+/// definitions can be any length.
+fn cycles(graph: &Graph, next: impl Fn(DefId) -> Vec<DefId>) -> Vec<Vec<DefId>> {
     let mut found = Vec::new();
     let mut done = vec![false; graph.definitions.len()];
     let mut path: IndexMap<DefId, Vec<DefId>> = IndexMap::new();
@@ -45,11 +46,11 @@ fn circles(graph: &Graph, next: impl Fn(DefId) -> Vec<DefId>) -> Vec<Vec<DefId>>
                 Some(read) if done[read.index()] => {}
                 Some(read) => match path.get_index_of(&read) {
                     Some(first) => {
-                        let circle: Vec<DefId> = path.drain(first..).map(|(def, _)| def).collect();
-                        circle.iter().for_each(|def| done[def.index()] = true);
-                        found.push(circle);
+                        let cycle: Vec<DefId> = path.drain(first..).map(|(def, _)| def).collect();
+                        cycle.iter().for_each(|def| done[def.index()] = true);
+                        found.push(cycle);
                     }
-                    None => drop(path.insert(read, next(read))),
+                    None => _ = path.insert(read, next(read)),
                 },
             }
         }
@@ -63,7 +64,7 @@ fn calls(graph: &Graph, def: DefId) -> Vec<DefId> {
     graph.nodes_of(graph[def].formula.filter(|_| is_function)).filter_map(called).collect()
 }
 
-/// What a definition reads whatever the vehicle says. An input's default does not count, as giving the input skips it.
+/// Lists what a definition reads in every vehicle. An input's default does not count, as giving the input skips it.
 fn certain_reads(graph: &Graph, def: DefId) -> Vec<DefId> {
     let definition = &graph[def];
     if let Some(when) = definition.when {
@@ -88,7 +89,11 @@ fn certain_reads(graph: &Graph, def: DefId) -> Vec<DefId> {
             }
             _ => {}
         }
-        graph[node].operands(|operand, certain| open.extend(certain.then_some(operand)));
+        graph[node].operands(|operand, certain| {
+            if certain {
+                open.push(operand);
+            }
+        });
     }
     reads
 }

@@ -16,16 +16,16 @@ mod lookup;
 mod loops;
 mod names;
 mod roll;
-mod suppose;
 mod tables;
 mod units;
+mod what_if;
 
 pub use builtins::built_in_entities;
 pub use declare::RESERVED_KEYS;
 
 use crate::language::diagnostic::Diagnostic;
 use crate::language::graph::{DefId, Graph, HouseRule, NameIndex, Node, NodeId, Operation, PartId, Type, Value};
-use crate::language::house::Rulebook;
+use crate::language::house::{Rule, Rulebook};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, Name};
 use definition::PendingDefinition;
@@ -41,7 +41,7 @@ pub struct CheckOptions {
     pub records_names: bool,
 }
 
-/// The graph is whole only if no problem is an error, but an editor can use it either way.
+/// Checks a rulebook. The graph is whole only if no problem is an error, but an editor can use it either way.
 /// Each of `questions` becomes a definition of the vehicle's, listed in [`Graph::questions`].
 pub fn check<'a>(
     book: &'a Rulebook<'a>,
@@ -53,17 +53,17 @@ pub fn check<'a>(
         book,
         graph: Graph::default(),
         problems: Vec::new(),
-        jobs: Vec::new(),
-        typed: Vec::new(),
-        needs: Vec::new(),
+        pending: Vec::new(),
+        has_type: Vec::new(),
+        untyped_reads: Vec::new(),
         drafting: false,
-        spoiled_drafts: 0,
+        failed_drafts: 0,
         scope: Scope::default(),
         broken_units: FxHashSet::default(),
         name_lists: FxHashMap::default(),
         names: options.records_names.then(|| index::new_index(book)),
     };
-    let title = |rule: crate::language::house::Rule| rule.syntax.title.as_ref().map(|title| title.text.clone());
+    let title = |rule: Rule| rule.syntax.title.as_ref().map(|title| title.text.clone());
     checker.graph.house_rules = book
         .rules
         .iter()
@@ -74,10 +74,9 @@ pub fn check<'a>(
     checker.define_tables();
     checker.declare_values(questions);
     for question in checker.graph.questions.clone() {
-        checker.edit_job(question, |job| job.may_roll = options.questions_roll);
+        checker.edit_pending(question, |pending| pending.may_roll = options.questions_roll);
     }
     checker.settle_types();
-    checker.record_rejected();
     checker.compile_definitions();
     checker.finish_index();
     loops::find(&checker.graph, &mut checker.problems);
@@ -89,15 +88,15 @@ struct Checker<'a> {
     book: &'a Rulebook<'a>,
     graph: Graph,
     problems: Vec<Diagnostic>,
-    /// Beside the graph's definitions: what is left to do for each, and whether its type is settled.
-    jobs: Vec<Rc<PendingDefinition<'a>>>,
-    typed: Vec<bool>,
-    /// Definitions that the formula in hand reads, whose types are not settled yet.
-    needs: Vec<DefId>,
-    /// Whether the formula in hand is read only for its type, and then thrown away.
+    /// These two run parallel to the graph's definitions.
+    pending: Vec<Rc<PendingDefinition<'a>>>,
+    has_type: Vec<bool>,
+    /// The definitions that the current formula reads before their types are settled.
+    untyped_reads: Vec<DefId>,
+    /// Whether the current formula is read only for its type, and then thrown away.
     drafting: bool,
-    /// How many such formulas have had a mistake.
-    spoiled_drafts: usize,
+    /// How many drafted formulas have had a mistake.
+    failed_drafts: usize,
     scope: Scope,
     /// Units whose definitions are mistaken, so that their uses are not reported too.
     broken_units: FxHashSet<Arc<str>>,
@@ -106,18 +105,18 @@ struct Checker<'a> {
     names: Option<Box<NameIndex>>,
 }
 
-/// What the formula in hand can see.
+/// What the formula that is being checked can see.
 #[derive(Default)]
 struct Scope {
     def: DefId,
     part: PartId,
-    /// The house rule that wrote it.
+    /// The house rule that wrote the formula.
     rule: Option<usize>,
-    /// Innermost last.
+    /// The innermost binding is last.
     bindings: Vec<Binding>,
     locals: u32,
     may_roll: bool,
-    /// Inside `exists`, where a missing row is an answer and no mistake.
+    /// Whether the formula is inside `exists`, where a missing row is an answer and no mistake.
     probing: bool,
 }
 
@@ -151,13 +150,13 @@ impl Checker<'_> {
         self.node(Node::Constant(Value::Number(x)), ty, span)
     }
 
-    /// Stands in for something whose mistake is reported elsewhere.
+    /// Makes a stand-in for something whose mistake is reported elsewhere.
     fn broken(&mut self, span: Span) -> NodeId {
         self.node(Node::Broken, Type::Unknown, span)
     }
 
-    /// Reports a mistake, and stands in for the formula at `span`.
-    fn refuse(&mut self, span: Span, problem: Diagnostic) -> NodeId {
+    /// Reports a mistake, and makes a stand-in for the formula at `span`.
+    fn report(&mut self, span: Span, problem: Diagnostic) -> NodeId {
         self.problems.push(problem);
         self.broken(span)
     }
@@ -179,7 +178,7 @@ impl Checker<'_> {
     }
 
     /// Runs `build` with one more thing in scope.
-    fn binding<T>(&mut self, name: Bound, local: u32, ty: Type, build: impl FnOnce(&mut Self) -> T) -> T {
+    fn with_binding<T>(&mut self, name: Bound, local: u32, ty: Type, build: impl FnOnce(&mut Self) -> T) -> T {
         if let Bound::Name(name) = &name {
             self.record_local(name, &ty);
         }
@@ -190,7 +189,7 @@ impl Checker<'_> {
     }
 
     /// Lets `body` use the value of `node` more than once, while it is computed only once.
-    fn sharing(&mut self, node: NodeId, body: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
+    fn with_shared(&mut self, node: NodeId, body: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
         if matches!(self.graph[node], Node::Constant(_) | Node::Read(_) | Node::Local(_)) {
             return body(self, node);
         }

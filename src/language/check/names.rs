@@ -2,10 +2,12 @@
 
 use super::{Binding, Bound, Checker};
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::{DefId, Entity, Node, NodeId, PartId, Type, Value};
+use crate::language::graph::{DefId, Entity, Node, NodeId, Part, PartId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
 use crate::language::syntax::tree::{Expr, ExprKind, Name, Relation};
+use indexmap::IndexMap;
+use std::sync::Arc;
 
 impl Checker<'_> {
     pub fn name(&mut self, name: &Name, span: Span) -> NodeId {
@@ -24,7 +26,7 @@ impl Checker<'_> {
             self.record(name, |checker| (checker.scope.bindings[index].entity(), checker.namespace_in_scope()));
             return local;
         }
-        if let Some(def) = self.value_named(name) {
+        if let Some(def) = self.nearest_definition(name, |part| &part.values) {
             self.record_in_scope(name, || Some(Entity::Value(def)));
             return self.read(def, span);
         }
@@ -39,7 +41,7 @@ impl Checker<'_> {
             _ if self.book.broken.contains_key(text) => self.broken(span),
             _ => match (Expr { span, kind: ExprKind::Name(name.clone()) }).plain_dice() {
                 Some(dice) => self.dice(dice, span),
-                None => self.refuse(span, self.unknown_name(name)),
+                None => self.report(span, self.unknown_name(name)),
             },
         }
     }
@@ -53,43 +55,27 @@ impl Checker<'_> {
         self.node(Node::This(part), Type::Item(part), span)
     }
 
-    /// Whether any part has a value of this name.
+    /// Says whether any part has a value of this name, or the formula binds it.
     pub fn is_value(&self, name: &str) -> bool {
         self.book.parts.values().any(|part| part.values.contains_key(name))
             || self.scope.bindings.iter().any(|b| matches!(&b.name, Bound::Name(bound) if *bound.text == *name))
     }
 
-    fn value_named(&mut self, name: &Name) -> Option<DefId> {
-        let found: Vec<DefId> = self
-            .graph
-            .outward(self.scope.part)
-            .filter_map(|part| self.graph[part].values.get(&name.text).copied())
-            .take(2)
-            .collect();
-        self.innermost(name, &found)
-    }
-
-    pub fn function_named(&mut self, name: &Name) -> Option<DefId> {
-        let found: Vec<DefId> = self
-            .graph
-            .outward(self.scope.part)
-            .filter_map(|part| self.graph[part].functions.get(&name.text).copied())
-            .take(2)
-            .collect();
-        self.innermost(name, &found)
-    }
-
-    /// The first of the meanings in reach, unless a house rule has slipped it in ahead of the one that was meant.
-    fn innermost(&mut self, name: &Name, found: &[DefId]) -> Option<DefId> {
-        let [inner, outer] = *found else { return found.first().copied() };
-        let Some(adder) = self.graph[inner].declared_by else { return Some(inner) };
-        let aware = |reader| {
-            reader == adder || self.book.rules.reached(reader, &[Relation::Needs, Relation::After]).contains(&adder)
+    /// Finds the nearest definition of a name, unless a house rule has put that one ahead of the one that was meant.
+    fn nearest_definition(&mut self, name: &Name, among: fn(&Part) -> &IndexMap<Arc<str>, DefId>) -> Option<DefId> {
+        let graph = &self.graph;
+        let mut found = graph.outward(self.scope.part).filter_map(|part| among(&graph[part]).get(&name.text).copied());
+        let inner = found.next()?;
+        let Some(outer) = found.next() else { return Some(inner) };
+        let Some(adding_rule) = self.graph[inner].declared_by else { return Some(inner) };
+        let knows_of_rule = |reader| {
+            reader == adding_rule
+                || self.book.rules.reached(reader, &[Relation::Needs, Relation::After]).contains(&adding_rule)
         };
-        if self.scope.rule.is_some_and(aware) {
+        if self.scope.rule.is_some_and(knows_of_rule) {
             return Some(inner);
         }
-        let (rule, part) = (self.book.rules.name(adder), &self.graph[self.graph[inner].owner].name);
+        let (rule, part) = (self.book.rules.name(adding_rule), &self.graph[self.graph[inner].owner].name);
         self.problems.push(
             Diagnostic::error(
                 Code::Capture,
@@ -138,7 +124,7 @@ impl Checker<'_> {
         problem.help(help).suggest(text, bound.chain(known))
     }
 
-    /// What came before a house rule's change. In a function, it is called with the same arguments unless others are given.
+    /// Reads what came before a house rule's change. A function gets the same arguments unless others are given.
     pub fn previous(&mut self, arguments: Option<&[Expr]>, span: Span) -> NodeId {
         // A rejected formula belongs to no definition, and the rules may have none.
         let Some(definition) = self.graph.definitions.get(self.scope.def.index()) else { return self.broken(span) };
@@ -151,7 +137,7 @@ impl Checker<'_> {
                 (message, "Give it a value without `previous`.")
             };
             self.record_skipped(arguments.into_iter().flatten());
-            return self.refuse(span, Diagnostic::error(Code::UnknownName, message).at(span, "").help(help));
+            return self.report(span, Diagnostic::error(Code::UnknownName, message).at(span, "").help(help));
         };
         if let Some(arguments) = arguments {
             return self.call_definition(previous, arguments, span);
@@ -172,7 +158,7 @@ impl Checker<'_> {
     pub fn call(&mut self, function: &Expr, arguments: &[Expr], span: Span) -> NodeId {
         match &function.kind {
             ExprKind::Previous => self.previous(Some(arguments), span),
-            ExprKind::Name(name) => match self.function_named(name) {
+            ExprKind::Name(name) => match self.nearest_definition(name, |part| &part.functions) {
                 Some(def) => {
                     self.record_in_scope(name, || Some(Entity::Value(def)));
                     self.call_definition(def, arguments, span)
@@ -182,7 +168,7 @@ impl Checker<'_> {
             _ => {
                 self.record_skipped([function].into_iter().chain(arguments));
                 let problem = Diagnostic::error(Code::Syntax, "only a function's name can be followed by parentheses");
-                self.refuse(
+                self.report(
                     span,
                     problem.at(function.span, "this is not one").help("To multiply, write a `*` before the `(`."),
                 )
@@ -202,18 +188,18 @@ impl Checker<'_> {
             let help = format!("Write `{}({})`.", function.name, names.join(", "));
             self.for_names_only(|checker| {
                 for (position, argument) in arguments.iter().enumerate() {
-                    checker.wanted(argument, parameters.get(position).map_or(&Type::Unknown, |(_, ty)| ty));
+                    checker.formula_as(argument, parameters.get(position).map_or(&Type::Unknown, |(_, ty)| ty));
                 }
             });
-            return self.refuse(span, problem.at(span, "").help(help));
+            return self.report(span, problem.at(span, "").help(help));
         }
         let arguments =
-            arguments.iter().zip(&parameters).map(|(argument, (_, ty))| self.wanted(argument, ty)).collect();
+            arguments.iter().zip(&parameters).map(|(argument, (_, ty))| self.formula_as(argument, ty)).collect();
         let ty = self.type_of_definition(def);
         self.node(Node::Call(def, arguments), ty, span)
     }
 
-    /// The item and the definition that `x`, `vehicle.x` or `item.x` names.
+    /// Finds the item and the definition that `x`, `vehicle.x` or `item.x` names.
     pub fn place(&mut self, node: NodeId) -> Option<(NodeId, DefId)> {
         match self.graph[node] {
             Node::Read(def) => Some((self.this(self.graph[def].owner, self.graph.span(node)), def)),

@@ -20,10 +20,10 @@ impl Checker<'_> {
                 "dice are only rolled in an input's default, outside any what-if",
             );
             let help = "Make the roll an input, as in `input wear: whole = roll 2d6`, and use that. Then a vehicle can record what was rolled.";
-            return self.refuse(span, problem.at(span, "").help(help));
+            return self.report(span, problem.at(span, "").help(help));
         }
-        let (what, column) = self.rolled(&roll.what);
-        let times = roll.times.as_ref().map(|times| self.wanted(times, &Type::WHOLE));
+        let (what, column) = self.rolled_source(&roll.what);
+        let times = roll.times.as_ref().map(|times| self.formula_as(times, &Type::WHOLE));
         let result = |ty: Type| if times.is_some() { ty.list() } else { ty };
         let Type::Section(table, depth) = self.ty(what) else {
             if let Some(filter) = roll.filter.as_ref().filter(|_| !self.ty(what).is_unknown()) {
@@ -50,7 +50,7 @@ impl Checker<'_> {
         if times.is_none() {
             self.check_single_result(what, table, span);
         }
-        self.sharing(what, |checker, section| {
+        self.with_shared(what, |checker, section| {
             let allowed = roll.filter.as_ref().map(|filter| checker.allowed_rows(section, table, filter));
             let operands: Vec<NodeId> = [section].into_iter().chain(times).chain(allowed).collect();
             checker.operation(
@@ -62,7 +62,7 @@ impl Checker<'_> {
         })
     }
 
-    /// A question for odds such as `2d6 >= 7` is about a throw of the dice.
+    /// Rolls a side of a comparison, since a question for odds such as `2d6 >= 7` is about a throw of the dice.
     pub fn rolled_for_odds(&mut self, side: NodeId) -> NodeId {
         if !(self.scope.may_roll
             && matches!(self.ty(side), Type::Dice)
@@ -73,8 +73,8 @@ impl Checker<'_> {
         self.operation(Operation::Roll { column: 0, many: false }, [side], Type::WHOLE, self.graph.span(side))
     }
 
-    /// What is rolled, and the die column if one is named.
-    fn rolled(&mut self, what: &Expr) -> (NodeId, Option<usize>) {
+    /// Checks what is rolled, and finds the die column if one is named.
+    fn rolled_source(&mut self, what: &Expr) -> (NodeId, Option<usize>) {
         let ExprKind::Field(of, name) = &what.kind else { return (self.formula(what), None) };
         let of = self.formula(of);
         if let Type::Section(table, _) = self.ty(of)
@@ -123,12 +123,12 @@ impl Checker<'_> {
         }
     }
 
-    /// The rows that a `where` lets stand.
+    /// Lists the rows that a `where` allows.
     fn allowed_rows(&mut self, section: NodeId, table: TableId, filter: &Expr) -> NodeId {
         let (row, span) = (Type::Row(table), filter.span);
         let local = self.new_locals(Node::FOR_LOCALS);
-        let filter = self.binding(Bound::Columns, local, row.clone(), |checker| {
-            checker.without_rolls(|checker| checker.wanted(filter, &Type::YesNo))
+        let filter = self.with_binding(Bound::Columns, local, row.clone(), |checker| {
+            checker.without_rolls(|checker| checker.formula_as(filter, &Type::YesNo))
         });
         let list = self.operation(
             Operation::Reachable(self.columns_read(filter, local, table)),
@@ -140,7 +140,8 @@ impl Checker<'_> {
         self.node(Node::For { local, list, filter: Some(filter), each }, row.list(), span)
     }
 
-    /// The columns of the row in `local` that a `where` reads, if their cells are all that it can tell rows apart by.
+    /// Finds the columns that a `where` reads of the row in `local`. It gives `None` if anything else can tell rows
+    /// apart.
     fn columns_read(&self, filter: NodeId, local: u32, table: TableId) -> Option<Box<[usize]>> {
         let graph = &self.graph;
         let is_row = |node: NodeId| matches!(graph[node], Node::Local(read) if read == local);

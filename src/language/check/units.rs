@@ -70,15 +70,12 @@ impl Checker<'_> {
         let unit = match &definition.amount {
             None => Some(Unit::base(name, symbol)),
             Some(amount) => self.amount(amount).and_then(|(times, of)| {
-                let unit = Some(times)
-                    .filter(|&times| times > 0.0)
-                    .and_then(|times| of.multiple(times, name, symbol).sensible());
-                unit.ok_or_else(|| {
-                    self.problems.push(
-                        absurd_unit(amount.span).help("A unit must be more than nothing, as in `unit sp = 0.1 gp`."),
-                    )
-                })
-                .ok()
+                let unit = if times > 0.0 { of.multiple(times, name, symbol).sensible() } else { None };
+                if unit.is_none() {
+                    let help = "A unit must be more than nothing, as in `unit sp = 0.1 gp`.";
+                    self.problems.push(absurd_unit(amount.span).help(help));
+                }
+                unit
             }),
         };
         let Some(unit) = unit else { return self.mark_broken(definition) };
@@ -130,15 +127,14 @@ impl Checker<'_> {
             }
             _ => None,
         };
-        let problem = || {
-            Diagnostic::error(Code::WrongUnit, "a unit must be an amount of other units")
-                .at(formula.span, "")
-                .help("Write it as in `unit sp = 0.1 gp`.")
-        };
-        product.ok_or_else(|| self.problems.push(problem())).ok()
+        if product.is_none() {
+            let problem = Diagnostic::error(Code::WrongUnit, "a unit must be an amount of other units");
+            self.problems.push(problem.at(formula.span, "").help("Write it as in `unit sp = 0.1 gp`."));
+        }
+        product
     }
 
-    /// The unit, or `None` once the mistake has been reported.
+    /// Reads a unit, or gives `None` once the mistake has been reported.
     pub fn unit(&mut self, syntax: &UnitSyntax) -> Option<Unit> {
         for (name, _) in &syntax.factors {
             self.record(name, |checker| (checker.unit_entity(&name.text), Namespace::Units));

@@ -7,7 +7,7 @@ use crate::language::diagnostic::{Code, Diagnostic};
 const MOST_NAMED: usize = 12;
 const MOST_LABELLED: usize = 4;
 
-/// `a → b → a`, from the names on a loop.
+/// Joins the names on a loop, as in `a → b → a`.
 pub fn circle_path(mut names: Vec<String>) -> String {
     names.dedup();
     if names.len() > 1 && names.first() == names.last() {
@@ -23,7 +23,7 @@ pub fn circle_path(mut names: Vec<String>) -> String {
 }
 
 impl Graph {
-    /// A definition's name, with its part's if it is in one.
+    /// Gives a definition's name, with its part's if it is in one.
     pub fn full_name(&self, def: DefId) -> String {
         let definition = &self[def];
         match definition.owner {
@@ -40,21 +40,19 @@ impl Graph {
         self.named_circle(circle.iter().map(|&def| (def, self.full_name(def))).collect())
     }
 
-    /// Each definition on the loop reads the next, and comes with the name to show for it.
+    /// Reports a loop. Each definition on it reads the next, and comes with the name to show for it.
     pub fn named_circle(&self, circle: Vec<(DefId, String)>) -> Diagnostic {
         let path = circle_path(circle.iter().map(|(_, name)| name.clone()).collect());
         let (first, name) = circle.first().cloned().unwrap_or_default();
         let mut problem = Diagnostic::error(Code::Loop, format!("`{name}` depends on itself: {path}"));
+        let has_one_name = circle.iter().all(|(_, other)| *other == name);
         let mut labelled = Vec::new();
         for (index, (def, name)) in circle.iter().enumerate() {
             let (next, definition) = (&circle[(index + 1) % circle.len()].1, &self[*def]);
             // A house rule's step is best shown where that rule wrote it.
             let changed = definition.formula.filter(|_| definition.written_by != definition.declared_by);
             let span = changed.map_or(definition.span, |formula| self.span(formula));
-            if (next != name || path.matches('→').count() == 1)
-                && labelled.len() < MOST_LABELLED
-                && !labelled.contains(&span)
-            {
+            if (next != name || has_one_name) && labelled.len() < MOST_LABELLED && !labelled.contains(&span) {
                 labelled.push(span);
                 problem = problem.at(span, format!("reads `{next}`"));
             }

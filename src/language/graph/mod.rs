@@ -76,7 +76,7 @@ impl ItemId {
 pub struct Graph {
     /// A node comes after its operands. Only definitions can lead in a circle.
     pub nodes: Vec<Node>,
-    /// Beside `nodes`: where each was written, and how to show its value.
+    /// The spans and types run parallel to `nodes`.
     pub spans: Vec<Span>,
     pub types: Vec<Type>,
     pub definitions: Vec<Definition>,
@@ -110,13 +110,13 @@ pub struct Definition {
     pub slot: u32,
     pub ty: Type,
     pub parameters: Vec<(Name, Type)>,
-    /// An input's is its default.
+    /// The formula of an input is its default.
     pub formula: Option<NodeId>,
     /// How many [`Node::Local`]s the formula and domain use, a function's arguments first.
     pub locals: u32,
     pub when: Option<DefId>,
     pub domain: Domain,
-    /// Part of a default that rolls dice, so it is computed outside every what-if and loop.
+    /// Whether it is part of a default that rolls dice, and so is computed outside every what-if and loop.
     pub rolls: bool,
     /// The house rule that declares it.
     pub declared_by: Option<usize>,
@@ -168,7 +168,7 @@ pub struct Part {
     pub name: Arc<str>,
     pub span: Span,
     pub doc: Option<Arc<str>>,
-    /// The part whose names its formulas can read; `None` only for the vehicle.
+    /// The part whose names its formulas can also read. Only the vehicle has none.
     pub enclosing: Option<PartId>,
     /// Inputs and formulas, in the order declared.
     pub values: IndexMap<Arc<str>, DefId>,
@@ -216,17 +216,17 @@ impl Graph {
         self.units.get(name).or_else(|| STANDARD.get(name))
     }
 
-    /// A part's inputs, in the order declared.
+    /// Lists a part's inputs, in the order declared.
     pub fn inputs(&self, part: PartId) -> impl Iterator<Item = DefId> + Clone {
         self[part].values.values().copied().filter(|&def| self[def].role == Role::Input)
     }
 
-    /// A part, then each that encloses it, out to the vehicle.
+    /// Lists a part, and then each that encloses it, out to the vehicle.
     pub fn outward(&self, part: PartId) -> impl Iterator<Item = PartId> + Clone {
         std::iter::successors(Some(part), |&part| self[part].enclosing)
     }
 
-    /// The last step of a roll or a loop, whose formula is the one that the author wrote; else `def` itself.
+    /// Finds the definition that has the author's formula: the last step of a roll or a loop, or else `def` itself.
     pub fn written(&self, def: DefId) -> DefId {
         match self[def].formula.map(|node| &self[node]) {
             Some(&Node::Settle { pass, .. }) => pass,
@@ -235,7 +235,7 @@ impl Graph {
         }
     }
 
-    /// The steps that make up a definition's formula, the first one first.
+    /// Lists the steps that make up a definition's formula, from first to last.
     pub fn steps(&self, def: DefId) -> Vec<DefId> {
         let mut steps: Vec<DefId> =
             std::iter::successors(Some(self.written(def)), |&step| self[step].previous).collect();
@@ -243,19 +243,19 @@ impl Graph {
         steps
     }
 
-    /// Whether an input's default rolls dice.
+    /// Says whether an input's default rolls dice.
     pub fn is_rolled(&self, input: DefId) -> bool {
         self[self.written(input)].rolls
     }
 
-    /// Where an input's condition asks whether that very input is given, which is how one is made optional.
+    /// Finds where an input's condition asks whether that input is given, which is how an input is made optional.
     pub fn asks_if_given(&self, input: DefId) -> Option<NodeId> {
         let is_it =
             |&node: &NodeId| matches!(self[node], Node::Operation(Operation::Given(asked), _) if asked == input);
         self.nodes_of(self[input].when.and_then(|when| self[when].formula)).find(is_it)
     }
 
-    /// Every node of these formulas: each before its operands, and the last operand first.
+    /// Lists every node of these formulas. Each comes before its operands, of which the last comes first.
     pub fn nodes_of(&self, formulas: impl IntoIterator<Item = NodeId>) -> impl Iterator<Item = NodeId> {
         let mut open = Vec::from_iter(formulas);
         std::iter::from_fn(move || {
@@ -265,7 +265,7 @@ impl Graph {
         })
     }
 
-    /// The value that a definition passes on, if its formula is only a name.
+    /// Finds the value that a definition passes on, if its formula is only a name.
     pub fn named_by(&self, def: DefId) -> Option<DefId> {
         if let Node::Read(named) = self[self[def].formula?] { Some(named) } else { None }
     }

@@ -4,7 +4,7 @@ use super::{Choices, DefId, NodeId, PartId, Value};
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 use std::sync::Arc;
 
-/// Runs of operators are flat, so one formula is shallow enough to walk by recursion.
+/// One step of a formula. Runs of operators are flat, so a formula is shallow enough to walk by recursion.
 #[derive(Clone, Debug)]
 pub enum Node {
     /// Stands for a mistake that has been reported. A graph that holds one is not run.
@@ -24,7 +24,7 @@ pub enum Node {
         value: NodeId,
         body: NodeId,
     },
-    /// Worked from left to right. A conversion of units is a multiplication.
+    /// A run of operators, worked from left to right. A conversion of units is a multiplication.
     Arithmetic(NodeId, Box<[(Operator, NodeId)]>),
     Apply(Function, NodeId),
     Compare(Comparison, NodeId, NodeId),
@@ -33,7 +33,7 @@ pub enum Node {
     Or(Box<[NodeId]>),
     If(Box<[(NodeId, NodeId)]>, NodeId),
     Call(DefId, Box<[NodeId]>),
-    /// Takes [`Node::FOR_LOCALS`] locals, of which the first is the element.
+    /// A walk over a list. It takes [`Node::FOR_LOCALS`] locals, of which the first is the element.
     For {
         local: u32,
         list: NodeId,
@@ -60,7 +60,7 @@ pub enum Node {
         start: DefId,
         pass: DefId,
     },
-    /// False if the look-ups, cells and reads that lead to this node's value find nothing.
+    /// A test that is false if the look-ups, cells and reads that lead to its operand's value find nothing.
     Exists(NodeId),
     /// Needs all its operands, and fails if any does.
     Operation(Operation, Box<[NodeId]>),
@@ -73,7 +73,7 @@ pub struct Setting {
     pub value: NodeId,
 }
 
-/// Each is listed with its operands.
+/// An operation that needs all its operands. Each variant's comment lists those operands.
 #[derive(Clone, Debug)]
 pub enum Operation {
     /// Elements, or lists of them.
@@ -128,7 +128,7 @@ pub enum Reduction {
 }
 
 impl Node {
-    /// The element, the rest of the list, and where the results begin.
+    /// A `for` keeps three locals: the element, the rest of the list, and where the results begin.
     pub const FOR_LOCALS: u32 = 3;
 
     /// Visits each operand, saying whether it is evaluated every time that this node is, and in the same what-if.

@@ -15,13 +15,13 @@ pub struct Table {
     pub span: Span,
     pub doc: Option<Arc<str>>,
     pub columns: Vec<Column>,
-    /// The columns that key it, outermost first.
+    /// The columns that are its keys, outermost first.
     pub keys: Vec<usize>,
     pub root: SectionId,
     pub interpolate: bool,
     /// A grid is held as two keys and one more column, which a look-up reads at once.
     pub is_grid: bool,
-    /// False if a row was lost to a mistake, so that its absence is not reported too.
+    /// Whether no row was lost to a mistake. If one was, its absence is not reported too.
     pub complete: bool,
     /// The keys of the names of rows that house rules have removed.
     pub removed: Vec<TextId>,
@@ -40,9 +40,9 @@ pub struct Column {
 pub struct Section {
     pub table: TableId,
     pub depth: usize,
-    /// As a formula would write it: `Finds["Rare"]`.
+    /// The section as a formula would write it, such as `Finds["Rare"]`.
     pub title: String,
-    /// Those that redirect a roll are included.
+    /// The rows, including those that redirect a roll.
     pub rows: Vec<RowId>,
     /// Entries by the key of their names, each with its name as written.
     pub names: IndexMap<TextId, (TextId, Value), FxBuildHasher>,
@@ -99,13 +99,13 @@ impl Section {
         self.names.get(&key).map(|(_, entry)| *entry)
     }
 
-    /// The row that a die column gives for a total.
+    /// Finds the row that a die column gives for a total.
     pub fn face(&self, column: usize, total: f64) -> Option<RowId> {
         let faces = self.faces.get(&column)?;
         faces.get(faces.partition_point(|(band, _)| band.ends_before(total))).map(|&(_, row)| row)
     }
 
-    /// The place of the first band that does not end before `x`.
+    /// Finds the position of the first band that does not end before `x`.
     #[inline]
     pub fn band_at(&self, x: f64) -> usize {
         self.bands.partition_point(|(band, _)| band.ends_before(x))
@@ -113,7 +113,8 @@ impl Section {
 
     #[inline]
     pub fn band_holding(&self, x: f64) -> Option<usize> {
-        Some(self.band_at(x)).filter(|&place| self.bands.get(place).is_some_and(|(band, _)| !band.starts_after(x)))
+        let position = self.band_at(x);
+        if self.bands.get(position)?.0.starts_after(x) { None } else { Some(position) }
     }
 
     #[inline]
@@ -127,12 +128,12 @@ impl Graph {
         self.texts.get(self[row].name)
     }
 
-    /// As a formula would write it: `Frames["Cart"]`.
+    /// Names a row as a formula would, such as `Frames["Cart"]`.
     pub fn row_title(&self, row: RowId) -> String {
         self[self[row].section].entry_title(self.row_name(row))
     }
 
-    /// As a formula would write it: `Frames["Cart"].capacity`.
+    /// Names a cell as a formula would, such as `Frames["Cart"].capacity`.
     pub fn cell_name(&self, row: RowId, column: usize) -> String {
         let table = &self[self[row].table];
         if table.is_grid {
@@ -142,12 +143,12 @@ impl Graph {
         }
     }
 
-    /// The rows of a section that can be chosen, each name once.
+    /// Lists the rows of a section that can be chosen, each name once.
     pub fn choosable(&self, section: SectionId) -> impl Iterator<Item = RowId> + Clone {
         self[section].rows.iter().copied().filter(|&row| self[row].instead.is_empty() && self.first_named(row) == row)
     }
 
-    /// A die table may list one result twice; the first row stands for both.
+    /// Finds the first row of the same name, which stands for both where a die table lists one result twice.
     pub fn first_named(&self, row: RowId) -> RowId {
         match self[self[row].section].named(self.texts.key(self[row].name)) {
             Some(Value::Row(first)) => first,
@@ -155,13 +156,13 @@ impl Graph {
         }
     }
 
-    /// Whether this is a die column, and some total on it gives this row.
+    /// Says whether this is a die column, and some total on it gives this row.
     pub fn can_roll(&self, row: RowId, column: usize) -> bool {
         let mut faces = self[self[row].section].faces.get(&column).into_iter().flatten();
         faces.any(|&(_, rolled)| self.first_named(rolled) == row)
     }
 
-    /// The rows of that name, in a section or in the sections inside it.
+    /// Finds the rows of that name, in a section or in the sections inside it.
     pub fn rows_named(&self, section: SectionId, key: TextId) -> Vec<RowId> {
         let section = &self[section];
         if section.depth + 1 == self[section.table].keys.len() {
@@ -174,7 +175,7 @@ impl Graph {
         inner.flat_map(|inner| self.rows_named(inner, key)).collect()
     }
 
-    /// A section, and every section that its rows send a roll on to.
+    /// Lists a section, and every section that its rows send a roll on to.
     pub fn reachable(&self, section: SectionId) -> indexmap::IndexSet<SectionId> {
         let mut sections = indexmap::IndexSet::from([section]);
         let mut next = 0;

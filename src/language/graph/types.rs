@@ -1,4 +1,4 @@
-//! Types. The evaluator needs them only to show a value.
+//! The types of values. The evaluator needs them only to show a value.
 
 use super::{Graph, PartId, TableId, TextId};
 use crate::language::diagnostic::{Code, Diagnostic};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub enum Type {
-    /// Left by a mistake that has been reported. It fits everything, so that nothing more is said.
+    /// The type of a mistake that has been reported. It fits everything, so that nothing more is reported.
     #[default]
     Unknown,
     /// What `[]` is a list of.
@@ -37,7 +37,7 @@ pub struct Measure {
     pub percent: bool,
 }
 
-/// Names to choose from: as written, by their keys.
+/// The names to choose from, as they are written, by their keys.
 #[derive(Debug, Default)]
 pub struct Choices(pub IndexMap<TextId, TextId>);
 
@@ -49,7 +49,7 @@ impl Type {
         Type::Number(Measure { unit, whole: false, percent: false })
     }
 
-    /// A list of these. Lists of lists flatten.
+    /// Gives the type of a list of these. Lists of lists flatten.
     pub fn list(self) -> Type {
         match self {
             Type::List(_) | Type::Unknown => self,
@@ -57,7 +57,7 @@ impl Type {
         }
     }
 
-    /// What a list holds, or else the type itself.
+    /// Gives what a list holds, or else the type itself.
     pub fn element(&self) -> &Type {
         match self {
             Type::List(element) => element,
@@ -73,7 +73,7 @@ impl Type {
         matches!(self, Type::List(_))
     }
 
-    /// Whether text can stand for it, and it for text.
+    /// Says whether text can stand for it, and it for text.
     pub fn is_name(&self) -> bool {
         matches!(self, Type::Text | Type::Choice(_) | Type::Row(_))
     }
@@ -85,7 +85,7 @@ impl Type {
         }
     }
 
-    /// The same, but free to be a fraction: only a declaration makes a number whole.
+    /// Gives the same type, but free to be a fraction, since only a declaration makes a number whole.
     pub fn loosened(&self) -> Type {
         match self {
             Type::Number(measure) => Type::Number(Measure { whole: false, ..measure.clone() }),
@@ -98,7 +98,7 @@ impl Type {
 impl Measure {
     pub const PLAIN: Measure = Measure { unit: Unit::PLAIN, whole: false, percent: false };
 
-    /// What stands before the digits, the digits, and what follows them.
+    /// Gives what stands before the digits, the digits, and what follows them.
     pub fn pieces(&self, x: f64, digits: fn(f64) -> String) -> (String, String, String) {
         if self.percent {
             return (String::new(), digits(x * 100.0), "%".to_owned());
@@ -111,13 +111,13 @@ impl Measure {
         }
     }
 
-    /// As a sheet shows it: `1,540 kg`.
+    /// Shows a number as a sheet does, such as `1,540 kg`.
     pub fn show(&self, x: f64) -> String {
         let (before, digits, after) = self.pieces(x, digits::sensible);
         before + &digits + &after
     }
 
-    /// With every digit that is not noise.
+    /// Shows a number with every digit that is not rounding noise.
     pub fn show_in_full(&self, x: f64) -> String {
         let (before, digits, after) = self.pieces(x, digits::full);
         before + &digits + &after
@@ -125,7 +125,7 @@ impl Measure {
 }
 
 impl Graph {
-    /// For a message: "a number in kg", "a row of `Frames`".
+    /// Describes a type for a message, such as "a number in kg" or "a row of `Frames`".
     pub fn describe(&self, ty: &Type) -> String {
         match ty {
             Type::Unknown | Type::Nothing => "nothing".to_owned(),
@@ -149,7 +149,7 @@ impl Graph {
         }
     }
 
-    /// As a declaration writes it: `whole kg`, `list of Load`.
+    /// Spells a type as a declaration does, such as `whole kg` or `list of Load`.
     pub fn spell(&self, ty: &Type) -> String {
         match ty {
             Type::Number(Measure { percent: true, .. }) => "percent".to_owned(),
@@ -186,17 +186,16 @@ impl Graph {
                     })
                     .suggest(&name.text, self.units.keys().map(|name| &**name).chain(STANDARD.keys().copied()))
             })?;
-            product = match (product.is_plain(), *power == 1.0) {
-                (true, true) => unit.clone(),
-                _ => {
-                    unit.raised(*power).and_then(|unit| product.times(&unit)).ok_or_else(|| absurd_unit(syntax.span))?
-                }
+            product = if product.is_plain() && *power == 1.0 {
+                unit.clone()
+            } else {
+                unit.raised(*power).and_then(|unit| product.times(&unit)).ok_or_else(|| absurd_unit(syntax.span))?
             };
         }
         Ok(product)
     }
 
-    /// A number that stands alone, in the unit of `measure`, which a bare number takes.
+    /// Converts a number that stands alone to the unit of `measure`. A bare number is already in that unit.
     pub fn read_lone(&self, quantity: &Quantity, measure: &Measure, span: Span) -> Result<f64, Diagnostic> {
         let (amount, written) = (quantity.number(), digits::full(quantity.amount));
         if quantity.is_bare() && measure.percent && amount.abs() > 1.0 {
@@ -222,9 +221,10 @@ impl Graph {
                     measure.show(if measure.percent { 0.1 } else { quantity.amount })
                 ))
         })?;
-        Some(converted)
-            .filter(|x| x.is_finite())
-            .ok_or_else(|| Diagnostic::error(Code::Arithmetic, "this number is too large").at(span, ""))
+        if !converted.is_finite() {
+            return Err(Diagnostic::error(Code::Arithmetic, "this number is too large").at(span, ""));
+        }
+        Ok(converted)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Values as the evaluator holds them: small, and free to copy.
+//! The evaluator's values, which are small and free to copy.
 
 use super::{DiceId, ItemId, RowId, SectionId, TextId};
 use crate::language::source::words::fold;
@@ -11,7 +11,7 @@ use std::sync::Arc;
 // With a narrower tag, a copy is made in pieces that overlap, and the processor stalls on reading them.
 #[repr(u64)]
 pub enum Value {
-    /// In the unit of whatever holds it; a percentage is its fraction.
+    /// A number in the unit of whatever holds it. A percentage is its fraction.
     Number(f64),
     YesNo(bool),
     Text(TextId),
@@ -73,12 +73,12 @@ impl Texts {
         self.0.get_index(id.index()).map_or("", |(text, _)| text)
     }
 
-    /// What this text matches as a name: two names are the same if their keys are.
+    /// Gives what this text matches as a name. Two names are the same if their keys are.
     pub fn key(&self, id: TextId) -> TextId {
         self.0[id.index()]
     }
 
-    /// The key of any text, if it matches one that the ruleset spells out.
+    /// Finds the key of any text, if it matches one that the ruleset spells out.
     pub fn key_of(&self, text: &str) -> Option<TextId> {
         self.0.get(text).or_else(|| self.0.get(fold(text).as_str())).copied()
     }

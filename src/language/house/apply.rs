@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 /// The vehicle's index among the parts.
 const VEHICLE: usize = 0;
 
-/// `files` are the ruleset's own and any of house rules, whose rules count only if they are in `rules`.
+/// Gathers the declarations of `files` into a rulebook. A house rule in them counts only if it is among `rules`.
 pub fn apply<'a>(files: &[&'a ParsedFile], rules: ActiveRules<'a>, problems: &mut Vec<Diagnostic>) -> Rulebook<'a> {
     let book = Rulebook {
         rules: rules.clone(),
@@ -20,35 +20,41 @@ pub fn apply<'a>(files: &[&'a ParsedFile], rules: ActiveRules<'a>, problems: &mu
         broken: IndexMap::new(),
         rejected: Vec::new(),
     };
-    let mut editor = Editor { book, problems, waiting: Vec::new(), edits: Vec::new(), removed: FxHashMap::default() };
+    let mut builder = RulebookBuilder {
+        book,
+        problems,
+        pending_extensions: Vec::new(),
+        edits: Vec::new(),
+        removed: FxHashMap::default(),
+    };
     for file in files {
-        editor.declare_all(&file.declarations, VEHICLE, None);
+        builder.declare_all(&file.declarations, VEHICLE, None);
     }
     for (id, rule) in rules.iter().enumerate() {
-        editor.declare_all(&rule.syntax.body, VEHICLE, Some(id));
+        builder.declare_all(&rule.syntax.body, VEHICLE, Some(id));
     }
     // A rule may extend a part, or change a value, that a later rule declares.
-    for (name, body, rule) in std::mem::take(&mut editor.waiting) {
-        if let Some(part) = editor.part(name) {
-            editor.declare_all(body, part, rule);
+    for (name, body, rule) in std::mem::take(&mut builder.pending_extensions) {
+        if let Some(part) = builder.part(name) {
+            builder.declare_all(body, part, rule);
         }
     }
-    editor.edits.sort_by_key(|(.., rule)| *rule);
-    for (declaration, part, rule) in std::mem::take(&mut editor.edits) {
-        if !is_flood(editor.problems) {
-            editor.edit(declaration, part, rule);
+    builder.edits.sort_by_key(|(.., rule)| *rule);
+    for (declaration, part, rule) in std::mem::take(&mut builder.edits) {
+        if !is_flood(builder.problems) {
+            builder.edit(declaration, part, rule);
         }
     }
-    editor.book
+    builder.book
 }
 
-struct Editor<'a, 'p> {
+struct RulebookBuilder<'a, 'p> {
     book: Rulebook<'a>,
     problems: &'p mut Vec<Diagnostic>,
     /// Extensions of parts that are not declared yet.
-    waiting: Vec<(&'a Name, &'a [Declaration], Option<RuleId>)>,
+    pending_extensions: Vec<(&'a Name, &'a [Declaration], Option<RuleId>)>,
     edits: Vec<(&'a Declaration, usize, RuleId)>,
-    /// Checks that are gone, by part and name, and where they were removed.
+    /// The checks that have been removed, by part and name, and where they were removed.
     removed: FxHashMap<(usize, Arc<str>), Span>,
 }
 
@@ -82,9 +88,9 @@ impl<'a> ChangeTarget<'a> {
     }
 }
 
-impl<'a> Editor<'a, '_> {
+impl<'a> RulebookBuilder<'a, '_> {
     fn declare_all(&mut self, declarations: &'a [Declaration], part: usize, rule: Option<RuleId>) {
-        // Checks go first, so that a rule can remove one and declare its own under the same name.
+        // Checks are removed first, so that a rule can remove one and declare its own under the same name.
         for declaration in declarations {
             if let (DeclarationKind::Remove(target), Some(rule)) = (&declaration.kind, rule)
                 && !self.remove_check(target, part)
@@ -168,10 +174,12 @@ impl<'a> Editor<'a, '_> {
             }
             DeclarationKind::Extend(name, body) => match self.book.parts.get_index_of(&name.text) {
                 Some(part) => self.declare_all(body, part, rule),
-                None => self.waiting.push((name, body, rule)),
+                None => self.pending_extensions.push((name, body, rule)),
             },
             DeclarationKind::Change(_) | DeclarationKind::AddRows(..) | DeclarationKind::AddColumns(..) => {
-                self.edits.extend(rule.map(|rule| (declaration, part, rule)))
+                if let Some(rule) = rule {
+                    self.edits.push((declaration, part, rule));
+                }
             }
             DeclarationKind::Broken(name) => self.book.broken.extend(name.iter().map(|name| (name.text.clone(), name))),
             _ => {}
@@ -182,7 +190,7 @@ impl<'a> Editor<'a, '_> {
         self.book.rejected.extend(formulas.into_iter().map(|formula| (part, formula)));
     }
 
-    /// Where a name is already declared. Tables and parts share the vehicle's names.
+    /// Finds where a name is already declared. Tables and parts share the vehicle's names.
     fn declared(&self, part: usize, name: &str) -> Option<Span> {
         let value = self.book.parts[part].values.get(name).map(|entry| &entry.value.name);
         let kind =
@@ -197,7 +205,7 @@ impl<'a> Editor<'a, '_> {
         false
     }
 
-    /// Whether `target` is a check that is now gone.
+    /// Removes `target` if it is a check, and says whether it is one.
     fn remove_check(&mut self, target: &'a Expr, part: usize) -> bool {
         let found = ChangeTarget::read(target).filter(|t| t.keys.is_empty() && t.parameters.is_none()).and_then(|t| {
             match t.field {
@@ -317,7 +325,7 @@ impl<'a> Editor<'a, '_> {
         }
     }
 
-    /// The part that `root` or `root.field` is in, and its name there.
+    /// Finds the part that `root` or `root.field` is in, and its name there.
     fn owner(&mut self, root: &'a Name, field: Option<&'a Name>, part: usize) -> Option<(usize, &'a Name)> {
         match field {
             Some(field) if &*root.text == "vehicle" => Some((VEHICLE, field)),

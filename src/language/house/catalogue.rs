@@ -24,7 +24,7 @@ impl<'a> Rule<'a> {
         &self.syntax.name
     }
 
-    /// The rules that this one needs, comes after or excludes.
+    /// Lists the rules that this one needs, comes after or excludes.
     pub fn related(self, relation: Relation) -> impl Iterator<Item = &'a Name> {
         self.syntax.body.iter().flat_map(move |declaration| match &declaration.kind {
             DeclarationKind::Relation(kind, names) if *kind == relation => names.as_slice(),
@@ -94,11 +94,12 @@ impl<'a> Catalogue<'a> {
                 }
             }
         }
-        let order = in_order(wanted, &on).map_err(|problem| problems.push(problem));
-        match order {
-            Ok(rules) if problems.is_empty() => Ok(ActiveRules { rules }),
-            _ => Err(problems),
+        match in_order(wanted, &on) {
+            Ok(rules) if problems.is_empty() => return Ok(ActiveRules { rules }),
+            Ok(_) => {}
+            Err(problem) => problems.push(problem),
         }
+        Err(problems)
     }
 }
 
@@ -113,7 +114,7 @@ fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagn
     problem.at(rival.span, format!("`{}` excludes it", rule.text)).help("Turn one of them off.")
 }
 
-/// Each rule follows those that it needs or comes after; otherwise they keep the order asked for.
+/// Puts each rule after those that it needs or comes after. Otherwise the rules keep the order asked for.
 fn in_order<'a>(
     wanted: &[Name],
     on: &IndexMap<&'a str, (Rule<'a>, Span)>,
@@ -165,7 +166,7 @@ impl<'a> ActiveRules<'a> {
         &self.rules[rule].name().text
     }
 
-    /// The rules that `later` reaches through these relations, directly or by way of others.
+    /// Lists the rules that `later` reaches through these relations, directly or by way of others.
     pub fn reached(&self, later: RuleId, relations: &[Relation]) -> IndexSet<RuleId> {
         let mut seen = IndexSet::from([later]);
         let mut next = 0;

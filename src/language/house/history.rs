@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct ChangeStep<'a> {
     pub rule: RuleId,
-    /// The name of what it changes.
+    /// Where the name of what it changes is written.
     pub target: Span,
     pub doc: Option<Arc<str>>,
     pub formula: &'a Expr,
@@ -27,7 +27,7 @@ pub struct History<'a> {
 }
 
 impl<'a> History<'a> {
-    /// `changes` are in the order of their rules; `what` names their target in a message.
+    /// Sorts out `changes`, which are in the order of their rules. `what` names their target in a message.
     pub fn of(
         changes: &[ChangeStep<'a>],
         what: &str,

@@ -1,4 +1,4 @@
-//! Applies house rules: syntax trees in, one rulebook out.
+//! Applies house rules to syntax trees, which gives one rulebook.
 
 mod apply;
 mod catalogue;
@@ -20,12 +20,13 @@ pub struct Rulebook<'a> {
     pub rules: ActiveRules<'a>,
     pub units: IndexMap<Arc<str>, &'a UnitDefinition>,
     pub tables: IndexMap<Arc<str>, TableEntry<'a>>,
-    /// The first is the vehicle itself, whose name is empty.
+    /// The first part is the vehicle itself, whose name is empty.
     pub parts: IndexMap<Arc<str>, PartEntry<'a>>,
     pub summary: Option<(&'a Expr, Origin)>,
     /// Names whose declarations did not parse. Their uses are not mistakes of their own.
     pub broken: IndexMap<Arc<str>, &'a Name>,
-    /// The formulas of declarations and changes that were refused, each with its part. An editor still reads their names.
+    /// The formulas of declarations and changes that were refused, each with its part. An editor still reads their
+    /// names.
     pub rejected: Vec<(usize, &'a Expr)>,
 }
 
@@ -64,7 +65,7 @@ pub struct CheckEntry<'a> {
 pub struct TableEntry<'a> {
     pub table: &'a TableSyntax,
     pub origin: Origin,
-    /// Left for the checker to make, since finding a row can take units.
+    /// The checker makes these edits, since finding a row can take units.
     pub edits: Vec<(RuleId, TableEdit<'a>)>,
 }
 
@@ -75,7 +76,7 @@ pub enum TableEdit<'a> {
     },
     AddRows(&'a Rows),
     AddColumns(&'a Rows),
-    /// With no keys, it changes the whole column.
+    /// A change to some cells. With no keys, it changes the whole column.
     Change {
         keys: Vec<&'a Expr>,
         column: Option<&'a Name>,

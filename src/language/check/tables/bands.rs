@@ -49,7 +49,7 @@ impl Checker<'_> {
         Ok(band)
     }
 
-    /// Sorts bands, and runs each open end to its neighbour. Says whether none overlap.
+    /// Sorts bands, and runs each open end to its neighbour. It gives false if any overlap.
     pub fn join_bands<T>(&mut self, entries: &mut [BandEntry<T>], title: &str) -> bool {
         entries.sort_by(|a, b| a.0.sort_key().partial_cmp(&b.0.sort_key()).unwrap_or(std::cmp::Ordering::Equal));
         let problems = self.problems.len();
@@ -99,7 +99,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Every total that the dice can give must have a row, and every row a total.
+    /// Checks that every total of the dice has a row, and that every row has a total.
     pub fn check_faces<T>(&mut self, entries: &[BandEntry<T>], die: &Dice, title: &str, heading: Span) {
         let (lowest, highest) = die.extremes();
         let possible = |band: Band| {
@@ -122,11 +122,11 @@ impl Checker<'_> {
                         .help("Widen this row's range, or add a row."),
                 );
             }
-            let beyond =
+            let is_out_of_range =
                 |edge: Option<Edge>| edge.is_some_and(|edge| edge.at < lowest as f64 || edge.at > highest as f64);
-            if let Some((_, cell, _)) =
-                above.filter(|(band, ..)| possible(*band).is_none() || beyond(band.low) || beyond(band.high))
-            {
+            if let Some((_, cell, _)) = above.filter(|(band, ..)| {
+                possible(*band).is_none() || is_out_of_range(band.low) || is_out_of_range(band.high)
+            }) {
                 let problem = Diagnostic::error(
                     Code::BadCell,
                     format!("{} has totals that these dice can't give", quoted(&cell.text)),

@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         Content::Formula(def)
     }
 
-    /// What a cell says, as a formula; `None` once it has been reported as unreadable.
+    /// Reads a cell as a formula, or gives `None` once it has been reported as unreadable.
     fn cell_formula(&mut self, cell: &CellSyntax, heading: &HeadingSyntax, ty: &Type) -> Option<Expr> {
         let CellSyntax { text, span } = cell;
         let kind = match ty {
@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
         Some(Expr { span: *span, kind })
     }
 
-    /// The content of a cell that is written out, and needs no definition of its own.
+    /// Gives the content of a cell that is written out, and needs no definition of its own.
     fn constant_cell(&mut self, formula: &Expr, ty: &Type) -> Option<Content> {
         if let (Type::Dice, Some(dice)) = (ty, formula.plain_dice()) {
             return Some(Content::Constant(self.dice_value(dice)));
@@ -138,7 +138,7 @@ impl<'a> Checker<'a> {
         if !matches!(formula.kind, ExprKind::Quantity(_) | ExprKind::Text(_) | ExprKind::YesNo(_)) {
             return None;
         }
-        let node = self.alone(formula, ty);
+        let node = self.lone_formula_as(formula, ty);
         match self.constant(node) {
             None if self.ty(node).is_unknown() => Some(Content::NotAvailable),
             constant => constant.map(Content::Constant),

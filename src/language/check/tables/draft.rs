@@ -21,14 +21,14 @@ pub struct TableDraft<'a> {
 }
 
 pub struct DraftRow<'a> {
-    /// By column; `None` where the row was written without that column.
+    /// The cells by column, with `None` where the row was written without that column.
     pub cells: Vec<Option<CellSyntax>>,
     pub span: Span,
     pub rule: Option<RuleId>,
     pub changes: Vec<(usize, ChangeStep<'a>)>,
 }
 
-/// `--`, or the single long dash that a word processor makes of it.
+/// Says whether a cell is `--`, or the single long dash that a word processor makes of it.
 pub fn is_not_available(cell: &CellSyntax) -> bool {
     matches!(cell.text.chars().count(), 1..=3) && cell.text.chars().all(is_dash)
 }
@@ -50,7 +50,7 @@ impl<'a> TableDraft<'a> {
         &*self.columns[column].name.text == "instead" && self.has_dice()
     }
 
-    /// A row's cell, or the column's default if it is blank.
+    /// Gives a row's cell, or the column's default if it is blank.
     pub fn cell<'d>(&'d self, row: &'d DraftRow, column: usize) -> Option<&'d CellSyntax> {
         let own = row.cells.get(column).and_then(Option::as_ref).filter(|cell| !cell.text.is_empty());
         own.or(self.columns[column].default.as_ref())
@@ -65,7 +65,7 @@ impl<'a> TableDraft<'a> {
         self.instead(row).is_some()
     }
 
-    /// A row's key at this depth. Rows without one are never kept.
+    /// Gives a row's key at this depth. Rows without one are never kept.
     pub fn key<'d>(&'d self, row: &'d DraftRow, depth: usize) -> &'d CellSyntax {
         self.cell(row, self.keys[depth]).unwrap_or(self.name)
     }
@@ -133,12 +133,11 @@ impl<'a> Checker<'a> {
             table.cell_type.as_ref().map(|ty| ty.span)
         };
         if let Some(span) = misplaced {
-            let (message, help) = match draft.is_grid {
-                true => ("a grid takes its two keys from its first heading", "Leave out `by`."),
-                false => (
-                    "only a grid has one type for all its cells",
-                    "Give each column its own type in its heading, as in `weight: lb`.",
-                ),
+            let (message, help) = if draft.is_grid {
+                ("a grid takes its two keys from its first heading", "Leave out `by`.")
+            } else {
+                let help = "Give each column its own type in its heading, as in `weight: lb`.";
+                ("only a grid has one type for all its cells", help)
             };
             self.problems.push(Diagnostic::error(Code::TableShape, message).at(span, "").help(help));
         }
@@ -165,7 +164,7 @@ impl<'a> Checker<'a> {
         let mut keys = indexmap::IndexSet::new();
         for name in by {
             match draft.column(&name.text) {
-                Some(column) if keys.len() < limits::NESTING => drop(keys.insert(column)),
+                Some(column) if keys.len() < limits::NESTING => _ = keys.insert(column),
                 Some(_) => self.problems.push(
                     Diagnostic::error(Code::Limit, format!("a table can have at most {} keys", limits::NESTING))
                         .at(name.span, ""),

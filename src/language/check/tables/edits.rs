@@ -11,8 +11,8 @@ use crate::language::source::words::{counted, fold, listed, quoted, yes_or_no};
 use crate::language::syntax::tree::{CellSyntax, Expr, ExprKind, HeadingSyntax, Name, Rows, TypeKind};
 
 impl<'a> Checker<'a> {
-    pub fn edit(&mut self, draft: &mut TableDraft<'a>, edits: &[(RuleId, TableEdit<'a>)]) {
-        // Rule by rule, rows go and then come. Cells change once every row and column is there.
+    pub fn apply_edits(&mut self, draft: &mut TableDraft<'a>, edits: &[(RuleId, TableEdit<'a>)]) {
+        // Each rule removes its rows before it adds any. Cells change last, once every row and column is there.
         let stage = |(rule, edit): &&(RuleId, TableEdit)| match edit {
             TableEdit::AddColumns(_) => (0, *rule, 0),
             TableEdit::Remove { .. } => (1, *rule, 0),
@@ -22,13 +22,15 @@ impl<'a> Checker<'a> {
         let mut edits: Vec<&(RuleId, TableEdit)> = edits.iter().collect();
         edits.sort_by_key(stage);
         let mut extensions = Vec::new();
-        let mut gone = Vec::new();
+        let mut removed = Vec::new();
         for (rule, edit) in &edits {
             match edit {
                 TableEdit::AddColumns(rows) => {
-                    extensions.extend(self.add_columns(draft, rows).map(|columns| (*rows, columns)))
+                    if let Some(columns) = self.add_columns(draft, rows) {
+                        extensions.push((*rows, columns));
+                    }
                 }
-                TableEdit::Remove { keys, span } => self.remove_rows(draft, keys, *span, &mut gone),
+                TableEdit::Remove { keys, span } => self.remove_rows(draft, keys, *span, &mut removed),
                 TableEdit::AddRows(rows) => match self.matching_columns(draft, rows) {
                     Some(columns) => draft.add_rows(rows, &columns, Some(*rule), &mut self.problems),
                     None => draft.complete = false,
@@ -37,17 +39,17 @@ impl<'a> Checker<'a> {
             }
         }
         for (rows, columns) in extensions {
-            self.fill_columns(draft, rows, &columns, &gone);
+            self.fill_columns(draft, rows, &columns, &removed);
         }
         for (_, edit) in edits {
             if let TableEdit::Change { keys, column, step } = edit {
-                self.change_cells(draft, keys, *column, step, &gone);
+                self.change_cells(draft, keys, *column, step, &removed);
             }
         }
         self.rewrite_rolling_cells(draft);
     }
 
-    /// Where each column of some added rows belongs.
+    /// Finds where each column of some added rows belongs.
     fn matching_columns(&mut self, draft: &TableDraft, rows: &Rows) -> Option<Vec<usize>> {
         let first = &rows.headings[0].name;
         if rows.across.is_some() != draft.is_grid {
@@ -75,10 +77,10 @@ impl<'a> Checker<'a> {
     }
 
     fn matching_column(&mut self, draft: &TableDraft, heading: &HeadingSyntax) -> Option<usize> {
-        let column = draft
-            .column(&heading.name.text)
-            .ok_or_else(|| self.problems.push(draft.unknown_column(&heading.name)))
-            .ok()?;
+        let Some(column) = draft.column(&heading.name.text) else {
+            self.problems.push(draft.unknown_column(&heading.name));
+            return None;
+        };
         let theirs = &draft.columns[column];
         let differs = match (self.heading_measure(heading), self.heading_measure(theirs)) {
             (Some(ours), theirs) => {
@@ -102,7 +104,7 @@ impl<'a> Checker<'a> {
         Some(column)
     }
 
-    /// The unit that a heading declares, if it declares a number.
+    /// Gives the unit that a heading declares, if it declares a number.
     fn heading_measure(&mut self, heading: &HeadingSyntax) -> Option<Measure> {
         let ty = heading.ty.as_ref().filter(|ty| matches!(ty.kind, TypeKind::Named(_) | TypeKind::Whole(_)))?;
         self.fixed_type(ty).measure().cloned()
@@ -140,12 +142,12 @@ impl<'a> Checker<'a> {
         Some(columns.collect())
     }
 
-    fn fill_columns(&mut self, draft: &mut TableDraft, rows: &Rows, columns: &[usize], gone: &[(DraftRow, Span)]) {
+    fn fill_columns(&mut self, draft: &mut TableDraft, rows: &Rows, columns: &[usize], removed: &[(DraftRow, Span)]) {
         let keys_of = |draft: &TableDraft, row: &DraftRow| {
             (0..draft.keys.len()).map(|depth| fold(&draft.key(row, depth).text)).collect::<Vec<_>>()
         };
         let mut by_keys: rustc_hash::FxHashMap<Vec<String>, Vec<usize>> =
-            gone.iter().map(|(row, _)| (keys_of(draft, row), Vec::new())).collect();
+            removed.iter().map(|(row, _)| (keys_of(draft, row), Vec::new())).collect();
         draft
             .rows
             .iter()
@@ -186,19 +188,19 @@ impl<'a> Checker<'a> {
         draft: &mut TableDraft<'a>,
         keys: &[&Expr],
         span: Span,
-        gone: &mut Vec<(DraftRow<'a>, Span)>,
+        removed: &mut Vec<(DraftRow<'a>, Span)>,
     ) {
         // Two rules may agree in removing a row.
         if !draft.rows.iter().any(|row| self.is_row(draft, row, keys))
-            && gone.iter().any(|(row, _)| self.is_row(draft, row, keys))
+            && removed.iter().any(|(row, _)| self.is_row(draft, row, keys))
         {
             return;
         }
-        for index in self.find_rows(draft, keys, span, gone).into_iter().rev() {
+        for index in self.find_rows(draft, keys, span, removed).into_iter().rev() {
             let row = draft.rows.remove(index);
             let name = self.graph.texts.add(&draft.key(&row, draft.keys.len() - 1).text);
             draft.removed.push(self.graph.texts.key(name));
-            gone.push((row, span));
+            removed.push((row, span));
         }
     }
 
@@ -208,12 +210,14 @@ impl<'a> Checker<'a> {
         keys: &[&Expr],
         column: Option<&Name>,
         step: &ChangeStep<'a>,
-        gone: &[(DraftRow, Span)],
+        removed: &[(DraftRow, Span)],
     ) {
-        let problem = match column
-            .map(|name| (name, draft.column(&name.text)))
-            .unwrap_or((draft.name, draft.is_grid.then_some(2)))
-        {
+        let changed = match column {
+            Some(name) => (name, draft.column(&name.text)),
+            None if draft.is_grid => (draft.name, Some(2)),
+            None => (draft.name, None),
+        };
+        let problem = match changed {
             (name, Some(key)) if draft.keys.contains(&key) && draft.columns[key].die.is_none() => {
                 Diagnostic::error(Code::NoTarget, "a key can't be changed")
                     .at(name.span, "")
@@ -221,7 +225,7 @@ impl<'a> Checker<'a> {
             }
             (_, Some(column)) => {
                 let one_row = keys.len() == draft.keys.len();
-                for index in self.find_rows(draft, keys, step.target, gone) {
+                for index in self.find_rows(draft, keys, step.target, removed) {
                     // A change to many cells leaves alone those that are not available.
                     if one_row || draft.cell(&draft.rows[index], column).is_some_and(|cell| !is_not_available(cell)) {
                         draft.rows[index].changes.push((column, step.clone()));
@@ -266,8 +270,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The rows under these keys. Finding none is reported.
-    fn find_rows(&mut self, draft: &TableDraft, keys: &[&Expr], span: Span, gone: &[(DraftRow, Span)]) -> Vec<usize> {
+    /// Finds the rows under these keys, and reports it if there are none.
+    fn find_rows(
+        &mut self,
+        draft: &TableDraft,
+        keys: &[&Expr],
+        span: Span,
+        removed: &[(DraftRow, Span)],
+    ) -> Vec<usize> {
         let found: Vec<usize> =
             (0..draft.rows.len()).filter(|&index| self.is_row(draft, &draft.rows[index], keys)).collect();
         if !found.is_empty() || keys.is_empty() {
@@ -278,7 +288,7 @@ impl<'a> Checker<'a> {
             let problem =
                 Diagnostic::error(Code::NoTarget, format!("`{name}` has only {}", counted(draft.keys.len(), "key")));
             self.problems.push(problem.at(span, "").help("A column is named after a dot."));
-        } else if let Some((_, removal)) = gone.iter().find(|(row, _)| self.is_row(draft, row, keys)) {
+        } else if let Some((_, removal)) = removed.iter().find(|(row, _)| self.is_row(draft, row, keys)) {
             let problem = Diagnostic::error(
                 Code::Clash,
                 format!("one house rule changes a row of `{name}` that another removes"),
@@ -309,10 +319,12 @@ impl<'a> Checker<'a> {
                 quoted(written)
             ),
         );
-        self.problems.extend(draft.complete.then(|| problem.at(span, "").offer(written, known.iter().copied())));
+        if draft.complete {
+            self.problems.push(problem.at(span, "").offer(written, known.iter().copied()));
+        }
     }
 
-    /// A row is named by its keys as written. A number also names the band that has it as an edge or inside both edges.
+    /// Says whether these keys name a row. A number names a closed band that holds it, or an open one with that edge.
     fn is_row(&mut self, draft: &TableDraft, row: &DraftRow, keys: &[&Expr]) -> bool {
         keys.len() <= draft.keys.len()
             && keys.iter().enumerate().all(|(depth, key)| {

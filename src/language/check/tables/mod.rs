@@ -17,8 +17,8 @@ impl<'a> Checker<'a> {
     pub fn define_tables(&mut self) {
         let mut drafts: Vec<TableDraft<'a>> = self.book.tables.values().map(|entry| self.draft(entry)).collect();
         for (draft, entry) in drafts.iter_mut().zip(self.book.tables.values()) {
-            self.edit(draft, &entry.edits);
-            let columns = (0..draft.columns.len()).map(|index| self.own_column(draft, index)).collect();
+            self.apply_edits(draft, &entry.edits);
+            let columns = (0..draft.columns.len()).map(|index| self.declare_column(draft, index)).collect();
             self.graph.tables.push(Table {
                 name: draft.name.text.clone(),
                 span: draft.name.span,
@@ -47,8 +47,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A column, with its type if that needs no other table's, and [`Type::Nothing`] until then.
-    fn own_column(&mut self, draft: &TableDraft, index: usize) -> Column {
+    /// Makes a column. If its type comes from another table, it is [`Type::Nothing`] until every table has columns.
+    fn declare_column(&mut self, draft: &TableDraft, index: usize) -> Column {
         let HeadingSyntax { name, ty, die, .. } = &draft.columns[index];
         let ty = match ty {
             _ if die.is_some() => Type::WHOLE,

@@ -47,7 +47,8 @@ impl Checker<'_> {
         }
     }
 
-    /// A section can end if one of its rows is a result, or leads only to sections that can.
+    /// Reports the sections whose rolls never end. One can end if one of its rows is a result, or leads only to
+    /// sections that can.
     fn check_endings(&mut self, sections: &IndexSet<SectionId>, column: usize) {
         let graph = &self.graph;
         let rows = |section: SectionId| graph[section].faces.get(&column).into_iter().flatten().map(|(_, row)| *row);
@@ -57,13 +58,17 @@ impl Checker<'_> {
         for row in sections.iter().flat_map(|&section| rows(section)) {
             graph[row].instead.iter().for_each(|&target| waiting_on.entry(target).or_default().push(row));
             unproven.insert(row, graph[row].instead.len());
-            ready.extend(graph[row].instead.is_empty().then_some(graph[row].section));
+            if graph[row].instead.is_empty() {
+                ready.push(graph[row].section);
+            }
         }
         let mut ending = FxHashSet::default();
         while let Some(section) = ready.pop() {
             for row in waiting_on.get(&section).filter(|_| !ending.contains(&section)).into_iter().flatten() {
                 let left = unproven.entry(*row).and_modify(|left| *left -= 1).or_default();
-                ready.extend((*left == 0).then_some(graph[*row].section));
+                if *left == 0 {
+                    ready.push(graph[*row].section);
+                }
             }
             ending.insert(section);
         }

@@ -92,7 +92,7 @@ impl Checker<'_> {
             if ty.measure().is_some() && !(is_die && is_last) {
                 match self.read_band(cell, &ty, None) {
                     Ok(band) => numbered.push((band, cell, entry)),
-                    Err(problem) => self.lose_row(table, problem),
+                    Err(problem) => self.report_lost_row(table, problem),
                 }
             }
         }
@@ -103,12 +103,12 @@ impl Checker<'_> {
         id
     }
 
-    fn lose_row(&mut self, table: TableId, problem: Diagnostic) {
+    fn report_lost_row(&mut self, table: TableId, problem: Diagnostic) {
         self.problems.push(problem);
         self.graph[table].complete = false;
     }
 
-    /// Only a die table may list a name twice, and then with the same cells, so that the name says everything.
+    /// Reports repeated names. Only a die table may repeat one, with the same cells, so that a name decides every cell.
     fn check_repeats(&mut self, draft: &TableDraft, group: &Members, title: &str, key_is_die: bool) {
         let text = |row, column| draft.cell(row, column).map(|cell| &cell.text);
         let alike = |a, b| {
@@ -137,7 +137,7 @@ impl Checker<'_> {
             for (_, cell, _) in entries.extract_if(.., |(band, ..)| band.point().is_none()) {
                 let problem =
                     Diagnostic::error(Code::BadCell, format!("`{title}` interpolates, so each key must be one number"));
-                self.lose_row(
+                self.report_lost_row(
                     table,
                     problem.at(cell.span, "this is a band").help("Write a row for each end of the band."),
                 );
@@ -169,7 +169,7 @@ impl Checker<'_> {
             {
                 match self.read_band(cell, &Type::WHOLE, Some(die)) {
                     Ok(band) => entries.push((band, cell, row)),
-                    Err(problem) => self.lose_row(table, problem),
+                    Err(problem) => self.report_lost_row(table, problem),
                 }
             }
             if entries.is_empty() {

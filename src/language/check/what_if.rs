@@ -7,7 +7,7 @@ use crate::language::source::Span;
 use crate::language::syntax::tree::{self, Expr, GoalSyntax};
 
 impl Checker<'_> {
-    /// Dice are thrown once, so never in a part of a formula that is tried many ways.
+    /// Forbids rolls while `build` runs. Dice are thrown once, so they can't be in a formula that is tried many ways.
     pub fn without_rolls<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let may_roll = std::mem::take(&mut self.scope.may_roll);
         let built = build(self);
@@ -41,7 +41,7 @@ impl Checker<'_> {
                 self.problems.push(problem.at(target.span, "").help("Keep one of them."));
             }
             let ty = self.type_of_definition(def);
-            settings.push(Setting { item, def, value: self.wanted(formula, &ty) });
+            settings.push(Setting { item, def, value: self.formula_as(formula, &ty) });
         }
         let body = self.without_rolls(|checker| checker.formula(body));
         let ty = self.ty(body);
@@ -57,14 +57,14 @@ impl Checker<'_> {
         } else {
             return self.node(Node::WhatIf(body, settings.into()), ty, span);
         };
-        self.refuse(span, problem.at(self.graph.span(body), ""))
+        self.report(span, problem.at(self.graph.span(body), ""))
     }
 
     pub fn goal(&mut self, goal: &GoalSyntax, span: Span) -> NodeId {
         let (ty, [from, to]) = match &goal.ty {
             Some(syntax) => {
                 let ty = self.fixed_type(syntax);
-                (ty.clone(), [self.alone(&goal.from, &ty), self.alone(&goal.to, &ty)])
+                (ty.clone(), [self.lone_formula_as(&goal.from, &ty), self.lone_formula_as(&goal.to, &ty)])
             }
             None => {
                 let mut ends = [self.formula(&goal.from), self.formula(&goal.to)];
@@ -73,8 +73,8 @@ impl Checker<'_> {
         };
         self.measure(from);
         let local = self.new_locals(1);
-        let condition = self.binding(Bound::Name(goal.name.clone()), local, ty.clone(), |checker| {
-            checker.without_rolls(|checker| checker.wanted(&goal.condition, &Type::YesNo))
+        let condition = self.with_binding(Bound::Name(goal.name.clone()), local, ty.clone(), |checker| {
+            checker.without_rolls(|checker| checker.formula_as(&goal.condition, &Type::YesNo))
         });
         self.node(Node::Goal { greatest: goal.greatest, local, from, to, condition }, ty, span)
     }
