@@ -6,19 +6,38 @@
 //!
 //! The language and the command line are in the manual, in the package's `docs` folder.
 
+// `clippy.toml` lists what only the host may call.
+#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+#![cfg_attr(
+    not(test),
+    deny(
+        clippy::expect_used,
+        clippy::panic,
+        clippy::todo,
+        clippy::unimplemented,
+        clippy::unreachable,
+        clippy::unwrap_used
+    )
+)]
+// The jobs and the workbench are compiled even where nothing calls them yet, which keeps them fit for a browser.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod analysis;
 mod engine;
 mod faces;
 mod formats;
+#[allow(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
 mod host;
+mod jobs;
 mod language;
 mod project;
 
 #[cfg(feature = "internals")]
 #[doc(hidden)]
-pub use faces::internals;
+pub mod internals;
 pub use faces::library::{Error, Explanation, Finding, FindingKind, Problem, Ruleset, Sheet, Vehicle};
 
-/// The `wainwright` program. Not part of the library's promises.
+/// The `wainwright` program. It is not part of the library's promises.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use faces::cli::run as run_command_line;

@@ -2,6 +2,7 @@
 
 use crate::engine::build::{Build, Finding};
 use crate::engine::eval::Place;
+use crate::engine::legality::Legality;
 use crate::language::graph::{DefId, HouseRule, ItemId, Measure, Type, Value};
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::quantity::digits;
@@ -9,8 +10,6 @@ use crate::language::source::words::label;
 use crate::project::About;
 use indexmap::IndexMap;
 use serde::Serialize;
-
-const UNFINISHED: &str = "Not legal: it can't be fully checked.";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Sheet {
@@ -23,7 +22,7 @@ pub struct Sheet {
     /// Why some figures are shown as `?`.
     pub errors: Vec<String>,
     pub legal: bool,
-    /// Not legal only because some rule can't be checked yet.
+    /// It is not legal, but only because some rule can't be checked yet.
     pub unfinished: bool,
     pub verdict: String,
 }
@@ -136,20 +135,19 @@ impl Build<'_> {
                 .map(|problem| problem.message.clone())
                 .collect(),
             legal: self.is_legal,
-            unfinished: self.verdict() == UNFINISHED,
+            unfinished: self.legality() == Legality::Unfinished,
             verdict: self.verdict().to_owned(),
         }
     }
 
     pub fn verdict(&self) -> &'static str {
-        use crate::engine::legality::Legality;
         match self.legality() {
             Legality::LegalWithFailures => "No rule is broken, but some figures can't be worked out.",
             Legality::Waived => "Legal, by the GM's waiver.",
             Legality::Legal => "Legal.",
             Legality::Nonsense => "Not legal: the design makes no sense as written.",
             Legality::Broken => "Not legal.",
-            Legality::Unfinished => UNFINISHED,
+            Legality::Unfinished => "Not legal: it can't be fully checked.",
         }
     }
 

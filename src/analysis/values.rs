@@ -1,12 +1,14 @@
-//! A built vehicle as JSON.
+//! A built vehicle's values, as plain data.
 
+use super::built::BuiltVehicle;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
-use crate::language::diagnostic::Diagnostic;
+use crate::language::diagnostic::Problem;
 use crate::language::graph::{ItemId, PartId, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
 use crate::project::About;
+use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
 impl Build<'_> {
@@ -32,10 +34,7 @@ impl Build<'_> {
         let values = if self.is_readable { self.item_json(ItemId::VEHICLE) } else { Map::new() };
         let mut own_units = units(PartId::VEHICLE);
         own_units.retain(|name, _| values.contains_key(name));
-        let problems = |errors: bool| -> Vec<Json> {
-            self.problems.iter().filter(|p| p.is_error() == errors).map(|p| p.to_json(sources)).collect()
-        };
-        let (errors, warnings) = (problems(true), problems(false));
+        let (errors, warnings) = (Problem::errors(&self.problems, sources), Problem::warnings(&self.problems, sources));
         let mut json = json!({
             "title": self.title,
             "ruleset": about.name,
@@ -54,16 +53,6 @@ impl Build<'_> {
             json["seed"] = seed.into();
         }
         json
-    }
-
-    /// The same shape, for a vehicle that never got as far as being built.
-    pub fn failed_json(title: Option<&str>, problems: &[Diagnostic], sources: &Sources) -> Json {
-        let errors: Vec<Json> =
-            problems.iter().filter(|problem| problem.is_error()).map(|problem| problem.to_json(sources)).collect();
-        json!({
-            "title": title, "ruleset": null, "ruleset_from": null, "house_rules": [], "legal": false, "summary": null,
-            "values": {}, "units": {}, "part_units": {}, "findings": [], "errors": errors, "warnings": [],
-        })
     }
 
     fn item_json(&mut self, item: ItemId) -> Map<String, Json> {
@@ -93,5 +82,32 @@ impl Build<'_> {
             Value::Absent | Value::Failed(_) => Json::Null,
             _ => self.evaluator.show(value, &Type::Text).into(),
         }
+    }
+}
+
+/// Gives the shape of [`Build::json`] to a vehicle that never got as far as being built.
+pub fn failed_json(title: Option<&str>, errors: &[Problem]) -> Json {
+    json!({
+        "title": title, "ruleset": null, "ruleset_from": null, "house_rules": [], "legal": false, "summary": null,
+        "values": {}, "units": {}, "part_units": {}, "findings": [], "errors": errors, "warnings": [],
+    })
+}
+
+impl BuiltVehicle<'_> {
+    pub fn json(&mut self) -> Json {
+        self.build.json(self.about, self.sources)
+    }
+
+    /// Gives every value that applies, by its path: as a sheet shows it, and as a number if it is one.
+    pub fn values(&mut self) -> IndexMap<String, (String, Option<f64>)> {
+        let (build, mut values) = (&mut self.build, IndexMap::new());
+        for item in build.items.clone() {
+            for (place, value) in build.values(item).into_iter().filter(|(_, value)| !value.is_failure()) {
+                let number = if let Value::Number(x) = value { Some(digits::clean(x)) } else { None };
+                let shown = build.evaluator.show(value, &build.graph[place.def].ty);
+                values.insert(build.evaluator.path(place), (shown, number));
+            }
+        }
+        values
     }
 }

@@ -1,8 +1,8 @@
 //! The faces turn what a user asks into a job, and show its result.
 
+#[cfg(feature = "cli")]
 pub mod cli;
-#[cfg(feature = "internals")]
-pub mod internals;
 pub mod library;
+#[cfg(feature = "cli")]
 pub mod lsp;
 pub mod workbench;

@@ -1,18 +1,16 @@
 //! HTML that needs no script and no other file. The workbench shows the same fragments, with the same stylesheet.
 
 use super::PlainTable;
+use crate::analysis::built::BuiltVehicle;
 use crate::analysis::diff::Diff;
 use crate::analysis::explain::Explanation;
 use crate::analysis::sheet::Sheet;
-use crate::engine::build::Build;
 use crate::engine::eval::Place;
-use crate::language::source::Sources;
 use crate::language::source::words::printable;
-use crate::project::About;
 use indexmap::IndexSet;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Serde, Value};
-use minijinja::{Environment, context};
+use minijinja::{Environment, Error, context};
 use std::sync::LazyLock;
 
 pub const STYLE: &str = include_str!("templates/style.css");
@@ -31,10 +29,10 @@ const TEMPLATES: [(&str, &str); 7] = [
 ];
 
 /// Each template says at its top what it reads.
-fn environment() -> Environment<'static> {
+fn environment() -> Result<Environment<'static>, Error> {
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
-    environment.set_syntax(syntax.expect("the delimiters are the usual ones"));
+    environment.set_syntax(syntax?);
     // A page may be printed to a terminal, which would obey control characters.
     environment.set_formatter(|out, state, value| match value.as_str().filter(|_| !value.is_safe()) {
         Some(text) => minijinja::escape_formatter(out, state, &Value::from(&*printable(text))),
@@ -42,13 +40,13 @@ fn environment() -> Environment<'static> {
         None => minijinja::escape_formatter(out, state, value),
     });
     for (name, template) in TEMPLATES {
-        environment.add_template(name, template).expect("the built-in templates parse");
+        environment.add_template(name, template)?;
     }
-    environment
+    Ok(environment)
 }
 
 fn render(name: &str, context: Value) -> String {
-    static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(environment);
+    static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| environment().unwrap_or_default());
     let rendered = ENVIRONMENT.get_template(name).and_then(|template| template.render(context));
     rendered.unwrap_or_else(|error| {
         debug_assert!(format!("{error:#}").contains("recursion limit"), "{error:#}");
@@ -70,8 +68,9 @@ pub fn sheet(sheet: &Sheet) -> String {
     render("sheet.html", context! { sheet => Serde(sheet) })
 }
 
-/// A part whose place is among `links` is a button, with that link as its `popovertarget`.
-pub fn explanation(explanation: &Explanation, links: impl Iterator<Item = (Place, String)>) -> String {
+/// A part that has an explanation of its own is a button, with its name as its `popovertarget`.
+pub fn explanation(explanation: &Explanation) -> String {
+    let links = explanation.links().into_iter();
     let ids: std::collections::BTreeMap<String, String> = links.map(|(place, link)| (place.key(), link)).collect();
     render("explanation.html", context! { explanation => Serde(explanation), ids => Serde(ids) })
 }
@@ -88,7 +87,7 @@ pub fn table(table: &PlainTable) -> String {
 ///
 /// Each value is explained once, on a card that opens the cards of the values that it reads. So the page grows with
 /// the number of values, and not with the number of ways to reach them.
-pub fn explained_sheet(build: &mut Build, about: &About, sources: &Sources, number: usize) -> String {
+pub fn explained_sheet(BuiltVehicle { build, about, sources, .. }: &mut BuiltVehicle, number: usize) -> String {
     const MOST_CARDS: usize = 5_000;
     let sheet = build.sheet(about);
     let mut places: IndexSet<Place> = sheet.figures().iter().map(|figure| figure.place).collect();

@@ -1,13 +1,17 @@
 //! Sheets, differences and plain tables as Markdown, CSV, HTML and stat lines. Users' words stay text in all of them.
 
+pub mod chart;
 pub mod csv;
 mod diff;
+pub mod document;
 pub mod export;
 pub mod fleet;
 pub mod html;
 pub mod import;
+pub mod json;
 mod markdown;
 pub mod roster;
+pub mod sheets;
 mod starter;
 mod summary;
 mod table;

@@ -2,10 +2,11 @@
 
 use super::PlainCell;
 use super::csv::{self, REMARKS, VERDICT};
+use crate::analysis::built::BuiltVehicle;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::{Data, Vehicle};
-use crate::language::diagnostic::Diagnostic;
+use crate::language::diagnostic::Problem;
 use crate::language::graph::{DefId, ItemId, PartId, Role, Type, Value};
 use crate::language::source::Sources;
 use crate::project::{About, is_built_in};
@@ -72,13 +73,13 @@ impl Roster {
 }
 
 impl RosterRow {
-    /// For a vehicle that can't be built.
-    pub fn failed(title: Option<&str>, problems: &[Diagnostic], sources: &Sources) -> RosterRow {
+    /// Makes the row of a vehicle that can't be built.
+    pub fn failed(title: Option<&str>, problems: &[Problem]) -> RosterRow {
         let mut row = RosterRow::default();
         row.text(ColumnGroup::Setting, "title", title.unwrap_or(""));
         row.text(ColumnGroup::Setting, "ruleset", "");
         row.text(ColumnGroup::Verdict, VERDICT, "no");
-        let errors = errors(problems, sources);
+        let errors = errors(problems);
         REMARKS
             .into_iter()
             .zip(["", "", &errors])
@@ -86,7 +87,9 @@ impl RosterRow {
         row
     }
 
-    pub fn of(build: &mut Build, vehicle: &Vehicle, about: &About, sources: &Sources) -> RosterRow {
+    pub fn of(built: &mut BuiltVehicle) -> RosterRow {
+        let problems = built.errors();
+        let BuiltVehicle { build, vehicle, about, sources } = built;
         let mut row = RosterRow::default();
         row.settings(build, vehicle, about, sources);
         row.inputs(build, vehicle);
@@ -96,7 +99,7 @@ impl RosterRow {
         let heading = |name: &str| if values.contains_key(name) { format!("# {name}") } else { name.to_owned() };
         row.text(ColumnGroup::Verdict, &heading(VERDICT), if build.is_legal { "yes" } else { "no" });
         let findings = build.findings.iter().map(|finding| format!("{}: {}", finding.heading(), finding.sentence()));
-        let (findings, errors) = (findings.collect::<Vec<_>>().join("; "), errors(&build.problems, sources));
+        let (findings, errors) = (findings.collect::<Vec<_>>().join("; "), errors(&problems));
         for (name, text) in REMARKS.into_iter().zip([build.summary().unwrap_or_default(), findings, errors]) {
             row.text(ColumnGroup::Remark, &heading(name), &text);
         }
@@ -174,11 +177,12 @@ impl RosterRow {
     }
 }
 
-fn errors(problems: &[Diagnostic], sources: &Sources) -> String {
-    let place =
-        |problem: &Diagnostic| problem.span().map_or_else(String::new, |span| format!(" ({})", sources.location(span)));
-    let errors = problems.iter().filter(|problem| problem.is_error()).take(MOST_ERRORS);
-    errors.map(|problem| format!("{}{}", problem.message, place(problem))).collect::<Vec<_>>().join("; ")
+fn errors(errors: &[Problem]) -> String {
+    let worded = |error: &Problem| match error.file.as_ref().zip(error.line) {
+        Some((file, line)) => format!("{} ({file}:{line})", error.message),
+        None => error.message.clone(),
+    };
+    errors.iter().take(MOST_ERRORS).map(worded).collect::<Vec<_>>().join("; ")
 }
 
 fn heading(name: &str, ty: &Type) -> String {

@@ -19,3 +19,15 @@ fn run(count: usize, work: &(dyn Fn() + Sync)) {
         work();
     });
 }
+
+/// The caller's stack may be too small for formulas nested to the limit, so this gives the work one of its own.
+pub fn with_large_stack<T: Send>(mut work: impl FnMut() -> T + Send) -> T {
+    let joined = thread::scope(|scope| {
+        Builder::new().stack_size(limits::STACK).spawn_scoped(scope, &mut work).map(|thread| thread.join())
+    });
+    match joined {
+        Ok(result) => result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        // WebAssembly has no threads, so there the caller's stack has to do.
+        Err(_) => work(),
+    }
+}

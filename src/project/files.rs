@@ -1,105 +1,166 @@
-//! The one way that files reach the rest of the program.
+//! The one way that files reach the core, and the sets of files that need no disk.
 
 use crate::language::source::limits;
+use crate::language::source::paths::normalised;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 /// The folder that the built-in packs appear to be in.
 pub const BUILT_IN: &str = "<built in>";
-
-/// Relative paths start from the current folder, whatever that means to the implementation.
-pub trait Files: Send + Sync {
-    /// A file's bytes, or just over [`limits::FILE_BYTES`] of them.
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
-    /// A folder's entries, each joined to `folder`.
-    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
-    fn is_file(&self, path: &Path) -> bool;
-    fn is_folder(&self, path: &Path) -> bool;
-    /// An absolute path that is the same for every way of naming one file.
-    fn identity(&self, path: &Path) -> PathBuf;
-}
-
-#[derive(rust_embed::Embed)]
-#[folder = "rulesets/"]
-struct Packs;
-
-/// The disk, and the built-in packs under [`BUILT_IN`].
-pub struct Disk;
 
 pub fn is_built_in(path: &Path) -> bool {
     path.starts_with(BUILT_IN)
 }
 
-/// A built-in file's name among the embedded ones.
-fn embedded(path: &Path) -> Option<String> {
-    let path = Some(path).filter(|path| is_built_in(path)).map(normalised)?;
-    Some(path.iter().skip(1).map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
-}
+/// Relative paths start from the current folder, whatever that means to the implementation.
+pub trait Files: Send + Sync {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
+    /// Gives a folder's entries, each joined to `folder`.
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+    fn is_file(&self, path: &Path) -> bool;
+    fn is_folder(&self, path: &Path) -> bool;
+    /// Gives a path that is the same for every way of naming one file, before and after that file is made.
+    fn identity(&self, path: &Path) -> PathBuf;
 
-fn on_disk(path: &Path) -> &Path {
-    if path.as_os_str().is_empty() { Path::new(".") } else { path }
-}
-
-impl Files for Disk {
+    /// Gives a file's bytes, or just over [`limits::FILE_BYTES`] of them.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if let Some(name) = embedded(path) {
-            return Packs::get(&name).map(|file| file.data.into_owned()).ok_or_else(|| io::ErrorKind::NotFound.into());
-        }
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        read_limited(self.open(path)?)
+    }
+
+    /// Writes the whole file or nothing.
+    fn write(&self, _path: &Path, _bytes: &[u8], _overwrite: Overwrite) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    /// Says why these bytes could never be written there, if that is known in advance.
+    fn forbids(&self, _path: &Path, _bytes: &[u8]) -> Option<String> {
+        None
+    }
+}
+
+/// Whether a write may replace a file. A read-only file is never replaced.
+#[derive(Clone, Copy)]
+pub enum Overwrite<'a> {
+    Never,
+    Always,
+    /// The file must still hold these bytes, or else the write fails with [`CHANGED`].
+    IfStill(&'a [u8]),
+}
+
+/// The error for a file that someone else has changed in the meantime.
+pub const CHANGED: io::ErrorKind = io::ErrorKind::ResourceBusy;
+
+/// Stops just past the limit, so that an endless stream is refused quickly.
+pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Files that are held in memory, by their normalised paths.
+#[derive(Clone, Default, PartialEq)]
+pub struct MemoryFiles(pub BTreeMap<PathBuf, Cow<'static, [u8]>>);
+
+impl MemoryFiles {
+    /// Gives each file below a folder, as a path from that folder.
+    fn below(&self, folder: &Path) -> impl Iterator<Item = &Path> {
+        let folder = normalised(folder);
+        let later = self.0.range(folder.clone()..).map(|(path, _)| path);
+        later.map_while(move |path| path.strip_prefix(&folder).ok()).filter(|rest| !rest.as_os_str().is_empty())
+    }
+}
+
+impl Files for MemoryFiles {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        let bytes = self.0.get(&normalised(path)).ok_or(io::ErrorKind::NotFound)?;
+        Ok(Box::new(io::Cursor::new(bytes.clone())))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let Some(name) = embedded(folder) else {
-            return std::fs::read_dir(on_disk(folder))?.map(|entry| Ok(folder.join(entry?.file_name()))).collect();
-        };
-        let prefix = if name.is_empty() { name } else { name + "/" };
-        let inside = Packs::iter().filter_map(|file| Some(folder.join(file.strip_prefix(&prefix)?.split('/').next()?)));
-        Ok(inside.collect::<std::collections::BTreeSet<_>>().into_iter().collect())
+        let mut names: Vec<_> = self.below(folder).filter_map(|rest| rest.iter().next()).collect();
+        names.dedup();
+        Ok(names.into_iter().map(|name| folder.join(name)).collect())
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        embedded(path).map_or_else(|| path.is_file(), |name| Packs::get(&name).is_some())
+        self.0.contains_key(&normalised(path))
     }
 
     fn is_folder(&self, path: &Path) -> bool {
-        if is_built_in(path) {
-            self.list(path).is_ok_and(|entries| !entries.is_empty())
-        } else {
-            on_disk(path).is_dir()
-        }
+        self.below(path).next().is_some()
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        if is_built_in(path) {
-            return normalised(path);
-        }
-        on_disk(path)
-            .canonicalize()
-            .or_else(|_| std::path::absolute(on_disk(path)))
-            .unwrap_or_else(|_| path.to_path_buf())
+        normalised(path)
     }
 }
 
-/// Without any `.`, or any `..` that can be cancelled.
-pub fn normalised(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match (part, tidy.components().next_back()) {
-            (Component::CurDir, _) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(tidy.pop()),
-            _ => tidy.push(part),
-        }
-    }
-    tidy
+#[derive(rust_embed::Embed)]
+#[folder = "rulesets/"]
+struct EmbeddedPacks;
+
+pub static PACKS: LazyLock<MemoryFiles> = LazyLock::new(|| {
+    let file = |name: Cow<str>| Some((Path::new(BUILT_IN).join(&*name), EmbeddedPacks::get(&name)?.data));
+    MemoryFiles(EmbeddedPacks::iter().filter_map(file).collect())
+});
+
+/// What the core sees: unsaved texts, over the built-in packs and the host's files.
+#[derive(Clone)]
+pub struct Overlay {
+    host: Arc<dyn Files>,
+    /// These are keyed by [`Files::identity`].
+    pub unsaved: MemoryFiles,
 }
 
-/// How a file in `folder` names `path`, with the slashes that every system reads.
-pub fn relative(folder: &Path, path: &Path) -> String {
-    let (folder, path) = (normalised(folder), normalised(path));
-    let shared = folder.iter().zip(&path).take_while(|(ours, theirs)| ours == theirs).count();
-    let up = "../".repeat(folder.iter().count() - shared);
-    let down: Vec<_> = path.iter().skip(shared).map(|part| part.to_string_lossy()).collect();
-    format!("{}{}", if up.is_empty() { "./" } else { &up }, down.join("/"))
+impl Overlay {
+    pub fn new(host: Arc<dyn Files>) -> Overlay {
+        Overlay { host, unsaved: MemoryFiles::default() }
+    }
+
+    fn saved(&self, path: &Path) -> &dyn Files {
+        if is_built_in(path) { &*PACKS } else { &*self.host }
+    }
+
+    /// Finding an identity takes a look at the disk, which is spared when nothing is unsaved.
+    fn unsaved_key(&self, path: &Path) -> Option<PathBuf> {
+        (!self.unsaved.0.is_empty()).then(|| self.identity(path))
+    }
+}
+
+impl Files for Overlay {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        match self.unsaved_key(path) {
+            Some(key) if self.unsaved.is_file(&key) => self.unsaved.open(&key),
+            _ => self.saved(path).open(path),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut entries = self.saved(folder).list(folder)?;
+        if let Some(key) = self.unsaved_key(folder) {
+            let names = self.unsaved.below(&key).filter(|rest| rest.iter().count() == 1);
+            let new: Vec<PathBuf> = names.map(|name| folder.join(name)).filter(|new| !entries.contains(new)).collect();
+            entries.extend(new);
+        }
+        Ok(entries)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.saved(path).is_file(path) || self.unsaved_key(path).is_some_and(|key| self.unsaved.is_file(&key))
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.saved(path).is_folder(path)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.saved(path).identity(path)
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
+        self.saved(path).write(path, bytes, overwrite)
+    }
 }

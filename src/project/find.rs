@@ -1,12 +1,22 @@
-//! Finds the ruleset that a name or a path means.
+//! Finds the ruleset that a name means, and the ruleset that a file belongs to.
 
-use super::{BUILT_IN, ParsedRuleset, Workspace, display, has_extension, is_built_in};
+use super::{BUILT_IN, Files, ParsedRuleset, Workspace, is_built_in};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::source::paths::{has_extension, normalised};
 use crate::language::source::words::listed;
+use crate::language::source::{FileId, Span};
 use crate::language::syntax::ParsedFile;
-use crate::language::syntax::tree::Name;
+use crate::language::syntax::tree::{DeclarationKind, Name};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// The folder of the ruleset that a file is a part of.
+pub struct Home {
+    pub folder: PathBuf,
+    /// This is false if the file may just as well be a ruleset of its own that happens to be there.
+    pub is_certain: bool,
+}
 
 /// Whether a ruleset or a house rule is named by its path.
 pub fn is_path(name: &str) -> bool {
@@ -19,55 +29,114 @@ pub fn file_and_rule(entry: &str) -> (&str, Option<&str>) {
     split.map_or((entry, None), |(file, rule)| (file, Some(rule)))
 }
 
+/// Whether a file starts a ruleset, even with a header that is being retyped.
+pub fn starts_ruleset(file: &ParsedFile) -> bool {
+    file.declarations.iter().any(|declaration| match &declaration.kind {
+        DeclarationKind::Header(header) => !header.extends,
+        DeclarationKind::Broken(Some(word)) => &*word.text == "ruleset",
+        _ => false,
+    })
+}
+
+/// Whether a folder's files are one ruleset, which they are if just one starts it and there is more to it.
+fn is_one_ruleset(files: &[Arc<ParsedFile>], has_more_below: bool) -> bool {
+    let starts = files.iter().filter(|file| starts_ruleset(file)).count();
+    starts == 1 && (has_more_below || files.iter().any(|file| file.header().is_none()))
+}
+
 impl Workspace {
+    /// The folder that a path written at `span` starts from.
+    pub fn folder_of(&self, span: Span) -> PathBuf {
+        self.sources.path(span.file).and_then(Path::parent).map(Path::to_path_buf).unwrap_or_default()
+    }
+
     /// The path that is written at `name`. Either slash will do, so that files can move between systems.
     pub fn path_of(&self, name: &Name) -> PathBuf {
         self.folder_of(name.span).join(name.text.replace('\\', "/"))
     }
 
-    /// The ruleset that a name means, looking from `folder`; or, for a file of house rules, the one that it extends, and the file.
+    /// Opens the ruleset that a name means, looking from `folder`. A file of house rules comes with the one that it extends.
     pub fn open(&mut self, name: &Name, folder: &Path) -> Outcome<(Arc<ParsedRuleset>, Option<Arc<ParsedFile>>)> {
         let path = if is_path(&name.text) { self.path_of(name) } else { self.locate(name, folder)? };
-        if self.files.is_folder(&path) {
-            return Ok((self.ruleset_at(&path, name)?, None));
+        if !self.files.is_folder(&path) {
+            let file = self.parse(&path, Some(name.span))?;
+            if let Some(header) = file.header().filter(|header| header.extends) {
+                return Ok((self.extended(&header.name)?, Some(file)));
+            }
         }
-        let file = self.parse(&path, Some(name.span))?;
-        match file.header().filter(|header| header.extends) {
-            Some(header) => Ok((self.extended(&header.name)?, Some(file))),
-            None => Ok((self.ruleset_at(&path, name)?, None)),
-        }
+        Ok((self.ruleset_at(&path, name.span)?, None))
     }
 
-    /// The ruleset that `extends NAME` means: the one beside or above the file, or else the usual search.
-    pub fn extended(&mut self, name: &Name) -> Outcome<Arc<ParsedRuleset>> {
+    /// Opens the ruleset that a file extends, is a part of, or is.
+    pub fn ruleset_of(&mut self, file: &ParsedFile) -> Outcome<Arc<ParsedRuleset>> {
+        if let Some(header) = file.header().filter(|header| header.extends) {
+            return self.extended(&header.name);
+        }
+        let path = self.home(file).map_or_else(|| self.path_of_file(file.id), |home| home.folder);
+        self.ruleset_at(&path, Span::new(file.id, 0..0))
+    }
+
+    fn path_of_file(&self, file: FileId) -> PathBuf {
+        self.sources.path(file).map(Path::to_path_buf).unwrap_or_default()
+    }
+
+    /// Looks in and above a file's folder for the ruleset that it is a part of.
+    pub fn home(&mut self, file: &ParsedFile) -> Option<Home> {
+        const MOST_LEVELS: usize = 8;
+        let is_start = starts_ruleset(file);
+        let mut folder = self.path_of_file(file.id);
+        for level in 0..if is_start { 1 } else { MOST_LEVELS } {
+            folder = normalised(&folder.join(".."));
+            let identity = self.files.identity(&folder);
+            let is_pack =
+                identity.parent().is_some_and(|packs| packs.ends_with("rulesets") || packs.ends_with(BUILT_IN));
+            let has_house_rules = self.files.is_folder(&folder.join("house-rules"));
+            // Further up, a ruleset is likely to be a stranger unless it is laid out as a pack is.
+            if level > 1 && !is_pack && !has_house_rules {
+                continue;
+            }
+            let files = self.rules_in(&folder);
+            let starts = files.iter().filter(|file| starts_ruleset(file)).count();
+            let is_ruleset = is_one_ruleset(&files, level > 0 || has_house_rules) && !identity.ends_with("rulesets");
+            if is_ruleset || is_pack && starts <= 1 && self.files.is_folder(&folder) {
+                return Some(Home { folder, is_certain: is_pack || has_house_rules || level == 0 && !is_start });
+            } else if starts > 0 {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Opens the ruleset that `extends NAME` means: the one beside or above the file, or else the usual search.
+    fn extended(&mut self, name: &Name) -> Outcome<Arc<ParsedRuleset>> {
         let folder = self.folder_of(name.span);
-        for near in [folder.clone(), folder.join("..")] {
-            let mut paths: Vec<PathBuf> = self
-                .files
-                .list(&near)
-                .unwrap_or_default()
-                .into_iter()
-                .filter(|path| has_extension(path, "rules"))
-                .collect();
-            paths.sort();
-            let files: Vec<(PathBuf, Arc<ParsedFile>)> =
-                paths.into_iter().filter_map(|path| Some((path.clone(), self.parse(&path, None).ok()?))).collect();
-            let heads = || {
-                files.iter().filter_map(|(path, file)| Some((path, file.header().filter(|header| !header.extends)?)))
+        for (near, is_above) in [(folder.clone(), false), (folder.join(".."), true)] {
+            let files = self.rules_in(&near);
+            let is_meant = |file: &&Arc<ParsedFile>| {
+                file.header().is_some_and(|header| !header.extends && header.name.text == name.text)
             };
-            if let Some((path, _)) = heads().find(|(_, header)| header.name.text == name.text) {
-                let is_folder =
-                    heads().count() == 1 && (near != folder || files.iter().any(|(_, file)| file.header().is_none()));
-                return self.ruleset_at(if is_folder { &near } else { path }, name);
+            if let Some(start) = files.iter().find(is_meant) {
+                let path = if is_one_ruleset(&files, is_above) { near } else { self.path_of_file(start.id) };
+                return self.ruleset_at(&path, name.span);
             }
         }
         let path = self.locate(name, &folder)?;
-        self.ruleset_at(&path, name)
+        self.ruleset_at(&path, name.span)
+    }
+
+    /// Finds the files that extend a ruleset of one file, and stand beside it.
+    pub fn house_files_beside(&mut self, ruleset: &ParsedRuleset) -> Vec<Arc<ParsedFile>> {
+        let folder = ruleset.path.parent().filter(|_| self.files.is_file(&ruleset.path));
+        folder.map(|folder| self.house_files_in(folder, ruleset)).unwrap_or_default()
+    }
+
+    pub(super) fn house_files_in(&mut self, folder: &Path, ruleset: &ParsedRuleset) -> Vec<Arc<ParsedFile>> {
+        self.rules_in(folder).into_iter().filter(|file| ruleset.is_extended_by(file)).collect()
     }
 
     pub(super) fn locate(&mut self, name: &Name, folder: &Path) -> Result<PathBuf, Diagnostic> {
         let key = (name.text.clone(), folder.to_path_buf());
-        let found = self.located.get(&key).cloned().unwrap_or_else(|| {
+        let found = self.cache.located.get(&key).cloned().unwrap_or_else(|| {
             // Last of all comes a folder or a file of that name right here.
             let places = self.pack_folders(folder).into_iter().chain([folder.to_path_buf()]);
             let mut candidates =
@@ -77,7 +146,7 @@ impl Workspace {
                     && if has_extension(path, "rules") { self.files.is_file(path) } else { self.files.is_folder(path) }
             })
         });
-        self.located.insert(key, found.clone());
+        self.cache.located.insert(key, found.clone());
         found.ok_or_else(|| {
             let packs = self.packs(folder);
             Diagnostic::error(Code::UnknownRuleset, format!("there is no ruleset called `{}`", name.text))
@@ -90,7 +159,7 @@ impl Workspace {
         })
     }
 
-    /// Each `rulesets` folder from `folder` upward, and then the built-in packs.
+    /// Gives each `rulesets` folder from `folder` upward, and then the built-in packs.
     fn pack_folders(&self, folder: &Path) -> Vec<PathBuf> {
         let here = self.files.identity(Path::new(""));
         let start = if is_built_in(folder) { here.clone() } else { self.files.identity(folder) };
@@ -103,8 +172,8 @@ impl Workspace {
             .collect()
     }
 
-    /// Every pack that a bare name finds from `folder`, by name.
-    pub fn packs(&self, folder: &Path) -> std::collections::BTreeMap<String, PathBuf> {
+    /// Gives every pack that a bare name finds from `folder`, by name.
+    pub fn packs(&self, folder: &Path) -> BTreeMap<String, PathBuf> {
         let entries =
             self.pack_folders(folder).into_iter().rev().flat_map(|folder| self.files.list(&folder).unwrap_or_default());
         let packs = entries.filter(|path| self.files.is_folder(path) || has_extension(path, "rules"));
@@ -112,10 +181,5 @@ impl Workspace {
             .filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path)))
             .filter(|(name, _)| !name.starts_with('.'))
             .collect()
-    }
-
-    /// What a sheet says of where its ruleset came from.
-    pub(super) fn origin(path: &Path) -> String {
-        if is_built_in(path) { crate::project::About::BUILT_IN.to_owned() } else { display(path) }
     }
 }

@@ -1,9 +1,11 @@
 //! A ruleset's files, read but not yet checked.
 
-use super::{Workspace, display};
+use super::{Files, Workspace, is_built_in};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::source::paths::{display, stem};
+use crate::language::source::{FileId, Span};
 use crate::language::syntax::ParsedFile;
-use crate::language::syntax::tree::{Credit, DeclarationKind, Header, Name};
+use crate::language::syntax::tree::{Credit, DeclarationKind, Header};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -34,75 +36,82 @@ pub struct ParsedRuleset {
     pub about: About,
     /// Its folder, or its one file.
     pub path: PathBuf,
-    /// Those of house rules are included.
+    /// These include its files of house rules.
     pub files: Vec<Arc<ParsedFile>>,
 }
 
-impl Workspace {
-    /// The ruleset that is this folder or this file.
-    pub fn ruleset_at(&mut self, path: &Path, named: &Name) -> Outcome<Arc<ParsedRuleset>> {
-        let key = self.files.identity(path);
-        if !self.rulesets.contains_key(&key) {
-            let ruleset = self.read_ruleset(path, named).map(Arc::new);
-            self.rulesets.insert(key.clone(), ruleset);
-        }
-        self.rulesets[&key].clone()
+impl ParsedRuleset {
+    pub fn holds(&self, file: FileId) -> bool {
+        self.files.iter().any(|own| own.id == file)
     }
 
-    fn read_ruleset(&mut self, path: &Path, named: &Name) -> Outcome<ParsedRuleset> {
-        let paths =
-            if self.files.is_folder(path) { self.files_in(path, &["rules"])? } else { vec![path.to_path_buf()] };
+    pub fn is_extended_by(&self, file: &ParsedFile) -> bool {
+        file.header().is_some_and(|header| header.extends && *header.name.text == self.about.name)
+    }
+}
+
+impl Workspace {
+    /// Opens the ruleset that is this folder or this file.
+    pub fn ruleset_at(&mut self, path: &Path, named_at: Span) -> Outcome<Arc<ParsedRuleset>> {
+        let key = self.files.identity(path);
+        if let Some(ruleset) = self.cache.rulesets.get(&key) {
+            return Ok(ruleset.clone());
+        }
+        let ruleset = Arc::new(self.read_ruleset(path, named_at)?);
+        self.cache.rulesets.insert(key, ruleset.clone());
+        Ok(ruleset)
+    }
+
+    fn read_ruleset(&mut self, path: &Path, named_at: Span) -> Outcome<ParsedRuleset> {
+        let is_folder = self.files.is_folder(path);
+        let paths = if is_folder { self.files_in(path, &["rules"])? } else { vec![path.to_path_buf()] };
         let mut problems = Vec::new();
-        let files = self.parse_each(&paths, named.span, &mut problems);
-        let declarations = || files.iter().flat_map(|file| &file.declarations);
-        let headers = || {
-            declarations().filter_map(|declaration| {
-                if let DeclarationKind::Header(header) = &declaration.kind { Some(header) } else { None }
-            })
-        };
-        let mut own = headers().filter(|header| !header.extends);
-        let header = own.next();
-        if let (Some(first), Some(second)) = (header, own.next()) {
+        let files = self.parse_all(&paths, Some(named_at), &mut problems);
+        let (mut headers, mut credits, mut is_empty) = (Vec::new(), Vec::new(), true);
+        for file in &files {
+            let is_own = file.header().is_none_or(|header| !header.extends);
+            is_empty &= !is_own || file.declarations.is_empty() && file.problems.is_empty();
+            for declaration in &file.declarations {
+                match &declaration.kind {
+                    DeclarationKind::Header(header) => headers.push(header),
+                    DeclarationKind::Credit(credit) if is_own => credits.push(credit),
+                    _ => {}
+                }
+            }
+        }
+        let mut own_headers = headers.iter().filter(|header| !header.extends);
+        let header = own_headers.next();
+        if let (Some(first), Some(second)) = (header, own_headers.next()) {
             let problem = Diagnostic::error(Code::Header, format!("`{}` holds more than one ruleset", display(path)));
-            return Err(problem
-                .at(second.name.span, "and this one")
-                .at(first.name.span, "this one")
-                .help("Name one ruleset's file, or give each a folder of its own.")
-                .into());
+            let problem = problem.at(second.name.span, "and this one").at(first.name.span, "this one");
+            return Err(problem.help("Name one ruleset's file, or give each a folder of its own.").into());
         }
-        let is_blank = |file: &ParsedFile| file.declarations.is_empty() && file.problems.is_empty();
-        if problems.is_empty()
-            && files.iter().all(|file| is_blank(file) || file.header().is_some_and(|header| header.extends))
-        {
-            let problem = Diagnostic::error(Code::UnknownRuleset, format!("`{}` holds no ruleset", display(path)))
-                .at(named.span, "");
-            return Err(problem
-                .help("A ruleset is one or more .rules files, one of which starts `ruleset NAME \"Title\"`.")
-                .into());
+        if is_empty && problems.is_empty() {
+            let problem = Diagnostic::error(Code::UnknownRuleset, format!("`{}` holds no ruleset", display(path)));
+            let help = "A ruleset is one or more .rules files, one of which starts `ruleset NAME \"Title\"`.";
+            return Err(problem.at(named_at, "").help(help).into());
         }
-        let stem = || self.files.identity(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut about = About {
-            name: header.map_or_else(stem, |header| header.name.text.to_string()),
+            name: header.map_or_else(|| stem(&self.files.identity(path)), |header| header.name.text.to_string()),
             title: header.and_then(|header| Some(header.title.as_ref()?.text.to_string())),
-            origin: Workspace::origin(path),
+            origin: if is_built_in(path) { About::BUILT_IN.to_owned() } else { display(path) },
             ..About::default()
         };
-        problems.extend(headers().filter(|_| header.is_some()).filter_map(|header| other_ruleset(header, &about.name)));
-        let own_files = files.iter().filter(|file| file.header().is_none_or(|header| !header.extends));
-        let alone = own_files
-            .flat_map(|file| &file.declarations)
-            .filter_map(|d| if let DeclarationKind::Credit(credit) = &d.kind { Some(credit) } else { None });
-        for credit in header.into_iter().flat_map(|header| &header.credits).chain(alone) {
-            let (Credit::Source(text) | Credit::Licence(text)) = credit;
-            let slot = if matches!(credit, Credit::Source(_)) { &mut about.source } else { &mut about.licence };
-            *slot =
-                Some(slot.take().map_or_else(|| text.text.to_string(), |earlier| format!("{earlier}; {}", text.text)));
+        if header.is_some() {
+            problems.extend(headers.iter().filter_map(|header| other_ruleset(header, &about.name)));
+        }
+        for credit in header.into_iter().flat_map(|header| &header.credits).chain(credits) {
+            let (all, text) = match credit {
+                Credit::Source(text) => (&mut about.source, &text.text),
+                Credit::Licence(text) => (&mut about.licence, &text.text),
+            };
+            *all = Some(all.take().map_or_else(|| text.to_string(), |earlier| format!("{earlier}; {text}")));
         }
         if problems.is_empty() { Ok(ParsedRuleset { about, path: path.to_path_buf(), files }) } else { Err(problems) }
     }
 }
 
-/// The mistake, if this header is for another ruleset than the one in use.
+/// Gives the mistake, if this header is for another ruleset than the one in use.
 pub fn other_ruleset(header: &Header, name: &str) -> Option<Diagnostic> {
     (*header.name.text != *name).then(|| {
         Diagnostic::error(

@@ -58,6 +58,14 @@ pub struct FormulaStep {
     pub at: Location,
 }
 
+impl Explanation {
+    /// Gives the place and name of each part, however deep, that has an explanation of its own.
+    pub fn links(&self) -> Vec<(Place, String)> {
+        let own = |part: &Explanation| part.place.map(|place| (place, part.name.clone()));
+        self.parts.iter().flat_map(|part| own(part).into_iter().chain(part.links())).collect()
+    }
+}
+
 impl Build<'_> {
     /// At a `depth` of 1, the values that it reads are listed; each further level opens them in turn.
     pub fn explain(&mut self, place: Place, depth: usize, sources: &Sources) -> Explanation {

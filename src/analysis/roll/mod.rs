@@ -7,44 +7,28 @@ mod record;
 
 pub use record::{as_written, written_out};
 
-use crate::engine::build::Build;
+use crate::analysis::built::BuiltVehicle;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::Graph;
-use crate::language::source::Sources;
-use crate::project::CompiledRuleset;
+use crate::project::{About, CompiledRuleset};
 use serde_json::Value as Json;
 
-/// A seed that is short enough to read out at the table.
-pub fn fresh_seed() -> u64 {
-    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % 1_000_000_000
-}
-
-/// The vehicle under this seed, which its title names so that every format shows it.
-pub fn seeded(vehicle: &Vehicle, rules: &CompiledRuleset, seed: u64) -> Vehicle {
-    let title = vehicle.title.as_ref().or(rules.about.title.as_ref()).unwrap_or(&rules.about.name);
+/// Gives the vehicle under this seed, which its title names so that every format shows it.
+pub fn seeded(vehicle: &Vehicle, about: &About, seed: u64) -> Vehicle {
+    let title = vehicle.title.as_ref().or(about.title.as_ref()).unwrap_or(&about.name);
     let is_seed = |rest: &str| rest.strip_suffix(')').is_some_and(|digits| digits.parse::<u64>().is_ok());
     let title = title.rsplit_once(" (seed ").filter(|(_, rest)| is_seed(rest)).map_or(&**title, |(title, _)| title);
     Vehicle { title: Some(format!("{title} (seed {seed})")), seed: Some(seed), ..vehicle.clone() }
 }
 
-pub fn has_dice(graph: &Graph) -> bool {
-    graph.definitions.iter().any(|definition| definition.rolls)
-}
-
-/// A vehicle that builds to the same sheet as `build`, which is of the seeded `vehicle`.
+/// Gives a vehicle that builds to the same sheet as this rolled one.
 ///
 /// It has every roll written out and no seed, unless that would change the sheet. Then it keeps its
 /// seed, and a warning says why.
-pub fn saved(
-    build: &mut Build,
-    vehicle: &Vehicle,
-    rules: &CompiledRuleset,
-    sources: &Sources,
-) -> (Vehicle, Option<Diagnostic>) {
-    let written = written_out(build, vehicle);
-    let (rolled, rebuilt) =
-        (build.json(&rules.about, sources), Build::new(&rules.program, &written).json(&rules.about, sources));
+pub fn saved(built: &mut BuiltVehicle, rules: &CompiledRuleset) -> (Vehicle, Option<Diagnostic>) {
+    let vehicle = built.vehicle;
+    let written = written_out(&mut built.build, vehicle);
+    let (rolled, rebuilt) = (built.json(), BuiltVehicle::new(rules, &written, built.sources).json());
     let values = |json: &Json| json["values"].as_object().cloned().unwrap_or_default();
     let changed = values(&rolled)
         .into_iter()

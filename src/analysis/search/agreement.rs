@@ -9,7 +9,8 @@ use crate::engine::legality::{Legality, Requirement};
 use crate::engine::vehicle::Vehicle;
 use crate::host::threads::all_cores;
 use crate::language::parallel::{Control, Threads};
-use crate::project::{Disk, Options, RuleSelection, Workspace};
+use crate::project::files::MemoryFiles;
+use crate::project::{Options, RuleSelection, Workspace};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -243,12 +244,11 @@ impl Collector for Recording {
 }
 
 pub fn load(rules: &str, inputs: &str) -> (Workspace, RuleSelection, Vehicle) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("mix.rules"), rules).unwrap();
-    std::fs::write(folder.path().join("mix.toml"), format!("ruleset = './mix.rules'\n{inputs}")).unwrap();
-    let mut workspace = Workspace::new(Arc::new(Disk));
-    let vehicle = workspace.vehicle(&folder.path().join("mix.toml"), None).unwrap();
-    let selection = workspace.plan(&vehicle, &Options::default()).unwrap();
+    let files = [("mix.rules", rules.to_owned()), ("mix.toml", format!("ruleset = './mix.rules'\n{inputs}"))];
+    let files = MemoryFiles(files.map(|(name, text)| (name.into(), text.into_bytes().into())).into());
+    let mut workspace = Workspace::new(Arc::new(files), crate::host::threads::all_cores());
+    let vehicle = workspace.vehicle("mix.toml".as_ref(), None).unwrap();
+    let selection = workspace.select(&vehicle, &Options::default()).unwrap();
     (workspace, selection, vehicle)
 }
 

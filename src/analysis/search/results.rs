@@ -200,7 +200,13 @@ fn failure(space: &Space, design: u64, sources: &Sources) -> FailedDesign {
         (axis.path.clone(), design_evaluator.evaluator.show(value, &space.graph()[axis.place.def].ty))
     };
     let design = space.axes.iter().enumerate().map(shown).collect();
-    FailedDesign { design, error: problem.as_ref().map(|problem| problem.to_json(sources)), problem }
+    FailedDesign {
+        design,
+        error: problem
+            .as_ref()
+            .map(|problem| serde_json::json!(crate::language::diagnostic::Problem::new(problem, sources))),
+        problem,
+    }
 }
 
 fn obstacles(space: &Space, tally: SearchCounts) -> Vec<Obstacle> {

@@ -1,4 +1,4 @@
-//! Makes each example into a vehicle, its house rules, and the formulas that judge it.
+//! Makes each example into a vehicle, its house rules, and the formulas that test it.
 
 use super::TestTarget;
 use crate::engine::vehicle::{Entry, Vehicle};
@@ -22,18 +22,20 @@ pub struct Claim<'a> {
 
 /// Examples that use the same house rules, which are compiled once for them all.
 pub struct ExampleGroup<'a> {
-    pub plan: RuleSelection,
+    pub selection: RuleSelection,
     pub trials: Vec<Trial<'a>>,
 }
 
-/// The examples that could be set up, and what is wrong with each of the others.
-pub fn groups<'a>(workspace: &mut Workspace, subject: &'a TestTarget) -> (Vec<ExampleGroup<'a>>, Vec<Vec<Diagnostic>>) {
+/// Gives the examples that could be set up, and what is wrong with each of the others.
+pub fn groups<'a>(workspace: &mut Workspace, target: &'a TestTarget) -> (Vec<ExampleGroup<'a>>, Vec<Vec<Diagnostic>>) {
     let (mut groups, mut broken) = (IndexMap::new(), Vec::new());
-    for (example, rule) in subject.files.iter().flat_map(|file| examples(&file.declarations, None)) {
-        match set_up(workspace, subject, example, rule) {
-            Ok((plan, trial)) => {
-                groups.entry(plan.key()).or_insert(ExampleGroup { plan, trials: Vec::new() }).trials.push(trial)
-            }
+    for (example, rule) in target.files.iter().flat_map(|file| examples(&file.declarations, None)) {
+        match set_up(workspace, target, example, rule) {
+            Ok((selection, trial)) => groups
+                .entry(selection.key())
+                .or_insert(ExampleGroup { selection, trials: Vec::new() })
+                .trials
+                .push(trial),
             Err(problems) => broken.push(problems),
         }
     }
@@ -44,7 +46,7 @@ pub fn questions<'t>(trials: &'t [Trial]) -> Vec<&'t Expr> {
     trials.iter().flat_map(|trial| &trial.claims).flat_map(|claim| &claim.questions).collect()
 }
 
-/// Each example, with the house rule that it stands in.
+/// Gives each example, with the house rule that it stands in.
 fn examples<'a>(declarations: &'a [Declaration], rule: Option<&'a Name>) -> Vec<(&'a Example, Option<&'a Name>)> {
     let inside = |declaration: &'a Declaration| match &declaration.kind {
         DeclarationKind::Example(example) => vec![(example, rule)],
@@ -56,7 +58,7 @@ fn examples<'a>(declarations: &'a [Declaration], rule: Option<&'a Name>) -> Vec<
 
 fn set_up<'a>(
     workspace: &mut Workspace,
-    subject: &TestTarget,
+    target: &TestTarget,
     example: &'a Example,
     rule: Option<&Name>,
 ) -> Outcome<(RuleSelection, Trial<'a>)> {
@@ -81,14 +83,18 @@ fn set_up<'a>(
             _ => {}
         }
     }
-    let mut plan = RuleSelection { wanted: Vec::new(), ..subject.plan.clone() };
+    let mut selection = target.selection.wanting([]);
     let own = rule.filter(|rule| with.iter().all(|name| name.text != rule.text));
     problems.extend(
-        workspace.turn_on(&mut plan, vehicle.house_rules.iter().chain(with).chain(own)).err().into_iter().flatten(),
+        workspace
+            .turn_on(&mut selection, vehicle.house_rules.iter().chain(with).chain(own))
+            .err()
+            .into_iter()
+            .flatten(),
     );
-    plan.wanted.extend(subject.plan.wanted.iter().cloned());
-    plan.leave_out(&subject.without);
-    if problems.is_empty() { Ok((plan, Trial { example, vehicle, claims })) } else { Err(problems) }
+    selection.wanted.extend(target.selection.wanted.iter().cloned());
+    selection.leave_out(&target.without);
+    if problems.is_empty() { Ok((selection, Trial { example, vehicle, claims })) } else { Err(problems) }
 }
 
 fn claim(expectation: &Expectation) -> Claim<'_> {

@@ -11,15 +11,28 @@ use crate::language::source::words::quoted;
 use crate::language::source::{Location, Sources};
 use crate::language::syntax::tree::{DeclarationKind, Expectation, Expr, ExprKind, FindingKind, Name};
 use crate::project::{RuleSelection, Workspace};
-use rayon::prelude::*;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize)]
 pub struct TestResults {
     pub passed: usize,
     pub failed: usize,
     /// The figures that are recorded as differing from the book's.
+    #[serde(skip)]
     pub misprints: Vec<Misprint>,
+    #[serde(skip)]
     pub problems: Vec<Diagnostic>,
+}
+
+impl TestResults {
+    /// Counts one test, which has passed if it has no problems.
+    pub fn count(&mut self, problems: Vec<Diagnostic>) {
+        if problems.is_empty() {
+            self.passed += 1;
+        } else {
+            self.failed += 1;
+        }
+        self.problems.extend(problems);
+    }
 }
 
 #[derive(Debug, serde::Serialize)]
@@ -42,32 +55,28 @@ impl Misprint {
     }
 }
 
-pub fn run_examples(workspace: &mut Workspace, subject: &TestTarget) -> TestResults {
-    let (groups, broken) = groups(workspace, subject);
-    let results: Vec<Vec<Diagnostic>> =
-        groups.par_iter().flat_map_iter(|group| run_together(&group.plan, &group.trials)).collect();
+pub fn run_examples(workspace: &mut Workspace, target: &TestTarget) -> TestResults {
+    let (groups, broken) = groups(workspace, target);
+    let mut results = TestResults { failed: broken.len(), ..TestResults::default() };
+    let outcomes = workspace.threads.map(&groups, |group| run_together(&group.selection, &group.trials));
+    outcomes.into_iter().flatten().for_each(|problems| results.count(problems));
+    let unparsed = target.files.iter().flat_map(|file| &file.problems).filter(|problem| problem.is_error());
+    results.problems.extend(broken.into_iter().flatten().chain(unparsed.cloned()));
     let claims = groups.iter().flat_map(|group| &group.trials).flat_map(|trial| &trial.claims);
-    let passed = results.iter().filter(|problems| problems.is_empty()).count();
-    let unparsed =
-        subject.files.iter().flat_map(|file| file.problems.iter().filter(|problem| problem.is_error()).cloned());
-    TestResults {
-        passed,
-        failed: results.len() - passed + broken.len(),
-        misprints: claims.filter_map(|claim| Misprint::of(claim.expectation, &workspace.sources)).collect(),
-        problems: results.into_iter().chain(broken).flatten().chain(unparsed).collect(),
-    }
+    results.misprints = claims.filter_map(|claim| Misprint::of(claim.expectation, &workspace.sources)).collect();
+    results
 }
 
-/// What is wrong with each trial.
-fn run_together(plan: &RuleSelection, trials: &[Trial]) -> Vec<Vec<Diagnostic>> {
-    match plan.compile(&questions(trials)) {
+/// Gives what is wrong with each trial.
+fn run_together(selection: &RuleSelection, trials: &[Trial]) -> Vec<Vec<Diagnostic>> {
+    match selection.compile(&questions(trials)) {
         Ok(rules) => {
             let mut answers = rules.program.graph.questions.iter().copied();
             trials.iter().map(|trial| trial.run(&rules.program, &mut answers)).collect()
         }
         // A mistake in one example must not fail the others.
-        Err(_) if trials.len() > 1 && plan.compile(&[]).is_ok() => {
-            trials.chunks(trials.len().div_ceil(2)).flat_map(|half| run_together(plan, half)).collect()
+        Err(_) if trials.len() > 1 && selection.compile(&[]).is_ok() => {
+            trials.chunks(trials.len().div_ceil(2)).flat_map(|half| run_together(selection, half)).collect()
         }
         Err(problems) => trials
             .iter()
@@ -115,10 +124,10 @@ impl Trial<'_> {
                 .claims
                 .iter()
                 .zip(answers)
-                .filter_map(|(claim, answers)| self.judge(claim, &answers, &mut build, problems.is_empty()))
+                .filter_map(|(claim, answers)| self.check_claim(claim, &answers, &mut build, problems.is_empty()))
                 .collect();
             problems.extend(wrong);
-            problems.extend(self.judge_findings(&build));
+            problems.extend(self.check_findings(&build));
         }
         problems
     }
@@ -132,7 +141,7 @@ impl Trial<'_> {
         }
     }
 
-    fn judge(&self, claim: &Claim, answers: &[DefId], build: &mut Build, is_sound: bool) -> Option<Diagnostic> {
+    fn check_claim(&self, claim: &Claim, answers: &[DefId], build: &mut Build, is_sound: bool) -> Option<Diagnostic> {
         let graph = build.graph;
         let answers: Vec<(Value, &Type)> =
             answers.iter().map(|&def| (build.evaluator.value(Place::of_vehicle(def)), &graph[def].ty)).collect();
@@ -167,7 +176,7 @@ impl Trial<'_> {
         (!holds).then(|| problem.help("Mend the rule or the example. `about` compares only the digits written, and `printed` records a book's own mistake."))
     }
 
-    fn judge_findings(&self, build: &Build) -> Vec<Diagnostic> {
+    fn check_findings(&self, build: &Build) -> Vec<Diagnostic> {
         let checks = || build.graph.parts.iter().flat_map(|part| &part.checks);
         let is_raised = |&(kind, name): &(FindingKind, &Name)| {
             build.findings.iter().any(|finding| finding.kind == kind && finding.name == name.text)
@@ -205,7 +214,7 @@ impl Trial<'_> {
     }
 }
 
-/// What the last digit of a written number is worth.
+/// Gives what the last digit of a written number is worth.
 fn last_digit(written: &Expr) -> Option<f64> {
     match &written.kind {
         ExprKind::Quantity(quantity) => Some(quantity.precision / if quantity.percent { 100.0 } else { 1.0 }),

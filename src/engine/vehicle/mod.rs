@@ -94,25 +94,6 @@ impl Vehicle {
         }
         Ok(())
     }
-
-    /// Removes the inputs and waivers whose names are at these spans.
-    pub fn without(mut self, names: &[Span]) -> Vehicle {
-        self.waive.retain(|name| !names.contains(&name.span));
-        remove(&mut self.inputs, names);
-        self
-    }
-}
-
-fn remove(record: &mut Record, names: &[Span]) {
-    record.retain(|(key, _)| !names.contains(&key.span));
-    let mut open: Vec<&mut Entry> = record.iter_mut().map(|(_, entry)| entry).collect();
-    while let Some(entry) = open.pop() {
-        match &mut entry.data {
-            Data::List(entries) => open.extend(entries),
-            Data::Record(record) => remove(record, names),
-            _ => {}
-        }
-    }
 }
 
 fn put(record: &mut Record, key: Name, entry: Entry) {

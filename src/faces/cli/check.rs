@@ -1,11 +1,9 @@
 //! `wainwright check`
 
+use super::console::{Console, Done};
 use super::flags::{RuleFlags, TextOrJson};
-use super::session::{Done, Session, Status};
-use crate::analysis::verify::{TestTarget, problems};
 use crate::formats::text::columns::safe;
-use crate::language::diagnostic::Diagnostic;
-use crate::language::house::Rule;
+use crate::jobs::{Session, Status};
 use crate::language::source::words::counted;
 
 /// Find every problem in a ruleset and in each of its house rules
@@ -14,7 +12,7 @@ use crate::language::source::words::counted;
   wainwright check ./wagons.rules
   wainwright check ./house.rules
   wainwright check ./wagons.rules --with bad-roads --with flat-speed")]
-pub struct Check {
+pub struct CheckArgs {
     /// A pack's name, a ruleset's file or folder, or a file of house rules
     ruleset: String,
     #[command(flatten)]
@@ -24,34 +22,24 @@ pub struct Check {
     format: TextOrJson,
 }
 
-impl Check {
-    pub fn run(self, session: &mut Session) -> Done {
-        let workspace = &mut session.workspace;
-        let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.ruleset));
-        let (rules, problems) = match TestTarget::open(workspace, &name, &options) {
-            Ok(subject) => {
-                (subject.files.iter().flat_map(|file| Rule::in_file(file)).count(), problems(workspace, &subject))
-            }
-            Err(problems) => (0, problems),
+impl CheckArgs {
+    pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
+        let report = session.check(&self.ruleset, &self.flags.into());
+        console.report(&report.diagnostics, session.sources());
+        let found = match (report.errors.len(), report.warnings.len()) {
+            (0, 0) => "no problems".to_owned(),
+            (errors, 0) => counted(errors, "error"),
+            (0, warnings) => counted(warnings, "warning"),
+            (errors, warnings) => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
         };
-        session.report(&problems);
-        let (errors, warnings): (Vec<&Diagnostic>, Vec<&Diagnostic>) =
-            problems.iter().partition(|problem| problem.is_error());
-        if self.format == TextOrJson::Json {
-            let json = |all: &[&Diagnostic]| {
-                all.iter().map(|problem| problem.to_json(&session.workspace.sources)).collect::<Vec<_>>()
-            };
-            session.print_json(&serde_json::json!({ "errors": json(&errors), "warnings": json(&warnings) }))?;
-        } else {
-            let found = match (errors.len(), warnings.len()) {
-                (0, 0) => "no problems".to_owned(),
-                (errors, 0) => counted(errors, "error"),
-                (0, warnings) => counted(warnings, "warning"),
-                (errors, warnings) => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
-            };
-            let rules = if rules > 0 { format!(" and its {}", counted(rules, "house rule")) } else { String::new() };
-            session.print(&format!("Checked {}{rules}: {found}.\n", safe(&self.ruleset)))?;
+        let mut checked = self.ruleset;
+        if report.house_rules > 0 {
+            checked += &format!(" and its {}", counted(report.house_rules, "house rule"));
         }
-        Ok(if errors.is_empty() { Status::Fine } else { Status::Failed })
+        if let Some(ruleset) = &report.part_of {
+            checked += &format!(", as part of {ruleset}");
+        }
+        console.print_as(self.format, &report, |_| format!("Checked {}: {found}.\n", safe(&checked)))?;
+        Ok(if report.errors.is_empty() { Status::Fine } else { Status::Failed })
     }
 }

@@ -1,9 +1,10 @@
 //! `wainwright diff`
 
+use super::console::{Console, Done};
 use super::flags::VehicleFlags;
-use super::session::{Done, Session, Status};
-use super::sheets::Format;
-use crate::language::diagnostic::{Code, Diagnostic, has_errors};
+use crate::formats::sheets::SheetFormat;
+use crate::jobs::{Session, Status, VehicleRequest, VehicleSource};
+use crate::language::diagnostic::has_errors;
 use std::path::PathBuf;
 
 /// Show what a house rule or a new value changes, or compare two vehicles
@@ -12,7 +13,7 @@ use std::path::PathBuf;
   wainwright diff wagon.toml --with bad-roads
   wainwright diff wagon.toml --set horses=4
   wainwright diff wagon.toml coach.toml")]
-pub struct Diff {
+pub struct DiffArgs {
     /// A vehicle's file
     vehicle: PathBuf,
     /// Another to set beside it; the flags then apply to both
@@ -21,34 +22,18 @@ pub struct Diff {
     flags: VehicleFlags,
     /// How to print the differences
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: SheetFormat,
 }
 
-impl Diff {
-    pub fn run(self, session: &mut Session) -> Done {
-        let workspace = &mut session.workspace;
-        let options = self.flags.options(workspace);
-        let vehicle = workspace.vehicle(&self.vehicle, None)?;
-        let (diff, problems) = match &self.other {
-            Some(other) => {
-                let other = workspace.vehicle(other, None)?;
-                workspace.compare_vehicles([vehicle, other], &options)?
-            }
-            None if options.with.is_empty() && options.without.is_empty() && options.set.is_empty() => {
-                let problem = Diagnostic::error(Code::Usage, "there is nothing to compare the vehicle with");
-                return Err(problem.help("Add --with, --without or --set, or name a second vehicle.").into());
-            }
-            None => workspace.compare_options(&vehicle, &options)?,
+impl DiffArgs {
+    pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
+        let request = VehicleRequest { source: VehicleSource::File(self.vehicle), flags: self.flags.into() };
+        let compared = match self.other {
+            Some(other) => session.diff_vehicles(&request, &VehicleSource::File(other))?,
+            None => session.diff_flags(&request)?,
         };
-        match self.format {
-            Format::Text => session.print(&diff.to_text(session.colour))?,
-            Format::Json => session.print_json(&diff)?,
-            Format::Markdown => session.print(&diff.to_markdown())?,
-            Format::Csv => session.print(&diff.to_csv())?,
-            Format::Html => session.print(&diff.to_html())?,
-            Format::Summary => session.print(&diff.to_summary())?,
-        }
-        session.report(&problems);
-        Ok(if has_errors(&problems) { Status::Failed } else { Status::Fine })
+        console.print(&compared.diff.render(self.format, console.colour))?;
+        console.report(&compared.problems, session.sources());
+        Ok(if has_errors(&compared.problems) { Status::Failed } else { Status::Fine })
     }
 }

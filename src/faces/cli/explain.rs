@@ -1,7 +1,8 @@
 //! `wainwright explain`
 
+use super::console::{Console, Done};
 use super::flags::{TextOrJson, VehicleFlags};
-use super::session::{Done, Session, Status};
+use crate::jobs::{Session, Status};
 
 /// Show where a number comes from
 #[derive(clap::Args)]
@@ -9,7 +10,7 @@ use super::session::{Done, Session, Status};
   wainwright explain wagon.toml speed
   wainwright explain wagon.toml \"cargo[2].weight\" --depth 3
   wainwright explain wagon.toml \"cost / horses\"")]
-pub struct Explain {
+pub struct ExplainArgs {
     /// A vehicle's file, or a ruleset
     vehicle: String,
     /// A value's name, the path to an item's value, or any formula
@@ -27,19 +28,11 @@ pub struct Explain {
     format: TextOrJson,
 }
 
-impl Explain {
-    pub fn run(self, session: &mut Session) -> Done {
-        let workspace = &mut session.workspace;
-        let options = self.flags.options(workspace);
-        let (name, question) = (workspace.argument("", &self.vehicle), workspace.argument("", &self.name));
-        let mut vehicle = workspace.adjusted(&name, &options)?;
-        vehicle.seed = self.seed.or(vehicle.seed);
-        let (explanation, problem) = workspace.explain(&vehicle, &options, &question, self.depth)?;
-        session.report(&vehicle.warnings);
-        match self.format {
-            TextOrJson::Text => session.print(&explanation.to_text(session.colour))?,
-            TextOrJson::Json => session.print_json(&explanation)?,
-        }
-        problem.map_or(Ok(Status::Fine), |problem| Err(problem.into()))
+impl ExplainArgs {
+    pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
+        let explained = session.explain(&self.flags.on(self.vehicle), &self.name, self.depth, self.seed)?;
+        console.report(&explained.warnings, session.sources());
+        console.print_as(self.format, &explained.explanation, |colour| explained.explanation.to_text(colour))?;
+        explained.failure.map_or(Ok(Status::Fine), |problem| Err(problem.into()))
     }
 }

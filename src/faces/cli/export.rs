@@ -1,18 +1,18 @@
 //! `wainwright export`
 
+use super::console::{Console, Done};
 use super::flags::RuleFlags;
-use super::session::{Done, Session, Status};
-use crate::engine::vehicle::Vehicle;
-use crate::formats::export::{ExportFormat, ExportedContent, Version, export};
+use crate::formats::export::{ExportFormat, ExportedContent, Version};
+use crate::formats::json;
+use crate::jobs::{Session, Status};
 use crate::language::source::words::listed;
-use crate::project::Options;
 
 /// Print a table, as the house rules leave it, as Markdown, CSV or a Foundry VTT roll table
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wainwright export ./wagons.rules Frames --with dwarven-work
   wainwright export ./wagons.rules 'Finds[\"Rare\"]' --format foundry > finds.json")]
-pub struct Export {
+pub struct ExportArgs {
     /// A pack's name, a ruleset's file or folder, or a file of house rules
     ruleset: String,
     /// A table, one section of it (`Finds["Rare"]`), or one of its die columns (`Drives.fast`)
@@ -21,11 +21,11 @@ pub struct Export {
     flags: RuleFlags,
     /// How to print it
     #[arg(long, default_value = "markdown")]
-    format: Format,
+    format: ExportOutput,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ExportOutput {
     Markdown,
     Csv,
     /// A roll table for Foundry VTT 12 and later
@@ -35,27 +35,22 @@ enum Format {
     Foundry13,
 }
 
-impl Export {
-    pub fn run(self, session: &mut Session) -> Done {
-        let workspace = &mut session.workspace;
-        let options = Options { rules: Some(workspace.argument("", &self.ruleset)), ..self.flags.options(workspace) };
-        let (plan, wanted) = (workspace.plan(&Vehicle::default(), &options)?, workspace.argument("", &self.table));
-        let form = match self.format {
-            Format::Markdown => ExportFormat::Markdown,
-            Format::Csv => ExportFormat::Csv,
-            Format::Foundry => ExportFormat::Foundry(Version::Twelve),
-            Format::Foundry13 => ExportFormat::Foundry(Version::Thirteen),
+impl ExportArgs {
+    pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
+        let format = match self.format {
+            ExportOutput::Markdown => ExportFormat::Markdown,
+            ExportOutput::Csv => ExportFormat::Csv,
+            ExportOutput::Foundry => ExportFormat::Foundry(Version::Twelve),
+            ExportOutput::Foundry13 => ExportFormat::Foundry(Version::Thirteen),
         };
-        let exported = export(&plan, &wanted, form, &workspace.sources)?;
+        let exported = session.export(&self.ruleset, &self.flags.into(), &self.table, format)?;
         match &exported.output {
-            ExportedContent::Text(text) => session.print(text)?,
-            ExportedContent::Json(table) => session.print_json(table)?,
+            ExportedContent::Text(text) => console.print(text)?,
+            ExportedContent::Json(table) => console.print(&json::line(table))?,
         }
         if !exported.formulas.is_empty() {
-            session.say(&format!(
-                "Written as a formula, having no value without a vehicle: {}.",
-                listed(&exported.formulas, "and")
-            ));
+            let cells = listed(&exported.formulas, "and");
+            console.say(&format!("Written as a formula, having no value without a vehicle: {cells}."));
         }
         Ok(Status::Fine)
     }

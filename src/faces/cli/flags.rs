@@ -1,6 +1,6 @@
 //! The flags that several commands share.
 
-use crate::project::{Options, Workspace};
+use crate::jobs::{Flags, VehicleRequest, VehicleSource};
 
 #[derive(clap::Args)]
 pub struct RuleFlags {
@@ -24,26 +24,27 @@ pub struct VehicleFlags {
     set: Vec<String>,
 }
 
-/// For a command whose result is not a sheet or a table.
+/// These are the formats of a command whose result is not a sheet or a table.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum TextOrJson {
     Text,
     Json,
 }
 
-impl RuleFlags {
-    pub fn options(&self, workspace: &mut Workspace) -> Options {
-        let mut each = |flag, values: &[String]| values.iter().map(|value| workspace.argument(flag, value)).collect();
-        Options { with: each("--with", &self.with), without: each("--without", &self.without), ..Options::default() }
+impl From<RuleFlags> for Flags {
+    fn from(RuleFlags { with, without }: RuleFlags) -> Flags {
+        Flags { with, without, ..Flags::default() }
+    }
+}
+
+impl From<VehicleFlags> for Flags {
+    fn from(VehicleFlags { rules, house_rules, set }: VehicleFlags) -> Flags {
+        Flags { rules, set, ..house_rules.into() }
     }
 }
 
 impl VehicleFlags {
-    pub fn options(&self, workspace: &mut Workspace) -> Options {
-        Options {
-            rules: self.rules.as_ref().map(|rules| workspace.argument("--rules", rules)),
-            set: self.set.iter().map(|setting| workspace.argument("--set", setting)).collect(),
-            ..self.house_rules.options(workspace)
-        }
+    pub fn on(self, vehicle_or_ruleset: String) -> VehicleRequest {
+        VehicleRequest { source: VehicleSource::VehicleOrRuleset(vehicle_or_ruleset), flags: self.into() }
     }
 }

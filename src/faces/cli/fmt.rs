@@ -1,13 +1,11 @@
 //! `wainwright fmt`
 
-use super::save::{Existing, save};
-use super::session::{Done, Session, Status};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
-use crate::language::format;
+use super::console::{Console, Done};
+use super::read_input;
+use crate::jobs::{Files, Session, Status};
+use crate::language::diagnostic::Outcome;
 use crate::language::source::words::{counted, printable};
-use crate::language::source::{FileId, Span};
-use crate::language::syntax::ParsedFile;
-use crate::project::{Workspace, display, has_extension};
+use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
 
 /// Line up the tables and the spacing of .rules files
@@ -15,7 +13,7 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "Examples:
   wainwright fmt wagons.rules
   wainwright fmt --check rulesets")]
-pub struct Fmt {
+pub struct FmtArgs {
     /// Files to rewrite, or folders of them; `-` tidies standard input to standard output
     #[arg(required = true)]
     paths: Vec<PathBuf>,
@@ -24,88 +22,44 @@ pub struct Fmt {
     check: bool,
 }
 
-impl Fmt {
-    pub fn run(self, session: &mut Session) -> Done {
-        let (mut status, mut problems) = (Status::Fine, Vec::new());
-        let paths = self
-            .paths
-            .iter()
-            .flat_map(|path| files(&session.workspace, path).map_err(|problem| problems.push(problem)))
-            .flatten();
-        let paths: indexmap::IndexMap<PathBuf, PathBuf> =
-            paths.map(|path| (session.workspace.files.identity(&path), path)).collect();
-        let mut tidy = 0;
-        for path in paths.values() {
-            let is_piped = path == Path::new("-");
-            let (name, tidied) = match Tidied::read(&mut session.workspace, path) {
-                Ok(tidied) => (printable(&session.workspace.sources.get(tidied.file).name).into_owned(), tidied),
-                Err(found) => {
-                    problems.extend(found);
-                    continue;
-                }
-            };
-            match tidied.first_change {
-                _ if is_piped && !self.check => session.print(&tidied.text)?,
-                None => tidy += 1,
-                Some(line) if self.check => {
-                    session.print(&format!("{name} is untidy, from line {line}.\n"))?;
-                    status = Status::Illegal;
-                }
-                Some(_) => match save(path, tidied.text.as_bytes(), Existing::Replace) {
-                    Ok(()) => session.print(&format!("Tidied {name}.\n"))?,
-                    Err(problem) => problems.push(problem),
-                },
+impl FmtArgs {
+    pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
+        let (mut status, mut problems, mut already_tidy) = (Status::Fine, Vec::new(), 0);
+        let mut paths = IndexMap::new();
+        for named in &self.paths {
+            match session.rules_files(named) {
+                Ok(found) => paths.extend(found.into_iter().map(|path| (session.files().identity(&path), path))),
+                Err(problem) => problems.push(problem),
             }
         }
-        if tidy > 0 {
-            session.say(&format!("{} already tidy.", counted(tidy, "file")));
+        for path in paths.values() {
+            match self.format(session, path) {
+                Ok(Some(text)) => {
+                    console.print(&text)?;
+                    status = if self.check { Status::Illegal } else { Status::Fine };
+                }
+                Ok(None) => already_tidy += 1,
+                Err(found) => problems.extend(found),
+            }
+        }
+        if already_tidy > 0 {
+            console.say(&format!("{} already tidy.", counted(already_tidy, "file")));
         }
         if problems.is_empty() { Ok(status) } else { Err(problems.into()) }
     }
-}
 
-fn files(workspace: &Workspace, path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    let refuse = |cause: &str| {
-        Diagnostic::error(Code::Usage, format!("`{}` {cause}", display(path)))
-            .help("Name a .rules file, or a folder that holds some.")
-    };
-    if workspace.files.is_folder(path) {
-        return Some(workspace.files_in(path, &["rules"])?)
-            .filter(|found| !found.is_empty())
-            .ok_or_else(|| refuse("holds no .rules file"));
-    }
-    // A vehicle's file can pass for formulas.
-    let is_other = workspace.files.is_file(path) && !has_extension(path, "rules");
-    if is_other { Err(refuse("is not a .rules file")) } else { Ok(vec![path.to_path_buf()]) }
-}
-
-struct Tidied {
-    file: FileId,
-    /// With the file's own line endings, and its byte-order mark if it had one.
-    text: String,
-    first_change: Option<usize>,
-}
-
-impl Tidied {
-    fn read(workspace: &mut Workspace, path: &Path) -> Outcome<Tidied> {
-        let (name, bytes) = super::piped::read(workspace, path)?;
-        let file = workspace.decode(&name, Some(path), &bytes, None)?;
-        let before = &workspace.sources.get(file).text;
-        let after = format::format(before).ok_or_else(|| match ParsedFile::parse(file, before).problems {
-            problems if problems.is_empty() => {
-                let problem =
-                    Diagnostic::error(Code::Syntax, format!("`{name}` can't be tidied without changing what it says"));
-                problem
-                    .at(Span::new(file, 0..0), "")
-                    .help("It is left as it is. Try a space around each operator.")
-                    .into()
+    /// Gives what to print for a file, or `None` if it is tidy already.
+    fn format(&self, session: &mut Session, path: &Path) -> Outcome<Option<String>> {
+        let input = read_input(session, path)?;
+        let (formatted, name) = (session.format(&input)?, printable(&input.name));
+        Ok(match formatted.first_change {
+            _ if path == Path::new("-") && !self.check => Some(formatted.text),
+            None => None,
+            Some(line) if self.check => Some(format!("{name} is untidy, from line {line}.\n")),
+            Some(_) => {
+                session.save_formatted(&input, &formatted)?;
+                Some(format!("Tidied {name}.\n"))
             }
-            problems => problems,
-        })?;
-        let same = before.bytes().zip(after.bytes()).take_while(|(old, new)| old == new).count();
-        let first_change = (*before != after).then(|| workspace.sources.get(file).line_index(same as u32) + 1);
-        let mark = if encoding_rs::Encoding::for_bom(&bytes).is_some() { "\u{feff}" } else { "" };
-        let ending = if bytes.contains(&b'\r') && bytes.contains(&b'\n') { "\r\n" } else { "\n" };
-        Ok(Tidied { file, text: mark.to_owned() + &after.replace('\n', ending), first_change })
+        })
     }
 }

@@ -1,14 +1,10 @@
 //! `wainwright import`
 
-use super::session::{Done, Session, Status};
-use crate::formats::import::read::{self, Contents};
-use crate::formats::import::{ImportOptions, import};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
-use crate::language::graph::Graph;
-use crate::language::source::limits;
+use super::console::{Console, Done};
+use super::read_input;
+use crate::jobs::{ImportRequest, Session, Status};
 use crate::language::source::words::{clip, counted};
-use crate::project::{Workspace, has_extension};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Print the tables of a Markdown, CSV, tab-separated, xlsx or Foundry VTT file as `table` declarations
 #[derive(clap::Args)]
@@ -16,7 +12,7 @@ use std::path::{Path, PathBuf};
   wainwright import engines.csv
   wainwright import notes.md --rules ./wagons.rules
   wainwright import - --name Engines < pasted.txt")]
-pub struct Import {
+pub struct ImportArgs {
     /// The file, or `-` for standard input
     file: PathBuf,
     /// Call the table this, whatever its title
@@ -42,49 +38,18 @@ enum Decimal {
 /// A flood of notes must not fill the screen.
 const MOST_NOTES: usize = 200;
 
-impl Import {
-    pub fn run(self, session: &mut Session) -> Done {
-        let workspace = &mut session.workspace;
-        let contents = contents(workspace, &self.file)?;
-        let rules = self.rules.map(|rules| workspace.argument("--rules", &rules));
-        let plan = rules.map(|rules| workspace.whole_ruleset(&rules)).transpose()?;
-        let (compiled, nothing) = (plan.as_ref().map(|(plan, _)| plan.compile(&[])).transpose()?, Graph::default());
-        let wishes = ImportOptions {
-            name: self.name,
-            file_stem: self.file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            by: self.by,
-            decimal: self.decimal.map(|mark| if mark == Decimal::Point { '.' } else { ',' }),
-            files: plan.iter().flat_map(|(plan, _)| plan.files()).collect(),
-            graph: compiled.as_ref().map_or(&nothing, |rules| &rules.program.graph),
-        };
-        let imported = import(contents, &wishes, &mut workspace.sources)?;
-        session.print(&imported.text)?;
+impl ImportArgs {
+    pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
+        let decimal = self.decimal.map(|mark| if mark == Decimal::Point { '.' } else { ',' });
+        let request = ImportRequest { name: self.name, by: self.by, decimal, rules: self.rules };
+        let imported = session.import(&read_input(session, &self.file)?, request)?;
+        console.print(&imported.text)?;
         for (span, note) in imported.notes.iter().take(MOST_NOTES) {
-            session.say(&format!("{}: {}.", session.workspace.sources.location(*span), clip(note, 300)));
+            console.say(&format!("{}: {}.", session.sources().location(*span), clip(note, 300)));
         }
         if imported.notes.len() > MOST_NOTES {
-            session.say(&format!("… and {}.", counted(imported.notes.len() - MOST_NOTES, "more note")));
+            console.say(&format!("… and {}.", counted(imported.notes.len() - MOST_NOTES, "more note")));
         }
         if imported.problems.is_empty() { Ok(Status::Fine) } else { Err(imported.problems.into()) }
     }
-}
-
-fn contents(workspace: &mut Workspace, path: &Path) -> Outcome<Contents> {
-    let (name, bytes) = super::piped::read(workspace, path)?;
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(Diagnostic::error(Code::Limit, format!("`{name}` is larger than 16 MB"))
-            .help("Import one table at a time.")
-            .into());
-    }
-    let contents = if read::is_workbook(&bytes) {
-        read::workbook(&bytes, &name, &mut workspace.sources)?
-    } else {
-        let file = workspace.decode(&name, Some(path), &bytes, None)?;
-        read::text(&mut workspace.sources, file, has_extension(path, "csv"))?
-    };
-    if contents.tables.is_empty() {
-        let problem = Diagnostic::error(Code::TableShape, format!("no table was found in `{name}`"));
-        return Err(problem.help("A table needs a row of headings, and tabs, commas, semicolons or bars between its cells. Spaces alone do not show where a cell ends.").into());
-    }
-    Ok(contents)
 }

@@ -1,9 +1,10 @@
 //! `wainwright lsp`
 
-use super::session::{Done, Status};
+use super::console::Done;
 use crate::faces::lsp::{Ending, serve};
+use crate::host::terminal;
+use crate::jobs::Status;
 use crate::language::diagnostic::{Code, Diagnostic};
-use std::io::IsTerminal;
 
 /// Help an editor with rules and vehicles, as a language server
 #[derive(clap::Args)]
@@ -13,20 +14,20 @@ Example, in Helix's languages.toml:
   [language-server.wainwright]
   command = \"wainwright\"
   args = [\"lsp\"]")]
-pub struct Lsp {
+pub struct LspArgs {
     /// Some editors pass this to every server. It changes nothing.
     #[arg(long, hide = true)]
     stdio: bool,
 }
 
-impl Lsp {
+impl LspArgs {
     pub fn run(self) -> Done {
         let help = "Let your editor start it: see docs/editors.md. `wainwright check` finds the same problems from a terminal.";
         let refuse = |message: String| Diagnostic::error(Code::Usage, message).help(help).into();
-        if std::io::stdin().is_terminal() {
+        let Some((connection, threads)) = terminal::editor_connection() else {
             return Err(refuse("`wainwright lsp` talks to an editor, and this is a terminal".to_owned()));
-        }
-        match serve() {
+        };
+        match serve(connection).and_then(|ending| Ok(threads.join().map(|()| ending)?)) {
             Ok(Ending::ShutDown) => Ok(Status::Fine),
             // The protocol asks for status 1 here.
             Ok(Ending::Abandoned) => Ok(Status::Illegal),

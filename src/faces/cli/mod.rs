@@ -1,31 +1,31 @@
-//! The command line: a file for each command, over one [`Session`].
+//! The command line: a file for each command, which calls one job.
 
 mod build;
 mod check;
+mod console;
 mod copy;
 mod diff;
 mod explain;
 mod export;
 mod flags;
-mod fleet;
 mod fmt;
 mod import;
 mod list;
 mod lsp;
 mod new;
 mod odds;
-mod piped;
 mod roll;
-mod save;
 mod search;
 mod serve;
-mod session;
 mod sheets;
 mod test;
 
-use crate::language::source::limits;
+use crate::host::{self, interrupt, terminal, threads};
+use crate::jobs::{InputFile, Session, Status};
+use crate::language::diagnostic::Diagnostic;
 use clap::{CommandFactory, Parser, Subcommand};
-use session::{Done, Session, Status};
+use console::{Console, Done};
+use std::path::Path;
 use std::process::ExitCode;
 
 /// A rules language for tabletop vehicle design.
@@ -46,22 +46,22 @@ Exit status: 0 fine; 1 an illegal vehicle or a failed test; 2 something could no
 
 #[derive(Subcommand)]
 enum Command {
-    Build(build::Build),
-    Explain(explain::Explain),
-    Diff(diff::Diff),
-    Check(check::Check),
-    Test(test::Test),
-    List(list::List),
-    New(new::New),
-    Copy(copy::Copy),
-    Import(import::Import),
-    Export(export::Export),
-    Fmt(fmt::Fmt),
-    Roll(roll::Roll),
-    Odds(odds::Odds),
-    Search(search::Search),
-    Serve(serve::Serve),
-    Lsp(lsp::Lsp),
+    Build(build::BuildArgs),
+    Explain(explain::ExplainArgs),
+    Diff(diff::DiffArgs),
+    Check(check::CheckArgs),
+    Test(test::TestArgs),
+    List(list::ListArgs),
+    New(new::NewArgs),
+    Copy(copy::CopyArgs),
+    Import(import::ImportArgs),
+    Export(export::ExportArgs),
+    Fmt(fmt::FmtArgs),
+    Roll(roll::RollArgs),
+    Odds(odds::OddsArgs),
+    Search(search::SearchArgs),
+    Serve(serve::ServeArgs),
+    Lsp(lsp::LspArgs),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  wainwright completions fish > ~/.config/fish/completions/wainwright.fish")]
     Completions {
@@ -71,32 +71,28 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, session: &mut Session) -> Done {
-        // Starting threads would be a good part of the time that these take.
-        if !matches!(self, Command::Build(_) | Command::Explain(_)) {
-            rayon::ThreadPoolBuilder::new().stack_size(limits::STACK).build_global().ok();
-        }
+    fn run(self, session: &mut Session, console: &mut Console) -> Done {
         match self {
-            Command::Build(command) => command.run(session),
-            Command::Explain(command) => command.run(session),
-            Command::Diff(command) => command.run(session),
-            Command::Check(command) => command.run(session),
-            Command::Test(command) => command.run(session),
-            Command::List(command) => command.run(session),
-            Command::New(command) => command.run(session),
-            Command::Copy(command) => command.run(session),
-            Command::Import(command) => command.run(session),
-            Command::Export(command) => command.run(session),
-            Command::Fmt(command) => command.run(session),
-            Command::Roll(command) => command.run(session),
-            Command::Odds(command) => command.run(session),
-            Command::Search(command) => command.run(session),
-            Command::Serve(command) => command.run(session),
+            Command::Build(command) => command.run(session, console),
+            Command::Explain(command) => command.run(session, console),
+            Command::Diff(command) => command.run(session, console),
+            Command::Check(command) => command.run(session, console),
+            Command::Test(command) => command.run(session, console),
+            Command::List(command) => command.run(session, console),
+            Command::New(command) => command.run(session, console),
+            Command::Copy(command) => command.run(session, console),
+            Command::Import(command) => command.run(session, console),
+            Command::Export(command) => command.run(session, console),
+            Command::Fmt(command) => command.run(session, console),
+            Command::Roll(command) => command.run(session, console),
+            Command::Odds(command) => command.run(session, console),
+            Command::Search(command) => command.run(session, console),
+            Command::Serve(command) => command.run(console),
             Command::Lsp(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Arguments::command(), "wainwright", &mut script);
-                session.print(&String::from_utf8_lossy(&script))?;
+                console.print(&String::from_utf8_lossy(&script))?;
                 Ok(Status::Fine)
             }
         }
@@ -106,18 +102,23 @@ impl Command {
 /// Reads the arguments, and does what they ask.
 pub fn run() -> ExitCode {
     let work = || {
-        let mut session = Session::new();
+        let (mut session, mut console) = (host::session(), Console::new());
         let done = match Arguments::try_parse() {
-            Ok(arguments) => arguments.command.run(&mut session),
-            Err(usage) => Ok(session.show_usage(&usage)),
+            Ok(arguments) => arguments.command.run(&mut session, &mut console),
+            Err(usage) => Ok(console.show_usage(&usage)),
         };
-        let status = session.finish(done);
+        let status = console.finish(done, session.sources());
         // The program is about to end, and freeing every tree and graph would only hold it up.
         std::mem::forget(session);
         status
     };
-    // The first thread's stack is too small on some systems for formulas nested to the limit.
-    let status =
-        std::thread::Builder::new().stack_size(limits::STACK).spawn(work).ok().and_then(|thread| thread.join().ok());
-    ExitCode::from(status.unwrap_or(Status::Failed) as u8)
+    // A fault of our own has printed its message by now, and ends the program as any other failure does.
+    let status = std::panic::catch_unwind(|| threads::with_large_stack(work)).unwrap_or(Status::Failed);
+    drop(interrupt::clean_up());
+    ExitCode::from(status as u8)
+}
+
+/// Reads a file that may be `-`, for standard input.
+fn read_input(session: &Session, path: &Path) -> Result<InputFile, Diagnostic> {
+    if path == Path::new("-") { terminal::read_input() } else { session.read_input(path) }
 }

@@ -1,13 +1,9 @@
 //! `wainwright odds`
 
+use super::console::{Console, Done};
 use super::flags::{TextOrJson, VehicleFlags};
-use super::session::{Done, Session, Status};
-use crate::analysis::odds::{self, OddsRequest, OddsTask};
-use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::Outcome;
-use crate::language::parallel::{Control, Task};
-use crate::project::{Options, RuleSelection};
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::host::{terminal, threads};
+use crate::jobs::{Session, Status};
 use std::sync::atomic::AtomicBool;
 
 /// Show how likely each value of a formula is
@@ -17,7 +13,7 @@ use std::sync::atomic::AtomicBool;
   wainwright odds exp \"base_speed >= 50 hex/unit\"
   wainwright odds half-done.toml speed --with ./house.rules
   wainwright odds exp \"max(roll 2 times 1d20)\"")]
-pub struct Odds {
+pub struct OddsArgs {
     /// A ruleset, or a vehicle's file that settles some things
     #[arg(value_name = "RULESET_OR_VEHICLE")]
     vehicle: String,
@@ -36,57 +32,17 @@ pub struct Odds {
     format: TextOrJson,
 }
 
-#[derive(serde::Serialize)]
-struct Comparison<'a> {
-    #[serde(flatten)]
-    after: &'a odds::Odds,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    before: Option<&'a odds::Odds>,
-}
-
-impl Odds {
-    pub fn run(self, session: &mut Session) -> Done {
-        let workspace = &mut session.workspace;
-        let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.vehicle));
-        let query =
-            OddsRequest { formula: workspace.argument("", &self.formula), samples: self.samples, seed: self.seed };
-        let written = workspace.vehicle_or_ruleset(&name)?;
-        let vehicle = workspace.adjust(written.clone(), &options)?;
-        let Some(after) = watched(&workspace.plan(&vehicle, &options)?, &vehicle, &query)? else {
-            return Ok(Status::Failed);
-        };
-        let mut before = None;
-        if !(options.with.is_empty() && options.without.is_empty()) {
-            let vehicle = options.apply(written)?;
-            let plan = workspace.plan(&vehicle, &Options { with: Vec::new(), without: Vec::new(), ..options });
-            match plan.and_then(|plan| watched(&plan, &vehicle, &query)) {
-                Ok(odds) => before = odds,
-                Err(problems) => {
-                    let cause = problems.first().map_or("", |problem| &problem.message);
-                    session.say(&format!("There are no odds from before the change of house rules: {cause}."));
-                }
-            }
+impl OddsArgs {
+    pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
+        let mut job = session.odds(&self.flags.on(self.vehicle), &self.formula, self.samples, self.seed)?;
+        let bar = "Sampling {wide_bar} {human_pos} of {human_len}, {eta} left";
+        terminal::run_with_progress(&mut job, bar, threads::all_cores(), &AtomicBool::new(false));
+        let Some(report) = job.finish()? else { return Ok(Status::Failed) };
+        if let Some(cause) = &report.why_no_before {
+            console.say(&format!("There are no odds from before the change of house rules: {}.", cause.message));
         }
-        match self.format {
-            TextOrJson::Text => session.print(&after.to_text(before.as_ref(), session.colour))?,
-            TextOrJson::Json => session.print_json(&Comparison { after: &after, before: before.as_ref() })?,
-        }
-        session.report(&after.warnings);
+        console.print_as(self.format, &report, |colour| report.after.to_text(report.before.as_ref(), colour))?;
+        console.report(&report.after.warnings, session.sources());
         Ok(Status::Fine)
     }
-}
-
-/// Shows a progress bar on a terminal, once there is sampling to do.
-fn watched(plan: &RuleSelection, vehicle: &Vehicle, query: &OddsRequest) -> Outcome<Option<odds::Odds>> {
-    let style = ProgressStyle::with_template("Sampling {wide_bar} {human_pos} of {human_len}, {eta} left");
-    let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let progress = |done, all| {
-        bar.set_length(all);
-        bar.set_position(done);
-        true
-    };
-    let (mut task, threads) = (OddsTask::new(plan, vehicle, query)?, crate::host::threads::all_cores());
-    task.run_to_end(Control { threads, stop: &AtomicBool::new(false), progress: &progress });
-    bar.finish_and_clear();
-    task.finish()
 }

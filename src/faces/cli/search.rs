@@ -1,16 +1,15 @@
 //! `wainwright search`
 
+use super::console::{Console, Done};
 use super::flags::VehicleFlags;
-use super::save::{Existing, folder_for, save, unwritable};
-use super::session::{Done, Session, Status};
-use crate::analysis::search::{self, SearchRequest, SearchResults};
+use crate::formats::json;
+use crate::host::{interrupt, terminal, threads};
+use crate::jobs::{SearchQuery, SearchResults, Session, Status};
 use crate::language::diagnostic::Diagnostic;
-use crate::language::parallel::{Control, Task, Threads};
+use crate::language::source::Sources;
+use crate::language::source::paths::display;
 use crate::language::source::words::{counted, listed};
-use crate::project::{Workspace, display, has_extension};
-use indicatif::{ProgressBar, ProgressStyle};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Find the best legal designs, by trying every combination of some inputs
 #[derive(clap::Args)]
@@ -18,7 +17,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
   wainwright search wagon.toml --vary frame --vary horses --maximize speed --where \"cost <= 50 gp\"
   wainwright search wagon.toml --vary \"cargo[1].count=1..20\" --maximize load --maximize speed
   wainwright search wagon.toml --vary \"ballast=0..200 lb:25\" --minimize oats --top 3 --save winners")]
-pub struct Search {
+pub struct SearchArgs {
     /// A vehicle's file, which settles all that is not varied; or a ruleset
     vehicle: String,
     /// Try every value of an input: all that the rules allow, or NAME=A..B, NAME=A..B:STEP or NAME=A,B,C (repeats)
@@ -52,11 +51,11 @@ pub struct Search {
     flags: VehicleFlags,
     /// How to print the winners
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: SearchOutput,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum SearchOutput {
     Text,
     Json,
     Markdown,
@@ -64,120 +63,67 @@ enum Format {
     Html,
 }
 
-impl Search {
-    pub fn run(self, session: &mut Session) -> Done {
-        let workspace = &mut session.workspace;
-        let (options, name) = (self.flags.options(workspace), workspace.argument("", &self.vehicle));
-        let mut vehicle = workspace.adjusted(&name, &options)?;
-        let plan = workspace.plan(&vehicle, &options)?;
-        if let Some(path) = &self.save {
-            vehicle = workspace.rehomed(&vehicle, &plan, self.folder(path)?)?;
-        }
-        let search = search::Search::new(&plan, &vehicle, &self.request(workspace))?;
-        session.report(&vehicle.warnings);
-        let found = self.watch(search, session)?;
-        // The files are wanted even if nobody is reading the table, and the table even if they can't be written.
-        let (printed, saved) = (self.print(&found, session), self.save(&found, session));
-        let status = conclude(&found, session);
-        saved.and(printed).and(Ok(status))
-    }
-
-    fn request(&self, workspace: &mut Workspace) -> SearchRequest {
-        let mut each = |flag, values: &[String]| values.iter().map(|value| workspace.argument(flag, value)).collect();
-        SearchRequest {
-            vary: each("--vary", &self.vary),
-            conditions: each("--where", &self.conditions),
-            maximize: each("--maximize", &self.maximize),
-            minimize: each("--minimize", &self.minimize),
+impl SearchArgs {
+    pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
+        let stem =
+            Path::new(&self.vehicle).file_stem().map_or("design".into(), |stem| stem.to_string_lossy().into_owned());
+        let query = SearchQuery {
+            vehicle: self.flags.on(self.vehicle),
+            vary: self.vary,
+            conditions: self.conditions,
+            maximize: self.maximize,
+            minimize: self.minimize,
             top: self.top.map(usize::from),
             sample: self.sample,
-        }
-    }
-
-    /// Runs the search under a progress bar, until it ends or Ctrl-C is pressed.
-    fn watch(&self, mut search: search::Search, session: &mut Session) -> Done<SearchResults> {
-        static STOP: AtomicBool = AtomicBool::new(false);
-        // A second Ctrl-C ends the program as usual. With no handler the first does, and the search still runs.
-        ctrlc::set_handler(|| {
-            if STOP.swap(true, Relaxed) {
-                std::process::exit(130);
-            }
-        })
-        .ok();
-        if self.verbose {
-            search.method(&session.workspace.sources).iter().for_each(|line| session.say(line));
-        }
-        let style =
-            ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} designs, {eta} left (Ctrl-C stops)");
-        let bar = ProgressBar::new(search.size()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let cores = crate::host::threads::all_cores();
-        let threads = Threads { count: self.threads.map_or(cores.count, usize::from), ..cores };
-        let progress = |tried, _| {
-            bar.set_position(tried);
-            true
+            save: self.save.map(|path| (path, stem)),
         };
-        search.run_to_end(Control { threads, stop: &STOP, progress: &progress });
-        let found = search.finish(&session.workspace.sources);
-        bar.finish_and_clear();
-        Ok(found?)
-    }
-
-    fn print(&self, found: &SearchResults, session: &mut Session) -> Done<()> {
-        match self.format {
-            Format::Text => session.print(&found.to_text(session.colour)),
-            Format::Json => session.print_json(found),
-            Format::Markdown => session.print(&found.table(false).to_markdown()),
-            Format::Html => session.print(&found.table(false).to_html()),
-            Format::Csv => {
-                session.print(&found.table(true).to_csv())?;
-                found.notes().iter().for_each(|note| session.say(note));
-                Ok(())
-            }
+        let (mut search, warnings) = session.search(&query)?;
+        let (sources, stop) = (session.sources(), interrupt::stop_flag());
+        console.report(&warnings, sources);
+        if self.verbose {
+            search.method(sources).iter().for_each(|line| console.say(line));
         }
-    }
-
-    /// Where the winners will go. A file that is in the way is found now, and not after a long search.
-    fn folder<'p>(&self, path: &'p Path) -> Result<&'p Path, Diagnostic> {
-        if self.file(path, 1).exists() {
-            Err(unwritable(&self.file(path, 1), &std::io::ErrorKind::AlreadyExists.into()))
-        } else {
-            folder_for(path, "the table")
+        let mut threads = threads::all_cores();
+        threads.count = self.threads.map_or(threads.count, usize::from);
+        let bar = "{wide_bar} {human_pos} of {human_len} designs, {eta} left (Ctrl-C stops)";
+        terminal::run_with_progress(&mut search, bar, threads, stop);
+        let results = search.finish(sources)?;
+        // The files are wanted even if nobody is reading the table, and the table even if they can't be written.
+        let (printed, saved) = (print(&results, self.format, console), session.save_winners(&query, &results));
+        if let (Some((path, _)), &Ok(count @ 1..)) = (&query.save, &saved) {
+            console.say(&format!("Saved {} in {}.", counted(count, "vehicle"), display(path)));
         }
-    }
-
-    fn file(&self, path: &Path, rank: usize) -> PathBuf {
-        let stem = Path::new(&self.vehicle).file_stem().map_or("design".into(), |stem| stem.to_string_lossy());
-        if has_extension(path, "toml") { path.to_path_buf() } else { path.join(format!("{stem}-{rank}.toml")) }
-    }
-
-    fn save(&self, found: &SearchResults, session: &mut Session) -> Done<()> {
-        let Some(path) = self.save.as_ref().filter(|_| !found.best.is_empty()) else { return Ok(()) };
-        let winners = if has_extension(path, "toml") { &found.best[..1] } else { &found.best };
-        for (winner, rank) in winners.iter().zip(1..) {
-            save(&self.file(path, rank), winner.vehicle.to_toml().as_bytes(), Existing::Refuse)?;
-        }
-        session.say(&format!("Saved {} in {}.", counted(winners.len(), "vehicle"), display(path)));
-        Ok(())
+        report_failures(&results, console, sources);
+        saved?;
+        printed.and(Ok(results.status()))
     }
 }
 
+fn print(results: &SearchResults, format: SearchOutput, console: &mut Console) -> Done<()> {
+    console.print(&match format {
+        SearchOutput::Text => results.to_text(console.colour),
+        SearchOutput::Json => json::line(results),
+        SearchOutput::Markdown => results.table(false).to_markdown(),
+        SearchOutput::Html => results.table(false).to_html(),
+        SearchOutput::Csv => results.table(true).to_csv(),
+    })?;
+    if format == SearchOutput::Csv {
+        results.notes().iter().for_each(|note| console.say(note));
+    }
+    Ok(())
+}
+
 /// Shows why one design failed, and what is wrong on a winner's sheet.
-fn conclude(found: &SearchResults, session: &mut Session) -> Status {
-    let any_works = found.tally.failed < found.tally.tried;
-    if let Some(failure) = &found.failure {
+fn report_failures(results: &SearchResults, console: &mut Console, sources: &Sources) {
+    if let Some(failure) = &results.failure {
         let inputs = listed(failure.design.iter().map(|(path, value)| format!("{path} = {value}")), "and");
-        session.say(&format!("The first design that can't be worked out has {inputs}:"));
-        session.report(&Vec::from_iter(
-            failure.problem.clone().map(|problem| if any_works { problem.softened() } else { problem }),
-        ));
+        console.say(&format!("The first design that can't be worked out has {inputs}:"));
+        let is_fatal = results.status() == Status::Failed;
+        let problem = failure.problem.clone().map(|problem| if is_fatal { problem } else { problem.softened() });
+        console.report(problem.as_slice(), sources);
     }
-    if let Some((winner, rank)) = found.best.iter().zip(1..).find(|(winner, _)| !winner.problems.is_empty()) {
-        session.say(&format!("Design {rank} breaks no rule, but some of its sheet can't be worked out:"));
-        session.report(&winner.problems.iter().cloned().map(Diagnostic::softened).collect::<Vec<_>>());
-    }
-    match found.best[..] {
-        [] if found.failure.is_some() && !any_works => Status::Failed,
-        [] => Status::Illegal,
-        _ => Status::Fine,
+    if let Some((winner, rank)) = results.best.iter().zip(1..).find(|(winner, _)| !winner.problems.is_empty()) {
+        console.say(&format!("Design {rank} breaks no rule, but some of its sheet can't be worked out:"));
+        console.report(&Vec::from_iter(winner.problems.iter().cloned().map(Diagnostic::softened)), sources);
     }
 }

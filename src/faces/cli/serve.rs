@@ -1,15 +1,22 @@
 //! `wainwright serve`
 
-use super::session::{Done, Session, Status};
+use super::console::{Console, Done};
 use crate::faces::workbench::Workbench;
+use crate::host::folder::Folder;
+use crate::host::http::HttpServer;
+use crate::host::{terminal, threads};
+use crate::jobs::Status;
+use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::paths::display;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Design vehicles and house rules in a browser
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wainwright serve
   wainwright serve campaign --port 8080 --no-open")]
-pub struct Serve {
+pub struct ServeArgs {
     /// The folder of vehicles and rules to work in
     #[arg(default_value = ".")]
     folder: PathBuf,
@@ -21,16 +28,21 @@ pub struct Serve {
     no_open: bool,
 }
 
-impl Serve {
-    pub fn run(self, session: &mut Session) -> Done {
-        let workbench = Workbench::new(&self.folder, self.port)?;
-        let address = format!("http://{}/", workbench.address);
-        session.print(&format!("{address}\n"))?;
-        session.say("The workbench is running at that address. Press Ctrl-C to stop it.");
-        if !self.no_open && open::that_detached(&address).is_err() {
-            session.say("No browser could be started, so open the address in one yourself.");
+impl ServeArgs {
+    pub fn run(self, console: &mut Console) -> Done {
+        let folder = Folder::new(&self.folder).map_err(|_| {
+            Diagnostic::error(Code::Unreadable, format!("`{}` is not a folder that can be read", display(&self.folder)))
+                .help("Name the folder that holds your vehicles and rules, or leave it out to use this one.")
+        })?;
+        let server = HttpServer::bind(self.port)?;
+        let address = format!("http://{}/", server.address);
+        console.print(&format!("{address}\n"))?;
+        console.say("The workbench is running at that address. Press Ctrl-C to stop it.");
+        if !self.no_open && !terminal::open_browser(&address) {
+            console.say("No browser could be started, so open the address in one yourself.");
         }
-        workbench.run()?;
+        let name = folder.name();
+        server.run(Workbench::new(Arc::new(folder), name, threads::all_cores()))?;
         Ok(Status::Fine)
     }
 }

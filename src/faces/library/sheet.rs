@@ -1,12 +1,8 @@
 //! Results: a sheet, its findings, and an explanation.
 
 use super::Problem;
-use crate::engine::build::Build;
-use crate::language::graph::Value;
-use crate::language::quantity::digits;
-use crate::language::source::Sources;
-use crate::language::syntax::tree;
-use crate::project::About;
+use crate::jobs::{self, BuiltVehicle, CheckKind, RaisedCheck};
+use crate::language::diagnostic::Outcome;
 use indexmap::IndexMap;
 use std::fmt;
 
@@ -14,7 +10,7 @@ use std::fmt;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sheet {
-    layout: crate::analysis::sheet::Sheet,
+    layout: jobs::Sheet,
     values: IndexMap<String, (String, Option<f64>)>,
     findings: Vec<Finding>,
     errors: Vec<Problem>,
@@ -52,27 +48,13 @@ pub enum FindingKind {
 /// Where a value comes from. It displays as `wainwright explain` prints it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Explanation(pub(super) crate::analysis::explain::Explanation);
+pub struct Explanation(pub(super) jobs::Explanation);
 
 impl Sheet {
-    pub(super) fn of(build: &mut Build, about: &About, sources: &Sources) -> Sheet {
-        let mut values = IndexMap::new();
-        for item in build.items.clone() {
-            for (place, value) in build.values(item).into_iter().filter(|(_, value)| !value.is_failure()) {
-                let number = if let Value::Number(x) = value { Some(digits::clean(x)) } else { None };
-                values.insert(
-                    build.evaluator.path(place),
-                    (build.evaluator.show(value, &build.graph[place.def].ty), number),
-                );
-            }
-        }
-        Sheet {
-            values,
-            layout: build.sheet(about),
-            findings: build.findings.iter().map(Finding::of).collect(),
-            errors: Problem::all(&build.problems, sources),
-            json: build.json(about, sources),
-        }
+    pub(super) fn of(built: &mut BuiltVehicle) -> Outcome<Sheet> {
+        let layout = built.sheet()?;
+        let findings = layout.findings.iter().map(Finding::of).collect();
+        Ok(Sheet { layout, findings, values: built.values(), errors: built.errors(), json: built.json() })
     }
 
     /// Whether every check could be made, and no violation stands.
@@ -107,12 +89,12 @@ impl Sheet {
 }
 
 impl Finding {
-    fn of(finding: &crate::engine::build::Finding) -> Finding {
+    fn of(finding: &RaisedCheck) -> Finding {
         let kind = match finding.kind {
-            tree::FindingKind::Error => FindingKind::Error,
-            tree::FindingKind::Violation => FindingKind::Violation,
-            tree::FindingKind::Warning => FindingKind::Warning,
-            tree::FindingKind::Note => FindingKind::Note,
+            CheckKind::Error => FindingKind::Error,
+            CheckKind::Violation => FindingKind::Violation,
+            CheckKind::Warning => FindingKind::Warning,
+            CheckKind::Note => FindingKind::Note,
         };
         Finding { kind, name: finding.name.to_string(), message: finding.message.clone(), waived: finding.waived }
     }

@@ -1,9 +1,10 @@
 //! The editor's open documents, and its way of naming a place: a URI, a line, and a column in UTF-16.
 
 use super::uri;
-use crate::analysis::editor::buffers::identity;
+use crate::host::disk::Disk;
+use crate::host::save;
+use crate::jobs::{BUILT_IN, Files, PACKS, is_built_in};
 use crate::language::source::{Source, Sources, Span};
-use crate::project::{BUILT_IN, Disk, Files, Workspace, is_built_in};
 use gen_lsp_types::{Location, Position, Range, Uri};
 use indexmap::IndexMap;
 use std::cell::OnceCell;
@@ -20,10 +21,10 @@ pub struct Document {
 
 #[derive(Default)]
 pub struct Documents {
-    /// By the identity of their paths, the one last edited last.
+    /// These are keyed by their identities, and the one last edited comes last.
     pub open: IndexMap<PathBuf, Document>,
-    /// Copies of the built-in packs, since an editor can only show a file. They go when the server does.
-    packs: OnceCell<Option<tempfile::TempDir>>,
+    /// An editor can only show a file, so this folder holds copies of the built-in packs until the server ends.
+    packs: OnceCell<Option<PathBuf>>,
 }
 
 impl Documents {
@@ -32,7 +33,7 @@ impl Documents {
         let Some(path) = uri::to_path(&uri.0, cfg!(windows)).map(|path| identity(Path::new(&path))) else {
             return identity(&Path::new("<unsaved>").join(uri.0.replace(['/', '\\'], " ") + ".rules"));
         };
-        let packs = self.packs.get().and_then(Option::as_ref).map(|packs| identity(packs.path()));
+        let packs = self.packs.get().and_then(Option::as_ref).map(|packs| identity(packs));
         packs.and_then(|packs| Some(Path::new(BUILT_IN).join(path.strip_prefix(packs).ok()?))).unwrap_or(path)
     }
 
@@ -46,54 +47,48 @@ impl Documents {
 
     fn copy(&self, built_in: &Path) -> Option<PathBuf> {
         let packs = self.packs.get_or_init(|| copy_packs().ok()).as_ref()?;
-        Some(packs.path().join(built_in.strip_prefix(BUILT_IN).ok()?))
+        Some(packs.join(built_in.strip_prefix(BUILT_IN).ok()?))
     }
 
     pub fn location(&self, sources: &Sources, span: Span) -> Option<Location> {
-        let path = identity(sources.get(span.file).path.as_deref()?);
+        let path = identity(sources.path(span.file)?);
         Some(Location { uri: self.uri(&path)?, range: self.lines(&path, sources.get(span.file)).range(span) })
     }
 
-    pub fn lines<'a>(&self, path: &Path, source: &'a Source) -> Lines<'a> {
-        Lines { source, has_mark: self.open.get(path).is_some_and(|document| document.text.starts_with(MARK)) }
+    pub fn lines<'a>(&self, path: &Path, source: &'a Source) -> LineIndex<'a> {
+        LineIndex { source, has_mark: self.open.get(path).is_some_and(|document| document.text.starts_with(MARK)) }
     }
 }
 
 /// The copies are read-only, since editing one would change nothing.
-fn copy_packs() -> std::io::Result<tempfile::TempDir> {
-    let folder = tempfile::Builder::new().prefix("wainwright-built-in-").tempdir()?;
-    let files = Workspace::new(Arc::new(Disk)).files_in(Path::new(BUILT_IN), &["rules", "toml", "json"]);
-    for file in files.unwrap_or_default() {
-        let copy = folder.path().join(file.strip_prefix(BUILT_IN).unwrap_or(&file));
-        std::fs::create_dir_all(copy.parent().unwrap_or(folder.path()))?;
-        std::fs::write(&copy, Disk.read(&file)?)?;
-        let mut permissions = copy.metadata()?.permissions();
-        permissions.set_readonly(true);
-        std::fs::set_permissions(&copy, permissions)?;
-    }
-    Ok(folder)
+fn copy_packs() -> std::io::Result<PathBuf> {
+    let files =
+        PACKS.0.iter().filter_map(|(path, bytes)| Some((path.strip_prefix(BUILT_IN).ok()?.into(), bytes.to_vec())));
+    save::temporary_folder("wainwright-built-in-", &files.collect::<Vec<_>>())
+}
+
+fn identity(path: &Path) -> PathBuf {
+    if is_built_in(path) { PACKS.identity(path) } else { Disk.identity(path) }
 }
 
 /// A source has the editor's lines, whatever ends them, but never its byte-order mark.
-pub struct Lines<'a> {
+pub struct LineIndex<'a> {
     source: &'a Source,
     has_mark: bool,
 }
 
-impl Lines<'_> {
+impl LineIndex<'_> {
     fn margin(&self, line: usize) -> usize {
         usize::from(self.has_mark && line == 0)
     }
 
-    pub fn position(&self, offset: usize) -> Position {
-        let offset = self.source.text.floor_char_boundary(offset);
-        let line = self.source.line_index(offset as u32);
-        let before = &self.source.text[self.source.line_range(line).start..offset];
-        Position { line: line as u32, character: (self.margin(line) + before.encode_utf16().count()) as u32 }
+    fn position(&self, offset: u32) -> Position {
+        let (line, column) = self.source.position(offset);
+        Position { line: line as u32, character: (self.margin(line) + column) as u32 }
     }
 
     pub fn range(&self, span: Span) -> Range {
-        Range { start: self.position(span.start as usize), end: self.position(span.end as usize) }
+        Range { start: self.position(span.start), end: self.position(span.end) }
     }
 
     /// A position past the end of its line, or of the file, means that end.
@@ -124,7 +119,7 @@ impl Splice {
         Splice { start: start as u32, old_end: (old.len() - kept) as u32, new_end: (new.len() - kept) as u32 }
     }
 
-    /// Where a range is after the edit, unless the edit touched it.
+    /// Gives where a range is after the edit, unless the edit touched it.
     pub fn moved(self, mut range: Range) -> Option<Range> {
         if range.start.line >= self.old_end {
             range.start.line = range.start.line - self.old_end + self.new_end;
@@ -135,7 +130,7 @@ impl Splice {
     }
 }
 
-/// Each line with its ending, which the protocol says may be `\n`, `\r\n` or `\r`.
+/// Gives each line with its ending, which the protocol says may be `\n`, `\r\n` or `\r`.
 pub fn lines_of(text: &str) -> Vec<&str> {
     let ends =
         text.match_indices(['\r', '\n']).filter(|&(at, _)| !text[at..].starts_with("\r\n")).map(|(at, _)| at + 1);

@@ -1,9 +1,6 @@
-//! The language server.
-//!
-//! [`desk`], [`jobs`] and [`names`] know files, problems and names, and nothing of the protocol.
-//! [`server`], [`requests`], [`board`] and [`documents`] put what they find into an editor's terms.
+//! The language server, which puts what [`Analysis`](crate::jobs::Analysis) finds into an editor's terms.
 
-mod board;
+mod diagnostics;
 mod documents;
 mod requests;
 mod server;
@@ -22,22 +19,17 @@ pub enum Ending {
     Abandoned,
 }
 
-/// Talks to an editor on standard input and output, until it leaves.
-pub fn serve() -> Result<Ending, Box<dyn Error>> {
-    let (connection, threads) = Connection::stdio();
-    let ending = match connection.initialize_start() {
-        Ok((id, _)) => {
-            connection.initialize_finish(id, abilities()).map_err(Into::into).and_then(|()| converse(&connection))
-        }
-        Err(error) if error.channel_is_disconnected() => Ok(Ending::Abandoned),
-        Err(error) => Err(error.into()),
-    }?;
-    drop(connection);
-    threads.join()?;
-    Ok(ending)
+/// Talks to an editor until it leaves.
+pub fn serve(connection: Connection) -> Result<Ending, Box<dyn Error>> {
+    match connection.initialize_start() {
+        Ok((id, _)) => connection.initialize_finish(id, capabilities())?,
+        Err(error) if error.channel_is_disconnected() => return Ok(Ending::Abandoned),
+        Err(error) => return Err(error.into()),
+    }
+    main_loop(&connection)
 }
 
-fn abilities() -> Value {
+fn capabilities() -> Value {
     json!({
         "serverInfo": { "name": "wainwright", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
@@ -53,7 +45,7 @@ fn abilities() -> Value {
     })
 }
 
-fn converse(connection: &Connection) -> Result<Ending, Box<dyn Error>> {
+fn main_loop(connection: &Connection) -> Result<Ending, Box<dyn Error>> {
     let (mut server, mut ending) = (Server::new(), Ending::Abandoned);
     let publish = |news: Vec<PublishDiagnosticsParams>| {
         let method = PublishDiagnosticsNotification::METHOD;
@@ -90,17 +82,21 @@ fn converse(connection: &Connection) -> Result<Ending, Box<dyn Error>> {
                 connection.sender.send(response.into())?;
             }
             Ok(Message::Notification(notice)) => {
-                _ = take_note(&mut server, &notice.method.as_str().into(), notice.params)
+                _ = handle_notification(&mut server, &notice.method.as_str().into(), notice.params)
             }
             Ok(Message::Response(_)) => {}
         }
     }
 }
 
-type Answer = Result<Value, (ErrorCode, String)>;
+type RequestResult = Result<Value, (ErrorCode, String)>;
 
-fn answer(server: &mut Server, method: &LspRequestMethod, params: Value) -> Answer {
-    fn ask<R: Request>(server: &mut Server, params: Value, work: fn(&mut Server, R::Params) -> R::Result) -> Answer {
+fn answer(server: &mut Server, method: &LspRequestMethod, params: Value) -> RequestResult {
+    fn ask<R: Request>(
+        server: &mut Server,
+        params: Value,
+        work: fn(&mut Server, R::Params) -> R::Result,
+    ) -> RequestResult {
         let params = serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
         Ok(json!(work(server, params)))
     }
@@ -119,7 +115,7 @@ fn answer(server: &mut Server, method: &LspRequestMethod, params: Value) -> Answ
 }
 
 /// A notification gets no answer, so one that can't be read is passed over.
-fn take_note(server: &mut Server, method: &LspNotificationMethod, params: Value) -> Option<()> {
+fn handle_notification(server: &mut Server, method: &LspNotificationMethod, params: Value) -> Option<()> {
     fn read<P: DeserializeOwned>(params: Value) -> Option<P> {
         serde_json::from_value(params).ok()
     }

@@ -1,66 +1,52 @@
 //! Answers each of the editor's questions, in the protocol's terms.
 
-use super::documents::{Lines, Splice, lines_of};
+use super::diagnostics::FixableDiagnostic;
+use super::documents::{LineIndex, Splice, lines_of};
 use super::server::Server;
-use crate::analysis::editor::desk::Page;
-use crate::analysis::editor::names::{Card, Icon, Offer, OutlineEntry, outline};
+use crate::jobs::{Card, Icon, InputFile, Offer, OpenFile, OutlineEntry, outline};
 use crate::language::source::Span;
 use gen_lsp_types::*;
-use indexmap::IndexSet;
-use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 impl Server {
-    fn page(&mut self, uri: &Uri) -> Option<(PathBuf, Rc<Page>)> {
-        let path = self.documents.path(uri);
-        self.desk.page(&path).map(|page| (path, page))
-    }
-
-    fn lines(&self, page: &Page) -> Lines<'_> {
-        self.documents.lines(&self.desk.path(page.file).unwrap_or_default(), self.desk.workspace.sources.get(page.file))
-    }
-
-    fn cursor(&mut self, at: &TextDocumentPositionParams) -> Option<(Rc<Page>, usize)> {
-        let (_, page) = self.page(&at.text_document.uri)?;
-        let offset = self.lines(&page).offset(at.position);
-        Some((page, offset))
+    /// Gives the file of a document, and the offset of a position in it.
+    fn cursor(&mut self, at: &TextDocumentPositionParams) -> Option<(Arc<OpenFile>, usize)> {
+        let path = self.documents.path(&at.text_document.uri);
+        let open = self.analysis().open(&path)?;
+        let offset = self.documents.lines(&path, self.session.sources().get(open.file)).offset(at.position);
+        Some((open, offset))
     }
 
     fn location(&self, span: Span) -> Option<Location> {
-        self.documents.location(&self.desk.workspace.sources, span)
+        self.documents.location(self.session.sources(), span)
     }
 
     pub fn hover(&mut self, asked: HoverParams) -> Option<Hover> {
-        let (page, offset) = self.cursor(&asked.text_document_position_params)?;
-        let (name, card) = self.desk.describe(&page, offset)?;
+        let (open, offset) = self.cursor(&asked.text_document_position_params)?;
+        let (name, card) = self.analysis().describe(&open, offset)?;
         let contents = MarkupContent { kind: MarkupKind::Markdown, value: markdown(&card) }.into();
-        Some(Hover { contents, range: Some(self.lines(&page).range(name)) })
+        Some(Hover { contents, range: Some(self.location(name)?.range) })
     }
 
     pub fn definition(&mut self, asked: DefinitionParams) -> Option<DefinitionResponse> {
-        let (page, offset) = self.cursor(&asked.text_document_position_params)?;
-        let (_, place) = self.desk.resolve(&page, offset)?;
+        let (open, offset) = self.cursor(&asked.text_document_position_params)?;
+        let (_, place) = self.analysis().resolve(&open, offset)?;
         Some(Definition::from(self.location(place)?).into())
     }
 
     /// Looks through the files of the same rules, and every other open document.
     pub fn references(&mut self, asked: ReferenceParams) -> Option<Vec<Location>> {
-        let (page, offset) = self.cursor(&asked.text_document_position_params)?;
-        let (_, place) = self.desk.resolve(&page, offset)?;
-        let paths: IndexSet<PathBuf> =
-            self.desk.neighbours(&page).into_iter().chain(self.documents.open.keys().cloned()).collect();
-        let mut found = Vec::new();
-        for path in paths {
-            found.extend(self.desk.page(&path).into_iter().flat_map(|page| self.desk.uses(&page, place)));
-        }
+        let (open, offset) = self.cursor(&asked.text_document_position_params)?;
+        let others = self.documents.open.keys().cloned().collect();
+        let (place, mut found) = self.analysis().references(&open, offset, others)?;
         found.retain(|&name| asked.context.include_declaration || name != place);
         Some(found.into_iter().filter_map(|name| self.location(name)).collect())
     }
 
     pub fn completion(&mut self, asked: CompletionParams) -> Option<CompletionResponse> {
-        let (page, offset) = self.cursor(&asked.text_document_position_params)?;
-        let (replaced, offers) = self.desk.complete(&page, offset)?;
-        let range = self.lines(&page).range(replaced);
+        let (open, offset) = self.cursor(&asked.text_document_position_params)?;
+        let (replaced, offers) = self.analysis().complete(&open, offset)?;
+        let range = self.location(replaced)?.range;
         let item = |(rank, offer): (usize, Offer)| CompletionItem {
             kind: Some(kinds(offer.icon).0),
             detail: Some(offer.summary.replace('`', "")).filter(|summary| !summary.is_empty()),
@@ -74,19 +60,20 @@ impl Server {
     }
 
     pub fn symbols(&mut self, asked: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
-        let (_, page) = self.page(&asked.text_document.uri)?;
-        let headings = outline(&page.syntax.as_ref()?.declarations, &self.desk.workspace.sources);
-        Some(symbols(headings, &self.lines(&page)).into())
+        let path = self.documents.path(&asked.text_document.uri);
+        let (open, sources) = (self.analysis().open(&path)?, self.session.sources());
+        let headings = outline(&open.syntax.as_ref()?.declarations, sources);
+        Some(symbols(headings, &self.documents.lines(&path, sources.get(open.file))).into())
     }
 
     pub fn quick_fixes(&mut self, asked: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
         let (uri, lines) = (asked.text_document.uri, asked.range.start.line..=asked.range.end.line);
-        let fix = |notice: &super::board::Notice| {
-            let edit = notice.fix.clone().filter(|edit| lines.contains(&edit.range.start.line))?;
+        let fix = |shown: &FixableDiagnostic| {
+            let edit = shown.fix.clone().filter(|edit| lines.contains(&edit.range.start.line))?;
             let action = CodeAction {
                 title: format!("Change to {}", edit.new_text),
                 kind: Some(CodeActionKind::QuickFix),
-                diagnostics: Some(vec![notice.diagnostic.clone()]),
+                diagnostics: Some(vec![shown.diagnostic.clone()]),
                 is_preferred: Some(true),
                 edit: Some(WorkspaceEdit {
                     changes: Some([(uri.clone(), vec![edit])].into()),
@@ -96,15 +83,15 @@ impl Server {
             };
             Some(action.into())
         };
-        Some(self.board.notices(&self.documents.path(&uri)).into_iter().filter_map(fix).collect())
+        Some(self.diagnostics.diagnostics_of(&self.documents.path(&uri)).into_iter().filter_map(fix).collect())
     }
 
     /// Replaces only the stretch that changes, so that the cursor and the undo history stay put.
     pub fn formatting(&mut self, asked: DocumentFormattingParams) -> Option<Vec<TextEdit>> {
-        let (path, _) = self.page(&asked.text_document.uri).filter(|(_, page)| page.syntax.is_some())?;
+        let path = self.documents.path(&asked.text_document.uri);
+        self.analysis().open(&path)?.syntax.as_ref()?;
         let text = &*self.documents.open.get(&path)?.text;
-        let (mark, rules) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
-        let tidy = mark.to_owned() + &crate::language::format::format(rules)?;
+        let tidy = self.session.format(&InputFile { name: String::new(), path, bytes: text.into() }).ok()?.text;
         let (old, new) = (lines_of(text), lines_of(&tidy));
         let Splice { start, old_end, new_end } = Splice::between(&old, &new);
         let line_start = |line: u32| match old.get(line as usize) {
@@ -117,7 +104,7 @@ impl Server {
     }
 }
 
-fn symbols(headings: Vec<OutlineEntry>, lines: &Lines) -> Vec<DocumentSymbol> {
+fn symbols(headings: Vec<OutlineEntry>, lines: &LineIndex) -> Vec<DocumentSymbol> {
     let symbol = |heading: OutlineEntry| {
         let (range, name_range, inside) =
             (lines.range(heading.span), lines.range(heading.name_span), symbols(heading.inside, lines));
@@ -164,7 +151,7 @@ fn plain(words: &str) -> String {
     words.split('`').enumerate().map(piece).collect::<Vec<String>>().join(if is_balanced { "`" } else { "\\`" })
 }
 
-/// `least` backticks, or more if the text has that many in a row.
+/// Gives `least` backticks, or more if the text has that many in a row.
 fn fence(code: &str, least: usize) -> String {
     "`".repeat(code.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
 }

@@ -1,13 +1,13 @@
 //! Follows the editor's documents, and decides what to check next.
 //!
 //! An edit is answered at once with the problems of its own file, and of the house rule or example that it is in.
-//! Every other job waits for a pause in the typing, and they run one at a time, so that the editor never waits long.
+//! Every other unit waits for a pause in the typing, and they run one at a time, so that the editor never waits long.
 
-use super::board::{DiagnosticStore, Notice};
+use super::diagnostics::{DiagnosticStore, FixableDiagnostic};
 use super::documents::{Document, Documents, Splice, lines_of};
-use crate::analysis::editor::desk::{Desk, Page};
-use crate::analysis::editor::problems::Job;
-use crate::project::{has_extension, is_built_in};
+use crate::host;
+use crate::jobs::{Analysis, CheckUnit, OpenFile, Session, is_built_in};
+use crate::language::source::paths::has_extension;
 use gen_lsp_types::{PublishDiagnosticsParams, Uri};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::VecDeque;
@@ -18,21 +18,38 @@ use std::time::{Duration, Instant};
 const PAUSE: Duration = Duration::from_millis(200);
 
 pub struct Server {
-    pub desk: Desk,
+    pub session: Session,
+    /// Whether anything has changed since the session read it.
+    is_stale: bool,
     pub documents: Documents,
-    pub board: DiagnosticStore,
+    pub diagnostics: DiagnosticStore,
     /// Documents that are owed diagnostics, each with its last edit.
     edited: IndexMap<PathBuf, Option<Splice>>,
     /// When to begin on everything else.
     sweep_at: Option<Instant>,
-    /// Each file that the sweep has left, and its next job.
+    /// Each file that the sweep has left, and its next unit.
     sweep: VecDeque<(PathBuf, usize)>,
 }
 
 impl Server {
     pub fn new() -> Server {
-        let (documents, board) = Default::default();
-        Server { desk: Desk::new(), documents, board, edited: IndexMap::new(), sweep_at: None, sweep: VecDeque::new() }
+        Server {
+            session: host::session(),
+            is_stale: false,
+            documents: Documents::default(),
+            diagnostics: DiagnosticStore::default(),
+            edited: IndexMap::new(),
+            sweep_at: None,
+            sweep: VecDeque::new(),
+        }
+    }
+
+    /// The files are read again only now, so that a burst of edits costs one reading.
+    pub fn analysis(&mut self) -> Analysis<'_> {
+        if std::mem::take(&mut self.is_stale) {
+            self.session.refresh();
+        }
+        self.session.analysis()
     }
 
     pub fn edit(&mut self, uri: Uri, version: i32, text: &str) {
@@ -40,9 +57,9 @@ impl Server {
         let splice =
             self.documents.open.shift_remove(&path).map(|old| Splice::between(&lines_of(&old.text), &lines_of(&text)));
         if let Some(splice) = splice {
-            self.board.follow(&path, splice);
+            self.diagnostics.follow(&path, splice);
         }
-        self.desk.edit(&path, Some(text.clone()));
+        self.session.set_unsaved(&path, Some(text.as_bytes()));
         self.documents.open.insert(path.clone(), Document { uri, version, text });
         self.edited.insert(path, splice);
         self.outdate();
@@ -52,20 +69,20 @@ impl Server {
         let path = self.documents.path(uri);
         self.documents.open.shift_remove(&path);
         self.edited.shift_remove(&path);
-        self.desk.edit(&path, None);
+        self.session.set_unsaved(&path, None);
         self.outdate();
     }
 
     /// Anything on the disk may have changed.
     pub fn outdate(&mut self) {
-        self.desk.outdate();
+        self.is_stale = true;
         self.sweep.clear();
-        self.sweep_at = Some(Instant::now() + PAUSE);
+        self.sweep_at = Some(host::now() + PAUSE);
     }
 
-    /// When there is next something to check.
+    /// Gives when there is next something to check.
     pub fn due(&self) -> Option<Instant> {
-        if self.edited.is_empty() && self.sweep.is_empty() { self.sweep_at } else { Some(Instant::now()) }
+        if self.edited.is_empty() && self.sweep.is_empty() { self.sweep_at } else { Some(host::now()) }
     }
 
     /// Does the next piece of work.
@@ -77,61 +94,61 @@ impl Server {
             return self.begin_sweep();
         }
         let Some((path, next)) = self.sweep.pop_front() else { return Vec::new() };
-        let page = self.desk.page(&path);
-        let jobs = page.as_deref().map(Page::jobs).unwrap_or_default();
-        if let Some((page, job)) = page.as_deref().zip(jobs.get(next)) {
-            self.run(&path, page, job);
+        let open = self.analysis().open(&path);
+        let units = open.as_deref().map(OpenFile::check_units).unwrap_or_default();
+        if let Some((open, unit)) = open.as_deref().zip(units.get(next)) {
+            self.run(&path, open, unit);
             self.sweep.push_front((path.clone(), next + 1));
         } else {
-            self.board.keep(&path, |label| jobs.iter().any(|job| job.label == *label));
+            self.diagnostics.retain(&path, |id| units.iter().any(|unit| unit.id == *id));
         }
-        self.board.news(&path, &self.documents, false)
+        self.diagnostics.updates(&path, &self.documents, false)
     }
 
     pub fn answer_edits(&mut self) -> Vec<PublishDiagnosticsParams> {
-        let mut news = Vec::new();
+        let mut updates = Vec::new();
         for (path, splice) in std::mem::take(&mut self.edited) {
-            let page = self.desk.page(&path);
-            let jobs = page.as_deref().map(Page::jobs).unwrap_or_default();
-            self.board.keep(&path, |label| jobs.iter().any(|job| job.label == *label));
-            if let Some((page, (whole, inner))) = page.as_deref().zip(jobs.split_first()) {
-                let source = self.desk.workspace.sources.get(page.file);
-                let holds = |job: &&Job, line: u32| {
-                    (source.line_index(job.stretch.start)..=source.line_index(job.stretch.end))
+            let open = self.analysis().open(&path);
+            let units = open.as_deref().map(OpenFile::check_units).unwrap_or_default();
+            self.diagnostics.retain(&path, |id| units.iter().any(|unit| unit.id == *id));
+            if let Some((open, (whole, inner))) = open.as_deref().zip(units.split_first()) {
+                let source = self.session.sources().get(open.file);
+                let holds = |unit: &&CheckUnit, line: u32| {
+                    (source.line_index(unit.stretch.start)..=source.line_index(unit.stretch.end))
                         .contains(&(line as usize))
                 };
-                let touched = splice.and_then(|splice| inner.iter().rfind(|job| holds(job, splice.start)));
-                for job in [whole].into_iter().chain(touched) {
-                    self.run(&path, page, job);
+                let touched = splice.and_then(|splice| inner.iter().rfind(|unit| holds(unit, splice.start)));
+                for unit in [whole].into_iter().chain(touched) {
+                    self.run(&path, open, unit);
                 }
             }
-            news.extend(self.board.news(&path, &self.documents, page.is_some()));
+            updates.extend(self.diagnostics.updates(&path, &self.documents, open.is_some()));
         }
-        news
+        updates
     }
 
     /// Queues the open documents, and then the other files of their rules. Any other file's diagnostics are taken down.
     fn begin_sweep(&mut self) -> Vec<PublishDiagnosticsParams> {
         let mut paths: IndexSet<PathBuf> = self.documents.open.keys().rev().cloned().collect();
         for path in paths.clone() {
-            let Some(page) = self.desk.page(&path) else { continue };
+            let Some(open) = self.analysis().open(&path) else { continue };
             // Whoever has only a vehicle open hears of a mistake in its rules from that vehicle.
-            let others = self.desk.neighbours(&page).into_iter().filter(|_| has_extension(&path, "rules"));
+            let others = self.analysis().neighbours(&open).into_iter().filter(|_| has_extension(&path, "rules"));
             paths.extend(others.filter(|other| !is_built_in(other)));
         }
-        let gone: Vec<PathBuf> = self.board.paths().into_iter().filter(|path| !paths.contains(path)).collect();
+        let gone: Vec<PathBuf> = self.diagnostics.paths().into_iter().filter(|path| !paths.contains(path)).collect();
         self.sweep = paths.into_iter().map(|path| (path, 0)).collect();
         let clear = |path: &PathBuf| {
-            self.board.keep(path, |_| false);
-            self.board.news(path, &self.documents, false)
+            self.diagnostics.retain(path, |_| false);
+            self.diagnostics.updates(path, &self.documents, false)
         };
         gone.iter().flat_map(clear).collect()
     }
 
-    fn run(&mut self, path: &Path, page: &Page, job: &Job) {
-        let problems = self.desk.run(page, job);
-        let notices =
-            problems.iter().map(|problem| Notice::new(problem, path, &self.desk.workspace.sources, &self.documents));
-        self.board.post(path, job.label.clone(), notices.collect());
+    fn run(&mut self, path: &Path, open: &OpenFile, unit: &CheckUnit) {
+        let markers = self.analysis().markers(open, unit);
+        let found =
+            markers.iter().map(|marker| FixableDiagnostic::new(marker, path, self.session.sources(), &self.documents));
+        self.diagnostics.set(path, unit.id.clone(), found.collect());
     }
 }

@@ -1,94 +1,78 @@
-//! Questions that change nothing: where a figure comes from, what a house rule does, and what is wrong with a file.
+//! Requests that change nothing: explanations, a house rule's effect, a file's problems, and charts.
 
-use super::desk::{Draft, WorkbenchState};
-use super::overlay::Buffers;
-use super::problem::Problem;
-use super::refusal::RequestError;
-use super::switches::{Switches, fitted};
-use crate::analysis::diff::{Diff, Snapshot};
-use crate::analysis::explain::Explanation;
-use crate::analysis::verify::{self, TestTarget};
-use crate::engine::build::Build;
+use super::watch::Buffers;
+use super::{Draft, Reply, RequestError, RouteResult, Workbench, pending};
 use crate::formats::html;
-use crate::project::{Options, relative};
-use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use crate::jobs::{Flags, PlotRequest};
+use crate::language::diagnostic::PlacedProblem;
+use crate::language::source::paths::slashed;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+use std::path::PathBuf;
 
-#[derive(Serialize)]
-pub struct Fragment {
-    html: String,
+/// A question about a vehicle.
+#[derive(Deserialize)]
+pub struct OnDraft<Q> {
+    #[serde(flatten)]
+    pub(super) draft: Draft,
+    #[serde(flatten)]
+    pub(super) asked: Q,
 }
 
 #[derive(Deserialize)]
-pub struct Explain {
-    #[serde(flatten)]
-    draft: Draft,
-    /// A figure's path, and then the name of one part of each explanation in turn.
+pub struct ExplainBody {
     trail: Vec<String>,
 }
 
-pub fn explain(desk: &WorkbenchState, Explain { draft, trail }: Explain) -> Result<Fragment, RequestError> {
-    let mut opened = desk.open(&draft)?;
-    let rules = opened.rules()?;
-    let mut build = Build::new(&rules.program, &opened.vehicle);
-    let gone = || RequestError::unusable("That figure is no longer on the sheet.");
-    let (first, rest) = trail.split_first().ok_or_else(gone)?;
-    let on_sheet =
-        build.sheet(&rules.about).figures().iter().find(|figure| figure.path == *first).map(|figure| figure.place);
-    let place = on_sheet.or_else(|| build.find(&opened.formula(first).ok()?)?.ok()).ok_or_else(gone)?;
-    let mut explanation = build.explain_alone(place, &opened.sources);
-    for name in rest {
-        let place = links(&explanation).into_iter().find(|part| part.name == *name).and_then(|part| part.place);
-        explanation = build.explain_alone(place.ok_or_else(gone)?, &opened.sources);
-    }
-    let names = links(&explanation).into_iter().filter_map(|part| Some((part.place?, part.name.clone())));
-    Ok(Fragment { html: html::explanation(&explanation, names) })
-}
-
-/// The parts, however deep, that have explanations of their own.
-fn links(explanation: &Explanation) -> Vec<&Explanation> {
-    explanation.parts.iter().flat_map(|part| part.place.map(|_| part).into_iter().chain(links(part))).collect()
-}
-
 #[derive(Deserialize)]
-pub struct Effect {
-    #[serde(flatten)]
-    draft: Draft,
+pub struct EffectBody {
     rule: String,
 }
 
-pub fn effect(desk: &WorkbenchState, Effect { draft, rule }: Effect) -> Result<Fragment, RequestError> {
-    let opened = desk.open(&draft)?;
-    let switches = Switches::new(&opened);
-    let snapshot = |on: bool| -> Result<Snapshot, RequestError> {
-        let rules = switches.plan(&rule, on)?.compile(&[]).map_err(|problems| opened.refuse(problems))?;
-        Ok(Snapshot::of(&mut Build::new(&rules.program, &fitted(&opened.vehicle, &rules.program.graph))))
-    };
-    let sides = ["Without", "With"].map(str::to_owned);
-    Ok(Fragment { html: html::diff(&Diff::new(rule.clone(), sides, &snapshot(false)?, &snapshot(true)?, &[])) })
+#[derive(Deserialize)]
+pub struct OddsBody {
+    value: String,
 }
 
 #[derive(Deserialize)]
-pub struct Check {
+pub struct CheckBody {
     file: PathBuf,
     #[serde(default)]
     buffers: Buffers,
 }
 
-#[derive(Serialize)]
-pub struct Checked {
-    problems: Vec<Problem>,
-}
+impl Workbench {
+    pub(super) fn explain(&self, OnDraft { draft, asked }: OnDraft<ExplainBody>) -> RouteResult<Json> {
+        let explanation = self.run_on(&draft, |session, vehicle| session.explain_trail(&vehicle, &asked.trail))?;
+        Ok(json!({ "html": html::explanation(&explanation) }))
+    }
 
-/// As `wainwright check`, for one file's house rules, whether they are on or off.
-pub fn check(desk: &WorkbenchState, Check { file, buffers }: Check) -> Result<Checked, RequestError> {
-    let mut reading = desk.fresh(buffers);
-    let checked = reading.workspace.parse(&file, None).map_err(Vec::from).and_then(|file| {
-        let ruleset = relative(Path::new(""), &reading.ruleset_of(&file));
-        let name = reading.name(&ruleset);
-        let subject =
-            TestTarget { files: vec![file], ..TestTarget::open(&mut reading.workspace, &name, &Options::default())? };
-        Ok(verify::problems(&mut reading.workspace, &subject))
-    });
-    Ok(Checked { problems: Problem::all(checked.unwrap_or_else(|problems| problems), &reading.workspace.sources) })
+    pub(super) fn effect(&self, OnDraft { draft, asked }: OnDraft<EffectBody>) -> RouteResult<Json> {
+        let diff = self.run_on(&draft, |session, vehicle| session.diff_rule(&vehicle, &asked.rule))?;
+        Ok(json!({ "html": html::diff(&diff) }))
+    }
+
+    pub(super) fn check(&self, CheckBody { file, buffers }: CheckBody) -> RouteResult<Json> {
+        let (problems, _) = self.run(&buffers, |session| {
+            let report = session.check(&slashed(&file), &Flags::default());
+            Ok(PlacedProblem::all(report.diagnostics, session.sources()))
+        });
+        Ok(json!({ "problems": problems? }))
+    }
+
+    pub(super) fn plot(&self, OnDraft { draft, asked }: OnDraft<PlotRequest>) -> RouteResult<Reply> {
+        let job = self.run_on(&draft, |session, vehicle| session.plot(&vehicle, &asked))?;
+        Ok(pending(job, |job| Ok(job.curves)))
+    }
+
+    pub(super) fn odds(&self, OnDraft { draft, asked }: OnDraft<OddsBody>) -> RouteResult<Reply> {
+        let (job, sources) = self.run_on(&draft, |session, vehicle| {
+            Ok((session.odds(&vehicle, &asked.value, None, 0)?, session.sources().clone()))
+        })?;
+        Ok(pending(job, move |job| match job.finish() {
+            Ok(Some(report)) => Ok(report.after.to_histogram()),
+            Ok(None) => Err(RequestError::unusable("The odds were cancelled.")),
+            Err(problems) => Err(RequestError::of(problems, &sources)),
+        }))
+    }
 }

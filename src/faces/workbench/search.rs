@@ -1,23 +1,16 @@
 //! Runs a search, and gives each winner as the edits that turn the vehicle into it.
 
-use super::desk::{Draft, WorkbenchState};
-use super::edit::{Edit, Key};
-use super::form::json;
-use super::jobs::Job;
-use super::refusal::RequestError;
-use crate::analysis::search::{Search, SearchRequest, SearchResults};
-use crate::engine::vehicle::{Data, Entry, Record};
-use crate::language::parallel::{Control, Task};
+use super::questions::OnDraft;
+use super::{JobProgress, Reply, RequestError, RouteResult, Workbench, pending};
+use crate::jobs::{InputEdit, PathKey, SearchQuery, SearchResults};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 #[derive(Deserialize)]
-pub struct Quest {
-    #[serde(flatten)]
-    draft: Draft,
-    /// A name to follow and stop it by.
+pub struct SearchBody {
+    /// The page follows and stops the search by this name.
     job: String,
-    vary: Vec<Axis>,
+    vary: Vec<VariedInput>,
     condition: Option<String>,
     #[serde(default)]
     maximize: Vec<String>,
@@ -26,79 +19,56 @@ pub struct Quest {
 }
 
 #[derive(Deserialize)]
-struct Axis {
-    path: Vec<Key>,
-    /// As `--vary` takes it.
+struct VariedInput {
+    path: Vec<PathKey>,
+    /// This is what `--vary` would take.
     written: String,
 }
 
 #[derive(Serialize)]
-pub struct Results {
+struct WinnerTable {
     headings: Vec<String>,
-    winners: Vec<Winner>,
+    winners: Vec<WinnerRow>,
     notes: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Winner {
+struct WinnerRow {
     cells: Vec<String>,
-    edits: Vec<Edit>,
+    edits: Vec<InputEdit>,
 }
 
-pub fn search(desk: &WorkbenchState, quest: Quest, job: &Arc<Job>) -> Result<Results, RequestError> {
-    desk.jobs.add(quest.job, job);
-    let mut opened = desk.open(&quest.draft)?;
-    let request = SearchRequest {
-        vary: quest.vary.iter().map(|axis| opened.typed(&axis.written)).collect(),
-        conditions: quest.condition.iter().map(|text| opened.typed(text)).collect(),
-        maximize: quest.maximize.iter().map(|text| opened.typed(text)).collect(),
-        minimize: quest.minimize.iter().map(|text| opened.typed(text)).collect(),
-        top: None,
-        sample: None,
-    };
-    let mut search =
-        Search::new(&opened.plan, &opened.vehicle, &request).map_err(|problems| opened.refuse(problems))?;
-    // One core is left for the form and the browser.
-    let cores = crate::host::threads::all_cores();
-    let threads = cores.at_most(cores.count - 1);
-    job.report(0, search.size());
-    let progress = |tried, all| {
-        job.report(tried, all);
-        true
-    };
-    search.run_to_end(Control { threads, stop: &job.cancelled, progress: &progress });
-    let found = search.finish(&opened.sources).map_err(|problems| opened.refuse(problems))?;
-    Ok(results(&found, &quest.vary))
+impl Workbench {
+    pub(super) fn search(
+        &self,
+        OnDraft { draft, asked }: OnDraft<SearchBody>,
+        job: &Arc<JobProgress>,
+    ) -> RouteResult<Reply> {
+        let SearchBody { job: name, vary: varied, condition, maximize, minimize } = asked;
+        self.running.add(name, job);
+        let (search, sources) = self.run_on(&draft, |session, vehicle| {
+            let (vary, conditions) =
+                (varied.iter().map(|input| input.written.clone()).collect(), Vec::from_iter(condition));
+            let query = SearchQuery { vehicle, vary, conditions, maximize, minimize, ..SearchQuery::default() };
+            Ok((session.search(&query)?.0, session.sources().clone()))
+        })?;
+        job.report(0, search.size());
+        Ok(pending(search, move |search| {
+            let results = search.finish(&sources).map_err(|problems| RequestError::of(problems, &sources))?;
+            Ok(table(&results, &varied))
+        }))
+    }
 }
 
-fn results(found: &SearchResults, axes: &[Axis]) -> Results {
-    let winners = found.best.iter().map(|winner| {
-        let edit = |axis: &Axis| Edit {
-            path: axis.path.clone(),
-            value: entry(&winner.vehicle.inputs, &axis.path).map(json).into(),
-        };
-        Winner {
-            cells: winner.cells.iter().map(|cell| cell.shown.clone()).collect(),
-            edits: axes.iter().map(edit).collect(),
-        }
+fn table(results: &SearchResults, varied: &[VariedInput]) -> WinnerTable {
+    let winners = results.best.iter().map(|winner| WinnerRow {
+        cells: winner.cells.iter().map(|cell| cell.shown.clone()).collect(),
+        edits: varied.iter().map(|input| InputEdit::copying(&winner.vehicle.inputs, &input.path)).collect(),
     });
-    let failure = found.failure.iter().filter_map(|failure| failure.problem.as_ref());
-    let failure = failure.map(|problem| format!("In the first that can't be worked out, {}.", problem.message));
-    Results {
-        headings: found.headings.iter().map(|heading| heading.name.clone()).collect(),
-        winners: winners.collect(),
-        notes: found.notes().into_iter().chain(failure).collect(),
+    let mut notes = results.notes();
+    if let Some(problem) = results.failure.as_ref().and_then(|failure| failure.problem.as_ref()) {
+        notes.push(format!("In the first that can't be worked out, {}.", problem.message));
     }
-}
-
-fn entry<'r>(record: &'r Record, path: &[Key]) -> Option<&'r Entry> {
-    let (Key::Name(name), mut rest) = path.split_first()? else { return None };
-    let mut found = &record.iter().find(|(key, _)| *key.text == **name)?.1;
-    if let (Data::List(entries), [Key::Position(index), after @ ..]) = (&found.data, rest) {
-        (found, rest) = (entries.get(*index)?, after);
-    }
-    match &found.data {
-        Data::Record(inner) if !rest.is_empty() => entry(inner, rest),
-        _ => rest.is_empty().then_some(found),
-    }
+    let headings = results.headings.iter().map(|heading| heading.name.clone()).collect();
+    WinnerTable { headings, winners: winners.collect(), notes }
 }

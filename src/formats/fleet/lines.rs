@@ -1,8 +1,9 @@
 //! A file's lines, whatever its byte-order mark and line ends.
 
 use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::source::paths::display;
 use crate::language::source::{FileId, Sources, Span, limits};
-use crate::project::{display, not_text, unreadable};
+use crate::project::{Files, not_text, unreadable};
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -24,11 +25,9 @@ pub struct LineReader {
 }
 
 impl LineReader {
-    pub fn open(path: &Path) -> Result<LineReader, Diagnostic> {
-        let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
-        // The output may be going to the end of this very file.
-        let length = file.metadata().ok().filter(|about| about.is_file()).map_or(u64::MAX, |about| about.len());
-        let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file.take(length));
+    pub fn open(files: &dyn Files, path: &Path) -> Result<LineReader, Diagnostic> {
+        let file = files.open(path).map_err(|error| unreadable(path, &error))?;
+        let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
         let reader = Some(BufReader::new(Box::new(text) as _));
         Ok(LineReader { path: path.to_path_buf(), reader, count: 0, follows_return: false, peeked: VecDeque::new() })
     }

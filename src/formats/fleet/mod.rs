@@ -8,8 +8,9 @@ mod rows;
 use crate::engine::vehicle::Vehicle;
 use crate::formats::csv::{CsvReader, Dialect};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::source::paths::{display, has_extension};
 use crate::language::source::{FileId, Source};
-use crate::project::{Options, Workspace, display, has_extension};
+use crate::project::{Options, Workspace};
 use headings::Headings;
 use lines::LineReader;
 use rows::CsvRow;
@@ -20,7 +21,7 @@ pub const EXTENSIONS: [&str; 3] = ["jsonl", "csv", "tsv"];
 pub struct Fleet {
     path: PathBuf,
     lines: LineReader,
-    /// The one source that each vehicle's text takes in turn.
+    /// The text of the vehicle in hand, which is freed when the next is read.
     file: FileId,
     /// `None` for JSON lines.
     table: Option<(Dialect, Headings, CsvReader)>,
@@ -32,16 +33,17 @@ impl Fleet {
     }
 
     pub fn open(workspace: &mut Workspace, path: &Path, options: &Options) -> Outcome<Fleet> {
-        let file = workspace.sources.add(Source::new(display(path), Some(path), ""));
-        let mut fleet = Fleet { path: path.to_path_buf(), lines: LineReader::open(path)?, file, table: None };
+        let (lines, file) = (LineReader::open(&workspace.files, path)?, workspace.sources.reserve());
+        let mut fleet = Fleet { path: path.to_path_buf(), lines, file, table: None };
         if !has_extension(path, "jsonl") {
             fleet.find_headings(workspace, options)?;
         }
         Ok(fleet)
     }
 
-    /// The next vehicle, or why it can't be read. Its spans last until the one after.
+    /// Gives the next vehicle, or why it can't be read. Its text is kept until the one after.
     pub fn next(&mut self, workspace: &mut Workspace, options: &Options) -> Option<Outcome<Vehicle>> {
+        workspace.sources.release(self.file);
         let vehicle = match self.table {
             Some(_) => self.next_row(workspace, options),
             None => self.next_line(workspace),
@@ -60,7 +62,7 @@ impl Fleet {
         let is_blank =
             |line: &Result<lines::NumberedLine, _>| line.as_ref().is_ok_and(|line| line.text.trim().is_empty());
         let Some(line) = self.lines.find(|line| !is_blank(line)).transpose()? else { return Ok(None) };
-        workspace.sources.replace(self.file, self.source(&line.text, line.number));
+        self.file = workspace.sources.add(self.source(&line.text, line.number));
         lines::legible(self.file, &workspace.sources)?;
         Vehicle::parse(self.file, &line.text, true).map(Some)
     }
@@ -104,11 +106,11 @@ impl Fleet {
             let source = self.source(&row.text, row.first_line);
             let Some((dialect, headings, _)) = &mut self.table else { break };
             if headings.are_restarted_by(&row) {
-                workspace.sources.replace(headings.span.file, source);
-                *headings = Headings::new(&row, headings.span.file);
+                workspace.sources.release(headings.span.file);
+                *headings = Headings::new(&row, workspace.sources.add(source));
                 continue;
             }
-            workspace.sources.replace(self.file, source);
+            self.file = workspace.sources.add(source);
             lines::legible(self.file, &workspace.sources)?;
             return cells::vehicle(workspace, options, (*dialect, headings), &row, self.file).map(Some);
         }

@@ -5,7 +5,7 @@ use crate::language::source::{Source, Span};
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use std::collections::BTreeMap;
 
-/// Bytes kept of a long line, before and after the start of its first label.
+/// This many bytes of a long line are kept, before and after the start of its first label.
 const BEFORE: usize = 90;
 const AFTER: usize = 110;
 

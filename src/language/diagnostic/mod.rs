@@ -2,21 +2,35 @@
 
 mod code;
 mod excerpt;
+mod problem;
 mod render;
 
 pub use code::Code;
+pub use problem::{LineSpan, PlacedProblem, Problem};
 pub use render::{Style, render};
 
 use crate::language::source::words::{listed, nearest, quoted};
-use crate::language::source::{Sources, Span, limits};
+use crate::language::source::{Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
     Error,
     Warning,
+    /// Only an editor shows these, for a ruleset's own notes.
+    Note,
 }
 
-/// Boxed, so that a `Result` that holds one stays small.
+impl Severity {
+    pub fn word(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        }
+    }
+}
+
+/// The details are boxed, so that a `Result` that holds one stays small.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic(Box<Details>);
 
@@ -62,9 +76,18 @@ impl Diagnostic {
         Diagnostic::error(code, message).softened()
     }
 
-    /// The same, as a warning.
-    pub fn softened(mut self) -> Diagnostic {
-        self.0.severity = Severity::Warning;
+    /// Turns this into a warning.
+    pub fn softened(self) -> Diagnostic {
+        self.with_severity(Severity::Warning)
+    }
+
+    pub fn with_severity(mut self, severity: Severity) -> Diagnostic {
+        self.0.severity = severity;
+        self
+    }
+
+    pub fn without_help(mut self) -> Diagnostic {
+        self.0.help = None;
         self
     }
 
@@ -73,7 +96,7 @@ impl Diagnostic {
         self
     }
 
-    /// As [`Diagnostic::at`], for a place that may not be known.
+    /// Adds a label if its place is known.
     pub fn maybe_at(self, span: Option<Span>, label: impl Into<String>) -> Diagnostic {
         match span {
             Some(span) => self.at(span, label),
@@ -111,17 +134,6 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
-    }
-
-    pub fn to_json(&self, sources: &Sources) -> serde_json::Value {
-        let location = self.span().map(|span| sources.location(span));
-        serde_json::json!({
-            "code": self.code.name(),
-            "message": self.message,
-            "help": self.help,
-            "file": location.as_ref().map(|at| &at.file),
-            "line": location.as_ref().map(|at| at.line),
-        })
     }
 }
 

@@ -10,8 +10,8 @@ use std::fmt::{self, Display};
 
 /// A flood of mistakes must not fill the screen.
 const MOST_SHOWN: usize = 20;
-const LONGEST_MESSAGE: usize = 600;
-/// Room for a long path.
+pub(super) const LONGEST_MESSAGE: usize = 600;
+/// This leaves room for a long path.
 const LONGEST_WORD: usize = 260;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,14 +89,14 @@ impl std::error::Error for Report<'_> {}
 
 impl miette::Diagnostic for Report<'_> {
     fn code(&self) -> Option<Box<dyn Display + '_>> {
-        let severity = if self.diagnostic.is_error() { "error" } else { "warning" };
-        Some(Box::new(format!("{severity}[{}]", self.diagnostic.code.name())))
+        Some(Box::new(format!("{}[{}]", self.diagnostic.severity.word(), self.diagnostic.code.name())))
     }
 
     fn severity(&self) -> Option<miette::Severity> {
         Some(match self.diagnostic.severity {
             Severity::Error => miette::Severity::Error,
             Severity::Warning => miette::Severity::Warning,
+            Severity::Note => miette::Severity::Advice,
         })
     }
 

@@ -54,10 +54,6 @@ impl<'a> Catalogue<'a> {
         Catalogue { rules }
     }
 
-    pub fn rules(&self) -> impl Iterator<Item = Rule<'a>> {
-        self.rules.values().copied()
-    }
-
     pub fn find(&self, name: &Name) -> Result<Rule<'a>, Diagnostic> {
         self.rules.get(&*name.text).copied().ok_or_else(|| {
             Diagnostic::error(Code::UnknownHouseRule, format!("there is no house rule called `{}`", name.text))

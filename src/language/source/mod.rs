@@ -1,12 +1,14 @@
 //! Source texts, and places in them.
 
 pub mod limits;
+pub mod paths;
 pub mod words;
 
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-/// One text among the [`Sources`].
+/// One text among the [`Sources`]. An id is never given to a second text, and the default names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
 
@@ -48,7 +50,7 @@ impl Span {
 pub struct Source {
     /// What messages call it.
     pub name: String,
-    /// Where it was read from; the paths that it mentions are relative to this.
+    /// Where it was read from. The paths that it mentions are relative to this.
     pub path: Option<PathBuf>,
     /// Every line ends in a plain `\n`, whatever the file used.
     pub text: String,
@@ -80,6 +82,13 @@ impl Source {
         self.line_starts().partition_point(|&start| start <= offset) - 1
     }
 
+    /// The line that holds a byte, and its column in UTF-16 as editors and browsers count. Both start from 0.
+    pub fn position(&self, offset: u32) -> (usize, usize) {
+        let offset = self.text.floor_char_boundary(offset as usize);
+        let line = self.line_index(offset as u32);
+        (line, self.text[self.line_range(line).start..offset].encode_utf16().count())
+    }
+
     /// The bytes of a line, without its line break.
     pub fn line_range(&self, index: usize) -> std::ops::Range<usize> {
         let starts = self.line_starts();
@@ -88,33 +97,43 @@ impl Source {
     }
 }
 
-/// Every text read so far. Cloning shares the texts.
+/// The texts that spans point into. Cloning shares the texts.
 #[derive(Clone, Debug, Default)]
-pub struct Sources(Vec<Arc<Source>>);
+pub struct Sources {
+    texts: FxHashMap<FileId, Arc<Source>>,
+    last_id: u32,
+}
 
 impl Sources {
     pub fn add(&mut self, source: Source) -> FileId {
-        self.0.push(Arc::new(source));
-        FileId(self.0.len() as u32 - 1)
+        let file = self.reserve();
+        self.texts.insert(file, Arc::new(source));
+        file
     }
 
     /// Makes an id for text that is parsed, but that no message will quote.
     pub fn reserve(&mut self) -> FileId {
-        self.add(Source::new("", None, ""))
+        self.last_id = self.last_id.saturating_add(1);
+        FileId(self.last_id)
     }
 
-    /// Reuses a slot, so that a fleet of any length takes the memory of one vehicle.
-    pub fn replace(&mut self, file: FileId, source: Source) {
-        self.0[file.0 as usize] = Arc::new(source);
+    /// Frees a text, so that a fleet of any length takes the memory of one vehicle.
+    pub fn release(&mut self, file: FileId) {
+        self.texts.remove(&file);
     }
 
-    /// Forgets every text that was added after `last`.
-    pub fn keep_up_to(&mut self, last: Option<FileId>) {
-        self.0.truncate(last.map_or(0, |file| file.0 as usize + 1));
+    pub fn retain(&mut self, is_kept: impl Fn(FileId) -> bool) {
+        self.texts.retain(|&file, _| is_kept(file));
     }
 
+    /// A text that has been freed is empty, so a stale span can never point into another file.
     pub fn get(&self, file: FileId) -> &Source {
-        &self.0[file.0 as usize]
+        static NOWHERE: LazyLock<Source> = LazyLock::new(|| Source::new("", None, ""));
+        self.texts.get(&file).map_or(&NOWHERE, |source| source)
+    }
+
+    pub fn path(&self, file: FileId) -> Option<&Path> {
+        self.get(file).path.as_deref()
     }
 
     pub fn text(&self, span: Span) -> &str {
@@ -137,5 +156,26 @@ pub struct Location {
 impl std::fmt::Display for Location {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// Gives new text the line endings of the file that it will replace.
+pub fn with_line_endings_of(old: &[u8], text: &str) -> String {
+    let has_crlf = encoding_rs::UTF_8.decode(old).0.contains("\r\n");
+    if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stale_span_never_points_into_a_later_text() {
+        let mut sources = Sources::default();
+        let first = sources.add(Source::new("first", None, "one"));
+        sources.release(first);
+        let second = sources.add(Source::new("second", None, "two"));
+        let texts = [FileId::default(), first, second].map(|file| sources.text(Span::new(file, 0..3)));
+        assert_eq!(texts, ["", "", "two"]);
     }
 }

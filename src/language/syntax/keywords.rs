@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn the_workbench_and_the_manual_list_the_same_words() {
-        let painted = after(include_str!("../../faces/workbench/assets/paint.js"), "const OPENERS =", ";");
+        let painted = after(include_str!("../../faces/workbench/assets/highlight.js"), "const OPENERS =", ";");
         let openers: Words = OPENERS.into_iter().flat_map(|(phrase, _)| words(phrase)).collect();
         assert_eq!(words(painted), &openers - &words("source licence with"));
         let reserved = after(include_str!("../../../docs/language.md"), "These words can't be names: `", "`");

@@ -11,12 +11,10 @@ pub mod outline;
 mod parser;
 mod placement;
 mod table;
-mod together;
 pub mod tree;
 
 pub use cell::{NumberKey, dice_range, key, lone_number};
 pub use table::is_ruled;
-pub use together::parse_together;
 
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::{FileId, Span};

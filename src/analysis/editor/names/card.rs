@@ -1,6 +1,6 @@
 //! Says what a name is: its declaration, its type and unit, its notes, and the house rules that change it.
 
-use super::PageNames;
+use super::FileNames;
 use super::site::{holding, line_around};
 use crate::language::graph::{DefId, Entity, PartId, Role, Type};
 use crate::language::house::ChangeTarget;
@@ -30,7 +30,7 @@ pub struct Amendment {
     pub written: String,
 }
 
-impl PageNames<'_> {
+impl FileNames<'_> {
     pub fn card(&self, entity: &Entity) -> Card {
         let declaration = self.declared_at(entity).and_then(|place| self.declaration(place));
         let written = match entity {
@@ -39,7 +39,7 @@ impl PageNames<'_> {
             Entity::Column(..) | Entity::Choice(..) | Entity::Local(..) | Entity::Item(_) => None,
             _ => declaration.map(|declaration| self.written(declaration.span, 8)),
         };
-        let rule = self.page.plan.house_rules().find(|rule| {
+        let rule = self.open.selection.house_rules().find(|rule| {
             declaration.is_some_and(|own| rule.declaration.span != own.span && rule.declaration.span.contains(own.span))
         });
         let mut summary = self.summary(entity) + ".";
@@ -91,7 +91,7 @@ impl PageNames<'_> {
     }
 
     fn declaration(&self, name: Span) -> Option<&Declaration> {
-        holding(&self.page.plan.files().into_iter().find(|file| file.id == name.file)?.declarations, name)
+        holding(&self.open.selection.files().into_iter().find(|file| file.id == name.file)?.declarations, name)
     }
 
     fn of(&self, part: PartId) -> String {
@@ -147,7 +147,7 @@ impl PageNames<'_> {
     /// Lists what house rules do to an entity. It reads how they are written, so that none of them has to be turned on.
     fn amendments(&self, entity: &Entity) -> Vec<Amendment> {
         let mut found = Vec::new();
-        for rule in self.page.plan.house_rules() {
+        for rule in self.open.selection.house_rules() {
             let direct = rule.syntax.body.iter().map(|declaration| ("", declaration));
             let extended = rule.syntax.body.iter().flat_map(|outer| match &outer.kind {
                 DeclarationKind::Extend(part, body) => {

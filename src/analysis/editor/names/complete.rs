@@ -3,7 +3,7 @@
 use super::repair::{self, word_around};
 use super::site::{Site, line_around};
 use super::vehicle::is_json;
-use super::{Desk, Page, PageNames};
+use super::{Analysis, FileNames, OpenFile};
 use crate::language::check::built_in_entities;
 use crate::language::graph::{Entity, Namespace, Occurrence, Role, TextId};
 use crate::language::quantity::standard::STANDARD;
@@ -50,27 +50,27 @@ pub fn escaped(name: &str, is_vehicle: bool) -> String {
     if is_vehicle { name } else { name.replace('{', "\\{") }
 }
 
-impl Desk {
+impl Analysis<'_> {
     /// Gives the text that an offer would replace, and the offers, the likeliest first.
-    pub fn complete(&mut self, page: &Page, offset: usize) -> Option<(Span, Vec<Offer>)> {
-        let text = &self.workspace.sources.get(page.file).text;
+    pub fn complete(&mut self, open: &OpenFile, offset: usize) -> Option<(Span, Vec<Offer>)> {
+        let text = &self.workspace.sources.get(open.file).text;
         let word = word_around(text, offset);
-        let site = page.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
+        let site = open.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
         let repair = match &site {
             Some(site) if text.get(site.range.start..word.start).is_none_or(|before| before.trim().is_empty()) => {
-                return Some((Span::new(page.file, word), keywords::openers_in(site.block()).map(keyword).collect()));
+                return Some((Span::new(open.file, word), keywords::openers_in(site.block()).map(keyword).collect()));
             }
             Some(site) => match repair::rules(text, site, word.clone(), Some(PLACEHOLDER)) {
                 Some(repair) => repair,
                 None if text[line_around(text, offset).start..offset].contains('#') => return None,
                 // No name can stand here, so only a word that joins a formula can.
-                None => return Some((Span::new(page.file, word), formula_keywords().map(keyword).collect())),
+                None => return Some((Span::new(open.file, word), formula_keywords().map(keyword).collect())),
             },
             None => repair::vehicle(text, word.clone(), &[Some(PLACEHOLDER), Some(QUOTED_PLACEHOLDER)])?,
         };
         let is_in_number = text[..word.start].ends_with(|c: char| c.is_ascii_digit()) && word.start == offset;
-        let declaration = site.map(|site| Span::new(page.file, site.range));
-        self.with_names(page, &repair, &[word.start], |names| {
+        let declaration = site.map(|site| Span::new(open.file, site.range));
+        self.with_names(open, &repair, &[word.start], |names| {
             let (replaced, occurrence) = names.at(word.start..word.start + PLACEHOLDER.len())?;
             if is_in_number && matches!(occurrence.namespace, Some(Namespace::Units)) {
                 return None;
@@ -88,7 +88,7 @@ fn keyword(phrase: &str) -> Offer {
     Offer { name: phrase.to_owned(), typed: phrase.to_owned(), icon: Icon::Keyword, summary: String::new(), doc: None }
 }
 
-impl PageNames<'_> {
+impl FileNames<'_> {
     fn offers(&self, replaced: Span, occurrence: &Occurrence, declaration: Option<Span>) -> Vec<Offer> {
         let is_formula = matches!(occurrence.namespace, Some(Namespace::Formula(..)));
         // A formula is not offered the value that it defines, and no name is offered the placeholder.
@@ -153,7 +153,7 @@ impl PageNames<'_> {
     /// Spells a name as it must be typed in the place of `replaced`.
     fn as_typed(&self, entity: &Entity, replaced: Span, is_formula: bool) -> String {
         let (text, name) = (&self.workspace.sources.get(replaced.file).text, entity.name(self.graph));
-        let is_vehicle = self.page.syntax.is_none();
+        let is_vehicle = self.open.syntax.is_none();
         let needs_quotes = match entity {
             Entity::Keyword("true" | "false") => false,
             Entity::Value(_) | Entity::Keyword(_) => is_vehicle && (is_json(text) || !name.is_ascii()),

@@ -19,7 +19,7 @@ pub use complete::{Icon, Offer, escaped};
 pub use outline::{OutlineEntry, outline};
 pub use vehicle::sketch;
 
-use super::desk::{Checked, Desk, Page};
+use super::{Analysis, OpenFile};
 use crate::language::graph::{Entity, Graph, NameIndex, Occurrence};
 use crate::language::source::Span;
 use crate::language::source::words::fold;
@@ -30,23 +30,22 @@ use indexmap::IndexMap;
 use mentions::Mentions;
 use repair::{Repair, is_letter, word_around};
 use site::Site;
-use std::rc::Rc;
 use std::sync::Arc;
 
-/// The names of one page. Its indexes have spans in the repaired text, and it answers with spans in the real one.
-struct PageNames<'a> {
+/// The names of one file. Its indexes have spans in the repaired text, and it answers with spans in the real one.
+struct FileNames<'a> {
     workspace: &'a Workspace,
-    page: &'a Page,
+    open: &'a OpenFile,
     graph: &'a Graph,
     index: &'a NameIndex,
     mentions: NameIndex,
     repair: &'a Repair,
 }
 
-impl PageNames<'_> {
+impl FileNames<'_> {
     /// Finds the name that covers a stretch of the repaired text.
     fn at(&self, range: std::ops::Range<usize>) -> Option<(Span, &Occurrence)> {
-        let span = Span::new(self.page.file, range);
+        let span = Span::new(self.open.file, range);
         let (name, occurrence) = self.mentions.covering(span).or_else(|| self.index.covering(span))?;
         Some((self.as_written(name), occurrence))
     }
@@ -67,7 +66,7 @@ impl PageNames<'_> {
 
     /// Gives a name's span in the real text, without its quotes.
     fn as_written(&self, mut span: Span) -> Span {
-        if span.file == self.page.file {
+        if span.file == self.open.file {
             span = Span::new(span.file, self.repair.original(span.range()));
         }
         let written = self.workspace.sources.text(span);
@@ -83,25 +82,25 @@ impl PageNames<'_> {
     }
 }
 
-impl Desk {
+impl Analysis<'_> {
     /// Finds the name at a place, and says what it is.
-    pub fn describe(&mut self, page: &Page, offset: usize) -> Option<(Span, Card)> {
-        let repair = self.repair_at(page, offset)?;
-        self.with_names(page, &repair, &[offset], |names| {
+    pub fn describe(&mut self, open: &OpenFile, offset: usize) -> Option<(Span, Card)> {
+        let repair = self.repair_at(open, offset)?;
+        self.with_names(open, &repair, &[offset], |names| {
             let (name, entity) = names.entity_at(offset)?;
             Some((name, names.card(entity)))
         })?
     }
 
     /// Finds the name at a place, and where it is declared.
-    pub fn resolve(&mut self, page: &Page, offset: usize) -> Option<(Span, Span)> {
-        self.at_each(page, [offset], |names, offset| names.resolve(offset)).pop()
+    pub fn resolve(&mut self, open: &OpenFile, offset: usize) -> Option<(Span, Span)> {
+        self.at_each(open, [offset], |names, offset| names.resolve(offset)).pop()
     }
 
-    /// Finds every name in a page that refers to what is declared at `declared`.
-    pub fn uses(&mut self, page: &Page, declared: Span) -> Vec<Span> {
+    /// Finds every name in a file that refers to what is declared at `declared`.
+    pub fn uses(&mut self, open: &OpenFile, declared: Span) -> Vec<Span> {
         let sources = &self.workspace.sources;
-        let (text, name) = (&sources.get(page.file).text, sources.text(declared));
+        let (text, name) = (&sources.get(open.file).text, sources.text(declared));
         // A choice may be written in another case, with other spaces, or with escapes.
         let plain = |text: &str| fold(&text.replace('\\', ""));
         let (wanted, reach) = (plain(name), 3 * name.len());
@@ -113,7 +112,7 @@ impl Desk {
         };
         // Only the house rules and examples that have the spelling need to be checked.
         let starts: Vec<usize> = text.char_indices().filter(is_spelt_alike).map(|(at, _)| at).collect();
-        let resolved = self.at_each(page, starts, |names, offset| names.resolve(offset));
+        let resolved = self.at_each(open, starts, |names, offset| names.resolve(offset));
         let mut uses: Vec<Span> =
             resolved.into_iter().filter(|(_, at)| *at == declared).map(|(name, _)| name).collect();
         uses.sort();
@@ -124,22 +123,22 @@ impl Desk {
     /// Asks one question at many places. Those that are read under the same house rules share one check.
     fn at_each<T>(
         &mut self,
-        page: &Page,
+        open: &OpenFile,
         offsets: impl IntoIterator<Item = usize>,
-        ask: impl Fn(&PageNames, usize) -> Option<T>,
+        ask: impl Fn(&FileNames, usize) -> Option<T>,
     ) -> Vec<T> {
         let sources = self.workspace.sources.clone();
-        let text = &sources.get(page.file).text;
+        let text = &sources.get(open.file).text;
         let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
         for offset in offsets {
-            let Some(repair) = self.repair_at(page, offset) else { continue };
-            let site = page.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
+            let Some(repair) = self.repair_at(open, offset) else { continue };
+            let site = open.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
             let rules = site.map(|site| self.house_rules_at(&site)).unwrap_or_default();
             groups.entry((repair, Vec::from_iter(rules.into_iter().map(|rule| rule.text)))).or_default().push(offset);
         }
         let mut answers = Vec::new();
         for ((repair, _), offsets) in groups {
-            self.with_names(page, &repair, &offsets, |names| {
+            self.with_names(open, &repair, &offsets, |names| {
                 answers.extend(offsets.iter().filter_map(|&offset| ask(names, offset)));
             });
         }
@@ -147,30 +146,30 @@ impl Desk {
     }
 
     /// Finds what it takes, if anything, for the name at a place to be parsed as it is written.
-    fn repair_at(&self, page: &Page, offset: usize) -> Option<Repair> {
-        let text = &self.workspace.sources.get(page.file).text;
+    fn repair_at(&self, open: &OpenFile, offset: usize) -> Option<Repair> {
+        let text = &self.workspace.sources.get(open.file).text;
         let word = word_around(text, offset);
-        match &page.syntax {
+        match &open.syntax {
             Some(syntax) => repair::rules(text, &Site::find(syntax, text, offset), word, None),
             None => repair::vehicle(text, word, &[None]),
         }
     }
 
-    /// Checks the repaired page under the house rules that hold at `offsets`, which must be the same for them all.
+    /// Checks the repaired file under the house rules that hold at `offsets`, which must be the same for them all.
     fn with_names<T>(
         &mut self,
-        page: &Page,
+        open: &OpenFile,
         repair: &Repair,
         offsets: &[usize],
-        work: impl FnOnce(&PageNames) -> T,
+        work: impl FnOnce(&FileNames) -> T,
     ) -> Option<T> {
-        let text = repair.apply(&self.workspace.sources.get(page.file).text);
-        let mut selection = page.plan.clone();
+        let text = repair.apply(&self.workspace.sources.get(open.file).text);
+        let mut selection = open.selection.clone();
         selection.options.records_names = true;
-        let mut syntax = page.syntax.clone();
+        let mut syntax = open.syntax.clone();
         let is_reparsed = syntax.is_some() && !repair.is_empty();
         if is_reparsed {
-            let repaired = syntax.insert(Arc::new(ParsedFile::parse(page.file, &text)));
+            let repaired = syntax.insert(Arc::new(ParsedFile::parse(open.file, &text)));
             replace_file(&mut selection, repaired);
         }
         let mut sites = Vec::new();
@@ -181,22 +180,24 @@ impl Desk {
         }
         let questions: Vec<Expr> =
             sites.iter().filter_map(|site| site.declaration).flat_map(mentions::questions).collect();
-        let checked = if is_reparsed || !questions.is_empty() {
-            check_afresh(&selection, &questions)
+        let (cached, fresh);
+        let graph = if is_reparsed || !questions.is_empty() {
+            fresh = check_afresh(&selection, &questions)?;
+            &fresh
         } else {
-            self.graph(&selection)
+            cached = self.graph(&selection);
+            cached.graph()?
         };
-
-        let (workspace, graph) = (&self.workspace, checked.graph.as_ref()?);
+        let workspace = &*self.workspace;
         let index = graph.names.as_deref()?;
         let mut mentions = Mentions { workspace, selection: &selection, graph, index, found: NameIndex::default() };
         if syntax.is_none() {
-            mentions.vehicle(&vehicle::read(page.file, &text).ok()?, &text);
+            mentions.vehicle(&vehicle::read(open.file, &text).ok()?, &text);
         }
         for site in &sites {
             mentions.declaration(site);
         }
-        Some(work(&PageNames { workspace, page, graph, index, mentions: mentions.found, repair }))
+        Some(work(&FileNames { workspace, open, graph, index, mentions: mentions.found, repair }))
     }
 
     /// Lists the house rules that are on at a site: the one that it is inside, and those of its example.
@@ -210,9 +211,9 @@ impl Desk {
             wanted.push(rule.name.clone());
         }
         if let Some(from) = site.example.and_then(|example| example.from.as_ref())
-            && let Some(vehicle) = self.page(&self.workspace.path_of(from))
+            && let Some(vehicle) = self.open(&self.workspace.path_of(from))
         {
-            wanted.extend_from_slice(&vehicle.plan.wanted);
+            wanted.extend_from_slice(&vehicle.selection.wanted);
         }
         let bodies = site.rule.map(|rule| &rule.body).into_iter().chain(site.example.map(|example| &example.body));
         for declaration in bodies.flatten() {
@@ -236,10 +237,9 @@ fn replace_file(selection: &mut RuleSelection, repaired: &Arc<ParsedFile>) {
     selection.named_files = replaced(&selection.named_files);
 }
 
-/// Checks as [`Desk::graph`] does, but with questions and without the cache.
-fn check_afresh(selection: &RuleSelection, questions: &[Expr]) -> Rc<Checked> {
+/// Checks as [`Analysis::graph`] does, but with questions and without the cache.
+fn check_afresh(selection: &RuleSelection, questions: &[Expr]) -> Option<Graph> {
     let questions: Vec<&Expr> = questions.iter().collect();
     let check = |wanted| RuleSelection { wanted, ..selection.clone() }.check(&questions, &mut Vec::new());
-    let graph = check(selection.known().cloned().collect()).or_else(|| check(Vec::new()));
-    Rc::new(Checked { graph, problems: Vec::new() })
+    check(selection.known().cloned().collect()).or_else(|| check(Vec::new()))
 }

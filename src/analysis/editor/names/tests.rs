@@ -1,7 +1,7 @@
 //! Holds the name index to the built-in packs, which use nearly all of the language.
 
 use super::site::body;
-use crate::analysis::editor::desk::Desk;
+use crate::host;
 use crate::language::graph::Entity;
 use crate::language::syntax::tree::{Declaration, DeclarationKind, Expr, ExprKind, Name};
 use crate::project::BUILT_IN;
@@ -46,16 +46,17 @@ fn names_in(formula: &Expr) -> Vec<Name> {
 
 #[test]
 fn every_name_in_the_packs_leads_to_a_declaration_of_that_spelling_or_is_built_in() {
-    let mut desk = Desk::new();
+    let mut session = host::session();
+    let mut analysis = session.analysis();
     let (mut count, mut wrong) = (0, Vec::new());
-    for path in desk.workspace.files_in(Path::new(BUILT_IN), &["rules"]).unwrap() {
-        let page = desk.page(&path).unwrap();
-        let declarations = &page.syntax.as_ref().unwrap().declarations;
+    for path in analysis.workspace.files_in(Path::new(BUILT_IN), &["rules"]).unwrap() {
+        let open = analysis.open(&path).unwrap();
+        let declarations = &open.syntax.as_ref().unwrap().declarations;
         let mut names: Vec<Name> = declarations.iter().flat_map(formulas).flat_map(names_in).collect();
         let is_dice = |name: &Name| Expr { span: name.span, kind: ExprKind::Name(name.clone()) }.plain_dice().is_some();
         names.retain(|name| !matches!(&*name.text, "vehicle" | "this") && !is_dice(name));
         let starts = names.iter().map(|name| name.span.range().start);
-        let resolved = desk.at_each(&page, starts, |index, offset| {
+        let resolved = analysis.at_each(&open, starts, |index, offset| {
             let (name, entity) = index.entity_at(offset)?;
             let written = index.workspace.sources.text(name);
             let is_right = match (index.declared_at(entity), entity) {
@@ -68,7 +69,7 @@ fn every_name_in_the_packs_leads_to_a_declaration_of_that_spelling_or_is_built_i
         });
         count += names.len();
         for name in names.iter().filter(|name| !resolved.contains(&name.span)) {
-            wrong.push(format!("{}: {}", desk.workspace.sources.location(name.span), name.text));
+            wrong.push(format!("{}: {}", analysis.workspace.sources.location(name.span), name.text));
         }
     }
     assert!(count > 5_000, "only {count} names were found");

@@ -1,0 +1,351 @@
+//! The form for one vehicle: each input that applies to it, with the choices and bounds that it has just now.
+
+mod messages;
+
+use super::built::BuiltVehicle;
+use crate::analysis::roll::as_written;
+use crate::engine::build::Build;
+use crate::engine::eval::{Place, bound_words};
+use crate::engine::vehicle::{Data, Entry, Record};
+use crate::language::diagnostic::PlacedProblem;
+use crate::language::graph::PartId;
+use crate::language::graph::{DefId, Domain, ItemId, Measure, Type, Value};
+use crate::language::quantity::arithmetic::Comparison;
+use crate::language::quantity::digits;
+use crate::language::source::Sources;
+use crate::language::source::words::{fold, label, listed, yes_or_no};
+use crate::language::syntax::tree::Name;
+use messages::FieldMessages;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use std::sync::Arc;
+
+/// A rule can make far more items than anyone could look through.
+const MOST_ITEMS: usize = 1_000;
+
+#[derive(Serialize)]
+pub struct Form {
+    fields: Vec<Field>,
+    waived: Vec<Arc<str>>,
+    /// This is text, since a browser's numbers can't hold every seed.
+    seed: Option<String>,
+    /// The names to offer wherever a formula is asked for.
+    values: Vec<Arc<str>>,
+}
+
+/// One step toward a value: a name, or a position in a list, from 0.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(untagged)]
+pub enum PathKey {
+    Name(String),
+    Position(usize),
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub struct InputEdit {
+    pub path: Vec<PathKey>,
+    /// Null removes what is there. The position just past a list's end adds to it.
+    pub value: Json,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Field {
+    /// This is how a formula would reach it: `cargo[2].count`.
+    id: String,
+    path: Vec<PathKey>,
+    label: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<Arc<str>>,
+    /// The house rule that asks for it or, for the vehicle's own, the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
+    #[serde(flatten)]
+    control: Widget,
+    list: bool,
+    /// What the vehicle's file says: text for a box or, for a list, for each box.
+    given: Option<Vec<String>>,
+    /// What it comes to, if the file says nothing.
+    shown: Option<String>,
+    /// What to write in the file to keep that.
+    #[serde(skip_serializing_if = "Json::is_null")]
+    keep: Json,
+    rolled: bool,
+    /// Whether a formula is waiting for it.
+    needed: bool,
+    remarks: Vec<PlacedProblem>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(tag = "control", rename_all = "snake_case")]
+enum Widget {
+    Number {
+        unit: String,
+        whole: bool,
+        bounds: Option<String>,
+        least: Option<f64>,
+        most: Option<f64>,
+    },
+    Choice {
+        choices: Vec<String>,
+    },
+    YesNo,
+    Text,
+    Items {
+        part: String,
+        items: Vec<FormItem>,
+        more: usize,
+    },
+    /// The file sets it, but the rules have no use for it.
+    #[default]
+    #[serde(rename = "stray")]
+    Undeclared,
+}
+
+#[derive(Debug, Serialize)]
+struct FormItem {
+    id: String,
+    path: Vec<PathKey>,
+    title: Option<String>,
+    fields: Vec<Field>,
+    remarks: Vec<PlacedProblem>,
+}
+
+impl BuiltVehicle<'_> {
+    /// Gives the form, and the problems that none of its fields shows.
+    pub fn form(&mut self) -> (Form, Vec<PlacedProblem>) {
+        let BuiltVehicle { build, vehicle, sources, .. } = self;
+        let (graph, is_readable, messages) = (build.graph, build.is_readable, FieldMessages::of(build, sources));
+        let mut builder = FormBuilder { build, messages, sources, room: MOST_ITEMS };
+        let values = graph[PartId::VEHICLE].values.iter();
+        let values = values.filter(|&(_, &def)| !matches!(graph[def].ty, Type::List(_) | Type::Item(_)));
+        let form = Form {
+            fields: builder.fields(ItemId::VEHICLE, &[], &vehicle.inputs),
+            waived: vehicle.waive.iter().map(|name| name.text.clone()).collect(),
+            seed: vehicle.seed.map(|seed| seed.to_string()),
+            values: values.map(|(name, _)| name.clone()).collect(),
+        };
+        // With no sheet, what stands in its way is said in its place too.
+        (form, builder.messages.listed(!is_readable))
+    }
+}
+
+impl InputEdit {
+    /// Gives the edit that sets the input at `path` as these inputs have it.
+    pub fn copying(inputs: &Record, path: &[PathKey]) -> InputEdit {
+        InputEdit { path: path.to_vec(), value: entry_at(inputs, path).map(json).into() }
+    }
+}
+
+fn entry_at<'r>(record: &'r Record, path: &[PathKey]) -> Option<&'r Entry> {
+    let (PathKey::Name(name), mut rest) = path.split_first()? else { return None };
+    let mut found = &record.iter().find(|(key, _)| *key.text == **name)?.1;
+    if let (Data::List(entries), [PathKey::Position(index), after @ ..]) = (&found.data, rest) {
+        (found, rest) = (entries.get(*index)?, after);
+    }
+    match &found.data {
+        Data::Record(inner) if !rest.is_empty() => entry_at(inner, rest),
+        _ => rest.is_empty().then_some(found),
+    }
+}
+
+struct FormBuilder<'a, 'p> {
+    build: &'a mut Build<'p>,
+    messages: FieldMessages<'a>,
+    sources: &'a Sources,
+    room: usize,
+}
+
+impl FormBuilder<'_, '_> {
+    fn fields(&mut self, item: ItemId, path: &[PathKey], record: &[(Name, Entry)]) -> Vec<Field> {
+        let graph = self.build.graph;
+        let within = |name: &str| [path, &[PathKey::Name(name.to_owned())]].concat();
+        let mut undeclared: Vec<&(Name, Entry)> = record.iter().collect();
+        let mut fields = Vec::new();
+        for def in graph.inputs(self.build.evaluator.store[item].part) {
+            let (place, name) = (Place { item, def }, &graph[def].name);
+            if self.build.evaluator.value(place) != Value::Absent || graph.asks_if_given(def).is_some() {
+                let written =
+                    undeclared.iter().position(|(key, _)| key.text == *name).map(|index| undeclared.remove(index));
+                fields.push(self.field(place, within(name), written));
+            }
+        }
+        let owner = if item == ItemId::VEHICLE { String::new() } else { self.build.evaluator.item_path(item) + "." };
+        let undeclared_field = |(key, entry): &(Name, Entry)| Field {
+            id: format!("{owner}{}", key.text),
+            path: within(&key.text),
+            label: label(&key.text),
+            given: Some(box_text(entry, None).into_iter().collect()),
+            remarks: self.messages.on_line(key.span),
+            ..Field::default()
+        };
+        undeclared.into_iter().take(MOST_ITEMS).map(undeclared_field).chain(fields).collect()
+    }
+
+    fn field(&mut self, place: Place, path: Vec<PathKey>, written: Option<&(Name, Entry)>) -> Field {
+        let graph = self.build.graph;
+        let (input, value) = (&graph[place.def], self.build.evaluator.value(place));
+        let entries = written
+            .map(|(_, entry)| if let Data::List(all) = &entry.data { &all[..] } else { std::slice::from_ref(entry) });
+        let control = self.control(place, &path, entries.unwrap_or_default());
+        let mut remarks = self.messages.on_input(place);
+        if let Some((key, entry)) = written {
+            remarks.extend(self.messages.on_line(key.span).into_iter().chain(self.messages.on_line(entry.span)));
+        }
+        let failure = self.build.evaluator.failure(value);
+        let has_value = failure.is_none() && value != Value::Absent;
+        let rolled = graph.is_rolled(place.def);
+        // A roll fails in a step of its own, and not at its input.
+        let needed = failure.is_some_and(|failure| {
+            (failure.place == place || rolled && written.is_none())
+                && failure.is_needed
+                && failure.cause.is_missing_input()
+        });
+        let is_kept_whole = rolled || input.ty.is_list() || matches!(control, Widget::Items { .. });
+        let text = |entry: &Entry| box_text(entry, input.ty.element().measure()).map(|text| control.spelling(text));
+        Field {
+            id: self.build.evaluator.path(place),
+            path,
+            label: label(&input.name),
+            help: input.doc.clone().or_else(|| match input.ty.element() {
+                Type::Item(part) if matches!(control, Widget::Items { .. }) => graph[*part].doc.clone(),
+                _ => None,
+            }),
+            group: self.group(place.def),
+            list: input.ty.is_list(),
+            given: entries.map(|entries| entries.iter().filter_map(text).collect()),
+            shown: has_value.then(|| self.build.evaluator.show(value, &input.ty)),
+            keep: if written.is_none() && has_value && is_kept_whole {
+                as_written(self.build, place).map_or(Json::Null, |entry| json(&entry))
+            } else {
+                Json::Null
+            },
+            control,
+            rolled,
+            needed,
+            remarks,
+        }
+    }
+
+    fn group(&self, def: DefId) -> Option<String> {
+        let (graph, input) = (self.build.graph, &self.build.graph[def]);
+        if let Some(rule) = input.declared_by {
+            return Some(format!("House rule: {}", graph.house_rules[rule].name));
+        }
+        let file = self.sources.get(input.span.file).path.as_ref()?.file_stem()?.to_string_lossy();
+        let words = file.trim_start_matches(|c: char| !c.is_alphabetic()).replace('-', " ");
+        (input.owner == PartId::VEHICLE).then(|| label(&words))
+    }
+
+    fn control(&mut self, place: Place, path: &[PathKey], entries: &[Entry]) -> Widget {
+        let graph = self.build.graph;
+        let input = &graph[place.def];
+        let limits = self.build.evaluator.domain(place);
+        let rows = |section| graph.choosable(section).map(|row| graph.row_name(row).to_owned()).collect();
+        let evaluator = &self.build.evaluator;
+        let choices = match (&input.domain, &limits[..], input.ty.element()) {
+            (Domain::Link { .. }, [_, names @ Value::List { .. }], _) => {
+                evaluator.store.elements(names).iter().map(|&name| evaluator.name(name).to_owned()).collect()
+            }
+            (Domain::Link { .. }, ..) => return Widget::Text,
+            (Domain::Section(_), &[Value::Section(section)], _) => rows(section),
+            (.., Type::Row(table)) => rows(graph[*table].root),
+            (.., Type::Choice(choices)) => graph.choice_names(choices).map(str::to_owned).collect(),
+            (.., Type::Number(measure)) => return number(measure, &input.domain, &limits),
+            (.., Type::YesNo) => return Widget::YesNo,
+            (.., Type::Item(part)) => return self.items(place, label(&graph[*part].name), path, entries),
+            _ => return Widget::Text,
+        };
+        Widget::Choice { choices }
+    }
+
+    fn items(&mut self, place: Place, part: String, path: &[PathKey], entries: &[Entry]) -> Widget {
+        let value = self.build.evaluator.value(place);
+        let held: Vec<ItemId> = self.build.evaluator.store.held_by(place, &value).collect();
+        let shown = held.len().min(self.room);
+        self.room -= shown;
+        let item = |&item: &ItemId| {
+            let position =
+                self.build.evaluator.store[item].home.and_then(|(_, position)| position).map(|at| at as usize);
+            let path: Vec<PathKey> = path.iter().cloned().chain(position.map(PathKey::Position)).collect();
+            let record = match entries.get(position.unwrap_or(0)).map(|entry| &entry.data) {
+                Some(Data::Record(record)) => &record[..],
+                _ => &[],
+            };
+            FormItem {
+                id: self.build.evaluator.item_path(item),
+                title: self.build.evaluator.item_name(item),
+                fields: self.fields(item, &path, record),
+                remarks: self.messages.on_item(item),
+                path,
+            }
+        };
+        Widget::Items { part, items: held[..shown].iter().map(item).collect(), more: held.len() - shown }
+    }
+}
+
+impl Widget {
+    /// Gives a choice as the rules spell it, whatever its case in the file.
+    fn spelling(&self, text: String) -> String {
+        match self {
+            Widget::Choice { choices } if !choices.contains(&text) => {
+                choices.iter().find(|choice| fold(choice) == fold(&text)).cloned().unwrap_or(text)
+            }
+            Widget::YesNo => yes_or_no(&text).map_or(text, |truth| if truth { "yes" } else { "no" }.to_owned()),
+            _ => text,
+        }
+    }
+}
+
+fn number(measure: &Measure, domain: &Domain, limits: &[Value]) -> Widget {
+    let bounds = if let Domain::Bounds(bounds) = domain { &bounds[..] } else { &[] };
+    let known = |(&(comparison, _), limit): (&(Comparison, _), &Value)| {
+        if let Value::Number(x) = limit { Some((comparison, *x)) } else { None }
+    };
+    let edges: Vec<(Comparison, f64)> = bounds.iter().zip(limits).filter_map(known).collect();
+    let edge = |is_upper: bool| {
+        let found = edges
+            .iter()
+            .find(|(comparison, _)| matches!(comparison, Comparison::Less | Comparison::AtMost) == is_upper);
+        found.map(|(_, x)| digits::clean(if measure.percent { x * 100.0 } else { *x }))
+    };
+    let words = edges.iter().map(|(comparison, x)| format!("{} {}", bound_words(*comparison), measure.show(*x)));
+    Widget::Number {
+        unit: unit_label(measure),
+        whole: measure.whole,
+        bounds: (!edges.is_empty()).then(|| listed(words, "and")),
+        least: edge(false),
+        most: edge(true),
+    }
+}
+
+pub fn unit_label(measure: &Measure) -> String {
+    let (before, _, after) = measure.pieces(1.0, digits::full);
+    (before + &after).trim().to_owned()
+}
+
+/// A percentage's box has its sign outside it.
+fn box_text(entry: &Entry, measure: Option<&Measure>) -> Option<String> {
+    let is_percent = measure.is_some_and(|measure| measure.percent);
+    let plain = |x: f64| if is_percent { digits::clean(x * 100.0) } else { x }.to_string();
+    Some(match &entry.data {
+        Data::Text(text) if is_percent => text.trim_end_matches(['%', ' ']).to_owned(),
+        Data::Text(text) => text.clone(),
+        Data::Integer(n) => plain(*n as f64),
+        Data::Number(x) => plain(*x),
+        Data::YesNo(truth) => truth.to_string(),
+        _ => return None,
+    })
+}
+
+/// Gives a value as an edit gives it.
+fn json(entry: &Entry) -> Json {
+    match &entry.data {
+        Data::Number(x) if x.fract() == 0.0 && x.abs() < 1e15 => (*x as i64).into(),
+        Data::Number(x) => (*x).into(),
+        Data::Integer(n) => (*n as i64).into(),
+        Data::YesNo(truth) => (*truth).into(),
+        Data::List(entries) => entries.iter().map(json).collect(),
+        Data::Record(record) => record.iter().map(|(name, entry)| (name.text.to_string(), json(entry))).collect(),
+        _ => box_text(entry, None).into(),
+    }
+}

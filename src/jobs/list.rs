@@ -1,0 +1,119 @@
+//! Lists what there is: the packs, a ruleset's inputs, and a folder's vehicles.
+
+use super::{Flags, Session, VehicleRequest, VehicleSource};
+use crate::analysis::describe::{Inputs, RuleSummary};
+use crate::formats::text::listing::RulesetListing;
+use crate::language::diagnostic::Outcome;
+use crate::language::source::Span;
+use crate::language::source::paths::{normalised, relative, slashed, stem};
+use crate::project::{About, Files, Switches, VEHICLE_EXTENSIONS, is_built_in};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+#[derive(Serialize)]
+pub struct FolderListing {
+    packs: Vec<ListedRuleset>,
+    vehicles: Vec<ListedVehicle>,
+}
+
+#[derive(Serialize)]
+struct ListedRuleset {
+    /// How a vehicle at the top of the folder would name it.
+    ruleset: String,
+    name: String,
+    title: Option<String>,
+    built_in: bool,
+    examples: Vec<ListedVehicle>,
+}
+
+#[derive(Serialize)]
+struct ListedVehicle {
+    file: String,
+    title: String,
+    ruleset: String,
+}
+
+impl Session {
+    /// Lists the packs that a bare name finds, and that can be opened.
+    pub fn list_packs(&mut self) -> Vec<About> {
+        let packs = self.workspace.packs(Path::new("")).into_iter();
+        packs.filter_map(|(name, path)| Some(About { name, ..self.about(&path)? })).collect()
+    }
+
+    fn about(&mut self, ruleset: &Path) -> Option<About> {
+        Some(self.workspace.ruleset_at(ruleset, Span::default()).ok()?.about.clone())
+    }
+
+    pub fn list_ruleset(&mut self, ruleset: &str, flags: &Flags) -> Outcome<RulesetListing> {
+        let (options, name) = (self.options(flags), self.workspace.argument("", ruleset));
+        let mut selection = self.workspace.whole_ruleset(&name)?;
+        self.workspace.turn_on(&mut selection, &options.with)?;
+        self.workspace.turn_off(&mut selection, &options.without)?;
+        let (rules, sources) = (self.workspace.compile(&selection)?, self.sources());
+        let house_rules = Switches::new(&selection, &[]).rules.into_values();
+        Ok(RulesetListing {
+            ruleset: rules.about.clone(),
+            inputs: Inputs::of(rules.graph(), sources),
+            house_rules: house_rules.map(|rule| RuleSummary::of(rule, sources)).collect(),
+            vehicles: self.vehicles_of(&selection.ruleset.path).iter().map(|path| stem(path)).collect(),
+        })
+    }
+
+    fn vehicles_of(&self, ruleset: &Path) -> Vec<PathBuf> {
+        self.workspace.files_in(&ruleset.join("vehicles"), &VEHICLE_EXTENSIONS).unwrap_or_default()
+    }
+
+    /// Lists the rulesets and vehicles near the current folder, and the packs.
+    pub fn list_folder(&mut self) -> FolderListing {
+        let mut packs = Vec::new();
+        for file in self.workspace.nearby_rules() {
+            let Some(header) = file.header().filter(|header| !header.extends) else { continue };
+            let alone = self.sources().path(file.id).map(normalised).unwrap_or_default();
+            let path = self.workspace.ruleset_of(&file).map_or(alone, |ruleset| normalised(&ruleset.path));
+            // Those in `rulesets` are listed below, by the bare names that find them.
+            if path.parent() != Some(Path::new("rulesets")) {
+                packs.push(ListedRuleset {
+                    ruleset: relative(Path::new(""), &path),
+                    name: header.name.text.to_string(),
+                    title: header.title.as_ref().map(|title| title.text.to_string()),
+                    built_in: false,
+                    examples: Vec::new(),
+                });
+            }
+        }
+        for (name, path) in self.workspace.packs(Path::new("")) {
+            let (title, built_in) = (self.about(&path).and_then(|about| about.title), is_built_in(&path));
+            let examples = self.list_vehicles(if built_in { self.vehicles_of(&path) } else { Vec::new() });
+            packs.push(ListedRuleset { ruleset: name.clone(), name, title, built_in, examples });
+        }
+        let mut vehicles = self.workspace.nearby(&VEHICLE_EXTENSIONS);
+        vehicles.retain(|path| self.files().open(path).is_ok());
+        FolderListing { packs, vehicles: self.list_vehicles(vehicles) }
+    }
+
+    /// A vehicle that has a mistake is listed too, so that it can be opened and mended.
+    fn list_vehicles(&mut self, paths: Vec<PathBuf>) -> Vec<ListedVehicle> {
+        const MOST_LISTED: usize = 500;
+        let list = |path: PathBuf| {
+            let (vehicle, file) = (self.workspace.vehicle(&path, None).unwrap_or_default(), slashed(&path));
+            let ruleset = vehicle.ruleset.map_or_else(|| "has a mistake".to_owned(), |name| name.text.to_string());
+            ListedVehicle { title: vehicle.title.unwrap_or_else(|| file.clone()), ruleset, file }
+        };
+        paths.into_iter().take(MOST_LISTED).map(list).collect()
+    }
+
+    /// Gives a commented vehicle to start from.
+    pub fn starter(&mut self, ruleset: &str, flags: Flags) -> Outcome<String> {
+        let mut house_rules = flags.with.clone();
+        let request = VehicleRequest { source: VehicleSource::VehicleOrRuleset(ruleset.to_owned()), flags };
+        let loaded = self.load(&request)?;
+        let rules = self.workspace.compile(&loaded.selection)?;
+        // Naming a file turns on all of it, so with some left out the rest are named one by one.
+        if !request.flags.without.is_empty() {
+            let named = self.workspace.rehomed(&loaded, Path::new("."))?.house_rules;
+            house_rules = named.iter().map(|name| name.text.to_string()).collect();
+        }
+        let house_rules: Vec<&str> = house_rules.iter().map(String::as_str).collect();
+        Ok(Inputs::of(rules.graph(), self.sources()).starter(ruleset, &house_rules))
+    }
+}

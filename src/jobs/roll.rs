@@ -1,0 +1,97 @@
+//! Makes random vehicles, one at a time.
+
+use super::save::{is_one_file, numbered_file};
+use super::{BuiltVehicle, Session, VehicleRequest};
+use crate::analysis::roll;
+use crate::engine::vehicle::Vehicle;
+use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::source::paths::display;
+use crate::project::CompiledRuleset;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub struct RollRequest {
+    pub vehicle: VehicleRequest,
+    pub seed: Option<u64>,
+    /// This is used if neither the request nor the vehicle has a seed.
+    pub fresh_seed: u64,
+    pub count: u64,
+    /// A folder, or one .toml file.
+    pub save: Option<PathBuf>,
+}
+
+pub struct Roller {
+    pub first_seed: u64,
+    pub saved: usize,
+    /// How many vehicles were not saved, because they have errors.
+    pub skipped: usize,
+    /// Why the first saved vehicle that keeps its seed has to.
+    pub kept_seed: Option<Diagnostic>,
+    /// Whether rolling has ended at an input that no die chooses.
+    pub lacks_input: bool,
+    vehicle: Vehicle,
+    rules: Arc<CompiledRuleset>,
+    numbers: std::ops::Range<u64>,
+    save: Option<PathBuf>,
+}
+
+impl Session {
+    pub fn roll(&mut self, request: RollRequest) -> Outcome<Roller> {
+        let RollRequest { vehicle, seed, fresh_seed, count, save } = request;
+        let mut loaded = self.load(&vehicle)?;
+        if let Some(path) = &save {
+            if is_one_file(path) && count > 1 {
+                let problem = Diagnostic::error(Code::Usage, format!("`{}` can hold only one vehicle", display(path)));
+                return Err(problem.help("Give --save a folder.").into());
+            }
+            loaded.vehicle = self.workspace.rehomed(&loaded, self.save_folder(path, "sheets")?)?;
+        }
+        Ok(Roller {
+            first_seed: seed.or(loaded.vehicle.seed).unwrap_or(fresh_seed),
+            saved: 0,
+            skipped: 0,
+            kept_seed: None,
+            lacks_input: false,
+            rules: self.workspace.compile(&loaded.selection)?,
+            vehicle: loaded.vehicle,
+            numbers: 0..count,
+            save,
+        })
+    }
+}
+
+impl Roller {
+    pub fn ruleset(&self) -> &str {
+        &self.rules.about.name
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.rules.graph().definitions.iter().any(|definition| definition.rolls)
+    }
+
+    /// Rolls and saves the next vehicle, or gives `None` after the last.
+    pub fn next<T>(&mut self, session: &Session, read: impl FnOnce(&mut BuiltVehicle) -> T) -> Outcome<Option<T>> {
+        let Some(seed) = self.numbers.next().map(|number| self.first_seed.wrapping_add(number)) else {
+            return Ok(None);
+        };
+        let vehicle = roll::seeded(&self.vehicle, &self.rules.about, seed);
+        let mut built = BuiltVehicle::new(&self.rules, &vehicle, session.sources());
+        match &self.save {
+            Some(_) if built.build.has_errors() => self.skipped += 1,
+            Some(path) => {
+                let (written, warning) = roll::saved(&mut built, &self.rules);
+                session.save_vehicle(&numbered_file(path, self.ruleset(), seed), &written)?;
+                self.kept_seed = self.kept_seed.take().or(warning);
+                self.saved += 1;
+            }
+            None => {}
+        }
+        let build = &built.build;
+        self.lacks_input = build.is_readable && build.problems.iter().any(|problem| problem.code == Code::MissingInput);
+        // No other seed would mend these.
+        if self.lacks_input || !build.is_readable {
+            self.numbers = 0..0;
+        }
+        Ok(Some(read(&mut built)))
+    }
+}

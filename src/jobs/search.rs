@@ -1,0 +1,66 @@
+//! Searches for the best legal designs, and saves them.
+
+use super::save::{is_one_file, numbered_file};
+use super::{Files, SearchResults, Session, Status, VehicleRequest, unwritable};
+use crate::analysis::search::{Search, SearchRequest};
+use crate::language::diagnostic::{Diagnostic, Outcome};
+use std::io;
+use std::path::PathBuf;
+
+/// A search as it is typed. Each field is described by the flag of its name.
+#[derive(Default)]
+pub struct SearchQuery {
+    pub vehicle: VehicleRequest,
+    pub vary: Vec<String>,
+    pub conditions: Vec<String>,
+    pub maximize: Vec<String>,
+    pub minimize: Vec<String>,
+    pub top: Option<usize>,
+    pub sample: Option<u64>,
+    /// A folder or one .toml file for the winners, and the word that starts each name in a folder.
+    pub save: Option<(PathBuf, String)>,
+}
+
+impl Session {
+    /// Gives a search that is ready to run, and the warnings about the vehicle's file.
+    pub fn search(&mut self, query: &SearchQuery) -> Outcome<(Search, Vec<Diagnostic>)> {
+        let mut loaded = self.load(&query.vehicle)?;
+        if let Some((path, stem)) = &query.save {
+            // A file that is in the way is found now, and not after a long search.
+            let first = numbered_file(path, stem, 1);
+            if self.files().is_file(&first) || self.files().is_folder(&first) {
+                return Err(unwritable(&first, &io::ErrorKind::AlreadyExists.into()).into());
+            }
+            loaded.vehicle = self.workspace.rehomed(&loaded, self.save_folder(path, "the table")?)?;
+        }
+        let request = SearchRequest {
+            vary: self.workspace.arguments("--vary", &query.vary),
+            conditions: self.workspace.arguments("--where", &query.conditions),
+            maximize: self.workspace.arguments("--maximize", &query.maximize),
+            minimize: self.workspace.arguments("--minimize", &query.minimize),
+            top: query.top,
+            sample: query.sample,
+        };
+        Ok((Search::new(&loaded.selection, &loaded.vehicle, &request)?, loaded.vehicle.warnings))
+    }
+
+    /// Gives the number of vehicles that it has saved.
+    pub fn save_winners(&self, query: &SearchQuery, results: &SearchResults) -> Result<usize, Diagnostic> {
+        let Some((path, stem)) = &query.save else { return Ok(0) };
+        let count = if is_one_file(path) { results.best.len().min(1) } else { results.best.len() };
+        for (winner, rank) in results.best[..count].iter().zip(1..) {
+            self.save_vehicle(&numbered_file(path, stem, rank), &winner.vehicle)?;
+        }
+        Ok(count)
+    }
+}
+
+impl SearchResults {
+    pub fn status(&self) -> Status {
+        match self.best[..] {
+            [] if self.failure.is_some() && self.tally.failed == self.tally.tried => Status::Failed,
+            [] => Status::Illegal,
+            _ => Status::Fine,
+        }
+    }
+}

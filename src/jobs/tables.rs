@@ -1,0 +1,72 @@
+//! Brings tables in from other tools, and sends them out.
+
+use super::{Flags, InputFile, Session};
+use crate::engine::vehicle::Vehicle;
+use crate::formats::export::{ExportFormat, Exported, export};
+use crate::formats::import::read::{self, Contents};
+use crate::formats::import::{ImportOptions, Imported, import};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::graph::Graph;
+use crate::language::source::limits;
+use crate::language::source::paths::{has_extension, stem};
+use crate::project::Options;
+
+/// Each field is described by the flag of its name.
+#[derive(Default)]
+pub struct ImportRequest {
+    pub name: Option<String>,
+    pub by: Vec<String>,
+    pub decimal: Option<char>,
+    pub rules: Option<String>,
+}
+
+impl Session {
+    pub fn import(&mut self, input: &InputFile, request: ImportRequest) -> Outcome<Imported> {
+        let contents = self.tables_in(input)?;
+        let (mut selection, mut rules) = (None, None);
+        if let Some(name) = &request.rules {
+            let name = self.workspace.argument("--rules", name);
+            let whole = selection.insert(self.workspace.whole_ruleset(&name)?);
+            rules = Some(self.workspace.compile(whole)?);
+        }
+        let no_rules = Graph::default();
+        let options = ImportOptions {
+            name: request.name,
+            file_stem: stem(&input.path),
+            by: request.by,
+            decimal: request.decimal,
+            files: selection.iter().flat_map(|selection| selection.files()).map(|file| &**file).collect(),
+            graph: rules.as_ref().map_or(&no_rules, |rules| rules.graph()),
+        };
+        import(contents, &options, &mut self.workspace.sources)
+    }
+
+    fn tables_in(&mut self, InputFile { name, path, bytes }: &InputFile) -> Outcome<Contents> {
+        if bytes.len() > limits::FILE_BYTES {
+            let problem = Diagnostic::error(Code::Limit, format!("`{name}` is larger than 16 MB"));
+            return Err(problem.help("Import one table at a time.").into());
+        }
+        let contents = if read::is_workbook(bytes) {
+            read::workbook(bytes, name, &mut self.workspace.sources)?
+        } else {
+            let file = self.workspace.decode(name, Some(path), bytes, None)?;
+            read::text(&mut self.workspace.sources, file, has_extension(path, "csv"))?
+        };
+        if contents.tables.is_empty() {
+            let help = "A table needs a row of headings, and tabs, commas, semicolons or bars between its cells. \
+                Spaces alone do not show where a cell ends.";
+            return Err(Diagnostic::error(Code::TableShape, format!("no table was found in `{name}`"))
+                .help(help)
+                .into());
+        }
+        Ok(contents)
+    }
+
+    /// `table` may also name one section of a table, or one of its die columns.
+    pub fn export(&mut self, ruleset: &str, flags: &Flags, table: &str, format: ExportFormat) -> Outcome<Exported> {
+        let options = Options { rules: Some(self.workspace.argument("", ruleset)), ..self.options(flags) };
+        let selection = self.workspace.select(&Vehicle::default(), &options)?;
+        let table = self.workspace.argument("", table);
+        export(&selection, &table, format, self.sources())
+    }
+}

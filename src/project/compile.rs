@@ -1,0 +1,136 @@
+//! Checks and compiles a ruleset under its house rules.
+
+use super::{About, Options, RuleSelection, Workspace};
+use crate::engine::eval::Program;
+use crate::engine::vehicle::Vehicle;
+use crate::language::check::check;
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, has_errors, sorted};
+use crate::language::graph::Graph;
+use crate::language::house::{self, ActiveRules, Catalogue};
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::{DeclarationKind, Expr};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+/// A ruleset under its house rules, ready to run.
+#[derive(Debug)]
+pub struct CompiledRuleset {
+    pub about: About,
+    pub program: Program,
+}
+
+impl CompiledRuleset {
+    pub fn graph(&self) -> &Graph {
+        &self.program.graph
+    }
+}
+
+/// As much of a ruleset as can be compiled, and its problems. An editor can use it even if some are errors.
+pub struct CheckedRules {
+    rules: Option<Arc<CompiledRuleset>>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl CheckedRules {
+    /// Gives `None` only if the house rules can't be put in order.
+    pub fn graph(&self) -> Option<&Graph> {
+        self.rules.as_deref().map(CompiledRuleset::graph)
+    }
+}
+
+impl RuleSelection {
+    /// Gives as much of a graph as can be made. Mistakes in what is switched off are left out.
+    pub fn check(&self, questions: &[&Expr], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
+        let files: Vec<&ParsedFile> = self.files().into_iter().map(|file| &**file).collect();
+        let active = Catalogue::new(files.iter().copied(), problems).select(&self.wanted);
+        for file in files.iter().filter(|file| !file.problems.is_empty()) {
+            problems.extend(self.syntax_problems(file, active.as_ref().ok()));
+        }
+        match active {
+            Ok(active) => Some(check(&house::apply(&files, active, problems), questions, self.options, problems)),
+            Err(found) => {
+                problems.extend(found.into_iter().filter(|problem| !self.is_about_unparsed_rule(problem)));
+                None
+            }
+        }
+    }
+
+    /// Gives those of a file's syntax errors that matter under the active house rules.
+    fn syntax_problems(&self, file: &ParsedFile, active: Option<&ActiveRules>) -> Vec<Diagnostic> {
+        let on: FxHashSet<_> = active.iter().flat_map(|all| all.iter()).map(|rule| rule.declaration.span).collect();
+        let is_named = self.named_files.iter().any(|named| named.id == file.id);
+        let is_unused = file.header().is_some_and(|header| header.extends) && active.is_some() && !is_named;
+        let matters = |problem: &&Diagnostic| {
+            let at = problem.span().unwrap_or_default();
+            let index = file.declarations.partition_point(|declaration| declaration.span.end < at.start);
+            match file.declarations.get(index).map(|declaration| (&declaration.kind, declaration.span)) {
+                Some((DeclarationKind::HouseRule(_), span)) => on.contains(&span),
+                Some((DeclarationKind::Example(_), _)) => false,
+                _ => !is_unused,
+            }
+        };
+        file.problems.iter().filter(matters).cloned().collect()
+    }
+
+    /// A house rule whose first line did not parse is reported as that, and not as unknown too.
+    fn is_about_unparsed_rule(&self, problem: &Diagnostic) -> bool {
+        let is_unparsed = |name: &str| {
+            let mut all = self.files().into_iter().flat_map(|file| &file.declarations);
+            all.any(|other| matches!(&other.kind, DeclarationKind::Broken(Some(meant)) if *meant.text == *name))
+        };
+        problem.code == Code::UnknownHouseRule
+            && self.wanted.iter().any(|name| Some(name.span) == problem.span() && is_unparsed(&name.text))
+    }
+
+    /// Each of `questions` becomes a value of the vehicle's, listed in the graph's `questions`.
+    pub fn compile(&self, questions: &[&Expr]) -> Outcome<CompiledRuleset> {
+        Ok(self.compiled(self.graph(questions)?))
+    }
+
+    /// Gives the whole graph, or else the errors.
+    pub fn graph(&self, questions: &[&Expr]) -> Outcome<Graph> {
+        let mut problems = Vec::new();
+        let graph = self.check(questions, &mut problems);
+        sound(graph, &problems)
+    }
+
+    fn compiled(&self, graph: Graph) -> CompiledRuleset {
+        CompiledRuleset { about: self.ruleset.about.clone(), program: Program::new(graph) }
+    }
+}
+
+fn sound<T>(result: Option<T>, problems: &[Diagnostic]) -> Outcome<T> {
+    let errors = || sorted(problems.iter().filter(|problem| problem.is_error()).cloned().collect());
+    result.filter(|_| !has_errors(problems)).ok_or_else(errors)
+}
+
+impl Workspace {
+    /// Checks each selection once, however many vehicles and requests use it.
+    pub fn check(&mut self, selection: &RuleSelection) -> Arc<CheckedRules> {
+        let (key, kept) = (selection.key(), &mut self.cache.checked);
+        if let Some(index) = kept.get_index_of(&key) {
+            kept.move_index(index, kept.len() - 1);
+            return kept[kept.len() - 1].clone();
+        }
+        let mut problems = Vec::new();
+        let rules = selection.check(&[], &mut problems).map(|graph| Arc::new(selection.compiled(graph)));
+        let checked = Arc::new(CheckedRules { rules, problems });
+        // With no graph, the problems point at whoever named the house rules, and so would not suit the next asker.
+        if checked.rules.is_some() {
+            kept.insert(key, checked.clone());
+            kept.drain(..kept.len().saturating_sub(self.most_compiled));
+        }
+        checked
+    }
+
+    pub fn compile(&mut self, selection: &RuleSelection) -> Outcome<Arc<CompiledRuleset>> {
+        let checked = self.check(selection);
+        sound(checked.rules.clone(), &checked.problems)
+    }
+
+    /// Compiles the rules that a vehicle is under, as the flags leave them.
+    pub fn rules(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<Arc<CompiledRuleset>> {
+        let selection = self.select(vehicle, options)?;
+        self.compile(&selection)
+    }
+}

@@ -1,0 +1,225 @@
+//! Decides which ruleset and which house rules a vehicle is built under.
+
+use super::find::{file_and_rule, is_path};
+use super::ruleset::other_ruleset;
+use super::{ParsedRuleset, Switches, Workspace};
+use crate::engine::vehicle::Vehicle;
+use crate::language::check::CheckOptions;
+use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::house::{Catalogue, Rule};
+use crate::language::source::FileId;
+use crate::language::syntax::ParsedFile;
+use crate::language::syntax::tree::Name;
+use rustc_hash::FxHashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// What the shared flags ask for.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub rules: Option<Name>,
+    pub with: Vec<Name>,
+    pub without: Vec<Name>,
+    /// Each is `NAME=VALUE`.
+    pub set: Vec<Name>,
+}
+
+impl Options {
+    /// Gives the vehicle as `--set` leaves it.
+    pub fn apply(&self, mut vehicle: Vehicle) -> Outcome<Vehicle> {
+        let problems: Vec<Diagnostic> =
+            self.set.iter().filter_map(|setting| vehicle.set(&setting.text, setting.span).err()).collect();
+        if problems.is_empty() { Ok(vehicle) } else { Err(problems) }
+    }
+
+    pub fn changes_house_rules(&self) -> bool {
+        !(self.with.is_empty() && self.without.is_empty())
+    }
+
+    /// Leaves the vehicle's house rules as it names them.
+    pub fn with_own_house_rules(&self) -> Options {
+        Options { with: Vec::new(), without: Vec::new(), ..self.clone() }
+    }
+}
+
+/// A ruleset, and the house rules to turn on.
+#[derive(Clone, Debug)]
+pub struct RuleSelection {
+    pub ruleset: Arc<ParsedRuleset>,
+    /// The files of house rules that were named, in or out of the ruleset.
+    pub named_files: Vec<Arc<ParsedFile>>,
+    /// Each has the span of the entry that turned it on.
+    pub wanted: Vec<Name>,
+    pub options: CheckOptions,
+}
+
+/// Selections with the same key compile to the same rules, because a [`FileId`] never stands for another text.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct SelectionKey {
+    path: PathBuf,
+    pub(super) files: Vec<FileId>,
+    wanted: Vec<Arc<str>>,
+    options: CheckOptions,
+}
+
+impl RuleSelection {
+    pub fn new(ruleset: Arc<ParsedRuleset>) -> RuleSelection {
+        RuleSelection { ruleset, named_files: Vec::new(), wanted: Vec::new(), options: CheckOptions::default() }
+    }
+
+    /// Gives the same files with just these house rules wanted.
+    pub fn wanting<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> RuleSelection {
+        RuleSelection { wanted: names.into_iter().cloned().collect(), ..self.clone() }
+    }
+
+    /// Gives every file once.
+    pub fn files(&self) -> Vec<&Arc<ParsedFile>> {
+        let mut seen = FxHashSet::default();
+        self.ruleset.files.iter().chain(&self.named_files).filter(|file| seen.insert(file.id)).collect()
+    }
+
+    /// Gives every house rule in those files, on or off.
+    pub fn house_rules(&self) -> impl Iterator<Item = Rule<'_>> {
+        self.files().into_iter().flat_map(|file| Rule::in_file(file))
+    }
+
+    /// Gives those of the wanted rules that are in its files.
+    pub fn known(&self) -> impl Iterator<Item = &Name> {
+        let names: FxHashSet<&str> = self.house_rules().map(|rule| &*rule.name().text).collect();
+        self.wanted.iter().filter(move |name| names.contains(&*name.text))
+    }
+
+    /// Stops wanting these house rules, whether or not they were wanted.
+    pub fn leave_out(&mut self, names: &[Name]) {
+        self.wanted.retain(|wanted| names.iter().all(|name| name.text != wanted.text));
+    }
+
+    pub fn key(&self) -> SelectionKey {
+        // Naming a file makes more of its syntax errors count, so such a file is in the key twice.
+        let broken = self.named_files.iter().filter(|file| !file.problems.is_empty());
+        SelectionKey {
+            path: self.ruleset.path.clone(),
+            files: self.files().into_iter().chain(broken).map(|file| file.id).collect(),
+            wanted: self.wanted.iter().map(|name| name.text.clone()).collect(),
+            options: self.options,
+        }
+    }
+}
+
+impl Workspace {
+    /// Selects a ruleset with every file of house rules that belongs to it, and none of them on.
+    pub fn whole(&mut self, ruleset: Arc<ParsedRuleset>, also: Option<Arc<ParsedFile>>) -> RuleSelection {
+        let mut named_files = self.house_files_beside(&ruleset);
+        named_files.extend(also);
+        RuleSelection { named_files, ..RuleSelection::new(ruleset) }
+    }
+
+    /// Selects the whole ruleset that a name means, or that the file of house rules which it means extends.
+    pub fn whole_ruleset(&mut self, name: &Name) -> Outcome<RuleSelection> {
+        let (ruleset, house_file) = self.open(name, &self.folder_of(name.span))?;
+        Ok(self.whole(ruleset, house_file))
+    }
+
+    /// Selects the vehicle's ruleset and house rules, as the flags leave them.
+    pub fn select(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<RuleSelection> {
+        let Some(name) = options.rules.as_ref().or(vehicle.ruleset.as_ref()) else {
+            let problem = Diagnostic::error(Code::UnknownRuleset, "the vehicle does not say which ruleset it is for");
+            let help = "Add a line such as `ruleset = \"./wagons.rules\"` at its top, or pass --rules. \
+                `wainwright list` shows the packs.";
+            return Err(problem.maybe_at(vehicle.span, "").help(help).into());
+        };
+        let folder = vehicle.span.map(|span| self.folder_of(span)).unwrap_or_default();
+        let (ruleset, house_file) = self.open(name, &folder)?;
+        let mut selection = RuleSelection::new(ruleset);
+        if house_file.is_some() {
+            self.turn_on(&mut selection, [name])?;
+        }
+        self.turn_on(&mut selection, vehicle.house_rules.iter().chain(&options.with))?;
+        self.turn_off(&mut selection, &options.without)?;
+        Ok(selection)
+    }
+
+    /// Adds house rules. Each is a name, a file, or `FILE:RULE`.
+    pub fn turn_on<'n>(
+        &mut self,
+        selection: &mut RuleSelection,
+        names: impl IntoIterator<Item = &'n Name>,
+    ) -> Outcome<()> {
+        let mut problems = Vec::new();
+        for name in names {
+            match self.named_rules(selection, name) {
+                Ok(rules) => selection.wanted.extend(rules),
+                Err(found) => problems.extend(found),
+            }
+        }
+        if !selection.wanted.is_empty() && selection.known().count() < selection.wanted.len() {
+            selection.named_files.extend(self.house_files_beside(&selection.ruleset));
+        }
+        while let Some(file) = self.needed_file(selection) {
+            selection.named_files.push(file);
+        }
+        if problems.is_empty() { Ok(()) } else { Err(problems) }
+    }
+
+    /// A rule may need one from a file beside its own. Finding that file spares the vehicle from naming it too.
+    fn needed_file(&mut self, selection: &RuleSelection) -> Option<Arc<ParsedFile>> {
+        if selection.named_files.is_empty() {
+            return None;
+        }
+        Switches::new(selection, &[]).missing_needs().find_map(|needed| {
+            let mut files = self.house_files_in(&self.folder_of(needed.span), &selection.ruleset).into_iter();
+            files.find(|file| Rule::in_file(file).any(|rule| rule.name().text == needed.text))
+        })
+    }
+
+    fn named_rules(&mut self, selection: &mut RuleSelection, name: &Name) -> Outcome<Vec<Name>> {
+        let (path, only) = file_and_rule(&name.text);
+        if !is_path(path) {
+            return Ok(vec![name.clone()]);
+        }
+        let file = self.parse(&self.path_of(&Name { text: path.into(), span: name.span }), Some(name.span))?;
+        let ruleset = &selection.ruleset.about.name;
+        if let Some(header) = file.header().filter(|header| header.extends) {
+            other_ruleset(header, ruleset).map_or(Ok(()), Err)?;
+        } else if !selection.ruleset.holds(file.id) {
+            let problem = Diagnostic::error(Code::Header, format!("`{path}` does not say which ruleset it extends"));
+            return Err(problem.at(name.span, "").help(format!("Start it with the line `extends {ruleset}`.")).into());
+        }
+        let known: Vec<&Arc<str>> = Rule::in_file(&file).map(|rule| &rule.name().text).collect();
+        let chosen = known.iter().filter(|rule| only.is_none_or(|only| ****rule == *only));
+        let rules: Vec<Name> = chosen.map(|&rule| Name { text: rule.clone(), span: name.span }).collect();
+        if rules.is_empty() && file.problems.is_empty() {
+            let called = only.map_or_else(String::new, |only| format!(" called `{only}`"));
+            let problem = Diagnostic::error(Code::UnknownHouseRule, format!("`{path}` has no house rule{called}"));
+            return Err(problem
+                .at(name.span, "")
+                .help("Write one as `house rule NAME \"Title\" { … }`.")
+                .suggest(only.unwrap_or(""), known.iter().map(|name| &***name))
+                .into());
+        }
+        selection.named_files.push(file);
+        Ok(rules)
+    }
+
+    /// Gives the house rules that are named, alone or by their file. Each must exist, but need not be on.
+    pub fn resolve_rules(&mut self, selection: &mut RuleSelection, names: &[Name]) -> Outcome<Vec<Name>> {
+        let mut rules = Vec::new();
+        for name in names {
+            rules.extend(self.named_rules(selection, name)?);
+        }
+        let catalogue = Catalogue::new(selection.files().into_iter().map(|file| &**file), &mut Vec::new());
+        for name in &rules {
+            catalogue.find(name)?;
+        }
+        Ok(rules)
+    }
+
+    /// Takes house rules out. Each must be on, and needed by none that stays.
+    pub fn turn_off(&mut self, selection: &mut RuleSelection, names: &[Name]) -> Outcome<()> {
+        if !names.is_empty() {
+            let rules = self.resolve_rules(selection, names)?;
+            *selection = Switches::new(selection, &[]).without(&rules)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! Reads a vehicle, and fits it to the rules that it is to be built under.
+
+use super::{BUILT_IN, CompiledRuleset, Files, Options, RuleSelection, Workspace};
+use crate::engine::vehicle::{Data, Record, Vehicle};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::graph::{Graph, PartId, Role, Type};
+use crate::language::source::paths::{display, has_any_extension, has_extension, stem};
+use crate::language::source::{FileId, Span};
+use crate::language::syntax::tree::{FindingKind, Name};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub const VEHICLE_EXTENSIONS: [&str; 2] = ["toml", "json"];
+
+/// A vehicle as the flags leave it, with the rules that it is under.
+#[derive(Clone)]
+pub struct LoadedVehicle {
+    pub vehicle: Vehicle,
+    pub selection: RuleSelection,
+}
+
+impl Workspace {
+    pub fn vehicle(&mut self, path: &Path, named_at: Option<Span>) -> Outcome<Vehicle> {
+        let path = self.vehicle_path(path);
+        if has_extension(&path, "rules") || self.files.is_folder(&path) {
+            let problem = Diagnostic::error(Code::Usage, format!("`{}` is not a vehicle's file", display(&path)));
+            let help = "A vehicle is a .toml or .json file. `wainwright new` with a ruleset prints one to start from.";
+            return Err(problem.maybe_at(named_at, "").help(help).into());
+        }
+        let file = self.read(&path, named_at)?;
+        self.parse_vehicle(file, has_extension(&path, "json"))
+    }
+
+    /// A vehicle with no title takes its file's name.
+    pub fn parse_vehicle(&self, file: FileId, is_json: bool) -> Outcome<Vehicle> {
+        let mut vehicle = Vehicle::parse(file, &self.sources.get(file).text, is_json)?;
+        vehicle.title = vehicle.title.or_else(|| self.sources.path(file).map(stem));
+        Ok(vehicle)
+    }
+
+    /// Reads the vehicle that a name means. If it means a ruleset, this gives an empty vehicle for that.
+    pub fn vehicle_or_ruleset(&mut self, name: &Name) -> Outcome<Vehicle> {
+        let path = self.vehicle_path(&self.path_of(name));
+        if has_any_extension(&path, &VEHICLE_EXTENSIONS) {
+            return self.vehicle(&path, None);
+        }
+        Ok(Vehicle { span: Some(name.span), ruleset: Some(name.clone()), ..Vehicle::default() })
+    }
+
+    /// `PACK/NAME` is a built-in pack's vehicle, unless there is such a file.
+    fn vehicle_path(&self, path: &Path) -> PathBuf {
+        if let Some((pack, name)) = path.parent().zip(path.file_stem()) {
+            let built_in = Path::new(BUILT_IN).join(pack).join("vehicles").join(name).with_extension("toml");
+            if !self.files.is_file(path) && self.files.is_file(&built_in) {
+                return built_in;
+            }
+        }
+        path.to_path_buf()
+    }
+
+    /// Applies the flags. What the vehicle says to a house rule that they turn off is ignored, with a warning.
+    pub fn load(&mut self, written: Vehicle, options: &Options) -> Outcome<LoadedVehicle> {
+        if options.without.is_empty() {
+            return Ok(self.load_beside(written, options, &[])?.0);
+        }
+        // A rule may be turned off because it excludes one that is turned on, and then the two don't compile together.
+        let all_on = Options { without: Vec::new(), ..options.clone() };
+        let as_written = options.with_own_house_rules();
+        let mut compile = |options| self.rules(&written, options).ok();
+        let before = compile(&all_on).or_else(|| compile(&as_written));
+        let (mut loaded, dropped) = self.load_beside(written, options, before.as_slice())?;
+        for name in dropped {
+            let message = format!("`{}` belongs to a house rule that is turned off, so it is ignored", name.text);
+            loaded.vehicle.warnings.push(Diagnostic::warning(Code::UnusedInput, message).at(name.span, ""));
+        }
+        Ok(loaded)
+    }
+
+    /// Loads one side of a comparison. Inputs and waivers that only the `others` declare are dropped, and given back.
+    pub fn load_beside(
+        &mut self,
+        written: Vehicle,
+        options: &Options,
+        others: &[Arc<CompiledRuleset>],
+    ) -> Outcome<(LoadedVehicle, Vec<Name>)> {
+        let mut vehicle = options.apply(written)?;
+        let selection = self.select(&vehicle, options)?;
+        let mut dropped = Vec::new();
+        if !others.is_empty() {
+            dropped = drop_undeclared_inputs(&mut vehicle, &*self.compile(&selection)?, others);
+        }
+        Ok((LoadedVehicle { vehicle, selection }, dropped))
+    }
+}
+
+/// Removes the inputs and waivers that `rules` lack but one of the `others` has. What none declares stays a mistake.
+pub fn drop_undeclared_inputs(
+    vehicle: &mut Vehicle,
+    rules: &CompiledRuleset,
+    others: &[Arc<CompiledRuleset>],
+) -> Vec<Name> {
+    let own = (rules.graph(), PartId::VEHICLE);
+    let others: Vec<GraphPart> = others.iter().map(|rules| (rules.graph(), PartId::VEHICLE)).collect();
+    let can_waive = |(graph, _): &GraphPart, name: &Name| {
+        let mut checks = graph.parts.iter().flat_map(|part| &part.checks);
+        checks.any(|check| check.kind == FindingKind::Violation && check.name == name.text)
+    };
+    let is_idle = |name: &mut Name| !can_waive(&own, name) && others.iter().any(|other| can_waive(other, name));
+    let mut dropped = vehicle.waive.extract_if(.., is_idle).collect();
+    drop_from_record(&mut vehicle.inputs, own, &others, &mut dropped);
+    dropped
+}
+
+type GraphPart<'g> = (&'g Graph, PartId);
+
+fn drop_from_record(record: &mut Record, own: GraphPart, others: &[GraphPart], dropped: &mut Vec<Name>) {
+    record.retain_mut(|(key, entry)| {
+        if input_type(own, key).is_none() && others.iter().any(|&other| input_type(other, key).is_some()) {
+            dropped.push(key.clone());
+            return false;
+        }
+        if let Some(own) = held_part(own, key) {
+            let others: Vec<GraphPart> = others.iter().filter_map(|&other| held_part(other, key)).collect();
+            let items = match entry.data {
+                Data::List(ref mut items) => items.as_mut_slice(),
+                _ => std::slice::from_mut(entry),
+            };
+            for item in items {
+                if let Data::Record(record) = &mut item.data {
+                    drop_from_record(record, own, &others, dropped);
+                }
+            }
+        }
+        true
+    });
+}
+
+fn input_type<'g>((graph, part): GraphPart<'g>, key: &Name) -> Option<&'g Type> {
+    let input = &graph[*graph[part].values.get(&key.text)?];
+    (input.role == Role::Input).then_some(&input.ty)
+}
+
+fn held_part<'g>(owner: GraphPart<'g>, key: &Name) -> Option<GraphPart<'g>> {
+    match input_type(owner, key)?.element() {
+        Type::Item(part) => Some((owner.0, *part)),
+        _ => None,
+    }
+}
