@@ -79,6 +79,8 @@ fn a_formula_is_offered_the_names_in_its_reach() {
         (SHIPS, "= gun.mass", "= roll Hulls where ‸", "armed", "fits"),
         (SHIPS, "Pace[\"Calm\", rig]", "3 km/‸", "h yen", "hull"),
         (SHIPS, "Pace[\"Calm\", rig]", "3 km / ‸", "hull", "yen"),
+        (SHIPS, "input hull: Hulls", "input hull: [[ =h‸", "if", "gun"),
+        (SHIPS, "speed: kph = ", "‸\n  ", "input table", "hull"),
         (SHIPS, "violation sunk when", "violation sunk wh‸", "when", "hull"),
         (SHIPS, "input hull: Hulls", "input hull: ‸", "Hulls Deck yen kg percent", "rig"),
         (SHIPS, "paint == \"Red\"", "paint == ‸", "\"Red\" hull", "Red"),

@@ -57,7 +57,7 @@ impl Analysis<'_> {
         let word = word_around(text, offset);
         let site = open.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
         let repair = match &site {
-            Some(site) if text.get(site.range.start..word.start).is_none_or(|before| before.trim().is_empty()) => {
+            Some(site) if site.is_first_word(text, word.start) => {
                 return Some((Span::new(open.file, word), keywords::openers_in(site.block()).map(keyword).collect()));
             }
             Some(site) => match repair::rules(text, site, word.clone(), Some(PLACEHOLDER)) {

@@ -15,7 +15,7 @@ pub struct Repair(Vec<(Range<usize>, String)>);
 
 impl Repair {
     fn with(mut self, range: Range<usize>, text: &str) -> Repair {
-        let position = self.0.partition_point(|(other, _)| other.start <= range.start);
+        let position = self.0.partition_point(|(other, _)| (other.start, other.end) <= (range.start, range.end));
         self.0.insert(position, (range, text.to_owned()));
         self
     }

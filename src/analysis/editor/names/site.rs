@@ -77,6 +77,14 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// Says whether a word that starts at `offset` would be the first of a declaration.
+    pub fn is_first_word(&self, text: &str, offset: usize) -> bool {
+        let before = &text[line_around(text, offset).start..offset];
+        let level = layout::indentation(&text[line_around(text, self.range.start)]);
+        let starts_line = before.trim().is_empty() && layout::indentation(before) <= level;
+        starts_line || text.get(self.range.start..offset).is_none_or(|before| before.trim().is_empty())
+    }
+
     pub fn block(&self) -> BlockKind {
         match (self.example, self.rule, self.part) {
             (Some(_), ..) => BlockKind::Example,
