@@ -96,11 +96,8 @@ impl Checker<'_> {
             let help =
                 format!("To {} by a percentage, multiply: `{fix}`.", if sign == '+' { "raise it" } else { "lower it" });
             if !left.unit.is_plain() {
-                let problem = Diagnostic::error(
-                    Code::AddedPercent,
-                    format!("a percentage can't be added to or taken from a number in {}", left.unit.name()),
-                );
-                self.problems.push(problem.at(at, "").help(help));
+                let message = format!("a percentage can't be added to or taken from a number in {}", left.unit.name());
+                self.error(Code::AddedPercent, at, message, help);
                 return None;
             }
             if let Some(x) = written.filter(|_| left_is_name) {
@@ -196,12 +193,9 @@ impl Checker<'_> {
                 || *operator == Operator::Multiply && has_dice && is_dice
                 || has_unit
             {
-                let problem = Diagnostic::error(
-                    Code::BadDice,
-                    "dice can only be added, subtracted, or multiplied by a whole number",
-                );
-                return self
-                    .report(span, problem.at(formula.span, "").help("Roll them first, as in `(roll 10d20) / 10`."));
+                let message = "dice can only be added, subtracted, or multiplied by a whole number";
+                self.error(Code::BadDice, formula.span, message, "Roll them first, as in `(roll 10d20) / 10`.");
+                return self.broken(span);
             }
             operands.push(if is_dice { right } else { self.coerce(right, &Type::NUMBER) });
             has_dice |= is_dice;
@@ -224,12 +218,10 @@ impl Checker<'_> {
         let node = self.formula(formula);
         let unit = match unit.single_word() {
             Some(word) if self.graph.unit(&word.text).is_none() && self.is_value(&word.text) => {
-                let problem =
-                    Diagnostic::error(Code::UnknownUnit, format!("`in` takes a unit, and `{}` is not one", word.text));
-                return self.report(
-                    span,
-                    problem.at(word.span, "").help(format!("To look in a list, write `… is one of {}`.", word.text)),
-                );
+                let message = format!("`in` takes a unit, and `{}` is not one", word.text);
+                let help = format!("To look in a list, write `… is one of {}`.", word.text);
+                self.error(Code::UnknownUnit, word.span, message, help);
+                return self.broken(span);
             }
             _ => self.unit(unit),
         };

@@ -78,8 +78,9 @@ impl Checker<'_> {
             return self.broken(span);
         }
         let Some((_, usage, _)) = found else { return self.report(span, self.unknown_function(name)) };
-        let problem = Diagnostic::error(Code::Arguments, format!("`{}` has the wrong number of arguments", name.text));
-        self.report(span, problem.at(span, "").help(format!("Write {usage}.")))
+        let message = format!("`{}` has the wrong number of arguments", name.text);
+        self.error(Code::Arguments, span, message, format!("Write {usage}."));
+        self.broken(span)
     }
 
     /// Checks a call, or gives `None` if it has the wrong number of arguments.
@@ -148,11 +149,10 @@ impl Checker<'_> {
             return self.node(Node::Apply(function, x), Type::WHOLE, span);
         }
         let step = if measure.percent { "1%".to_owned() } else { format!("1 {}", measure.unit.name()) };
-        let problem = Diagnostic::error(
-            Code::Arguments,
-            format!("`{}` needs a step to round {} to", name.text, self.graph.describe(&Type::Number(measure))),
-        );
-        self.report(span, problem.at(span, "").help(format!("Write `{}(…, {step})`.", name.text)))
+        let message =
+            format!("`{}` needs a step to round {} to", name.text, self.graph.describe(&Type::Number(measure)));
+        self.error(Code::Arguments, span, message, format!("Write `{}(…, {step})`.", name.text));
+        self.broken(span)
     }
 
     /// Checks numbers of one kind, with these operators between them.
@@ -215,11 +215,10 @@ impl Checker<'_> {
             Some((item, def)) => self.operation(Operation::Given(def), [item], Type::YesNo, span),
             None if self.ty(node).is_unknown() => self.node(Node::Broken, Type::YesNo, span),
             None => {
-                let problem = Diagnostic::error(
-                    Code::Arguments,
-                    "`given` asks whether the vehicle sets an input, and this is not one",
-                );
-                self.report(span, problem.at(input.span, "").help("To ask whether a value applies, write `exists(…)`."))
+                let message = "`given` asks whether the vehicle sets an input, and this is not one";
+                let help = "To ask whether a value applies, write `exists(…)`.";
+                self.error(Code::Arguments, input.span, message, help);
+                self.broken(span)
             }
         }
     }
@@ -236,14 +235,10 @@ impl Checker<'_> {
             ) => node,
             (_, Node::Operation(Operation::Lookup | Operation::Position | Operation::Pick, _)) => node,
             _ => {
-                let problem = Diagnostic::error(
-                    Code::Arguments,
-                    "`exists` asks about a named value, a look-up or a cell, and this is none of them",
-                );
-                return self.report(
-                    span,
-                    problem.at(x.span, "").help("To ask whether a list has anything in it, write `count(…) > 0`."),
-                );
+                let message = "`exists` asks about a named value, a look-up or a cell, and this is none of them";
+                let help = "To ask whether a list has anything in it, write `count(…) > 0`.";
+                self.error(Code::Arguments, x.span, message, help);
+                return self.broken(span);
             }
         };
         self.node(Node::Exists(probe), Type::YesNo, span)

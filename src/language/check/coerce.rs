@@ -46,11 +46,8 @@ impl Checker<'_> {
     pub fn mismatch(&mut self, node: NodeId, wanted: &str, help: &str) -> Type {
         let found = self.ty(node);
         if !found.is_unknown() {
-            let problem = Diagnostic::error(
-                Code::WrongType,
-                format!("this is {}, but {wanted} is wanted here", self.graph.describe(&found)),
-            );
-            self.problems.push(problem.at(self.graph.span(node), "").help(help));
+            let message = format!("this is {}, but {wanted} is wanted here", self.graph.describe(&found));
+            self.error(Code::WrongType, self.graph.span(node), message, help);
         }
         Type::Unknown
     }
@@ -69,14 +66,10 @@ impl Checker<'_> {
         match self.constant(node) {
             Some(Value::Number(x)) if (x * factor).is_finite() => {
                 let Some(x) = (if to.whole { whole(x * factor) } else { Some(x * factor) }) else {
-                    let problem = Diagnostic::error(
-                        Code::NotWhole,
-                        format!("{} is not a whole number", to.show_in_full(x * factor)),
-                    );
-                    return self.report(
-                        span,
-                        problem.at(span, "").help("Write a whole number, or take `whole` out of the type."),
-                    );
+                    let message = format!("{} is not a whole number", to.show_in_full(x * factor));
+                    let help = "Write a whole number, or take `whole` out of the type.";
+                    self.error(Code::NotWhole, span, message, help);
+                    return self.broken(span);
                 };
                 self.number(x, ty, span)
             }

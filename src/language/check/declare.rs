@@ -57,15 +57,10 @@ impl<'a> Checker<'a> {
         let (name, span) = (self.graph[part].name.clone(), self.graph[part].span);
         if self.graph.outward(part).nth(limits::NESTING + 1).is_some() {
             self.graph[part].enclosing = Some(PartId::VEHICLE);
-            let problem = Diagnostic::error(
-                Code::Limit,
-                format!("`{name}` is held more than {} levels deep, or only by parts that it holds", limits::NESTING),
-            );
-            self.problems.push(
-                problem
-                    .at(span, "")
-                    .help("Let the vehicle hold it, with an input such as `input parts: list of Part`."),
-            );
+            let message =
+                format!("`{name}` is held more than {} levels deep, or only by parts that it holds", limits::NESTING);
+            let help = "Let the vehicle hold it, with an input such as `input parts: list of Part`.";
+            self.error(Code::Limit, span, message, help);
         }
         let Some(outer) = self.graph[part].enclosing else { return };
         for &(holder, at) in holders {
@@ -198,31 +193,23 @@ impl<'a> Checker<'a> {
     fn check_signature(&mut self, part: PartId, value: &tree::ValueSyntax) {
         let name = &value.name;
         if value.is_input && value.ty.is_none() && value.formula.is_none() {
-            let problem =
-                Diagnostic::error(Code::WrongType, format!("the input `{}` does not say what it holds", name.text));
-            self.problems
-                .push(problem.at(name.span, "").help(format!("Give it a type, as in `input {}: whole`.", name.text)));
+            let message = format!("the input `{}` does not say what it holds", name.text);
+            let help = format!("Give it a type, as in `input {}: whole`.", name.text);
+            self.error(Code::WrongType, name.span, message, help);
         }
         if value.is_input && part == PartId::VEHICLE && RESERVED_KEYS.contains(&&*name.text) {
-            let problem = Diagnostic::error(
-                Code::Duplicate,
-                format!("`{}` already means something in every vehicle's file", name.text),
-            );
-            self.problems.push(problem.at(name.span, "").help("Give this input another name."));
+            let message = format!("`{}` already means something in every vehicle's file", name.text);
+            self.error(Code::Duplicate, name.span, message, "Give this input another name.");
         }
         if value.start.is_some() && value.ty.is_none() {
-            let problem =
-                Diagnostic::error(Code::WrongType, format!("`{}` is on a loop, so it needs a type", name.text));
-            self.problems
-                .push(problem.at(name.span, "").help(format!("Write it as in `{}: lb starting at 0 = …`.", name.text)));
+            let message = format!("`{}` is on a loop, so it needs a type", name.text);
+            let help = format!("Write it as in `{}: lb starting at 0 = …`.", name.text);
+            self.error(Code::WrongType, name.span, message, help);
         }
         let mut seen = rustc_hash::FxHashSet::default();
         for (again, _) in value.parameters.iter().flatten().filter(|(name, _)| !seen.insert(&name.text)) {
-            let problem = Diagnostic::error(
-                Code::Duplicate,
-                format!("`{}` has two arguments called `{}`", name.text, again.text),
-            );
-            self.problems.push(problem.at(again.span, "").help("Rename one of them."));
+            let message = format!("`{}` has two arguments called `{}`", name.text, again.text);
+            self.error(Code::Duplicate, again.span, message, "Rename one of them.");
         }
     }
 
@@ -286,15 +273,9 @@ impl<'a> Checker<'a> {
             }
             None => {
                 let names: Vec<&str> = function.parameters.iter().map(|(name, _)| &*name.text).collect();
-                let problem = Diagnostic::error(
-                    Code::Arguments,
-                    format!("`{}` takes {}", function.name, counted(names.len(), "argument")),
-                );
-                self.problems.push(problem.at(change.target, "").help(format!(
-                    "Write `change {}({}) = …`.",
-                    function.name,
-                    names.join(", ")
-                )));
+                let message = format!("`{}` takes {}", function.name, counted(names.len(), "argument"));
+                let help = format!("Write `change {}({}) = …`.", function.name, names.join(", "));
+                self.error(Code::Arguments, change.target, message, help);
             }
         }
     }

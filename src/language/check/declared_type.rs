@@ -53,11 +53,8 @@ impl Checker<'_> {
             TypeKind::Column(table, column) => self.column_type(table, column),
             TypeKind::Named(unit) => self.named_type(unit),
             TypeKind::OneOf(_) | TypeKind::Section(_) => {
-                let problem = Diagnostic::error(
-                    Code::WrongType,
-                    "only an input or a formula can have a type that depends on the vehicle",
-                );
-                self.problems.push(problem.at(syntax.span, "").help("Name the whole table or the part instead."));
+                let message = "only an input or a formula can have a type that depends on the vehicle";
+                self.error(Code::WrongType, syntax.span, message, "Name the whole table or the part instead.");
                 None
             }
         };
@@ -70,12 +67,9 @@ impl Checker<'_> {
         for name in names {
             let text = self.graph.texts.add(&name.text);
             if choices.0.insert(self.graph.texts.key(text), text).is_some() {
-                let problem = Diagnostic::error(Code::Duplicate, format!("{} is listed twice", quoted(&name.text)));
-                self.problems.push(
-                    problem
-                        .at(name.span, "")
-                        .help("Choices match whatever their case, so each must differ in more than that."),
-                );
+                let message = format!("{} is listed twice", quoted(&name.text));
+                let help = "Choices match whatever their case, so each must differ in more than that.";
+                self.error(Code::Duplicate, name.span, message, help);
             }
         }
         let choices = Arc::new(choices);
@@ -100,12 +94,8 @@ impl Checker<'_> {
         let index = self.column(id, column)?;
         let ty = self.graph[id].columns[index].ty.clone();
         if matches!(ty, Type::Nothing) {
-            let problem = Diagnostic::error(
-                Code::WrongType,
-                format!("`{}.{}` can't be the type of this column", table.text, column.text),
-            );
-            self.problems
-                .push(problem.at(column.span, "").help("Name a key whose names are written in its own table."));
+            let message = format!("`{}.{}` can't be the type of this column", table.text, column.text);
+            self.error(Code::WrongType, column.span, message, "Name a key whose names are written in its own table.");
             return None;
         }
         Some(ty)

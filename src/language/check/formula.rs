@@ -1,7 +1,7 @@
 //! Turns formulas into nodes.
 
 use super::Checker;
-use crate::language::diagnostic::{Code, Diagnostic, is_flood};
+use crate::language::diagnostic::{Code, is_flood};
 use crate::language::graph::{DefId, DiceId, Measure, Node, NodeId, Operation, Type, Value};
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 use crate::language::quantity::dice::Dice;
@@ -60,13 +60,10 @@ impl Checker<'_> {
             ExprKind::List(elements) => self.list_of(elements, None, span),
             ExprKind::Item(settings) => {
                 self.record_skipped(settings.iter().map(|setting| &setting.formula));
-                let problem = Diagnostic::error(Code::WrongType, "nothing says which part this item is");
-                self.report(
-                    span,
-                    problem
-                        .at(span, "")
-                        .help("Give the value a type, as in `spares: list of Load = [{ item = \"Rope\" }]`."),
-                )
+                let message = "nothing says which part this item is";
+                let help = "Give the value a type, as in `spares: list of Load = [{ item = \"Rope\" }]`.";
+                self.error(Code::WrongType, span, message, help);
+                self.broken(span)
             }
             ExprKind::For(each) => self.for_each(each, None, span),
             ExprKind::WhatIf(body, settings) => self.what_if(body, settings, span),

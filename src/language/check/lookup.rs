@@ -94,11 +94,9 @@ impl Checker<'_> {
         let stops_short = keys.len() < wanted.len() && table.interpolate && wanted[..keys.len()].iter().any(is_number);
         if keys.len() > wanted.len() || stops_short {
             let names: Vec<&str> = wanted.iter().map(|&column| &*table.columns[column].name).collect();
-            let problem = Diagnostic::error(
-                Code::Arguments,
-                format!("`{}` takes {} here, not {}", table.name, counted(wanted.len(), "key"), keys.len()),
-            );
-            return self.report(span, problem.at(span, "").help(format!("Look it up by [{}].", names.join(", "))));
+            let message = format!("`{}` takes {} here, not {}", table.name, counted(wanted.len(), "key"), keys.len());
+            self.error(Code::Arguments, span, message, format!("Look it up by [{}].", names.join(", ")));
+            return self.broken(span);
         }
         let (is_last, is_grid) = (reached == table.keys.len(), table.is_grid);
         let mut operands = vec![of];

@@ -23,7 +23,7 @@ mod what_if;
 pub use builtins::built_in_entities;
 pub use declare::RESERVED_KEYS;
 
-use crate::language::diagnostic::Diagnostic;
+use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{DefId, Graph, HouseRule, NameIndex, Node, NodeId, Operation, PartId, Type, Value};
 use crate::language::house::{Rule, Rulebook};
 use crate::language::source::Span;
@@ -153,6 +153,11 @@ impl Checker<'_> {
     /// Makes a stand-in for something whose mistake is reported elsewhere.
     fn broken(&mut self, span: Span) -> NodeId {
         self.node(Node::Broken, Type::Unknown, span)
+    }
+
+    /// Reports the usual kind of mistake, which is at one place and needs no label.
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.problems.push(Diagnostic::error(code, message).at(span, "").help(help));
     }
 
     /// Reports a mistake, and makes a stand-in for the formula at `span`.

@@ -27,9 +27,8 @@ impl Checker<'_> {
         let result = |ty: Type| if times.is_some() { ty.list() } else { ty };
         let Type::Section(table, depth) = self.ty(what) else {
             if let Some(filter) = roll.filter.as_ref().filter(|_| !self.ty(what).is_unknown()) {
-                let problem =
-                    Diagnostic::error(Code::WrongType, "`where` tests the rows of a table, and these are plain dice");
-                self.problems.push(problem.at(filter.span, "").help("Make a table of the results, with a die column."));
+                let message = "`where` tests the rows of a table, and these are plain dice";
+                self.error(Code::WrongType, filter.span, message, "Make a table of the results, with a die column.");
             }
             self.record_skipped(&roll.filter);
             let dice = self.coerce(what, &Type::Dice);
@@ -104,7 +103,7 @@ impl Checker<'_> {
                 (format!("`{name}` has several die columns"), format!("Say which: {}.", listed(choices, "or")))
             }
         };
-        self.problems.push(Diagnostic::error(Code::BadDice, message).at(span, "").help(help));
+        self.error(Code::BadDice, span, message, help);
         None
     }
 

@@ -44,15 +44,9 @@ impl Checker<'_> {
                     Some(&owner) if path.insert(owner) => continue,
                     Some(_) => {
                         let name = &units[index].name;
-                        let problem = Diagnostic::error(
-                            Code::Loop,
-                            format!("the unit `{}` is defined by way of itself", name.text),
-                        );
-                        self.problems.push(
-                            problem
-                                .at(name.span, "")
-                                .help("Leave one unit of the family with no `=`, as in `unit gp`."),
-                        );
+                        let message = format!("the unit `{}` is defined by way of itself", name.text);
+                        let help = "Leave one unit of the family with no `=`, as in `unit gp`.";
+                        self.error(Code::Loop, name.span, message, help);
                         self.mark_broken(units[index]);
                     }
                     None => self.define_unit(units[index]),
@@ -128,8 +122,8 @@ impl Checker<'_> {
             _ => None,
         };
         if product.is_none() {
-            let problem = Diagnostic::error(Code::WrongUnit, "a unit must be an amount of other units");
-            self.problems.push(problem.at(formula.span, "").help("Write it as in `unit sp = 0.1 gp`."));
+            let message = "a unit must be an amount of other units";
+            self.error(Code::WrongUnit, formula.span, message, "Write it as in `unit sp = 0.1 gp`.");
         }
         product
     }

@@ -23,22 +23,17 @@ impl Checker<'_> {
                 self.place(node).filter(|&(_, def)| matches!(self.graph[def].role, Role::Input | Role::Formula))
             else {
                 if !self.ty(node).is_unknown() {
-                    let problem =
-                        Diagnostic::error(Code::WrongType, "a what-if can only set an input or a named value");
-                    self.problems.push(
-                        problem
-                            .at(target.span, "")
-                            .help("To vary a table's cell, let the cell read a named value, and set that."),
-                    );
+                    let message = "a what-if can only set an input or a named value";
+                    let help = "To vary a table's cell, let the cell read a named value, and set that.";
+                    self.error(Code::WrongType, target.span, message, help);
                 }
                 self.record_skipped([formula]);
                 continue;
             };
             let is_own = |item| matches!(self.graph[item], Node::This(_));
             if settings.iter().any(|other| other.def == def && is_own(other.item) && is_own(item)) {
-                let problem =
-                    Diagnostic::error(Code::Duplicate, format!("this what-if sets `{}` twice", self.graph[def].name));
-                self.problems.push(problem.at(target.span, "").help("Keep one of them."));
+                let message = format!("this what-if sets `{}` twice", self.graph[def].name);
+                self.error(Code::Duplicate, target.span, message, "Keep one of them.");
             }
             let ty = self.type_of_definition(def);
             settings.push(Setting { item, def, value: self.formula_as(formula, &ty) });

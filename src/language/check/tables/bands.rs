@@ -115,12 +115,9 @@ impl Checker<'_> {
             if let Some((low, high)) = possible(between(below.map(|e| &e.0), above.map(|e| &e.0))).filter(|_| !is_open)
             {
                 let totals = if low == high { low.to_string() } else { format!("{low} to {high}") };
-                let problem = Diagnostic::error(Code::Gap, format!("`{title}` has no row for a roll of {totals}"));
-                self.problems.push(
-                    problem
-                        .at(below.or(above).map_or(heading, |entry| entry.1.span), "")
-                        .help("Widen this row's range, or add a row."),
-                );
+                let message = format!("`{title}` has no row for a roll of {totals}");
+                let help = "Widen this row's range, or add a row.";
+                self.error(Code::Gap, below.or(above).map_or(heading, |entry| entry.1.span), message, help);
             }
             let is_out_of_range =
                 |edge: Option<Edge>| edge.is_some_and(|edge| edge.at < lowest as f64 || edge.at > highest as f64);

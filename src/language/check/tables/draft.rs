@@ -139,7 +139,7 @@ impl<'a> Checker<'a> {
                 let help = "Give each column its own type in its heading, as in `weight: lb`.";
                 ("only a grid has one type for all its cells", help)
             };
-            self.problems.push(Diagnostic::error(Code::TableShape, message).at(span, "").help(help));
+            self.error(Code::TableShape, span, message, help);
         }
         self.check_headings(&draft.columns[..if draft.is_grid { 2 } else { draft.columns.len() }]);
         draft.keys = if draft.is_grid { vec![0, 1] } else { self.keys(&draft, &table.by) };

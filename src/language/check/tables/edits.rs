@@ -68,9 +68,8 @@ impl<'a> Checker<'a> {
         let columns: Vec<Option<usize>> = headings.map(|heading| self.matching_column(draft, heading)).collect();
         let columns: Vec<usize> = columns.into_iter().collect::<Option<_>>()?;
         if draft.is_grid && columns != [0, 1] {
-            let problem =
-                Diagnostic::error(Code::TableShape, format!("the keys of `{}` run the other way", draft.name.text));
-            self.problems.push(problem.at(first.span, "").help("Copy the table's first heading."));
+            let message = format!("the keys of `{}` run the other way", draft.name.text);
+            self.error(Code::TableShape, first.span, message, "Copy the table's first heading.");
             return None;
         }
         Some(columns)
@@ -120,11 +119,8 @@ impl<'a> Checker<'a> {
             } else {
                 format!("Begin with {}.", listed(&key_names, "and"))
             };
-            let problem = Diagnostic::error(
-                Code::TableShape,
-                format!("these columns can't be matched to the rows of `{}`", draft.name.text),
-            );
-            self.problems.push(problem.at(rows.headings[0].name.span, "").help(help));
+            let message = format!("these columns can't be matched to the rows of `{}`", draft.name.text);
+            self.error(Code::TableShape, rows.headings[0].name.span, message, help);
             draft.complete = false;
             return None;
         }
@@ -167,11 +163,7 @@ impl<'a> Checker<'a> {
                 continue;
             };
             if !filled.insert(folded) {
-                self.problems.push(
-                    Diagnostic::error(Code::Duplicate, "this row is listed twice")
-                        .at(cells[0].span, "")
-                        .help("Keep one of them."),
-                );
+                self.error(Code::Duplicate, cells[0].span, "this row is listed twice", "Keep one of them.");
             }
             for (&column, cell) in columns.iter().zip(cells).filter(|(column, _)| !draft.keys.contains(column)) {
                 for &index in indices {
@@ -257,11 +249,8 @@ impl<'a> Checker<'a> {
             let history = History::of(&steps, "this cell", &self.book.rules, &mut self.problems);
             for step in history.replacement.iter().chain(&history.additions) {
                 let ExprKind::Text(text) = &step.formula.kind else {
-                    let problem = Diagnostic::error(
-                        Code::BadCell,
-                        "a die range or an `instead` cell is changed by writing it out in quotes",
-                    );
-                    self.problems.push(problem.at(step.formula.span, "").help("Write it as in \"01-50\"."));
+                    let message = "a die range or an `instead` cell is changed by writing it out in quotes";
+                    self.error(Code::BadCell, step.formula.span, message, "Write it as in \"01-50\".");
                     continue;
                 };
                 row.cells.resize(draft.columns.len(), None);
@@ -285,9 +274,8 @@ impl<'a> Checker<'a> {
         }
         let name = &draft.name.text;
         if keys.len() > draft.keys.len() {
-            let problem =
-                Diagnostic::error(Code::NoTarget, format!("`{name}` has only {}", counted(draft.keys.len(), "key")));
-            self.problems.push(problem.at(span, "").help("A column is named after a dot."));
+            let message = format!("`{name}` has only {}", counted(draft.keys.len(), "key"));
+            self.error(Code::NoTarget, span, message, "A column is named after a dot.");
         } else if let Some((_, removal)) = removed.iter().find(|(row, _)| self.is_row(draft, row, keys)) {
             let problem = Diagnostic::error(
                 Code::Clash,

@@ -35,10 +35,9 @@ impl Checker<'_> {
         let is_number = |&key: &usize| matches!(self.graph[table].columns[key].ty, Type::Number(_) | Type::Unknown);
         if self.graph[table].interpolate && !draft.keys.iter().any(is_number) {
             let key = &draft.columns[draft.keys[0]].name;
-            let problem =
-                Diagnostic::error(Code::TableShape, format!("`{}` can't interpolate between names", draft.name.text));
-            self.problems
-                .push(problem.at(key.span, "").help(format!("Give the key a type, as in `{}: number`.", key.text)));
+            let message = format!("`{}` can't interpolate between names", draft.name.text);
+            let help = format!("Give the key a type, as in `{}: number`.", key.text);
+            self.error(Code::TableShape, key.span, message, help);
         }
         RowId(first)
     }
