@@ -3,7 +3,7 @@
 use super::{BuiltVehicle, Flags, Session, VehicleRequest};
 use crate::engine::vehicle::Vehicle;
 use crate::formats::fleet::{self, Fleet};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::Sources;
 use crate::language::source::paths::display;
 use crate::project::{Files, Options, VEHICLE_EXTENSIONS};
@@ -87,5 +87,5 @@ impl Session {
 fn no_vehicles(path: &Path) -> Diagnostic {
     let help =
         "A vehicle is a .toml or .json file, a row of a .csv file under its headings, or a line of a .jsonl file.";
-    Diagnostic::error(Code::Usage, format!("`{}` holds no vehicles", display(path))).help(help)
+    error!(Usage, "`{}` holds no vehicles", display(path)).help(help)
 }

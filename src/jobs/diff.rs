@@ -3,7 +3,7 @@
 use super::{BuiltVehicle, Session, VehicleRequest, VehicleSource};
 use crate::analysis::diff::{Diff, DiffCause, Snapshot};
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, sorted};
+use crate::language::diagnostic::{Diagnostic, Outcome, error, sorted};
 use crate::language::house::Rule;
 use crate::language::source::paths::has_extension;
 use crate::language::syntax::tree::Name;
@@ -31,7 +31,7 @@ impl Session {
         let set = options.set.iter().map(|setting| setting.text.to_string());
         let changes: Vec<String> = with.map(str::to_owned).chain(without).chain(set).collect();
         if changes.is_empty() {
-            let problem = Diagnostic::error(Code::Usage, "there is nothing to compare the vehicle with");
+            let problem = error!(Usage, "there is nothing to compare the vehicle with");
             return Err(problem.help("Add --with, --without or --set, or name a second vehicle.").into());
         }
         let unchanged = keeping(&options, |_| false);

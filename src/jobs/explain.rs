@@ -2,7 +2,7 @@
 
 use super::{BuiltVehicle, Explanation, Session, VehicleRequest};
 use crate::engine::eval::Place;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::syntax;
 
 pub struct Explained {
@@ -33,7 +33,7 @@ impl Session {
 
     /// Explains one value alone, for a page. `trail` is a figure's path, and then one part of each explanation in turn.
     pub fn explain_trail(&mut self, request: &VehicleRequest, trail: &[String]) -> Outcome<Explanation> {
-        let gone = || Diagnostic::error(Code::UnknownName, "That figure is no longer on the sheet.");
+        let gone = || error!(UnknownName, "That figure is no longer on the sheet.");
         let (first, rest) = trail.split_first().ok_or_else(gone)?;
         let follow = |built: &mut BuiltVehicle, place| {
             let mut explanation = built.build.explain_alone(place, built.sources);

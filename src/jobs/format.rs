@@ -1,7 +1,7 @@
 //! Formats files of rules.
 
 use super::{Files, Overwrite, Session, unreadable};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::format::format;
 use crate::language::source::paths::{display, has_extension};
 use crate::language::source::{Span, with_line_endings_of};
@@ -32,7 +32,7 @@ impl Session {
     /// Finds the files of rules that a file or folder stands for.
     pub fn rules_files(&self, path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         let refuse = |cause: &str| {
-            let problem = Diagnostic::error(Code::Usage, format!("`{}` {cause}", display(path)));
+            let problem = error!(Usage, "`{}` {cause}", display(path));
             Err(problem.help("Name a .rules file, or a folder that holds some."))
         };
         if self.files().is_folder(path) {
@@ -51,7 +51,7 @@ impl Session {
             let mut problems = ParsedFile::parse(file, &before.text).problems;
             if problems.is_empty() {
                 let message = format!("`{}` can't be tidied without changing what it says", input.name);
-                let problem = Diagnostic::error(Code::Syntax, message).at(Span::new(file, 0..0), "");
+                let problem = Diagnostic::error(Code::Syntax, message).at(Span::new(file, 0..0));
                 problems.push(problem.help("It is left as it is. Try a space around each operator."));
             }
             return Err(problems);

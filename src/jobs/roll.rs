@@ -4,7 +4,7 @@ use super::save::{is_one_file, numbered_file};
 use super::{BuiltVehicle, Session, VehicleRequest};
 use crate::analysis::roll;
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::source::paths::display;
 use crate::project::CompiledRuleset;
 use std::path::PathBuf;
@@ -41,7 +41,7 @@ impl Session {
         let mut loaded = self.load(&vehicle)?;
         if let Some(path) = &save {
             if is_one_file(path) && count > 1 {
-                let problem = Diagnostic::error(Code::Usage, format!("`{}` can hold only one vehicle", display(path)));
+                let problem = error!(Usage, "`{}` can hold only one vehicle", display(path));
                 return Err(problem.help("Give --save a folder.").into());
             }
             loaded.vehicle = self.workspace.rehomed(&loaded, self.save_folder(path, "sheets")?)?;

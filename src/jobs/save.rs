@@ -2,7 +2,7 @@
 
 use super::{CHANGED, Files, Overwrite, Session};
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::source::paths::{display, has_any_extension, has_extension};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -48,5 +48,5 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
         CHANGED => ("has been changed elsewhere".to_owned(), "It is left as it is. Try again."),
         kind => (format!("can't be written: {kind}"), "Check that its folder may be written to, and has room."),
     };
-    Diagnostic::error(Code::Unwritable, format!("`{}` {cause}", display(path))).help(help)
+    error!(Unwritable, "`{}` {cause}", display(path)).help(help)
 }

@@ -2,7 +2,7 @@
 
 use super::check::TestReport;
 use super::{BuiltVehicle, Files, Overwrite, Session, is_built_in};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::paths::display;
 use crate::language::source::words::single_spaced;
 use crate::language::source::{FileId, Sources, Span};
@@ -22,7 +22,7 @@ impl Session {
             let problems = match self.compare_sheet(rules.clone(), &vehicle, &path) {
                 Ok((_, SheetState::Same)) => Vec::new(),
                 Ok(_) if accept && is_built_in(&path) => {
-                    let problem = Diagnostic::error(Code::Unwritable, "a built-in pack can't be changed");
+                    let problem = error!(Unwritable, "a built-in pack can't be changed");
                     return Err(problem.help("`wainwright copy` makes a copy that can.").into());
                 }
                 Ok((text, _)) if accept => match self.save(&path, text.as_bytes(), Overwrite::Always) {
@@ -92,14 +92,11 @@ fn first_change(sources: &Sources, saved: FileId, text: &str, path: &Path) -> Op
     let line = old.get(index).or(old.last()).map_or(0, |(line, _)| *line);
     let now = new.get(index).and_then(|(line, _)| text.lines().nth(*line)).map(single_spaced);
     Some(
-        Diagnostic::error(
-            Code::ChangedSheet,
-            format!("the rules no longer give the sheet saved in `{}`", display(path)),
-        )
-        .at(
-            Span::new(saved, source.line_range(line)),
-            now.map_or_else(|| "it now ends before this".to_owned(), |now| format!("now: {now}")),
-        )
-        .help("This is the first difference. If the new sheet is right, save it with --accept."),
+        error!(ChangedSheet, "the rules no longer give the sheet saved in `{}`", display(path))
+            .label(
+                Span::new(saved, source.line_range(line)),
+                now.map_or_else(|| "it now ends before this".to_owned(), |now| format!("now: {now}")),
+            )
+            .help("This is the first difference. If the new sheet is right, save it with --accept."),
     )
 }

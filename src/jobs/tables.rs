@@ -5,7 +5,7 @@ use crate::engine::vehicle::Vehicle;
 use crate::formats::export::{ExportFormat, Exported, export};
 use crate::formats::import::read::{self, Contents};
 use crate::formats::import::{ImportOptions, Imported, import};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Outcome, error};
 use crate::language::graph::Graph;
 use crate::language::source::limits;
 use crate::language::source::paths::{has_extension, stem};
@@ -43,7 +43,7 @@ impl Session {
 
     fn tables_in(&mut self, InputFile { name, path, bytes }: &InputFile) -> Outcome<Contents> {
         if bytes.len() > limits::FILE_BYTES {
-            let problem = Diagnostic::error(Code::Limit, format!("`{name}` is larger than 16 MB"));
+            let problem = error!(Limit, "`{name}` is larger than 16 MB");
             return Err(problem.help("Import one table at a time.").into());
         }
         let contents = if read::is_workbook(bytes) {
@@ -55,9 +55,7 @@ impl Session {
         if contents.tables.is_empty() {
             let help = "A table needs a row of headings, and tabs, commas, semicolons or bars between its cells. \
                 Spaces alone do not show where a cell ends.";
-            return Err(Diagnostic::error(Code::TableShape, format!("no table was found in `{name}`"))
-                .help(help)
-                .into());
+            return Err(error!(TableShape, "no table was found in `{name}`").help(help).into());
         }
         Ok(contents)
     }

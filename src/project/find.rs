@@ -1,7 +1,7 @@
 //! Finds the ruleset that a name means, and the ruleset that a file belongs to.
 
 use super::{BUILT_IN, Files, ParsedRuleset, Workspace, is_built_in};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::paths::{has_extension, normalised};
 use crate::language::source::words::listed;
 use crate::language::source::{FileId, Span};
@@ -149,8 +149,8 @@ impl Workspace {
         self.cache.located.insert(key, found.clone());
         found.ok_or_else(|| {
             let packs = self.packs(folder);
-            Diagnostic::error(Code::UnknownRuleset, format!("there is no ruleset called `{}`", name.text))
-                .at(name.span, "")
+            error!(UnknownRuleset, "there is no ruleset called `{}`", name.text)
+                .at(name.span)
                 .help(format!(
                     "The packs are {}. Name a ruleset of your own by its path, as in ./wagons.rules.",
                     listed(packs.keys(), "and")

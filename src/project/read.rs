@@ -1,7 +1,7 @@
 //! Reads texts and folders, and parses files of rules.
 
 use super::{Files, Workspace};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::paths::{display, has_any_extension, has_extension};
 use crate::language::source::{FileId, Source, Span, limits};
 use crate::language::syntax::ParsedFile;
@@ -27,7 +27,7 @@ impl Workspace {
 
     /// Reads a file's text. `named_at` is where its path is written.
     pub fn read(&mut self, path: &Path, named_at: Option<Span>) -> Result<FileId, Diagnostic> {
-        let bytes = self.files.read(path).map_err(|error| unreadable(path, &error).maybe_at(named_at, ""))?;
+        let bytes = self.files.read(path).map_err(|error| unreadable(path, &error).at(named_at))?;
         self.decode(&display(path), Some(path), &bytes, named_at)
     }
 
@@ -40,9 +40,9 @@ impl Workspace {
         named_at: Option<Span>,
     ) -> Result<FileId, Diagnostic> {
         if bytes.len() > limits::FILE_BYTES {
-            let problem = Diagnostic::error(Code::Limit, format!("`{name}` is larger than 16 MB"));
+            let problem = error!(Limit, "`{name}` is larger than 16 MB");
             let help = "Split it into several files. Many vehicles can go in a .jsonl fleet of any size.";
-            return Err(problem.maybe_at(named_at, "").help(help));
+            return Err(problem.at(named_at).help(help));
         }
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
         let file = self.sources.add(Source::new(name, path, &text));
@@ -50,7 +50,9 @@ impl Workspace {
         if (is_garbled || text.contains('\0'))
             && let Some(at) = text.find(['\u{fffd}', '\0'])
         {
-            return Err(not_text(name).at(Span::new(file, at..text.ceil_char_boundary(at + 1)), "this can't be read"));
+            return Err(
+                not_text(name).label(Span::new(file, at..text.ceil_char_boundary(at + 1)), "this can't be read")
+            );
         }
         Ok(file)
     }
@@ -158,10 +160,9 @@ pub fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
         std::io::ErrorKind::PermissionDenied => ("permission is denied".to_owned(), "Check who may read it."),
         _ => (error.to_string(), "Check that it is an ordinary file."),
     };
-    Diagnostic::error(Code::Unreadable, format!("`{}` can't be read: {cause}", display(path))).help(help)
+    error!(Unreadable, "`{}` can't be read: {cause}", display(path)).help(help)
 }
 
 pub fn not_text(name: &str) -> Diagnostic {
-    Diagnostic::error(Code::Unreadable, format!("`{name}` is not UTF-8 text"))
-        .help("Save it as plain text, with the encoding UTF-8.")
+    error!(Unreadable, "`{name}` is not UTF-8 text").help("Save it as plain text, with the encoding UTF-8.")
 }

@@ -1,7 +1,7 @@
 //! A ruleset's files, read but not yet checked.
 
 use super::{Files, Workspace, is_built_in};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::paths::{display, stem};
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::ParsedFile;
@@ -82,14 +82,14 @@ impl Workspace {
         let mut own_headers = headers.iter().filter(|header| !header.extends);
         let header = own_headers.next();
         if let (Some(first), Some(second)) = (header, own_headers.next()) {
-            let problem = Diagnostic::error(Code::Header, format!("`{}` holds more than one ruleset", display(path)));
-            let problem = problem.at(second.name.span, "and this one").at(first.name.span, "this one");
+            let problem = error!(Header, "`{}` holds more than one ruleset", display(path));
+            let problem = problem.label(second.name.span, "and this one").label(first.name.span, "this one");
             return Err(problem.help("Name one ruleset's file, or give each a folder of its own.").into());
         }
         if is_empty && problems.is_empty() {
-            let problem = Diagnostic::error(Code::UnknownRuleset, format!("`{}` holds no ruleset", display(path)));
+            let problem = error!(UnknownRuleset, "`{}` holds no ruleset", display(path));
             let help = "A ruleset is one or more .rules files, one of which starts `ruleset NAME \"Title\"`.";
-            return Err(problem.at(named_at, "").help(help).into());
+            return Err(problem.at(named_at).help(help).into());
         }
         let mut about = About {
             name: header.map_or_else(|| stem(&self.files.identity(path)), |header| header.name.text.to_string()),
@@ -114,11 +114,8 @@ impl Workspace {
 /// Gives the mistake, if this header is for another ruleset than the one in use.
 pub fn other_ruleset(header: &Header, name: &str) -> Option<Diagnostic> {
     (*header.name.text != *name).then(|| {
-        Diagnostic::error(
-            Code::Header,
-            format!("this file is for the ruleset `{}`, but `{name}` is in use", header.name.text),
-        )
-        .at(header.name.span, "")
-        .help(format!("If it is meant for this one, start it with `extends {name}`."))
+        error!(Header, "this file is for the ruleset `{}`, but `{name}` is in use", header.name.text)
+            .at(header.name.span)
+            .help(format!("If it is meant for this one, start it with `extends {name}`."))
     })
 }

@@ -5,7 +5,7 @@ use super::ruleset::other_ruleset;
 use super::{ParsedRuleset, Switches, Workspace};
 use crate::engine::vehicle::Vehicle;
 use crate::language::check::CheckOptions;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::house::{Catalogue, Rule};
 use crate::language::source::FileId;
 use crate::language::syntax::ParsedFile;
@@ -123,10 +123,10 @@ impl Workspace {
     /// Selects the vehicle's ruleset and house rules, as the flags leave them.
     pub fn select(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<RuleSelection> {
         let Some(name) = options.rules.as_ref().or(vehicle.ruleset.as_ref()) else {
-            let problem = Diagnostic::error(Code::UnknownRuleset, "the vehicle does not say which ruleset it is for");
+            let problem = error!(UnknownRuleset, "the vehicle does not say which ruleset it is for");
             let help = "Add a line such as `ruleset = \"./wagons.rules\"` at its top, or pass --rules. \
                 `wainwright list` shows the packs.";
-            return Err(problem.maybe_at(vehicle.span, "").help(help).into());
+            return Err(problem.at(vehicle.span).help(help).into());
         };
         let folder = vehicle.span.map(|span| self.folder_of(span)).unwrap_or_default();
         let (ruleset, house_file) = self.open(name, &folder)?;
@@ -182,17 +182,17 @@ impl Workspace {
         if let Some(header) = file.header().filter(|header| header.extends) {
             other_ruleset(header, ruleset).map_or(Ok(()), Err)?;
         } else if !selection.ruleset.holds(file.id) {
-            let problem = Diagnostic::error(Code::Header, format!("`{path}` does not say which ruleset it extends"));
-            return Err(problem.at(name.span, "").help(format!("Start it with the line `extends {ruleset}`.")).into());
+            let problem = error!(Header, "`{path}` does not say which ruleset it extends");
+            return Err(problem.at(name.span).help(format!("Start it with the line `extends {ruleset}`.")).into());
         }
         let known: Vec<&Arc<str>> = Rule::in_file(&file).map(|rule| &rule.name().text).collect();
         let chosen = known.iter().filter(|rule| only.is_none_or(|only| ****rule == *only));
         let rules: Vec<Name> = chosen.map(|&rule| Name { text: rule.clone(), span: name.span }).collect();
         if rules.is_empty() && file.problems.is_empty() {
             let called = only.map_or_else(String::new, |only| format!(" called `{only}`"));
-            let problem = Diagnostic::error(Code::UnknownHouseRule, format!("`{path}` has no house rule{called}"));
+            let problem = error!(UnknownHouseRule, "`{path}` has no house rule{called}");
             return Err(problem
-                .at(name.span, "")
+                .at(name.span)
                 .help("Write one as `house rule NAME \"Title\" { … }`.")
                 .suggest(only.unwrap_or(""), known.iter().map(|name| &***name))
                 .into());

@@ -2,7 +2,7 @@
 
 use super::RuleSelection;
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::house::Rule;
 use crate::language::source::Sources;
 use crate::language::source::paths::{normalised, relative};
@@ -81,12 +81,12 @@ impl<'a> Switches<'a> {
         for Name { text: name, span } in names {
             if let Some((rule, needed)) = after.active_needs().find(|(_, needed)| needed.text == *name) {
                 let message = format!("`{name}` can't be turned off, because `{rule}` needs it");
-                let problem = Diagnostic::error(Code::RuleOrder, message).at(*span, "").at(needed.span, "needed here");
+                let problem = Diagnostic::error(Code::RuleOrder, message).at(*span).label(needed.span, "needed here");
                 return Err(problem.help(format!("Turn `{rule}` off too.")));
             }
             if !self.on.contains(&**name) {
                 let message = format!("the house rule `{name}` is not on, so it can't be turned off");
-                let problem = Diagnostic::error(Code::UnknownHouseRule, message).at(*span, "");
+                let problem = Diagnostic::error(Code::UnknownHouseRule, message).at(*span);
                 return Err(problem.help("Leave this out. `--with` turns a rule on."));
             }
         }
@@ -96,7 +96,7 @@ impl<'a> Switches<'a> {
     /// Turns a rule on or off as a switch does, leaving as much as can be of the rest as it was.
     pub fn flip(&'a self, name: &str, on: bool) -> Result<Flip<'a>, Diagnostic> {
         let Some((&name, _)) = self.rules.get_key_value(name) else {
-            return Err(Diagnostic::error(Code::UnknownHouseRule, format!("there is no house rule called `{name}`")));
+            return Err(error!(UnknownHouseRule, "there is no house rule called `{name}`"));
         };
         let rivals = || self.conflicts(name).into_iter().map(|(_, rival)| rival).collect();
         let turned_off = if on { rivals() } else { vec![name] };

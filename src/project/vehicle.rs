@@ -2,7 +2,7 @@
 
 use super::{BUILT_IN, CompiledRuleset, Files, Options, RuleSelection, Workspace};
 use crate::engine::vehicle::{Data, Record, Vehicle};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::graph::{Graph, PartId, Role, Type};
 use crate::language::source::paths::{display, has_any_extension, has_extension, stem};
 use crate::language::source::{FileId, Span};
@@ -23,9 +23,9 @@ impl Workspace {
     pub fn vehicle(&mut self, path: &Path, named_at: Option<Span>) -> Outcome<Vehicle> {
         let path = self.vehicle_path(path);
         if has_extension(&path, "rules") || self.files.is_folder(&path) {
-            let problem = Diagnostic::error(Code::Usage, format!("`{}` is not a vehicle's file", display(&path)));
+            let problem = error!(Usage, "`{}` is not a vehicle's file", display(&path));
             let help = "A vehicle is a .toml or .json file. `wainwright new` with a ruleset prints one to start from.";
-            return Err(problem.maybe_at(named_at, "").help(help).into());
+            return Err(problem.at(named_at).help(help).into());
         }
         let file = self.read(&path, named_at)?;
         self.parse_vehicle(file, has_extension(&path, "json"))
@@ -71,7 +71,7 @@ impl Workspace {
         let (mut loaded, dropped) = self.load_beside(written, options, before.as_slice())?;
         for name in dropped {
             let message = format!("`{}` belongs to a house rule that is turned off, so it is ignored", name.text);
-            loaded.vehicle.warnings.push(Diagnostic::warning(Code::UnusedInput, message).at(name.span, ""));
+            loaded.vehicle.warnings.push(Diagnostic::warning(Code::UnusedInput, message).at(name.span));
         }
         Ok(loaded)
     }

@@ -26,7 +26,7 @@ impl<'s> FieldMessages<'s> {
         let mut messages =
             FieldMessages { sources, problems, by_input: Default::default(), by_item: Default::default() };
         for finding in build.findings.iter().take(MOST_TRACED).cloned().collect::<Vec<_>>() {
-            let diagnostic = Diagnostic::error(Code::BrokenRule, finding.message).at(finding.rule, "");
+            let diagnostic = Diagnostic::error(Code::BrokenRule, finding.message).at(finding.rule);
             let mut message = PlacedProblem::new(&diagnostic, sources);
             message.kind = if finding.waived { "waived" } else { finding.kind.word() };
             message.name = Some(finding.name);

@@ -164,7 +164,7 @@ fn validate(rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Vec<Diagnosti
     }
     errors.extend(build.findings.iter().filter(|finding| finding.kind == FindingKind::Error).map(|finding| {
         Diagnostic::error(Code::BrokenRule, &finding.message)
-            .at(finding.rule, "this rule")
+            .label(finding.rule, "this rule")
             .help("Change the vehicle, or leave that input to the dice.")
     }));
     if errors.is_empty() { Ok(warnings) } else { Err(errors) }

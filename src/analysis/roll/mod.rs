@@ -9,7 +9,7 @@ pub use record::{as_written, written_out};
 
 use crate::analysis::built::BuiltVehicle;
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, warning};
 use crate::project::{About, CompiledRuleset};
 use serde_json::Value as Json;
 
@@ -42,7 +42,7 @@ pub fn saved(built: &mut BuiltVehicle, rules: &CompiledRuleset) -> (Vehicle, Opt
         }
         None => return (written, None),
     };
-    let warning = Diagnostic::warning(Code::KeptSeed, format!("the saved vehicle keeps its seed, because writing its rolls out would change {changed}"))
+    let warning = warning!(KeptSeed, "the saved vehicle keeps its seed, because writing its rolls out would change {changed}")
         .help("A file can only set inputs. Look for items that roll dice but are made by a formula, or for `given(…)` of a rolled input.");
     (vehicle.clone(), Some(warning))
 }

@@ -5,7 +5,7 @@ use super::range::{self, Steps};
 use crate::engine::build::Build;
 use crate::engine::eval::{Evaluator, Place};
 use crate::engine::vehicle::{Data, Entry, Given, Vehicle, bind_value};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::graph::{Domain, Graph, Measure, NodeId, PartId, Role, RowId, SectionId, Type, Value};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::digits;
@@ -50,23 +50,17 @@ impl Axis {
         let place = found.ok_or_else(|| unknown_input(graph, name))??;
         let path = build.evaluator.path(place);
         if graph[place.def].role != Role::Input {
-            let problem = Diagnostic::error(
-                Code::UnknownInput,
-                format!("`{path}` is worked out by the rules, so it can't be varied"),
-            );
+            let problem = error!(UnknownInput, "`{path}` is worked out by the rules, so it can't be varied");
             let help =
                 format!("Vary the inputs that it is made of. To keep it within limits, use --where \"{path} <= …\".");
-            return Err(problem.at(name.span, "").at(graph[place.def].span, "its formula").help(help).into());
+            return Err(problem.at(name.span).label(graph[place.def].span, "its formula").help(help).into());
         }
         let target = syntax::formula(&path, name.span).map_err(|_| unknown_input(graph, name))?;
         // An item that a formula makes, or the dice do, has no place in the vehicle's file to put the winner's value.
         vehicle.clone().put_at(&target, Entry { span: name.span, data: Data::YesNo(true) }).map_err(|_| {
-            Diagnostic::error(
-                Code::UnknownInput,
-                format!("`{path}` belongs to an item that the vehicle does not write out"),
-            )
-            .at(name.span, "")
-            .help("Write the item in the vehicle's file first.")
+            error!(UnknownInput, "`{path}` belongs to an item that the vehicle does not write out")
+                .at(name.span)
+                .help("Write the item in the vehicle's file first.")
         })?;
         let mut axis = Axis { place, path, target, span: written.span, values: Values::Listed(Vec::new()) };
         if let Some(values) = values {
@@ -87,12 +81,10 @@ impl Axis {
         let is_one_name = ty.is_name() && graph.texts.key_of(written.text).is_some();
         let pieces = if is_one_name { vec![written] } else { written.list(ty.measure().is_some())? };
         if !is_one_name && written.text.contains("..") && !matches!(ty, Type::Text) {
-            let problem = Diagnostic::error(
-                Code::BadRange,
-                format!("only a number has a range, and `{}` takes {}", self.path, graph.describe(ty)),
-            );
+            let problem =
+                error!(BadRange, "only a number has a range, and `{}` takes {}", self.path, graph.describe(ty));
             return Err(problem
-                .at(written.span, "")
+                .at(written.span)
                 .help("Give its name alone to try every choice, or list some with commas between them.")
                 .into());
         }
@@ -176,8 +168,8 @@ impl Axis {
     }
 
     fn unbounded(&self) -> Diagnostic {
-        Diagnostic::error(Code::BadRange, format!("the rules give `{}` no fixed range to go through", self.path))
-            .at(self.span, "")
+        error!(BadRange, "the rules give `{}` no fixed range to go through", self.path)
+            .at(self.span)
             .help(format!("Give one, as in --vary {0}=0..10, or with a step, as in --vary {0}=100..500:50.", self.path))
     }
 
@@ -197,12 +189,9 @@ impl Axis {
             }
             _ => format!("List the values to try, as in --vary \"{}=A, B, C\".", self.path),
         };
-        Diagnostic::error(
-            Code::BadRange,
-            format!("`{}` takes {}, so it has no values to go through", self.path, graph.describe(ty)),
-        )
-        .at(self.span, "")
-        .help(help)
+        error!(BadRange, "`{}` takes {}, so it has no values to go through", self.path, graph.describe(ty))
+            .at(self.span)
+            .help(help)
     }
 
     #[inline]
@@ -233,8 +222,8 @@ fn unknown_input(graph: &Graph, name: range::Substring) -> Diagnostic {
     let last = name.text.rsplit('.').next().unwrap_or_default();
     let parts = (0..graph.parts.len() as u32).map(PartId).filter(|part| (part.index() == 0) == (last == name.text));
     let inputs = parts.flat_map(|part| graph.inputs(part)).map(|def| &*graph[def].name);
-    Diagnostic::error(Code::UnknownInput, format!("there is no input called `{}` to vary", name.text))
-        .at(name.span, "")
+    error!(UnknownInput, "there is no input called `{}` to vary", name.text)
+        .at(name.span)
         .help(format!("The inputs are {}. Name an item's as in `cargo[2].count`.", listed(inputs.clone(), "and")))
         .suggest(last, inputs)
 }

@@ -26,7 +26,7 @@ pub use results::{ResultCell, ResultColumn, SearchResults};
 pub use space::SearchRequest;
 
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::parallel::{Control, Task};
 use crate::language::quantity::digits;
 use crate::language::source::{Sources, Span, limits};
@@ -77,9 +77,9 @@ pub struct SearchMethod<'s> {
 impl Search {
     pub fn new(selection: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Search> {
         if let Some(third) = request.maximize.iter().chain(&request.minimize).nth(2) {
-            let problem = Diagnostic::error(Code::Usage, "a search takes one goal, or two to trade against each other");
+            let problem = error!(Usage, "a search takes one goal, or two to trade against each other");
             return Err(problem
-                .at(third.span, "this is a third")
+                .label(third.span, "this is a third")
                 .help("Make it a limit with --where, or join two goals in one formula.")
                 .into());
         }
@@ -144,7 +144,7 @@ impl Task for Search {
 fn front_too_long(space: &Space) -> Diagnostic {
     let message = format!("the trade-off front has more than {} designs", digits::full(LONGEST_FRONT as f64));
     Diagnostic::error(Code::Limit, message)
-        .at(space.goals[0].question.written.span, "")
+        .at(space.goals[0].question.written.span)
         .help("Round a goal to a step that matters, as in \"floor(speed, 5 mph)\".")
 }
 

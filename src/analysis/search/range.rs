@@ -1,7 +1,7 @@
 //! Evenly spaced numbers, and how they are written: `100..500:50`, `1..3 t:0.5`.
 
 use super::grid::MOST_DESIGNS;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Graph, Measure};
 use crate::language::quantity::arithmetic::{Comparison, Operator, ceil, floor, less, whole};
 use crate::language::source::Span;
@@ -69,12 +69,9 @@ impl<'t> Substring<'t> {
         let mark = if of_numbers && self.text.contains(", ") { ", " } else { "," };
         let is_thousand = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
         if of_numbers && mark == "," && self.text.split(',').skip(1).any(is_thousand) {
-            let problem = Diagnostic::error(
-                Code::AmbiguousNumber,
-                "a comma here could part two numbers, or the thousands of one",
-            );
+            let problem = error!(AmbiguousNumber, "a comma here could part two numbers, or the thousands of one");
             return Err(problem
-                .at(self.span, "")
+                .at(self.span)
                 .help("Put a space after each comma that parts two numbers, and quotes around it all."));
         }
         let (mut pieces, mut rest) = (Vec::new(), self);
@@ -85,7 +82,7 @@ impl<'t> Substring<'t> {
         pieces.push(rest);
         if pieces.iter().any(|piece| piece.text.is_empty()) {
             let help = "Write a range as in `=1..5`, or a list as in `=1,2,5`. With no `=`, every value that the rules allow is tried.";
-            return Err(Diagnostic::error(Code::BadRange, "a value is missing here").at(self.span, "").help(help));
+            return Err(error!(BadRange, "a value is missing here").at(self.span).help(help));
         }
         Ok(pieces)
     }
@@ -97,7 +94,7 @@ impl<'t> Substring<'t> {
                 text => format!("{} is not a number", quoted(text)),
             };
             Diagnostic::error(Code::BadRange, message)
-                .at(self.span, "")
+                .at(self.span)
                 .help("Write a range as FIRST..LAST or FIRST..LAST:STEP, as in 100..500:50.")
         })?;
         quantity.unit.iter_mut().flat_map(|unit| &mut unit.factors).for_each(|(name, _)| name.span = self.span);
@@ -120,12 +117,9 @@ pub fn read(graph: &Graph, measure: &Measure, (from, rest): (Substring, Substrin
             return Ok(x);
         }
         whole(x).ok_or_else(|| {
-            Diagnostic::error(
-                Code::NotWhole,
-                format!("the input is a whole number, and this is {}", measure.show_in_full(x)),
-            )
-            .at(span, "")
-            .help("Give whole numbers for the ends and the step.")
+            error!(NotWhole, "the input is a whole number, and this is {}", measure.show_in_full(x))
+                .at(span)
+                .help("Give whole numbers for the ends and the step.")
         })
     };
     let (first, last) = (number(&written[0], from.span)?, number(&written[1], to.span)?);
@@ -150,5 +144,5 @@ pub fn read(graph: &Graph, measure: &Measure, (from, rest): (Substring, Substrin
     } else {
         return Ok(steps);
     };
-    Err(Diagnostic::error(Code::BadRange, message).at(at, "").help(help))
+    Err(Diagnostic::error(Code::BadRange, message).at(at).help(help))
 }

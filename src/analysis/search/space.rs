@@ -8,7 +8,7 @@ use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::legality::{Demand, Requirement};
 use crate::engine::vehicle::{Design, Vehicle, bind};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, has_errors};
+use crate::language::diagnostic::{Diagnostic, Outcome, error, has_errors};
 use crate::language::graph::{DefId, Graph, PartId, Type};
 use crate::language::quantity::digits;
 use crate::language::source::words::listed;
@@ -144,9 +144,8 @@ fn question(graph: &Graph, def: DefId, written: &Name, is_condition: bool) -> Ou
         ),
         (_, false) => ("a goal must be a number", "Name a number, or write a formula that gives one."),
     };
-    let problem =
-        Diagnostic::error(Code::WrongType, format!("{wanted}, and this is {}", graph.describe(&graph[def].ty)));
-    Err(problem.at(written.span, "").help(help).into())
+    let problem = error!(WrongType, "{wanted}, and this is {}", graph.describe(&graph[def].ty));
+    Err(problem.at(written.span).help(help).into())
 }
 
 fn axes(
@@ -157,17 +156,17 @@ fn axes(
     readers: &Readers,
 ) -> Outcome<Vec<Axis>> {
     if let Some(extra) = vary.get(MOST_AXES) {
-        let problem = Diagnostic::error(Code::Limit, format!("a search can vary at most {MOST_AXES} inputs"));
-        return Err(problem.at(extra.span, "").help("Fix some of them, in the vehicle's file or with --set.").into());
+        let problem = error!(Limit, "a search can vary at most {MOST_AXES} inputs");
+        return Err(problem.at(extra.span).help("Fix some of them, in the vehicle's file or with --set.").into());
     }
     let mut build = Build::new(&rules.program, vehicle);
     let mut axes = all(vary.iter().map(|written| Axis::read(written, vehicle, &mut build)))?;
     for (index, axis) in axes.iter().enumerate() {
         if let Some(first) = axes[..index].iter().find(|other| other.place == axis.place) {
-            let problem = Diagnostic::error(Code::Duplicate, format!("`{}` is varied twice", axis.path));
+            let problem = error!(Duplicate, "`{}` is varied twice", axis.path);
             return Err(problem
-                .at(axis.span, "again here")
-                .at(first.span, "first here")
+                .label(axis.span, "again here")
+                .label(first.span, "first here")
                 .help("Keep one of them.")
                 .into());
         }
@@ -205,8 +204,8 @@ pub fn too_large(axes: &[Axis], why: &str, can_sample: bool) -> Diagnostic {
         .take(3)
         .map(|axis| format!("`{}` takes {} values", axis.path, digits::full(axis.values.count() as f64)));
     let sample = if can_sample { " Or try some of them only, as with --sample 1000000." } else { "" };
-    Diagnostic::error(Code::Limit, format!("this search has {} designs, which is {why}", digits::full(size)))
-        .maybe_at(largest.first().map(|axis| axis.span), "")
+    error!(Limit, "this search has {} designs, which is {why}", digits::full(size))
+        .at(largest.first().map(|axis| axis.span))
         .help(format!(
             "{}. Vary fewer inputs, or give a shorter range or a larger step, as in 0..1000:50, and then search again around the winner.{sample}",
             listed(counts, "and")

@@ -25,7 +25,7 @@ pub fn problems(workspace: &mut Workspace, target: &TestTarget) -> Vec<Diagnosti
             problems.push(if is_in_a_rule {
                 problem
             } else {
-                problem.at(rule.name().span, "when this house rule is on")
+                problem.label(rule.name().span, "when this house rule is on")
             });
         }
     }

@@ -4,7 +4,7 @@ use super::TestTarget;
 use super::example::{Claim, Trial, groups, questions};
 use crate::engine::build::Build;
 use crate::engine::eval::{Place, Program};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::graph::{DefId, Type, Value};
 use crate::language::quantity::arithmetic::less;
 use crate::language::source::words::quoted;
@@ -104,10 +104,7 @@ impl Trial<'_> {
     }
 
     fn failure(&self, cause: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error(
-            Code::FailedExample,
-            format!("the example {} fails: {cause}", quoted(&self.example.title.text)),
-        )
+        error!(FailedExample, "the example {} fails: {cause}", quoted(&self.example.title.text))
     }
 
     fn run(&self, program: &Program, answers: &mut impl Iterator<Item = DefId>) -> Vec<Diagnostic> {
@@ -137,7 +134,7 @@ impl Trial<'_> {
         if problem.labels.iter().any(|(span, _)| *span == title) {
             problem
         } else {
-            problem.at(title, "in this example")
+            problem.label(title, "in this example")
         }
     }
 
@@ -147,7 +144,7 @@ impl Trial<'_> {
             answers.iter().map(|&def| (build.evaluator.value(Place::of_vehicle(def)), &graph[def].ty)).collect();
         if let Some(failure) = answers.iter().find_map(|(value, _)| build.evaluator.failure(*value)) {
             let problem = build.evaluator.diagnose(failure).unwrap_or_else(|| self.failure("this can't be worked out"));
-            return is_sound.then(|| problem.at(claim.expectation.actual.span, "expected here"));
+            return is_sound.then(|| problem.label(claim.expectation.actual.span, "expected here"));
         }
         let holds = match (&answers[..], &claim.expectation.expected) {
             (
@@ -157,7 +154,7 @@ impl Trial<'_> {
                 let Some(step) = last_digit(written) else {
                     return Some(
                         self.failure("`about` needs a number written out")
-                            .at(written.span, "")
+                            .at(written.span)
                             .help("Write it as in `about 12.5 kg`."),
                     );
                 };
@@ -170,8 +167,10 @@ impl Trial<'_> {
             (value, ty) => build.evaluator.show(value, ty),
         };
         let problem = match &claim.expectation.expected {
-            Some(expected) => self.failure(format!("the rules give {found}")).at(expected.span, "but this is expected"),
-            None => self.failure("this does not hold").at(claim.expectation.actual.span, ""),
+            Some(expected) => {
+                self.failure(format!("the rules give {found}")).label(expected.span, "but this is expected")
+            }
+            None => self.failure("this does not hold").at(claim.expectation.actual.span),
         };
         (!holds).then(|| problem.help("Mend the rule or the example. `about` compares only the digits written, and `printed` records a book's own mistake."))
     }
@@ -186,15 +185,15 @@ impl Trial<'_> {
                 match checks().find(|check| check.name == name.text) {
                     Some(check) if check.kind == kind => self
                         .failure(format!("`{}` is not raised", name.text))
-                        .at(name.span, "expected here")
-                        .at(check.span, "the check"),
+                        .label(name.span, "expected here")
+                        .label(check.span, "the check"),
                     Some(check) => self
                         .failure(format!("`{}` is declared as `{}`", name.text, check.kind.word()))
-                        .at(name.span, "")
-                        .at(check.span, "here"),
+                        .at(name.span)
+                        .label(check.span, "here"),
                     None => self
                         .failure(format!("there is no check called `{}`", name.text))
-                        .at(name.span, "")
+                        .at(name.span)
                         .suggest(&name.text, checks().map(|check| &*check.name)),
                 }
             });
@@ -206,8 +205,8 @@ impl Trial<'_> {
         let surprises = surprises.map(|finding| {
             let kind = finding.kind.word();
             self.failure(format!("it has an unexpected {kind}. {}", finding.message))
-                .at(self.example.title.span, "")
-                .at(finding.rule, "the check")
+                .at(self.example.title.span)
+                .label(finding.rule, "the check")
                 .help(format!("If that is right, add `expect {kind} {}`.", finding.name))
         });
         missing.chain(surprises).collect()

@@ -59,9 +59,9 @@ impl Build<'_> {
             lines.extend(self.evaluator.store[finding.condition.item].span);
         }
         for line in lines {
-            problem = problem.at(line, "");
+            problem = problem.at(line);
         }
-        problem.at(finding.rule, "the rule").help(match finding.kind {
+        problem.label(finding.rule, "the rule").help(match finding.kind {
             FindingKind::Violation => {
                 format!("Change the design or, if the GM allows it, add `waive = [\"{}\"]`.", finding.name)
             }

@@ -8,7 +8,7 @@ mod unrollable;
 use crate::engine::eval::{Cause, Evaluator, Place, Program};
 use crate::engine::legality::{self, Legality};
 use crate::engine::vehicle::{Design, Vehicle, bind};
-use crate::language::diagnostic::{Code, Diagnostic, has_errors};
+use crate::language::diagnostic::{Diagnostic, has_errors, warning};
 use crate::language::graph::{Check, DefId, Graph, HouseRule, ItemId, PartId, Role, Value};
 use crate::language::source::Span;
 use crate::language::syntax::tree::FindingKind;
@@ -204,7 +204,7 @@ impl<'p> Build<'p> {
                 continue;
             }
             if !is_in_value && reported.len() <= MOST_BLAMED {
-                problem = self.blame(place).into_iter().fold(problem, |problem, (_, span)| problem.at(span, ""));
+                problem = self.blame(place).into_iter().fold(problem, |problem, (_, span)| problem.at(span));
             }
             self.problems.push(problem);
         }
@@ -218,13 +218,10 @@ impl<'p> Build<'p> {
         if value == Value::Absent {
             let when = graph[place.def].when.and_then(|when| graph[when].formula);
             return Some(
-                Diagnostic::warning(
-                    Code::UnusedInput,
-                    format!("`{}` does not apply to this vehicle, so it is ignored", path()),
-                )
-                .at(given, "")
-                .maybe_at(when.map(|when| graph.span(when)), "it applies only when this holds")
-                .help("Delete it, or change the vehicle so that it applies."),
+                warning!(UnusedInput, "`{}` does not apply to this vehicle, so it is ignored", path())
+                    .at(given)
+                    .label(when.map(|when| graph.span(when)), "it applies only when this holds")
+                    .help("Delete it, or change the vehicle so that it applies."),
             );
         }
         let default = &graph[graph.written(place.def)];
@@ -237,12 +234,13 @@ impl<'p> Build<'p> {
         }
         let rule = &graph.house_rules[rule].name;
         Some(
-            Diagnostic::warning(
-                Code::UnusedDefault,
-                format!("the house rule `{rule}` changes the default of `{}`, but the vehicle sets its own", path()),
+            warning!(
+                UnusedDefault,
+                "the house rule `{rule}` changes the default of `{}`, but the vehicle sets its own",
+                path()
             )
-            .at(given, "this wins")
-            .maybe_at(default.formula.map(|formula| graph.span(formula)), "this is not used")
+            .label(given, "this wins")
+            .label(default.formula.map(|formula| graph.span(formula)), "this is not used")
             .help("Delete the vehicle's line to get the house rule's value."),
         )
     }

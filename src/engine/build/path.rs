@@ -2,7 +2,7 @@
 
 use super::Build;
 use crate::engine::eval::Place;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::graph::{ItemId, Value};
 use crate::language::source::words::{counted, fold, listed};
 use crate::language::syntax::tree::{Expr, ExprKind, Name};
@@ -50,7 +50,7 @@ impl Build<'_> {
                 counted(names.len(), "item"),
                 listed(&names, "and")
             );
-            Diagnostic::error(Code::UnknownName, "the list has no such item").at(key.span, "").help(help)
+            error!(UnknownName, "the list has no such item").at(key.span).help(help)
         }))
     }
 }

@@ -37,8 +37,8 @@ impl Build<'_> {
         );
         Some(
             Diagnostic::warning(Code::Unrollable, message)
-                .at(given, "")
-                .at(graph.span(roll), reach)
+                .at(given)
+                .label(graph.span(roll), reach)
                 .help("It is used as it stands. Mend it, or delete it to let the dice choose."),
         )
     }

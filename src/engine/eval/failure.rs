@@ -1,7 +1,7 @@
 //! Failures, which are cheap to make and only worded if they are reported.
 
 use super::{Evaluator, Place};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{DefId, ItemId, NodeId, Reduction, Role, RowId, SectionId, Type, Value};
 use crate::language::quantity::arithmetic::{Comparison, Fault};
 use crate::language::quantity::dice::DiceFault;
@@ -117,9 +117,8 @@ impl Evaluator<'_> {
         let span = failure.node.map(|node| graph.span(node)).or(self.given_at(place)).unwrap_or(definition.span);
         let path = self.path(place);
         let subject = if path.is_empty() { "this".to_owned() } else { format!("`{path}`") };
-        let cannot = |code, cause: String| {
-            Diagnostic::error(code, format!("{subject} can't be worked out: {cause}")).at(span, "")
-        };
+        let cannot =
+            |code, cause: String| Diagnostic::error(code, format!("{subject} can't be worked out: {cause}")).at(span);
         let ty = failure.node.map_or(&definition.ty, |node| graph.type_of(node));
         let measure = ty.element().measure().cloned().unwrap_or_default();
         let named = |places: &[Place]| places.iter().map(|&place| (place.def, self.path(place))).collect::<Vec<_>>();
@@ -135,14 +134,11 @@ impl Evaluator<'_> {
                 );
                 let is_default = self.given_at(place).is_none();
                 let how = if is_default { " by default" } else { "" };
-                Diagnostic::error(
-                    Code::OutOfBounds,
-                    format!("{subject} is {}{how}, but it must be {bounds}", measure.show_in_full(*x)),
-                )
-                .at(span, "")
-                .maybe_at(Some(definition.span).filter(|&at| at != span), "its bounds are set here")
-                .maybe_at(self.store[place.item].span.filter(|_| is_default), "not given here")
-                .help(format!("Give it a value that is {bounds}."))
+                error!(OutOfBounds, "{subject} is {}{how}, but it must be {bounds}", measure.show_in_full(*x))
+                    .at(span)
+                    .label(Some(definition.span).filter(|&at| at != span), "its bounds are set here")
+                    .label(self.store[place.item].span.filter(|_| is_default), "not given here")
+                    .help(format!("Give it a value that is {bounds}."))
             }
             Cause::Arithmetic(Fault::Fraction(x)) => cannot(
                 Code::NotWhole,
@@ -174,7 +170,7 @@ impl Evaluator<'_> {
             Cause::DoesNotApply(absent) => {
                 let (name, when) = (self.path(*absent), graph[absent.def].when.and_then(|when| graph[when].formula));
                 cannot(Code::DoesNotApply, format!("it reads `{name}`, which does not apply to this vehicle"))
-                    .maybe_at(when.map(|when| graph.span(when)), "this is false")
+                    .label(when.map(|when| graph.span(when)), "this is false")
                     .help(format!(
                         "Give it the same `when`, or ask first: `if exists({0}) then {0} else …`.",
                         graph[absent.def].name
@@ -184,7 +180,7 @@ impl Evaluator<'_> {
             Cause::NoRow(section, name) => graph.unknown_key(self.name(*name), *section, span),
             Cause::NotAvailable(row, column) => {
                 cannot(Code::NotAvailable, format!("`{}` is not available", graph.cell_name(*row, *column)))
-                    .at(graph[*row].cells[*column].span, "the table has no value here")
+                    .label(graph[*row].cells[*column].span, "the table has no value here")
                     .help("Choose something that the table allows, or ask first with `exists(…)`.")
             }
             Cause::BetweenRows => {
@@ -211,10 +207,8 @@ impl Evaluator<'_> {
                 } else {
                     format!("it is still changing after {} passes", digits::full(limits::PASSES.into()))
                 };
-                let problem =
-                    Diagnostic::error(Code::Unsettled, format!("the loop through {names} has no solution: {cause}"));
-                let problem =
-                    places.iter().take(4).fold(problem, |problem, place| problem.at(graph[place.def].span, ""));
+                let problem = error!(Unsettled, "the loop through {names} has no solution: {cause}");
+                let problem = places.iter().take(4).fold(problem, |problem, place| problem.at(graph[place.def].span));
                 problem.help("Each pass must change it by less than the last. Look for shares that add up to 100% or more, or a test that flips back and forth.")
             }
             Cause::NoGoal(from, to) => cannot(
@@ -231,8 +225,8 @@ impl Evaluator<'_> {
             }
             Cause::ItemsTooDeep => cannot(Code::Limit, format!("items are nested more than {} deep", limits::NESTING))
                 .help("An item's default must not make another like it."),
-            Cause::OutOfSteps => over_budget(&subject, "steps").at(definition.span, "it stopped here"),
-            Cause::OutOfMemory => over_budget(&subject, "memory").at(definition.span, "it stopped here"),
+            Cause::OutOfSteps => over_budget(&subject, "steps").label(definition.span, "it stopped here"),
+            Cause::OutOfMemory => over_budget(&subject, "memory").label(definition.span, "it stopped here"),
         })
     }
 
@@ -250,9 +244,9 @@ impl Evaluator<'_> {
         } else {
             ""
         };
-        Diagnostic::error(Code::MissingInput, format!("the vehicle does not give `{path}`"))
-            .maybe_at(self.store[item].span, if item == ItemId::VEHICLE { "in this vehicle" } else { "in this item" })
-            .at(graph[def].span, "the rules ask for it here")
+        error!(MissingInput, "the vehicle does not give `{path}`")
+            .label(self.store[item].span, if item == ItemId::VEHICLE { "in this vehicle" } else { "in this item" })
+            .label(graph[def].span, "the rules ask for it here")
             .help(format!(
                 "{line}{dice}.{}",
                 graph[def].doc.as_ref().map_or_else(String::new, |doc| format!(" {}", doc.replace('\n', " ")))
@@ -260,10 +254,7 @@ impl Evaluator<'_> {
     }
 
     fn bad_link(&self, subject: &str, span: Span, name: &str, names: Value, twice: bool) -> Diagnostic {
-        let problem = |how: &str| {
-            Diagnostic::error(Code::BadLink, format!("{subject} names {}, and {how} called that", quoted(name)))
-                .at(span, "")
-        };
+        let problem = |how: &str| error!(BadLink, "{subject} names {}, and {how} called that", quoted(name)).at(span);
         if twice {
             return problem("two things are").help("Give each a name of its own.");
         }
@@ -272,7 +263,7 @@ impl Evaluator<'_> {
 }
 
 fn over_budget(subject: &str, what: &str) -> Diagnostic {
-    Diagnostic::error(Code::Limit, format!("working out {subject} takes more {what} than one vehicle is allowed"))
+    error!(Limit, "working out {subject} takes more {what} than one vehicle is allowed")
         .help("Look for a list or a text that doubles, a roll that never ends, or what-ifs inside what-ifs.")
 }
 

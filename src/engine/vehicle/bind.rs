@@ -2,7 +2,7 @@
 
 use super::{Data, Entry, Record, Vehicle};
 use crate::language::check::RESERVED_KEYS;
-use crate::language::diagnostic::{Code, Diagnostic, is_flood};
+use crate::language::diagnostic::{Code, Diagnostic, error, is_flood};
 use crate::language::graph::{DefId, Domain, Graph, Measure, PartId, Role, Type, Value};
 use crate::language::quantity::arithmetic::whole;
 use crate::language::quantity::dice::Dice;
@@ -57,15 +57,12 @@ fn bad_waiver(graph: &Graph, name: &Name) -> Option<Diagnostic> {
         return None;
     }
     Some(match checks().find(|check| check.name == name.text) {
-        Some(check) => Diagnostic::error(
-            Code::BadWaiver,
-            format!("only a violation can be waived, and `{}` is not one", name.text),
-        )
-        .at(name.span, "")
-        .at(check.span, format!("declared as `{}`", check.kind.word()))
-        .help("Take it out of `waive`. A house rule can `remove` any check."),
-        None => Diagnostic::error(Code::BadWaiver, format!("there is no violation called `{}` to waive", name.text))
-            .at(name.span, "")
+        Some(check) => error!(BadWaiver, "only a violation can be waived, and `{}` is not one", name.text)
+            .at(name.span)
+            .label(check.span, format!("declared as `{}`", check.kind.word()))
+            .help("Take it out of `waive`. A house rule can `remove` any check."),
+        None => error!(BadWaiver, "there is no violation called `{}` to waive", name.text)
+            .at(name.span)
             .help("A sheet shows each violation's name beside its message.")
             .suggest(&name.text, violations),
     })
@@ -90,8 +87,8 @@ fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<
         if let Some(first) =
             inputs.insert(def, BoundInput { def, given: bind_value(graph, def, entry, problems), span })
         {
-            let problem = Diagnostic::error(Code::Duplicate, format!("`{}` is set twice", key.text));
-            problems.push(problem.at(span, "again here").at(first.span, "first here").help("Keep one of them."));
+            let problem = error!(Duplicate, "`{}` is set twice", key.text);
+            problems.push(problem.label(span, "again here").label(first.span, "first here").help("Keep one of them."));
         }
     }
     for (def, span) in misspelled {
@@ -103,19 +100,16 @@ fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<
 fn unknown_input(graph: &Graph, part: PartId, key: &Name) -> Diagnostic {
     let (name, is_vehicle) = (&*key.text, part == PartId::VEHICLE);
     if let Some(&def) = graph[part].values.get(name) {
-        return Diagnostic::error(
-            Code::UnknownInput,
-            format!("`{name}` is worked out by the rules, so a vehicle can't set it"),
-        )
-        .at(key.span, "")
-        .at(graph[def].span, "its formula")
-        .help(format!(
-            "Delete this. To overrule the formula, write a house rule with `change {} = …`.",
-            graph.full_name(def)
-        ));
+        return error!(UnknownInput, "`{name}` is worked out by the rules, so a vehicle can't set it")
+            .at(key.span)
+            .label(graph[def].span, "its formula")
+            .help(format!(
+                "Delete this. To overrule the formula, write a house rule with `change {} = …`.",
+                graph.full_name(def)
+            ));
     }
     let owner = if is_vehicle { "these rules have".to_owned() } else { format!("`{}` has", graph[part].name) };
-    let problem = Diagnostic::error(Code::UnknownInput, format!("{owner} no input called `{name}`")).at(key.span, "");
+    let problem = error!(UnknownInput, "{owner} no input called `{name}`").at(key.span);
     if !is_vehicle && (RESERVED_KEYS.contains(&name) || graph[PartId::VEHICLE].values.contains_key(name)) {
         return problem.help(format!("`{name}` belongs to the vehicle. Move it up, above the first [[heading]]."));
     }
@@ -216,16 +210,18 @@ impl Binder<'_> {
         }
         whole(x).ok_or_else(|| {
             let (name, shown) = (&self.graph[self.def].name, measure.show_in_full(x));
-            Diagnostic::error(Code::NotWhole, format!("`{name}` must be a whole number, and this is {shown}"))
-                .at(entry.span, "")
-                .help(format!("Write {} or {}.", x.floor(), x.ceil()))
+            error!(NotWhole, "`{name}` must be a whole number, and this is {shown}").at(entry.span).help(format!(
+                "Write {} or {}.",
+                x.floor(),
+                x.ceil()
+            ))
         })
     }
 
     fn dice(&self, text: &str, entry: &Entry) -> Result<Dice, Diagnostic> {
         let relocate = |problem: Diagnostic| {
             Diagnostic::error(problem.code, &problem.message)
-                .at(entry.span, "")
+                .at(entry.span)
                 .help(problem.help.clone().unwrap_or_default())
         };
         if let Some(range) = syntax::dice_range(text, entry.span) {
@@ -267,11 +263,8 @@ impl Binder<'_> {
             }
             _ => "Write a name in quotes.".to_owned(),
         };
-        Diagnostic::error(
-            Code::BadValue,
-            format!("`{}` takes {}, and this is {found}", graph[self.def].name, graph.describe(ty)),
-        )
-        .at(entry.span, "")
-        .help(help)
+        error!(BadValue, "`{}` takes {}, and this is {found}", graph[self.def].name, graph.describe(ty))
+            .at(entry.span)
+            .help(help)
     }
 }

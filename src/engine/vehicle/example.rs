@@ -1,14 +1,14 @@
 //! Reads the values that an example gives.
 
 use super::{Data, Entry};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::syntax::tree::{Expr, ExprKind, SettingSyntax};
 
 impl Entry {
     pub fn from_formula(formula: &Expr) -> Result<Entry, Diagnostic> {
         let not_fixed = |span| {
-            Diagnostic::error(Code::BadValue, "an example gives fixed values, as a vehicle does")
-                .at(span, "this would have to be worked out")
+            error!(BadValue, "an example gives fixed values, as a vehicle does")
+                .label(span, "this would have to be worked out")
                 .help("Write the value itself. Names go in quotes.")
         };
         let member = |SettingSyntax { target, formula }: &SettingSyntax| {

@@ -1,7 +1,7 @@
 //! Reads a vehicle's JSON. Each value is first read as a raw slice, whose address gives its span.
 
 use super::{Data, Entry, Record};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::compose;
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::tree::Name;
@@ -16,8 +16,8 @@ pub fn read(file: FileId, text: &str) -> Result<Record, Diagnostic> {
     reader.parse::<IgnoredAny>(text)?;
     match reader.entry(text.trim(), 0)? {
         Entry { data: Data::Record(record), .. } => Ok(record),
-        Entry { span, .. } => Err(Diagnostic::error(Code::VehicleSyntax, "a vehicle is one JSON object")
-            .at(span, "")
+        Entry { span, .. } => Err(error!(VehicleSyntax, "a vehicle is one JSON object")
+            .at(span)
             .help("For many vehicles, write one object a line in a .jsonl file.")),
     }
 }
@@ -39,8 +39,8 @@ impl<'a> JsonReader<'a> {
             let at = piece.floor_char_boundary(line + error.column().saturating_sub(1));
             let cause = error.to_string();
             let cause = cause.split(" at line").next().unwrap_or_default();
-            Diagnostic::error(Code::VehicleSyntax, format!("this JSON can't be read: {cause}"))
-                .at(self.span(piece).within(at..piece.ceil_char_boundary(at + 1)), "")
+            error!(VehicleSyntax, "this JSON can't be read: {cause}")
+                .at(self.span(piece).within(at..piece.ceil_char_boundary(at + 1)))
                 .help(
                     "Names and text go in straight double quotes, with commas between entries and none after the last.",
                 )
@@ -51,8 +51,8 @@ impl<'a> JsonReader<'a> {
         let span = self.span(piece);
         let data = match piece.bytes().next() {
             _ if depth > DEEPEST => {
-                return Err(Diagnostic::error(Code::Limit, "this is nested too deeply")
-                    .at(span, "")
+                return Err(error!(Limit, "this is nested too deeply")
+                    .at(span)
                     .help("Lists and items can't be this far inside one another."));
             }
             Some(b'{') => {
@@ -72,8 +72,8 @@ impl<'a> JsonReader<'a> {
             Some(b'"') => Data::Text(self.parse(piece)?),
             Some(b't' | b'f') => Data::YesNo(self.parse(piece)?),
             Some(b'n') => {
-                return Err(Diagnostic::error(Code::BadValue, "`null` is not a value")
-                    .at(span, "")
+                return Err(error!(BadValue, "`null` is not a value")
+                    .at(span)
                     .help("Leave the key out to get its default."));
             }
             _ => piece.parse().map(Data::Integer).or_else(|_| self.parse(piece).map(Data::Number))?,

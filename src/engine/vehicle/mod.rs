@@ -10,7 +10,7 @@ mod write;
 pub use bind::{BoundInput, Design, Given, bind, bind_value};
 pub use write::{toml_key, toml_string};
 
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::quantity::arithmetic::whole;
 use crate::language::quantity::dice::Dice;
 use crate::language::source::{FileId, Span};
@@ -103,8 +103,8 @@ fn put(record: &mut Record, key: Name, entry: Entry) {
 
 impl Entry {
     fn wrong_type(&self, key: &Name, wanted: &str, example: &str) -> Diagnostic {
-        Diagnostic::error(Code::BadValue, format!("`{}` must be {wanted}", key.text))
-            .at(self.span, "")
+        error!(BadValue, "`{}` must be {wanted}", key.text)
+            .at(self.span)
             .help(format!("Write it as in `{} = {example}`.", key.text))
     }
 

@@ -1,7 +1,7 @@
 //! Changes one value of a vehicle, as `--set` and an example's `given` do.
 
 use super::{Data, Entry, Record, Vehicle, put, toml};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
 use crate::language::syntax;
@@ -11,8 +11,8 @@ impl Vehicle {
     /// Applies `NAME=VALUE`, which stands at `span`.
     pub fn set(&mut self, setting: &str, span: Span) -> Result<(), Diagnostic> {
         let Some((name, value)) = setting.split_once('=') else {
-            return Err(Diagnostic::error(Code::Usage, "this gives a name but no value")
-                .at(span, "")
+            return Err(error!(Usage, "this gives a name but no value")
+                .at(span)
                 .help("Write it as in `--set horses=2`."));
         };
         let at = span.within(setting.len() - value.trim_start().len()..setting.len());
@@ -39,15 +39,14 @@ impl Vehicle {
 }
 
 fn not_an_input(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::UnknownInput, "this does not name an input")
-        .at(span, "")
+    error!(UnknownInput, "this does not name an input")
+        .at(span)
         .help("Name one as in `horses`, or one of a list's items as in `cargo[2].count`.")
 }
 
 fn find<'v>(inputs: &'v mut Record, target: &Expr) -> Result<&'v mut Entry, Diagnostic> {
     let member = |record: &'v mut Record, name: &Name| {
-        let problem = Diagnostic::error(Code::UnknownInput, format!("the vehicle does not write out `{}`", name.text))
-            .at(name.span, "");
+        let problem = error!(UnknownInput, "the vehicle does not write out `{}`", name.text).at(name.span);
         let problem = problem
             .help("Only an item that the vehicle lists can be changed.")
             .suggest(&name.text, record.iter().map(|(key, _)| &*key.text));
@@ -66,9 +65,7 @@ fn find<'v>(inputs: &'v mut Record, target: &Expr) -> Result<&'v mut Entry, Diag
                         "The list has {}. Pick one by its position, from 1, or by a `name` that only it has.",
                         counted(entries.len(), "item")
                     );
-                    Diagnostic::error(Code::UnknownInput, "this does not pick one item of the list")
-                        .at(key.span, "")
-                        .help(help)
+                    error!(UnknownInput, "this does not pick one item of the list").at(key.span).help(help)
                 })?;
                 Ok(&mut entries[index])
             }

@@ -110,5 +110,5 @@ fn syntax_error(error: &Error, text: &str, whole: Span) -> Diagnostic {
             "Each line is `name = value`, with text in \"quotes\" and lists in [brackets].".to_owned(),
         ),
     };
-    Diagnostic::error(Code::VehicleSyntax, message).at(whole.within(range), "").help(help)
+    Diagnostic::error(Code::VehicleSyntax, message).at(whole.within(range)).help(help)
 }

@@ -4,7 +4,7 @@ use super::flags::TextOrJson;
 use crate::formats::json;
 use crate::host::terminal;
 use crate::jobs::Status;
-use crate::language::diagnostic::{Code, Diagnostic, Style, render};
+use crate::language::diagnostic::{Diagnostic, Style, error, render};
 use crate::language::source::Sources;
 use crate::language::source::words::printable;
 use std::io::{self, BufWriter, Write};
@@ -100,7 +100,7 @@ impl Console {
         let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) else {
             return status;
         };
-        self.report(&[Diagnostic::error(Code::Unwritable, format!("the result can't be written: {error}"))], sources);
+        self.report(&[error!(Unwritable, "the result can't be written: {error}")], sources);
         Status::Failed
     }
 }

@@ -6,7 +6,7 @@ use crate::host::folder::Folder;
 use crate::host::http::HttpServer;
 use crate::host::{terminal, threads};
 use crate::jobs::Status;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::error;
 use crate::language::source::paths::display;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub struct ServeArgs {
 impl ServeArgs {
     pub fn run(self, console: &mut Console) -> Done {
         let folder = Folder::new(&self.folder).map_err(|_| {
-            Diagnostic::error(Code::Unreadable, format!("`{}` is not a folder that can be read", display(&self.folder)))
+            error!(Unreadable, "`{}` is not a folder that can be read", display(&self.folder))
                 .help("Name the folder that holds your vehicles and rules, or leave it out to use this one.")
         })?;
         let server = HttpServer::bind(self.port)?;

@@ -2,7 +2,7 @@
 
 use super::cells::{CellReader, ExportedCell, NOT_AVAILABLE, heading};
 use super::target::ExportTarget;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::graph::{Graph, RowId, Value};
 use crate::language::quantity::band::Band;
 use crate::language::source::words::{label, listed};
@@ -78,9 +78,8 @@ fn words(headings: &[(String, String)], cells: &[ExportedCell]) -> String {
 fn draws(graph: &Graph, target: &ExportTarget) -> Result<(String, Vec<ResultRange>), Diagnostic> {
     let section = &graph[target.section];
     let table = &graph[section.table];
-    let refuse = |cause: &str, help: String| {
-        Err(Diagnostic::error(Code::Usage, format!("`{}` {cause}", section.title)).at(target.span, "").help(help))
-    };
+    let refuse =
+        |cause: &str, help: String| Err(error!(Usage, "`{}` {cause}", section.title).at(target.span).help(help));
     let one_of = |names: Vec<String>| {
         format!("Export one at a time: {}.", listed(names.iter().map(|name| format!("`{name}`")), "or"))
     };

@@ -1,6 +1,6 @@
 //! Finds the table, the section and the die column that the user asks for.
 
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::graph::{Graph, SectionId, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{fold, listed, quoted};
@@ -23,8 +23,8 @@ impl ExportTarget {
         let table = &graph[graph[section].table];
         let die = table.die_columns().find(|&column| table.columns[column].name == name.text).ok_or_else(|| {
             let dice = listed(table.die_columns().map(|column| format!("`{}`", table.columns[column].name)), "and");
-            Diagnostic::error(Code::UnknownName, format!("`{}` has no die column called `{}`", table.name, name.text))
-                .at(name.span, "")
+            error!(UnknownName, "`{}` has no die column called `{}`", table.name, name.text)
+                .at(name.span)
                 .help(format!("It has {dice}."))
         })?;
         Ok(ExportTarget { section, die: Some(die), span: wanted.span })
@@ -56,14 +56,14 @@ fn inner(graph: &Graph, outer: SectionId, key: &Expr) -> Result<SectionId, Diagn
     let named = graph.texts.key_of(&name).and_then(|name| graph[outer].named(name));
     match named.or_else(|| graph[outer].numbered(key.plain_number()?)) {
         Some(Value::Section(inner)) => Ok(inner),
-        Some(_) => Err(Diagnostic::error(Code::Usage, format!("{} is one row, and not a section", quoted(&name)))
-            .at(key.span, "")
+        Some(_) => Err(error!(Usage, "{} is one row, and not a section", quoted(&name))
+            .at(key.span)
             .help(format!("Export `{}`.", graph[outer].title))),
         None => Err(graph.unknown_key(&name, outer, key.span)),
     }
 }
 
 fn unknown_table(graph: &Graph, name: &Name) -> Diagnostic {
-    let problem = Diagnostic::error(Code::UnknownName, format!("there is no table called {}", quoted(&name.text)));
-    problem.at(name.span, "").offer(&name.text, graph.tables.iter().map(|table| &*table.name))
+    let problem = error!(UnknownName, "there is no table called {}", quoted(&name.text));
+    problem.at(name.span).offer(&name.text, graph.tables.iter().map(|table| &*table.name))
 }

@@ -5,7 +5,7 @@ use super::rows::CsvRow;
 use crate::engine::vehicle::{Data, Entry, Record, Vehicle, toml};
 use crate::formats::csv::{Dialect, REMARKS, VERDICT};
 use crate::language::check::RESERVED_KEYS;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::graph::{DefId, Domain, Graph, PartId, Role, Type};
 use crate::language::source::words::{clip, listed, names_totals};
 use crate::language::source::{FileId, Span, limits};
@@ -34,8 +34,8 @@ pub fn vehicle(
         filled(headings, row, file)?.into_iter().partition(|cell| cell.column.reserved().is_some());
     let mut vehicle = Vehicle::from_record(reserved_record(&reserved)?, Span::new(file, 0..row.text.len()))?;
     if vehicle.ruleset.is_none() && options.rules.is_none() {
-        let problem = Diagnostic::error(Code::UnknownRuleset, "this row does not say which ruleset it is for");
-        return Err(problem.maybe_at(vehicle.span, "").help("Fill in its `ruleset` cell, or pass --rules.").into());
+        let problem = error!(UnknownRuleset, "this row does not say which ruleset it is for");
+        return Err(problem.at(vehicle.span).help("Fill in its `ruleset` cell, or pass --rules.").into());
     }
     let rules = workspace.rules(&vehicle, options)?;
     let graph = &rules.program.graph;
@@ -48,11 +48,8 @@ pub fn vehicle(
         vehicle.title = Some(cells.remove(at).text.to_owned());
     }
     if vehicle.title.as_deref().is_some_and(names_totals) {
-        let problem = Diagnostic::error(Code::Fleet, "this row seems to add up the others, and not to be a vehicle");
-        return Err(problem
-            .maybe_at(vehicle.span, "")
-            .help("Delete it. If it is a vehicle, give it another title.")
-            .into());
+        let problem = error!(Fleet, "this row seems to add up the others, and not to be a vehicle");
+        return Err(problem.at(vehicle.span).help("Delete it. If it is a vehicle, give it another title.").into());
     }
     let mut reader = RowReader { graph, dialect, problems: Vec::new() };
     vehicle.inputs = reader.record(PartId::VEHICLE, &cells, 0);
@@ -61,15 +58,15 @@ pub fn vehicle(
 
 fn filled<'a>(headings: &'a Headings, row: &'a CsvRow, file: FileId) -> Result<Vec<FilledCell<'a>>, Diagnostic> {
     if let Some(at) = row.unclosed {
-        return Err(Diagnostic::error(Code::Fleet, "this quote is never closed, so the rows after it can't be read")
-            .at(Span::new(file, at..at + 1), "")
+        return Err(error!(Fleet, "this quote is never closed, so the rows after it can't be read")
+            .at(Span::new(file, at..at + 1))
             .help("End the cell with another. Inside quotes, a quote is written twice."));
     }
     let mut filled = Vec::new();
     for (index, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.text.is_empty()) {
         let span = Span::new(file, cell.at.clone());
         let Some(column) = headings.columns.get(index).filter(|column| !column.written.is_empty()) else {
-            return Err(Diagnostic::error(Code::Fleet, "this cell has no heading above it").at(span, "").help(
+            return Err(error!(Fleet, "this cell has no heading above it").at(span).help(
                 "Give its column a heading. If a cell before it has a comma or a semicolon inside, put that cell in quotes.",
             ));
         };
@@ -100,9 +97,9 @@ fn reserved_record(cells: &[FilledCell]) -> Result<Record, Diagnostic> {
 }
 
 fn duplicate_columns(first: FilledCell, second: FilledCell) -> Diagnostic {
-    Diagnostic::error(Code::Duplicate, format!("two columns set `{}`", clip(&first.column.written, 60)))
-        .at(second.span, "again here")
-        .at(first.span, "first here")
+    error!(Duplicate, "two columns set `{}`", clip(&first.column.written, 60))
+        .label(second.span, "again here")
+        .label(first.span, "first here")
         .help("Fill in only one of them.")
 }
 
@@ -127,7 +124,7 @@ impl<'a> FilledCell<'a> {
         const HELP: &str = "Write a list as in a vehicle's file, with straight quotes: [{ item = \"Rope\", count = 2 }, { item = \"Tent\" }].";
         match toml::value(self.text, self.span) {
             Ok(entry) => Ok(relocated(entry.data, self.span)),
-            Err(problem) => Err(Diagnostic::error(problem.code, &problem.message).at(self.span, "").help(HELP)),
+            Err(problem) => Err(Diagnostic::error(problem.code, &problem.message).at(self.span).help(HELP)),
         }
     }
 
@@ -167,16 +164,13 @@ impl RowReader<'_> {
     fn not_an_input(&self, part: PartId, column: &FleetColumn, depth: usize, formula: Option<DefId>) -> Diagnostic {
         let (graph, heading) = (self.graph, clip(&column.written, 60));
         if formula.is_some() {
-            return Diagnostic::error(
-                Code::UnknownInput,
-                format!("`{heading}` is worked out by the rules, so a fleet can't set it"),
-            )
-            .at(column.span, "")
-            .help("Delete the column, or start its heading with # to keep it as a note.");
+            return error!(UnknownInput, "`{heading}` is worked out by the rules, so a fleet can't set it")
+                .at(column.span)
+                .help("Delete the column, or start its heading with # to keep it as a note.");
         }
         let names = graph.inputs(part).map(|def| &*graph[def].name);
-        Diagnostic::error(Code::UnknownInput, format!("the heading `{heading}` names no input"))
-            .at(column.span, "")
+        error!(UnknownInput, "the heading `{heading}` names no input")
+            .at(column.span)
             .help(format!(
                 "The inputs are {}. Start a heading with # to keep its column as a note.",
                 listed(names.clone(), "and")
@@ -221,12 +215,9 @@ impl RowReader<'_> {
         let position = if ty.is_list() { "[1]" } else { "" };
         let inner = if let Type::Item(part) = ty.element() { graph.inputs(*part).next() } else { None };
         let inner = inner.map_or_else(String::new, |inner| format!(".{}", graph[inner].name));
-        Diagnostic::error(
-            Code::Fleet,
-            format!("this heading does not fit `{name}`, which takes {}", graph.describe(ty)),
-        )
-        .at(column.span, "")
-        .help(format!("Write it as in `{name}{position}{inner}`."))
+        error!(Fleet, "this heading does not fit `{name}`, which takes {}", graph.describe(ty))
+            .at(column.span)
+            .help(format!("Write it as in `{name}{position}{inner}`."))
     }
 
     fn cell(&self, def: DefId, ty: &Type, cell: FilledCell) -> Result<Entry, Diagnostic> {
@@ -263,7 +254,7 @@ impl RowReader<'_> {
     /// Gives a number a decimal point, and the heading's unit unless it has its own.
     fn number(&self, cell: FilledCell) -> Result<String, Diagnostic> {
         let number = self.dialect.number(cell.text).map_err(|ambiguous| {
-            Diagnostic::error(Code::AmbiguousNumber, ambiguous.cause()).at(cell.span, "").help(ambiguous.fix())
+            Diagnostic::error(Code::AmbiguousNumber, ambiguous.cause()).at(cell.span).help(ambiguous.fix())
         })?;
         let is_bare = || lone_number(&number, cell.span).is_some_and(|quantity| quantity.is_bare());
         Ok(match cell.column.unit.as_deref().filter(|_| is_bare()) {

@@ -88,7 +88,7 @@ impl Iterator for LineReader {
 pub fn legible(file: FileId, sources: &Sources) -> Result<(), Diagnostic> {
     let source = sources.get(file);
     source.text.match_indices(['\u{fffd}', '\0']).next().map_or(Ok(()), |(at, found)| {
-        let problem = not_text(&source.name).at(Span::new(file, at..at + found.len()), "this can't be read");
+        let problem = not_text(&source.name).label(Span::new(file, at..at + found.len()), "this can't be read");
         Err(problem.help("Save it with the encoding UTF-8. A spreadsheet calls that \"CSV UTF-8\"."))
     })
 }

@@ -7,7 +7,7 @@ mod rows;
 
 use crate::engine::vehicle::Vehicle;
 use crate::formats::csv::{CsvReader, Dialect};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Outcome, error};
 use crate::language::source::paths::{display, has_extension};
 use crate::language::source::{FileId, Source};
 use crate::project::{Options, Workspace};
@@ -87,11 +87,11 @@ impl Fleet {
         lines::legible(file, &workspace.sources)?;
         let headings = Headings::new(row, file);
         if rules.is_none() && !headings.has("ruleset") {
-            let problem = Diagnostic::error(Code::UnknownRuleset, "the fleet does not say which ruleset it is for");
-            return Err(problem.at(headings.span, "").help("Add a column headed `ruleset`, or pass --rules.").into());
+            let problem = error!(UnknownRuleset, "the fleet does not say which ruleset it is for");
+            return Err(problem.at(headings.span).help("Add a column headed `ruleset`, or pass --rules.").into());
         }
         if known(&row) == 0 {
-            let problem = Diagnostic::error(Code::Fleet, "the fleet has no row of headings").at(headings.span, "");
+            let problem = error!(Fleet, "the fleet has no row of headings").at(headings.span);
             return Err(problem.help("Start it with a row that names `title` and the inputs. `wainwright list` with a ruleset shows them.").into());
         }
         self.lines.nth(row.first_line + row.text.matches('\n').count() - 1);

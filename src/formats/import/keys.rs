@@ -3,7 +3,7 @@
 use super::names;
 use super::raw::is_dashes;
 use super::typed::TypedTable;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::{fold, quoted};
 use rustc_hash::FxHashMap;
 
@@ -53,10 +53,7 @@ fn named(table: &TypedTable, wanted: &str) -> Result<usize, Diagnostic> {
             || names[index] == names::column(wanted, 1)
     };
     (0..names.len()).find(is_it).ok_or_else(|| {
-        let problem = Diagnostic::error(
-            Code::UnknownName,
-            format!("`{}` has no column called {} to be a key", table.name, quoted(wanted)),
-        );
-        problem.at(table.raw.header.span, "").offer(wanted, names.iter().map(String::as_str))
+        let problem = error!(UnknownName, "`{}` has no column called {} to be a key", table.name, quoted(wanted));
+        problem.at(table.raw.header.span).offer(wanted, names.iter().map(String::as_str))
     })
 }

@@ -19,7 +19,7 @@ pub use raw::ImportNote;
 
 use crate::formats::csv::Dialect;
 use crate::language::check::check;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::graph::Graph;
 use crate::language::house::{self, Catalogue};
 use crate::language::source::words::quoted;
@@ -55,7 +55,7 @@ pub struct Imported {
 
 pub fn import(contents: read::Contents, options: &ImportOptions, sources: &mut Sources) -> Outcome<Imported> {
     if let Some(name) = options.name.as_ref().filter(|name| !names::is_name(name)) {
-        let problem = Diagnostic::error(Code::Usage, format!("{} can't be a table's name", quoted(name)));
+        let problem = error!(Usage, "{} can't be a table's name", quoted(name));
         return Err(problem.help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.").into());
     }
     let mut importer = Importer {
@@ -108,7 +108,7 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
     };
     let mut moved = Diagnostic::error(problem.code, message);
     for (span, label) in &problem.labels {
-        moved = moved.at(place(*span), label);
+        moved = moved.label(place(*span), label);
     }
     if let Some(help) = help { moved.help(help) } else { moved }
 }

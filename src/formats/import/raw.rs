@@ -1,6 +1,6 @@
 //! A table as it was read from any format, before its cells are given types.
 
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::Span;
 use crate::language::source::words::{fold, is_dash, names_totals, quoted};
 use crate::language::syntax::is_ruled;
@@ -115,8 +115,8 @@ impl RawTable {
     pub fn trim(&mut self, notes: &mut Vec<ImportNote>) -> Result<(), Vec<Diagnostic>> {
         self.rows.retain(|row| row.width() > 0);
         if self.rows.len().saturating_mul(self.header.cells.len()) > MOST_CELLS {
-            let problem = Diagnostic::error(Code::Limit, "this table has more than a million cells");
-            return Err(problem.at(self.header.span, "").help("Split it into several.").into());
+            let problem = error!(Limit, "this table has more than a million cells");
+            return Err(problem.at(self.header.span).help("Split it into several.").into());
         }
         let (header, last) = (&self.header, self.rows.last().map(|row| row.span));
         self.rows.retain(|row| {
@@ -148,9 +148,9 @@ impl RawTable {
             row.cells.retain(|_| is_used.next() == Some(&true));
         }
         if self.rows.is_empty() {
-            let problem = Diagnostic::error(Code::TableShape, "there are no rows under the headings");
+            let problem = error!(TableShape, "there are no rows under the headings");
             return Err(problem
-                .at(self.header.span, "")
+                .at(self.header.span)
                 .help("The first row is taken as the headings, so give the table one.")
                 .into());
         }
@@ -159,8 +159,8 @@ impl RawTable {
 }
 
 fn too_long(row: &RawRow, header: &RawRow) -> Diagnostic {
-    Diagnostic::error(Code::TableShape, format!("this row has {} cells, but the headings have {}", row.width(), header.cells.len()))
-        .at(row.span, "")
-        .at(header.span, "the headings")
+    error!(TableShape, "this row has {} cells, but the headings have {}", row.width(), header.cells.len())
+        .at(row.span)
+        .label(header.span, "the headings")
         .help("Give every column a heading. In CSV, put quotes around a cell that holds a comma, as in \"8,000\". In Markdown, write \\| for a bar.")
 }

@@ -92,7 +92,7 @@ impl<'f> TypedTable<'f> {
         match first_ambiguous.filter(|_| !column.is_words()) {
             None => Ok(column),
             Some((span, ambiguous)) => Err(Diagnostic::error(Code::AmbiguousNumber, ambiguous.cause())
-                .at(span, "")
+                .at(span)
                 .help("The table does not show which it means. Pass `--decimal point` or `--decimal comma`.")),
         }
     }

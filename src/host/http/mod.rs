@@ -4,7 +4,7 @@ mod guard;
 
 use super::threads;
 use crate::faces::workbench::{self, JobProgress, Reply, RequestError, Response, Workbench};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::parallel::Control;
 use crate::language::source::limits;
 use axum::extract::{DefaultBodyLimit, Path, State};
@@ -53,7 +53,7 @@ impl HttpServer {
 }
 
 fn cannot_listen(error: io::Error) -> Diagnostic {
-    Diagnostic::error(Code::Usage, format!("the workbench can't listen on that port: {}", error.kind()))
+    error!(Usage, "the workbench can't listen on that port: {}", error.kind())
         .help("Choose another with --port, or let `--port 0` pick a free one.")
 }
 

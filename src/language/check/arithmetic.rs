@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::coerce::advice;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, error, warning};
 use crate::language::graph::{Measure, Node, NodeId, Operation, Type, Value, absurd_unit};
 use crate::language::quantity::arithmetic::{Function, Operator};
 use crate::language::quantity::digits;
@@ -101,21 +101,17 @@ impl Checker<'_> {
                 return None;
             }
             if let Some(x) = written.filter(|_| left_is_name) {
-                let problem = Diagnostic::warning(
-                    Code::AddedPercent,
-                    format!("this is just {}, not a share of what stands before it", digits::full(x)),
-                );
-                self.problems.push(problem.at(at, "").help(help));
+                let problem =
+                    warning!(AddedPercent, "this is just {}, not a share of what stands before it", digits::full(x));
+                self.problems.push(problem.at(at).help(help));
             }
         }
         if !left.unit.measures_same(&measure.unit) && !left.unit.is_plain() && !measure.unit.is_plain() {
-            let problem = Diagnostic::error(
-                Code::WrongUnit,
-                format!("{} and {} measure different things", left.unit.name(), measure.unit.name()),
-            );
+            let problem =
+                error!(WrongUnit, "{} and {} measure different things", left.unit.name(), measure.unit.name());
             let problem = problem
-                .at(chain.span, format!("in {}", left.unit.name()))
-                .at(at, format!("in {}", measure.unit.name()));
+                .label(chain.span, format!("in {}", left.unit.name()))
+                .label(at, format!("in {}", measure.unit.name()));
             self.problems.push(
                 problem.help("Only like things can be added or subtracted. A factor may be missing on one side."),
             );
@@ -159,13 +155,10 @@ impl Checker<'_> {
             return Some(base);
         }
         let Some(power) = written.plain_number() else {
-            let problem = Diagnostic::error(
-                Code::WrongUnit,
-                format!("a number in {} can only be raised to a fixed power", base.unit.name()),
-            );
+            let problem = error!(WrongUnit, "a number in {} can only be raised to a fixed power", base.unit.name());
             self.problems.push(
                 problem
-                    .at(written.span, "this is not a fixed number")
+                    .label(written.span, "this is not a fixed number")
                     .help(format!("Take the unit off first: `(… in {}) ^ …`.", base.unit.name())),
             );
             return None;

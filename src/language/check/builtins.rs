@@ -1,7 +1,7 @@
 //! Checks calls of the built-in functions.
 
 use super::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Entity, Measure, Node, NodeId, Operation, Reduction, Role, Type, Value};
 use crate::language::quantity::arithmetic::{Function, Operator};
 use crate::language::quantity::standard::STANDARD;
@@ -115,8 +115,7 @@ impl Checker<'_> {
 
     fn unknown_function(&self, name: &Name) -> Diagnostic {
         let text = &*name.text;
-        let problem =
-            Diagnostic::error(Code::UnknownName, format!("there is no function called `{text}`")).at(name.span, "");
+        let problem = error!(UnknownName, "there is no function called `{text}`").at(name.span);
         if self.book.tables.contains_key(text) {
             return problem.help(format!("A table is looked up with square brackets: `{text}[…]`."));
         }

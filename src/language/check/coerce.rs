@@ -1,7 +1,7 @@
 //! Makes a value fit the type that is wanted, or says why it can't.
 
 use super::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Measure, Node, NodeId, Operation, TableId, TextId, Type, Value};
 use crate::language::quantity::arithmetic::{Function, Operator, whole};
 use crate::language::quantity::dice::Dice;
@@ -114,8 +114,8 @@ impl Checker<'_> {
                 }
             }
         };
-        Diagnostic::error(Code::WrongUnit, format!("this is {}, but {} is wanted here", describe(from), describe(to)))
-            .at(self.graph.span(node), "")
+        error!(WrongUnit, "this is {}, but {} is wanted here", describe(from), describe(to))
+            .at(self.graph.span(node))
             .help(help)
     }
 

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::definition::{Body, PendingDefinition, Typing};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Check, DefId, Definition, Part, PartId, Role, SheetLine, Type};
 use crate::language::house::{ChangeStep, History, Origin, ValueEntry};
 use crate::language::source::words::{counted, label};
@@ -72,8 +72,8 @@ impl<'a> Checker<'a> {
 
     pub fn outside_its_part(&self, part: PartId, span: Span) -> Diagnostic {
         let outer = &self.graph[self.graph[part].enclosing.unwrap_or_default()].name;
-        Diagnostic::error(Code::Misplaced, format!("a `{}` can only be inside a `{outer}`", self.graph[part].name))
-            .at(span, format!("this is outside any `{outer}`"))
+        error!(Misplaced, "a `{}` can only be inside a `{outer}`", self.graph[part].name)
+            .label(span, format!("this is outside any `{outer}`"))
             .help(format!("Its formulas can read the values of its `{outer}`, so it needs one."))
     }
 

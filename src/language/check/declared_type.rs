@@ -1,7 +1,7 @@
 //! Reads the types that declarations spell out.
 
 use super::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, error};
 use crate::language::graph::{Choices, Domain, Entity, Measure, Namespace, PartId, TableId, Type};
 use crate::language::quantity::standard::STANDARD;
 use crate::language::quantity::unit::Unit;
@@ -81,8 +81,7 @@ impl Checker<'_> {
         let id = self.table_named(&table.text);
         self.record(table, |_| (id.map(Entity::Table), Namespace::Types));
         let Some(id) = id else {
-            let problem = Diagnostic::error(Code::UnknownName, format!("there is no table called `{}`", table.text))
-                .at(table.span, "");
+            let problem = error!(UnknownName, "there is no table called `{}`", table.text).at(table.span);
             let problem = problem
                 .help("A type such as `Grip.ground` names a table and one of its keys.")
                 .suggest(&table.text, self.book.tables.keys().map(|name| &**name));
@@ -137,8 +136,8 @@ impl Checker<'_> {
                 .chain(self.graph.units.keys())
                 .map(|name| &**name);
             self.problems.push(
-                Diagnostic::error(Code::UnknownUnit, format!("there is no type or unit called `{name}`"))
-                    .at(word.span, "")
+                error!(UnknownUnit, "there is no type or unit called `{name}`")
+                    .at(word.span)
                     .help(format!("A type is number, whole, percent, yes/no, text, dice, a unit, a table or a part. A new unit is declared with `unit {name}`."))
                     .suggest(name, declared.chain(keywords::TYPES).chain(STANDARD.keys().copied())),
             );

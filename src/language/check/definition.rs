@@ -1,7 +1,7 @@
 //! Settles every definition's type, and then compiles its formula.
 
 use super::{Binding, Bound, Checker, Scope};
-use crate::language::diagnostic::{Code, Diagnostic, has_errors};
+use crate::language::diagnostic::{Diagnostic, error, has_errors};
 use crate::language::graph::{DefId, Domain, Node, NodeId, Type, Value};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::source::limits;
@@ -92,7 +92,7 @@ impl Checker<'_> {
             }
         }
         if self.failed_drafts > limits::MISTAKES {
-            let problem = Diagnostic::error(Code::Limit, "these rules have too many mistakes to look for them all");
+            let problem = error!(Limit, "these rules have too many mistakes to look for them all");
             self.problems.push(problem.help("See that none of the ruleset's files is missing."));
         }
     }
@@ -164,16 +164,12 @@ impl Checker<'_> {
             let is_number = matches!(ty.element(), Type::Number(_) | Type::Unknown);
             if let Some((_, bound)) = pending.bounds.first().filter(|_| !is_number) {
                 self.problems.push(
-                    not_a_number("have bounds", self.graph.describe(&ty))
-                        .at(bound.span, "")
-                        .help("Leave the bounds out."),
+                    not_a_number("have bounds", self.graph.describe(&ty)).at(bound.span).help("Leave the bounds out."),
                 );
                 self.record_skipped(pending.bounds.iter().map(|(_, bound)| bound));
             } else if pending.is_limit && (!is_number || ty.is_list()) {
                 self.problems.push(
-                    not_a_number("be used `of` a limit", self.graph.describe(&ty))
-                        .at(span, "")
-                        .help("Leave out the `of`."),
+                    not_a_number("be used `of` a limit", self.graph.describe(&ty)).at(span).help("Leave out the `of`."),
                 );
             } else if !pending.bounds.is_empty() {
                 let bounds: Vec<_> = pending
@@ -202,15 +198,15 @@ impl Checker<'_> {
             .find(|low| is_lower(low.0))
             .and_then(|low| fixed().find(|high| !is_lower(high.0) && !high.0.holds(low.1, high.1)));
         let problem = if let Some((.., high)) = crossed {
-            Diagnostic::error(Code::OutOfBounds, format!("no number fits the bounds of `{name}`"))
-                .at(self.graph.span(high), "")
+            error!(OutOfBounds, "no number fits the bounds of `{name}`")
+                .at(self.graph.span(high))
                 .help("Write the lower bound first, as in `from 1 to 8`.")
         } else if let Some((default, x)) = default.and_then(|node| Some((node, number(node)?)))
             && let Some((.., bound)) = fixed().find(|(comparison, edge, _)| !comparison.holds(x, *edge))
         {
-            Diagnostic::error(Code::OutOfBounds, format!("the default of `{name}` is outside its bounds"))
-                .at(self.graph.span(default), "the default")
-                .at(self.graph.span(bound), "the bound")
+            error!(OutOfBounds, "the default of `{name}` is outside its bounds")
+                .label(self.graph.span(default), "the default")
+                .label(self.graph.span(bound), "the bound")
                 .help("Change one of them.")
         } else {
             return;
@@ -220,5 +216,5 @@ impl Checker<'_> {
 }
 
 fn not_a_number(what: &str, found: String) -> Diagnostic {
-    Diagnostic::error(Code::WrongType, format!("only a number can {what}, and this is {found}"))
+    error!(WrongType, "only a number can {what}, and this is {found}")
 }

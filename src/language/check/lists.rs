@@ -2,7 +2,7 @@
 
 use super::definition::PendingDefinition;
 use super::{Bound, Checker};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::error;
 use crate::language::graph::{DefId, Definition, Node, NodeId, Operation, PartId, Role, Type};
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::source::Span;
@@ -154,15 +154,13 @@ impl Checker<'_> {
     fn input_to_set(&mut self, part: PartId, target: &Expr, earlier: &[(DefId, NodeId)]) -> Option<DefId> {
         let problem = match target.as_name().map(|name| (name, self.graph[part].values.get(&name.text).copied())) {
             Some((name, Some(def))) if earlier.iter().any(|(other, _)| *other == def) => {
-                Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", name.text))
-                    .at(name.span, "")
-                    .help("Keep one of them.")
+                error!(Duplicate, "`{}` is given twice", name.text).at(name.span).help("Keep one of them.")
             }
             Some((_, Some(def))) if self.graph[def].role == Role::Input => return Some(def),
             Some((name, None)) if self.book.broken.contains_key(&name.text) => return None,
             Some((name, None)) => self.unknown_field(part, name),
-            _ => Diagnostic::error(Code::UnknownInput, format!("this is not an input of `{}`", self.graph[part].name))
-                .at(target.span, "")
+            _ => error!(UnknownInput, "this is not an input of `{}`", self.graph[part].name)
+                .at(target.span)
                 .help("An item is written with its inputs only. The rest is worked out."),
         };
         self.problems.push(problem);

@@ -1,7 +1,7 @@
 //! Checks `x.field` and `x[key]`.
 
 use super::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Entity, Namespace, Node, NodeId, Operation, PartId, TableId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, listed};
@@ -49,8 +49,8 @@ impl Checker<'_> {
         let owner =
             if part == PartId::VEHICLE { "the vehicle".to_owned() } else { format!("`{}`", self.graph[part].name) };
         let known = self.graph[part].values.keys().map(|name| &**name);
-        Diagnostic::error(Code::UnknownName, format!("{owner} has no value called `{}`", name.text))
-            .at(name.span, "")
+        error!(UnknownName, "{owner} has no value called `{}`", name.text)
+            .at(name.span)
             .help(format!("It has {}.", listed(known.clone(), "and")))
             .suggest(&name.text, known)
     }
@@ -162,8 +162,8 @@ impl Checker<'_> {
 }
 
 pub fn unknown_column<'n>(table: &str, name: &Name, columns: impl Iterator<Item = &'n str> + Clone) -> Diagnostic {
-    Diagnostic::error(Code::UnknownName, format!("`{table}` has no column called `{}`", name.text))
-        .at(name.span, "")
+    error!(UnknownName, "`{table}` has no column called `{}`", name.text)
+        .at(name.span)
         .help(format!("Its columns are {}.", listed(columns.clone(), "and")))
         .suggest(&name.text, columns)
 }

@@ -1,6 +1,6 @@
 //! Finds the loops that every vehicle would meet, and functions that call themselves.
 
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::graph::{Content, DefId, Graph, Node, NodeId, Operation, Role, Value};
 use indexmap::IndexMap;
 
@@ -8,13 +8,10 @@ pub fn find(graph: &Graph, problems: &mut Vec<Diagnostic>) {
     let mut recursive = Vec::new();
     for cycle in cycles(graph, |def| calls(graph, def)) {
         let function = &graph[cycle[0]];
-        let problem = Diagnostic::error(
-            Code::Recursion,
-            format!("the function `{}` calls itself: {}", function.name, graph.circle_path(&cycle)),
-        );
+        let problem = error!(Recursion, "the function `{}` calls itself: {}", function.name, graph.circle_path(&cycle));
         problems.push(
             problem
-                .at(function.span, "")
+                .at(function.span)
                 .help("Functions can't recurse. Use `sum(… for …)`, a table, or a value `starting at` a first guess."),
         );
         recursive.extend(cycle);

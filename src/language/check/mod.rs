@@ -157,7 +157,7 @@ impl Checker<'_> {
 
     /// Reports the usual kind of mistake, which is at one place and needs no label.
     fn error(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.problems.push(Diagnostic::error(code, message).at(span, "").help(help));
+        self.problems.push(Diagnostic::error(code, message).at(span).help(help));
     }
 
     /// Reports a mistake, and makes a stand-in for the formula at `span`.

@@ -1,7 +1,7 @@
 //! Finds what a name means.
 
 use super::{Binding, Bound, Checker};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{DefId, Entity, Node, NodeId, Part, PartId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
@@ -77,15 +77,12 @@ impl Checker<'_> {
         }
         let (rule, part) = (self.book.rules.name(adding_rule), &self.graph[self.graph[inner].owner].name);
         self.problems.push(
-            Diagnostic::error(
-                Code::Capture,
-                format!(
-                    "the house rule `{rule}` gives `{part}` its own `{}`, but `{part}` already reads another",
-                    name.text
-                ),
+            error!(
+                Capture,
+                "the house rule `{rule}` gives `{part}` its own `{}`, but `{part}` already reads another", name.text
             )
-            .at(self.graph[inner].span, "the new name")
-            .at(name.span, "this would change its meaning")
+            .label(self.graph[inner].span, "the new name")
+            .label(name.span, "this would change its meaning")
             .help("Give the new value another name, and `change` the formulas that should use it."),
         );
         Some(outer)
@@ -93,7 +90,7 @@ impl Checker<'_> {
 
     fn unknown_name(&self, name: &Name) -> Diagnostic {
         let text = &*name.text;
-        let problem = Diagnostic::error(Code::UnknownName, format!("nothing is called `{text}`")).at(name.span, "");
+        let problem = error!(UnknownName, "nothing is called `{text}`").at(name.span);
         let parts = self.graph.outward(self.scope.part);
         if parts.clone().any(|part| self.graph[part].functions.contains_key(text)) {
             return problem.help(format!("`{text}` is a function. Call it with parentheses: `{text}(…)`."));
@@ -137,7 +134,7 @@ impl Checker<'_> {
                 (message, "Give it a value without `previous`.")
             };
             self.record_skipped(arguments.into_iter().flatten());
-            return self.report(span, Diagnostic::error(Code::UnknownName, message).at(span, "").help(help));
+            return self.report(span, Diagnostic::error(Code::UnknownName, message).at(span).help(help));
         };
         if let Some(arguments) = arguments {
             return self.call_definition(previous, arguments, span);
@@ -167,10 +164,10 @@ impl Checker<'_> {
             },
             _ => {
                 self.record_skipped([function].into_iter().chain(arguments));
-                let problem = Diagnostic::error(Code::Syntax, "only a function's name can be followed by parentheses");
+                let problem = error!(Syntax, "only a function's name can be followed by parentheses");
                 self.report(
                     span,
-                    problem.at(function.span, "this is not one").help("To multiply, write a `*` before the `(`."),
+                    problem.label(function.span, "this is not one").help("To multiply, write a `*` before the `(`."),
                 )
             }
         }
@@ -181,9 +178,12 @@ impl Checker<'_> {
         let parameters = function.parameters.clone();
         if parameters.len() != arguments.len() {
             let names: Vec<&str> = parameters.iter().map(|(name, _)| &*name.text).collect();
-            let problem = Diagnostic::error(
-                Code::Arguments,
-                format!("`{}` takes {}, not {}", function.name, counted(names.len(), "argument"), arguments.len()),
+            let problem = error!(
+                Arguments,
+                "`{}` takes {}, not {}",
+                function.name,
+                counted(names.len(), "argument"),
+                arguments.len()
             );
             let help = format!("Write `{}({})`.", function.name, names.join(", "));
             self.for_names_only(|checker| {
@@ -191,7 +191,7 @@ impl Checker<'_> {
                     checker.formula_as(argument, parameters.get(position).map_or(&Type::Unknown, |(_, ty)| ty));
                 }
             });
-            return self.report(span, problem.at(span, "").help(help));
+            return self.report(span, problem.at(span).help(help));
         }
         let arguments =
             arguments.iter().zip(&parameters).map(|(argument, (_, ty))| self.formula_as(argument, ty)).collect();

@@ -1,7 +1,7 @@
 //! Checks `roll`.
 
 use super::{Bound, Checker};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, error};
 use crate::language::graph::{Node, NodeId, Operation, TableId, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{listed, quoted};
@@ -15,12 +15,9 @@ impl Checker<'_> {
                 checker.roll(roll, span);
                 checker.scope.may_roll = false;
             });
-            let problem = Diagnostic::error(
-                Code::MisplacedRoll,
-                "dice are only rolled in an input's default, outside any what-if",
-            );
+            let problem = error!(MisplacedRoll, "dice are only rolled in an input's default, outside any what-if");
             let help = "Make the roll an input, as in `input wear: whole = roll 2d6`, and use that. Then a vehicle can record what was rolled.";
-            return self.report(span, problem.at(span, "").help(help));
+            return self.report(span, problem.at(span).help(help));
         }
         let (what, column) = self.rolled_source(&roll.what);
         let times = roll.times.as_ref().map(|times| self.formula_as(times, &Type::WHOLE));
@@ -114,9 +111,9 @@ impl Checker<'_> {
         let rows = graph.reachable(start).into_iter().flat_map(|section| &graph[section].rows);
         if let Some(&row) = rows.into_iter().find(|&&row| graph[row].instead.len() > 1) {
             self.problems.push(
-                Diagnostic::error(Code::Redirect, "this roll could give several rows, and it has room for one")
-                    .at(span, "")
-                    .at(graph[row].span, format!("{} leads to more than one roll", quoted(graph.row_name(row))))
+                error!(Redirect, "this roll could give several rows, and it has room for one")
+                    .at(span)
+                    .label(graph[row].span, format!("{} leads to more than one roll", quoted(graph.row_name(row))))
                     .help("Write `roll 1 times …`, which gives a list."),
             );
         }

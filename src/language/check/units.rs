@@ -1,7 +1,7 @@
 //! Defines the ruleset's own units, which may refer to each other in any order.
 
 use super::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, error};
 use crate::language::graph::{Namespace, absurd_unit};
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::quantity::standard::{STANDARD, spelled_as};
@@ -20,11 +20,11 @@ impl Checker<'_> {
         {
             let owner = *owners.entry(&symbol.text).or_insert(index);
             if owner != index {
-                let problem = Diagnostic::error(Code::Duplicate, format!("`{}` stands for two units", symbol.text));
+                let problem = error!(Duplicate, "`{}` stands for two units", symbol.text);
                 self.problems.push(
                     problem
-                        .at(symbol.span, "and this one")
-                        .at(units[owner].name.span, "this one")
+                        .label(symbol.span, "and this one")
+                        .label(units[owner].name.span, "this one")
                         .help("Give one of them another symbol."),
                 );
             }
@@ -147,12 +147,9 @@ impl Checker<'_> {
                 } else {
                     format!("2 * {}", name.text)
                 };
-                Diagnostic::error(
-                    Code::UnknownUnit,
-                    format!("`{}` is a value, but here it is read as a unit", name.text),
-                )
-                .maybe_at(problem.span(), "")
-                .help(format!("Put an operator with spaces around it before a value, as in `{example}`."))
+                error!(UnknownUnit, "`{}` is a value, but here it is read as a unit", name.text)
+                    .at(problem.span())
+                    .help(format!("Put an operator with spaces around it before a value, as in `{example}`."))
             }
             // A symbol's declaration may be the one that did not parse.
             (Err(_), Some(name)) if !name.text.starts_with(char::is_alphabetic) && !self.book.broken.is_empty() => {

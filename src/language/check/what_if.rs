@@ -1,7 +1,7 @@
 //! Checks what-ifs and goal seeks.
 
 use super::{Bound, Checker};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, error};
 use crate::language::graph::{Node, NodeId, Role, Setting, Type};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{self, Expr, GoalSyntax};
@@ -41,18 +41,15 @@ impl Checker<'_> {
         let body = self.without_rolls(|checker| checker.formula(body));
         let ty = self.ty(body);
         let problem = if matches!(ty.element(), Type::Item(_)) {
-            Diagnostic::error(
-                Code::WrongType,
-                "a what-if can't give items, since their values would be read outside it",
-            )
-            .help("Read the value inside the what-if, as in `wheels.weight with (…)`.")
+            error!(WrongType, "a what-if can't give items, since their values would be read outside it")
+                .help("Read the value inside the what-if, as in `wheels.weight with (…)`.")
         } else if matches!(self.graph[body], Node::Constant(_) | Node::Local(_)) {
-            Diagnostic::error(Code::WrongType, "this what-if changes nothing, since what it covers is already fixed")
+            error!(WrongType, "this what-if changes nothing, since what it covers is already fixed")
                 .help("`with` covers only the value just before it. Put parentheses around all that it should cover.")
         } else {
             return self.node(Node::WhatIf(body, settings.into()), ty, span);
         };
-        self.report(span, problem.at(self.graph.span(body), ""))
+        self.report(span, problem.at(self.graph.span(body)))
     }
 
     pub fn goal(&mut self, goal: &GoalSyntax, span: Span) -> NodeId {

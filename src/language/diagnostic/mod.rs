@@ -12,6 +12,20 @@ pub use render::{Style, render};
 use crate::language::source::words::{listed, nearest, quoted};
 use crate::language::source::{Span, limits};
 
+/// Makes an error from the name of its [`Code`], and then what `format!` takes.
+macro_rules! error {
+    ($code:ident, $($message:tt)+) => {{
+        use $crate::language::diagnostic::{Code, Diagnostic};
+        Diagnostic::error(Code::$code, format!($($message)+))
+    }};
+}
+
+macro_rules! warning {
+    ($($error:tt)+) => { $crate::language::diagnostic::error!($($error)+).softened() };
+}
+
+pub(crate) use {error, warning};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
     Error,
@@ -91,17 +105,17 @@ impl Diagnostic {
         self
     }
 
-    pub fn at(mut self, span: Span, label: impl Into<String>) -> Diagnostic {
-        self.0.labels.push((span, label.into()));
-        self
+    /// Points at a place, if it is known.
+    pub fn at(self, span: impl Into<Option<Span>>) -> Diagnostic {
+        self.label(span, "")
     }
 
-    /// Adds a label if its place is known.
-    pub fn maybe_at(self, span: Option<Span>, label: impl Into<String>) -> Diagnostic {
-        match span {
-            Some(span) => self.at(span, label),
-            None => self,
+    /// Points at a place with a few words about it.
+    pub fn label(mut self, span: impl Into<Option<Span>>, label: impl Into<String>) -> Diagnostic {
+        if let Some(span) = span.into() {
+            self.0.labels.push((span, label.into()));
         }
+        self
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Diagnostic {

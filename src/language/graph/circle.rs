@@ -1,7 +1,7 @@
 //! Words a loop, whether the checker or the evaluator finds it.
 
 use super::{DefId, Graph, PartId};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 
 /// How much of a long loop is spelled out, and how much of it is pointed at.
 const MOST_NAMED: usize = 12;
@@ -44,7 +44,7 @@ impl Graph {
     pub fn named_circle(&self, circle: Vec<(DefId, String)>) -> Diagnostic {
         let path = circle_path(circle.iter().map(|(_, name)| name.clone()).collect());
         let (first, name) = circle.first().cloned().unwrap_or_default();
-        let mut problem = Diagnostic::error(Code::Loop, format!("`{name}` depends on itself: {path}"));
+        let mut problem = error!(Loop, "`{name}` depends on itself: {path}");
         let has_one_name = circle.iter().all(|(_, other)| *other == name);
         let mut labelled = Vec::new();
         for (index, (def, name)) in circle.iter().enumerate() {
@@ -54,7 +54,7 @@ impl Graph {
             let span = changed.map_or(definition.span, |formula| self.span(formula));
             if (next != name || has_one_name) && labelled.len() < MOST_LABELLED && !labelled.contains(&span) {
                 labelled.push(span);
-                problem = problem.at(span, format!("reads `{next}`"));
+                problem = problem.label(span, format!("reads `{next}`"));
             }
         }
         let shadows = circle.len() == 1

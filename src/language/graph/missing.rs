@@ -1,7 +1,7 @@
 //! Words the look-ups that find nothing, for the checker, the vehicle's reader and the evaluator alike.
 
 use super::{Graph, SectionId, Type, Value};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::Span;
 use crate::language::source::words::{listed, quoted};
 
@@ -11,12 +11,10 @@ impl Graph {
         match ty {
             Type::Row(table) => self.unknown_row(name, self[*table].root, span),
             Type::Choice(choices) => {
-                let problem =
-                    Diagnostic::error(Code::UnknownChoice, format!("{} is not one of the choices", quoted(name)));
-                problem.at(span, "").offer(name, self.choice_names(choices))
+                let problem = error!(UnknownChoice, "{} is not one of the choices", quoted(name));
+                problem.at(span).offer(name, self.choice_names(choices))
             }
-            _ => Diagnostic::error(Code::UnknownChoice, format!("{} is not {}", quoted(name), self.describe(ty)))
-                .at(span, ""),
+            _ => error!(UnknownChoice, "{} is not {}", quoted(name), self.describe(ty)).at(span),
         }
     }
 
@@ -26,36 +24,32 @@ impl Graph {
         let rows = key.map(|key| self.rows_named(section, key)).unwrap_or_default();
         if rows.len() > 1 {
             let sections = listed(rows.iter().map(|&row| format!("`{}`", self[self[row].section].title)), "and");
-            let problem = Diagnostic::error(Code::UnknownChoice, format!("{} is a row of {sections}", quoted(name)));
+            let problem = error!(UnknownChoice, "{} is a row of {sections}", quoted(name));
             return problem
-                .at(span, "")
+                .at(span)
                 .help(format!("Say which section is meant. An input can have the type `{title}[kind]`."));
         }
         if self[section].rows.iter().any(|&row| Some(self.texts.key(self[row].name)) == key) {
-            let problem = Diagnostic::error(
-                Code::UnknownChoice,
-                format!("{} only sends a roll elsewhere, so it can't be chosen", quoted(name)),
-            );
-            return problem.at(span, "").help("Choose one of the rows that it leads to.");
+            let problem = error!(UnknownChoice, "{} only sends a roll elsewhere, so it can't be chosen", quoted(name));
+            return problem.at(span).help("Choose one of the rows that it leads to.");
         }
-        let problem = Diagnostic::error(Code::UnknownChoice, format!("`{title}` has no row called {}", quoted(name)));
-        problem.at(span, "").offer(name, self.choosable(section).map(|row| self.row_name(row)))
+        let problem = error!(UnknownChoice, "`{title}` has no row called {}", quoted(name));
+        problem.at(span).offer(name, self.choosable(section).map(|row| self.row_name(row)))
     }
 
     /// Says that a name is not among a section's next keys.
     pub fn unknown_key(&self, name: &str, section: SectionId, span: Span) -> Diagnostic {
         let section = &self[section];
-        let problem = Diagnostic::error(Code::NoRow, format!("`{}` has nothing under {}", section.title, quoted(name)));
-        problem.at(span, "").offer(name, section.names.values().map(|(name, _)| self.texts.get(*name)))
+        let problem = error!(NoRow, "`{}` has nothing under {}", section.title, quoted(name));
+        problem.at(span).offer(name, section.names.values().map(|(name, _)| self.texts.get(*name)))
     }
 
     /// Says that a number is in none of a section's bands.
     pub fn no_band(&self, x: f64, section: SectionId, span: Span) -> Diagnostic {
         let table = &self[self[section].table];
         let measure = table.columns[table.keys[self[section].depth]].ty.measure().cloned().unwrap_or_default();
-        let problem =
-            Diagnostic::error(Code::NoRow, format!("`{}` has no row for {}", self[section].title, measure.show(x)));
-        problem.at(span, "").help(self.nearest_rows(section, x))
+        let problem = error!(NoRow, "`{}` has no row for {}", self[section].title, measure.show(x));
+        problem.at(span).help(self.nearest_rows(section, x))
     }
 
     /// Names the rows on either side of a number that is in none.

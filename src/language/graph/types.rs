@@ -1,7 +1,7 @@
 //! The types of values. The evaluator needs them only to show a value.
 
 use super::{Graph, PartId, TableId, TextId};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::quantity::digits;
 use crate::language::quantity::standard::STANDARD;
 use crate::language::quantity::unit::Unit;
@@ -177,8 +177,8 @@ impl Graph {
         let mut product = Unit::PLAIN;
         for (name, power) in &syntax.factors {
             let unit = self.unit(&name.text).ok_or_else(|| {
-                Diagnostic::error(Code::UnknownUnit, format!("there is no unit called `{}`", name.text))
-                    .at(name.span, "")
+                error!(UnknownUnit, "there is no unit called `{}`", name.text)
+                    .at(name.span)
                     .help(if name.text.starts_with(char::is_alphabetic) {
                         format!("A ruleset declares a unit of its own with `unit {}`.", name.text)
                     } else {
@@ -199,12 +199,9 @@ impl Graph {
     pub fn read_lone(&self, quantity: &Quantity, measure: &Measure, span: Span) -> Result<f64, Diagnostic> {
         let (amount, written) = (quantity.number(), digits::full(quantity.amount));
         if quantity.is_bare() && measure.percent && amount.abs() > 1.0 {
-            return Err(Diagnostic::error(
-                Code::AmbiguousNumber,
-                format!("{written} could mean {written}% or {written} times"),
-            )
-            .at(span, "a percentage is wanted here")
-            .help(format!("Write {written}% or {}%.", digits::full(amount * 100.0))));
+            return Err(error!(AmbiguousNumber, "{written} could mean {written}% or {written} times")
+                .label(span, "a percentage is wanted here")
+                .help(format!("Write {written}% or {}%.", digits::full(amount * 100.0))));
         }
         let unit = match &quantity.unit {
             Some(unit) => self.read_unit(unit)?,
@@ -214,22 +211,20 @@ impl Graph {
         let converted = unit.factor_to(&measure.unit).map(|factor| amount * factor).ok_or_else(|| {
             let found = Type::Number(Measure { unit, whole: false, percent: quantity.percent });
             let wanted = self.describe(&Type::Number(measure.clone()));
-            Diagnostic::error(Code::WrongUnit, format!("this is {}, but {wanted} is wanted", self.describe(&found)))
-                .at(span, "")
-                .help(format!(
-                    "Write {wanted}, such as {}.",
-                    measure.show(if measure.percent { 0.1 } else { quantity.amount })
-                ))
+            error!(WrongUnit, "this is {}, but {wanted} is wanted", self.describe(&found)).at(span).help(format!(
+                "Write {wanted}, such as {}.",
+                measure.show(if measure.percent { 0.1 } else { quantity.amount })
+            ))
         })?;
         if !converted.is_finite() {
-            return Err(Diagnostic::error(Code::Arithmetic, "this number is too large").at(span, ""));
+            return Err(error!(Arithmetic, "this number is too large").at(span));
         }
         Ok(converted)
     }
 }
 
 pub fn absurd_unit(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::WrongUnit, "this would make a unit that has no sensible size or power")
-        .at(span, "")
+    error!(WrongUnit, "this would make a unit that has no sensible size or power")
+        .at(span)
         .help("Take the units off first, as in `(weight in lb) ^ 0.37`.")
 }

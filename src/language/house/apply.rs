@@ -1,7 +1,7 @@
 //! Gathers the declarations, and files each house rule's changes with their targets.
 
 use super::*;
-use crate::language::diagnostic::{Code, Diagnostic, is_flood};
+use crate::language::diagnostic::{Diagnostic, error, is_flood};
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{ChangeSyntax, Declaration, DeclarationKind, ExprKind};
 use rustc_hash::FxHashMap;
@@ -166,9 +166,9 @@ impl<'a> RulebookBuilder<'a, '_> {
                 if let Some((first, _)) =
                     self.book.summary.replace((text, origin)).filter(|(_, first)| first.rule == rule)
                 {
-                    let problem = Diagnostic::error(Code::Duplicate, "there are two summaries")
-                        .at(text.span, "and this one")
-                        .at(first.span, "this one");
+                    let problem = error!(Duplicate, "there are two summaries")
+                        .label(text.span, "and this one")
+                        .label(first.span, "this one");
                     self.problems.push(problem.help("Keep one of them."));
                 }
             }
@@ -200,8 +200,8 @@ impl<'a> RulebookBuilder<'a, '_> {
 
     fn is_new(&mut self, name: &Name, first: Option<Span>, help: &str) -> bool {
         let Some(first) = first else { return true };
-        let problem = Diagnostic::error(Code::Duplicate, format!("`{}` is declared twice", name.text));
-        self.problems.push(problem.at(name.span, "again here").at(first, "first here").help(help));
+        let problem = error!(Duplicate, "`{}` is declared twice", name.text);
+        self.problems.push(problem.label(name.span, "again here").label(first, "first here").help(help));
         false
     }
 
@@ -251,9 +251,7 @@ impl<'a> RulebookBuilder<'a, '_> {
                     .suggest(&name.text, self.book.parts[part].checks.keys().map(|name| &**name));
                 self.report(name, problem);
             }
-            _ => self
-                .problems
-                .push(Diagnostic::error(Code::NoTarget, "this can't be removed").at(formula.span, "").help(HELP)),
+            _ => self.problems.push(error!(NoTarget, "this can't be removed").at(formula.span).help(HELP)),
         }
         Some(())
     }
@@ -296,8 +294,8 @@ impl<'a> RulebookBuilder<'a, '_> {
             _ => {
                 const HELP: &str = "Write `change x = …`, `change x when …`, `change Part.x = …`, \
                                     `change f(a) = …` or `change Table[\"Row\"].column = …`.";
-                let problem = Diagnostic::error(Code::NoTarget, "this can't be changed in this way");
-                self.problems.push(problem.at(change.target.span, "").help(HELP));
+                let problem = error!(NoTarget, "this can't be changed in this way");
+                self.problems.push(problem.at(change.target.span).help(HELP));
                 return None;
             }
         }
@@ -308,7 +306,7 @@ impl<'a> RulebookBuilder<'a, '_> {
         let (part, text) = (&self.book.parts[index], &name.text);
         let problem = no_target(if is_function { "function" } else { "value" }, name);
         if let Some(&span) = self.removed.get(&(index, text.clone())) {
-            no_target("check", name).at(span, "removed here").help("Turn one of these two house rules off.")
+            no_target("check", name).label(span, "removed here").help("Turn one of these two house rules off.")
         } else if part.checks.contains_key(text) {
             problem.help(format!("It is a check. Change its condition with `change {text} when …`."))
         } else if part.functions.contains_key(text) {
@@ -359,9 +357,5 @@ impl<'a> RulebookBuilder<'a, '_> {
 }
 
 fn no_target(what: &str, name: &Name) -> Diagnostic {
-    Diagnostic::error(
-        Code::NoTarget,
-        format!("this house rule works on a {what} called `{}`, and there is none", name.text),
-    )
-    .at(name.span, "")
+    error!(NoTarget, "this house rule works on a {what} called `{}`, and there is none", name.text).at(name.span)
 }

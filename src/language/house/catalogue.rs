@@ -1,6 +1,6 @@
 //! The house rules that could be turned on, and the order of those that are.
 
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, is_flood};
+use crate::language::diagnostic::{Diagnostic, Outcome, error, is_flood};
 use crate::language::source::Span;
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{Declaration, DeclarationKind, HouseRuleSyntax, Name, Relation};
@@ -44,9 +44,9 @@ impl<'a> Catalogue<'a> {
             let first = *rules.entry(&rule.name().text).or_insert(rule);
             if first.name().span != rule.name().span {
                 problems.push(
-                    Diagnostic::error(Code::Duplicate, format!("two house rules are called `{}`", rule.name().text))
-                        .at(rule.name().span, "and this one")
-                        .at(first.name().span, "this one")
+                    error!(Duplicate, "two house rules are called `{}`", rule.name().text)
+                        .label(rule.name().span, "and this one")
+                        .label(first.name().span, "this one")
                         .help("Rename one of them."),
                 );
             }
@@ -56,8 +56,8 @@ impl<'a> Catalogue<'a> {
 
     pub fn find(&self, name: &Name) -> Result<Rule<'a>, Diagnostic> {
         self.rules.get(&*name.text).copied().ok_or_else(|| {
-            Diagnostic::error(Code::UnknownHouseRule, format!("there is no house rule called `{}`", name.text))
-                .at(name.span, "")
+            error!(UnknownHouseRule, "there is no house rule called `{}`", name.text)
+                .at(name.span)
                 .help("`wainwright list` with the ruleset's name shows its house rules. Name a file of your own by its path, as in ./mine.rules.")
                 .suggest(&name.text, self.rules.keys().copied())
         })
@@ -100,14 +100,11 @@ impl<'a> Catalogue<'a> {
 }
 
 fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagnostic {
-    let mut problem = Diagnostic::error(
-        Code::Excluded,
-        format!("the house rules `{}` and `{}` can't be used together", rule.text, rival.text),
-    );
+    let mut problem = error!(Excluded, "the house rules `{}` and `{}` can't be used together", rule.text, rival.text);
     for (name, span) in [(rule, turned_on), (rival, rival_on)] {
-        problem = problem.at(span, format!("turns on `{}`", name.text));
+        problem = problem.label(span, format!("turns on `{}`", name.text));
     }
-    problem.at(rival.span, format!("`{}` excludes it", rule.text)).help("Turn one of them off.")
+    problem.label(rival.span, format!("`{}` excludes it", rule.text)).help("Turn one of them off.")
 }
 
 /// Puts each rule after those that it needs or comes after. Otherwise the rules keep the order asked for.
@@ -129,12 +126,9 @@ fn in_order<'a>(
             };
             if let Some(start) = path.get_index_of(&*next.text) {
                 let circle: Vec<&str> = path.keys().skip(start).copied().chain([&*next.text]).collect();
-                return Err(Diagnostic::error(
-                    Code::RuleOrder,
-                    format!("these house rules each wait for the next: {}", circle.join(" → ")),
-                )
-                .at(next.span, "this closes the circle")
-                .help("Remove one `needs` or `after`, so that one of them can come first."));
+                return Err(error!(RuleOrder, "these house rules each wait for the next: {}", circle.join(" → "))
+                    .label(next.span, "this closes the circle")
+                    .help("Remove one `needs` or `after`, so that one of them can come first."));
             }
             if let Some(&(rule, _)) = on.get(&*next.text).filter(|_| !order.contains_key(&*next.text)) {
                 path.insert(&rule.name().text, (rule, earlier(rule)));

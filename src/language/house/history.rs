@@ -59,7 +59,7 @@ fn clash(first: &ChangeStep, second: &ChangeStep, what: &str, rules: &ActiveRule
         )
     };
     Diagnostic::error(Code::Clash, message)
-        .at(first.target.to(first.formula.span), format!("`{one}` says this"))
-        .at(second.target.to(second.formula.span), format!("`{other}` says this"))
+        .label(first.target.to(first.formula.span), format!("`{one}` says this"))
+        .label(second.target.to(second.formula.span), format!("`{other}` says this"))
         .help(help)
 }

@@ -4,7 +4,7 @@ use super::layout;
 use super::literal::edge;
 use super::parser::{Children, Pair, Parsed, Parser, Rule, too_deep};
 use super::tree::*;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::source::words::single_spaced;
 use crate::language::source::{Span, limits};
 
@@ -110,7 +110,7 @@ impl<'a> Parser<'a> {
         let length = layout::closing_brace(&self.text[start..]).unwrap_or_else(|| {
             problems.push(
                 Diagnostic::error(Code::Unclosed, "this `{` is never closed")
-                    .at(self.span(&open), "opened here")
+                    .label(self.span(&open), "opened here")
                     .help("Indent every line inside the block, and end it with `}`."),
             );
             self.text.len() - start
@@ -158,9 +158,9 @@ impl<'a> Parser<'a> {
             };
             let formula = self.formula(self.children(pair).next()?)?;
             if let Some(first) = slot {
-                return Err(Diagnostic::error(Code::Duplicate, format!("`{}` says this twice", value.name.text))
-                    .at(formula.span, "again here")
-                    .at(first.span, "first here")
+                return Err(error!(Duplicate, "`{}` says this twice", value.name.text)
+                    .label(formula.span, "again here")
+                    .label(first.span, "first here")
                     .help("Keep one. Two conditions can be joined with `and`."));
             }
             *slot = Some(formula);

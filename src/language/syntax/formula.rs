@@ -2,7 +2,7 @@
 
 use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::*;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::quantity::arithmetic::{Comparison, Operator};
 use crate::language::source::Span;
 use std::iter::Peekable;
@@ -91,8 +91,8 @@ impl<'a> Parser<'a> {
                 continue;
             };
             if level == Level::Compare && last == Some(Level::Compare) {
-                return Err(Diagnostic::error(Code::Syntax, "comparisons don't chain")
-                    .at(at, "a second comparison")
+                return Err(error!(Syntax, "comparisons don't chain")
+                    .label(at, "a second comparison")
                     .help("Join two comparisons with `and`, as in `1 < x and x < 5`."));
             }
             last = Some(level);
@@ -110,8 +110,7 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&self, run: &mut PairStream<'a>, whole: Span) -> Parsed<Expr> {
-        let pair =
-            run.next().ok_or_else(|| Diagnostic::error(Code::Syntax, "this formula is not finished").at(whole, ""))?;
+        let pair = run.next().ok_or_else(|| error!(Syntax, "this formula is not finished").at(whole))?;
         if pair.as_rule() != Rule::prefix {
             let term = self.term(pair)?;
             return self.suffixes(term, run);
@@ -175,10 +174,10 @@ impl<'a> Parser<'a> {
                 match elements.pop_if(|only| rule == Rule::group || matches!(only.kind, ExprKind::For(_))) {
                     Some(only) if elements.is_empty() => only.kind,
                     Some(_) if rule == Rule::group => {
-                        let problem = Diagnostic::error(Code::Syntax, "parentheses hold one formula, with no commas");
+                        let problem = error!(Syntax, "parentheses hold one formula, with no commas");
                         let help =
                             "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].";
-                        return Err(problem.at(span, "").help(help));
+                        return Err(problem.at(span).help(help));
                     }
                     last => ExprKind::List(elements.into_iter().chain(last).collect()),
                 }
@@ -321,8 +320,8 @@ fn join(left: Expr, operator: Infix, right: Expr) -> Expr {
 }
 
 fn unclear_what_if(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Syntax, "it is not clear how much of the formula this `with` covers")
-        .at(span, "")
+    error!(Syntax, "it is not clear how much of the formula this `with` covers")
+        .at(span)
         .help("Add parentheses: `(a + b) with (x = 1)` or `a + (b with (x = 1))`.")
 }
 

@@ -2,7 +2,7 @@
 
 use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::{Expr, ExprKind, Name, Quantity, UnitSyntax};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::dice::{Dice, DiceFault};
 use crate::language::source::Span;
@@ -16,20 +16,16 @@ impl<'a> Parser<'a> {
         let number = children.next()?;
         let (written, span) = (number.as_str(), self.span(&number));
         if number.as_rule() == Rule::number && written.contains(',') {
-            return Err(Diagnostic::error(Code::AmbiguousNumber, format!("`{written}` could be one number or two"))
-                .at(span, "")
-                .help(format!(
-                    "Write {} for one number, or `{}` for two.",
-                    written.replace(',', "_"),
-                    written.replace(',', ", ")
-                )));
+            return Err(error!(AmbiguousNumber, "`{written}` could be one number or two").at(span).help(format!(
+                "Write {} for one number, or `{}` for two.",
+                written.replace(',', "_"),
+                written.replace(',', ", ")
+            )));
         }
         let digits: String = written.chars().filter(|c| c.is_ascii() && !matches!(c, ',' | '_')).collect();
         let amount = digits.parse::<f64>().ok().filter(|amount| amount.is_finite());
         let amount = amount.ok_or_else(|| {
-            Diagnostic::error(Code::Arithmetic, "this number is too large")
-                .at(span, "")
-                .help("Numbers reach to about 1e308.")
+            error!(Arithmetic, "this number is too large").at(span).help("Numbers reach to about 1e308.")
         })?;
         let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
         let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
@@ -61,8 +57,8 @@ impl<'a> Parser<'a> {
         let written = pair.as_str().replace('_', "");
         let (count, sides) = written.split_once(['d', 'D']).unwrap_or_default();
         let Ok(sides) = sides.parse() else {
-            return Err(Diagnostic::error(Code::BadDice, "these dice do not say how many sides they have")
-                .at(self.span(pair), "")
+            return Err(error!(BadDice, "these dice do not say how many sides they have")
+                .at(self.span(pair))
                 .help(format!("Write the sides after the `d`, as in {count}d6.")));
         };
         Dice::new(count.parse().unwrap_or(1.0), sides).map_err(|fault| bad_dice(fault, self.span(pair)))
@@ -103,9 +99,9 @@ impl<'a> Parser<'a> {
     pub fn plain_text(&self, pair: Pair<'a>) -> Parsed<Name> {
         match self.text(pair)? {
             Expr { kind: ExprKind::Text(text), span } => Ok(Name { text, span }),
-            Expr { span, .. } => Err(Diagnostic::error(Code::Syntax, "this text can't hold a formula")
-                .at(span, "")
-                .help(r"Write \{ for a plain brace.")),
+            Expr { span, .. } => {
+                Err(error!(Syntax, "this text can't hold a formula").at(span).help(r"Write \{ for a plain brace."))
+            }
         }
     }
 }
@@ -133,5 +129,5 @@ pub fn edge(pair: &Pair) -> Comparison {
 
 pub fn bad_dice(fault: DiceFault, span: Span) -> Diagnostic {
     let (cause, fix) = fault.explain();
-    Diagnostic::error(Code::BadDice, cause).at(span, "").help(fix)
+    Diagnostic::error(Code::BadDice, cause).at(span).help(fix)
 }

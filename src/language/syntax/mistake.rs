@@ -3,7 +3,7 @@
 use super::keywords::{self, is_reserved};
 use super::layout;
 use super::parser::{self, Rule};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::source::words::{clip, listed, nearest};
 use crate::language::source::{Span, limits};
 use pest::error::{Error, ErrorVariant, InputLocation};
@@ -76,7 +76,7 @@ impl ParseFailure<'_> {
     }
 
     fn syntax_error(&self, message: impl Into<String>, help: impl Into<String>) -> Option<Diagnostic> {
-        Some(Diagnostic::error(Code::Syntax, message).at(self.here(), "").help(help))
+        Some(Diagnostic::error(Code::Syntax, message).at(self.here()).help(help))
     }
 
     fn unclosed_text(&self) -> Option<Diagnostic> {
@@ -90,8 +90,8 @@ impl ParseFailure<'_> {
             "End it with a straight \"."
         };
         Some(
-            Diagnostic::error(Code::Unclosed, "this text has no closing quote")
-                .at(self.span.within(at..at + 1), "it starts here")
+            error!(Unclosed, "this text has no closing quote")
+                .label(self.span.within(at..at + 1), "it starts here")
                 .help(help),
         )
     }
@@ -120,7 +120,7 @@ impl ParseFailure<'_> {
             _ => ("a character that formulas don't use", "Delete it, or put it inside quotes."),
         };
         let message = format!("`{c}` (U+{:04X}) is {name}", u32::from(c));
-        Some(Diagnostic::error(Code::Character, message).at(self.here(), "").help(help))
+        Some(Diagnostic::error(Code::Character, message).at(self.here()).help(help))
     }
 
     fn common_mistake(&self) -> Option<Diagnostic> {
@@ -131,8 +131,8 @@ impl ParseFailure<'_> {
         let digit = |c: char| c.is_ascii_digit();
         match found {
             "," if before.ends_with(digit) && rest[1..].starts_with(digit) => Some(
-                Diagnostic::error(Code::AmbiguousNumber, "a number can't have a decimal comma")
-                    .at(self.here(), "")
+                error!(AmbiguousNumber, "a number can't have a decimal comma")
+                    .at(self.here())
                     .help("Write a point, as in 1.5."),
             ),
             "=" if after_operand && rest.starts_with("=>") || rest.starts_with("=<") => {
@@ -217,7 +217,7 @@ impl ParseFailure<'_> {
                     None => "A name has no spaces: join its words with _, as in `top_speed = 100 mph`.".to_owned(),
                 };
                 let message = format!("`{}` does not start a declaration", clip(before, 40));
-                Some(Diagnostic::error(Code::Syntax, message).at(self.span.within(0..before.len()), "").help(help))
+                Some(Diagnostic::error(Code::Syntax, message).at(self.span.within(0..before.len())).help(help))
             }
             _ => None,
         }
@@ -264,11 +264,9 @@ impl ParseFailure<'_> {
         };
         let ended = matches!(self.found(), "" | ")" | "]" | "}" | ":") && self.tried(rule);
         ended.then(|| {
-            Diagnostic::error(Code::Unclosed, format!("this `{opener}` is never closed"))
-                .at(self.span.within(at..at + 1), "opened here")
-                .help(format!(
-                    "Add the `{closer}`. If the declaration runs over several lines, indent all but the first."
-                ))
+            error!(Unclosed, "this `{opener}` is never closed").label(self.span.within(at..at + 1), "opened here").help(
+                format!("Add the `{closer}`. If the declaration runs over several lines, indent all but the first."),
+            )
         })
     }
 
@@ -283,7 +281,7 @@ impl ParseFailure<'_> {
             (false, true) => format!("{} should follow this", listed(&wanted, "or")),
             (false, false) => format!("{} should come here", listed(&wanted, "or")),
         };
-        Diagnostic::error(Code::Syntax, message).at(self.here(), label).help(self.pattern())
+        Diagnostic::error(Code::Syntax, message).label(self.here(), label).help(self.pattern())
     }
 
     fn describe(&self, rule: Rule) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use super::mistake;
 use super::tree::Name;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::compose;
 use crate::language::source::{Span, limits};
 use pest::Parser as _;
@@ -90,15 +90,15 @@ impl<'a> Parser<'a> {
         if self.operators.get() <= limits::OPERATORS {
             return Ok(());
         }
-        Err(Diagnostic::error(Code::Limit, "this formula has more than 10,000 operators")
-            .at(span, "")
+        Err(error!(Limit, "this formula has more than 10,000 operators")
+            .at(span)
             .help("Split it into several named values."))
     }
 }
 
 pub fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Limit, format!("this is nested more than {} levels deep", limits::NESTING))
-        .at(span, "")
+    error!(Limit, "this is nested more than {} levels deep", limits::NESTING)
+        .at(span)
         .help("Give the inner pieces names of their own.")
 }
 
@@ -118,7 +118,7 @@ impl<'a> Children<'a> {
     /// Takes the next child, which the grammar guarantees.
     pub fn next(&mut self) -> Parsed<Pair<'a>> {
         let span = self.span;
-        self.any().ok_or_else(|| Diagnostic::error(Code::Syntax, "this is not finished").at(span, ""))
+        self.any().ok_or_else(|| error!(Syntax, "this is not finished").at(span))
     }
 
     /// Takes the next child, if it is a `rule`.

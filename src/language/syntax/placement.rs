@@ -1,7 +1,7 @@
 //! Checks which declarations may stand where, so that later stages can rely on it.
 
 use super::tree::{Declaration, DeclarationKind};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Enclosure {
@@ -67,11 +67,7 @@ fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<D
                 HouseRule => ("directly inside a house rule", help),
                 Example => ("inside an example", help),
             };
-            problems.push(
-                Diagnostic::error(Code::Misplaced, format!("{what} can't stand {here}"))
-                    .at(declaration.span, "")
-                    .help(help),
-            );
+            problems.push(error!(Misplaced, "{what} can't stand {here}").at(declaration.span).help(help));
             declaration.kind = DeclarationKind::Broken(match &declaration.kind {
                 DeclarationKind::Value(value) => Some(value.name.clone()),
                 DeclarationKind::Table(table) => Some(table.name.clone()),

@@ -3,7 +3,7 @@
 use super::layout;
 use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::{CellSyntax, HeadingSyntax, Rows, TableSyntax};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;
 use crate::language::source::words::{counted, quoted};
@@ -43,9 +43,9 @@ impl<'a> Parser<'a> {
                 }
                 Ok(cells) => {
                     let (has, wants) = (counted(cells.len(), "cell"), counted(headings.len(), "column"));
-                    Diagnostic::error(Code::TableShape, format!("this row has {has}, but the table has {wants}"))
-                        .at(span, "")
-                        .at(heading_span, "the columns")
+                    error!(TableShape, "this row has {has}, but the table has {wants}")
+                        .at(span)
+                        .label(heading_span, "the columns")
                         .help(r"Give every column a cell, even a blank one. Write \| for a bar inside a cell.")
                 }
                 Err(problem) => problem,
@@ -80,8 +80,8 @@ pub fn is_ruled(cell: &str) -> bool {
 fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
     let parser = Parser::new(line, span);
     let Some(row) = parser.try_parse(Rule::row).and_then(|mut children| children.any()) else {
-        return Err(Diagnostic::error(Code::TableShape, "this line is inside a table, but it is not a row")
-            .at(span, "")
+        return Err(error!(TableShape, "this line is inside a table, but it is not a row")
+            .at(span)
             .help("Start a row with `|`. A new declaration must not be indented more than the table's first line."));
     };
     let mut children = parser.children(row);
@@ -110,8 +110,8 @@ fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
     for (index, cell) in cells.iter().enumerate() {
         let parser = Parser::new(&cell.text, cell.span);
         let unreadable = || {
-            Diagnostic::error(Code::TableShape, format!("{} is not a column heading", quoted(&cell.text)))
-                .at(cell.span, "")
+            error!(TableShape, "{} is not a column heading", quoted(&cell.text))
+                .at(cell.span)
                 .help("A heading is a name with no spaces, then a colon and its type or unit, as in `top_speed: mph`.")
         };
         let mut children = parser.parse_all(Rule::heading).map_err(|_| unreadable())?;
@@ -128,8 +128,8 @@ fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
         rows.headings.push(heading);
     }
     if rows.headings.is_empty() {
-        return Err(Diagnostic::error(Code::TableShape, "this table has no columns")
-            .at(span, "")
+        return Err(error!(TableShape, "this table has no columns")
+            .at(span)
             .help("Name them on the first row, as in `| name | cost |`."));
     }
     Ok(rows)

@@ -3,7 +3,7 @@
 use super::{Contents, split};
 use crate::formats::csv::{CsvCell, Dialect, declared_delimiter, read_rows, regularity, unguarded};
 use crate::formats::import::raw::RawRow;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::source::Span;
 use crate::language::syntax::layout;
 
@@ -29,8 +29,8 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     // Text copied from a chat or a wiki often comes inside a fence.
     rows.retain(|row| !(row.width() == 1 && row.cell(0).starts_with("```")));
     if let Some(wide) = rows.iter().find(|row| row.width() > MOST_COLUMNS).filter(|_| is_csv || is_pasted) {
-        return Err(Diagnostic::error(Code::Limit, "this row has more than 1,000 cells")
-            .at(wide.span, "")
+        return Err(error!(Limit, "this row has more than 1,000 cells")
+            .at(wide.span)
             .help("Turn the table on its side, or split it.")
             .into());
     }
@@ -62,7 +62,7 @@ fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<RawRow>, Di
         if cells.iter().any(|cell| has_stray_quote(cell, text)) {
             let cause = "a cell in this row opens with a quotation mark, but does not end with one";
             return Err(Diagnostic::error(Code::TableShape, cause)
-                .at(span, "")
+                .at(span)
                 .help(r#"Put quotes around the whole cell, and double those inside it, as in """Big"" gun"."#));
         }
         if start > next_line {

@@ -3,7 +3,7 @@
 use super::markup::from_html;
 use super::{Contents, listed};
 use crate::formats::import::raw::{ImportNote, RawRow, RawTable};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::source::words::{counted, quoted};
 use crate::language::source::{Sources, Span};
 use crate::language::syntax;
@@ -48,7 +48,7 @@ pub fn read(text: &str, whole: Span, sources: &mut Sources) -> Outcome<Contents>
             "this JSON is damaged or cut short"
         };
         Diagnostic::error(Code::Unreadable, cause)
-            .at(whole.within(line), "")
+            .at(whole.within(line))
             .help("In Foundry, right-click the roll table and choose Export Data.")
     })?;
     let mut contents = Contents::default();
@@ -82,12 +82,9 @@ fn read_table(
             result["range"][at].as_f64().filter(|edge| edge.fract() == 0.0 && edge.abs() < 1e15).map(|edge| edge as i64)
         };
         let Some((low, high)) = edge(0).zip(edge(1)).filter(|(low, high)| low <= high) else {
-            let problem = Diagnostic::error(
-                Code::BadCell,
-                format!("result {} has no range of two whole numbers, the lower first", index + 1),
-            );
+            let problem = error!(BadCell, "result {} has no range of two whole numbers, the lower first", index + 1);
             return Err(problem
-                .at(line.span, "")
+                .at(line.span)
                 .help("Give it one in Foundry, or use Normalize Weights there, and export the table again.")
                 .into());
         };
@@ -175,13 +172,8 @@ fn without_overlaps(mut draws: Vec<TableResult>, notes: &mut Vec<ImportNote>) ->
         open.extend(std::iter::from_fn(|| waiting.next_if(|draw| draw.low == low)));
         let Some(last) = open.last() else { continue };
         if open.len() > MOST_TOGETHER {
-            let problem = Diagnostic::error(
-                Code::Overlap,
-                format!("a roll of {low} draws {} at once", counted(open.len(), "result")),
-            );
-            return Err(problem
-                .at(last.span, "")
-                .help("Use Normalize Weights in Foundry, and export the table again."));
+            let problem = error!(Overlap, "a roll of {low} draws {} at once", counted(open.len(), "result"));
+            return Err(problem.at(last.span).help("Use Normalize Weights in Foundry, and export the table again."));
         }
         let mut cells = ResultCells::new();
         for (heading, cell) in open.iter().flat_map(|draw| &draw.cells) {

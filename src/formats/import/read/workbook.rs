@@ -3,7 +3,7 @@
 use super::{Contents, split};
 use crate::formats::import::raw::RawRow;
 use crate::formats::import::units::is_currency;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::quantity::digits::to_significant;
 use crate::language::source::words::quoted;
 use crate::language::source::{Sources, limits};
@@ -29,7 +29,7 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 
 pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Contents> {
     let unreadable = |_: XlsxError| {
-        Diagnostic::error(Code::Unreadable, format!("`{name}` can't be read as an xlsx workbook"))
+        error!(Unreadable, "`{name}` can't be read as an xlsx workbook")
             .help("Save it again as xlsx or CSV, with no password.")
     };
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
@@ -42,7 +42,7 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
         .collect();
     for title in sheets {
         let too_large = || {
-            Diagnostic::error(Code::Limit, format!("the sheet {} holds more than 16 MB", quoted(&title)))
+            error!(Limit, "the sheet {} holds more than 16 MB", quoted(&title))
                 .help("Copy the table to a workbook of its own.")
         };
         let sheet = read_sheet(&mut workbook, &title).map_err(unreadable)?.ok_or_else(too_large)?;
@@ -54,7 +54,7 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
                 Some(span) => contents.notes.push((span, message)),
                 None => problems.push(
                     Diagnostic::error(Code::BadCell, message)
-                        .maybe_at(span, "")
+                        .at(span)
                         .help("Open the workbook in a spreadsheet, and save it again."),
                 ),
             }

@@ -1,7 +1,7 @@
 //! Reads keys of numbers, joins their open ends, and finds overlaps and gaps.
 
 use crate::language::check::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error, warning};
 use crate::language::graph::{Measure, Type};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::band::{Band, Edge};
@@ -19,7 +19,7 @@ impl Checker<'_> {
         let measure = ty.measure().cloned().unwrap_or_default();
         let unreadable = |message: String| {
             let help = "Write one number, a range such as `10 to 11`, or an open band: `up to 400`, `under 400`, `from 96` or `over 96`.";
-            Diagnostic::error(Code::BadCell, message).at(cell.span, "").help(help)
+            Diagnostic::error(Code::BadCell, message).at(cell.span).help(help)
         };
         let key = syntax::key(&cell.text, cell.span)
             .ok_or_else(|| unreadable(format!("{} is not a number or a band of numbers", quoted(&cell.text))))?;
@@ -70,9 +70,9 @@ impl Checker<'_> {
             if overlaps {
                 let (first, second) = (entries[index - 1].1, entries[index].1);
                 self.problems.push(
-                    Diagnostic::error(Code::Overlap, format!("{} and {} overlap in `{title}`", quoted(&first.text), quoted(&second.text)))
-                        .at(second.span, "and this one")
-                        .at(first.span, "this row")
+                    error!(Overlap, "{} and {} overlap in `{title}`", quoted(&first.text), quoted(&second.text))
+                        .label(second.span, "and this one")
+                        .label(first.span, "this row")
                         .help("Each number must lead to one row. For bands that meet, write `from 10` and `from 20`, or `up to 10` and `up to 20`."),
                 );
             }
@@ -90,9 +90,9 @@ impl Checker<'_> {
                 (is_gap && (below.0.point().is_none() || above.0.point().is_none()), gap.low, gap.high)
             {
                 self.problems.push(
-                    Diagnostic::warning(Code::Gap, format!("`{title}` has no row between {} and {}", measure.show(low.at), measure.show(high.at)))
-                        .at(below.1.span, "this band ends")
-                        .at(above.1.span, "before this one starts")
+                    warning!(Gap, "`{title}` has no row between {} and {}", measure.show(low.at), measure.show(high.at))
+                        .label(below.1.span, "this band ends")
+                        .label(above.1.span, "before this one starts")
                         .help("Bands written `up to …` or `from …` meet by themselves. If only whole numbers are looked up, give the key the type `whole`."),
                 );
             }
@@ -124,14 +124,11 @@ impl Checker<'_> {
             if let Some((_, cell, _)) = above.filter(|(band, ..)| {
                 possible(*band).is_none() || is_out_of_range(band.low) || is_out_of_range(band.high)
             }) {
-                let problem = Diagnostic::error(
-                    Code::BadCell,
-                    format!("{} has totals that these dice can't give", quoted(&cell.text)),
-                );
+                let problem = error!(BadCell, "{} has totals that these dice can't give", quoted(&cell.text));
                 self.problems.push(
                     problem
-                        .at(cell.span, "")
-                        .at(heading, format!("from {lowest} to {highest}"))
+                        .at(cell.span)
+                        .label(heading, format!("from {lowest} to {highest}"))
                         .help("Mend the range, or the dice in the heading."),
                 );
             }

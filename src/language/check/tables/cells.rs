@@ -4,7 +4,7 @@ use super::draft::{DraftRow, TableDraft, is_not_available};
 use crate::language::check::Checker;
 use crate::language::check::declare::named;
 use crate::language::check::definition::PendingDefinition;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{self, Content, Definition, PartId, Role, RowId, TableId, Type, Value};
 use crate::language::house::{ChangeStep, History, Origin};
 use crate::language::source::words::{is_dash, quoted, yes_or_no};
@@ -147,15 +147,15 @@ impl<'a> Checker<'a> {
 }
 
 fn unreadable(cell: &CellSyntax, ty: &Type, graph: &graph::Graph) -> Diagnostic {
-    Diagnostic::error(Code::BadCell, format!("{} is not {}", quoted(&cell.text), graph.describe(ty))).at(cell.span, "")
+    error!(BadCell, "{} is not {}", quoted(&cell.text), graph.describe(ty)).at(cell.span)
 }
 
 fn blank(row: &DraftRow, column: usize, heading: &HeadingSyntax) -> Diagnostic {
     let name = &heading.name;
-    let problem = Diagnostic::error(Code::BadCell, format!("this row has no `{}`", name.text));
+    let problem = error!(BadCell, "this row has no `{}`", name.text);
     let problem = match row.cells.get(column).and_then(Option::as_ref) {
-        Some(cell) => problem.at(cell.span, "blank"),
-        None => problem.at(row.span, "").at(name.span, "the column"),
+        Some(cell) => problem.label(cell.span, "blank"),
+        None => problem.at(row.span).label(name.span, "the column"),
     };
     problem.help("Fill it in, write -- if it is not available, or give the column a default, as in `cost: gp = 0`.")
 }

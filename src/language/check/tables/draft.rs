@@ -2,7 +2,7 @@
 
 use crate::language::check::Checker;
 use crate::language::check::lookup::unknown_column;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::TextId;
 use crate::language::house::{ChangeStep, Origin, RuleId, TableEntry};
 use crate::language::source::words::{is_dash, quoted};
@@ -92,11 +92,8 @@ impl<'a> TableDraft<'a> {
                 match self.keys.iter().find(|&&key| self.cell(&row, key).is_none()) {
                     None => self.rows.push(row),
                     Some(&key) => {
-                        let problem = Diagnostic::error(
-                            Code::BadCell,
-                            format!("this row has no `{}`", self.columns[key].name.text),
-                        );
-                        problems.push(problem.at(whole, "").help("It is a key of the table, so every row needs one."));
+                        let problem = error!(BadCell, "this row has no `{}`", self.columns[key].name.text);
+                        problems.push(problem.at(whole).help("It is a key of the table, so every row needs one."));
                         self.complete = false;
                     }
                 }
@@ -152,10 +149,10 @@ impl<'a> Checker<'a> {
         let mut seen = rustc_hash::FxHashMap::default();
         for HeadingSyntax { name, .. } in headings {
             if let Some(first) = seen.insert(&name.text, name.span) {
-                let problem =
-                    Diagnostic::error(Code::Duplicate, format!("two columns are called {}", quoted(&name.text)));
-                self.problems
-                    .push(problem.at(name.span, "and this one").at(first, "this one").help("Rename one of them."));
+                let problem = error!(Duplicate, "two columns are called {}", quoted(&name.text));
+                self.problems.push(
+                    problem.label(name.span, "and this one").label(first, "this one").help("Rename one of them."),
+                );
             }
         }
     }
@@ -165,10 +162,9 @@ impl<'a> Checker<'a> {
         for name in by {
             match draft.column(&name.text) {
                 Some(column) if keys.len() < limits::NESTING => _ = keys.insert(column),
-                Some(_) => self.problems.push(
-                    Diagnostic::error(Code::Limit, format!("a table can have at most {} keys", limits::NESTING))
-                        .at(name.span, ""),
-                ),
+                Some(_) => {
+                    self.problems.push(error!(Limit, "a table can have at most {} keys", limits::NESTING).at(name.span))
+                }
                 None => self.problems.push(draft.unknown_column(name)),
             }
         }

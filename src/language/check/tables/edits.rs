@@ -2,7 +2,7 @@
 
 use super::draft::{DraftRow, TableDraft, is_not_available};
 use crate::language::check::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, error};
 use crate::language::graph::{Measure, Type};
 use crate::language::house::{ChangeStep, History, RuleId, TableEdit};
 use crate::language::quantity::arithmetic::same;
@@ -53,12 +53,11 @@ impl<'a> Checker<'a> {
     fn matching_columns(&mut self, draft: &TableDraft, rows: &Rows) -> Option<Vec<usize>> {
         let first = &rows.headings[0].name;
         if rows.across.is_some() != draft.is_grid {
-            let problem =
-                Diagnostic::error(Code::TableShape, format!("these rows are not laid out as `{}` is", draft.name.text));
+            let problem = error!(TableShape, "these rows are not laid out as `{}` is", draft.name.text);
             self.problems.push(
                 problem
-                    .at(first.span, "")
-                    .at(draft.columns[0].name.span, "its first heading")
+                    .at(first.span)
+                    .label(draft.columns[0].name.span, "its first heading")
                     .help("Copy the table's line of headings."),
             );
             return None;
@@ -93,12 +92,10 @@ impl<'a> Checker<'a> {
             .as_ref()
             .is_some_and(|ours| theirs.default.as_ref().is_none_or(|theirs| theirs.text != ours.text));
         if differs || redefaults {
-            let problem = Diagnostic::error(
-                Code::TableShape,
-                format!("this heading does not match the one in `{}`", draft.name.text),
-            );
+            let problem = error!(TableShape, "this heading does not match the one in `{}`", draft.name.text);
             let help = "Copy the heading, or write its name alone. A cell can have a unit of its own, as in `2 t`.";
-            self.problems.push(problem.at(heading.name.span, "here").at(theirs.name.span, "in the table").help(help));
+            self.problems
+                .push(problem.label(heading.name.span, "here").label(theirs.name.span, "in the table").help(help));
         }
         Some(column)
     }
@@ -211,8 +208,8 @@ impl<'a> Checker<'a> {
         };
         let problem = match changed {
             (name, Some(key)) if draft.keys.contains(&key) && draft.columns[key].die.is_none() => {
-                Diagnostic::error(Code::NoTarget, "a key can't be changed")
-                    .at(name.span, "")
+                error!(NoTarget, "a key can't be changed")
+                    .at(name.span)
                     .help("`remove` the row, and `add to` the table a new one.")
             }
             (_, Some(column)) => {
@@ -226,13 +223,13 @@ impl<'a> Checker<'a> {
                 return;
             }
             (name, None) if column.is_some() => draft.unknown_column(name),
-            _ => Diagnostic::error(Code::NoTarget, "this names a whole row, and a change is made to one cell")
-                .at(step.target, "")
-                .help(format!(
+            _ => error!(NoTarget, "this names a whole row, and a change is made to one cell").at(step.target).help(
+                format!(
                     "Add the column, as in `change {}[…].{} = …`.",
                     draft.name.text,
                     draft.columns[draft.columns.len() - 1].name.text
-                )),
+                ),
+            ),
         };
         self.problems.push(problem);
     }
@@ -277,12 +274,10 @@ impl<'a> Checker<'a> {
             let message = format!("`{name}` has only {}", counted(draft.keys.len(), "key"));
             self.error(Code::NoTarget, span, message, "A column is named after a dot.");
         } else if let Some((_, removal)) = removed.iter().find(|(row, _)| self.is_row(draft, row, keys)) {
-            let problem = Diagnostic::error(
-                Code::Clash,
-                format!("one house rule changes a row of `{name}` that another removes"),
+            let problem = error!(Clash, "one house rule changes a row of `{name}` that another removes");
+            self.problems.push(
+                problem.label(span, "changed here").label(*removal, "removed here").help("Turn one of them off."),
             );
-            self.problems
-                .push(problem.at(span, "changed here").at(*removal, "removed here").help("Turn one of them off."));
         } else {
             let depth = (0..keys.len())
                 .find(|&depth| !draft.rows.iter().any(|row| self.is_row(draft, row, &keys[..=depth])))
@@ -299,16 +294,14 @@ impl<'a> Checker<'a> {
 
     fn report_missing(&mut self, draft: &TableDraft, written: &str, depth: usize, span: Span) {
         let known: indexmap::IndexSet<&str> = draft.rows.iter().map(|row| &*draft.key(row, depth).text).collect();
-        let problem = Diagnostic::error(
-            Code::NoTarget,
-            format!(
-                "this house rule works on a row of `{}` called {}, and there is none",
-                draft.name.text,
-                quoted(written)
-            ),
+        let problem = error!(
+            NoTarget,
+            "this house rule works on a row of `{}` called {}, and there is none",
+            draft.name.text,
+            quoted(written)
         );
         if draft.complete {
-            self.problems.push(problem.at(span, "").offer(written, known.iter().copied()));
+            self.problems.push(problem.at(span).offer(written, known.iter().copied()));
         }
     }
 

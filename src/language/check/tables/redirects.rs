@@ -3,7 +3,7 @@
 use super::draft::TableDraft;
 use super::sections::Members;
 use crate::language::check::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::error;
 use crate::language::graph::{RowId, SectionId, Value};
 use crate::language::source::words::{fold, listed, quoted};
 use indexmap::IndexSet;
@@ -28,11 +28,9 @@ impl Checker<'_> {
                             .into_iter()
                             .flat_map(|parent| parent.names.values())
                             .map(|(name, _)| self.graph.texts.get(*name));
-                        let problem = Diagnostic::error(
-                            Code::Redirect,
-                            format!("`{}` has no section called {} to roll on", draft.name.text, quoted(name)),
-                        );
-                        self.problems.push(problem.at(cell.span, "").offer(name, known.chain(["again"])));
+                        let problem =
+                            error!(Redirect, "`{}` has no section called {} to roll on", draft.name.text, quoted(name));
+                        self.problems.push(problem.at(cell.span).offer(name, known.chain(["again"])));
                         targets.push(own);
                     }
                 }
@@ -82,8 +80,8 @@ impl Checker<'_> {
         if let Some(&first) = endless.first() {
             let names = listed(endless.iter().map(|&section| format!("`{}`", graph[section].title)), "or");
             self.problems.push(
-                Diagnostic::error(Code::Redirect, format!("a roll on {names} can never end"))
-                    .maybe_at(graph[first].rows.first().map(|&row| graph[row].span), "no row here leads to a result")
+                error!(Redirect, "a roll on {names} can never end")
+                    .label(graph[first].rows.first().map(|&row| graph[row].span), "no row here leads to a result")
                     .help("Give it a row with a die range and a blank `instead` cell."),
             );
         }

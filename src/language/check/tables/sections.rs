@@ -3,7 +3,7 @@
 use super::bands::BandEntry;
 use super::draft::{DraftRow, TableDraft, is_not_available};
 use crate::language::check::Checker;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Row, RowId, Section, SectionId, TableId, TextId, Type, Value};
 use crate::language::source::words::{quoted, yes_or_no};
 use indexmap::IndexMap;
@@ -124,9 +124,8 @@ impl Checker<'_> {
             );
             let (name, earlier) = (draft.key(again, depth), draft.key(first, depth));
             let (at, before) = if draft.is_grid { (again.span, first.span) } else { (name.span, earlier.span) };
-            let problem =
-                Diagnostic::error(Code::Duplicate, format!("`{title}` has two rows called {}", quoted(&name.text)));
-            self.problems.push(problem.at(at, "and this one").at(before, "this one").help(help));
+            let problem = error!(Duplicate, "`{title}` has two rows called {}", quoted(&name.text));
+            self.problems.push(problem.label(at, "and this one").label(before, "this one").help(help));
         }
     }
 
@@ -134,11 +133,10 @@ impl Checker<'_> {
         let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
         if self.graph[table].interpolate {
             for (_, cell, _) in entries.extract_if(.., |(band, ..)| band.point().is_none()) {
-                let problem =
-                    Diagnostic::error(Code::BadCell, format!("`{title}` interpolates, so each key must be one number"));
+                let problem = error!(BadCell, "`{title}` interpolates, so each key must be one number");
                 self.report_lost_row(
                     table,
-                    problem.at(cell.span, "this is a band").help("Write a row for each end of the band."),
+                    problem.label(cell.span, "this is a band").help("Write a row for each end of the band."),
                 );
             }
         }
