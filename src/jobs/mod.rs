@@ -33,8 +33,8 @@ pub use crate::analysis::explain::Explanation;
 pub use crate::analysis::form::{Form, InputEdit, PathKey};
 pub use crate::analysis::search::SearchResults;
 pub use crate::analysis::sheet::Sheet;
-pub use crate::engine::build::Finding as RaisedCheck;
-pub use crate::language::syntax::tree::FindingKind as CheckKind;
+pub use crate::engine::build::Finding;
+pub use crate::language::syntax::tree::FindingKind;
 pub use crate::project::{BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, is_built_in, read_limited, unreadable};
 pub use switches::HouseRulePanel;
 

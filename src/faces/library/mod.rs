@@ -5,8 +5,9 @@ mod ruleset;
 mod sheet;
 mod vehicle;
 
+pub use crate::jobs::FindingKind;
 pub use crate::language::diagnostic::Problem;
 pub use error::Error;
 pub use ruleset::Ruleset;
-pub use sheet::{Explanation, Finding, FindingKind, Sheet};
+pub use sheet::{Explanation, Finding, Sheet};
 pub use vehicle::Vehicle;

@@ -1,7 +1,7 @@
 //! Results: a sheet, its findings, and an explanation.
 
 use super::Problem;
-use crate::jobs::{self, BuiltVehicle, CheckKind, RaisedCheck};
+use crate::jobs::{self, BuiltVehicle, FindingKind};
 use crate::language::diagnostic::Outcome;
 use indexmap::IndexMap;
 use std::fmt;
@@ -29,20 +29,6 @@ pub struct Finding {
     pub message: String,
     /// Whether the vehicle waives it.
     pub waived: bool,
-}
-
-/// How serious a finding is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FindingKind {
-    /// The vehicle's file makes no sense.
-    Error,
-    /// The vehicle is illegal.
-    Violation,
-    /// It is legal, but something looks wrong.
-    Warning,
-    /// It only informs.
-    Note,
 }
 
 /// Where a value comes from. It displays as `wainwright explain` prints it.
@@ -89,14 +75,13 @@ impl Sheet {
 }
 
 impl Finding {
-    fn of(finding: &RaisedCheck) -> Finding {
-        let kind = match finding.kind {
-            CheckKind::Error => FindingKind::Error,
-            CheckKind::Violation => FindingKind::Violation,
-            CheckKind::Warning => FindingKind::Warning,
-            CheckKind::Note => FindingKind::Note,
-        };
-        Finding { kind, name: finding.name.to_string(), message: finding.message.clone(), waived: finding.waived }
+    fn of(finding: &jobs::Finding) -> Finding {
+        Finding {
+            kind: finding.kind,
+            name: finding.name.to_string(),
+            message: finding.message.clone(),
+            waived: finding.waived,
+        }
     }
 }
 

@@ -118,17 +118,23 @@ pub struct ValueSyntax {
     pub formula: Option<Expr>,
 }
 
+/// How serious a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum FindingKind {
+    /// The vehicle's file makes no sense.
     Error,
+    /// The vehicle is illegal.
     Violation,
+    /// It is legal, but something looks wrong.
     Warning,
+    /// It only informs.
     Note,
 }
 
 impl FindingKind {
-    pub fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         match self {
             FindingKind::Error => "error",
             FindingKind::Violation => "violation",
