@@ -7,18 +7,10 @@
 //! The language and the command line are in the manual, in the package's `docs` folder.
 
 // `clippy.toml` lists what only the host may call.
-#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
-#![cfg_attr(
-    not(test),
-    deny(
-        clippy::expect_used,
-        clippy::panic,
-        clippy::todo,
-        clippy::unimplemented,
-        clippy::unreachable,
-        clippy::unwrap_used
-    )
-)]
+#![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
+// Bad input must get a message and never a panic.
+#![cfg_attr(not(test), deny(clippy::expect_used, clippy::unwrap_used))]
+#![cfg_attr(not(test), deny(clippy::panic, clippy::todo, clippy::unimplemented, clippy::unreachable))]
 // The jobs and the workbench are compiled even where nothing calls them yet, which keeps them fit for a browser.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
