@@ -7,10 +7,25 @@
 //! The language and the command line are in the manual, in the package's `docs` folder.
 
 // `clippy.toml` lists what only the host may call.
-#![cfg_attr(not(test), deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types))]
+#![cfg_attr(
+    not(test),
+    deny(
+        clippy::disallowed_macros,
+        clippy::disallowed_methods,
+        clippy::disallowed_types
+    )
+)]
 // Bad input must get a message and never a panic.
 #![cfg_attr(not(test), deny(clippy::expect_used, clippy::unwrap_used))]
-#![cfg_attr(not(test), deny(clippy::panic, clippy::todo, clippy::unimplemented, clippy::unreachable))]
+#![cfg_attr(
+    not(test),
+    deny(
+        clippy::panic,
+        clippy::todo,
+        clippy::unimplemented,
+        clippy::unreachable
+    )
+)]
 // The jobs and the workbench are compiled even where nothing calls them yet, which keeps them fit for a browser.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -18,7 +33,11 @@ mod analysis;
 mod engine;
 mod faces;
 mod formats;
-#[allow(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+#[allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    clippy::disallowed_types
+)]
 mod host;
 mod jobs;
 mod language;
@@ -27,7 +46,9 @@ mod project;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-pub use faces::library::{Error, Explanation, Finding, FindingKind, Problem, Ruleset, Sheet, Vehicle};
+pub use faces::library::{
+    Error, Explanation, Finding, FindingKind, Problem, Ruleset, Sheet, Vehicle,
+};
 
 /// The `wainwright` program. It is not part of the library's promises.
 #[cfg(feature = "cli")]

@@ -11,7 +11,9 @@ let client;
  * @returns {Promise<void>}
  */
 async function start(watcher) {
-  const command = vscode.workspace.getConfiguration("wainwright").get("path", "") || "wainwright";
+  const command =
+    vscode.workspace.getConfiguration("wainwright").get("path", "") ||
+    "wainwright";
   // The server leaves alone any TOML or JSON file that is not a vehicle.
   const documentSelector = [
     { scheme: "file", language: "wainwright" },
@@ -20,13 +22,22 @@ async function start(watcher) {
     { scheme: "file", pattern: "**/vehicles/*.json" },
   ];
   const options = { documentSelector, synchronize: { fileEvents: watcher } };
-  client = new LanguageClient("wainwright", "Wainwright", { command, args: ["lsp"] }, options);
+  client = new LanguageClient(
+    "wainwright",
+    "Wainwright",
+    { command, args: ["lsp"] },
+    options,
+  );
   try {
     await client.start();
   } catch {
     const message = `"${command}" could not be started. Install Wainwright, or say where it is in the settings.`;
     vscode.window.showErrorMessage(message, "Open Settings").then((choice) => {
-      if (choice) vscode.commands.executeCommand("workbench.action.openSettings", "wainwright.path");
+      if (choice)
+        vscode.commands.executeCommand(
+          "workbench.action.openSettings",
+          "wainwright.path",
+        );
     });
   }
 }

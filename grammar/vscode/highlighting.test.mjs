@@ -7,10 +7,13 @@ import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
 
 const here = (path) => new URL(path, import.meta.url);
-await oniguruma.loadWASM(readFileSync(here("node_modules/vscode-oniguruma/release/onig.wasm")));
+await oniguruma.loadWASM(
+  readFileSync(here("node_modules/vscode-oniguruma/release/onig.wasm")),
+);
 const registry = new textmate.Registry({
   onigLib: Promise.resolve(oniguruma),
-  loadGrammar: async () => JSON.parse(readFileSync(here("wainwright.tmLanguage.json"), "utf8")),
+  loadGrammar: async () =>
+    JSON.parse(readFileSync(here("wainwright.tmLanguage.json"), "utf8")),
 });
 const grammar = await registry.loadGrammar("source.wainwright");
 
@@ -19,7 +22,10 @@ function pieces(text) {
   return text.split(/\r?\n/).flatMap((line) => {
     const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
     state = ruleStack;
-    return tokens.map(({ startIndex, endIndex, scopes }) => ({ text: line.slice(startIndex, endIndex).trim(), scopes }));
+    return tokens.map(({ startIndex, endIndex, scopes }) => ({
+      text: line.slice(startIndex, endIndex).trim(),
+      scopes,
+    }));
   });
 }
 
@@ -35,25 +41,55 @@ for (const [text, piece, scope] of [
   ["x = log10(y)", "log10", "entity.name.function"],
   ['note n: "# {if a then "b" else c}"', "else", "keyword.control"],
   ['x = "never closed\ninput y: text', "input", "keyword.other.declaration"],
-  ['house rule bad-roads "Bad" { change x = previous }', "bad-roads", "entity.name.namespace"],
-  ['house rule bad-roads "Bad" { change x = previous }', "change", "keyword.other.declaration"],
+  [
+    'house rule bad-roads "Bad" { change x = previous }',
+    "bad-roads",
+    "entity.name.namespace",
+  ],
+  [
+    'house rule bad-roads "Bad" { change x = previous }',
+    "change",
+    "keyword.other.declaration",
+  ],
   ['sheet "S" { "Top": speed of limit }', "speed", "variable.other"],
   ["table T\n  | name | cost: gp |", "cost", "markup.bold.heading"],
-  ['table T\n  | name | cost |\n  | 12" gun #2 | 8,000¥ |', "8,000", "constant.numeric"],
-  ["table T\n  | name |\n  | A | # Page 3", "# Page 3", "comment.line.number-sign"],
+  [
+    'table T\n  | name | cost |\n  | 12" gun #2 | 8,000¥ |',
+    "8,000",
+    "constant.numeric",
+  ],
+  [
+    "table T\n  | name |\n  | A | # Page 3",
+    "# Page 3",
+    "comment.line.number-sign",
+  ],
 ]) {
   test(`${piece} in ${JSON.stringify(text)}`, () => {
-    assert.equal(pieces(text).find((found) => found.text === piece)?.scopes.at(-1), `${scope}.wainwright`);
+    assert.equal(
+      pieces(text)
+        .find((found) => found.text === piece)
+        ?.scopes.at(-1),
+      `${scope}.wainwright`,
+    );
   });
 }
 
 test("no text, sheet or table in the packs runs on past its end", () => {
-  const files = readdirSync(here("../../rulesets"), { recursive: true }).filter((name) => name.endsWith(".rules"));
+  const files = readdirSync(here("../../rulesets"), { recursive: true }).filter(
+    (name) => name.endsWith(".rules"),
+  );
   assert.ok(files.length > 0);
   for (const file of files) {
     const found = pieces(readFileSync(here(`../../rulesets/${file}`), "utf8"));
-    const isCode = ({ scopes }) => scopes.length === 2 && scopes[1].startsWith("keyword.other.declaration");
-    const starts = found.filter(({ text }) => ["input", "house rule", "example", "change"].includes(text));
-    assert.deepEqual(starts.filter((piece) => !isCode(piece)), [], file);
+    const isCode = ({ scopes }) =>
+      scopes.length === 2 && scopes[1].startsWith("keyword.other.declaration");
+    const starts = found.filter(({ text }) =>
+      ["input", "house rule", "example", "change"].includes(text),
+    );
+    assert.deepEqual(
+      starts.filter((piece) => !isCode(piece)),
+      [],
+      file,
+    );
   }
 });

@@ -35,18 +35,35 @@ impl Workspace {
     ) -> Outcome<T> {
         let loaded = self.load(written, options)?;
         let rules = self.compile(&loaded.selection)?;
-        Ok(read(&mut BuiltVehicle::new(&rules, &loaded.vehicle, &self.sources)))
+        Ok(read(&mut BuiltVehicle::new(
+            &rules,
+            &loaded.vehicle,
+            &self.sources,
+        )))
     }
 }
 
 impl<'a> BuiltVehicle<'a> {
-    pub fn new(rules: &'a CompiledRuleset, vehicle: &'a Vehicle, sources: &'a Sources) -> BuiltVehicle<'a> {
-        BuiltVehicle { build: Build::new(&rules.program, vehicle), vehicle, about: &rules.about, sources }
+    pub fn new(
+        rules: &'a CompiledRuleset,
+        vehicle: &'a Vehicle,
+        sources: &'a Sources,
+    ) -> BuiltVehicle<'a> {
+        BuiltVehicle {
+            build: Build::new(&rules.program, vehicle),
+            vehicle,
+            about: &rules.about,
+            sources,
+        }
     }
 
     /// Refuses a vehicle whose file has a mistake, since none of its values can be trusted.
     pub fn readable(&mut self) -> Outcome<&mut Self> {
-        if self.build.is_readable { Ok(self) } else { Err(sorted(self.build.problems.clone())) }
+        if self.build.is_readable {
+            Ok(self)
+        } else {
+            Err(sorted(self.build.problems.clone()))
+        }
     }
 
     pub fn sheet(&mut self) -> Outcome<Sheet> {

@@ -84,9 +84,19 @@ pub struct RuleInput {
 
 impl Inputs {
     pub fn of(graph: &Graph, sources: &Sources) -> Inputs {
-        let inputs = |part| graph.inputs(part).map(|def| InputSummary::of(graph, def, sources)).collect();
-        let parts = (1..graph.parts.len() as u32).map(PartId).map(|part| (graph[part].name.to_string(), inputs(part)));
-        Inputs { inputs: inputs(PartId::VEHICLE), parts: parts.collect() }
+        let inputs = |part| {
+            graph
+                .inputs(part)
+                .map(|def| InputSummary::of(graph, def, sources))
+                .collect()
+        };
+        let parts = (1..graph.parts.len() as u32)
+            .map(PartId)
+            .map(|part| (graph[part].name.to_string(), inputs(part)));
+        Inputs {
+            inputs: inputs(PartId::VEHICLE),
+            parts: parts.collect(),
+        }
     }
 }
 
@@ -95,13 +105,28 @@ impl InputSummary {
         let definition = &graph[def];
         let ty = definition.ty.element();
         let written = |node: NodeId| one_line(sources.text(graph.span(node)));
-        let bounds = if let Domain::Bounds(bounds) = &definition.domain { &bounds[..] } else { &[] };
-        let fixed = |node: NodeId| if let Node::Constant(Value::Number(x)) = graph[node] { Some(x) } else { None };
+        let bounds = if let Domain::Bounds(bounds) = &definition.domain {
+            &bounds[..]
+        } else {
+            &[]
+        };
+        let fixed = |node: NodeId| {
+            if let Node::Constant(Value::Number(x)) = graph[node] {
+                Some(x)
+            } else {
+                None
+            }
+        };
         let edge = |kinds: [Comparison; 2]| {
-            bounds.iter().find(|(kind, _)| kinds.contains(kind)).and_then(|&(_, node)| fixed(node))
+            bounds
+                .iter()
+                .find(|(kind, _)| kinds.contains(kind))
+                .and_then(|&(_, node)| fixed(node))
         };
         let bound = |&(kind, node): &(Comparison, NodeId)| {
-            let shown = fixed(node).zip(ty.measure()).map_or_else(|| written(node), |(x, measure)| measure.show(x));
+            let shown = fixed(node)
+                .zip(ty.measure())
+                .map_or_else(|| written(node), |(x, measure)| measure.show(x));
             format!("{} {shown}", bound_words(kind))
         };
         let when = definition.when.and_then(|when| graph[when].formula);
@@ -122,24 +147,38 @@ impl InputSummary {
                 _ => InputKind::Text,
             },
             is_list: definition.ty.is_list(),
-            unit: ty.measure().filter(|measure| !measure.unit.is_plain()).map(|measure| measure.unit.name()),
+            unit: ty
+                .measure()
+                .filter(|measure| !measure.unit.is_plain())
+                .map(|measure| measure.unit.name()),
             choices: choices(graph, def).into_iter().map(str::to_owned).collect(),
-            part: if let Type::Item(part) = ty { Some(graph[*part].name.to_string()) } else { None },
+            part: if let Type::Item(part) = ty {
+                Some(graph[*part].name.to_string())
+            } else {
+                None
+            },
             bounds: bounds.iter().map(bound).collect(),
             min: edge([Comparison::AtLeast, Comparison::Greater]),
             max: edge([Comparison::AtMost, Comparison::Less]),
-            excludes_min: bounds.iter().any(|(comparison, _)| *comparison == Comparison::Greater),
+            excludes_min: bounds
+                .iter()
+                .any(|(comparison, _)| *comparison == Comparison::Greater),
             default: graph[graph.written(def)].formula.map(written),
             rolled: graph.is_rolled(def),
             when: when.filter(|_| !optional).map(written),
             optional,
-            house_rule: definition.declared_by.map(|rule| graph.house_rules[rule].name.to_string()),
+            house_rule: definition
+                .declared_by
+                .map(|rule| graph.house_rules[rule].name.to_string()),
         }
     }
 
     /// Says what may be written for the input, as in `a whole number, at least 1`.
     pub fn wanted(&self) -> String {
-        let unit = self.unit.as_ref().map_or_else(String::new, |unit| format!(" of {unit}"));
+        let unit = self
+            .unit
+            .as_ref()
+            .map_or_else(String::new, |unit| format!(" of {unit}"));
         let part = self.part.as_deref().unwrap_or("item");
         let kind = match self.kind {
             InputKind::Number => format!("a number{unit}"),
@@ -154,7 +193,10 @@ impl InputSummary {
             InputKind::Dice => "dice".to_owned(),
         };
         let lead = if self.is_list { "a list, each " } else { "" };
-        std::iter::once(format!("{lead}{kind}")).chain(self.bounds.iter().cloned()).collect::<Vec<_>>().join(", ")
+        std::iter::once(format!("{lead}{kind}"))
+            .chain(self.bounds.iter().cloned())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -164,10 +206,17 @@ fn choices(graph: &Graph, def: DefId) -> IndexSet<&str> {
         Type::Choice(choices) => graph.choice_names(choices).collect(),
         Type::Row(table) => {
             let section = match graph[def].domain {
-                Domain::Section(node) if let Node::Constant(Value::Section(section)) = graph[node] => section,
+                Domain::Section(node)
+                    if let Node::Constant(Value::Section(section)) = graph[node] =>
+                {
+                    section
+                }
                 _ => graph[*table].root,
             };
-            let rows = graph.reachable(section).into_iter().flat_map(|section| graph.choosable(section));
+            let rows = graph
+                .reachable(section)
+                .into_iter()
+                .flat_map(|section| graph.choosable(section));
             rows.map(|row| graph.row_name(row)).collect()
         }
         _ => IndexSet::new(),
@@ -176,10 +225,18 @@ fn choices(graph: &Graph, def: DefId) -> IndexSet<&str> {
 
 impl RuleSummary {
     pub fn of(rule: Rule, sources: &Sources) -> RuleSummary {
-        let related = |relation| rule.related(relation).map(|name| name.text.to_string()).collect();
+        let related = |relation| {
+            rule.related(relation)
+                .map(|name| name.text.to_string())
+                .collect()
+        };
         RuleSummary {
             name: rule.name().text.to_string(),
-            title: rule.syntax.title.as_ref().map(|title| title.text.to_string()),
+            title: rule
+                .syntax
+                .title
+                .as_ref()
+                .map(|title| title.text.to_string()),
             doc: rule.declaration.doc.as_deref().map(str::to_owned),
             needs: related(Relation::Needs),
             after: related(Relation::After),

@@ -36,15 +36,19 @@ pub fn describe_switches(switches: &Switches, sources: &Sources) -> Vec<Switch> 
     let describe = |(&name, &rule): (&&str, &Rule)| {
         let needed_by = needs.iter().filter(|(_, needed)| *needed.text == *name);
         let conflicts = switches.conflicts(name).into_iter();
-        let rivals =
-            conflicts.filter_map(|(ours, theirs)| rival(name, switches.rules[ours], switches.rules[theirs], sources));
+        let rivals = conflicts.filter_map(|(ours, theirs)| {
+            rival(name, switches.rules[ours], switches.rules[theirs], sources)
+        });
         Switch {
             name: rule.name().text.clone(),
             title: rule.syntax.title.as_ref().map(|title| title.text.clone()),
             doc: rule.declaration.doc.clone(),
             at: LineSpan::new(rule.name().span, "", sources),
             on: switches.on.contains(name),
-            needs: rule.related(Relation::Needs).map(|needed| needed.text.clone()).collect(),
+            needs: rule
+                .related(Relation::Needs)
+                .map(|needed| needed.text.clone())
+                .collect(),
             needed_by: needed_by.map(|&(other, _)| other.to_owned()).collect(),
             rivals: rivals.collect(),
         }
@@ -54,25 +58,42 @@ pub fn describe_switches(switches: &Switches, sources: &Sources) -> Vec<Switch> 
 
 /// Says why two rules exclude each other: in their author's words, or else by what both of them change.
 fn rival(asked: &str, ours: Rule, theirs: Rule, sources: &Sources) -> Option<Rival> {
-    let (rule, other) = if exclusion(ours, theirs).is_some() { (ours, theirs) } else { (theirs, ours) };
+    let (rule, other) = if exclusion(ours, theirs).is_some() {
+        (ours, theirs)
+    } else {
+        (theirs, ours)
+    };
     let line = exclusion(rule, other)?;
     let (own_targets, other_targets) = (targets(rule, sources), targets(other, sources));
-    let shared: Vec<String> = own_targets.intersection(&other_targets).map(|target| format!("`{target}`")).collect();
+    let shared: Vec<String> = own_targets
+        .intersection(&other_targets)
+        .map(|target| format!("`{target}`"))
+        .collect();
     let why = match &line.doc {
         Some(doc) => format!(". {doc}"),
         None if shared.is_empty() => ".".to_owned(),
         None => format!(": both change {}.", listed(shared, "and")),
     };
-    let mut reason = format!("`{}` excludes `{}`{why}", rule.name().text, other.name().text);
+    let mut reason = format!(
+        "`{}` excludes `{}`{why}",
+        rule.name().text,
+        other.name().text
+    );
     if *ours.name().text != *asked {
         reason = format!("It needs `{}`. {reason}", ours.name().text);
     }
-    Some(Rival { name: theirs.name().text.to_string(), reason, at: LineSpan::new(line.span, "", sources) })
+    Some(Rival {
+        name: theirs.name().text.to_string(),
+        reason,
+        at: LineSpan::new(line.span, "", sources),
+    })
 }
 
 fn exclusion<'a>(rule: Rule<'a>, other: Rule) -> Option<&'a Declaration> {
     rule.syntax.body.iter().find(|line| match &line.kind {
-        DeclarationKind::Relation(Relation::Excludes, names) => names.iter().any(|name| name.text == other.name().text),
+        DeclarationKind::Relation(Relation::Excludes, names) => {
+            names.iter().any(|name| name.text == other.name().text)
+        }
         _ => false,
     })
 }

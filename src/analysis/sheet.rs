@@ -82,13 +82,23 @@ pub struct ItemRow {
 
 impl std::fmt::Display for Budget {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "of {}, {} {}", self.limit, self.left, if self.over { "OVER" } else { "left" })
+        write!(
+            f,
+            "of {}, {} {}",
+            self.limit,
+            self.left,
+            if self.over { "OVER" } else { "left" }
+        )
     }
 }
 
 impl Line {
     pub fn figure(&self) -> Option<&Figure> {
-        if let Line::Figure(figure) = self { Some(figure) } else { None }
+        if let Line::Figure(figure) = self {
+            Some(figure)
+        } else {
+            None
+        }
     }
 }
 
@@ -115,14 +125,22 @@ type Wanted = (String, DefId, Option<DefId>);
 
 impl Build<'_> {
     pub fn summary(&mut self) -> Option<String> {
-        let text = self.value(ItemId::VEHICLE, self.graph.summary.filter(|_| self.is_readable)?);
+        let text = self.value(
+            ItemId::VEHICLE,
+            self.graph.summary.filter(|_| self.is_readable)?,
+        );
         (!text.is_failure()).then(|| self.evaluator.name(text).to_owned())
     }
 
     pub fn sheet(&mut self, about: &About) -> Sheet {
-        let sections = self.layout(ItemId::VEHICLE).into_iter().map(|(title, wanted)| self.section(title, &wanted));
+        let sections = self
+            .layout(ItemId::VEHICLE)
+            .into_iter()
+            .map(|(title, wanted)| self.section(title, &wanted));
         Sheet {
-            sections: sections.filter(|section| !section.lines.is_empty()).collect(),
+            sections: sections
+                .filter(|section| !section.lines.is_empty())
+                .collect(),
             title: self.title.clone().unwrap_or_else(|| "Vehicle".to_owned()),
             ruleset: about.clone(),
             house_rules: self.graph.house_rules.clone(),
@@ -142,7 +160,9 @@ impl Build<'_> {
 
     pub fn verdict(&self) -> &'static str {
         match self.legality() {
-            Legality::LegalWithFailures => "No rule is broken, but some figures can't be worked out.",
+            Legality::LegalWithFailures => {
+                "No rule is broken, but some figures can't be worked out."
+            }
             Legality::Waived => "Legal, by the GM's waiver.",
             Legality::Legal => "Legal.",
             Legality::Nonsense => "Not legal: the design makes no sense as written.",
@@ -153,11 +173,17 @@ impl Build<'_> {
 
     /// Among tables of items, an empty one is left out.
     fn section(&mut self, title: String, wanted: &[Wanted]) -> SheetSection {
-        let mut lines: Vec<Line> = wanted.iter().filter_map(|wanted| self.line(ItemId::VEHICLE, wanted)).collect();
+        let mut lines: Vec<Line> = wanted
+            .iter()
+            .filter_map(|wanted| self.line(ItemId::VEHICLE, wanted))
+            .collect();
         if lines.iter().any(|line| line.figure().is_none()) {
             let mut is_empty = |place: Place| {
                 matches!(
-                    (self.graph[place.def].ty.element(), self.evaluator.value(place)),
+                    (
+                        self.graph[place.def].ty.element(),
+                        self.evaluator.value(place)
+                    ),
                     (Type::Item(_), Value::List { len: 0, .. })
                 )
             };
@@ -168,8 +194,15 @@ impl Build<'_> {
 
     /// The values that an item's row of a sheet shows.
     pub fn figures_of(&mut self, item: ItemId) -> Vec<Place> {
-        let wanted: Vec<Wanted> = self.layout(item).into_iter().flat_map(|(_, wanted)| wanted).collect();
-        wanted.iter().filter_map(|wanted| Some(self.line(item, wanted)?.figure()?.place)).collect()
+        let wanted: Vec<Wanted> = self
+            .layout(item)
+            .into_iter()
+            .flat_map(|(_, wanted)| wanted)
+            .collect();
+        wanted
+            .iter()
+            .filter_map(|wanted| Some(self.line(item, wanted)?.figure()?.place))
+            .collect()
     }
 
     /// A part's own sheet or, if it has none, all its values.
@@ -178,26 +211,46 @@ impl Build<'_> {
         if part.sheet.is_empty() {
             return vec![(
                 "Values".to_owned(),
-                part.values.iter().map(|(name, &def)| (label(name), def, None)).collect(),
+                part.values
+                    .iter()
+                    .map(|(name, &def)| (label(name), def, None))
+                    .collect(),
             )];
         }
         let wanted = |lines: &[crate::language::graph::SheetLine]| {
-            lines.iter().map(|line| (line.label.clone(), line.value, line.limit)).collect()
+            lines
+                .iter()
+                .map(|line| (line.label.clone(), line.value, line.limit))
+                .collect()
         };
-        part.sheet.iter().map(|(title, lines)| (title.to_string(), wanted(lines))).collect()
+        part.sheet
+            .iter()
+            .map(|(title, lines)| (title.to_string(), wanted(lines)))
+            .collect()
     }
 
     fn line(&mut self, item: ItemId, (label, def, limit): &Wanted) -> Option<Line> {
         let value = self.applicable(Place { item, def: *def })?;
-        let named = self.graph.named_by(*def).filter(|_| self.graph[*def].role == crate::language::graph::Role::Line);
-        let place = named.map_or(Place { item, def: *def }, |named| self.evaluator.nearest(item, named));
+        let named = self
+            .graph
+            .named_by(*def)
+            .filter(|_| self.graph[*def].role == crate::language::graph::Role::Line);
+        let place = named.map_or(Place { item, def: *def }, |named| {
+            self.evaluator.nearest(item, named)
+        });
         // The vehicle's sheet may list any items. An item lists only its own, or a link could lead round for ever.
         let store = &self.evaluator.store;
         let items: Vec<ItemId> = match value {
             Value::List { .. } if item == ItemId::VEHICLE => store
                 .elements(&value)
                 .iter()
-                .filter_map(|e| if let Value::Item(item) = e { Some(*item) } else { None })
+                .filter_map(|e| {
+                    if let Value::Item(item) = e {
+                        Some(*item)
+                    } else {
+                        None
+                    }
+                })
                 .collect(),
             _ if place.item == item => store.held_by(place, &value).collect(),
             _ => Vec::new(),
@@ -209,7 +262,11 @@ impl Build<'_> {
         if item != ItemId::VEHICLE && matches!(value, Value::List { len: 0, .. }) {
             return None;
         }
-        let number = if let Value::Number(x) = value { Some(x) } else { None };
+        let number = if let Value::Number(x) = value {
+            Some(x)
+        } else {
+            None
+        };
         let limit = limit.and_then(|limit| self.applicable(Place { item, def: limit }));
         let measure = ty.measure().cloned().unwrap_or_default();
         Some(Line::Figure(Figure {
@@ -236,8 +293,15 @@ impl Build<'_> {
             .collect();
         let mut rows = Vec::new();
         for &item in items {
-            let name = self.evaluator.item_name(item).unwrap_or_else(|| self.evaluator.item_path(item));
-            let mut row = ItemRow { name, cells: Vec::new(), inner: Vec::new() };
+            let name = self
+                .evaluator
+                .item_name(item)
+                .unwrap_or_else(|| self.evaluator.item_path(item));
+            let mut row = ItemRow {
+                name,
+                cells: Vec::new(),
+                inner: Vec::new(),
+            };
             for wanted in layout.values() {
                 let (cell, inner) = match self.line(item, wanted) {
                     Some(Line::Figure(figure)) => (Some(figure), None),
@@ -249,20 +313,34 @@ impl Build<'_> {
             }
             rows.push(row);
         }
-        let is_used: Vec<bool> =
-            (0..layout.len()).map(|column| rows.iter().any(|row| row.cells[column].is_some())).collect();
+        let is_used: Vec<bool> = (0..layout.len())
+            .map(|column| rows.iter().any(|row| row.cells[column].is_some()))
+            .collect();
         for row in &mut rows {
             let mut used = is_used.iter();
             row.cells.retain(|_| used.next() == Some(&true));
         }
-        let columns = layout.into_keys().zip(is_used).filter(|(_, used)| *used).map(|(label, _)| label).collect();
-        ItemTable { label, columns, rows }
+        let columns = layout
+            .into_keys()
+            .zip(is_used)
+            .filter(|(_, used)| *used)
+            .map(|(label, _)| label)
+            .collect();
+        ItemTable {
+            label,
+            columns,
+            rows,
+        }
     }
 }
 
 fn budget(used: f64, limit: f64, measure: &Measure) -> Budget {
     let left = Operator::Subtract.apply(limit, used);
-    let share = if limit > 0.0 { used / limit } else { f64::from(u8::from(left < 0.0)) };
+    let share = if limit > 0.0 {
+        used / limit
+    } else {
+        f64::from(u8::from(left < 0.0))
+    };
     Budget {
         limit: measure.show(limit),
         left: measure.show(left.abs()),

@@ -31,10 +31,17 @@ impl Build<'_> {
             .map(PartId)
             .map(|part| (graph[part].name.to_string(), units(part).into()))
             .collect();
-        let values = if self.is_readable { self.item_json(ItemId::VEHICLE) } else { Map::new() };
+        let values = if self.is_readable {
+            self.item_json(ItemId::VEHICLE)
+        } else {
+            Map::new()
+        };
         let mut own_units = units(PartId::VEHICLE);
         own_units.retain(|name, _| values.contains_key(name));
-        let (errors, warnings) = (Problem::errors(&self.problems, sources), Problem::warnings(&self.problems, sources));
+        let (errors, warnings) = (
+            Problem::errors(&self.problems, sources),
+            Problem::warnings(&self.problems, sources),
+        );
         let mut json = json!({
             "title": self.title,
             "ruleset": about.name,
@@ -56,8 +63,18 @@ impl Build<'_> {
     }
 
     fn item_json(&mut self, item: ItemId) -> Map<String, Json> {
-        let values = self.values(item).into_iter().filter(|(_, value)| !value.is_failure());
-        values.map(|(place, value)| (self.graph[place.def].name.to_string(), self.value_json(place, value))).collect()
+        let values = self
+            .values(item)
+            .into_iter()
+            .filter(|(_, value)| !value.is_failure());
+        values
+            .map(|(place, value)| {
+                (
+                    self.graph[place.def].name.to_string(),
+                    self.value_json(place, value),
+                )
+            })
+            .collect()
     }
 
     /// An item is written out where it is held, and by name wherever else it is referred to.
@@ -74,7 +91,9 @@ impl Build<'_> {
                 .map(|element| self.value_json(place, element))
                 .collect(),
             Value::Item(item)
-                if self.evaluator.store[item].home.is_some_and(|(home, _)| home == place)
+                if self.evaluator.store[item]
+                    .home
+                    .is_some_and(|(home, _)| home == place)
                     && !self.evaluator.is_spent() =>
             {
                 self.item_json(item).into()
@@ -102,8 +121,16 @@ impl BuiltVehicle<'_> {
     pub fn values(&mut self) -> IndexMap<String, (String, Option<f64>)> {
         let (build, mut values) = (&mut self.build, IndexMap::new());
         for item in build.items.clone() {
-            for (place, value) in build.values(item).into_iter().filter(|(_, value)| !value.is_failure()) {
-                let number = if let Value::Number(x) = value { Some(digits::clean(x)) } else { None };
+            for (place, value) in build
+                .values(item)
+                .into_iter()
+                .filter(|(_, value)| !value.is_failure())
+            {
+                let number = if let Value::Number(x) = value {
+                    Some(digits::clean(x))
+                } else {
+                    None
+                };
                 let shown = build.evaluator.show(value, &build.graph[place.def].ty);
                 values.insert(build.evaluator.path(place), (shown, number));
             }

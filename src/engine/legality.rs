@@ -36,7 +36,9 @@ pub fn binds(kind: FindingKind, is_waived: bool) -> bool {
 
 /// Whether a failure makes the vehicle illegal, in whichever value it shows.
 pub fn bars_design(evaluator: &mut Evaluator, value: Value) -> bool {
-    let Some(failure) = evaluator.failure(value) else { return false };
+    let Some(failure) = evaluator.failure(value) else {
+        return false;
+    };
     if failure.cause.is_missing_input() {
         return lacks_needed_input(failure);
     }
@@ -74,8 +76,10 @@ impl Requirement {
         for part in &graph.parts {
             for check in &part.checks {
                 if binds(check.kind, is_waived(check, design)) {
-                    requirements
-                        .push(Requirement { def: check.condition, demand: Demand::Unbroken(check.name.clone()) });
+                    requirements.push(Requirement {
+                        def: check.condition,
+                        demand: Demand::Unbroken(check.name.clone()),
+                    });
                 } else {
                     values.push(check.condition);
                 }
@@ -83,21 +87,30 @@ impl Requirement {
             values.extend(part.values.values());
         }
         for def in values {
-            let has_domain = graph[def].role == Role::Input && !matches!(graph[def].domain, Domain::Any);
-            requirements
-                .push(Requirement { def, demand: if has_domain { Demand::InDomain } else { Demand::Supplied } });
+            let has_domain =
+                graph[def].role == Role::Input && !matches!(graph[def].domain, Domain::Any);
+            requirements.push(Requirement {
+                def,
+                demand: if has_domain {
+                    Demand::InDomain
+                } else {
+                    Demand::Supplied
+                },
+            });
         }
         requirements
     }
 
     /// Whether this value of the definition is a failure that leaves the requirement unmet.
     pub fn fails(&self, evaluator: &Evaluator, value: Value) -> bool {
-        evaluator.failure(value).is_some_and(|failure| match self.demand {
-            Demand::Unbroken(_) => true,
-            // The tape can't tell one cause from another, so even a default that fails counts against the domain.
-            Demand::InDomain if !failure.cause.is_missing_input() => true,
-            // A missing input counts against the formula that reads it, so the order of the requirements never matters.
-            _ => lacks_needed_input(failure) && failure.place.def != self.def,
-        })
+        evaluator
+            .failure(value)
+            .is_some_and(|failure| match self.demand {
+                Demand::Unbroken(_) => true,
+                // The tape can't tell one cause from another, so even a default that fails counts against the domain.
+                Demand::InDomain if !failure.cause.is_missing_input() => true,
+                // A missing input counts against the formula that reads it, so the order of the requirements never matters.
+                _ => lacks_needed_input(failure) && failure.place.def != self.def,
+            })
     }
 }

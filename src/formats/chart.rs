@@ -34,27 +34,47 @@ pub struct Histogram {
 impl Odds {
     pub fn to_histogram(&self) -> Histogram {
         let bars = Odds::bars(&[self]);
-        let point = |chance: f64| Point { y: Some(digits::clean(chance * 100.0)), shown: percent(chance), legal: None };
-        let series = [Series { name: String::new(), points: bars.iter().map(|bar| point(bar.chances[0])).collect() }];
-        Histogram { note: self.note(), labels: bars.into_iter().map(|bar| bar.label).collect(), series }
+        let point = |chance: f64| Point {
+            y: Some(digits::clean(chance * 100.0)),
+            shown: percent(chance),
+            legal: None,
+        };
+        let series = [Series {
+            name: String::new(),
+            points: bars.iter().map(|bar| point(bar.chances[0])).collect(),
+        }];
+        Histogram {
+            note: self.note(),
+            labels: bars.into_iter().map(|bar| bar.label).collect(),
+            series,
+        }
     }
 
     fn note(&self) -> String {
         let mut note = "These odds are exact.".to_owned();
         if let Some(sampling) = &self.sampling {
             let (samples, margin) = (digits::full(sampling.samples as f64), percent(self.margin));
-            note = format!("These odds are from {samples} vehicles, so each is good to about {margin}.");
+            note = format!(
+                "These odds are from {samples} vehicles, so each is good to about {margin}."
+            );
         }
         if let Some(mean) = self.mean.filter(|_| !self.percentiles.is_empty()) {
             note += &format!(" The mean is {}.", self.measure.show(mean));
         }
         if let Some(failure) = self.failures.first() {
-            note += &format!(" In {} of vehicles it has no value: {}.", percent(self.failed), failure.message);
+            note += &format!(
+                " In {} of vehicles it has no value: {}.",
+                percent(self.failed),
+                failure.message
+            );
         }
         note
     }
 }
 
 fn percent(share: f64) -> String {
-    format!("{}%", digits::full(digits::to_significant(share * 100.0, 3)))
+    format!(
+        "{}%",
+        digits::full(digits::to_significant(share * 100.0, 3))
+    )
 }

@@ -6,7 +6,9 @@ use crate::language::source::paths::relative;
 use crate::project::{file_and_rule, is_path};
 use serde_json::Value as Json;
 use std::path::Path;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value};
+use toml_edit::{
+    Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value,
+};
 
 /// The rules that a vehicle's file is to name.
 pub struct NamedRules {
@@ -27,7 +29,9 @@ pub struct VehicleDocument(DocumentMut);
 
 impl VehicleDocument {
     pub fn parse(text: &str) -> Result<VehicleDocument, EditError> {
-        text.parse().map(VehicleDocument).map_err(|_| EditError::Unparsed)
+        text.parse()
+            .map(VehicleDocument)
+            .map_err(|_| EditError::Unparsed)
     }
 
     pub fn has_ruleset(&self) -> bool {
@@ -38,17 +42,27 @@ impl VehicleDocument {
         if edit.path.len() > limits::NESTING {
             return Err(EditError::NoSuchPlace);
         }
-        let left = change(self.0.as_table_mut(), &edit.path, &edit.value, true).ok_or(EditError::NoSuchPlace)?;
+        let left = change(self.0.as_table_mut(), &edit.path, &edit.value, true)
+            .ok_or(EditError::NoSuchPlace)?;
         self.0.set_trailing(left + raw(Some(self.0.trailing())));
         Ok(())
     }
 
     pub fn set(&mut self, name: &str, value: impl Into<Json>) -> Result<(), EditError> {
-        self.apply(&InputEdit { path: vec![PathKey::Name(name.to_owned())], value: value.into() })
+        self.apply(&InputEdit {
+            path: vec![PathKey::Name(name.to_owned())],
+            value: value.into(),
+        })
     }
 
     /// Touches only the entries that differ.
-    pub fn set_rules(&mut self, NamedRules { ruleset, house_rules: entries }: &NamedRules) -> Result<(), EditError> {
+    pub fn set_rules(
+        &mut self,
+        NamedRules {
+            ruleset,
+            house_rules: entries,
+        }: &NamedRules,
+    ) -> Result<(), EditError> {
         if let Some(ruleset) = ruleset {
             self.set("ruleset", &**ruleset)?;
         }
@@ -58,8 +72,11 @@ impl VehicleDocument {
         let Some(list) = self.0.get_mut("house_rules").and_then(Item::as_array_mut) else {
             return self.set("house_rules", &entries[..]);
         };
-        let text =
-            |list: &Array, index: usize| list.get(index).and_then(Value::as_str).map(|text| text.trim().to_owned());
+        let text = |list: &Array, index: usize| {
+            list.get(index)
+                .and_then(Value::as_str)
+                .map(|text| text.trim().to_owned())
+        };
         for index in (0..list.len()).rev() {
             if text(list, index).is_none_or(|text| !entries.contains(&text)) {
                 remove_element(list, index);
@@ -77,21 +94,35 @@ impl VehicleDocument {
     /// again with its last rule, so that on and then off leaves the file as it was.
     fn has_added_house_rules(&self) -> bool {
         let last = self.0.iter().filter(|(_, item)| item.is_value()).last();
-        let above = self.0.key("house_rules").map(|key| raw(key.leaf_decor().prefix()));
-        let is_added = |(key, item): (&str, &Item)| key == "house_rules" && !item.to_string().contains(['#', '\n']);
+        let above = self
+            .0
+            .key("house_rules")
+            .map(|key| raw(key.leaf_decor().prefix()));
+        let is_added = |(key, item): (&str, &Item)| {
+            key == "house_rules" && !item.to_string().contains(['#', '\n'])
+        };
         above.is_none_or(|above| above.is_empty() && last.is_some_and(is_added))
     }
 
     /// Keeps the paths that the vehicle names leading to the same files, when it moves to another folder.
     pub fn relocate(&mut self, from: &Path, to: &Path) {
-        let named = self.0.iter_mut().filter(|(key, _)| matches!(key.get(), "ruleset" | "house_rules"));
-        let values = named.filter_map(|(_, item)| item.as_value_mut()).flat_map(|value| match value {
-            Value::Array(list) => list.iter_mut().collect(),
-            single => vec![single],
-        });
+        let named = self
+            .0
+            .iter_mut()
+            .filter(|(key, _)| matches!(key.get(), "ruleset" | "house_rules"));
+        let values =
+            named
+                .filter_map(|(_, item)| item.as_value_mut())
+                .flat_map(|value| match value {
+                    Value::Array(list) => list.iter_mut().collect(),
+                    single => vec![single],
+                });
         for value in values {
             if let Some(path) = value.as_str().filter(|name| is_path(file_and_rule(name).0)) {
-                replace(value, relative(to, &from.join(path.replace('\\', "/"))).into());
+                replace(
+                    value,
+                    relative(to, &from.join(path.replace('\\', "/"))).into(),
+                );
             }
         }
     }
@@ -107,8 +138,15 @@ fn raw(text: Option<&RawString>) -> &str {
 
 /// Gives any comments that are left with no line to stand above, or `None` if the path leads nowhere.
 /// A table `has_headings` unless it is inside braces.
-fn change(table: &mut dyn TableLike, path: &[PathKey], new: &Json, has_headings: bool) -> Option<String> {
-    let (PathKey::Name(name), rest) = path.split_first()? else { return None };
+fn change(
+    table: &mut dyn TableLike,
+    path: &[PathKey],
+    new: &Json,
+    has_headings: bool,
+) -> Option<String> {
+    let (PathKey::Name(name), rest) = path.split_first()? else {
+        return None;
+    };
     if rest.is_empty() {
         match (table.get_mut(name), value(new)) {
             (_, None) => return Some(remove(table, name, has_headings)),
@@ -117,24 +155,34 @@ fn change(table: &mut dyn TableLike, path: &[PathKey], new: &Json, has_headings:
         }
         return Some(String::new());
     }
-    let is_bare =
-        |item: &Item| item.as_array().is_some_and(|list| list.is_empty() && !raw(Some(list.trailing())).contains('#'));
+    let is_bare = |item: &Item| {
+        item.as_array()
+            .is_some_and(|list| list.is_empty() && !raw(Some(list.trailing())).contains('#'))
+    };
     match rest[0] {
         PathKey::Position(0)
-            if has_headings && rest.len() == 1 && new.is_object() && table.get(name).is_none_or(is_bare) =>
+            if has_headings
+                && rest.len() == 1
+                && new.is_object()
+                && table.get(name).is_none_or(is_bare) =>
         {
             let comments = remove(table, name, true);
             let mut first = value(new)?.as_inline_table()?.clone().into_table();
-            first.decor_mut().set_prefix(format!("\n{}", comments.trim_start()));
+            first
+                .decor_mut()
+                .set_prefix(format!("\n{}", comments.trim_start()));
             table.insert(name, Item::ArrayOfTables([first].into_iter().collect()));
             return Some(String::new());
         }
         PathKey::Position(_) if !table.contains_key(name) => {
             insert(table, name, Item::Value(Array::new().into()), has_headings)
         }
-        PathKey::Name(_) if !table.contains_key(name) => {
-            insert(table, name, Item::Value(InlineTable::new().into()), has_headings)
-        }
+        PathKey::Name(_) if !table.contains_key(name) => insert(
+            table,
+            name,
+            Item::Value(InlineTable::new().into()),
+            has_headings,
+        ),
         _ => {}
     }
     let item = table.get_mut(name)?;
@@ -145,14 +193,19 @@ fn change(table: &mut dyn TableLike, path: &[PathKey], new: &Json, has_headings:
         Item::None => None,
     };
     // With no heading left the list would go back to its default, which need not be empty.
-    if item.as_array_of_tables().is_some_and(ArrayOfTables::is_empty) {
+    if item
+        .as_array_of_tables()
+        .is_some_and(ArrayOfTables::is_empty)
+    {
         table.insert(name, Item::Value(Array::new().into()));
     }
     left
 }
 
 fn change_headed(list: &mut ArrayOfTables, path: &[PathKey], new: &Json) -> Option<String> {
-    let (&PathKey::Position(index), rest) = path.split_first()? else { return None };
+    let (&PathKey::Position(index), rest) = path.split_first()? else {
+        return None;
+    };
     match value(new) {
         _ if !rest.is_empty() => return change(list.get_mut(index)?, rest, new, true),
         None if index < list.len() => drop(list.remove(index)),
@@ -184,7 +237,11 @@ fn replace(old: &mut Value, mut new: Value) {
 
 fn insert(table: &mut dyn TableLike, name: &str, item: Item, has_headings: bool) {
     // The space before a closing brace belongs to the last value, which is about to be followed by a comma.
-    let last = table.iter_mut().last().and_then(|(_, last)| last.as_value_mut()).filter(|_| !has_headings);
+    let last = table
+        .iter_mut()
+        .last()
+        .and_then(|(_, last)| last.as_value_mut())
+        .filter(|_| !has_headings);
     if let Some(last) = last.filter(|last| raw(last.decor().suffix()) == " ") {
         last.decor_mut().set_suffix("");
     }
@@ -193,13 +250,30 @@ fn insert(table: &mut dyn TableLike, name: &str, item: Item, has_headings: bool)
 
 /// The comments above a line may speak of more than that line, so they move to the next one.
 fn remove(table: &mut dyn TableLike, name: &str, has_headings: bool) -> String {
-    let above = table.key(name).map(|key| raw(key.leaf_decor().prefix()).to_owned()).unwrap_or_default();
-    let beside = table.get(name).and_then(Item::as_value).map_or("", |value| raw(value.decor().suffix())).trim();
-    let comments = if beside.is_empty() { above } else { format!("{above}{beside}\n") };
-    let lines = table.iter().filter(|(_, item)| item.is_value()).map(|(key, _)| key.to_owned());
+    let above = table
+        .key(name)
+        .map(|key| raw(key.leaf_decor().prefix()).to_owned())
+        .unwrap_or_default();
+    let beside = table
+        .get(name)
+        .and_then(Item::as_value)
+        .map_or("", |value| raw(value.decor().suffix()))
+        .trim();
+    let comments = if beside.is_empty() {
+        above
+    } else {
+        format!("{above}{beside}\n")
+    };
+    let lines = table
+        .iter()
+        .filter(|(_, item)| item.is_value())
+        .map(|(key, _)| key.to_owned());
     let next = lines.skip_while(|key| key != name).nth(1);
     table.remove(name);
-    match next.and_then(|next| table.key_mut(&next)).filter(|_| has_headings) {
+    match next
+        .and_then(|next| table.key_mut(&next))
+        .filter(|_| has_headings)
+    {
         Some(mut next) => {
             let prefix = comments + raw(next.leaf_decor().prefix());
             next.leaf_decor_mut().set_prefix(prefix);
@@ -212,7 +286,10 @@ fn remove(table: &mut dyn TableLike, name: &str, has_headings: bool) -> String {
 
 /// What stands before the element at `index`, or before the closing bracket. It starts with the last one's comment.
 fn gap(list: &Array, index: usize) -> String {
-    raw(list.get(index).map_or(Some(list.trailing()), |element| element.decor().prefix())).to_owned()
+    raw(list
+        .get(index)
+        .map_or(Some(list.trailing()), |element| element.decor().prefix()))
+    .to_owned()
 }
 
 fn set_gap(list: &mut Array, index: usize, gap: String) {
@@ -224,7 +301,13 @@ fn set_gap(list: &mut Array, index: usize, gap: String) {
 
 /// With no comma after it, the last element owns the space and comments that follow it. They go to the list.
 fn close(list: &mut Array) {
-    let Some(last) = list.iter_mut().last().filter(|last| raw(last.decor().suffix()).contains('\n')) else { return };
+    let Some(last) = list
+        .iter_mut()
+        .last()
+        .filter(|last| raw(last.decor().suffix()).contains('\n'))
+    else {
+        return;
+    };
     let after = raw(last.decor().suffix()).to_owned();
     last.decor_mut().set_suffix("");
     list.set_trailing(after + raw(Some(list.trailing())));
@@ -236,9 +319,13 @@ fn insert_element(list: &mut Array, index: usize, new: Value) {
     let (after, last) = (gap(list, index), gap(list, list.len().saturating_sub(1)));
     list.insert_formatted(index, new);
     let (before, after) = match (after.split_once('\n'), last.rsplit_once('\n')) {
-        (Some((comment, rest)), Some((_, indent))) => {
-            (format!("{comment}\n{}", if indent.is_empty() { "  " } else { indent }), format!("\n{rest}"))
-        }
+        (Some((comment, rest)), Some((_, indent))) => (
+            format!(
+                "{comment}\n{}",
+                if indent.is_empty() { "  " } else { indent }
+            ),
+            format!("\n{rest}"),
+        ),
         _ if index + 1 == list.len() => (if index == 0 { "" } else { " " }.to_owned(), after),
         _ => (after, " ".to_owned()),
     };
@@ -263,15 +350,25 @@ fn remove_element(list: &mut Array, index: usize) {
 /// A list of items goes under headings where it can, since that is the easiest to read and add to.
 fn laid_out(value: Value, has_headings: bool) -> Item {
     match value {
-        Value::Array(list) if has_headings && !list.is_empty() && list.iter().all(Value::is_inline_table) => {
-            Item::ArrayOfTables(list.iter().filter_map(Value::as_inline_table).cloned().map(headed).collect())
+        Value::Array(list)
+            if has_headings && !list.is_empty() && list.iter().all(Value::is_inline_table) =>
+        {
+            Item::ArrayOfTables(
+                list.iter()
+                    .filter_map(Value::as_inline_table)
+                    .cloned()
+                    .map(headed)
+                    .collect(),
+            )
         }
         other => Item::Value(other),
     }
 }
 
 fn headed(item: InlineTable) -> Table {
-    item.into_iter().map(|(name, value)| (name, laid_out(value, true))).collect()
+    item.into_iter()
+        .map(|(name, value)| (name, laid_out(value, true)))
+        .collect()
 }
 
 fn value(json: &Json) -> Option<Value> {
@@ -282,8 +379,10 @@ fn value(json: &Json) -> Option<Value> {
         Json::Number(n) => n.as_i64().map_or_else(|| n.to_string().into(), Value::from),
         Json::String(text) => text.into(),
         Json::Array(all) => Value::Array(all.iter().filter_map(value).collect()),
-        Json::Object(all) => {
-            Value::InlineTable(all.iter().filter_map(|(name, json)| Some((name, value(json)?))).collect())
-        }
+        Json::Object(all) => Value::InlineTable(
+            all.iter()
+                .filter_map(|(name, json)| Some((name, value(json)?)))
+                .collect(),
+        ),
     })
 }

@@ -22,7 +22,10 @@ const TEMPLATES: [(&str, &str); 7] = [
     ("head.html", include_str!("templates/head.html")),
     ("findings.html", include_str!("templates/findings.html")),
     ("sheet.html", include_str!("templates/sheet.html")),
-    ("explanation.html", include_str!("templates/explanation.html")),
+    (
+        "explanation.html",
+        include_str!("templates/explanation.html"),
+    ),
     ("cards.html", include_str!("templates/cards.html")),
     ("diff.html", include_str!("templates/diff.html")),
     ("table.html", include_str!("templates/table.html")),
@@ -31,13 +34,19 @@ const TEMPLATES: [(&str, &str); 7] = [
 /// Each template says at its top what it reads.
 fn environment() -> Result<Environment<'static>, Error> {
     let mut environment = Environment::new();
-    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+    let syntax = SyntaxConfig::builder()
+        .trim_blocks(true)
+        .lstrip_blocks(true)
+        .keep_trailing_newline(true)
+        .build();
     environment.set_syntax(syntax?);
     // A page may be printed to a terminal, which would obey control characters.
-    environment.set_formatter(|out, state, value| match value.as_str().filter(|_| !value.is_safe()) {
-        Some(text) => minijinja::escape_formatter(out, state, &Value::from(&*printable(text))),
-        None if value.is_none() => Ok(()),
-        None => minijinja::escape_formatter(out, state, value),
+    environment.set_formatter(|out, state, value| {
+        match value.as_str().filter(|_| !value.is_safe()) {
+            Some(text) => minijinja::escape_formatter(out, state, &Value::from(&*printable(text))),
+            None if value.is_none() => Ok(()),
+            None => minijinja::escape_formatter(out, state, value),
+        }
     });
     for (name, template) in TEMPLATES {
         environment.add_template(name, template)?;
@@ -47,16 +56,24 @@ fn environment() -> Result<Environment<'static>, Error> {
 
 fn render(name: &str, context: Value) -> String {
     static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| environment().unwrap_or_default());
-    let rendered = ENVIRONMENT.get_template(name).and_then(|template| template.render(context));
+    let rendered = ENVIRONMENT
+        .get_template(name)
+        .and_then(|template| template.render(context));
     rendered.unwrap_or_else(|error| {
-        debug_assert!(format!("{error:#}").contains("recursion limit"), "{error:#}");
+        debug_assert!(
+            format!("{error:#}").contains("recursion limit"),
+            "{error:#}"
+        );
         "<p class=\"paper\">This is nested too deeply to show.</p>\n".to_owned()
     })
 }
 
 /// What comes before the first fragment of a page.
 pub fn page_start(title: &str) -> String {
-    render("head.html", context! { title, style => Value::from_safe_string(STYLE.to_owned()) })
+    render(
+        "head.html",
+        context! { title, style => Value::from_safe_string(STYLE.to_owned()) },
+    )
 }
 
 pub fn page(title: &str, fragment: &str) -> String {
@@ -71,28 +88,49 @@ pub fn sheet(sheet: &Sheet) -> String {
 /// A part that has an explanation of its own is a button, with its name as its `popovertarget`.
 pub fn explanation(explanation: &Explanation) -> String {
     let links = explanation.links().into_iter();
-    let ids: std::collections::BTreeMap<String, String> = links.map(|(place, link)| (place.key(), link)).collect();
-    render("explanation.html", context! { explanation => Serde(explanation), ids => Serde(ids) })
+    let ids: std::collections::BTreeMap<String, String> =
+        links.map(|(place, link)| (place.key(), link)).collect();
+    render(
+        "explanation.html",
+        context! { explanation => Serde(explanation), ids => Serde(ids) },
+    )
 }
 
 pub fn diff(diff: &Diff) -> String {
-    render("diff.html", context! { diff => Serde(diff), outline => Serde(diff.outline()), verdict => diff.verdict() })
+    render(
+        "diff.html",
+        context! { diff => Serde(diff), outline => Serde(diff.outline()), verdict => diff.verdict() },
+    )
 }
 
 pub fn table(table: &PlainTable) -> String {
-    render("table.html", context! { table => Serde(table), numeric => Serde(table.numeric_columns()) })
+    render(
+        "table.html",
+        context! { table => Serde(table), numeric => Serde(table.numeric_columns()) },
+    )
 }
 
 /// A sheet whose figures open to their explanations. `number` tells it from the others on its page.
 ///
 /// Each value is explained once, on a card that opens the cards of the values that it reads. So the page grows with
 /// the number of values, and not with the number of ways to reach them.
-pub fn explained_sheet(BuiltVehicle { build, about, sources, .. }: &mut BuiltVehicle, number: usize) -> String {
+pub fn explained_sheet(
+    BuiltVehicle {
+        build,
+        about,
+        sources,
+        ..
+    }: &mut BuiltVehicle,
+    number: usize,
+) -> String {
     const MOST_CARDS: usize = 5_000;
     let sheet = build.sheet(about);
     let mut places: IndexSet<Place> = sheet.figures().iter().map(|figure| figure.place).collect();
     let mut cards = Vec::new();
-    while let Some(&place) = places.get_index(cards.len()).filter(|_| cards.len() < MOST_CARDS) {
+    while let Some(&place) = places
+        .get_index(cards.len())
+        .filter(|_| cards.len() < MOST_CARDS)
+    {
         let card = build.explain_alone(place, sources);
         let mut parts: Vec<&Explanation> = card.parts.iter().collect();
         while let Some(part) = parts.pop() {
@@ -102,8 +140,15 @@ pub fn explained_sheet(BuiltVehicle { build, about, sources, .. }: &mut BuiltVeh
         cards.push(card);
     }
     let id = |(index, place): (usize, &Place)| (place.key(), format!("why-{number}-{}", index + 1));
-    let ids: std::collections::BTreeMap<String, String> = places.iter().take(cards.len()).enumerate().map(id).collect();
+    let ids: std::collections::BTreeMap<String, String> = places
+        .iter()
+        .take(cards.len())
+        .enumerate()
+        .map(id)
+        .collect();
     let ids = Value::from(Serde(ids));
-    render("sheet.html", context! { sheet => Serde(&sheet), ids => ids.clone() })
-        + &render("cards.html", context! { cards => Serde(cards), ids })
+    render(
+        "sheet.html",
+        context! { sheet => Serde(&sheet), ids => ids.clone() },
+    ) + &render("cards.html", context! { cards => Serde(cards), ids })
 }

@@ -56,27 +56,62 @@ pub fn paragraph(text: &str) -> String {
 /// A table's headings and rows, padded so that they read well as plain text too.
 pub fn grid(table: &PlainTable) -> String {
     const WIDEST: usize = 60;
-    let headings: Vec<String> = table.headings.iter().map(|heading| escape(heading)).collect();
-    let rows: Vec<Vec<String>> = table.rows.iter().map(|row| row.iter().map(|c| escape(&c.shown)).collect()).collect();
+    let headings: Vec<String> = table
+        .headings
+        .iter()
+        .map(|heading| escape(heading))
+        .collect();
+    let rows: Vec<Vec<String>> = table
+        .rows
+        .iter()
+        .map(|row| row.iter().map(|c| escape(&c.shown)).collect())
+        .collect();
     let width = |column: usize| {
-        let cells = rows.iter().chain([&headings]).filter_map(|row| row.get(column));
-        cells.map(|cell| cell.width()).filter(|&width| width <= WIDEST).fold(3, usize::max)
+        let cells = rows
+            .iter()
+            .chain([&headings])
+            .filter_map(|row| row.get(column));
+        cells
+            .map(|cell| cell.width())
+            .filter(|&width| width <= WIDEST)
+            .fold(3, usize::max)
     };
-    let columns: Vec<(usize, bool)> = (0..).map(width).zip(table.numeric_columns()).take(headings.len()).collect();
+    let columns: Vec<(usize, bool)> = (0..)
+        .map(width)
+        .zip(table.numeric_columns())
+        .take(headings.len())
+        .collect();
     let line = |cells: &Vec<String>| {
-        let padded = columns.iter().enumerate().map(|(column, &(width, is_numeric))| {
-            let cell = cells.get(column).map_or("", String::as_str);
-            let gap = " ".repeat(width.saturating_sub(cell.width()));
-            if is_numeric { format!("| {gap}{cell} ") } else { format!("| {cell}{gap} ") }
-        });
+        let padded = columns
+            .iter()
+            .enumerate()
+            .map(|(column, &(width, is_numeric))| {
+                let cell = cells.get(column).map_or("", String::as_str);
+                let gap = " ".repeat(width.saturating_sub(cell.width()));
+                if is_numeric {
+                    format!("| {gap}{cell} ")
+                } else {
+                    format!("| {cell}{gap} ")
+                }
+            });
         padded.collect::<String>() + "|\n"
     };
-    let rule = columns.iter().map(|&(width, is_numeric)| "-".repeat(width - 1) + if is_numeric { ":" } else { "-" });
-    [&headings, &rule.collect()].into_iter().chain(&rows).map(line).collect()
+    let rule = columns
+        .iter()
+        .map(|&(width, is_numeric)| "-".repeat(width - 1) + if is_numeric { ":" } else { "-" });
+    [&headings, &rule.collect()]
+        .into_iter()
+        .chain(&rows)
+        .map(line)
+        .collect()
 }
 
 pub fn finding(finding: &Finding, remark: &str) -> String {
-    format!("- **{}{remark}:** {}\n", finding.heading(), escape(&finding.sentence()))
+    format!(
+        "- **{}{remark}:** {}\n",
+        finding.heading(),
+        escape(&finding.sentence())
+    )
 }
 
 pub fn verdict(text: &str) -> String {
@@ -86,26 +121,51 @@ pub fn verdict(text: &str) -> String {
 impl Sheet {
     pub fn to_markdown(&self) -> String {
         let mut blocks = vec![heading(1, &self.title)];
-        blocks.extend(self.summary.as_deref().filter(|summary| !summary.is_empty()).map(paragraph));
+        blocks.extend(
+            self.summary
+                .as_deref()
+                .filter(|summary| !summary.is_empty())
+                .map(paragraph),
+        );
         blocks.push(paragraph(&format!("Rules: {}", self.ruleset)));
         for section in &self.sections {
             blocks.push(heading(2, &section.title));
-            for run in section.lines.chunk_by(|a, b| matches!((a, b), (Line::Figure(_), Line::Figure(_)))) {
+            for run in section
+                .lines
+                .chunk_by(|a, b| matches!((a, b), (Line::Figure(_), Line::Figure(_))))
+            {
                 match run {
                     [Line::Items(table)] => {
-                        items(&mut blocks, table, Some(&*table.label).filter(|label| *label != section.title), 3);
+                        items(
+                            &mut blocks,
+                            table,
+                            Some(&*table.label).filter(|label| *label != section.title),
+                            3,
+                        );
                     }
                     _ => blocks.push(figures(run.iter().filter_map(Line::figure))),
                 }
             }
         }
         if !self.house_rules.is_empty() {
-            let title = |title: Option<&str>| title.map_or_else(String::new, |title| format!(": {title}"));
-            let rules = self.house_rules.iter().map(|rule| format!("{}{}", rule.name, title(rule.title.as_deref())));
-            blocks.extend([heading(2, "House rules"), rules.map(|rule| format!("- {}", paragraph(&rule))).collect()]);
+            let title =
+                |title: Option<&str>| title.map_or_else(String::new, |title| format!(": {title}"));
+            let rules = self
+                .house_rules
+                .iter()
+                .map(|rule| format!("{}{}", rule.name, title(rule.title.as_deref())));
+            blocks.extend([
+                heading(2, "House rules"),
+                rules
+                    .map(|rule| format!("- {}", paragraph(&rule)))
+                    .collect(),
+            ]);
         }
         if !self.findings.is_empty() || !self.errors.is_empty() {
-            let errors = self.errors.iter().map(|error| format!("- **Error:** {}\n", escape(error)));
+            let errors = self
+                .errors
+                .iter()
+                .map(|error| format!("- **Error:** {}\n", escape(error)));
             let findings = errors.chain(self.findings.iter().map(|found| finding(found, "")));
             blocks.extend([heading(2, "Findings"), findings.collect()]);
         }
@@ -115,34 +175,76 @@ impl Sheet {
 }
 
 fn cell(figure: &Figure) -> PlainCell {
-    PlainCell { shown: figure.shown.clone(), number: figure.number }
+    PlainCell {
+        shown: figure.shown.clone(),
+        number: figure.number,
+    }
 }
 
 fn figures<'a>(figures: impl Iterator<Item = &'a Figure> + Clone) -> String {
-    let width = if figures.clone().any(|figure| figure.budget.is_some()) { 3 } else { 2 };
-    let row = |figure: &Figure| {
-        let budget = figure.budget.as_ref().map(|budget| PlainCell::text(budget.to_string()));
-        [PlainCell::text(&figure.label), PlainCell::text(&figure.shown)].into_iter().chain(budget).collect()
+    let width = if figures.clone().any(|figure| figure.budget.is_some()) {
+        3
+    } else {
+        2
     };
-    let headings = ["Figure", "Value", "Budget"].into_iter().take(width).map(str::to_owned).collect();
-    grid(&PlainTable { headings, rows: figures.map(row).collect(), ..PlainTable::default() })
+    let row = |figure: &Figure| {
+        let budget = figure
+            .budget
+            .as_ref()
+            .map(|budget| PlainCell::text(budget.to_string()));
+        [
+            PlainCell::text(&figure.label),
+            PlainCell::text(&figure.shown),
+        ]
+        .into_iter()
+        .chain(budget)
+        .collect()
+    };
+    let headings = ["Figure", "Value", "Budget"]
+        .into_iter()
+        .take(width)
+        .map(str::to_owned)
+        .collect();
+    grid(&PlainTable {
+        headings,
+        rows: figures.map(row).collect(),
+        ..PlainTable::default()
+    })
 }
 
 fn items(blocks: &mut Vec<String>, table: &ItemTable, title: Option<&str>, level: usize) {
     let entry = |figure: &Option<Figure>| match figure {
-        Some(figure) if let Some(budget) = &figure.budget => {
-            PlainCell { shown: format!("{} {budget}", figure.shown), ..cell(figure) }
-        }
+        Some(figure) if let Some(budget) = &figure.budget => PlainCell {
+            shown: format!("{} {budget}", figure.shown),
+            ..cell(figure)
+        },
         Some(figure) => cell(figure),
         None => PlainCell::default(),
     };
     blocks.extend(title.map(|title| heading(level, title)));
     if !table.columns.is_empty() {
-        let rows = table.rows.iter().map(|row| row.cells.iter().map(entry).collect()).collect();
-        blocks.push(grid(&PlainTable { headings: table.columns.clone(), rows, ..PlainTable::default() }));
+        let rows = table
+            .rows
+            .iter()
+            .map(|row| row.cells.iter().map(entry).collect())
+            .collect();
+        blocks.push(grid(&PlainTable {
+            headings: table.columns.clone(),
+            rows,
+            ..PlainTable::default()
+        }));
     }
-    for (row, inner) in table.rows.iter().flat_map(|row| row.inner.iter().map(move |inner| (row, inner))) {
+    for (row, inner) in table
+        .rows
+        .iter()
+        .flat_map(|row| row.inner.iter().map(move |inner| (row, inner)))
+    {
         let inner_title = format!("{}: {}", row.name, inner.label.to_lowercase());
-        items(blocks, inner, Some(&inner_title), level + usize::from(title.is_some()));
+        items(
+            blocks,
+            inner,
+            Some(&inner_title),
+            level + usize::from(title.is_some()),
+        );
     }
 }

@@ -44,8 +44,11 @@ impl Roster {
     /// The text that is ready to print.
     pub fn add(&mut self, row: RosterRow) -> String {
         self.columns.extend(row.0.keys().cloned());
-        self.bytes +=
-            row.0.values().map(|cell| size_of::<(ColumnGroup, String, PlainCell)>() + cell.shown.len()).sum::<usize>();
+        self.bytes += row
+            .0
+            .values()
+            .map(|cell| size_of::<(ColumnGroup, String, PlainCell)>() + cell.shown.len())
+            .sum::<usize>();
         self.held.push(row);
         if self.announced > 0 || self.held.len() >= MOST_HELD || self.bytes > MOST_BYTES_HELD {
             self.flush()
@@ -60,13 +63,22 @@ impl Roster {
         if self.columns.len() > self.announced {
             self.columns.sort_by(|a, b| a.0.cmp(&b.0));
             out.push_str(if self.announced > 0 { "\n" } else { "" });
-            out +=
-                &csv::write_row(&self.columns.iter().map(|(_, heading)| PlainCell::text(heading)).collect::<Vec<_>>());
+            out += &csv::write_row(
+                &self
+                    .columns
+                    .iter()
+                    .map(|(_, heading)| PlainCell::text(heading))
+                    .collect::<Vec<_>>(),
+            );
             self.announced = self.columns.len();
         }
         let blank = PlainCell::default();
         for row in self.held.drain(..) {
-            out += &csv::write_row(self.columns.iter().map(|column| row.0.get(column).unwrap_or(&blank)));
+            out += &csv::write_row(
+                self.columns
+                    .iter()
+                    .map(|column| row.0.get(column).unwrap_or(&blank)),
+            );
         }
         out
     }
@@ -89,25 +101,48 @@ impl RosterRow {
 
     pub fn of(built: &mut BuiltVehicle) -> RosterRow {
         let problems = built.errors();
-        let BuiltVehicle { build, vehicle, about, sources } = built;
+        let BuiltVehicle {
+            build,
+            vehicle,
+            about,
+            sources,
+        } = built;
         let mut row = RosterRow::default();
         row.settings(build, vehicle, about, sources);
         row.inputs(build, vehicle);
         row.results(build);
         // The rules may have a value of the same name, which this must not be taken for.
         let values = &build.graph[PartId::VEHICLE].values;
-        let heading = |name: &str| if values.contains_key(name) { format!("# {name}") } else { name.to_owned() };
-        row.text(ColumnGroup::Verdict, &heading(VERDICT), if build.is_legal { "yes" } else { "no" });
-        let findings = build.findings.iter().map(|finding| format!("{}: {}", finding.heading(), finding.sentence()));
+        let heading = |name: &str| {
+            if values.contains_key(name) {
+                format!("# {name}")
+            } else {
+                name.to_owned()
+            }
+        };
+        row.text(
+            ColumnGroup::Verdict,
+            &heading(VERDICT),
+            if build.is_legal { "yes" } else { "no" },
+        );
+        let findings = build
+            .findings
+            .iter()
+            .map(|finding| format!("{}: {}", finding.heading(), finding.sentence()));
         let (findings, errors) = (findings.collect::<Vec<_>>().join("; "), errors(&problems));
-        for (name, text) in REMARKS.into_iter().zip([build.summary().unwrap_or_default(), findings, errors]) {
+        for (name, text) in
+            REMARKS
+                .into_iter()
+                .zip([build.summary().unwrap_or_default(), findings, errors])
+        {
             row.text(ColumnGroup::Remark, &heading(name), &text);
         }
         row
     }
 
     fn text(&mut self, group: ColumnGroup, heading: &str, text: &str) {
-        self.0.insert((group, heading.to_owned()), PlainCell::text(text));
+        self.0
+            .insert((group, heading.to_owned()), PlainCell::text(text));
     }
 
     fn settings(&mut self, build: &Build, vehicle: &Vehicle, about: &About, sources: &Sources) {
@@ -119,24 +154,52 @@ impl RosterRow {
             let source = sources.get(rule.span.file);
             let is_own = source.path.as_ref().is_none_or(|path| is_built_in(path))
                 || Path::new(&source.name).starts_with(&about.origin);
-            if is_own { rule.name.to_string() } else { format!("{}:{}", source.name, rule.name) }
+            if is_own {
+                rule.name.to_string()
+            } else {
+                format!("{}:{}", source.name, rule.name)
+            }
         });
         let waived: Vec<&str> = vehicle.waive.iter().map(|name| &*name.text).collect();
-        self.text(ColumnGroup::Setting, "title", build.title.as_deref().unwrap_or(""));
+        self.text(
+            ColumnGroup::Setting,
+            "title",
+            build.title.as_deref().unwrap_or(""),
+        );
         self.text(ColumnGroup::Setting, "ruleset", &ruleset);
-        self.text(ColumnGroup::Setting, "house_rules", &rules.collect::<Vec<_>>().join("; "));
+        self.text(
+            ColumnGroup::Setting,
+            "house_rules",
+            &rules.collect::<Vec<_>>().join("; "),
+        );
         self.text(ColumnGroup::Setting, "waive", &waived.join("; "));
-        self.text(ColumnGroup::Setting, "seed", &vehicle.seed.map(|seed| seed.to_string()).unwrap_or_default());
+        self.text(
+            ColumnGroup::Setting,
+            "seed",
+            &vehicle
+                .seed
+                .map(|seed| seed.to_string())
+                .unwrap_or_default(),
+        );
     }
 
     /// What the vehicle set or the dice chose. A default is left blank, so that it stays one.
     fn inputs(&mut self, build: &mut Build, vehicle: &Vehicle) {
         let graph = build.graph;
         let chosen = crate::analysis::roll::written_out(build, vehicle).inputs;
-        let chosen: IndexMap<&str, _> = chosen.iter().map(|(name, entry)| (&*name.text, entry)).collect();
+        let chosen: IndexMap<&str, _> = chosen
+            .iter()
+            .map(|(name, entry)| (&*name.text, entry))
+            .collect();
         for def in graph.inputs(PartId::VEHICLE) {
-            let has_value = !matches!(build.value(ItemId::VEHICLE, def), Value::Absent | Value::Failed(_));
-            let cell = match chosen.get(&*graph[def].name).map(|entry| (entry, &entry.data)) {
+            let has_value = !matches!(
+                build.value(ItemId::VEHICLE, def),
+                Value::Absent | Value::Failed(_)
+            );
+            let cell = match chosen
+                .get(&*graph[def].name)
+                .map(|entry| (entry, &entry.data))
+            {
                 None => PlainCell::default(),
                 Some((entry, Data::List(_) | Data::Record(_))) => PlainCell::text(entry.to_toml()),
                 Some(_) if has_value => cell(build, def),
@@ -146,8 +209,11 @@ impl RosterRow {
                 Some((_, &Data::Integer(n))) => number(n as f64, &graph[def].ty),
                 Some((entry, _)) => PlainCell::text(entry.to_toml()),
             };
-            let ty = Some(&graph[def].ty).filter(|ty| !ty.is_list()).unwrap_or(&Type::Text);
-            self.0.insert((ColumnGroup::Input, heading(&graph[def].name, ty)), cell);
+            let ty = Some(&graph[def].ty)
+                .filter(|ty| !ty.is_list())
+                .unwrap_or(&Type::Text);
+            self.0
+                .insert((ColumnGroup::Input, heading(&graph[def].name, ty)), cell);
         }
     }
 
@@ -155,15 +221,29 @@ impl RosterRow {
     fn results(&mut self, build: &mut Build) {
         let graph = build.graph;
         let vehicle = &graph[PartId::VEHICLE];
-        let lines = vehicle.sheet.values().flatten().map(|line| (&*line.label, line.value, line.limit));
-        let unlisted =
-            vehicle.values.iter().filter(|_| vehicle.sheet.is_empty()).map(|(name, &def)| (&**name, def, None));
+        let lines = vehicle
+            .sheet
+            .values()
+            .flatten()
+            .map(|line| (&*line.label, line.value, line.limit));
+        let unlisted = vehicle
+            .values
+            .iter()
+            .filter(|_| vehicle.sheet.is_empty())
+            .map(|(name, &def)| (&**name, def, None));
         for (label, def, limit) in lines.chain(unlisted) {
-            let named = graph.named_by(def).filter(|_| graph[def].role == Role::Line).unwrap_or(def);
+            let named = graph
+                .named_by(def)
+                .filter(|_| graph[def].role == Role::Line)
+                .unwrap_or(def);
             let name = match graph[named].role {
                 Role::Formula => Some(graph[named].name.to_string()),
                 // An input with no default, or with a rolled one, has its value among the inputs.
-                Role::Input if graph[named].formula.is_none() || graph.is_rolled(named) || graph[def].ty.is_list() => {
+                Role::Input
+                    if graph[named].formula.is_none()
+                        || graph.is_rolled(named)
+                        || graph[def].ty.is_list() =>
+                {
                     None
                 }
                 Role::Input => Some(format!("# {}", graph[named].name)),
@@ -171,7 +251,10 @@ impl RosterRow {
             };
             let limit = limit.map(|limit| (format!("# {label} limit"), limit));
             for (name, def) in name.map(|name| (name, def)).into_iter().chain(limit) {
-                self.0.insert((ColumnGroup::Result, heading(&name, &graph[def].ty)), cell(build, def));
+                self.0.insert(
+                    (ColumnGroup::Result, heading(&name, &graph[def].ty)),
+                    cell(build, def),
+                );
             }
         }
     }
@@ -182,7 +265,12 @@ fn errors(errors: &[Problem]) -> String {
         Some((file, line)) => format!("{} ({file}:{line})", error.message),
         None => error.message.clone(),
     };
-    errors.iter().take(MOST_ERRORS).map(worded).collect::<Vec<_>>().join("; ")
+    errors
+        .iter()
+        .take(MOST_ERRORS)
+        .map(worded)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 fn heading(name: &str, ty: &Type) -> String {
@@ -194,7 +282,11 @@ fn heading(name: &str, ty: &Type) -> String {
 }
 
 fn number(x: f64, ty: &Type) -> PlainCell {
-    PlainCell::plain(if ty.measure().is_some_and(|measure| measure.percent) { x * 100.0 } else { x })
+    PlainCell::plain(if ty.measure().is_some_and(|measure| measure.percent) {
+        x * 100.0
+    } else {
+        x
+    })
 }
 
 fn cell(build: &mut Build, def: DefId) -> PlainCell {

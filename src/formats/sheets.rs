@@ -51,14 +51,20 @@ pub struct SheetWriter {
 
 impl SheetWriter {
     pub fn new(format: SheetFormat, colour: bool) -> SheetWriter {
-        SheetWriter { format, colour, ..SheetWriter::default() }
+        SheetWriter {
+            format,
+            colour,
+            ..SheetWriter::default()
+        }
     }
 
     pub fn add(&mut self, built: &mut BuiltVehicle) -> String {
         let BuiltVehicle { build, about, .. } = built;
         match self.format {
             SheetFormat::Json => json::line(&build.json(about, built.sources)),
-            _ if !build.is_readable => self.add_failure(built.vehicle.title.as_deref(), &built.errors()),
+            _ if !build.is_readable => {
+                self.add_failure(built.vehicle.title.as_deref(), &built.errors())
+            }
             SheetFormat::Text => self.separated("\n\n", build.sheet(about).to_text(self.colour)),
             SheetFormat::Markdown => self.separated("\n---\n\n", build.sheet(about).to_markdown()),
             SheetFormat::Summary => build.sheet(about).to_summary(),
@@ -87,18 +93,32 @@ impl SheetWriter {
 
     fn separated(&mut self, separator: &str, sheet: String) -> String {
         self.written += 1;
-        if self.written > 1 { separator.to_owned() + &sheet } else { sheet }
+        if self.written > 1 {
+            separator.to_owned() + &sheet
+        } else {
+            sheet
+        }
     }
 
     fn add_to_page(&mut self, built: &mut BuiltVehicle) -> String {
         self.written += 1;
         let sheet = html::explained_sheet(built, self.written);
         if self.written == 1 {
-            self.first_sheet = Some((built.vehicle.title.as_deref().unwrap_or("Vehicle").to_owned(), sheet));
+            self.first_sheet = Some((
+                built
+                    .vehicle
+                    .title
+                    .as_deref()
+                    .unwrap_or("Vehicle")
+                    .to_owned(),
+                sheet,
+            ));
             return String::new();
         }
         match self.first_sheet.take() {
-            Some((title, first)) => html::page_start(&format!("{title}, and others")) + &first + &sheet,
+            Some((title, first)) => {
+                html::page_start(&format!("{title}, and others")) + &first + &sheet
+            }
             None => sheet,
         }
     }

@@ -26,7 +26,11 @@ impl Inputs {
             out.push('\n');
             self.write_comment(&mut out, input, "", 0);
             let lead = if is_required(input) { "" } else { "# " };
-            out.push_str(&format!("{lead}{} = {}\n", toml_key(&input.name), self.sample(input, 0)));
+            out.push_str(&format!(
+                "{lead}{} = {}\n",
+                toml_key(&input.name),
+                self.sample(input, 0)
+            ));
         }
         out
     }
@@ -38,30 +42,53 @@ impl Inputs {
             Some(default) => format!("If left out: {default}."),
             None => "Required.".to_owned(),
         };
-        let when = input.when.as_ref().map_or_else(String::new, |when| format!(" Only when {when}."));
-        let doc = input.doc.as_ref().map_or_else(String::new, |doc| format!(" {doc}"));
-        let name = if depth == 0 { &input.label } else { &input.name };
+        let when = input
+            .when
+            .as_ref()
+            .map_or_else(String::new, |when| format!(" Only when {when}."));
+        let doc = input
+            .doc
+            .as_ref()
+            .map_or_else(String::new, |doc| format!(" {doc}"));
+        let name = if depth == 0 {
+            &input.label
+        } else {
+            &input.name
+        };
         let mut lines = String::new();
-        paragraph(&mut lines, "", &format!("{name}: {}. {need}{when}{doc}", input.wanted()));
+        paragraph(
+            &mut lines,
+            "",
+            &format!("{name}: {}. {need}{when}{doc}", input.wanted()),
+        );
         for (index, line) in lines.lines().enumerate() {
-            out.push_str(&format!("# {indent}{}{line}\n", if index > 0 { "  " } else { "" }));
+            out.push_str(&format!(
+                "# {indent}{}{line}\n",
+                if index > 0 { "  " } else { "" }
+            ));
         }
         let members = self
             .part_inputs(input, depth)
             .iter()
             .filter(|inner| inner.part != input.part || inner.kind != InputKind::Part);
-        members.for_each(|inner| self.write_comment(out, inner, &format!("{indent}    "), depth + 1));
+        members
+            .for_each(|inner| self.write_comment(out, inner, &format!("{indent}    "), depth + 1));
     }
 
     fn part_inputs(&self, input: &InputSummary, depth: usize) -> &[InputSummary] {
-        let part = input.part.as_ref().filter(|_| input.kind == InputKind::Part && depth < DEEPEST);
-        part.and_then(|part| self.parts.get(part)).map_or(&[], Vec::as_slice)
+        let part = input
+            .part
+            .as_ref()
+            .filter(|_| input.kind == InputKind::Part && depth < DEEPEST);
+        part.and_then(|part| self.parts.get(part))
+            .map_or(&[], Vec::as_slice)
     }
 
     fn sample(&self, input: &InputSummary, depth: usize) -> String {
         // A default that is also a single TOML value is its own best sample.
         let is_single = |formula: &str| {
-            toml::value(formula, Span::default()).is_ok_and(|entry| !matches!(entry.data, Data::List(_)))
+            toml::value(formula, Span::default())
+                .is_ok_and(|entry| !matches!(entry.data, Data::List(_)))
         };
         if let Some(default) = &input.default
             && is_single(default)
@@ -74,9 +101,18 @@ impl Inputs {
             InputKind::YesNo => (input.default.as_deref() == Some("yes")).to_string(),
             InputKind::Dice => toml_string("1d6"),
             InputKind::Part => {
-                let required = self.part_inputs(input, depth).iter().filter(|inner| is_required(inner));
+                let required = self
+                    .part_inputs(input, depth)
+                    .iter()
+                    .filter(|inner| is_required(inner));
                 let members: Vec<String> = required
-                    .map(|inner| format!("{} = {}", toml_key(&inner.name), self.sample(inner, depth + 1)))
+                    .map(|inner| {
+                        format!(
+                            "{} = {}",
+                            toml_key(&inner.name),
+                            self.sample(inner, depth + 1)
+                        )
+                    })
                     .collect();
                 format!("{{ {} }}", members.join(", "))
             }
@@ -84,7 +120,11 @@ impl Inputs {
                 toml_string(input.choices.first().unwrap_or(&input.label))
             }
         };
-        if input.is_list { format!("[{single}]") } else { single }
+        if input.is_list {
+            format!("[{single}]")
+        } else {
+            single
+        }
     }
 }
 
@@ -93,7 +133,11 @@ fn sample_number(input: &InputSummary) -> f64 {
     match (input.min, input.max) {
         (Some(min), Some(max)) if min >= 1.0 || max <= 1.0 => {
             let middle = (min + max) / 2.0;
-            if input.kind == InputKind::Whole { middle.floor() } else { middle }
+            if input.kind == InputKind::Whole {
+                middle.floor()
+            } else {
+                middle
+            }
         }
         (Some(min), _) if min >= 1.0 => min + f64::from(input.excludes_min),
         (_, Some(max)) if max <= 1.0 => max - 1.0,

@@ -8,11 +8,21 @@ impl Sheet {
     pub fn to_summary(&self) -> String {
         const MOST_FIGURES: usize = 8;
         let figures = || {
-            let figures = self.sections.iter().flat_map(|section| &section.lines).filter_map(Line::figure);
-            let figures = figures.take(MOST_FIGURES).map(|figure| format!("{} {}", figure.label, figure.shown));
+            let figures = self
+                .sections
+                .iter()
+                .flat_map(|section| &section.lines)
+                .filter_map(Line::figure);
+            let figures = figures
+                .take(MOST_FIGURES)
+                .map(|figure| format!("{} {}", figure.label, figure.shown));
             figures.collect::<Vec<_>>().join(", ")
         };
         let verdict = if self.legal { "" } else { " (not legal)" };
-        safe(&format!("{}{verdict}: {}", self.title, self.summary.clone().unwrap_or_else(figures))) + "\n"
+        safe(&format!(
+            "{}{verdict}: {}",
+            self.title,
+            self.summary.clone().unwrap_or_else(figures)
+        )) + "\n"
     }
 }

@@ -22,11 +22,17 @@ pub struct PlainCell {
 
 impl PlainCell {
     pub fn text(text: impl Into<String>) -> PlainCell {
-        PlainCell { shown: text.into(), number: None }
+        PlainCell {
+            shown: text.into(),
+            number: None,
+        }
     }
 
     pub fn number(number: f64, shown: impl Into<String>) -> PlainCell {
-        PlainCell { shown: shown.into(), number: Some(number) }
+        PlainCell {
+            shown: shown.into(),
+            number: Some(number),
+        }
     }
 
     /// A number with no unit, and all its digits.
@@ -40,12 +46,20 @@ impl PlainTable {
         let title = Some(&self.title).filter(|title| !title.is_empty());
         let title = title.map(|title| markdown::heading(1, title));
         let notes = self.notes.iter().map(|note| markdown::paragraph(note));
-        title.into_iter().chain([markdown::grid(self)]).chain(notes).collect::<Vec<_>>().join("\n")
+        title
+            .into_iter()
+            .chain([markdown::grid(self)])
+            .chain(notes)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub fn to_csv(&self) -> String {
         let headings: Vec<PlainCell> = self.headings.iter().map(PlainCell::text).collect();
-        std::iter::once(&headings).chain(&self.rows).map(csv::write_row).collect()
+        std::iter::once(&headings)
+            .chain(&self.rows)
+            .map(csv::write_row)
+            .collect()
     }
 
     /// A whole page.
@@ -56,7 +70,12 @@ impl PlainTable {
     /// For each column, whether it is mostly numbers, and so is set to the right.
     pub(super) fn numeric_columns(&self) -> Vec<bool> {
         let is_numeric = |column: usize| {
-            let filled = || self.rows.iter().filter_map(|row| row.get(column)).filter(|cell| !cell.shown.is_empty());
+            let filled = || {
+                self.rows
+                    .iter()
+                    .filter_map(|row| row.get(column))
+                    .filter(|cell| !cell.shown.is_empty())
+            };
             2 * filled().filter(|cell| cell.number.is_some()).count() > filled().count()
         };
         (0..self.headings.len()).map(is_numeric).collect()

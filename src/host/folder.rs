@@ -14,19 +14,30 @@ pub struct Folder {
 impl Folder {
     pub fn new(root: &Path) -> io::Result<Folder> {
         std::fs::read_dir(root)?;
-        Ok(Folder { root: root.canonicalize()? })
+        Ok(Folder {
+            root: root.canonicalize()?,
+        })
     }
 
     pub fn name(&self) -> String {
-        self.root.file_name().unwrap_or(self.root.as_os_str()).to_string_lossy().into_owned()
+        self.root
+            .file_name()
+            .unwrap_or(self.root.as_os_str())
+            .to_string_lossy()
+            .into_owned()
     }
 
     /// Gives where a path really leads, through every link, if that is inside the folder and not hidden.
     fn inside(&self, path: &Path) -> Option<PathBuf> {
         // The path is judged as written first, so that one to another machine is never even looked up.
-        let written = Some(normalised(&self.root.join(path))).filter(|path| path.starts_with(&self.root))?;
+        let written =
+            Some(normalised(&self.root.join(path))).filter(|path| path.starts_with(&self.root))?;
         let real = written.canonicalize().ok()?;
-        real.strip_prefix(&self.root).ok()?.components().all(is_plain).then_some(real.clone())
+        real.strip_prefix(&self.root)
+            .ok()?
+            .components()
+            .all(is_plain)
+            .then_some(real.clone())
     }
 
     /// Gives the real file that saving to `path` would write, or why that is forbidden.
@@ -34,25 +45,40 @@ impl Folder {
         let reached = || {
             let name = path.file_name().filter(|_| is_ordinary(path))?;
             let target = self.inside(path.parent()?)?.join(name);
-            if target.is_symlink() { self.inside(&target) } else { Some(target) }
+            if target.is_symlink() {
+                self.inside(&target)
+            } else {
+                Some(target)
+            }
         };
         match reached() {
-            None => {
-                Err(format!("{} is not in the workbench's folder, or in a folder that exists there.", slashed(path)))
-            }
+            None => Err(format!(
+                "{} is not in the workbench's folder, or in a folder that exists there.",
+                slashed(path)
+            )),
             Some(target) if has_extension(&target, "rules") => Ok(target),
             Some(target) if has_extension(&target, "toml") && is_vehicle(bytes) => Ok(target),
-            Some(_) => Err("Only a .rules file, or a .toml file that names its `ruleset`, can be saved.".to_owned()),
+            Some(_) => Err(
+                "Only a .rules file, or a .toml file that names its `ruleset`, can be saved."
+                    .to_owned(),
+            ),
         }
     }
 }
 
 impl Files for Folder {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        let real = self.inside(path).filter(|real| is_kept(real) && real.is_file()).ok_or_else(out_of_reach)?;
+        let real = self
+            .inside(path)
+            .filter(|real| is_kept(real) && real.is_file())
+            .ok_or_else(out_of_reach)?;
         let bytes = Disk.read(&real)?;
         let is_ours = has_extension(&real, "rules") || is_vehicle(&bytes);
-        if is_ours { Ok(Box::new(io::Cursor::new(bytes))) } else { Err(out_of_reach()) }
+        if is_ours {
+            Ok(Box::new(io::Cursor::new(bytes)))
+        } else {
+            Err(out_of_reach())
+        }
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -73,7 +99,10 @@ impl Files for Folder {
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        is_kept(path) && self.inside(path).is_some_and(|real| is_kept(&real) && real.is_file())
+        is_kept(path)
+            && self
+                .inside(path)
+                .is_some_and(|real| is_kept(&real) && real.is_file())
     }
 
     fn is_folder(&self, path: &Path) -> bool {
@@ -81,11 +110,16 @@ impl Files for Folder {
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        self.inside(path).unwrap_or_else(|| normalised(&self.root.join(path)))
+        self.inside(path)
+            .unwrap_or_else(|| normalised(&self.root.join(path)))
     }
 
     fn write(&self, path: &Path, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
-        super::save::file(&self.target(path, bytes).map_err(io::Error::other)?, bytes, overwrite)
+        super::save::file(
+            &self.target(path, bytes).map_err(io::Error::other)?,
+            bytes,
+            overwrite,
+        )
     }
 
     fn forbids(&self, path: &Path, bytes: &[u8]) -> Option<String> {
@@ -103,7 +137,8 @@ fn is_plain(part: Component) -> bool {
 
 /// Whether a path only goes down from the folder, through nothing hidden.
 fn is_ordinary(path: &Path) -> bool {
-    path.components().all(|part| part == Component::CurDir || is_plain(part))
+    path.components()
+        .all(|part| part == Component::CurDir || is_plain(part))
 }
 
 fn is_kept(path: &Path) -> bool {
@@ -114,8 +149,13 @@ fn is_kept(path: &Path) -> bool {
 fn is_vehicle(bytes: &[u8]) -> bool {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     text.match_indices("ruleset").any(|(at, key)| {
-        let before = text[..at].trim_end_matches(['"', '\'']).trim_end_matches([' ', '\t', '\u{a0}']);
-        let after = text[at + key.len()..].trim_start_matches(['"', '\'']).trim_start();
-        (before.is_empty() || before.ends_with(['\n', '\r', '{', ','])) && after.starts_with(['=', ':'])
+        let before = text[..at]
+            .trim_end_matches(['"', '\''])
+            .trim_end_matches([' ', '\t', '\u{a0}']);
+        let after = text[at + key.len()..]
+            .trim_start_matches(['"', '\''])
+            .trim_start();
+        (before.is_empty() || before.ends_with(['\n', '\r', '{', ',']))
+            && after.starts_with(['=', ':'])
     })
 }

@@ -10,13 +10,16 @@ use std::path::{Path, PathBuf};
 pub fn file(path: &Path, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
     let _held = interrupt::hold();
     let old = path.metadata().ok();
-    if !matches!(overwrite, Overwrite::Never) && old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+    if !matches!(overwrite, Overwrite::Never)
+        && old.as_ref().is_some_and(|old| old.permissions().readonly())
+    {
         return Err(io::ErrorKind::ReadOnlyFilesystem.into());
     }
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // The draft is made as an ordinary file, since a temporary one is private to its owner.
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
+    let mut draft =
+        tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
     draft.write_all(bytes)?;
     if let Overwrite::Never = overwrite {
         return Ok(draft.persist_noclobber(path).map(drop)?);
@@ -37,7 +40,10 @@ pub fn folder(path: &Path, files: &[(PathBuf, Vec<u8>)]) -> io::Result<()> {
     if path.symlink_metadata().is_ok() && fs::remove_dir(path).is_err() {
         return Err(io::ErrorKind::AlreadyExists.into());
     }
-    let parent = std::path::absolute(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
+    let parent = std::path::absolute(path)?
+        .parent()
+        .map(Path::to_path_buf)
+        .unwrap_or_default();
     fs::create_dir_all(&parent)?;
     // The folder is made aside and then moved, so that it appears whole.
     let aside = tempfile::tempdir_in(&parent)?;

@@ -12,7 +12,14 @@ use std::sync::atomic::AtomicBool;
 /// Gives standard output, and whether it takes colour.
 pub fn output() -> (Box<dyn Write>, bool) {
     let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    (if colour { Box::new(AutoStream::always(io::stdout())) } else { Box::new(io::stdout()) }, colour)
+    (
+        if colour {
+            Box::new(AutoStream::always(io::stdout()))
+        } else {
+            Box::new(io::stdout())
+        },
+        colour,
+    )
 }
 
 pub fn errors_take_colour() -> bool {
@@ -27,7 +34,11 @@ pub fn write_error(text: &str) {
 pub fn read_input() -> Result<InputFile, Diagnostic> {
     let path = Path::new("-");
     let bytes = read_limited(io::stdin()).map_err(|error| unreadable(path, &error))?;
-    Ok(InputFile { name: "standard input".to_owned(), path: path.to_path_buf(), bytes })
+    Ok(InputFile {
+        name: "standard input".to_owned(),
+        path: path.to_path_buf(),
+        bytes,
+    })
 }
 
 /// Connects to an editor, unless it is a person who is at the other end.
@@ -41,8 +52,14 @@ pub fn open_browser(address: &str) -> bool {
 }
 
 /// Runs a task to its end. On a terminal it shows a bar, laid out by indicatif's `template`.
-pub fn run_with_progress(task: &mut impl Task, template: &str, threads: Threads, stop: &AtomicBool) {
-    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+pub fn run_with_progress(
+    task: &mut impl Task,
+    template: &str,
+    threads: Threads,
+    stop: &AtomicBool,
+) {
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::no_length().with_style(style);
     let progress = |done, all| {
         if bar.length() != Some(all) {
@@ -51,6 +68,10 @@ pub fn run_with_progress(task: &mut impl Task, template: &str, threads: Threads,
         bar.set_position(done);
         true
     };
-    task.run_to_end(Control { threads, stop, progress: &progress });
+    task.run_to_end(Control {
+        threads,
+        stop,
+        progress: &progress,
+    });
     bar.finish_and_clear();
 }

@@ -14,13 +14,21 @@ use std::sync::Arc;
 pub fn workload(ruleset: &str, vary: &[&str], goals: &[&str]) -> Result<Workload, String> {
     let mut workspace = Workspace::new(Arc::new(Disk), threads::all_cores());
     let name = workspace.argument("", ruleset);
-    let [vary, maximize] = [vary, goals].map(|all| all.iter().map(|each| workspace.argument("", each)).collect());
+    let [vary, maximize] = [vary, goals].map(|all| {
+        all.iter()
+            .map(|each| workspace.argument("", each))
+            .collect()
+    });
     let workload = workspace.vehicle_or_ruleset(&name).and_then(|vehicle| {
         let selection = workspace.select(&vehicle, &Options::default())?;
         Workload::new(
             &selection,
             &vehicle,
-            &SearchRequest { vary, maximize, ..SearchRequest::default() },
+            &SearchRequest {
+                vary,
+                maximize,
+                ..SearchRequest::default()
+            },
             workspace.threads,
         )
     });

@@ -42,7 +42,11 @@ impl Session {
         let mut report = CheckReport::default();
         report.diagnostics = match self.test_target(ruleset, flags) {
             Ok(target) => {
-                report.house_rules = target.files.iter().flat_map(|file| Rule::in_file(file)).count();
+                report.house_rules = target
+                    .files
+                    .iter()
+                    .flat_map(|file| Rule::in_file(file))
+                    .count();
                 if let TestScope::Part { .. } = target.scope {
                     report.part_of = Some(target.selection.ruleset.about.name.clone());
                 }
@@ -63,12 +67,20 @@ impl Session {
         report.examples = verify::run_examples(&mut self.workspace, &target);
         report.misprints = std::mem::take(&mut report.examples.misprints);
         // Saved sheets are those of the rules as the vehicles name them.
-        let has_sheets = matches!(target.scope, TestScope::Ruleset | TestScope::Part { has_sheets: true });
+        let has_sheets = matches!(
+            target.scope,
+            TestScope::Ruleset | TestScope::Part { has_sheets: true }
+        );
         if has_sheets && flags.with.is_empty() && flags.without.is_empty() {
             self.test_sheets(&target.selection, accept, &mut report)?;
         }
-        report.diagnostics = sorted([&report.examples.problems[..], &report.sheets.problems].concat());
-        report.errors = report.diagnostics.iter().map(|problem| Problem::new(problem, self.sources())).collect();
+        report.diagnostics =
+            sorted([&report.examples.problems[..], &report.sheets.problems].concat());
+        report.errors = report
+            .diagnostics
+            .iter()
+            .map(|problem| Problem::new(problem, self.sources()))
+            .collect();
         Ok(report)
     }
 
@@ -85,6 +97,10 @@ impl TestReport {
             Code::FailedExample | Code::ChangedSheet => Status::Illegal,
             _ => Status::Failed,
         };
-        self.diagnostics.iter().map(status).max().unwrap_or_default()
+        self.diagnostics
+            .iter()
+            .map(status)
+            .max()
+            .unwrap_or_default()
     }
 }

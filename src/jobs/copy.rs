@@ -24,39 +24,67 @@ impl Session {
         let usual = Path::new("rulesets").join(&ruleset.about.name);
         let folder = folder.unwrap_or_else(|| usual.clone());
         let replaces_pack = folder.ends_with(&usual);
-        let (mut top, mut paths) = (ruleset.path.parent().unwrap_or(&ruleset.path), vec![ruleset.path.clone()]);
+        let (mut top, mut paths) = (
+            ruleset.path.parent().unwrap_or(&ruleset.path),
+            vec![ruleset.path.clone()],
+        );
         if self.files().is_folder(&ruleset.path) {
             top = &ruleset.path;
-            paths = self.workspace.files_in(top, &["rules", "toml", "json", "sheet", "md", "txt"])?;
+            paths = self
+                .workspace
+                .files_in(top, &["rules", "toml", "json", "sheet", "md", "txt"])?;
         }
         let mut files = Vec::new();
         for path in &paths {
-            let (inside, mut bytes) = (path.strip_prefix(top).unwrap_or(path), self.read_input(path)?.bytes);
+            let (inside, mut bytes) = (
+                path.strip_prefix(top).unwrap_or(path),
+                self.read_input(path)?.bytes,
+            );
             // A vehicle that names its pack would go on using the original.
             if !replaces_pack && has_extension(path, "toml") {
                 let up = "../".repeat(inside.iter().count() - 1);
-                bytes = with_ruleset(&bytes, if up.is_empty() { "./" } else { &up }).map_or(bytes, String::into_bytes);
+                bytes = with_ruleset(&bytes, if up.is_empty() { "./" } else { &up })
+                    .map_or(bytes, String::into_bytes);
             }
             files.push((inside.to_path_buf(), bytes));
         }
-        Ok(RulesetCopy { name: ruleset.about.name.clone(), folder, replaces_pack, files })
+        Ok(RulesetCopy {
+            name: ruleset.about.name.clone(),
+            folder,
+            replaces_pack,
+            files,
+        })
     }
 
     /// Gives a file's text. A vehicle that is built in or is JSON can't be edited in place, so it comes as a copy in TOML.
     pub fn open(&mut self, path: &Path) -> Outcome<OpenedText> {
         let input = self.read_input(path)?;
-        let file = self.workspace.decode(&display(path), Some(path), &input.bytes, None)?;
+        let file = self
+            .workspace
+            .decode(&display(path), Some(path), &input.bytes, None)?;
         let text = self.sources().get(file).text.clone();
         if has_extension(path, "json") {
-            let vehicle = self.read_vehicle(&VehicleSource::Text { text, is_json: true })?;
-            return Ok(OpenedText { text: vehicle.to_toml(), copy_name: Some(path.with_extension("")) });
+            let vehicle = self.read_vehicle(&VehicleSource::Text {
+                text,
+                is_json: true,
+            })?;
+            return Ok(OpenedText {
+                text: vehicle.to_toml(),
+                copy_name: Some(path.with_extension("")),
+            });
         }
         if is_built_in(path) && has_extension(path, "toml") {
             let pack = path.iter().nth(1).unwrap_or_default().to_string_lossy();
             let text = with_ruleset(text.as_bytes(), &pack).unwrap_or(text);
-            return Ok(OpenedText { text, copy_name: path.file_stem().map(PathBuf::from) });
+            return Ok(OpenedText {
+                text,
+                copy_name: path.file_stem().map(PathBuf::from),
+            });
         }
-        Ok(OpenedText { text, copy_name: None })
+        Ok(OpenedText {
+            text,
+            copy_name: None,
+        })
     }
 }
 
@@ -68,8 +96,9 @@ pub struct OpenedText {
 
 /// Gives `None` for a file that is no vehicle.
 fn with_ruleset(vehicle: &[u8], ruleset: &str) -> Option<String> {
-    let mut document =
-        VehicleDocument::parse(str::from_utf8(vehicle).ok()?).ok().filter(VehicleDocument::has_ruleset)?;
+    let mut document = VehicleDocument::parse(str::from_utf8(vehicle).ok()?)
+        .ok()
+        .filter(VehicleDocument::has_ruleset)?;
     document.set("ruleset", ruleset).ok()?;
     Some(document.text())
 }

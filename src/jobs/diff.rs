@@ -26,24 +26,38 @@ impl Session {
     pub fn diff_flags(&mut self, request: &VehicleRequest) -> Outcome<Compared> {
         let (written, mut options) = self.read_request(request)?;
         options.with = self.one_by_one(&options.with);
-        let with = options.with.iter().map(|name| file_and_rule(&name.text)).map(|(all, rule)| rule.unwrap_or(all));
-        let without = options.without.iter().map(|name| format!("without {}", name.text));
+        let with = options
+            .with
+            .iter()
+            .map(|name| file_and_rule(&name.text))
+            .map(|(all, rule)| rule.unwrap_or(all));
+        let without = options
+            .without
+            .iter()
+            .map(|name| format!("without {}", name.text));
         let set = options.set.iter().map(|setting| setting.text.to_string());
         let changes: Vec<String> = with.map(str::to_owned).chain(without).chain(set).collect();
         if changes.is_empty() {
             let problem = error!(Usage, "there is nothing to compare the vehicle with");
-            return Err(problem.help("Add --with, --without or --set, or name a second vehicle.").into());
+            return Err(problem
+                .help("Add --with, --without or --set, or name a second vehicle.")
+                .into());
         }
         let unchanged = keeping(&options, |_| false);
         let changed = options.apply(written.clone())?;
-        let ends = [self.workspace.rules(&written, &unchanged)?, self.workspace.rules(&changed, &options)?];
+        let ends = [
+            self.workspace.rules(&written, &unchanged)?,
+            self.workspace.rules(&changed, &options)?,
+        ];
         // A setting that the changed rules have no use for is a mistake, and must not be dropped without a word.
         let mut own_inputs = written.clone();
         drop_undeclared_inputs(&mut own_inputs, &ends[1], &ends);
         let after = self.workspace.build(own_inputs, &options, side)??;
 
         let mut trial = |options: &Options| {
-            let (loaded, _) = self.workspace.load_beside(written.clone(), options, &ends)?;
+            let (loaded, _) = self
+                .workspace
+                .load_beside(written.clone(), options, &ends)?;
             let rules = self.workspace.compile(&loaded.selection)?;
             self.side(&rules, &loaded.vehicle)
         };
@@ -52,41 +66,74 @@ impl Session {
         for (index, name) in changes.iter().enumerate() {
             let [alone, rest] = [true, false].map(|is_alone| {
                 let options = keeping(&options, |other| (other == index) == is_alone);
-                if changes.len() > 1 { trial(&options).ok().map(|(snapshot, _)| snapshot) } else { None }
+                if changes.len() > 1 {
+                    trial(&options).ok().map(|(snapshot, _)| snapshot)
+                } else {
+                    None
+                }
             });
             causes.push((name.clone(), alone, rest));
         }
-        let mut diff =
-            Diff::new(after.0.title.clone(), ["Before".into(), "After".into()], &before.0, &after.0, &causes);
+        let mut diff = Diff::new(
+            after.0.title.clone(),
+            ["Before".into(), "After".into()],
+            &before.0,
+            &after.0,
+            &causes,
+        );
         let mut needed = diff.house_rules_added.clone();
         needed.retain(|rule| options.with.iter().all(|name| name.text != rule.name));
         for rule in needed.iter().take(MOST_CREDITED) {
-            let with = vec![Name { text: rule.name.clone(), span: rule.span }];
-            if let Ok((alone, _)) = trial(&Options { with, ..unchanged.clone() }) {
+            let with = vec![Name {
+                text: rule.name.clone(),
+                span: rule.span,
+            }];
+            if let Ok((alone, _)) = trial(&Options {
+                with,
+                ..unchanged.clone()
+            }) {
                 diff.credit(&rule.name, &before.0, &alone);
             }
         }
-        Ok(Compared { diff, problems: sorted([before.1, after.1].concat()) })
+        Ok(Compared {
+            diff,
+            problems: sorted([before.1, after.1].concat()),
+        })
     }
 
     /// Compares two vehicles, each under the same flags.
-    pub fn diff_vehicles(&mut self, request: &VehicleRequest, other: &VehicleSource) -> Outcome<Compared> {
+    pub fn diff_vehicles(
+        &mut self,
+        request: &VehicleRequest,
+        other: &VehicleSource,
+    ) -> Outcome<Compared> {
         let (first, options) = self.read_request(request)?;
         let vehicles = [first, self.read_vehicle(other)?];
         match vehicles.map(|vehicle| self.workspace.build(vehicle, &options, side)?) {
             [Ok((first, early)), Ok((second, late))] => {
                 let titles = [first.title.clone(), second.title.clone()];
                 let diff = Diff::new(titles.join(" and "), titles, &first, &second, &[]);
-                Ok(Compared { diff, problems: sorted([early, late].concat()) })
+                Ok(Compared {
+                    diff,
+                    problems: sorted([early, late].concat()),
+                })
             }
-            sides => Err(sorted(sides.into_iter().filter_map(Result::err).flatten().collect())),
+            sides => Err(sorted(
+                sides
+                    .into_iter()
+                    .filter_map(Result::err)
+                    .flatten()
+                    .collect(),
+            )),
         }
     }
 
     /// Compares a vehicle without and with one house rule, whether that is on or off now.
     pub fn diff_rule(&mut self, request: &VehicleRequest, rule: &str) -> Outcome<Diff> {
         let loaded = self.load(request)?;
-        let [without, with] = self.without_and_with(&loaded, rule)?.map(|side| self.workspace.compile(&side));
+        let [without, with] = self
+            .without_and_with(&loaded, rule)?
+            .map(|side| self.workspace.compile(&side));
         let ends = [without?, with?];
         let snapshot = |rules: &Arc<CompiledRuleset>| {
             let mut vehicle = loaded.vehicle.clone();
@@ -94,7 +141,13 @@ impl Session {
             self.side(rules, &vehicle).map(|(snapshot, _)| snapshot)
         };
         let sides = ["Without".into(), "With".into()];
-        Ok(Diff::new(rule.to_owned(), sides, &snapshot(&ends[0])?, &snapshot(&ends[1])?, &[]))
+        Ok(Diff::new(
+            rule.to_owned(),
+            sides,
+            &snapshot(&ends[0])?,
+            &snapshot(&ends[1])?,
+            &[],
+        ))
     }
 
     fn side(&self, rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Side> {
@@ -110,7 +163,10 @@ impl Session {
                 && let Ok(file) = self.workspace.parse(&path, None)
             {
                 let spelt = |rule: Rule| format!("{}:{}", name.text, rule.name().text);
-                all.extend(Rule::in_file(&file).map(|rule| Name { text: spelt(rule).into(), span: name.span }));
+                all.extend(Rule::in_file(&file).map(|rule| Name {
+                    text: spelt(rule).into(),
+                    span: name.span,
+                }));
             }
             if all.len() == count {
                 all.push(name.clone());
@@ -128,7 +184,17 @@ fn side(built: &mut BuiltVehicle) -> Outcome<Side> {
 /// Keeps only some of the changes, which are numbered through `with`, `without` and then `set`.
 fn keeping(options: &Options, is_kept: impl Fn(usize) -> bool) -> Options {
     let mut numbers = 0..;
-    let [with, without, set] = [&options.with, &options.without, &options.set]
-        .map(|names| names.iter().filter(|_| numbers.next().is_some_and(&is_kept)).cloned().collect());
-    Options { rules: options.rules.clone(), with, without, set }
+    let [with, without, set] = [&options.with, &options.without, &options.set].map(|names| {
+        names
+            .iter()
+            .filter(|_| numbers.next().is_some_and(&is_kept))
+            .cloned()
+            .collect()
+    });
+    Options {
+        rules: options.rules.clone(),
+        with,
+        without,
+        set,
+    }
 }

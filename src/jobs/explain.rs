@@ -25,30 +25,53 @@ impl Session {
         self.find(request, question, seed, |built, place| {
             let evaluator = &mut built.build.evaluator;
             let value = evaluator.value(place);
-            let failure = evaluator.failure(value).and_then(|failure| evaluator.diagnose(failure));
+            let failure = evaluator
+                .failure(value)
+                .and_then(|failure| evaluator.diagnose(failure));
             let explanation = built.build.explain(place, depth, built.sources);
-            Ok(Explained { explanation, warnings: built.vehicle.warnings.clone(), failure })
+            Ok(Explained {
+                explanation,
+                warnings: built.vehicle.warnings.clone(),
+                failure,
+            })
         })
     }
 
     /// Explains one value alone, for a page. `trail` is a figure's path, and then one part of each explanation in turn.
-    pub fn explain_trail(&mut self, request: &VehicleRequest, trail: &[String]) -> Outcome<Explanation> {
+    pub fn explain_trail(
+        &mut self,
+        request: &VehicleRequest,
+        trail: &[String],
+    ) -> Outcome<Explanation> {
         let gone = || error!(UnknownName, "That figure is no longer on the sheet.");
         let (first, rest) = trail.split_first().ok_or_else(gone)?;
         let follow = |built: &mut BuiltVehicle, place| {
             let mut explanation = built.build.explain_alone(place, built.sources);
             for name in rest {
-                let (place, _) = explanation.links().into_iter().find(|(_, own)| own == name).ok_or_else(gone)?;
+                let (place, _) = explanation
+                    .links()
+                    .into_iter()
+                    .find(|(_, own)| own == name)
+                    .ok_or_else(gone)?;
                 explanation = built.build.explain_alone(place, built.sources);
             }
             Ok(explanation)
         };
         // A labelled line of the sheet has a path that is no formula.
         let on_sheet = self.build(request, |built| {
-            let place = built.sheet().ok()?.figures().iter().find(|figure| figure.path == *first)?.place;
+            let place = built
+                .sheet()
+                .ok()?
+                .figures()
+                .iter()
+                .find(|figure| figure.path == *first)?
+                .place;
             Some(follow(built, place))
         })?;
-        on_sheet.unwrap_or_else(|| self.find(request, first, None, follow).map_err(|_| gone().into()))
+        on_sheet.unwrap_or_else(|| {
+            self.find(request, first, None, follow)
+                .map_err(|_| gone().into())
+        })
     }
 
     /// Builds the vehicle, and finds the value that a question asks about.
@@ -70,6 +93,9 @@ impl Session {
         }
         let rules = loaded.selection.compile(&[&formula])?;
         let place = Place::of_vehicle(rules.graph().questions[0]);
-        read(&mut BuiltVehicle::new(&rules, &loaded.vehicle, self.sources()), place)
+        read(
+            &mut BuiltVehicle::new(&rules, &loaded.vehicle, self.sources()),
+            place,
+        )
     }
 }

@@ -25,8 +25,15 @@ pub struct Formatted {
 
 impl Session {
     pub fn read_input(&self, path: &Path) -> Result<InputFile, Diagnostic> {
-        let bytes = self.files().read(path).map_err(|error| unreadable(path, &error))?;
-        Ok(InputFile { name: display(path), path: path.to_path_buf(), bytes })
+        let bytes = self
+            .files()
+            .read(path)
+            .map_err(|error| unreadable(path, &error))?;
+        Ok(InputFile {
+            name: display(path),
+            path: path.to_path_buf(),
+            bytes,
+        })
     }
 
     /// Finds the files of rules that a file or folder stands for.
@@ -37,32 +44,66 @@ impl Session {
         };
         if self.files().is_folder(path) {
             let found = self.workspace.files_in(path, &["rules"])?;
-            return if found.is_empty() { refuse("holds no .rules file") } else { Ok(found) };
+            return if found.is_empty() {
+                refuse("holds no .rules file")
+            } else {
+                Ok(found)
+            };
         }
         // A vehicle's file can pass for formulas.
         let is_other = self.files().is_file(path) && !has_extension(path, "rules");
-        if is_other { refuse("is not a .rules file") } else { Ok(vec![path.to_path_buf()]) }
+        if is_other {
+            refuse("is not a .rules file")
+        } else {
+            Ok(vec![path.to_path_buf()])
+        }
     }
 
     pub fn format(&mut self, input: &InputFile) -> Outcome<Formatted> {
-        let file = self.workspace.decode(&input.name, Some(&input.path), &input.bytes, None)?;
+        let file = self
+            .workspace
+            .decode(&input.name, Some(&input.path), &input.bytes, None)?;
         let before = self.sources().get(file);
         let Some(after) = format(&before.text) else {
             let mut problems = ParsedFile::parse(file, &before.text).problems;
             if problems.is_empty() {
-                let message = format!("`{}` can't be tidied without changing what it says", input.name);
+                let message = format!(
+                    "`{}` can't be tidied without changing what it says",
+                    input.name
+                );
                 let problem = Diagnostic::error(Code::Syntax, message).at(Span::new(file, 0..0));
-                problems.push(problem.help("It is left as it is. Try a space around each operator."));
+                problems
+                    .push(problem.help("It is left as it is. Try a space around each operator."));
             }
             return Err(problems);
         };
-        let same = before.text.bytes().zip(after.bytes()).take_while(|(old, new)| old == new).count();
+        let same = before
+            .text
+            .bytes()
+            .zip(after.bytes())
+            .take_while(|(old, new)| old == new)
+            .count();
         let first_change = (before.text != after).then(|| before.line_index(same as u32) + 1);
-        let mark = if encoding_rs::Encoding::for_bom(&input.bytes).is_some() { "\u{feff}" } else { "" };
-        Ok(Formatted { text: mark.to_owned() + &with_line_endings_of(&input.bytes, &after), first_change })
+        let mark = if encoding_rs::Encoding::for_bom(&input.bytes).is_some() {
+            "\u{feff}"
+        } else {
+            ""
+        };
+        Ok(Formatted {
+            text: mark.to_owned() + &with_line_endings_of(&input.bytes, &after),
+            first_change,
+        })
     }
 
-    pub fn save_formatted(&self, input: &InputFile, formatted: &Formatted) -> Result<(), Diagnostic> {
-        self.save(&input.path, formatted.text.as_bytes(), Overwrite::IfStill(&input.bytes))
+    pub fn save_formatted(
+        &self,
+        input: &InputFile,
+        formatted: &Formatted,
+    ) -> Result<(), Diagnostic> {
+        self.save(
+            &input.path,
+            formatted.text.as_bytes(),
+            Overwrite::IfStill(&input.bytes),
+        )
     }
 }

@@ -37,11 +37,24 @@ impl Session {
     /// Lists the packs that a bare name finds, and that can be opened.
     pub fn list_packs(&mut self) -> Vec<About> {
         let packs = self.workspace.packs(Path::new("")).into_iter();
-        packs.filter_map(|(name, path)| Some(About { name, ..self.about(&path)? })).collect()
+        packs
+            .filter_map(|(name, path)| {
+                Some(About {
+                    name,
+                    ..self.about(&path)?
+                })
+            })
+            .collect()
     }
 
     fn about(&mut self, ruleset: &Path) -> Option<About> {
-        Some(self.workspace.ruleset_at(ruleset, Span::default()).ok()?.about.clone())
+        Some(
+            self.workspace
+                .ruleset_at(ruleset, Span::default())
+                .ok()?
+                .about
+                .clone(),
+        )
     }
 
     pub fn list_ruleset(&mut self, ruleset: &str, flags: &Flags) -> Outcome<RulesetListing> {
@@ -54,22 +67,39 @@ impl Session {
         Ok(RulesetListing {
             ruleset: rules.about.clone(),
             inputs: Inputs::of(rules.graph(), sources),
-            house_rules: house_rules.map(|rule| RuleSummary::of(rule, sources)).collect(),
-            vehicles: self.vehicles_of(&selection.ruleset.path).iter().map(|path| stem(path)).collect(),
+            house_rules: house_rules
+                .map(|rule| RuleSummary::of(rule, sources))
+                .collect(),
+            vehicles: self
+                .vehicles_of(&selection.ruleset.path)
+                .iter()
+                .map(|path| stem(path))
+                .collect(),
         })
     }
 
     fn vehicles_of(&self, ruleset: &Path) -> Vec<PathBuf> {
-        self.workspace.files_in(&ruleset.join("vehicles"), &VEHICLE_EXTENSIONS).unwrap_or_default()
+        self.workspace
+            .files_in(&ruleset.join("vehicles"), &VEHICLE_EXTENSIONS)
+            .unwrap_or_default()
     }
 
     /// Lists the rulesets and vehicles near the current folder, and the packs.
     pub fn list_folder(&mut self) -> FolderListing {
         let mut packs = Vec::new();
         for file in self.workspace.nearby_rules() {
-            let Some(header) = file.header().filter(|header| !header.extends) else { continue };
-            let alone = self.sources().path(file.id).map(normalised).unwrap_or_default();
-            let path = self.workspace.ruleset_of(&file).map_or(alone, |ruleset| normalised(&ruleset.path));
+            let Some(header) = file.header().filter(|header| !header.extends) else {
+                continue;
+            };
+            let alone = self
+                .sources()
+                .path(file.id)
+                .map(normalised)
+                .unwrap_or_default();
+            let path = self
+                .workspace
+                .ruleset_of(&file)
+                .map_or(alone, |ruleset| normalised(&ruleset.path));
             // Those in `rulesets` are listed below, by the bare names that find them.
             if path.parent() != Some(Path::new("rulesets")) {
                 packs.push(ListedRuleset {
@@ -82,22 +112,47 @@ impl Session {
             }
         }
         for (name, path) in self.workspace.packs(Path::new("")) {
-            let (title, built_in) = (self.about(&path).and_then(|about| about.title), is_built_in(&path));
-            let examples = self.list_vehicles(if built_in { self.vehicles_of(&path) } else { Vec::new() });
-            packs.push(ListedRuleset { ruleset: name.clone(), name, title, built_in, examples });
+            let (title, built_in) = (
+                self.about(&path).and_then(|about| about.title),
+                is_built_in(&path),
+            );
+            let examples = self.list_vehicles(if built_in {
+                self.vehicles_of(&path)
+            } else {
+                Vec::new()
+            });
+            packs.push(ListedRuleset {
+                ruleset: name.clone(),
+                name,
+                title,
+                built_in,
+                examples,
+            });
         }
         let mut vehicles = self.workspace.nearby(&VEHICLE_EXTENSIONS);
         vehicles.retain(|path| self.files().open(path).is_ok());
-        FolderListing { packs, vehicles: self.list_vehicles(vehicles) }
+        FolderListing {
+            packs,
+            vehicles: self.list_vehicles(vehicles),
+        }
     }
 
     /// A vehicle that has a mistake is listed too, so that it can be opened and mended.
     fn list_vehicles(&mut self, paths: Vec<PathBuf>) -> Vec<ListedVehicle> {
         const MOST_LISTED: usize = 500;
         let list = |path: PathBuf| {
-            let (vehicle, file) = (self.workspace.vehicle(&path, None).unwrap_or_default(), slashed(&path));
-            let ruleset = vehicle.ruleset.map_or_else(|| "has a mistake".to_owned(), |name| name.text.to_string());
-            ListedVehicle { title: vehicle.title.unwrap_or_else(|| file.clone()), ruleset, file }
+            let (vehicle, file) = (
+                self.workspace.vehicle(&path, None).unwrap_or_default(),
+                slashed(&path),
+            );
+            let ruleset = vehicle
+                .ruleset
+                .map_or_else(|| "has a mistake".to_owned(), |name| name.text.to_string());
+            ListedVehicle {
+                title: vehicle.title.unwrap_or_else(|| file.clone()),
+                ruleset,
+                file,
+            }
         };
         paths.into_iter().take(MOST_LISTED).map(list).collect()
     }
@@ -105,7 +160,10 @@ impl Session {
     /// Gives a commented vehicle to start from.
     pub fn starter(&mut self, ruleset: &str, flags: Flags) -> Outcome<String> {
         let mut house_rules = flags.with.clone();
-        let request = VehicleRequest { source: VehicleSource::VehicleOrRuleset(ruleset.to_owned()), flags };
+        let request = VehicleRequest {
+            source: VehicleSource::VehicleOrRuleset(ruleset.to_owned()),
+            flags,
+        };
         let loaded = self.load(&request)?;
         let rules = self.workspace.compile(&loaded.selection)?;
         // Naming a file turns on all of it, so with some left out the rest are named one by one.

@@ -35,7 +35,9 @@ pub use crate::analysis::search::SearchResults;
 pub use crate::analysis::sheet::Sheet;
 pub use crate::engine::build::Finding;
 pub use crate::language::syntax::tree::FindingKind;
-pub use crate::project::{BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, is_built_in, read_limited, unreadable};
+pub use crate::project::{
+    BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, is_built_in, read_limited, unreadable,
+};
 pub use switches::HouseRulePanel;
 
 use crate::analysis::editor::OpenFiles;
@@ -90,7 +92,10 @@ pub struct VehicleRequest {
 
 impl Session {
     pub fn new(files: Arc<dyn Files>, threads: Threads) -> Session {
-        Session { workspace: Workspace::new(files, threads), open_files: OpenFiles::default() }
+        Session {
+            workspace: Workspace::new(files, threads),
+            open_files: OpenFiles::default(),
+        }
     }
 
     pub fn sources(&self) -> &Sources {
@@ -133,7 +138,10 @@ impl Session {
     fn options(&mut self, flags: &Flags) -> Options {
         let workspace = &mut self.workspace;
         Options {
-            rules: flags.rules.as_ref().map(|rules| workspace.argument("--rules", rules)),
+            rules: flags
+                .rules
+                .as_ref()
+                .map(|rules| workspace.argument("--rules", rules)),
             set: workspace.arguments("--set", &flags.set),
             with: workspace.arguments("--with", &flags.with),
             without: workspace.arguments("--without", &flags.without),
@@ -154,7 +162,11 @@ impl Session {
                 workspace.parse_vehicle(file, false)
             }
             VehicleSource::Text { text, is_json } => {
-                let name = if *is_json { "vehicle.json" } else { "vehicle.toml" };
+                let name = if *is_json {
+                    "vehicle.json"
+                } else {
+                    "vehicle.toml"
+                };
                 let file = workspace.decode(name, None, text.as_bytes(), None)?;
                 workspace.parse_vehicle(file, *is_json)
             }

@@ -33,15 +33,25 @@ impl Session {
         seed: u64,
     ) -> Outcome<OddsJob> {
         let (written, options) = self.read_request(vehicle)?;
-        let request = OddsRequest { formula: self.workspace.argument("", formula), samples, seed };
+        let request = OddsRequest {
+            formula: self.workspace.argument("", formula),
+            samples,
+            seed,
+        };
         let loaded = self.workspace.load(written.clone(), &options)?;
         let after = OddsTask::new(&loaded.selection, &loaded.vehicle, &request)?;
         let before = options.changes_house_rules().then(|| {
             let changed = [self.workspace.compile(&loaded.selection)?];
-            let (before, _) = self.workspace.load_beside(written, &options.with_own_house_rules(), &changed)?;
+            let (before, _) =
+                self.workspace
+                    .load_beside(written, &options.with_own_house_rules(), &changed)?;
             OddsTask::new(&before.selection, &before.vehicle, &request)
         });
-        Ok(OddsJob { after, is_after_done: false, before })
+        Ok(OddsJob {
+            after,
+            is_after_done: false,
+            before,
+        })
     }
 }
 
@@ -51,19 +61,28 @@ impl Task for OddsJob {
             self.is_after_done = !self.after.advance(control);
             return true;
         }
-        self.before.iter_mut().flatten().any(|before| before.advance(control))
+        self.before
+            .iter_mut()
+            .flatten()
+            .any(|before| before.advance(control))
     }
 }
 
 impl OddsJob {
     /// Gives `None` if the job was stopped.
     pub fn finish(self) -> Outcome<Option<OddsReport>> {
-        let Some(after) = self.after.finish()? else { return Ok(None) };
+        let Some(after) = self.after.finish()? else {
+            return Ok(None);
+        };
         let (before, why_no_before) = match self.before.map(|before| before?.finish()) {
             Some(Err(problems)) => (None, problems.into_iter().next()),
             Some(Ok(before)) => (before, None),
             None => (None, None),
         };
-        Ok(Some(OddsReport { after, before, why_no_before }))
+        Ok(Some(OddsReport {
+            after,
+            before,
+            why_no_before,
+        }))
     }
 }

@@ -42,7 +42,9 @@ impl Session {
         let value = self.workspace.argument("", &request.value);
         let question = syntax::formula(&value.text, value.span)?;
         for setting in request.settings.iter().take(MOST_POINTS) {
-            let setting = self.workspace.argument("", &format!("{}={}", request.input, toml_string(setting)));
+            let setting = self
+                .workspace
+                .argument("", &format!("{}={}", request.input, toml_string(setting)));
             let mut vehicle = loaded.vehicle.clone();
             vehicle.set(&setting.text, setting.span)?;
             job.vehicles.push(vehicle);
@@ -50,7 +52,10 @@ impl Session {
         let selections = match &request.rule {
             Some(rule) => {
                 let [without, with] = self.without_and_with(&loaded, rule)?;
-                vec![(format!("Without {rule}"), without), (format!("With {rule}"), with)]
+                vec![
+                    (format!("Without {rule}"), without),
+                    (format!("With {rule}"), with),
+                ]
             }
             None => vec![(String::new(), loaded.selection)],
         };
@@ -71,16 +76,27 @@ impl Session {
                 return Err(Diagnostic::error(Code::WrongType, message).into());
             };
             job.curves.unit = unit_label(measure);
-            job.curves.series.push(Series { name, points: Vec::new() });
+            job.curves.series.push(Series {
+                name,
+                points: Vec::new(),
+            });
             job.rules.push(Arc::new(rules));
         }
-        if job.rules.is_empty() { Err(problems) } else { Ok(job) }
+        if job.rules.is_empty() {
+            Err(problems)
+        } else {
+            Ok(job)
+        }
     }
 }
 
 impl Task for PlotJob {
     fn advance(&mut self, control: Control) -> bool {
-        while let Some(vehicle) = self.vehicles.get(self.done).filter(|_| !control.is_stopped()) {
+        while let Some(vehicle) = self
+            .vehicles
+            .get(self.done)
+            .filter(|_| !control.is_stopped())
+        {
             for (rules, series) in self.rules.iter().zip(&mut self.curves.series) {
                 let mut vehicle = vehicle.clone();
                 drop_undeclared_inputs(&mut vehicle, rules, &self.rules);
@@ -96,13 +112,23 @@ impl Task for PlotJob {
 }
 
 fn point(rules: &CompiledRuleset, vehicle: &Vehicle) -> Point {
-    let (question, mut build) = (rules.graph().questions[0], Build::new(&rules.program, vehicle));
-    match (build.evaluator.value(Place::of_vehicle(question)), rules.graph()[question].ty.measure()) {
+    let (question, mut build) = (
+        rules.graph().questions[0],
+        Build::new(&rules.program, vehicle),
+    );
+    match (
+        build.evaluator.value(Place::of_vehicle(question)),
+        rules.graph()[question].ty.measure(),
+    ) {
         (Value::Number(x), Some(measure)) if build.is_readable => Point {
             y: Some(digits::clean(if measure.percent { x * 100.0 } else { x })),
             shown: measure.show(x),
             legal: Some(build.is_legal),
         },
-        _ => Point { y: None, shown: "?".to_owned(), legal: None },
+        _ => Point {
+            y: None,
+            shown: "?".to_owned(),
+            legal: None,
+        },
     }
 }

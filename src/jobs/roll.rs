@@ -37,14 +37,22 @@ pub struct Roller {
 
 impl Session {
     pub fn roll(&mut self, request: RollRequest) -> Outcome<Roller> {
-        let RollRequest { vehicle, seed, fresh_seed, count, save } = request;
+        let RollRequest {
+            vehicle,
+            seed,
+            fresh_seed,
+            count,
+            save,
+        } = request;
         let mut loaded = self.load(&vehicle)?;
         if let Some(path) = &save {
             if is_one_file(path) && count > 1 {
                 let problem = error!(Usage, "`{}` can hold only one vehicle", display(path));
                 return Err(problem.help("Give --save a folder.").into());
             }
-            loaded.vehicle = self.workspace.rehomed(&loaded, self.save_folder(path, "sheets")?)?;
+            loaded.vehicle = self
+                .workspace
+                .rehomed(&loaded, self.save_folder(path, "sheets")?)?;
         }
         Ok(Roller {
             first_seed: seed.or(loaded.vehicle.seed).unwrap_or(fresh_seed),
@@ -66,12 +74,24 @@ impl Roller {
     }
 
     pub fn has_dice(&self) -> bool {
-        self.rules.graph().definitions.iter().any(|definition| definition.rolls)
+        self.rules
+            .graph()
+            .definitions
+            .iter()
+            .any(|definition| definition.rolls)
     }
 
     /// Rolls and saves the next vehicle, or gives `None` after the last.
-    pub fn next<T>(&mut self, session: &Session, read: impl FnOnce(&mut BuiltVehicle) -> T) -> Outcome<Option<T>> {
-        let Some(seed) = self.numbers.next().map(|number| self.first_seed.wrapping_add(number)) else {
+    pub fn next<T>(
+        &mut self,
+        session: &Session,
+        read: impl FnOnce(&mut BuiltVehicle) -> T,
+    ) -> Outcome<Option<T>> {
+        let Some(seed) = self
+            .numbers
+            .next()
+            .map(|number| self.first_seed.wrapping_add(number))
+        else {
             return Ok(None);
         };
         let vehicle = roll::seeded(&self.vehicle, &self.rules.about, seed);
@@ -87,7 +107,11 @@ impl Roller {
             None => {}
         }
         let build = &built.build;
-        self.lacks_input = build.is_readable && build.problems.iter().any(|problem| problem.code == Code::MissingInput);
+        self.lacks_input = build.is_readable
+            && build
+                .problems
+                .iter()
+                .any(|problem| problem.code == Code::MissingInput);
         // No other seed would mend these.
         if self.lacks_input || !build.is_readable {
             self.numbers = 0..0;

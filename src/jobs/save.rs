@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 
 impl Session {
     pub fn save(&self, path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(), Diagnostic> {
-        self.files().write(path, bytes, overwrite).map_err(|error| unwritable(path, &error))
+        self.files()
+            .write(path, bytes, overwrite)
+            .map_err(|error| unwritable(path, &error))
     }
 
     pub(super) fn save_vehicle(&self, path: &Path, vehicle: &Vehicle) -> Result<(), Diagnostic> {
@@ -17,13 +19,18 @@ impl Session {
     }
 
     /// Gives the folder that the vehicles of `--save PATH` go in. `printed` names what the command prints.
-    pub(super) fn save_folder<'p>(&self, path: &'p Path, printed: &str) -> Result<&'p Path, Diagnostic> {
+    pub(super) fn save_folder<'p>(
+        &self,
+        path: &'p Path,
+        printed: &str,
+    ) -> Result<&'p Path, Diagnostic> {
         if is_one_file(path) {
             return Ok(path.parent().unwrap_or(path));
         }
         if self.files().is_file(path) || has_any_extension(path, &["json", "jsonl", "csv"]) {
             let message = format!("`{}` is neither a folder nor a .toml file", display(path));
-            let help = format!("--save writes TOML. For {printed} in another form, use --format and `>`.");
+            let help =
+                format!("--save writes TOML. For {printed} in another form, use --format and `>`.");
             return Err(Diagnostic::error(Code::Usage, message).help(help));
         }
         Ok(path)
@@ -36,17 +43,31 @@ pub(super) fn is_one_file(path: &Path) -> bool {
 
 /// Gives the file that `--save PATH` writes one numbered vehicle to.
 pub(super) fn numbered_file(path: &Path, stem: &str, number: u64) -> PathBuf {
-    if is_one_file(path) { path.to_path_buf() } else { path.join(format!("{stem}-{number}.toml")) }
+    if is_one_file(path) {
+        path.to_path_buf()
+    } else {
+        path.join(format!("{stem}-{number}.toml"))
+    }
 }
 
 pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     let (cause, help) = match error.kind() {
-        io::ErrorKind::AlreadyExists => ("is there already".to_owned(), "Choose another name, or move it away first."),
-        io::ErrorKind::ReadOnlyFilesystem => {
-            ("is read-only".to_owned(), "It is left as it is. Allow changes to it, or work on a copy.")
-        }
-        CHANGED => ("has been changed elsewhere".to_owned(), "It is left as it is. Try again."),
-        kind => (format!("can't be written: {kind}"), "Check that its folder may be written to, and has room."),
+        io::ErrorKind::AlreadyExists => (
+            "is there already".to_owned(),
+            "Choose another name, or move it away first.",
+        ),
+        io::ErrorKind::ReadOnlyFilesystem => (
+            "is read-only".to_owned(),
+            "It is left as it is. Allow changes to it, or work on a copy.",
+        ),
+        CHANGED => (
+            "has been changed elsewhere".to_owned(),
+            "It is left as it is. Try again.",
+        ),
+        kind => (
+            format!("can't be written: {kind}"),
+            "Check that its folder may be written to, and has room.",
+        ),
     };
     error!(Unwritable, "`{}` {cause}", display(path)).help(help)
 }

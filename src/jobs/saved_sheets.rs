@@ -10,10 +10,19 @@ use crate::project::{RuleSelection, VEHICLE_EXTENSIONS};
 use std::path::Path;
 
 impl Session {
-    pub(super) fn test_sheets(&mut self, rules: &RuleSelection, accept: bool, report: &mut TestReport) -> Outcome<()> {
+    pub(super) fn test_sheets(
+        &mut self,
+        rules: &RuleSelection,
+        accept: bool,
+        report: &mut TestReport,
+    ) -> Outcome<()> {
         let ruleset = &rules.ruleset.path;
         let is_folder = self.files().is_folder(ruleset);
-        let folder = if is_folder { ruleset.join("vehicles") } else { ruleset.with_file_name("vehicles") };
+        let folder = if is_folder {
+            ruleset.join("vehicles")
+        } else {
+            ruleset.with_file_name("vehicles")
+        };
         if !self.files().is_folder(&folder) {
             return Ok(());
         }
@@ -23,15 +32,19 @@ impl Session {
                 Ok((_, SheetState::Same)) => Vec::new(),
                 Ok(_) if accept && is_built_in(&path) => {
                     let problem = error!(Unwritable, "a built-in pack can't be changed");
-                    return Err(problem.help("`wainwright copy` makes a copy that can.").into());
+                    return Err(problem
+                        .help("`wainwright copy` makes a copy that can.")
+                        .into());
                 }
-                Ok((text, _)) if accept => match self.save(&path, text.as_bytes(), Overwrite::Always) {
-                    Ok(()) => {
-                        report.accepted.push(path);
-                        Vec::new()
+                Ok((text, _)) if accept => {
+                    match self.save(&path, text.as_bytes(), Overwrite::Always) {
+                        Ok(()) => {
+                            report.accepted.push(path);
+                            Vec::new()
+                        }
+                        Err(problem) => vec![problem],
                     }
-                    Err(problem) => vec![problem],
-                },
+                }
                 Ok((_, SheetState::Unsaved)) => {
                     report.unsaved.push(path);
                     continue;
@@ -82,21 +95,36 @@ fn first_change(sources: &Sources, saved: FileId, text: &str, path: &Path) -> Op
     let words = |text: &str| -> Vec<(usize, String)> {
         text.lines()
             .enumerate()
-            .flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word.to_owned())))
+            .flat_map(|(line, text)| {
+                text.split_whitespace()
+                    .map(move |word| (line, word.to_owned()))
+            })
             .collect()
     };
     let source = sources.get(saved);
     let (old, new) = (words(&source.text), words(text));
-    let word = |words: &[(usize, String)], index: usize| words.get(index).map(|(_, word)| word.clone());
-    let index = (0..old.len().max(new.len())).find(|&index| word(&old, index) != word(&new, index))?;
+    let word =
+        |words: &[(usize, String)], index: usize| words.get(index).map(|(_, word)| word.clone());
+    let index =
+        (0..old.len().max(new.len())).find(|&index| word(&old, index) != word(&new, index))?;
     let line = old.get(index).or(old.last()).map_or(0, |(line, _)| *line);
-    let now = new.get(index).and_then(|(line, _)| text.lines().nth(*line)).map(single_spaced);
+    let now = new
+        .get(index)
+        .and_then(|(line, _)| text.lines().nth(*line))
+        .map(single_spaced);
     Some(
-        error!(ChangedSheet, "the rules no longer give the sheet saved in `{}`", display(path))
-            .label(
-                Span::new(saved, source.line_range(line)),
-                now.map_or_else(|| "it now ends before this".to_owned(), |now| format!("now: {now}")),
-            )
-            .help("This is the first difference. If the new sheet is right, save it with --accept."),
+        error!(
+            ChangedSheet,
+            "the rules no longer give the sheet saved in `{}`",
+            display(path)
+        )
+        .label(
+            Span::new(saved, source.line_range(line)),
+            now.map_or_else(
+                || "it now ends before this".to_owned(),
+                |now| format!("now: {now}"),
+            ),
+        )
+        .help("This is the first difference. If the new sheet is right, save it with --accept."),
     )
 }

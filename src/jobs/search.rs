@@ -31,7 +31,9 @@ impl Session {
             if self.files().is_file(&first) || self.files().is_folder(&first) {
                 return Err(unwritable(&first, &io::ErrorKind::AlreadyExists.into()).into());
             }
-            loaded.vehicle = self.workspace.rehomed(&loaded, self.save_folder(path, "the table")?)?;
+            loaded.vehicle = self
+                .workspace
+                .rehomed(&loaded, self.save_folder(path, "the table")?)?;
         }
         let request = SearchRequest {
             vary: self.workspace.arguments("--vary", &query.vary),
@@ -41,13 +43,26 @@ impl Session {
             top: query.top,
             sample: query.sample,
         };
-        Ok((Search::new(&loaded.selection, &loaded.vehicle, &request)?, loaded.vehicle.warnings))
+        Ok((
+            Search::new(&loaded.selection, &loaded.vehicle, &request)?,
+            loaded.vehicle.warnings,
+        ))
     }
 
     /// Gives the number of vehicles that it has saved.
-    pub fn save_winners(&self, query: &SearchQuery, results: &SearchResults) -> Result<usize, Diagnostic> {
-        let Some((path, stem)) = &query.save else { return Ok(0) };
-        let count = if is_one_file(path) { results.best.len().min(1) } else { results.best.len() };
+    pub fn save_winners(
+        &self,
+        query: &SearchQuery,
+        results: &SearchResults,
+    ) -> Result<usize, Diagnostic> {
+        let Some((path, stem)) = &query.save else {
+            return Ok(0);
+        };
+        let count = if is_one_file(path) {
+            results.best.len().min(1)
+        } else {
+            results.best.len()
+        };
         for (winner, rank) in results.best[..count].iter().zip(1..) {
             self.save_vehicle(&numbered_file(path, stem, rank), &winner.vehicle)?;
         }

@@ -30,37 +30,60 @@ impl Session {
         Ok(HouseRulePanel {
             title: vehicle.title,
             name: selection.ruleset.about.name.clone(),
-            files: files.filter_map(|file| sources.path(file.id).map(slashed)).collect(),
+            files: files
+                .filter_map(|file| sources.path(file.id).map(slashed))
+                .collect(),
             switches: describe_switches(&Switches::new(&selection, &spare_files), sources),
         })
     }
 
     /// Gives what the vehicle's file must name, for one rule to be on or off.
-    pub fn switch(&mut self, request: &VehicleRequest, rule: &str, on: bool) -> Outcome<NamedRules> {
+    pub fn switch(
+        &mut self,
+        request: &VehicleRequest,
+        rule: &str,
+        on: bool,
+    ) -> Outcome<NamedRules> {
         let LoadedVehicle { vehicle, selection } = self.load(request)?;
         let spare_files = self.spare_files(&selection);
         let switches = Switches::new(&selection, &spare_files);
         let flip = switches.flip(rule, on)?;
         let folder = self.workspace.folder_of(vehicle.span.unwrap_or_default());
-        let mut named = NamedRules { ruleset: None, house_rules: flip.entries(&vehicle, &folder, self.sources()) };
+        let mut named = NamedRules {
+            ruleset: None,
+            house_rules: flip.entries(&vehicle, &folder, self.sources()),
+        };
         // A file of house rules that is named as the ruleset turns on all of them, so it must give way to its base.
         if let Some(old) = vehicle.ruleset.filter(|old| !flip.keeps(old)) {
-            named.ruleset =
-                Some(self.workspace.ruleset_from(&selection.ruleset.path, &folder, old.span)?.text.to_string());
+            named.ruleset = Some(
+                self.workspace
+                    .ruleset_from(&selection.ruleset.path, &folder, old.span)?
+                    .text
+                    .to_string(),
+            );
         }
         Ok(named)
     }
 
-    pub(super) fn without_and_with(&mut self, loaded: &LoadedVehicle, rule: &str) -> Outcome<[RuleSelection; 2]> {
+    pub(super) fn without_and_with(
+        &mut self,
+        loaded: &LoadedVehicle,
+        rule: &str,
+    ) -> Outcome<[RuleSelection; 2]> {
         let spare_files = self.spare_files(&loaded.selection);
         let switches = Switches::new(&loaded.selection, &spare_files);
-        Ok([switches.flip(rule, false)?.selection(), switches.flip(rule, true)?.selection()])
+        Ok([
+            switches.flip(rule, false)?.selection(),
+            switches.flip(rule, true)?.selection(),
+        ])
     }
 
     /// Finds the nearby files that extend the ruleset, and that the vehicle does not use.
     fn spare_files(&mut self, selection: &RuleSelection) -> Vec<Arc<ParsedFile>> {
         let (mut files, used) = (self.workspace.nearby_rules(), selection.files());
-        files.retain(|file| selection.ruleset.is_extended_by(file) && used.iter().all(|own| own.id != file.id));
+        files.retain(|file| {
+            selection.ruleset.is_extended_by(file) && used.iter().all(|own| own.id != file.id)
+        });
         files
     }
 }

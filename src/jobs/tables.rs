@@ -35,7 +35,11 @@ impl Session {
             file_stem: stem(&input.path),
             by: request.by,
             decimal: request.decimal,
-            files: selection.iter().flat_map(|selection| selection.files()).map(|file| &**file).collect(),
+            files: selection
+                .iter()
+                .flat_map(|selection| selection.files())
+                .map(|file| &**file)
+                .collect(),
             graph: rules.as_ref().map_or(&no_rules, |rules| rules.graph()),
         };
         import(contents, &options, &mut self.workspace.sources)
@@ -50,19 +54,34 @@ impl Session {
             read::workbook(bytes, name, &mut self.workspace.sources)?
         } else {
             let file = self.workspace.decode(name, Some(path), bytes, None)?;
-            read::text(&mut self.workspace.sources, file, has_extension(path, "csv"))?
+            read::text(
+                &mut self.workspace.sources,
+                file,
+                has_extension(path, "csv"),
+            )?
         };
         if contents.tables.is_empty() {
             let help = "A table needs a row of headings, and tabs, commas, semicolons or bars between its cells. \
                 Spaces alone do not show where a cell ends.";
-            return Err(error!(TableShape, "no table was found in `{name}`").help(help).into());
+            return Err(error!(TableShape, "no table was found in `{name}`")
+                .help(help)
+                .into());
         }
         Ok(contents)
     }
 
     /// `table` may also name one section of a table, or one of its die columns.
-    pub fn export(&mut self, ruleset: &str, flags: &Flags, table: &str, format: ExportFormat) -> Outcome<Exported> {
-        let options = Options { rules: Some(self.workspace.argument("", ruleset)), ..self.options(flags) };
+    pub fn export(
+        &mut self,
+        ruleset: &str,
+        flags: &Flags,
+        table: &str,
+        format: ExportFormat,
+    ) -> Outcome<Exported> {
+        let options = Options {
+            rules: Some(self.workspace.argument("", ruleset)),
+            ..self.options(flags)
+        };
         let selection = self.workspace.select(&Vehicle::default(), &options)?;
         let table = self.workspace.argument("", table);
         export(&selection, &table, format, self.sources())

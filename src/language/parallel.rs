@@ -13,7 +13,10 @@ pub struct Threads {
 
 impl Threads {
     pub fn at_most(self, count: usize) -> Threads {
-        Threads { count: self.count.min(count).max(1), ..self }
+        Threads {
+            count: self.count.min(count).max(1),
+            ..self
+        }
     }
 
     /// Calls `work` once on each thread, and gives the results in no particular order.
@@ -21,7 +24,10 @@ impl Threads {
         let results = Mutex::new(Vec::new());
         (self.run)(self.count, &|| {
             let result = work();
-            results.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+            results
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(result);
         });
         results.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
@@ -33,7 +39,9 @@ impl Threads {
             let index = next.fetch_add(1, Relaxed);
             Some((index, work(items.get(index)?)))
         };
-        let shares = self.at_most(items.len()).each(|| Vec::from_iter(std::iter::from_fn(take)));
+        let shares = self
+            .at_most(items.len())
+            .each(|| Vec::from_iter(std::iter::from_fn(take)));
         let mut results: Vec<(usize, R)> = shares.into_iter().flatten().collect();
         results.sort_unstable_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()

@@ -24,11 +24,19 @@ pub struct Cache {
 impl Workspace {
     /// Takes in what has changed. A file whose text is the same keeps its id, and so all that was compiled from it.
     pub fn refresh(&mut self) {
-        let Cache { mut parsed, mut checked, .. } = std::mem::take(&mut self.cache);
+        let Cache {
+            mut parsed,
+            mut checked,
+            ..
+        } = std::mem::take(&mut self.cache);
         parsed.retain(|_, file| self.is_unchanged(file.id));
         let kept: FxHashSet<FileId> = parsed.values().map(|file| file.id).collect();
         checked.retain(|key, _| key.files.iter().all(|file| kept.contains(file)));
-        self.cache = Cache { parsed, checked, ..Cache::default() };
+        self.cache = Cache {
+            parsed,
+            checked,
+            ..Cache::default()
+        };
         self.release_requests();
     }
 
@@ -40,7 +48,12 @@ impl Workspace {
 
     fn is_unchanged(&self, file: FileId) -> bool {
         let old = self.sources.get(file);
-        let bytes = old.path.as_ref().and_then(|path| self.files.read(path).ok());
-        bytes.is_some_and(|bytes| Source::new("", None, &encoding_rs::UTF_8.decode(&bytes).0).text == old.text)
+        let bytes = old
+            .path
+            .as_ref()
+            .and_then(|path| self.files.read(path).ok());
+        bytes.is_some_and(|bytes| {
+            Source::new("", None, &encoding_rs::UTF_8.decode(&bytes).0).text == old.text
+        })
     }
 }

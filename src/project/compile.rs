@@ -47,9 +47,18 @@ impl RuleSelection {
             problems.extend(self.syntax_problems(file, active.as_ref().ok()));
         }
         match active {
-            Ok(active) => Some(check(&house::apply(&files, active, problems), questions, self.options, problems)),
+            Ok(active) => Some(check(
+                &house::apply(&files, active, problems),
+                questions,
+                self.options,
+                problems,
+            )),
             Err(found) => {
-                problems.extend(found.into_iter().filter(|problem| !self.is_about_unparsed_rule(problem)));
+                problems.extend(
+                    found
+                        .into_iter()
+                        .filter(|problem| !self.is_about_unparsed_rule(problem)),
+                );
                 None
             }
         }
@@ -57,13 +66,24 @@ impl RuleSelection {
 
     /// Gives those of a file's syntax errors that matter under the active house rules.
     fn syntax_problems(&self, file: &ParsedFile, active: Option<&ActiveRules>) -> Vec<Diagnostic> {
-        let on: FxHashSet<_> = active.iter().flat_map(|all| all.iter()).map(|rule| rule.declaration.span).collect();
+        let on: FxHashSet<_> = active
+            .iter()
+            .flat_map(|all| all.iter())
+            .map(|rule| rule.declaration.span)
+            .collect();
         let is_named = self.named_files.iter().any(|named| named.id == file.id);
-        let is_unused = file.header().is_some_and(|header| header.extends) && active.is_some() && !is_named;
+        let is_unused =
+            file.header().is_some_and(|header| header.extends) && active.is_some() && !is_named;
         let matters = |problem: &&Diagnostic| {
             let at = problem.span().unwrap_or_default();
-            let index = file.declarations.partition_point(|declaration| declaration.span.end < at.start);
-            match file.declarations.get(index).map(|declaration| (&declaration.kind, declaration.span)) {
+            let index = file
+                .declarations
+                .partition_point(|declaration| declaration.span.end < at.start);
+            match file
+                .declarations
+                .get(index)
+                .map(|declaration| (&declaration.kind, declaration.span))
+            {
                 Some((DeclarationKind::HouseRule(_), span)) => on.contains(&span),
                 Some((DeclarationKind::Example(_), _)) => false,
                 _ => !is_unused,
@@ -79,7 +99,10 @@ impl RuleSelection {
             all.any(|other| matches!(&other.kind, DeclarationKind::Broken(Some(meant)) if *meant.text == *name))
         };
         problem.code == Code::UnknownHouseRule
-            && self.wanted.iter().any(|name| Some(name.span) == problem.span() && is_unparsed(&name.text))
+            && self
+                .wanted
+                .iter()
+                .any(|name| Some(name.span) == problem.span() && is_unparsed(&name.text))
     }
 
     /// Each of `questions` becomes a value of the vehicle's, listed in the graph's `questions`.
@@ -95,12 +118,23 @@ impl RuleSelection {
     }
 
     fn compiled(&self, graph: Graph) -> CompiledRuleset {
-        CompiledRuleset { about: self.ruleset.about.clone(), program: Program::new(graph) }
+        CompiledRuleset {
+            about: self.ruleset.about.clone(),
+            program: Program::new(graph),
+        }
     }
 }
 
 fn sound<T>(result: Option<T>, problems: &[Diagnostic]) -> Outcome<T> {
-    let errors = || sorted(problems.iter().filter(|problem| problem.is_error()).cloned().collect());
+    let errors = || {
+        sorted(
+            problems
+                .iter()
+                .filter(|problem| problem.is_error())
+                .cloned()
+                .collect(),
+        )
+    };
     result.filter(|_| !has_errors(problems)).ok_or_else(errors)
 }
 
@@ -113,7 +147,9 @@ impl Workspace {
             return kept[kept.len() - 1].clone();
         }
         let mut problems = Vec::new();
-        let rules = selection.check(&[], &mut problems).map(|graph| Arc::new(selection.compiled(graph)));
+        let rules = selection
+            .check(&[], &mut problems)
+            .map(|graph| Arc::new(selection.compiled(graph)));
         let checked = Arc::new(CheckedRules { rules, problems });
         // With no graph, the problems point at whoever named the house rules, and so would not suit the next asker.
         if checked.rules.is_some() {

@@ -56,7 +56,9 @@ pub const CHANGED: io::ErrorKind = io::ErrorKind::ResourceBusy;
 /// Stops just past the limit, so that an endless stream is refused quickly.
 pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    reader
+        .take(limits::FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -69,18 +71,26 @@ impl MemoryFiles {
     fn below(&self, folder: &Path) -> impl Iterator<Item = &Path> {
         let folder = normalised(folder);
         let later = self.0.range(folder.clone()..).map(|(path, _)| path);
-        later.map_while(move |path| path.strip_prefix(&folder).ok()).filter(|rest| !rest.as_os_str().is_empty())
+        later
+            .map_while(move |path| path.strip_prefix(&folder).ok())
+            .filter(|rest| !rest.as_os_str().is_empty())
     }
 }
 
 impl Files for MemoryFiles {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        let bytes = self.0.get(&normalised(path)).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = self
+            .0
+            .get(&normalised(path))
+            .ok_or(io::ErrorKind::NotFound)?;
         Ok(Box::new(io::Cursor::new(bytes.clone())))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let mut names: Vec<_> = self.below(folder).filter_map(|rest| rest.iter().next()).collect();
+        let mut names: Vec<_> = self
+            .below(folder)
+            .filter_map(|rest| rest.iter().next())
+            .collect();
         names.dedup();
         Ok(names.into_iter().map(|name| folder.join(name)).collect())
     }
@@ -103,7 +113,12 @@ impl Files for MemoryFiles {
 struct EmbeddedPacks;
 
 pub static PACKS: LazyLock<MemoryFiles> = LazyLock::new(|| {
-    let file = |name: Cow<str>| Some((Path::new(BUILT_IN).join(&*name), EmbeddedPacks::get(&name)?.data));
+    let file = |name: Cow<str>| {
+        Some((
+            Path::new(BUILT_IN).join(&*name),
+            EmbeddedPacks::get(&name)?.data,
+        ))
+    };
     MemoryFiles(EmbeddedPacks::iter().filter_map(file).collect())
 });
 
@@ -117,11 +132,18 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn new(host: Arc<dyn Files>) -> Overlay {
-        Overlay { host, unsaved: MemoryFiles::default() }
+        Overlay {
+            host,
+            unsaved: MemoryFiles::default(),
+        }
     }
 
     fn saved(&self, path: &Path) -> &dyn Files {
-        if is_built_in(path) { &*PACKS } else { &*self.host }
+        if is_built_in(path) {
+            &*PACKS
+        } else {
+            &*self.host
+        }
     }
 
     /// Finding an identity takes a look at the disk, which is spared when nothing is unsaved.
@@ -141,15 +163,24 @@ impl Files for Overlay {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut entries = self.saved(folder).list(folder)?;
         if let Some(key) = self.unsaved_key(folder) {
-            let names = self.unsaved.below(&key).filter(|rest| rest.iter().count() == 1);
-            let new: Vec<PathBuf> = names.map(|name| folder.join(name)).filter(|new| !entries.contains(new)).collect();
+            let names = self
+                .unsaved
+                .below(&key)
+                .filter(|rest| rest.iter().count() == 1);
+            let new: Vec<PathBuf> = names
+                .map(|name| folder.join(name))
+                .filter(|new| !entries.contains(new))
+                .collect();
             entries.extend(new);
         }
         Ok(entries)
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        self.saved(path).is_file(path) || self.unsaved_key(path).is_some_and(|key| self.unsaved.is_file(&key))
+        self.saved(path).is_file(path)
+            || self
+                .unsaved_key(path)
+                .is_some_and(|key| self.unsaved.is_file(&key))
     }
 
     fn is_folder(&self, path: &Path) -> bool {

@@ -20,22 +20,28 @@ pub struct Home {
 
 /// Whether a ruleset or a house rule is named by its path.
 pub fn is_path(name: &str) -> bool {
-    name.contains(['/', '\\']) || has_extension(Path::new(name), "rules") || matches!(name, "." | "..")
+    name.contains(['/', '\\'])
+        || has_extension(Path::new(name), "rules")
+        || matches!(name, "." | "..")
 }
 
 /// Splits `FILE.rules:RULE`.
 pub fn file_and_rule(entry: &str) -> (&str, Option<&str>) {
-    let split = entry.rsplit_once(':').filter(|(file, _)| has_extension(file.as_ref(), "rules"));
+    let split = entry
+        .rsplit_once(':')
+        .filter(|(file, _)| has_extension(file.as_ref(), "rules"));
     split.map_or((entry, None), |(file, rule)| (file, Some(rule)))
 }
 
 /// Whether a file starts a ruleset, even with a header that is being retyped.
 pub fn starts_ruleset(file: &ParsedFile) -> bool {
-    file.declarations.iter().any(|declaration| match &declaration.kind {
-        DeclarationKind::Header(header) => !header.extends,
-        DeclarationKind::Broken(Some(word)) => &*word.text == "ruleset",
-        _ => false,
-    })
+    file.declarations
+        .iter()
+        .any(|declaration| match &declaration.kind {
+            DeclarationKind::Header(header) => !header.extends,
+            DeclarationKind::Broken(Some(word)) => &*word.text == "ruleset",
+            _ => false,
+        })
 }
 
 /// Whether a folder's files are one ruleset, which they are if just one starts it and there is more to it.
@@ -47,7 +53,11 @@ fn is_one_ruleset(files: &[Arc<ParsedFile>], has_more_below: bool) -> bool {
 impl Workspace {
     /// The folder that a path written at `span` starts from.
     pub fn folder_of(&self, span: Span) -> PathBuf {
-        self.sources.path(span.file).and_then(Path::parent).map(Path::to_path_buf).unwrap_or_default()
+        self.sources
+            .path(span.file)
+            .and_then(Path::parent)
+            .map(Path::to_path_buf)
+            .unwrap_or_default()
     }
 
     /// The path that is written at `name`. Either slash will do, so that files can move between systems.
@@ -56,8 +66,16 @@ impl Workspace {
     }
 
     /// Opens the ruleset that a name means, looking from `folder`. A file of house rules comes with the one that it extends.
-    pub fn open(&mut self, name: &Name, folder: &Path) -> Outcome<(Arc<ParsedRuleset>, Option<Arc<ParsedFile>>)> {
-        let path = if is_path(&name.text) { self.path_of(name) } else { self.locate(name, folder)? };
+    pub fn open(
+        &mut self,
+        name: &Name,
+        folder: &Path,
+    ) -> Outcome<(Arc<ParsedRuleset>, Option<Arc<ParsedFile>>)> {
+        let path = if is_path(&name.text) {
+            self.path_of(name)
+        } else {
+            self.locate(name, folder)?
+        };
         if !self.files.is_folder(&path) {
             let file = self.parse(&path, Some(name.span))?;
             if let Some(header) = file.header().filter(|header| header.extends) {
@@ -72,12 +90,17 @@ impl Workspace {
         if let Some(header) = file.header().filter(|header| header.extends) {
             return self.extended(&header.name);
         }
-        let path = self.home(file).map_or_else(|| self.path_of_file(file.id), |home| home.folder);
+        let path = self
+            .home(file)
+            .map_or_else(|| self.path_of_file(file.id), |home| home.folder);
         self.ruleset_at(&path, Span::new(file.id, 0..0))
     }
 
     fn path_of_file(&self, file: FileId) -> PathBuf {
-        self.sources.path(file).map(Path::to_path_buf).unwrap_or_default()
+        self.sources
+            .path(file)
+            .map(Path::to_path_buf)
+            .unwrap_or_default()
     }
 
     /// Looks in and above a file's folder for the ruleset that it is a part of.
@@ -88,8 +111,9 @@ impl Workspace {
         for level in 0..if is_start { 1 } else { MOST_LEVELS } {
             folder = normalised(&folder.join(".."));
             let identity = self.files.identity(&folder);
-            let is_pack =
-                identity.parent().is_some_and(|packs| packs.ends_with("rulesets") || packs.ends_with(BUILT_IN));
+            let is_pack = identity
+                .parent()
+                .is_some_and(|packs| packs.ends_with("rulesets") || packs.ends_with(BUILT_IN));
             let has_house_rules = self.files.is_folder(&folder.join("house-rules"));
             // Further up, a ruleset is likely to be a stranger unless it is laid out as a pack is.
             if level > 1 && !is_pack && !has_house_rules {
@@ -97,9 +121,13 @@ impl Workspace {
             }
             let files = self.rules_in(&folder);
             let starts = files.iter().filter(|file| starts_ruleset(file)).count();
-            let is_ruleset = is_one_ruleset(&files, level > 0 || has_house_rules) && !identity.ends_with("rulesets");
+            let is_ruleset = is_one_ruleset(&files, level > 0 || has_house_rules)
+                && !identity.ends_with("rulesets");
             if is_ruleset || is_pack && starts <= 1 && self.files.is_folder(&folder) {
-                return Some(Home { folder, is_certain: is_pack || has_house_rules || level == 0 && !is_start });
+                return Some(Home {
+                    folder,
+                    is_certain: is_pack || has_house_rules || level == 0 && !is_start,
+                });
             } else if starts > 0 {
                 break;
             }
@@ -113,10 +141,15 @@ impl Workspace {
         for (near, is_above) in [(folder.clone(), false), (folder.join(".."), true)] {
             let files = self.rules_in(&near);
             let is_meant = |file: &&Arc<ParsedFile>| {
-                file.header().is_some_and(|header| !header.extends && header.name.text == name.text)
+                file.header()
+                    .is_some_and(|header| !header.extends && header.name.text == name.text)
             };
             if let Some(start) = files.iter().find(is_meant) {
-                let path = if is_one_ruleset(&files, is_above) { near } else { self.path_of_file(start.id) };
+                let path = if is_one_ruleset(&files, is_above) {
+                    near
+                } else {
+                    self.path_of_file(start.id)
+                };
                 return self.ruleset_at(&path, name.span);
             }
         }
@@ -126,24 +159,47 @@ impl Workspace {
 
     /// Finds the files that extend a ruleset of one file, and stand beside it.
     pub fn house_files_beside(&mut self, ruleset: &ParsedRuleset) -> Vec<Arc<ParsedFile>> {
-        let folder = ruleset.path.parent().filter(|_| self.files.is_file(&ruleset.path));
-        folder.map(|folder| self.house_files_in(folder, ruleset)).unwrap_or_default()
+        let folder = ruleset
+            .path
+            .parent()
+            .filter(|_| self.files.is_file(&ruleset.path));
+        folder
+            .map(|folder| self.house_files_in(folder, ruleset))
+            .unwrap_or_default()
     }
 
-    pub(super) fn house_files_in(&mut self, folder: &Path, ruleset: &ParsedRuleset) -> Vec<Arc<ParsedFile>> {
-        self.rules_in(folder).into_iter().filter(|file| ruleset.is_extended_by(file)).collect()
+    pub(super) fn house_files_in(
+        &mut self,
+        folder: &Path,
+        ruleset: &ParsedRuleset,
+    ) -> Vec<Arc<ParsedFile>> {
+        self.rules_in(folder)
+            .into_iter()
+            .filter(|file| ruleset.is_extended_by(file))
+            .collect()
     }
 
     pub(super) fn locate(&mut self, name: &Name, folder: &Path) -> Result<PathBuf, Diagnostic> {
         let key = (name.text.clone(), folder.to_path_buf());
         let found = self.cache.located.get(&key).cloned().unwrap_or_else(|| {
             // Last of all comes a folder or a file of that name right here.
-            let places = self.pack_folders(folder).into_iter().chain([folder.to_path_buf()]);
-            let mut candidates =
-                places.flat_map(|place| [place.join(&*name.text), place.join(format!("{}.rules", name.text))]);
+            let places = self
+                .pack_folders(folder)
+                .into_iter()
+                .chain([folder.to_path_buf()]);
+            let mut candidates = places.flat_map(|place| {
+                [
+                    place.join(&*name.text),
+                    place.join(format!("{}.rules", name.text)),
+                ]
+            });
             candidates.find(|path| {
                 !name.text.is_empty()
-                    && if has_extension(path, "rules") { self.files.is_file(path) } else { self.files.is_folder(path) }
+                    && if has_extension(path, "rules") {
+                        self.files.is_file(path)
+                    } else {
+                        self.files.is_folder(path)
+                    }
             })
         });
         self.cache.located.insert(key, found.clone());
@@ -162,8 +218,17 @@ impl Workspace {
     /// Gives each `rulesets` folder from `folder` upward, and then the built-in packs.
     fn pack_folders(&self, folder: &Path) -> Vec<PathBuf> {
         let here = self.files.identity(Path::new(""));
-        let start = if is_built_in(folder) { here.clone() } else { self.files.identity(folder) };
-        let near = |folder: &Path| folder.strip_prefix(&here).unwrap_or(folder).join("rulesets");
+        let start = if is_built_in(folder) {
+            here.clone()
+        } else {
+            self.files.identity(folder)
+        };
+        let near = |folder: &Path| {
+            folder
+                .strip_prefix(&here)
+                .unwrap_or(folder)
+                .join("rulesets")
+        };
         start
             .ancestors()
             .map(near)
@@ -174,9 +239,13 @@ impl Workspace {
 
     /// Gives every pack that a bare name finds from `folder`, by name.
     pub fn packs(&self, folder: &Path) -> BTreeMap<String, PathBuf> {
-        let entries =
-            self.pack_folders(folder).into_iter().rev().flat_map(|folder| self.files.list(&folder).unwrap_or_default());
-        let packs = entries.filter(|path| self.files.is_folder(path) || has_extension(path, "rules"));
+        let entries = self
+            .pack_folders(folder)
+            .into_iter()
+            .rev()
+            .flat_map(|folder| self.files.list(&folder).unwrap_or_default());
+        let packs =
+            entries.filter(|path| self.files.is_folder(path) || has_extension(path, "rules"));
         packs
             .filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path)))
             .filter(|(name, _)| !name.starts_with('.'))

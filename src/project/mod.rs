@@ -38,6 +38,12 @@ pub struct Workspace {
 impl Workspace {
     pub fn new(files: Arc<dyn Files>, threads: Threads) -> Workspace {
         let (sources, cache) = Default::default();
-        Workspace { files: Overlay::new(files), threads, sources, most_compiled: 64, cache }
+        Workspace {
+            files: Overlay::new(files),
+            threads,
+            sources,
+            most_compiled: 64,
+            cache,
+        }
     }
 }

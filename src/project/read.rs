@@ -15,19 +15,34 @@ use std::sync::Arc;
 impl Workspace {
     /// Makes a source of something that was typed, so that a message can point into it.
     pub fn argument(&mut self, flag: &str, value: &str) -> Name {
-        let lead = if flag.is_empty() { String::new() } else { format!("{flag} ") };
-        let file = self.sources.add(Source::new("command line", None, &format!("{lead}{value}")));
+        let lead = if flag.is_empty() {
+            String::new()
+        } else {
+            format!("{flag} ")
+        };
+        let file = self
+            .sources
+            .add(Source::new("command line", None, &format!("{lead}{value}")));
         let text = &self.sources.get(file).text;
-        Name { text: text[lead.len()..].into(), span: Span::new(file, lead.len()..text.len()) }
+        Name {
+            text: text[lead.len()..].into(),
+            span: Span::new(file, lead.len()..text.len()),
+        }
     }
 
     pub fn arguments(&mut self, flag: &str, values: &[String]) -> Vec<Name> {
-        values.iter().map(|value| self.argument(flag, value)).collect()
+        values
+            .iter()
+            .map(|value| self.argument(flag, value))
+            .collect()
     }
 
     /// Reads a file's text. `named_at` is where its path is written.
     pub fn read(&mut self, path: &Path, named_at: Option<Span>) -> Result<FileId, Diagnostic> {
-        let bytes = self.files.read(path).map_err(|error| unreadable(path, &error).at(named_at))?;
+        let bytes = self
+            .files
+            .read(path)
+            .map_err(|error| unreadable(path, &error).at(named_at))?;
         self.decode(&display(path), Some(path), &bytes, named_at)
     }
 
@@ -41,7 +56,8 @@ impl Workspace {
     ) -> Result<FileId, Diagnostic> {
         if bytes.len() > limits::FILE_BYTES {
             let problem = error!(Limit, "`{name}` is larger than 16 MB");
-            let help = "Split it into several files. Many vehicles can go in a .jsonl fleet of any size.";
+            let help =
+                "Split it into several files. Many vehicles can go in a .jsonl fleet of any size.";
             return Err(problem.at(named_at).help(help));
         }
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
@@ -50,14 +66,19 @@ impl Workspace {
         if (is_garbled || text.contains('\0'))
             && let Some(at) = text.find(['\u{fffd}', '\0'])
         {
-            return Err(
-                not_text(name).label(Span::new(file, at..text.ceil_char_boundary(at + 1)), "this can't be read")
-            );
+            return Err(not_text(name).label(
+                Span::new(file, at..text.ceil_char_boundary(at + 1)),
+                "this can't be read",
+            ));
         }
         Ok(file)
     }
 
-    pub fn parse(&mut self, path: &Path, named_at: Option<Span>) -> Result<Arc<ParsedFile>, Diagnostic> {
+    pub fn parse(
+        &mut self,
+        path: &Path,
+        named_at: Option<Span>,
+    ) -> Result<Arc<ParsedFile>, Diagnostic> {
         let key = self.files.identity(path);
         if let Some(file) = self.cache.parsed.get(&key) {
             return Ok(file.clone());
@@ -87,12 +108,17 @@ impl Workspace {
                 }
             }
         }
-        let texts: Vec<(FileId, &str)> = unparsed.values().map(|&id| (id, &*self.sources.get(id).text)).collect();
+        let texts: Vec<(FileId, &str)> = unparsed
+            .values()
+            .map(|&id| (id, &*self.sources.get(id).text))
+            .collect();
         let bytes: usize = texts.iter().map(|(_, text)| text.len()).sum();
         let threads = self.threads.at_most(bytes / BYTES_FOR_A_THREAD);
         let files = threads.map(&texts, |&(id, text)| Arc::new(ParsedFile::parse(id, text)));
         self.cache.parsed.extend(unparsed.into_keys().zip(files));
-        keys.iter().filter_map(|key| self.cache.parsed.get(key).cloned()).collect()
+        keys.iter()
+            .filter_map(|key| self.cache.parsed.get(key).cloned())
+            .collect()
     }
 
     /// Parses the readable files of rules that are directly in a folder.
@@ -118,12 +144,18 @@ impl Workspace {
 
     pub fn nearby_rules(&mut self) -> Vec<Arc<ParsedFile>> {
         let known = self.cache.nearby_rules.take();
-        let files = known.unwrap_or_else(|| self.parse_all(&self.nearby(&["rules"]), None, &mut Vec::new()));
+        let files = known
+            .unwrap_or_else(|| self.parse_all(&self.nearby(&["rules"]), None, &mut Vec::new()));
         self.cache.nearby_rules.insert(files).clone()
     }
 
     /// Also gives the first folder that can't be read.
-    fn walk(&self, top: &Path, extensions: &[&str], most_folders: usize) -> (Vec<PathBuf>, Option<Diagnostic>) {
+    fn walk(
+        &self,
+        top: &Path,
+        extensions: &[&str],
+        most_folders: usize,
+    ) -> (Vec<PathBuf>, Option<Diagnostic>) {
         let (mut found, mut obstacle) = (Vec::new(), None);
         let mut open = VecDeque::from([top.to_path_buf()]);
         // A link can lead back to a folder that has been seen.
@@ -149,20 +181,25 @@ impl Workspace {
 }
 
 fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
     let (cause, help) = match error.kind() {
-        std::io::ErrorKind::NotFound => {
-            ("there is no such file".to_owned(), "Check the spelling. A path in a file starts from that file's folder.")
+        std::io::ErrorKind::NotFound => (
+            "there is no such file".to_owned(),
+            "Check the spelling. A path in a file starts from that file's folder.",
+        ),
+        std::io::ErrorKind::PermissionDenied => {
+            ("permission is denied".to_owned(), "Check who may read it.")
         }
-        std::io::ErrorKind::PermissionDenied => ("permission is denied".to_owned(), "Check who may read it."),
         _ => (error.to_string(), "Check that it is an ordinary file."),
     };
     error!(Unreadable, "`{}` can't be read: {cause}", display(path)).help(help)
 }
 
 pub fn not_text(name: &str) -> Diagnostic {
-    error!(Unreadable, "`{name}` is not UTF-8 text").help("Save it as plain text, with the encoding UTF-8.")
+    error!(Unreadable, "`{name}` is not UTF-8 text")
+        .help("Save it as plain text, with the encoding UTF-8.")
 }

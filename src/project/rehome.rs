@@ -12,17 +12,25 @@ use std::path::{Path, PathBuf};
 
 impl Workspace {
     /// Gives the vehicle as a file in `folder` must have it, to be built under the same rules with no flags.
-    pub fn rehomed(&mut self, loaded: &LoadedVehicle, folder: &Path) -> Result<Vehicle, Diagnostic> {
+    pub fn rehomed(
+        &mut self,
+        loaded: &LoadedVehicle,
+        folder: &Path,
+    ) -> Result<Vehicle, Diagnostic> {
         let LoadedVehicle { vehicle, selection } = loaded;
         let span = vehicle.span.unwrap_or_default();
         let beside = self.house_files_beside(&selection.ruleset);
         let mut house_rules = IndexSet::new();
         for wanted in &selection.wanted {
             let mut files = selection.named_files.iter();
-            let file = files.find(|file| Rule::in_file(file).any(|rule| rule.name().text == wanted.text));
+            let file =
+                files.find(|file| Rule::in_file(file).any(|rule| rule.name().text == wanted.text));
             let is_own = |id| selection.ruleset.holds(id) || beside.iter().any(|own| own.id == id);
             house_rules.insert(
-                match file.filter(|file| !is_own(file.id)).and_then(|file| self.sources.path(file.id)) {
+                match file
+                    .filter(|file| !is_own(file.id))
+                    .and_then(|file| self.sources.path(file.id))
+                {
                     Some(path) => format!("{}:{}", self.way_to(path, folder), wanted.text),
                     None => wanted.text.to_string(),
                 },
@@ -30,15 +38,32 @@ impl Workspace {
         }
         Ok(Vehicle {
             ruleset: Some(self.ruleset_from(&selection.ruleset.path, folder, span)?),
-            house_rules: house_rules.into_iter().map(|text| Name { text: text.into(), span }).collect(),
+            house_rules: house_rules
+                .into_iter()
+                .map(|text| Name {
+                    text: text.into(),
+                    span,
+                })
+                .collect(),
             ..vehicle.clone()
         })
     }
 
     /// Gives a pack's bare name if that finds it from `folder`, and otherwise the ruleset's path.
-    pub fn ruleset_from(&mut self, path: &Path, folder: &Path, span: Span) -> Result<Name, Diagnostic> {
-        let bare = Name { text: stem(path).into(), span };
-        let is_pack = is_built_in(path) || path.parent().is_some_and(|parent| parent.ends_with("rulesets"));
+    pub fn ruleset_from(
+        &mut self,
+        path: &Path,
+        folder: &Path,
+        span: Span,
+    ) -> Result<Name, Diagnostic> {
+        let bare = Name {
+            text: stem(path).into(),
+            span,
+        };
+        let is_pack = is_built_in(path)
+            || path
+                .parent()
+                .is_some_and(|parent| parent.ends_with("rulesets"));
         if is_pack
             && !is_path(&bare.text)
             && let Ok(found) = self.locate(&bare, &self.files.identity(folder))
@@ -47,12 +72,17 @@ impl Workspace {
                 return Ok(bare);
             } else if is_built_in(path) {
                 let (found, pack) = (display(&found), bare.text);
-                let message = format!("a vehicle saved there would use `{found}`, and not the built-in `{pack}`");
+                let message = format!(
+                    "a vehicle saved there would use `{found}`, and not the built-in `{pack}`"
+                );
                 let help = "Save it somewhere else, or use that ruleset now.";
                 return Err(Diagnostic::error(Code::Unwritable, message).help(help));
             }
         }
-        Ok(Name { text: self.way_to(path, folder).into(), span })
+        Ok(Name {
+            text: self.way_to(path, folder).into(),
+            span,
+        })
     }
 
     /// Gives a path from `folder`, with the slashes that every system reads.
@@ -60,7 +90,14 @@ impl Workspace {
         let (path, folder) = (self.files.identity(path), self.files.identity(folder));
         let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
         // With only the root in common, the two will never be moved together.
-        if path.is_absolute() && path.iter().take(shared).collect::<PathBuf>().parent().is_none() {
+        if path.is_absolute()
+            && path
+                .iter()
+                .take(shared)
+                .collect::<PathBuf>()
+                .parent()
+                .is_none()
+        {
             return path.to_string_lossy().into_owned();
         }
         relative(&folder, &path)

@@ -27,7 +27,11 @@ impl About {
 impl std::fmt::Display for About {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(self.title.as_ref().unwrap_or(&self.name))?;
-        if self.origin.is_empty() { Ok(()) } else { write!(f, " ({})", self.origin) }
+        if self.origin.is_empty() {
+            Ok(())
+        } else {
+            write!(f, " ({})", self.origin)
+        }
     }
 }
 
@@ -46,7 +50,8 @@ impl ParsedRuleset {
     }
 
     pub fn is_extended_by(&self, file: &ParsedFile) -> bool {
-        file.header().is_some_and(|header| header.extends && *header.name.text == self.about.name)
+        file.header()
+            .is_some_and(|header| header.extends && *header.name.text == self.about.name)
     }
 }
 
@@ -64,7 +69,11 @@ impl Workspace {
 
     fn read_ruleset(&mut self, path: &Path, named_at: Span) -> Outcome<ParsedRuleset> {
         let is_folder = self.files.is_folder(path);
-        let paths = if is_folder { self.files_in(path, &["rules"])? } else { vec![path.to_path_buf()] };
+        let paths = if is_folder {
+            self.files_in(path, &["rules"])?
+        } else {
+            vec![path.to_path_buf()]
+        };
         let mut problems = Vec::new();
         let files = self.parse_all(&paths, Some(named_at), &mut problems);
         let (mut headers, mut credits, mut is_empty) = (Vec::new(), Vec::new(), true);
@@ -83,8 +92,12 @@ impl Workspace {
         let header = own_headers.next();
         if let (Some(first), Some(second)) = (header, own_headers.next()) {
             let problem = error!(Header, "`{}` holds more than one ruleset", display(path));
-            let problem = problem.label(second.name.span, "and this one").label(first.name.span, "this one");
-            return Err(problem.help("Name one ruleset's file, or give each a folder of its own.").into());
+            let problem = problem
+                .label(second.name.span, "and this one")
+                .label(first.name.span, "this one");
+            return Err(problem
+                .help("Name one ruleset's file, or give each a folder of its own.")
+                .into());
         }
         if is_empty && problems.is_empty() {
             let problem = error!(UnknownRuleset, "`{}` holds no ruleset", display(path));
@@ -92,30 +105,61 @@ impl Workspace {
             return Err(problem.at(named_at).help(help).into());
         }
         let mut about = About {
-            name: header.map_or_else(|| stem(&self.files.identity(path)), |header| header.name.text.to_string()),
+            name: header.map_or_else(
+                || stem(&self.files.identity(path)),
+                |header| header.name.text.to_string(),
+            ),
             title: header.and_then(|header| Some(header.title.as_ref()?.text.to_string())),
-            origin: if is_built_in(path) { About::BUILT_IN.to_owned() } else { display(path) },
+            origin: if is_built_in(path) {
+                About::BUILT_IN.to_owned()
+            } else {
+                display(path)
+            },
             ..About::default()
         };
         if header.is_some() {
-            problems.extend(headers.iter().filter_map(|header| other_ruleset(header, &about.name)));
+            problems.extend(
+                headers
+                    .iter()
+                    .filter_map(|header| other_ruleset(header, &about.name)),
+            );
         }
-        for credit in header.into_iter().flat_map(|header| &header.credits).chain(credits) {
+        for credit in header
+            .into_iter()
+            .flat_map(|header| &header.credits)
+            .chain(credits)
+        {
             let (all, text) = match credit {
                 Credit::Source(text) => (&mut about.source, &text.text),
                 Credit::Licence(text) => (&mut about.licence, &text.text),
             };
-            *all = Some(all.take().map_or_else(|| text.to_string(), |earlier| format!("{earlier}; {text}")));
+            *all = Some(
+                all.take()
+                    .map_or_else(|| text.to_string(), |earlier| format!("{earlier}; {text}")),
+            );
         }
-        if problems.is_empty() { Ok(ParsedRuleset { about, path: path.to_path_buf(), files }) } else { Err(problems) }
+        if problems.is_empty() {
+            Ok(ParsedRuleset {
+                about,
+                path: path.to_path_buf(),
+                files,
+            })
+        } else {
+            Err(problems)
+        }
     }
 }
 
 /// Gives the mistake, if this header is for another ruleset than the one in use.
 pub fn other_ruleset(header: &Header, name: &str) -> Option<Diagnostic> {
     (*header.name.text != *name).then(|| {
-        error!(Header, "this file is for the ruleset `{}`, but `{name}` is in use", header.name.text)
-            .at(header.name.span)
-            .help(format!("If it is meant for this one, start it with `extends {name}`."))
+        error!(
+            Header,
+            "this file is for the ruleset `{}`, but `{name}` is in use", header.name.text
+        )
+        .at(header.name.span)
+        .help(format!(
+            "If it is meant for this one, start it with `extends {name}`."
+        ))
     })
 }

@@ -27,9 +27,16 @@ pub struct Options {
 impl Options {
     /// Gives the vehicle as `--set` leaves it.
     pub fn apply(&self, mut vehicle: Vehicle) -> Outcome<Vehicle> {
-        let problems: Vec<Diagnostic> =
-            self.set.iter().filter_map(|setting| vehicle.set(&setting.text, setting.span).err()).collect();
-        if problems.is_empty() { Ok(vehicle) } else { Err(problems) }
+        let problems: Vec<Diagnostic> = self
+            .set
+            .iter()
+            .filter_map(|setting| vehicle.set(&setting.text, setting.span).err())
+            .collect();
+        if problems.is_empty() {
+            Ok(vehicle)
+        } else {
+            Err(problems)
+        }
     }
 
     pub fn changes_house_rules(&self) -> bool {
@@ -38,7 +45,11 @@ impl Options {
 
     /// Leaves the vehicle's house rules as it names them.
     pub fn with_own_house_rules(&self) -> Options {
-        Options { with: Vec::new(), without: Vec::new(), ..self.clone() }
+        Options {
+            with: Vec::new(),
+            without: Vec::new(),
+            ..self.clone()
+        }
     }
 }
 
@@ -64,42 +75,68 @@ pub struct SelectionKey {
 
 impl RuleSelection {
     pub fn new(ruleset: Arc<ParsedRuleset>) -> RuleSelection {
-        RuleSelection { ruleset, named_files: Vec::new(), wanted: Vec::new(), options: CheckOptions::default() }
+        RuleSelection {
+            ruleset,
+            named_files: Vec::new(),
+            wanted: Vec::new(),
+            options: CheckOptions::default(),
+        }
     }
 
     /// Gives the same files with just these house rules wanted.
     pub fn wanting<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> RuleSelection {
-        RuleSelection { wanted: names.into_iter().cloned().collect(), ..self.clone() }
+        RuleSelection {
+            wanted: names.into_iter().cloned().collect(),
+            ..self.clone()
+        }
     }
 
     /// Gives every file once.
     pub fn files(&self) -> Vec<&Arc<ParsedFile>> {
         let mut seen = FxHashSet::default();
-        self.ruleset.files.iter().chain(&self.named_files).filter(|file| seen.insert(file.id)).collect()
+        self.ruleset
+            .files
+            .iter()
+            .chain(&self.named_files)
+            .filter(|file| seen.insert(file.id))
+            .collect()
     }
 
     /// Gives every house rule in those files, on or off.
     pub fn house_rules(&self) -> impl Iterator<Item = Rule<'_>> {
-        self.files().into_iter().flat_map(|file| Rule::in_file(file))
+        self.files()
+            .into_iter()
+            .flat_map(|file| Rule::in_file(file))
     }
 
     /// Gives those of the wanted rules that are in its files.
     pub fn known(&self) -> impl Iterator<Item = &Name> {
         let names: FxHashSet<&str> = self.house_rules().map(|rule| &*rule.name().text).collect();
-        self.wanted.iter().filter(move |name| names.contains(&*name.text))
+        self.wanted
+            .iter()
+            .filter(move |name| names.contains(&*name.text))
     }
 
     /// Stops wanting these house rules, whether or not they were wanted.
     pub fn leave_out(&mut self, names: &[Name]) {
-        self.wanted.retain(|wanted| names.iter().all(|name| name.text != wanted.text));
+        self.wanted
+            .retain(|wanted| names.iter().all(|name| name.text != wanted.text));
     }
 
     pub fn key(&self) -> SelectionKey {
         // Naming a file makes more of its syntax errors count, so such a file is in the key twice.
-        let broken = self.named_files.iter().filter(|file| !file.problems.is_empty());
+        let broken = self
+            .named_files
+            .iter()
+            .filter(|file| !file.problems.is_empty());
         SelectionKey {
             path: self.ruleset.path.clone(),
-            files: self.files().into_iter().chain(broken).map(|file| file.id).collect(),
+            files: self
+                .files()
+                .into_iter()
+                .chain(broken)
+                .map(|file| file.id)
+                .collect(),
             wanted: self.wanted.iter().map(|name| name.text.clone()).collect(),
             options: self.options,
         }
@@ -108,10 +145,17 @@ impl RuleSelection {
 
 impl Workspace {
     /// Selects a ruleset with every file of house rules that belongs to it, and none of them on.
-    pub fn whole(&mut self, ruleset: Arc<ParsedRuleset>, also: Option<Arc<ParsedFile>>) -> RuleSelection {
+    pub fn whole(
+        &mut self,
+        ruleset: Arc<ParsedRuleset>,
+        also: Option<Arc<ParsedFile>>,
+    ) -> RuleSelection {
         let mut named_files = self.house_files_beside(&ruleset);
         named_files.extend(also);
-        RuleSelection { named_files, ..RuleSelection::new(ruleset) }
+        RuleSelection {
+            named_files,
+            ..RuleSelection::new(ruleset)
+        }
     }
 
     /// Selects the whole ruleset that a name means, or that the file of house rules which it means extends.
@@ -123,18 +167,27 @@ impl Workspace {
     /// Selects the vehicle's ruleset and house rules, as the flags leave them.
     pub fn select(&mut self, vehicle: &Vehicle, options: &Options) -> Outcome<RuleSelection> {
         let Some(name) = options.rules.as_ref().or(vehicle.ruleset.as_ref()) else {
-            let problem = error!(UnknownRuleset, "the vehicle does not say which ruleset it is for");
+            let problem = error!(
+                UnknownRuleset,
+                "the vehicle does not say which ruleset it is for"
+            );
             let help = "Add a line such as `ruleset = \"./wagons.rules\"` at its top, or pass --rules. \
                 `wainwright list` shows the packs.";
             return Err(problem.at(vehicle.span).help(help).into());
         };
-        let folder = vehicle.span.map(|span| self.folder_of(span)).unwrap_or_default();
+        let folder = vehicle
+            .span
+            .map(|span| self.folder_of(span))
+            .unwrap_or_default();
         let (ruleset, house_file) = self.open(name, &folder)?;
         let mut selection = RuleSelection::new(ruleset);
         if house_file.is_some() {
             self.turn_on(&mut selection, [name])?;
         }
-        self.turn_on(&mut selection, vehicle.house_rules.iter().chain(&options.with))?;
+        self.turn_on(
+            &mut selection,
+            vehicle.house_rules.iter().chain(&options.with),
+        )?;
         self.turn_off(&mut selection, &options.without)?;
         Ok(selection)
     }
@@ -153,12 +206,18 @@ impl Workspace {
             }
         }
         if !selection.wanted.is_empty() && selection.known().count() < selection.wanted.len() {
-            selection.named_files.extend(self.house_files_beside(&selection.ruleset));
+            selection
+                .named_files
+                .extend(self.house_files_beside(&selection.ruleset));
         }
         while let Some(file) = self.needed_file(selection) {
             selection.named_files.push(file);
         }
-        if problems.is_empty() { Ok(()) } else { Err(problems) }
+        if problems.is_empty() {
+            Ok(())
+        } else {
+            Err(problems)
+        }
     }
 
     /// A rule may need one from a file beside its own. Finding that file spares the vehicle from naming it too.
@@ -166,10 +225,14 @@ impl Workspace {
         if selection.named_files.is_empty() {
             return None;
         }
-        Switches::new(selection, &[]).missing_needs().find_map(|needed| {
-            let mut files = self.house_files_in(&self.folder_of(needed.span), &selection.ruleset).into_iter();
-            files.find(|file| Rule::in_file(file).any(|rule| rule.name().text == needed.text))
-        })
+        Switches::new(selection, &[])
+            .missing_needs()
+            .find_map(|needed| {
+                let mut files = self
+                    .house_files_in(&self.folder_of(needed.span), &selection.ruleset)
+                    .into_iter();
+                files.find(|file| Rule::in_file(file).any(|rule| rule.name().text == needed.text))
+            })
     }
 
     fn named_rules(&mut self, selection: &mut RuleSelection, name: &Name) -> Outcome<Vec<Name>> {
@@ -177,17 +240,33 @@ impl Workspace {
         if !is_path(path) {
             return Ok(vec![name.clone()]);
         }
-        let file = self.parse(&self.path_of(&Name { text: path.into(), span: name.span }), Some(name.span))?;
+        let file = self.parse(
+            &self.path_of(&Name {
+                text: path.into(),
+                span: name.span,
+            }),
+            Some(name.span),
+        )?;
         let ruleset = &selection.ruleset.about.name;
         if let Some(header) = file.header().filter(|header| header.extends) {
             other_ruleset(header, ruleset).map_or(Ok(()), Err)?;
         } else if !selection.ruleset.holds(file.id) {
             let problem = error!(Header, "`{path}` does not say which ruleset it extends");
-            return Err(problem.at(name.span).help(format!("Start it with the line `extends {ruleset}`.")).into());
+            return Err(problem
+                .at(name.span)
+                .help(format!("Start it with the line `extends {ruleset}`."))
+                .into());
         }
         let known: Vec<&Arc<str>> = Rule::in_file(&file).map(|rule| &rule.name().text).collect();
-        let chosen = known.iter().filter(|rule| only.is_none_or(|only| ****rule == *only));
-        let rules: Vec<Name> = chosen.map(|&rule| Name { text: rule.clone(), span: name.span }).collect();
+        let chosen = known
+            .iter()
+            .filter(|rule| only.is_none_or(|only| ****rule == *only));
+        let rules: Vec<Name> = chosen
+            .map(|&rule| Name {
+                text: rule.clone(),
+                span: name.span,
+            })
+            .collect();
         if rules.is_empty() && file.problems.is_empty() {
             let called = only.map_or_else(String::new, |only| format!(" called `{only}`"));
             let problem = error!(UnknownHouseRule, "`{path}` has no house rule{called}");
@@ -202,12 +281,19 @@ impl Workspace {
     }
 
     /// Gives the house rules that are named, alone or by their file. Each must exist, but need not be on.
-    pub fn resolve_rules(&mut self, selection: &mut RuleSelection, names: &[Name]) -> Outcome<Vec<Name>> {
+    pub fn resolve_rules(
+        &mut self,
+        selection: &mut RuleSelection,
+        names: &[Name],
+    ) -> Outcome<Vec<Name>> {
         let mut rules = Vec::new();
         for name in names {
             rules.extend(self.named_rules(selection, name)?);
         }
-        let catalogue = Catalogue::new(selection.files().into_iter().map(|file| &**file), &mut Vec::new());
+        let catalogue = Catalogue::new(
+            selection.files().into_iter().map(|file| &**file),
+            &mut Vec::new(),
+        );
         for name in &rules {
             catalogue.find(name)?;
         }

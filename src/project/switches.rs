@@ -30,16 +30,28 @@ pub struct Flip<'a> {
 impl<'a> Switches<'a> {
     pub fn new(selection: &'a RuleSelection, spare_files: &'a [Arc<ParsedFile>]) -> Switches<'a> {
         let mut rules = IndexMap::new();
-        for rule in selection.house_rules().chain(spare_files.iter().flat_map(|file| Rule::in_file(file))) {
+        for rule in selection
+            .house_rules()
+            .chain(spare_files.iter().flat_map(|file| Rule::in_file(file)))
+        {
             rules.entry(&*rule.name().text).or_insert(rule);
         }
-        let mut switches = Switches { selection, spare_files, rules, on: IndexSet::new() };
+        let mut switches = Switches {
+            selection,
+            spare_files,
+            rules,
+            on: IndexSet::new(),
+        };
         switches.on = switches.with_needs(selection.wanted.iter().map(|name| &*name.text));
         switches
     }
 
     fn needs(&self, rule: &str) -> impl Iterator<Item = &'a Name> + use<'a> {
-        self.rules.get(rule).copied().into_iter().flat_map(|rule| rule.related(Relation::Needs))
+        self.rules
+            .get(rule)
+            .copied()
+            .into_iter()
+            .flat_map(|rule| rule.related(Relation::Needs))
     }
 
     /// Gives those of these rules that exist, and all that they need.
@@ -56,21 +68,29 @@ impl<'a> Switches<'a> {
 
     /// Gives each need of a rule that is on, with that rule.
     pub fn active_needs(&self) -> impl Iterator<Item = (&'a str, &'a Name)> {
-        self.on.iter().flat_map(|&rule| self.needs(rule).map(move |needed| (rule, needed)))
+        self.on
+            .iter()
+            .flat_map(|&rule| self.needs(rule).map(move |needed| (rule, needed)))
     }
 
     pub(super) fn missing_needs(&self) -> impl Iterator<Item = &'a Name> {
-        self.active_needs().map(|(_, needed)| needed).filter(|needed| !self.rules.contains_key(&*needed.text))
+        self.active_needs()
+            .map(|(_, needed)| needed)
+            .filter(|needed| !self.rules.contains_key(&*needed.text))
     }
 
     /// Gives each pair that can't be used together: `name` or a rule that it needs, and a rule that is on.
     pub fn conflicts(&self, name: &str) -> Vec<(&'a str, &'a str)> {
         let excludes = |rule: &str, other: &str| {
-            self.rules[rule].related(Relation::Excludes).any(|excluded| *excluded.text == *other)
+            self.rules[rule]
+                .related(Relation::Excludes)
+                .any(|excluded| *excluded.text == *other)
         };
         let ours = self.with_needs([name]).into_iter();
         let pairs = ours.flat_map(|ours| self.on.iter().map(move |&theirs| (ours, theirs)));
-        pairs.filter(|(ours, theirs)| excludes(ours, theirs) || excludes(theirs, ours)).collect()
+        pairs
+            .filter(|(ours, theirs)| excludes(ours, theirs) || excludes(theirs, ours))
+            .collect()
     }
 
     /// Turns rules off as a flag does. Nobody is there to be asked, so it refuses to take other rules with them.
@@ -79,13 +99,19 @@ impl<'a> Switches<'a> {
         rest.leave_out(names);
         let after = Switches::new(&rest, self.spare_files);
         for Name { text: name, span } in names {
-            if let Some((rule, needed)) = after.active_needs().find(|(_, needed)| needed.text == *name) {
+            if let Some((rule, needed)) = after
+                .active_needs()
+                .find(|(_, needed)| needed.text == *name)
+            {
                 let message = format!("`{name}` can't be turned off, because `{rule}` needs it");
-                let problem = Diagnostic::error(Code::RuleOrder, message).at(*span).label(needed.span, "needed here");
+                let problem = Diagnostic::error(Code::RuleOrder, message)
+                    .at(*span)
+                    .label(needed.span, "needed here");
                 return Err(problem.help(format!("Turn `{rule}` off too.")));
             }
             if !self.on.contains(&**name) {
-                let message = format!("the house rule `{name}` is not on, so it can't be turned off");
+                let message =
+                    format!("the house rule `{name}` is not on, so it can't be turned off");
                 let problem = Diagnostic::error(Code::UnknownHouseRule, message).at(*span);
                 return Err(problem.help("Leave this out. `--with` turns a rule on."));
             }
@@ -96,11 +122,23 @@ impl<'a> Switches<'a> {
     /// Turns a rule on or off as a switch does, leaving as much as can be of the rest as it was.
     pub fn flip(&'a self, name: &str, on: bool) -> Result<Flip<'a>, Diagnostic> {
         let Some((&name, _)) = self.rules.get_key_value(name) else {
-            return Err(error!(UnknownHouseRule, "there is no house rule called `{name}`"));
+            return Err(error!(
+                UnknownHouseRule,
+                "there is no house rule called `{name}`"
+            ));
         };
-        let rivals = || self.conflicts(name).into_iter().map(|(_, rival)| rival).collect();
+        let rivals = || {
+            self.conflicts(name)
+                .into_iter()
+                .map(|(_, rival)| rival)
+                .collect()
+        };
         let turned_off = if on { rivals() } else { vec![name] };
-        Ok(Flip { switches: self, turned_on: on.then_some(name), turned_off })
+        Ok(Flip {
+            switches: self,
+            turned_on: on.then_some(name),
+            turned_off,
+        })
     }
 }
 
@@ -118,59 +156,114 @@ impl<'a> Flip<'a> {
             Vec::new()
         } else {
             // A set that loses one member gives way to its others.
-            self.switches.with_needs([asked]).into_iter().filter(can_stay).collect()
+            self.switches
+                .with_needs([asked])
+                .into_iter()
+                .filter(can_stay)
+                .collect()
         }
     }
 
     fn wanted(&self) -> IndexSet<&'a str> {
         let asked = self.switches.selection.wanted.iter();
-        asked.flat_map(|name| self.successors(&name.text)).chain(self.turned_on).collect()
+        asked
+            .flat_map(|name| self.successors(&name.text))
+            .chain(self.turned_on)
+            .collect()
     }
 
     pub fn selection(&self) -> RuleSelection {
-        let Switches { selection, spare_files, rules, .. } = self.switches;
+        let Switches {
+            selection,
+            spare_files,
+            rules,
+            ..
+        } = self.switches;
         let wanted = self.wanted();
-        let mut flipped = selection.wanting(wanted.iter().filter_map(|&rule| Some(rules.get(rule)?.name())));
-        let used: Vec<_> = self.switches.with_needs(wanted).iter().map(|&rule| rules[rule].name().span.file).collect();
-        flipped.named_files.extend(spare_files.iter().filter(|file| used.contains(&file.id)).cloned());
+        let mut flipped = selection.wanting(
+            wanted
+                .iter()
+                .filter_map(|&rule| Some(rules.get(rule)?.name())),
+        );
+        let used: Vec<_> = self
+            .switches
+            .with_needs(wanted)
+            .iter()
+            .map(|&rule| rules[rule].name().span.file)
+            .collect();
+        flipped.named_files.extend(
+            spare_files
+                .iter()
+                .filter(|file| used.contains(&file.id))
+                .cloned(),
+        );
         flipped
     }
 
     /// Whether an entry of the vehicle's can stay as it is written. It may name a whole file of rules.
     pub fn keeps(&self, entry: &Name) -> bool {
-        self.turned_on_by(entry).all(|rule| self.successors(rule) == [rule])
+        self.turned_on_by(entry)
+            .all(|rule| self.successors(rule) == [rule])
     }
 
     fn turned_on_by(&self, entry: &Name) -> impl Iterator<Item = &'a str> + use<'a> {
         let (wanted, span) = (self.switches.selection.wanted.iter(), entry.span);
-        wanted.filter(move |name| name.span == span).map(|name| &*name.text)
+        wanted
+            .filter(move |name| name.span == span)
+            .map(|name| &*name.text)
     }
 
     /// Gives the vehicle's new `house_rules`, as a file in `folder` must write them.
     pub fn entries(&self, vehicle: &Vehicle, folder: &Path, sources: &Sources) -> Vec<String> {
-        let Switches { selection, spare_files, rules, .. } = self.switches;
+        let Switches {
+            selection,
+            spare_files,
+            rules,
+            ..
+        } = self.switches;
         let file = |rule: &str| rules.get(rule).map(|rule| rule.name().span.file);
-        let path = |rule: &str| sources.path(file(rule).filter(|&file| !selection.ruleset.holds(file))?);
-        let entry =
-            |rule: &str| path(rule).map_or(rule.to_owned(), |path| format!("{}:{rule}", relative(folder, path)));
+        let path =
+            |rule: &str| sources.path(file(rule).filter(|&file| !selection.ruleset.holds(file))?);
+        let entry = |rule: &str| {
+            path(rule).map_or(rule.to_owned(), |path| {
+                format!("{}:{rule}", relative(folder, path))
+            })
+        };
 
-        let kept = vehicle.ruleset.iter().chain(&vehicle.house_rules).filter(|old| self.keeps(old));
+        let kept = vehicle
+            .ruleset
+            .iter()
+            .chain(&vehicle.house_rules)
+            .filter(|old| self.keeps(old));
         let mut named: IndexSet<&str> = kept.flat_map(|old| self.turned_on_by(old)).collect();
         let mut entries = Vec::new();
-        for old in vehicle.ruleset.iter().filter(|old| !self.keeps(old)).chain(&vehicle.house_rules) {
+        for old in vehicle
+            .ruleset
+            .iter()
+            .filter(|old| !self.keeps(old))
+            .chain(&vehicle.house_rules)
+        {
             if self.keeps(old) {
                 entries.push(old.text.to_string());
             } else {
-                let successors = self.turned_on_by(old).flat_map(|rule| self.successors(rule));
+                let successors = self
+                    .turned_on_by(old)
+                    .flat_map(|rule| self.successors(rule));
                 entries.extend(successors.filter(|rule| named.insert(rule)).map(entry));
             }
         }
         if let Some(rule) = self.turned_on.filter(|rule| !named.contains(rule)) {
             // A need is found only beside the rule that has it, so one from another folder must be named too.
             let home = |rule: &str| path(rule).and_then(Path::parent).map(normalised);
-            let is_spare = |rule: &str| spare_files.iter().any(|spare| Some(spare.id) == file(rule));
+            let is_spare =
+                |rule: &str| spare_files.iter().any(|spare| Some(spare.id) == file(rule));
             let needs = self.switches.with_needs([rule]).into_iter();
-            entries.extend(needs.filter(|need| is_spare(need) && home(need) != home(rule)).chain([rule]).map(entry));
+            entries.extend(
+                needs
+                    .filter(|need| is_spare(need) && home(need) != home(rule))
+                    .chain([rule])
+                    .map(entry),
+            );
         }
         entries
     }

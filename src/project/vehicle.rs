@@ -44,13 +44,21 @@ impl Workspace {
         if has_any_extension(&path, &VEHICLE_EXTENSIONS) {
             return self.vehicle(&path, None);
         }
-        Ok(Vehicle { span: Some(name.span), ruleset: Some(name.clone()), ..Vehicle::default() })
+        Ok(Vehicle {
+            span: Some(name.span),
+            ruleset: Some(name.clone()),
+            ..Vehicle::default()
+        })
     }
 
     /// `PACK/NAME` is a built-in pack's vehicle, unless there is such a file.
     fn vehicle_path(&self, path: &Path) -> PathBuf {
         if let Some((pack, name)) = path.parent().zip(path.file_stem()) {
-            let built_in = Path::new(BUILT_IN).join(pack).join("vehicles").join(name).with_extension("toml");
+            let built_in = Path::new(BUILT_IN)
+                .join(pack)
+                .join("vehicles")
+                .join(name)
+                .with_extension("toml");
             if !self.files.is_file(path) && self.files.is_file(&built_in) {
                 return built_in;
             }
@@ -64,14 +72,23 @@ impl Workspace {
             return Ok(self.load_beside(written, options, &[])?.0);
         }
         // A rule may be turned off because it excludes one that is turned on, and then the two don't compile together.
-        let all_on = Options { without: Vec::new(), ..options.clone() };
+        let all_on = Options {
+            without: Vec::new(),
+            ..options.clone()
+        };
         let as_written = options.with_own_house_rules();
         let mut compile = |options| self.rules(&written, options).ok();
         let before = compile(&all_on).or_else(|| compile(&as_written));
         let (mut loaded, dropped) = self.load_beside(written, options, before.as_slice())?;
         for name in dropped {
-            let message = format!("`{}` belongs to a house rule that is turned off, so it is ignored", name.text);
-            loaded.vehicle.warnings.push(Diagnostic::warning(Code::UnusedInput, message).at(name.span));
+            let message = format!(
+                "`{}` belongs to a house rule that is turned off, so it is ignored",
+                name.text
+            );
+            loaded
+                .vehicle
+                .warnings
+                .push(Diagnostic::warning(Code::UnusedInput, message).at(name.span));
         }
         Ok(loaded)
     }
@@ -100,12 +117,17 @@ pub fn drop_undeclared_inputs(
     others: &[Arc<CompiledRuleset>],
 ) -> Vec<Name> {
     let own = (rules.graph(), PartId::VEHICLE);
-    let others: Vec<GraphPart> = others.iter().map(|rules| (rules.graph(), PartId::VEHICLE)).collect();
+    let others: Vec<GraphPart> = others
+        .iter()
+        .map(|rules| (rules.graph(), PartId::VEHICLE))
+        .collect();
     let can_waive = |(graph, _): &GraphPart, name: &Name| {
         let mut checks = graph.parts.iter().flat_map(|part| &part.checks);
         checks.any(|check| check.kind == FindingKind::Violation && check.name == name.text)
     };
-    let is_idle = |name: &mut Name| !can_waive(&own, name) && others.iter().any(|other| can_waive(other, name));
+    let is_idle = |name: &mut Name| {
+        !can_waive(&own, name) && others.iter().any(|other| can_waive(other, name))
+    };
     let mut dropped = vehicle.waive.extract_if(.., is_idle).collect();
     drop_from_record(&mut vehicle.inputs, own, &others, &mut dropped);
     dropped
@@ -113,14 +135,24 @@ pub fn drop_undeclared_inputs(
 
 type GraphPart<'g> = (&'g Graph, PartId);
 
-fn drop_from_record(record: &mut Record, own: GraphPart, others: &[GraphPart], dropped: &mut Vec<Name>) {
+fn drop_from_record(
+    record: &mut Record,
+    own: GraphPart,
+    others: &[GraphPart],
+    dropped: &mut Vec<Name>,
+) {
     record.retain_mut(|(key, entry)| {
-        if input_type(own, key).is_none() && others.iter().any(|&other| input_type(other, key).is_some()) {
+        if input_type(own, key).is_none()
+            && others.iter().any(|&other| input_type(other, key).is_some())
+        {
             dropped.push(key.clone());
             return false;
         }
         if let Some(own) = held_part(own, key) {
-            let others: Vec<GraphPart> = others.iter().filter_map(|&other| held_part(other, key)).collect();
+            let others: Vec<GraphPart> = others
+                .iter()
+                .filter_map(|&other| held_part(other, key))
+                .collect();
             let items = match entry.data {
                 Data::List(ref mut items) => items.as_mut_slice(),
                 _ => std::slice::from_mut(entry),

@@ -8,14 +8,24 @@ fn build(rules: &str, fleet: &str, format: &str) -> Run {
     for (name, text) in [("a.rules", rules), ("v.jsonl", fleet)] {
         std::fs::write(folder.path().join(name), text).expect("a scratch file");
     }
-    watch(wainwright(folder.path(), &format!("build v.jsonl --rules a.rules --format {format}")))
+    watch(wainwright(
+        folder.path(),
+        &format!("build v.jsonl --rules a.rules --format {format}"),
+    ))
 }
 
 /// The median of five.
 fn timed(large: &Large) -> Run {
-    let mut runs: Vec<Run> = (0..5).map(|_| build(&large.rules, &large.fleet, "json")).collect();
+    let mut runs: Vec<Run> = (0..5)
+        .map(|_| build(&large.rules, &large.fleet, "json"))
+        .collect();
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    assert_eq!(runs[0].json()["values"]["total"], large.total, "{}", large.what);
+    assert_eq!(
+        runs[0].json()["values"]["total"],
+        large.total,
+        "{}",
+        large.what
+    );
     runs.swap_remove(2)
 }
 
@@ -25,7 +35,12 @@ pub fn run() {
         let times = format!("100,000 {what} in {:.2} s, against 10,000", large.seconds);
         report(&times, large.seconds / small.seconds, "×", Some(12.0));
         if let Some((small, large)) = small.megabytes.zip(large.megabytes) {
-            report(&format!("  in {large:.0} MB"), large / small, "×", Some(12.0));
+            report(
+                &format!("  in {large:.0} MB"),
+                large / small,
+                "×",
+                Some(12.0),
+            );
         }
     }
 }
@@ -34,6 +49,11 @@ pub fn past_the_limits() {
     for (what, rules, _) in refused() {
         let run = build(&rules, "{\"seed\": 1}", "json");
         assert_eq!(run.status, Some(2), "{what}");
-        report(&format!("{what}, in {:.0} MB", run.megabytes.unwrap_or(0.0)), run.seconds, "s", Some(3.0));
+        report(
+            &format!("{what}, in {:.0} MB", run.megabytes.unwrap_or(0.0)),
+            run.seconds,
+            "s",
+            Some(3.0),
+        );
     }
 }

@@ -13,7 +13,11 @@ const GURPS: &str = "gurps/reference-car --vary tl=6..8 --vary streamlining --va
 
 pub fn run() {
     let folder = tempfile::tempdir().expect("a scratch folder");
-    std::fs::write(folder.path().join("sweep.rules"), include_str!("search/sweep.rules")).expect("a scratch file");
+    std::fs::write(
+        folder.path().join("sweep.rules"),
+        include_str!("search/sweep.rules"),
+    )
+    .expect("a scratch file");
     let campaign = format!("{GURPS} --with recommended --sample 1000000");
     let goal = format!("{GURPS} --with recommended --where 'st >= 50' --sample 20000");
     let searches = [
@@ -24,7 +28,10 @@ pub fn run() {
         ("the same, with a goal seek", &goal),
     ];
     for (what, search) in searches {
-        let run = watch(wainwright(folder.path(), &format!("search {search} --format json")));
+        let run = watch(wainwright(
+            folder.path(),
+            &format!("search {search} --format json"),
+        ));
         let tried = run.json()["tried"].as_f64().expect("a count");
         report(
             &format!("{what}: {tried} designs in {:.2} s", run.seconds),

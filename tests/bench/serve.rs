@@ -13,7 +13,11 @@ fn measure(server: &Server, what: &str, target: Option<f64>, request: impl Fn(us
         let (request, start) = (request(round), Instant::now());
         let reply = server.post("view", &request);
         let time = start.elapsed();
-        assert!(reply.json()["sheet"]["html"].is_string(), "{}", reply.json()["problems"]);
+        assert!(
+            reply.json()["sheet"]["html"].is_string(),
+            "{}",
+            reply.json()["problems"]
+        );
         time
     };
     report_waits(what, (0..EDITS).map(time).collect(), target);
@@ -22,19 +26,48 @@ fn measure(server: &Server, what: &str, target: Option<f64>, request: impl Fn(us
 pub fn run() {
     let folder = tempfile::tempdir().expect("a scratch folder");
     let server = Server::start(folder.path());
-    let aircraft = server.post("open", &json!({ "file": "<built in>/gurps/vehicles/aircraft.toml" })).json();
+    let aircraft = server
+        .post(
+            "open",
+            &json!({ "file": "<built in>/gurps/vehicles/aircraft.toml" }),
+        )
+        .json();
     let edited = |text: &Json, edit: Json| json!({ "file": aircraft["file"], "text": text, "edits": [edit] });
     let power = |round: usize| json!({ "path": ["subassemblies", 3, "engines", 0, "power"], "value": 200 + round });
-    let campaign = server.post("view", &edited(&aircraft["text"], json!({ "rule": "recommended", "on": true }))).json();
+    let campaign = server
+        .post(
+            "view",
+            &edited(
+                &aircraft["text"],
+                json!({ "rule": "recommended", "on": true }),
+            ),
+        )
+        .json();
 
-    measure(&server, "an edit to the GURPS aircraft", Some(20.0), |round| edited(&aircraft["text"], power(round)));
-    measure(&server, "the same, under the recommended house rules", Some(20.0), |round| {
-        edited(&campaign["text"], power(round))
-    });
-    measure(&server, "an edit to a house rule that it uses", None, |round| {
-        let rule = format!("extends gurps\nhouse rule mine {{ change dr = {round} }}\n");
-        let mut request = edited(&aircraft["text"], json!({ "path": ["house_rules"], "value": ["./mine.rules"] }));
-        request["buffers"] = json!({ "mine.rules": rule });
-        request
-    });
+    measure(
+        &server,
+        "an edit to the GURPS aircraft",
+        Some(20.0),
+        |round| edited(&aircraft["text"], power(round)),
+    );
+    measure(
+        &server,
+        "the same, under the recommended house rules",
+        Some(20.0),
+        |round| edited(&campaign["text"], power(round)),
+    );
+    measure(
+        &server,
+        "an edit to a house rule that it uses",
+        None,
+        |round| {
+            let rule = format!("extends gurps\nhouse rule mine {{ change dr = {round} }}\n");
+            let mut request = edited(
+                &aircraft["text"],
+                json!({ "path": ["house_rules"], "value": ["./mine.rules"] }),
+            );
+            request["buffers"] = json!({ "mine.rules": rule });
+            request
+        },
+    );
 }

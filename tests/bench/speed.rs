@@ -24,9 +24,18 @@ fn main() {
         ("growth", growth::run),
         ("limits", growth::past_the_limits),
     ];
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    println!("On {} cores", std::thread::available_parallelism().map_or(1, usize::from));
-    for (name, run) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|own| own == name)) {
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
+    println!(
+        "On {} cores",
+        std::thread::available_parallelism().map_or(1, usize::from)
+    );
+    for (name, run) in parts
+        .into_iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|own| own == name))
+    {
         println!("\n{name}");
         run();
     }

@@ -15,27 +15,47 @@ pub struct Run {
 /// The program, to run in `folder`. An empty folder makes it use the built-in packs.
 pub fn wainwright(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wainwright"));
-    command.args(shlex::split(arguments).expect("balanced quotes")).current_dir(folder);
+    command
+        .args(shlex::split(arguments).expect("balanced quotes"))
+        .current_dir(folder);
     command
 }
 
 /// For a long run, whose peak memory is read as it goes.
 pub fn watch(mut command: Command) -> Run {
     let out = tempfile::NamedTempFile::new().expect("a scratch file");
-    command.stdout(out.reopen().expect("a scratch file")).stderr(Stdio::null());
+    command
+        .stdout(out.reopen().expect("a scratch file"))
+        .stderr(Stdio::null());
     let (start, mut megabytes) = (Instant::now(), None);
     let mut child = command.spawn().expect("the program starts");
     while child.try_wait().expect("the program runs").is_none() {
         megabytes = peak_memory(child.id()).or(megabytes);
-        std::thread::sleep((start.elapsed() / 200).clamp(Duration::from_micros(100), Duration::from_millis(5)));
+        std::thread::sleep(
+            (start.elapsed() / 200).clamp(Duration::from_micros(100), Duration::from_millis(5)),
+        );
     }
-    let (seconds, status) = (start.elapsed().as_secs_f64(), child.wait().expect("the program ends").code());
-    Run { out: std::fs::read_to_string(out.path()).expect("its output"), status, seconds, megabytes }
+    let (seconds, status) = (
+        start.elapsed().as_secs_f64(),
+        child.wait().expect("the program ends").code(),
+    );
+    Run {
+        out: std::fs::read_to_string(out.path()).expect("its output"),
+        status,
+        seconds,
+        megabytes,
+    }
 }
 
 fn peak_memory(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kilobytes: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    let kilobytes: f64 = status
+        .split_once("VmHWM:")?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()?;
     Some(kilobytes / 1024.0)
 }
 
@@ -47,7 +67,9 @@ impl Run {
     }
 
     pub fn report_memory(&self, target: Option<f64>) {
-        self.megabytes.into_iter().for_each(|peak| report("  peak memory", peak, "MB", target));
+        self.megabytes
+            .into_iter()
+            .for_each(|peak| report("  peak memory", peak, "MB", target));
     }
 }
 
@@ -56,7 +78,11 @@ pub fn milliseconds(mut command: Command) -> f64 {
     let once = |_| {
         let start = Instant::now();
         let output = command.output().expect("the program runs");
-        assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{command:?} failed: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         start.elapsed().as_secs_f64() * 1e3
     };
     let mut times: Vec<f64> = (0..21).map(once).collect();
@@ -66,8 +92,16 @@ pub fn milliseconds(mut command: Command) -> f64 {
 
 /// `target` is the most that the figure should be.
 pub fn report(what: &str, figure: f64, unit: &str, target: Option<f64>) {
-    let verdict = |target: f64| format!("  (target {target}: {})", if figure <= target { "met" } else { "MISSED" });
-    println!("  {what:<68}{figure:>9.2} {unit}{}", target.map(verdict).unwrap_or_default());
+    let verdict = |target: f64| {
+        format!(
+            "  (target {target}: {})",
+            if figure <= target { "met" } else { "MISSED" }
+        )
+    };
+    println!(
+        "  {what:<68}{figure:>9.2} {unit}{}",
+        target.map(verdict).unwrap_or_default()
+    );
 }
 
 /// The target is for the slow ones.

@@ -6,8 +6,21 @@ import globals from "globals";
 export default [
   { ignores: ["target/"] },
   js.configs.recommended,
-  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
-  { files: ["src/faces/workbench/assets/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    rules: {
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-eval": "error",
+    },
+  },
+  {
+    files: ["src/faces/workbench/assets/**"],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    files: ["tests/browser/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
   { files: ["grammar/vscode/**"], languageOptions: { globals: globals.node } },
 ];

@@ -24,21 +24,33 @@ fn transcript(case: &str) -> String {
 #[test]
 fn each_case_says_what_its_snapshot_says() {
     for (name, path) in entries("tests/diagnostics") {
-        snapshot(&format!("diagnostic-{name}"), &transcript(&std::fs::read_to_string(path).unwrap()));
+        snapshot(
+            &format!("diagnostic-{name}"),
+            &transcript(&std::fs::read_to_string(path).unwrap()),
+        );
     }
 }
 
 #[test]
 fn every_code_has_a_case_and_a_line_in_the_manual() {
     let read = |path: &str| std::fs::read_to_string(project(path)).unwrap_or_default();
-    let (source, manual) = (read("src/language/diagnostic/code.rs"), read("docs/diagnostics.md"));
-    let codes: Vec<&str> = source.lines().filter_map(|line| line.split('"').nth(1)).collect();
+    let (source, manual) = (
+        read("src/language/diagnostic/code.rs"),
+        read("docs/diagnostics.md"),
+    );
+    let codes: Vec<&str> = source
+        .lines()
+        .filter_map(|line| line.split('"').nth(1))
+        .collect();
     assert!(codes.len() > 50);
     for code in codes {
         assert!(
             read(&format!("snapshots/diagnostic-{code}.snap")).contains(&format!("[{code}]")),
             "no case shows `{code}`"
         );
-        assert!(manual.contains(&format!("| `{code}`")), "the manual lacks `{code}`");
+        assert!(
+            manual.contains(&format!("| `{code}`")),
+            "the manual lacks `{code}`"
+        );
     }
 }

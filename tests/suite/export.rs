@@ -39,7 +39,9 @@ fn carts() -> Folder {
 
 #[test]
 fn csv_holds_the_values_that_the_house_rules_leave_and_runs_nothing() {
-    let run = carts().run("export ./carts.rules Frames --format csv --with heavy").exits(0);
+    let run = carts()
+        .run("export ./carts.rules Frames --format csv --with heavy")
+        .exits(0);
     let expected = "Name,Weight (lb),Cost (gp),Note,Seats\nCart,1201,0.8,'=1+1,1 to 2\nA|B,(10% * load) * 2,5,*new*,'--\nSled,2000,5,,2d6\n";
     assert_eq!(run.out, expected);
     run.reports(r#"having no value without a vehicle: Frames["A|B"].weight"#);
@@ -62,7 +64,10 @@ fn markdown_keeps_text_as_text_and_a_grid_as_a_grid() {
 
 #[test]
 fn a_foundry_table_draws_by_the_die() {
-    let table = carts().run(r#"export ./carts.rules 'Finds["Common"].d100' --format foundry"#).exits(0).json();
+    let table = carts()
+        .run(r#"export ./carts.rules 'Finds["Common"].d100' --format foundry"#)
+        .exits(0)
+        .json();
     assert_eq!(table["formula"], "1d100");
     let results: Vec<_> = table["results"]
         .as_array()
@@ -72,14 +77,26 @@ fn a_foundry_table_draws_by_the_die() {
         .collect();
     assert_eq!(
         results,
-        [json!([[1, 95], 95, "&lt;Ale&gt; (Worth: 1 gp)"]), json!([[96, 100], 5, "Lucky (Roll instead: Rare)"])]
+        [
+            json!([[1, 95], 95, "&lt;Ale&gt; (Worth: 1 gp)"]),
+            json!([[96, 100], 5, "Lucky (Roll instead: Rare)"])
+        ]
     );
     assert_eq!(table["results"][0]["_id"].as_str().unwrap().len(), 16);
 
-    let table = carts().run("export ./carts.rules Frames --format foundry-13").exits(0).json();
-    assert_eq!((&table["formula"], &table["results"][1]["range"]), (&json!("1d2"), &json!([2, 2])));
+    let table = carts()
+        .run("export ./carts.rules Frames --format foundry-13")
+        .exits(0)
+        .json();
+    assert_eq!(
+        (&table["formula"], &table["results"][1]["range"]),
+        (&json!("1d2"), &json!([2, 2]))
+    );
     assert!(
-        table["results"][0]["description"].as_str().unwrap().starts_with("Cart (Weight: 1,200 lb;")
+        table["results"][0]["description"]
+            .as_str()
+            .unwrap()
+            .starts_with("Cart (Weight: 1,200 lb;")
             && table["results"][0]["text"].is_null()
     );
 }
@@ -87,10 +104,21 @@ fn a_foundry_table_draws_by_the_die() {
 #[test]
 fn words_edited_in_foundry_win_over_the_columns_left_there() {
     let folder = carts();
-    let mut table = folder.run("export ./carts.rules Finds[Rare].fast --format foundry").exits(0).json();
-    folder.write("t.json", table.to_string()).run("import t.json").exits(0).prints("| 1-6 | Gem | 1,500 |");
+    let mut table = folder
+        .run("export ./carts.rules Finds[Rare].fast --format foundry")
+        .exits(0)
+        .json();
+    folder
+        .write("t.json", table.to_string())
+        .run("import t.json")
+        .exits(0)
+        .prints("| 1-6 | Gem | 1,500 |");
     table["results"][0]["text"] = json!("Pearl");
-    folder.write("t.json", table.to_string()).run("import t.json").exits(0).prints("| d6 | result | | 1-6 | Pearl |");
+    folder
+        .write("t.json", table.to_string())
+        .run("import t.json")
+        .exits(0)
+        .prints("| d6 | result | | 1-6 | Pearl |");
 }
 
 #[test]
@@ -99,12 +127,25 @@ fn what_can_not_be_exported_is_refused_with_the_way_forward() {
         ("Frams", "Did you mean \"Frames\"?"),
         ("Finds[Epic]", "`Finds` has nothing under \"Epic\""),
         ("Finds.worth", "no die column called `worth`"),
-        ("Finds --format foundry", r#"`Finds["Common"]` or `Finds["Rare"]`"#),
-        ("Finds[Rare] --format foundry", r#"`Finds["Rare"].d100` or `Finds["Rare"].fast`"#),
+        (
+            "Finds --format foundry",
+            r#"`Finds["Common"]` or `Finds["Rare"]`"#,
+        ),
+        (
+            "Finds[Rare] --format foundry",
+            r#"`Finds["Rare"].d100` or `Finds["Rare"].fast`"#,
+        ),
         ("Grip --format foundry", "Export it as Markdown or CSV"),
         ("Frames --with hevy", "heavy"),
     ] {
-        assert_eq!(carts().run(&format!("export ./carts.rules {arguments}")).exits(2).reports(message).out, "");
+        assert_eq!(
+            carts()
+                .run(&format!("export ./carts.rules {arguments}"))
+                .exits(2)
+                .reports(message)
+                .out,
+            ""
+        );
     }
 }
 
@@ -117,11 +158,31 @@ fn sections_redirects_and_formulas_survive() {
         ("Grip", "csv", "Grip.csv"),
         ("Frames", "markdown", "Frames.md"),
     ] {
-        let first = folder.run(&format!("export ./carts.rules {table} --format csv")).exits(0).out;
-        folder.write(file, folder.run(&format!("export ./carts.rules {table} --format {format}")).out);
-        let imported = folder.run(&format!("import {file} --rules ./carts.rules")).exits(0).out;
-        folder.write("again.rules", format!("ruleset again\nunit gp\ninput load: lb\n{imported}"));
-        assert_eq!(folder.run(&format!("export ./again.rules {table} --format csv")).exits(0).out, first);
+        let first = folder
+            .run(&format!("export ./carts.rules {table} --format csv"))
+            .exits(0)
+            .out;
+        folder.write(
+            file,
+            folder
+                .run(&format!("export ./carts.rules {table} --format {format}"))
+                .out,
+        );
+        let imported = folder
+            .run(&format!("import {file} --rules ./carts.rules"))
+            .exits(0)
+            .out;
+        folder.write(
+            "again.rules",
+            format!("ruleset again\nunit gp\ninput load: lb\n{imported}"),
+        );
+        assert_eq!(
+            folder
+                .run(&format!("export ./again.rules {table} --format csv"))
+                .exits(0)
+                .out,
+            first
+        );
     }
 }
 
@@ -129,14 +190,17 @@ const ROWS: usize = 4;
 
 /// A type, and a cell of it for each row.
 fn column() -> impl Strategy<Value = (&'static str, Vec<String>)> {
-    let of = |ty: &'static str, cell: BoxedStrategy<String>| (Just(ty), prop::collection::vec(cell, ROWS));
+    let of = |ty: &'static str, cell: BoxedStrategy<String>| {
+        (Just(ty), prop::collection::vec(cell, ROWS))
+    };
     let decimal = || {
-        (-2_000_000..2_000_000, 0..4).prop_map(|(digits, places)| (f64::from(digits) / 10_f64.powi(places)).to_string())
+        (-2_000_000..2_000_000, 0..4)
+            .prop_map(|(digits, places)| (f64::from(digits) / 10_f64.powi(places)).to_string())
     };
     let awkward = prop::sample::select(
         &[
-            "007", "1,500", "yes", "2d6", "1-3", "=A1", "'+1", "n/a", "5 kg", "**b**", "a\\|b", "&amp;", "<br>",
-            "[a](b)", "",
+            "007", "1,500", "yes", "2d6", "1-3", "=A1", "'+1", "n/a", "5 kg", "**b**", "a\\|b",
+            "&amp;", "<br>", "[a](b)", "",
         ][..],
     );
     prop_oneof![
@@ -145,7 +209,10 @@ fn column() -> impl Strategy<Value = (&'static str, Vec<String>)> {
         of("gp/km", decimal().boxed()),
         of("percent", decimal().prop_map(|digits| digits + "%").boxed()),
         of("yes/no", "yes|no".boxed()),
-        of("dice", "[1-9]d[468]( [-+] [1-9])?|[1-3]-[4-9]|[0-9]".boxed()),
+        of(
+            "dice",
+            "[1-9]d[468]( [-+] [1-9])?|[1-3]-[4-9]|[0-9]".boxed()
+        ),
         of("text", "[A-Za-z][a-z é車,;\"'*_`#$<&]{0,8}".boxed()),
         of("text", awkward.prop_map(str::to_owned).boxed()),
     ]
@@ -153,9 +220,15 @@ fn column() -> impl Strategy<Value = (&'static str, Vec<String>)> {
 
 /// Every cell and unit of the table, as a vehicle's formulas read them.
 fn contents(folder: &Folder, table: &str, columns: usize) -> serde_json::Value {
-    let values: String = (0..columns).map(|column| format!("v{column} = [row.c{column} for row in Loot]\n")).collect();
+    let values: String = (0..columns)
+        .map(|column| format!("v{column} = [row.c{column} for row in Loot]\n"))
+        .collect();
     folder.write("r.rules", format!("ruleset r\n{table}\n{values}names = [row for row in Loot]\nrolled = [Loot[n] for n in [1, 2, 3, 4, 5, 6, 7, 8]]\n"));
-    let sheet = folder.write("v.toml", "ruleset = './r.rules'").run("build v.toml --format json").exits(0).json();
+    let sheet = folder
+        .write("v.toml", "ruleset = './r.rules'")
+        .run("build v.toml --format json")
+        .exits(0)
+        .json();
     json!([sheet["values"], sheet["units"]])
 }
 

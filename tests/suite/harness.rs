@@ -19,8 +19,13 @@ pub fn project(path: &str) -> PathBuf {
 
 /// The entries of one of the project's folders, in order, each with its name less any extension.
 pub fn entries(folder: &str) -> Vec<(String, PathBuf)> {
-    let paths = std::fs::read_dir(project(folder)).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let mut all: Vec<_> = paths.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), path)).collect();
+    let paths = std::fs::read_dir(project(folder))
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
+    let mut all: Vec<_> = paths
+        .map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), path))
+        .collect();
     all.sort();
     all
 }
@@ -64,16 +69,27 @@ impl Folder {
     pub fn run(&self, arguments: &str) -> Run {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("UTF-8 output");
-        let run =
-            Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) };
-        assert!((0..=2).contains(&run.status) && !run.err.contains("panicked"), "`{arguments}` crashed: {run:#?}");
+        let run = Run {
+            status: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        };
+        assert!(
+            (0..=2).contains(&run.status) && !run.err.contains("panicked"),
+            "`{arguments}` crashed: {run:#?}"
+        );
         run
     }
 }
 
 /// The wrapping and spacing of lines do not count, since they depend on the width of a message.
 fn holds(stream: &str, text: &str) -> bool {
-    let words = |text: &str| text.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ");
+    let words = |text: &str| {
+        text.split_whitespace()
+            .filter(|word| *word != "│")
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     words(stream).contains(&words(text))
 }
 
@@ -87,14 +103,24 @@ impl Run {
     /// Asserts that standard output holds this text.
     #[track_caller]
     pub fn prints(self, text: &str) -> Run {
-        assert!(holds(&self.out, text), "no `{text}` on standard output:\n{}\nStandard error:\n{}", self.out, self.err);
+        assert!(
+            holds(&self.out, text),
+            "no `{text}` on standard output:\n{}\nStandard error:\n{}",
+            self.out,
+            self.err
+        );
         self
     }
 
     /// Asserts that standard error holds this text.
     #[track_caller]
     pub fn reports(self, text: &str) -> Run {
-        assert!(holds(&self.err, text), "no `{text}` on standard error:\n{}\nStandard output:\n{}", self.err, self.out);
+        assert!(
+            holds(&self.err, text),
+            "no `{text}` on standard error:\n{}\nStandard output:\n{}",
+            self.err,
+            self.out
+        );
         self
     }
 
@@ -104,6 +130,9 @@ impl Run {
     }
 
     pub fn json_lines(&self) -> Vec<serde_json::Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }

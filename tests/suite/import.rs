@@ -7,8 +7,13 @@ use serde_json::json;
 #[track_caller]
 fn import(name: &str, content: impl AsRef<[u8]>, flags: &str) -> Run {
     let folder = Folder::new();
-    let run = folder.write(name, content).run(&format!("import {name} {flags}"));
-    folder.write("all.rules", format!("ruleset all\n{}", run.out)).run("check ./all.rules").exits(0);
+    let run = folder
+        .write(name, content)
+        .run(&format!("import {name} {flags}"));
+    folder
+        .write("all.rules", format!("ruleset all\n{}", run.out))
+        .run("check ./all.rules")
+        .exits(0);
     run
 }
 
@@ -28,9 +33,18 @@ fn prints(run: Run, expected: &str) -> Run {
 /// The heading that one column of cells is given.
 #[track_caller]
 fn typed(heading: &str, cells: &[&str]) -> String {
-    let rows: String = cells.iter().enumerate().map(|(index, cell)| format!("Row {index}\t{cell}\n")).collect();
+    let rows: String = cells
+        .iter()
+        .enumerate()
+        .map(|(index, cell)| format!("Row {index}\t{cell}\n"))
+        .collect();
     let run = import("t.txt", format!("Name\t{heading}\n{rows}"), "").exits(0);
-    run.out.lines().find_map(|line| line.split('|').nth(2)).unwrap().trim().to_owned()
+    run.out
+        .lines()
+        .find_map(|line| line.split('|').nth(2))
+        .unwrap()
+        .trim()
+        .to_owned()
 }
 
 #[test]
@@ -46,15 +60,23 @@ fn a_messy_page_gives_a_table_with_the_right_values() {
          | Barge | 9,000 | 12,500¥ | — | no |",
     );
     let run = run
-        .reports("page.txt:7: the row \"Hull | Mass | Cost | Damage | Sealed\" repeats the headings")
+        .reports(
+            "page.txt:7: the row \"Hull | Mass | Cost | Damage | Sealed\" repeats the headings",
+        )
         .reports("\"Y\" is written \"yes\"");
     let folder = Folder::new();
     folder.write(
         "r.rules",
         format!("ruleset r\n{}mass = sum(h.mass for h in HullSizes)\ncost = HullSizes[\"Skiff\"].cost\n", run.out),
     );
-    let values = &folder.write("v.toml", "ruleset = './r.rules'").run("build v.toml --format json").json()["values"];
-    assert_eq!((&values["mass"], &values["cost"]), (&json!(10_500), &json!(8_000)));
+    let values = &folder
+        .write("v.toml", "ruleset = './r.rules'")
+        .run("build v.toml --format json")
+        .json()["values"];
+    assert_eq!(
+        (&values["mass"], &values["cost"]),
+        (&json!(10_500), &json!(8_000))
+    );
 }
 
 #[test]
@@ -105,7 +127,13 @@ fn die_columns_are_known_by_their_heading_or_their_totals() {
         ("Load (kg)", ["<10", "10–20", ">20"], "| load: whole kg |"),
     ] {
         let [a, b, c] = totals;
-        import("t.tsv", format!("{heading}\tResult\n{a}\tA\n{b}\tB\n{c}\tC\n"), "").exits(0).prints(expected);
+        import(
+            "t.tsv",
+            format!("{heading}\tResult\n{a}\tA\n{b}\tB\n{c}\tC\n"),
+            "",
+        )
+        .exits(0)
+        .prints(expected);
     }
 }
 
@@ -113,13 +141,18 @@ fn die_columns_are_known_by_their_heading_or_their_totals() {
 fn semicolons_bring_decimal_commas_and_doubt_stops_the_import() {
     let german = "sep=;\r\nMotoren;;\r\n;;\r\nTyp;Leistung (kW);Preis\r\nKlein;1,5;1.250 €\r\n\"Groß; alt\";1.234,5;980 €\r\n;;\r\n";
     let expected = "unit euro \"€\"\ntable Motoren\n| typ | leistung: kW | preis: euro |\n| Klein | 1.5 | 1250 € |\n| Groß; alt | 1234.5 | 980 € |";
-    prints(import("m.csv", german, "").exits(0), expected).reports("\"1.250 €\" is written \"1250 €\"");
+    prints(import("m.csv", german, "").exits(0), expected)
+        .reports("\"1.250 €\" is written \"1250 €\"");
     let doubtful = "Name;Mass\nCart;7\nWagon;1,500\n";
     import("t.csv", doubtful, "")
         .exits(2)
         .reports("stops at row 3: `1,500` could be a decimal or a number in thousands");
-    import("t.csv", doubtful, "--decimal comma").exits(0).prints("| Wagon | 1.500 |");
-    import("t.csv", doubtful, "--decimal point").exits(0).prints("| Wagon | 1,500 |");
+    import("t.csv", doubtful, "--decimal comma")
+        .exits(0)
+        .prints("| Wagon | 1.500 |");
+    import("t.csv", doubtful, "--decimal point")
+        .exits(0)
+        .prints("| Wagon | 1,500 |");
 }
 
 #[test]
@@ -139,22 +172,34 @@ fn every_table_of_a_markdown_file_is_named_from_its_heading() {
         table Grip_2
         | name |
         | Wet |";
-    prints(import("notes.md", markdown, "").exits(0), expected).reports("notes.md:8: a link's words are kept");
+    prints(import("notes.md", markdown, "").exits(0), expected)
+        .reports("notes.md:8: a link's words are kept");
 }
 
 #[test]
 fn a_row_that_stops_one_table_is_named_and_the_others_are_printed() {
-    let page =
-        "Tools\n\nd6\tTool\n1-3\tSaw\n3-6\tAxe\n\nLoads\n\nName\tMass\nHay\t5\n\nGaps\n\nd6\tName\n1-2\tA\n4-6\tB\n";
-    let run = prints(import("p.txt", page, "").exits(2), "table Loads\n| name | mass: whole |\n| Hay | 5 |");
+    let page = "Tools\n\nd6\tTool\n1-3\tSaw\n3-6\tAxe\n\nLoads\n\nName\tMass\nHay\t5\n\nGaps\n\nd6\tName\n1-2\tA\n4-6\tB\n";
+    let run = prints(
+        import("p.txt", page, "").exits(2),
+        "table Loads\n| name | mass: whole |\n| Hay | 5 |",
+    );
     run.reports("`Tools` stops at row 5: \"1-3\" and \"3-6\" overlap")
         .reports("`Gaps` stops at row 15: `Gaps` has no row for a roll of 3");
     for (csv, message) in [
-        ("Name,Cost\nCart,8,000\n", "row 2: this row has 3 cells, but the headings have 2"),
-        ("Name,Cost\nCart,1\nSled,2\ncart,3\n", "row 4: `T` has two rows called \"cart\""),
+        (
+            "Name,Cost\nCart,8,000\n",
+            "row 2: this row has 3 cells, but the headings have 2",
+        ),
+        (
+            "Name,Cost\nCart,1\nSled,2\ncart,3\n",
+            "row 4: `T` has two rows called \"cart\"",
+        ),
         ("Name,Cost\nCart,1\n,2\n", "row 3: this row has no `name`"),
         ("Name,Cost\n\"Big\" gun,1\n", "t.csv:2"),
-        ("Name,Cost\nCart,\"1\nSled,2\n", "opens with a quotation mark"),
+        (
+            "Name,Cost\nCart,\"1\nSled,2\n",
+            "opens with a quotation mark",
+        ),
         ("Name,Cost\n", "no rows under the headings"),
         ("", "no table was found"),
     ] {
@@ -165,7 +210,12 @@ fn a_row_that_stops_one_table_is_named_and_the_others_are_printed() {
 #[test]
 fn no_cell_is_lost_from_an_odd_table() {
     prints(
-        import("t.txt", "Name\tNote\n\"Big\" gun\t\"loud\n#2\tx\u{1b}[2J\n", "").exits(0),
+        import(
+            "t.txt",
+            "Name\tNote\n\"Big\" gun\t\"loud\n#2\tx\u{1b}[2J\n",
+            "",
+        )
+        .exits(0),
         "table T\n| name | note: text |\n| \"Big\" gun | \"loud |\n| #2 | x\u{fffd}[2J |",
     );
     prints(
@@ -181,14 +231,26 @@ fn no_cell_is_lost_from_an_odd_table() {
 
 #[test]
 fn repeated_first_cells_make_sections_or_the_user_names_the_keys() {
-    import("t.csv", "Kind,Size,Cost\nCart,Small,1\nCart,Large,2\nSled,Small,3\n", "")
-        .exits(0)
-        .prints("table T by kind, size");
-    import("t.csv", "Cost,Top Speed\n1,5\n1,6\n", "--by 'Top Speed' --name Paces")
-        .exits(0)
-        .prints("table Paces by top_speed");
-    import("t.csv", "Name,Cost\nCart,1\n", "--by nme").exits(2).reports("Did you mean \"name\"?");
-    import("t.csv", "Name,Cost\nCart,1\n", "--name 'two words'").exits(2).reports("can't be a table's name");
+    import(
+        "t.csv",
+        "Kind,Size,Cost\nCart,Small,1\nCart,Large,2\nSled,Small,3\n",
+        "",
+    )
+    .exits(0)
+    .prints("table T by kind, size");
+    import(
+        "t.csv",
+        "Cost,Top Speed\n1,5\n1,6\n",
+        "--by 'Top Speed' --name Paces",
+    )
+    .exits(0)
+    .prints("table Paces by top_speed");
+    import("t.csv", "Name,Cost\nCart,1\n", "--by nme")
+        .exits(2)
+        .reports("Did you mean \"name\"?");
+    import("t.csv", "Name,Cost\nCart,1\n", "--name 'two words'")
+        .exits(2)
+        .reports("can't be a table's name");
 }
 
 #[test]
@@ -198,17 +260,32 @@ fn a_ruleset_lends_its_units_and_values() {
         "r.rules",
         "ruleset r\nunit gp \"¤\"\nunit sp = 0.1 gp\ninput load: lb\ntable Goods\n  | name |\n  | Hay |\n",
     );
-    folder.write("goods.csv", "Name,Cost,Weight (lb),Note\nHay,5¤,1,load\nRope,7 sp,10% * load,load\n");
+    folder.write(
+        "goods.csv",
+        "Name,Cost,Weight (lb),Note\nHay,5¤,1,load\nRope,7 sp,10% * load,load\n",
+    );
     let expected = "table Goods\n| name | cost: gp | weight: lb | note: text |\n| Hay | 5¤ | 1 | load |\n| Rope | 7 sp | 10% * load | load |";
-    prints(folder.run("import goods.csv --rules ./r.rules").exits(0), expected);
+    prints(
+        folder.run("import goods.csv --rules ./r.rules").exits(0),
+        expected,
+    );
 }
 
 #[test]
 fn standard_input_is_read_in_any_format() {
     let folder = Folder::new();
-    for text in ["Name\tMass\nCart\t5\n", "Name,Mass\nCart,5\n", "|Name|Mass|\n|-|-|\n|Cart|5|\n"] {
+    for text in [
+        "Name\tMass\nCart\t5\n",
+        "Name,Mass\nCart,5\n",
+        "|Name|Mass|\n|-|-|\n|Cart|5|\n",
+    ] {
         let pasted = std::fs::File::open(folder.write("pasted", text).path("pasted")).unwrap();
-        let printed = folder.command("import -").stdin(pasted).output().unwrap().stdout;
+        let printed = folder
+            .command("import -")
+            .stdin(pasted)
+            .output()
+            .unwrap()
+            .stdout;
         assert_eq!(
             String::from_utf8(printed).unwrap(),
             "table Imported\n  | name | mass: whole |\n  | Cart | 5           |\n"
@@ -230,13 +307,18 @@ fn a_workbook_keeps_what_its_formats_show() {
         | 01–60 | None | 2020-01-20 |
         | 61–99 | Flat | |
         | 00 | Fire | |";
-    prints(import("e.xlsx", workbook("engines.xlsx"), "").exits(0), expected)
-        .reports("cell B5 is merged")
-        .reports("cell C2 is a date");
+    prints(
+        import("e.xlsx", workbook("engines.xlsx"), "").exits(0),
+        expected,
+    )
+    .reports("cell B5 is merged")
+    .reports("cell C2 is a date");
     import("u.xlsx", workbook("unsaved.xlsx"), "")
         .exits(2)
         .reports("cell B3 is a formula whose result was never saved");
-    import("cut.xlsx", &workbook("engines.xlsx")[..900], "").exits(2).reports("can't be read as an xlsx workbook");
+    import("cut.xlsx", &workbook("engines.xlsx")[..900], "")
+        .exits(2)
+        .reports("can't be read as an xlsx workbook");
 }
 
 fn foundry(formula: &str, results: serde_json::Value) -> Run {
@@ -264,17 +346,24 @@ fn foundry_11_12_and_13_give_the_same_table() {
 
 #[test]
 fn foundry_overlaps_gaps_and_modifiers_keep_their_meaning() {
-    let results =
-        |ranges: [[i32; 2]; 2]| json!([{ "text": "A", "range": ranges[0] }, { "text": "B", "range": ranges[1] }]);
+    let results = |ranges: [[i32; 2]; 2]| json!([{ "text": "A", "range": ranges[0] }, { "text": "B", "range": ranges[1] }]);
     foundry("d6", results([[1, 4], [4, 6]]))
         .exits(0)
         .prints("| 1-3 | A | | 4 | A; B | | 5-6 | B |")
         .reports("draws 2 results at once");
-    foundry("d6", results([[1, 2], [5, 6]])).exits(0).prints("| 3-4 | Roll again | again |");
+    foundry("d6", results([[1, 2], [5, 6]]))
+        .exits(0)
+        .prints("| 3-4 | Roll again | again |");
     foundry("1d6*10+1d6", results([[11, 36], [41, 66]]))
         .exits(0)
         .prints("| d66 | result | | 11-36 | A | | 41-66 | B |");
-    foundry("1d6 - 3", results([[-2, 0], [1, 3]])).exits(0).prints("| total: whole | result: text | | -2 to 0 | A |");
-    foundry("d6", results([[1, 3], [6, 4]])).exits(2).reports("result 2 has no range");
-    import("t.json", "{\"name\": \"A ship\"}", "").exits(2).reports("not a Foundry roll table");
+    foundry("1d6 - 3", results([[-2, 0], [1, 3]]))
+        .exits(0)
+        .prints("| total: whole | result: text | | -2 to 0 | A |");
+    foundry("d6", results([[1, 3], [6, 4]]))
+        .exits(2)
+        .reports("result 2 has no range");
+    import("t.json", "{\"name\": \"A ship\"}", "")
+        .exits(2)
+        .reports("not a Foundry roll table");
 }

@@ -11,7 +11,10 @@ fn packs() -> impl Iterator<Item = String> {
 fn vehicles(pack: &str) -> Vec<String> {
     let files = entries(&format!("rulesets/{pack}/vehicles")).into_iter();
     files
-        .filter(|(_, path)| path.extension().is_some_and(|extension| extension == "toml"))
+        .filter(|(_, path)| {
+            path.extension()
+                .is_some_and(|extension| extension == "toml")
+        })
         .map(|(name, _)| name)
         .collect()
 }
@@ -19,9 +22,19 @@ fn vehicles(pack: &str) -> Vec<String> {
 #[test]
 fn every_pack_is_sound_and_passes_its_examples_and_saved_sheets() {
     for pack in packs() {
-        Folder::new().run(&format!("check {pack}")).exits(0).prints("no problems");
-        let tally = Folder::new().run(&format!("test {pack} --format json")).exits(0).json();
-        assert_eq!(tally["sheets"]["passed"], vehicles(&pack).len(), "{pack} lacks a saved sheet");
+        Folder::new()
+            .run(&format!("check {pack}"))
+            .exits(0)
+            .prints("no problems");
+        let tally = Folder::new()
+            .run(&format!("test {pack} --format json"))
+            .exits(0)
+            .json();
+        assert_eq!(
+            tally["sheets"]["passed"],
+            vehicles(&pack).len(),
+            "{pack} lacks a saved sheet"
+        );
     }
 }
 
@@ -30,8 +43,14 @@ fn every_starter_vehicle_can_be_read() {
     for pack in packs() {
         let folder = Folder::new();
         folder.write("mine.toml", folder.run(&format!("new {pack}")).exits(0).out);
-        let built = folder.run("build mine.toml --set seed=1 --format json").json();
-        assert!(!built["values"].as_object().unwrap().is_empty(), "{pack}: {}", built["errors"]);
+        let built = folder
+            .run("build mine.toml --set seed=1 --format json")
+            .json();
+        assert!(
+            !built["values"].as_object().unwrap().is_empty(),
+            "{pack}: {}",
+            built["errors"]
+        );
     }
 }
 
@@ -39,7 +58,14 @@ fn every_starter_vehicle_can_be_read() {
 fn sheets_of_the_sample_vehicles() {
     for pack in packs() {
         let sheet = |vehicle: &String| Folder::new().run(&format!("build {pack}/{vehicle}")).out;
-        snapshot(&format!("sheets-{pack}"), &vehicles(&pack).iter().map(sheet).collect::<Vec<_>>().join("\n\n"));
+        snapshot(
+            &format!("sheets-{pack}"),
+            &vehicles(&pack)
+                .iter()
+                .map(sheet)
+                .collect::<Vec<_>>()
+                .join("\n\n"),
+        );
     }
 }
 
@@ -55,7 +81,10 @@ struct Trial {
 }
 
 fn flags(flag: &str, values: &[String]) -> String {
-    values.iter().map(|value| format!(" {flag} {}", shlex::try_quote(value).unwrap())).collect()
+    values
+        .iter()
+        .map(|value| format!(" {flag} {}", shlex::try_quote(value).unwrap()))
+        .collect()
 }
 
 impl Trial {
@@ -64,12 +93,17 @@ impl Trial {
         let mut vehicle = self.from.clone();
         if let Some(inputs) = &self.inputs {
             vehicle = "trial.toml".to_owned();
-            folder.write(&vehicle, format!("title = \"Trial\"\nruleset = \"{pack}\"\n{inputs}"));
+            folder.write(
+                &vehicle,
+                format!("title = \"Trial\"\nruleset = \"{pack}\"\n{inputs}"),
+            );
         }
         // `diff` would count these settings as changes, so they are saved into the vehicle first.
         let settings = flags("--set", &self.set) + &flags("--with", &self.on);
         if !settings.is_empty() {
-            let saved = folder.run(&format!("roll {vehicle} --seed 1 --save saved.toml{settings}"));
+            let saved = folder.run(&format!(
+                "roll {vehicle} --seed 1 --save saved.toml{settings}"
+            ));
             assert_ne!(saved.status, 2, "{rule}: {}", saved.err);
             vehicle = "saved.toml".to_owned();
         }
@@ -85,9 +119,14 @@ impl Trial {
 
 /// New inputs and workings alone do not count, since a rule that does nothing can declare them.
 fn changes_the_sheet(folder: &Folder, comparison: &str) -> bool {
-    let diff = folder.run(&format!("{comparison} --format json")).exits(0).json();
+    let diff = folder
+        .run(&format!("{comparison} --format json"))
+        .exits(0)
+        .json();
     let list = |key: &str| diff[key].as_array().unwrap();
-    list("changes").iter().any(|change| change["on_sheet"] == true)
+    list("changes")
+        .iter()
+        .any(|change| change["on_sheet"] == true)
         || !list("findings_added").is_empty()
         || !list("findings_removed").is_empty()
 }
@@ -95,24 +134,43 @@ fn changes_the_sheet(folder: &Folder, comparison: &str) -> bool {
 /// Each house rule is shown on its trial vehicle, or else on the pack's vehicle that it changes most.
 #[test]
 fn the_difference_that_each_house_rule_makes() {
-    let mut trials: BTreeMap<String, Trial> = toml::from_str(include_str!("house_rule_trials.toml")).unwrap();
+    let mut trials: BTreeMap<String, Trial> =
+        toml::from_str(include_str!("house_rule_trials.toml")).unwrap();
     for pack in packs() {
-        let listing = Folder::new().run(&format!("list {pack} --format json")).exits(0).json();
+        let listing = Folder::new()
+            .run(&format!("list {pack} --format json"))
+            .exits(0)
+            .json();
         let mut all = Vec::new();
         for rule in listing["house_rules"].as_array().unwrap() {
             let (folder, rule) = (Folder::new(), rule["name"].as_str().unwrap());
             let comparisons = match trials.remove(rule) {
                 Some(trial) => vec![trial.comparison(&folder, &pack, rule)],
-                None => vehicles(&pack).iter().map(|vehicle| format!("diff {pack}/{vehicle} --with {rule}")).collect(),
+                None => vehicles(&pack)
+                    .iter()
+                    .map(|vehicle| format!("diff {pack}/{vehicle} --with {rule}"))
+                    .collect(),
             };
-            let mut shown: Vec<_> = comparisons.iter().map(|each| (each, folder.run(each).exits(0).out)).collect();
+            let mut shown: Vec<_> = comparisons
+                .iter()
+                .map(|each| (each, folder.run(each).exits(0).out))
+                .collect();
             shown.sort_by_key(|(_, out)| Reverse(out.lines().count()));
-            let Some((_, out)) = shown.iter().find(|(comparison, _)| changes_the_sheet(&folder, comparison)) else {
-                panic!("{rule} changes no figure or finding. Give it a vehicle in house_rule_trials.toml.");
+            let Some((_, out)) = shown
+                .iter()
+                .find(|(comparison, _)| changes_the_sheet(&folder, comparison))
+            else {
+                panic!(
+                    "{rule} changes no figure or finding. Give it a vehicle in house_rule_trials.toml."
+                );
             };
             all.push(format!("=== {rule}\n{out}"));
         }
         snapshot(&format!("house-rules-{pack}"), &all.join("\n"));
     }
-    assert!(trials.is_empty(), "no pack has these house rules: {:?}", trials.keys());
+    assert!(
+        trials.is_empty(),
+        "no pack has these house rules: {:?}",
+        trials.keys()
+    );
 }

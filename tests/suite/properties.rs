@@ -9,8 +9,14 @@ use wainwright::{Ruleset, Vehicle};
 type Exact = Ratio<i128>;
 
 fn holds<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
-    let config = Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     runner
         .run(&inputs, |input| {
             test(input);
@@ -20,13 +26,26 @@ fn holds<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
 }
 
 fn load(text: &str) -> Ruleset {
-    Ruleset::load(Folder::new().write("a.rules", text).path("a.rules").to_str().unwrap()).unwrap()
+    Ruleset::load(
+        Folder::new()
+            .write("a.rules", text)
+            .path("a.rules")
+            .to_str()
+            .unwrap(),
+    )
+    .unwrap()
 }
 
 /// The values and findings, in an order that does not depend on the rules'.
 fn results(rules: &Ruleset, vehicle: &Vehicle) -> (serde_json::Value, Vec<String>) {
-    let json: serde_json::Value = serde_json::from_str(&rules.build(vehicle).unwrap().to_json()).unwrap();
-    let mut findings: Vec<String> = json["findings"].as_array().unwrap().iter().map(ToString::to_string).collect();
+    let json: serde_json::Value =
+        serde_json::from_str(&rules.build(vehicle).unwrap().to_json()).unwrap();
+    let mut findings: Vec<String> = json["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     findings.sort();
     (json["values"].clone(), findings)
 }
@@ -37,31 +56,59 @@ fn declarations(pack: &str) -> Vec<String> {
         .into_iter()
         .filter(|(_, path)| path.extension().is_some_and(|own| own == "rules"));
     let mut all: Vec<String> = Vec::new();
-    for line in files.map(|(_, path)| std::fs::read_to_string(path).unwrap() + "\n").collect::<String>().lines() {
-        match all.last_mut().filter(|_| !line.starts_with(char::is_alphabetic)) {
+    for line in files
+        .map(|(_, path)| std::fs::read_to_string(path).unwrap() + "\n")
+        .collect::<String>()
+        .lines()
+    {
+        match all
+            .last_mut()
+            .filter(|_| !line.starts_with(char::is_alphabetic))
+        {
             Some(last) => *last += &format!("\n{line}"),
             None => all.push(line.to_owned()),
         }
     }
     all.retain(|text| {
-        !["example ", "ruleset ", "extends ", "source ", "licence ", "house rule "]
-            .iter()
-            .any(|word| text.starts_with(word))
+        ![
+            "example ",
+            "ruleset ",
+            "extends ",
+            "source ",
+            "licence ",
+            "house rule ",
+        ]
+        .iter()
+        .any(|word| text.starts_with(word))
     });
     all
 }
 
 fn cars() -> impl Strategy<Value = Vehicle> {
-    let engines = prop::sample::select(&["Internal Combustion", "Multifuel", "Electric", "Improved Electric"][..]);
+    let engines = prop::sample::select(
+        &[
+            "Internal Combustion",
+            "Multifuel",
+            "Electric",
+            "Improved Electric",
+        ][..],
+    );
     (engines, 1..900, 0..7, 0..7, 0..300).prop_map(|(engine, size, turbo, armor, battery)| {
-        let car = Vehicle::from_file("kage/smugglers-rover").set("engine_type", engine).set("engine_size", size);
-        car.set("turbo_level", turbo).set("armor_points", armor).set("battery", battery)
+        let car = Vehicle::from_file("kage/smugglers-rover")
+            .set("engine_type", engine)
+            .set("engine_size", size);
+        car.set("turbo_level", turbo)
+            .set("armor_points", armor)
+            .set("battery", battery)
     })
 }
 
 #[test]
 fn the_order_of_declarations_never_matters() {
-    for (pack, vehicle) in [("kage", "kage/source-example"), ("gurps", "gurps/reference-car")] {
+    for (pack, vehicle) in [
+        ("kage", "kage/source-example"),
+        ("gurps", "gurps/reference-car"),
+    ] {
         let vehicle = Vehicle::from_file(vehicle);
         let expected = results(&Ruleset::load(pack).unwrap(), &vehicle);
         holds(4, Just(declarations(pack)).prop_shuffle(), |shuffled| {
@@ -72,19 +119,38 @@ fn the_order_of_declarations_never_matters() {
 
 #[test]
 fn a_house_rule_that_is_off_changes_nothing() {
-    let (without, with) = (load(&declarations("kage").join("\n")), Ruleset::load("kage").unwrap());
-    holds(30, cars(), |car| assert_eq!(results(&with, &car), results(&without, &car)));
+    let (without, with) = (
+        load(&declarations("kage").join("\n")),
+        Ruleset::load("kage").unwrap(),
+    );
+    holds(30, cars(), |car| {
+        assert_eq!(results(&with, &car), results(&without, &car))
+    });
 }
 
 #[test]
 fn explain_shows_the_value_that_build_prints() {
-    let rules = Ruleset::load("kage").unwrap().with("heavy-crew").unwrap().with("efficient-motors").unwrap();
+    let rules = Ruleset::load("kage")
+        .unwrap()
+        .with("heavy-crew")
+        .unwrap()
+        .with("efficient-motors")
+        .unwrap();
     holds(6, cars(), |car| {
         let sheet = rules.build(&car).unwrap();
-        for name in
-            results(&rules, &car).0.as_object().unwrap().keys().map(String::as_str).chain(["accessories[5].mass"])
+        for name in results(&rules, &car)
+            .0
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(String::as_str)
+            .chain(["accessories[5].mass"])
         {
-            assert_eq!(Some(rules.explain(&car, name, 2).unwrap().value()), sheet.text(name), "{name}");
+            assert_eq!(
+                Some(rules.explain(&car, name, 2).unwrap().value()),
+                sheet.text(name),
+                "{name}"
+            );
         }
     });
 }
@@ -92,18 +158,31 @@ fn explain_shows_the_value_that_build_prints() {
 #[test]
 fn the_choice_of_units_never_matters() {
     let units = |names: &'static [&'static str]| prop::array::uniform3(prop::sample::select(names));
-    let inputs =
-        (units(&["kg", "lb", "t", "ton", "g", "oz"]), units(&["mph", "kph", "m/s", "ft/min"]), 1..4_000_i32, 1..40_i32);
+    let inputs = (
+        units(&["kg", "lb", "t", "ton", "g", "oz"]),
+        units(&["mph", "kph", "m/s", "ft/min"]),
+        1..4_000_i32,
+        1..40_i32,
+    );
     holds(40, inputs, |([a, b, c], [u, v, w], pounds, crates)| {
         let rules = load(&format!(
             "input cargo: {a}\ninput speed: {u}\ntable Pace\n  | load: {b} | pace: {v} |\n  | up to {pounds} lb | 6 mph |\n  | over {pounds} lb | 2 mph |\n\
              each: {c} = cargo / {crates}\nload: {b} = each * {crates}\ntop: {w} = speed + Pace[load].pace\nfits = load <= {pounds} lb and load >= {pounds} lb\n\
              sacks: whole = floor(load / 1 lb)\nrounded: lb = ceil(load, 5 lb)\nwork: lb*mph = load * top"
         ));
-        let sheet = rules.build(&Vehicle::new().set("cargo", format!("{pounds} lb")).set("speed", "4 mph")).unwrap();
+        let sheet = rules
+            .build(
+                &Vehicle::new()
+                    .set("cargo", format!("{pounds} lb"))
+                    .set("speed", "4 mph"),
+            )
+            .unwrap();
         let expected = [pounds, (pounds + 4) / 5 * 5, pounds * 10].map(|whole| Some(whole.into()));
         assert_eq!(
-            (["sacks", "rounded", "work"].map(|name| sheet.number(name)), sheet.text("fits")),
+            (
+                ["sacks", "rounded", "work"].map(|name| sheet.number(name)),
+                sheet.text("fits")
+            ),
             (expected, Some("yes"))
         );
     });
@@ -113,7 +192,11 @@ fn the_choice_of_units_never_matters() {
 fn formulas() -> impl Strategy<Value = (String, Exact)> {
     let decimal = (1..400_i128, 0..3_u32).prop_map(|(digits, places)| {
         (
-            format!("{:.*}", places as usize, digits as f64 / 10_f64.powi(places as i32)),
+            format!(
+                "{:.*}",
+                places as usize,
+                digits as f64 / 10_f64.powi(places as i32)
+            ),
             Exact::new(digits, 10_i128.pow(places)),
         )
     });
@@ -134,13 +217,21 @@ fn formulas() -> impl Strategy<Value = (String, Exact)> {
 #[test]
 fn arithmetic_agrees_with_exact_fractions() {
     holds(10, prop::collection::vec(formulas(), 100), |all| {
-        let text: String =
-            all.iter().enumerate().map(|(index, (formula, _))| format!("x{index} = {formula}\n")).collect();
+        let text: String = all
+            .iter()
+            .enumerate()
+            .map(|(index, (formula, _))| format!("x{index} = {formula}\n"))
+            .collect();
         let sheet = load(&text).build(&Vehicle::new()).unwrap();
         for (index, (formula, exact)) in all.iter().enumerate() {
-            let (found, expected) =
-                (sheet.number(&format!("x{index}")).unwrap(), *exact.numer() as f64 / *exact.denom() as f64);
-            assert!((found - expected).abs() <= 1e-11 * expected.abs(), "{formula} gives {found}, not {expected}");
+            let (found, expected) = (
+                sheet.number(&format!("x{index}")).unwrap(),
+                *exact.numer() as f64 / *exact.denom() as f64,
+            );
+            assert!(
+                (found - expected).abs() <= 1e-11 * expected.abs(),
+                "{formula} gives {found}, not {expected}"
+            );
         }
     });
 }

@@ -42,38 +42,78 @@ impl SnapshotValue {
 
 impl Snapshot {
     pub fn of(build: &mut Build) -> Snapshot {
-        let on_sheet: FxHashSet<Place> =
-            build.sheet(&About::default()).figures().iter().map(|figure| figure.place).collect();
+        let on_sheet: FxHashSet<Place> = build
+            .sheet(&About::default())
+            .figures()
+            .iter()
+            .map(|figure| figure.place)
+            .collect();
         let mut values = IndexMap::new();
         for item in build.items.clone() {
-            let name = build.evaluator.item_name(item).filter(|_| item != ItemId::VEHICLE);
+            let name = build
+                .evaluator
+                .item_name(item)
+                .filter(|_| item != ItemId::VEHICLE);
             for (place, value) in build.values(item) {
-                let entry = Snapshot::entry(build, place, value, name.clone(), on_sheet.contains(&place));
+                let entry =
+                    Snapshot::entry(build, place, value, name.clone(), on_sheet.contains(&place));
                 values.insert(build.evaluator.path(place), entry);
             }
         }
         let findings = build
             .findings
             .iter()
-            .map(|finding| ((finding.name.to_string(), finding.item.clone(), finding.waived), finding.clone()))
+            .map(|finding| {
+                (
+                    (
+                        finding.name.to_string(),
+                        finding.item.clone(),
+                        finding.waived,
+                    ),
+                    finding.clone(),
+                )
+            })
             .collect();
         Snapshot {
             title: build.title.clone().unwrap_or_default(),
             house_rules: build.graph.house_rules.clone(),
-            items: build.items.iter().map(|&item| build.evaluator.item_path(item)).collect(),
+            items: build
+                .items
+                .iter()
+                .map(|&item| build.evaluator.item_path(item))
+                .collect(),
             values,
             findings,
             legal: build.is_legal,
         }
     }
 
-    fn entry(build: &mut Build, place: Place, value: Value, item: Option<String>, on_sheet: bool) -> SnapshotValue {
+    fn entry(
+        build: &mut Build,
+        place: Place,
+        value: Value,
+        item: Option<String>,
+        on_sheet: bool,
+    ) -> SnapshotValue {
         let ty = &build.graph[place.def].ty;
         let shown = build.evaluator.show(value, ty);
-        let number = if let Value::Number(x) = value { ty.measure().map(|measure| (x, measure.clone())) } else { None };
-        let holds_items = build.evaluator.store.held_by(place, &value).next().is_some();
+        let number = if let Value::Number(x) = value {
+            ty.measure().map(|measure| (x, measure.clone()))
+        } else {
+            None
+        };
+        let holds_items = build
+            .evaluator
+            .store
+            .held_by(place, &value)
+            .next()
+            .is_some();
         SnapshotValue {
-            json: if holds_items { shown.clone().into() } else { build.value_json(place, value) },
+            json: if holds_items {
+                shown.clone().into()
+            } else {
+                build.value_json(place, value)
+            },
             shown,
             number,
             item,
@@ -84,7 +124,11 @@ impl Snapshot {
 
     fn rules_missing_from(&self, other: &Snapshot) -> Vec<HouseRule> {
         let theirs: FxHashSet<&str> = other.house_rules.iter().map(|rule| &*rule.name).collect();
-        self.house_rules.iter().filter(|rule| !theirs.contains(&*rule.name)).cloned().collect()
+        self.house_rules
+            .iter()
+            .filter(|rule| !theirs.contains(&*rule.name))
+            .cloned()
+            .collect()
     }
 
     fn differs(&self, other: &Snapshot, path: &str) -> bool {
@@ -144,7 +188,10 @@ pub struct Change {
 impl Change {
     /// Its path, and the name of the item that it belongs to.
     pub fn label(&self) -> String {
-        self.item.as_ref().map_or_else(|| self.name.clone(), |item| format!("{} ({item})", self.name))
+        self.item.as_ref().map_or_else(
+            || self.name.clone(),
+            |item| format!("{} ({item})", self.name),
+        )
     }
 }
 
@@ -152,21 +199,36 @@ impl Change {
 pub type DiffCause = (String, Option<Snapshot>, Option<Snapshot>);
 
 impl Diff {
-    pub fn new(title: String, sides: [String; 2], before: &Snapshot, after: &Snapshot, causes: &[DiffCause]) -> Diff {
-        let paths: indexmap::IndexSet<&String> = after.values.keys().chain(before.values.keys()).collect();
+    pub fn new(
+        title: String,
+        sides: [String; 2],
+        before: &Snapshot,
+        after: &Snapshot,
+        causes: &[DiffCause],
+    ) -> Diff {
+        let paths: indexmap::IndexSet<&String> =
+            after.values.keys().chain(before.values.keys()).collect();
         let change = |path: &String| {
             let (old, new) = (before.values.get(path), after.values.get(path));
             let matters = |(_, alone, without): &&DiffCause| {
                 causes.len() == 1
-                    || alone.as_ref().is_some_and(|alone| alone.differs(before, path))
-                    || without.as_ref().is_some_and(|rest| rest.differs(after, path))
+                    || alone
+                        .as_ref()
+                        .is_some_and(|alone| alone.differs(before, path))
+                    || without
+                        .as_ref()
+                        .is_some_and(|rest| rest.differs(after, path))
             };
-            let json =
-                |entry: Option<&SnapshotValue>| entry.map_or(serde_json::Value::Null, |entry| entry.json.clone());
-            let mut shown = [old, new].map(|entry| entry.map_or("—".to_owned(), |entry| entry.shown.clone()));
+            let json = |entry: Option<&SnapshotValue>| {
+                entry.map_or(serde_json::Value::Null, |entry| entry.json.clone())
+            };
+            let mut shown =
+                [old, new].map(|entry| entry.map_or("—".to_owned(), |entry| entry.shown.clone()));
             if shown[0] == shown[1]
-                && let (Some((x, a)), Some((y, b))) =
-                    (old.and_then(|e| e.number.as_ref()), new.and_then(|e| e.number.as_ref()))
+                && let (Some((x, a)), Some((y, b))) = (
+                    old.and_then(|e| e.number.as_ref()),
+                    new.and_then(|e| e.number.as_ref()),
+                )
             {
                 shown = [a.show_in_full(*x), b.show_in_full(*y)];
             }
@@ -179,15 +241,25 @@ impl Diff {
                 item: new.or(old).and_then(|entry| entry.item.clone()),
                 before: json(old),
                 after: json(new),
-                shown: [was, is, old.zip(new).and_then(|(old, new)| difference(old, new)).unwrap_or_default()],
-                causes: causes.iter().filter(matters).map(|(name, ..)| name.clone()).collect(),
+                shown: [
+                    was,
+                    is,
+                    old.zip(new)
+                        .and_then(|(old, new)| difference(old, new))
+                        .unwrap_or_default(),
+                ],
+                causes: causes
+                    .iter()
+                    .filter(matters)
+                    .map(|(name, ..)| name.clone())
+                    .collect(),
                 through: Vec::new(),
                 on_sheet: old.iter().chain(&new).any(|entry| entry.on_sheet),
                 applies: [old.is_some(), new.is_some()],
                 is_input: new.or(old).is_some_and(|entry| entry.is_input),
-                with_its_item: path
-                    .rsplit_once('.')
-                    .is_some_and(|(item, _)| before.items.contains(item) != after.items.contains(item)),
+                with_its_item: path.rsplit_once('.').is_some_and(|(item, _)| {
+                    before.items.contains(item) != after.items.contains(item)
+                }),
             }
         };
         let only = |ours: &Snapshot, theirs: &Snapshot| {
@@ -197,8 +269,11 @@ impl Diff {
                 .map(|(_, finding)| finding.clone())
                 .collect()
         };
-        let mut changes: Vec<Change> =
-            paths.into_iter().filter(|path| before.differs(after, path)).map(change).collect();
+        let mut changes: Vec<Change> = paths
+            .into_iter()
+            .filter(|path| before.differs(after, path))
+            .map(change)
+            .collect();
         changes.sort_by_key(|change| (!change.on_sheet, change.name.contains('.')));
         Diff {
             title,
@@ -214,7 +289,11 @@ impl Diff {
 
     /// Notes which of the changes a needed house rule makes by itself.
     pub fn credit(&mut self, rule: &str, before: &Snapshot, alone: &Snapshot) {
-        for change in self.changes.iter_mut().filter(|change| alone.differs(before, &change.name)) {
+        for change in self
+            .changes
+            .iter_mut()
+            .filter(|change| alone.differs(before, &change.name))
+        {
             change.through.push(rule.to_owned());
         }
     }
@@ -230,19 +309,46 @@ impl Diff {
 }
 
 fn numbers(old: Option<&SnapshotValue>, new: Option<&SnapshotValue>) -> ([Option<f64>; 3], String) {
-    let Some(last @ SnapshotValue { number: Some((_, measure)), .. }) = new.or(old) else { return Default::default() };
-    let (scale, unit) = if measure.percent { (100.0, "%".to_owned()) } else { (1.0, measure.unit.name()) };
+    let Some(
+        last @ SnapshotValue {
+            number: Some((_, measure)),
+            ..
+        },
+    ) = new.or(old)
+    else {
+        return Default::default();
+    };
+    let (scale, unit) = if measure.percent {
+        (100.0, "%".to_owned())
+    } else {
+        (1.0, measure.unit.name())
+    };
     let [was, is] = [old, new].map(|entry| Some(entry?.as_in(last)? * scale));
-    ([was, is, was.zip(is).map(|(was, is)| Operator::Subtract.apply(is, was))], unit)
+    (
+        [
+            was,
+            is,
+            was.zip(is)
+                .map(|(was, is)| Operator::Subtract.apply(is, was)),
+        ],
+        unit,
+    )
 }
 
 fn difference(old: &SnapshotValue, new: &SnapshotValue) -> Option<String> {
     let (was, (is, measure)) = (old.as_in(new)?, new.number.as_ref()?);
     let by = Some(Operator::Subtract.apply(*is, was)).filter(|by| by.is_finite())?;
     let sign = if by > 0.0 { "+" } else { "" };
-    let share = Some(by / was * 100.0).filter(|share| was > 0.0 && share.is_finite() && !measure.percent);
+    let share =
+        Some(by / was * 100.0).filter(|share| was > 0.0 && share.is_finite() && !measure.percent);
     let share = share.map_or_else(String::new, |share| {
-        format!(" ({sign}{}%)", digits::full(digits::to_significant(share, if share.abs() < 10.0 { 2 } else { 3 })))
+        format!(
+            " ({sign}{}%)",
+            digits::full(digits::to_significant(
+                share,
+                if share.abs() < 10.0 { 2 } else { 3 }
+            ))
+        )
     });
     Some(format!("{sign}{}{share}", measure.show(by)))
 }

@@ -36,9 +36,16 @@ impl Diff {
     pub fn outline(&self) -> DiffOutline {
         let table = |(heading, on_sheet): (&'static str, bool)| {
             let is_row = |change: &&Change| {
-                change.on_sheet == on_sheet && !change.with_its_item && (on_sheet || change.sign().is_none())
+                change.on_sheet == on_sheet
+                    && !change.with_its_item
+                    && (on_sheet || change.sign().is_none())
             };
-            let rows: Vec<DiffRow> = self.changes.iter().filter(is_row).map(Change::row).collect();
+            let rows: Vec<DiffRow> = self
+                .changes
+                .iter()
+                .filter(is_row)
+                .map(Change::row)
+                .collect();
             (!rows.is_empty()).then_some((heading, rows))
         };
         let is_hidden = !self.changes.iter().any(|change| change.on_sheet);
@@ -48,7 +55,10 @@ impl Diff {
             } else {
                 "Nothing on the sheet differs."
             }),
-            tables: [("On the sheet", true), ("Behind the sheet", false)].into_iter().filter_map(table).collect(),
+            tables: [("On the sheet", true), ("Behind the sheet", false)]
+                .into_iter()
+                .filter_map(table)
+                .collect(),
             has_causes: self.changes.iter().any(|change| !change.causes.is_empty()),
             items: self.whole_items(),
             workings: self.lone_workings(),
@@ -60,14 +70,32 @@ impl Diff {
         let mut items: IndexMap<(&str, &str), Vec<&Change>> = IndexMap::new();
         for change in self.changes.iter().filter(|change| change.with_its_item) {
             let item = change.name.rsplit_once('.').map_or("", |(item, _)| item);
-            items.entry((change.sign().unwrap_or_default(), item)).or_default().push(change);
+            items
+                .entry((change.sign().unwrap_or_default(), item))
+                .or_default()
+                .push(change);
         }
         let aside = |((sign, item), mut changes): ((&str, &str), Vec<&Change>)| {
-            let name = changes[0].item.as_ref().map_or_else(String::new, |name| format!(" ({name})"));
+            let name = changes[0]
+                .item
+                .as_ref()
+                .map_or_else(String::new, |name| format!(" ({name})"));
             let is_shown = changes[0].on_sheet;
-            changes.retain(|change| if is_shown { change.on_sheet } else { change.is_input });
-            let figures = changes.iter().filter(|change| change.own_name() != "name").map(|change| change.setting());
-            Aside { lead: sign.to_owned(), text: format!("{item}{name}: {}", figures.collect::<Vec<_>>().join(", ")) }
+            changes.retain(|change| {
+                if is_shown {
+                    change.on_sheet
+                } else {
+                    change.is_input
+                }
+            });
+            let figures = changes
+                .iter()
+                .filter(|change| change.own_name() != "name")
+                .map(|change| change.setting());
+            Aside {
+                lead: sign.to_owned(),
+                text: format!("{item}{name}: {}", figures.collect::<Vec<_>>().join(", ")),
+            }
         };
         items.into_iter().map(aside).collect()
     }
@@ -75,26 +103,58 @@ impl Diff {
     /// The values of items are named once for them all.
     fn lone_workings(&self) -> Vec<Aside> {
         let mut groups: IndexMap<String, IndexSet<String>> = IndexMap::new();
-        for change in self.changes.iter().filter(|change| !change.on_sheet && !change.with_its_item) {
+        for change in self
+            .changes
+            .iter()
+            .filter(|change| !change.on_sheet && !change.with_its_item)
+        {
             let Some(sign) = change.sign() else { continue };
-            let lead = format!("{sign} {}", if change.is_input { "Inputs" } else { "Workings" });
-            let entry = if change.name.contains('.') { change.own_name().to_owned() } else { change.setting() };
+            let lead = format!(
+                "{sign} {}",
+                if change.is_input {
+                    "Inputs"
+                } else {
+                    "Workings"
+                }
+            );
+            let entry = if change.name.contains('.') {
+                change.own_name().to_owned()
+            } else {
+                change.setting()
+            };
             groups.entry(lead).or_default().insert(entry);
         }
         groups.sort_keys();
-        groups.into_iter().map(|(lead, entries)| Aside { lead, text: Vec::from_iter(entries).join("; ") }).collect()
+        groups
+            .into_iter()
+            .map(|(lead, entries)| Aside {
+                lead,
+                text: Vec::from_iter(entries).join("; "),
+            })
+            .collect()
     }
 }
 
 impl Change {
     fn row(&self) -> DiffRow {
-        let through = if self.through.is_empty() { String::new() } else { format!(" ({})", self.through.join(", ")) };
-        DiffRow { label: self.label(), shown: self.shown.clone(), cause: self.causes.join(", ") + &through }
+        let through = if self.through.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", self.through.join(", "))
+        };
+        DiffRow {
+            label: self.label(),
+            shown: self.shown.clone(),
+            cause: self.causes.join(", ") + &through,
+        }
     }
 
     /// `+` if only the second side has it, and `-` if only the first.
     fn sign(&self) -> Option<&'static str> {
-        self.applies.iter().position(|applies| !applies).map(|missing| ["+", "-"][missing])
+        self.applies
+            .iter()
+            .position(|applies| !applies)
+            .map(|missing| ["+", "-"][missing])
     }
 
     fn own_name(&self) -> &str {
@@ -103,7 +163,11 @@ impl Change {
 
     /// Its name, and its value on the one side that has it.
     fn setting(&self) -> String {
-        format!("{} = {}", self.own_name(), self.shown[usize::from(self.applies[1])])
+        format!(
+            "{} = {}",
+            self.own_name(),
+            self.shown[usize::from(self.applies[1])]
+        )
     }
 }
 

@@ -35,7 +35,10 @@ pub struct OpenFile {
 
 impl<'a> Analysis<'a> {
     pub fn new(workspace: &'a mut Workspace, open_files: &'a mut OpenFiles) -> Analysis<'a> {
-        Analysis { workspace, open_files }
+        Analysis {
+            workspace,
+            open_files,
+        }
     }
 
     /// Gives `None` if the file can't be read, or is TOML or JSON that has nothing to do with vehicles.
@@ -44,19 +47,36 @@ impl<'a> Analysis<'a> {
         if let Some(known) = self.open_files.get(&key) {
             return known.clone();
         }
-        let opened = if has_extension(path, "rules") { self.open_rules(path) } else { self.open_vehicle(path) };
-        self.open_files.entry(key).or_insert(opened.map(Arc::new)).clone()
+        let opened = if has_extension(path, "rules") {
+            self.open_rules(path)
+        } else {
+            self.open_vehicle(path)
+        };
+        self.open_files
+            .entry(key)
+            .or_insert(opened.map(Arc::new))
+            .clone()
     }
 
     /// Gives a file's own identity, and then those of the other files of its rules.
     pub fn neighbours(&self, open: &OpenFile) -> Vec<PathBuf> {
         let others = open.selection.files().into_iter().map(|file| file.id);
-        let paths = [open.file].into_iter().chain(others).filter_map(|file| self.workspace.sources.path(file));
-        paths.map(|path| self.workspace.files.identity(path)).collect()
+        let paths = [open.file]
+            .into_iter()
+            .chain(others)
+            .filter_map(|file| self.workspace.sources.path(file));
+        paths
+            .map(|path| self.workspace.files.identity(path))
+            .collect()
     }
 
     /// Finds the declaration of the name at a place, and its uses in the files of the same rules and in `others`.
-    pub fn references(&mut self, open: &OpenFile, offset: usize, others: Vec<PathBuf>) -> Option<(Span, Vec<Span>)> {
+    pub fn references(
+        &mut self,
+        open: &OpenFile,
+        offset: usize,
+        others: Vec<PathBuf>,
+    ) -> Option<(Span, Vec<Span>)> {
         let (_, declared) = self.resolve(open, offset)?;
         let paths: IndexSet<PathBuf> = self.neighbours(open).into_iter().chain(others).collect();
         let mut uses = Vec::new();
@@ -78,34 +98,65 @@ impl<'a> Analysis<'a> {
     fn open_vehicle(&mut self, path: &Path) -> Option<OpenFile> {
         let file = self.workspace.read(path, None).ok()?;
         let mut vehicle = sketch(file, &self.workspace.sources.get(file).text);
-        if vehicle.ruleset.is_none() && !path.parent().is_some_and(|folder| folder.ends_with("vehicles")) {
+        if vehicle.ruleset.is_none()
+            && !path
+                .parent()
+                .is_some_and(|folder| folder.ends_with("vehicles"))
+        {
             return None;
         }
         let house_rules = std::mem::take(&mut vehicle.house_rules);
-        let selection = self.workspace.select(&vehicle, &Options::default()).map(|mut selection| {
-            // A half-typed house rule must not cost the vehicle the others. It is reported when the vehicle is built.
-            self.workspace.turn_on(&mut selection, &house_rules).ok();
-            selection.named_files.extend(self.workspace.house_files_beside(&selection.ruleset));
-            selection
-        });
+        let selection =
+            self.workspace
+                .select(&vehicle, &Options::default())
+                .map(|mut selection| {
+                    // A half-typed house rule must not cost the vehicle the others. It is reported when the vehicle is built.
+                    self.workspace.turn_on(&mut selection, &house_rules).ok();
+                    selection
+                        .named_files
+                        .extend(self.workspace.house_files_beside(&selection.ruleset));
+                    selection
+                });
         Some(OpenFile::new(file, None, selection))
     }
 
     /// Checks the rules under as many of the wanted house rules as can be turned on.
     fn graph(&mut self, selection: &RuleSelection) -> Arc<CheckedRules> {
         let checked = self.workspace.check(&selection.wanting(selection.known()));
-        if checked.graph().is_some() { checked } else { self.workspace.check(&selection.wanting([])) }
+        if checked.graph().is_some() {
+            checked
+        } else {
+            self.workspace.check(&selection.wanting([]))
+        }
     }
 }
 
 impl OpenFile {
-    fn new(file: FileId, syntax: Option<Arc<ParsedFile>>, selection: Outcome<RuleSelection>) -> OpenFile {
+    fn new(
+        file: FileId,
+        syntax: Option<Arc<ParsedFile>>,
+        selection: Outcome<RuleSelection>,
+    ) -> OpenFile {
         match selection {
-            Ok(selection) => OpenFile { file, syntax, selection, obstacles: Vec::new() },
+            Ok(selection) => OpenFile {
+                file,
+                syntax,
+                selection,
+                obstacles: Vec::new(),
+            },
             Err(obstacles) => {
                 let files = syntax.iter().cloned().collect();
-                let alone = ParsedRuleset { about: Default::default(), path: PathBuf::new(), files };
-                OpenFile { file, syntax, selection: RuleSelection::new(Arc::new(alone)), obstacles }
+                let alone = ParsedRuleset {
+                    about: Default::default(),
+                    path: PathBuf::new(),
+                    files,
+                };
+                OpenFile {
+                    file,
+                    syntax,
+                    selection: RuleSelection::new(Arc::new(alone)),
+                    obstacles,
+                }
             }
         }
     }

@@ -11,7 +11,9 @@ use crate::language::house::Rule;
 use crate::language::source::Span;
 use crate::language::source::paths::has_extension;
 use crate::language::syntax::ParsedFile;
-use crate::language::syntax::tree::{Declaration, DeclarationKind, FindingKind, HouseRuleSyntax, Name, Relation};
+use crate::language::syntax::tree::{
+    Declaration, DeclarationKind, FindingKind, HouseRuleSyntax, Name, Relation,
+};
 use crate::project::{Options, RuleSelection};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -48,14 +50,32 @@ pub struct Marker {
 impl OpenFile {
     /// The whole file's unit comes first, and a house rule's comes before those of its examples.
     pub fn check_units(&self) -> Vec<CheckUnit<'_>> {
-        let header = self.syntax.as_ref().and_then(|syntax| Some(syntax.header()?.name.span));
-        let (anchor, stretch) =
-            (header.unwrap_or(Span::new(self.file, 0..0)), Span::new(self.file, 0..u32::MAX as usize));
-        let mut units = vec![CheckUnit { id: ("".into(), 0), stretch, anchor, kind: CheckUnitKind::File }];
+        let header = self
+            .syntax
+            .as_ref()
+            .and_then(|syntax| Some(syntax.header()?.name.span));
+        let (anchor, stretch) = (
+            header.unwrap_or(Span::new(self.file, 0..0)),
+            Span::new(self.file, 0..u32::MAX as usize),
+        );
+        let mut units = vec![CheckUnit {
+            id: ("".into(), 0),
+            stretch,
+            anchor,
+            kind: CheckUnitKind::File,
+        }];
         let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();
         let mut add = |name: &Name, stretch, kind| {
-            let count = seen.entry(name.text.clone()).and_modify(|count| *count += 1).or_insert(1);
-            units.push(CheckUnit { id: (name.text.clone(), *count), stretch, anchor: name.span, kind });
+            let count = seen
+                .entry(name.text.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
+            units.push(CheckUnit {
+                id: (name.text.clone(), *count),
+                stretch,
+                anchor: name.span,
+                kind,
+            });
         };
         let syntax = self.syntax.iter().filter(|_| self.obstacles.is_empty());
         for outer in syntax.flat_map(|syntax| &syntax.declarations) {
@@ -64,13 +84,20 @@ impl OpenFile {
                 add(
                     &syntax.name,
                     outer.span,
-                    CheckUnitKind::HouseRule(*rule.insert(Rule { declaration: outer, syntax })),
+                    CheckUnitKind::HouseRule(*rule.insert(Rule {
+                        declaration: outer,
+                        syntax,
+                    })),
                 );
                 declarations = &syntax.body;
             }
             for declaration in declarations {
                 if let DeclarationKind::Example(example) = &declaration.kind {
-                    add(&example.title, declaration.span, CheckUnitKind::Example(declaration, rule));
+                    add(
+                        &example.title,
+                        declaration.span,
+                        CheckUnitKind::Example(declaration, rule),
+                    );
                 }
             }
         }
@@ -83,8 +110,16 @@ impl Analysis<'_> {
         let mut anchor = unit.anchor;
         let found = match (&unit.kind, &open.syntax) {
             (CheckUnitKind::HouseRule(rule), _) => {
-                let found = self.workspace.check(&open.selection.wanting([rule.name()])).problems.clone();
-                self.added(found, unit, &open.selection.wanting(rule.related(Relation::Needs)))
+                let found = self
+                    .workspace
+                    .check(&open.selection.wanting([rule.name()]))
+                    .problems
+                    .clone();
+                self.added(
+                    found,
+                    unit,
+                    &open.selection.wanting(rule.related(Relation::Needs)),
+                )
             }
             (CheckUnitKind::Example(example, rule), _) => {
                 let found = self.try_example(open, example, *rule);
@@ -99,17 +134,43 @@ impl Analysis<'_> {
     fn rules_problems(&mut self, open: &OpenFile, syntax: &ParsedFile) -> Vec<Diagnostic> {
         let mut found = [&syntax.problems[..], &open.obstacles].concat();
         if open.obstacles.is_empty() {
-            let is_here = |problem: &&Diagnostic| problem.labels.iter().any(|(span, _)| span.file == open.file);
-            found.extend(self.workspace.check(&open.selection).problems.iter().filter(is_here).cloned());
+            let is_here = |problem: &&Diagnostic| {
+                problem
+                    .labels
+                    .iter()
+                    .any(|(span, _)| span.file == open.file)
+            };
+            found.extend(
+                self.workspace
+                    .check(&open.selection)
+                    .problems
+                    .iter()
+                    .filter(is_here)
+                    .cloned(),
+            );
         }
         sorted(found)
     }
 
     /// Leaves out the problems elsewhere that were there `before`, since another unit shows those.
-    fn added(&mut self, mut found: Vec<Diagnostic>, unit: &CheckUnit, before: &RuleSelection) -> Vec<Diagnostic> {
-        let unparsed: Vec<&Diagnostic> = before.files().into_iter().flat_map(|file| &file.problems).collect();
+    fn added(
+        &mut self,
+        mut found: Vec<Diagnostic>,
+        unit: &CheckUnit,
+        before: &RuleSelection,
+    ) -> Vec<Diagnostic> {
+        let unparsed: Vec<&Diagnostic> = before
+            .files()
+            .into_iter()
+            .flat_map(|file| &file.problems)
+            .collect();
         found.retain(|problem| !unparsed.contains(&problem));
-        let is_own = |problem: &Diagnostic| problem.labels.iter().any(|(span, _)| unit.stretch.contains(*span));
+        let is_own = |problem: &Diagnostic| {
+            problem
+                .labels
+                .iter()
+                .any(|(span, _)| unit.stretch.contains(*span))
+        };
         if !found.iter().all(is_own) {
             let before = self.workspace.check(before);
             found.retain(|problem| is_own(problem) || !before.problems.contains(problem));
@@ -118,25 +179,58 @@ impl Analysis<'_> {
     }
 
     /// Runs one example, as `wainwright test` would if the file held nothing else.
-    fn try_example(&mut self, open: &OpenFile, example: &Declaration, rule: Option<Rule>) -> Vec<Diagnostic> {
+    fn try_example(
+        &mut self,
+        open: &OpenFile,
+        example: &Declaration,
+        rule: Option<Rule>,
+    ) -> Vec<Diagnostic> {
         let mut declaration = example.clone();
         if let Some(rule) = rule {
-            let syntax = HouseRuleSyntax { name: rule.name().clone(), title: None, body: vec![declaration] };
-            declaration =
-                Declaration { span: rule.declaration.span, doc: None, kind: DeclarationKind::HouseRule(syntax) };
+            let syntax = HouseRuleSyntax {
+                name: rule.name().clone(),
+                title: None,
+                body: vec![declaration],
+            };
+            declaration = Declaration {
+                span: rule.declaration.span,
+                doc: None,
+                kind: DeclarationKind::HouseRule(syntax),
+            };
         }
-        let file = ParsedFile { id: open.file, declarations: vec![declaration], problems: Vec::new() };
-        let target = TestTarget::of_file(open.selection.clone(), Arc::new(file), TestScope::HouseRules);
+        let file = ParsedFile {
+            id: open.file,
+            declarations: vec![declaration],
+            problems: Vec::new(),
+        };
+        let target = TestTarget::of_file(
+            open.selection.clone(),
+            Arc::new(file),
+            TestScope::HouseRules,
+        );
         run_examples(self.workspace, &target).problems
     }
 
     /// Moves the anchor to the vehicle's `ruleset`, which is what leads to a problem in another file.
     fn vehicle_problems(&mut self, open: &OpenFile, anchor: &mut Span) -> Vec<Diagnostic> {
-        let is_json = self.workspace.sources.path(open.file).is_some_and(|path| has_extension(path, "json"));
-        let found = self.workspace.parse_vehicle(open.file, is_json).and_then(|vehicle| {
-            *anchor = vehicle.ruleset.as_ref().map(|name| name.span).or(vehicle.span).unwrap_or(*anchor);
-            self.workspace.build(vehicle, &Options::default(), problems_and_findings)
-        });
+        let is_json = self
+            .workspace
+            .sources
+            .path(open.file)
+            .is_some_and(|path| has_extension(path, "json"));
+        let found = self
+            .workspace
+            .parse_vehicle(open.file, is_json)
+            .and_then(|vehicle| {
+                *anchor = vehicle
+                    .ruleset
+                    .as_ref()
+                    .map(|name| name.span)
+                    .or(vehicle.span)
+                    .unwrap_or(*anchor);
+                self.workspace
+                    .build(vehicle, &Options::default(), problems_and_findings)
+            });
         found.unwrap_or_else(|problems| problems)
     }
 
@@ -144,34 +238,64 @@ impl Analysis<'_> {
     fn place(&self, found: Vec<Diagnostic>, stretch: Span, anchor: Span) -> Vec<Marker> {
         let mut has_one_elsewhere = false;
         let place = |mut diagnostic: Diagnostic| {
-            let own = diagnostic.labels.iter().map(|(span, _)| *span).find(|span| stretch.contains(*span));
-            if own.is_none() && diagnostic.code != Code::BrokenRule && std::mem::replace(&mut has_one_elsewhere, true) {
+            let own = diagnostic
+                .labels
+                .iter()
+                .map(|(span, _)| *span)
+                .find(|span| stretch.contains(*span));
+            if own.is_none()
+                && diagnostic.code != Code::BrokenRule
+                && std::mem::replace(&mut has_one_elsewhere, true)
+            {
                 return None;
             }
             // An example that fails leaves the rules usable.
             if diagnostic.code == Code::FailedExample {
                 diagnostic = diagnostic.softened();
             }
-            let fix = self.fix(&diagnostic).filter(|(span, _)| stretch.contains(*span));
-            Some(Marker { at: own.unwrap_or(anchor), diagnostic, fix })
+            let fix = self
+                .fix(&diagnostic)
+                .filter(|(span, _)| stretch.contains(*span));
+            Some(Marker {
+                at: own.unwrap_or(anchor),
+                diagnostic,
+                fix,
+            })
         };
-        found.into_iter().filter_map(place).take(MOST_SHOWN).collect()
+        found
+            .into_iter()
+            .filter_map(place)
+            .take(MOST_SHOWN)
+            .collect()
     }
 
     /// The label may hold more than the mistaken name: its quotes, or the number before a unit.
     fn fix(&self, diagnostic: &Diagnostic) -> Option<(Span, String)> {
         let (fix, label) = (diagnostic.fix.as_ref()?, diagnostic.span()?);
         let written = self.workspace.sources.text(label);
-        let start = written.rfind(&fix.wrong).filter(|_| !fix.wrong.is_empty())?;
-        let is_vehicle = !self.workspace.sources.path(label.file).is_some_and(|path| has_extension(path, "rules"));
-        let typed = if written.starts_with('"') { escaped(&fix.right, is_vehicle) } else { fix.right.clone() };
+        let start = written
+            .rfind(&fix.wrong)
+            .filter(|_| !fix.wrong.is_empty())?;
+        let is_vehicle = !self
+            .workspace
+            .sources
+            .path(label.file)
+            .is_some_and(|path| has_extension(path, "rules"));
+        let typed = if written.starts_with('"') {
+            escaped(&fix.right, is_vehicle)
+        } else {
+            fix.right.clone()
+        };
         Some((label.within(start..start + fix.wrong.len()), typed))
     }
 }
 
 fn problems_and_findings(BuiltVehicle { build, .. }: &mut BuiltVehicle) -> Vec<Diagnostic> {
     let mut found = sorted(build.problems.clone());
-    let findings = build.findings.iter().filter(|finding| build.is_readable && !finding.waived);
+    let findings = build
+        .findings
+        .iter()
+        .filter(|finding| build.is_readable && !finding.waived);
     for finding in findings.take(MOST_SHOWN / 10).cloned().collect::<Vec<_>>() {
         let pointed = build.point_at(&finding);
         found.push(match finding.kind {

@@ -13,29 +13,41 @@ impl Explainer<'_, '_> {
     /// and `…` in place of what it did not need.
     pub fn filled(&mut self, formula: NodeId, trace: &Trace) -> String {
         let graph = self.build.graph;
-        let values: rustc_hash::FxHashMap<NodeId, Value> =
-            trace.notes.iter().map(|note| (note.node, note.value)).collect();
+        let values: rustc_hash::FxHashMap<NodeId, Value> = trace
+            .notes
+            .iter()
+            .map(|note| (note.node, note.value))
+            .collect();
         let (whole, mut open, mut fills) = (graph.span(formula), vec![formula], Vec::new());
         while let Some(node) = open.pop() {
-            let (Some(&value), span) = (values.get(&node), graph.span(node)) else { continue };
+            let (Some(&value), span) = (values.get(&node), graph.span(node)) else {
+                continue;
+            };
             match &graph[node] {
-                Node::Constant(_) | Node::Item { .. } | Node::Operation(Operation::Template, _) => {}
+                Node::Constant(_) | Node::Item { .. } | Node::Operation(Operation::Template, _) => {
+                }
                 // A whole formula that is one sum is more use with its terms.
                 Node::Operation(Operation::Reduce(_), list) if span == whole => open.push(list[0]),
                 Node::Call(_, arguments)
-                    if span == whole && arguments.iter().all(|&argument| graph.span(argument).end > whole.start) =>
+                    if span == whole
+                        && arguments
+                            .iter()
+                            .all(|&argument| graph.span(argument).end > whole.start) =>
                 {
                     open.extend(arguments)
                 }
                 Node::And(_) | Node::Or(_) | Node::If(..) => graph[node].operands(|operand, _| {
-                    if values.contains_key(&operand) || matches!(graph[operand], Node::Constant(_)) {
+                    if values.contains_key(&operand) || matches!(graph[operand], Node::Constant(_))
+                    {
                         open.push(operand);
                     } else {
                         fills.push((graph.span(operand), "…".to_owned()));
                     }
                 }),
                 // And one that is a look-up, with its keys.
-                Node::Operation(Operation::Lookup, operands) if span == whole => open.extend(&operands[1..]),
+                Node::Operation(Operation::Lookup, operands) if span == whole => {
+                    open.extend(&operands[1..])
+                }
                 Node::Arithmetic(..)
                 | Node::Apply(..)
                 | Node::Compare(..)
@@ -58,7 +70,11 @@ impl Explainer<'_, '_> {
         let (mut text, mut at) = (String::new(), whole.start);
         for (span, value) in fills {
             if span.start >= at && whole.contains(span) {
-                text.push_str(self.sources.text(Span { start: at, end: span.start, ..whole }));
+                text.push_str(self.sources.text(Span {
+                    start: at,
+                    end: span.start,
+                    ..whole
+                }));
                 text.push_str(&value.replace('#', "\u{0}"));
                 at = span.end;
             }
@@ -83,8 +99,10 @@ impl Explainer<'_, '_> {
 /// A formula without its comments and line breaks.
 pub fn one_line(text: &str) -> String {
     let code = |line: &'_ str| {
-        let comment =
-            line.match_indices('#').map(|(at, _)| at).find(|&at| line[..at].matches('"').count().is_multiple_of(2));
+        let comment = line
+            .match_indices('#')
+            .map(|(at, _)| at)
+            .find(|&at| line[..at].matches('"').count().is_multiple_of(2));
         line[..comment.unwrap_or(line.len())].trim().to_owned()
     };
     clip(

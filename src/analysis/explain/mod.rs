@@ -62,7 +62,10 @@ impl Explanation {
     /// Gives the place and name of each part, however deep, that has an explanation of its own.
     pub fn links(&self) -> Vec<(Place, String)> {
         let own = |part: &Explanation| part.place.map(|place| (place, part.name.clone()));
-        self.parts.iter().flat_map(|part| own(part).into_iter().chain(part.links())).collect()
+        self.parts
+            .iter()
+            .flat_map(|part| own(part).into_iter().chain(part.links()))
+            .collect()
     }
 }
 
@@ -76,10 +79,24 @@ impl Build<'_> {
         {
             // Picking an item out of a list needs no explaining.
             if !explainer.is_named_value(&place.into()) {
-                explanation = Explanation { steps: Vec::new(), parts: Vec::new(), at: None, ..explanation };
+                explanation = Explanation {
+                    steps: Vec::new(),
+                    parts: Vec::new(),
+                    at: None,
+                    ..explanation
+                };
             }
-            let figures = explainer.build.figures_of(item).into_iter().map(|place| ReadTarget::Subject(place.into()));
-            explainer.parts(figures.collect(), &place.into(), depth.min(DEEPEST), &mut explanation);
+            let figures = explainer
+                .build
+                .figures_of(item)
+                .into_iter()
+                .map(|place| ReadTarget::Subject(place.into()));
+            explainer.parts(
+                figures.collect(),
+                &place.into(),
+                depth.min(DEEPEST),
+                &mut explanation,
+            );
         }
         explanation
     }
@@ -88,7 +105,10 @@ impl Build<'_> {
     pub fn explain_alone(&mut self, place: Place, sources: &Sources) -> Explanation {
         const DEPTH: usize = 3;
         let mut explainer = Explainer::new(self, sources, true);
-        Explanation { place: Some(place), ..explainer.subject(&place.into(), DEPTH) }
+        Explanation {
+            place: Some(place),
+            ..explainer.subject(&place.into(), DEPTH)
+        }
     }
 }
 
@@ -104,7 +124,13 @@ pub struct Explainer<'b, 'p> {
 
 impl<'b, 'p> Explainer<'b, 'p> {
     fn new(build: &'b mut Build<'p>, sources: &'b Sources, is_alone: bool) -> Self {
-        Explainer { build, sources, opened: Default::default(), is_alone, level: 0 }
+        Explainer {
+            build,
+            sources,
+            opened: Default::default(),
+            is_alone,
+            level: 0,
+        }
     }
 
     pub fn show(&mut self, value: Value, ty: &Type) -> String {
@@ -127,9 +153,14 @@ impl<'b, 'p> Explainer<'b, 'p> {
             .map(|(value, (_, ty))| self.show(*value, ty))
             .collect();
         let settings = subject.supposed.iter().map(|&(place, value)| {
-            format!("{} = {}", self.build.evaluator.path(place), self.show(value, &graph[place.def].ty))
+            format!(
+                "{} = {}",
+                self.build.evaluator.path(place),
+                self.show(value, &graph[place.def].ty)
+            )
         });
-        let supposing = Some(settings.collect::<Vec<_>>().join(", ")).filter(|settings| !settings.is_empty());
+        let supposing =
+            Some(settings.collect::<Vec<_>>().join(", ")).filter(|settings| !settings.is_empty());
         let origin = match definition.role {
             _ if subject.supposed.iter().any(|(set, _)| *set == place) => "supposed",
             _ if given.is_some() => "given",
@@ -139,10 +170,20 @@ impl<'b, 'p> Explainer<'b, 'p> {
             _ if !arguments.is_empty() => "function",
             _ => "formula",
         };
-        let rules = graph.steps(place.def).into_iter().map(|step| graph[step].written_by).filter(|_| given.is_none());
-        let rules: indexmap::IndexSet<String> =
-            [definition.declared_by].into_iter().chain(rules).filter_map(|rule| self.rule(rule)).collect();
-        let (path, shown) = (self.build.evaluator.path(place), self.show(value, &definition.ty));
+        let rules = graph
+            .steps(place.def)
+            .into_iter()
+            .map(|step| graph[step].written_by)
+            .filter(|_| given.is_none());
+        let rules: indexmap::IndexSet<String> = [definition.declared_by]
+            .into_iter()
+            .chain(rules)
+            .filter_map(|rule| self.rule(rule))
+            .collect();
+        let (path, shown) = (
+            self.build.evaluator.path(place),
+            self.show(value, &definition.ty),
+        );
         Explanation {
             name: match definition.role {
                 Role::Helper | Role::Line => self.written(definition.span),
@@ -173,24 +214,39 @@ impl<'b, 'p> Explainer<'b, 'p> {
         if depth == 0 || self.opened.len() >= MOST_OPENED {
             return explanation;
         }
-        if !is_plain && self.opened.get(&key).is_some_and(|&earlier| earlier >= depth) {
+        if !is_plain
+            && self
+                .opened
+                .get(&key)
+                .is_some_and(|&earlier| earlier >= depth)
+        {
             explanation.notes.push("Explained above.".to_owned());
             return explanation;
         }
         self.opened.insert(key, depth);
         explanation.doc = graph[place.def].doc.as_deref().map(str::to_owned);
-        let problem = self.build.evaluator.failure(value).and_then(|failure| self.build.evaluator.diagnose(failure));
-        explanation.notes.extend(problem.map(|problem| format!("It has no value, because {}.", problem.message)));
+        let problem = self
+            .build
+            .evaluator
+            .failure(value)
+            .and_then(|failure| self.build.evaluator.diagnose(failure));
+        explanation.notes.extend(
+            problem.map(|problem| format!("It has no value, because {}.", problem.message)),
+        );
         let mut readings = Vec::new();
         // Further down, a condition that holds is only clutter.
-        let is_of_note = explanation.origin != "supposed" && (self.level == 0 || value == Value::Absent);
+        let is_of_note =
+            explanation.origin != "supposed" && (self.level == 0 || value == Value::Absent);
         if let Some(when) = graph[place.def].when.filter(|_| is_of_note) {
             let conditions: Vec<String> = graph
                 .steps(when)
                 .into_iter()
                 .filter_map(|step| Some(self.written(graph.span(graph[step].formula?))))
                 .collect();
-            explanation.notes.push(format!("It applies only when {}.", conditions.join(", changed to ")));
+            explanation.notes.push(format!(
+                "It applies only when {}.",
+                conditions.join(", changed to ")
+            ));
             if value == Value::Absent {
                 self.steps(subject, when, &mut Explanation::default(), &mut readings);
             }
@@ -198,19 +254,31 @@ impl<'b, 'p> Explainer<'b, 'p> {
         if value != Value::Absent && !is_plain {
             self.steps(subject, place.def, &mut explanation, &mut readings);
         }
-        if let Some(&Node::Settle { start, .. }) = graph[place.def].formula.map(|node| &graph[node]) {
+        if let Some(&Node::Settle { start, .. }) = graph[place.def].formula.map(|node| &graph[node])
+        {
             let start = self.build.value(place.item, start);
             explanation.notes.push(format!(
                 "It is on a loop, which starts at {} and is repeated until it settles.",
                 self.show(start, &graph[place.def].ty)
             ));
-            let way = if self.level == 0 { self.build.way_round(subject) } else { None };
-            explanation.notes.extend(way.map(|way| format!("Each of these reads the next: {}.", way.join(" → "))));
+            let way = if self.level == 0 {
+                self.build.way_round(subject)
+            } else {
+                None
+            };
+            explanation.notes.extend(
+                way.map(|way| format!("Each of these reads the next: {}.", way.join(" → "))),
+            );
         }
         // A value that only passes another on explains nothing, so it uses up no depth.
         let is_alias = graph.named_by(place.def).is_some();
         self.drop_walked_lists(&mut readings);
-        self.parts(readings, subject, depth + usize::from(is_alias && self.level < DEEPEST), &mut explanation);
+        self.parts(
+            readings,
+            subject,
+            depth + usize::from(is_alias && self.level < DEEPEST),
+            &mut explanation,
+        );
         explanation
     }
 
@@ -218,20 +286,40 @@ impl<'b, 'p> Explainer<'b, 'p> {
     fn drop_walked_lists(&mut self, readings: &mut Vec<ReadTarget>) {
         let evaluator = &mut self.build.evaluator;
         // The names by which items are picked only repeat their list.
-        let is_names = |def: DefId| evaluator.graph[def].role == Role::Helper && evaluator.graph[def].ty.is_list();
-        readings.retain(|read| !matches!(read, ReadTarget::Subject(read) if is_names(read.place.def)));
-        let place_of = |read: &ReadTarget| if let ReadTarget::Subject(read) = read { Some(read.place) } else { None };
-        let homes = readings.iter().filter_map(|read| evaluator.store[place_of(read)?.item].home);
+        let is_names = |def: DefId| {
+            evaluator.graph[def].role == Role::Helper && evaluator.graph[def].ty.is_list()
+        };
+        readings
+            .retain(|read| !matches!(read, ReadTarget::Subject(read) if is_names(read.place.def)));
+        let place_of = |read: &ReadTarget| {
+            if let ReadTarget::Subject(read) = read {
+                Some(read.place)
+            } else {
+                None
+            }
+        };
+        let homes = readings
+            .iter()
+            .filter_map(|read| evaluator.store[place_of(read)?.item].home);
         let walked: rustc_hash::FxHashSet<Place> = homes.map(|(home, _)| home).collect();
         if walked.is_empty() {
             return;
         }
         readings.retain(|read| {
-            let ReadTarget::Subject(TraceTarget { place, supposed, .. }) = read else { return true };
+            let ReadTarget::Subject(TraceTarget {
+                place, supposed, ..
+            }) = read
+            else {
+                return true;
+            };
             let definition = &evaluator.graph[place.def];
-            let is_listed =
-                definition.role == Role::Input && definition.ty.is_list() && supposed.is_empty() && !definition.rolls;
-            !is_listed || !walked.contains(place) && !matches!(evaluator.value(*place), Value::List { len: 0, .. })
+            let is_listed = definition.role == Role::Input
+                && definition.ty.is_list()
+                && supposed.is_empty()
+                && !definition.rolls;
+            !is_listed
+                || !walked.contains(place)
+                    && !matches!(evaluator.value(*place), Value::List { len: 0, .. })
         });
     }
 
@@ -257,8 +345,16 @@ impl<'b, 'p> Explainer<'b, 'p> {
                     at: self.sources.location(span),
                 });
             }
-            let Some(formula) = definition.formula else { continue };
-            let subject = TraceTarget { place: Place { def: step, ..subject.place }, ..subject.clone() };
+            let Some(formula) = definition.formula else {
+                continue;
+            };
+            let subject = TraceTarget {
+                place: Place {
+                    def: step,
+                    ..subject.place
+                },
+                ..subject.clone()
+            };
             let (value, trace) = self.build.evaluator.trace(&subject);
             let span = graph.span(formula);
             let written = self.written(span);
@@ -271,16 +367,25 @@ impl<'b, 'p> Explainer<'b, 'p> {
                 at: self.sources.location(span),
             });
             explanation.notes.extend(self.throws(&trace));
-            if trace.notes.iter().any(|note| matches!(graph[note.node], Node::Goal { .. }) && !note.value.is_failure())
-            {
-                explanation.notes.push("It is found by trial. The figures are those at the answer.".to_owned());
+            if trace.notes.iter().any(|note| {
+                matches!(graph[note.node], Node::Goal { .. }) && !note.value.is_failure()
+            }) {
+                explanation
+                    .notes
+                    .push("It is found by trial. The figures are those at the answer.".to_owned());
             }
             let found = self.build.evaluator.readings(&subject, &trace).into_iter();
             readings.extend(found.filter(|reading| !matches!(&reading.what, ReadTarget::Subject(read) if steps.contains(&read.place.def) && graph[read.place.def].role == Role::Step)).map(|reading| reading.what));
         }
     }
 
-    fn parts(&mut self, readings: Vec<ReadTarget>, parent: &TraceTarget, depth: usize, explanation: &mut Explanation) {
+    fn parts(
+        &mut self,
+        readings: Vec<ReadTarget>,
+        parent: &TraceTarget,
+        depth: usize,
+        explanation: &mut Explanation,
+    ) {
         let mut parts: IndexMap<String, ReadTarget> = IndexMap::new();
         for read in readings {
             let key = match &read {
@@ -295,11 +400,19 @@ impl<'b, 'p> Explainer<'b, 'p> {
             explanation.parts.push(match read {
                 ReadTarget::Cell { row, column, share } => self.cell(row, column, share),
                 ReadTarget::Subject(subject) if self.is_alone && self.is_named_value(&subject) => {
-                    Explanation { place: Some(subject.place), ..self.subject(&subject, 0) }
+                    Explanation {
+                        place: Some(subject.place),
+                        ..self.subject(&subject, 0)
+                    }
                 }
                 ReadTarget::Subject(subject) => {
                     let part = self.subject(&subject, depth - 1);
-                    Explanation { supposing: part.supposing.filter(|_| subject.supposed != parent.supposed), ..part }
+                    Explanation {
+                        supposing: part
+                            .supposing
+                            .filter(|_| subject.supposed != parent.supposed),
+                        ..part
+                    }
                 }
             });
         }
@@ -307,14 +420,20 @@ impl<'b, 'p> Explainer<'b, 'p> {
     }
 
     fn is_named_value(&self, subject: &TraceTarget) -> bool {
-        subject.supposed.is_empty() && matches!(self.build.graph[subject.place.def].role, Role::Input | Role::Formula)
+        subject.supposed.is_empty()
+            && matches!(
+                self.build.graph[subject.place.def].role,
+                Role::Input | Role::Formula
+            )
     }
 
     fn cell(&mut self, row: RowId, column: usize, share: f64) -> Explanation {
         let graph = self.build.graph;
         let (table, cell) = (&graph[graph[row].table], graph[row].cells[column]);
         let shown = match cell.content {
-            crate::language::graph::Content::Constant(value) => self.show(value, &table.columns[column].ty),
+            crate::language::graph::Content::Constant(value) => {
+                self.show(value, &table.columns[column].ty)
+            }
             _ => "not available".to_owned(),
         };
         let weight = (share < 1.0).then(|| {

@@ -21,21 +21,47 @@ pub struct FieldMessages<'s> {
 impl<'s> FieldMessages<'s> {
     pub fn of(build: &mut Build, sources: &'s Sources) -> FieldMessages<'s> {
         // The form marks what is missing in its own, calmer way.
-        let problems = build.problems.iter().filter(|problem| problem.code != Code::MissingInput).take(MOST_TRACED);
+        let problems = build
+            .problems
+            .iter()
+            .filter(|problem| problem.code != Code::MissingInput)
+            .take(MOST_TRACED);
         let problems = problems.map(|problem| (problem.clone(), false)).collect();
-        let mut messages =
-            FieldMessages { sources, problems, by_input: Default::default(), by_item: Default::default() };
-        for finding in build.findings.iter().take(MOST_TRACED).cloned().collect::<Vec<_>>() {
+        let mut messages = FieldMessages {
+            sources,
+            problems,
+            by_input: Default::default(),
+            by_item: Default::default(),
+        };
+        for finding in build
+            .findings
+            .iter()
+            .take(MOST_TRACED)
+            .cloned()
+            .collect::<Vec<_>>()
+        {
             let diagnostic = Diagnostic::error(Code::BrokenRule, finding.message).at(finding.rule);
             let mut message = PlacedProblem::new(&diagnostic, sources);
-            message.kind = if finding.waived { "waived" } else { finding.kind.word() };
+            message.kind = if finding.waived {
+                "waived"
+            } else {
+                finding.kind.word()
+            };
             message.name = Some(finding.name);
             let blamed = build.blame(finding.condition);
             for (place, _) in &blamed {
-                messages.by_input.entry(*place).or_default().push(message.clone());
+                messages
+                    .by_input
+                    .entry(*place)
+                    .or_default()
+                    .push(message.clone());
             }
             if blamed.is_empty() {
-                messages.by_item.entry(finding.condition.item).or_default().push(message);
+                messages
+                    .by_item
+                    .entry(finding.condition.item)
+                    .or_default()
+                    .push(message);
             }
         }
         messages
@@ -51,7 +77,8 @@ impl<'s> FieldMessages<'s> {
 
     /// Gives the mistakes that point at the start of, or into, a key or a value of the vehicle's file.
     pub fn on_line(&mut self, written: Span) -> Vec<PlacedProblem> {
-        let is_here = |span: Span| span.file == written.file && written.range().contains(&span.range().start);
+        let is_here =
+            |span: Span| span.file == written.file && written.range().contains(&span.range().start);
         let mut found = Vec::new();
         for (problem, is_shown) in self.problems.iter_mut().filter(|(_, is_shown)| !is_shown) {
             if problem.labels.iter().any(|(span, _)| is_here(*span)) {
@@ -65,7 +92,10 @@ impl<'s> FieldMessages<'s> {
 
     /// Gives the mistakes that are no field's own, or all of them.
     pub fn listed(self, all: bool) -> Vec<PlacedProblem> {
-        let problems = self.problems.into_iter().filter(|(_, is_shown)| all || !is_shown);
+        let problems = self
+            .problems
+            .into_iter()
+            .filter(|(_, is_shown)| all || !is_shown);
         PlacedProblem::all(problems.map(|(problem, _)| problem).collect(), self.sources)
     }
 }

@@ -113,11 +113,26 @@ struct FormItem {
 impl BuiltVehicle<'_> {
     /// Gives the form, and the problems that none of its fields shows.
     pub fn form(&mut self) -> (Form, Vec<PlacedProblem>) {
-        let BuiltVehicle { build, vehicle, sources, .. } = self;
-        let (graph, is_readable, messages) = (build.graph, build.is_readable, FieldMessages::of(build, sources));
-        let mut builder = FormBuilder { build, messages, sources, room: MOST_ITEMS };
+        let BuiltVehicle {
+            build,
+            vehicle,
+            sources,
+            ..
+        } = self;
+        let (graph, is_readable, messages) = (
+            build.graph,
+            build.is_readable,
+            FieldMessages::of(build, sources),
+        );
+        let mut builder = FormBuilder {
+            build,
+            messages,
+            sources,
+            room: MOST_ITEMS,
+        };
         let values = graph[PartId::VEHICLE].values.iter();
-        let values = values.filter(|&(_, &def)| !matches!(graph[def].ty, Type::List(_) | Type::Item(_)));
+        let values =
+            values.filter(|&(_, &def)| !matches!(graph[def].ty, Type::List(_) | Type::Item(_)));
         let form = Form {
             fields: builder.fields(ItemId::VEHICLE, &[], &vehicle.inputs),
             waived: vehicle.waive.iter().map(|name| name.text.clone()).collect(),
@@ -132,12 +147,17 @@ impl BuiltVehicle<'_> {
 impl InputEdit {
     /// Gives the edit that sets the input at `path` as these inputs have it.
     pub fn copying(inputs: &Record, path: &[PathKey]) -> InputEdit {
-        InputEdit { path: path.to_vec(), value: entry_at(inputs, path).map(json).into() }
+        InputEdit {
+            path: path.to_vec(),
+            value: entry_at(inputs, path).map(json).into(),
+        }
     }
 }
 
 fn entry_at<'r>(record: &'r Record, path: &[PathKey]) -> Option<&'r Entry> {
-    let (PathKey::Name(name), mut rest) = path.split_first()? else { return None };
+    let (PathKey::Name(name), mut rest) = path.split_first()? else {
+        return None;
+    };
     let mut found = &record.iter().find(|(key, _)| *key.text == **name)?.1;
     if let (Data::List(entries), [PathKey::Position(index), after @ ..]) = (&found.data, rest) {
         (found, rest) = (entries.get(*index)?, after);
@@ -163,13 +183,21 @@ impl FormBuilder<'_, '_> {
         let mut fields = Vec::new();
         for def in graph.inputs(self.build.evaluator.store[item].part) {
             let (place, name) = (Place { item, def }, &graph[def].name);
-            if self.build.evaluator.value(place) != Value::Absent || graph.asks_if_given(def).is_some() {
-                let written =
-                    undeclared.iter().position(|(key, _)| key.text == *name).map(|index| undeclared.remove(index));
+            if self.build.evaluator.value(place) != Value::Absent
+                || graph.asks_if_given(def).is_some()
+            {
+                let written = undeclared
+                    .iter()
+                    .position(|(key, _)| key.text == *name)
+                    .map(|index| undeclared.remove(index));
                 fields.push(self.field(place, within(name), written));
             }
         }
-        let owner = if item == ItemId::VEHICLE { String::new() } else { self.build.evaluator.item_path(item) + "." };
+        let owner = if item == ItemId::VEHICLE {
+            String::new()
+        } else {
+            self.build.evaluator.item_path(item) + "."
+        };
         let undeclared_field = |(key, entry): &(Name, Entry)| Field {
             id: format!("{owner}{}", key.text),
             path: within(&key.text),
@@ -178,18 +206,38 @@ impl FormBuilder<'_, '_> {
             remarks: self.messages.on_line(key.span),
             ..Field::default()
         };
-        undeclared.into_iter().take(MOST_ITEMS).map(undeclared_field).chain(fields).collect()
+        undeclared
+            .into_iter()
+            .take(MOST_ITEMS)
+            .map(undeclared_field)
+            .chain(fields)
+            .collect()
     }
 
-    fn field(&mut self, place: Place, path: Vec<PathKey>, written: Option<&(Name, Entry)>) -> Field {
+    fn field(
+        &mut self,
+        place: Place,
+        path: Vec<PathKey>,
+        written: Option<&(Name, Entry)>,
+    ) -> Field {
         let graph = self.build.graph;
         let (input, value) = (&graph[place.def], self.build.evaluator.value(place));
-        let entries = written
-            .map(|(_, entry)| if let Data::List(all) = &entry.data { &all[..] } else { std::slice::from_ref(entry) });
+        let entries = written.map(|(_, entry)| {
+            if let Data::List(all) = &entry.data {
+                &all[..]
+            } else {
+                std::slice::from_ref(entry)
+            }
+        });
         let control = self.control(place, &path, entries.unwrap_or_default());
         let mut remarks = self.messages.on_input(place);
         if let Some((key, entry)) = written {
-            remarks.extend(self.messages.on_line(key.span).into_iter().chain(self.messages.on_line(entry.span)));
+            remarks.extend(
+                self.messages
+                    .on_line(key.span)
+                    .into_iter()
+                    .chain(self.messages.on_line(entry.span)),
+            );
         }
         let failure = self.build.evaluator.failure(value);
         let has_value = failure.is_none() && value != Value::Absent;
@@ -201,13 +249,17 @@ impl FormBuilder<'_, '_> {
                 && failure.cause.is_missing_input()
         });
         let is_kept_whole = rolled || input.ty.is_list() || matches!(control, Widget::Items { .. });
-        let text = |entry: &Entry| box_text(entry, input.ty.element().measure()).map(|text| control.spelling(text));
+        let text = |entry: &Entry| {
+            box_text(entry, input.ty.element().measure()).map(|text| control.spelling(text))
+        };
         Field {
             id: self.build.evaluator.path(place),
             path,
             label: label(&input.name),
             help: input.doc.clone().or_else(|| match input.ty.element() {
-                Type::Item(part) if matches!(control, Widget::Items { .. }) => graph[*part].doc.clone(),
+                Type::Item(part) if matches!(control, Widget::Items { .. }) => {
+                    graph[*part].doc.clone()
+                }
                 _ => None,
             }),
             group: self.group(place.def),
@@ -231,8 +283,16 @@ impl FormBuilder<'_, '_> {
         if let Some(rule) = input.declared_by {
             return Some(format!("House rule: {}", graph.house_rules[rule].name));
         }
-        let file = self.sources.get(input.span.file).path.as_ref()?.file_stem()?.to_string_lossy();
-        let words = file.trim_start_matches(|c: char| !c.is_alphabetic()).replace('-', " ");
+        let file = self
+            .sources
+            .get(input.span.file)
+            .path
+            .as_ref()?
+            .file_stem()?
+            .to_string_lossy();
+        let words = file
+            .trim_start_matches(|c: char| !c.is_alphabetic())
+            .replace('-', " ");
         (input.owner == PartId::VEHICLE).then(|| label(&words))
     }
 
@@ -240,19 +300,29 @@ impl FormBuilder<'_, '_> {
         let graph = self.build.graph;
         let input = &graph[place.def];
         let limits = self.build.evaluator.domain(place);
-        let rows = |section| graph.choosable(section).map(|row| graph.row_name(row).to_owned()).collect();
+        let rows = |section| {
+            graph
+                .choosable(section)
+                .map(|row| graph.row_name(row).to_owned())
+                .collect()
+        };
         let evaluator = &self.build.evaluator;
         let choices = match (&input.domain, &limits[..], input.ty.element()) {
-            (Domain::Link { .. }, [_, names @ Value::List { .. }], _) => {
-                evaluator.store.elements(names).iter().map(|&name| evaluator.name(name).to_owned()).collect()
-            }
+            (Domain::Link { .. }, [_, names @ Value::List { .. }], _) => evaluator
+                .store
+                .elements(names)
+                .iter()
+                .map(|&name| evaluator.name(name).to_owned())
+                .collect(),
             (Domain::Link { .. }, ..) => return Widget::Text,
             (Domain::Section(_), &[Value::Section(section)], _) => rows(section),
             (.., Type::Row(table)) => rows(graph[*table].root),
             (.., Type::Choice(choices)) => graph.choice_names(choices).map(str::to_owned).collect(),
             (.., Type::Number(measure)) => return number(measure, &input.domain, &limits),
             (.., Type::YesNo) => return Widget::YesNo,
-            (.., Type::Item(part)) => return self.items(place, label(&graph[*part].name), path, entries),
+            (.., Type::Item(part)) => {
+                return self.items(place, label(&graph[*part].name), path, entries);
+            }
             _ => return Widget::Text,
         };
         Widget::Choice { choices }
@@ -264,9 +334,15 @@ impl FormBuilder<'_, '_> {
         let shown = held.len().min(self.room);
         self.room -= shown;
         let item = |&item: &ItemId| {
-            let position =
-                self.build.evaluator.store[item].home.and_then(|(_, position)| position).map(|at| at as usize);
-            let path: Vec<PathKey> = path.iter().cloned().chain(position.map(PathKey::Position)).collect();
+            let position = self.build.evaluator.store[item]
+                .home
+                .and_then(|(_, position)| position)
+                .map(|at| at as usize);
+            let path: Vec<PathKey> = path
+                .iter()
+                .cloned()
+                .chain(position.map(PathKey::Position))
+                .collect();
             let record = match entries.get(position.unwrap_or(0)).map(|entry| &entry.data) {
                 Some(Data::Record(record)) => &record[..],
                 _ => &[],
@@ -279,7 +355,11 @@ impl FormBuilder<'_, '_> {
                 path,
             }
         };
-        Widget::Items { part, items: held[..shown].iter().map(item).collect(), more: held.len() - shown }
+        Widget::Items {
+            part,
+            items: held[..shown].iter().map(item).collect(),
+            more: held.len() - shown,
+        }
     }
 }
 
@@ -287,28 +367,42 @@ impl Widget {
     /// Gives a choice as the rules spell it, whatever its case in the file.
     fn spelling(&self, text: String) -> String {
         match self {
-            Widget::Choice { choices } if !choices.contains(&text) => {
-                choices.iter().find(|choice| fold(choice) == fold(&text)).cloned().unwrap_or(text)
+            Widget::Choice { choices } if !choices.contains(&text) => choices
+                .iter()
+                .find(|choice| fold(choice) == fold(&text))
+                .cloned()
+                .unwrap_or(text),
+            Widget::YesNo => {
+                yes_or_no(&text).map_or(text, |truth| if truth { "yes" } else { "no" }.to_owned())
             }
-            Widget::YesNo => yes_or_no(&text).map_or(text, |truth| if truth { "yes" } else { "no" }.to_owned()),
             _ => text,
         }
     }
 }
 
 fn number(measure: &Measure, domain: &Domain, limits: &[Value]) -> Widget {
-    let bounds = if let Domain::Bounds(bounds) = domain { &bounds[..] } else { &[] };
+    let bounds = if let Domain::Bounds(bounds) = domain {
+        &bounds[..]
+    } else {
+        &[]
+    };
     let known = |(&(comparison, _), limit): (&(Comparison, _), &Value)| {
-        if let Value::Number(x) = limit { Some((comparison, *x)) } else { None }
+        if let Value::Number(x) = limit {
+            Some((comparison, *x))
+        } else {
+            None
+        }
     };
     let edges: Vec<(Comparison, f64)> = bounds.iter().zip(limits).filter_map(known).collect();
     let edge = |is_upper: bool| {
-        let found = edges
-            .iter()
-            .find(|(comparison, _)| matches!(comparison, Comparison::Less | Comparison::AtMost) == is_upper);
+        let found = edges.iter().find(|(comparison, _)| {
+            matches!(comparison, Comparison::Less | Comparison::AtMost) == is_upper
+        });
         found.map(|(_, x)| digits::clean(if measure.percent { x * 100.0 } else { *x }))
     };
-    let words = edges.iter().map(|(comparison, x)| format!("{} {}", bound_words(*comparison), measure.show(*x)));
+    let words = edges
+        .iter()
+        .map(|(comparison, x)| format!("{} {}", bound_words(*comparison), measure.show(*x)));
     Widget::Number {
         unit: unit_label(measure),
         whole: measure.whole,
@@ -326,7 +420,14 @@ pub fn unit_label(measure: &Measure) -> String {
 /// A percentage's box has its sign outside it.
 fn box_text(entry: &Entry, measure: Option<&Measure>) -> Option<String> {
     let is_percent = measure.is_some_and(|measure| measure.percent);
-    let plain = |x: f64| if is_percent { digits::clean(x * 100.0) } else { x }.to_string();
+    let plain = |x: f64| {
+        if is_percent {
+            digits::clean(x * 100.0)
+        } else {
+            x
+        }
+        .to_string()
+    };
     Some(match &entry.data {
         Data::Text(text) if is_percent => text.trim_end_matches(['%', ' ']).to_owned(),
         Data::Text(text) => text.clone(),
@@ -345,7 +446,10 @@ fn json(entry: &Entry) -> Json {
         Data::Integer(n) => (*n as i64).into(),
         Data::YesNo(truth) => (*truth).into(),
         Data::List(entries) => entries.iter().map(json).collect(),
-        Data::Record(record) => record.iter().map(|(name, entry)| (name.text.to_string(), json(entry))).collect(),
+        Data::Record(record) => record
+            .iter()
+            .map(|(name, entry)| (name.text.to_string(), json(entry)))
+            .collect(),
         _ => box_text(entry, None).into(),
     }
 }

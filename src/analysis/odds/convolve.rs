@@ -23,12 +23,19 @@ impl Exact<'_> {
         }
         let (graph, (def, node)) = (self.evaluator.graph, self.source(subformula));
         match &graph[node] {
-            Node::Arithmetic(first, rest) => {
-                self.chain((def, *first), rest.iter().map(|&(operator, term)| (operator, (def, term))), depth)
-            }
+            Node::Arithmetic(first, rest) => self.chain(
+                (def, *first),
+                rest.iter().map(|&(operator, term)| (operator, (def, term))),
+                depth,
+            ),
             &Node::Compare(comparison, left, right) => {
-                let (left, right) = (self.distribution((def, left), depth)?, self.distribution((def, right), depth)?);
-                self.joined(&left, &right, (def, node), |a, b| Ok(OddsValue::YesNo(comparison.holds(a, b))))
+                let (left, right) = (
+                    self.distribution((def, left), depth)?,
+                    self.distribution((def, right), depth)?,
+                );
+                self.joined(&left, &right, (def, node), |a, b| {
+                    Ok(OddsValue::YesNo(comparison.holds(a, b)))
+                })
             }
             &Node::Apply(function, x) => {
                 let x = self.distribution((def, x), depth)?;
@@ -47,7 +54,11 @@ impl Exact<'_> {
         }
     }
 
-    fn distribution(&mut self, subformula: Subformula, depth: usize) -> Result<Rc<Distribution>, ExactOddsLimit> {
+    fn distribution(
+        &mut self,
+        subformula: Subformula,
+        depth: usize,
+    ) -> Result<Rc<Distribution>, ExactOddsLimit> {
         let subformula = self.source(subformula);
         if let Some(known) = self.known.get(&subformula.1) {
             return Ok(known.clone());
@@ -64,15 +75,21 @@ impl Exact<'_> {
     fn source(&self, subformula: Subformula) -> Subformula {
         let graph = self.evaluator.graph;
         let step = |&(_, node): &Subformula| {
-            let Node::Read(def) = graph[node] else { return None };
+            let Node::Read(def) = graph[node] else {
+                return None;
+            };
             let definition = &graph[def];
             let is_plain = definition.owner == PartId::VEHICLE
                 && definition.when.is_none()
                 && matches!(definition.domain, Domain::Any);
-            let is_given = definition.role == Role::Input && self.design.inputs.iter().any(|input| input.def == def);
+            let is_given = definition.role == Role::Input
+                && self.design.inputs.iter().any(|input| input.def == def);
             Some((def, definition.formula.filter(|_| is_plain && !is_given)?))
         };
-        std::iter::successors(Some(subformula), step).take(limits::NESTING).last().unwrap_or(subformula)
+        std::iter::successors(Some(subformula), step)
+            .take(limits::NESTING)
+            .last()
+            .unwrap_or(subformula)
     }
 
     fn chain(
@@ -84,7 +101,9 @@ impl Exact<'_> {
         let mut total = Distribution::clone(&*self.distribution(first, depth)?);
         for (operator, term) in rest {
             let distribution = self.distribution(term, depth)?;
-            let Some(next) = self.joined(&total, &distribution, term, calculate(operator))? else { return Ok(None) };
+            let Some(next) = self.joined(&total, &distribution, term, calculate(operator))? else {
+                return Ok(None);
+            };
             total = next;
         }
         Ok(Some(total))
@@ -95,26 +114,33 @@ impl Exact<'_> {
         let (graph, (def, node)) = (self.evaluator.graph, self.source(list));
         match &graph[node] {
             Node::Operation(Operation::List, terms)
-                if !terms.is_empty() && terms.iter().all(|&term| matches!(graph.type_of(term), Type::Number(_))) =>
+                if !terms.is_empty()
+                    && terms
+                        .iter()
+                        .all(|&term| matches!(graph.type_of(term), Type::Number(_))) =>
             {
-                self.chain((def, terms[0]), terms[1..].iter().map(|&term| (operator, (def, term))), depth)
+                self.chain(
+                    (def, terms[0]),
+                    terms[1..].iter().map(|&term| (operator, (def, term))),
+                    depth,
+                )
             }
             Node::Operation(Operation::Roll { many: true, .. }, operands)
-                if let Node::Constant(Value::Dice(dice)) = graph[self.source((def, operands[0])).1] =>
+                if let Node::Constant(Value::Dice(dice)) =
+                    graph[self.source((def, operands[0])).1] =>
             {
                 let times = self.distribution((def, operands[1]), depth)?;
-                let count = times
-                    .tally
-                    .numbers()
-                    .next()
-                    .filter(|(count, _)| times.rolls.is_empty() && (1.0..=limits::DICE.into()).contains(count));
-                let (Some((count, _)), Some(chances)) = (count, graph.dice[dice.index()].chances()) else {
+                let count = times.tally.numbers().next().filter(|(count, _)| {
+                    times.rolls.is_empty() && (1.0..=limits::DICE.into()).contains(count)
+                });
+                let (Some((count, _)), Some(chances)) = (count, graph.dice[dice.index()].chances())
+                else {
                     return Ok(None);
                 };
                 let mut once = Distribution::default();
-                chances
-                    .into_iter()
-                    .for_each(|(total, chance)| once.tally.add(OddsValue::from_number(total as f64), chance));
+                chances.into_iter().for_each(|(total, chance)| {
+                    once.tally.add(OddsValue::from_number(total as f64), chance)
+                });
                 let mut total = once.clone();
                 for _ in 1..count as u32 {
                     let Some(next) = self.joined(&total, &once, list, calculate(operator))? else {
@@ -153,7 +179,12 @@ impl Exact<'_> {
                     Ok(answer) => tally.add(answer, a_chance * b_chance),
                     Err(fault) => {
                         let (place, cause) = (Place::of_vehicle(def), Cause::Arithmetic(fault));
-                        let failure = Failure { place, node: Some(node), cause, is_needed: true };
+                        let failure = Failure {
+                            place,
+                            node: Some(node),
+                            cause,
+                            is_needed: true,
+                        };
                         tally.add_failure(&failure, &self.evaluator, a_chance * b_chance);
                     }
                 }
@@ -162,7 +193,10 @@ impl Exact<'_> {
                 return Err(ExactOddsLimit::TooMany);
             }
         }
-        Ok(Some(Distribution { tally, rolls: &left.rolls | &right.rolls }))
+        Ok(Some(Distribution {
+            tally,
+            rolls: &left.rolls | &right.rolls,
+        }))
     }
 }
 

@@ -30,16 +30,31 @@ pub struct Exact<'a> {
     control: Control<'a>,
 }
 
-pub fn tally(program: &Program, design: &Design, control: Control) -> Result<Tally, ExactOddsLimit> {
+pub fn tally(
+    program: &Program,
+    design: &Design,
+    control: Control,
+) -> Result<Tally, ExactOddsLimit> {
     let mut evaluator = Evaluator::new(program, design);
     evaluator.paths = Some(Box::new(Paths::new(&program.graph)));
-    let mut exact = Exact { evaluator, design, known: FxHashMap::default(), steps_left: QUICK_STEPS, control };
+    let mut exact = Exact {
+        evaluator,
+        design,
+        known: FxHashMap::default(),
+        steps_left: QUICK_STEPS,
+        control,
+    };
     let question = program.graph.questions[0];
-    let whole = (question, program.graph[question].formula.unwrap_or_default());
+    let whole = (
+        question,
+        program.graph[question].formula.unwrap_or_default(),
+    );
     let mut distribution = exact.walk(whole);
     if matches!(distribution, Err(ExactOddsLimit::TooMany)) {
         exact.steps_left = STEPS;
-        distribution = exact.convolved(whole, 0).and_then(|distribution| distribution.ok_or(ExactOddsLimit::TooMany));
+        distribution = exact
+            .convolved(whole, 0)
+            .and_then(|distribution| distribution.ok_or(ExactOddsLimit::TooMany));
     }
     if matches!(distribution, Err(ExactOddsLimit::TooMany)) {
         exact.steps_left = STEPS;
@@ -70,14 +85,21 @@ impl Exact<'_> {
             let observation = Observation::of(value, &mut self.evaluator);
             let chance = self.paths().chance()?;
             tally.count(observation, &self.evaluator, chance);
-            self.spend(self.evaluator.steps_taken() + 32 + u64::from(self.evaluator.graph[PartId::VEHICLE].slots) / 4)?;
+            self.spend(
+                self.evaluator.steps_taken()
+                    + 32
+                    + u64::from(self.evaluator.graph[PartId::VEHICLE].slots) / 4,
+            )?;
             (ways, covered) = (ways + 1, covered + 1.0 / self.paths().estimate());
-            let is_hopeless =
-                ways >= FAIR_SAMPLE && (at_start - self.steps_left) as f64 / covered > 100.0 * STEPS as f64;
+            let is_hopeless = ways >= FAIR_SAMPLE
+                && (at_start - self.steps_left) as f64 / covered > 100.0 * STEPS as f64;
             if self.evaluator.is_spent() || tally.is_full() {
                 return Err(ExactOddsLimit::TooMany);
             } else if !self.paths().advance() {
-                return Ok(Distribution { tally, rolls: std::mem::take(&mut self.paths().rolls) });
+                return Ok(Distribution {
+                    tally,
+                    rolls: std::mem::take(&mut self.paths().rolls),
+                });
             } else if is_hopeless {
                 return Err(ExactOddsLimit::TooMany);
             }

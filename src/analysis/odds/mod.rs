@@ -52,15 +52,26 @@ enum OddsStage {
 }
 
 impl OddsTask {
-    pub fn new(selection: &RuleSelection, vehicle: &Vehicle, request: &OddsRequest) -> Outcome<OddsTask> {
+    pub fn new(
+        selection: &RuleSelection,
+        vehicle: &Vehicle,
+        request: &OddsRequest,
+    ) -> Outcome<OddsTask> {
         let rules = compile(selection, &request.formula)?;
-        let vehicle = Vehicle { seed: None, ..vehicle.clone() };
+        let vehicle = Vehicle {
+            seed: None,
+            ..vehicle.clone()
+        };
         Ok(OddsTask {
             formula: request.formula.text.to_string(),
             warnings: validate(&rules, &vehicle)?,
             design: bind(&rules.program.graph, &vehicle, &mut Vec::new()),
             rules,
-            stage: if request.samples.is_some() { OddsStage::Sampling } else { OddsStage::Exact },
+            stage: if request.samples.is_some() {
+                OddsStage::Sampling
+            } else {
+                OddsStage::Exact
+            },
             tally: Tally::default(),
             sample: Sample::new(request.samples, request.seed),
             reason: request.samples.map(|_| "a sample was asked for".to_owned()),
@@ -75,10 +86,22 @@ impl OddsTask {
             OddsStage::Exact | OddsStage::Sampling | OddsStage::Stopped => return Ok(None),
         }
         if self.tally.answers.is_empty() {
-            return Err(self.tally.failures.into_values().map(|(problem, _)| problem).collect());
+            return Err(self
+                .tally
+                .failures
+                .into_values()
+                .map(|(problem, _)| problem)
+                .collect());
         }
-        let sampling = self.reason.map(|reason| Sampling { reason, samples: self.sample.size, seed: self.sample.seed });
-        Ok(Some(Odds { warnings: self.warnings, ..Odds::new(&self.formula, &self.rules, self.tally, sampling) }))
+        let sampling = self.reason.map(|reason| Sampling {
+            reason,
+            samples: self.sample.size,
+            seed: self.sample.seed,
+        });
+        Ok(Some(Odds {
+            warnings: self.warnings,
+            ..Odds::new(&self.formula, &self.rules, self.tally, sampling)
+        }))
     }
 
     fn try_exact(&mut self, control: Control) -> OddsStage {
@@ -98,7 +121,10 @@ impl OddsTask {
         if self.sample.is_complete(&self.tally) {
             return OddsStage::Finished;
         }
-        match self.sample.add_batch(&self.rules.program, &self.design, &mut self.tally, control) {
+        match self
+            .sample
+            .add_batch(&self.rules.program, &self.design, &mut self.tally, control)
+        {
             _ if control.is_stopped() => OddsStage::Stopped,
             Ok(()) => OddsStage::Sampling,
             Err(problem) => OddsStage::Failed(problem),
@@ -114,7 +140,8 @@ impl Task for OddsTask {
                 OddsStage::Sampling => self.sample_batch(control),
                 _ => return false,
             };
-            if matches!(self.stage, OddsStage::Sampling) && !(control.progress)(self.sample.size, self.sample.wanted())
+            if matches!(self.stage, OddsStage::Sampling)
+                && !(control.progress)(self.sample.size, self.sample.wanted())
             {
                 return true;
             }
@@ -127,7 +154,8 @@ fn compile(selection: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset
     let mut selection = selection.clone();
     selection.options.questions_roll = true;
     let formula = crate::language::syntax::formula(&written.text, written.span)?;
-    let is_plainly_dice = formula.plain_dice().is_some() && formula.any(&|kind| matches!(kind, ExprKind::Dice(_)));
+    let is_plainly_dice =
+        formula.plain_dice().is_some() && formula.any(&|kind| matches!(kind, ExprKind::Dice(_)));
     if !is_plainly_dice {
         let rules = selection.compile(&[&formula])?;
         let graph = &rules.program.graph;
@@ -138,42 +166,62 @@ fn compile(selection: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset
     let span = formula.span;
     selection.compile(&[&Expr {
         span,
-        kind: ExprKind::Roll(Box::new(RollSyntax { times: None, what: formula, filter: None })),
+        kind: ExprKind::Roll(Box::new(RollSyntax {
+            times: None,
+            what: formula,
+            filter: None,
+        })),
     }])
 }
 
 /// Refuses a vehicle whose file is at fault however the dice fall, and gives the warnings about it.
 fn validate(rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Vec<Diagnostic>> {
     let mut build = Build::new(&rules.program, vehicle);
-    let (mut errors, warnings): (Vec<_>, Vec<_>) =
-        std::mem::take(&mut build.problems).into_iter().partition(Diagnostic::is_error);
+    let (mut errors, warnings): (Vec<_>, Vec<_>) = std::mem::take(&mut build.problems)
+        .into_iter()
+        .partition(Diagnostic::is_error);
     if !build.is_readable {
         return Err(errors);
     }
     let graph = build.graph;
     errors.clear();
     for item in build.items.clone() {
-        for place in graph.inputs(build.evaluator.store[item].part).map(|def| Place { item, def }) {
+        for place in graph
+            .inputs(build.evaluator.store[item].part)
+            .map(|def| Place { item, def })
+        {
             let value = build.evaluator.value(place);
-            let failure = build
-                .evaluator
-                .failure(value)
-                .filter(|failure| failure.place == place && build.evaluator.given_at(place).is_some());
+            let failure = build.evaluator.failure(value).filter(|failure| {
+                failure.place == place && build.evaluator.given_at(place).is_some()
+            });
             errors.extend(failure.and_then(|failure| build.evaluator.diagnose(failure)));
         }
     }
-    errors.extend(build.findings.iter().filter(|finding| finding.kind == FindingKind::Error).map(|finding| {
-        Diagnostic::error(Code::BrokenRule, &finding.message)
-            .label(finding.rule, "this rule")
-            .help("Change the vehicle, or leave that input to the dice.")
-    }));
-    if errors.is_empty() { Ok(warnings) } else { Err(errors) }
+    errors.extend(
+        build
+            .findings
+            .iter()
+            .filter(|finding| finding.kind == FindingKind::Error)
+            .map(|finding| {
+                Diagnostic::error(Code::BrokenRule, &finding.message)
+                    .label(finding.rule, "this rule")
+                    .help("Change the vehicle, or leave that input to the dice.")
+            }),
+    );
+    if errors.is_empty() {
+        Ok(warnings)
+    } else {
+        Err(errors)
+    }
 }
 
 fn reason(limit: ExactOddsLimit, graph: &Graph) -> String {
     match limit {
         ExactOddsLimit::OpenEnded(section) => {
-            format!("a roll on {} can lead to more rolls without end", graph[section].title)
+            format!(
+                "a roll on {} can lead to more rolls without end",
+                graph[section].title
+            )
         }
         ExactOddsLimit::TooMany => "the dice can fall in too many ways to try them all".to_owned(),
     }

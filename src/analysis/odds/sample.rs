@@ -31,7 +31,13 @@ pub struct Sample {
 
 impl Sample {
     pub fn new(requested: Option<u64>, seed: u64) -> Sample {
-        Sample { seed, size: 0, requested, steps: 0, next_batch: RUNS }
+        Sample {
+            seed,
+            size: 0,
+            requested,
+            steps: 0,
+            next_batch: RUNS,
+        }
     }
 
     pub fn wanted(&self) -> u64 {
@@ -39,7 +45,9 @@ impl Sample {
     }
 
     pub fn is_complete(&self, tally: &Tally) -> bool {
-        self.size >= self.wanted() || tally.is_full() || self.requested.is_none() && self.steps >= STEPS
+        self.size >= self.wanted()
+            || tally.is_full()
+            || self.requested.is_none() && self.steps >= STEPS
     }
 
     /// Rolls one more batch into the tally. A batch that is stopped leaves the tally short.
@@ -51,12 +59,21 @@ impl Sample {
         control: Control,
     ) -> Result<(), Diagnostic> {
         let first_seed = self.seed.rotate_left(32);
-        let sampler = Sampler { program, design, first_seed, control, first_endless: u64::MAX.into() };
+        let sampler = Sampler {
+            program,
+            design,
+            first_seed,
+            control,
+            first_endless: u64::MAX.into(),
+        };
         let batch = self.next_batch.min(self.wanted() - self.size);
         let start = |run: u64| self.size + batch * run / RUNS;
         let runs: Vec<Range<u64>> = (0..RUNS).map(|run| start(run)..start(run + 1)).collect();
         let mut bytes = 0;
-        for run in control.threads.map(&runs, |numbers| sampler.run(numbers.clone())) {
+        for run in control
+            .threads
+            .map(&runs, |numbers| sampler.run(numbers.clone()))
+        {
             let (counts, steps) = run?;
             self.steps += steps;
             bytes += counts.bytes as u64;

@@ -44,7 +44,11 @@ impl OddsValue {
     }
 
     pub fn number(&self) -> Option<f64> {
-        if let OddsValue::Number(bits) = self { Some(f64::from_bits(*bits)) } else { None }
+        if let OddsValue::Number(bits) = self {
+            Some(f64::from_bits(*bits))
+        } else {
+            None
+        }
     }
 
     fn of(value: Value, evaluator: &mut Evaluator) -> OddsValue {
@@ -54,7 +58,10 @@ impl OddsValue {
             Value::List { .. } => {
                 let elements = evaluator.store.elements(&value).to_vec();
                 OddsValue::List(
-                    elements.into_iter().map(|element| OddsValue::of(element, evaluator).cleaned()).collect(),
+                    elements
+                        .into_iter()
+                        .map(|element| OddsValue::of(element, evaluator).cleaned())
+                        .collect(),
                 )
             }
             _ => OddsValue::Name(evaluator.show(value, &Type::Text).into()),
@@ -63,7 +70,8 @@ impl OddsValue {
 
     /// Removes noise, so that answers which are the same on paper are equal.
     pub fn cleaned(self) -> OddsValue {
-        self.number().map_or(self, |x| OddsValue::from_number(digits::clean(x)))
+        self.number()
+            .map_or(self, |x| OddsValue::from_number(digits::clean(x)))
     }
 
     fn bytes(&self) -> usize {
@@ -97,17 +105,26 @@ impl Tally {
     pub fn count(&mut self, observation: Observation, evaluator: &Evaluator, weight: f64) {
         match observation {
             Observation::OddsValue(answer) => self.add(answer, weight),
-            Observation::Failure(value) => {
-                evaluator.failure(value).into_iter().for_each(|failure| self.add_failure(failure, evaluator, weight))
-            }
+            Observation::Failure(value) => evaluator
+                .failure(value)
+                .into_iter()
+                .for_each(|failure| self.add_failure(failure, evaluator, weight)),
         }
     }
 
     pub fn add_failure(&mut self, failure: &Failure, evaluator: &Evaluator, weight: f64) {
-        let kind = (failure.place.def, failure.node, std::mem::discriminant(&failure.cause));
+        let kind = (
+            failure.place.def,
+            failure.node,
+            std::mem::discriminant(&failure.cause),
+        );
         match self.failures.get_mut(&kind) {
             Some((_, total)) => *total += weight,
-            None => self.failures.extend(evaluator.diagnose(failure).map(|problem| (kind, (problem, weight)))),
+            None => self.failures.extend(
+                evaluator
+                    .diagnose(failure)
+                    .map(|problem| (kind, (problem, weight))),
+            ),
         }
     }
 
@@ -122,17 +139,25 @@ impl Tally {
     /// Adds another's failures, each `share` times as heavy.
     pub fn add_failures(&mut self, other: &Tally, share: f64) {
         for (kind, (problem, weight)) in &other.failures {
-            self.failures.entry(*kind).or_insert_with(|| (problem.clone(), 0.0)).1 += weight * share;
+            self.failures
+                .entry(*kind)
+                .or_insert_with(|| (problem.clone(), 0.0))
+                .1 += weight * share;
         }
     }
 
     pub fn absorb(&mut self, other: Tally) {
         self.add_failures(&other, 1.0);
-        other.answers.into_iter().for_each(|(answer, weight)| self.add(answer, weight));
+        other
+            .answers
+            .into_iter()
+            .for_each(|(answer, weight)| self.add(answer, weight));
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.answers.iter().filter_map(|(answer, weight)| Some((answer.number()?, *weight)))
+        self.answers
+            .iter()
+            .filter_map(|(answer, weight)| Some((answer.number()?, *weight)))
     }
 
     pub fn is_full(&self) -> bool {

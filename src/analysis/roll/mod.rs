@@ -15,10 +15,24 @@ use serde_json::Value as Json;
 
 /// Gives the vehicle under this seed, which its title names so that every format shows it.
 pub fn seeded(vehicle: &Vehicle, about: &About, seed: u64) -> Vehicle {
-    let title = vehicle.title.as_ref().or(about.title.as_ref()).unwrap_or(&about.name);
-    let is_seed = |rest: &str| rest.strip_suffix(')').is_some_and(|digits| digits.parse::<u64>().is_ok());
-    let title = title.rsplit_once(" (seed ").filter(|(_, rest)| is_seed(rest)).map_or(&**title, |(title, _)| title);
-    Vehicle { title: Some(format!("{title} (seed {seed})")), seed: Some(seed), ..vehicle.clone() }
+    let title = vehicle
+        .title
+        .as_ref()
+        .or(about.title.as_ref())
+        .unwrap_or(&about.name);
+    let is_seed = |rest: &str| {
+        rest.strip_suffix(')')
+            .is_some_and(|digits| digits.parse::<u64>().is_ok())
+    };
+    let title = title
+        .rsplit_once(" (seed ")
+        .filter(|(_, rest)| is_seed(rest))
+        .map_or(&**title, |(title, _)| title);
+    Vehicle {
+        title: Some(format!("{title} (seed {seed})")),
+        seed: Some(seed),
+        ..vehicle.clone()
+    }
 }
 
 /// Gives a vehicle that builds to the same sheet as this rolled one.
@@ -28,7 +42,10 @@ pub fn seeded(vehicle: &Vehicle, about: &About, seed: u64) -> Vehicle {
 pub fn saved(built: &mut BuiltVehicle, rules: &CompiledRuleset) -> (Vehicle, Option<Diagnostic>) {
     let vehicle = built.vehicle;
     let written = written_out(&mut built.build, vehicle);
-    let (rolled, rebuilt) = (built.json(), BuiltVehicle::new(rules, &written, built.sources).json());
+    let (rolled, rebuilt) = (
+        built.json(),
+        BuiltVehicle::new(rules, &written, built.sources).json(),
+    );
     let values = |json: &Json| json["values"].as_object().cloned().unwrap_or_default();
     let changed = values(&rolled)
         .into_iter()
@@ -37,7 +54,10 @@ pub fn saved(built: &mut BuiltVehicle, rules: &CompiledRuleset) -> (Vehicle, Opt
         .find(|name| rolled["values"][name] != rebuilt["values"][name]);
     let changed = match changed {
         Some(name) => format!("`{name}`"),
-        None if ["legal", "summary", "findings", "errors"].iter().any(|key| rolled[key] != rebuilt[key]) => {
+        None if ["legal", "summary", "findings", "errors"]
+            .iter()
+            .any(|key| rolled[key] != rebuilt[key]) =>
+        {
             "the sheet".to_owned()
         }
         None => return (written, None),

@@ -11,14 +11,28 @@ use crate::language::syntax::tree::Name;
 /// The vehicle that `build` was made from, with its rolls as inputs and no seed.
 pub fn written_out(build: &mut Build, vehicle: &Vehicle) -> Vehicle {
     let span = vehicle.span.unwrap_or_default();
-    let inputs = Recorder { build, span, rolls: 0 }.record(ItemId::VEHICLE, &vehicle.inputs);
-    Vehicle { seed: None, inputs, ..vehicle.clone() }
+    let inputs = Recorder {
+        build,
+        span,
+        rolls: 0,
+    }
+    .record(ItemId::VEHICLE, &vehicle.inputs);
+    Vehicle {
+        seed: None,
+        inputs,
+        ..vehicle.clone()
+    }
 }
 
 /// One input's value, as a file would have to give it to keep it.
 pub fn as_written(build: &mut Build, place: Place) -> Option<Entry> {
     let value = build.evaluator.value(place);
-    Recorder { build, span: Span::default(), rolls: 0 }.entry(place, value)
+    Recorder {
+        build,
+        span: Span::default(),
+        rolls: 0,
+    }
+    .entry(place, value)
 }
 
 struct Recorder<'b, 'p> {
@@ -41,11 +55,19 @@ impl Recorder<'_, '_> {
                 continue;
             }
             let rolls_before = self.rolls;
-            let Some(entry) = self.entry(place, value) else { continue };
+            let Some(entry) = self.entry(place, value) else {
+                continue;
+            };
             let is_given = self.build.evaluator.given_at(place).is_some();
             self.rolls += usize::from(!is_given && graph.is_rolled(def));
             if is_given || self.rolls > rolls_before {
-                record.push((Name { text: name.clone(), span: self.span }, entry));
+                record.push((
+                    Name {
+                        text: name.clone(),
+                        span: self.span,
+                    },
+                    entry,
+                ));
             }
         }
         record
@@ -57,11 +79,20 @@ impl Recorder<'_, '_> {
             (Data::Record(written), Value::Item(item)) => Data::Record(self.record(item, written)),
             (Data::List(entries), Value::List { .. }) => {
                 let values = self.build.evaluator.store.elements(&value).to_vec();
-                Data::List(entries.iter().zip(values).map(|(entry, value)| self.completed(entry, value)).collect())
+                Data::List(
+                    entries
+                        .iter()
+                        .zip(values)
+                        .map(|(entry, value)| self.completed(entry, value))
+                        .collect(),
+                )
             }
             (data, _) => data.clone(),
         };
-        Entry { span: entry.span, data }
+        Entry {
+            span: entry.span,
+            data,
+        }
     }
 
     /// A value as a file would give it; `None` if there is no value to give.
@@ -70,27 +101,45 @@ impl Recorder<'_, '_> {
         let data = match value {
             Value::Number(x) => number(x, &evaluator.graph[place.def].ty),
             Value::YesNo(truth) => Data::YesNo(truth),
-            Value::Text(_) | Value::Row(_) | Value::Dice(_) => Data::Text(evaluator.show(value, &Type::Text)),
+            Value::Text(_) | Value::Row(_) | Value::Dice(_) => {
+                Data::Text(evaluator.show(value, &Type::Text))
+            }
             Value::Item(item)
-                if evaluator.store[item].home.is_some_and(|(home, _)| home == place) && !evaluator.is_spent() =>
+                if evaluator.store[item]
+                    .home
+                    .is_some_and(|(home, _)| home == place)
+                    && !evaluator.is_spent() =>
             {
                 Data::Record(self.record(item, &Record::new()))
             }
             Value::Item(item) => Data::Text(evaluator.item_name(item)?),
             Value::List { .. } => {
                 let values = evaluator.store.elements(&value).to_vec();
-                Data::List(values.into_iter().map(|value| self.entry(place, value)).collect::<Option<_>>()?)
+                Data::List(
+                    values
+                        .into_iter()
+                        .map(|value| self.entry(place, value))
+                        .collect::<Option<_>>()?,
+                )
             }
-            Value::Section(_) | Value::Between { .. } | Value::Absent | Value::Failed(_) => return None,
+            Value::Section(_) | Value::Between { .. } | Value::Absent | Value::Failed(_) => {
+                return None;
+            }
         };
-        Some(Entry { span: self.span, data })
+        Some(Entry {
+            span: self.span,
+            data,
+        })
     }
 }
 
 /// With every digit, but for noise in the very last: a third must stay a third.
 fn number(x: f64, ty: &Type) -> Data {
-    let tidy =
-        |x: f64| Some(digits::clean(x)).filter(|clean| (clean - x).abs() <= 2.0 * f64::EPSILON * x.abs()).unwrap_or(x);
+    let tidy = |x: f64| {
+        Some(digits::clean(x))
+            .filter(|clean| (clean - x).abs() <= 2.0 * f64::EPSILON * x.abs())
+            .unwrap_or(x)
+    };
     match ty.element().measure() {
         Some(measure) if measure.percent => Data::Text(format!("{}%", tidy(x * 100.0))),
         _ => Data::Number(tidy(x)),

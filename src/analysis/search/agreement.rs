@@ -134,7 +134,12 @@ const NUMBERS: &[&str] = &[
     "Curve[x].value",
     "unlooped",
 ];
-const RARE_NUMBERS: &[&str] = &["looped", "lost", "things[n].count", "(least v from 0 to 9 where v * v >= n)"];
+const RARE_NUMBERS: &[&str] = &[
+    "looped",
+    "lost",
+    "things[n].count",
+    "(least v from 0 to 9 where v * v >= n)",
+];
 const OF_NUMBERS: &[&str] = &[
     "($1 + $2)",
     "($1 - $2)",
@@ -209,16 +214,24 @@ fn filled(
     truths: BoxedStrategy<String>,
 ) -> BoxedStrategy<String> {
     let fill = |(form, a, b, truth): (&str, String, String, String)| {
-        form.replace("$1", &a).replace("$2", &b).replace("$?", &truth)
+        form.replace("$1", &a)
+            .replace("$2", &b)
+            .replace("$?", &truth)
     };
-    (select(forms), numbers.clone(), numbers, truths).prop_map(fill).boxed()
+    (select(forms), numbers.clone(), numbers, truths)
+        .prop_map(fill)
+        .boxed()
 }
 
 /// Makes numbers and conditions that are nested this deep.
 fn formulas(depth: u32) -> (BoxedStrategy<String>, BoxedStrategy<String>) {
-    let number = prop_oneof![80 => select(NUMBERS), 1 => select(RARE_NUMBERS)].prop_map(String::from).boxed();
+    let number = prop_oneof![80 => select(NUMBERS), 1 => select(RARE_NUMBERS)]
+        .prop_map(String::from)
+        .boxed();
     let truth = select(TRUTHS).prop_map(String::from).boxed();
-    let Some((numbers, truths)) = depth.checked_sub(1).map(formulas) else { return (number, truth) };
+    let Some((numbers, truths)) = depth.checked_sub(1).map(formulas) else {
+        return (number, truth);
+    };
     (
         prop_oneof![1 => number, 2 => filled(OF_NUMBERS, numbers.clone(), truths.clone())].boxed(),
         prop_oneof![1 => truth, 2 => filled(OF_TRUTHS, numbers, truths)].boxed(),
@@ -236,16 +249,34 @@ impl Collector for Recording {
                 .into_iter()
                 .find(|verdict| verdict.code() == code)
                 .unwrap_or(Verdict::Failed);
-            let goals = block.goals.iter().map(|goal| goal[lane]).filter(|_| verdict == Verdict::Kept).collect();
-            assert!(verdict == Verdict::Illegal || self.0.insert(block.design(lane), (verdict, goals)).is_none());
+            let goals = block
+                .goals
+                .iter()
+                .map(|goal| goal[lane])
+                .filter(|_| verdict == Verdict::Kept)
+                .collect();
+            assert!(
+                verdict == Verdict::Illegal
+                    || self
+                        .0
+                        .insert(block.design(lane), (verdict, goals))
+                        .is_none()
+            );
         }
         true
     }
 }
 
 pub fn load(rules: &str, inputs: &str) -> (Workspace, RuleSelection, Vehicle) {
-    let files = [("mix.rules", rules.to_owned()), ("mix.toml", format!("ruleset = './mix.rules'\n{inputs}"))];
-    let files = MemoryFiles(files.map(|(name, text)| (name.into(), text.into_bytes().into())).into());
+    let files = [
+        ("mix.rules", rules.to_owned()),
+        ("mix.toml", format!("ruleset = './mix.rules'\n{inputs}")),
+    ];
+    let files = MemoryFiles(
+        files
+            .map(|(name, text)| (name.into(), text.into_bytes().into()))
+            .into(),
+    );
     let mut workspace = Workspace::new(Arc::new(files), crate::host::threads::all_cores());
     let vehicle = workspace.vehicle("mix.toml".as_ref(), None).unwrap();
     let selection = workspace.select(&vehicle, &Options::default()).unwrap();
@@ -253,9 +284,18 @@ pub fn load(rules: &str, inputs: &str) -> (Workspace, RuleSelection, Vehicle) {
 }
 
 /// Says whether the tape did it all, and then whether it kept any design.
-fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Result<(bool, bool), TestCaseError> {
+fn compare(
+    rules: &str,
+    vary: &[&str],
+    questions: [&str; 3],
+    lanes: usize,
+) -> Result<(bool, bool), TestCaseError> {
     let (mut workspace, selection, vehicle) = load(rules, VEHICLE);
-    let mut typed = |all: &[&str]| all.iter().map(|text| workspace.argument("", text)).collect();
+    let mut typed = |all: &[&str]| {
+        all.iter()
+            .map(|text| workspace.argument("", text))
+            .collect()
+    };
     let request = SearchRequest {
         vary: typed(vary),
         conditions: typed(&questions[..1]),
@@ -268,35 +308,79 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
     prop_assume!(space.grid.size <= 1600);
 
     let run = |sample, count, tuning| {
-        let (sweep, mut state) = (Sweep::new(&space, sample, tuning), SweepState::new(Recording::default()));
+        let (sweep, mut state) = (
+            Sweep::new(&space, sample, tuning),
+            SweepState::new(Recording::default()),
+        );
         // The slices end at uneven places, which must change nothing.
-        let (threads, progress) = (Threads { count, ..all_cores() }, |tried, _| tried % 7 != 3);
-        let control = Control { threads, stop: &AtomicBool::new(false), progress: &progress };
+        let (threads, progress) = (
+            Threads {
+                count,
+                ..all_cores()
+            },
+            |tried, _| tried % 7 != 3,
+        );
+        let control = Control {
+            threads,
+            stop: &AtomicBool::new(false),
+            progress: &progress,
+        };
         while sweep.advance(&space, &mut state, control) {}
-        let verdicts: BTreeMap<_, _> = state.collectors.into_iter().flat_map(|record| record.0).collect();
+        let verdicts: BTreeMap<_, _> = state
+            .collectors
+            .into_iter()
+            .flat_map(|record| record.0)
+            .collect();
         (state.counts, verdicts, sweep.split.left.is_empty())
     };
-    let (counts, expected, _) = run(None, 1, Tuning { uses_tape: false, ..Tuning::default() });
+    let (counts, expected, _) = run(
+        None,
+        1,
+        Tuning {
+            uses_tape: false,
+            ..Tuning::default()
+        },
+    );
     prop_assert_eq!(counts.tried, space.grid.size);
     let mut is_all_tape = true;
     for vectors in Vectors::available() {
         for (sample, threads) in [(None, 1 + lanes % 2), (Some(u64::MAX), 1)] {
-            let (own_counts, verdicts, has_none_left) =
-                run(sample, threads, Tuning { uses_tape: true, vectors, lanes });
-            let differs = (0..space.grid.size).find(|design| verdicts.get(design) != expected.get(design));
-            prop_assert_eq!(differs.map(|at| (at, verdicts.get(&at))), differs.map(|at| (at, expected.get(&at))));
+            let (own_counts, verdicts, has_none_left) = run(
+                sample,
+                threads,
+                Tuning {
+                    uses_tape: true,
+                    vectors,
+                    lanes,
+                },
+            );
+            let differs =
+                (0..space.grid.size).find(|design| verdicts.get(design) != expected.get(design));
+            prop_assert_eq!(
+                differs.map(|at| (at, verdicts.get(&at))),
+                differs.map(|at| (at, expected.get(&at)))
+            );
             prop_assert_eq!(own_counts, counts);
             is_all_tape &= has_none_left;
         }
     }
-    let (mut design_evaluator, requirements) =
-        (DesignEvaluator::new(&space), Requirement::all(space.graph(), &space.design));
+    let (mut design_evaluator, requirements) = (
+        DesignEvaluator::new(&space),
+        Requirement::all(space.graph(), &space.design),
+    );
     for design in 0..space.grid.size {
         let build = Build::new(&space.rules.program, &space.vehicle(design).unwrap());
         // A search also calls a legal design failed if a goal or a condition fails, so the requirements are asked alone.
         design_evaluator.load(design);
-        let is_broken = requirements.iter().any(|requirement| design_evaluator.is_broken(requirement));
-        prop_assert_eq!(build.is_legal, !is_broken && design_evaluator.problem().is_none(), "design {}", design);
+        let is_broken = requirements
+            .iter()
+            .any(|requirement| design_evaluator.is_broken(requirement));
+        prop_assert_eq!(
+            build.is_legal,
+            !is_broken && design_evaluator.problem().is_none(),
+            "design {}",
+            design
+        );
         let legality = build.legality();
         let agrees = match expected.get(&design) {
             None => matches!(legality, Legality::Broken | Legality::Nonsense),
@@ -312,11 +396,21 @@ fn compare(rules: &str, vary: &[&str], questions: [&str; 3], lanes: usize) -> Re
 fn the_tape_agrees_with_the_evaluator() {
     let ((number, truth), (_, simple)) = (formulas(2), formulas(1));
     let rare = |truth: BoxedStrategy<String>| prop_oneof![3 => Just("no".to_owned()), 1 => (simple.clone(), truth).prop_map(|(a, b)| format!("{a} and {b}"))];
-    let pieces =
-        [number.clone(), number.clone(), rare(truth.clone()).boxed(), rare(truth.clone()).boxed(), truth.clone()];
+    let pieces = [
+        number.clone(),
+        number.clone(),
+        rare(truth.clone()).boxed(),
+        rare(truth.clone()).boxed(),
+        truth.clone(),
+    ];
     let condition = prop_oneof![Just("yes".to_owned()), truth];
-    let cases =
-        (pieces, subsequence(&AXES[..], 1..=5).prop_shuffle(), condition, number, select(&[1, 2, 5, 16, 37, 2048][..]));
+    let cases = (
+        pieces,
+        subsequence(&AXES[..], 1..=5).prop_shuffle(),
+        condition,
+        number,
+        select(&[1, 2, 5, 16, 37, 2048][..]),
+    );
     let count = std::env::var("PROPTEST_CASES").map_or(200, |count| count.parse().unwrap());
     let config = Config {
         cases: count,
@@ -326,13 +420,29 @@ fn the_tape_agrees_with_the_evaluator() {
         ..Config::default()
     };
     let telling = Cell::new(0);
-    let test = |(pieces, vary, condition, goal, lanes): ([String; 5], Vec<&str>, String, String, usize)| {
-        let rules = pieces.iter().fold(RULES.to_owned(), |rules, piece| rules.replacen('@', piece, 1));
-        let (is_all_tape, has_kept) =
-            compare(&rules, &vary, [&condition, &goal, "if on then first_value else x"], lanes)?;
+    let test = |(pieces, vary, condition, goal, lanes): (
+        [String; 5],
+        Vec<&str>,
+        String,
+        String,
+        usize,
+    )| {
+        let rules = pieces.iter().fold(RULES.to_owned(), |rules, piece| {
+            rules.replacen('@', piece, 1)
+        });
+        let (is_all_tape, has_kept) = compare(
+            &rules,
+            &vary,
+            [&condition, &goal, "if on then first_value else x"],
+            lanes,
+        )?;
         telling.set(telling.get() + u32::from(is_all_tape && has_kept));
         Ok(())
     };
     TestRunner::new(config).run(&cases, test).unwrap();
-    assert!(telling.get() > count / 4, "only {} cases had numbers from the tape to compare", telling.get());
+    assert!(
+        telling.get() > count / 4,
+        "only {} cases had numbers from the tape to compare",
+        telling.get()
+    );
 }

@@ -17,9 +17,15 @@ impl Grid {
         let (mut strides, mut size) = (vec![0; counts.len()], 1_u64);
         for (stride, &count) in strides.iter_mut().zip(&counts).rev() {
             *stride = size;
-            size = size.checked_mul(count).filter(|&size| size <= MOST_DESIGNS)?;
+            size = size
+                .checked_mul(count)
+                .filter(|&size| size <= MOST_DESIGNS)?;
         }
-        Some(Grid { counts, strides, size })
+        Some(Grid {
+            counts,
+            strides,
+            size,
+        })
     }
 
     pub fn position(&self, design: u64, axis: usize) -> u64 {
@@ -38,8 +44,13 @@ impl Grid {
         };
         let mut design = place;
         loop {
-            design =
-                [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb].into_iter().fold(design, round);
+            design = [
+                0x9e37_79b9_7f4a_7c15,
+                0xbf58_476d_1ce4_e5b9,
+                0x94d0_49bb_1331_11eb,
+            ]
+            .into_iter()
+            .fold(design, round);
             if design < self.size {
                 return design;
             }

@@ -75,28 +75,54 @@ pub struct SearchMethod<'s> {
 }
 
 impl Search {
-    pub fn new(selection: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Search> {
+    pub fn new(
+        selection: &RuleSelection,
+        vehicle: &Vehicle,
+        request: &SearchRequest,
+    ) -> Outcome<Search> {
         if let Some(third) = request.maximize.iter().chain(&request.minimize).nth(2) {
-            let problem = error!(Usage, "a search takes one goal, or two to trade against each other");
+            let problem = error!(
+                Usage,
+                "a search takes one goal, or two to trade against each other"
+            );
             return Err(problem
                 .label(third.span, "this is a third")
                 .help("Make it a limit with --where, or join two goals in one formula.")
                 .into());
         }
         let space = Space::new(selection, vehicle, request)?;
-        let sweep = Sweep::new(&space, request.sample.filter(|&sample| sample < space.grid.size), Tuning::default());
-        let most = if sweep.split.left.is_empty() { MOST_ON_TAPE } else { most_on_evaluator(&space, &sweep) };
+        let sweep = Sweep::new(
+            &space,
+            request.sample.filter(|&sample| sample < space.grid.size),
+            Tuning::default(),
+        );
+        let most = if sweep.split.left.is_empty() {
+            MOST_ON_TAPE
+        } else {
+            most_on_evaluator(&space, &sweep)
+        };
         if sweep.size > most {
-            let why = format!("too many to finish: the most for these rules is {}", digits::full(most as f64));
+            let why = format!(
+                "too many to finish: the most for these rules is {}",
+                digits::full(most as f64)
+            );
             return Err(too_large(&space.axes, &why, true).into());
         }
         let ranking = match &space.goals[..] {
-            [first, second] => {
-                Ranking::Front(SweepState::new(Front::new(first, second)), request.top.unwrap_or(TOP_OF_FRONT))
-            }
-            goals => Ranking::Best(SweepState::new(Best::new(goals.first(), request.top.unwrap_or(TOP)))),
+            [first, second] => Ranking::Front(
+                SweepState::new(Front::new(first, second)),
+                request.top.unwrap_or(TOP_OF_FRONT),
+            ),
+            goals => Ranking::Best(SweepState::new(Best::new(
+                goals.first(),
+                request.top.unwrap_or(TOP),
+            ))),
         };
-        Ok(Search { space, sweep, ranking })
+        Ok(Search {
+            space,
+            sweep,
+            ranking,
+        })
     }
 
     /// How many designs it will try.
@@ -106,10 +132,17 @@ impl Search {
 
     pub fn method_data(&self) -> SearchMethod<'_> {
         let (space, split) = (&self.space, &self.sweep.split);
-        let off_tape = split.left.iter().map(|(name, cause)| (&**name, cause.what, space.graph()[cause.def].span));
+        let off_tape = split
+            .left
+            .iter()
+            .map(|(name, cause)| (&**name, cause.what, space.graph()[cause.def].span));
         SearchMethod {
             designs: space.grid.size,
-            axes: space.axes.iter().map(|axis| (&*axis.path, axis.values.count())).collect(),
+            axes: space
+                .axes
+                .iter()
+                .map(|axis| (&*axis.path, axis.values.count()))
+                .collect(),
             steps: split.schedule.steps,
             lanes: split.schedule.layout.lanes,
             vectors: self.sweep.vectors.name(),
@@ -120,15 +153,27 @@ impl Search {
 
     /// Gives the best designs of those that have been tried. `sources` only serve to say where a problem is.
     pub fn finish(self, sources: &Sources) -> Outcome<SearchResults> {
-        let Search { space, sweep, ranking } = self;
+        let Search {
+            space,
+            sweep,
+            ranking,
+        } = self;
         let (counts, designs, front) = match ranking {
             Ranking::Best(state) => (state.counts, Best::winners(state.collectors), None),
             Ranking::Front(state, top) => {
-                let front = Front::winners(state.collectors).ok_or_else(|| front_too_long(&space))?;
+                let front =
+                    Front::winners(state.collectors).ok_or_else(|| front_too_long(&space))?;
                 (state.counts, spaced(&front, top), Some(front.len()))
             }
         };
-        SearchResults::new(&space, counts, counts.tried < sweep.size, &designs, front, sources)
+        SearchResults::new(
+            &space,
+            counts,
+            counts.tried < sweep.size,
+            &designs,
+            front,
+            sources,
+        )
     }
 }
 
@@ -142,7 +187,10 @@ impl Task for Search {
 }
 
 fn front_too_long(space: &Space) -> Diagnostic {
-    let message = format!("the trade-off front has more than {} designs", digits::full(LONGEST_FRONT as f64));
+    let message = format!(
+        "the trade-off front has more than {} designs",
+        digits::full(LONGEST_FRONT as f64)
+    );
     Diagnostic::error(Code::Limit, message)
         .at(space.goals[0].question.written.span)
         .help("Round a goal to a step that matters, as in \"floor(speed, 5 mph)\".")
@@ -150,12 +198,16 @@ fn front_too_long(space: &Space) -> Diagnostic {
 
 /// How many designs the evaluator may be given, going by what a few of them cost.
 fn most_on_evaluator(space: &Space, sweep: &Sweep) -> u64 {
-    let (mut design_evaluator, mut goals) = (DesignEvaluator::new(space), vec![0.0; space.goals.len()]);
+    let (mut design_evaluator, mut goals) =
+        (DesignEvaluator::new(space), vec![0.0; space.goals.len()]);
     let (mut tried, mut steps) = (0, 0);
     while tried < space.grid.size.min(16) && steps < limits::STEPS {
         design_evaluator.load(space.grid.shuffled(tried));
         design_evaluator.verdict(&sweep.split.requirements, &mut goals);
-        (tried, steps) = (tried + 1, steps + LOADING + design_evaluator.evaluator.steps_taken());
+        (tried, steps) = (
+            tried + 1,
+            steps + LOADING + design_evaluator.evaluator.steps_taken(),
+        );
     }
     digits::to_significant(MOST_STEPS * tried as f64 / steps as f64, 2) as u64
 }
@@ -163,5 +215,7 @@ fn most_on_evaluator(space: &Space, sweep: &Sweep) -> u64 {
 /// Picks at most `most` of these, evenly spaced from the first to the last.
 fn spaced(all: &[u64], most: usize) -> Vec<u64> {
     let count = most.min(all.len());
-    (0..count).map(|at| all[at * (all.len() - 1) / (count - 1).max(1)]).collect()
+    (0..count)
+        .map(|at| all[at * (all.len() - 1) / (count - 1).max(1)])
+        .collect()
 }

@@ -20,21 +20,48 @@ pub struct Steps {
 
 impl Steps {
     fn new(first: f64, last: f64, step: f64) -> Steps {
-        let count = (floor(Operator::Subtract.apply(last, first) / step) + 1.0).min(MOST_DESIGNS as f64 + 1.0) as u64;
-        let exact =
-            |x: f64| Some(x.round()).filter(|near| (near - x).abs() <= 4.0 * f64::EPSILON * x.abs() && x.abs() < 1e13);
-        let scaled =
-            |scale: f64| Some(Steps { first: exact(first * scale)?, step: exact(step * scale)?, scale, count });
-        (0..12).find_map(|power| scaled(10_u64.pow(power) as f64)).unwrap_or(Steps { first, step, scale: 1.0, count })
+        let count = (floor(Operator::Subtract.apply(last, first) / step) + 1.0)
+            .min(MOST_DESIGNS as f64 + 1.0) as u64;
+        let exact = |x: f64| {
+            Some(x.round())
+                .filter(|near| (near - x).abs() <= 4.0 * f64::EPSILON * x.abs() && x.abs() < 1e13)
+        };
+        let scaled = |scale: f64| {
+            Some(Steps {
+                first: exact(first * scale)?,
+                step: exact(step * scale)?,
+                scale,
+                count,
+            })
+        };
+        (0..12)
+            .find_map(|power| scaled(10_u64.pow(power) as f64))
+            .unwrap_or(Steps {
+                first,
+                step,
+                scale: 1.0,
+                count,
+            })
     }
 
     /// Steps through each whole unit, or each whole percent, between an input's bounds.
-    pub fn within(measure: &Measure, low: (Comparison, f64), high: (Comparison, f64)) -> Option<Steps> {
+    pub fn within(
+        measure: &Measure,
+        low: (Comparison, f64),
+        high: (Comparison, f64),
+    ) -> Option<Steps> {
         let step = if measure.percent { 0.01 } else { 1.0 };
         let inside = |(comparison, edge): (Comparison, f64), near: f64, inward: f64| {
-            step * if comparison.holds(near * step, edge) { near } else { near + inward }
+            step * if comparison.holds(near * step, edge) {
+                near
+            } else {
+                near + inward
+            }
         };
-        let (first, last) = (inside(low, ceil(low.1 / step), 1.0), inside(high, floor(high.1 / step), -1.0));
+        let (first, last) = (
+            inside(low, ceil(low.1 / step), 1.0),
+            inside(high, floor(high.1 / step), -1.0),
+        );
         Some(Steps::new(first, last, step)).filter(|steps| steps.count > 0)
     }
 
@@ -56,23 +83,36 @@ impl<'t> Substring<'t> {
     fn part(self, range: std::ops::Range<usize>) -> Substring<'t> {
         let start = range.end - self.text[range.clone()].trim_start().len();
         let text = self.text[range].trim();
-        Substring { text, span: self.span.within(start..start + text.len()) }
+        Substring {
+            text,
+            span: self.span.within(start..start + text.len()),
+        }
     }
 
     pub fn split_once(self, mark: &str) -> Option<(Substring<'t>, Substring<'t>)> {
         let at = self.text.find(mark)?;
-        Some((self.part(0..at), self.part(at + mark.len()..self.text.len())))
+        Some((
+            self.part(0..at),
+            self.part(at + mark.len()..self.text.len()),
+        ))
     }
 
     /// Splits the text at its commas.
     pub fn list(self, of_numbers: bool) -> Result<Vec<Substring<'t>>, Diagnostic> {
-        let mark = if of_numbers && self.text.contains(", ") { ", " } else { "," };
+        let mark = if of_numbers && self.text.contains(", ") {
+            ", "
+        } else {
+            ","
+        };
         let is_thousand = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
         if of_numbers && mark == "," && self.text.split(',').skip(1).any(is_thousand) {
-            let problem = error!(AmbiguousNumber, "a comma here could part two numbers, or the thousands of one");
-            return Err(problem
-                .at(self.span)
-                .help("Put a space after each comma that parts two numbers, and quotes around it all."));
+            let problem = error!(
+                AmbiguousNumber,
+                "a comma here could part two numbers, or the thousands of one"
+            );
+            return Err(problem.at(self.span).help(
+                "Put a space after each comma that parts two numbers, and quotes around it all.",
+            ));
         }
         let (mut pieces, mut rest) = (Vec::new(), self);
         while let Some((first, others)) = rest.split_once(mark) {
@@ -82,7 +122,9 @@ impl<'t> Substring<'t> {
         pieces.push(rest);
         if pieces.iter().any(|piece| piece.text.is_empty()) {
             let help = "Write a range as in `=1..5`, or a list as in `=1,2,5`. With no `=`, every value that the rules allow is tried.";
-            return Err(error!(BadRange, "a value is missing here").at(self.span).help(help));
+            return Err(error!(BadRange, "a value is missing here")
+                .at(self.span)
+                .help(help));
         }
         Ok(pieces)
     }
@@ -97,14 +139,24 @@ impl<'t> Substring<'t> {
                 .at(self.span)
                 .help("Write a range as FIRST..LAST or FIRST..LAST:STEP, as in 100..500:50.")
         })?;
-        quantity.unit.iter_mut().flat_map(|unit| &mut unit.factors).for_each(|(name, _)| name.span = self.span);
+        quantity
+            .unit
+            .iter_mut()
+            .flat_map(|unit| &mut unit.factors)
+            .for_each(|(name, _)| name.span = self.span);
         Ok(quantity)
     }
 }
 
 /// Reads what stands on each side of the `..`. A bare number takes the first unit written, or else the input's own.
-pub fn read(graph: &Graph, measure: &Measure, (from, rest): (Substring, Substring)) -> Result<Steps, Diagnostic> {
-    let (to, by) = rest.split_once(":").map_or((rest, None), |(to, by)| (to, Some(by)));
+pub fn read(
+    graph: &Graph,
+    measure: &Measure,
+    (from, rest): (Substring, Substring),
+) -> Result<Steps, Diagnostic> {
+    let (to, by) = rest
+        .split_once(":")
+        .map_or((rest, None), |(to, by)| (to, Some(by)));
     let (span, has_step) = (from.span.to(rest.span), by.is_some());
     let by = by.unwrap_or(Substring { text: "1", span });
     let written = [from.quantity()?, to.quantity()?, by.quantity()?];
@@ -112,18 +164,36 @@ pub fn read(graph: &Graph, measure: &Measure, (from, rest): (Substring, Substrin
     let model = written[..2].iter().find(|quantity| !quantity.is_bare());
     let number = |quantity: &Quantity, span: Span| {
         let like = model.filter(|_| quantity.is_bare()).unwrap_or(quantity);
-        let x = graph.read_lone(&Quantity { amount: quantity.amount, ..like.clone() }, measure, span)?;
+        let x = graph.read_lone(
+            &Quantity {
+                amount: quantity.amount,
+                ..like.clone()
+            },
+            measure,
+            span,
+        )?;
         if !measure.whole {
             return Ok(x);
         }
         whole(x).ok_or_else(|| {
-            error!(NotWhole, "the input is a whole number, and this is {}", measure.show_in_full(x))
-                .at(span)
-                .help("Give whole numbers for the ends and the step.")
+            error!(
+                NotWhole,
+                "the input is a whole number, and this is {}",
+                measure.show_in_full(x)
+            )
+            .at(span)
+            .help("Give whole numbers for the ends and the step.")
         })
     };
-    let (first, last) = (number(&written[0], from.span)?, number(&written[1], to.span)?);
-    let step = if measure.percent && !has_step { 0.01 } else { number(&written[2], by.span)? };
+    let (first, last) = (
+        number(&written[0], from.span)?,
+        number(&written[1], to.span)?,
+    );
+    let step = if measure.percent && !has_step {
+        0.01
+    } else {
+        number(&written[2], by.span)?
+    };
     let [shown_first, shown_last, shown_step] = [first, last, step].map(|x| measure.show(x));
     let steps = Steps::new(first, last, step);
     let (message, at, help) = if step <= 0.0 {
@@ -140,7 +210,11 @@ pub fn read(graph: &Graph, measure: &Measure, (from, rest): (Substring, Substrin
         )
     } else if steps.count == 1 && less(first, last) {
         let help = "Give a smaller step after a colon, as in 0..0.5:0.1.".to_owned();
-        (format!("a step of {shown_step} goes straight past the end, {shown_last}"), by.span, help)
+        (
+            format!("a step of {shown_step} goes straight past the end, {shown_last}"),
+            by.span,
+            help,
+        )
     } else {
         return Ok(steps);
     };

@@ -21,7 +21,11 @@ impl Score {
     fn new(x: f64) -> Score {
         const NOISE: u64 = (1 << 13) - 1;
         let rounded = f64::from_bits(x.to_bits().wrapping_add(NOISE / 2) & !NOISE);
-        Score(if x.abs() < (1_u64 << 40) as f64 { rounded + 0.0 } else { x })
+        Score(if x.abs() < (1_u64 << 40) as f64 {
+            rounded + 0.0
+        } else {
+            x
+        })
     }
 }
 
@@ -49,13 +53,22 @@ pub struct Best {
 
 impl Best {
     pub fn new(goal: Option<&Goal>, most: usize) -> Best {
-        Best { sign: goal.map_or(0.0, |goal| goal.sign), most, designs: BTreeSet::new() }
+        Best {
+            sign: goal.map_or(0.0, |goal| goal.sign),
+            most,
+            designs: BTreeSet::new(),
+        }
     }
 
     /// The score and the number that a design must beat.
     fn bar(&self) -> (f64, u64) {
-        let worst = self.designs.last().filter(|_| self.designs.len() >= self.most);
-        worst.map_or((f64::NEG_INFINITY, 0), |&(Reverse(score), design)| (score.0, design))
+        let worst = self
+            .designs
+            .last()
+            .filter(|_| self.designs.len() >= self.most);
+        worst.map_or((f64::NEG_INFINITY, 0), |&(Reverse(score), design)| {
+            (score.0, design)
+        })
     }
 
     fn offer(&mut self, score: Score, design: u64) {
@@ -69,23 +82,39 @@ impl Best {
     pub fn winners(all: Vec<Best>) -> Vec<u64> {
         let most = all.first().map_or(0, |best| best.most);
         let designs: BTreeSet<_> = all.into_iter().flat_map(|best| best.designs).collect();
-        designs.into_iter().take(most).map(|(_, design)| design).collect()
+        designs
+            .into_iter()
+            .take(most)
+            .map(|(_, design)| design)
+            .collect()
     }
 }
 
 impl Collector for Best {
     #[inline(always)]
     fn take(&mut self, block: &Block) -> bool {
-        let (sign, mut bar, goal) = (self.sign, self.bar(), block.goals.first().copied().unwrap_or(block.verdicts));
-        let beats = |(score, design): (f64, u64), ((&verdict, &x), &offset): ((&f64, &f64), &u64)| {
+        let (sign, mut bar, goal) = (
+            self.sign,
+            self.bar(),
+            block.goals.first().copied().unwrap_or(block.verdicts),
+        );
+        let beats = |(score, design): (f64, u64),
+                     ((&verdict, &x), &offset): ((&f64, &f64), &u64)| {
             let own = Score::new(x * sign).0;
-            (verdict == Verdict::Kept.code()) & ((own > score) | (own == score) & (block.first + offset < design))
+            (verdict == Verdict::Kept.code())
+                & ((own > score) | (own == score) & (block.first + offset < design))
         };
-        for ((verdicts, goals), offsets) in
-            block.verdicts.chunks(RUN).zip(goal.chunks(RUN)).zip(block.offsets.chunks(RUN))
+        for ((verdicts, goals), offsets) in block
+            .verdicts
+            .chunks(RUN)
+            .zip(goal.chunks(RUN))
+            .zip(block.offsets.chunks(RUN))
         {
             let lanes = verdicts.iter().zip(goals).zip(offsets);
-            if lanes.clone().fold(false, |any, lane| any | beats(bar, lane)) {
+            if lanes
+                .clone()
+                .fold(false, |any, lane| any | beats(bar, lane))
+            {
                 for lane @ ((_, &x), &offset) in lanes {
                     if beats(bar, lane) {
                         self.offer(Score::new(x * sign), block.first + offset);
@@ -110,7 +139,11 @@ pub struct Front {
 
 impl Front {
     pub fn new(first: &Goal, second: &Goal) -> Front {
-        Front { signs: [first.sign, second.sign], designs: BTreeMap::new(), champion: (f64::NEG_INFINITY, 0.0, 0) }
+        Front {
+            signs: [first.sign, second.sign],
+            designs: BTreeMap::new(),
+            champion: (f64::NEG_INFINITY, 0.0, 0),
+        }
     }
 
     fn offer(&mut self, first: Score, second: Score, design: u64) {
@@ -120,7 +153,12 @@ impl Front {
             self.champion = (own_first.0, own_second.0, own);
             return;
         }
-        while let Some((&beaten, _)) = self.designs.range(..=first).next_back().filter(|(_, own)| own.0 <= second) {
+        while let Some((&beaten, _)) = self
+            .designs
+            .range(..=first)
+            .next_back()
+            .filter(|(_, own)| own.0 <= second)
+        {
             self.designs.remove(&beaten);
         }
         self.designs.insert(first, (second, design));
@@ -134,12 +172,22 @@ impl Front {
         let mut all = all.into_iter();
         let mut whole = all.next()?;
         for other in all {
-            other.designs.into_iter().for_each(|(first, (second, design))| whole.offer(first, second, design));
+            other
+                .designs
+                .into_iter()
+                .for_each(|(first, (second, design))| whole.offer(first, second, design));
         }
         if whole.is_too_long() {
             return None;
         }
-        Some(whole.designs.into_values().rev().map(|(_, design)| design).collect())
+        Some(
+            whole
+                .designs
+                .into_values()
+                .rev()
+                .map(|(_, design)| design)
+                .collect(),
+        )
     }
 
     fn is_too_long(&self) -> bool {
@@ -150,18 +198,30 @@ impl Front {
 impl Collector for Front {
     #[inline(always)]
     fn take(&mut self, block: &Block) -> bool {
-        let (signs, &[firsts, seconds]) = (self.signs, block.goals) else { return false };
+        let (signs, &[firsts, seconds]) = (self.signs, block.goals) else {
+            return false;
+        };
         let scores = |(&a, &b): (&f64, &f64)| (Score::new(a * signs[0]), Score::new(b * signs[1]));
-        let stands = |(first, second, design): (f64, f64, u64), ((&verdict, &offset), goals): ((&f64, &u64), _)| {
+        let stands = |(first, second, design): (f64, f64, u64),
+                      ((&verdict, &offset), goals): ((&f64, &u64), _)| {
             let (Score(a), Score(b)) = scores(goals);
             let wins_tie = (a == first) & (b == second) & (block.first + offset < design);
             (verdict == Verdict::Kept.code()) & ((a > first) | (b > second) | wins_tie)
         };
-        let runs =
-            block.verdicts.chunks(RUN).zip(block.offsets.chunks(RUN)).zip(firsts.chunks(RUN).zip(seconds.chunks(RUN)));
+        let runs = block
+            .verdicts
+            .chunks(RUN)
+            .zip(block.offsets.chunks(RUN))
+            .zip(firsts.chunks(RUN).zip(seconds.chunks(RUN)));
         for ((verdicts, offsets), (firsts, seconds)) in runs {
-            let (lanes, champion) = (verdicts.iter().zip(offsets).zip(firsts.iter().zip(seconds)), self.champion);
-            if lanes.clone().fold(false, |any, lane| any | stands(champion, lane)) {
+            let (lanes, champion) = (
+                verdicts.iter().zip(offsets).zip(firsts.iter().zip(seconds)),
+                self.champion,
+            );
+            if lanes
+                .clone()
+                .fold(false, |any, lane| any | stands(champion, lane))
+            {
                 for lane @ ((_, &offset), goals) in lanes {
                     if stands(self.champion, lane) {
                         let (first, second) = scores(goals);

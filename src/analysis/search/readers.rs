@@ -25,11 +25,19 @@ impl Readers {
             if let Some(when) = definition.when {
                 all.readers[when.index()].push(reader);
             }
-            for node in graph.nodes_of(definition.domain.nodes().into_iter().chain(definition.formula)) {
+            for node in graph.nodes_of(
+                definition
+                    .domain
+                    .nodes()
+                    .into_iter()
+                    .chain(definition.formula),
+            ) {
                 if matches!(graph[node], Node::Goal { .. }) {
                     all.goals.push(DefId(reader as u32));
                 }
-                all.read_at(graph, node).into_iter().for_each(|read| all.readers[read].push(reader));
+                all.read_at(graph, node)
+                    .into_iter()
+                    .for_each(|read| all.readers[read].push(reader));
             }
         }
         for row in &graph.rows {
@@ -57,10 +65,16 @@ impl Readers {
         };
         match &graph[node] {
             Node::Read(def) | Node::Field(_, def) | Node::Call(def, _) => vec![def.index()],
-            Node::Operation(Operation::Given(def) | Operation::Applies(def), _) => vec![def.index()],
+            Node::Operation(Operation::Given(def) | Operation::Applies(def), _) => {
+                vec![def.index()]
+            }
             Node::Settle { start, pass } => vec![start.index(), pass.index()],
-            Node::Operation(Operation::Template, pieces) => pieces.iter().filter_map(name_of_item).collect(),
-            Node::Cell(row, column) if let Type::Row(table) = graph.type_of(*row) => vec![self.column(*table, *column)],
+            Node::Operation(Operation::Template, pieces) => {
+                pieces.iter().filter_map(name_of_item).collect()
+            }
+            Node::Cell(row, column) if let Type::Row(table) = graph.type_of(*row) => {
+                vec![self.column(*table, *column)]
+            }
             _ => Vec::new(),
         }
     }

@@ -108,22 +108,49 @@ impl SearchResults {
         let about = &space.rules.about;
         let columns = columns(space);
         let heading = |(place, name): (&Place, &String)| {
-            let measure = space.graph()[place.def].ty.measure().cloned().unwrap_or_default();
+            let measure = space.graph()[place.def]
+                .ty
+                .measure()
+                .cloned()
+                .unwrap_or_default();
             let (_, _, suffix) = measure.pieces(0.0, digits::sensible);
-            ResultColumn { name: name.clone(), unit: measure.unit.name(), unit_len: suffix.len() }
+            ResultColumn {
+                name: name.clone(),
+                unit: measure.unit.name(),
+                unit_len: suffix.len(),
+            }
         };
-        let ranked = designs.iter().zip(1..).map(|(&design, rank)| winner(space, design, rank, &columns, sources));
+        let ranked = designs
+            .iter()
+            .zip(1..)
+            .map(|(&design, rank)| winner(space, design, rank, &columns, sources));
         Ok(SearchResults {
             designs: space.grid.size,
             tally,
             stopped,
             front,
             best: ranked.collect::<Outcome<_>>()?,
-            turned_away: if designs.is_empty() && !stopped { obstacles(space, tally) } else { Vec::new() },
-            failure: tally.first_failed.map(|design| failure(space, design, sources)),
+            turned_away: if designs.is_empty() && !stopped {
+                obstacles(space, tally)
+            } else {
+                Vec::new()
+            },
+            failure: tally
+                .first_failed
+                .map(|design| failure(space, design, sources)),
             headings: columns.iter().map(heading).collect(),
-            subject: space.vehicle.title.as_ref().or(about.title.as_ref()).unwrap_or(&about.name).clone(),
-            goals: space.goals.iter().map(|goal| (goal.question.written.text.to_string(), goal.sign > 0.0)).collect(),
+            subject: space
+                .vehicle
+                .title
+                .as_ref()
+                .or(about.title.as_ref())
+                .unwrap_or(&about.name)
+                .clone(),
+            goals: space
+                .goals
+                .iter()
+                .map(|goal| (goal.question.written.text.to_string(), goal.sign > 0.0))
+                .collect(),
         })
     }
 }
@@ -131,13 +158,25 @@ impl SearchResults {
 /// Lists the values that the table shows, without repeats.
 fn columns(space: &Space) -> IndexMap<Place, String> {
     let graph = space.graph();
-    let mut columns: IndexMap<Place, String> = space.axes.iter().map(|axis| (axis.place, axis.path.clone())).collect();
+    let mut columns: IndexMap<Place, String> = space
+        .axes
+        .iter()
+        .map(|axis| (axis.place, axis.path.clone()))
+        .collect();
     for goal in space.goals.iter().map(|goal| &goal.question) {
         let def = graph.named_by(goal.def).unwrap_or(goal.def);
-        columns.entry(Place::of_vehicle(def)).or_insert_with(|| goal.written.text.trim().to_owned());
+        columns
+            .entry(Place::of_vehicle(def))
+            .or_insert_with(|| goal.written.text.trim().to_owned());
     }
-    for def in space.conditions.iter().flat_map(|condition| named_in(graph, condition.def)) {
-        columns.entry(Place::of_vehicle(def)).or_insert_with(|| graph[def].name.to_string());
+    for def in space
+        .conditions
+        .iter()
+        .flat_map(|condition| named_in(graph, condition.def))
+    {
+        columns
+            .entry(Place::of_vehicle(def))
+            .or_insert_with(|| graph[def].name.to_string());
     }
     columns
 }
@@ -164,30 +203,66 @@ fn winner(
     sources: &Sources,
 ) -> Outcome<Winner> {
     let mut vehicle = space.vehicle(design)?;
-    vehicle.title = Some(format!("{} {rank}", vehicle.title.as_deref().unwrap_or("Design")));
+    vehicle.title = Some(format!(
+        "{} {rank}",
+        vehicle.title.as_deref().unwrap_or("Design")
+    ));
     let mut build = Build::new(&space.rules.program, &vehicle);
     let cell = |&place: &Place| {
         let value = build.evaluator.value(place);
         let shown = build.evaluator.show(value, &space.graph()[place.def].ty);
         match value {
-            Value::Number(x) => ResultCell { shown, number: Some(digits::clean(x)) },
+            Value::Number(x) => ResultCell {
+                shown,
+                number: Some(digits::clean(x)),
+            },
             Value::Absent => ResultCell::default(),
-            _ => ResultCell { shown, number: None },
+            _ => ResultCell {
+                shown,
+                number: None,
+            },
         }
     };
     let cells = columns.keys().map(cell).collect();
     let mut json = |name: &str, place| {
-        Some((name.to_owned(), build.applicable(place).map(|value| build.value_json(place, value))?))
+        Some((
+            name.to_owned(),
+            build
+                .applicable(place)
+                .map(|value| build.value_json(place, value))?,
+        ))
     };
-    let varied = space.axes.iter().filter_map(|axis| json(&axis.path, axis.place)).collect();
+    let varied = space
+        .axes
+        .iter()
+        .filter_map(|axis| json(&axis.path, axis.place))
+        .collect();
     let goals = space
         .goals
         .iter()
-        .filter_map(|goal| json(&goal.question.written.text, Place::of_vehicle(goal.question.def)))
+        .filter_map(|goal| {
+            json(
+                &goal.question.written.text,
+                Place::of_vehicle(goal.question.def),
+            )
+        })
         .collect();
-    let Json::Object(built) = build.json(&space.rules.about, sources) else { return Err(build.problems) };
-    let problems = build.problems.into_iter().filter(Diagnostic::is_error).collect();
-    Ok(Winner { built, varied, goals, cells, vehicle, problems })
+    let Json::Object(built) = build.json(&space.rules.about, sources) else {
+        return Err(build.problems);
+    };
+    let problems = build
+        .problems
+        .into_iter()
+        .filter(Diagnostic::is_error)
+        .collect();
+    Ok(Winner {
+        built,
+        varied,
+        goals,
+        cells,
+        vehicle,
+        problems,
+    })
 }
 
 fn failure(space: &Space, design: u64, sources: &Sources) -> FailedDesign {
@@ -196,15 +271,23 @@ fn failure(space: &Space, design: u64, sources: &Sources) -> FailedDesign {
     design_evaluator.verdict(&space.requirements, &mut vec![0.0; space.goals.len()]);
     let problem = design_evaluator.problem();
     let shown = |(index, axis): (usize, &Axis)| {
-        let value = axis.value(space.grid.position(design, index), &mut design_evaluator.evaluator);
-        (axis.path.clone(), design_evaluator.evaluator.show(value, &space.graph()[axis.place.def].ty))
+        let value = axis.value(
+            space.grid.position(design, index),
+            &mut design_evaluator.evaluator,
+        );
+        (
+            axis.path.clone(),
+            design_evaluator
+                .evaluator
+                .show(value, &space.graph()[axis.place.def].ty),
+        )
     };
     let design = space.axes.iter().enumerate().map(shown).collect();
     FailedDesign {
         design,
-        error: problem
-            .as_ref()
-            .map(|problem| serde_json::json!(crate::language::diagnostic::Problem::new(problem, sources))),
+        error: problem.as_ref().map(|problem| {
+            serde_json::json!(crate::language::diagnostic::Problem::new(problem, sources))
+        }),
         problem,
     }
 }
@@ -216,17 +299,35 @@ fn obstacles(space: &Space, tally: SearchCounts) -> Vec<Obstacle> {
         design_evaluator.load(space.grid.shuffled(at));
         // Two parts may each have a check of one name.
         let names: IndexSet<&str> = if tally.legal > 0 {
-            let unmet = space.conditions.iter().filter(|condition| design_evaluator.is_unmet(condition.def));
+            let unmet = space
+                .conditions
+                .iter()
+                .filter(|condition| design_evaluator.is_unmet(condition.def));
             unmet.map(|condition| &*condition.written.text).collect()
         } else {
-            let broken = space.requirements.iter().filter_map(|requirement| match &requirement.demand {
-                Demand::Unbroken(name) if design_evaluator.is_broken(requirement) => Some(&**name),
-                _ => None,
-            });
+            let broken =
+                space
+                    .requirements
+                    .iter()
+                    .filter_map(|requirement| match &requirement.demand {
+                        Demand::Unbroken(name) if design_evaluator.is_broken(requirement) => {
+                            Some(&**name)
+                        }
+                        _ => None,
+                    });
             broken.collect()
         };
-        names.into_iter().for_each(|name| *counts.entry(name).or_default() += 1);
+        names
+            .into_iter()
+            .for_each(|name| *counts.entry(name).or_default() += 1);
     }
     counts.sort_by(|a, a_count, b, b_count| (b_count, a).cmp(&(a_count, b)));
-    counts.into_iter().map(|(name, count)| Obstacle { name: name.to_owned(), count, of }).collect()
+    counts
+        .into_iter()
+        .map(|(name, count)| Obstacle {
+            name: name.to_owned(),
+            count,
+            of,
+        })
+        .collect()
 }

@@ -17,7 +17,10 @@ violation odd when mod(a + b, 7) == 0: \"odd\"";
 fn compare<T: Task>(start: impl Fn() -> T, finish: impl Fn(T) -> Json) -> Json {
     let advance = |task: &mut T, count, goes_on: bool, stop: bool| {
         task.advance(Control {
-            threads: Threads { count, ..all_cores() },
+            threads: Threads {
+                count,
+                ..all_cores()
+            },
             stop: &stop.into(),
             progress: &|_, _| goes_on,
         })
@@ -30,7 +33,11 @@ fn compare<T: Task>(start: impl Fn() -> T, finish: impl Fn(T) -> Json) -> Json {
         assert_eq!(pauses == 0, goes_on);
         finish(task)
     });
-    assert!(results.iter().all(|result| result.is_object() && *result == results[0]));
+    assert!(
+        results
+            .iter()
+            .all(|result| result.is_object() && *result == results[0])
+    );
     let mut task = start();
     assert!(advance(&mut task, 1, false, false));
     assert!(!advance(&mut task, 2, false, true) && !advance(&mut task, 2, false, false));
@@ -40,13 +47,25 @@ fn compare<T: Task>(start: impl Fn() -> T, finish: impl Fn(T) -> Json) -> Json {
 #[test]
 fn a_search_is_the_same_however_it_is_run() {
     let (mut workspace, selection, vehicle) = load(RULES, "");
-    for (vary, goals) in
-        [(["a", "b"], &["mod(a * b, 11)"][..]), (["a", "b"], &["a - b", "b"]), (["a", "b=1..4"], &["looped"])]
-    {
-        let mut typed = |all: &[&str]| all.iter().map(|text| workspace.argument("", text)).collect();
-        let request = SearchRequest { vary: typed(&vary), maximize: typed(goals), ..SearchRequest::default() };
+    for (vary, goals) in [
+        (["a", "b"], &["mod(a * b, 11)"][..]),
+        (["a", "b"], &["a - b", "b"]),
+        (["a", "b=1..4"], &["looped"]),
+    ] {
+        let mut typed = |all: &[&str]| {
+            all.iter()
+                .map(|text| workspace.argument("", text))
+                .collect()
+        };
+        let request = SearchRequest {
+            vary: typed(&vary),
+            maximize: typed(goals),
+            ..SearchRequest::default()
+        };
         let start = || Search::new(&selection, &vehicle, &request).unwrap();
-        let stopped = compare(start, |search| json!(search.finish(&workspace.sources).unwrap()));
+        let stopped = compare(start, |search| {
+            json!(search.finish(&workspace.sources).unwrap())
+        });
         assert!(stopped["stopped"] == true && stopped["best"][0].is_object());
         assert!(start().finish(&workspace.sources).unwrap().stopped);
     }
@@ -55,7 +74,14 @@ fn a_search_is_the_same_however_it_is_run() {
 #[test]
 fn a_sample_of_odds_is_the_same_however_it_is_run() {
     let (mut workspace, selection, vehicle) = load(RULES, "");
-    let request = OddsRequest { formula: workspace.argument("", "a / (b - 1)"), samples: Some(5000), seed: 3 };
+    let request = OddsRequest {
+        formula: workspace.argument("", "a / (b - 1)"),
+        samples: Some(5000),
+        seed: 3,
+    };
     let start = || OddsTask::new(&selection, &vehicle, &request).unwrap();
-    assert_eq!(compare(start, |task| json!(task.finish().unwrap())), Json::Null);
+    assert_eq!(
+        compare(start, |task| json!(task.finish().unwrap())),
+        Json::Null
+    );
 }

@@ -57,18 +57,39 @@ pub struct Space {
 }
 
 impl Space {
-    pub fn new(selection: &RuleSelection, vehicle: &Vehicle, request: &SearchRequest) -> Outcome<Space> {
-        let written: Vec<&Name> = request.conditions.iter().chain(&request.maximize).chain(&request.minimize).collect();
-        let formulas = all(written.iter().map(|question| Ok(syntax::formula(&question.text, question.span)?)))?;
+    pub fn new(
+        selection: &RuleSelection,
+        vehicle: &Vehicle,
+        request: &SearchRequest,
+    ) -> Outcome<Space> {
+        let written: Vec<&Name> = request
+            .conditions
+            .iter()
+            .chain(&request.maximize)
+            .chain(&request.minimize)
+            .collect();
+        let formulas = all(written
+            .iter()
+            .map(|question| Ok(syntax::formula(&question.text, question.span)?)))?;
         let rules = selection.compile(&formulas.iter().collect::<Vec<_>>())?;
         let graph = &rules.program.graph;
         let questions = graph.questions.iter().zip(written).enumerate();
-        let questions =
-            questions.map(|(at, (&def, written))| question(graph, def, written, at < request.conditions.len()));
+        let questions = questions.map(|(at, (&def, written))| {
+            question(graph, def, written, at < request.conditions.len())
+        });
         let mut conditions = all(questions)?;
-        let goals = conditions.split_off(request.conditions.len()).into_iter().enumerate();
-        let goals =
-            goals.map(|(at, question)| Goal { question, sign: if at < request.maximize.len() { 1.0 } else { -1.0 } });
+        let goals = conditions
+            .split_off(request.conditions.len())
+            .into_iter()
+            .enumerate();
+        let goals = goals.map(|(at, question)| Goal {
+            question,
+            sign: if at < request.maximize.len() {
+                1.0
+            } else {
+                -1.0
+            },
+        });
 
         let mut problems = Vec::new();
         let design = bind(graph, vehicle, &mut problems);
@@ -101,16 +122,26 @@ impl Space {
     pub fn vehicle(&self, design: u64) -> Outcome<Vehicle> {
         let mut vehicle = self.vehicle.clone();
         for (index, axis) in self.axes.iter().enumerate() {
-            axis.set(self.grid.position(design, index), &mut vehicle, self.graph())?;
+            axis.set(
+                self.grid.position(design, index),
+                &mut vehicle,
+                self.graph(),
+            )?;
         }
         Ok(vehicle)
     }
 }
 
 /// Lists the requirements that some design of the search might not meet.
-fn requirements(graph: &Graph, design: &Design, axes: &[Axis], readers: &Readers) -> Vec<Requirement> {
+fn requirements(
+    graph: &Graph,
+    design: &Design,
+    axes: &[Axis],
+    readers: &Readers,
+) -> Vec<Requirement> {
     let is_varied = |def: DefId| axes.iter().any(|axis| axis.place == Place::of_vehicle(def));
-    let is_given = |def: DefId| design.inputs.iter().any(|input| input.def == def) || is_varied(def);
+    let is_given =
+        |def: DefId| design.inputs.iter().any(|input| input.def == def) || is_varied(def);
     let has_no_default = |def: DefId| graph[def].formula.is_none() || graph.is_rolled(def);
     let inputs = (0..graph.parts.len() as u32).flat_map(|part| graph.inputs(PartId(part)));
     let may_lack = readers.of(inputs.filter(|&def| has_no_default(def) && !is_given(def)));
@@ -132,19 +163,35 @@ fn all<T>(outcomes: impl Iterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
             Err(found) => problems.extend(found),
         }
     }
-    if problems.is_empty() { Ok(results) } else { Err(problems) }
+    if problems.is_empty() {
+        Ok(results)
+    } else {
+        Err(problems)
+    }
 }
 
 fn question(graph: &Graph, def: DefId, written: &Name, is_condition: bool) -> Outcome<Question> {
     let (wanted, help) = match (&graph[def].ty, is_condition) {
-        (Type::YesNo, true) | (Type::Number(_), false) => return Ok(Question { def, written: written.clone() }),
+        (Type::YesNo, true) | (Type::Number(_), false) => {
+            return Ok(Question {
+                def,
+                written: written.clone(),
+            });
+        }
         (_, true) => (
             "a condition must be yes or no",
             "Compare it with something, and put quotes around it all: --where \"cost <= 500 gp\".",
         ),
-        (_, false) => ("a goal must be a number", "Name a number, or write a formula that gives one."),
+        (_, false) => (
+            "a goal must be a number",
+            "Name a number, or write a formula that gives one.",
+        ),
     };
-    let problem = error!(WrongType, "{wanted}, and this is {}", graph.describe(&graph[def].ty));
+    let problem = error!(
+        WrongType,
+        "{wanted}, and this is {}",
+        graph.describe(&graph[def].ty)
+    );
     Err(problem.at(written.span).help(help).into())
 }
 
@@ -157,10 +204,15 @@ fn axes(
 ) -> Outcome<Vec<Axis>> {
     if let Some(extra) = vary.get(MOST_AXES) {
         let problem = error!(Limit, "a search can vary at most {MOST_AXES} inputs");
-        return Err(problem.at(extra.span).help("Fix some of them, in the vehicle's file or with --set.").into());
+        return Err(problem
+            .at(extra.span)
+            .help("Fix some of them, in the vehicle's file or with --set.")
+            .into());
     }
     let mut build = Build::new(&rules.program, vehicle);
-    let mut axes = all(vary.iter().map(|written| Axis::read(written, vehicle, &mut build)))?;
+    let mut axes = all(vary
+        .iter()
+        .map(|written| Axis::read(written, vehicle, &mut build)))?;
     for (index, axis) in axes.iter().enumerate() {
         if let Some(first) = axes[..index].iter().find(|other| other.place == axis.place) {
             let problem = error!(Duplicate, "`{}` is varied twice", axis.path);
@@ -174,18 +226,23 @@ fn axes(
     // One input's bounds may depend on another's values, so the axes that can be resolved go first.
     loop {
         let mut lowerer = Lowerer::new(&rules.program, design, &axes, readers);
-        let mut open: Vec<&mut Axis> = axes.iter_mut().filter(|axis| axis.values.count() == 0).collect();
+        let mut open: Vec<&mut Axis> = axes
+            .iter_mut()
+            .filter(|axis| axis.values.count() == 0)
+            .collect();
         let (count, mut problems) = (open.len(), Vec::new());
-        open.retain_mut(|axis| match axis.declared_values(&rules.program.graph, &mut lowerer) {
-            Ok(values) => {
-                axis.values = values;
-                false
-            }
-            Err(found) => {
-                problems.extend(found);
-                true
-            }
-        });
+        open.retain_mut(
+            |axis| match axis.declared_values(&rules.program.graph, &mut lowerer) {
+                Ok(values) => {
+                    axis.values = values;
+                    false
+                }
+                Err(found) => {
+                    problems.extend(found);
+                    true
+                }
+            },
+        );
         match open.len() {
             0 => return Ok(axes),
             left if left == count => return Err(problems),
@@ -199,11 +256,18 @@ pub fn too_large(axes: &[Axis], why: &str, can_sample: bool) -> Diagnostic {
     let size: f64 = axes.iter().map(|axis| axis.values.count() as f64).product();
     let mut largest: Vec<&Axis> = axes.iter().collect();
     largest.sort_by_key(|axis| std::cmp::Reverse(axis.values.count()));
-    let counts = largest
-        .iter()
-        .take(3)
-        .map(|axis| format!("`{}` takes {} values", axis.path, digits::full(axis.values.count() as f64)));
-    let sample = if can_sample { " Or try some of them only, as with --sample 1000000." } else { "" };
+    let counts = largest.iter().take(3).map(|axis| {
+        format!(
+            "`{}` takes {} values",
+            axis.path,
+            digits::full(axis.values.count() as f64)
+        )
+    });
+    let sample = if can_sample {
+        " Or try some of them only, as with --sample 1000000."
+    } else {
+        ""
+    };
     error!(Limit, "this search has {} designs, which is {why}", digits::full(size))
         .at(largest.first().map(|axis| axis.span))
         .help(format!(

@@ -43,13 +43,29 @@ struct Columns {
 impl Split {
     pub fn new(space: &Space, is_scattered: bool, tuning: Tuning) -> Split {
         let graph = space.graph();
-        let mut lowerer = Lowerer::new(&space.rules.program, &space.design, &space.axes, &space.readers);
-        let allowed =
-            |def: DefId| if tuning.uses_tape { Ok(()) } else { Err(Unsupported { what: "no use of the tape", def }) };
-        let (mut columns, mut requirements, mut left) = (Columns::default(), Vec::new(), Vec::new());
+        let mut lowerer = Lowerer::new(
+            &space.rules.program,
+            &space.design,
+            &space.axes,
+            &space.readers,
+        );
+        let allowed = |def: DefId| {
+            if tuning.uses_tape {
+                Ok(())
+            } else {
+                Err(Unsupported {
+                    what: "no use of the tape",
+                    def,
+                })
+            }
+        };
+        let (mut columns, mut requirements, mut left) =
+            (Columns::default(), Vec::new(), Vec::new());
         let items = allowed(DefId::default()).and_then(|()| lowerer.items());
         for requirement in &space.requirements {
-            match allowed(requirement.def).and_then(|()| lower_requirement(&mut lowerer, requirement, &items)) {
+            match allowed(requirement.def)
+                .and_then(|()| lower_requirement(&mut lowerer, requirement, &items))
+            {
                 Ok((breaches, doubts)) => {
                     if !doubts.is_empty() {
                         requirements.push(requirement.clone());
@@ -58,33 +74,51 @@ impl Split {
                     columns.doubts.extend(doubts);
                 }
                 Err(unsupported) => {
-                    let kind = if matches!(requirement.demand, Demand::Unbroken(_)) { "the check " } else { "" };
-                    left.push((format!("{kind}`{}`", graph.full_name(requirement.def)), unsupported));
+                    let kind = if matches!(requirement.demand, Demand::Unbroken(_)) {
+                        "the check "
+                    } else {
+                        ""
+                    };
+                    left.push((
+                        format!("{kind}`{}`", graph.full_name(requirement.def)),
+                        unsupported,
+                    ));
                     requirements.push(requirement.clone());
                 }
             }
         }
-        let mut lower =
-            |def, flag: &str, text: &str, left: &mut Vec<_>| match allowed(def).and_then(|()| lowerer.question(def)) {
-                Ok(column) => Some(column),
-                Err(unsupported) => {
-                    left.push((format!("{flag} `{text}`"), unsupported));
-                    None
-                }
-            };
+        let mut lower = |def, flag: &str, text: &str, left: &mut Vec<_>| match allowed(def)
+            .and_then(|()| lowerer.question(def))
+        {
+            Ok(column) => Some(column),
+            Err(unsupported) => {
+                left.push((format!("{flag} `{text}`"), unsupported));
+                None
+            }
+        };
         let passes: Vec<ColumnId> = space
             .conditions
             .iter()
             .filter_map(|it| lower(it.def, "the condition", &it.written.text, &mut left))
             .collect();
         let requirements_left = left.len();
-        let goals =
-            space.goals.iter().map(|goal| lower(goal.question.def, "the goal", &goal.question.written.text, &mut left));
+        let goals = space.goals.iter().map(|goal| {
+            lower(
+                goal.question.def,
+                "the goal",
+                &goal.question.written.text,
+                &mut left,
+            )
+        });
         columns.goals = goals.map(|goal| goal.unwrap_or(ColumnId::NO)).collect();
         let mut tape = lowerer.tape;
         columns.unwanted = passes.into_iter().map(|passes| tape.not(passes)).collect();
 
-        let mut lanes = if is_scattered { tuning.lanes.min(SCATTERED_LANES) } else { tuning.lanes };
+        let mut lanes = if is_scattered {
+            tuning.lanes.min(SCATTERED_LANES)
+        } else {
+            tuning.lanes
+        };
         if !left.is_empty() {
             lanes = lanes.min(SLOW_LANES.max(space.grid.size as usize / 4096));
         }
@@ -95,7 +129,8 @@ impl Split {
             }
             lanes /= 2;
         };
-        let (has_requirements_left, has_goals_left) = (requirements_left > 0, left.len() > requirements_left);
+        let (has_requirements_left, has_goals_left) =
+            (requirements_left > 0, left.len() > requirements_left);
         Split {
             schedule,
             has_doubts: !columns.doubts.is_empty(),
@@ -116,38 +151,77 @@ fn lower_requirement(
     let part = lowerer.evaluator.graph[requirement.def].owner;
     let items: Vec<(ItemId, ColumnId)> = match items {
         _ if part == PartId::VEHICLE => vec![(ItemId::VEHICLE, ColumnId::YES)],
-        Ok(items) => items.iter().copied().filter(|&(item, _)| lowerer.evaluator.store[item].part == part).collect(),
+        Ok(items) => items
+            .iter()
+            .copied()
+            .filter(|&(item, _)| lowerer.evaluator.store[item].part == part)
+            .collect(),
         Err(unsupported) => return Err(*unsupported),
     };
     let outcomes = items
         .into_iter()
         .map(|(item, is_held)| lowerer.requirement(requirement, item, is_held))
         .collect::<Lowered<Vec<_>>>()?;
-    let (breaches, doubts) = (outcomes.iter().map(|it| it.breach), outcomes.iter().map(|it| it.doubt));
-    Ok((breaches.filter(|&it| it != ColumnId::NO).collect(), doubts.filter(|&it| it != ColumnId::NO).collect()))
+    let (breaches, doubts) = (
+        outcomes.iter().map(|it| it.breach),
+        outcomes.iter().map(|it| it.doubt),
+    );
+    Ok((
+        breaches.filter(|&it| it != ColumnId::NO).collect(),
+        doubts.filter(|&it| it != ColumnId::NO).collect(),
+    ))
 }
 
 impl Columns {
-    fn schedule(&self, mut tape: Tape, counts: &[u64], lanes: usize, is_scattered: bool) -> Schedule {
+    fn schedule(
+        &self,
+        mut tape: Tape,
+        counts: &[u64],
+        lanes: usize,
+        is_scattered: bool,
+    ) -> Schedule {
         let [mut breaches, doubts, unwanted] =
             [&self.breaches, &self.doubts, &self.unwanted].map(|all| by_axes(&mut tape, all));
         let layout = if is_scattered {
             Layout::scattered(lanes)
         } else {
-            Layout::tuned(&tape, &[&breaches[..], &doubts, &unwanted, &self.goals].concat(), counts, lanes)
+            Layout::tuned(
+                &tape,
+                &[&breaches[..], &doubts, &unwanted, &self.goals].concat(),
+                counts,
+                lanes,
+            )
         };
-        for wheel in layout.wheels.iter().filter(|wheel| wheel.width * wheel.turns > counts[wheel.axis]) {
+        for wheel in layout
+            .wheels
+            .iter()
+            .filter(|wheel| wheel.width * wheel.turns > counts[wheel.axis])
+        {
             // The last block of an axis may have lanes past its end.
-            let (position, count) = (tape.add(Step::Position(wheel.axis)), tape.constant(counts[wheel.axis] as f64));
+            let (position, count) = (
+                tape.add(Step::Position(wheel.axis)),
+                tape.constant(counts[wheel.axis] as f64),
+            );
             breaches.push(tape.add(Step::Compare(Comparison::AtLeast, position, count)));
         }
         let gates = running_total(&mut tape, &layout, breaches);
-        let mut any = |columns| running_total(&mut tape, &layout, columns).pop().unwrap_or(ColumnId::NO);
-        let (doubt, unwanted, breach) = (any(doubts), any(unwanted), gates.last().copied().unwrap_or(ColumnId::NO));
+        let mut any = |columns| {
+            running_total(&mut tape, &layout, columns)
+                .pop()
+                .unwrap_or(ColumnId::NO)
+        };
+        let (doubt, unwanted, breach) = (
+            any(doubts),
+            any(unwanted),
+            gates.last().copied().unwrap_or(ColumnId::NO),
+        );
 
-        let [kept, turned_away, illegal] =
-            [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal].map(|verdict| tape.constant(verdict.code()));
-        let if_wanted = self.goals.iter().fold(kept, |verdict, &goal| tape.after(goal, verdict));
+        let [kept, turned_away, illegal] = [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal]
+            .map(|verdict| tape.constant(verdict.code()));
+        let if_wanted = self
+            .goals
+            .iter()
+            .fold(kept, |verdict, &goal| tape.after(goal, verdict));
         let if_legal = tape.choose(unwanted, turned_away, if_wanted);
         let verdict = tape.choose(breach, illegal, if_legal);
         let mut results = vec![verdict];

@@ -49,7 +49,11 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { uses_tape: true, vectors: Vectors::available()[0], lanes: 2048 }
+        Tuning {
+            uses_tape: true,
+            vectors: Vectors::available()[0],
+            lanes: 2048,
+        }
     }
 }
 
@@ -93,7 +97,11 @@ impl SearchCounts {
     fn add(&mut self, other: SearchCounts) {
         (self.tried, self.legal) = (self.tried + other.tried, self.legal + other.legal);
         (self.kept, self.failed) = (self.kept + other.kept, self.failed + other.failed);
-        self.first_failed = self.first_failed.into_iter().chain(other.first_failed).min();
+        self.first_failed = self
+            .first_failed
+            .into_iter()
+            .chain(other.first_failed)
+            .min();
     }
 }
 
@@ -101,7 +109,10 @@ impl Sweep {
     pub fn new(space: &Space, sample: Option<u64>, tuning: Tuning) -> Sweep {
         let split = Split::new(space, sample.is_some(), tuning);
         Sweep {
-            offsets: split.schedule.layout.offsets(Axes::MAX, |axis| space.grid.strides[axis]),
+            offsets: split
+                .schedule
+                .layout
+                .offsets(Axes::MAX, |axis| space.grid.strides[axis]),
             split,
             vectors: tuning.vectors,
             size: sample.unwrap_or(u64::MAX).min(space.grid.size),
@@ -110,19 +121,44 @@ impl Sweep {
     }
 
     /// Does one slice, and says whether there is more to do.
-    pub fn advance<K: Collector>(&self, space: &Space, state: &mut SweepState<K>, control: Control) -> bool {
+    pub fn advance<K: Collector>(
+        &self,
+        space: &Space,
+        state: &mut SweepState<K>,
+        control: Control,
+    ) -> bool {
         let layout = &self.split.schedule.layout;
-        let blocks = if self.is_sampled { self.size.div_ceil(layout.lanes as u64) } else { layout.blocks() };
-        let threads = control.threads.at_most(usize::try_from(blocks - state.next_block).unwrap_or(usize::MAX));
+        let blocks = if self.is_sampled {
+            self.size.div_ceil(layout.lanes as u64)
+        } else {
+            layout.blocks()
+        };
+        let threads = control
+            .threads
+            .at_most(usize::try_from(blocks - state.next_block).unwrap_or(usize::MAX));
         // Neighbouring blocks share most of their work, so a thread takes many at once.
-        let batch = if self.split.left.is_empty() { (blocks / (16 * threads.count as u64)).clamp(1, 256) } else { 1 };
-        let (next, tried) = (AtomicU64::new(state.next_block), AtomicU64::new(state.counts.tried));
+        let batch = if self.split.left.is_empty() {
+            (blocks / (16 * threads.count as u64)).clamp(1, 256)
+        } else {
+            1
+        };
+        let (next, tried) = (
+            AtomicU64::new(state.next_block),
+            AtomicU64::new(state.counts.tried),
+        );
         let is_paused = AtomicBool::new(false);
         let idle_collectors = Mutex::new(&mut state.collectors);
         let shares = threads.each(|| {
-            let collector = idle_collectors.lock().unwrap_or_else(PoisonError::into_inner).pop();
-            let mut worker =
-                Worker::new(self, space, control.stop, collector.unwrap_or_else(|| state.empty_collector.clone()));
+            let collector = idle_collectors
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .pop();
+            let mut worker = Worker::new(
+                self,
+                space,
+                control.stop,
+                collector.unwrap_or_else(|| state.empty_collector.clone()),
+            );
             // A thread finishes each batch that it takes, so a pause leaves no gap before `next`.
             while !is_paused.load(Relaxed)
                 && let start = next.fetch_add(batch, Relaxed)
@@ -162,9 +198,22 @@ struct Worker<'s, K> {
 }
 
 impl<'s, K: Collector> Worker<'s, K> {
-    fn new(sweep: &'s Sweep, space: &'s Space, stop: &'s AtomicBool, collector: K) -> Worker<'s, K> {
-        let machine = Machine::new(&sweep.split.schedule, space.graph(), &space.grid, sweep.vectors);
-        let (design_evaluator, corrected) = (DesignEvaluator::new(space), vec![Vec::new(); 1 + space.goals.len()]);
+    fn new(
+        sweep: &'s Sweep,
+        space: &'s Space,
+        stop: &'s AtomicBool,
+        collector: K,
+    ) -> Worker<'s, K> {
+        let machine = Machine::new(
+            &sweep.split.schedule,
+            space.graph(),
+            &space.grid,
+            sweep.vectors,
+        );
+        let (design_evaluator, corrected) = (
+            DesignEvaluator::new(space),
+            vec![Vec::new(); 1 + space.goals.len()],
+        );
         Worker {
             sweep,
             space,
@@ -180,25 +229,46 @@ impl<'s, K: Collector> Worker<'s, K> {
 
     /// Runs one block, and returns false if the sweep should end. A block that is cut short does not count.
     fn block(&mut self, block: u64) -> bool {
-        let (first, tried) = if self.sweep.is_sampled { self.scatter(block) } else { self.turn_to(block) };
+        let (first, tried) = if self.sweep.is_sampled {
+            self.scatter(block)
+        } else {
+            self.turn_to(block)
+        };
         if self.stop.load(Relaxed) {
             return false;
         }
         let mut goes_on = true;
         if self.machine.run() {
             let split = &self.sweep.split;
-            let is_corrected = !split.left.is_empty() || split.has_doubts && self.machine.result(1).contains(&1.0);
+            let is_corrected =
+                !split.left.is_empty() || split.has_doubts && self.machine.result(1).contains(&1.0);
             if is_corrected && !self.finish(first) {
                 return false;
             }
-            let offsets = if self.sweep.is_sampled { &self.sample } else { &self.sweep.offsets };
+            let offsets = if self.sweep.is_sampled {
+                &self.sample
+            } else {
+                &self.sweep.offsets
+            };
             let column = |at: usize| {
-                &(if is_corrected { &self.corrected[at] } else { result(&self.machine, split, at) })[..offsets.len()]
+                &(if is_corrected {
+                    &self.corrected[at]
+                } else {
+                    result(&self.machine, split, at)
+                })[..offsets.len()]
             };
             let goals: Vec<&[f64]> = (1..self.corrected.len()).map(column).collect();
-            let block = Block { first, offsets, verdicts: column(0), goals: &goals };
-            goes_on =
-                self.sweep.vectors.run(Delivery { block, counts: &mut self.counts, collector: &mut self.collector });
+            let block = Block {
+                first,
+                offsets,
+                verdicts: column(0),
+                goals: &goals,
+            };
+            goes_on = self.sweep.vectors.run(Delivery {
+                block,
+                counts: &mut self.counts,
+                collector: &mut self.collector,
+            });
         }
         self.counts.tried += tried;
         goes_on
@@ -207,16 +277,36 @@ impl<'s, K: Collector> Worker<'s, K> {
     /// Gives the number of the block's first design, and how many it holds.
     fn turn_to(&mut self, block: u64) -> (u64, u64) {
         self.machine.turn_to(block);
-        let (grid, firsts, wheels) = (&self.space.grid, &self.machine.firsts, &self.sweep.split.schedule.layout.wheels);
-        let first = firsts.iter().zip(&grid.strides).map(|(position, stride)| position * stride).sum();
-        (first, wheels.iter().map(|wheel| wheel.width.min(grid.counts[wheel.axis] - firsts[wheel.axis])).product())
+        let (grid, firsts, wheels) = (
+            &self.space.grid,
+            &self.machine.firsts,
+            &self.sweep.split.schedule.layout.wheels,
+        );
+        let first = firsts
+            .iter()
+            .zip(&grid.strides)
+            .map(|(position, stride)| position * stride)
+            .sum();
+        (
+            first,
+            wheels
+                .iter()
+                .map(|wheel| {
+                    wheel
+                        .width
+                        .min(grid.counts[wheel.axis] - firsts[wheel.axis])
+                })
+                .product(),
+        )
     }
 
     fn scatter(&mut self, block: u64) -> (u64, u64) {
         let lanes = self.sweep.split.schedule.layout.lanes as u64;
         self.sample.clear();
-        self.sample
-            .extend((block * lanes..self.sweep.size.min((block + 1) * lanes)).map(|at| self.space.grid.shuffled(at)));
+        self.sample.extend(
+            (block * lanes..self.sweep.size.min((block + 1) * lanes))
+                .map(|at| self.space.grid.shuffled(at)),
+        );
         self.machine.scatter(&self.sample);
         (0, self.sample.len() as u64)
     }
@@ -229,11 +319,18 @@ impl<'s, K: Collector> Worker<'s, K> {
             .enumerate()
             .for_each(|(at, column)| result(&self.machine, split, at).clone_into(column));
         let mut goals = vec![0.0; self.space.goals.len()];
-        for (lane, offset) in
-            (if self.sweep.is_sampled { &self.sample } else { &self.sweep.offsets }).iter().enumerate()
+        for (lane, offset) in (if self.sweep.is_sampled {
+            &self.sample
+        } else {
+            &self.sweep.offsets
+        })
+        .iter()
+        .enumerate()
         {
-            let (verdict, is_doubted) =
-                (self.corrected[0][lane], split.has_doubts && self.machine.result(1)[lane] == 1.0);
+            let (verdict, is_doubted) = (
+                self.corrected[0][lane],
+                split.has_doubts && self.machine.result(1)[lane] == 1.0,
+            );
             let requirements = match verdict {
                 _ if verdict == Verdict::Illegal.code() => continue,
                 // What is left may yet show it to be illegal or unwanted, which says more than that it fails.
@@ -251,8 +348,14 @@ impl<'s, K: Collector> Worker<'s, K> {
                 return false;
             }
             self.design_evaluator.load(first + offset);
-            self.corrected[0][lane] = self.design_evaluator.verdict(requirements, &mut goals).code();
-            self.corrected[1..].iter_mut().zip(&goals).for_each(|(column, &goal)| column[lane] = goal);
+            self.corrected[0][lane] = self
+                .design_evaluator
+                .verdict(requirements, &mut goals)
+                .code();
+            self.corrected[1..]
+                .iter_mut()
+                .zip(&goals)
+                .for_each(|(column, &goal)| column[lane] = goal);
         }
         true
     }
@@ -281,7 +384,12 @@ impl<K: Collector> Vectorized for Delivery<'_, K> {
             own.legal += u64::from(verdict < Verdict::Illegal.code());
             own.failed += u64::from(verdict.is_nan());
         }
-        if own.failed > 0 && self.counts.first_failed.is_none_or(|known| known > block.first) {
+        if own.failed > 0
+            && self
+                .counts
+                .first_failed
+                .is_none_or(|known| known > block.first)
+        {
             own.first_failed = (0..block.verdicts.len())
                 .filter(|&lane| block.verdicts[lane].is_nan())
                 .map(|lane| block.design(lane))

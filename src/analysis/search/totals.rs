@@ -42,8 +42,13 @@ impl Workload {
         threads: Threads,
     ) -> Outcome<Workload> {
         let space = Space::new(selection, vehicle, request)?;
-        let sweeps = [None, Some(space.grid.size)].map(|sample| Sweep::new(&space, sample, Tuning::default()));
-        Ok(Workload { space, sweeps, threads })
+        let sweeps = [None, Some(space.grid.size)]
+            .map(|sample| Sweep::new(&space, sample, Tuning::default()));
+        Ok(Workload {
+            space,
+            sweeps,
+            threads,
+        })
     }
 
     /// The vector instructions that the tape uses here.
@@ -64,16 +69,23 @@ impl Workload {
     /// Runs these designs from scratch on the ordinary evaluator. The goals of an illegal one are worked out too.
     pub fn one_by_one(&self, designs: impl Iterator<Item = u64>) -> Totals {
         let (space, mut design_evaluator) = (&self.space, DesignEvaluator::new(&self.space));
-        let mut totals = Totals { kept: 0, sums: vec![0.0; space.goals.len()] };
+        let mut totals = Totals {
+            kept: 0,
+            sums: vec![0.0; space.goals.len()],
+        };
         for design in designs {
             design_evaluator.load(design);
             let is_kept = space
                 .requirements
                 .iter()
-                .fold(true, |is_kept, requirement| is_kept & !design_evaluator.is_broken(requirement));
+                .fold(true, |is_kept, requirement| {
+                    is_kept & !design_evaluator.is_broken(requirement)
+                });
             totals.kept += u64::from(is_kept);
             for (goal, sum) in space.goals.iter().zip(&mut totals.sums) {
-                if let Value::Number(x) = design_evaluator.evaluator.value(Place::of_vehicle(goal.question.def))
+                if let Value::Number(x) = design_evaluator
+                    .evaluator
+                    .value(Place::of_vehicle(goal.question.def))
                     && is_kept
                 {
                     *sum += x;
@@ -84,13 +96,29 @@ impl Workload {
     }
 
     fn run(&self, sweep: &Sweep, threads: usize) -> Totals {
-        let threads = Threads { count: threads, ..self.threads };
-        let control = Control { threads, stop: &AtomicBool::new(false), progress: &|_, _| true };
+        let threads = Threads {
+            count: threads,
+            ..self.threads
+        };
+        let control = Control {
+            threads,
+            stop: &AtomicBool::new(false),
+            progress: &|_, _| true,
+        };
         let goals = self.space.goals.len();
         let mut state = SweepState::new(Adder(vec![[0.0; ABREAST]; goals]));
         while sweep.advance(&self.space, &mut state, control) {}
-        let sum = |goal: usize| state.collectors.iter().flat_map(|adder| adder.0[goal]).sum();
-        Totals { kept: state.counts.kept, sums: (0..goals).map(sum).collect() }
+        let sum = |goal: usize| {
+            state
+                .collectors
+                .iter()
+                .flat_map(|adder| adder.0[goal])
+                .sum()
+        };
+        Totals {
+            kept: state.counts.kept,
+            sums: (0..goals).map(sum).collect(),
+        }
     }
 }
 
@@ -100,7 +128,13 @@ struct Adder(Vec<[f64; ABREAST]>);
 impl Collector for Adder {
     #[inline(always)]
     fn take(&mut self, block: &Block) -> bool {
-        let kept = |verdict: f64, x: f64| if verdict == Verdict::Kept.code() { x } else { 0.0 };
+        let kept = |verdict: f64, x: f64| {
+            if verdict == Verdict::Kept.code() {
+                x
+            } else {
+                0.0
+            }
+        };
         let (verdicts, last_fates) = block.verdicts.as_chunks::<ABREAST>();
         for (total, goal) in self.0.iter_mut().zip(block.goals) {
             let ((numbers, last), mut sums) = (goal.as_chunks::<ABREAST>(), *total);
@@ -108,7 +142,11 @@ impl Collector for Adder {
                 sums = std::array::from_fn(|lane| sums[lane] + kept(verdicts[lane], numbers[lane]));
             }
             *total = sums;
-            total[0] += last_fates.iter().zip(last).map(|(&verdict, &x)| kept(verdict, x)).sum::<f64>();
+            total[0] += last_fates
+                .iter()
+                .zip(last)
+                .map(|(&verdict, &x)| kept(verdict, x))
+                .sum::<f64>();
         }
         true
     }

@@ -30,7 +30,11 @@ impl Verdict {
 
 /// Lists the values of a part that can hold items.
 pub fn holders(graph: &Graph, part: PartId) -> impl Iterator<Item = DefId> {
-    graph[part].values.values().copied().filter(|&def| matches!(graph[def].ty.element(), Type::Item(_)))
+    graph[part]
+        .values
+        .values()
+        .copied()
+        .filter(|&def| matches!(graph[def].ty.element(), Type::Item(_)))
 }
 
 pub struct DesignEvaluator<'s> {
@@ -50,7 +54,9 @@ impl<'s> DesignEvaluator<'s> {
         DesignEvaluator {
             space,
             evaluator: Evaluator::new(&space.rules.program, &space.design),
-            holders: (0..graph.parts.len() as u32).map(|part| holders(graph, PartId(part)).collect()).collect(),
+            holders: (0..graph.parts.len() as u32)
+                .map(|part| holders(graph, PartId(part)).collect())
+                .collect(),
             items: Vec::new(),
             failure: None,
         }
@@ -68,13 +74,21 @@ impl<'s> DesignEvaluator<'s> {
 
     /// Judges the loaded design, which is known to meet all requirements but these. It fills in `goals` if it is kept.
     pub fn verdict(&mut self, requirements: &[Requirement], goals: &mut [f64]) -> Verdict {
-        if requirements.iter().any(|requirement| self.is_broken(requirement)) {
+        if requirements
+            .iter()
+            .any(|requirement| self.is_broken(requirement))
+        {
             return Verdict::Illegal;
         }
         if self.failure.is_some() {
             return Verdict::Failed;
         }
-        if self.space.conditions.iter().any(|condition| self.is_unmet(condition.def)) {
+        if self
+            .space
+            .conditions
+            .iter()
+            .any(|condition| self.is_unmet(condition.def))
+        {
             return Verdict::Unwanted;
         }
         for (goal, number) in self.space.goals.iter().zip(goals) {
@@ -82,7 +96,11 @@ impl<'s> DesignEvaluator<'s> {
                 *number = x;
             }
         }
-        if self.failure.is_some() || self.evaluator.is_spent() { Verdict::Failed } else { Verdict::Kept }
+        if self.failure.is_some() || self.evaluator.is_spent() {
+            Verdict::Failed
+        } else {
+            Verdict::Kept
+        }
     }
 
     pub fn is_unmet(&mut self, condition: DefId) -> bool {
@@ -105,12 +123,16 @@ impl<'s> DesignEvaluator<'s> {
         }
         self.find_items();
         (1..self.items.len()).any(|at| {
-            self.evaluator.store[self.items[at]].part == part && self.is_broken_by(requirement, self.items[at])
+            self.evaluator.store[self.items[at]].part == part
+                && self.is_broken_by(requirement, self.items[at])
         })
     }
 
     fn is_broken_by(&mut self, requirement: &Requirement, item: ItemId) -> bool {
-        let value = self.evaluator.value(Place { item, def: requirement.def });
+        let value = self.evaluator.value(Place {
+            item,
+            def: requirement.def,
+        });
         if value.is_failure() && requirement.fails(&self.evaluator, value) {
             self.failure.get_or_insert(value);
         }
@@ -126,7 +148,8 @@ impl<'s> DesignEvaluator<'s> {
         while let Some(&item) = self.items.get(next) {
             for &def in &self.holders[self.evaluator.store[item].part.index()] {
                 let value = self.evaluator.value(Place { item, def });
-                self.items.extend(self.evaluator.store.held_by(Place { item, def }, &value));
+                self.items
+                    .extend(self.evaluator.store.held_by(Place { item, def }, &value));
             }
             next += 1;
         }
@@ -134,6 +157,7 @@ impl<'s> DesignEvaluator<'s> {
 
     /// Why the loaded design has failed.
     pub fn problem(&self) -> Option<Diagnostic> {
-        self.evaluator.diagnose(self.evaluator.failure(self.failure?)?)
+        self.evaluator
+            .diagnose(self.evaluator.failure(self.failure?)?)
     }
 }

@@ -4,7 +4,9 @@ use super::TestTarget;
 use crate::engine::vehicle::{Entry, Vehicle};
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::quantity::arithmetic::Comparison;
-use crate::language::syntax::tree::{Declaration, DeclarationKind, Example, Expectation, Expr, ExprKind, Name};
+use crate::language::syntax::tree::{
+    Declaration, DeclarationKind, Example, Expectation, Expr, ExprKind, Name,
+};
 use crate::project::{RuleSelection, Workspace};
 use indexmap::IndexMap;
 
@@ -27,13 +29,23 @@ pub struct ExampleGroup<'a> {
 }
 
 /// Gives the examples that could be set up, and what is wrong with each of the others.
-pub fn groups<'a>(workspace: &mut Workspace, target: &'a TestTarget) -> (Vec<ExampleGroup<'a>>, Vec<Vec<Diagnostic>>) {
+pub fn groups<'a>(
+    workspace: &mut Workspace,
+    target: &'a TestTarget,
+) -> (Vec<ExampleGroup<'a>>, Vec<Vec<Diagnostic>>) {
     let (mut groups, mut broken) = (IndexMap::new(), Vec::new());
-    for (example, rule) in target.files.iter().flat_map(|file| examples(&file.declarations, None)) {
+    for (example, rule) in target
+        .files
+        .iter()
+        .flat_map(|file| examples(&file.declarations, None))
+    {
         match set_up(workspace, target, example, rule) {
             Ok((selection, trial)) => groups
                 .entry(selection.key())
-                .or_insert(ExampleGroup { selection, trials: Vec::new() })
+                .or_insert(ExampleGroup {
+                    selection,
+                    trials: Vec::new(),
+                })
                 .trials
                 .push(trial),
             Err(problems) => broken.push(problems),
@@ -43,11 +55,18 @@ pub fn groups<'a>(workspace: &mut Workspace, target: &'a TestTarget) -> (Vec<Exa
 }
 
 pub fn questions<'t>(trials: &'t [Trial]) -> Vec<&'t Expr> {
-    trials.iter().flat_map(|trial| &trial.claims).flat_map(|claim| &claim.questions).collect()
+    trials
+        .iter()
+        .flat_map(|trial| &trial.claims)
+        .flat_map(|claim| &claim.questions)
+        .collect()
 }
 
 /// Gives each example, with the house rule that it stands in.
-fn examples<'a>(declarations: &'a [Declaration], rule: Option<&'a Name>) -> Vec<(&'a Example, Option<&'a Name>)> {
+fn examples<'a>(
+    declarations: &'a [Declaration],
+    rule: Option<&'a Name>,
+) -> Vec<(&'a Example, Option<&'a Name>)> {
     let inside = |declaration: &'a Declaration| match &declaration.kind {
         DeclarationKind::Example(example) => vec![(example, rule)],
         DeclarationKind::HouseRule(rule) => examples(&rule.body, Some(&rule.name)),
@@ -87,26 +106,57 @@ fn set_up<'a>(
     let own = rule.filter(|rule| with.iter().all(|name| name.text != rule.text));
     problems.extend(
         workspace
-            .turn_on(&mut selection, vehicle.house_rules.iter().chain(with).chain(own))
+            .turn_on(
+                &mut selection,
+                vehicle.house_rules.iter().chain(with).chain(own),
+            )
             .err()
             .into_iter()
             .flatten(),
     );
-    selection.wanted.extend(target.selection.wanted.iter().cloned());
+    selection
+        .wanted
+        .extend(target.selection.wanted.iter().cloned());
     selection.leave_out(&target.without);
-    if problems.is_empty() { Ok((selection, Trial { example, vehicle, claims })) } else { Err(problems) }
+    if problems.is_empty() {
+        Ok((
+            selection,
+            Trial {
+                example,
+                vehicle,
+                claims,
+            },
+        ))
+    } else {
+        Err(problems)
+    }
 }
 
 fn claim(expectation: &Expectation) -> Claim<'_> {
     let actual = &expectation.actual;
     let (expected, span) = match &expectation.expected {
         Some(expected) => (expected.clone(), actual.span.to(expected.span)),
-        None => (Expr { span: actual.span, kind: ExprKind::YesNo(true) }, actual.span),
+        None => (
+            Expr {
+                span: actual.span,
+                kind: ExprKind::YesNo(true),
+            },
+            actual.span,
+        ),
     };
-    let equal =
-        Expr { span, kind: ExprKind::Compare(Comparison::Equal, Box::new(actual.clone()), Box::new(expected.clone())) };
+    let equal = Expr {
+        span,
+        kind: ExprKind::Compare(
+            Comparison::Equal,
+            Box::new(actual.clone()),
+            Box::new(expected.clone()),
+        ),
+    };
     Claim {
         expectation,
-        questions: [actual.clone(), equal].into_iter().chain(expectation.about.then_some(expected)).collect(),
+        questions: [actual.clone(), equal]
+            .into_iter()
+            .chain(expectation.about.then_some(expected))
+            .collect(),
     }
 }

@@ -49,8 +49,17 @@ impl TestTarget {
         Ok(target)
     }
 
-    pub fn of_file(selection: RuleSelection, file: Arc<ParsedFile>, scope: TestScope) -> TestTarget {
-        TestTarget { selection, files: vec![file], without: Vec::new(), scope }
+    pub fn of_file(
+        selection: RuleSelection,
+        file: Arc<ParsedFile>,
+        scope: TestScope,
+    ) -> TestTarget {
+        TestTarget {
+            selection,
+            files: vec![file],
+            without: Vec::new(),
+            scope,
+        }
     }
 
     /// Takes the name as a vehicle that gave it as its ruleset would.
@@ -61,13 +70,19 @@ impl TestTarget {
             return Ok(TestTarget::of_file(selection, file, TestScope::HouseRules));
         }
         let files = selection.files().into_iter().cloned().collect();
-        Ok(TestTarget { selection, files, without: Vec::new(), scope: TestScope::Ruleset })
+        Ok(TestTarget {
+            selection,
+            files,
+            without: Vec::new(),
+            scope: TestScope::Ruleset,
+        })
     }
 
     /// Gives `None` unless the name is that of one file of a ruleset's folder.
     fn part_of_folder(workspace: &mut Workspace, name: &Name) -> Option<Outcome<TestTarget>> {
         let path = workspace.path_of(name);
-        if !(is_path(&name.text) && has_extension(&path, "rules") && workspace.files.is_file(&path)) {
+        if !(is_path(&name.text) && has_extension(&path, "rules") && workspace.files.is_file(&path))
+        {
             return None;
         }
         let file = workspace.parse(&path, None).ok()?;
@@ -77,7 +92,8 @@ impl TestTarget {
         let home = workspace.home(&file)?;
         // A vehicle may name any file as its ruleset, so in doubt a file that is sound by itself stands alone.
         let is_sound_alone = |workspace: &mut Workspace| {
-            TestTarget::named(workspace, name).is_ok_and(|alone| !has_errors(&problems(workspace, &alone)))
+            TestTarget::named(workspace, name)
+                .is_ok_and(|alone| !has_errors(&problems(workspace, &alone)))
         };
         if !home.is_certain && is_sound_alone(workspace) {
             return None;
@@ -85,11 +101,13 @@ impl TestTarget {
         let has_sheets = starts_ruleset(&file);
         match workspace.ruleset_at(&home.folder, name.span) {
             Err(_) if has_sheets || !home.is_certain => None,
-            ruleset => {
-                Some(ruleset.map(|ruleset| {
-                    TestTarget::of_file(RuleSelection::new(ruleset), file, TestScope::Part { has_sheets })
-                }))
-            }
+            ruleset => Some(ruleset.map(|ruleset| {
+                TestTarget::of_file(
+                    RuleSelection::new(ruleset),
+                    file,
+                    TestScope::Part { has_sheets },
+                )
+            })),
         }
     }
 }

@@ -18,15 +18,25 @@ impl Build<'_> {
         self.bulk += match value {
             Value::List { .. } => {
                 let elements = self.evaluator.store.elements(&value).iter();
-                elements.map(|&element| ELEMENT + self.evaluator.name(element).len()).sum()
+                elements
+                    .map(|&element| ELEMENT + self.evaluator.name(element).len())
+                    .sum()
             }
             _ => self.evaluator.name(value).len(),
         };
         if self.is_too_bulky() {
             (self.is_readable, self.is_legal) = (false, false);
-            let problem = error!(Limit, "this vehicle's lists and texts are too long to print");
-            let help = "Look for a list or a text that is joined to itself, or that every item repeats.";
-            self.problems.push(problem.label(self.graph[place.def].span, "it stopped here").help(help));
+            let problem = error!(
+                Limit,
+                "this vehicle's lists and texts are too long to print"
+            );
+            let help =
+                "Look for a list or a text that is joined to itself, or that every item repeats.";
+            self.problems.push(
+                problem
+                    .label(self.graph[place.def].span, "it stopped here")
+                    .help(help),
+            );
         }
     }
 

@@ -77,7 +77,11 @@ impl<'p> Build<'p> {
 
     /// Whether anything could not be read or worked out, or a check says that the file makes no sense.
     pub fn has_errors(&self) -> bool {
-        has_errors(&self.problems) || self.findings.iter().any(|finding| finding.kind == FindingKind::Error)
+        has_errors(&self.problems)
+            || self
+                .findings
+                .iter()
+                .any(|finding| finding.kind == FindingKind::Error)
     }
 
     pub fn legality(&self) -> Legality {
@@ -108,7 +112,8 @@ impl<'p> Build<'p> {
         let value = self.evaluator.value(place);
         let is_off = self.evaluator.failure(value).is_some_and(|failure| {
             !failure.is_needed
-                || matches!(failure.cause, Cause::DoesNotApply(_)) && self.graph[failure.place.def].role == Role::Line
+                || matches!(failure.cause, Cause::DoesNotApply(_))
+                    && self.graph[failure.place.def].role == Role::Line
         });
         (value != Value::Absent && !is_off).then_some(value)
     }
@@ -127,7 +132,8 @@ impl<'p> Build<'p> {
                 if self.is_too_bulky() {
                     break;
                 }
-                self.items.extend(self.evaluator.store.held_by(place, &value));
+                self.items
+                    .extend(self.evaluator.store.held_by(place, &value));
                 self.problems.extend(self.idle_input(vehicle, place, value));
                 unrollable.extend(self.unrollable(place));
                 if value.is_failure() {
@@ -137,8 +143,14 @@ impl<'p> Build<'p> {
             for check in &part.checks {
                 self.run_check(item, check, design, &mut failed);
             }
-            let lines = part.sheet.values().flatten().flat_map(|line| [Some(line.value), line.limit]);
-            let shown = lines.chain([graph.summary.filter(|_| item == ItemId::VEHICLE)]).flatten();
+            let lines = part
+                .sheet
+                .values()
+                .flatten()
+                .flat_map(|line| [Some(line.value), line.limit]);
+            let shown = lines
+                .chain([graph.summary.filter(|_| item == ItemId::VEHICLE)])
+                .flatten();
             for place in shown.map(|def| Place { item, def }) {
                 let value = self.evaluator.value(place);
                 self.count_bulk(place, value);
@@ -152,13 +164,26 @@ impl<'p> Build<'p> {
         self.findings.sort_by_key(|finding| finding.kind);
         self.report_failures(failed);
         // A ruleset that forbids such a number has said so in its own words.
-        if self.findings.iter().all(|finding| finding.kind != FindingKind::Error) {
+        if self
+            .findings
+            .iter()
+            .all(|finding| finding.kind != FindingKind::Error)
+        {
             self.problems.append(&mut unrollable);
         }
     }
 
     fn run_check(&mut self, item: ItemId, check: &Check, design: &Design, failed: &mut Vec<Place>) {
-        let (condition, message) = (Place { item, def: check.condition }, Place { item, def: check.message });
+        let (condition, message) = (
+            Place {
+                item,
+                def: check.condition,
+            },
+            Place {
+                item,
+                def: check.message,
+            },
+        );
         let waived = legality::is_waived(check, design);
         let raised = self.evaluator.value(condition);
         if raised == Value::YesNo(false) {
@@ -181,7 +206,15 @@ impl<'p> Build<'p> {
         };
         let item = (item != ItemId::VEHICLE).then(|| self.evaluator.item_path(item));
         let (kind, name, message) = (check.kind, check.name.clone(), message.to_owned());
-        self.findings.push(Finding { kind, name, message, item, waived, condition, rule: check.span });
+        self.findings.push(Finding {
+            kind,
+            name,
+            message,
+            item,
+            waived,
+            condition,
+            rule: check.span,
+        });
     }
 
     /// Reports each failure once, however many values it hides, and finds whether any bars the vehicle.
@@ -190,21 +223,36 @@ impl<'p> Build<'p> {
         const MOST_BLAMED: usize = 20;
         let failures: IndexSet<u32> = failed
             .into_iter()
-            .filter_map(|place| if let Some(Value::Failed(id)) = self.applicable(place) { Some(id) } else { None })
+            .filter_map(|place| {
+                if let Some(Value::Failed(id)) = self.applicable(place) {
+                    Some(id)
+                } else {
+                    None
+                }
+            })
             .collect();
         self.is_legal = self.is_legal
             && !self.evaluator.is_spent()
-            && !failures.iter().any(|&id| legality::bars_design(&mut self.evaluator, Value::Failed(id)));
+            && !failures
+                .iter()
+                .any(|&id| legality::bars_design(&mut self.evaluator, Value::Failed(id)));
         let mut reported = IndexSet::new();
         for id in failures.into_iter().take(MOST_REPORTED) {
-            let Some(failure) = self.evaluator.failure(Value::Failed(id)) else { continue };
-            let Some(mut problem) = self.evaluator.diagnose(failure) else { continue };
+            let Some(failure) = self.evaluator.failure(Value::Failed(id)) else {
+                continue;
+            };
+            let Some(mut problem) = self.evaluator.diagnose(failure) else {
+                continue;
+            };
             let (place, is_in_value) = (failure.place, failure.node.is_none());
             if !reported.insert((problem.message.clone(), problem.span())) {
                 continue;
             }
             if !is_in_value && reported.len() <= MOST_BLAMED {
-                problem = self.blame(place).into_iter().fold(problem, |problem, (_, span)| problem.at(span));
+                problem = self
+                    .blame(place)
+                    .into_iter()
+                    .fold(problem, |problem, (_, span)| problem.at(span));
             }
             self.problems.push(problem);
         }
@@ -218,17 +266,30 @@ impl<'p> Build<'p> {
         if value == Value::Absent {
             let when = graph[place.def].when.and_then(|when| graph[when].formula);
             return Some(
-                warning!(UnusedInput, "`{}` does not apply to this vehicle, so it is ignored", path())
-                    .at(given)
-                    .label(when.map(|when| graph.span(when)), "it applies only when this holds")
-                    .help("Delete it, or change the vehicle so that it applies."),
+                warning!(
+                    UnusedInput,
+                    "`{}` does not apply to this vehicle, so it is ignored",
+                    path()
+                )
+                .at(given)
+                .label(
+                    when.map(|when| graph.span(when)),
+                    "it applies only when this holds",
+                )
+                .help("Delete it, or change the vehicle so that it applies."),
             );
         }
         let default = &graph[graph.written(place.def)];
-        let rule = default.written_by.filter(|_| default.written_by != default.declared_by)?;
+        let rule = default
+            .written_by
+            .filter(|_| default.written_by != default.declared_by)?;
         // A vehicle that lists a rule, or a later one that may need it, and gives its roll has recorded that roll.
-        let is_listed =
-            |rule: &HouseRule| vehicle.house_rules.iter().any(|name| name.text.rsplit(':').next() == Some(&rule.name));
+        let is_listed = |rule: &HouseRule| {
+            vehicle
+                .house_rules
+                .iter()
+                .any(|name| name.text.rsplit(':').next() == Some(&rule.name))
+        };
         if default.rolls && graph.house_rules[rule..].iter().any(is_listed) {
             return None;
         }
@@ -240,7 +301,10 @@ impl<'p> Build<'p> {
                 path()
             )
             .label(given, "this wins")
-            .label(default.formula.map(|formula| graph.span(formula)), "this is not used")
+            .label(
+                default.formula.map(|formula| graph.span(formula)),
+                "this is not used",
+            )
             .help("Delete the vehicle's line to get the house rule's value."),
         )
     }
@@ -248,7 +312,12 @@ impl<'p> Build<'p> {
     /// The inputs and formulas of an item, or of the vehicle, that apply.
     pub fn values(&mut self, item: ItemId) -> Vec<(Place, Value)> {
         let part: PartId = self.evaluator.store[item].part;
-        let places = self.graph[part].values.values().map(|&def| Place { item, def });
-        places.filter_map(|place| Some((place, self.applicable(place)?))).collect()
+        let places = self.graph[part]
+            .values
+            .values()
+            .map(|&def| Place { item, def });
+        places
+            .filter_map(|place| Some((place, self.applicable(place)?)))
+            .collect()
     }
 }

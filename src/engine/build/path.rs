@@ -33,24 +33,49 @@ impl Build<'_> {
         };
         let elements = self.evaluator.store.elements(&value).iter();
         let items: Vec<ItemId> = elements
-            .map(|element| if let Value::Item(item) = element { Some(*item) } else { None })
+            .map(|element| {
+                if let Value::Item(item) = element {
+                    Some(*item)
+                } else {
+                    None
+                }
+            })
             .collect::<Option<_>>()?;
-        let Some(key) = key else { return items.first().filter(|_| matches!(value, Value::Item(_))).copied().map(Ok) };
-        let names: Vec<String> = items.iter().map(|&item| self.evaluator.item_name(item).unwrap_or_default()).collect();
+        let Some(key) = key else {
+            return items
+                .first()
+                .filter(|_| matches!(value, Value::Item(_)))
+                .copied()
+                .map(Ok);
+        };
+        let names: Vec<String> = items
+            .iter()
+            .map(|&item| self.evaluator.item_name(item).unwrap_or_default())
+            .collect();
         let index = match &key.kind {
             // A shell may have taken the quotes off a name.
             ExprKind::Text(text) | ExprKind::Name(Name { text, .. }) => {
                 names.iter().position(|name| fold(name) == fold(text))
             }
-            _ => key.plain_number().filter(|n| n.fract() == 0.0).map(|n| (n as usize).wrapping_sub(1)),
+            _ => key
+                .plain_number()
+                .filter(|n| n.fract() == 0.0)
+                .map(|n| (n as usize).wrapping_sub(1)),
         };
-        Some(index.and_then(|index| items.get(index)).copied().ok_or_else(|| {
-            let help = format!(
-                "The list has {}: {}. Pick one by its name, or by its position from 1.",
-                counted(names.len(), "item"),
-                listed(&names, "and")
-            );
-            error!(UnknownName, "the list has no such item").at(key.span).help(help)
-        }))
+        Some(
+            index
+                .and_then(|index| items.get(index))
+                .copied()
+                .ok_or_else(|| {
+                    let help = format!(
+                        "The list has {}: {}. Pick one by its name, or by its position from 1.",
+                        counted(names.len(), "item"),
+                        listed(&names, "and")
+                    );
+                    error!(UnknownName, "the list has no such item")
+                        .at(key.span)
+                        .help(help)
+                }),
+        )
     }
 }

@@ -13,21 +13,39 @@ impl Build<'_> {
     /// Gives only a warning, since a GM may overrule the dice. A ruleset can forbid that with an `error`.
     pub(super) fn unrollable(&mut self, place: Place) -> Option<Diagnostic> {
         let graph = self.graph;
-        let given = self.evaluator.given_at(place).filter(|_| graph.is_rolled(place.def))?;
-        let Value::Number(x) = self.evaluator.value(place) else { return None };
-        let (roll, Value::Dice(dice), adjustments) = self.sole_roll(place)? else { return None };
+        let given = self
+            .evaluator
+            .given_at(place)
+            .filter(|_| graph.is_rolled(place.def))?;
+        let Value::Number(x) = self.evaluator.value(place) else {
+            return None;
+        };
+        let (roll, Value::Dice(dice), adjustments) = self.sole_roll(place)? else {
+            return None;
+        };
         let dice = self.evaluator.store.dice(graph, dice);
-        let total = adjustments.iter().try_fold(x, |x, &(operator, by)| Some(inverse(operator)?.apply(x, by)))?;
+        let total = adjustments.iter().try_fold(x, |x, &(operator, by)| {
+            Some(inverse(operator)?.apply(x, by))
+        })?;
         if !total.is_finite() || dice.can_give(total, &mut 10_000)? {
             return None;
         }
-        let adjusted =
-            |total: i64| adjustments.iter().rev().fold(total as f64, |x, (operator, by)| operator.apply(x, *by));
+        let adjusted = |total: i64| {
+            adjustments
+                .iter()
+                .rev()
+                .fold(total as f64, |x, (operator, by)| operator.apply(x, *by))
+        };
         let (measure, (low, high)) = (graph[place.def].ty.measure()?, dice.extremes());
-        let (low, high) = (adjusted(low).min(adjusted(high)), adjusted(low).max(adjusted(high)));
+        let (low, high) = (
+            adjusted(low).min(adjusted(high)),
+            adjusted(low).max(adjusted(high)),
+        );
         let reach = match (measure.show(low), measure.show(high)) {
             (least, greatest) if least == greatest => format!("this is always {least}"),
-            (least, greatest) if (low..=high).contains(&x) => format!("this goes in steps, from {least} to {greatest}"),
+            (least, greatest) if (low..=high).contains(&x) => {
+                format!("this goes in steps, from {least} to {greatest}")
+            }
             (least, greatest) => format!("this gives from {least} to {greatest}"),
         };
         let message = format!(
@@ -46,11 +64,15 @@ impl Build<'_> {
     /// Finds the roll that an input's default makes for this vehicle, if it makes one and only does arithmetic on it.
     fn sole_roll(&mut self, input: Place) -> Option<(NodeId, Value, Adjustments)> {
         let graph = self.graph;
-        let mut place = Place { def: graph.written(input.def), ..input };
+        let mut place = Place {
+            def: graph.written(input.def),
+            ..input
+        };
         let (whole, mut adjustments) = (graph[place.def].formula?, Vec::new());
         let mut node = whole;
         loop {
-            let mut value = |node| (!rolls(graph, node)).then(|| self.evaluator.value_of_piece(place, node));
+            let mut value =
+                |node| (!rolls(graph, node)).then(|| self.evaluator.value_of_piece(place, node));
             node = match &graph[node] {
                 &Node::Apply(Function::Whole, x) => x,
                 &Node::Read(step) if graph[place.def].previous == Some(step) => {
@@ -59,13 +81,17 @@ impl Build<'_> {
                 }
                 Node::Arithmetic(first, rest) => {
                     for &(operator, by) in rest.iter().rev() {
-                        let Value::Number(by) = value(by)? else { return None };
+                        let Value::Number(by) = value(by)? else {
+                            return None;
+                        };
                         adjustments.push((operator, by));
                     }
                     *first
                 }
                 Node::If(branches, otherwise) => {
-                    let mut conditions = branches.iter().map(|&(condition, then)| (value(condition), then));
+                    let mut conditions = branches
+                        .iter()
+                        .map(|&(condition, then)| (value(condition), then));
                     match conditions.find(|(truth, _)| *truth != Some(Value::YesNo(false))) {
                         Some((Some(Value::YesNo(true)), then)) => then,
                         Some(_) => return None,

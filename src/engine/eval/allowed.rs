@@ -30,7 +30,9 @@ impl<'g> Allowed<'g> {
     /// `rows` is the value of the node `filter`.
     pub fn new(graph: &'g Graph, rows: Value, filter: NodeId) -> Allowed<'g> {
         let columns = match graph[filter] {
-            Node::For { list, .. } if let Node::Operation(Operation::Reachable(columns), _) = &graph[list] => {
+            Node::For { list, .. }
+                if let Node::Operation(Operation::Reachable(columns), _) = &graph[list] =>
+            {
                 columns.as_deref()
             }
             _ => None,
@@ -40,7 +42,12 @@ impl<'g> Allowed<'g> {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn candidates(&mut self, node: NodeId, section: SectionId, columns: Option<&[usize]>) -> Value {
+    pub(super) fn candidates(
+        &mut self,
+        node: NodeId,
+        section: SectionId,
+        columns: Option<&[usize]>,
+    ) -> Value {
         let graph = self.graph;
         if self.candidates.kept > MOST_KEPT {
             self.candidates = Candidates::default();
@@ -48,8 +55,17 @@ impl Evaluator<'_> {
         let Candidates { lists, kept } = &mut self.candidates;
         let (rows, all) = lists.entry((node, section)).or_insert_with(|| {
             let (mut rows, mut all) = (Vec::new(), 0);
-            for &row in graph.reachable(section).into_iter().flat_map(|section| &graph[section].rows) {
-                let is_new = || !rows.iter().take(MOST_GROUPS).any(|&other| stands_for(graph, other, row, columns));
+            for &row in graph
+                .reachable(section)
+                .into_iter()
+                .flat_map(|section| &graph[section].rows)
+            {
+                let is_new = || {
+                    !rows
+                        .iter()
+                        .take(MOST_GROUPS)
+                        .any(|&other| stands_for(graph, other, row, columns))
+                };
                 if graph[row].instead.is_empty() && is_new() {
                     rows.push(Value::Row(row));
                 }
@@ -61,7 +77,11 @@ impl Evaluator<'_> {
         // A vehicle is charged the same, whatever came before it.
         self.steps += *all as u64;
         let list = self.store.add_list(rows);
-        if self.has_room(0) { list } else { self.exhausted() }
+        if self.has_room(0) {
+            list
+        } else {
+            self.exhausted()
+        }
     }
 
     pub(super) fn allows(&self, allowed: Allowed, row: RowId) -> bool {
@@ -75,7 +95,10 @@ impl Evaluator<'_> {
 }
 
 fn stands_for(graph: &Graph, other: Value, row: RowId, columns: Option<&[usize]>) -> bool {
-    let Value::Row(other) = other else { return false };
-    let is_alike = |&column: &usize| graph[other].cells[column].content == graph[row].cells[column].content;
+    let Value::Row(other) = other else {
+        return false;
+    };
+    let is_alike =
+        |&column: &usize| graph[other].cells[column].content == graph[row].cells[column].content;
     other == row || columns.is_some_and(|columns| columns.iter().all(is_alike))
 }

@@ -1,6 +1,8 @@
 //! Lays each definition's nodes out as instructions, the first time that it is needed.
 
-use crate::language::graph::{DefId, Domain, Graph, Node, NodeId, Operation, PartId, Role, Type, Value};
+use crate::language::graph::{
+    DefId, Domain, Graph, Node, NodeId, Operation, PartId, Role, Type, Value,
+};
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 use std::sync::OnceLock;
 
@@ -128,14 +130,21 @@ impl Program {
 
     /// Gives code that also notes the value of each node.
     pub(super) fn traced_code(&self, def: DefId) -> &[Op] {
-        self.traced.get_or_init(|| vec![OnceLock::new(); self.plain.len()])[def.index()]
-            .get_or_init(|| lay_out(&self.graph, def, true))
+        self.traced
+            .get_or_init(|| vec![OnceLock::new(); self.plain.len()])[def.index()]
+        .get_or_init(|| lay_out(&self.graph, def, true))
     }
 
     /// The code of one node on its own.
     pub(super) fn piece_code(&self, node: NodeId) -> &[Op] {
-        self.pieces.get_or_init(|| vec![OnceLock::new(); self.graph.nodes.len()])[node.index()].get_or_init(|| {
-            let mut writer = CodeWriter { graph: &self.graph, ops: Vec::new(), traced: false };
+        self.pieces
+            .get_or_init(|| vec![OnceLock::new(); self.graph.nodes.len()])[node.index()]
+        .get_or_init(|| {
+            let mut writer = CodeWriter {
+                graph: &self.graph,
+                ops: Vec::new(),
+                traced: false,
+            };
             writer.after(&[node], Op::Return);
             writer.ops.into()
         })
@@ -143,7 +152,11 @@ impl Program {
 }
 
 fn lay_out(graph: &Graph, def: DefId, traced: bool) -> Box<[Op]> {
-    let mut writer = CodeWriter { graph, ops: Vec::new(), traced };
+    let mut writer = CodeWriter {
+        graph,
+        ops: Vec::new(),
+        traced,
+    };
     writer.definition(def);
     writer.ops.into()
 }
@@ -180,15 +193,24 @@ impl CodeWriter<'_> {
             self.ops[given] = Op::Given { end: self.here() };
         }
         if !matches!(definition.domain, Domain::Any) {
-            definition.domain.nodes().into_iter().for_each(|node| self.untraced(node));
+            definition
+                .domain
+                .nodes()
+                .into_iter()
+                .for_each(|node| self.untraced(node));
             self.ops.push(Op::CheckDomain);
         }
-        if matches!(definition.role, Role::Input | Role::Formula) && matches!(definition.ty.element(), Type::Item(_)) {
+        if matches!(definition.role, Role::Input | Role::Formula)
+            && matches!(definition.ty.element(), Type::Item(_))
+        {
             self.ops.push(Op::Adopt);
         }
         self.ops.push(Op::Return);
         if let Some(guard) = guard {
-            self.ops[guard] = Op::Branch { otherwise: self.here(), end: self.here() - 1 };
+            self.ops[guard] = Op::Branch {
+                otherwise: self.here(),
+                end: self.here() - 1,
+            };
             self.ops.extend([Op::Constant(Value::Absent), Op::Return]);
         }
     }
@@ -202,7 +224,11 @@ impl CodeWriter<'_> {
     fn read(&mut self, def: DefId, node: NodeId) {
         let definition = &self.graph[def];
         self.ops.push(if definition.owner == PartId::VEHICLE {
-            Op::ReadVehicle { def, slot: definition.slot, node }
+            Op::ReadVehicle {
+                def,
+                slot: definition.slot,
+                node,
+            }
         } else {
             Op::Read { def, node }
         });
@@ -230,27 +256,53 @@ impl CodeWriter<'_> {
                 self.node(*first);
                 for &(operator, right) in rest {
                     match self.graph[right] {
-                        Node::Constant(Value::Number(by)) => self.ops.push(Op::ArithmeticBy(operator, by, right)),
+                        Node::Constant(Value::Number(by)) => {
+                            self.ops.push(Op::ArithmeticBy(operator, by, right))
+                        }
                         _ => self.after(&[right], Op::Arithmetic(operator, right)),
                     }
                 }
             }
             &Node::Apply(function, x) => self.after(&[x], Op::Apply(function, node)),
-            &Node::Compare(comparison, left, right) => self.after(&[left, right], Op::Compare(comparison)),
+            &Node::Compare(comparison, left, right) => {
+                self.after(&[left, right], Op::Compare(comparison))
+            }
             &Node::Not(x) => self.after(&[x], Op::Not),
             Node::And(all) => self.logic(all, true),
             Node::Or(all) => self.logic(all, false),
             Node::If(branches, otherwise) => self.choice(branches, *otherwise),
             Node::Call(def, arguments) => self.after(arguments, Op::Call(*def)),
-            &Node::For { local, list, filter, each } => self.walk(local, list, filter, each),
-            Node::Item { part, local, parent, inputs } => {
+            &Node::For {
+                local,
+                list,
+                filter,
+                each,
+            } => self.walk(local, list, filter, each),
+            Node::Item {
+                part,
+                local,
+                parent,
+                inputs,
+            } => {
                 self.node(*parent);
                 let start = self.reserve();
-                inputs
-                    .iter()
-                    .for_each(|&(def, value)| self.after(&[value], Op::Give { local: *local, def, node: value }));
+                inputs.iter().for_each(|&(def, value)| {
+                    self.after(
+                        &[value],
+                        Op::Give {
+                            local: *local,
+                            def,
+                            node: value,
+                        },
+                    )
+                });
                 self.ops.push(Op::Local(*local));
-                self.ops[start] = Op::NewItem { part: *part, local: *local, node, end: self.here() };
+                self.ops[start] = Op::NewItem {
+                    part: *part,
+                    local: *local,
+                    node,
+                    end: self.here(),
+                };
             }
             Node::WhatIf(body, settings) => {
                 settings
@@ -259,9 +311,18 @@ impl CodeWriter<'_> {
                     .for_each(|operand| self.node(operand));
                 let start = self.reserve();
                 self.after(&[*body], Op::Leave);
-                self.ops[start] = Op::Suppose { node, end: self.here() };
+                self.ops[start] = Op::Suppose {
+                    node,
+                    end: self.here(),
+                };
             }
-            &Node::Goal { local, from, to, condition, .. } => {
+            &Node::Goal {
+                local,
+                from,
+                to,
+                condition,
+                ..
+            } => {
                 self.after(&[from, to], Op::Broken);
                 let again = self.here();
                 self.untraced(condition);
@@ -269,7 +330,10 @@ impl CodeWriter<'_> {
                 if self.traced {
                     self.once_more(local, condition);
                 }
-                self.ops[again as usize - 1] = Op::GoalStart { node, end: self.here() };
+                self.ops[again as usize - 1] = Op::GoalStart {
+                    node,
+                    end: self.here(),
+                };
             }
             &Node::Settle { start, pass } => self.ops.push(Op::Settle { start, pass }),
             &Node::Exists(probe) => {
@@ -279,7 +343,11 @@ impl CodeWriter<'_> {
             Node::Operation(Operation::Roll { .. }, operands) => {
                 self.node(operands[0]);
                 operands[1..].iter().for_each(|&operand| {
-                    if self.graph.type_of(operand).is_list() { self.untraced(operand) } else { self.node(operand) }
+                    if self.graph.type_of(operand).is_list() {
+                        self.untraced(operand)
+                    } else {
+                        self.node(operand)
+                    }
                 });
                 self.ops.push(Op::Operate(node));
             }
@@ -294,7 +362,13 @@ impl CodeWriter<'_> {
     fn once_more(&mut self, local: u32, condition: NodeId) {
         self.ops.push(Op::Store(local));
         self.node(condition);
-        self.ops.extend([Op::Branch { otherwise: self.here() + 1, end: self.here() + 2 }, Op::Local(local)]);
+        self.ops.extend([
+            Op::Branch {
+                otherwise: self.here() + 1,
+                end: self.here() + 2,
+            },
+            Op::Local(local),
+        ]);
     }
 
     fn logic(&mut self, all: &[NodeId], on: bool) {
@@ -305,7 +379,12 @@ impl CodeWriter<'_> {
             }
             self.node(condition);
         }
-        exits.into_iter().for_each(|exit| self.ops[exit] = Op::Continue { on, end: self.here() });
+        exits.into_iter().for_each(|exit| {
+            self.ops[exit] = Op::Continue {
+                on,
+                end: self.here(),
+            }
+        });
     }
 
     fn choice(&mut self, branches: &[(NodeId, NodeId)], otherwise: NodeId) {
@@ -318,7 +397,10 @@ impl CodeWriter<'_> {
         }
         self.node(otherwise);
         for (branch, jump) in places {
-            self.ops[branch] = Op::Branch { otherwise: jump as u32 + 1, end: self.here() };
+            self.ops[branch] = Op::Branch {
+                otherwise: jump as u32 + 1,
+                end: self.here(),
+            };
             self.ops[jump] = Op::Jump(self.here());
         }
     }
@@ -328,11 +410,23 @@ impl CodeWriter<'_> {
         self.node(list);
         let (start, next) = (self.reserve(), self.reserve());
         if let Some(filter) = filter {
-            self.after(&[filter], Op::Branch { otherwise: next as u32, end: next as u32 });
+            self.after(
+                &[filter],
+                Op::Branch {
+                    otherwise: next as u32,
+                    end: next as u32,
+                },
+            );
         }
         self.after(&[each], Op::Jump(next as u32));
-        self.ops[next] = Op::ForNext { local, done: self.here() };
+        self.ops[next] = Op::ForNext {
+            local,
+            done: self.here(),
+        };
         self.ops.push(Op::ForEnd { local });
-        self.ops[start] = Op::ForStart { local, end: self.here() };
+        self.ops[start] = Op::ForStart {
+            local,
+            end: self.here(),
+        };
     }
 }

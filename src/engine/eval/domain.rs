@@ -18,13 +18,18 @@ impl Evaluator<'_> {
         if let Some(trace) = self.trace.as_mut().filter(|_| self.frames.len() == 1) {
             trace.domain = self.stack[start + 1..].to_vec();
         }
-        let checked = match self.stack[start..].iter().find(|operand| operand.is_failure()) {
+        let checked = match self.stack[start..]
+            .iter()
+            .find(|operand| operand.is_failure())
+        {
             Some(&failure) => failure,
             None if matches!(value, Value::List { .. }) => {
                 let elements = self.store.elements(&value).to_vec();
                 self.steps += elements.len() as u64;
-                let checked: Vec<Value> =
-                    elements.into_iter().map(|element| self.check_element(place, element, start + 1)).collect();
+                let checked: Vec<Value> = elements
+                    .into_iter()
+                    .map(|element| self.check_element(place, element, start + 1))
+                    .collect();
                 self.store.add_list(&checked)
             }
             None => self.check_element(place, value, start + 1),
@@ -37,17 +42,29 @@ impl Evaluator<'_> {
         let operands = &self.stack[start..];
         let checked = match (&self.graph[place.def].domain, value, operands) {
             (Domain::Bounds(bounds), Value::Number(x), _) => {
-                let edges = bounds.iter().zip(operands).filter_map(|((comparison, _), edge)| {
-                    if let Value::Number(edge) = edge { Some((*comparison, *edge)) } else { None }
-                });
-                if edges.clone().all(|(comparison, edge)| comparison.holds(x, edge)) {
+                let edges = bounds
+                    .iter()
+                    .zip(operands)
+                    .filter_map(|((comparison, _), edge)| {
+                        if let Value::Number(edge) = edge {
+                            Some((*comparison, *edge))
+                        } else {
+                            None
+                        }
+                    });
+                if edges
+                    .clone()
+                    .all(|(comparison, edge)| comparison.holds(x, edge))
+                {
                     Ok(value)
                 } else {
                     Err(Cause::OutOfBounds(x, edges.collect()))
                 }
             }
             (Domain::Section(_), name, &[Value::Section(section)]) => self.row_named(name, section),
-            (Domain::Link { .. }, Value::Text(_) | Value::Row(_), &[list, names]) => self.pick(value, list, names),
+            (Domain::Link { .. }, Value::Text(_) | Value::Row(_), &[list, names]) => {
+                self.pick(value, list, names)
+            }
             _ => Ok(value),
         };
         checked.unwrap_or_else(|cause| self.fail_at(place, None, cause))

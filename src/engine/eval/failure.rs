@@ -2,7 +2,9 @@
 
 use super::{Evaluator, Place};
 use crate::language::diagnostic::{Code, Diagnostic, error};
-use crate::language::graph::{DefId, ItemId, NodeId, Reduction, Role, RowId, SectionId, Type, Value};
+use crate::language::graph::{
+    DefId, ItemId, NodeId, Reduction, Role, RowId, SectionId, Type, Value,
+};
 use crate::language::quantity::arithmetic::{Comparison, Fault};
 use crate::language::quantity::dice::DiceFault;
 use crate::language::quantity::digits;
@@ -85,7 +87,12 @@ impl Evaluator<'_> {
     #[cold]
     pub(super) fn fail_at(&mut self, place: Place, node: Option<NodeId>, cause: Cause) -> Value {
         self.store.bytes += size_of::<Failure>();
-        self.store.failures.push(Failure { place, node, is_needed: !cause.is_missing_input(), cause });
+        self.store.failures.push(Failure {
+            place,
+            node,
+            is_needed: !cause.is_missing_input(),
+            cause,
+        });
         Value::Failed(self.store.failures.len() as u32 - 1)
     }
 
@@ -93,9 +100,15 @@ impl Evaluator<'_> {
     #[cold]
     pub(super) fn pass_on(&mut self, failure: u32) -> Value {
         // A sheet only shows an input, and a roll that nobody needs does not need its own inputs.
-        let is_idle =
-            |def: DefId| self.graph[def].role == Role::Line || self.graph.is_rolled(def) || self.graph[def].rolls;
-        if self.trace.is_none() && self.frames.last().is_some_and(|frame| !is_idle(frame.place.def)) {
+        let is_idle = |def: DefId| {
+            self.graph[def].role == Role::Line || self.graph.is_rolled(def) || self.graph[def].rolls
+        };
+        if self.trace.is_none()
+            && self
+                .frames
+                .last()
+                .is_some_and(|frame| !is_idle(frame.place.def))
+        {
             self.store.failures[failure as usize].is_needed = true;
         }
         Value::Failed(failure)
@@ -114,14 +127,30 @@ impl Evaluator<'_> {
         let Some(definition) = graph.definitions.get(place.def.index()) else {
             return Some(over_budget("the vehicle", "memory"));
         };
-        let span = failure.node.map(|node| graph.span(node)).or(self.given_at(place)).unwrap_or(definition.span);
+        let span = failure
+            .node
+            .map(|node| graph.span(node))
+            .or(self.given_at(place))
+            .unwrap_or(definition.span);
         let path = self.path(place);
-        let subject = if path.is_empty() { "this".to_owned() } else { format!("`{path}`") };
-        let cannot =
-            |code, cause: String| Diagnostic::error(code, format!("{subject} can't be worked out: {cause}")).at(span);
-        let ty = failure.node.map_or(&definition.ty, |node| graph.type_of(node));
+        let subject = if path.is_empty() {
+            "this".to_owned()
+        } else {
+            format!("`{path}`")
+        };
+        let cannot = |code, cause: String| {
+            Diagnostic::error(code, format!("{subject} can't be worked out: {cause}")).at(span)
+        };
+        let ty = failure
+            .node
+            .map_or(&definition.ty, |node| graph.type_of(node));
         let measure = ty.element().measure().cloned().unwrap_or_default();
-        let named = |places: &[Place]| places.iter().map(|&place| (place.def, self.path(place))).collect::<Vec<_>>();
+        let named = |places: &[Place]| {
+            places
+                .iter()
+                .map(|&place| (place.def, self.path(place)))
+                .collect::<Vec<_>>()
+        };
         Some(match &failure.cause {
             Cause::Reported => return None,
             Cause::MissingInput | Cause::NoSeed => self.missing(failure, &path),
@@ -234,31 +263,68 @@ impl Evaluator<'_> {
         let (graph, Place { item, def }) = (self.graph, failure.place);
         let (name, ty) = (&graph[def].name, &graph[def].ty);
         let example = match ty {
-            Type::Row(table) => graph.choosable(graph[*table].root).next().map(|row| quoted(graph.row_name(row))),
+            Type::Row(table) => graph
+                .choosable(graph[*table].root)
+                .next()
+                .map(|row| quoted(graph.row_name(row))),
             Type::Choice(choices) => graph.choice_names(choices).next().map(quoted),
             _ => None,
         };
-        let line = format!("Add `{name} = {}`, giving {}", example.as_deref().unwrap_or("…"), graph.describe(ty));
+        let line = format!(
+            "Add `{name} = {}`, giving {}",
+            example.as_deref().unwrap_or("…"),
+            graph.describe(ty)
+        );
         let dice = if matches!(failure.cause, Cause::NoSeed) {
             ". To let the dice choose, give the vehicle a `seed`, or use `wainwright roll`"
         } else {
             ""
         };
         error!(MissingInput, "the vehicle does not give `{path}`")
-            .label(self.store[item].span, if item == ItemId::VEHICLE { "in this vehicle" } else { "in this item" })
+            .label(
+                self.store[item].span,
+                if item == ItemId::VEHICLE {
+                    "in this vehicle"
+                } else {
+                    "in this item"
+                },
+            )
             .label(graph[def].span, "the rules ask for it here")
             .help(format!(
                 "{line}{dice}.{}",
-                graph[def].doc.as_ref().map_or_else(String::new, |doc| format!(" {}", doc.replace('\n', " ")))
+                graph[def]
+                    .doc
+                    .as_ref()
+                    .map_or_else(String::new, |doc| format!(" {}", doc.replace('\n', " ")))
             ))
     }
 
-    fn bad_link(&self, subject: &str, span: Span, name: &str, names: Value, twice: bool) -> Diagnostic {
-        let problem = |how: &str| error!(BadLink, "{subject} names {}, and {how} called that", quoted(name)).at(span);
+    fn bad_link(
+        &self,
+        subject: &str,
+        span: Span,
+        name: &str,
+        names: Value,
+        twice: bool,
+    ) -> Diagnostic {
+        let problem = |how: &str| {
+            error!(
+                BadLink,
+                "{subject} names {}, and {how} called that",
+                quoted(name)
+            )
+            .at(span)
+        };
         if twice {
             return problem("two things are").help("Give each a name of its own.");
         }
-        problem("nothing is").offer(name, self.store.elements(&names).iter().map(|&name| self.name(name)))
+        problem("nothing is").offer(
+            name,
+            self.store
+                .elements(&names)
+                .iter()
+                .map(|&name| self.name(name)),
+        )
     }
 }
 
@@ -283,17 +349,23 @@ fn arithmetic_words(fault: Fault) -> (String, &'static str) {
             "Change the value that is 0, or let the rule test for it: `if x > 0 then … / x else …`.",
         ),
         Fault::NegativeRoot(x) => (
-            format!("it takes a root of the negative number {}", digits::sensible(x)),
+            format!(
+                "it takes a root of the negative number {}",
+                digits::sensible(x)
+            ),
             "Keep it from going below zero, as in `sqrt(max(0, x))`.",
         ),
-        Fault::Step(step) => {
-            (format!("it rounds to a step of {}", digits::sensible(step)), "A step must be more than 0.")
-        }
-        Fault::Undefined(what, x) => {
-            (format!("{} has no {what}", digits::sensible(x)), "Test for that case first, with `if`.")
-        }
-        Fault::Overflow | Fault::Fraction(_) => {
-            ("the result is too large".to_owned(), "Numbers reach to about 1e308. Look for a runaway power or product.")
-        }
+        Fault::Step(step) => (
+            format!("it rounds to a step of {}", digits::sensible(step)),
+            "A step must be more than 0.",
+        ),
+        Fault::Undefined(what, x) => (
+            format!("{} has no {what}", digits::sensible(x)),
+            "Test for that case first, with `if`.",
+        ),
+        Fault::Overflow | Fault::Fraction(_) => (
+            "the result is too large".to_owned(),
+            "Numbers reach to about 1e308. Look for a runaway power or product.",
+        ),
     }
 }

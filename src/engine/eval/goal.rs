@@ -21,7 +21,12 @@ pub struct Bisection {
 impl Evaluator<'_> {
     /// Takes the two ends off the stack, and puts the first value to try in the goal's local.
     pub(super) fn start_goal(&mut self, node: NodeId, base: usize) -> Result<(), Value> {
-        let Node::Goal { greatest, local, .. } = self.graph[node] else { return Ok(()) };
+        let Node::Goal {
+            greatest, local, ..
+        } = self.graph[node]
+        else {
+            return Ok(());
+        };
         let (low, high) = match (self.pop(), self.pop()) {
             (Value::Number(to), Value::Number(from)) => (from.min(to), from.max(to)),
             (failure, Value::Number(_)) | (_, failure) => return Err(failure),
@@ -40,29 +45,46 @@ impl Evaluator<'_> {
 
     /// Takes the condition's verdict off the stack. Gives the answer, or else sets the next value to try.
     pub(super) fn step_goal(&mut self, node: NodeId, base: usize) -> Option<Value> {
-        let Node::Goal { local, .. } = self.graph[node] else { return None };
+        let Node::Goal { local, .. } = self.graph[node] else {
+            return None;
+        };
         let (verdict, mut search) = (self.pop(), self.bisections.pop()?);
-        let Value::YesNo(holds) = verdict else { return Some(verdict) };
+        let Value::YesNo(holds) = verdict else {
+            return Some(verdict);
+        };
         match (search.ends_tried, holds) {
             (0, true) => return Some(Value::Number(search.trying)),
             (1, false) => {
-                return Some(
-                    self.fail(node, Cause::NoGoal(search.fails.min(search.holds), search.fails.max(search.holds))),
-                );
+                return Some(self.fail(
+                    node,
+                    Cause::NoGoal(
+                        search.fails.min(search.holds),
+                        search.fails.max(search.holds),
+                    ),
+                ));
             }
             (_, true) => search.holds = search.trying,
             (_, false) => search.fails = search.trying,
         }
         search.ends_tried = 2.min(search.ends_tried + 1);
-        let is_whole = self.graph.type_of(node).measure().is_some_and(|measure| measure.whole);
-        let (middle, gap) = (search.fails / 2.0 + search.holds / 2.0, (search.fails - search.holds).abs());
+        let is_whole = self
+            .graph
+            .type_of(node)
+            .measure()
+            .is_some_and(|measure| measure.whole);
+        let (middle, gap) = (
+            search.fails / 2.0 + search.holds / 2.0,
+            (search.fails - search.holds).abs(),
+        );
         search.trying = match search.ends_tried {
             1 => search.holds,
             _ if is_whole && (middle.floor() == search.fails || middle.floor() == search.holds) => {
                 return Some(Value::Number(search.holds));
             }
             _ if is_whole => middle.floor(),
-            _ if gap <= NARROW * middle.abs() => return Some(Value::Number(shortest(middle, search.width))),
+            _ if gap <= NARROW * middle.abs() => {
+                return Some(Value::Number(shortest(middle, search.width)));
+            }
             _ if gap <= NEAR_ZERO * search.width.min(1.0) => return Some(Value::Number(0.0)),
             _ => middle,
         };

@@ -23,7 +23,9 @@ impl Evaluator<'_> {
     pub fn entry(&mut self, section: SectionId, key: Value) -> Result<Value, Cause> {
         let found = match key {
             Value::Number(x) => self.graph[section].numbered(x),
-            name => self.key(name).and_then(|key| self.graph[section].named(key)),
+            name => self
+                .key(name)
+                .and_then(|key| self.graph[section].named(key)),
         };
         found.ok_or(Cause::NoRow(section, key))
     }
@@ -34,7 +36,9 @@ impl Evaluator<'_> {
         for index in start..self.stack.len() {
             let key = self.stack[index];
             for (entry, share) in std::mem::take(&mut shares) {
-                let Value::Section(section) = entry else { continue };
+                let Value::Section(section) = entry else {
+                    continue;
+                };
                 self.steps += 1;
                 let miss = match self.entry(section, key) {
                     Ok(entry) => {
@@ -43,18 +47,31 @@ impl Evaluator<'_> {
                     }
                     Err(miss) => miss,
                 };
-                let (Value::Number(x), section) = (key, &self.graph[section]) else { return Err(miss) };
-                let point =
-                    |index: usize| section.bands.get(index).and_then(|(band, entry)| Some((band.point()?, *entry)));
+                let (Value::Number(x), section) = (key, &self.graph[section]) else {
+                    return Err(miss);
+                };
+                let point = |index: usize| {
+                    section
+                        .bands
+                        .get(index)
+                        .and_then(|(band, entry)| Some((band.point()?, *entry)))
+                };
                 let above = section.band_at(x);
-                let ((low, below), (high, above)) = point(above.wrapping_sub(1)).zip(point(above)).ok_or(miss)?;
-                shares.extend([(below, share * (high - x) / (high - low)), (above, share * (x - low) / (high - low))]);
+                let ((low, below), (high, above)) =
+                    point(above.wrapping_sub(1)).zip(point(above)).ok_or(miss)?;
+                shares.extend([
+                    (below, share * (high - x) / (high - low)),
+                    (above, share * (x - low) / (high - low)),
+                ]);
             }
         }
         if let [(only, _)] = shares[..] {
             return Ok(only);
         }
-        let flat: Vec<Value> = shares.into_iter().flat_map(|(row, share)| [row, Value::Number(share)]).collect();
+        let flat: Vec<Value> = shares
+            .into_iter()
+            .flat_map(|(row, share)| [row, Value::Number(share)])
+            .collect();
         Ok(match self.store.add_list(&flat) {
             Value::List { start, len } => Value::Between { start, len },
             failure => failure,
@@ -68,7 +85,11 @@ impl Evaluator<'_> {
             [Value::Row(row), Value::Number(share)] => Some((row, share)),
             _ => None,
         };
-        self.store.elements(&row).chunks(2).filter_map(share).collect()
+        self.store
+            .elements(&row)
+            .chunks(2)
+            .filter_map(share)
+            .collect()
     }
 
     /// Reads a cell, or gives `None` if a frame must run first.
@@ -95,7 +116,11 @@ impl Evaluator<'_> {
                 _ => return Some(self.fail(node, Cause::BetweenRows)),
             }
         }
-        let is_whole = self.graph.type_of(node).measure().is_some_and(|measure| measure.whole);
+        let is_whole = self
+            .graph
+            .type_of(node)
+            .measure()
+            .is_some_and(|measure| measure.whole);
         Some(match whole(total) {
             None if is_whole => self.fail(node, Cause::Arithmetic(Fault::Fraction(total))),
             _ => agreed.unwrap_or(Value::Number(total)),
@@ -103,7 +128,11 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn row_named(&mut self, name: Value, section: SectionId) -> Result<Value, Cause> {
-        match self.key(name).map(|key| self.graph.rows_named(section, key)).as_deref() {
+        match self
+            .key(name)
+            .map(|key| self.graph.rows_named(section, key))
+            .as_deref()
+        {
             Some(&[row]) => Ok(Value::Row(row)),
             _ => Err(Cause::UnknownRow(section, name)),
         }
@@ -111,7 +140,9 @@ impl Evaluator<'_> {
 
     /// The element of `list` that stands where `name` does in `names`.
     pub(super) fn pick(&mut self, name: Value, list: Value, names: Value) -> Result<Value, Cause> {
-        let Value::List { start, len } = names else { return Ok(names) };
+        let Value::List { start, len } = names else {
+            return Ok(names);
+        };
         if !self.store.name_indexes.contains_key(&(start, len)) {
             let mut index = rustc_hash::FxHashMap::default();
             for (position, &name) in self.store.elements(&names).iter().enumerate() {
@@ -119,14 +150,21 @@ impl Evaluator<'_> {
                     break;
                 }
                 self.steps += 8 + self.name(name).len() as u64;
-                index.entry(fold(self.name(name))).and_modify(|found| *found = None).or_insert(Some(position as u32));
+                index
+                    .entry(fold(self.name(name)))
+                    .and_modify(|found| *found = None)
+                    .or_insert(Some(position as u32));
             }
             self.store.name_indexes.insert((start, len), index);
         }
         self.steps += self.name(name).len() as u64;
         match self.store.name_indexes[&(start, len)].get(&fold(self.name(name))) {
             Some(&Some(position)) => Ok(self.store.elements(&list)[position as usize]),
-            found => Err(Cause::BadLink { name, names, twice: found.is_some() }),
+            found => Err(Cause::BadLink {
+                name,
+                names,
+                twice: found.is_some(),
+            }),
         }
     }
 
@@ -151,9 +189,10 @@ impl Evaluator<'_> {
                 Node::Field(of, _) | Node::Cell(of, _) => steps.push(*of),
                 Node::Let { value, body, .. } => steps.extend([*value, *body]),
                 Node::Operation(Operation::Pick, operands) => steps.push(operands[1]),
-                Node::Operation(Operation::Lookup | Operation::Position | Operation::Applies(_), operands) => {
-                    steps.push(operands[0])
-                }
+                Node::Operation(
+                    Operation::Lookup | Operation::Position | Operation::Applies(_),
+                    operands,
+                ) => steps.push(operands[0]),
                 _ => {}
             }
         }

@@ -82,7 +82,13 @@ impl<'p> Evaluator<'p> {
     #[inline(always)]
     fn resume(&mut self) {
         let depth = self.frames.len() - 1;
-        let Frame { code, mut next, place: Place { item, def }, base, .. } = self.frames[depth];
+        let Frame {
+            code,
+            mut next,
+            place: Place { item, def },
+            base,
+            ..
+        } = self.frames[depth];
         // Gives the value, or else leaves this instruction to be tried again.
         macro_rules! ready {
             ($attempt:expr) => {
@@ -97,23 +103,27 @@ impl<'p> Evaluator<'p> {
             next += 1;
             match *op {
                 Op::Constant(value) => self.stack.push(value),
-                Op::ReadVehicle { def, slot, node } => match (self.memory.world, &self.memory.slots[slot as usize]) {
-                    (0, &(Value::Number(x), State::Known)) => self.stack.push(Value::Number(x)),
-                    (0, &(Value::Row(row), State::Known)) => self.stack.push(Value::Row(row)),
-                    (0, (_, State::Unknown)) if self.spent.is_none() => {
-                        self.frames[depth].next = next - 1;
-                        return self.start(Place::of_vehicle(def), slot as usize, 0);
+                Op::ReadVehicle { def, slot, node } => {
+                    match (self.memory.world, &self.memory.slots[slot as usize]) {
+                        (0, &(Value::Number(x), State::Known)) => self.stack.push(Value::Number(x)),
+                        (0, &(Value::Row(row), State::Known)) => self.stack.push(Value::Row(row)),
+                        (0, (_, State::Unknown)) if self.spent.is_none() => {
+                            self.frames[depth].next = next - 1;
+                            return self.start(Place::of_vehicle(def), slot as usize, 0);
+                        }
+                        _ => {
+                            let value = ready!(self.read(Place::of_vehicle(def), node));
+                            self.stack.push(value);
+                        }
                     }
-                    _ => {
-                        let value = ready!(self.read(Place::of_vehicle(def), node));
-                        self.stack.push(value);
-                    }
-                },
+                }
                 Op::Read { def, node } => {
                     let value = ready!(self.read(self.nearest(item, def), node));
                     self.stack.push(value);
                 }
-                Op::This(part) => self.stack.push(Value::Item(self.store.enclosing(item, part))),
+                Op::This(part) => self
+                    .stack
+                    .push(Value::Item(self.store.enclosing(item, part))),
                 Op::Field { def, node } => {
                     if let Value::Item(item) = self.top() {
                         let value = ready!(self.read(Place { item, def }, node));
@@ -123,7 +133,8 @@ impl<'p> Evaluator<'p> {
                 Op::Cell { column, node } => {
                     if let Some(top) = self.stack.last_mut()
                         && let Value::Row(row) = *top
-                        && let Content::Constant(value) = &self.graph[row].cells[column as usize].content
+                        && let Content::Constant(value) =
+                            &self.graph[row].cells[column as usize].content
                     {
                         *top = *value;
                     } else {
@@ -192,7 +203,10 @@ impl<'p> Evaluator<'p> {
                         self.pop();
                         let (state, height) = (base + local as usize, self.stack.len() as u32);
                         self.stack[state + 1] = list;
-                        self.stack[state + 2] = Value::List { start: height, len: 0 };
+                        self.stack[state + 2] = Value::List {
+                            start: height,
+                            len: 0,
+                        };
                     }
                     _ => next = end as usize,
                 },
@@ -217,21 +231,33 @@ impl<'p> Evaluator<'p> {
                         self.stack.push(list);
                     }
                 }
-                Op::NewItem { part, local, node, end } => match self.top() {
-                    Value::Item(parent) if self.store[parent].depth < limits::NESTING && self.has_room(0) => {
+                Op::NewItem {
+                    part,
+                    local,
+                    node,
+                    end,
+                } => match self.top() {
+                    Value::Item(parent)
+                        if self.store[parent].depth < limits::NESTING && self.has_room(0) =>
+                    {
                         self.pop();
                         self.stack[base + local as usize] =
                             Value::Item(self.new_item(part, parent, Some(self.graph.span(node))));
                     }
                     _ => {
-                        let failure =
-                            if self.has_room(0) { self.fail(node, Cause::ItemsTooDeep) } else { self.exhausted() };
+                        let failure = if self.has_room(0) {
+                            self.fail(node, Cause::ItemsTooDeep)
+                        } else {
+                            self.exhausted()
+                        };
                         self.set_top(failure);
                         next = end as usize;
                     }
                 },
                 Op::Give { local, def, node } => {
-                    if let (value, Value::Item(item)) = (self.pop(), self.stack[base + local as usize]) {
+                    if let (value, Value::Item(item)) =
+                        (self.pop(), self.stack[base + local as usize])
+                    {
                         self.give(Place { item, def }, value, self.graph.span(node));
                     }
                 }
@@ -256,7 +282,8 @@ impl<'p> Evaluator<'p> {
                     }
                 },
                 Op::Settle { start, pass } => {
-                    let value = ready!(self.settle(Place { item, def: start }, Place { item, def: pass }));
+                    let value =
+                        ready!(self.settle(Place { item, def: start }, Place { item, def: pass }));
                     self.stack.push(value);
                 }
                 Op::Exists(probe) => self.set_top(self.exists(self.top(), probe)),
@@ -268,7 +295,11 @@ impl<'p> Evaluator<'p> {
                     }
                 }
                 Op::Missing | Op::Broken => {
-                    let cause = if matches!(op, Op::Missing) { Cause::MissingInput } else { Cause::Reported };
+                    let cause = if matches!(op, Op::Missing) {
+                        Cause::MissingInput
+                    } else {
+                        Cause::Reported
+                    };
                     let failure = self.fail_at(Place { item, def }, None, cause);
                     self.stack.push(failure);
                 }
@@ -308,7 +339,10 @@ impl<'p> Evaluator<'p> {
     /// Finds a definition's place in the nearest item of its part, looking from `item` outward.
     #[inline]
     pub fn nearest(&self, item: ItemId, def: DefId) -> Place {
-        Place { item: self.store.enclosing(item, self.graph[def].owner), def }
+        Place {
+            item: self.store.enclosing(item, self.graph[def].owner),
+            def,
+        }
     }
 
     /// Gives what a formula gets by reading a place, or `None` if a frame must run first.
@@ -322,7 +356,9 @@ impl<'p> Evaluator<'p> {
 
     #[inline(always)]
     fn finish(&mut self) {
-        let Some(frame) = self.frames.pop() else { return };
+        let Some(frame) = self.frames.pop() else {
+            return;
+        };
         let is_looped = self.memory.guesses_read != frame.guesses_read;
         match (frame.slot, &self.stack[..]) {
             (Some(slot), &[.., Value::Number(x)]) if self.memory.world == 0 && !is_looped => {
@@ -350,9 +386,15 @@ impl<'p> Evaluator<'p> {
     /// Ends the vehicle's budget.
     #[cold]
     pub(super) fn exhausted(&mut self) -> Value {
-        let cause = if self.steps > limits::STEPS { Cause::OutOfSteps } else { Cause::OutOfMemory };
+        let cause = if self.steps > limits::STEPS {
+            Cause::OutOfSteps
+        } else {
+            Cause::OutOfMemory
+        };
         let place = self.current_place();
-        let failure = self.spent.unwrap_or_else(|| self.fail_at(place, None, cause));
+        let failure = self
+            .spent
+            .unwrap_or_else(|| self.fail_at(place, None, cause));
         *self.spent.insert(failure)
     }
 

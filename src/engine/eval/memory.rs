@@ -54,7 +54,8 @@ impl Memory {
 
     pub fn add_slots(&mut self, count: usize) -> usize {
         let base = self.slots.len();
-        self.slots.resize(base + count, (Value::Absent, State::Unknown));
+        self.slots
+            .resize(base + count, (Value::Absent, State::Unknown));
         self.given.resize(base + count, None);
         base
     }
@@ -64,11 +65,18 @@ impl Memory {
     }
 
     pub fn supposed(&self) -> Supposed {
-        self.current().map(|world| world.supposed.clone()).unwrap_or_default()
+        self.current()
+            .map(|world| world.supposed.clone())
+            .unwrap_or_default()
     }
 
     pub fn enter(&mut self, supposed: Supposed, solver: Option<usize>) {
-        self.further.push(World { results: FxHashMap::default(), outer: self.world, supposed, solver });
+        self.further.push(World {
+            results: FxHashMap::default(),
+            outer: self.world,
+            supposed,
+            solver,
+        });
         self.world = self.further.len();
     }
 
@@ -90,7 +98,11 @@ impl Memory {
     fn get(&self, world: usize, slot: usize) -> (Value, State) {
         match world {
             0 => self.slots[slot],
-            _ => self.further[world - 1].results.get(&slot).copied().unwrap_or((Value::Absent, State::Unknown)),
+            _ => self.further[world - 1]
+                .results
+                .get(&slot)
+                .copied()
+                .unwrap_or((Value::Absent, State::Unknown)),
         }
     }
 
@@ -105,19 +117,28 @@ impl Memory {
     /// If the current world is a pass, gives the world that its loop is being solved for.
     #[inline]
     fn home(&self) -> Option<usize> {
-        self.current().filter(|world| world.solver.is_some()).map(|world| world.outer)
+        self.current()
+            .filter(|world| world.solver.is_some())
+            .map(|world| world.outer)
     }
 
     #[inline]
     pub fn recall(&self, slot: usize) -> (Value, State) {
-        let shared = self.home().map(|home| self.get(home, slot)).filter(|(_, state)| *state == State::Known);
+        let shared = self
+            .home()
+            .map(|home| self.get(home, slot))
+            .filter(|(_, state)| *state == State::Known);
         shared.unwrap_or_else(|| self.get(self.world, slot))
     }
 
     #[inline]
     pub fn remember(&mut self, slot: usize, value: Value, looped: bool) {
         let world = self.home().filter(|_| !looped).unwrap_or(self.world);
-        self.set(world, slot, (value, if looped { State::Looped } else { State::Known }));
+        self.set(
+            world,
+            slot,
+            (value, if looped { State::Looped } else { State::Known }),
+        );
     }
 }
 
@@ -153,16 +174,34 @@ impl Evaluator<'_> {
 
     #[inline(always)]
     pub(super) fn start(&mut self, place: Place, slot: usize, caller_world: usize) {
-        self.steps += if self.memory.world == 0 { 0 } else { REMEMBERING };
-        self.memory.set(self.memory.world, slot, (Value::Absent, State::Running));
-        self.enter(place, self.program.code(place.def), 0, Some(slot), caller_world);
+        self.steps += if self.memory.world == 0 {
+            0
+        } else {
+            REMEMBERING
+        };
+        self.memory
+            .set(self.memory.world, slot, (Value::Absent, State::Running));
+        self.enter(
+            place,
+            self.program.code(place.def),
+            0,
+            Some(slot),
+            caller_world,
+        );
     }
 
     /// The failure for reading a place that is still being worked out.
     #[cold]
     fn circle(&mut self, place: Place) -> Value {
-        let start = self.frames.iter().rposition(|frame| frame.place == place).unwrap_or(0);
-        let circle: Box<[Place]> = self.frames[start..].iter().map(|frame| frame.place).collect();
+        let start = self
+            .frames
+            .iter()
+            .rposition(|frame| frame.place == place)
+            .unwrap_or(0);
+        let circle: Box<[Place]> = self.frames[start..]
+            .iter()
+            .map(|frame| frame.place)
+            .collect();
         self.steps += circle.len() as u64;
         self.store.bytes += size_of_val(&*circle);
         self.fail_at(place, None, Cause::Circle(circle))
@@ -170,14 +209,21 @@ impl Evaluator<'_> {
 
     /// Enters the what-if of `node`, whose items and values are on the stack.
     pub(super) fn suppose(&mut self, node: NodeId) -> Result<(), Value> {
-        let Node::WhatIf(_, settings) = &self.graph[node] else { return Ok(()) };
+        let Node::WhatIf(_, settings) = &self.graph[node] else {
+            return Ok(());
+        };
         let operands = self.stack.split_off(self.stack.len() - 2 * settings.len());
         if let Some(&failure) = operands.iter().find(|operand| operand.is_failure()) {
             return Err(failure);
         }
         if self.memory.further.len() >= limits::NESTING {
             let place = self.frames.last().map(|frame| frame.place);
-            let start = self.frames.iter().rev().skip(1).position(|frame| Some(frame.place) == place);
+            let start = self
+                .frames
+                .iter()
+                .rev()
+                .skip(1)
+                .position(|frame| Some(frame.place) == place);
             let circle = start.map(|back| {
                 self.frames[self.frames.len() - 2 - back..self.frames.len() - 1]
                     .iter()
@@ -190,7 +236,13 @@ impl Evaluator<'_> {
             self.memory.supposed().iter().copied().collect();
         for (setting, pair) in settings.iter().zip(operands.chunks(2)) {
             if let [Value::Item(item), value] = *pair {
-                supposed.insert(Place { item, def: setting.def }, value);
+                supposed.insert(
+                    Place {
+                        item,
+                        def: setting.def,
+                    },
+                    value,
+                );
             }
         }
         self.enter_what_if(Rc::new(supposed.into_iter().collect()));
@@ -211,6 +263,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn is_supposed(&self, place: Place) -> bool {
-        self.memory.current().is_some_and(|world| world.supposed.iter().any(|(set, _)| *set == place))
+        self.memory
+            .current()
+            .is_some_and(|world| world.supposed.iter().any(|(set, _)| *set == place))
     }
 }

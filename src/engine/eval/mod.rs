@@ -53,7 +53,10 @@ impl Place {
     }
 
     pub fn of_vehicle(def: DefId) -> Place {
-        Place { item: ItemId::VEHICLE, def }
+        Place {
+            item: ItemId::VEHICLE,
+            def,
+        }
     }
 }
 
@@ -111,7 +114,10 @@ impl<'p> Evaluator<'p> {
 
     fn give_all(&mut self, item: ItemId, inputs: &[BoundInput]) {
         for input in inputs {
-            let place = Place { item, def: input.def };
+            let place = Place {
+                item,
+                def: input.def,
+            };
             let value = self.take(place, &input.given);
             self.adopt(place, value);
             self.give(place, value, input.span);
@@ -145,7 +151,10 @@ impl<'p> Evaluator<'p> {
         self.memory.given[slot] = Some((value, span));
         // With no condition to meet and no items to adopt, there is nothing to work out.
         let is_plain = input.when.is_none() && matches!(input.domain, Domain::Any);
-        if is_plain && place.item == ItemId::VEHICLE && !matches!(input.ty, Type::List(_) | Type::Item(_)) {
+        if is_plain
+            && place.item == ItemId::VEHICLE
+            && !matches!(input.ty, Type::List(_) | Type::Item(_))
+        {
             self.memory.slots[slot] = (value, memory::State::Known);
         }
     }

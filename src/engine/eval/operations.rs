@@ -11,11 +11,18 @@ use crate::language::source::words::fold;
 impl Evaluator<'_> {
     /// Replaces an operation's operands, on the stack, with its result. Gives `None` if a frame must run first.
     pub(super) fn operate(&mut self, node: NodeId) -> Option<()> {
-        let Node::Operation(operation, operands) = &self.graph[node] else { return Some(()) };
+        let Node::Operation(operation, operands) = &self.graph[node] else {
+            return Some(());
+        };
         let start = self.stack.len() - operands.len();
-        let result = match self.stack[start..].iter().find(|operand| operand.is_failure()) {
+        let result = match self.stack[start..]
+            .iter()
+            .find(|operand| operand.is_failure())
+        {
             Some(&failure) => failure,
-            None => self.apply(operation, operands, start, node)?.unwrap_or_else(|cause| self.fail(node, cause)),
+            None => self
+                .apply(operation, operands, start, node)?
+                .unwrap_or_else(|cause| self.fail(node, cause)),
         };
         self.stack.truncate(start);
         self.stack.push(result);
@@ -30,39 +37,60 @@ impl Evaluator<'_> {
         node: NodeId,
     ) -> Option<Result<Value, Cause>> {
         let graph = self.graph;
-        let operand = |index: usize| self.stack.get(start + index).copied().unwrap_or(Value::Absent);
+        let operand = |index: usize| {
+            self.stack
+                .get(start + index)
+                .copied()
+                .unwrap_or(Value::Absent)
+        };
         let (first, second, third) = (operand(0), operand(1), operand(2));
         Some(match (operation, first, second) {
             (Operation::List, ..) => Ok(self.gather(start)),
             (Operation::Reduce(reduction), list, _) => {
                 let result = self.reduce(*reduction, list);
-                if matches!(graph[nodes[0]], Node::For { .. } | Node::Operation(Operation::List, _)) {
+                if matches!(
+                    graph[nodes[0]],
+                    Node::For { .. } | Node::Operation(Operation::List, _)
+                ) {
                     self.release(list);
                 }
                 result
             }
             (Operation::Position, list, Value::Number(n)) => {
                 let elements = self.store.elements(&list);
-                elements.get((n as usize).wrapping_sub(1)).copied().ok_or(Cause::NoPosition(n, elements.len()))
+                elements
+                    .get((n as usize).wrapping_sub(1))
+                    .copied()
+                    .ok_or(Cause::NoPosition(n, elements.len()))
             }
             (Operation::Pick, name, list) => self.pick(name, list, third),
             (&Operation::Equal { as_names }, a, b) => Ok(Value::YesNo(self.equal(a, b, as_names))),
             (Operation::IsOneOf { .. }, Value::Number(total), Value::Dice(dice)) => {
                 let mut left = limits::STEPS.saturating_sub(self.steps);
                 let answer = self.store.dice(graph, dice).can_give(total, &mut left);
-                self.steps = if answer.is_some() { limits::STEPS - left } else { limits::STEPS + 1 };
+                self.steps = if answer.is_some() {
+                    limits::STEPS - left
+                } else {
+                    limits::STEPS + 1
+                };
                 Ok(answer.map_or_else(|| self.exhausted(), Value::YesNo))
             }
             (&Operation::IsOneOf { as_names }, wanted, list) => {
-                let wanted = self.store.elements(&wanted).first().copied().unwrap_or(Value::Absent);
-                Ok(Value::YesNo(
-                    (0..self.store.elements(&list).len())
-                        .any(|index| self.equal(wanted, self.store.elements(&list)[index], as_names)),
-                ))
+                let wanted = self
+                    .store
+                    .elements(&wanted)
+                    .first()
+                    .copied()
+                    .unwrap_or(Value::Absent);
+                Ok(Value::YesNo((0..self.store.elements(&list).len()).any(
+                    |index| self.equal(wanted, self.store.elements(&list)[index], as_names),
+                )))
             }
             (Operation::Template, ..) => self.template(nodes, start)?,
             (Operation::Lookup, Value::Section(section), _) => self.lookup(section, start + 1),
-            (Operation::Rows, Value::Section(section), _) => Ok(self.list_of_rows(graph.choosable(section))),
+            (Operation::Rows, Value::Section(section), _) => {
+                Ok(self.list_of_rows(graph.choosable(section)))
+            }
             (Operation::Reachable(columns), Value::Section(section), _) => {
                 Ok(self.candidates(node, section, columns.as_deref()))
             }
@@ -73,22 +101,40 @@ impl Evaluator<'_> {
                 .and_then(|key| choices.0.get(&key))
                 .map(|&choice| Value::Text(choice))
                 .ok_or(Cause::UnknownChoice(name)),
-            (&Operation::Given(def), Value::Item(item), _) => Ok(Value::YesNo(self.is_set(Place { item, def }))),
+            (&Operation::Given(def), Value::Item(item), _) => {
+                Ok(Value::YesNo(self.is_set(Place { item, def })))
+            }
             (&Operation::Applies(def), Value::Item(item), _) => {
-                match graph[def].when.filter(|_| !self.is_supposed(Place { item, def })) {
+                match graph[def]
+                    .when
+                    .filter(|_| !self.is_supposed(Place { item, def }))
+                {
                     Some(when) => Ok(self.demand(Place { item, def: when })?),
                     None => Ok(Value::YesNo(true)),
                 }
             }
             (Operation::MakeDice, Value::Number(count), Value::Number(sides)) => {
-                Dice::new(count, sides).map(|dice| self.store.add_dice(graph, dice)).map_err(Cause::Dice)
+                Dice::new(count, sides)
+                    .map(|dice| self.store.add_dice(graph, dice))
+                    .map_err(Cause::Dice)
             }
-            (Operation::DiceArithmetic(operators), ..) => {
-                self.dice_arithmetic(operators, start).map(|dice| self.store.add_dice(graph, dice)).map_err(Cause::Dice)
-            }
+            (Operation::DiceArithmetic(operators), ..) => self
+                .dice_arithmetic(operators, start)
+                .map(|dice| self.store.add_dice(graph, dice))
+                .map_err(Cause::Dice),
             (&Operation::Roll { column, many }, what, _) => {
-                let (times, allowed) = if many { (second, third) } else { (Value::Absent, second) };
-                self.roll(what, column as usize, times, Allowed::new(graph, allowed, nodes[nodes.len() - 1]), node)
+                let (times, allowed) = if many {
+                    (second, third)
+                } else {
+                    (Value::Absent, second)
+                };
+                self.roll(
+                    what,
+                    column as usize,
+                    times,
+                    Allowed::new(graph, allowed, nodes[nodes.len() - 1]),
+                    node,
+                )
             }
             // Only a point between rows gets past the checker to here.
             _ => Err(Cause::BetweenRows),
@@ -98,7 +144,11 @@ impl Evaluator<'_> {
     fn list_of_rows(&mut self, rows: impl Iterator<Item = RowId>) -> Value {
         let rows: Vec<Value> = rows.map(Value::Row).collect();
         self.steps += rows.len() as u64;
-        if self.has_room(size_of_val(&*rows)) { self.store.add_list(&rows) } else { self.exhausted() }
+        if self.has_room(size_of_val(&*rows)) {
+            self.store.add_list(&rows)
+        } else {
+            self.exhausted()
+        }
     }
 
     fn reduce(&mut self, reduction: Reduction, list: Value) -> Result<Value, Cause> {
@@ -115,14 +165,25 @@ impl Evaluator<'_> {
         self.steps += elements.len() as u64;
         let Some(operator) = operator else {
             let decisive = reduction == Reduction::Any;
-            return Ok(Value::YesNo(elements.contains(&Value::YesNo(decisive)) == decisive));
+            return Ok(Value::YesNo(
+                elements.contains(&Value::YesNo(decisive)) == decisive,
+            ));
         };
-        let mut numbers =
-            elements.iter().filter_map(|element| if let Value::Number(x) = element { Some(*x) } else { None });
+        let mut numbers = elements.iter().filter_map(|element| {
+            if let Value::Number(x) = element {
+                Some(*x)
+            } else {
+                None
+            }
+        });
         let first = numbers.next().or(if_empty).ok_or(Cause::Empty(reduction))?;
         let step = |a: f64, b| {
             let x = operator.apply(a, b);
-            if x.is_finite() { Ok(x) } else { Err(Cause::Arithmetic(operator.fault(a, b))) }
+            if x.is_finite() {
+                Ok(x)
+            } else {
+                Err(Cause::Arithmetic(operator.fault(a, b)))
+            }
         };
         numbers.try_fold(first, step).map(Value::Number)
     }
@@ -162,11 +223,18 @@ impl Evaluator<'_> {
             | (Value::Between { len, .. }, Value::Between { len: other, .. }) => {
                 len == other
                     && (0..len as usize).all(|index| {
-                        self.equal(self.store.elements(&a)[index], self.store.elements(&b)[index], as_names)
+                        self.equal(
+                            self.store.elements(&a)[index],
+                            self.store.elements(&b)[index],
+                            as_names,
+                        )
                     })
             }
             (Value::Dice(a), Value::Dice(b)) => {
-                let (a, b) = (self.store.dice(self.graph, a), self.store.dice(self.graph, b));
+                let (a, b) = (
+                    self.store.dice(self.graph, a),
+                    self.store.dice(self.graph, b),
+                );
                 (&a.handfuls, a.plus) == (&b.handfuls, b.plus)
             }
             _ if as_names => match (self.key(a), self.key(b)) {
@@ -188,7 +256,8 @@ impl Evaluator<'_> {
             for at in 0..self.store.elements(&value).len() {
                 let element = match self.store.elements(&value)[at] {
                     Value::Item(item) if let Some(name) = self.name_place(item) => {
-                        Some(self.demand(name)?).filter(|name| matches!(name, Value::Text(_) | Value::Row(_)))
+                        Some(self.demand(name)?)
+                            .filter(|name| matches!(name, Value::Text(_) | Value::Row(_)))
                     }
                     _ => None,
                 };

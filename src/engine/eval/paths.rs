@@ -53,13 +53,20 @@ impl Paths {
     pub fn new(graph: &Graph) -> Paths {
         let test = |node: &Node| match *node {
             Node::Compare(comparison, left, right) => match (&graph[left], &graph[right]) {
-                (Node::Operation(..), &Node::Constant(Value::Number(x))) => Some((left, (comparison, x, true))),
-                (&Node::Constant(Value::Number(x)), Node::Operation(..)) => Some((right, (comparison, x, false))),
+                (Node::Operation(..), &Node::Constant(Value::Number(x))) => {
+                    Some((left, (comparison, x, true)))
+                }
+                (&Node::Constant(Value::Number(x)), Node::Operation(..)) => {
+                    Some((right, (comparison, x, false)))
+                }
                 _ => None,
             },
             _ => None,
         };
-        Paths { tests: graph.nodes.iter().filter_map(test).collect(), ..Paths::default() }
+        Paths {
+            tests: graph.nodes.iter().filter_map(test).collect(),
+            ..Paths::default()
+        }
     }
 
     /// Goes back to the first way.
@@ -72,12 +79,24 @@ impl Paths {
 
     /// The chance of the way that has just been taken.
     pub fn chance(&self) -> Result<f64, ExactOddsLimit> {
-        self.obstacle.map_or_else(|| Ok(self.forks.iter().map(|(options, taken)| options[*taken].1).product()), Err)
+        self.obstacle.map_or_else(
+            || {
+                Ok(self
+                    .forks
+                    .iter()
+                    .map(|(options, taken)| options[*taken].1)
+                    .product())
+            },
+            Err,
+        )
     }
 
     /// How many ways there would be, if all were like this one.
     pub fn estimate(&self) -> f64 {
-        self.forks.iter().map(|(options, _)| options.len() as f64).product()
+        self.forks
+            .iter()
+            .map(|(options, _)| options.len() as f64)
+            .product()
     }
 
     /// Moves on to the next way, or returns false if there is none.
@@ -141,15 +160,26 @@ impl Evaluator<'_> {
             let total = paths.branch(Throw::Dice(dice.clone(), test.map(|_| node)), steps, || {
                 let totals = dice.chances().ok_or(ExactOddsLimit::TooMany)?;
                 work = totals.len() as u64 * u64::from(dice.count()) / 16;
-                let totals = totals.into_iter().map(|(total, chance)| (total as f64, chance));
+                let totals = totals
+                    .into_iter()
+                    .map(|(total, chance)| (total as f64, chance));
                 let Some((comparison, edge, is_left)) = test else {
-                    return Ok(totals.map(|(total, chance)| (Value::Number(total), chance)).collect());
+                    return Ok(totals
+                        .map(|(total, chance)| (Value::Number(total), chance))
+                        .collect());
                 };
                 // One total can stand for all that pass the test, and one for all that fail it.
                 let mut verdicts = IndexMap::new();
                 for (total, chance) in totals {
-                    let holds = if is_left { comparison.holds(total, edge) } else { comparison.holds(edge, total) };
-                    verdicts.entry(holds).or_insert((Value::Number(total), 0.0)).1 += chance;
+                    let holds = if is_left {
+                        comparison.holds(total, edge)
+                    } else {
+                        comparison.holds(edge, total)
+                    };
+                    verdicts
+                        .entry(holds)
+                        .or_insert((Value::Number(total), 0.0))
+                        .1 += chance;
                 }
                 Ok(verdicts.into_values().collect())
             });
@@ -159,35 +189,53 @@ impl Evaluator<'_> {
     }
 
     /// Chooses a row of this section that is not simply thrown again. Gives `None` if the odds can't be exact.
-    pub(super) fn choose_row(&mut self, section: SectionId, column: usize, allowed: Allowed) -> Option<Value> {
+    pub(super) fn choose_row(
+        &mut self,
+        section: SectionId,
+        column: usize,
+        allowed: Allowed,
+    ) -> Option<Value> {
         self.claim_stream()?;
         if let Some(row) = self.paths.as_mut()?.repeat() {
             return Some(row);
         }
         let graph = self.graph;
         let faces = graph[section].faces.get(&column)?;
-        let rerolled: Vec<RowId> =
-            faces.iter().map(|&(_, row)| row).filter(|&row| self.is_rerolled(row, allowed)).collect();
+        let rerolled: Vec<RowId> = faces
+            .iter()
+            .map(|&(_, row)| row)
+            .filter(|&row| self.is_rerolled(row, allowed))
+            .collect();
         self.steps += faces.len() as u64;
-        self.paths.as_mut()?.branch(Throw::Section(section, column, rerolled.clone()), &mut self.steps, || {
-            if leads_back(graph, section, column) {
-                return Err(ExactOddsLimit::OpenEnded(section));
-            }
-            let die = graph[graph[section].table].columns[column].die.as_ref();
-            let rerolled: FxHashSet<RowId> = rerolled.into_iter().collect();
-            let mut rows: IndexMap<RowId, f64> = IndexMap::new();
-            for (total, chance) in die.and_then(Dice::chances).ok_or(ExactOddsLimit::TooMany)? {
-                if let Some(row) = graph[section].face(column, total as f64).filter(|row| !rerolled.contains(row)) {
-                    *rows.entry(row).or_default() += chance;
+        self.paths.as_mut()?.branch(
+            Throw::Section(section, column, rerolled.clone()),
+            &mut self.steps,
+            || {
+                if leads_back(graph, section, column) {
+                    return Err(ExactOddsLimit::OpenEnded(section));
                 }
-            }
-            // Throwing again shares the other rows' chances out among those that stand.
-            let standing: f64 = rows.values().sum();
-            if standing <= 0.0 {
-                return Err(ExactOddsLimit::TooMany);
-            }
-            Ok(rows.into_iter().map(|(row, chance)| (Value::Row(row), chance / standing)).collect())
-        })
+                let die = graph[graph[section].table].columns[column].die.as_ref();
+                let rerolled: FxHashSet<RowId> = rerolled.into_iter().collect();
+                let mut rows: IndexMap<RowId, f64> = IndexMap::new();
+                for (total, chance) in die.and_then(Dice::chances).ok_or(ExactOddsLimit::TooMany)? {
+                    if let Some(row) = graph[section]
+                        .face(column, total as f64)
+                        .filter(|row| !rerolled.contains(row))
+                    {
+                        *rows.entry(row).or_default() += chance;
+                    }
+                }
+                // Throwing again shares the other rows' chances out among those that stand.
+                let standing: f64 = rows.values().sum();
+                if standing <= 0.0 {
+                    return Err(ExactOddsLimit::TooMany);
+                }
+                Ok(rows
+                    .into_iter()
+                    .map(|(row, chance)| (Value::Row(row), chance / standing))
+                    .collect())
+            },
+        )
     }
 
     /// A what-if makes its items afresh, and they throw the same dice as the real ones. Choices here
@@ -208,7 +256,12 @@ impl Evaluator<'_> {
 fn leads_back(graph: &Graph, start: SectionId, column: usize) -> bool {
     let (mut open, mut seen) = (vec![start], FxHashSet::default());
     while let Some(section) = open.pop() {
-        let rows = graph[section].faces.get(&column).into_iter().flatten().map(|(_, row)| &graph[*row].instead);
+        let rows = graph[section]
+            .faces
+            .get(&column)
+            .into_iter()
+            .flatten()
+            .map(|(_, row)| &graph[*row].instead);
         for &next in rows.filter(|instead| instead[..] != [section]).flatten() {
             if next == start {
                 return true;

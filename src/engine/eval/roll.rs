@@ -65,7 +65,11 @@ impl Evaluator<'_> {
     fn roll_on(&mut self, first: SectionId, column: usize, allowed: Allowed) -> Result<(), Cause> {
         let graph = self.graph;
         let (mut next, mut pending, mut further) = (Some(first), Vec::new(), 0);
-        while let Some(section) = next.take().or_else(|| pending.pop()).filter(|_| self.has_room(0)) {
+        while let Some(section) = next
+            .take()
+            .or_else(|| pending.pop())
+            .filter(|_| self.has_room(0))
+        {
             let row = self.row(section, column, allowed)?;
             if graph[row].instead.is_empty() {
                 self.stack.push(Value::Row(graph.first_named(row)));
@@ -83,13 +87,24 @@ impl Evaluator<'_> {
     fn row(&mut self, section: SectionId, column: usize, allowed: Allowed) -> Result<RowId, Cause> {
         let graph = self.graph;
         let leads_on = |row: RowId| graph[row].instead.iter().any(|&other| other != section);
-        let can_end = |row: RowId| leads_on(row) || graph[row].instead.is_empty() && !self.is_rerolled(row, allowed);
-        let faces = graph[section].faces.get(&column).filter(|_| !matches!(allowed.rows, Value::List { len: 0, .. }));
+        let can_end = |row: RowId| {
+            leads_on(row) || graph[row].instead.is_empty() && !self.is_rerolled(row, allowed)
+        };
+        let faces = graph[section]
+            .faces
+            .get(&column)
+            .filter(|_| !matches!(allowed.rows, Value::List { len: 0, .. }));
         let die = graph[graph[section].table].columns[column].die.as_ref();
-        let (Some(die), Some(passed)) = (die, faces.and_then(|faces| faces.iter().position(|&(_, row)| can_end(row))))
-        else {
+        let (Some(die), Some(passed)) = (
+            die,
+            faces.and_then(|faces| faces.iter().position(|&(_, row)| can_end(row))),
+        ) else {
             let has_rows = graph[section].faces.contains_key(&column);
-            return Err(if has_rows { Cause::NothingPasses(section) } else { Cause::NothingToRoll(section) });
+            return Err(if has_rows {
+                Cause::NothingPasses(section)
+            } else {
+                Cause::NothingToRoll(section)
+            });
         };
         let search = self.store.elements(&allowed.rows).len() as u64 / 16;
         self.steps += passed as u64 * (1 + search);
@@ -101,7 +116,9 @@ impl Evaluator<'_> {
         }
         loop {
             let total = self.throw(die)?;
-            let row = graph[section].face(column, total).ok_or(Cause::NothingToRoll(section))?;
+            let row = graph[section]
+                .face(column, total)
+                .ok_or(Cause::NothingToRoll(section))?;
             let is_rerolled = self.is_rerolled(row, allowed);
             self.steps += search + u64::from(die.count()) + 1;
             self.note_throw(die, total, Some(row), is_rerolled);
@@ -122,6 +139,9 @@ impl Evaluator<'_> {
 
     /// What is being worked out.
     pub(super) fn current_place(&self) -> Place {
-        self.frames.last().map(|frame| frame.place).unwrap_or_default()
+        self.frames
+            .last()
+            .map(|frame| frame.place)
+            .unwrap_or_default()
     }
 }

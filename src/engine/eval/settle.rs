@@ -38,7 +38,14 @@ struct Member {
 
 impl Member {
     fn new(start: Value) -> Member {
-        Member { start, guess: start, next: start, last_change: f64::INFINITY, peak: 0.0, is_still: false }
+        Member {
+            start,
+            guess: start,
+            next: start,
+            last_change: f64::INFINITY,
+            peak: 0.0,
+            is_still: false,
+        }
     }
 }
 
@@ -46,15 +53,22 @@ impl Evaluator<'_> {
     /// Gives a looped value, or `None` if a frame must run first.
     pub(super) fn settle(&mut self, start: Place, pass: Place) -> Option<Value> {
         self.memory.guesses_read += 1;
-        if self.solvers.last().is_none_or(|solver| solver.depth != self.frames.len()) {
+        if self
+            .solvers
+            .last()
+            .is_none_or(|solver| solver.depth != self.frames.len())
+        {
             if let Some(solver) = self.memory.current().and_then(|world| world.solver) {
                 return self.guess(solver, start, pass);
             }
             if let (value, State::Looped) = self.memory.recall(self.slot(pass)) {
                 return Some(value);
             }
-            let members = [(pass, Member::new(self.demand(start)?))].into_iter().collect();
-            self.memory.enter(self.memory.supposed(), Some(self.solvers.len()));
+            let members = [(pass, Member::new(self.demand(start)?))]
+                .into_iter()
+                .collect();
+            self.memory
+                .enter(self.memory.supposed(), Some(self.solvers.len()));
             self.solvers.push(Solver {
                 depth: self.frames.len(),
                 members,
@@ -66,7 +80,10 @@ impl Evaluator<'_> {
         }
         let index = self.solvers.len() - 1;
         loop {
-            while let Some((&place, _)) = self.solvers[index].members.get_index(self.solvers[index].done) {
+            while let Some((&place, _)) = self.solvers[index]
+                .members
+                .get_index(self.solvers[index].done)
+            {
                 let next = self.demand(place)?;
                 let solver = &mut self.solvers[index];
                 solver.members[solver.done].next = next;
@@ -100,8 +117,8 @@ impl Evaluator<'_> {
             member.is_still = match (member.guess, member.next) {
                 (Value::Number(guess), Value::Number(next)) => {
                     let change = (next - guess).abs();
-                    let jitters =
-                        change <= JITTER * next.abs() && change >= std::mem::replace(&mut member.last_change, change);
+                    let jitters = change <= JITTER * next.abs()
+                        && change >= std::mem::replace(&mut member.last_change, change);
                     member.peak = member.peak.max(next.abs());
                     if next.abs() < VANISHED * member.peak && next.abs() < guess.abs() {
                         member.next = Value::Number(0.0);
@@ -124,7 +141,9 @@ impl Evaluator<'_> {
 
     /// Leaves the passes behind, and keeps what each member came to.
     fn conclude(&mut self, wanted: Place) -> Value {
-        let Some(solver) = self.solvers.pop() else { return Value::Absent };
+        let Some(solver) = self.solvers.pop() else {
+            return Value::Absent;
+        };
         self.memory.leave();
         let overflows = |member: &Member| {
             self.failure(member.guess)
@@ -138,13 +157,20 @@ impl Evaluator<'_> {
             .filter(|(_, member)| !member.is_still || overflows(member))
             .map(|(place, _)| *place)
             .collect();
-        let failure = unsettled
-            .first()
-            .copied()
-            .map(|first| self.fail_at(first, None, Cause::Unsettled { places: unsettled.into(), grows }));
+        let failure = unsettled.first().copied().map(|first| {
+            self.fail_at(
+                first,
+                None,
+                Cause::Unsettled {
+                    places: unsettled.into(),
+                    grows,
+                },
+            )
+        });
         for (place, member) in &solver.members {
             // A member that has settled may depend on one that has not, so a failure is given to them all.
-            self.memory.remember(self.slot(*place), failure.unwrap_or(member.guess), true);
+            self.memory
+                .remember(self.slot(*place), failure.unwrap_or(member.guess), true);
         }
         failure.unwrap_or(solver.members[&wanted].guess)
     }

@@ -9,7 +9,11 @@ impl Evaluator<'_> {
     /// Gives the path by which a formula would reach a place, such as `cargo[2].weight`.
     pub fn path(&self, place: Place) -> String {
         let name = &self.graph[place.def].name;
-        if place.item == ItemId::VEHICLE { name.to_string() } else { format!("{}.{name}", self.item_path(place.item)) }
+        if place.item == ItemId::VEHICLE {
+            name.to_string()
+        } else {
+            format!("{}.{name}", self.item_path(place.item))
+        }
     }
 
     pub fn item_path(&self, item: ItemId) -> String {
@@ -22,15 +26,25 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn name_place(&self, item: ItemId) -> Option<Place> {
-        self.graph[self.store[item].part].values.get("name").map(|&def| Place { item, def })
+        self.graph[self.store[item].part]
+            .values
+            .get("name")
+            .map(|&def| Place { item, def })
     }
 
     /// What an item is called: its `name`, or else its first input that names anything.
     pub fn item_name(&mut self, item: ItemId) -> Option<String> {
         let graph = self.graph;
-        let first_naming =
-            || graph.inputs(self.store[item].part).find(|&def| graph[def].ty.is_name()).map(|def| Place { item, def });
-        let place = self.name_place(item).or_else(first_naming).filter(|_| item != ItemId::VEHICLE)?;
+        let first_naming = || {
+            graph
+                .inputs(self.store[item].part)
+                .find(|&def| graph[def].ty.is_name())
+                .map(|def| Place { item, def })
+        };
+        let place = self
+            .name_place(item)
+            .or_else(first_naming)
+            .filter(|_| item != ItemId::VEHICLE)?;
         let name = self.value(place);
         Some(self.name(name).to_owned()).filter(|name| !name.is_empty())
     }
@@ -41,9 +55,17 @@ impl Evaluator<'_> {
         match value {
             Value::List { len: 0, .. } => "none".to_owned(),
             Value::List { len, .. } => {
-                let elements: Vec<Value> = self.store.elements(&value).iter().take(MOST).copied().collect();
-                let mut shown: Vec<String> =
-                    elements.into_iter().map(|element| self.show(element, ty.element())).collect();
+                let elements: Vec<Value> = self
+                    .store
+                    .elements(&value)
+                    .iter()
+                    .take(MOST)
+                    .copied()
+                    .collect();
+                let mut shown: Vec<String> = elements
+                    .into_iter()
+                    .map(|element| self.show(element, ty.element()))
+                    .collect();
                 if len as usize > MOST {
                     shown.push(format!("and {} more", len as usize - MOST));
                 }
@@ -57,13 +79,20 @@ impl Evaluator<'_> {
     /// Works like [`Evaluator::show`], for a value that needs nothing more worked out.
     pub(super) fn show_single(&self, value: Value, ty: &Type) -> String {
         match value {
-            Value::Number(x) => ty.measure().map_or_else(|| digits::sensible(x), |measure| measure.show(x)),
+            Value::Number(x) => ty
+                .measure()
+                .map_or_else(|| digits::sensible(x), |measure| measure.show(x)),
             Value::YesNo(_) | Value::Text(_) | Value::Row(_) => self.name(value).to_owned(),
             Value::Dice(dice) => self.store.dice(self.graph, dice).to_string(),
             Value::Section(section) => self.graph[section].title.clone(),
             Value::Between { .. } => format!(
                 "between {}",
-                listed(self.shares(value).into_iter().map(|(row, _)| self.graph.row_name(row)), "and")
+                listed(
+                    self.shares(value)
+                        .into_iter()
+                        .map(|(row, _)| self.graph.row_name(row)),
+                    "and"
+                )
             ),
             Value::Item(item) => self.item_path(item),
             Value::List { .. } => "a list".to_owned(),

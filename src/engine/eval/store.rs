@@ -70,7 +70,10 @@ impl Store {
         }
         self.bytes += size_of_val(values);
         self.elements.extend(values);
-        Value::List { start: (self.elements.len() - values.len()) as u32, len: values.len() as u32 }
+        Value::List {
+            start: (self.elements.len() - values.len()) as u32,
+            len: values.len() as u32,
+        }
     }
 
     pub fn add_text(&mut self, graph: &Graph, text: String) -> Value {
@@ -86,11 +89,15 @@ impl Store {
     }
 
     pub fn text<'a>(&'a self, graph: &'a Graph, id: TextId) -> &'a str {
-        id.index().checked_sub(graph.texts.count()).map_or_else(|| graph.texts.get(id), |index| &self.texts[index])
+        id.index()
+            .checked_sub(graph.texts.count())
+            .map_or_else(|| graph.texts.get(id), |index| &self.texts[index])
     }
 
     pub fn dice<'a>(&'a self, graph: &'a Graph, id: DiceId) -> &'a Dice {
-        id.index().checked_sub(graph.dice.len()).map_or_else(|| &graph.dice[id.index()], |index| &self.dice[index])
+        id.index()
+            .checked_sub(graph.dice.len())
+            .map_or_else(|| &graph.dice[id.index()], |index| &self.dice[index])
     }
 
     pub(super) fn next_item(&self) -> ItemId {
@@ -108,25 +115,32 @@ impl Store {
 
     /// The items that `place` holds, as opposed to those that its value only refers to.
     pub fn held_by<'a>(&'a self, place: Place, value: &'a Value) -> impl Iterator<Item = ItemId> {
-        self.elements(value).iter().enumerate().filter_map(move |(index, element)| match *element {
-            Value::Item(item)
-                if self[item]
-                    .home
-                    .is_some_and(|(home, at)| home == place && at.is_none_or(|at| at as usize == index)) =>
-            {
-                Some(item)
-            }
-            _ => None,
-        })
+        self.elements(value)
+            .iter()
+            .enumerate()
+            .filter_map(move |(index, element)| match *element {
+                Value::Item(item)
+                    if self[item].home.is_some_and(|(home, at)| {
+                        home == place && at.is_none_or(|at| at as usize == index)
+                    }) =>
+                {
+                    Some(item)
+                }
+                _ => None,
+            })
     }
 }
 
 impl Evaluator<'_> {
     pub fn new_item(&mut self, part: PartId, parent: ItemId, span: Option<Span>) -> ItemId {
         let slots = self.graph[part].slots as usize;
-        let depth = self.store.items.get(parent.index()).map_or(0, |parent| parent.depth + 1);
-        self.store.bytes +=
-            size_of::<StoredItem>() + slots * (size_of::<Option<(Value, Span)>>() + size_of::<(Value, u8)>());
+        let depth = self
+            .store
+            .items
+            .get(parent.index())
+            .map_or(0, |parent| parent.depth + 1);
+        self.store.bytes += size_of::<StoredItem>()
+            + slots * (size_of::<Option<(Value, Span)>>() + size_of::<(Value, u8)>());
         let maker = (self.current_place(), self.memory.world);
         self.store.items.push(StoredItem {
             part,
@@ -147,7 +161,9 @@ impl Evaluator<'_> {
             if let Value::Item(item) = self.store.elements(&value)[index]
                 && item > place.item
             {
-                self.store.items[item.index()].home.get_or_insert((place, is_list.then_some(index as u32)));
+                self.store.items[item.index()]
+                    .home
+                    .get_or_insert((place, is_list.then_some(index as u32)));
             }
         }
     }
@@ -158,8 +174,16 @@ impl Evaluator<'_> {
         if let Some(&failure) = values.iter().find(|value| value.is_failure()) {
             return failure;
         }
-        let len: usize =
-            values.iter().map(|value| if let Value::List { len, .. } = value { *len as usize } else { 1 }).sum();
+        let len: usize = values
+            .iter()
+            .map(|value| {
+                if let Value::List { len, .. } = value {
+                    *len as usize
+                } else {
+                    1
+                }
+            })
+            .sum();
         self.steps += len as u64 / 4;
         if !self.has_room(len * size_of::<Value>()) {
             return self.exhausted();
@@ -167,14 +191,18 @@ impl Evaluator<'_> {
         let first = self.store.elements.len() as u32;
         for &value in &self.stack[start..] {
             match value {
-                Value::List { start, len } => {
-                    self.store.elements.extend_from_within(start as usize..(start + len) as usize)
-                }
+                Value::List { start, len } => self
+                    .store
+                    .elements
+                    .extend_from_within(start as usize..(start + len) as usize),
                 single => self.store.elements.push(single),
             }
         }
         self.store.bytes += len * size_of::<Value>();
-        Value::List { start: first, len: len as u32 }
+        Value::List {
+            start: first,
+            len: len as u32,
+        }
     }
 
     /// Gives back the room of a list that only a trace could still refer to, if it was the last one made.

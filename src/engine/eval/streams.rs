@@ -46,7 +46,9 @@ fn stream(seed: u64, number: u64) -> ChaCha8Rng {
 }
 
 fn hash(path: &str) -> u64 {
-    path.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    path.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
 }
 
 /// Draws again past the last whole multiple of `sides`, so that every face is as likely.
@@ -76,14 +78,18 @@ impl Evaluator<'_> {
         });
         self.steps += 16;
         let stream = &mut self.dice.open[index];
-        let sums = dice.handfuls.iter().map(|h| h.times * (0..h.count).map(|_| face(stream, h.sides)).sum::<i64>());
+        let sums = dice
+            .handfuls
+            .iter()
+            .map(|h| h.times * (0..h.count).map(|_| face(stream, h.sides)).sum::<i64>());
         Ok((sums.sum::<i64>() + dice.plus) as f64)
     }
 
     pub(super) fn stream_number(&mut self, place: Place) -> u64 {
         let graph = self.graph;
         // A house rule's further roll for the same input must not repeat the dice of the first.
-        match std::iter::successors(graph[place.def].previous, |&step| graph[step].previous).count() {
+        match std::iter::successors(graph[place.def].previous, |&step| graph[step].previous).count()
+        {
             0 if place.item == ItemId::VEHICLE => hash(&graph[place.def].name),
             0 => hash(&self.stream_path(place)),
             step => hash(&format!("{}#{step}", self.stream_path(place))),
@@ -96,11 +102,18 @@ impl Evaluator<'_> {
         while place.item != ItemId::VEHICLE {
             let item = &self.store[place.item];
             let (holder, which) = match item.home {
-                Some((home, index)) => (home, index.map_or_else(String::new, |index| format!("[{}]", index + 1))),
+                Some((home, index)) => (
+                    home,
+                    index.map_or_else(String::new, |index| format!("[{}]", index + 1)),
+                ),
                 None => {
-                    let first = if self.dice.first_traced <= place.item.0 { self.dice.first_traced } else { 0 };
-                    let earlier =
-                        (first.max(1)..place.item.0).filter(|&other| self.store[ItemId(other)].maker == item.maker);
+                    let first = if self.dice.first_traced <= place.item.0 {
+                        self.dice.first_traced
+                    } else {
+                        0
+                    };
+                    let earlier = (first.max(1)..place.item.0)
+                        .filter(|&other| self.store[ItemId(other)].maker == item.maker);
                     self.steps += u64::from(place.item.0) / 4;
                     (item.maker.0, format!("({})", earlier.count() + 1))
                 }

@@ -18,7 +18,10 @@ pub struct TraceTarget {
 
 impl From<Place> for TraceTarget {
     fn from(place: Place) -> TraceTarget {
-        TraceTarget { place, ..TraceTarget::default() }
+        TraceTarget {
+            place,
+            ..TraceTarget::default()
+        }
     }
 }
 
@@ -56,13 +59,21 @@ pub enum ReadTarget {
     /// A value, or a call of a function.
     Subject(TraceTarget),
     /// A cell, and its share in an interpolated value.
-    Cell { row: RowId, column: usize, share: f64 },
+    Cell {
+        row: RowId,
+        column: usize,
+        share: f64,
+    },
 }
 
 impl Evaluator<'_> {
     /// Gives the target's value, and how it came about. Tracing takes nothing from the vehicle's budget.
     pub fn trace(&mut self, target: &TraceTarget) -> (Value, Trace) {
-        let TraceTarget { place, supposed, arguments } = target;
+        let TraceTarget {
+            place,
+            supposed,
+            arguments,
+        } = target;
         let steps = std::mem::take(&mut self.steps);
         if !supposed.is_empty() && !self.graph[place.def].rolls {
             self.enter_what_if(supposed.clone());
@@ -73,7 +84,13 @@ impl Evaluator<'_> {
         if !self.is_supposed(*place) {
             self.dice.rewind(*place, self.store.next_item());
             self.stack.extend(arguments);
-            self.enter(*place, self.program.traced_code(place.def), arguments.len(), None, self.memory.world);
+            self.enter(
+                *place,
+                self.program.traced_code(place.def),
+                arguments.len(),
+                None,
+                self.memory.world,
+            );
             self.run();
         }
         let result = self.stack.pop().or(self.spent).unwrap_or(Value::Absent);
@@ -83,7 +100,10 @@ impl Evaluator<'_> {
         }
         self.memory.leave_all();
         self.steps = steps;
-        (known.unwrap_or(result), self.trace.take().unwrap_or_default())
+        (
+            known.unwrap_or(result),
+            self.trace.take().unwrap_or_default(),
+        )
     }
 
     /// Gives a value's present domain: its bounds, its section, or the list that it links to and that list's names.
@@ -95,16 +115,37 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn note(&mut self, node: NodeId, value: Value) {
-        if let Some(trace) = self.trace.as_mut().filter(|trace| trace.notes.len() < MOST_NOTES) {
-            trace.notes.push(TraceEntry { node, value, supposed: self.memory.supposed() });
+        if let Some(trace) = self
+            .trace
+            .as_mut()
+            .filter(|trace| trace.notes.len() < MOST_NOTES)
+        {
+            trace.notes.push(TraceEntry {
+                node,
+                value,
+                supposed: self.memory.supposed(),
+            });
         }
     }
 
-    pub(super) fn note_throw(&mut self, dice: &Dice, total: f64, row: Option<RowId>, is_rerolled: bool) {
-        if let Some(trace) =
-            self.trace.as_mut().filter(|trace| self.frames.len() == 1 && trace.throws.len() < MOST_NOTES)
+    pub(super) fn note_throw(
+        &mut self,
+        dice: &Dice,
+        total: f64,
+        row: Option<RowId>,
+        is_rerolled: bool,
+    ) {
+        if let Some(trace) = self
+            .trace
+            .as_mut()
+            .filter(|trace| self.frames.len() == 1 && trace.throws.len() < MOST_NOTES)
         {
-            trace.throws.push(TracedThrow { dice: dice.clone(), total, row, is_rerolled });
+            trace.throws.push(TracedThrow {
+                dice: dice.clone(),
+                total,
+                row,
+                is_rerolled,
+            });
         }
     }
 
@@ -115,26 +156,42 @@ impl Evaluator<'_> {
         for note in &trace.notes {
             latest.insert(note.node, note.value);
             let value_of = |node: &NodeId| latest.get(node).copied().unwrap_or(Value::Absent);
-            let mut found = |what| readings.push(TracedRead { note: note.clone(), what });
+            let mut found = |what| {
+                readings.push(TracedRead {
+                    note: note.clone(),
+                    what,
+                })
+            };
             let at = |place, arguments| {
-                ReadTarget::Subject(TraceTarget { place, supposed: note.supposed.clone(), arguments })
+                ReadTarget::Subject(TraceTarget {
+                    place,
+                    supposed: note.supposed.clone(),
+                    arguments,
+                })
             };
             match &self.graph[note.node] {
                 &Node::Read(def) => found(at(self.nearest(target.place.item, def), Vec::new())),
-                Node::Call(def, arguments) => {
-                    found(at(self.nearest(target.place.item, *def), arguments.iter().map(value_of).collect()))
-                }
+                Node::Call(def, arguments) => found(at(
+                    self.nearest(target.place.item, *def),
+                    arguments.iter().map(value_of).collect(),
+                )),
                 Node::Field(of, def) if let Value::Item(item) = value_of(of) => {
                     found(at(Place { item, def: *def }, Vec::new()))
                 }
-                Node::Operation(Operation::Given(def), of) if let Value::Item(item) = value_of(&of[0]) => {
+                Node::Operation(Operation::Given(def), of)
+                    if let Value::Item(item) = value_of(&of[0]) =>
+                {
                     found(at(Place { item, def: *def }, Vec::new()))
                 }
                 Node::Cell(row, column) => {
                     for (row, share) in self.shares(value_of(row)) {
                         match self.graph[row].cells[*column as usize].content {
                             Content::Formula(def) => found(at(Place::of_vehicle(def), Vec::new())),
-                            _ => found(ReadTarget::Cell { row, column: *column as usize, share }),
+                            _ => found(ReadTarget::Cell {
+                                row,
+                                column: *column as usize,
+                                share,
+                            }),
                         }
                     }
                 }

@@ -41,7 +41,12 @@ pub enum Given {
 }
 
 pub fn bind(graph: &Graph, vehicle: &Vehicle, problems: &mut Vec<Diagnostic>) -> Design {
-    problems.extend(vehicle.waive.iter().filter_map(|name| bad_waiver(graph, name)));
+    problems.extend(
+        vehicle
+            .waive
+            .iter()
+            .filter_map(|name| bad_waiver(graph, name)),
+    );
     Design {
         span: vehicle.span,
         inputs: bind_record(graph, PartId::VEHICLE, &vehicle.inputs, problems),
@@ -52,47 +57,82 @@ pub fn bind(graph: &Graph, vehicle: &Vehicle, problems: &mut Vec<Diagnostic>) ->
 
 fn bad_waiver(graph: &Graph, name: &Name) -> Option<Diagnostic> {
     let checks = || graph.parts.iter().flat_map(|part| &part.checks);
-    let violations = checks().filter(|check| check.kind == FindingKind::Violation).map(|check| &*check.name);
+    let violations = checks()
+        .filter(|check| check.kind == FindingKind::Violation)
+        .map(|check| &*check.name);
     if violations.clone().any(|violation| *violation == *name.text) {
         return None;
     }
     Some(match checks().find(|check| check.name == name.text) {
-        Some(check) => error!(BadWaiver, "only a violation can be waived, and `{}` is not one", name.text)
-            .at(name.span)
-            .label(check.span, format!("declared as `{}`", check.kind.word()))
-            .help("Take it out of `waive`. A house rule can `remove` any check."),
-        None => error!(BadWaiver, "there is no violation called `{}` to waive", name.text)
-            .at(name.span)
-            .help("A sheet shows each violation's name beside its message.")
-            .suggest(&name.text, violations),
+        Some(check) => error!(
+            BadWaiver,
+            "only a violation can be waived, and `{}` is not one", name.text
+        )
+        .at(name.span)
+        .label(check.span, format!("declared as `{}`", check.kind.word()))
+        .help("Take it out of `waive`. A house rule can `remove` any check."),
+        None => error!(
+            BadWaiver,
+            "there is no violation called `{}` to waive", name.text
+        )
+        .at(name.span)
+        .help("A sheet shows each violation's name beside its message.")
+        .suggest(&name.text, violations),
     })
 }
 
-fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<Diagnostic>) -> Vec<BoundInput> {
+fn bind_record(
+    graph: &Graph,
+    part: PartId,
+    record: &Record,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<BoundInput> {
     let mut inputs: indexmap::IndexMap<DefId, BoundInput> = indexmap::IndexMap::new();
     let mut misspelled = Vec::new();
     for (key, entry) in record {
         if is_flood(problems) {
             break;
         }
-        let Some(&def) = graph[part].values.get(&key.text).filter(|&&def| graph[def].role == Role::Input) else {
+        let Some(&def) = graph[part]
+            .values
+            .get(&key.text)
+            .filter(|&&def| graph[def].role == Role::Input)
+        else {
             let names = graph.inputs(part).map(|def| &*graph[def].name);
-            misspelled.extend(nearest(&key.text, names).map(|near| (graph[part].values[near], key.span)));
+            misspelled
+                .extend(nearest(&key.text, names).map(|near| (graph[part].values[near], key.span)));
             problems.push(unknown_input(graph, part, key));
             continue;
         };
         // A list may be long, so messages point at its key alone.
-        let span =
-            if matches!(entry.data, Data::List(_) | Data::Record(_)) { key.span } else { key.span.to(entry.span) };
-        if let Some(first) =
-            inputs.insert(def, BoundInput { def, given: bind_value(graph, def, entry, problems), span })
-        {
+        let span = if matches!(entry.data, Data::List(_) | Data::Record(_)) {
+            key.span
+        } else {
+            key.span.to(entry.span)
+        };
+        if let Some(first) = inputs.insert(
+            def,
+            BoundInput {
+                def,
+                given: bind_value(graph, def, entry, problems),
+                span,
+            },
+        ) {
             let problem = error!(Duplicate, "`{}` is set twice", key.text);
-            problems.push(problem.label(span, "again here").label(first.span, "first here").help("Keep one of them."));
+            problems.push(
+                problem
+                    .label(span, "again here")
+                    .label(first.span, "first here")
+                    .help("Keep one of them."),
+            );
         }
     }
     for (def, span) in misspelled {
-        inputs.entry(def).or_insert(BoundInput { def, given: Given::Mistaken, span });
+        inputs.entry(def).or_insert(BoundInput {
+            def,
+            given: Given::Mistaken,
+            span,
+        });
     }
     inputs.into_values().collect()
 }
@@ -100,28 +140,54 @@ fn bind_record(graph: &Graph, part: PartId, record: &Record, problems: &mut Vec<
 fn unknown_input(graph: &Graph, part: PartId, key: &Name) -> Diagnostic {
     let (name, is_vehicle) = (&*key.text, part == PartId::VEHICLE);
     if let Some(&def) = graph[part].values.get(name) {
-        return error!(UnknownInput, "`{name}` is worked out by the rules, so a vehicle can't set it")
-            .at(key.span)
-            .label(graph[def].span, "its formula")
-            .help(format!(
-                "Delete this. To overrule the formula, write a house rule with `change {} = …`.",
-                graph.full_name(def)
-            ));
+        return error!(
+            UnknownInput,
+            "`{name}` is worked out by the rules, so a vehicle can't set it"
+        )
+        .at(key.span)
+        .label(graph[def].span, "its formula")
+        .help(format!(
+            "Delete this. To overrule the formula, write a house rule with `change {} = …`.",
+            graph.full_name(def)
+        ));
     }
-    let owner = if is_vehicle { "these rules have".to_owned() } else { format!("`{}` has", graph[part].name) };
+    let owner = if is_vehicle {
+        "these rules have".to_owned()
+    } else {
+        format!("`{}` has", graph[part].name)
+    };
     let problem = error!(UnknownInput, "{owner} no input called `{name}`").at(key.span);
-    if !is_vehicle && (RESERVED_KEYS.contains(&name) || graph[PartId::VEHICLE].values.contains_key(name)) {
-        return problem.help(format!("`{name}` belongs to the vehicle. Move it up, above the first [[heading]]."));
+    if !is_vehicle
+        && (RESERVED_KEYS.contains(&name) || graph[PartId::VEHICLE].values.contains_key(name))
+    {
+        return problem.help(format!(
+            "`{name}` belongs to the vehicle. Move it up, above the first [[heading]]."
+        ));
     }
     let names = graph.inputs(part).map(|def| &*graph[def].name);
-    let help =
-        format!("The inputs are {}. A house rule's inputs need that rule turned on.", listed(names.clone(), "and"));
-    problem.help(help).suggest(name, names.chain(RESERVED_KEYS.into_iter().filter(|_| is_vehicle)))
+    let help = format!(
+        "The inputs are {}. A house rule's inputs need that rule turned on.",
+        listed(names.clone(), "and")
+    );
+    problem.help(help).suggest(
+        name,
+        names.chain(RESERVED_KEYS.into_iter().filter(|_| is_vehicle)),
+    )
 }
 
 /// Reads `entry` as a value for the input `def`.
-pub fn bind_value(graph: &Graph, def: DefId, entry: &Entry, problems: &mut Vec<Diagnostic>) -> Given {
-    Binder { graph, def, problems }.value(&graph[def].ty, entry)
+pub fn bind_value(
+    graph: &Graph,
+    def: DefId,
+    entry: &Entry,
+    problems: &mut Vec<Diagnostic>,
+) -> Given {
+    Binder {
+        graph,
+        def,
+        problems,
+    }
+    .value(&graph[def].ty, entry)
 }
 
 struct Binder<'a> {
@@ -143,32 +209,52 @@ impl Binder<'_> {
 
     fn read(&mut self, ty: &Type, entry: &Entry) -> Result<Given, Diagnostic> {
         let (graph, span) = (self.graph, entry.span);
-        let takes_name = matches!(graph[self.def].domain, Domain::Section(_) | Domain::Link { .. });
+        let takes_name = matches!(
+            graph[self.def].domain,
+            Domain::Section(_) | Domain::Link { .. }
+        );
         let text = match &entry.data {
             Data::Text(text) => Some(text.clone()),
             Data::Integer(n) => Some(n.to_string()),
-            Data::Number(x) | Data::Quantity(Quantity { amount: x, unit: None, percent: false, .. }) => {
-                Some(x.to_string())
-            }
+            Data::Number(x)
+            | Data::Quantity(Quantity {
+                amount: x,
+                unit: None,
+                percent: false,
+                ..
+            }) => Some(x.to_string()),
             _ => None,
         };
         let key = || graph.texts.key_of(text.as_ref()?);
         Ok(match (ty, &entry.data, &text) {
-            (Type::List(element), Data::List(entries), _) => {
-                Given::List(entries.iter().map(|entry| self.value(element, entry)).collect())
-            }
+            (Type::List(element), Data::List(entries), _) => Given::List(
+                entries
+                    .iter()
+                    .map(|entry| self.value(element, entry))
+                    .collect(),
+            ),
             (Type::List(_), ..) => return Err(self.wrong_type(ty, entry)),
-            (_, _, Some(text)) if takes_name || matches!(ty, Type::Text) => Given::Text(text.clone()),
-            (Type::Item(part), Data::Record(record), _) if !takes_name => {
-                Given::Item(*part, span, bind_record(graph, *part, record, self.problems))
+            (_, _, Some(text)) if takes_name || matches!(ty, Type::Text) => {
+                Given::Text(text.clone())
             }
-            (Type::Number(measure), ..) => Given::Value(Value::Number(self.number(measure, entry)?)),
+            (Type::Item(part), Data::Record(record), _) if !takes_name => Given::Item(
+                *part,
+                span,
+                bind_record(graph, *part, record, self.problems),
+            ),
+            (Type::Number(measure), ..) => {
+                Given::Value(Value::Number(self.number(measure, entry)?))
+            }
             (Type::YesNo, Data::YesNo(truth), _) => Given::Value(Value::YesNo(*truth)),
-            (Type::YesNo, _, Some(text)) if let Some(truth) = yes_or_no(text) => Given::Value(Value::YesNo(truth)),
+            (Type::YesNo, _, Some(text)) if let Some(truth) = yes_or_no(text) => {
+                Given::Value(Value::YesNo(truth))
+            }
             (Type::Dice, Data::Dice(dice), _) => Given::Dice(dice.clone()),
             (Type::Dice, _, Some(text)) => Given::Dice(self.dice(text, entry)?),
             (Type::Choice(choices), _, Some(text)) => Given::Value(Value::Text(
-                *key().and_then(|key| choices.0.get(&key)).ok_or_else(|| graph.unknown_choice(text, ty, span))?,
+                *key()
+                    .and_then(|key| choices.0.get(&key))
+                    .ok_or_else(|| graph.unknown_choice(text, ty, span))?,
             )),
             (Type::Row(table), _, Some(text)) => {
                 let root = graph[*table].root;
@@ -180,7 +266,9 @@ impl Binder<'_> {
                 };
                 match key().map(|key| graph.rows_named(root, key)).as_deref() {
                     Some(&[row]) => Given::Value(Value::Row(row)),
-                    _ => Given::Value(by_number().ok_or_else(|| graph.unknown_choice(text, ty, span))?),
+                    _ => Given::Value(
+                        by_number().ok_or_else(|| graph.unknown_choice(text, ty, span))?,
+                    ),
                 }
             }
             _ => return Err(self.wrong_type(ty, entry)),
@@ -188,8 +276,14 @@ impl Binder<'_> {
     }
 
     fn number(&self, measure: &Measure, entry: &Entry) -> Result<f64, Diagnostic> {
-        let bare =
-            |amount: f64| amount.is_finite().then_some(Quantity { amount, precision: 1.0, percent: false, unit: None });
+        let bare = |amount: f64| {
+            amount.is_finite().then_some(Quantity {
+                amount,
+                precision: 1.0,
+                percent: false,
+                unit: None,
+            })
+        };
         let quantity = match &entry.data {
             Data::Integer(n) => bare(*n as f64),
             Data::Number(x) => bare(*x),
@@ -203,18 +297,20 @@ impl Binder<'_> {
             }),
             _ => None,
         };
-        let quantity = quantity.ok_or_else(|| self.wrong_type(&Type::Number(measure.clone()), entry))?;
+        let quantity =
+            quantity.ok_or_else(|| self.wrong_type(&Type::Number(measure.clone()), entry))?;
         let x = self.graph.read_lone(&quantity, measure, entry.span)?;
         if !measure.whole {
             return Ok(x);
         }
         whole(x).ok_or_else(|| {
             let (name, shown) = (&self.graph[self.def].name, measure.show_in_full(x));
-            error!(NotWhole, "`{name}` must be a whole number, and this is {shown}").at(entry.span).help(format!(
-                "Write {} or {}.",
-                x.floor(),
-                x.ceil()
-            ))
+            error!(
+                NotWhole,
+                "`{name}` must be a whole number, and this is {shown}"
+            )
+            .at(entry.span)
+            .help(format!("Write {} or {}.", x.floor(), x.ceil()))
         })
     }
 
@@ -229,9 +325,10 @@ impl Binder<'_> {
         }
         match syntax::formula(text, entry.span) {
             Err(problem) if problem.code == Code::BadDice => Err(relocate(problem)),
-            formula => {
-                formula.ok().and_then(|formula| formula.plain_dice()).ok_or_else(|| self.wrong_type(&Type::Dice, entry))
-            }
+            formula => formula
+                .ok()
+                .and_then(|formula| formula.plain_dice())
+                .ok_or_else(|| self.wrong_type(&Type::Dice, entry)),
         }
     }
 
@@ -263,8 +360,13 @@ impl Binder<'_> {
             }
             _ => "Write a name in quotes.".to_owned(),
         };
-        error!(BadValue, "`{}` takes {}, and this is {found}", graph[self.def].name, graph.describe(ty))
-            .at(entry.span)
-            .help(help)
+        error!(
+            BadValue,
+            "`{}` takes {}, and this is {found}",
+            graph[self.def].name,
+            graph.describe(ty)
+        )
+        .at(entry.span)
+        .help(help)
     }
 }

@@ -15,7 +15,10 @@ pub fn read(file: FileId, text: &str) -> Result<Record, Diagnostic> {
     let reader = JsonReader { file, text };
     reader.parse::<IgnoredAny>(text)?;
     match reader.entry(text.trim(), 0)? {
-        Entry { data: Data::Record(record), .. } => Ok(record),
+        Entry {
+            data: Data::Record(record),
+            ..
+        } => Ok(record),
         Entry { span, .. } => Err(error!(VehicleSyntax, "a vehicle is one JSON object")
             .at(span)
             .help("For many vehicles, write one object a line in a .jsonl file.")),
@@ -57,11 +60,19 @@ impl<'a> JsonReader<'a> {
             }
             Some(b'{') => {
                 let pair = |(key, value): (&'a RawValue, &'a RawValue)| {
-                    let name =
-                        Name { text: compose(&self.parse::<String>(key.get())?).into(), span: self.span(key.get()) };
+                    let name = Name {
+                        text: compose(&self.parse::<String>(key.get())?).into(),
+                        span: self.span(key.get()),
+                    };
                     Ok((name, self.entry(value.get(), depth + 1)?))
                 };
-                Data::Record(self.parse::<Pairs>(piece)?.0.into_iter().map(pair).collect::<Result<_, Diagnostic>>()?)
+                Data::Record(
+                    self.parse::<Pairs>(piece)?
+                        .0
+                        .into_iter()
+                        .map(pair)
+                        .collect::<Result<_, Diagnostic>>()?,
+                )
             }
             Some(b'[') => Data::List(
                 self.parse::<Vec<&RawValue>>(piece)?
@@ -76,7 +87,10 @@ impl<'a> JsonReader<'a> {
                     .at(span)
                     .help("Leave the key out to get its default."));
             }
-            _ => piece.parse().map(Data::Integer).or_else(|_| self.parse(piece).map(Data::Number))?,
+            _ => piece
+                .parse()
+                .map(Data::Integer)
+                .or_else(|_| self.parse(piece).map(Data::Number))?,
         };
         Ok(Entry { span, data })
     }

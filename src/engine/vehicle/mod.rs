@@ -56,14 +56,25 @@ pub enum Data {
 impl Vehicle {
     /// Reads TOML, or JSON of the same shape.
     pub fn parse(file: FileId, text: &str, is_json: bool) -> Outcome<Vehicle> {
-        let record = if is_json { json::read(file, text)? } else { toml::read(file, text)? };
-        let start = record.iter().map(|(key, entry)| key.span.to(entry.span)).min().unwrap_or(Span::new(file, 0..0));
+        let record = if is_json {
+            json::read(file, text)?
+        } else {
+            toml::read(file, text)?
+        };
+        let start = record
+            .iter()
+            .map(|(key, entry)| key.span.to(entry.span))
+            .min()
+            .unwrap_or(Span::new(file, 0..0));
         Vehicle::from_record(record, start)
     }
 
     /// Separates the reserved keys from the inputs.
     pub fn from_record(record: Record, span: Span) -> Outcome<Vehicle> {
-        let mut vehicle = Vehicle { span: Some(span), ..Vehicle::default() };
+        let mut vehicle = Vehicle {
+            span: Some(span),
+            ..Vehicle::default()
+        };
         let mut problems = Vec::new();
         for (key, entry) in record {
             if crate::language::check::RESERVED_KEYS.contains(&&*key.text) {
@@ -74,21 +85,32 @@ impl Vehicle {
                 vehicle.inputs.push((key, entry));
             }
         }
-        if problems.is_empty() { Ok(vehicle) } else { Err(problems) }
+        if problems.is_empty() {
+            Ok(vehicle)
+        } else {
+            Err(problems)
+        }
     }
 
     /// Sets one key, in place of any value that it had.
     pub fn put(&mut self, key: Name, entry: Entry) -> Result<(), Diagnostic> {
         match &*key.text {
             "title" => {
-                let title = entry.text(&key, "\"The vintner's wagon\"")?.text.to_string();
+                let title = entry
+                    .text(&key, "\"The vintner's wagon\"")?
+                    .text
+                    .to_string();
                 self.title = if title.is_empty() { None } else { Some(title) };
             }
             "ruleset" => self.ruleset = Some(entry.text(&key, "\"./wagons.rules\"")?),
             "house_rules" => self.house_rules = entry.names(&key, "[\"bad-roads\"]")?,
             "waive" => self.waive = entry.names(&key, "[\"overloaded\"]")?,
             "seed" => {
-                self.seed = Some(entry.seed().ok_or_else(|| entry.wrong_type(&key, "a whole number, 0 or more", "42"))?)
+                self.seed = Some(
+                    entry
+                        .seed()
+                        .ok_or_else(|| entry.wrong_type(&key, "a whole number, 0 or more", "42"))?,
+                )
             }
             _ => put(&mut self.inputs, key, entry),
         }
@@ -110,7 +132,10 @@ impl Entry {
 
     fn text(&self, key: &Name, example: &str) -> Result<Name, Diagnostic> {
         match &self.data {
-            Data::Text(text) => Ok(Name { text: text.trim().into(), span: self.span }),
+            Data::Text(text) => Ok(Name {
+                text: text.trim().into(),
+                span: self.span,
+            }),
             _ => Err(self.wrong_type(key, "text in quotes", example)),
         }
     }
@@ -118,7 +143,10 @@ impl Entry {
     /// Reads a list of names, or a single name.
     fn names(&self, key: &Name, example: &str) -> Result<Vec<Name>, Diagnostic> {
         match &self.data {
-            Data::List(entries) => entries.iter().map(|entry| entry.text(key, example)).collect(),
+            Data::List(entries) => entries
+                .iter()
+                .map(|entry| entry.text(key, example))
+                .collect(),
             _ => Ok(vec![self.text(key, example)?]),
         }
     }
@@ -127,9 +155,9 @@ impl Entry {
         match &self.data {
             Data::Integer(seed) => (*seed).try_into().ok(),
             Data::Text(seed) => seed.trim().parse().ok(),
-            Data::Quantity(seed) => {
-                whole(seed.amount).filter(|x| seed.is_bare() && (0.0..9e15).contains(x)).map(|x| x as u64)
-            }
+            Data::Quantity(seed) => whole(seed.amount)
+                .filter(|x| seed.is_bare() && (0.0..9e15).contains(x))
+                .map(|x| x as u64),
             _ => None,
         }
     }

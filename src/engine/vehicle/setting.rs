@@ -18,10 +18,16 @@ impl Vehicle {
         let at = span.within(setting.len() - value.trim_start().len()..setting.len());
         let entry = match value.trim() {
             written if written.starts_with(['[', '{', '"']) => toml::value(written, at)?,
-            text => Entry { span: at, data: Data::Text(text.to_owned()) },
+            text => Entry {
+                span: at,
+                data: Data::Text(text.to_owned()),
+            },
         };
         let at = span.within(0..name.len());
-        self.put_at(&syntax::formula(name, at).map_err(|_| not_an_input(at))?, entry)
+        self.put_at(
+            &syntax::formula(name, at).map_err(|_| not_an_input(at))?,
+            entry,
+        )
     }
 
     /// Sets `horses`, `cargo[2].count` or `parts["Body"].frame`.
@@ -46,11 +52,19 @@ fn not_an_input(span: Span) -> Diagnostic {
 
 fn find<'v>(inputs: &'v mut Record, target: &Expr) -> Result<&'v mut Entry, Diagnostic> {
     let member = |record: &'v mut Record, name: &Name| {
-        let problem = error!(UnknownInput, "the vehicle does not write out `{}`", name.text).at(name.span);
+        let problem = error!(
+            UnknownInput,
+            "the vehicle does not write out `{}`", name.text
+        )
+        .at(name.span);
         let problem = problem
             .help("Only an item that the vehicle lists can be changed.")
             .suggest(&name.text, record.iter().map(|(key, _)| &*key.text));
-        record.iter_mut().find(|(key, _)| key.text == name.text).map(|(_, entry)| entry).ok_or(problem)
+        record
+            .iter_mut()
+            .find(|(key, _)| key.text == name.text)
+            .map(|(_, entry)| entry)
+            .ok_or(problem)
     };
     match &target.kind {
         ExprKind::Name(name) => member(inputs, name),
@@ -84,7 +98,8 @@ fn position(entries: &[Entry], key: &Expr) -> Option<usize> {
             .map(|n| n as usize - 1);
     };
     let is_named = |(key, value): &(Name, Entry)| {
-        &*key.text == "name" && matches!(&value.data, Data::Text(name) if fold(name) == fold(wanted))
+        &*key.text == "name"
+            && matches!(&value.data, Data::Text(name) if fold(name) == fold(wanted))
     };
     let mut found = (0..entries.len())
         .filter(|&index| matches!(&entries[index].data, Data::Record(record) if record.iter().any(is_named)));

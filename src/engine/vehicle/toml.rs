@@ -17,22 +17,29 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
     errors.retain(|error| !is_non_ascii_key(error, text));
     // One mistake often trips the reader several times, so each line is reported once.
     let mut lines = rustc_hash::FxHashSet::default();
-    let line_of =
-        |error: &Error| text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))].rfind('\n');
+    let line_of = |error: &Error| {
+        text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))].rfind('\n')
+    };
     let problems: Vec<Diagnostic> = errors
         .iter()
         .take(200)
         .filter(|error| lines.insert(line_of(error)))
         .map(|error| syntax_error(error, text, whole))
         .collect();
-    if problems.is_empty() { Ok(record(table.get_ref(), whole)) } else { Err(problems) }
+    if problems.is_empty() {
+        Ok(record(table.get_ref(), whole))
+    } else {
+        Err(problems)
+    }
 }
 
 /// TOML has no no-break space, so outside quotes each becomes one plain space for each byte, which keeps the offsets.
 fn with_plain_spaces(text: &str) -> String {
     let plain = |line: &str| {
         let mut plain = line.to_owned();
-        for (at, space) in layout::code(line).filter(|(_, c)| !c.is_ascii() && c.is_whitespace() && !c.is_control()) {
+        for (at, space) in layout::code(line)
+            .filter(|(_, c)| !c.is_ascii() && c.is_whitespace() && !c.is_control())
+        {
             plain.replace_range(at..at + space.len_utf8(), &" ".repeat(space.len_utf8()));
         }
         plain
@@ -42,33 +49,48 @@ fn with_plain_spaces(text: &str) -> String {
 
 /// TOML requires quotes round a key that is not ASCII, but the parser recovers and reads it correctly without them.
 fn is_non_ascii_key(error: &Error, text: &str) -> bool {
-    let found = error.span().and_then(|span| text[text.floor_char_boundary(span.start)..].chars().next());
-    error.message().contains("unquoted key") && found.is_some_and(|c| c.is_alphanumeric() || is_combining_mark(c))
+    let found = error
+        .span()
+        .and_then(|span| text[text.floor_char_boundary(span.start)..].chars().next());
+    error.message().contains("unquoted key")
+        && found.is_some_and(|c| c.is_alphanumeric() || is_combining_mark(c))
 }
 
 /// Reads one value, such as `[{ item = "Rope" }]`, which stands at `span`.
 pub fn value(text: &str, span: Span) -> Result<Entry, Diagnostic> {
-    DeValue::parse(text).map(|value| entry(&value, span)).map_err(|error| syntax_error(&error, text, span))
+    DeValue::parse(text)
+        .map(|value| entry(&value, span))
+        .map_err(|error| syntax_error(&error, text, span))
 }
 
 fn record(table: &DeTable, whole: Span) -> Record {
-    let name = |key: &Spanned<DeString>| Name { text: compose(key.get_ref()).into(), span: whole.within(key.span()) };
-    table.iter().map(|(key, value)| (name(key), entry(value, whole))).collect()
+    let name = |key: &Spanned<DeString>| Name {
+        text: compose(key.get_ref()).into(),
+        span: whole.within(key.span()),
+    };
+    table
+        .iter()
+        .map(|(key, value)| (name(key), entry(value, whole)))
+        .collect()
 }
 
 fn entry(value: &Spanned<DeValue>, whole: Span) -> Entry {
     let data = match value.get_ref() {
         DeValue::String(text) => Data::Text(text.to_string()),
-        DeValue::Integer(n) => {
-            i128::from_str_radix(n.as_str(), n.radix()).map_or_else(|_| Data::Text(n.to_string()), Data::Integer)
-        }
+        DeValue::Integer(n) => i128::from_str_radix(n.as_str(), n.radix())
+            .map_or_else(|_| Data::Text(n.to_string()), Data::Integer),
         DeValue::Float(x) => Data::Number(x.as_str().parse().unwrap_or(f64::NAN)),
         DeValue::Boolean(truth) => Data::YesNo(*truth),
         DeValue::Datetime(date) => Data::Text(date.to_string()),
-        DeValue::Array(values) => Data::List(values.iter().map(|value| entry(value, whole)).collect()),
+        DeValue::Array(values) => {
+            Data::List(values.iter().map(|value| entry(value, whole)).collect())
+        }
         DeValue::Table(table) => Data::Record(record(table, whole)),
     };
-    Entry { span: whole.within(value.span()), data }
+    Entry {
+        span: whole.within(value.span()),
+        data,
+    }
 }
 
 /// Rewords the usual errors for a GM. The `toml` crate's errors have no kind, so only their messages tell them apart.
@@ -79,36 +101,59 @@ fn syntax_error(error: &Error, text: &str, whole: Span) -> Diagnostic {
     let line = text[start..].lines().next().unwrap_or("");
     let code: String = layout::code(line).map(|(_, c)| c).collect();
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());
-    let unexpected = code
-        .chars()
-        .find(|c| !c.is_ascii() && !c.is_alphanumeric() && !c.is_whitespace() || c.is_control() && *c != '\t');
+    let unexpected = code.chars().find(|c| {
+        !c.is_ascii() && !c.is_alphanumeric() && !c.is_whitespace() || c.is_control() && *c != '\t'
+    });
     let (message, help) = match (error.message(), unexpected) {
-        (_, Some(c @ ('“' | '”' | '„' | '‘' | '’'))) => {
-            (format!("`{c}` is a curly quote"), "Type a straight \" instead. Word processors curl them.".to_owned())
-        }
+        (_, Some(c @ ('“' | '”' | '„' | '‘' | '’'))) => (
+            format!("`{c}` is a curly quote"),
+            "Type a straight \" instead. Word processors curl them.".to_owned(),
+        ),
         (_, Some(c)) if c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}') => (
-            format!("this line has an invisible character (U+{:04X})", u32::from(c)),
+            format!(
+                "this line has an invisible character (U+{:04X})",
+                u32::from(c)
+            ),
             "Type the line afresh, with ordinary spaces.".to_owned(),
         ),
-        (_, Some(c @ ('−' | '–'))) => (format!("`{c}` is a long dash"), "Type a plain - instead.".to_owned()),
-        (message, _) if message.contains("duplicate") => {
-            ("this is set twice".to_owned(), "Keep one of them.".to_owned())
-        }
-        (message, _) if message.contains("recurs") => {
-            ("this is nested too deeply".to_owned(), "Lists and items can't be this far inside one another.".to_owned())
-        }
-        _ if matches!(value.to_lowercase().as_str(), "yes" | "no" | "true" | "false") => (
-            format!("`{value}` can't be read as it stands"),
-            "Write true or false in small letters, or \"yes\" or \"no\" in quotes.".to_owned(),
+        (_, Some(c @ ('−' | '–'))) => (
+            format!("`{c}` is a long dash"),
+            "Type a plain - instead.".to_owned(),
         ),
-        _ if !value.is_empty() && !value.contains(['"', '\'', '[', ']', '{', '}', '=']) && !value.ends_with(',') => (
-            "this value needs quotes".to_owned(),
-            format!("Names, and numbers with units or commas, go in quotes: \"{value}\"."),
+        (message, _) if message.contains("duplicate") => (
+            "this is set twice".to_owned(),
+            "Keep one of them.".to_owned(),
         ),
+        (message, _) if message.contains("recurs") => (
+            "this is nested too deeply".to_owned(),
+            "Lists and items can't be this far inside one another.".to_owned(),
+        ),
+        _ if matches!(
+            value.to_lowercase().as_str(),
+            "yes" | "no" | "true" | "false"
+        ) =>
+        {
+            (
+                format!("`{value}` can't be read as it stands"),
+                "Write true or false in small letters, or \"yes\" or \"no\" in quotes.".to_owned(),
+            )
+        }
+        _ if !value.is_empty()
+            && !value.contains(['"', '\'', '[', ']', '{', '}', '='])
+            && !value.ends_with(',') =>
+        {
+            (
+                "this value needs quotes".to_owned(),
+                format!("Names, and numbers with units or commas, go in quotes: \"{value}\"."),
+            )
+        }
         (message, _) => (
             format!("this line can't be read: {message}"),
-            "Each line is `name = value`, with text in \"quotes\" and lists in [brackets].".to_owned(),
+            "Each line is `name = value`, with text in \"quotes\" and lists in [brackets]."
+                .to_owned(),
         ),
     };
-    Diagnostic::error(Code::VehicleSyntax, message).at(whole.within(range)).help(help)
+    Diagnostic::error(Code::VehicleSyntax, message)
+        .at(whole.within(range))
+        .help(help)
 }

@@ -16,19 +16,28 @@ impl Vehicle {
         };
         let reserved = [
             ("title", self.title.as_deref().map(toml_string)),
-            ("ruleset", self.ruleset.as_ref().map(|name| toml_string(&name.text))),
+            (
+                "ruleset",
+                self.ruleset.as_ref().map(|name| toml_string(&name.text)),
+            ),
             ("house_rules", names(&self.house_rules)),
             ("waive", names(&self.waive)),
             ("seed", self.seed.map(|seed| integer(seed.into()))),
         ];
-        let head: String =
-            reserved.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect();
+        let head: String = reserved
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)))
+            .collect();
         let body: String = self
             .inputs
             .iter()
             .map(|(name, entry)| format!("{} = {}\n", toml_key(&name.text), top_level_value(entry)))
             .collect();
-        if head.is_empty() || body.is_empty() { head + &body } else { format!("{head}\n{body}") }
+        if head.is_empty() || body.is_empty() {
+            head + &body
+        } else {
+            format!("{head}\n{body}")
+        }
     }
 }
 
@@ -36,8 +45,18 @@ impl Vehicle {
 fn top_level_value(entry: &Entry) -> String {
     let line = entry.to_toml();
     match &entry.data {
-        Data::List(all) if line.len() > LINE || all.iter().any(|entry| matches!(entry.data, Data::Record(_))) => {
-            format!("[\n{}]", all.iter().map(|entry| format!("  {},\n", entry.to_toml())).collect::<String>())
+        Data::List(all)
+            if line.len() > LINE
+                || all
+                    .iter()
+                    .any(|entry| matches!(entry.data, Data::Record(_))) =>
+        {
+            format!(
+                "[\n{}]",
+                all.iter()
+                    .map(|entry| format!("  {},\n", entry.to_toml()))
+                    .collect::<String>()
+            )
         }
         _ => line,
     }
@@ -52,54 +71,99 @@ impl Entry {
             Data::YesNo(truth) => truth.to_string(),
             // `--set horses=2` leaves text, which means the same without its quotes.
             Data::Text(text)
-                if text.parse().is_ok_and(|x: f64| x.is_finite() && number(x) == *text && !text.contains('e')) =>
+                if text.parse().is_ok_and(|x: f64| {
+                    x.is_finite() && number(x) == *text && !text.contains('e')
+                }) =>
             {
                 text.clone()
             }
             Data::Text(text) => toml_string(text),
             Data::Dice(dice) => toml_string(&dice.to_string()),
             Data::Quantity(quantity) => quantity_value(quantity),
-            Data::List(all) => format!("[{}]", all.iter().map(Entry::to_toml).collect::<Vec<_>>().join(", ")),
+            Data::List(all) => format!(
+                "[{}]",
+                all.iter()
+                    .map(Entry::to_toml)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
             Data::Record(record) => item(record),
         }
     }
 }
 
 fn item(record: &Record) -> String {
-    let pairs: Vec<String> =
-        record.iter().map(|(name, entry)| format!("{} = {}", toml_key(&name.text), entry.to_toml())).collect();
-    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
+    let pairs: Vec<String> = record
+        .iter()
+        .map(|(name, entry)| format!("{} = {}", toml_key(&name.text), entry.to_toml()))
+        .collect();
+    if pairs.is_empty() {
+        "{}".to_owned()
+    } else {
+        format!("{{ {} }}", pairs.join(", "))
+    }
 }
 
 fn quantity_value(quantity: &Quantity) -> String {
     let Some(unit) = &quantity.unit else {
-        return if quantity.percent { format!("\"{}%\"", quantity.amount) } else { number(quantity.amount) };
-    };
-    let factors = unit.factors.iter().enumerate().map(|(index, (name, power))| {
-        let (operator, power) = match index {
-            0 => (" ", *power),
-            _ if *power < 0.0 => ("/", -power),
-            _ => ("*", *power),
+        return if quantity.percent {
+            format!("\"{}%\"", quantity.amount)
+        } else {
+            number(quantity.amount)
         };
-        if power == 1.0 { format!("{operator}{}", name.text) } else { format!("{operator}{}^{power}", name.text) }
-    });
-    toml_string(&format!("{}{}", quantity.amount, factors.collect::<String>()))
+    };
+    let factors = unit
+        .factors
+        .iter()
+        .enumerate()
+        .map(|(index, (name, power))| {
+            let (operator, power) = match index {
+                0 => (" ", *power),
+                _ if *power < 0.0 => ("/", -power),
+                _ => ("*", *power),
+            };
+            if power == 1.0 {
+                format!("{operator}{}", name.text)
+            } else {
+                format!("{operator}{}^{power}", name.text)
+            }
+        });
+    toml_string(&format!(
+        "{}{}",
+        quantity.amount,
+        factors.collect::<String>()
+    ))
 }
 
 /// TOML's own integers stop at 64 bits.
 fn integer(n: i128) -> String {
-    if i64::try_from(n).is_ok() { n.to_string() } else { format!("\"{n}\"") }
+    if i64::try_from(n).is_ok() {
+        n.to_string()
+    } else {
+        format!("\"{n}\"")
+    }
 }
 
 fn number(x: f64) -> String {
     // Adding 0 turns −0 into 0.
-    if x == 0.0 || (1e-6..1e15).contains(&x.abs()) { (x + 0.0).to_string() } else { format!("{x:e}").to_lowercase() }
+    if x == 0.0 || (1e-6..1e15).contains(&x.abs()) {
+        (x + 0.0).to_string()
+    } else {
+        format!("{x:e}").to_lowercase()
+    }
 }
 
 /// Writes a TOML key, in quotes only if it needs them.
 pub fn toml_key(name: &str) -> String {
-    let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-    if is_bare { name.to_owned() } else { toml_string(name) }
+    let is_bare = !name.is_empty()
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+    if is_bare {
+        name.to_owned()
+    } else {
+        toml_string(name)
+    }
 }
 
 /// Writes a TOML string on one line. It escapes every character that a terminal would obey.
@@ -136,6 +200,11 @@ cargo = [
   { item = "Wine cask", count = -5, inside = [{}] },
 ]
 "#;
-        assert_eq!(Vehicle::parse(FileId::default(), text, false).unwrap().to_toml(), text);
+        assert_eq!(
+            Vehicle::parse(FileId::default(), text, false)
+                .unwrap()
+                .to_toml(),
+            text
+        );
     }
 }

@@ -28,10 +28,14 @@ pub struct BuildArgs {
 impl BuildArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
         let mut printer = Printer::new(self.format, console);
-        session.build_all(&self.vehicles, &self.flags.into(), &mut |vehicle| match vehicle {
-            Ok(built) => printer.print(built),
-            Err(unbuilt) => printer.print_failure(unbuilt),
-        })?;
+        session.build_all(
+            &self.vehicles,
+            &self.flags.into(),
+            &mut |vehicle| match vehicle {
+                Ok(built) => printer.print(built),
+                Err(unbuilt) => printer.print_failure(unbuilt),
+            },
+        )?;
         printer.finish()
     }
 }

@@ -30,7 +30,11 @@ impl CheckArgs {
             (0, 0) => "no problems".to_owned(),
             (errors, 0) => counted(errors, "error"),
             (0, warnings) => counted(warnings, "warning"),
-            (errors, warnings) => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
+            (errors, warnings) => format!(
+                "{} and {}",
+                counted(errors, "error"),
+                counted(warnings, "warning")
+            ),
         };
         let mut checked = self.ruleset;
         if report.house_rules > 0 {
@@ -39,7 +43,13 @@ impl CheckArgs {
         if let Some(ruleset) = &report.part_of {
             checked += &format!(", as part of {ruleset}");
         }
-        console.print_as(self.format, &report, |_| format!("Checked {}: {found}.\n", safe(&checked)))?;
-        Ok(if report.errors.is_empty() { Status::Fine } else { Status::Failed })
+        console.print_as(self.format, &report, |_| {
+            format!("Checked {}: {found}.\n", safe(&checked))
+        })?;
+        Ok(if report.errors.is_empty() {
+            Status::Fine
+        } else {
+            Status::Failed
+        })
     }
 }

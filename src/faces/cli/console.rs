@@ -39,7 +39,10 @@ pub struct Console {
 impl Console {
     pub fn new() -> Console {
         let (out, colour) = terminal::output();
-        Console { colour, out: BufWriter::new(out) }
+        Console {
+            colour,
+            out: BufWriter::new(out),
+        }
     }
 
     /// Writes to standard output. Users' text in it must have been made printable.
@@ -67,7 +70,13 @@ impl Console {
 
     pub fn report(&mut self, problems: &[Diagnostic], sources: &Sources) {
         if !problems.is_empty() {
-            self.aside(&render(problems, sources, Style { colour: terminal::errors_take_colour() }));
+            self.aside(&render(
+                problems,
+                sources,
+                Style {
+                    colour: terminal::errors_take_colour(),
+                },
+            ));
         }
     }
 
@@ -80,7 +89,11 @@ impl Console {
     /// Prints the help that was asked for, or a mistake in the command line.
     pub fn show_usage(&mut self, usage: &clap::Error) -> Status {
         if usage.use_stderr() {
-            usage.render().to_string().lines().for_each(|line| self.say(line));
+            usage
+                .render()
+                .to_string()
+                .lines()
+                .for_each(|line| self.say(line));
             return Status::Failed;
         }
         usage.print().ok();
@@ -97,10 +110,16 @@ impl Console {
                 return Status::Failed;
             }
         };
-        let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) else {
+        let Some(error) = written
+            .err()
+            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        else {
             return status;
         };
-        self.report(&[error!(Unwritable, "the result can't be written: {error}")], sources);
+        self.report(
+            &[error!(Unwritable, "the result can't be written: {error}")],
+            sources,
+        );
         Status::Failed
     }
 }

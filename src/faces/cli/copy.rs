@@ -21,13 +21,18 @@ pub struct CopyArgs {
 impl CopyArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
         let copy = session.copy(&self.ruleset, self.folder)?;
-        host::save::folder(&copy.folder, &copy.files).map_err(|error| unwritable(&copy.folder, &error))?;
+        host::save::folder(&copy.folder, &copy.files)
+            .map_err(|error| unwritable(&copy.folder, &error))?;
         let use_of_it = if copy.replaces_pack {
             "Vehicles beside or below its rulesets folder now use the copy."
         } else {
             "A vehicle uses the copy by naming its path as the ruleset."
         };
-        console.say(&format!("Copied {} to {}. {use_of_it}", copy.name, display(&copy.folder)));
+        console.say(&format!(
+            "Copied {} to {}. {use_of_it}",
+            copy.name,
+            display(&copy.folder)
+        ));
         Ok(Status::Fine)
     }
 }

@@ -27,13 +27,20 @@ pub struct DiffArgs {
 
 impl DiffArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
-        let request = VehicleRequest { source: VehicleSource::File(self.vehicle), flags: self.flags.into() };
+        let request = VehicleRequest {
+            source: VehicleSource::File(self.vehicle),
+            flags: self.flags.into(),
+        };
         let compared = match self.other {
             Some(other) => session.diff_vehicles(&request, &VehicleSource::File(other))?,
             None => session.diff_flags(&request)?,
         };
         console.print(&compared.diff.render(self.format, console.colour))?;
         console.report(&compared.problems, session.sources());
-        Ok(if has_errors(&compared.problems) { Status::Failed } else { Status::Fine })
+        Ok(if has_errors(&compared.problems) {
+            Status::Failed
+        } else {
+            Status::Fine
+        })
     }
 }

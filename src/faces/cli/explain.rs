@@ -30,9 +30,18 @@ pub struct ExplainArgs {
 
 impl ExplainArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
-        let explained = session.explain(&self.flags.on(self.vehicle), &self.name, self.depth, self.seed)?;
+        let explained = session.explain(
+            &self.flags.on(self.vehicle),
+            &self.name,
+            self.depth,
+            self.seed,
+        )?;
         console.report(&explained.warnings, session.sources());
-        console.print_as(self.format, &explained.explanation, |colour| explained.explanation.to_text(colour))?;
-        explained.failure.map_or(Ok(Status::Fine), |problem| Err(problem.into()))
+        console.print_as(self.format, &explained.explanation, |colour| {
+            explained.explanation.to_text(colour)
+        })?;
+        explained
+            .failure
+            .map_or(Ok(Status::Fine), |problem| Err(problem.into()))
     }
 }

@@ -50,7 +50,9 @@ impl ExportArgs {
         }
         if !exported.formulas.is_empty() {
             let cells = listed(&exported.formulas, "and");
-            console.say(&format!("Written as a formula, having no value without a vehicle: {cells}."));
+            console.say(&format!(
+                "Written as a formula, having no value without a vehicle: {cells}."
+            ));
         }
         Ok(Status::Fine)
     }

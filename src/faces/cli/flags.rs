@@ -33,18 +33,35 @@ pub enum TextOrJson {
 
 impl From<RuleFlags> for Flags {
     fn from(RuleFlags { with, without }: RuleFlags) -> Flags {
-        Flags { with, without, ..Flags::default() }
+        Flags {
+            with,
+            without,
+            ..Flags::default()
+        }
     }
 }
 
 impl From<VehicleFlags> for Flags {
-    fn from(VehicleFlags { rules, house_rules, set }: VehicleFlags) -> Flags {
-        Flags { rules, set, ..house_rules.into() }
+    fn from(
+        VehicleFlags {
+            rules,
+            house_rules,
+            set,
+        }: VehicleFlags,
+    ) -> Flags {
+        Flags {
+            rules,
+            set,
+            ..house_rules.into()
+        }
     }
 }
 
 impl VehicleFlags {
     pub fn on(self, vehicle_or_ruleset: String) -> VehicleRequest {
-        VehicleRequest { source: VehicleSource::VehicleOrRuleset(vehicle_or_ruleset), flags: self.into() }
+        VehicleRequest {
+            source: VehicleSource::VehicleOrRuleset(vehicle_or_ruleset),
+            flags: self.into(),
+        }
     }
 }

@@ -28,7 +28,11 @@ impl FmtArgs {
         let mut paths = IndexMap::new();
         for named in &self.paths {
             match session.rules_files(named) {
-                Ok(found) => paths.extend(found.into_iter().map(|path| (session.files().identity(&path), path))),
+                Ok(found) => paths.extend(
+                    found
+                        .into_iter()
+                        .map(|path| (session.files().identity(&path), path)),
+                ),
                 Err(problem) => problems.push(problem),
             }
         }
@@ -36,7 +40,11 @@ impl FmtArgs {
             match self.format(session, path) {
                 Ok(Some(text)) => {
                     console.print(&text)?;
-                    status = if self.check { Status::Illegal } else { Status::Fine };
+                    status = if self.check {
+                        Status::Illegal
+                    } else {
+                        Status::Fine
+                    };
                 }
                 Ok(None) => already_tidy += 1,
                 Err(found) => problems.extend(found),
@@ -45,7 +53,11 @@ impl FmtArgs {
         if already_tidy > 0 {
             console.say(&format!("{} already tidy.", counted(already_tidy, "file")));
         }
-        if problems.is_empty() { Ok(status) } else { Err(problems.into()) }
+        if problems.is_empty() {
+            Ok(status)
+        } else {
+            Err(problems.into())
+        }
     }
 
     /// Gives what to print for a file, or `None` if it is tidy already.

@@ -40,16 +40,34 @@ const MOST_NOTES: usize = 200;
 
 impl ImportArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
-        let decimal = self.decimal.map(|mark| if mark == Decimal::Point { '.' } else { ',' });
-        let request = ImportRequest { name: self.name, by: self.by, decimal, rules: self.rules };
+        let decimal = self
+            .decimal
+            .map(|mark| if mark == Decimal::Point { '.' } else { ',' });
+        let request = ImportRequest {
+            name: self.name,
+            by: self.by,
+            decimal,
+            rules: self.rules,
+        };
         let imported = session.import(&read_input(session, &self.file)?, request)?;
         console.print(&imported.text)?;
         for (span, note) in imported.notes.iter().take(MOST_NOTES) {
-            console.say(&format!("{}: {}.", session.sources().location(*span), clip(note, 300)));
+            console.say(&format!(
+                "{}: {}.",
+                session.sources().location(*span),
+                clip(note, 300)
+            ));
         }
         if imported.notes.len() > MOST_NOTES {
-            console.say(&format!("… and {}.", counted(imported.notes.len() - MOST_NOTES, "more note")));
+            console.say(&format!(
+                "… and {}.",
+                counted(imported.notes.len() - MOST_NOTES, "more note")
+            ));
         }
-        if imported.problems.is_empty() { Ok(Status::Fine) } else { Err(imported.problems.into()) }
+        if imported.problems.is_empty() {
+            Ok(Status::Fine)
+        } else {
+            Err(imported.problems.into())
+        }
     }
 }

@@ -27,7 +27,9 @@ impl ListArgs {
             console.print_as(self.format, &listing, |colour| listing.to_text(colour))?;
         } else {
             let packs = session.list_packs();
-            console.print_as(self.format, &serde_json::json!({ "packs": packs }), |_| listing::packs(&packs))?;
+            console.print_as(self.format, &serde_json::json!({ "packs": packs }), |_| {
+                listing::packs(&packs)
+            })?;
         }
         Ok(Status::Fine)
     }

@@ -63,7 +63,9 @@ enum Command {
     Serve(serve::ServeArgs),
     Lsp(lsp::LspArgs),
     /// Print the script that completes commands in a shell
-    #[command(after_help = "Example:\n  wainwright completions fish > ~/.config/fish/completions/wainwright.fish")]
+    #[command(
+        after_help = "Example:\n  wainwright completions fish > ~/.config/fish/completions/wainwright.fish"
+    )]
     Completions {
         /// The shell that will read it
         shell: clap_complete::Shell,
@@ -91,7 +93,12 @@ impl Command {
             Command::Lsp(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Arguments::command(), "wainwright", &mut script);
+                clap_complete::generate(
+                    shell,
+                    &mut Arguments::command(),
+                    "wainwright",
+                    &mut script,
+                );
                 console.print(&String::from_utf8_lossy(&script))?;
                 Ok(Status::Fine)
             }
@@ -113,12 +120,17 @@ pub fn run() -> ExitCode {
         status
     };
     // A fault of our own has printed its message by now, and ends the program as any other failure does.
-    let status = std::panic::catch_unwind(|| threads::with_large_stack(work)).unwrap_or(Status::Failed);
+    let status =
+        std::panic::catch_unwind(|| threads::with_large_stack(work)).unwrap_or(Status::Failed);
     drop(interrupt::clean_up());
     ExitCode::from(status as u8)
 }
 
 /// Reads a file that may be `-`, for standard input.
 fn read_input(session: &Session, path: &Path) -> Result<InputFile, Diagnostic> {
-    if path == Path::new("-") { terminal::read_input() } else { session.read_input(path) }
+    if path == Path::new("-") {
+        terminal::read_input()
+    } else {
+        session.read_input(path)
+    }
 }

@@ -34,14 +34,26 @@ pub struct OddsArgs {
 
 impl OddsArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
-        let mut job = session.odds(&self.flags.on(self.vehicle), &self.formula, self.samples, self.seed)?;
+        let mut job = session.odds(
+            &self.flags.on(self.vehicle),
+            &self.formula,
+            self.samples,
+            self.seed,
+        )?;
         let bar = "Sampling {wide_bar} {human_pos} of {human_len}, {eta} left";
         terminal::run_with_progress(&mut job, bar, threads::all_cores(), &AtomicBool::new(false));
-        let Some(report) = job.finish()? else { return Ok(Status::Failed) };
+        let Some(report) = job.finish()? else {
+            return Ok(Status::Failed);
+        };
         if let Some(cause) = &report.why_no_before {
-            console.say(&format!("There are no odds from before the change of house rules: {}.", cause.message));
+            console.say(&format!(
+                "There are no odds from before the change of house rules: {}.",
+                cause.message
+            ));
         }
-        console.print_as(self.format, &report, |colour| report.after.to_text(report.before.as_ref(), colour))?;
+        console.print_as(self.format, &report, |colour| {
+            report.after.to_text(report.before.as_ref(), colour)
+        })?;
         console.report(&report.after.warnings, session.sources());
         Ok(Status::Fine)
     }

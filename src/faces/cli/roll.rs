@@ -39,12 +39,28 @@ pub struct RollArgs {
 
 impl RollArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
-        let RollArgs { vehicle, seed, count, save, flags, format } = self;
+        let RollArgs {
+            vehicle,
+            seed,
+            count,
+            save,
+            flags,
+            format,
+        } = self;
         let (vehicle, fresh_seed) = (flags.on(vehicle), host::fresh_seed());
-        let mut roller = session.roll(RollRequest { vehicle, seed, fresh_seed, count, save: save.clone() })?;
+        let mut roller = session.roll(RollRequest {
+            vehicle,
+            seed,
+            fresh_seed,
+            count,
+            save: save.clone(),
+        })?;
         console.say(&match (roller.has_dice(), roller.first_seed, count) {
             (false, ..) => {
-                format!("No input of `{}` rolls dice, so every seed gives the same vehicle.", roller.ruleset())
+                format!(
+                    "No input of `{}` rolls dice, so every seed gives the same vehicle.",
+                    roller.ruleset()
+                )
             }
             (true, seed, 1) => format!("Rolled with --seed {seed}."),
             (true, seed, count) => format!("Rolled with --seed {seed} --count {count}."),
@@ -53,7 +69,8 @@ impl RollArgs {
         while let Some(printed) = roller.next(session, |built| printer.print(built))? {
             match printed {
                 // The files are wanted even if nobody is reading the sheets.
-                Err(Stop::Output(error)) if save.is_some() && error.kind() == ErrorKind::BrokenPipe => {}
+                Err(Stop::Output(error))
+                    if save.is_some() && error.kind() == ErrorKind::BrokenPipe => {}
                 printed => printed?,
             }
         }
@@ -63,7 +80,11 @@ impl RollArgs {
             console.say("The dice only choose inputs whose default is a roll. Give the others with --set NAME=VALUE.");
         }
         if let Some(path) = &save {
-            let mut saved = format!("Saved {} in {}", counted(roller.saved, "vehicle"), display(path));
+            let mut saved = format!(
+                "Saved {} in {}",
+                counted(roller.saved, "vehicle"),
+                display(path)
+            );
             if roller.skipped > 0 {
                 saved += &format!(", leaving out {} with errors", roller.skipped);
             }

@@ -27,10 +27,20 @@ pub struct SearchArgs {
     #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
     conditions: Vec<String>,
     /// Rank by this, the highest first. Two goals give the designs that trade one against the other
-    #[arg(long, alias = "maximise", value_name = "FORMULA", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        alias = "maximise",
+        value_name = "FORMULA",
+        allow_hyphen_values = true
+    )]
     maximize: Vec<String>,
     /// Rank by this, the lowest first
-    #[arg(long, alias = "minimise", value_name = "FORMULA", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        alias = "minimise",
+        value_name = "FORMULA",
+        allow_hyphen_values = true
+    )]
     minimize: Vec<String>,
     /// How many designs to show [default: 10, or with two goals 200]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=10_000))]
@@ -65,8 +75,9 @@ enum SearchOutput {
 
 impl SearchArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
-        let stem =
-            Path::new(&self.vehicle).file_stem().map_or("design".into(), |stem| stem.to_string_lossy().into_owned());
+        let stem = Path::new(&self.vehicle)
+            .file_stem()
+            .map_or("design".into(), |stem| stem.to_string_lossy().into_owned());
         let query = SearchQuery {
             vehicle: self.flags.on(self.vehicle),
             vary: self.vary,
@@ -81,7 +92,10 @@ impl SearchArgs {
         let (sources, stop) = (session.sources(), interrupt::stop_flag());
         console.report(&warnings, sources);
         if self.verbose {
-            search.method(sources).iter().for_each(|line| console.say(line));
+            search
+                .method(sources)
+                .iter()
+                .for_each(|line| console.say(line));
         }
         let mut threads = threads::all_cores();
         threads.count = self.threads.map_or(threads.count, usize::from);
@@ -89,9 +103,16 @@ impl SearchArgs {
         terminal::run_with_progress(&mut search, bar, threads, stop);
         let results = search.finish(sources)?;
         // The files are wanted even if nobody is reading the table, and the table even if they can't be written.
-        let (printed, saved) = (print(&results, self.format, console), session.save_winners(&query, &results));
+        let (printed, saved) = (
+            print(&results, self.format, console),
+            session.save_winners(&query, &results),
+        );
         if let (Some((path, _)), &Ok(count @ 1..)) = (&query.save, &saved) {
-            console.say(&format!("Saved {} in {}.", counted(count, "vehicle"), display(path)));
+            console.say(&format!(
+                "Saved {} in {}.",
+                counted(count, "vehicle"),
+                display(path)
+            ));
         }
         report_failures(&results, console, sources);
         saved?;
@@ -116,14 +137,38 @@ fn print(results: &SearchResults, format: SearchOutput, console: &mut Console) -
 /// Shows why one design failed, and what is wrong on a winner's sheet.
 fn report_failures(results: &SearchResults, console: &mut Console, sources: &Sources) {
     if let Some(failure) = &results.failure {
-        let inputs = listed(failure.design.iter().map(|(path, value)| format!("{path} = {value}")), "and");
-        console.say(&format!("The first design that can't be worked out has {inputs}:"));
+        let inputs = listed(
+            failure
+                .design
+                .iter()
+                .map(|(path, value)| format!("{path} = {value}")),
+            "and",
+        );
+        console.say(&format!(
+            "The first design that can't be worked out has {inputs}:"
+        ));
         let is_fatal = results.status() == Status::Failed;
-        let problem = failure.problem.clone().map(|problem| if is_fatal { problem } else { problem.softened() });
+        let problem = failure.problem.clone().map(|problem| {
+            if is_fatal {
+                problem
+            } else {
+                problem.softened()
+            }
+        });
         console.report(problem.as_slice(), sources);
     }
-    if let Some((winner, rank)) = results.best.iter().zip(1..).find(|(winner, _)| !winner.problems.is_empty()) {
-        console.say(&format!("Design {rank} breaks no rule, but some of its sheet can't be worked out:"));
-        console.report(&Vec::from_iter(winner.problems.iter().cloned().map(Diagnostic::softened)), sources);
+    if let Some((winner, rank)) = results
+        .best
+        .iter()
+        .zip(1..)
+        .find(|(winner, _)| !winner.problems.is_empty())
+    {
+        console.say(&format!(
+            "Design {rank} breaks no rule, but some of its sheet can't be worked out:"
+        ));
+        console.report(
+            &Vec::from_iter(winner.problems.iter().cloned().map(Diagnostic::softened)),
+            sources,
+        );
     }
 }

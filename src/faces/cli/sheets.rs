@@ -20,7 +20,13 @@ pub struct Printer<'c> {
 impl<'c> Printer<'c> {
     pub fn new(format: SheetFormat, console: &'c mut Console) -> Printer<'c> {
         let writer = SheetWriter::new(format, console.colour);
-        Printer { console, writer, counts: [0; 3], worst: Status::Fine, last_problems: Vec::new() }
+        Printer {
+            console,
+            writer,
+            counts: [0; 3],
+            worst: Status::Fine,
+            last_problems: Vec::new(),
+        }
     }
 
     pub fn print(&mut self, built: &mut BuiltVehicle) -> Done<()> {
@@ -29,8 +35,19 @@ impl<'c> Printer<'c> {
         Ok(())
     }
 
-    pub fn print_failure(&mut self, Unbuilt { title, problems, sources }: Unbuilt) -> Done<()> {
-        self.console.print(&self.writer.add_failure(title.as_deref(), &Problem::errors(&problems, sources)))?;
+    pub fn print_failure(
+        &mut self,
+        Unbuilt {
+            title,
+            problems,
+            sources,
+        }: Unbuilt,
+    ) -> Done<()> {
+        self.console.print(
+            &self
+                .writer
+                .add_failure(title.as_deref(), &Problem::errors(&problems, sources)),
+        )?;
         self.count(Status::Failed, problems, sources);
         Ok(())
     }
@@ -40,11 +57,17 @@ impl<'c> Printer<'c> {
         self.counts[status as usize] += 1;
         self.worst = self.worst.max(status);
         let [fine, illegal, failed] = self.counts;
-        let reported = if status == Status::Failed { failed } else { fine + illegal };
+        let reported = if status == Status::Failed {
+            failed
+        } else {
+            fine + illegal
+        };
         if reported <= MOST_REPORTED && problems != self.last_problems {
             self.console.report(&problems, sources);
         } else if reported == MOST_REPORTED + 1 && status == Status::Failed {
-            self.console.say("Further vehicles' errors are only counted here. --format json lists them all.");
+            self.console.say(
+                "Further vehicles' errors are only counted here. --format json lists them all.",
+            );
         }
         self.last_problems = problems;
     }
@@ -55,7 +78,9 @@ impl<'c> Printer<'c> {
         let all = fine + illegal + failed;
         if all > 1 && (fine < all || self.writer.format == SheetFormat::Text) {
             let vehicles = counted(all, "vehicle");
-            self.console.say(&format!("{vehicles}: {fine} legal, {illegal} not legal, {failed} with errors."));
+            self.console.say(&format!(
+                "{vehicles}: {fine} legal, {illegal} not legal, {failed} with errors."
+            ));
         }
         Ok(self.worst)
     }

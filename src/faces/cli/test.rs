@@ -31,16 +31,28 @@ impl TestArgs {
             console.say(&format!("Saved {}.", display(path)));
         }
         for path in &report.unsaved {
-            console.say(&format!("{} is not saved yet; --accept saves it.", display(path)));
+            console.say(&format!(
+                "{} is not saved yet; --accept saves it.",
+                display(path)
+            ));
         }
         console.report(&report.diagnostics, session.sources());
         let (examples, sheets) = (&report.examples, &report.sheets);
-        let mut text = format!("Examples: {} passed, {} failed.\n", examples.passed, examples.failed);
+        let mut text = format!(
+            "Examples: {} passed, {} failed.\n",
+            examples.passed, examples.failed
+        );
         if sheets.passed + sheets.failed > 0 {
-            text += &format!("Saved sheets: {} passed, {} failed.\n", sheets.passed, sheets.failed);
+            text += &format!(
+                "Saved sheets: {} passed, {} failed.\n",
+                sheets.passed, sheets.failed
+            );
         }
         if !report.misprints.is_empty() {
-            text += &format!("The book prints {} differently.\n", counted(report.misprints.len(), "figure"));
+            text += &format!(
+                "The book prints {} differently.\n",
+                counted(report.misprints.len(), "figure")
+            );
         }
         console.print_as(self.format, &report, |_| text)?;
         Ok(report.status())

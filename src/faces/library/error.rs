@@ -14,7 +14,10 @@ pub struct Error {
 
 impl Error {
     pub(super) fn new(diagnostics: &[Diagnostic], sources: &Sources) -> Error {
-        Error { problems: Problem::errors(diagnostics, sources), drawn: render(diagnostics, sources, Style::default()) }
+        Error {
+            problems: Problem::errors(diagnostics, sources),
+            drawn: render(diagnostics, sources, Style::default()),
+        }
     }
 
     /// Each mistake.

@@ -40,7 +40,13 @@ impl Sheet {
     pub(super) fn of(built: &mut BuiltVehicle) -> Outcome<Sheet> {
         let layout = built.sheet()?;
         let findings = layout.findings.iter().map(Finding::of).collect();
-        Ok(Sheet { layout, findings, values: built.values(), errors: built.errors(), json: built.json() })
+        Ok(Sheet {
+            layout,
+            findings,
+            values: built.values(),
+            errors: built.errors(),
+            json: built.json(),
+        })
     }
 
     /// Whether every check could be made, and no violation stands.

@@ -19,17 +19,32 @@ impl Vehicle {
 
     /// Names a `.toml` or `.json` file, or `PACK/NAME` for a built-in pack's own vehicle.
     pub fn from_file(path: impl Into<PathBuf>) -> Vehicle {
-        Vehicle { source: VehicleSource::File(path.into()), settings: Vec::new() }
+        Vehicle {
+            source: VehicleSource::File(path.into()),
+            settings: Vec::new(),
+        }
     }
 
     /// Takes the text of a TOML file.
     pub fn from_toml(text: impl Into<String>) -> Vehicle {
-        Vehicle { source: VehicleSource::Text { text: text.into(), is_json: false }, settings: Vec::new() }
+        Vehicle {
+            source: VehicleSource::Text {
+                text: text.into(),
+                is_json: false,
+            },
+            settings: Vec::new(),
+        }
     }
 
     /// Takes the text of a JSON file.
     pub fn from_json(text: impl Into<String>) -> Vehicle {
-        Vehicle { source: VehicleSource::Text { text: text.into(), is_json: true }, settings: Vec::new() }
+        Vehicle {
+            source: VehicleSource::Text {
+                text: text.into(),
+                is_json: true,
+            },
+            settings: Vec::new(),
+        }
     }
 
     /// Gives an input a value, as `--set` does: `set("horses", 2)`, `set("cargo[1].weight", "1.5 t")`.

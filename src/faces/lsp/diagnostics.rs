@@ -5,7 +5,8 @@ use crate::jobs::{CheckUnitId, Marker};
 use crate::language::diagnostic::Severity;
 use crate::language::source::Sources;
 use gen_lsp_types::{
-    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, TextEdit, Uri,
+    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams,
+    TextEdit, Uri,
 };
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
@@ -29,20 +30,47 @@ struct FileDiagnostics {
 }
 
 impl FixableDiagnostic {
-    pub fn new(marker: &Marker, path: &Path, sources: &Sources, documents: &Documents) -> FixableDiagnostic {
-        let (lines, found) = (documents.lines(path, sources.get(marker.at.file)), &marker.diagnostic);
-        let (own, others): (Vec<_>, Vec<_>) = found.labels.iter().partition(|(span, _)| *span == marker.at);
+    pub fn new(
+        marker: &Marker,
+        path: &Path,
+        sources: &Sources,
+        documents: &Documents,
+    ) -> FixableDiagnostic {
+        let (lines, found) = (
+            documents.lines(path, sources.get(marker.at.file)),
+            &marker.diagnostic,
+        );
+        let (own, others): (Vec<_>, Vec<_>) = found
+            .labels
+            .iter()
+            .partition(|(span, _)| *span == marker.at);
         let related = others.into_iter().filter_map(|(span, label)| {
-            let message = if label.is_empty() { "here".to_owned() } else { label.clone() };
-            Some(DiagnosticRelatedInformation { location: documents.location(sources, *span)?, message })
+            let message = if label.is_empty() {
+                "here".to_owned()
+            } else {
+                label.clone()
+            };
+            Some(DiagnosticRelatedInformation {
+                location: documents.location(sources, *span)?,
+                message,
+            })
         });
         // Not every editor shows related places, so a problem that lies elsewhere says where.
         let elsewhere = found
             .span()
-            .filter(|_| own.is_empty() && found.code != crate::language::diagnostic::Code::BrokenRule)
+            .filter(|_| {
+                own.is_empty() && found.code != crate::language::diagnostic::Code::BrokenRule
+            })
             .map(|span| {
                 let at = sources.location(span);
-                format!(" (in {}, line {})", Path::new(&at.file).file_name().unwrap_or_default().display(), at.line)
+                format!(
+                    " (in {}, line {})",
+                    Path::new(&at.file)
+                        .file_name()
+                        .unwrap_or_default()
+                        .display(),
+                    at.line
+                )
             });
         let help = found.help.as_ref().map(|help| format!("\n{help}"));
         let diagnostic = Diagnostic {
@@ -54,19 +82,32 @@ impl FixableDiagnostic {
             }),
             code: Some(Code::String(found.code.name().to_owned())),
             source: Some("wainwright".to_owned()),
-            message: [found.message.clone(), elsewhere.unwrap_or_default(), help.unwrap_or_default()].concat().into(),
-            related_information: Some(related.collect::<Vec<_>>()).filter(|related| !related.is_empty()),
+            message: [
+                found.message.clone(),
+                elsewhere.unwrap_or_default(),
+                help.unwrap_or_default(),
+            ]
+            .concat()
+            .into(),
+            related_information: Some(related.collect::<Vec<_>>())
+                .filter(|related| !related.is_empty()),
             ..Diagnostic::default()
         };
-        let fix =
-            marker.fix.as_ref().map(|(span, typed)| TextEdit { range: lines.range(*span), new_text: typed.clone() });
+        let fix = marker.fix.as_ref().map(|(span, typed)| TextEdit {
+            range: lines.range(*span),
+            new_text: typed.clone(),
+        });
         FixableDiagnostic { diagnostic, fix }
     }
 }
 
 impl DiagnosticStore {
     pub fn set(&mut self, path: &Path, unit: CheckUnitId, found: Vec<FixableDiagnostic>) {
-        self.files.entry(path.to_path_buf()).or_default().found.insert(unit, found);
+        self.files
+            .entry(path.to_path_buf())
+            .or_default()
+            .found
+            .insert(unit, found);
     }
 
     /// Takes down what was found by units that a file no longer has.
@@ -84,29 +125,56 @@ impl DiagnosticStore {
     pub fn follow(&mut self, path: &Path, splice: Splice) {
         let follow = |mut shown: FixableDiagnostic| {
             shown.diagnostic.range = splice.moved(shown.diagnostic.range)?;
-            shown.fix = shown.fix.and_then(|fix| Some(TextEdit { range: splice.moved(fix.range)?, ..fix }));
+            shown.fix = shown.fix.and_then(|fix| {
+                Some(TextEdit {
+                    range: splice.moved(fix.range)?,
+                    ..fix
+                })
+            });
             Some(shown)
         };
-        for found in self.files.get_mut(path).into_iter().flat_map(|file| file.found.values_mut()) {
-            *found = std::mem::take(found).into_iter().filter_map(follow).collect();
+        for found in self
+            .files
+            .get_mut(path)
+            .into_iter()
+            .flat_map(|file| file.found.values_mut())
+        {
+            *found = std::mem::take(found)
+                .into_iter()
+                .filter_map(follow)
+                .collect();
         }
     }
 
     /// Gives them in reading order, each once.
     pub fn diagnostics_of(&self, path: &Path) -> Vec<&FixableDiagnostic> {
-        let mut all: Vec<&FixableDiagnostic> =
-            self.files.get(path).into_iter().flat_map(|file| file.found.values().flatten()).collect();
+        let mut all: Vec<&FixableDiagnostic> = self
+            .files
+            .get(path)
+            .into_iter()
+            .flat_map(|file| file.found.values().flatten())
+            .collect();
         all.sort_by_key(|shown| shown.diagnostic.range);
         all.dedup();
         all
     }
 
     /// Gives what the editor must be told of a file: nothing if it knows already, unless it is `owed` an answer to an edit.
-    pub fn updates(&mut self, path: &Path, documents: &Documents, owed: bool) -> Vec<PublishDiagnosticsParams> {
-        let diagnostics: Vec<Diagnostic> =
-            self.diagnostics_of(path).into_iter().map(|shown| shown.diagnostic.clone()).collect();
+    pub fn updates(
+        &mut self,
+        path: &Path,
+        documents: &Documents,
+        owed: bool,
+    ) -> Vec<PublishDiagnosticsParams> {
+        let diagnostics: Vec<Diagnostic> = self
+            .diagnostics_of(path)
+            .into_iter()
+            .map(|shown| shown.diagnostic.clone())
+            .collect();
         let published = &mut self.files.entry(path.to_path_buf()).or_default().published;
-        let Some(uri) = (owed || published.is_some() || !diagnostics.is_empty()).then(|| documents.uri(path)).flatten()
+        let Some(uri) = (owed || published.is_some() || !diagnostics.is_empty())
+            .then(|| documents.uri(path))
+            .flatten()
         else {
             return Vec::new();
         };
@@ -116,8 +184,19 @@ impl DiagnosticStore {
         }
         // A file that was reached through a link may be opened under another name.
         let renamed = before.filter(|(old, shown)| *old != uri && !shown.is_empty());
-        let cleared = renamed.map(|(uri, _)| PublishDiagnosticsParams { uri, version: None, diagnostics: Vec::new() });
+        let cleared = renamed.map(|(uri, _)| PublishDiagnosticsParams {
+            uri,
+            version: None,
+            diagnostics: Vec::new(),
+        });
         let version = documents.open.get(path).map(|document| document.version);
-        cleared.into_iter().chain([PublishDiagnosticsParams { uri, version, diagnostics }]).collect()
+        cleared
+            .into_iter()
+            .chain([PublishDiagnosticsParams {
+                uri,
+                version,
+                diagnostics,
+            }])
+            .collect()
     }
 }

@@ -30,18 +30,31 @@ pub struct Documents {
 impl Documents {
     /// A document that has never been saved is taken for a file of rules in no folder.
     pub fn path(&self, uri: &Uri) -> PathBuf {
-        let Some(path) = uri::to_path(&uri.0, cfg!(windows)).map(|path| identity(Path::new(&path))) else {
-            return identity(&Path::new("<unsaved>").join(uri.0.replace(['/', '\\'], " ") + ".rules"));
+        let Some(path) = uri::to_path(&uri.0, cfg!(windows)).map(|path| identity(Path::new(&path)))
+        else {
+            return identity(
+                &Path::new("<unsaved>").join(uri.0.replace(['/', '\\'], " ") + ".rules"),
+            );
         };
-        let packs = self.packs.get().and_then(Option::as_ref).map(|packs| identity(packs));
-        packs.and_then(|packs| Some(Path::new(BUILT_IN).join(path.strip_prefix(packs).ok()?))).unwrap_or(path)
+        let packs = self
+            .packs
+            .get()
+            .and_then(Option::as_ref)
+            .map(|packs| identity(packs));
+        packs
+            .and_then(|packs| Some(Path::new(BUILT_IN).join(path.strip_prefix(packs).ok()?)))
+            .unwrap_or(path)
     }
 
     pub fn uri(&self, path: &Path) -> Option<Uri> {
         if let Some(document) = self.open.get(path) {
             return Some(document.uri.clone());
         }
-        let path = if is_built_in(path) { self.copy(path)? } else { path.to_path_buf() };
+        let path = if is_built_in(path) {
+            self.copy(path)?
+        } else {
+            path.to_path_buf()
+        };
         Some(uri::from_path(path.to_str()?, cfg!(windows)).into())
     }
 
@@ -52,23 +65,37 @@ impl Documents {
 
     pub fn location(&self, sources: &Sources, span: Span) -> Option<Location> {
         let path = identity(sources.path(span.file)?);
-        Some(Location { uri: self.uri(&path)?, range: self.lines(&path, sources.get(span.file)).range(span) })
+        Some(Location {
+            uri: self.uri(&path)?,
+            range: self.lines(&path, sources.get(span.file)).range(span),
+        })
     }
 
     pub fn lines<'a>(&self, path: &Path, source: &'a Source) -> LineIndex<'a> {
-        LineIndex { source, has_mark: self.open.get(path).is_some_and(|document| document.text.starts_with(MARK)) }
+        LineIndex {
+            source,
+            has_mark: self
+                .open
+                .get(path)
+                .is_some_and(|document| document.text.starts_with(MARK)),
+        }
     }
 }
 
 /// The copies are read-only, since editing one would change nothing.
 fn copy_packs() -> std::io::Result<PathBuf> {
-    let files =
-        PACKS.0.iter().filter_map(|(path, bytes)| Some((path.strip_prefix(BUILT_IN).ok()?.into(), bytes.to_vec())));
+    let files = PACKS.0.iter().filter_map(|(path, bytes)| {
+        Some((path.strip_prefix(BUILT_IN).ok()?.into(), bytes.to_vec()))
+    });
     save::temporary_folder("wainwright-built-in-", &files.collect::<Vec<_>>())
 }
 
 fn identity(path: &Path) -> PathBuf {
-    if is_built_in(path) { PACKS.identity(path) } else { Disk.identity(path) }
+    if is_built_in(path) {
+        PACKS.identity(path)
+    } else {
+        Disk.identity(path)
+    }
 }
 
 /// A source has the editor's lines, whatever ends them, but never its byte-order mark.
@@ -84,11 +111,17 @@ impl LineIndex<'_> {
 
     fn position(&self, offset: u32) -> Position {
         let (line, column) = self.source.position(offset);
-        Position { line: line as u32, character: (self.margin(line) + column) as u32 }
+        Position {
+            line: line as u32,
+            character: (self.margin(line) + column) as u32,
+        }
     }
 
     pub fn range(&self, span: Span) -> Range {
-        Range { start: self.position(span.start), end: self.position(span.end) }
+        Range {
+            start: self.position(span.start),
+            end: self.position(span.end),
+        }
     }
 
     /// A position past the end of its line, or of the file, means that end.
@@ -115,8 +148,17 @@ pub struct Splice {
 impl Splice {
     pub fn between(old: &[&str], new: &[&str]) -> Splice {
         let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let kept = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-        Splice { start: start as u32, old_end: (old.len() - kept) as u32, new_end: (new.len() - kept) as u32 }
+        let kept = old[start..]
+            .iter()
+            .rev()
+            .zip(new[start..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
+        Splice {
+            start: start as u32,
+            old_end: (old.len() - kept) as u32,
+            new_end: (new.len() - kept) as u32,
+        }
     }
 
     /// Gives where a range is after the edit, unless the edit touched it.
@@ -132,8 +174,13 @@ impl Splice {
 
 /// Gives each line with its ending, which the protocol says may be `\n`, `\r\n` or `\r`.
 pub fn lines_of(text: &str) -> Vec<&str> {
-    let ends =
-        text.match_indices(['\r', '\n']).filter(|&(at, _)| !text[at..].starts_with("\r\n")).map(|(at, _)| at + 1);
+    let ends = text
+        .match_indices(['\r', '\n'])
+        .filter(|&(at, _)| !text[at..].starts_with("\r\n"))
+        .map(|(at, _)| at + 1);
     let edges: Vec<usize> = [0].into_iter().chain(ends).chain([text.len()]).collect();
-    edges.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect()
+    edges
+        .windows(2)
+        .map(|pair| &text[pair[0]..pair[1]])
+        .collect()
 }

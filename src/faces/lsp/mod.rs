@@ -49,14 +49,21 @@ fn main_loop(connection: &Connection) -> Result<Ending, Box<dyn Error>> {
     let (mut server, mut ending) = (Server::new(), Ending::Abandoned);
     let publish = |news: Vec<PublishDiagnosticsParams>| {
         let method = PublishDiagnosticsNotification::METHOD;
-        let send =
-            |news| connection.sender.send(lsp_server::Notification::new(method.into(), news).into()).map_err(Box::new);
+        let send = |news| {
+            connection
+                .sender
+                .send(lsp_server::Notification::new(method.into(), news).into())
+                .map_err(Box::new)
+        };
         news.into_iter().try_for_each(send)
     };
     loop {
         // A message that is waiting comes before any checking, so a burst of edits is checked once.
         let message = match server.due().filter(|_| matches!(ending, Ending::Abandoned)) {
-            Some(due) => connection.receiver.recv_deadline(due).map_err(|error| error.is_timeout()),
+            Some(due) => connection
+                .receiver
+                .recv_deadline(due)
+                .map_err(|error| error.is_timeout()),
             None => connection.receiver.recv().map_err(|_| false),
         };
         match message {
@@ -68,7 +75,10 @@ fn main_loop(connection: &Connection) -> Result<Ending, Box<dyn Error>> {
                     publish(server.answer_edits())?;
                 }
                 let answer = match (&ending, request.method.as_str().into()) {
-                    (Ending::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned())),
+                    (Ending::ShutDown, _) => Err((
+                        ErrorCode::InvalidRequest,
+                        "the server has shut down".to_owned(),
+                    )),
                     (_, LspRequestMethod::Shutdown) => {
                         ending = Ending::ShutDown;
                         Ok(Value::Null)
@@ -97,25 +107,43 @@ fn answer(server: &mut Server, method: &LspRequestMethod, params: Value) -> Requ
         params: Value,
         work: fn(&mut Server, R::Params) -> R::Result,
     ) -> RequestResult {
-        let params = serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
+        let params = serde_json::from_value(params)
+            .map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
         Ok(json!(work(server, params)))
     }
     match method {
         LspRequestMethod::TextDocumentHover => ask::<HoverRequest>(server, params, Server::hover),
-        LspRequestMethod::TextDocumentDefinition => ask::<DefinitionRequest>(server, params, Server::definition),
-        LspRequestMethod::TextDocumentReferences => ask::<ReferencesRequest>(server, params, Server::references),
-        LspRequestMethod::TextDocumentCompletion => ask::<CompletionRequest>(server, params, Server::completion),
-        LspRequestMethod::TextDocumentDocumentSymbol => ask::<DocumentSymbolRequest>(server, params, Server::symbols),
-        LspRequestMethod::TextDocumentCodeAction => ask::<CodeActionRequest>(server, params, Server::quick_fixes),
+        LspRequestMethod::TextDocumentDefinition => {
+            ask::<DefinitionRequest>(server, params, Server::definition)
+        }
+        LspRequestMethod::TextDocumentReferences => {
+            ask::<ReferencesRequest>(server, params, Server::references)
+        }
+        LspRequestMethod::TextDocumentCompletion => {
+            ask::<CompletionRequest>(server, params, Server::completion)
+        }
+        LspRequestMethod::TextDocumentDocumentSymbol => {
+            ask::<DocumentSymbolRequest>(server, params, Server::symbols)
+        }
+        LspRequestMethod::TextDocumentCodeAction => {
+            ask::<CodeActionRequest>(server, params, Server::quick_fixes)
+        }
         LspRequestMethod::TextDocumentFormatting => {
             ask::<DocumentFormattingRequest>(server, params, Server::formatting)
         }
-        _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+        _ => Err((
+            ErrorCode::MethodNotFound,
+            format!("`{method}` is not supported"),
+        )),
     }
 }
 
 /// A notification gets no answer, so one that can't be read is passed over.
-fn handle_notification(server: &mut Server, method: &LspNotificationMethod, params: Value) -> Option<()> {
+fn handle_notification(
+    server: &mut Server,
+    method: &LspNotificationMethod,
+    params: Value,
+) -> Option<()> {
     fn read<P: DeserializeOwned>(params: Value) -> Option<P> {
         serde_json::from_value(params).ok()
     }
@@ -125,19 +153,27 @@ fn handle_notification(server: &mut Server, method: &LspNotificationMethod, para
             server.edit(opened.uri, opened.version, &opened.text);
         }
         LspNotificationMethod::TextDocumentDidChange => {
-            let DidChangeTextDocumentParams { text_document: changed, mut content_changes } = read(params)?;
+            let DidChangeTextDocumentParams {
+                text_document: changed,
+                mut content_changes,
+            } = read(params)?;
             if let TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) =
                 content_changes.pop()?
             {
-                server.edit(changed.text_document_identifier.uri, changed.version, &whole.text);
+                server.edit(
+                    changed.text_document_identifier.uri,
+                    changed.version,
+                    &whole.text,
+                );
             }
         }
-        LspNotificationMethod::TextDocumentDidClose => {
-            server.close(&read::<DidCloseTextDocumentParams>(params)?.text_document.uri)
-        }
-        LspNotificationMethod::TextDocumentDidSave | LspNotificationMethod::WorkspaceDidChangeWatchedFiles => {
-            server.outdate()
-        }
+        LspNotificationMethod::TextDocumentDidClose => server.close(
+            &read::<DidCloseTextDocumentParams>(params)?
+                .text_document
+                .uri,
+        ),
+        LspNotificationMethod::TextDocumentDidSave
+        | LspNotificationMethod::WorkspaceDidChangeWatchedFiles => server.outdate(),
         _ => {}
     }
     Some(())

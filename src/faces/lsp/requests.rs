@@ -13,7 +13,10 @@ impl Server {
     fn cursor(&mut self, at: &TextDocumentPositionParams) -> Option<(Arc<OpenFile>, usize)> {
         let path = self.documents.path(&at.text_document.uri);
         let open = self.analysis().open(&path)?;
-        let offset = self.documents.lines(&path, self.session.sources().get(open.file)).offset(at.position);
+        let offset = self
+            .documents
+            .lines(&path, self.session.sources().get(open.file))
+            .offset(at.position);
         Some((open, offset))
     }
 
@@ -24,8 +27,15 @@ impl Server {
     pub fn hover(&mut self, asked: HoverParams) -> Option<Hover> {
         let (open, offset) = self.cursor(&asked.text_document_position_params)?;
         let (name, card) = self.analysis().describe(&open, offset)?;
-        let contents = MarkupContent { kind: MarkupKind::Markdown, value: markdown(&card) }.into();
-        Some(Hover { contents, range: Some(self.location(name)?.range) })
+        let contents = MarkupContent {
+            kind: MarkupKind::Markdown,
+            value: markdown(&card),
+        }
+        .into();
+        Some(Hover {
+            contents,
+            range: Some(self.location(name)?.range),
+        })
     }
 
     pub fn definition(&mut self, asked: DefinitionParams) -> Option<DefinitionResponse> {
@@ -40,7 +50,12 @@ impl Server {
         let others = self.documents.open.keys().cloned().collect();
         let (place, mut found) = self.analysis().references(&open, offset, others)?;
         found.retain(|&name| asked.context.include_declaration || name != place);
-        Some(found.into_iter().filter_map(|name| self.location(name)).collect())
+        Some(
+            found
+                .into_iter()
+                .filter_map(|name| self.location(name))
+                .collect(),
+        )
     }
 
     pub fn completion(&mut self, asked: CompletionParams) -> Option<CompletionResponse> {
@@ -52,24 +67,49 @@ impl Server {
             detail: Some(offer.summary.replace('`', "")).filter(|summary| !summary.is_empty()),
             documentation: offer.doc.map(|doc| doc.to_string().into()),
             sort_text: Some(format!("{rank:06}")),
-            text_edit: Some(TextEdit { range, new_text: offer.typed }.into()),
+            text_edit: Some(
+                TextEdit {
+                    range,
+                    new_text: offer.typed,
+                }
+                .into(),
+            ),
             label: offer.name,
             ..CompletionItem::default()
         };
-        Some(offers.into_iter().enumerate().map(item).collect::<Vec<_>>().into())
+        Some(
+            offers
+                .into_iter()
+                .enumerate()
+                .map(item)
+                .collect::<Vec<_>>()
+                .into(),
+        )
     }
 
     pub fn symbols(&mut self, asked: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
         let path = self.documents.path(&asked.text_document.uri);
         let (open, sources) = (self.analysis().open(&path)?, self.session.sources());
         let headings = outline(&open.syntax.as_ref()?.declarations, sources);
-        Some(symbols(headings, &self.documents.lines(&path, sources.get(open.file))).into())
+        Some(
+            symbols(
+                headings,
+                &self.documents.lines(&path, sources.get(open.file)),
+            )
+            .into(),
+        )
     }
 
     pub fn quick_fixes(&mut self, asked: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
-        let (uri, lines) = (asked.text_document.uri, asked.range.start.line..=asked.range.end.line);
+        let (uri, lines) = (
+            asked.text_document.uri,
+            asked.range.start.line..=asked.range.end.line,
+        );
         let fix = |shown: &FixableDiagnostic| {
-            let edit = shown.fix.clone().filter(|edit| lines.contains(&edit.range.start.line))?;
+            let edit = shown
+                .fix
+                .clone()
+                .filter(|edit| lines.contains(&edit.range.start.line))?;
             let action = CodeAction {
                 title: format!("Change to {}", edit.new_text),
                 kind: Some(CodeActionKind::QuickFix),
@@ -83,7 +123,13 @@ impl Server {
             };
             Some(action.into())
         };
-        Some(self.diagnostics.diagnostics_of(&self.documents.path(&uri)).into_iter().filter_map(fix).collect())
+        Some(
+            self.diagnostics
+                .diagnostics_of(&self.documents.path(&uri))
+                .into_iter()
+                .filter_map(fix)
+                .collect(),
+        )
     }
 
     /// Replaces only the stretch that changes, so that the cursor and the undo history stay put.
@@ -91,23 +137,47 @@ impl Server {
         let path = self.documents.path(&asked.text_document.uri);
         self.analysis().open(&path)?.syntax.as_ref()?;
         let text = &*self.documents.open.get(&path)?.text;
-        let tidy = self.session.format(&InputFile { name: String::new(), path, bytes: text.into() }).ok()?.text;
+        let tidy = self
+            .session
+            .format(&InputFile {
+                name: String::new(),
+                path,
+                bytes: text.into(),
+            })
+            .ok()?
+            .text;
         let (old, new) = (lines_of(text), lines_of(&tidy));
-        let Splice { start, old_end, new_end } = Splice::between(&old, &new);
+        let Splice {
+            start,
+            old_end,
+            new_end,
+        } = Splice::between(&old, &new);
         let line_start = |line: u32| match old.get(line as usize) {
             Some(_) => Position { line, character: 0 },
-            None => Position { line: line - 1, character: old[line as usize - 1].encode_utf16().count() as u32 },
+            None => Position {
+                line: line - 1,
+                character: old[line as usize - 1].encode_utf16().count() as u32,
+            },
         };
-        let range = Range { start: line_start(start), end: line_start(old_end) };
-        let edit = TextEdit { range, new_text: new[start as usize..new_end as usize].concat() };
+        let range = Range {
+            start: line_start(start),
+            end: line_start(old_end),
+        };
+        let edit = TextEdit {
+            range,
+            new_text: new[start as usize..new_end as usize].concat(),
+        };
         Some((tidy != text).then_some(edit).into_iter().collect())
     }
 }
 
 fn symbols(headings: Vec<OutlineEntry>, lines: &LineIndex) -> Vec<DocumentSymbol> {
     let symbol = |heading: OutlineEntry| {
-        let (range, name_range, inside) =
-            (lines.range(heading.span), lines.range(heading.name_span), symbols(heading.inside, lines));
+        let (range, name_range, inside) = (
+            lines.range(heading.span),
+            lines.range(heading.name_span),
+            symbols(heading.inside, lines),
+        );
         DocumentSymbol::new(
             heading.name,
             Some(heading.detail),
@@ -142,36 +212,73 @@ fn kinds(icon: Icon) -> (CompletionItemKind, SymbolKind) {
 
 /// The author's words stay words: never a link, a picture or markup.
 fn plain(words: &str) -> String {
-    let escape = |c| matches!(c, '\\' | '[' | '<' | '*').then_some('\\').into_iter().chain([c]);
-    // Names in backticks are shown as they are written.
-    let is_balanced = words.matches('`').count().is_multiple_of(2) && !words.contains("``") && !words.contains('\n');
-    let piece = |(index, piece): (usize, &str)| {
-        if is_balanced && index % 2 == 1 { piece.to_owned() } else { piece.chars().flat_map(escape).collect() }
+    let escape = |c| {
+        matches!(c, '\\' | '[' | '<' | '*')
+            .then_some('\\')
+            .into_iter()
+            .chain([c])
     };
-    words.split('`').enumerate().map(piece).collect::<Vec<String>>().join(if is_balanced { "`" } else { "\\`" })
+    // Names in backticks are shown as they are written.
+    let is_balanced = words.matches('`').count().is_multiple_of(2)
+        && !words.contains("``")
+        && !words.contains('\n');
+    let piece = |(index, piece): (usize, &str)| {
+        if is_balanced && index % 2 == 1 {
+            piece.to_owned()
+        } else {
+            piece.chars().flat_map(escape).collect()
+        }
+    };
+    words
+        .split('`')
+        .enumerate()
+        .map(piece)
+        .collect::<Vec<String>>()
+        .join(if is_balanced { "`" } else { "\\`" })
 }
 
 /// Gives `least` backticks, or more if the text has that many in a row.
 fn fence(code: &str, least: usize) -> String {
-    "`".repeat(code.split(|c| c != '`').map(|run| run.len() + 1).fold(least, usize::max))
+    "`".repeat(
+        code.split(|c| c != '`')
+            .map(|run| run.len() + 1)
+            .fold(least, usize::max),
+    )
 }
 
 fn markdown(card: &Card) -> String {
     const MOST_CHANGES: usize = 12;
-    let written = card.written.iter().map(|code| format!("{0}wainwright\n{code}\n{0}", fence(code, 3)));
-    let doc = card.doc.iter().map(|doc| doc.lines().map(plain).collect::<Vec<_>>().join("\n"));
+    let written = card
+        .written
+        .iter()
+        .map(|code| format!("{0}wainwright\n{code}\n{0}", fence(code, 3)));
+    let doc = card
+        .doc
+        .iter()
+        .map(|doc| doc.lines().map(plain).collect::<Vec<_>>().join("\n"));
     let mut paragraphs: Vec<String> = written.chain([plain(&card.summary)]).chain(doc).collect();
     if !card.changes.is_empty() {
         let changes = card.changes.iter().take(MOST_CHANGES).map(|change| {
-            let title = change.title.as_ref().map(|title| format!(" ({})", plain(title))).unwrap_or_default();
-            format!("\n- `{}`{title}: {}", change.rule, plain(&format!("`{}`", change.written)))
+            let title = change
+                .title
+                .as_ref()
+                .map(|title| format!(" ({})", plain(title)))
+                .unwrap_or_default();
+            format!(
+                "\n- `{}`{title}: {}",
+                change.rule,
+                plain(&format!("`{}`", change.written))
+            )
         });
         let more = card
             .changes
             .get(MOST_CHANGES..)
             .filter(|more| !more.is_empty())
             .map(|more| format!("\n- and {} more", more.len()));
-        paragraphs.push(format!("House rules that change it:{}", changes.chain(more).collect::<String>()));
+        paragraphs.push(format!(
+            "House rules that change it:{}",
+            changes.chain(more).collect::<String>()
+        ));
     }
     paragraphs.join("\n\n")
 }

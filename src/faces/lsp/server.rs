@@ -54,13 +54,18 @@ impl Server {
 
     pub fn edit(&mut self, uri: Uri, version: i32, text: &str) {
         let (path, text) = (self.documents.path(&uri), Arc::<str>::from(text));
-        let splice =
-            self.documents.open.shift_remove(&path).map(|old| Splice::between(&lines_of(&old.text), &lines_of(&text)));
+        let splice = self
+            .documents
+            .open
+            .shift_remove(&path)
+            .map(|old| Splice::between(&lines_of(&old.text), &lines_of(&text)));
         if let Some(splice) = splice {
             self.diagnostics.follow(&path, splice);
         }
         self.session.set_unsaved(&path, Some(text.as_bytes()));
-        self.documents.open.insert(path.clone(), Document { uri, version, text });
+        self.documents
+            .open
+            .insert(path.clone(), Document { uri, version, text });
         self.edited.insert(path, splice);
         self.outdate();
     }
@@ -82,7 +87,11 @@ impl Server {
 
     /// Gives when there is next something to check.
     pub fn due(&self) -> Option<Instant> {
-        if self.edited.is_empty() && self.sweep.is_empty() { self.sweep_at } else { Some(host::now()) }
+        if self.edited.is_empty() && self.sweep.is_empty() {
+            self.sweep_at
+        } else {
+            Some(host::now())
+        }
     }
 
     /// Does the next piece of work.
@@ -93,14 +102,20 @@ impl Server {
         if self.sweep_at.take().is_some() {
             return self.begin_sweep();
         }
-        let Some((path, next)) = self.sweep.pop_front() else { return Vec::new() };
+        let Some((path, next)) = self.sweep.pop_front() else {
+            return Vec::new();
+        };
         let open = self.analysis().open(&path);
-        let units = open.as_deref().map(OpenFile::check_units).unwrap_or_default();
+        let units = open
+            .as_deref()
+            .map(OpenFile::check_units)
+            .unwrap_or_default();
         if let Some((open, unit)) = open.as_deref().zip(units.get(next)) {
             self.run(&path, open, unit);
             self.sweep.push_front((path.clone(), next + 1));
         } else {
-            self.diagnostics.retain(&path, |id| units.iter().any(|unit| unit.id == *id));
+            self.diagnostics
+                .retain(&path, |id| units.iter().any(|unit| unit.id == *id));
         }
         self.diagnostics.updates(&path, &self.documents, false)
     }
@@ -109,20 +124,28 @@ impl Server {
         let mut updates = Vec::new();
         for (path, splice) in std::mem::take(&mut self.edited) {
             let open = self.analysis().open(&path);
-            let units = open.as_deref().map(OpenFile::check_units).unwrap_or_default();
-            self.diagnostics.retain(&path, |id| units.iter().any(|unit| unit.id == *id));
+            let units = open
+                .as_deref()
+                .map(OpenFile::check_units)
+                .unwrap_or_default();
+            self.diagnostics
+                .retain(&path, |id| units.iter().any(|unit| unit.id == *id));
             if let Some((open, (whole, inner))) = open.as_deref().zip(units.split_first()) {
                 let source = self.session.sources().get(open.file);
                 let holds = |unit: &&CheckUnit, line: u32| {
                     (source.line_index(unit.stretch.start)..=source.line_index(unit.stretch.end))
                         .contains(&(line as usize))
                 };
-                let touched = splice.and_then(|splice| inner.iter().rfind(|unit| holds(unit, splice.start)));
+                let touched =
+                    splice.and_then(|splice| inner.iter().rfind(|unit| holds(unit, splice.start)));
                 for unit in [whole].into_iter().chain(touched) {
                     self.run(&path, open, unit);
                 }
             }
-            updates.extend(self.diagnostics.updates(&path, &self.documents, open.is_some()));
+            updates.extend(
+                self.diagnostics
+                    .updates(&path, &self.documents, open.is_some()),
+            );
         }
         updates
     }
@@ -131,12 +154,23 @@ impl Server {
     fn begin_sweep(&mut self) -> Vec<PublishDiagnosticsParams> {
         let mut paths: IndexSet<PathBuf> = self.documents.open.keys().rev().cloned().collect();
         for path in paths.clone() {
-            let Some(open) = self.analysis().open(&path) else { continue };
+            let Some(open) = self.analysis().open(&path) else {
+                continue;
+            };
             // Whoever has only a vehicle open hears of a mistake in its rules from that vehicle.
-            let others = self.analysis().neighbours(&open).into_iter().filter(|_| has_extension(&path, "rules"));
+            let others = self
+                .analysis()
+                .neighbours(&open)
+                .into_iter()
+                .filter(|_| has_extension(&path, "rules"));
             paths.extend(others.filter(|other| !is_built_in(other)));
         }
-        let gone: Vec<PathBuf> = self.diagnostics.paths().into_iter().filter(|path| !paths.contains(path)).collect();
+        let gone: Vec<PathBuf> = self
+            .diagnostics
+            .paths()
+            .into_iter()
+            .filter(|path| !paths.contains(path))
+            .collect();
         self.sweep = paths.into_iter().map(|path| (path, 0)).collect();
         let clear = |path: &PathBuf| {
             self.diagnostics.retain(path, |_| false);
@@ -147,8 +181,9 @@ impl Server {
 
     fn run(&mut self, path: &Path, open: &OpenFile, unit: &CheckUnit) {
         let markers = self.analysis().markers(open, unit);
-        let found =
-            markers.iter().map(|marker| FixableDiagnostic::new(marker, path, self.session.sources(), &self.documents));
+        let found = markers.iter().map(|marker| {
+            FixableDiagnostic::new(marker, path, self.session.sources(), &self.documents)
+        });
         self.diagnostics.set(path, unit.id.clone(), found.collect());
     }
 }

@@ -48,7 +48,12 @@ pub struct RevisionsBody {
 
 impl FileView {
     fn unsaved(file: &Path, text: String) -> FileView {
-        FileView { file: slashed(file), text, revision: None, read_only: false }
+        FileView {
+            file: slashed(file),
+            text,
+            revision: None,
+            read_only: false,
+        }
     }
 }
 
@@ -65,12 +70,21 @@ impl Workbench {
             let mut document = VehicleDocument::parse("")?;
             document.set("title", "New vehicle")?;
             document.set("ruleset", ruleset)?;
-            return Ok(FileView::unsaved(&self.free_name(Path::new("new-vehicle")), document.text()));
+            return Ok(FileView::unsaved(
+                &self.free_name(Path::new("new-vehicle")),
+                document.text(),
+            ));
         };
         let stem = stem(&file).to_lowercase();
-        let words = stem.split(|c: char| !c.is_alphanumeric()).filter(|word| word.starts_with(char::is_alphabetic));
+        let words = stem
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| word.starts_with(char::is_alphabetic));
         let words: Vec<&str> = words.collect();
-        let name = if words.is_empty() { "my-rule".to_owned() } else { words.join("-") };
+        let name = if words.is_empty() {
+            "my-rule".to_owned()
+        } else {
+            words.join("-")
+        };
         let text = format!(
             "extends {ruleset}\n\n## Say here why you want this rule.\nhouse rule {name} \"My house rule\" {{\n  \
              # Write a line such as: change NAME = previous * 110%\n}}\n"
@@ -86,15 +100,30 @@ impl Workbench {
         let mut session = self.fresh_session();
         // The revision is taken first, so that if the file changes in between, a save is refused and not let through.
         let revision = revision(session.files(), &file);
-        let opened = session.open(&file).map_err(|problems| RequestError::of(problems, session.sources()))?;
+        let opened = session
+            .open(&file)
+            .map_err(|problems| RequestError::of(problems, session.sources()))?;
         Ok(match opened.copy_name {
             Some(name) => FileView::unsaved(&self.free_name(&name), opened.text),
-            None => FileView { file: slashed(&file), text: opened.text, revision, read_only: is_built_in(&file) },
+            None => FileView {
+                file: slashed(&file),
+                text: opened.text,
+                revision,
+                read_only: is_built_in(&file),
+            },
         })
     }
 
     /// Replaces only the revision that the page has seen.
-    pub(super) fn save(&self, SaveBody { file, mut text, revision: seen, from }: SaveBody) -> RouteResult<FileView> {
+    pub(super) fn save(
+        &self,
+        SaveBody {
+            file,
+            mut text,
+            revision: seen,
+            from,
+        }: SaveBody,
+    ) -> RouteResult<FileView> {
         if let Some((from, to)) = from.as_deref().and_then(Path::parent).zip(file.parent())
             && slashed(from) != slashed(to)
             && has_extension(&file, "toml")
@@ -104,36 +133,59 @@ impl Workbench {
             text = document.text();
         }
         self.check_allowed(&file, &text)?;
-        let changed =
-            || RequestError::conflict(format!("{} has been changed elsewhere since you opened it.", slashed(&file)));
+        let changed = || {
+            RequestError::conflict(format!(
+                "{} has been changed elsewhere since you opened it.",
+                slashed(&file)
+            ))
+        };
         let old = self.files.read(&file).ok();
         let (bytes, overwrite) = match (&old, seen) {
-            (Some(old), Some(seen)) if hash(old) == seen => (with_line_endings_of(old, &text), Overwrite::IfStill(old)),
+            (Some(old), Some(seen)) if hash(old) == seen => {
+                (with_line_endings_of(old, &text), Overwrite::IfStill(old))
+            }
             (Some(_), Some(_)) => return Err(changed()),
             _ => (text.clone(), Overwrite::Never),
         };
-        self.files.write(&file, bytes.as_bytes(), overwrite).map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => taken(&file),
-            CHANGED => changed(),
-            _ => RequestError::of(unwritable(&file, &error).into(), &Sources::default()),
-        })?;
-        Ok(FileView { file: slashed(&file), text, revision: Some(hash(bytes.into_bytes())), read_only: false })
+        self.files
+            .write(&file, bytes.as_bytes(), overwrite)
+            .map_err(|error| match error.kind() {
+                ErrorKind::AlreadyExists => taken(&file),
+                CHANGED => changed(),
+                _ => RequestError::of(unwritable(&file, &error).into(), &Sources::default()),
+            })?;
+        Ok(FileView {
+            file: slashed(&file),
+            text,
+            revision: Some(hash(bytes.into_bytes())),
+            read_only: false,
+        })
     }
 
     pub(super) fn revisions(&self, RevisionsBody { paths }: RevisionsBody) -> Revisions {
         let session = self.fresh_session();
-        paths.into_iter().map(|path| (path.clone(), revision(session.files(), path.as_ref()))).collect()
+        paths
+            .into_iter()
+            .map(|path| (path.clone(), revision(session.files(), path.as_ref())))
+            .collect()
     }
 
     fn check_allowed(&self, file: &Path, text: &str) -> RouteResult<()> {
-        self.files.forbids(file, text.as_bytes()).map_or(Ok(()), |reason| Err(RequestError::forbidden(reason)))
+        self.files
+            .forbids(file, text.as_bytes())
+            .map_or(Ok(()), |reason| Err(RequestError::forbidden(reason)))
     }
 
     fn free_name(&self, stem: &Path) -> PathBuf {
         let stem = slashed(stem);
         let numbered = (2..).map(|number| format!("{stem}-{number}.toml"));
-        let mut names = [format!("{stem}.toml")].into_iter().chain(numbered).map(PathBuf::from);
-        names.find(|name| !self.files.is_file(name)).unwrap_or_default()
+        let mut names = [format!("{stem}.toml")]
+            .into_iter()
+            .chain(numbered)
+            .map(PathBuf::from);
+        names
+            .find(|name| !self.files.is_file(name))
+            .unwrap_or_default()
     }
 }
 

@@ -14,7 +14,13 @@ pub struct RequestError {
 
 impl RequestError {
     pub fn new(status: u16, message: impl Into<String>) -> RequestError {
-        RequestError { status, ..RequestError::of(Diagnostic::error(Code::Usage, message).into(), &Sources::default()) }
+        RequestError {
+            status,
+            ..RequestError::of(
+                Diagnostic::error(Code::Usage, message).into(),
+                &Sources::default(),
+            )
+        }
     }
 
     pub fn forbidden(message: impl Into<String>) -> RequestError {
@@ -30,23 +36,31 @@ impl RequestError {
     }
 
     pub fn of(diagnostics: Vec<Diagnostic>, sources: &Sources) -> RequestError {
-        RequestError { status: 422, problems: PlacedProblem::all(diagnostics, sources) }
+        RequestError {
+            status: 422,
+            problems: PlacedProblem::all(diagnostics, sources),
+        }
     }
 }
 
 impl From<EditError> for RequestError {
     fn from(error: EditError) -> RequestError {
         match error {
-            EditError::Unparsed => {
-                RequestError::unusable("The vehicle's file has a mistake. Mend it in the editor first.")
+            EditError::Unparsed => RequestError::unusable(
+                "The vehicle's file has a mistake. Mend it in the editor first.",
+            ),
+            EditError::NoSuchPlace => {
+                RequestError::conflict("That part of the vehicle is no longer there.")
             }
-            EditError::NoSuchPlace => RequestError::conflict("That part of the vehicle is no longer there."),
         }
     }
 }
 
 impl From<RequestError> for Response {
     fn from(error: RequestError) -> Response {
-        Response { status: error.status, ..Response::of(error) }
+        Response {
+            status: error.status,
+            ..Response::of(error)
+        }
     }
 }

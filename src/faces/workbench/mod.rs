@@ -59,7 +59,13 @@ struct Draft {
 
 impl Workbench {
     pub fn new(files: Arc<dyn Files>, folder_name: String, threads: Threads) -> Workbench {
-        Workbench { files, folder_name, threads, idle: Mutex::default(), running: Default::default() }
+        Workbench {
+            files,
+            folder_name,
+            threads,
+            idle: Mutex::default(),
+            running: Default::default(),
+        }
     }
 
     /// `job` is how a long job is followed and stopped.
@@ -84,19 +90,30 @@ impl Workbench {
     }
 
     /// Runs a job on the files as a page sees them. It also gives the files that the outcome rests on.
-    fn run<T>(&self, buffers: &Buffers, job: impl FnOnce(&mut Session) -> Outcome<T>) -> (RouteResult<T>, Revisions) {
+    fn run<T>(
+        &self,
+        buffers: &Buffers,
+        job: impl FnOnce(&mut Session) -> Outcome<T>,
+    ) -> (RouteResult<T>, Revisions) {
         let idle = locked(&self.idle).take();
-        let mut watched = idle.unwrap_or_else(|| WatchedSession::new(self.files.clone(), self.threads));
+        let mut watched =
+            idle.unwrap_or_else(|| WatchedSession::new(self.files.clone(), self.threads));
         let session = watched.current(buffers);
-        let outcome = job(session).map_err(|problems| RequestError::of(problems, session.sources()));
+        let outcome =
+            job(session).map_err(|problems| RequestError::of(problems, session.sources()));
         session.release_requests();
         let seen = watched.seen();
         *locked(&self.idle) = Some(watched);
         (outcome, seen)
     }
 
-    fn run_on<T>(&self, draft: &Draft, job: impl FnOnce(&mut Session, VehicleRequest) -> Outcome<T>) -> RouteResult<T> {
-        self.run(&draft.buffers, |session| job(session, draft.request())).0
+    fn run_on<T>(
+        &self,
+        draft: &Draft,
+        job: impl FnOnce(&mut Session, VehicleRequest) -> Outcome<T>,
+    ) -> RouteResult<T> {
+        self.run(&draft.buffers, |session| job(session, draft.request()))
+            .0
     }
 
     /// Gives a session for work whose reading is not worth keeping.
@@ -107,13 +124,19 @@ impl Workbench {
 
 impl Draft {
     fn request(&self) -> VehicleRequest {
-        VehicleRequest { source: VehicleSource::Unsaved(self.file.clone(), self.text.clone()), ..Default::default() }
+        VehicleRequest {
+            source: VehicleSource::Unsaved(self.file.clone(), self.text.clone()),
+            ..Default::default()
+        }
     }
 }
 
 impl Response {
     fn of(answer: impl Serialize) -> Response {
-        Response { status: 200, json: serde_json::to_string(&answer).unwrap_or_default() }
+        Response {
+            status: 200,
+            json: serde_json::to_string(&answer).unwrap_or_default(),
+        }
     }
 }
 
@@ -122,7 +145,8 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 fn parse<Q: DeserializeOwned>(body: serde_json::Value) -> RouteResult<Q> {
-    serde_json::from_value(body).map_err(|error| RequestError::unusable(format!("The request can't be read: {error}.")))
+    serde_json::from_value(body)
+        .map_err(|error| RequestError::unusable(format!("The request can't be read: {error}.")))
 }
 
 fn ready<Q: DeserializeOwned, A: Serialize>(
@@ -132,7 +156,10 @@ fn ready<Q: DeserializeOwned, A: Serialize>(
     Ok(Reply::Ready(Response::of(route(parse(body)?)?)))
 }
 
-fn pending<T: Task + 'static, A: Serialize>(task: T, finish: impl FnOnce(T) -> RouteResult<A> + 'static) -> Reply {
+fn pending<T: Task + 'static, A: Serialize>(
+    task: T,
+    finish: impl FnOnce(T) -> RouteResult<A> + 'static,
+) -> Reply {
     let mut running = Some((task, finish));
     Reply::Pending(Box::new(move |control| {
         let (task, finish) = running.take_if(|(task, _)| !task.advance(control))?;
@@ -153,5 +180,12 @@ pub fn asset(name: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    Some((kind, if name == "sheet.css" { html::STYLE.as_bytes().into() } else { Assets::get(name)?.data }))
+    Some((
+        kind,
+        if name == "sheet.css" {
+            html::STYLE.as_bytes().into()
+        } else {
+            Assets::get(name)?.data
+        },
+    ))
 }

@@ -47,8 +47,14 @@ impl RunningJobs {
     }
 
     pub fn follow(&self, request: ProgressBody) -> Progress {
-        let Some(job) = locked(&self.0).get(&request.job).and_then(Weak::upgrade) else { return Progress::default() };
+        let Some(job) = locked(&self.0).get(&request.job).and_then(Weak::upgrade) else {
+            return Progress::default();
+        };
         job.stop.fetch_or(request.stop, Relaxed);
-        Progress { running: true, done: job.done.load(Relaxed), all: job.all.load(Relaxed) }
+        Progress {
+            running: true,
+            done: job.done.load(Relaxed),
+            all: job.all.load(Relaxed),
+        }
     }
 }

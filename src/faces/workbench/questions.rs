@@ -42,13 +42,23 @@ pub struct CheckBody {
 }
 
 impl Workbench {
-    pub(super) fn explain(&self, OnDraft { draft, asked }: OnDraft<ExplainBody>) -> RouteResult<Json> {
-        let explanation = self.run_on(&draft, |session, vehicle| session.explain_trail(&vehicle, &asked.trail))?;
+    pub(super) fn explain(
+        &self,
+        OnDraft { draft, asked }: OnDraft<ExplainBody>,
+    ) -> RouteResult<Json> {
+        let explanation = self.run_on(&draft, |session, vehicle| {
+            session.explain_trail(&vehicle, &asked.trail)
+        })?;
         Ok(json!({ "html": html::explanation(&explanation) }))
     }
 
-    pub(super) fn effect(&self, OnDraft { draft, asked }: OnDraft<EffectBody>) -> RouteResult<Json> {
-        let diff = self.run_on(&draft, |session, vehicle| session.diff_rule(&vehicle, &asked.rule))?;
+    pub(super) fn effect(
+        &self,
+        OnDraft { draft, asked }: OnDraft<EffectBody>,
+    ) -> RouteResult<Json> {
+        let diff = self.run_on(&draft, |session, vehicle| {
+            session.diff_rule(&vehicle, &asked.rule)
+        })?;
         Ok(json!({ "html": html::diff(&diff) }))
     }
 
@@ -60,14 +70,20 @@ impl Workbench {
         Ok(json!({ "problems": problems? }))
     }
 
-    pub(super) fn plot(&self, OnDraft { draft, asked }: OnDraft<PlotRequest>) -> RouteResult<Reply> {
+    pub(super) fn plot(
+        &self,
+        OnDraft { draft, asked }: OnDraft<PlotRequest>,
+    ) -> RouteResult<Reply> {
         let job = self.run_on(&draft, |session, vehicle| session.plot(&vehicle, &asked))?;
         Ok(pending(job, |job| Ok(job.curves)))
     }
 
     pub(super) fn odds(&self, OnDraft { draft, asked }: OnDraft<OddsBody>) -> RouteResult<Reply> {
         let (job, sources) = self.run_on(&draft, |session, vehicle| {
-            Ok((session.odds(&vehicle, &asked.value, None, 0)?, session.sources().clone()))
+            Ok((
+                session.odds(&vehicle, &asked.value, None, 0)?,
+                session.sources().clone(),
+            ))
         })?;
         Ok(pending(job, move |job| match job.finish() {
             Ok(Some(report)) => Ok(report.after.to_histogram()),

@@ -50,20 +50,30 @@ impl Workbench {
             match edit {
                 DraftEdit::Input(edit) => document.apply(&edit)?,
                 DraftEdit::Switch { rule, on } => {
-                    document.set_rules(&self.run_on(&draft, |session, vehicle| session.switch(&vehicle, &rule, on))?)?
+                    document.set_rules(&self.run_on(&draft, |session, vehicle| {
+                        session.switch(&vehicle, &rule, on)
+                    })?)?
                 }
             }
             draft.text = document.text();
         }
         let (mut view, vehicle) = (View::default(), draft.request());
         let (built, watch) = self.run(&draft.buffers, |session| {
-            view.title = view.ruleset.insert(session.house_rules(&vehicle)?).title.take();
+            view.title = view
+                .ruleset
+                .insert(session.house_rules(&vehicle)?)
+                .title
+                .take();
             session.build(&vehicle, |built| view.show(built))
         });
         if let Err(error) = built {
             view.problems = error.problems;
         }
-        Ok(View { text: draft.text, watch, ..view })
+        Ok(View {
+            text: draft.text,
+            watch,
+            ..view
+        })
     }
 }
 
@@ -72,7 +82,12 @@ impl View {
         self.sheet = built.sheet().ok().map(|mut sheet| {
             // The page shows the errors itself, each with its place.
             sheet.errors.clear();
-            SheetView { html: html::sheet(&sheet), summary: sheet.summary, verdict: sheet.verdict, legal: sheet.legal }
+            SheetView {
+                html: html::sheet(&sheet),
+                summary: sheet.summary,
+                verdict: sheet.verdict,
+                legal: sheet.legal,
+            }
         });
         let (form, problems) = built.form();
         (self.form, self.problems) = (Some(form), problems);

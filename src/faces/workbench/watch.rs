@@ -18,11 +18,18 @@ pub type Revisions = BTreeMap<String, Option<String>>;
 
 /// Changes whenever a file's bytes or a folder's entries do. It is `None` if there is no such thing.
 pub fn revision(files: &dyn Files, path: &Path) -> Option<String> {
-    if files.is_folder(path) { files.list(path).ok().map(hash) } else { files.read(path).ok().map(hash) }
+    if files.is_folder(path) {
+        files.list(path).ok().map(hash)
+    } else {
+        files.read(path).ok().map(hash)
+    }
 }
 
 pub fn hash(contents: impl Hash) -> String {
-    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(contents))
+    format!(
+        "{:016x}",
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(contents)
+    )
 }
 
 pub struct WatchedSession {
@@ -33,8 +40,15 @@ pub struct WatchedSession {
 
 impl WatchedSession {
     pub fn new(files: Arc<dyn Files>, threads: Threads) -> WatchedSession {
-        let files = Arc::new(WatchedFiles { files, seen: Mutex::default() });
-        WatchedSession { session: Session::new(files.clone(), threads), files, buffers: Buffers::new() }
+        let files = Arc::new(WatchedFiles {
+            files,
+            seen: Mutex::default(),
+        });
+        WatchedSession {
+            session: Session::new(files.clone(), threads),
+            files,
+            buffers: Buffers::new(),
+        }
     }
 
     /// Brings the session up to date with the files and with a page's unsaved rules.
@@ -68,12 +82,16 @@ struct WatchedFiles {
 
 impl WatchedFiles {
     fn is_as_seen(&self) -> bool {
-        locked(&self.seen).iter().all(|(path, was)| revision(&*self.files, path.as_ref()) == *was)
+        locked(&self.seen)
+            .iter()
+            .all(|(path, was)| revision(&*self.files, path.as_ref()) == *was)
     }
 
     /// A path is noted before it is read, so that an edit in between is never missed.
     fn note(&self, path: &Path) {
-        locked(&self.seen).entry(slashed(path)).or_insert_with(|| revision(&*self.files, path));
+        locked(&self.seen)
+            .entry(slashed(path))
+            .or_insert_with(|| revision(&*self.files, path));
     }
 }
 

@@ -23,14 +23,27 @@ impl Dialect {
         let declared = sample.lines().next().and_then(declared_delimiter);
         let widths = |delimiter| {
             // A delimiter that is not in the sample splits no row, so reading with it would be wasted.
-            let sample = if sample.contains(char::from(delimiter)) { sample } else { "" };
+            let sample = if sample.contains(char::from(delimiter)) {
+                sample
+            } else {
+                ""
+            };
             first_rows(sample, delimiter).map(|row| row.len())
         };
         // The last delimiter wins a tie, since decimal commas can pass for delimiters.
-        let likeliest = || b",|;\t".iter().map(|&d| (regularity(widths(d)), d)).max_by_key(|&(rows, _)| rows);
-        let delimiter = declared.or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d)).unwrap_or(b',');
+        let likeliest = || {
+            b",|;\t"
+                .iter()
+                .map(|&d| (regularity(widths(d)), d))
+                .max_by_key(|&(rows, _)| rows)
+        };
+        let delimiter = declared
+            .or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d))
+            .unwrap_or(b',');
         let cells: Vec<CsvCell> = first_rows(sample, delimiter).flatten().collect();
-        let marks = |bare_only, mark| requires_mark(cells.iter().map(|cell| cell.text.as_str()), bare_only, mark);
+        let marks = |bare_only, mark| {
+            requires_mark(cells.iter().map(|cell| cell.text.as_str()), bare_only, mark)
+        };
         // Words such as `2.0 Turbo` are enough to raise a doubt, but not to settle one.
         let decimal = match (marks(false, '.'), marks(false, ',')) {
             (_, false) if delimiter == b',' || marks(true, '.') => Some('.'),
@@ -52,19 +65,28 @@ impl Dialect {
             (false, true) if has_semicolons || marks(true, ',') => Some(','),
             _ => None,
         };
-        Dialect { delimiter: if has_semicolons { b';' } else { b',' }, decimal: stated.or_else(shown) }
+        Dialect {
+            delimiter: if has_semicolons { b';' } else { b',' },
+            decimal: stated.or_else(shown),
+        }
     }
 
     /// Gives a cell's number a decimal point and no thousands marks, so `1.234,5 kg` becomes `1234.5 kg`.
     /// A cell that is not a number in either style is left as it is.
     pub fn number<'a>(&self, cell: &'a str) -> Result<Cow<'a, str>, Ambiguous> {
-        let Some(at) = digits(cell).filter(|_| cell.contains(['.', ',', '\'', '’'])) else { return Ok(cell.into()) };
+        let Some(at) = digits(cell).filter(|_| cell.contains(['.', ',', '\'', '’'])) else {
+            return Ok(cell.into());
+        };
         let written = &cell[at.clone()];
         let plain = match (read_with_mark(written, '.'), read_with_mark(written, ',')) {
             (Some(point), Some(comma)) if point != comma => match self.decimal {
                 Some('.') => point,
                 Some(_) => comma,
-                None => return Err(Ambiguous { written: written.to_owned() }),
+                None => {
+                    return Err(Ambiguous {
+                        written: written.to_owned(),
+                    });
+                }
             },
             (Some(plain), _) | (_, Some(plain)) => plain,
             (None, None) => return Ok(cell.into()),
@@ -75,18 +97,27 @@ impl Dialect {
 
 impl Ambiguous {
     pub fn cause(&self) -> String {
-        format!("`{}` could be a decimal or a number in thousands", self.written)
+        format!(
+            "`{}` could be a decimal or a number in thousands",
+            self.written
+        )
     }
 
     pub fn fix(&self) -> String {
         let (whole, decimal) = (self.written.replace(['.', ','], ""), &self.written);
-        format!("This file does not show which it means. Write {whole} for the one, or {decimal}0 for the decimal.")
+        format!(
+            "This file does not show which it means. Write {whole} for the one, or {decimal}0 for the decimal."
+        )
     }
 }
 
 /// Reads Excel's `sep=;` line.
 pub fn declared_delimiter(line: &str) -> Option<u8> {
-    match line.trim_end_matches(['\r', '\n']).trim_matches('"').as_bytes() {
+    match line
+        .trim_end_matches(['\r', '\n'])
+        .trim_matches('"')
+        .as_bytes()
+    {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter] => Some(*delimiter),
         _ => None,
     }
@@ -101,7 +132,11 @@ fn first_rows(sample: &str, delimiter: u8) -> impl Iterator<Item = Vec<CsvCell>>
 pub fn regularity(widths: impl Iterator<Item = usize>) -> usize {
     let mut widths: Vec<usize> = widths.filter(|&width| width > 1).collect();
     widths.sort_unstable();
-    widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0)
+    widths
+        .chunk_by(|a, b| a == b)
+        .map(<[usize]>::len)
+        .max()
+        .unwrap_or(0)
 }
 
 /// Tells whether any of these cells can only be read with this decimal mark.
@@ -110,9 +145,11 @@ fn requires_mark<'c>(cells: impl Iterator<Item = &'c str>, bare_only: bool, mark
         .map(str::trim)
         .filter(|cell| cell.contains(['.', ',']))
         .filter_map(|cell| Some((cell, &cell[digits(cell)?])));
-    let mut numbers = numbers.filter(|(cell, digits)| !bare_only || cell.trim_matches(['-', '%', ' ']) == *digits);
-    numbers
-        .any(|(_, digits)| read_with_mark(digits, mark).is_some() && read_with_mark(digits, other_mark(mark)).is_none())
+    let mut numbers = numbers
+        .filter(|(cell, digits)| !bare_only || cell.trim_matches(['-', '%', ' ']) == *digits);
+    numbers.any(|(_, digits)| {
+        read_with_mark(digits, mark).is_some() && read_with_mark(digits, other_mark(mark)).is_none()
+    })
 }
 
 fn other_mark(mark: char) -> char {
@@ -135,15 +172,24 @@ fn digits(cell: &str) -> Option<Range<usize>> {
 
 /// Returns the number without its thousands marks, if it is valid with this decimal mark.
 fn read_with_mark(written: &str, mark: char) -> Option<String> {
-    let (units, decimals) = written.split_once(mark).map_or((written, None), |(units, rest)| (units, Some(rest)));
-    let groups: Vec<&str> = units.split(|c| c == other_mark(mark) || is_group_separator(c)).collect();
+    let (units, decimals) = written
+        .split_once(mark)
+        .map_or((written, None), |(units, rest)| (units, Some(rest)));
+    let groups: Vec<&str> = units
+        .split(|c| c == other_mark(mark) || is_group_separator(c))
+        .collect();
     let (first, thousands) = groups.split_first()?;
     let leads = thousands.is_empty() || (1..=3).contains(&first.len()) && !first.starts_with('0');
     let fits = leads && thousands.iter().all(|group| group.len() == 3);
-    let units = if units.is_empty() { "0".to_owned() } else { groups.concat() };
+    let units = if units.is_empty() {
+        "0".to_owned()
+    } else {
+        groups.concat()
+    };
     match decimals {
         None => fits.then_some(units),
-        Some(decimals) => (fits && decimals.bytes().all(|b| b.is_ascii_digit())).then(|| format!("{units}.{decimals}")),
+        Some(decimals) => (fits && decimals.bytes().all(|b| b.is_ascii_digit()))
+            .then(|| format!("{units}.{decimals}")),
     }
 }
 
@@ -165,8 +211,20 @@ mod tests {
     #[test]
     fn a_number_with_one_reading_needs_no_evidence() {
         let dialect = Dialect::of("a;b\n");
-        let cells = ["1,5 t", "-0,125", "1.234,5", "$1,234.5", "1.234.567", "1\u{a0}234,5", "12.5%", "1,2,3", "Mk 1,5"];
-        let read = ["1.5 t", "-0.125", "1234.5", "$1234.5", "1234567", "1234.5", "12.5%", "1,2,3", "Mk 1,5"];
+        let cells = [
+            "1,5 t",
+            "-0,125",
+            "1.234,5",
+            "$1,234.5",
+            "1.234.567",
+            "1\u{a0}234,5",
+            "12.5%",
+            "1,2,3",
+            "Mk 1,5",
+        ];
+        let read = [
+            "1.5 t", "-0.125", "1234.5", "$1234.5", "1234567", "1234.5", "12.5%", "1,2,3", "Mk 1,5",
+        ];
         assert_eq!(cells.map(|cell| dialect.number(cell).unwrap()), read);
     }
 

@@ -56,9 +56,16 @@ impl CsvReader {
                 ReadFieldResult::End => break,
             };
             // A delimiter or a line break ends every cell but the file's last.
-            let end = if input.is_empty() { self.at } else { self.at - 1 };
+            let end = if input.is_empty() {
+                self.at
+            } else {
+                self.at - 1
+            };
             let start = end - text[self.cell_start..end].trim_start_matches('\n').len();
-            row.push(CsvCell { text: String::from_utf8_lossy(&self.content).into_owned(), at: start..end });
+            row.push(CsvCell {
+                text: String::from_utf8_lossy(&self.content).into_owned(),
+                at: start..end,
+            });
             self.content.clear();
             self.cell_start = self.at;
             if record_end {
@@ -85,9 +92,15 @@ mod tests {
     #[test]
     fn each_cell_has_its_content_and_its_place() {
         let text = "é,\"b\"\"\n,c\"\n\n\n,d,";
-        let cells =
-            |row: Vec<CsvCell>| row.into_iter().map(|cell| format!("{}<{}", cell.text, &text[cell.at])).collect();
+        let cells = |row: Vec<CsvCell>| {
+            row.into_iter()
+                .map(|cell| format!("{}<{}", cell.text, &text[cell.at]))
+                .collect()
+        };
         let rows: Vec<Vec<String>> = read_rows(text, b',').map(cells).collect();
-        assert_eq!(rows, [&["é<é", "b\"\n,c<\"b\"\"\n,c\""][..], &["<", "d<d", "<"]]);
+        assert_eq!(
+            rows,
+            [&["é<é", "b\"\n,c<\"b\"\"\n,c\""][..], &["<", "d<d", "<"]]
+        );
     }
 }

@@ -21,20 +21,32 @@ pub fn write_row<'a>(cells: impl IntoIterator<Item = &'a PlainCell>) -> String {
 
 /// Semicolons are quoted too, for the spreadsheets that split at both.
 fn quoted(text: &str) -> String {
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
+    if text.contains([',', ';', '"']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text.to_owned()
+    }
 }
 
 /// Tells whether a spreadsheet would take this for a formula, once any leading apostrophes were removed.
 fn looks_like_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    text.trim_start_matches('\'')
+        .trim_start()
+        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
 /// An apostrophe tells a spreadsheet that what follows is text.
 fn guarded(text: &str) -> Cow<'_, str> {
-    if looks_like_formula(text) { format!("'{text}").into() } else { text.into() }
+    if looks_like_formula(text) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Removes the apostrophe that [`write_row`] may have put before a cell's text.
 pub fn unguarded(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(text)
+    text.strip_prefix('\'')
+        .filter(|rest| looks_like_formula(rest))
+        .unwrap_or(text)
 }

@@ -26,19 +26,35 @@ pub struct ExportedCell {
 
 impl ExportedCell {
     pub fn text(text: &str) -> ExportedCell {
-        ExportedCell { bare: PlainCell::text(text), full: text.to_owned() }
+        ExportedCell {
+            bare: PlainCell::text(text),
+            full: text.to_owned(),
+        }
     }
 }
 
 /// Writes a heading such as `Capacity (lb)`. A type is named only where the cells would suggest another.
-pub fn heading<'c>(table: &Table, index: usize, mut cells: impl Iterator<Item = &'c ExportedCell> + Clone) -> String {
+pub fn heading<'c>(
+    table: &Table,
+    index: usize,
+    mut cells: impl Iterator<Item = &'c ExportedCell> + Clone,
+) -> String {
     let column = &table.columns[index];
     let is_words = |cell: &ExportedCell| {
-        let has_word = cell.full.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1);
-        has_word && yes_or_no(&cell.full).is_none() && !cell.full.contains(|c: char| c.is_ascii_digit())
+        let has_word = cell
+            .full
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| word.chars().count() > 1);
+        has_word
+            && yes_or_no(&cell.full).is_none()
+            && !cell.full.contains(|c: char| c.is_ascii_digit())
     };
-    let has_comma =
-        |cell: &ExportedCell| cell.full.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    let has_comma = |cell: &ExportedCell| {
+        cell.full
+            .split(',')
+            .skip(1)
+            .any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
+    };
     let aside = match (&column.ty, &column.die) {
         (_, Some(die)) => match die.heading().unwrap_or_default() {
             dice if column.name.starts_with(|c: char| c.is_ascii_digit())
@@ -59,13 +75,19 @@ pub fn heading<'c>(table: &Table, index: usize, mut cells: impl Iterator<Item = 
         (Type::Number(measure), _) => measure.unit.name(),
         (Type::Dice, _) if !cells.any(|cell| cell.full.contains('d')) => "dice".to_owned(),
         (ty, _)
-            if ty.is_name() && &*column.name != "instead" && (cells.clone().any(has_comma) || !cells.any(is_words)) =>
+            if ty.is_name()
+                && &*column.name != "instead"
+                && (cells.clone().any(has_comma) || !cells.any(is_words)) =>
         {
             "text".to_owned()
         }
         _ => String::new(),
     };
-    if aside.is_empty() { label(&column.name) } else { format!("{} ({aside})", label(&column.name)) }
+    if aside.is_empty() {
+        label(&column.name)
+    } else {
+        format!("{} ({aside})", label(&column.name))
+    }
 }
 
 impl<'r> CellReader<'r> {
@@ -81,7 +103,11 @@ impl<'r> CellReader<'r> {
         // A cell that was left blank has the span of its whole row.
         let written = || {
             let is_blank = cell.span == graph[row].span && !table.is_grid;
-            if is_blank { NOT_AVAILABLE.to_owned() } else { self.sources.text(cell.span).replace("\\|", "|") }
+            if is_blank {
+                NOT_AVAILABLE.to_owned()
+            } else {
+                self.sources.text(cell.span).replace("\\|", "|")
+            }
         };
         let is_key = table.keys.contains(&index);
         match cell.content {
@@ -89,7 +115,9 @@ impl<'r> CellReader<'r> {
             Content::NotAvailable if is_key && (redirects || column.ty.measure().is_some()) => {
                 ExportedCell::text(&written())
             }
-            Content::NotAvailable if redirects && &*column.name == "instead" => ExportedCell::text(&written()),
+            Content::NotAvailable if redirects && &*column.name == "instead" => {
+                ExportedCell::text(&written())
+            }
             Content::NotAvailable => ExportedCell::text(NOT_AVAILABLE),
             Content::Constant(value) => self.value(value, &column.ty),
             Content::Formula(def) => match self.evaluator.value(Place::of_vehicle(def)) {
@@ -117,8 +145,10 @@ impl<'r> CellReader<'r> {
             }
             (Value::List { .. }, _) => {
                 let elements = self.evaluator.store.elements(&value).to_vec();
-                let texts: Vec<String> =
-                    elements.into_iter().map(|element| self.value(element, ty.element()).full).collect();
+                let texts: Vec<String> = elements
+                    .into_iter()
+                    .map(|element| self.value(element, ty.element()).full)
+                    .collect();
                 ExportedCell::text(&texts.join(", "))
             }
             _ => ExportedCell::text(&self.evaluator.show(value, ty)),
@@ -136,9 +166,11 @@ impl<'r> CellReader<'r> {
             .map(|node| self.sources.text(graph.span(node)));
         steps.fold(String::new(), |before, step| {
             let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-            let words = step.split_inclusive(|c| !is_letter(c)).map(|piece| match piece.strip_prefix("previous") {
-                Some(rest) if !rest.starts_with(is_letter) => format!("({before}){rest}"),
-                _ => piece.to_owned(),
+            let words = step.split_inclusive(|c| !is_letter(c)).map(|piece| {
+                match piece.strip_prefix("previous") {
+                    Some(rest) if !rest.starts_with(is_letter) => format!("({before}){rest}"),
+                    _ => piece.to_owned(),
+                }
             });
             clip(&single_spaced(&words.collect::<String>()), LONGEST).into_owned()
         })

@@ -29,18 +29,30 @@ pub fn roll_table(
     let table = &graph[section.table];
     // The name comes first. Dice and the keys of the section say nothing about a result, so they are left out.
     let mut columns: Vec<usize> = (0..table.columns.len())
-        .filter(|index| table.columns[*index].die.is_none() && !table.keys[..section.depth].contains(index))
+        .filter(|index| {
+            table.columns[*index].die.is_none() && !table.keys[..section.depth].contains(index)
+        })
         .collect();
     columns.sort_by_key(|index| !table.keys.contains(index));
-    let rows: Vec<Vec<ExportedCell>> =
-        draws.iter().map(|(_, row)| columns.iter().map(|&index| reader.cell(*row, index)).collect()).collect();
+    let rows: Vec<Vec<ExportedCell>> = draws
+        .iter()
+        .map(|(_, row)| {
+            columns
+                .iter()
+                .map(|&index| reader.cell(*row, index))
+                .collect()
+        })
+        .collect();
     let headings: Vec<(String, String)> = columns
         .iter()
         .enumerate()
         .map(|(at, &index)| match &*table.columns[index].name {
             // The sections that this column names are not in this roll table.
             "instead" => ("Roll instead".to_owned(), "Roll instead".to_owned()),
-            name => (label(name), heading(table, index, rows.iter().map(|row| &row[at]))),
+            name => (
+                label(name),
+                heading(table, index, rows.iter().map(|row| &row[at])),
+            ),
         })
         .collect();
     let results = draws.iter().zip(&rows).enumerate().map(|(index, (([low, high], _), cells))| {
@@ -67,29 +79,50 @@ pub fn roll_table(
 
 /// Describes a result, as in `Squeaky axle (Resale: 90%; Damage: 1d4)`.
 fn words(headings: &[(String, String)], cells: &[ExportedCell]) -> String {
-    let details =
-        headings.iter().zip(cells).skip(1).filter(|(_, cell)| !cell.full.is_empty() && cell.full != NOT_AVAILABLE);
-    let details: Vec<String> = details.map(|((label, _), cell)| format!("{label}: {}", cell.full)).collect();
+    let details = headings
+        .iter()
+        .zip(cells)
+        .skip(1)
+        .filter(|(_, cell)| !cell.full.is_empty() && cell.full != NOT_AVAILABLE);
+    let details: Vec<String> = details
+        .map(|((label, _), cell)| format!("{label}: {}", cell.full))
+        .collect();
     let name = cells.first().map_or("", |name| &name.full);
-    if details.is_empty() { name.to_owned() } else { format!("{name} ({})", details.join("; ")) }
+    if details.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{name} ({})", details.join("; "))
+    }
 }
 
 /// Returns the roll's formula, and the totals that draw each row. With no die column, all rows are equally likely.
 fn draws(graph: &Graph, target: &ExportTarget) -> Result<(String, Vec<ResultRange>), Diagnostic> {
     let section = &graph[target.section];
     let table = &graph[section.table];
-    let refuse =
-        |cause: &str, help: String| Err(error!(Usage, "`{}` {cause}", section.title).at(target.span).help(help));
+    let refuse = |cause: &str, help: String| {
+        Err(error!(Usage, "`{}` {cause}", section.title)
+            .at(target.span)
+            .help(help))
+    };
     let one_of = |names: Vec<String>| {
-        format!("Export one at a time: {}.", listed(names.iter().map(|name| format!("`{name}`")), "or"))
+        format!(
+            "Export one at a time: {}.",
+            listed(names.iter().map(|name| format!("`{name}`")), "or")
+        )
     };
     if table.is_grid || section.rows.is_empty() {
-        return refuse("has no rows to roll on", "Export it as Markdown or CSV.".to_owned());
+        return refuse(
+            "has no rows to roll on",
+            "Export it as Markdown or CSV.".to_owned(),
+        );
     }
     if table.die_columns().next().is_none() {
         return Ok((
             format!("1d{}", section.rows.len()),
-            (1..).map(|total| [total, total]).zip(section.rows.iter().copied()).collect(),
+            (1..)
+                .map(|total| [total, total])
+                .zip(section.rows.iter().copied())
+                .collect(),
         ));
     }
     let mut inner = Vec::new();
@@ -101,18 +134,39 @@ fn draws(graph: &Graph, target: &ExportTarget) -> Result<(String, Vec<ResultRang
     if !inner.is_empty() {
         return refuse("has a roll for each of its sections", one_of(inner));
     }
-    let rolled = section.faces.iter().filter(|(column, _)| target.die.is_none_or(|die| die == **column));
+    let rolled = section
+        .faces
+        .iter()
+        .filter(|(column, _)| target.die.is_none_or(|die| die == **column));
     let rolled: Vec<_> = rolled
-        .filter_map(|(&column, faces)| Some((&table.columns[column], table.columns[column].die.as_ref()?, faces)))
+        .filter_map(|(&column, faces)| {
+            Some((
+                &table.columns[column],
+                table.columns[column].die.as_ref()?,
+                faces,
+            ))
+        })
         .collect();
     match rolled[..] {
-        [] => refuse("has no rows for that die", "Export it as Markdown or CSV.".to_owned()),
-        [(_, die, faces)] => {
-            Ok((die.to_string(), faces.iter().map(|(band, row)| (totals(band, die.extremes()), *row)).collect()))
-        }
+        [] => refuse(
+            "has no rows for that die",
+            "Export it as Markdown or CSV.".to_owned(),
+        ),
+        [(_, die, faces)] => Ok((
+            die.to_string(),
+            faces
+                .iter()
+                .map(|(band, row)| (totals(band, die.extremes()), *row))
+                .collect(),
+        )),
         _ => refuse(
             "has several die columns",
-            one_of(rolled.iter().map(|(column, ..)| format!("{}.{}", section.title, column.name)).collect()),
+            one_of(
+                rolled
+                    .iter()
+                    .map(|(column, ..)| format!("{}.{}", section.title, column.name))
+                    .collect(),
+            ),
         ),
     }
 }

@@ -36,20 +36,38 @@ pub struct Exported {
 }
 
 /// `wanted` is a table, a section such as `Finds["Rare"]`, or either with a die column, such as `Drives.fast`.
-pub fn export(selection: &RuleSelection, wanted: &Name, format: ExportFormat, sources: &Sources) -> Outcome<Exported> {
+pub fn export(
+    selection: &RuleSelection,
+    wanted: &Name,
+    format: ExportFormat,
+    sources: &Sources,
+) -> Outcome<Exported> {
     let mut graph = selection.graph(&[])?;
     // The defaults are removed so that a cell that depends on the vehicle is written as a formula, and not as one
     // vehicle's value.
-    let inputs = graph.definitions.iter_mut().filter(|def| def.role == Role::Input && def.owner == PartId::VEHICLE);
+    let inputs = graph
+        .definitions
+        .iter_mut()
+        .filter(|def| def.role == Role::Input && def.owner == PartId::VEHICLE);
     inputs.for_each(|input| input.formula = None);
     let program = Program::new(graph);
     let target = ExportTarget::read(&program.graph, wanted)?;
-    let mut reader =
-        CellReader { evaluator: Evaluator::new(&program, &Design::default()), sources, formulas: Vec::new() };
-    let output = match format {
-        ExportFormat::Markdown => ExportedContent::Text(plain::markdown(&mut reader, target.section)),
-        ExportFormat::Csv => ExportedContent::Text(plain::csv(&mut reader, target.section)),
-        ExportFormat::Foundry(version) => ExportedContent::Json(foundry::roll_table(&mut reader, &target, version)?),
+    let mut reader = CellReader {
+        evaluator: Evaluator::new(&program, &Design::default()),
+        sources,
+        formulas: Vec::new(),
     };
-    Ok(Exported { output, formulas: reader.formulas })
+    let output = match format {
+        ExportFormat::Markdown => {
+            ExportedContent::Text(plain::markdown(&mut reader, target.section))
+        }
+        ExportFormat::Csv => ExportedContent::Text(plain::csv(&mut reader, target.section)),
+        ExportFormat::Foundry(version) => {
+            ExportedContent::Json(foundry::roll_table(&mut reader, &target, version)?)
+        }
+    };
+    Ok(Exported {
+        output,
+        formulas: reader.formulas,
+    })
 }

@@ -34,11 +34,22 @@ pub struct PathStep {
 
 impl Headings {
     pub fn new(row: &CsvRow, file: FileId) -> Headings {
-        let mut columns: Vec<FleetColumn> =
-            row.cells.iter().map(|cell| FleetColumn::new(&cell.text, Span::new(file, cell.at.clone()))).collect();
-        let verdict = columns.iter().rposition(|column| column.path[0].key == VERDICT).unwrap_or(columns.len());
-        columns[verdict..].iter_mut().for_each(|column| column.is_result = true);
-        Headings { span: Span::new(file, 0..row.text.len()), columns }
+        let mut columns: Vec<FleetColumn> = row
+            .cells
+            .iter()
+            .map(|cell| FleetColumn::new(&cell.text, Span::new(file, cell.at.clone())))
+            .collect();
+        let verdict = columns
+            .iter()
+            .rposition(|column| column.path[0].key == VERDICT)
+            .unwrap_or(columns.len());
+        columns[verdict..]
+            .iter_mut()
+            .for_each(|column| column.is_result = true);
+        Headings {
+            span: Span::new(file, 0..row.text.len()),
+            columns,
+        }
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -49,16 +60,27 @@ impl Headings {
     pub fn known(&self, graph: Option<&Graph>) -> usize {
         let is_input = |column: &FleetColumn| {
             graph.is_some_and(|graph| {
-                column.path[0].find(graph, PartId::VEHICLE).is_some_and(|def| graph[def].role == Role::Input)
+                column.path[0]
+                    .find(graph, PartId::VEHICLE)
+                    .is_some_and(|def| graph[def].role == Role::Input)
             })
         };
-        self.columns.iter().filter(|column| column.reserved().is_some() || is_input(column)).count()
+        self.columns
+            .iter()
+            .filter(|column| column.reserved().is_some() || is_input(column))
+            .count()
     }
 
     /// Tells whether a row repeats the headings, as happens where two tables were joined.
     pub fn are_restarted_by(&self, row: &CsvRow) -> bool {
-        let mut firsts = self.columns.iter().zip(&row.cells).filter(|(column, _)| !column.written.is_empty()).take(2);
-        firsts.clone().count() == 2 && firsts.all(|(column, cell)| column.written.eq_ignore_ascii_case(&cell.text))
+        let mut firsts = self
+            .columns
+            .iter()
+            .zip(&row.cells)
+            .filter(|(column, _)| !column.written.is_empty())
+            .take(2);
+        firsts.clone().count() == 2
+            && firsts.all(|(column, cell)| column.written.eq_ignore_ascii_case(&cell.text))
     }
 }
 
@@ -66,7 +88,11 @@ impl FleetColumn {
     fn new(written: &str, span: Span) -> FleetColumn {
         let (name, unit) = split_unit(written.trim_start_matches('#'));
         let path = name.split('.').map(PathStep::new).collect();
-        let unit = if unit.trim().is_empty() { None } else { Some(unit.trim().to_owned()) };
+        let unit = if unit.trim().is_empty() {
+            None
+        } else {
+            Some(unit.trim().to_owned())
+        };
         FleetColumn {
             span,
             written: written.to_owned(),
@@ -78,7 +104,8 @@ impl FleetColumn {
     }
 
     pub fn is(&self, key: &str) -> bool {
-        !self.is_note && matches!(&self.path[..], [step] if step.key == key && step.position.is_none())
+        !self.is_note
+            && matches!(&self.path[..], [step] if step.key == key && step.position.is_none())
     }
 
     pub fn reserved(&self) -> Option<&'static str> {
@@ -89,25 +116,50 @@ impl FleetColumn {
 /// Splits the unit off `Load (lb)`, `Load [lb]`, `Load: lb`, `Load, lb` or `Markup %`.
 fn split_unit(heading: &str) -> (&str, &str) {
     let round = || heading.strip_suffix(')')?.split_once('(');
-    let square =
-        || heading.strip_suffix(']')?.rsplit_once('[').filter(|(_, inside)| inside.trim().parse::<u32>().is_err());
+    let square = || {
+        heading
+            .strip_suffix(']')?
+            .rsplit_once('[')
+            .filter(|(_, inside)| inside.trim().parse::<u32>().is_err())
+    };
     let percent = || Some((heading.strip_suffix('%')?, "%"));
-    round().or_else(square).or_else(|| heading.split_once([':', ','])).or_else(percent).unwrap_or((heading, ""))
+    round()
+        .or_else(square)
+        .or_else(|| heading.split_once([':', ',']))
+        .or_else(percent)
+        .unwrap_or((heading, ""))
 }
 
 impl PathStep {
     fn new(written: &str) -> PathStep {
-        let numbered = written.trim().strip_suffix(']').and_then(|rest| rest.split_once('['));
-        let numbered = numbered.and_then(|(name, position)| Some((name, position.trim().parse().ok()?)));
+        let numbered = written
+            .trim()
+            .strip_suffix(']')
+            .and_then(|rest| rest.split_once('['));
+        let numbered =
+            numbered.and_then(|(name, position)| Some((name, position.trim().parse().ok()?)));
         let name = numbered.map_or(written, |(name, _)| name).trim();
-        PathStep { name: compose(name).into_owned(), key: key(name), position: numbered.map(|(_, position)| position) }
+        PathStep {
+            name: compose(name).into_owned(),
+            key: key(name),
+            position: numbered.map(|(_, position)| position),
+        }
     }
 
     /// Finds the part's input or formula that this step names.
     pub fn find(&self, graph: &Graph, part: PartId) -> Option<DefId> {
         let values = &graph[part].values;
-        let loosely = || values.iter().find(|(name, _)| key(name) == self.key).map(|(_, def)| def);
-        values.get(&*self.name).or_else(|| values.get(&*self.key)).or_else(loosely).copied()
+        let loosely = || {
+            values
+                .iter()
+                .find(|(name, _)| key(name) == self.key)
+                .map(|(_, def)| def)
+        };
+        values
+            .get(&*self.name)
+            .or_else(|| values.get(&*self.key))
+            .or_else(loosely)
+            .copied()
     }
 }
 

@@ -27,9 +27,17 @@ pub struct LineReader {
 impl LineReader {
     pub fn open(files: &dyn Files, path: &Path) -> Result<LineReader, Diagnostic> {
         let file = files.open(path).map_err(|error| unreadable(path, &error))?;
-        let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+        let text = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .strip_bom(true)
+            .build(file);
         let reader = Some(BufReader::new(Box::new(text) as _));
-        Ok(LineReader { path: path.to_path_buf(), reader, count: 0, follows_return: false, peeked: VecDeque::new() })
+        Ok(LineReader {
+            path: path.to_path_buf(),
+            reader,
+            count: 0,
+            follows_return: false,
+            peeked: VecDeque::new(),
+        })
     }
 
     /// The first lines, which are still to be read afterwards.
@@ -46,20 +54,31 @@ impl LineReader {
     }
 
     fn read(&mut self) -> Result<Option<NumberedLine>, Diagnostic> {
-        let Some(mut reader) = self.reader.take() else { return Ok(None) };
+        let Some(mut reader) = self.reader.take() else {
+            return Ok(None);
+        };
         let mut line = Vec::new();
         self.count += 1;
         loop {
-            let bytes = reader.fill_buf().map_err(|error| unreadable(&self.path, &error))?;
+            let bytes = reader
+                .fill_buf()
+                .map_err(|error| unreadable(&self.path, &error))?;
             if bytes.is_empty() {
-                return Ok(Some(line).filter(|line| !line.is_empty()).map(|line| self.line(&line)));
+                return Ok(Some(line)
+                    .filter(|line| !line.is_empty())
+                    .map(|line| self.line(&line)));
             }
             let start = usize::from(std::mem::take(&mut self.follows_return) && bytes[0] == b'\n');
             let end = (start..bytes.len()).find(|&at| matches!(bytes[at], b'\n' | b'\r'));
             line.extend(&bytes[start..end.unwrap_or(bytes.len())]);
             if line.len() > limits::FILE_BYTES {
-                let cause = format!("line {} of `{}` is longer than 16 MB", self.count, display(&self.path));
-                return Err(Diagnostic::error(Code::Limit, cause).help("A fleet has one vehicle to a line."));
+                let cause = format!(
+                    "line {} of `{}` is longer than 16 MB",
+                    self.count,
+                    display(&self.path)
+                );
+                return Err(Diagnostic::error(Code::Limit, cause)
+                    .help("A fleet has one vehicle to a line."));
             }
             self.follows_return = end.is_some_and(|end| bytes[end] == b'\r');
             let used = end.map_or(bytes.len(), |end| end + 1);
@@ -72,7 +91,10 @@ impl LineReader {
     }
 
     fn line(&self, bytes: &[u8]) -> NumberedLine {
-        NumberedLine { number: self.count, text: String::from_utf8_lossy(bytes).into_owned() }
+        NumberedLine {
+            number: self.count,
+            text: String::from_utf8_lossy(bytes).into_owned(),
+        }
     }
 }
 
@@ -87,8 +109,14 @@ impl Iterator for LineReader {
 /// Refuses a vehicle whose bytes were not all text.
 pub fn legible(file: FileId, sources: &Sources) -> Result<(), Diagnostic> {
     let source = sources.get(file);
-    source.text.match_indices(['\u{fffd}', '\0']).next().map_or(Ok(()), |(at, found)| {
-        let problem = not_text(&source.name).label(Span::new(file, at..at + found.len()), "this can't be read");
-        Err(problem.help("Save it with the encoding UTF-8. A spreadsheet calls that \"CSV UTF-8\"."))
-    })
+    source
+        .text
+        .match_indices(['\u{fffd}', '\0'])
+        .next()
+        .map_or(Ok(()), |(at, found)| {
+            let problem = not_text(&source.name)
+                .label(Span::new(file, at..at + found.len()), "this can't be read");
+            Err(problem
+                .help("Save it with the encoding UTF-8. A spreadsheet calls that \"CSV UTF-8\"."))
+        })
 }

@@ -29,12 +29,22 @@ pub struct Fleet {
 
 impl Fleet {
     pub fn is_at(path: &Path) -> bool {
-        EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+        EXTENSIONS
+            .iter()
+            .any(|extension| has_extension(path, extension))
     }
 
     pub fn open(workspace: &mut Workspace, path: &Path, options: &Options) -> Outcome<Fleet> {
-        let (lines, file) = (LineReader::open(&workspace.files, path)?, workspace.sources.reserve());
-        let mut fleet = Fleet { path: path.to_path_buf(), lines, file, table: None };
+        let (lines, file) = (
+            LineReader::open(&workspace.files, path)?,
+            workspace.sources.reserve(),
+        );
+        let mut fleet = Fleet {
+            path: path.to_path_buf(),
+            lines,
+            file,
+            table: None,
+        };
         if !has_extension(path, "jsonl") {
             fleet.find_headings(workspace, options)?;
         }
@@ -42,14 +52,27 @@ impl Fleet {
     }
 
     /// Gives the next vehicle, or why it can't be read. Its text is kept until the one after.
-    pub fn next(&mut self, workspace: &mut Workspace, options: &Options) -> Option<Outcome<Vehicle>> {
+    pub fn next(
+        &mut self,
+        workspace: &mut Workspace,
+        options: &Options,
+    ) -> Option<Outcome<Vehicle>> {
         workspace.sources.release(self.file);
         let vehicle = match self.table {
             Some(_) => self.next_row(workspace, options),
             None => self.next_line(workspace),
         };
-        let place = || format!("{}:{}", display(&self.path), workspace.sources.get(self.file).first_line);
-        Some(vehicle.transpose()?.map(|vehicle| Vehicle { title: vehicle.title.or_else(|| Some(place())), ..vehicle }))
+        let place = || {
+            format!(
+                "{}:{}",
+                display(&self.path),
+                workspace.sources.get(self.file).first_line
+            )
+        };
+        Some(vehicle.transpose()?.map(|vehicle| Vehicle {
+            title: vehicle.title.or_else(|| Some(place())),
+            ..vehicle
+        }))
     }
 
     fn source(&self, text: &str, first_line: usize) -> Source {
@@ -59,9 +82,12 @@ impl Fleet {
     }
 
     fn next_line(&mut self, workspace: &mut Workspace) -> Outcome<Option<Vehicle>> {
-        let is_blank =
-            |line: &Result<lines::NumberedLine, _>| line.as_ref().is_ok_and(|line| line.text.trim().is_empty());
-        let Some(line) = self.lines.find(|line| !is_blank(line)).transpose()? else { return Ok(None) };
+        let is_blank = |line: &Result<lines::NumberedLine, _>| {
+            line.as_ref().is_ok_and(|line| line.text.trim().is_empty())
+        };
+        let Some(line) = self.lines.find(|line| !is_blank(line)).transpose()? else {
+            return Ok(None);
+        };
         self.file = workspace.sources.add(self.source(&line.text, line.number));
         lines::legible(self.file, &workspace.sources)?;
         Vehicle::parse(self.file, &line.text, true).map(Some)
@@ -71,40 +97,71 @@ impl Fleet {
     fn find_headings(&mut self, workspace: &mut Workspace, options: &Options) -> Outcome<()> {
         const MOST_TITLES: usize = 30;
         // What `--without` turns off, only a row can have turned on.
-        let common = Options { without: Vec::new(), ..options.clone() };
-        let rules = options.rules.as_ref().map(|_| workspace.rules(&Vehicle::default(), &common)).transpose()?;
+        let common = Options {
+            without: Vec::new(),
+            ..options.clone()
+        };
+        let rules = options
+            .rules
+            .as_ref()
+            .map(|_| workspace.rules(&Vehicle::default(), &common))
+            .transpose()?;
         let sample = self.lines.peek();
-        let dialect = Dialect::of(&sample.iter().map(|line| format!("{}\n", line.text)).collect::<String>());
+        let dialect = Dialect::of(
+            &sample
+                .iter()
+                .map(|line| format!("{}\n", line.text))
+                .collect::<String>(),
+        );
         let mut reader = CsvReader::new(dialect.delimiter);
         let mut ahead = sample.into_iter().map(Ok);
-        let rows: Vec<CsvRow> =
-            std::iter::from_fn(|| CsvRow::read(&mut ahead, &mut reader)?.ok()).take(MOST_TITLES).collect();
-        let known =
-            |row: &&CsvRow| Headings::new(row, self.file).known(rules.as_ref().map(|rules| &rules.program.graph));
+        let rows: Vec<CsvRow> = std::iter::from_fn(|| CsvRow::read(&mut ahead, &mut reader)?.ok())
+            .take(MOST_TITLES)
+            .collect();
+        let known = |row: &&CsvRow| {
+            Headings::new(row, self.file).known(rules.as_ref().map(|rules| &rules.program.graph))
+        };
         // Of equals, `max_by_key` takes the last.
-        let Some(row) = rows.iter().rev().max_by_key(|row| known(row).min(2)) else { return Ok(()) };
-        let file = workspace.sources.add(self.source(&row.text, row.first_line));
+        let Some(row) = rows.iter().rev().max_by_key(|row| known(row).min(2)) else {
+            return Ok(());
+        };
+        let file = workspace
+            .sources
+            .add(self.source(&row.text, row.first_line));
         lines::legible(file, &workspace.sources)?;
         let headings = Headings::new(row, file);
         if rules.is_none() && !headings.has("ruleset") {
-            let problem = error!(UnknownRuleset, "the fleet does not say which ruleset it is for");
-            return Err(problem.at(headings.span).help("Add a column headed `ruleset`, or pass --rules.").into());
+            let problem = error!(
+                UnknownRuleset,
+                "the fleet does not say which ruleset it is for"
+            );
+            return Err(problem
+                .at(headings.span)
+                .help("Add a column headed `ruleset`, or pass --rules.")
+                .into());
         }
         if known(&row) == 0 {
             let problem = error!(Fleet, "the fleet has no row of headings").at(headings.span);
             return Err(problem.help("Start it with a row that names `title` and the inputs. `wainwright list` with a ruleset shows them.").into());
         }
-        self.lines.nth(row.first_line + row.text.matches('\n').count() - 1);
+        self.lines
+            .nth(row.first_line + row.text.matches('\n').count() - 1);
         self.table = Some((dialect, headings, reader));
         Ok(())
     }
 
-    fn next_row(&mut self, workspace: &mut Workspace, options: &Options) -> Outcome<Option<Vehicle>> {
+    fn next_row(
+        &mut self,
+        workspace: &mut Workspace,
+        options: &Options,
+    ) -> Outcome<Option<Vehicle>> {
         while let Some((.., reader)) = &mut self.table
             && let Some(row) = CsvRow::read(&mut self.lines, reader).transpose()?
         {
             let source = self.source(&row.text, row.first_line);
-            let Some((dialect, headings, _)) = &mut self.table else { break };
+            let Some((dialect, headings, _)) = &mut self.table else {
+                break;
+            };
             if headings.are_restarted_by(&row) {
                 workspace.sources.release(headings.span.file);
                 *headings = Headings::new(&row, workspace.sources.add(source));
@@ -112,7 +169,8 @@ impl Fleet {
             }
             self.file = workspace.sources.add(source);
             lines::legible(self.file, &workspace.sources)?;
-            return cells::vehicle(workspace, options, (*dialect, headings), &row, self.file).map(Some);
+            return cells::vehicle(workspace, options, (*dialect, headings), &row, self.file)
+                .map(Some);
         }
         Ok(None)
     }

@@ -20,18 +20,38 @@ type Read<T> = Result<T, Diagnostic>;
 
 impl CsvRow {
     /// Reads the next row that is not blank.
-    pub fn read(lines: &mut impl Iterator<Item = Read<NumberedLine>>, reader: &mut CsvReader) -> Option<Read<CsvRow>> {
-        let is_blank = |row: &CsvRow| row.unclosed.is_none() && row.cells.iter().all(|cell| cell.text.is_empty());
-        std::iter::from_fn(|| CsvRow::read_any(lines, reader).transpose()).find(|row| !row.as_ref().is_ok_and(is_blank))
+    pub fn read(
+        lines: &mut impl Iterator<Item = Read<NumberedLine>>,
+        reader: &mut CsvReader,
+    ) -> Option<Read<CsvRow>> {
+        let is_blank = |row: &CsvRow| {
+            row.unclosed.is_none() && row.cells.iter().all(|cell| cell.text.is_empty())
+        };
+        std::iter::from_fn(|| CsvRow::read_any(lines, reader).transpose())
+            .find(|row| !row.as_ref().is_ok_and(is_blank))
     }
 
-    fn read_any(lines: &mut impl Iterator<Item = Read<NumberedLine>>, reader: &mut CsvReader) -> Read<Option<CsvRow>> {
-        let is_empty = |line: &Read<NumberedLine>| line.as_ref().is_ok_and(|line| line.text.is_empty());
-        let Some(line) = lines.find(|line| !is_empty(line)).transpose()? else { return Ok(None) };
-        let mut row = CsvRow { first_line: line.number, text: line.text + "\n", ..CsvRow::default() };
+    fn read_any(
+        lines: &mut impl Iterator<Item = Read<NumberedLine>>,
+        reader: &mut CsvReader,
+    ) -> Read<Option<CsvRow>> {
+        let is_empty =
+            |line: &Read<NumberedLine>| line.as_ref().is_ok_and(|line| line.text.is_empty());
+        let Some(line) = lines.find(|line| !is_empty(line)).transpose()? else {
+            return Ok(None);
+        };
+        let mut row = CsvRow {
+            first_line: line.number,
+            text: line.text + "\n",
+            ..CsvRow::default()
+        };
         reader.reset();
         while !reader.read_row(&row.text, false, &mut row.cells) {
-            let Some(line) = lines.next().filter(|_| row.text.len() <= limits::FILE_BYTES).transpose()? else {
+            let Some(line) = lines
+                .next()
+                .filter(|_| row.text.len() <= limits::FILE_BYTES)
+                .transpose()?
+            else {
                 row.unclosed = Some(reader.cell_start);
                 break;
             };
@@ -51,7 +71,9 @@ fn trim(cell: &mut CsvCell, row_text: &str) {
     let written = written.trim_end();
     // People type a space after the comma, which hides the quotes from the reader.
     if start > cell.at.start
-        && let Some(inside) = written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
+        && let Some(inside) = written
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'))
     {
         cell.text = inside.replace("\"\"", "\"");
     }

@@ -5,7 +5,9 @@ use super::numbers;
 use super::raw::is_dashes;
 use super::units::Units;
 use crate::language::source::Span;
-use crate::language::source::words::{fold, is_control, is_dash, printable, quoted, single_spaced, yes_or_no};
+use crate::language::source::words::{
+    fold, is_control, is_dash, printable, quoted, single_spaced, yes_or_no,
+};
 use crate::language::syntax;
 
 #[derive(Clone, Default)]
@@ -57,13 +59,26 @@ pub fn is_missing(cell: &str) -> bool {
 
 /// Writes a missing value as `--`, unless the cell already uses dashes that the language reads.
 pub fn missing(cell: &str) -> String {
-    if is_dashes(cell) && cell.chars().count() <= 3 { cell } else { "--" }.to_owned()
+    if is_dashes(cell) && cell.chars().count() <= 3 {
+        cell
+    } else {
+        "--"
+    }
+    .to_owned()
 }
 
 impl ImportedColumn {
-    pub fn read(heading: &ImportedHeading, cells: &ColumnCells, is_key: bool, units: &mut Units) -> ImportedColumn {
+    pub fn read(
+        heading: &ImportedHeading,
+        cells: &ColumnCells,
+        is_key: bool,
+        units: &mut Units,
+    ) -> ImportedColumn {
         let written = cells.written;
-        let has_dash_for_key = is_key && written.iter().any(|cell| !cell.is_empty() && is_missing(cell));
+        let has_dash_for_key = is_key
+            && written
+                .iter()
+                .any(|cell| !cell.is_empty() && is_missing(cell));
         let has_values = !has_dash_for_key && written.iter().any(|cell| !is_missing(cell));
         let is_unit = matches!(heading.hint, Hint::Unit(_) | Hint::Percent | Hint::Plain)
             && !is_key
@@ -90,7 +105,13 @@ impl ImportedColumn {
 
     /// Makes a column of a die's totals.
     pub fn of_die(dice: &str, cells: &ColumnCells) -> ImportedColumn {
-        let cell = |cell: &String| if is_missing(cell) { missing(cell) } else { cell.clone() };
+        let cell = |cell: &String| {
+            if is_missing(cell) {
+                missing(cell)
+            } else {
+                cell.clone()
+            }
+        };
         let mut column = ImportedColumn {
             ty: ColumnType::Numbers(dice.to_owned()),
             cells: cells.pointed.iter().map(cell).collect(),
@@ -109,7 +130,11 @@ impl ImportedColumn {
             let mut note = if is_blank {
                 "a blank cell is written --, for not available".to_owned()
             } else {
-                format!("{} is written {}", quoted(&written[first]), quoted(&self.cells[first]))
+                format!(
+                    "{} is written {}",
+                    quoted(&written[first]),
+                    quoted(&self.cells[first])
+                )
             };
             let more = alike.count();
             if more > 0 {
@@ -129,41 +154,73 @@ fn find_misfit(
     units: &Units,
 ) -> Option<usize> {
     let is_typed = |cell: &String| {
-        numbers::is_number(cell, is_key, units) || !is_key && dice(std::slice::from_ref(cell)).is_some()
+        numbers::is_number(cell, is_key, units)
+            || !is_key && dice(std::slice::from_ref(cell)).is_some()
     };
-    let (typed, others): (Vec<usize>, Vec<usize>) =
-        (0..cells.len()).filter(|&index| !is_missing(&cells[index])).partition(|&index| is_typed(&cells[index]));
+    let (typed, others): (Vec<usize>, Vec<usize>) = (0..cells.len())
+        .filter(|&index| !is_missing(&cells[index]))
+        .partition(|&index| is_typed(&cells[index]));
     let has_unit = matches!(&heading.hint, Hint::Unit(unit) if units.is_familiar(unit));
     (has_unit || typed.len() * 4 >= others.len()).then(|| others.first().copied().unwrap_or(first))
 }
 
 fn text(written: &[String], misfit: Option<usize>, is_key: bool) -> ImportedColumn {
     let on_one_line = |cell: &String| {
-        if cell.contains(is_control) { printable(&single_spaced(cell)).into_owned() } else { cell.clone() }
+        if cell.contains(is_control) {
+            printable(&single_spaced(cell)).into_owned()
+        } else {
+            cell.clone()
+        }
     };
     let kind = if is_key { "holds names" } else { "stays text" };
     let note = misfit.map(|misfit| {
-        (misfit, format!("{} does not fit with the numbers, so the column {kind}", quoted(&written[misfit])))
+        (
+            misfit,
+            format!(
+                "{} does not fit with the numbers, so the column {kind}",
+                quoted(&written[misfit])
+            ),
+        )
     });
     ImportedColumn {
-        ty: if is_key { ColumnType::Names } else { ColumnType::Text },
+        ty: if is_key {
+            ColumnType::Names
+        } else {
+            ColumnType::Text
+        },
         cells: written.iter().map(on_one_line).collect(),
         notes: note.into_iter().collect(),
         ..ImportedColumn::default()
     }
 }
 
-fn all_of(ty: ColumnType, written: &[String], read: impl Fn(&str) -> Option<String>) -> Option<ImportedColumn> {
-    let cells = written.iter().map(|cell| if is_missing(cell) { Some(missing(cell)) } else { read(cell) });
-    Some(ImportedColumn { ty, cells: cells.collect::<Option<_>>()?, ..ImportedColumn::default() })
+fn all_of(
+    ty: ColumnType,
+    written: &[String],
+    read: impl Fn(&str) -> Option<String>,
+) -> Option<ImportedColumn> {
+    let cells = written.iter().map(|cell| {
+        if is_missing(cell) {
+            Some(missing(cell))
+        } else {
+            read(cell)
+        }
+    });
+    Some(ImportedColumn {
+        ty,
+        cells: cells.collect::<Option<_>>()?,
+        ..ImportedColumn::default()
+    })
 }
 
 fn yes_no(written: &[String]) -> Option<ImportedColumn> {
-    all_of(ColumnType::YesNo, written, |cell| match fold(cell).as_str() {
-        _ if yes_or_no(cell).is_some() => Some(cell.to_owned()),
-        "y" | "✓" | "✔" => Some("yes".to_owned()),
-        "n" | "✗" | "✘" => Some("no".to_owned()),
-        _ => None,
+    all_of(ColumnType::YesNo, written, |cell| {
+        match fold(cell).as_str() {
+            _ if yes_or_no(cell).is_some() => Some(cell.to_owned()),
+            "y" | "✓" | "✔" => Some("yes".to_owned()),
+            "n" | "✗" | "✘" => Some("no".to_owned()),
+            _ => None,
+        }
     })
 }
 
@@ -174,14 +231,23 @@ fn dice(written: &[String]) -> Option<ImportedColumn> {
             return None;
         }
         if !cell.contains(['d', 'D']) {
-            let key = syntax::key(cell, Span::default())
-                .filter(|key| key.len() == 2 && key[0].1.amount <= key[1].1.amount && key[0].1.is_bare())?;
+            let key = syntax::key(cell, Span::default()).filter(|key| {
+                key.len() == 2 && key[0].1.amount <= key[1].1.amount && key[0].1.is_bare()
+            })?;
             // `007` and `555-1234` are codes.
-            let is_code = cell.split(is_dash).any(|end| end.len() > 1 && end.starts_with('0'))
+            let is_code = cell
+                .split(is_dash)
+                .any(|end| end.len() > 1 && end.starts_with('0'))
                 || key[1].1.amount > 1000.0 && key[0].1.amount < key[1].1.amount;
-            return syntax::dice_range(cell, Span::default())?.ok().filter(|_| !is_code).map(|_| cell.to_owned());
+            return syntax::dice_range(cell, Span::default())?
+                .ok()
+                .filter(|_| !is_code)
+                .map(|_| cell.to_owned());
         }
         let formula = cell.replace(" times ", " * ").replace(['x', 'X'], "*");
-        syntax::formula(&formula, Span::default()).ok()?.plain_dice().map(|_| formula)
+        syntax::formula(&formula, Span::default())
+            .ok()?
+            .plain_dice()
+            .map(|_| formula)
     })
 }

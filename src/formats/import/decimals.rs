@@ -8,12 +8,14 @@ pub fn pointed(cell: &str, dialect: &Dialect) -> Result<String, Ambiguous> {
         return Ok(cell.to_owned());
     }
     // A band holds two numbers.
-    cell.split_inclusive(|c: char| c.is_alphabetic() || is_dash(c)).map(|piece| one(piece, dialect)).collect()
+    cell.split_inclusive(|c: char| c.is_alphabetic() || is_dash(c))
+        .map(|piece| one(piece, dialect))
+        .collect()
 }
 
 fn one(piece: &str, dialect: &Dialect) -> Result<String, Ambiguous> {
     let plain = dialect.number(piece)?;
-    let is_same =
-        plain == piece.replace([',', '\u{a0}', '\u{202f}', '\u{2009}'], "") || plain == piece.replacen('.', "0.", 1);
+    let is_same = plain == piece.replace([',', '\u{a0}', '\u{202f}', '\u{2009}'], "")
+        || plain == piece.replacen('.', "0.", 1);
     Ok(if is_same { piece } else { &plain }.to_owned())
 }

@@ -13,37 +13,77 @@ pub struct Die {
     pub is_guess: bool,
 }
 
-const ROLL_WORDS: [&str; 7] = ["die", "dice", "roll", "rolls", "rolled", "throw", "percentile"];
+const ROLL_WORDS: [&str; 7] = [
+    "die",
+    "dice",
+    "roll",
+    "rolls",
+    "rolled",
+    "throw",
+    "percentile",
+];
 
 pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
-    let given: Vec<&String> = cells.iter().filter(|cell| !cell.is_empty() && !is_dashes(cell)).collect();
-    let totals: Vec<(i64, i64)> = given.iter().map(|cell| totals(cell)).collect::<Option<_>>()?;
-    let (low, high) = (totals.iter().map(|(low, _)| *low).min()?, totals.iter().map(|(_, high)| *high).max()?);
+    let given: Vec<&String> = cells
+        .iter()
+        .filter(|cell| !cell.is_empty() && !is_dashes(cell))
+        .collect();
+    let totals: Vec<(i64, i64)> = given
+        .iter()
+        .map(|cell| totals(cell))
+        .collect::<Option<_>>()?;
+    let (low, high) = (
+        totals.iter().map(|(low, _)| *low).min()?,
+        totals.iter().map(|(_, high)| *high).max()?,
+    );
     // No die gives the 0 of `00-19`, and a heading cannot hold the addition in `2d6 + 1`.
     if totals.iter().any(|&(low, high)| low == 0 && high > 0) || heading.contains('+') {
         return None;
     }
-    let words: Vec<&str> =
-        heading.split(|c: char| !c.is_alphanumeric() && c != '%').filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = heading
+        .split(|c: char| !c.is_alphanumeric() && c != '%')
+        .filter(|word| !word.is_empty())
+        .collect();
     let stated = words.iter().find_map(|word| dice(word));
-    let rest: Vec<&str> = words.iter().copied().filter(|word| dice(word).is_none()).collect();
-    let only_rolls = !words.is_empty() && rest.iter().all(|word| ROLL_WORDS.contains(&word.to_lowercase().as_str()));
+    let rest: Vec<&str> = words
+        .iter()
+        .copied()
+        .filter(|word| dice(word).is_none())
+        .collect();
+    let only_rolls = !words.is_empty()
+        && rest
+            .iter()
+            .all(|word| ROLL_WORDS.contains(&word.to_lowercase().as_str()));
     let has_ranges = totals.iter().any(|(low, high)| low != high);
     let name = (!only_rolls && !rest.is_empty()).then(|| rest.join(" "));
     if let Some((dice, faces)) = stated {
         // `Damage (d6)` may only be a count of dice.
         let has_every_face = totals.iter().collect::<rustc_hash::FxHashSet<_>>().len() == faces;
-        return (only_rolls || has_ranges || has_every_face || is_first).then_some(Die { dice, name, is_guess: false });
+        return (only_rolls || has_ranges || has_every_face || is_first).then_some(Die {
+            dice,
+            name,
+            is_guess: false,
+        });
     }
-    let ends_in_noughts = given.iter().any(|cell| cell.ends_with("00") && !cell.ends_with("100"))
+    let ends_in_noughts = given
+        .iter()
+        .any(|cell| cell.ends_with("00") && !cell.ends_with("100"))
         && totals.iter().any(|&(_, high)| high == 0);
     let (low, high) = if ends_in_noughts {
-        (totals.iter().map(|(low, _)| *low).filter(|&low| low > 0).min()?, 100.max(high))
+        (
+            totals
+                .iter()
+                .map(|(low, _)| *low)
+                .filter(|&low| low > 0)
+                .min()?,
+            100.max(high),
+        )
     } else {
         (low, high)
     };
-    let is_percentile =
-        (low, high) == (1, 100) && has_ranges && (ends_in_noughts || given.iter().any(|cell| cell.starts_with("01")));
+    let is_percentile = (low, high) == (1, 100)
+        && has_ranges
+        && (ends_in_noughts || given.iter().any(|cell| cell.starts_with("01")));
     let dice = match (low, high) {
         _ if !(is_percentile || only_rolls && (is_first || has_ranges)) => return None,
         (11, 66) => "d66".to_owned(),
@@ -53,7 +93,11 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
         }
         _ => return None,
     };
-    Some(Die { dice, name, is_guess: true })
+    Some(Die {
+        dice,
+        name,
+        is_guess: true,
+    })
 }
 
 /// Returns the first and the last total that a cell names. An open band, `96+`, names only its edge.
@@ -68,13 +112,24 @@ fn totals(cell: &str) -> Option<(i64, i64)> {
 /// Reads a heading's `1d100`, `D%` or the like, and counts the totals that it can give.
 fn dice(word: &str) -> Option<(String, usize)> {
     let (count, sides) = word.split_once(['d', 'D'])?;
-    let count: usize = if count.is_empty() { 1 } else { count.parse().ok()? };
-    let sides: usize = if sides == "%" || sides == "00" { 100 } else { sides.parse().ok()? };
+    let count: usize = if count.is_empty() {
+        1
+    } else {
+        count.parse().ok()?
+    };
+    let sides: usize = if sides == "%" || sides == "00" {
+        100
+    } else {
+        sides.parse().ok()?
+    };
     Some(match (count, sides) {
         // One die of 66 sides is written with its count.
         (1, 66) if word.starts_with('1') => ("1d66".to_owned(), 66),
         (1, 66) => ("d66".to_owned(), 36),
         (1, _) => (format!("d{sides}"), sides),
-        _ => (format!("{count}d{sides}"), count.checked_mul(sides.checked_sub(1)?)?.checked_add(1)?),
+        _ => (
+            format!("{count}d{sides}"),
+            count.checked_mul(sides.checked_sub(1)?)?.checked_add(1)?,
+        ),
     })
 }

@@ -17,7 +17,11 @@ pub struct ImportedHeading {
 impl ImportedHeading {
     /// Returns the words that a column's name is made from, which leave out what its type already says.
     pub fn name_for(&self, column: &ImportedColumn) -> &str {
-        if column.uses_hint { &self.base } else { &self.written }
+        if column.uses_hint {
+            &self.base
+        } else {
+            &self.written
+        }
     }
 }
 
@@ -34,8 +38,12 @@ pub enum Hint {
 }
 
 pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
-    let all: Vec<String> = all.iter().map(|written| half_width(written.trim_matches('*'))).collect();
-    let mut headings: Vec<ImportedHeading> = all.iter().map(|written| read_one(written, units)).collect();
+    let all: Vec<String> = all
+        .iter()
+        .map(|written| half_width(written.trim_matches('*')))
+        .collect();
+    let mut headings: Vec<ImportedHeading> =
+        all.iter().map(|written| read_one(written, units)).collect();
     // In `Speed (road)` beside `Speed (mud)`, the brackets tell the columns apart and are not units.
     let mut bases = rustc_hash::FxHashMap::<String, Vec<usize>>::default();
     for (index, written) in all.iter().enumerate() {
@@ -43,13 +51,15 @@ pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
         bases.entry(base.to_lowercase()).or_default().push(index);
     }
     for twins in bases.into_values().filter(|twins| twins.len() > 1) {
-        let are_units =
-            twins.iter().all(|&index| matches!(&headings[index].hint, Hint::Unit(unit) if units.is_familiar(unit)));
+        let are_units = twins.iter().all(
+            |&index| matches!(&headings[index].hint, Hint::Unit(unit) if units.is_familiar(unit)),
+        );
         for &index in &twins {
             let heading = &mut headings[index];
             heading.base = heading.written.clone();
             let is_doubtful = |unit: &UnitSyntax| {
-                !units.is_familiar(unit) || unit.single_word().is_some_and(|word| &*word.text == "min")
+                !units.is_familiar(unit)
+                    || unit.single_word().is_some_and(|word| &*word.text == "min")
             };
             if !are_units && matches!(&heading.hint, Hint::Unit(unit) if is_doubtful(unit)) {
                 heading.hint = Hint::Nothing;
@@ -66,14 +76,21 @@ pub fn merge_units_row(raw: &mut RawTable, units: &Units, notes: &mut Vec<Import
         Some(Hint::Unit(unit)) => units.is_familiar(&unit),
         hint => matches!(hint, Some(Hint::Percent)),
     };
-    if matches!(&raw.rows[..], [first, _, ..] if first.cell(0).is_empty() && first.filled().all(is_unit)) {
+    if matches!(&raw.rows[..], [first, _, ..] if first.cell(0).is_empty() && first.filled().all(is_unit))
+    {
         let row = raw.rows.remove(0);
         for (heading, unit) in raw.header.cells.iter_mut().zip(&row.cells) {
             if !unit.is_empty() && !heading.ends_with(')') {
                 *heading += &format!(" ({})", bare(unit));
             }
         }
-        notes.push((row.span, format!("the row {} is taken as the headings' units", quoted(&row.text()))));
+        notes.push((
+            row.span,
+            format!(
+                "the row {} is taken as the headings' units",
+                quoted(&row.text())
+            ),
+        ));
     }
 }
 
@@ -82,15 +99,27 @@ fn read_one(written: &str, units: &Units) -> ImportedHeading {
     let bracketed = split_hint(written).and_then(|(base, text)| Some((base, hint(text, units)?)));
     // With no brackets, only a unit that is known can be told from the rest of the words.
     let trailing = || {
-        let symbol = written.char_indices().next_back().filter(|&(at, c)| at > 0 && (c == '%' || is_currency(c)));
-        let (base, last) =
-            written.rsplit_once(", ").or(written.rsplit_once(" in ")).or(symbol.map(|(at, _)| written.split_at(at)))?;
+        let symbol = written
+            .char_indices()
+            .next_back()
+            .filter(|&(at, c)| at > 0 && (c == '%' || is_currency(c)));
+        let (base, last) = written
+            .rsplit_once(", ")
+            .or(written.rsplit_once(" in "))
+            .or(symbol.map(|(at, _)| written.split_at(at)))?;
         Some((base, hint(last, units).filter(is_sure)?))
     };
-    let (base, hint) = bracketed.or_else(trailing).unwrap_or((written, Hint::Nothing));
+    let (base, hint) = bracketed
+        .or_else(trailing)
+        .unwrap_or((written, Hint::Nothing));
     ImportedHeading {
         written: written.to_owned(),
-        base: if base.trim().is_empty() { written } else { base.trim() }.to_owned(),
+        base: if base.trim().is_empty() {
+            written
+        } else {
+            base.trim()
+        }
+        .to_owned(),
         hint,
     }
 }
@@ -99,10 +128,14 @@ fn read_one(written: &str, units: &Units) -> ImportedHeading {
 fn split_hint(written: &str) -> Option<(&str, &str)> {
     let bracketed = |open, close| {
         let inner = written.strip_suffix(close)?;
-        let (at, _) = inner.rmatch_indices(open).find(|&(at, _)| !inner[..at].ends_with('^'))?;
+        let (at, _) = inner
+            .rmatch_indices(open)
+            .find(|&(at, _)| !inner[..at].ends_with('^'))?;
         Some((&inner[..at], &inner[at + 1..]))
     };
-    let (base, text) = bracketed('(', ')').or(bracketed('[', ']')).or(written.split_once(':'))?;
+    let (base, text) = bracketed('(', ')')
+        .or(bracketed('[', ']'))
+        .or(written.split_once(':'))?;
     Some((base.trim(), text.trim()))
 }
 
@@ -113,7 +146,10 @@ fn hint(text: &str, units: &Units) -> Option<Hint> {
         "dice" => Hint::Dice,
         "number" | "whole" | "yes/no" | "y/n" => Hint::Plain,
         _ => {
-            let unit = text.strip_prefix("whole ").or(text.strip_prefix("in ")).unwrap_or(text);
+            let unit = text
+                .strip_prefix("whole ")
+                .or(text.strip_prefix("in "))
+                .unwrap_or(text);
             Hint::Unit(units::parse_unit(&units.respell(unit))?)
         }
     })

@@ -53,10 +53,16 @@ pub struct Imported {
     pub problems: Vec<Diagnostic>,
 }
 
-pub fn import(contents: read::Contents, options: &ImportOptions, sources: &mut Sources) -> Outcome<Imported> {
+pub fn import(
+    contents: read::Contents,
+    options: &ImportOptions,
+    sources: &mut Sources,
+) -> Outcome<Imported> {
     if let Some(name) = options.name.as_ref().filter(|name| !names::is_name(name)) {
         let problem = error!(Usage, "{} can't be a table's name", quoted(name));
-        return Err(problem.help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.").into());
+        return Err(problem
+            .help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.")
+            .into());
     }
     let mut importer = Importer {
         options,
@@ -65,7 +71,10 @@ pub fn import(contents: read::Contents, options: &ImportOptions, sources: &mut S
         names: names::UniqueNames::default(),
         has_semicolons: contents.has_semicolons,
     };
-    let mut imported = Imported { notes: contents.notes, ..Imported::default() };
+    let mut imported = Imported {
+        notes: contents.notes,
+        ..Imported::default()
+    };
     let (mut new_units, mut tables) = (IndexSet::new(), String::new());
     for mut raw in contents.tables {
         let wanted = options
@@ -80,12 +89,18 @@ pub fn import(contents: read::Contents, options: &ImportOptions, sources: &mut S
                 imported.notes.extend(written.notes);
                 tables += &format!("\n{}", written.text);
             }
-            Err(problems) => {
-                imported.problems.extend(problems.into_iter().map(|problem| in_table(problem, &name, importer.sources)))
-            }
+            Err(problems) => imported.problems.extend(
+                problems
+                    .into_iter()
+                    .map(|problem| in_table(problem, &name, importer.sources)),
+            ),
         }
     }
-    let text = new_units.iter().map(|name| importer.units.declaration(name)).collect::<String>() + &tables;
+    let text = new_units
+        .iter()
+        .map(|name| importer.units.declaration(name))
+        .collect::<String>()
+        + &tables;
     imported.text = crate::language::format::format(&text).unwrap_or(text);
     imported.notes.sort_by_key(|(span, _)| *span);
     Ok(imported)
@@ -93,16 +108,18 @@ pub fn import(contents: read::Contents, options: &ImportOptions, sources: &mut S
 
 /// Says which table a problem stops, and at which row.
 fn in_table(problem: Diagnostic, table: &str, sources: &Sources) -> Diagnostic {
-    let row = problem.span().map_or(String::new(), |span| format!(" at row {}", sources.location(span).line));
+    let row = problem.span().map_or(String::new(), |span| {
+        format!(" at row {}", sources.location(span).line)
+    });
     let message = format!("`{table}` stops{row}: {}", problem.message);
     relabelled(&problem, message, |span| span)
 }
 
 fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Span) -> Diagnostic {
     let help = match problem.code {
-        Code::Duplicate => {
-            Some("Rename one, or pass --by with the columns that tell the rows apart, as in `--by name,size`.")
-        }
+        Code::Duplicate => Some(
+            "Rename one, or pass --by with the columns that tell the rows apart, as in `--by name,size`.",
+        ),
         Code::Overlap => Some("Each number must lead to one row. Mend one of the two in the file."),
         _ => problem.help.as_deref(),
     };
@@ -110,7 +127,11 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
     for (span, label) in &problem.labels {
         moved = moved.label(place(*span), label);
     }
-    if let Some(help) = help { moved.help(help) } else { moved }
+    if let Some(help) = help {
+        moved.help(help)
+    } else {
+        moved
+    }
 }
 
 struct Importer<'i> {
@@ -122,13 +143,22 @@ struct Importer<'i> {
 }
 
 impl Importer<'_> {
-    fn table(&mut self, raw: &mut RawTable, name: &str, notes: &mut Vec<ImportNote>) -> Outcome<TableDeclaration> {
+    fn table(
+        &mut self,
+        raw: &mut RawTable,
+        name: &str,
+        notes: &mut Vec<ImportNote>,
+    ) -> Outcome<TableDeclaration> {
         raw.trim(notes)?;
         heading::merge_units_row(raw, &self.units, notes);
         if !self.options.by.is_empty() {
             raw.by = self.options.by.clone();
         }
-        let dialect = Dialect::of_table(raw.likely_numbers().into_iter(), self.has_semicolons, self.options.decimal);
+        let dialect = Dialect::of_table(
+            raw.likely_numbers().into_iter(),
+            self.has_semicolons,
+            self.options.decimal,
+        );
         let typed = TypedTable::new(raw, name.to_owned(), dialect, &mut self.units)?;
         if let Some(keys) = raw.grid_keys() {
             let written = typed.write_grid(keys, &mut self.units)?;
@@ -136,9 +166,17 @@ impl Importer<'_> {
         }
         let mut fewest: Option<Vec<Diagnostic>> = None;
         for keys in keys::proposals(&typed)? {
-            match typed.write(&keys, &mut self.units).map_err(Vec::from).and_then(|written| self.checked(written)) {
+            match typed
+                .write(&keys, &mut self.units)
+                .map_err(Vec::from)
+                .and_then(|written| self.checked(written))
+            {
                 Ok(written) => return Ok(written),
-                Err(problems) => fewest = fewest.filter(|fewest| fewest.len() <= problems.len()).or(Some(problems)),
+                Err(problems) => {
+                    fewest = fewest
+                        .filter(|fewest| fewest.len() <= problems.len())
+                        .or(Some(problems))
+                }
             }
         }
         Err(fewest.unwrap_or_default())
@@ -146,19 +184,40 @@ impl Importer<'_> {
 
     /// Checks a declaration. Its problems point at the rows that they come from.
     fn checked(&mut self, mut written: TableDeclaration) -> Outcome<TableDeclaration> {
-        let units: String = written.new_units.iter().map(|name| self.units.declaration(name)).collect();
+        let units: String = written
+            .new_units
+            .iter()
+            .map(|name| self.units.declaration(name))
+            .collect();
         let file = self.sources.reserve();
         let problems = self.problems(file, &(written.text.clone() + &units));
-        let line =
-            |span: Span| written.lines.partition_point(|(start, _)| *start <= span.start as usize).saturating_sub(1);
-        let row = |span: Span| if span.file == file { written.lines[line(span)].1 } else { span };
+        let line = |span: Span| {
+            written
+                .lines
+                .partition_point(|(start, _)| *start <= span.start as usize)
+                .saturating_sub(1)
+        };
+        let row = |span: Span| {
+            if span.file == file {
+                written.lines[line(span)].1
+            } else {
+                span
+            }
+        };
         let (errors, warnings): (Vec<Diagnostic>, Vec<Diagnostic>) =
-            crate::language::diagnostic::sorted(problems).into_iter().partition(Diagnostic::is_error);
+            crate::language::diagnostic::sorted(problems)
+                .into_iter()
+                .partition(Diagnostic::is_error);
         if !errors.is_empty() {
-            return Err(errors.iter().map(|error| relabelled(error, error.message.clone(), row)).collect());
+            return Err(errors
+                .iter()
+                .map(|error| relabelled(error, error.message.clone(), row))
+                .collect());
         }
-        let warnings: Vec<ImportNote> =
-            warnings.iter().filter_map(|warning| Some((row(warning.span()?), warning.message.clone()))).collect();
+        let warnings: Vec<ImportNote> = warnings
+            .iter()
+            .filter_map(|warning| Some((row(warning.span()?), warning.message.clone())))
+            .collect();
         written.notes.extend(warnings);
         Ok(written)
     }
@@ -166,17 +225,30 @@ impl Importer<'_> {
     fn problems(&self, id: FileId, declaration: &str) -> Vec<Diagnostic> {
         let mut file = ParsedFile::parse(id, declaration);
         // The table may be meant to replace the ruleset's table of that name, so the clash is not an error.
-        if let Some(DeclarationKind::Table(table)) = file.declarations.first_mut().map(|first| &mut first.kind)
-            && self.options.graph.tables.iter().any(|known| known.name == table.name.text)
+        if let Some(DeclarationKind::Table(table)) =
+            file.declarations.first_mut().map(|first| &mut first.kind)
+            && self
+                .options
+                .graph
+                .tables
+                .iter()
+                .any(|known| known.name == table.name.text)
         {
             table.name.text = format!("{} (imported)", table.name.text).into();
         }
         let mut problems = std::mem::take(&mut file.problems);
         let files: Vec<&ParsedFile> = self.options.files.iter().copied().chain([&file]).collect();
         if let Ok(selection) = Catalogue::new(files.iter().copied(), &mut problems).select(&[]) {
-            check(&house::apply(&files, selection, &mut problems), &[], Default::default(), &mut problems);
+            check(
+                &house::apply(&files, selection, &mut problems),
+                &[],
+                Default::default(),
+                &mut problems,
+            );
         }
-        problems.retain(|problem| problem.is_error() || problem.span().is_some_and(|span| span.file == id));
+        problems.retain(|problem| {
+            problem.is_error() || problem.span().is_some_and(|span| span.file == id)
+        });
         problems
     }
 }

@@ -12,15 +12,31 @@ pub fn is_name(word: &str) -> bool {
 
 fn words(text: &str) -> Vec<String> {
     const LONGEST: usize = 200;
-    let is_letter = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii() && is_name(&format!("a{c}"));
-    let text: String = compose(text).chars().filter(|c| !matches!(c, '\'' | '’')).take(LONGEST).collect();
-    text.split(|c| !is_letter(c)).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    let is_letter =
+        |c: char| c.is_ascii_alphanumeric() || !c.is_ascii() && is_name(&format!("a{c}"));
+    let text: String = compose(text)
+        .chars()
+        .filter(|c| !matches!(c, '\'' | '’'))
+        .take(LONGEST)
+        .collect();
+    text.split(|c| !is_letter(c))
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Turns `Top Speed` into `top_speed`. A word that can't be a name, such as `15` or `for`, follows `column_`.
 pub fn column(heading: &str, index: usize) -> String {
-    let name = words(&heading.replace('%', " percent ").replace('#', " number ").to_lowercase()).join("_");
-    let is_die = name.strip_prefix('d').is_some_and(|sides| sides.parse::<u64>().is_ok());
+    let name = words(
+        &heading
+            .replace('%', " percent ")
+            .replace('#', " number ")
+            .to_lowercase(),
+    )
+    .join("_");
+    let is_die = name
+        .strip_prefix('d')
+        .is_some_and(|sides| sides.parse::<u64>().is_ok());
     match name.as_str() {
         "" => format!("column_{}", index + 1),
         _ if is_name(&name) && !is_die => name,
@@ -34,16 +50,26 @@ pub fn table(title: &str) -> Option<String> {
         return Some(title.to_owned());
     }
     let all = words(title);
-    let is_lead = |word: &&String| word.eq_ignore_ascii_case("table") || word.starts_with(|c: char| c.is_ascii_digit());
+    let is_lead = |word: &&String| {
+        word.eq_ignore_ascii_case("table") || word.starts_with(|c: char| c.is_ascii_digit())
+    };
     let mut kept: Vec<&String> = all.iter().skip_while(is_lead).take(8).collect();
     kept.pop_if(|last| last.eq_ignore_ascii_case("table"));
     let capitalised = |word: &String| {
-        word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
+        word.chars()
+            .take(1)
+            .flat_map(char::to_uppercase)
+            .chain(word.chars().skip(1))
+            .collect::<String>()
     };
     let name = if kept.is_empty() {
         format!(
             "Table{}",
-            all.iter().filter(|word| !word.eq_ignore_ascii_case("table")).cloned().collect::<Vec<_>>().join("_")
+            all.iter()
+                .filter(|word| !word.eq_ignore_ascii_case("table"))
+                .cloned()
+                .collect::<Vec<_>>()
+                .join("_")
         )
     } else {
         kept.into_iter().map(capitalised).collect()
@@ -59,7 +85,11 @@ impl UniqueNames {
     pub fn take(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.0.contains_key(&name) {
-            let count = self.0.entry(wanted.to_owned()).and_modify(|count| *count += 1).or_default();
+            let count = self
+                .0
+                .entry(wanted.to_owned())
+                .and_modify(|count| *count += 1)
+                .or_default();
             name = format!("{wanted}_{count}");
         }
         self.0.insert(name.clone(), 1);

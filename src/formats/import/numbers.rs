@@ -54,11 +54,19 @@ fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, NumberKey)>
         .split(|c: char| !c.is_ascii_digit())
         .map(|digits| digits.trim_matches('0').len())
         .max();
-    if cell.contains('#') || longest > Some(MOST_DIGITS) || !cell.contains(|c: char| c.is_ascii_digit()) {
+    if cell.contains('#')
+        || longest > Some(MOST_DIGITS)
+        || !cell.contains(|c: char| c.is_ascii_digit())
+    {
         return None;
     }
-    let cell = if cell.contains(char::is_alphabetic) { units.respell(cell) } else { cell.to_owned() };
-    let lone = syntax::lone_number(&cell, Span::default()).map(|number| vec![(Comparison::Equal, number)]);
+    let cell = if cell.contains(char::is_alphabetic) {
+        units.respell(cell)
+    } else {
+        cell.to_owned()
+    };
+    let lone =
+        syntax::lone_number(&cell, Span::default()).map(|number| vec![(Comparison::Equal, number)]);
     let key = lone.or_else(|| syntax::key(&cell, Span::default()).filter(|_| is_key))?;
     Some((cell, key))
 }
@@ -82,10 +90,27 @@ pub fn read(
     is_key: bool,
     units: &mut Units,
 ) -> Result<ImportedColumn, usize> {
-    let kept = |cell: &String| if is_key || !is_missing(cell) { cell.clone() } else { missing(cell) };
-    let mut column = ImportedColumn { cells: cells.iter().map(kept).collect(), ..ImportedColumn::default() };
-    let mut numbers = NumberColumn { heading, keys: Vec::new(), has_formulas: false };
-    for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell)) {
+    let kept = |cell: &String| {
+        if is_key || !is_missing(cell) {
+            cell.clone()
+        } else {
+            missing(cell)
+        }
+    };
+    let mut column = ImportedColumn {
+        cells: cells.iter().map(kept).collect(),
+        ..ImportedColumn::default()
+    };
+    let mut numbers = NumberColumn {
+        heading,
+        keys: Vec::new(),
+        has_formulas: false,
+    };
+    for (index, cell) in cells
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| !is_missing(cell))
+    {
         match edges(cell, is_key, units) {
             Some((cell, key)) => {
                 column.cells[index] = cell;
@@ -100,28 +125,42 @@ pub fn read(
         return Err(0);
     }
     numbers.name_symbols(cells, is_key, units)?;
-    let is_percent = matches!(heading.hint, Hint::Percent) || numbers.all().any(|(_, number)| number.percent);
-    let ty = if is_percent { numbers.percentages(&mut column)? } else { numbers.measure(&mut column, units)? };
+    let is_percent =
+        matches!(heading.hint, Hint::Percent) || numbers.all().any(|(_, number)| number.percent);
+    let ty = if is_percent {
+        numbers.percentages(&mut column)?
+    } else {
+        numbers.measure(&mut column, units)?
+    };
     column.ty = ColumnType::Numbers(ty);
     Ok(column)
 }
 
 impl NumberColumn<'_> {
     fn all(&self) -> impl Iterator<Item = (usize, &Quantity)> {
-        self.keys.iter().flat_map(|(index, key)| key.iter().map(move |(_, number)| (*index, number)))
+        self.keys
+            .iter()
+            .flat_map(|(index, key)| key.iter().map(move |(_, number)| (*index, number)))
     }
 
     fn units(&self) -> impl Iterator<Item = (usize, &UnitSyntax)> {
-        self.all().filter_map(|(index, number)| Some((index, number.unit.as_ref()?)))
+        self.all()
+            .filter_map(|(index, number)| Some((index, number.unit.as_ref()?)))
     }
 
     fn heading_unit(&self) -> Option<&UnitSyntax> {
-        if let Hint::Unit(unit) = &self.heading.hint { Some(unit) } else { None }
+        if let Hint::Unit(unit) = &self.heading.hint {
+            Some(unit)
+        } else {
+            None
+        }
     }
 
     /// A bare 0 fits every unit, and does not count.
     fn first_bare(&self) -> Option<usize> {
-        self.all().find(|(_, number)| number.is_bare() && number.amount != 0.0).map(|(index, _)| index)
+        self.all()
+            .find(|(_, number)| number.is_bare() && number.amount != 0.0)
+            .map(|(index, _)| index)
     }
 
     fn name_symbols(&self, cells: &[String], is_key: bool, units: &mut Units) -> Result<(), usize> {
@@ -150,15 +189,21 @@ impl NumberColumn<'_> {
         if let Some(index) = with_unit.or(self.first_bare().filter(|_| !column.uses_hint)) {
             return Err(index);
         }
-        for (index, key) in
-            self.keys.iter().filter(|(_, key)| column.uses_hint && key.iter().all(|(_, number)| number.is_bare()))
+        for (index, key) in self
+            .keys
+            .iter()
+            .filter(|(_, key)| column.uses_hint && key.iter().all(|(_, number)| number.is_bare()))
         {
             let cell = &mut column.cells[*index];
             // In `from 10 under 20`, one sign would not do for both.
             if key.len() > 1 && cell.starts_with(char::is_alphabetic) {
                 return Err(*index);
             }
-            cell.insert(cell.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1), '%');
+            cell.insert(
+                cell.rfind(|c: char| c.is_ascii_digit())
+                    .map_or(0, |last| last + 1),
+                '%',
+            );
         }
         Ok("percent".to_owned())
     }
@@ -168,29 +213,49 @@ impl NumberColumn<'_> {
         // Each unit's name maps to the unit, the first cell that has it, and the count of cells that do.
         let mut counts: IndexMap<String, (Unit, usize, usize)> = IndexMap::new();
         let mut new_units = IndexSet::new();
-        let heading_unit = self.heading_unit().and_then(|unit| units.read(unit)).map(|(unit, new)| {
-            new_units.extend(new);
-            unit
-        });
+        let heading_unit =
+            self.heading_unit()
+                .and_then(|unit| units.read(unit))
+                .map(|(unit, new)| {
+                    new_units.extend(new);
+                    unit
+                });
         for (index, written) in self.units() {
             let (unit, new) = units.read(written).ok_or(index)?;
             new_units.extend(new);
             counts.entry(unit.name()).or_insert((unit, index, 0)).2 += 1;
         }
-        (column.uses_hint, column.new_units) = (heading_unit.is_some(), new_units.into_iter().collect());
+        (column.uses_hint, column.new_units) =
+            (heading_unit.is_some(), new_units.into_iter().collect());
         let unit = heading_unit
-            .or_else(|| Some(counts.values().rev().max_by_key(|(.., count)| *count)?.0.clone()))
+            .or_else(|| {
+                Some(
+                    counts
+                        .values()
+                        .rev()
+                        .max_by_key(|(.., count)| *count)?
+                        .0
+                        .clone(),
+                )
+            })
             .unwrap_or_default();
         if let Some((_, index, _)) = counts.values().find(|(own, ..)| !own.measures_same(&unit)) {
             return Err(*index);
         }
         let is_mixed = counts.values().any(|(own, ..)| !own.equals(&unit));
-        match self.first_bare().filter(|_| !column.uses_hint && !unit.is_plain()) {
+        match self
+            .first_bare()
+            .filter(|_| !column.uses_hint && !unit.is_plain())
+        {
             // Among kilograms and tonnes, a bare number could be in either.
             Some(index) if is_mixed => return Err(index),
             Some(index) => column.notes.push((
                 index,
-                format!("{} has no unit, and is taken to be in {} like the rest", column.cells[index], unit.name()),
+                format!(
+                    "{} has no unit, and is taken to be in {} like the rest",
+                    column.cells[index],
+                    unit.name()
+                ),
             )),
             None => {}
         }
@@ -209,6 +274,8 @@ impl NumberColumn<'_> {
         !self.has_formulas
             && self.keys.iter().any(is_closed)
             && (unit.is_plain() || self.keys.iter().any(is_band))
-            && self.all().all(|(_, number)| number.precision >= 1.0 && number.amount.abs() < 1e15)
+            && self
+                .all()
+                .all(|(_, number)| number.precision >= 1.0 && number.amount.abs() < 1e15)
     }
 }

@@ -36,7 +36,13 @@ pub type ImportNote = (Span, String);
 
 impl RawRow {
     pub fn new(span: Span, cells: impl IntoIterator<Item = String>) -> RawRow {
-        RawRow { span, cells: cells.into_iter().map(|cell| cell.trim().to_owned()).collect() }
+        RawRow {
+            span,
+            cells: cells
+                .into_iter()
+                .map(|cell| cell.trim().to_owned())
+                .collect(),
+        }
     }
 
     pub fn cell(&self, column: usize) -> &str {
@@ -45,11 +51,17 @@ impl RawRow {
 
     /// Counts the cells up to the last one that is not blank.
     pub fn width(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+        self.cells
+            .iter()
+            .rposition(|cell| !cell.is_empty())
+            .map_or(0, |last| last + 1)
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
-        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+        self.cells
+            .iter()
+            .map(String::as_str)
+            .filter(|cell| !cell.is_empty())
     }
 
     pub fn text(&self) -> String {
@@ -70,19 +82,34 @@ impl RawRow {
                 && heading.len() > 1
                 && (cell.starts_with(&heading) || heading.starts_with(&cell))
         };
-        let alike = self.cells.iter().zip(&header.cells).filter(|pair| alike(*pair)).count();
+        let alike = self
+            .cells
+            .iter()
+            .zip(&header.cells)
+            .filter(|pair| alike(*pair))
+            .count();
         alike >= 2 && alike * 2 > self.filled().count()
     }
 }
 
 /// Tells whether a cell starts as a number does, like `12`, `-3`, `$40` or `10 kg each`.
 pub fn starts_as_number(cell: &str) -> bool {
-    cell.chars().find(|c| c.is_alphanumeric()).is_some_and(|c| c.is_ascii_digit())
+    cell.chars()
+        .find(|c| c.is_alphanumeric())
+        .is_some_and(|c| c.is_ascii_digit())
 }
 
 /// Replaces the full-width digits and signs of East Asian keyboards with the ordinary ones.
 pub fn half_width(text: &str) -> String {
-    text.chars().flat_map(|c| if matches!(c, '！'..='～' | '￥') { c.nfkc().next() } else { Some(c) }).collect()
+    text.chars()
+        .flat_map(|c| {
+            if matches!(c, '！'..='～' | '￥') {
+                c.nfkc().next()
+            } else {
+                Some(c)
+            }
+        })
+        .collect()
 }
 
 /// Tells whether a cell is `--`, or any dash that stands for it.
@@ -93,18 +120,28 @@ pub fn is_dashes(cell: &str) -> bool {
 impl RawTable {
     /// Returns the keys of a grid, whose first heading is `down \ across`.
     pub fn grid_keys(&self) -> Option<(&str, &str)> {
-        let (down, across) = self.header.cell(0).split_once('\\').filter(|_| self.header.cells.len() > 1)?;
+        let (down, across) = self
+            .header
+            .cell(0)
+            .split_once('\\')
+            .filter(|_| self.header.cells.len() > 1)?;
         Some((down.trim(), across.trim()))
     }
 
     /// Returns the cells of the columns that are mostly numbers. A name such as `1,2` says nothing about decimals.
     pub fn likely_numbers(&self) -> Vec<&str> {
-        let columns = (0..self.header.cells.len()).filter(|&column| !self.header.cell(column).ends_with("(text)"));
+        let columns = (0..self.header.cells.len())
+            .filter(|&column| !self.header.cell(column).ends_with("(text)"));
         let mut numbers = Vec::new();
         for column in columns {
-            let cells =
-                self.rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty() && !is_dashes(cell));
-            if cells.clone().filter(|cell| starts_as_number(cell)).count() * 2 > cells.clone().count() {
+            let cells = self
+                .rows
+                .iter()
+                .map(|row| row.cell(column))
+                .filter(|cell| !cell.is_empty() && !is_dashes(cell));
+            if cells.clone().filter(|cell| starts_as_number(cell)).count() * 2
+                > cells.clone().count()
+            {
                 numbers.extend(cells);
             }
         }
@@ -116,32 +153,52 @@ impl RawTable {
         self.rows.retain(|row| row.width() > 0);
         if self.rows.len().saturating_mul(self.header.cells.len()) > MOST_CELLS {
             let problem = error!(Limit, "this table has more than a million cells");
-            return Err(problem.at(self.header.span).help("Split it into several.").into());
+            return Err(problem
+                .at(self.header.span)
+                .help("Split it into several.")
+                .into());
         }
         let (header, last) = (&self.header, self.rows.last().map(|row| row.span));
         self.rows.retain(|row| {
-            let reason = if row.repeats(header) || Some(row.span) == last && row.abbreviates(header) {
+            let reason = if row.repeats(header) || Some(row.span) == last && row.abbreviates(header)
+            {
                 "repeats the headings"
             } else if row.filled().all(|cell| is_dashes(cell) || is_ruled(cell)) {
                 "holds only dashes"
             } else {
                 return true;
             };
-            notes.push((row.span, format!("the row {} {reason}, so it is left out", quoted(&row.text()))));
+            notes.push((
+                row.span,
+                format!(
+                    "the row {} {reason}, so it is left out",
+                    quoted(&row.text())
+                ),
+            ));
             false
         });
         let columns = header.cells.len();
-        let long: Vec<Diagnostic> =
-            self.rows.iter().filter(|row| row.width() > columns).map(|row| too_long(row, header)).collect();
+        let long: Vec<Diagnostic> = self
+            .rows
+            .iter()
+            .filter(|row| row.width() > columns)
+            .map(|row| too_long(row, header))
+            .collect();
         if !long.is_empty() {
             return Err(long);
         }
         if let Some(last) = self.rows.last().filter(|last| names_totals(last.cell(0))) {
-            notes.push((last.span, format!("{} is kept as a row like any other", quoted(last.cell(0)))));
+            notes.push((
+                last.span,
+                format!("{} is kept as a row like any other", quoted(last.cell(0))),
+            ));
         }
         let mut is_used = vec![false; columns];
         for row in self.rows.iter().chain([header]) {
-            is_used.iter_mut().zip(&row.cells).for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
+            is_used
+                .iter_mut()
+                .zip(&row.cells)
+                .for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
         }
         for row in self.rows.iter_mut().chain([&mut self.header]) {
             let mut is_used = is_used.iter();

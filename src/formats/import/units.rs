@@ -43,14 +43,18 @@ fn symbol(name: &str) -> Option<char> {
 /// Parses a text that is only a unit, as in a heading.
 pub fn parse_unit(text: &str) -> Option<UnitSyntax> {
     let per = text.strip_prefix("1/");
-    let mut unit = syntax::lone_number(&format!("1 {}", per.unwrap_or(text)), Span::default())?.unit?;
+    let mut unit =
+        syntax::lone_number(&format!("1 {}", per.unwrap_or(text)), Span::default())?.unit?;
     unit.factors.first_mut()?.1 *= if per.is_some() { -1.0 } else { 1.0 };
     Some(unit)
 }
 
 impl<'g> Units<'g> {
     pub fn new(graph: &'g Graph) -> Units<'g> {
-        Units { graph, symbols: IndexMap::new() }
+        Units {
+            graph,
+            symbols: IndexMap::new(),
+        }
     }
 
     pub fn is_known(&self, name: &str) -> bool {
@@ -60,32 +64,44 @@ impl<'g> Units<'g> {
     /// Tells whether a cell is a formula over the ruleset's values, as `export` writes for one that depends on the
     /// vehicle.
     pub fn is_formula(&self, cell: &str) -> bool {
-        let Some(vehicle) = self.graph.parts.first().filter(|_| !cell.contains('#')) else { return false };
+        let Some(vehicle) = self.graph.parts.first().filter(|_| !cell.contains('#')) else {
+            return false;
+        };
         let is_own = |name: &str| {
             vehicle.values.contains_key(name)
                 || vehicle.functions.contains_key(name)
                 || self.graph.tables.iter().any(|table| *table.name == *name)
         };
-        syntax::formula(cell, Span::default())
-            .is_ok_and(|formula| formula.any(&|kind| matches!(kind, ExprKind::Name(name) if is_own(&name.text))))
+        syntax::formula(cell, Span::default()).is_ok_and(|formula| {
+            formula.any(&|kind| matches!(kind, ExprKind::Name(name) if is_own(&name.text)))
+        })
     }
 
     /// Tells whether every word in `unit` is a known unit or a currency's symbol.
     pub fn is_familiar(&self, unit: &UnitSyntax) -> bool {
-        unit.factors.iter().all(|(name, _)| self.is_known(&name.text) || symbol(&name.text).is_some())
+        unit.factors
+            .iter()
+            .all(|(name, _)| self.is_known(&name.text) || symbol(&name.text).is_some())
     }
 
     /// Spells units as the language does, so `5 Kg.` and `12 cu ft` become `5 kg` and `12 cf`.
     pub fn respell(&self, text: &str) -> String {
-        let mut text =
-            text.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic)).unwrap_or(text).to_owned();
+        let mut text = text
+            .strip_suffix('.')
+            .filter(|rest| rest.ends_with(char::is_alphabetic))
+            .unwrap_or(text)
+            .to_owned();
         for (phrase, unit) in PHRASES {
             let is_whole = |at: &usize| {
                 unit == "/"
                     || !text[..*at].ends_with(char::is_alphabetic)
                         && !text[at + phrase.len()..].starts_with(char::is_alphabetic)
             };
-            if let Some(at) = text.to_ascii_lowercase().find(phrase).filter(is_whole).filter(|_| !self.is_known(phrase))
+            if let Some(at) = text
+                .to_ascii_lowercase()
+                .find(phrase)
+                .filter(is_whole)
+                .filter(|_| !self.is_known(phrase))
             {
                 text.replace_range(at..at + phrase.len(), unit);
             }
@@ -96,18 +112,33 @@ impl<'g> Units<'g> {
             let standard = match word {
                 "in" => Some("inch"),
                 _ if word.len() < 2 || word == "HP" || self.is_known(word) => None,
-                _ => STANDARD.keys().copied().find(|name| name.eq_ignore_ascii_case(word)),
+                _ => STANDARD
+                    .keys()
+                    .copied()
+                    .find(|name| name.eq_ignore_ascii_case(word)),
             };
             standard.unwrap_or(word).to_owned() + &piece[word.len()..]
         };
-        text.split_inclusive(|c: char| !c.is_alphabetic()).map(word).collect()
+        text.split_inclusive(|c: char| !c.is_alphabetic())
+            .map(word)
+            .collect()
     }
 
     /// Names each new symbol in `unit`. Under the heading `Cost (nuyen)`, `¥` becomes the symbol of `nuyen`.
-    pub fn name_symbols(&mut self, unit: &UnitSyntax, is_prefix: bool, heading: Option<&UnitSyntax>) {
-        let unknown = unit.factors.iter().filter(|(name, _)| self.graph.unit(&name.text).is_none());
+    pub fn name_symbols(
+        &mut self,
+        unit: &UnitSyntax,
+        is_prefix: bool,
+        heading: Option<&UnitSyntax>,
+    ) {
+        let unknown = unit
+            .factors
+            .iter()
+            .filter(|(name, _)| self.graph.unit(&name.text).is_none());
         for symbol in unknown.filter_map(|(name, _)| symbol(&name.text)) {
-            let is_free = |name: &str| !self.is_known(name) && self.symbols.values().all(|(taken, _)| taken != name);
+            let is_free = |name: &str| {
+                !self.is_known(name) && self.symbols.values().all(|(taken, _)| taken != name)
+            };
             let headed = heading
                 .and_then(UnitSyntax::single_word)
                 .map(|word| word.text.to_string())
@@ -125,7 +156,9 @@ impl<'g> Units<'g> {
                 .chain([usual.to_owned()])
                 .chain((2..).map(|count| format!("{usual}_{count}")))
                 .find(|name| is_free(name));
-            self.symbols.entry(symbol).or_insert((name.unwrap_or_default(), is_prefix));
+            self.symbols
+                .entry(symbol)
+                .or_insert((name.unwrap_or_default(), is_prefix));
         }
     }
 
@@ -136,8 +169,9 @@ impl<'g> Units<'g> {
             let unit = match self.graph.unit(&name.text) {
                 Some(known) => known.clone(),
                 None => {
-                    let named =
-                        symbol(&name.text).and_then(|symbol| self.symbols.get(&symbol)).map(|(name, _)| name.as_str());
+                    let named = symbol(&name.text)
+                        .and_then(|symbol| self.symbols.get(&symbol))
+                        .map(|(name, _)| name.as_str());
                     let name = named.or(Some(&*name.text).filter(|word| is_new_unit(word)))?;
                     new.push(name.to_owned());
                     Unit::base(name, None)
@@ -145,13 +179,20 @@ impl<'g> Units<'g> {
             };
             product = product.times(&unit.raised(*power)?)?;
         }
-        if product.is_plain() { None } else { Some((product, new)) }
+        if product.is_plain() {
+            None
+        } else {
+            Some((product, new))
+        }
     }
 
     pub fn declaration(&self, name: &str) -> String {
         match self.symbols.iter().find(|(_, (own, _))| own == name) {
             Some((symbol, (_, is_prefix))) => {
-                format!("unit {name} \"{symbol}\"{}\n", if *is_prefix { " prefix" } else { "" })
+                format!(
+                    "unit {name} \"{symbol}\"{}\n",
+                    if *is_prefix { " prefix" } else { "" }
+                )
             }
             None => format!("unit {name}\n"),
         }

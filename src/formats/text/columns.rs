@@ -17,13 +17,21 @@ pub struct AlignedCell {
 
 impl AlignedCell {
     pub fn text(text: &str) -> AlignedCell {
-        AlignedCell { digits: String::new(), rest: safe(text) }
+        AlignedCell {
+            digits: String::new(),
+            rest: safe(text),
+        }
     }
 
     /// The last `unit_len` bytes of `shown` follow the digits.
     pub fn number(shown: &str, unit_len: usize) -> AlignedCell {
-        let (digits, rest) = shown.split_at_checked(shown.len().saturating_sub(unit_len)).unwrap_or((shown, ""));
-        AlignedCell { digits: safe(digits), rest: safe(rest) }
+        let (digits, rest) = shown
+            .split_at_checked(shown.len().saturating_sub(unit_len))
+            .unwrap_or((shown, ""));
+        AlignedCell {
+            digits: safe(digits),
+            rest: safe(rest),
+        }
     }
 }
 
@@ -34,12 +42,20 @@ pub fn safe(text: &str) -> String {
 
 /// The width of a column of these texts.
 pub fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
-    texts.map(|text| safe(text).width()).filter(|&width| width <= WIDEST).max().unwrap_or(0)
+    texts
+        .map(|text| safe(text).width())
+        .filter(|&width| width <= WIDEST)
+        .max()
+        .unwrap_or(0)
 }
 
 pub fn padded(text: &str, width: usize) -> String {
     let text = safe(text);
-    format!("{text}{:gap$}", "", gap = width.saturating_sub(text.width()))
+    format!(
+        "{text}{:gap$}",
+        "",
+        gap = width.saturating_sub(text.width())
+    )
 }
 
 /// One line for each row, with no line break. In a column of numbers, text ends where they do.
@@ -49,31 +65,61 @@ pub fn align(rows: &[Vec<AlignedCell>]) -> Vec<String> {
     for column in 0..count {
         let cells = || rows.iter().filter_map(|row| row.get(column));
         let widest = |width: &dyn Fn(&AlignedCell) -> usize| {
-            cells().map(width).filter(|&width| width <= WIDEST).max().unwrap_or(0)
+            cells()
+                .map(width)
+                .filter(|&width| width <= WIDEST)
+                .max()
+                .unwrap_or(0)
         };
         let (digits, units) = (
             widest(&|cell| cell.digits.width()),
-            widest(&|cell| if cell.digits.is_empty() { 0 } else { cell.rest.width() }),
+            widest(&|cell| {
+                if cell.digits.is_empty() {
+                    0
+                } else {
+                    cell.rest.width()
+                }
+            }),
         );
-        let total = widest(&|cell| if cell.digits.is_empty() { cell.rest.width() } else { digits + units });
-        for (line, cell) in lines.iter_mut().zip(rows).filter_map(|(line, row)| Some((line, row.get(column)?))) {
+        let total = widest(&|cell| {
+            if cell.digits.is_empty() {
+                cell.rest.width()
+            } else {
+                digits + units
+            }
+        });
+        for (line, cell) in lines
+            .iter_mut()
+            .zip(rows)
+            .filter_map(|(line, row)| Some((line, row.get(column)?)))
+        {
             let before = match (digits, cell.digits.width()) {
                 (0, _) => 0,
                 (_, 0) => total.saturating_sub(units + cell.rest.width()),
                 (_, own) => total.saturating_sub(units + own),
             };
             let after = total.saturating_sub(before + cell.digits.width() + cell.rest.width());
-            line.push_str(&format!("{:before$}{}{}{:after$}  ", "", cell.digits, cell.rest, ""));
+            line.push_str(&format!(
+                "{:before$}{}{}{:after$}  ",
+                "", cell.digits, cell.rest, ""
+            ));
         }
     }
-    lines.into_iter().map(|line| line.trim_end().to_owned()).collect()
+    lines
+        .into_iter()
+        .map(|line| line.trim_end().to_owned())
+        .collect()
 }
 
 /// Writes a paragraph: its first line after `lead`, and the rest lined up under it.
 pub fn paragraph(out: &mut String, lead: &str, text: &str) {
     let mut width = lead.width();
     out.push_str(lead);
-    for (index, word) in safe(&text.replace('\n', " ")).split(' ').filter(|word| !word.is_empty()).enumerate() {
+    for (index, word) in safe(&text.replace('\n', " "))
+        .split(' ')
+        .filter(|word| !word.is_empty())
+        .enumerate()
+    {
         if index > 0 && width + 1 + word.width() > LINE {
             width = lead.width();
             out.push_str(&format!("\n{:width$}", ""));
@@ -89,5 +135,9 @@ pub fn paragraph(out: &mut String, lead: &str, text: &str) {
 
 /// Bold, if the terminal wants colour.
 pub fn strong(text: &str, colour: bool) -> String {
-    if colour { format!("\x1b[1m{}\x1b[0m", safe(text)) } else { safe(text) }
+    if colour {
+        format!("\x1b[1m{}\x1b[0m", safe(text))
+    } else {
+        safe(text)
+    }
 }

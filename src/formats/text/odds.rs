@@ -15,18 +15,35 @@ impl Odds {
     pub fn to_text(&self, before: Option<&Odds>, colour: bool) -> String {
         let all: Vec<&Odds> = before.into_iter().chain([self]).collect();
         let mut out = format!("{}\n", strong(&format!("Odds of {}", self.formula), colour));
-        let leads: &[&str] = if before.is_some() { &["Before: ", "After:  "] } else { &[""] };
+        let leads: &[&str] = if before.is_some() {
+            &["Before: ", "After:  "]
+        } else {
+            &[""]
+        };
         for (odds, lead) in all.iter().zip(leads) {
             paragraph(&mut out, lead, &odds.basis());
         }
-        for table in [histogram(&all), figures(&all)].iter().filter(|table| !table.is_empty()) {
+        for table in [histogram(&all), figures(&all)]
+            .iter()
+            .filter(|table| !table.is_empty())
+        {
             out.push('\n');
-            align(table).iter().for_each(|line| out.push_str(&format!("  {line}\n")));
+            align(table)
+                .iter()
+                .for_each(|line| out.push_str(&format!("  {line}\n")));
         }
-        for (odds, lead) in all.iter().zip(leads).filter(|(odds, _)| !odds.failures.is_empty()) {
+        for (odds, lead) in all
+            .iter()
+            .zip(leads)
+            .filter(|(odds, _)| !odds.failures.is_empty())
+        {
             out.push_str(&format!("\n{lead}Why there may be no value:\n"));
             for failure in odds.failures.iter().take(MOST_FAILURES) {
-                paragraph(&mut out, &format!("  {:>7}  ", percent(failure.probability)), &failure.message);
+                paragraph(
+                    &mut out,
+                    &format!("  {:>7}  ", percent(failure.probability)),
+                    &failure.message,
+                );
             }
             if let more @ 1.. = odds.failures.len().saturating_sub(MOST_FAILURES) {
                 out.push_str(&format!("  and {more} more\n"));
@@ -61,9 +78,16 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
     let (valued, is_numeric) = (bars.len(), !all[0].percentiles.is_empty());
     let failed: Vec<f64> = all.iter().map(|odds| odds.failed).collect();
     if failed.iter().any(|&chance| chance > 0.0) {
-        bars.push(Bar { label: "(no value)".to_owned(), chances: failed });
+        bars.push(Bar {
+            label: "(no value)".to_owned(),
+            chances: failed,
+        });
     }
-    let longest = bars.iter().flat_map(|bar| &bar.chances).copied().fold(f64::MIN_POSITIVE, f64::max);
+    let longest = bars
+        .iter()
+        .flat_map(|bar| &bar.chances)
+        .copied()
+        .fold(f64::MIN_POSITIVE, f64::max);
     let shows_rest = is_numeric && all.len() == 1 && valued > 1;
     let headings: &[&str] = match all.len() {
         1 if shows_rest => &["", "chance", "or more"],
@@ -72,15 +96,23 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
     };
     let mut rows = vec![headings.iter().map(|heading| right(heading)).collect()];
     for (index, bar) in bars.iter().enumerate() {
-        let mut row = vec![if is_numeric { right(&bar.label) } else { AlignedCell::text(&bar.label) }];
+        let mut row = vec![if is_numeric {
+            right(&bar.label)
+        } else {
+            AlignedCell::text(&bar.label)
+        }];
         for &chance in &bar.chances {
             row.push(right(&percent(chance)));
             if shows_rest && index < valued {
-                row.push(right(&percent(bars[index..valued].iter().map(|bar| bar.chances[0]).sum())));
+                row.push(right(&percent(
+                    bars[index..valued].iter().map(|bar| bar.chances[0]).sum(),
+                )));
             } else if shows_rest {
                 row.push(right(""));
             }
-            row.push(AlignedCell::text(&blocks(chance / longest * (BARS_WIDTH / all.len()) as f64)));
+            row.push(AlignedCell::text(&blocks(
+                chance / longest * (BARS_WIDTH / all.len()) as f64,
+            )));
         }
         rows.push(row);
     }
@@ -89,7 +121,10 @@ fn histogram(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
 
 /// Lays out the mean and the percentiles, with a column for each of the odds.
 fn figures(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
-    if all.iter().any(|odds| odds.percentiles.is_empty() || odds.outcomes.len() == 1 && all.len() == 1) {
+    if all
+        .iter()
+        .any(|odds| odds.percentiles.is_empty() || odds.outcomes.len() == 1 && all.len() == 1)
+    {
         return Vec::new();
     }
     let labelled = |label: String, of: &dyn Fn(&Odds) -> Option<String>| {
@@ -104,12 +139,22 @@ fn figures(all: &[&Odds]) -> Vec<Vec<AlignedCell>> {
         rows.push(["", "before", "after"].map(right).to_vec());
     }
     rows.push(labelled("Mean".to_owned(), &mean));
-    rows.push(labelled("Least".to_owned(), &|odds| show(odds, odds.outcomes.first()?.value.number())));
+    rows.push(labelled("Least".to_owned(), &|odds| {
+        show(odds, odds.outcomes.first()?.value.number())
+    }));
     for percent in all[0].percentiles.keys() {
-        let label = if *percent == 50 { "Median".to_owned() } else { format!("{percent}th percentile") };
-        rows.push(labelled(label, &|odds| show(odds, odds.percentiles.get(percent)?.number())));
+        let label = if *percent == 50 {
+            "Median".to_owned()
+        } else {
+            format!("{percent}th percentile")
+        };
+        rows.push(labelled(label, &|odds| {
+            show(odds, odds.percentiles.get(percent)?.number())
+        }));
     }
-    rows.push(labelled("Greatest".to_owned(), &|odds| show(odds, odds.outcomes.last()?.value.number())));
+    rows.push(labelled("Greatest".to_owned(), &|odds| {
+        show(odds, odds.outcomes.last()?.value.number())
+    }));
     rows
 }
 

@@ -24,19 +24,38 @@ impl Search {
     /// Says how the search will run: its axes, and what is on the tape and what is not.
     pub fn method(&self, sources: &Sources) -> Vec<String> {
         let method = self.method_data();
-        let axes: Vec<String> =
-            method.axes.iter().map(|&(path, values)| format!("{} of {path}", count(values))).collect();
-        let (steps, lanes, vectors) = (count(method.steps as u64), designs(method.lanes as u64), method.vectors);
+        let axes: Vec<String> = method
+            .axes
+            .iter()
+            .map(|&(path, values)| format!("{} of {path}", count(values)))
+            .collect();
+        let (steps, lanes, vectors) = (
+            count(method.steps as u64),
+            designs(method.lanes as u64),
+            method.vectors,
+        );
         let mut lines = vec![
-            format!("The grid has {}: {}.", designs(method.designs), axes.join(" × ")),
-            format!("The tape has {steps} steps, and takes {lanes} at a time with {vectors} instructions."),
+            format!(
+                "The grid has {}: {}.",
+                designs(method.designs),
+                axes.join(" × ")
+            ),
+            format!(
+                "The tape has {steps} steps, and takes {lanes} at a time with {vectors} instructions."
+            ),
         ];
         let mut by_cause: IndexMap<String, Vec<&str>> = IndexMap::new();
         for &(name, construct, span) in &method.off_tape {
-            by_cause.entry(format!("{construct} ({})", sources.location(span))).or_default().push(name);
+            by_cause
+                .entry(format!("{construct} ({})", sources.location(span)))
+                .or_default()
+                .push(name);
         }
         for (cause, names) in &by_cause {
-            lines.push(format!("The ordinary evaluator works out {}, because of {cause}.", listed(names, "and")));
+            lines.push(format!(
+                "The ordinary evaluator works out {}, because of {cause}.",
+                listed(names, "and")
+            ));
         }
         if method.has_doubts {
             lines
@@ -58,26 +77,45 @@ impl SearchResults {
         });
         let mut rows = Vec::new();
         for (winner, rank) in self.best.iter().zip(1..) {
-            let cells = winner.cells.iter().map(|cell| PlainCell { shown: cell.shown.clone(), number: cell.number });
+            let cells = winner.cells.iter().map(|cell| PlainCell {
+                shown: cell.shown.clone(),
+                number: cell.number,
+            });
             rows.push(once(PlainCell::plain(rank.into())).chain(cells).collect());
         }
         let headings = once("#".to_owned()).chain(headings).collect();
-        PlainTable { title: self.title(), headings, rows, notes: self.notes() }
+        PlainTable {
+            title: self.title(),
+            headings,
+            rows,
+            notes: self.notes(),
+        }
     }
 
     pub fn to_text(&self, colour: bool) -> String {
-        let headings = self.headings.iter().map(|heading| AlignedCell::text(&heading.name));
+        let headings = self
+            .headings
+            .iter()
+            .map(|heading| AlignedCell::text(&heading.name));
         let mut rows = vec![once(AlignedCell::text("#")).chain(headings).collect()];
         for (winner, rank) in self.best.iter().zip(1..) {
             let cells = winner.cells.iter().zip(&self.headings).map(aligned);
-            rows.push(once(AlignedCell::number(&count(rank), 0)).chain(cells).collect());
+            rows.push(
+                once(AlignedCell::number(&count(rank), 0))
+                    .chain(cells)
+                    .collect(),
+            );
         }
         let mut out = format!("{}\n\n", strong(&self.title(), colour));
         if !self.best.is_empty() {
-            align(&rows).iter().for_each(|line| out.push_str(&format!("  {line}\n")));
+            align(&rows)
+                .iter()
+                .for_each(|line| out.push_str(&format!("  {line}\n")));
             out.push('\n');
         }
-        self.notes().iter().for_each(|note| paragraph(&mut out, "", note));
+        self.notes()
+            .iter()
+            .for_each(|note| paragraph(&mut out, "", note));
         out
     }
 
@@ -85,18 +123,34 @@ impl SearchResults {
     fn title(&self) -> String {
         let mut goals = Vec::new();
         for (formula, is_maximized) in &self.goals {
-            goals.push(format!("{} {}", if *is_maximized { "highest" } else { "lowest" }, formula.trim()));
+            goals.push(format!(
+                "{} {}",
+                if *is_maximized { "highest" } else { "lowest" },
+                formula.trim()
+            ));
         }
-        let wanted = if goals.is_empty() { "legal designs".to_owned() } else { goals.join(" against ") };
+        let wanted = if goals.is_empty() {
+            "legal designs".to_owned()
+        } else {
+            goals.join(" against ")
+        };
         format!("{}: {wanted}", self.subject)
     }
 
     pub fn notes(&self) -> Vec<String> {
         let tally = self.tally;
         let tried = if self.stopped {
-            format!("Stopped after {} of {}", count(tally.tried), designs(self.designs))
+            format!(
+                "Stopped after {} of {}",
+                count(tally.tried),
+                designs(self.designs)
+            )
         } else if tally.tried < self.designs {
-            format!("Tried a sample of {} of {}", count(tally.tried), designs(self.designs))
+            format!(
+                "Tried a sample of {} of {}",
+                count(tally.tried),
+                designs(self.designs)
+            )
         } else {
             format!("Tried {}", designs(tally.tried))
         };
@@ -106,7 +160,10 @@ impl SearchResults {
         };
         let mut outcome = format!("{tried}: {}", some(tally.legal, "is legal", "are legal"));
         if tally.kept < tally.legal {
-            outcome += &format!(", and of those {} every condition", some(tally.kept, "meets", "meet"));
+            outcome += &format!(
+                ", and of those {} every condition",
+                some(tally.kept, "meets", "meet")
+            );
         }
         let mut notes = vec![outcome + "."];
         if tally.failed > 0 {
@@ -117,10 +174,16 @@ impl SearchResults {
             if front > self.best.len() {
                 size += &format!(", of which {} are shown, evenly spaced", self.best.len());
             }
-            notes.push(format!("The trade-off front has {size}. No other design beats one of them on both goals."));
+            notes.push(format!(
+                "The trade-off front has {size}. No other design beats one of them on both goals."
+            ));
         }
         for obstacle in self.turned_away.iter().take(MOST_OBSTACLES) {
-            let sample = if obstacle.of < tally.tried { "a sample of " } else { "" };
+            let sample = if obstacle.of < tally.tried {
+                "a sample of "
+            } else {
+                ""
+            };
             let (name, refused, of) = (&obstacle.name, count(obstacle.count), count(obstacle.of));
             notes.push(format!("`{name}` turns away {refused} of {sample}{of}."));
         }

@@ -13,7 +13,11 @@ impl Sheet {
         }
         out.push_str(&format!("{}\n", safe(&format!("Rules: {}", self.ruleset))));
         // Values start in one column down the whole sheet.
-        let figures = self.sections.iter().flat_map(|section| &section.lines).filter_map(Line::figure);
+        let figures = self
+            .sections
+            .iter()
+            .flat_map(|section| &section.lines)
+            .filter_map(Line::figure);
         let labels = widest(figures.map(|figure| &*figure.label));
         for section in &self.sections {
             out.push_str(&format!("\n{}\n", strong(&section.title, colour)));
@@ -29,16 +33,30 @@ impl Sheet {
             let rows: Vec<_> = self
                 .house_rules
                 .iter()
-                .map(|rule| vec![AlignedCell::text(&rule.name), AlignedCell::text(rule.title.as_deref().unwrap_or(""))])
+                .map(|rule| {
+                    vec![
+                        AlignedCell::text(&rule.name),
+                        AlignedCell::text(rule.title.as_deref().unwrap_or("")),
+                    ]
+                })
                 .collect();
-            align(&rows).iter().for_each(|line| out.push_str(&format!("  {line}\n")));
+            align(&rows)
+                .iter()
+                .for_each(|line| out.push_str(&format!("  {line}\n")));
         }
         if !self.findings.is_empty() || !self.errors.is_empty() {
             out.push_str(&format!("\n{}\n", strong("Findings", colour)));
         }
-        self.errors.iter().take(20).for_each(|error| paragraph(out, "  Error      ", error));
+        self.errors
+            .iter()
+            .take(20)
+            .for_each(|error| paragraph(out, "  Error      ", error));
         for finding in &self.findings {
-            paragraph(out, &format!("  {:<11}", finding.heading()), &finding.sentence());
+            paragraph(
+                out,
+                &format!("  {:<11}", finding.heading()),
+                &finding.sentence(),
+            );
         }
         out.push_str(&format!("\n{}\n", strong(&self.verdict, colour)));
     }
@@ -46,7 +64,11 @@ impl Sheet {
 
 impl Finding {
     pub fn heading(&self) -> String {
-        label(if self.waived { "waived" } else { self.kind.word() })
+        label(if self.waived {
+            "waived"
+        } else {
+            self.kind.word()
+        })
     }
 
     /// The message, with the check's name and the item that it is about.
@@ -55,7 +77,9 @@ impl Finding {
             "{} ({}{})",
             self.message,
             self.name,
-            self.item.as_ref().map_or_else(String::new, |item| format!(", {item}"))
+            self.item
+                .as_ref()
+                .map_or_else(String::new, |item| format!(", {item}"))
         )
     }
 }
@@ -70,17 +94,29 @@ fn cell(figure: &Figure) -> AlignedCell {
 
 /// A section's numbers line up on their last digits, and its words on their first letters.
 fn write_section(out: &mut String, section: &SheetSection, labels: usize) {
-    let numbers = section.lines.iter().filter_map(Line::figure).filter(|figure| figure.number.is_some());
+    let numbers = section
+        .lines
+        .iter()
+        .filter_map(Line::figure)
+        .filter(|figure| figure.number.is_some());
     let row = |figure: &Figure| {
         [cell(figure)]
             .into_iter()
-            .chain(figure.budget.iter().map(|budget| AlignedCell::text(&budget.to_string())))
+            .chain(
+                figure
+                    .budget
+                    .iter()
+                    .map(|budget| AlignedCell::text(&budget.to_string())),
+            )
             .collect()
     };
     let mut numbers = align(&numbers.map(row).collect::<Vec<_>>()).into_iter();
     let mut previous = None;
     for line in &section.lines {
-        if previous.replace(line).is_some_and(|previous| previous.figure().and(line.figure()).is_none()) {
+        if previous
+            .replace(line)
+            .is_some_and(|previous| previous.figure().and(line.figure()).is_none())
+        {
             out.push('\n');
         }
         match line {
@@ -103,19 +139,42 @@ fn write_section(out: &mut String, section: &SheetSection, labels: usize) {
 fn write_items(out: &mut String, table: &ItemTable, indent: &str) {
     let entry = |figure: &Option<Figure>| match figure {
         Some(figure) if let Some(budget) = figure.budget.as_ref().map(ToString::to_string) => {
-            AlignedCell::number(&format!("{} {budget}", figure.shown), figure.unit_len + 1 + budget.len())
+            AlignedCell::number(
+                &format!("{} {budget}", figure.shown),
+                figure.unit_len + 1 + budget.len(),
+            )
         }
         Some(figure) => cell(figure),
         None => AlignedCell::default(),
     };
-    let headings = table.columns.iter().map(|heading| AlignedCell::text(heading)).collect();
-    let rows: Vec<Vec<AlignedCell>> =
-        std::iter::once(headings).chain(table.rows.iter().map(|row| row.cells.iter().map(entry).collect())).collect();
+    let headings = table
+        .columns
+        .iter()
+        .map(|heading| AlignedCell::text(heading))
+        .collect();
+    let rows: Vec<Vec<AlignedCell>> = std::iter::once(headings)
+        .chain(
+            table
+                .rows
+                .iter()
+                .map(|row| row.cells.iter().map(entry).collect()),
+        )
+        .collect();
     if !table.columns.is_empty() {
-        align(&rows).iter().for_each(|line| out.push_str(&format!("{indent}{line}\n")));
+        align(&rows)
+            .iter()
+            .for_each(|line| out.push_str(&format!("{indent}{line}\n")));
     }
-    for (row, inner) in table.rows.iter().flat_map(|row| row.inner.iter().map(move |inner| (row, inner))) {
-        out.push_str(&format!("\n{indent}{}: {}\n", safe(&row.name), safe(&inner.label.to_lowercase())));
+    for (row, inner) in table
+        .rows
+        .iter()
+        .flat_map(|row| row.inner.iter().map(move |inner| (row, inner)))
+    {
+        out.push_str(&format!(
+            "\n{indent}{}: {}\n",
+            safe(&row.name),
+            safe(&inner.label.to_lowercase())
+        ));
         write_items(out, inner, &format!("{indent}  "));
     }
 }

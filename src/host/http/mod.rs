@@ -29,8 +29,13 @@ pub struct HttpServer {
 impl HttpServer {
     pub fn bind(port: Option<u16>) -> Result<HttpServer, Diagnostic> {
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let listener = port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen).map_err(cannot_listen)?;
-        Ok(HttpServer { address: listener.local_addr().map_err(cannot_listen)?, listener })
+        let listener = port
+            .map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)
+            .map_err(cannot_listen)?;
+        Ok(HttpServer {
+            address: listener.local_addr().map_err(cannot_listen)?,
+            listener,
+        })
     }
 
     /// Answers until the program is stopped.
@@ -39,22 +44,37 @@ impl HttpServer {
             .route("/api/{route}", post(api))
             .fallback(get(asset))
             .layer(DefaultBodyLimit::max(limits::FILE_BYTES))
-            .layer(middleware::from_fn_with_state(self.address.port(), guard::guard))
+            .layer(middleware::from_fn_with_state(
+                self.address.port(),
+                guard::guard,
+            ))
             .with_state(Arc::new(workbench));
         let serve = async {
             self.listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router).await
+            axum::serve(
+                listener.tap_io(|stream| drop(stream.set_nodelay(true))),
+                router,
+            )
+            .await
         };
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().thread_stack_size(limits::STACK).enable_all().build();
-        runtime.and_then(|runtime| runtime.block_on(serve)).map_err(cannot_listen)
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .thread_stack_size(limits::STACK)
+            .enable_all()
+            .build();
+        runtime
+            .and_then(|runtime| runtime.block_on(serve))
+            .map_err(cannot_listen)
     }
 }
 
 fn cannot_listen(error: io::Error) -> Diagnostic {
-    error!(Usage, "the workbench can't listen on that port: {}", error.kind())
-        .help("Choose another with --port, or let `--port 0` pick a free one.")
+    error!(
+        Usage,
+        "the workbench can't listen on that port: {}",
+        error.kind()
+    )
+    .help("Choose another with --port, or let `--port 0` pick a free one.")
 }
 
 /// Stops a long job when its page stops waiting for it.
@@ -84,7 +104,11 @@ async fn api(
                 job.report(done, all);
                 true
             };
-            let control = Control { threads: cores.at_most(cores.count - 1), stop: &job.stop, progress: &progress };
+            let control = Control {
+                threads: cores.at_most(cores.count - 1),
+                stop: &job.stop,
+                progress: &progress,
+            };
             loop {
                 if let Some(response) = advance(control) {
                     return response;
@@ -93,17 +117,26 @@ async fn api(
         }
     };
     let bug = "The workbench has met a fault of its own. Your work is still in this page.";
-    tokio::task::spawn_blocking(answer).await.unwrap_or_else(|_| RequestError::new(500, bug).into())
+    tokio::task::spawn_blocking(answer)
+        .await
+        .unwrap_or_else(|_| RequestError::new(500, bug).into())
 }
 
 async fn asset(uri: Uri) -> impl IntoResponse {
     let found = workbench::asset(uri.path().trim_start_matches('/'));
-    found.map(|(kind, content)| ([(header::CONTENT_TYPE, kind)], content)).ok_or(StatusCode::NOT_FOUND)
+    found
+        .map(|(kind, content)| ([(header::CONTENT_TYPE, kind)], content))
+        .ok_or(StatusCode::NOT_FOUND)
 }
 
 impl IntoResponse for Response {
     fn into_response(self) -> axum::response::Response {
         let status = StatusCode::from_u16(self.status).unwrap_or_default();
-        (status, [(header::CONTENT_TYPE, "application/json")], self.json).into_response()
+        (
+            status,
+            [(header::CONTENT_TYPE, "application/json")],
+            self.json,
+        )
+            .into_response()
     }
 }

@@ -23,7 +23,10 @@ impl Checker<'_> {
     /// Gives a node's unit, or `None` once it has been reported as not being a number.
     pub fn measure(&mut self, node: NodeId) -> Option<Measure> {
         match self.ty(node) {
-            Type::Number(measure) => Some(Measure { whole: false, ..measure }),
+            Type::Number(measure) => Some(Measure {
+                whole: false,
+                ..measure
+            }),
             Type::Nothing => Some(Measure::PLAIN),
             other => {
                 self.mismatch(node, "a number", &advice(&other, &Type::NUMBER));
@@ -43,15 +46,25 @@ impl Checker<'_> {
             return self.dice_arithmetic(left, rest, &rights, span);
         }
         let numbers = rights.iter().position(is_dice).unwrap_or(rest.len());
-        let mut chain = OperatorChain { first: left, steps: Vec::new(), measure: self.measure(left), span: first.span };
+        let mut chain = OperatorChain {
+            first: left,
+            steps: Vec::new(),
+            measure: self.measure(left),
+            span: first.span,
+        };
         for ((operator, formula), &right) in rest.iter().zip(&rights).take(numbers) {
             let is_name = chain.steps.is_empty()
-                && matches!(first.kind, ExprKind::Name(_) | ExprKind::Field(..) | ExprKind::Previous);
+                && matches!(
+                    first.kind,
+                    ExprKind::Name(_) | ExprKind::Field(..) | ExprKind::Previous
+                );
             chain.measure = match (chain.measure.take(), self.measure(right)) {
                 (Some(a), Some(b)) if matches!(operator, Operator::Add | Operator::Subtract) => {
                     self.sum(&mut chain, a, *operator, right, b, is_name)
                 }
-                (Some(a), Some(_)) if *operator == Operator::Power => self.power(&mut chain, a, right, formula),
+                (Some(a), Some(_)) if *operator == Operator::Power => {
+                    self.power(&mut chain, a, right, formula)
+                }
                 (Some(a), Some(b)) => self.product(&mut chain, a, *operator, right, b),
                 _ => None,
             };
@@ -62,7 +75,11 @@ impl Checker<'_> {
             Some(measure) => self.node(
                 Node::Arithmetic(chain.first, chain.steps.into()),
                 Type::Number(measure),
-                if numbers == rest.len() { span } else { chain.span },
+                if numbers == rest.len() {
+                    span
+                } else {
+                    chain.span
+                },
             ),
             None => self.broken(span),
         };
@@ -83,7 +100,11 @@ impl Checker<'_> {
         left_is_name: bool,
     ) -> Option<Measure> {
         let at = self.graph.span(right);
-        let left = if chain.steps.is_empty() && self.is_zero(chain.first) { measure.clone() } else { left };
+        let left = if chain.steps.is_empty() && self.is_zero(chain.first) {
+            measure.clone()
+        } else {
+            left
+        };
         if measure.percent && !left.percent && !self.is_zero(right) {
             let sign = if operator == Operator::Add { '+' } else { '-' };
             let written = match self.constant(right) {
@@ -93,41 +114,63 @@ impl Checker<'_> {
             let fix = written.map_or(format!("* (100% {sign} …)"), |x| {
                 format!("* {}%", digits::full(operator.apply(1.0, x) * 100.0))
             });
-            let help =
-                format!("To {} by a percentage, multiply: `{fix}`.", if sign == '+' { "raise it" } else { "lower it" });
+            let help = format!(
+                "To {} by a percentage, multiply: `{fix}`.",
+                if sign == '+' { "raise it" } else { "lower it" }
+            );
             if !left.unit.is_plain() {
-                let message = format!("a percentage can't be added to or taken from a number in {}", left.unit.name());
+                let message = format!(
+                    "a percentage can't be added to or taken from a number in {}",
+                    left.unit.name()
+                );
                 self.error(Code::AddedPercent, at, message, help);
                 return None;
             }
             if let Some(x) = written.filter(|_| left_is_name) {
-                let problem =
-                    warning!(AddedPercent, "this is just {}, not a share of what stands before it", digits::full(x));
+                let problem = warning!(
+                    AddedPercent,
+                    "this is just {}, not a share of what stands before it",
+                    digits::full(x)
+                );
                 self.problems.push(problem.at(at).help(help));
             }
         }
-        if !left.unit.measures_same(&measure.unit) && !left.unit.is_plain() && !measure.unit.is_plain() {
-            let problem =
-                error!(WrongUnit, "{} and {} measure different things", left.unit.name(), measure.unit.name());
+        if !left.unit.measures_same(&measure.unit)
+            && !left.unit.is_plain()
+            && !measure.unit.is_plain()
+        {
+            let problem = error!(
+                WrongUnit,
+                "{} and {} measure different things",
+                left.unit.name(),
+                measure.unit.name()
+            );
             let problem = problem
                 .label(chain.span, format!("in {}", left.unit.name()))
                 .label(at, format!("in {}", measure.unit.name()));
-            self.problems.push(
-                problem.help("Only like things can be added or subtracted. A factor may be missing on one side."),
-            );
+            self.problems.push(problem.help(
+                "Only like things can be added or subtracted. A factor may be missing on one side.",
+            ));
             return None;
         }
         // In `5 + weight`, it is the bare number that is mistaken.
         if left.unit.is_plain() && !left.unit.measures_same(&measure.unit) {
-            let so_far =
-                if chain.steps.is_empty() { chain.first } else { self.node(Node::Broken, Type::NUMBER, chain.span) };
+            let so_far = if chain.steps.is_empty() {
+                chain.first
+            } else {
+                self.node(Node::Broken, Type::NUMBER, chain.span)
+            };
             self.coerce(so_far, &Type::Number(measure));
             return None;
         }
         let percent = left.percent && (measure.percent || self.is_zero(right));
         let right = self.coerce(right, &Type::Number(left.clone()));
         chain.steps.push((operator, right));
-        if self.ty(right).is_unknown() { None } else { Some(Measure { percent, ..left }) }
+        if self.ty(right).is_unknown() {
+            None
+        } else {
+            Some(Measure { percent, ..left })
+        }
     }
 
     fn product(
@@ -139,32 +182,61 @@ impl Checker<'_> {
         measure: Measure,
     ) -> Option<Measure> {
         let divides = operator == Operator::Divide;
-        let other = if divides { measure.unit.raised(-1.0) } else { Some(measure.unit.clone()) };
-        let (unit, factor) =
-            self.require_sensible_unit(other.and_then(|other| left.unit.times_simplified(&other)), chain.span)?;
+        let other = if divides {
+            measure.unit.raised(-1.0)
+        } else {
+            Some(measure.unit.clone())
+        };
+        let (unit, factor) = self.require_sensible_unit(
+            other.and_then(|other| left.unit.times_simplified(&other)),
+            chain.span,
+        )?;
         chain.steps.push((operator, right));
         if factor != 1.0 {
-            chain.steps.push((Operator::Multiply, self.number(factor, Type::NUMBER, self.graph.span(right))));
+            chain.steps.push((
+                Operator::Multiply,
+                self.number(factor, Type::NUMBER, self.graph.span(right)),
+            ));
         }
-        Some(Measure { percent: left.percent && unit.is_plain() && measure.percent != divides, unit, whole: false })
+        Some(Measure {
+            percent: left.percent && unit.is_plain() && measure.percent != divides,
+            unit,
+            whole: false,
+        })
     }
 
-    fn power(&mut self, chain: &mut OperatorChain, base: Measure, exponent: NodeId, written: &Expr) -> Option<Measure> {
-        chain.steps.push((Operator::Power, self.coerce(exponent, &Type::NUMBER)));
+    fn power(
+        &mut self,
+        chain: &mut OperatorChain,
+        base: Measure,
+        exponent: NodeId,
+        written: &Expr,
+    ) -> Option<Measure> {
+        chain
+            .steps
+            .push((Operator::Power, self.coerce(exponent, &Type::NUMBER)));
         if base.unit.is_plain() {
             return Some(base);
         }
         let Some(power) = written.plain_number() else {
-            let problem = error!(WrongUnit, "a number in {} can only be raised to a fixed power", base.unit.name());
+            let problem = error!(
+                WrongUnit,
+                "a number in {} can only be raised to a fixed power",
+                base.unit.name()
+            );
             self.problems.push(
                 problem
                     .label(written.span, "this is not a fixed number")
-                    .help(format!("Take the unit off first: `(… in {}) ^ …`.", base.unit.name())),
+                    .help(format!(
+                        "Take the unit off first: `(… in {}) ^ …`.",
+                        base.unit.name()
+                    )),
             );
             return None;
         };
         Some(Measure {
-            unit: self.require_sensible_unit(base.unit.raised(power), chain.span.to(written.span))?,
+            unit: self
+                .require_sensible_unit(base.unit.raised(power), chain.span.to(written.span))?,
             ..Measure::PLAIN
         })
     }
@@ -176,21 +248,43 @@ impl Checker<'_> {
         unit
     }
 
-    fn dice_arithmetic(&mut self, first: NodeId, rest: &[(Operator, Expr)], rights: &[NodeId], span: Span) -> NodeId {
+    fn dice_arithmetic(
+        &mut self,
+        first: NodeId,
+        rest: &[(Operator, Expr)],
+        rights: &[NodeId],
+        span: Span,
+    ) -> NodeId {
         let mut has_dice = matches!(self.ty(first), Type::Dice);
-        let mut operands = vec![if has_dice { first } else { self.coerce(first, &Type::NUMBER) }];
+        let mut operands = vec![if has_dice {
+            first
+        } else {
+            self.coerce(first, &Type::NUMBER)
+        }];
         for ((operator, formula), &right) in rest.iter().zip(rights) {
             let is_dice = matches!(self.ty(right), Type::Dice);
-            let has_unit = self.ty(right).measure().is_some_and(|measure| !measure.unit.is_plain());
+            let has_unit = self
+                .ty(right)
+                .measure()
+                .is_some_and(|measure| !measure.unit.is_plain());
             if matches!(operator, Operator::Divide | Operator::Power)
                 || *operator == Operator::Multiply && has_dice && is_dice
                 || has_unit
             {
                 let message = "dice can only be added, subtracted, or multiplied by a whole number";
-                self.error(Code::BadDice, formula.span, message, "Roll them first, as in `(roll 10d20) / 10`.");
+                self.error(
+                    Code::BadDice,
+                    formula.span,
+                    message,
+                    "Roll them first, as in `(roll 10d20) / 10`.",
+                );
                 return self.broken(span);
             }
-            operands.push(if is_dice { right } else { self.coerce(right, &Type::NUMBER) });
+            operands.push(if is_dice {
+                right
+            } else {
+                self.coerce(right, &Type::NUMBER)
+            });
             has_dice |= is_dice;
         }
         self.operation(
@@ -218,8 +312,14 @@ impl Checker<'_> {
             }
             _ => self.unit(unit),
         };
-        let Some(unit) = unit else { return self.broken(span) };
+        let Some(unit) = unit else {
+            return self.broken(span);
+        };
         let converted = self.coerce(node, &Type::quantity(unit));
-        self.node(Node::Arithmetic(converted, [].into()), Type::quantity(Unit::PLAIN), span)
+        self.node(
+            Node::Arithmetic(converted, [].into()),
+            Type::quantity(Unit::PLAIN),
+            span,
+        )
     }
 }

@@ -21,8 +21,11 @@ impl<'a> Checker<'a> {
         // A part that only one other holds is enclosed by it, as if it were declared inside.
         let mut holders: Vec<Vec<(usize, Span)>> = vec![Vec::new(); book.parts.len()];
         for (holder, part) in book.parts.values().enumerate() {
-            for ty in
-                part.values.values().filter(|entry| entry.value.is_input).filter_map(|entry| entry.value.ty.as_ref())
+            for ty in part
+                .values
+                .values()
+                .filter(|entry| entry.value.is_input)
+                .filter_map(|entry| entry.value.ty.as_ref())
             {
                 if let TypeKind::Named(word) = &ty.kind
                     && let Some(held) = word
@@ -39,7 +42,11 @@ impl<'a> Checker<'a> {
                 .first()
                 .map(|first| first.0)
                 .filter(|&first| holders[index].iter().all(|other| other.0 == first));
-            let enclosing = if part.inside > 0 { part.inside } else { sole.unwrap_or(0) };
+            let enclosing = if part.inside > 0 {
+                part.inside
+            } else {
+                sole.unwrap_or(0)
+            };
             self.graph.parts.push(Part {
                 name: name.clone(),
                 span: part.name.map_or_else(Span::default, |name| name.span),
@@ -57,14 +64,24 @@ impl<'a> Checker<'a> {
         let (name, span) = (self.graph[part].name.clone(), self.graph[part].span);
         if self.graph.outward(part).nth(limits::NESTING + 1).is_some() {
             self.graph[part].enclosing = Some(PartId::VEHICLE);
-            let message =
-                format!("`{name}` is held more than {} levels deep, or only by parts that it holds", limits::NESTING);
-            let help = "Let the vehicle hold it, with an input such as `input parts: list of Part`.";
+            let message = format!(
+                "`{name}` is held more than {} levels deep, or only by parts that it holds",
+                limits::NESTING
+            );
+            let help =
+                "Let the vehicle hold it, with an input such as `input parts: list of Part`.";
             self.error(Code::Limit, span, message, help);
         }
-        let Some(outer) = self.graph[part].enclosing else { return };
+        let Some(outer) = self.graph[part].enclosing else {
+            return;
+        };
         for &(holder, at) in holders {
-            if !self.graph.outward(PartId(holder as u32)).take(limits::NESTING + 2).any(|part| part == outer) {
+            if !self
+                .graph
+                .outward(PartId(holder as u32))
+                .take(limits::NESTING + 2)
+                .any(|part| part == outer)
+            {
                 self.problems.push(self.outside_its_part(part, at));
             }
         }
@@ -72,12 +89,21 @@ impl<'a> Checker<'a> {
 
     pub fn outside_its_part(&self, part: PartId, span: Span) -> Diagnostic {
         let outer = &self.graph[self.graph[part].enclosing.unwrap_or_default()].name;
-        error!(Misplaced, "a `{}` can only be inside a `{outer}`", self.graph[part].name)
-            .label(span, format!("this is outside any `{outer}`"))
-            .help(format!("Its formulas can read the values of its `{outer}`, so it needs one."))
+        error!(
+            Misplaced,
+            "a `{}` can only be inside a `{outer}`", self.graph[part].name
+        )
+        .label(span, format!("this is outside any `{outer}`"))
+        .help(format!(
+            "Its formulas can read the values of its `{outer}`, so it needs one."
+        ))
     }
 
-    pub fn add_definition(&mut self, mut definition: Definition, pending: PendingDefinition<'a>) -> DefId {
+    pub fn add_definition(
+        &mut self,
+        mut definition: Definition,
+        pending: PendingDefinition<'a>,
+    ) -> DefId {
         let part = &mut self.graph[definition.owner];
         definition.slot = part.slots;
         part.slots += 1;
@@ -99,34 +125,78 @@ impl<'a> Checker<'a> {
                 self.graph[part].functions.insert(name.clone(), def);
             }
             for entry in entry.checks.values() {
-                let tree::CheckSyntax { kind, name, when, message } = entry.check;
-                let condition = self.declare_condition(part, name, &entry.origin, Some(when), &entry.condition_changes);
-                let message = self.declare_helper(part, name.text.clone(), message, Some(Type::Text), &entry.origin);
-                self.graph[part].checks.extend(condition.map(|condition| Check {
-                    kind: *kind,
-                    name: name.text.clone(),
-                    span: name.span,
-                    condition,
+                let tree::CheckSyntax {
+                    kind,
+                    name,
+                    when,
                     message,
-                }));
+                } = entry.check;
+                let condition = self.declare_condition(
+                    part,
+                    name,
+                    &entry.origin,
+                    Some(when),
+                    &entry.condition_changes,
+                );
+                let message = self.declare_helper(
+                    part,
+                    name.text.clone(),
+                    message,
+                    Some(Type::Text),
+                    &entry.origin,
+                );
+                self.graph[part]
+                    .checks
+                    .extend(condition.map(|condition| Check {
+                        kind: *kind,
+                        name: name.text.clone(),
+                        span: name.span,
+                        condition,
+                        message,
+                    }));
             }
             for (title, lines, origin) in &entry.sheets {
-                let lines: Vec<SheetLine> =
-                    lines.iter().map(|line| self.declare_sheet_line(part, line, origin)).collect();
-                self.graph[part].sheet.entry(title.text.clone()).or_default().extend(lines);
+                let lines: Vec<SheetLine> = lines
+                    .iter()
+                    .map(|line| self.declare_sheet_line(part, line, origin))
+                    .collect();
+                self.graph[part]
+                    .sheet
+                    .entry(title.text.clone())
+                    .or_default()
+                    .extend(lines);
             }
         }
         self.graph.summary = self.book.summary.as_ref().map(|(text, origin)| {
-            self.declare_helper(PartId::VEHICLE, "summary".into(), text, Some(Type::Text), origin)
+            self.declare_helper(
+                PartId::VEHICLE,
+                "summary".into(),
+                text,
+                Some(Type::Text),
+                origin,
+            )
         });
         self.graph.questions = questions
             .iter()
-            .map(|question| self.declare_helper(PartId::VEHICLE, "".into(), question, None, &Origin::default()))
+            .map(|question| {
+                self.declare_helper(
+                    PartId::VEHICLE,
+                    "".into(),
+                    question,
+                    None,
+                    &Origin::default(),
+                )
+            })
             .collect();
     }
 
     fn declare_value(&mut self, part: PartId, entry: &ValueEntry<'a>) -> DefId {
-        let ValueEntry { value, origin, changes, condition_changes } = entry;
+        let ValueEntry {
+            value,
+            origin,
+            changes,
+            condition_changes,
+        } = entry;
         let name = &value.name;
         self.check_signature(part, value);
         let role = if value.is_input {
@@ -138,21 +208,39 @@ impl<'a> Checker<'a> {
         };
         let mut parameters = Vec::new();
         for (name, ty) in value.parameters.iter().flatten() {
-            parameters.push((name.clone(), ty.as_ref().map_or(Type::NUMBER, |ty| self.fixed_type(ty))));
+            parameters.push((
+                name.clone(),
+                ty.as_ref().map_or(Type::NUMBER, |ty| self.fixed_type(ty)),
+            ));
         }
         let definition = Definition {
-            when: self.declare_condition(part, name, origin, value.when.as_ref(), condition_changes),
+            when: self.declare_condition(
+                part,
+                name,
+                origin,
+                value.when.as_ref(),
+                condition_changes,
+            ),
             role,
             parameters,
             ..named(part, name, origin)
         };
-        let history = History::of(changes, &format!("`{}`", name.text), &self.book.rules, &mut self.problems);
+        let history = History::of(
+            changes,
+            &format!("`{}`", name.text),
+            &self.book.rules,
+            &mut self.problems,
+        );
         let typing = match &value.ty {
             Some(ty) => Typing::Declared(ty),
             // The lack of a type is reported already, and looking for one would only find the loop.
             None if value.start.is_some() => Typing::Known,
             None => Typing::Inferred(
-                value.formula.iter().chain(history.replacement.as_ref().map(|step| step.formula)).collect(),
+                value
+                    .formula
+                    .iter()
+                    .chain(history.replacement.as_ref().map(|step| step.formula))
+                    .collect(),
             ),
         };
         let pending = PendingDefinition {
@@ -163,12 +251,22 @@ impl<'a> Checker<'a> {
             ..PendingDefinition::default()
         };
         let def = self.add_definition(definition, pending);
-        let original = value.formula.as_ref().map(|formula| (Cow::Borrowed(formula), origin.rule));
+        let original = value
+            .formula
+            .as_ref()
+            .map(|formula| (Cow::Borrowed(formula), origin.rule));
 
         // A roll and a loop's pass are evaluated apart from the value that they serve.
-        let live = history.replacement.as_ref().map(|step| step.formula).or(value.formula.as_ref());
+        let live = history
+            .replacement
+            .as_ref()
+            .map(|step| step.formula)
+            .or(value.formula.as_ref());
         let rolls = value.is_input
-            && live.into_iter().chain(history.additions.iter().map(|step| step.formula)).any(Expr::rolls);
+            && live
+                .into_iter()
+                .chain(history.additions.iter().map(|step| step.formula))
+                .any(Expr::rolls);
         if !rolls && value.start.is_none() {
             self.write_steps(def, original, history);
             return def;
@@ -198,8 +296,16 @@ impl<'a> Checker<'a> {
             self.error(Code::WrongType, name.span, message, help);
         }
         if value.is_input && part == PartId::VEHICLE && RESERVED_KEYS.contains(&&*name.text) {
-            let message = format!("`{}` already means something in every vehicle's file", name.text);
-            self.error(Code::Duplicate, name.span, message, "Give this input another name.");
+            let message = format!(
+                "`{}` already means something in every vehicle's file",
+                name.text
+            );
+            self.error(
+                Code::Duplicate,
+                name.span,
+                message,
+                "Give this input another name.",
+            );
         }
         if value.start.is_some() && value.ty.is_none() {
             let message = format!("`{}` is on a loop, so it needs a type", name.text);
@@ -207,7 +313,12 @@ impl<'a> Checker<'a> {
             self.error(Code::WrongType, name.span, message, help);
         }
         let mut seen = rustc_hash::FxHashSet::default();
-        for (again, _) in value.parameters.iter().flatten().filter(|(name, _)| !seen.insert(&name.text)) {
+        for (again, _) in value
+            .parameters
+            .iter()
+            .flatten()
+            .filter(|(name, _)| !seen.insert(&name.text))
+        {
             let message = format!("`{}` has two arguments called `{}`", name.text, again.text);
             self.error(Code::Duplicate, again.span, message, "Rename one of them.");
         }
@@ -220,20 +331,39 @@ impl<'a> Checker<'a> {
     /// Adds a definition for one stage in working out `def`, of the same type.
     fn add_step(&mut self, def: DefId) -> DefId {
         let pending = &self.pending[def.index()];
-        let typing =
-            if matches!(pending.typing, Typing::Inferred(_)) { Typing::Like(def) } else { pending.typing.clone() };
+        let typing = if matches!(pending.typing, Typing::Inferred(_)) {
+            Typing::Like(def)
+        } else {
+            pending.typing.clone()
+        };
         let pending = PendingDefinition {
             typing,
             lone: pending.lone,
             may_roll: pending.may_roll,
             ..PendingDefinition::default()
         };
-        self.add_definition(Definition { role: Role::Step, when: None, ..self.graph[def].clone() }, pending)
+        self.add_definition(
+            Definition {
+                role: Role::Step,
+                when: None,
+                ..self.graph[def].clone()
+            },
+            pending,
+        )
     }
 
     /// Gives `def` its formula as the house rules leave it. Each earlier stage becomes a step of its own.
-    pub fn write_steps(&mut self, def: DefId, original: Option<(Cow<'a, Expr>, Option<usize>)>, history: History<'a>) {
-        let History { overruled, replacement, additions } = history;
+    pub fn write_steps(
+        &mut self,
+        def: DefId,
+        original: Option<(Cow<'a, Expr>, Option<usize>)>,
+        history: History<'a>,
+    ) {
+        let History {
+            overruled,
+            replacement,
+            additions,
+        } = history;
         let mut replaced = Vec::new();
         let mut stages = Vec::new();
         match original {
@@ -241,7 +371,11 @@ impl<'a> Checker<'a> {
             Some((formula, rule)) => stages.push((formula, rule, None)),
             None => {}
         }
-        replaced.extend(overruled.iter().map(|step| (step.formula.span, Some(step.rule))));
+        replaced.extend(
+            overruled
+                .iter()
+                .map(|step| (step.formula.span, Some(step.rule))),
+        );
         stages.extend(
             replacement
                 .into_iter()
@@ -256,8 +390,11 @@ impl<'a> Checker<'a> {
                 self.rename_parameters(step, change);
             }
             let definition = &mut self.graph[step];
-            (definition.previous, definition.written_by, definition.replaced) =
-                (previous, rule, std::mem::take(&mut replaced));
+            (
+                definition.previous,
+                definition.written_by,
+                definition.replaced,
+            ) = (previous, rule, std::mem::take(&mut replaced));
             definition.change_doc = change.and_then(|change| change.doc);
             self.edit_pending(step, |pending| pending.body = Body::Formula(formula));
             previous = Some(step);
@@ -268,13 +405,27 @@ impl<'a> Checker<'a> {
         let function = &mut self.graph[def];
         let names: Option<Vec<&Name>> = change.parameters.iter().map(Expr::as_name).collect();
         match names.filter(|names| names.len() == function.parameters.len()) {
-            Some(names) => {
-                function.parameters.iter_mut().zip(names).for_each(|(parameter, name)| parameter.0 = name.clone())
-            }
+            Some(names) => function
+                .parameters
+                .iter_mut()
+                .zip(names)
+                .for_each(|(parameter, name)| parameter.0 = name.clone()),
             None => {
-                let names: Vec<&str> = function.parameters.iter().map(|(name, _)| &*name.text).collect();
-                let message = format!("`{}` takes {}", function.name, counted(names.len(), "argument"));
-                let help = format!("Write `change {}({}) = …`.", function.name, names.join(", "));
+                let names: Vec<&str> = function
+                    .parameters
+                    .iter()
+                    .map(|(name, _)| &*name.text)
+                    .collect();
+                let message = format!(
+                    "`{}` takes {}",
+                    function.name,
+                    counted(names.len(), "argument")
+                );
+                let help = format!(
+                    "Write `change {}({}) = …`.",
+                    function.name,
+                    names.join(", ")
+                );
                 self.error(Code::Arguments, change.target, message, help);
             }
         }
@@ -291,14 +442,29 @@ impl<'a> Checker<'a> {
         if when.is_none() && changes.is_empty() {
             return None;
         }
-        let history =
-            History::of(changes, &format!("the condition of `{}`", name.text), &self.book.rules, &mut self.problems);
+        let history = History::of(
+            changes,
+            &format!("the condition of `{}`", name.text),
+            &self.book.rules,
+            &mut self.problems,
+        );
         let def = self.add_definition(
-            Definition { role: Role::Condition, ty: Type::YesNo, ..named(part, name, origin) },
+            Definition {
+                role: Role::Condition,
+                ty: Type::YesNo,
+                ..named(part, name, origin)
+            },
             PendingDefinition::default(),
         );
-        let always = || Cow::Owned(Expr { span: name.span, kind: ExprKind::YesNo(true) });
-        let original = when.map(Cow::Borrowed).or_else(|| history.replacement.is_none().then(always));
+        let always = || {
+            Cow::Owned(Expr {
+                span: name.span,
+                kind: ExprKind::YesNo(true),
+            })
+        };
+        let original = when
+            .map(Cow::Borrowed)
+            .or_else(|| history.replacement.is_none().then(always));
         self.write_steps(def, original.map(|formula| (formula, origin.rule)), history);
         Some(def)
     }
@@ -311,19 +477,39 @@ impl<'a> Checker<'a> {
         ty: Option<Type>,
         origin: &Origin,
     ) -> DefId {
-        let typing = if ty.is_some() { Typing::Known } else { Typing::Inferred(vec![formula]) };
+        let typing = if ty.is_some() {
+            Typing::Known
+        } else {
+            Typing::Inferred(vec![formula])
+        };
         let definition = Definition {
             ty: ty.unwrap_or_default(),
             doc: None,
-            ..named(part, &Name { text: name, span: formula.span }, origin)
+            ..named(
+                part,
+                &Name {
+                    text: name,
+                    span: formula.span,
+                },
+                origin,
+            )
         };
         self.add_definition(
             definition,
-            PendingDefinition { typing, body: Body::Formula(Cow::Borrowed(formula)), ..PendingDefinition::default() },
+            PendingDefinition {
+                typing,
+                body: Body::Formula(Cow::Borrowed(formula)),
+                ..PendingDefinition::default()
+            },
         )
     }
 
-    fn declare_sheet_line(&mut self, part: PartId, line: &'a tree::SheetLineSyntax, origin: &Origin) -> SheetLine {
+    fn declare_sheet_line(
+        &mut self,
+        part: PartId,
+        line: &'a tree::SheetLineSyntax,
+        origin: &Origin,
+    ) -> SheetLine {
         let value = self.declare_helper(part, line.written.clone(), &line.formula, None, origin);
         let limit = line.limit.as_ref().map(|limit| {
             let def = self.declare_helper(part, line.written.clone(), limit, None, origin);
@@ -332,10 +518,28 @@ impl<'a> Checker<'a> {
             });
             def
         });
-        [value].into_iter().chain(limit).for_each(|def| self.graph[def].role = Role::Line);
-        let is_path = !line.formula.any(&|form| !matches!(form, ExprKind::Name(_) | ExprKind::Field(..)));
-        let written = || if is_path { label(&line.written.replace('.', " ")) } else { line.written.to_string() };
-        SheetLine { label: line.label.as_ref().map_or_else(written, |label| label.text.to_string()), value, limit }
+        [value]
+            .into_iter()
+            .chain(limit)
+            .for_each(|def| self.graph[def].role = Role::Line);
+        let is_path = !line
+            .formula
+            .any(&|form| !matches!(form, ExprKind::Name(_) | ExprKind::Field(..)));
+        let written = || {
+            if is_path {
+                label(&line.written.replace('.', " "))
+            } else {
+                line.written.to_string()
+            }
+        };
+        SheetLine {
+            label: line
+                .label
+                .as_ref()
+                .map_or_else(written, |label| label.text.to_string()),
+            value,
+            limit,
+        }
     }
 }
 

@@ -38,7 +38,11 @@ impl Checker<'_> {
         let list = self.list(list);
         let element = self.ty(list).element().clone();
         let names = self.names_of(list);
-        if self.ty(names).is_unknown() { (Type::Unknown, Domain::Any) } else { (element, Domain::Link { list, names }) }
+        if self.ty(names).is_unknown() {
+            (Type::Unknown, Domain::Any)
+        } else {
+            (element, Domain::Link { list, names })
+        }
     }
 
     /// Reads a type that must not depend on any vehicle, such as a column's or an argument's.
@@ -46,15 +50,25 @@ impl Checker<'_> {
         let ty = match &syntax.kind {
             TypeKind::YesNo => Some(Type::YesNo),
             TypeKind::Whole(None) => Some(Type::WHOLE),
-            TypeKind::Whole(Some(unit)) => {
-                self.unit(unit).map(|unit| Type::Number(Measure { unit, whole: true, percent: false }))
-            }
+            TypeKind::Whole(Some(unit)) => self.unit(unit).map(|unit| {
+                Type::Number(Measure {
+                    unit,
+                    whole: true,
+                    percent: false,
+                })
+            }),
             TypeKind::Choices(names) => Some(self.choices(names)),
             TypeKind::Column(table, column) => self.column_type(table, column),
             TypeKind::Named(unit) => self.named_type(unit),
             TypeKind::OneOf(_) | TypeKind::Section(_) => {
-                let message = "only an input or a formula can have a type that depends on the vehicle";
-                self.error(Code::WrongType, syntax.span, message, "Name the whole table or the part instead.");
+                let message =
+                    "only an input or a formula can have a type that depends on the vehicle";
+                self.error(
+                    Code::WrongType,
+                    syntax.span,
+                    message,
+                    "Name the whole table or the part instead.",
+                );
                 None
             }
         };
@@ -68,7 +82,8 @@ impl Checker<'_> {
             let text = self.graph.texts.add(&name.text);
             if choices.0.insert(self.graph.texts.key(text), text).is_some() {
                 let message = format!("{} is listed twice", quoted(&name.text));
-                let help = "Choices match whatever their case, so each must differ in more than that.";
+                let help =
+                    "Choices match whatever their case, so each must differ in more than that.";
                 self.error(Code::Duplicate, name.span, message, help);
             }
         }
@@ -81,7 +96,8 @@ impl Checker<'_> {
         let id = self.table_named(&table.text);
         self.record(table, |_| (id.map(Entity::Table), Namespace::Types));
         let Some(id) = id else {
-            let problem = error!(UnknownName, "there is no table called `{}`", table.text).at(table.span);
+            let problem =
+                error!(UnknownName, "there is no table called `{}`", table.text).at(table.span);
             let problem = problem
                 .help("A type such as `Grip.ground` names a table and one of its keys.")
                 .suggest(&table.text, self.book.tables.keys().map(|name| &**name));
@@ -93,24 +109,46 @@ impl Checker<'_> {
         let index = self.column(id, column)?;
         let ty = self.graph[id].columns[index].ty.clone();
         if matches!(ty, Type::Nothing) {
-            let message = format!("`{}.{}` can't be the type of this column", table.text, column.text);
-            self.error(Code::WrongType, column.span, message, "Name a key whose names are written in its own table.");
+            let message = format!(
+                "`{}.{}` can't be the type of this column",
+                table.text, column.text
+            );
+            self.error(
+                Code::WrongType,
+                column.span,
+                message,
+                "Name a key whose names are written in its own table.",
+            );
             return None;
         }
         Some(ty)
     }
 
     pub fn table_named(&self, name: &str) -> Option<TableId> {
-        self.book.tables.get_index_of(name).map(|index| TableId(index as u32))
+        self.book
+            .tables
+            .get_index_of(name)
+            .map(|index| TableId(index as u32))
     }
 
     fn named_type(&mut self, syntax: &UnitSyntax) -> Option<Type> {
-        let Some(word) = syntax.single_word() else { return self.unit(syntax).map(Type::quantity) };
+        let Some(word) = syntax.single_word() else {
+            return self.unit(syntax).map(Type::quantity);
+        };
         let name = &*word.text;
-        let part = || self.book.parts.get_index_of(name).map(|index| Type::Item(PartId(index as u32)));
+        let part = || {
+            self.book
+                .parts
+                .get_index_of(name)
+                .map(|index| Type::Item(PartId(index as u32)))
+        };
         let found = match name {
             "number" => Some(Type::NUMBER),
-            "percent" => Some(Type::Number(Measure { unit: Unit::PLAIN, whole: false, percent: true })),
+            "percent" => Some(Type::Number(Measure {
+                unit: Unit::PLAIN,
+                whole: false,
+                percent: true,
+            })),
             "text" => Some(Type::Text),
             "dice" => Some(Type::Dice),
             _ => self
@@ -127,7 +165,10 @@ impl Checker<'_> {
             };
             (entity, Namespace::Types)
         });
-        if found.is_none() && !self.book.broken.contains_key(name) && !self.broken_units.contains(name) {
+        if found.is_none()
+            && !self.book.broken.contains_key(name)
+            && !self.broken_units.contains(name)
+        {
             let declared = self
                 .book
                 .tables

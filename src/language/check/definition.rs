@@ -58,7 +58,10 @@ impl Checker<'_> {
     pub fn takes_name(&self, def: DefId) -> bool {
         matches!(
             self.pending[def.index()].typing,
-            Typing::Declared(TypeSyntax { kind: TypeKind::Section(_) | TypeKind::OneOf(_), .. })
+            Typing::Declared(TypeSyntax {
+                kind: TypeKind::Section(_) | TypeKind::OneOf(_),
+                ..
+            })
         )
     }
 
@@ -92,8 +95,12 @@ impl Checker<'_> {
             }
         }
         if self.failed_drafts > limits::MISTAKES {
-            let problem = error!(Limit, "these rules have too many mistakes to look for them all");
-            self.problems.push(problem.help("See that none of the ruleset's files is missing."));
+            let problem = error!(
+                Limit,
+                "these rules have too many mistakes to look for them all"
+            );
+            self.problems
+                .push(problem.help("See that none of the ruleset's files is missing."));
         }
     }
 
@@ -118,7 +125,8 @@ impl Checker<'_> {
         self.graph.nodes.truncate(nodes);
         self.graph.types.truncate(nodes);
         self.graph.spans.truncate(nodes);
-        self.failed_drafts += usize::from(self.untyped_reads.is_empty() && has_errors(&self.problems[problems..]));
+        self.failed_drafts +=
+            usize::from(self.untyped_reads.is_empty() && has_errors(&self.problems[problems..]));
         self.problems.truncate(problems);
         ty
     }
@@ -127,13 +135,21 @@ impl Checker<'_> {
         let mut bindings = Vec::new();
         for (local, (name, ty)) in (0..).zip(self.graph[def].parameters.clone()) {
             self.record_local(&name, &ty);
-            bindings.push(Binding { name: Bound::Name(name), local, ty });
+            bindings.push(Binding {
+                name: Bound::Name(name),
+                local,
+                ty,
+            });
         }
         let definition = &self.graph[def];
         self.scope = Scope {
             def,
             part: definition.owner,
-            rule: if self.drafting { definition.declared_by } else { definition.written_by },
+            rule: if self.drafting {
+                definition.declared_by
+            } else {
+                definition.written_by
+            },
             bindings,
             locals: definition.parameters.len() as u32,
             may_roll: self.pending[def.index()].may_roll,
@@ -153,7 +169,9 @@ impl Checker<'_> {
                 Body::None => None,
                 Body::Formula(ref formula) => Some(self.value_for(def, formula, pending.lone)),
                 Body::Rolled(step) => Some(self.node(Node::Read(step), ty.clone(), span)),
-                Body::Settled { start, pass } => Some(self.node(Node::Settle { start, pass }, ty.clone(), span)),
+                Body::Settled { start, pass } => {
+                    Some(self.node(Node::Settle { start, pass }, ty.clone(), span))
+                }
             };
             self.scope.may_roll = false;
             self.scope.rule = self.graph[def].declared_by;
@@ -164,35 +182,54 @@ impl Checker<'_> {
             let is_number = matches!(ty.element(), Type::Number(_) | Type::Unknown);
             if let Some((_, bound)) = pending.bounds.first().filter(|_| !is_number) {
                 self.problems.push(
-                    not_a_number("have bounds", self.graph.describe(&ty)).at(bound.span).help("Leave the bounds out."),
+                    not_a_number("have bounds", self.graph.describe(&ty))
+                        .at(bound.span)
+                        .help("Leave the bounds out."),
                 );
                 self.record_skipped(pending.bounds.iter().map(|(_, bound)| bound));
             } else if pending.is_limit && (!is_number || ty.is_list()) {
                 self.problems.push(
-                    not_a_number("be used `of` a limit", self.graph.describe(&ty)).at(span).help("Leave out the `of`."),
+                    not_a_number("be used `of` a limit", self.graph.describe(&ty))
+                        .at(span)
+                        .help("Leave out the `of`."),
                 );
             } else if !pending.bounds.is_empty() {
                 let bounds: Vec<_> = pending
                     .bounds
                     .iter()
-                    .map(|(comparison, bound)| (*comparison, self.lone_formula_as(bound, &ty.element().loosened())))
+                    .map(|(comparison, bound)| {
+                        (
+                            *comparison,
+                            self.lone_formula_as(bound, &ty.element().loosened()),
+                        )
+                    })
                     .collect();
                 self.check_bounds(def, &bounds, formula);
                 domain = Domain::Bounds(bounds);
             }
             let definition = &mut self.graph[def];
-            (definition.formula, definition.domain, definition.locals) = (formula, domain, self.scope.locals);
+            (definition.formula, definition.domain, definition.locals) =
+                (formula, domain, self.scope.locals);
         }
     }
 
     /// Finds the bounds that shut out their own default, or each other.
-    fn check_bounds(&mut self, def: DefId, bounds: &[(Comparison, NodeId)], default: Option<NodeId>) {
+    fn check_bounds(
+        &mut self,
+        def: DefId,
+        bounds: &[(Comparison, NodeId)],
+        default: Option<NodeId>,
+    ) {
         let number = |node| match self.constant(node) {
             Some(Value::Number(x)) => Some(x),
             _ => None,
         };
         let name = &self.graph[def].name;
-        let fixed = || bounds.iter().filter_map(|&(comparison, bound)| Some((comparison, number(bound)?, bound)));
+        let fixed = || {
+            bounds
+                .iter()
+                .filter_map(|&(comparison, bound)| Some((comparison, number(bound)?, bound)))
+        };
         let is_lower = |comparison| matches!(comparison, Comparison::AtLeast | Comparison::Greater);
         let crossed = fixed()
             .find(|low| is_lower(low.0))
@@ -202,7 +239,8 @@ impl Checker<'_> {
                 .at(self.graph.span(high))
                 .help("Write the lower bound first, as in `from 1 to 8`.")
         } else if let Some((default, x)) = default.and_then(|node| Some((node, number(node)?)))
-            && let Some((.., bound)) = fixed().find(|(comparison, edge, _)| !comparison.holds(x, *edge))
+            && let Some((.., bound)) =
+                fixed().find(|(comparison, edge, _)| !comparison.holds(x, *edge))
         {
             error!(OutOfBounds, "the default of `{name}` is outside its bounds")
                 .label(self.graph.span(default), "the default")

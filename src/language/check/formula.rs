@@ -19,7 +19,9 @@ impl Checker<'_> {
         match &formula.kind {
             ExprKind::Quantity(quantity) => self.quantity(quantity, span),
             ExprKind::Dice(dice) => self.dice(dice.clone(), span),
-            ExprKind::YesNo(truth) => self.node(Node::Constant(Value::YesNo(*truth)), Type::YesNo, span),
+            ExprKind::YesNo(truth) => {
+                self.node(Node::Constant(Value::YesNo(*truth)), Type::YesNo, span)
+            }
             ExprKind::Text(text) => {
                 let text = self.graph.texts.add(text);
                 self.node(Node::Constant(Value::Text(text)), Type::Text, span)
@@ -45,12 +47,21 @@ impl Checker<'_> {
                 self.node(Node::Not(inner), Type::YesNo, span)
             }
             ExprKind::Arithmetic(first, rest) => self.arithmetic(first, rest, span),
-            ExprKind::Compare(comparison, left, right) => self.compare(*comparison, left, right, span),
+            ExprKind::Compare(comparison, left, right) => {
+                self.compare(*comparison, left, right, span)
+            }
             ExprKind::IsOneOf(value, among) => self.is_one_of(value, among, span),
             ExprKind::And(all) | ExprKind::Or(all) => {
-                let all = all.iter().map(|condition| self.formula_as(condition, &Type::YesNo)).collect();
+                let all = all
+                    .iter()
+                    .map(|condition| self.formula_as(condition, &Type::YesNo))
+                    .collect();
                 self.node(
-                    if matches!(formula.kind, ExprKind::And(_)) { Node::And(all) } else { Node::Or(all) },
+                    if matches!(formula.kind, ExprKind::And(_)) {
+                        Node::And(all)
+                    } else {
+                        Node::Or(all)
+                    },
                     Type::YesNo,
                     span,
                 )
@@ -61,7 +72,8 @@ impl Checker<'_> {
             ExprKind::Item(settings) => {
                 self.record_skipped(settings.iter().map(|setting| &setting.formula));
                 let message = "nothing says which part this item is";
-                let help = "Give the value a type, as in `spares: list of Load = [{ item = \"Rope\" }]`.";
+                let help =
+                    "Give the value a type, as in `spares: list of Load = [{ item = \"Rope\" }]`.";
                 self.error(Code::WrongType, span, message, help);
                 self.broken(span)
             }
@@ -79,7 +91,9 @@ impl Checker<'_> {
             (ExprKind::If(branches, otherwise), ty) if !ty.is_unknown() => {
                 self.conditional(branches, otherwise, Some(ty), span)
             }
-            (ExprKind::List(elements), Type::List(element)) => self.list_of(elements, Some(element), span),
+            (ExprKind::List(elements), Type::List(element)) => {
+                self.list_of(elements, Some(element), span)
+            }
             (ExprKind::For(each), Type::List(element)) => self.for_each(each, Some(element), span),
             (ExprKind::Item(inputs), Type::Item(part)) => self.item(*part, inputs, span),
             (ExprKind::Arithmetic(first, rest), Type::List(_))
@@ -93,7 +107,8 @@ impl Checker<'_> {
             }
             // The declared type is mistaken, so the formula's items could only be reported as having none.
             (_, Type::Unknown)
-                if formula.any(&|kind| matches!(kind, ExprKind::Item(_))) && self.type_was_declared() =>
+                if formula.any(&|kind| matches!(kind, ExprKind::Item(_)))
+                    && self.type_was_declared() =>
             {
                 self.record_skipped([formula]);
                 self.broken(span)
@@ -107,7 +122,9 @@ impl Checker<'_> {
 
     fn type_was_declared(&self) -> bool {
         !matches!(
-            self.pending.get(self.scope.def.index()).map(|pending| &pending.typing),
+            self.pending
+                .get(self.scope.def.index())
+                .map(|pending| &pending.typing),
             Some(super::definition::Typing::Inferred(_))
         )
     }
@@ -124,12 +141,19 @@ impl Checker<'_> {
                     Err(problem) => self.report(formula.span, problem),
                 }
             }
-            (ExprKind::Roll(_), Type::Number(measure)) if !measure.percent => self.formula_as(formula, &Type::NUMBER),
+            (ExprKind::Roll(_), Type::Number(measure)) if !measure.percent => {
+                self.formula_as(formula, &Type::NUMBER)
+            }
             (ExprKind::List(elements), Type::List(element))
-                if element.measure().is_some() && elements.iter().all(|e| matches!(e.kind, ExprKind::Quantity(_))) =>
+                if element.measure().is_some()
+                    && elements
+                        .iter()
+                        .all(|e| matches!(e.kind, ExprKind::Quantity(_))) =>
             {
-                let elements: Vec<NodeId> =
-                    elements.iter().map(|number| self.lone_formula_as(number, element)).collect();
+                let elements: Vec<NodeId> = elements
+                    .iter()
+                    .map(|number| self.lone_formula_as(number, element))
+                    .collect();
                 self.operation(Operation::List, elements, ty.clone(), formula.span)
             }
             _ => self.formula_as(formula, ty),
@@ -140,7 +164,11 @@ impl Checker<'_> {
     pub fn value_for(&mut self, def: DefId, formula: &Expr, lone: bool) -> NodeId {
         let ty = self.type_of_definition(def);
         if !self.takes_name(def) {
-            return if lone { self.lone_formula_as(formula, &ty) } else { self.formula_as(formula, &ty) };
+            return if lone {
+                self.lone_formula_as(formula, &ty)
+            } else {
+                self.formula_as(formula, &ty)
+            };
         }
         let node = self.formula(formula);
         let found = self.ty(node);
@@ -153,10 +181,18 @@ impl Checker<'_> {
     }
 
     fn quantity(&mut self, quantity: &Quantity, span: Span) -> NodeId {
-        match quantity.unit.as_ref().map_or(Some(Unit::PLAIN), |unit| self.unit(unit)) {
+        match quantity
+            .unit
+            .as_ref()
+            .map_or(Some(Unit::PLAIN), |unit| self.unit(unit))
+        {
             Some(unit) => self.number(
                 quantity.number(),
-                Type::Number(Measure { unit, whole: false, percent: quantity.percent }),
+                Type::Number(Measure {
+                    unit,
+                    whole: false,
+                    percent: quantity.percent,
+                }),
                 span,
             ),
             None => self.broken(span),
@@ -173,22 +209,45 @@ impl Checker<'_> {
         Value::Dice(DiceId(self.graph.dice.len() as u32 - 1))
     }
 
-    fn conditional(&mut self, branches: &[(Expr, Expr)], otherwise: &Expr, ty: Option<&Type>, span: Span) -> NodeId {
-        let conditions: Vec<NodeId> =
-            branches.iter().map(|(condition, _)| self.formula_as(condition, &Type::YesNo)).collect();
+    fn conditional(
+        &mut self,
+        branches: &[(Expr, Expr)],
+        otherwise: &Expr,
+        ty: Option<&Type>,
+        span: Span,
+    ) -> NodeId {
+        let conditions: Vec<NodeId> = branches
+            .iter()
+            .map(|(condition, _)| self.formula_as(condition, &Type::YesNo))
+            .collect();
         let results = branches.iter().map(|(_, then)| then).chain([otherwise]);
         let mut results: Vec<NodeId> = results
-            .map(|result| if let Some(ty) = ty { self.formula_as(result, ty) } else { self.formula(result) })
+            .map(|result| {
+                if let Some(ty) = ty {
+                    self.formula_as(result, ty)
+                } else {
+                    self.formula(result)
+                }
+            })
             .collect();
         let ty = ty.cloned().unwrap_or_else(|| self.unify(&mut results));
         let otherwise = results[branches.len()];
-        self.node(Node::If(conditions.into_iter().zip(results).collect(), otherwise), ty, span)
+        self.node(
+            Node::If(conditions.into_iter().zip(results).collect(), otherwise),
+            ty,
+            span,
+        )
     }
 
     fn compare(&mut self, comparison: Comparison, left: &Expr, right: &Expr, span: Span) -> NodeId {
-        let mut sides = [self.formula(left), self.formula(right)].map(|side| self.rolled_for_odds(side));
+        let mut sides =
+            [self.formula(left), self.formula(right)].map(|side| self.rolled_for_odds(side));
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
-        let as_names = if is_equality { self.comparable(&mut sides) } else { self.unify(&mut sides).is_name() };
+        let as_names = if is_equality {
+            self.comparable(&mut sides)
+        } else {
+            self.unify(&mut sides).is_name()
+        };
         let ty = self.ty(sides[0]);
         if ty.is_list() != self.ty(sides[1]).is_list() && !ty.is_unknown() {
             self.mismatch(
@@ -198,7 +257,11 @@ impl Checker<'_> {
             );
         }
         if matches!(ty, Type::Number(_)) {
-            return self.node(Node::Compare(comparison, sides[0], sides[1]), Type::YesNo, span);
+            return self.node(
+                Node::Compare(comparison, sides[0], sides[1]),
+                Type::YesNo,
+                span,
+            );
         }
         if !is_equality {
             let help = if as_names {
@@ -211,7 +274,11 @@ impl Checker<'_> {
             self.mismatch(sides[0], "a number", help);
         }
         let equal = self.operation(Operation::Equal { as_names }, sides, Type::YesNo, span);
-        if comparison == Comparison::Unequal { self.node(Node::Not(equal), Type::YesNo, span) } else { equal }
+        if comparison == Comparison::Unequal {
+            self.node(Node::Not(equal), Type::YesNo, span)
+        } else {
+            equal
+        }
     }
 
     /// Readies two sides to be tested for equality, and says whether they are to be matched as names.
@@ -238,14 +305,30 @@ impl Checker<'_> {
         let (value, among) = (self.formula(value), self.formula(among));
         if matches!(self.ty(among), Type::Dice) {
             let value = self.coerce(value, &Type::NUMBER);
-            return self.operation(Operation::IsOneOf { as_names: false }, [value, among], Type::YesNo, span);
+            return self.operation(
+                Operation::IsOneOf { as_names: false },
+                [value, among],
+                Type::YesNo,
+                span,
+            );
         }
         let among = self.as_list(among);
         if self.ty(value).is_list() {
-            self.mismatch(value, "a single value", "To test a whole list, write `any(x is one of … for x in list)`.");
+            self.mismatch(
+                value,
+                "a single value",
+                "To test a whole list, write `any(x is one of … for x in list)`.",
+            );
         }
-        let mut sides =
-            [self.operation(Operation::List, [value], self.ty(value).list(), self.graph.span(value)), among];
+        let mut sides = [
+            self.operation(
+                Operation::List,
+                [value],
+                self.ty(value).list(),
+                self.graph.span(value),
+            ),
+            among,
+        ];
         let as_names = self.comparable(&mut sides);
         self.operation(Operation::IsOneOf { as_names }, sides, Type::YesNo, span)
     }

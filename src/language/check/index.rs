@@ -2,8 +2,8 @@
 
 use super::{Binding, Bound, Checker, Scope};
 use crate::language::graph::{
-    ChoiceDeclarations, Choices, Entity, NameIndex, Namespace, Node, NodeId, Operation, PartId, SectionId, TableId,
-    Type, Value,
+    ChoiceDeclarations, Choices, Entity, NameIndex, Namespace, Node, NodeId, Operation, PartId,
+    SectionId, TableId, Type, Value,
 };
 use crate::language::house::{Rulebook, TableEdit};
 use crate::language::source::Span;
@@ -12,16 +12,26 @@ use std::sync::Arc;
 
 /// Starts an index with the declarations that the graph does not keep.
 pub fn new_index(book: &Rulebook) -> Box<NameIndex> {
-    let mut index = NameIndex { unfinished: book.broken.values().copied().cloned().collect(), ..NameIndex::default() };
+    let mut index = NameIndex {
+        unfinished: book.broken.values().copied().cloned().collect(),
+        ..NameIndex::default()
+    };
     for unit in book.units.values() {
-        index.units.extend(unit.symbol.iter().chain([&unit.name]).map(|name| (name.text.clone(), unit.name.span)));
+        index.units.extend(
+            unit.symbol
+                .iter()
+                .chain([&unit.name])
+                .map(|name| (name.text.clone(), unit.name.span)),
+        );
     }
     Box::new(index)
 }
 
 impl Binding {
     pub fn entity(&self) -> Option<Entity> {
-        let Bound::Name(name) = &self.name else { return None };
+        let Bound::Name(name) = &self.name else {
+            return None;
+        };
         Some(Entity::Local(name.clone(), self.ty.clone()))
     }
 }
@@ -29,10 +39,19 @@ impl Binding {
 impl Checker<'_> {
     /// Records what a name refers to, and the namespace in which it was looked up.
     #[inline]
-    pub fn record(&mut self, name: &Name, resolve: impl FnOnce(&Self) -> (Option<Entity>, Namespace)) {
+    pub fn record(
+        &mut self,
+        name: &Name,
+        resolve: impl FnOnce(&Self) -> (Option<Entity>, Namespace),
+    ) {
         if self.names.is_some() {
             let (entity, namespace) = resolve(self);
-            let unfinished = || self.book.broken.get(&name.text).map(|&name| Entity::Unfinished(name.clone()));
+            let unfinished = || {
+                self.book
+                    .broken
+                    .get(&name.text)
+                    .map(|&name| Entity::Unfinished(name.clone()))
+            };
             let entity = entity.or_else(unfinished);
             self.insert(name.span, entity, Some(namespace));
         }
@@ -63,23 +82,41 @@ impl Checker<'_> {
 
     pub fn record_local(&mut self, name: &Name, ty: &Type) {
         if let Some(names) = &mut self.names {
-            names.insert(name.span, Some(Entity::Local(name.clone(), ty.clone())), None);
+            names.insert(
+                name.span,
+                Some(Entity::Local(name.clone(), ty.clone())),
+                None,
+            );
         }
     }
 
     /// Finds the unit that a name or a symbol stands for, even if its definition is mistaken.
     pub fn unit_entity(&self, name: &Arc<str>) -> Option<Entity> {
         let declared = self.names.as_ref()?.units.get(name).copied();
-        (declared.is_some() || self.graph.unit(name).is_some()).then(|| Entity::Unit(name.clone(), declared))
+        (declared.is_some() || self.graph.unit(name).is_some())
+            .then(|| Entity::Unit(name.clone(), declared))
     }
 
     /// Records a key of an item. The inputs that its other `settings` give can't stand there.
     pub fn record_input(&mut self, part: PartId, name: &Name, settings: &[SettingSyntax]) {
         self.record(name, |Checker { graph, .. }| {
-            let keys = || settings.iter().filter_map(|setting| setting.target.as_name());
-            let unset = graph.inputs(part).filter(|&def| keys().all(|key| key.text != graph[def].name));
-            let entity = graph[part].values.get(&name.text).copied().map(Entity::Value);
-            (entity, Namespace::Listed(unset.map(Entity::Value).collect()))
+            let keys = || {
+                settings
+                    .iter()
+                    .filter_map(|setting| setting.target.as_name())
+            };
+            let unset = graph
+                .inputs(part)
+                .filter(|&def| keys().all(|key| key.text != graph[def].name));
+            let entity = graph[part]
+                .values
+                .get(&name.text)
+                .copied()
+                .map(Entity::Value);
+            (
+                entity,
+                Namespace::Listed(unset.map(Entity::Value).collect()),
+            )
         });
     }
 
@@ -92,19 +129,35 @@ impl Checker<'_> {
         let Some(index) = &mut self.names else { return };
         let mut names: Vec<Name> = Vec::new();
         for name in written {
-            let position = self.graph.texts.key_of(&name.text).and_then(|key| choices.0.get_index_of(&key));
+            let position = self
+                .graph
+                .texts
+                .key_of(&name.text)
+                .and_then(|key| choices.0.get_index_of(&key));
             if position == Some(names.len()) {
                 names.push(name.clone());
-                index.insert(name.span, Some(Entity::Choice(name.clone(), choices.clone())), None);
+                index.insert(
+                    name.span,
+                    Some(Entity::Choice(name.clone(), choices.clone())),
+                    None,
+                );
             }
         }
-        index.choices.push(ChoiceDeclarations { choices: choices.clone(), names, rows_of });
+        index.choices.push(ChoiceDeclarations {
+            choices: choices.clone(),
+            names,
+            rows_of,
+        });
     }
 
     /// Records the texts in a node as rows or choices, if the type that is wanted has those.
     #[inline]
     pub fn record_choices(&mut self, node: NodeId, wanted: &Type) {
-        if let Some(namespace) = self.names.as_ref().and_then(|names| names.values_of(&self.graph, wanted)) {
+        if let Some(namespace) = self
+            .names
+            .as_ref()
+            .and_then(|names| names.values_of(&self.graph, wanted))
+        {
             self.record_texts(node, &namespace);
         }
     }
@@ -121,7 +174,9 @@ impl Checker<'_> {
                 self.record_texts(key, &namespace);
             }
             section = match (section, self.constant(key)) {
-                (Some(section), Some(Value::Text(text))) => self.graph.subsection(section, self.graph.texts.get(text)),
+                (Some(section), Some(Value::Text(text))) => {
+                    self.graph.subsection(section, self.graph.texts.get(text))
+                }
                 _ => None,
             };
         }
@@ -140,7 +195,11 @@ impl Checker<'_> {
                 return;
             }
             Node::Operation(Operation::List, elements) => elements.to_vec(),
-            Node::If(branches, otherwise) => branches.iter().map(|(_, then)| *then).chain([*otherwise]).collect(),
+            Node::If(branches, otherwise) => branches
+                .iter()
+                .map(|(_, then)| *then)
+                .chain([*otherwise])
+                .collect(),
             _ => return,
         };
         for node in inner {
@@ -149,13 +208,29 @@ impl Checker<'_> {
     }
 
     /// Records each of the names that a cell lists with commas.
-    pub fn record_listed(&mut self, cell: &CellSyntax, among: impl FnOnce(&Self, &NameIndex) -> Option<Namespace>) {
-        let Some(namespace) = self.names.as_ref().and_then(|names| among(self, names)) else { return };
+    pub fn record_listed(
+        &mut self,
+        cell: &CellSyntax,
+        among: impl FnOnce(&Self, &NameIndex) -> Option<Namespace>,
+    ) {
+        let Some(namespace) = self.names.as_ref().and_then(|names| among(self, names)) else {
+            return;
+        };
         let mut offset = 0;
         for piece in cell.text.split(',') {
-            let (start, name) = (offset + piece.len() - piece.trim_start().len(), piece.trim());
-            let entity = self.names.as_ref().and_then(|names| names.find_choice(&self.graph, &namespace, name));
-            self.insert(cell.span.within(start..start + name.len()), entity, Some(namespace.clone()));
+            let (start, name) = (
+                offset + piece.len() - piece.trim_start().len(),
+                piece.trim(),
+            );
+            let entity = self
+                .names
+                .as_ref()
+                .and_then(|names| names.find_choice(&self.graph, &namespace, name));
+            self.insert(
+                cell.span.within(start..start + name.len()),
+                entity,
+                Some(namespace.clone()),
+            );
             offset += piece.len() + 1;
         }
     }
@@ -163,7 +238,12 @@ impl Checker<'_> {
     /// Records the sections that an `instead` cell names, which are among those of `parent`.
     pub fn record_redirects(&mut self, cell: &CellSyntax, parent: SectionId) {
         self.record_listed(cell, |Checker { graph, .. }, names| {
-            names.keys_of(graph, graph[parent].table, graph[parent].depth, Some(parent))
+            names.keys_of(
+                graph,
+                graph[parent].table,
+                graph[parent].depth,
+                Some(parent),
+            )
         });
     }
 
@@ -194,7 +274,10 @@ impl Checker<'_> {
                 _ => None,
             });
             for (part, formula) in cell_changes.chain(checker.book.rejected.iter().copied()) {
-                checker.scope = Scope { part: PartId(part as u32), ..Scope::default() };
+                checker.scope = Scope {
+                    part: PartId(part as u32),
+                    ..Scope::default()
+                };
                 checker.formula(formula);
             }
         });
@@ -202,10 +285,22 @@ impl Checker<'_> {
 
     /// Adds the declarations, and hands the index to the graph.
     pub fn finish_index(&mut self) {
-        let Some(mut names) = self.names.take() else { return };
+        let Some(mut names) = self.names.take() else {
+            return;
+        };
         let graph = &self.graph;
-        let mut declared: Vec<Entity> = names.unfinished.iter().cloned().map(Entity::Unfinished).collect();
-        declared.extend(self.book.units.iter().map(|(name, unit)| Entity::Unit(name.clone(), Some(unit.name.span))));
+        let mut declared: Vec<Entity> = names
+            .unfinished
+            .iter()
+            .cloned()
+            .map(Entity::Unfinished)
+            .collect();
+        declared.extend(
+            self.book
+                .units
+                .iter()
+                .map(|(name, unit)| Entity::Unit(name.clone(), Some(unit.name.span))),
+        );
         for (id, table) in (0..).map(TableId).zip(&graph.tables) {
             // A grid's cells are a column that is declared at the table's name, so the table must come later.
             declared.extend(graph.column_entities(id));
@@ -216,13 +311,21 @@ impl Checker<'_> {
             }
         }
         for id in graph.part_ids() {
-            declared.extend(graph.definition_entities(id).chain(graph.check_entities(id)));
+            declared.extend(
+                graph
+                    .definition_entities(id)
+                    .chain(graph.check_entities(id)),
+            );
         }
         declared.extend(graph.part_entities());
         for entity in declared {
             if let Some(span) = entity.declared_at(graph) {
                 // A die table may list one result twice, and the first row stands for both.
-                let entity = if let Entity::Row(row) = entity { Entity::Row(graph.first_named(row)) } else { entity };
+                let entity = if let Entity::Row(row) = entity {
+                    Entity::Row(graph.first_named(row))
+                } else {
+                    entity
+                };
                 names.insert(span, Some(entity), None);
             }
         }

@@ -19,29 +19,57 @@ impl Checker<'_> {
         let span = self.graph.span(node);
         match self.ty(node) {
             Type::List(_) => node,
-            Type::Section(table, _) => self.operation(Operation::Rows, [node], Type::Row(table).list(), span),
+            Type::Section(table, _) => {
+                self.operation(Operation::Rows, [node], Type::Row(table).list(), span)
+            }
             _ => {
-                self.mismatch(node, "a list", "Name a list or a table, or write a list in square brackets.");
+                self.mismatch(
+                    node,
+                    "a list",
+                    "Name a list or a table, or write a list in square brackets.",
+                );
                 self.broken(span)
             }
         }
     }
 
     /// Makes the list of what `build` makes of each element.
-    pub fn map(&mut self, list: NodeId, span: Span, build: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
+    pub fn map(
+        &mut self,
+        list: NodeId,
+        span: Span,
+        build: impl FnOnce(&mut Self, NodeId) -> NodeId,
+    ) -> NodeId {
         let local = self.new_locals(Node::FOR_LOCALS);
-        let element = self.node(Node::Local(local), self.ty(list).element().clone(), self.graph.span(list));
+        let element = self.node(
+            Node::Local(local),
+            self.ty(list).element().clone(),
+            self.graph.span(list),
+        );
         let each = build(self, element);
-        self.node(Node::For { local, list, filter: None, each }, self.ty(each).list(), span)
+        self.node(
+            Node::For {
+                local,
+                list,
+                filter: None,
+                each,
+            },
+            self.ty(each).list(),
+            span,
+        )
     }
 
     /// Checks one element of a list, or a list of them, which will be flattened.
     fn element(&mut self, formula: &Expr, ty: Option<&Type>) -> NodeId {
         match (ty, &formula.kind) {
             (None, _) => self.formula(formula),
-            (Some(ty), ExprKind::List(_) | ExprKind::For(_)) => self.formula_as(formula, &ty.clone().list()),
+            (Some(ty), ExprKind::List(_) | ExprKind::For(_)) => {
+                self.formula_as(formula, &ty.clone().list())
+            }
             (Some(ty), ExprKind::Item(_)) => self.formula_as(formula, ty),
-            (Some(ty), ExprKind::If(branches, _)) if matches!(branches[0].1.kind, ExprKind::Item(_)) => {
+            (Some(ty), ExprKind::If(branches, _))
+                if matches!(branches[0].1.kind, ExprKind::Item(_)) =>
+            {
                 self.formula_as(formula, ty)
             }
             (Some(ty), _) => {
@@ -52,13 +80,23 @@ impl Checker<'_> {
     }
 
     fn coerce_elements(&mut self, node: NodeId, element: &Type) -> NodeId {
-        let is_many =
-            matches!(self.ty(node), Type::List(_) | Type::Section(..)) && !matches!(element, Type::Section(..));
-        self.coerce(node, &if is_many { element.clone().list() } else { element.clone() })
+        let is_many = matches!(self.ty(node), Type::List(_) | Type::Section(..))
+            && !matches!(element, Type::Section(..));
+        self.coerce(
+            node,
+            &if is_many {
+                element.clone().list()
+            } else {
+                element.clone()
+            },
+        )
     }
 
     pub fn list_of(&mut self, elements: &[Expr], ty: Option<&Type>, span: Span) -> NodeId {
-        let nodes = elements.iter().map(|element| self.element(element, ty)).collect();
+        let nodes = elements
+            .iter()
+            .map(|element| self.element(element, ty))
+            .collect();
         match ty {
             Some(ty) => self.operation(Operation::List, nodes, ty.clone().list(), span),
             None => self.gather(nodes, span),
@@ -70,12 +108,23 @@ impl Checker<'_> {
         let ty = if nodes.iter().any(|&node| self.ty(node).is_list()) {
             // Stand-ins find the common type, since a list and a single value can't be unified as they are.
             let (kept, problems) = (nodes.clone(), self.problems.len());
-            for node in nodes.iter_mut().filter(|node| self.graph.type_of(**node).is_list()).collect::<Vec<_>>() {
-                *node = self.node(Node::Broken, self.ty(*node).element().clone(), self.graph.span(*node));
+            for node in nodes
+                .iter_mut()
+                .filter(|node| self.graph.type_of(**node).is_list())
+                .collect::<Vec<_>>()
+            {
+                *node = self.node(
+                    Node::Broken,
+                    self.ty(*node).element().clone(),
+                    self.graph.span(*node),
+                );
             }
             let ty = self.unify(&mut nodes);
             self.problems.truncate(problems);
-            nodes = kept.into_iter().map(|node| self.coerce_elements(node, &ty)).collect();
+            nodes = kept
+                .into_iter()
+                .map(|node| self.coerce_elements(node, &ty))
+                .collect();
             ty
         } else {
             self.unify(&mut nodes)
@@ -89,7 +138,11 @@ impl Checker<'_> {
         let of_items = matches!(ty.element(), Type::Item(_));
         let mut lists = vec![first];
         for (_, formula) in rest {
-            let node = if of_items { self.formula_as(formula, &ty) } else { self.formula(formula) };
+            let node = if of_items {
+                self.formula_as(formula, &ty)
+            } else {
+                self.formula(formula)
+            };
             if self.ty(node).measure().is_some() {
                 self.mismatch(first, "a number", "Add the list up first, with `sum(…)`.");
                 self.record_skipped(rest[lists.len()..].iter().map(|(_, formula)| formula));
@@ -103,14 +156,29 @@ impl Checker<'_> {
     pub fn for_each(&mut self, walk: &For, ty: Option<&Type>, span: Span) -> NodeId {
         let list = self.list(&walk.list);
         let local = self.new_locals(Node::FOR_LOCALS);
-        let (filter, each) =
-            self.with_binding(Bound::Name(walk.name.clone()), local, self.ty(list).element().clone(), |checker| {
+        let (filter, each) = self.with_binding(
+            Bound::Name(walk.name.clone()),
+            local,
+            self.ty(list).element().clone(),
+            |checker| {
                 (
-                    walk.filter.as_ref().map(|filter| checker.formula_as(filter, &Type::YesNo)),
+                    walk.filter
+                        .as_ref()
+                        .map(|filter| checker.formula_as(filter, &Type::YesNo)),
                     checker.element(&walk.each, ty),
                 )
-            });
-        self.node(Node::For { local, list, filter, each }, ty.cloned().unwrap_or_else(|| self.ty(each)).list(), span)
+            },
+        );
+        self.node(
+            Node::For {
+                local,
+                list,
+                filter,
+                each,
+            },
+            ty.cloned().unwrap_or_else(|| self.ty(each)).list(),
+            span,
+        )
     }
 
     /// Checks an item that is written out, such as `{ item = "Rope", count = 2 }`.
@@ -123,7 +191,10 @@ impl Checker<'_> {
             .rfind(|binding| matches!(binding.name, Bound::NewItem))
             .map(|binding| (binding.local, binding.ty.clone()));
         let (parent, within) = match being_made {
-            Some((local, Type::Item(within))) => (self.node(Node::Local(local), Type::Item(within), span), within),
+            Some((local, Type::Item(within))) => (
+                self.node(Node::Local(local), Type::Item(within), span),
+                within,
+            ),
             _ => (self.this(self.scope.part, span), self.scope.part),
         };
         if !self.graph.outward(within).any(|part| part == outer) {
@@ -132,10 +203,24 @@ impl Checker<'_> {
         }
         let local = self.new_locals(1);
         let inputs = self.item_inputs(part, local, settings).into();
-        self.node(Node::Item { part, local, parent, inputs }, Type::Item(part), span)
+        self.node(
+            Node::Item {
+                part,
+                local,
+                parent,
+                inputs,
+            },
+            Type::Item(part),
+            span,
+        )
     }
 
-    fn item_inputs(&mut self, part: PartId, local: u32, settings: &[SettingSyntax]) -> Vec<(DefId, NodeId)> {
+    fn item_inputs(
+        &mut self,
+        part: PartId,
+        local: u32,
+        settings: &[SettingSyntax],
+    ) -> Vec<(DefId, NodeId)> {
         let mut inputs = Vec::new();
         for SettingSyntax { target, formula } in settings {
             if let Some(name) = target.as_name() {
@@ -146,22 +231,38 @@ impl Checker<'_> {
                 continue;
             };
             let check_value = |checker: &mut Self| checker.value_for(def, formula, true);
-            inputs.push((def, self.with_binding(Bound::NewItem, local, Type::Item(part), check_value)));
+            inputs.push((
+                def,
+                self.with_binding(Bound::NewItem, local, Type::Item(part), check_value),
+            ));
         }
         inputs
     }
 
-    fn input_to_set(&mut self, part: PartId, target: &Expr, earlier: &[(DefId, NodeId)]) -> Option<DefId> {
-        let problem = match target.as_name().map(|name| (name, self.graph[part].values.get(&name.text).copied())) {
+    fn input_to_set(
+        &mut self,
+        part: PartId,
+        target: &Expr,
+        earlier: &[(DefId, NodeId)],
+    ) -> Option<DefId> {
+        let problem = match target
+            .as_name()
+            .map(|name| (name, self.graph[part].values.get(&name.text).copied()))
+        {
             Some((name, Some(def))) if earlier.iter().any(|(other, _)| *other == def) => {
-                error!(Duplicate, "`{}` is given twice", name.text).at(name.span).help("Keep one of them.")
+                error!(Duplicate, "`{}` is given twice", name.text)
+                    .at(name.span)
+                    .help("Keep one of them.")
             }
             Some((_, Some(def))) if self.graph[def].role == Role::Input => return Some(def),
             Some((name, None)) if self.book.broken.contains_key(&name.text) => return None,
             Some((name, None)) => self.unknown_field(part, name),
-            _ => error!(UnknownInput, "this is not an input of `{}`", self.graph[part].name)
-                .at(target.span)
-                .help("An item is written with its inputs only. The rest is worked out."),
+            _ => error!(
+                UnknownInput,
+                "this is not an input of `{}`", self.graph[part].name
+            )
+            .at(target.span)
+            .help("An item is written with its inputs only. The rest is worked out."),
         };
         self.problems.push(problem);
         None
@@ -184,7 +285,9 @@ impl Checker<'_> {
     /// Lists the names of a list's elements. Links to one named list share a helper, so the names are listed once.
     pub fn names_of(&mut self, list: NodeId) -> NodeId {
         let span = self.graph.span(list);
-        let Node::Read(def) = self.graph[list] else { return self.list_names(list) };
+        let Node::Read(def) = self.graph[list] else {
+            return self.list_names(list);
+        };
         if self.drafting {
             return self.list_names(list);
         }
@@ -215,7 +318,14 @@ impl Checker<'_> {
             Type::Item(part) if self.graph[*part].values.contains_key("name") => {
                 // This `name` is written nowhere, so it must stay out of the index.
                 let index = self.names.take();
-                let names = self.field(list, &Name { text: "name".into(), span }, span);
+                let names = self.field(
+                    list,
+                    &Name {
+                        text: "name".into(),
+                        span,
+                    },
+                    span,
+                );
                 self.names = index;
                 names
             }

@@ -2,7 +2,9 @@
 
 use super::Checker;
 use crate::language::diagnostic::{Code, Diagnostic, error};
-use crate::language::graph::{Entity, Namespace, Node, NodeId, Operation, PartId, TableId, Type, Value};
+use crate::language::graph::{
+    Entity, Namespace, Node, NodeId, Operation, PartId, TableId, Type, Value,
+};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, listed};
 use crate::language::syntax::tree::{Expr, Name};
@@ -12,7 +14,9 @@ impl Checker<'_> {
         match self.ty(of) {
             Type::Item(part) => {
                 let found = self.graph[part].values.get(&name.text).copied();
-                self.record(name, |_| (found.map(Entity::Value), Namespace::Values(part)));
+                self.record(name, |_| {
+                    (found.map(Entity::Value), Namespace::Values(part))
+                });
                 match found {
                     Some(def) if matches!(self.graph[of], Node::This(_)) => self.read(def, span),
                     Some(def) => {
@@ -23,7 +27,9 @@ impl Checker<'_> {
                     None => self.report(span, self.unknown_field(part, name)),
                 }
             }
-            Type::Row(table) if &*name.text == "name" && self.graph[table].column("name").is_none() => {
+            Type::Row(table)
+                if &*name.text == "name" && self.graph[table].column("name").is_none() =>
+            {
                 self.operation(Operation::NameOf, [of], Type::Text, span)
             }
             Type::Row(table) => match self.column(table, name) {
@@ -38,7 +44,10 @@ impl Checker<'_> {
                 self.mismatch(
                     of,
                     "a row or an item",
-                    &format!("Only rows and items have values to read with a dot, such as `.{}`.", name.text),
+                    &format!(
+                        "Only rows and items have values to read with a dot, such as `.{}`.",
+                        name.text
+                    ),
                 );
                 self.broken(span)
             }
@@ -46,8 +55,11 @@ impl Checker<'_> {
     }
 
     pub fn unknown_field(&self, part: PartId, name: &Name) -> Diagnostic {
-        let owner =
-            if part == PartId::VEHICLE { "the vehicle".to_owned() } else { format!("`{}`", self.graph[part].name) };
+        let owner = if part == PartId::VEHICLE {
+            "the vehicle".to_owned()
+        } else {
+            format!("`{}`", self.graph[part].name)
+        };
         let known = self.graph[part].values.keys().map(|name| &**name);
         error!(UnknownName, "{owner} has no value called `{}`", name.text)
             .at(name.span)
@@ -58,10 +70,19 @@ impl Checker<'_> {
     /// Finds a column's index, or gives `None` once the mistake has been reported.
     pub fn column(&mut self, id: TableId, name: &Name) -> Option<usize> {
         let found = self.graph[id].column(&name.text);
-        self.record(name, |_| (found.map(|column| Entity::Column(id, column)), Namespace::Columns(id)));
+        self.record(name, |_| {
+            (
+                found.map(|column| Entity::Column(id, column)),
+                Namespace::Columns(id),
+            )
+        });
         let table = &self.graph[id];
         if found.is_none() && table.complete && !self.book.broken.contains_key(&table.name) {
-            self.problems.push(unknown_column(&table.name, name, table.columns.iter().map(|column| &*column.name)));
+            self.problems.push(unknown_column(
+                &table.name,
+                name,
+                table.columns.iter().map(|column| &*column.name),
+            ));
         }
         found
     }
@@ -86,16 +107,38 @@ impl Checker<'_> {
         }
     }
 
-    fn lookup(&mut self, of: NodeId, id: TableId, depth: usize, keys: &[NodeId], span: Span) -> NodeId {
+    fn lookup(
+        &mut self,
+        of: NodeId,
+        id: TableId,
+        depth: usize,
+        keys: &[NodeId],
+        span: Span,
+    ) -> NodeId {
         self.record_keys(of, id, depth, keys);
         let table = &self.graph[id];
         let (wanted, reached) = (&table.keys[depth..], depth + keys.len());
         let is_number = |&column: &usize| table.columns[column].ty.measure().is_some();
-        let stops_short = keys.len() < wanted.len() && table.interpolate && wanted[..keys.len()].iter().any(is_number);
+        let stops_short = keys.len() < wanted.len()
+            && table.interpolate
+            && wanted[..keys.len()].iter().any(is_number);
         if keys.len() > wanted.len() || stops_short {
-            let names: Vec<&str> = wanted.iter().map(|&column| &*table.columns[column].name).collect();
-            let message = format!("`{}` takes {} here, not {}", table.name, counted(wanted.len(), "key"), keys.len());
-            self.error(Code::Arguments, span, message, format!("Look it up by [{}].", names.join(", ")));
+            let names: Vec<&str> = wanted
+                .iter()
+                .map(|&column| &*table.columns[column].name)
+                .collect();
+            let message = format!(
+                "`{}` takes {} here, not {}",
+                table.name,
+                counted(wanted.len(), "key"),
+                keys.len()
+            );
+            self.error(
+                Code::Arguments,
+                span,
+                message,
+                format!("Look it up by [{}].", names.join(", ")),
+            );
             return self.broken(span);
         }
         let (is_last, is_grid) = (reached == table.keys.len(), table.is_grid);
@@ -103,13 +146,23 @@ impl Checker<'_> {
         for (offset, &key) in keys.iter().enumerate() {
             operands.push(self.key(key, id, depth + offset));
         }
-        let ty = if is_last { Type::Row(id) } else { Type::Section(id, reached) };
+        let ty = if is_last {
+            Type::Row(id)
+        } else {
+            Type::Section(id, reached)
+        };
         let found = match self.fixed_lookup(&operands) {
             Ok(Some(entry)) => self.node(Node::Constant(entry), ty, span),
-            Err(problem) if !self.scope.probing && self.graph[id].complete => return self.report(span, problem),
+            Err(problem) if !self.scope.probing && self.graph[id].complete => {
+                return self.report(span, problem);
+            }
             _ => self.operation(Operation::Lookup, operands, ty, span),
         };
-        if is_last && is_grid { self.cell(found, id, 2, span) } else { found }
+        if is_last && is_grid {
+            self.cell(found, id, 2, span)
+        } else {
+            found
+        }
     }
 
     fn key(&mut self, key: NodeId, id: TableId, depth: usize) -> NodeId {
@@ -118,12 +171,16 @@ impl Checker<'_> {
         let by_die = depth + 1 == table.keys.len() && table.die_columns().count() == 1;
         let (found, wanted) = (self.ty(key), column.ty.loosened());
         match (&found, &wanted) {
-            (_, Type::Number(_) | Type::YesNo | Type::Unknown) if !(found.is_name() && column.die.is_some()) => {
+            (_, Type::Number(_) | Type::YesNo | Type::Unknown)
+                if !(found.is_name() && column.die.is_some()) =>
+            {
                 self.coerce(key, &wanted)
             }
             (Type::Number(_), _) if by_die => self.coerce(key, &Type::NUMBER),
             // The table is reported already, for having no key to interpolate on.
-            (Type::Number(_), _) if table.interpolate && table.keys.len() == 1 => self.broken(self.graph.span(key)),
+            (Type::Number(_), _) if table.interpolate && table.keys.len() == 1 => {
+                self.broken(self.graph.span(key))
+            }
             _ if found.is_name() => {
                 if !self.scope.probing && depth > 0 {
                     self.check_name_exists(key, &wanted);
@@ -145,15 +202,17 @@ impl Checker<'_> {
     fn fixed_lookup(&self, operands: &[NodeId]) -> Result<Option<Value>, Diagnostic> {
         let mut entry = self.constant(operands[0]);
         for &key in &operands[1..] {
-            let (Some(Value::Section(id)), span) = (entry, self.graph.span(key)) else { return Ok(None) };
+            let (Some(Value::Section(id)), span) = (entry, self.graph.span(key)) else {
+                return Ok(None);
+            };
             let (graph, section) = (&self.graph, &self.graph[id]);
             entry = Some(match self.constant(key) {
                 Some(Value::Text(name)) => section
                     .named(graph.texts.key(name))
                     .ok_or_else(|| graph.unknown_key(graph.texts.get(name), id, span))?,
-                Some(Value::Number(x)) if !graph[section.table].interpolate => {
-                    section.numbered(x).ok_or_else(|| graph.no_band(x, id, span))?
-                }
+                Some(Value::Number(x)) if !graph[section.table].interpolate => section
+                    .numbered(x)
+                    .ok_or_else(|| graph.no_band(x, id, span))?,
                 _ => return Ok(None),
             });
         }
@@ -161,9 +220,19 @@ impl Checker<'_> {
     }
 }
 
-pub fn unknown_column<'n>(table: &str, name: &Name, columns: impl Iterator<Item = &'n str> + Clone) -> Diagnostic {
-    error!(UnknownName, "`{table}` has no column called `{}`", name.text)
-        .at(name.span)
-        .help(format!("Its columns are {}.", listed(columns.clone(), "and")))
-        .suggest(&name.text, columns)
+pub fn unknown_column<'n>(
+    table: &str,
+    name: &Name,
+    columns: impl Iterator<Item = &'n str> + Clone,
+) -> Diagnostic {
+    error!(
+        UnknownName,
+        "`{table}` has no column called `{}`", name.text
+    )
+    .at(name.span)
+    .help(format!(
+        "Its columns are {}.",
+        listed(columns.clone(), "and")
+    ))
+    .suggest(&name.text, columns)
 }

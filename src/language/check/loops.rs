@@ -8,7 +8,12 @@ pub fn find(graph: &Graph, problems: &mut Vec<Diagnostic>) {
     let mut recursive = Vec::new();
     for cycle in cycles(graph, |def| calls(graph, def)) {
         let function = &graph[cycle[0]];
-        let problem = error!(Recursion, "the function `{}` calls itself: {}", function.name, graph.circle_path(&cycle));
+        let problem = error!(
+            Recursion,
+            "the function `{}` calls itself: {}",
+            function.name,
+            graph.circle_path(&cycle)
+        );
         problems.push(
             problem
                 .at(function.span)
@@ -57,8 +62,17 @@ fn cycles(graph: &Graph, next: impl Fn(DefId) -> Vec<DefId>) -> Vec<Vec<DefId>> 
 
 fn calls(graph: &Graph, def: DefId) -> Vec<DefId> {
     let is_function = graph[def].role == Role::Function || !graph[def].parameters.is_empty();
-    let called = |node: NodeId| if let Node::Call(function, _) = graph[node] { Some(function) } else { None };
-    graph.nodes_of(graph[def].formula.filter(|_| is_function)).filter_map(called).collect()
+    let called = |node: NodeId| {
+        if let Node::Call(function, _) = graph[node] {
+            Some(function)
+        } else {
+            None
+        }
+    };
+    graph
+        .nodes_of(graph[def].formula.filter(|_| is_function))
+        .filter_map(called)
+        .collect()
 }
 
 /// Lists what a definition reads in every vehicle. An input's default does not count, as giving the input skips it.
@@ -69,17 +83,27 @@ fn certain_reads(graph: &Graph, def: DefId) -> Vec<DefId> {
     }
     let mut reads = Vec::new();
     let mut open = definition.domain.nodes();
-    open.extend(definition.formula.filter(|_| definition.role != Role::Input));
+    open.extend(
+        definition
+            .formula
+            .filter(|_| definition.role != Role::Input),
+    );
     while let Some(node) = open.pop() {
         match &graph[node] {
-            Node::Read(read) | Node::Call(read, _) | Node::Settle { start: read, .. } => reads.push(*read),
-            Node::Operation(Operation::Applies(read), item) if matches!(graph[item[0]], Node::This(_)) => {
+            Node::Read(read) | Node::Call(read, _) | Node::Settle { start: read, .. } => {
+                reads.push(*read)
+            }
+            Node::Operation(Operation::Applies(read), item)
+                if matches!(graph[item[0]], Node::This(_)) =>
+            {
                 reads.extend(graph[*read].when)
             }
             Node::Cell(row, column) => {
                 if let Node::Constant(Value::Row(row)) = graph[*row]
-                    && let Some(Content::Formula(cell)) =
-                        graph[row].cells.get(*column as usize).map(|cell| cell.content)
+                    && let Some(Content::Formula(cell)) = graph[row]
+                        .cells
+                        .get(*column as usize)
+                        .map(|cell| cell.content)
                 {
                     reads.push(cell);
                 }

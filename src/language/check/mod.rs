@@ -24,7 +24,9 @@ pub use builtins::built_in_entities;
 pub use declare::RESERVED_KEYS;
 
 use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::graph::{DefId, Graph, HouseRule, NameIndex, Node, NodeId, Operation, PartId, Type, Value};
+use crate::language::graph::{
+    DefId, Graph, HouseRule, NameIndex, Node, NodeId, Operation, PartId, Type, Value,
+};
 use crate::language::house::{Rule, Rulebook};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, Name};
@@ -67,14 +69,20 @@ pub fn check<'a>(
     checker.graph.house_rules = book
         .rules
         .iter()
-        .map(|rule| HouseRule { name: rule.name().text.clone(), title: title(rule), span: rule.name().span })
+        .map(|rule| HouseRule {
+            name: rule.name().text.clone(),
+            title: title(rule),
+            span: rule.name().span,
+        })
         .collect();
     checker.define_units();
     checker.declare_parts();
     checker.define_tables();
     checker.declare_values(questions);
     for question in checker.graph.questions.clone() {
-        checker.edit_pending(question, |pending| pending.may_roll = options.questions_roll);
+        checker.edit_pending(question, |pending| {
+            pending.may_roll = options.questions_roll
+        });
     }
     checker.settle_types();
     checker.compile_definitions();
@@ -142,7 +150,13 @@ impl Checker<'_> {
         NodeId(self.graph.nodes.len() as u32 - 1)
     }
 
-    fn operation(&mut self, operation: Operation, operands: impl Into<Box<[NodeId]>>, ty: Type, span: Span) -> NodeId {
+    fn operation(
+        &mut self,
+        operation: Operation,
+        operands: impl Into<Box<[NodeId]>>,
+        ty: Type,
+        span: Span,
+    ) -> NodeId {
         self.node(Node::Operation(operation, operands.into()), ty, span)
     }
 
@@ -156,8 +170,15 @@ impl Checker<'_> {
     }
 
     /// Reports the usual kind of mistake, which is at one place and needs no label.
-    fn error(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.problems.push(Diagnostic::error(code, message).at(span).help(help));
+    fn error(
+        &mut self,
+        code: Code,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.problems
+            .push(Diagnostic::error(code, message).at(span).help(help));
     }
 
     /// Reports a mistake, and makes a stand-in for the formula at `span`.
@@ -183,7 +204,13 @@ impl Checker<'_> {
     }
 
     /// Runs `build` with one more thing in scope.
-    fn with_binding<T>(&mut self, name: Bound, local: u32, ty: Type, build: impl FnOnce(&mut Self) -> T) -> T {
+    fn with_binding<T>(
+        &mut self,
+        name: Bound,
+        local: u32,
+        ty: Type,
+        build: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         if let Bound::Name(name) = &name {
             self.record_local(name, &ty);
         }
@@ -194,13 +221,28 @@ impl Checker<'_> {
     }
 
     /// Lets `body` use the value of `node` more than once, while it is computed only once.
-    fn with_shared(&mut self, node: NodeId, body: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
-        if matches!(self.graph[node], Node::Constant(_) | Node::Read(_) | Node::Local(_)) {
+    fn with_shared(
+        &mut self,
+        node: NodeId,
+        body: impl FnOnce(&mut Self, NodeId) -> NodeId,
+    ) -> NodeId {
+        if matches!(
+            self.graph[node],
+            Node::Constant(_) | Node::Read(_) | Node::Local(_)
+        ) {
             return body(self, node);
         }
         let local = self.new_locals(1);
         let shared = self.node(Node::Local(local), self.ty(node), self.graph.span(node));
         let body = body(self, shared);
-        self.node(Node::Let { local, value: node, body }, self.ty(body), self.graph.span(body))
+        self.node(
+            Node::Let {
+                local,
+                value: node,
+                body,
+            },
+            self.ty(body),
+            self.graph.span(body),
+        )
     }
 }

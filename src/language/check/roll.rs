@@ -15,23 +15,41 @@ impl Checker<'_> {
                 checker.roll(roll, span);
                 checker.scope.may_roll = false;
             });
-            let problem = error!(MisplacedRoll, "dice are only rolled in an input's default, outside any what-if");
+            let problem = error!(
+                MisplacedRoll,
+                "dice are only rolled in an input's default, outside any what-if"
+            );
             let help = "Make the roll an input, as in `input wear: whole = roll 2d6`, and use that. Then a vehicle can record what was rolled.";
             return self.report(span, problem.at(span).help(help));
         }
         let (what, column) = self.rolled_source(&roll.what);
-        let times = roll.times.as_ref().map(|times| self.formula_as(times, &Type::WHOLE));
+        let times = roll
+            .times
+            .as_ref()
+            .map(|times| self.formula_as(times, &Type::WHOLE));
         let result = |ty: Type| if times.is_some() { ty.list() } else { ty };
         let Type::Section(table, depth) = self.ty(what) else {
             if let Some(filter) = roll.filter.as_ref().filter(|_| !self.ty(what).is_unknown()) {
                 let message = "`where` tests the rows of a table, and these are plain dice";
-                self.error(Code::WrongType, filter.span, message, "Make a table of the results, with a die column.");
+                self.error(
+                    Code::WrongType,
+                    filter.span,
+                    message,
+                    "Make a table of the results, with a die column.",
+                );
             }
             self.record_skipped(&roll.filter);
             let dice = self.coerce(what, &Type::Dice);
-            let ty = if self.ty(dice).is_unknown() { Type::Unknown } else { result(Type::WHOLE) };
+            let ty = if self.ty(dice).is_unknown() {
+                Type::Unknown
+            } else {
+                result(Type::WHOLE)
+            };
             return self.operation(
-                Operation::Roll { column: 0, many: times.is_some() },
+                Operation::Roll {
+                    column: 0,
+                    many: times.is_some(),
+                },
                 [dice].into_iter().chain(times).collect::<Vec<_>>(),
                 ty,
                 span,
@@ -47,10 +65,16 @@ impl Checker<'_> {
             self.check_single_result(what, table, span);
         }
         self.with_shared(what, |checker, section| {
-            let allowed = roll.filter.as_ref().map(|filter| checker.allowed_rows(section, table, filter));
+            let allowed = roll
+                .filter
+                .as_ref()
+                .map(|filter| checker.allowed_rows(section, table, filter));
             let operands: Vec<NodeId> = [section].into_iter().chain(times).chain(allowed).collect();
             checker.operation(
-                Operation::Roll { column: column as u32, many: times.is_some() },
+                Operation::Roll {
+                    column: column as u32,
+                    many: times.is_some(),
+                },
                 operands,
                 result(Type::Row(table)),
                 span,
@@ -66,12 +90,22 @@ impl Checker<'_> {
         {
             return side;
         }
-        self.operation(Operation::Roll { column: 0, many: false }, [side], Type::WHOLE, self.graph.span(side))
+        self.operation(
+            Operation::Roll {
+                column: 0,
+                many: false,
+            },
+            [side],
+            Type::WHOLE,
+            self.graph.span(side),
+        )
     }
 
     /// Checks what is rolled, and finds the die column if one is named.
     fn rolled_source(&mut self, what: &Expr) -> (NodeId, Option<usize>) {
-        let ExprKind::Field(of, name) = &what.kind else { return (self.formula(what), None) };
+        let ExprKind::Field(of, name) = &what.kind else {
+            return (self.formula(what), None);
+        };
         let of = self.formula(of);
         if let Type::Section(table, _) = self.ty(of)
             && let Some(column) = self.graph[table].column(&name.text)
@@ -82,7 +116,13 @@ impl Checker<'_> {
         (self.field(of, name, what.span), None)
     }
 
-    fn die_column(&mut self, table: TableId, depth: usize, named: Option<usize>, span: Span) -> Option<usize> {
+    fn die_column(
+        &mut self,
+        table: TableId,
+        depth: usize,
+        named: Option<usize>,
+        span: Span,
+    ) -> Option<usize> {
         let table = &self.graph[table];
         let (name, dice): (_, Vec<usize>) = (&table.name, table.die_columns().collect());
         let (message, help) = match (named, &dice[..]) {
@@ -96,8 +136,13 @@ impl Checker<'_> {
                 "Give it one, with a heading such as `d6` or `d100`.".to_owned(),
             ),
             (None, _) => {
-                let choices = dice.iter().map(|&column| format!("`roll {name}.{}`", table.columns[column].name));
-                (format!("`{name}` has several die columns"), format!("Say which: {}.", listed(choices, "or")))
+                let choices = dice
+                    .iter()
+                    .map(|&column| format!("`roll {name}.{}`", table.columns[column].name));
+                (
+                    format!("`{name}` has several die columns"),
+                    format!("Say which: {}.", listed(choices, "or")),
+                )
             }
         };
         self.error(Code::BadDice, span, message, help);
@@ -106,15 +151,30 @@ impl Checker<'_> {
 
     fn check_single_result(&mut self, section: NodeId, table: TableId, span: Span) {
         let graph = &self.graph;
-        let start =
-            if let Some(Value::Section(section)) = self.constant(section) { section } else { graph[table].root };
-        let rows = graph.reachable(start).into_iter().flat_map(|section| &graph[section].rows);
+        let start = if let Some(Value::Section(section)) = self.constant(section) {
+            section
+        } else {
+            graph[table].root
+        };
+        let rows = graph
+            .reachable(start)
+            .into_iter()
+            .flat_map(|section| &graph[section].rows);
         if let Some(&row) = rows.into_iter().find(|&&row| graph[row].instead.len() > 1) {
             self.problems.push(
-                error!(Redirect, "this roll could give several rows, and it has room for one")
-                    .at(span)
-                    .label(graph[row].span, format!("{} leads to more than one roll", quoted(graph.row_name(row))))
-                    .help("Write `roll 1 times …`, which gives a list."),
+                error!(
+                    Redirect,
+                    "this roll could give several rows, and it has room for one"
+                )
+                .at(span)
+                .label(
+                    graph[row].span,
+                    format!(
+                        "{} leads to more than one roll",
+                        quoted(graph.row_name(row))
+                    ),
+                )
+                .help("Write `roll 1 times …`, which gives a list."),
             );
         }
     }
@@ -133,7 +193,16 @@ impl Checker<'_> {
             span,
         );
         let each = self.node(Node::Local(local), row.clone(), span);
-        self.node(Node::For { local, list, filter: Some(filter), each }, row.list(), span)
+        self.node(
+            Node::For {
+                local,
+                list,
+                filter: Some(filter),
+                each,
+            },
+            row.list(),
+            span,
+        )
     }
 
     /// Finds the columns that a `where` reads of the row in `local`. It gives `None` if anything else can tell rows
@@ -144,7 +213,9 @@ impl Checker<'_> {
         let (mut columns, mut open) = (std::collections::BTreeSet::new(), vec![filter]);
         while let Some(node) = open.pop() {
             match graph[node] {
-                Node::Cell(of, column) if is_row(of) && graph[table].columns[column as usize].die.is_none() => {
+                Node::Cell(of, column)
+                    if is_row(of) && graph[table].columns[column as usize].die.is_none() =>
+                {
                     columns.insert(column as usize);
                 }
                 _ if is_row(node) => return None,

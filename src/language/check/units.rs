@@ -13,10 +13,15 @@ use rustc_hash::FxHashMap;
 impl Checker<'_> {
     pub fn define_units(&mut self) {
         let units = &self.book.units;
-        let mut owners: FxHashMap<&str, usize> =
-            units.keys().enumerate().map(|(index, name)| (&**name, index)).collect();
-        for (index, symbol) in
-            units.values().enumerate().filter_map(|(index, unit)| Some((index, unit.symbol.as_ref()?)))
+        let mut owners: FxHashMap<&str, usize> = units
+            .keys()
+            .enumerate()
+            .map(|(index, name)| (&**name, index))
+            .collect();
+        for (index, symbol) in units
+            .values()
+            .enumerate()
+            .filter_map(|(index, unit)| Some((index, unit.symbol.as_ref()?)))
         {
             let owner = *owners.entry(&symbol.text).or_insert(index);
             if owner != index {
@@ -34,17 +39,24 @@ impl Checker<'_> {
             let mut path = IndexSet::from([start]);
             while let Some(&index) = path.last().filter(|_| !done[start]) {
                 let mut mentioned = Vec::new();
-                units[index].amount.iter().for_each(|amount| mentions(amount, &mut mentioned));
+                units[index]
+                    .amount
+                    .iter()
+                    .for_each(|amount| mentions(amount, &mut mentioned));
                 // A unit that redefines a built-in one may mention the original.
-                let is_original = |name: &Name, owner| owner == index && STANDARD.contains_key(&*name.text);
+                let is_original =
+                    |name: &Name, owner| owner == index && STANDARD.contains_key(&*name.text);
                 let waiting = mentioned.iter().find_map(|name| {
-                    owners.get(&*name.text).filter(|&&owner| !done[owner] && !is_original(name, owner))
+                    owners
+                        .get(&*name.text)
+                        .filter(|&&owner| !done[owner] && !is_original(name, owner))
                 });
                 match waiting {
                     Some(&owner) if path.insert(owner) => continue,
                     Some(_) => {
                         let name = &units[index].name;
-                        let message = format!("the unit `{}` is defined by way of itself", name.text);
+                        let message =
+                            format!("the unit `{}` is defined by way of itself", name.text);
                         let help = "Leave one unit of the family with no `=`, as in `unit gp`.";
                         self.error(Code::Loop, name.span, message, help);
                         self.mark_broken(units[index]);
@@ -59,12 +71,18 @@ impl Checker<'_> {
 
     fn define_unit(&mut self, definition: &UnitDefinition) {
         let name = &definition.name.text;
-        let symbol =
-            definition.symbol.as_ref().map(|symbol| Symbol { text: symbol.text.clone(), prefix: definition.prefix });
+        let symbol = definition.symbol.as_ref().map(|symbol| Symbol {
+            text: symbol.text.clone(),
+            prefix: definition.prefix,
+        });
         let unit = match &definition.amount {
             None => Some(Unit::base(name, symbol)),
             Some(amount) => self.amount(amount).and_then(|(times, of)| {
-                let unit = if times > 0.0 { of.multiple(times, name, symbol).sensible() } else { None };
+                let unit = if times > 0.0 {
+                    of.multiple(times, name, symbol).sensible()
+                } else {
+                    None
+                };
                 if unit.is_none() {
                     let help = "A unit must be more than nothing, as in `unit sp = 0.1 gp`.";
                     self.problems.push(absurd_unit(amount.span).help(help));
@@ -72,22 +90,29 @@ impl Checker<'_> {
                 unit
             }),
         };
-        let Some(unit) = unit else { return self.mark_broken(definition) };
+        let Some(unit) = unit else {
+            return self.mark_broken(definition);
+        };
         // Redefining `ton` redefines `tons` too.
-        for spelling in STANDARD
-            .keys()
-            .filter(|spelling| spelled_as(spelling) == Some(name) && !self.book.units.contains_key(**spelling))
-        {
+        for spelling in STANDARD.keys().filter(|spelling| {
+            spelled_as(spelling) == Some(name) && !self.book.units.contains_key(**spelling)
+        }) {
             self.graph.units.insert((*spelling).into(), unit.clone());
         }
-        for name in [Some(&definition.name), definition.symbol.as_ref()].into_iter().flatten() {
+        for name in [Some(&definition.name), definition.symbol.as_ref()]
+            .into_iter()
+            .flatten()
+        {
             self.graph.units.insert(name.text.clone(), unit.clone());
         }
     }
 
     fn mark_broken(&mut self, definition: &UnitDefinition) {
         self.broken_units.extend(
-            [Some(&definition.name), definition.symbol.as_ref()].into_iter().flatten().map(|name| name.text.clone()),
+            [Some(&definition.name), definition.symbol.as_ref()]
+                .into_iter()
+                .flatten()
+                .map(|name| name.text.clone()),
         );
     }
 
@@ -97,11 +122,20 @@ impl Checker<'_> {
             ExprKind::Quantity(quantity) => {
                 return Some((
                     quantity.number(),
-                    quantity.unit.as_ref().map_or(Some(Unit::PLAIN), |unit| self.unit(unit))?,
+                    quantity
+                        .unit
+                        .as_ref()
+                        .map_or(Some(Unit::PLAIN), |unit| self.unit(unit))?,
                 ));
             }
             ExprKind::Name(name) => {
-                return Some((1.0, self.unit(&UnitSyntax { span: name.span, factors: vec![(name.clone(), 1.0)] })?));
+                return Some((
+                    1.0,
+                    self.unit(&UnitSyntax {
+                        span: name.span,
+                        factors: vec![(name.clone(), 1.0)],
+                    })?,
+                ));
             }
             ExprKind::Arithmetic(first, rest) => {
                 let mut product = Some(self.amount(first)?);
@@ -123,7 +157,12 @@ impl Checker<'_> {
         };
         if product.is_none() {
             let message = "a unit must be an amount of other units";
-            self.error(Code::WrongUnit, formula.span, message, "Write it as in `unit sp = 0.1 gp`.");
+            self.error(
+                Code::WrongUnit,
+                formula.span,
+                message,
+                "Write it as in `unit sp = 0.1 gp`.",
+            );
         }
         product
     }
@@ -131,12 +170,18 @@ impl Checker<'_> {
     /// Reads a unit, or gives `None` once the mistake has been reported.
     pub fn unit(&mut self, syntax: &UnitSyntax) -> Option<Unit> {
         for (name, _) in &syntax.factors {
-            self.record(name, |checker| (checker.unit_entity(&name.text), Namespace::Units));
+            self.record(name, |checker| {
+                (checker.unit_entity(&name.text), Namespace::Units)
+            });
         }
-        let unknown = syntax.factors.iter().map(|(name, _)| name).find(|name| self.graph.unit(&name.text).is_none());
-        if unknown
-            .is_some_and(|name| self.broken_units.contains(&name.text) || self.book.broken.contains_key(&name.text))
-        {
+        let unknown = syntax
+            .factors
+            .iter()
+            .map(|(name, _)| name)
+            .find(|name| self.graph.unit(&name.text).is_none());
+        if unknown.is_some_and(|name| {
+            self.broken_units.contains(&name.text) || self.book.broken.contains_key(&name.text)
+        }) {
             return None;
         }
         let problem = match (self.graph.read_unit(syntax), unknown) {
@@ -147,12 +192,19 @@ impl Checker<'_> {
                 } else {
                     format!("2 * {}", name.text)
                 };
-                error!(UnknownUnit, "`{}` is a value, but here it is read as a unit", name.text)
-                    .at(problem.span())
-                    .help(format!("Put an operator with spaces around it before a value, as in `{example}`."))
+                error!(
+                    UnknownUnit,
+                    "`{}` is a value, but here it is read as a unit", name.text
+                )
+                .at(problem.span())
+                .help(format!(
+                    "Put an operator with spaces around it before a value, as in `{example}`."
+                ))
             }
             // A symbol's declaration may be the one that did not parse.
-            (Err(_), Some(name)) if !name.text.starts_with(char::is_alphabetic) && !self.book.broken.is_empty() => {
+            (Err(_), Some(name))
+                if !name.text.starts_with(char::is_alphabetic) && !self.book.broken.is_empty() =>
+            {
                 return None;
             }
             (Err(problem), _) => problem,
@@ -164,13 +216,17 @@ impl Checker<'_> {
 
 fn mentions<'f>(formula: &'f Expr, names: &mut Vec<&'f Name>) {
     match &formula.kind {
-        ExprKind::Quantity(quantity) => {
-            names.extend(quantity.unit.iter().flat_map(|unit| &unit.factors).map(|(name, _)| name))
-        }
+        ExprKind::Quantity(quantity) => names.extend(
+            quantity
+                .unit
+                .iter()
+                .flat_map(|unit| &unit.factors)
+                .map(|(name, _)| name),
+        ),
         ExprKind::Name(name) => names.push(name),
-        ExprKind::Arithmetic(first, rest) => {
-            std::iter::once(&**first).chain(rest.iter().map(|(_, right)| right)).for_each(|side| mentions(side, names))
-        }
+        ExprKind::Arithmetic(first, rest) => std::iter::once(&**first)
+            .chain(rest.iter().map(|(_, right)| right))
+            .for_each(|side| mentions(side, names)),
         _ => {}
     }
 }

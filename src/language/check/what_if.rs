@@ -19,30 +19,42 @@ impl Checker<'_> {
         let mut settings: Vec<Setting> = Vec::new();
         for tree::SettingSyntax { target, formula } in written {
             let node = self.formula(target);
-            let Some((item, def)) =
-                self.place(node).filter(|&(_, def)| matches!(self.graph[def].role, Role::Input | Role::Formula))
+            let Some((item, def)) = self
+                .place(node)
+                .filter(|&(_, def)| matches!(self.graph[def].role, Role::Input | Role::Formula))
             else {
                 if !self.ty(node).is_unknown() {
                     let message = "a what-if can only set an input or a named value";
-                    let help = "To vary a table's cell, let the cell read a named value, and set that.";
+                    let help =
+                        "To vary a table's cell, let the cell read a named value, and set that.";
                     self.error(Code::WrongType, target.span, message, help);
                 }
                 self.record_skipped([formula]);
                 continue;
             };
             let is_own = |item| matches!(self.graph[item], Node::This(_));
-            if settings.iter().any(|other| other.def == def && is_own(other.item) && is_own(item)) {
+            if settings
+                .iter()
+                .any(|other| other.def == def && is_own(other.item) && is_own(item))
+            {
                 let message = format!("this what-if sets `{}` twice", self.graph[def].name);
                 self.error(Code::Duplicate, target.span, message, "Keep one of them.");
             }
             let ty = self.type_of_definition(def);
-            settings.push(Setting { item, def, value: self.formula_as(formula, &ty) });
+            settings.push(Setting {
+                item,
+                def,
+                value: self.formula_as(formula, &ty),
+            });
         }
         let body = self.without_rolls(|checker| checker.formula(body));
         let ty = self.ty(body);
         let problem = if matches!(ty.element(), Type::Item(_)) {
-            error!(WrongType, "a what-if can't give items, since their values would be read outside it")
-                .help("Read the value inside the what-if, as in `wheels.weight with (…)`.")
+            error!(
+                WrongType,
+                "a what-if can't give items, since their values would be read outside it"
+            )
+            .help("Read the value inside the what-if, as in `wheels.weight with (…)`.")
         } else if matches!(self.graph[body], Node::Constant(_) | Node::Local(_)) {
             error!(WrongType, "this what-if changes nothing, since what it covers is already fixed")
                 .help("`with` covers only the value just before it. Put parentheses around all that it should cover.")
@@ -56,7 +68,13 @@ impl Checker<'_> {
         let (ty, [from, to]) = match &goal.ty {
             Some(syntax) => {
                 let ty = self.fixed_type(syntax);
-                (ty.clone(), [self.lone_formula_as(&goal.from, &ty), self.lone_formula_as(&goal.to, &ty)])
+                (
+                    ty.clone(),
+                    [
+                        self.lone_formula_as(&goal.from, &ty),
+                        self.lone_formula_as(&goal.to, &ty),
+                    ],
+                )
             }
             None => {
                 let mut ends = [self.formula(&goal.from), self.formula(&goal.to)];
@@ -65,9 +83,24 @@ impl Checker<'_> {
         };
         self.measure(from);
         let local = self.new_locals(1);
-        let condition = self.with_binding(Bound::Name(goal.name.clone()), local, ty.clone(), |checker| {
-            checker.without_rolls(|checker| checker.formula_as(&goal.condition, &Type::YesNo))
-        });
-        self.node(Node::Goal { greatest: goal.greatest, local, from, to, condition }, ty, span)
+        let condition = self.with_binding(
+            Bound::Name(goal.name.clone()),
+            local,
+            ty.clone(),
+            |checker| {
+                checker.without_rolls(|checker| checker.formula_as(&goal.condition, &Type::YesNo))
+            },
+        );
+        self.node(
+            Node::Goal {
+                greatest: goal.greatest,
+                local,
+                from,
+                to,
+                condition,
+            },
+            ty,
+            span,
+        )
     }
 }

@@ -21,7 +21,10 @@ impl Excerpt {
     pub fn new(source: &Source, labels: &[(Span, String)]) -> (Excerpt, Vec<LabeledSpan>) {
         let mut by_line: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (index, (span, _)) in labels.iter().enumerate() {
-            by_line.entry(source.line_index(span.start)).or_default().push(index);
+            by_line
+                .entry(source.line_index(span.start))
+                .or_default()
+                .push(index);
         }
         let first = by_line.keys().next().copied().unwrap_or(0);
         let (mut text, mut spans, mut at_line) = (String::new(), Vec::new(), first);
@@ -30,12 +33,18 @@ impl Excerpt {
             at_line = line;
             let whole = source.line_range(line);
             let focus = labels[indices[0]].0.start as usize;
-            let start = source.text.floor_char_boundary(focus.saturating_sub(BEFORE).max(whole.start));
-            let end = source.text.floor_char_boundary((focus + AFTER).min(whole.end));
+            let start = source
+                .text
+                .floor_char_boundary(focus.saturating_sub(BEFORE).max(whole.start));
+            let end = source
+                .text
+                .floor_char_boundary((focus + AFTER).min(whole.end));
             text.push_str(if start > whole.start { "…" } else { "" });
             let offset = text.len();
             let place = |at: u32| {
-                let at = source.text.floor_char_boundary((at as usize).clamp(start, end));
+                let at = source
+                    .text
+                    .floor_char_boundary((at as usize).clamp(start, end));
                 offset + visible(&source.text[start..at]).len()
             };
             for &index in indices {
@@ -52,12 +61,27 @@ impl Excerpt {
             text.push_str(if end < whole.end { "…" } else { "" });
         }
         text.push('\n');
-        (Excerpt { name: visible(&source.name), text, first_line: source.first_line - 1 + first }, spans)
+        (
+            Excerpt {
+                name: visible(&source.name),
+                text,
+                first_line: source.first_line - 1 + first,
+            },
+            spans,
+        )
     }
 }
 
 fn visible(text: &str) -> String {
-    text.chars().map(|c| if c != '\t' && is_control(c) { '\u{fffd}' } else { c }).collect()
+    text.chars()
+        .map(|c| {
+            if c != '\t' && is_control(c) {
+                '\u{fffd}'
+            } else {
+                c
+            }
+        })
+        .collect()
 }
 
 impl SourceCode for Excerpt {
@@ -67,10 +91,17 @@ impl SourceCode for Excerpt {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let before = self.text.get(..span.offset()).ok_or(MietteError::OutOfBounds)?;
+        let before = self
+            .text
+            .get(..span.offset())
+            .ok_or(MietteError::OutOfBounds)?;
         let start = before.rfind('\n').map_or(0, |at| at + 1);
         let last = span.offset() + span.len();
-        let end = self.text.get(last..).and_then(|rest| rest.find('\n')).map_or(self.text.len(), |at| last + at + 1);
+        let end = self
+            .text
+            .get(last..)
+            .and_then(|rest| rest.find('\n'))
+            .map_or(self.text.len(), |at| last + at + 1);
         let lines = &self.text[start..end];
         Ok(Box::new(MietteSpanContents::new_named(
             self.name.clone(),

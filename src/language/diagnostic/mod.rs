@@ -125,20 +125,35 @@ impl Diagnostic {
 
     /// Offers the known name nearest to `wrong`, in place of any other help.
     pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-        let Some(near) = nearest(wrong, known) else { return self };
-        self.fixed(wrong, near).help(format!("Did you mean `{near}`?"))
+        let Some(near) = nearest(wrong, known) else {
+            return self;
+        };
+        self.fixed(wrong, near)
+            .help(format!("Did you mean `{near}`?"))
     }
 
     /// Offers the nearest choice, or else lists them.
-    pub fn offer<'a>(self, wrong: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> Diagnostic {
+    pub fn offer<'a>(
+        self,
+        wrong: &str,
+        choices: impl IntoIterator<Item = &'a str> + Clone,
+    ) -> Diagnostic {
         match nearest(wrong, choices.clone()) {
-            Some(near) => self.fixed(wrong, near).help(format!("Did you mean {}?", quoted(near))),
-            None => self.help(format!("The choices are {}.", listed(choices.into_iter().map(quoted), "and"))),
+            Some(near) => self
+                .fixed(wrong, near)
+                .help(format!("Did you mean {}?", quoted(near))),
+            None => self.help(format!(
+                "The choices are {}.",
+                listed(choices.into_iter().map(quoted), "and")
+            )),
         }
     }
 
     fn fixed(mut self, wrong: &str, right: &str) -> Diagnostic {
-        self.0.fix = Some(Fix { wrong: wrong.to_owned(), right: right.to_owned() });
+        self.0.fix = Some(Fix {
+            wrong: wrong.to_owned(),
+            right: right.to_owned(),
+        });
         self
     }
 

@@ -51,17 +51,29 @@ impl Problem {
         let location = diagnostic.span().map(|span| sources.location(span));
         let (file, line) = location.map(|at| (at.file, at.line)).unzip();
         let (message, help) = (diagnostic.message.clone(), diagnostic.help.clone());
-        Problem { code: diagnostic.code.name().to_owned(), message, help, file, line }
+        Problem {
+            code: diagnostic.code.name().to_owned(),
+            message,
+            help,
+            file,
+            line,
+        }
     }
 
     pub(crate) fn errors(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Problem> {
-        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        let errors = diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error());
         errors.map(|error| Problem::new(error, sources)).collect()
     }
 
     pub(crate) fn warnings(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Problem> {
-        let warnings = diagnostics.iter().filter(|diagnostic| !diagnostic.is_error());
-        warnings.map(|warning| Problem::new(warning, sources)).collect()
+        let warnings = diagnostics
+            .iter()
+            .filter(|diagnostic| !diagnostic.is_error());
+        warnings
+            .map(|warning| Problem::new(warning, sources))
+            .collect()
     }
 }
 
@@ -71,14 +83,26 @@ impl PlacedProblem {
         for text in problem.help.iter_mut().chain([&mut problem.message]) {
             *text = clip(text, LONGEST_MESSAGE).into_owned();
         }
-        let places = diagnostic.labels.iter().filter_map(|(span, label)| LineSpan::new(*span, label, sources));
-        PlacedProblem { problem, kind: diagnostic.severity.word(), name: None, places: places.collect() }
+        let places = diagnostic
+            .labels
+            .iter()
+            .filter_map(|(span, label)| LineSpan::new(*span, label, sources));
+        PlacedProblem {
+            problem,
+            kind: diagnostic.severity.word(),
+            name: None,
+            places: places.collect(),
+        }
     }
 
     /// Gives as many as anyone would read, in reading order.
     pub fn all(diagnostics: Vec<Diagnostic>, sources: &Sources) -> Vec<PlacedProblem> {
         const MOST_SHOWN: usize = 50;
-        sorted(diagnostics).iter().take(MOST_SHOWN).map(|diagnostic| PlacedProblem::new(diagnostic, sources)).collect()
+        sorted(diagnostics)
+            .iter()
+            .take(MOST_SHOWN)
+            .map(|diagnostic| PlacedProblem::new(diagnostic, sources))
+            .collect()
     }
 }
 
@@ -88,7 +112,16 @@ impl LineSpan {
         let source = sources.get(span.file);
         let (line, from) = source.position(span.start);
         let (_, to) = source.position(span.end.min(source.line_range(line).end as u32));
-        let (file, label) = (slashed(source.path.as_ref()?), clip(label, LONGEST_MESSAGE).into_owned());
-        Some(LineSpan { file, line: line + 1, from, to, label })
+        let (file, label) = (
+            slashed(source.path.as_ref()?),
+            clip(label, LONGEST_MESSAGE).into_owned(),
+        );
+        Some(LineSpan {
+            file,
+            line: line + 1,
+            from,
+            to,
+            label,
+        })
     }
 }

@@ -20,7 +20,11 @@ pub struct Style {
 }
 
 pub fn render(diagnostics: &[Diagnostic], sources: &Sources, style: Style) -> String {
-    let theme = if style.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let theme = if style.colour {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    };
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_width(100)
         .with_context_lines(0)
@@ -35,36 +39,65 @@ pub fn render(diagnostics: &[Diagnostic], sources: &Sources, style: Style) -> St
     }
     if diagnostics.len() > MOST_SHOWN {
         let more = counted(diagnostics.len() - MOST_SHOWN, "more problem");
-        let at_least = if diagnostics.len() > limits::MISTAKES { "at least " } else { "" };
+        let at_least = if diagnostics.len() > limits::MISTAKES {
+            "at least "
+        } else {
+            ""
+        };
         out.push_str(&format!("… and {at_least}{more}. Mend these first.\n"));
     }
     out
 }
 
 /// miette draws one file to a report, so each further file is a report with no heading.
-fn draw(handler: &GraphicalReportHandler, diagnostic: &Diagnostic, sources: &Sources, out: &mut String) {
+fn draw(
+    handler: &GraphicalReportHandler,
+    diagnostic: &Diagnostic,
+    sources: &Sources,
+    out: &mut String,
+) {
     let safe = |text: &str| {
         let message = clip(text, LONGEST_MESSAGE);
-        printable(&message.split(' ').map(|word| clip(word, LONGEST_WORD)).collect::<Vec<_>>().join(" ")).into_owned()
+        printable(
+            &message
+                .split(' ')
+                .map(|word| clip(word, LONGEST_WORD))
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
+        .into_owned()
     };
     let mut by_file: IndexMap<FileId, Vec<(Span, String)>> = IndexMap::new();
     for (span, label) in &diagnostic.labels {
-        by_file.entry(span.file).or_default().push((*span, safe(&clip(label, 100))));
+        by_file
+            .entry(span.file)
+            .or_default()
+            .push((*span, safe(&clip(label, 100))));
     }
     let count = by_file.len().max(1);
     for index in 0..count {
         let report = Report {
             diagnostic,
             message: (index == 0).then(|| safe(&diagnostic.message)),
-            excerpt: by_file.get_index(index).map(|(file, labels)| Excerpt::new(sources.get(*file), labels)),
-            help: diagnostic.help.as_deref().filter(|_| index + 1 == count).map(safe),
+            excerpt: by_file
+                .get_index(index)
+                .map(|(file, labels)| Excerpt::new(sources.get(*file), labels)),
+            help: diagnostic
+                .help
+                .as_deref()
+                .filter(|_| index + 1 == count)
+                .map(safe),
         };
         let mut drawn = String::new();
         if handler.render_report(&mut drawn, &report).is_err() {
             drawn = format!("{report}\n");
         }
         let is_heading = |line: &&str| index > 0 && !line.contains("╭─");
-        for line in drawn.lines().skip_while(is_heading).filter(|line| !line.trim().is_empty()) {
+        for line in drawn
+            .lines()
+            .skip_while(is_heading)
+            .filter(|line| !line.trim().is_empty())
+        {
             out.push_str(line.trim_end());
             out.push('\n');
         }
@@ -89,7 +122,11 @@ impl std::error::Error for Report<'_> {}
 
 impl miette::Diagnostic for Report<'_> {
     fn code(&self) -> Option<Box<dyn Display + '_>> {
-        Some(Box::new(format!("{}[{}]", self.diagnostic.severity.word(), self.diagnostic.code.name())))
+        Some(Box::new(format!(
+            "{}[{}]",
+            self.diagnostic.severity.word(),
+            self.diagnostic.code.name()
+        )))
     }
 
     fn severity(&self) -> Option<miette::Severity> {
@@ -109,6 +146,8 @@ impl miette::Diagnostic for Report<'_> {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        self.excerpt.as_ref().map(|(_, labels)| Box::new(labels.iter().cloned()) as _)
+        self.excerpt
+            .as_ref()
+            .map(|(_, labels)| Box::new(labels.iter().cloned()) as _)
     }
 }

@@ -14,21 +14,36 @@ use output::{FormattedText, STEP};
 /// Formats a `.rules` file, or returns `None` if it does not parse. Windows line endings are kept.
 pub fn format(text: &str) -> Option<String> {
     let plain = text.replace("\r\n", "\n").replace('\r', "\n");
-    if !ParsedFile::parse(FileId::default(), &plain).problems.is_empty() {
+    if !ParsedFile::parse(FileId::default(), &plain)
+        .problems
+        .is_empty()
+    {
         return None;
     }
     let before = outline(&plain)?;
     let mut output = FormattedText::new(&plain);
-    before.iter().for_each(|declaration| write(&mut output, declaration, 0));
+    before
+        .iter()
+        .for_each(|declaration| write(&mut output, declaration, 0));
     let formatted = output.finish();
     // The result replaces the author's file, so it is parsed again in case the formatter has a bug.
-    let is_faithful = formatted == plain || outline(&formatted).is_some_and(|after| same_structure(&before, &after));
-    is_faithful.then(|| if text.contains("\r\n") { formatted.replace('\n', "\r\n") } else { formatted })
+    let is_faithful = formatted == plain
+        || outline(&formatted).is_some_and(|after| same_structure(&before, &after));
+    is_faithful.then(|| {
+        if text.contains("\r\n") {
+            formatted.replace('\n', "\r\n")
+        } else {
+            formatted
+        }
+    })
 }
 
 fn same_structure(before: &[Outline], after: &[Outline]) -> bool {
     let same = |(a, b): (&Outline, &Outline)| {
-        a.tokens.iter().map(|token| token.role).eq(b.tokens.iter().map(|token| token.role))
+        a.tokens
+            .iter()
+            .map(|token| token.role)
+            .eq(b.tokens.iter().map(|token| token.role))
             && match (&a.rest, &b.rest) {
                 (Rest::Nothing, Rest::Nothing) => true,
                 (Rest::Block(a, _), Rest::Block(b, _)) => same_structure(a, b),
@@ -47,12 +62,17 @@ fn write(output: &mut FormattedText, declaration: &Outline, margin: usize) {
         Rest::Rows(rows) => table::write(output, rows, margin + STEP),
         Rest::Block(body, close) => {
             // Only a block of one declaration can start beside its brace.
-            let is_beside = matches!(&body[..], [only] if !output.breaks_before(only.tokens[0].range.start));
+            let is_beside =
+                matches!(&body[..], [only] if !output.breaks_before(only.tokens[0].range.start));
             for inner in body {
                 if !is_beside {
                     output.start_line(inner.tokens[0].range.start, margin + STEP, false);
                 }
-                write(output, inner, if is_beside { margin } else { margin + STEP });
+                write(
+                    output,
+                    inner,
+                    if is_beside { margin } else { margin + STEP },
+                );
             }
             if output.breaks_before(close.range.start) {
                 output.start_line(close.range.start, margin, true);
@@ -64,11 +84,18 @@ fn write(output: &mut FormattedText, declaration: &Outline, margin: usize) {
 
 fn write_tokens(output: &mut FormattedText, tokens: &[OutlineToken], margin: usize) {
     let text = output.text;
-    let mut levels = IndentLevels { margin, widths: Vec::new() };
+    let mut levels = IndentLevels {
+        margin,
+        widths: Vec::new(),
+    };
     // This stack holds the indentation of the line of each open bracket.
     let mut open: Vec<usize> = Vec::new();
     for (index, OutlineToken { range, role }) in tokens.iter().enumerate() {
-        let closes = if matches!(role, TokenRole::Close | TokenRole::CloseBrace) { open.pop() } else { None };
+        let closes = if matches!(role, TokenRole::Close | TokenRole::CloseBrace) {
+            open.pop()
+        } else {
+            None
+        };
         if output.breaks_before(range.start) {
             let indent = match closes {
                 _ if index == 0 => margin,
@@ -77,14 +104,23 @@ fn write_tokens(output: &mut FormattedText, tokens: &[OutlineToken], margin: usi
             };
             output.start_line(range.start, indent, closes.is_some());
         }
-        if matches!(role, TokenRole::Open | TokenRole::Call | TokenRole::OpenBrace) {
+        if matches!(
+            role,
+            TokenRole::Open | TokenRole::Call | TokenRole::OpenBrace
+        ) {
             open.push(output.indent());
         }
         // A break inside a text reads as one space, however the next line is indented.
-        for (offset, line) in layout::lines(&text[range.clone()]).filter(|(_, line)| !line.trim().is_empty()) {
+        for (offset, line) in
+            layout::lines(&text[range.clone()]).filter(|(_, line)| !line.trim().is_empty())
+        {
             let content = layout::trimmed(line, range.start + offset);
             if offset > 0 {
-                output.start_line(content.start, levels.indent(layout::indentation(line)), false);
+                output.start_line(
+                    content.start,
+                    levels.indent(layout::indentation(line)),
+                    false,
+                );
             }
             output.copy(content, spacing::before(tokens, index));
         }

@@ -26,7 +26,12 @@ pub struct FormattedText<'t> {
 
 impl<'t> FormattedText<'t> {
     pub fn new(text: &'t str) -> FormattedText<'t> {
-        FormattedText { text, read: 0, done: Vec::new(), line: OutputLine::default() }
+        FormattedText {
+            text,
+            read: 0,
+            done: Vec::new(),
+            line: OutputLine::default(),
+        }
     }
 
     /// Tells whether the author ended a line between what has been written and `at`.
@@ -48,7 +53,13 @@ impl<'t> FormattedText<'t> {
         let (above, written) = (self.line.indent, self.indentation_at(at));
         let mut between = self.text[self.read..at].split('\n');
         self.line.comment = between.next().unwrap_or("").trim();
-        self.done.push(std::mem::replace(&mut self.line, OutputLine { indent, ..OutputLine::default() }));
+        self.done.push(std::mem::replace(
+            &mut self.line,
+            OutputLine {
+                indent,
+                ..OutputLine::default()
+            },
+        ));
         between.next_back();
         for line in between {
             // A comment goes with what follows, unless it is tucked under what came before.
@@ -59,7 +70,11 @@ impl<'t> FormattedText<'t> {
             } else {
                 indent
             };
-            self.done.push(OutputLine { indent, code: String::new(), comment: line.trim() });
+            self.done.push(OutputLine {
+                indent,
+                code: String::new(),
+                comment: line.trim(),
+            });
         }
         self.read = at;
     }
@@ -80,14 +95,27 @@ impl<'t> FormattedText<'t> {
     pub fn finish(mut self) -> String {
         self.finish_comments();
         let is_blank = |line: &OutputLine| line.code.is_empty() && line.comment.is_empty();
-        let first = self.done.iter().position(|line| !is_blank(line)).unwrap_or(0);
-        let end = self.done.iter().rposition(|line| !is_blank(line)).map_or(0, |last| last + 1);
+        let first = self
+            .done
+            .iter()
+            .position(|line| !is_blank(line))
+            .unwrap_or(0);
+        let end = self
+            .done
+            .iter()
+            .rposition(|line| !is_blank(line))
+            .map_or(0, |last| last + 1);
         let has_both = |line: &OutputLine| !line.code.is_empty() && !line.comment.is_empty();
         let mut out = String::with_capacity(self.text.len());
         // Comments that end neighbouring lines start in one column.
         for run in self.done[first..end].chunk_by(|a, b| has_both(a) && has_both(b)) {
             let width = |line: &OutputLine| line.indent + line.code.width();
-            let column = run.iter().filter(|line| has_both(line)).map(width).filter(|&width| width <= WIDEST).max();
+            let column = run
+                .iter()
+                .filter(|line| has_both(line))
+                .map(width)
+                .filter(|&width| width <= WIDEST)
+                .max();
             for line in run {
                 out.push_str(&" ".repeat(if is_blank(line) { 0 } else { line.indent }));
                 out.push_str(&line.code);
@@ -108,7 +136,11 @@ impl<'t> FormattedText<'t> {
         self.line.comment = rest.next().unwrap_or("").trim();
         self.done.push(std::mem::take(&mut self.line));
         self.done.extend(rest.map(|line| OutputLine {
-            indent: if layout::indentation(line) > 0 { above } else { 0 },
+            indent: if layout::indentation(line) > 0 {
+                above
+            } else {
+                0
+            },
             code: String::new(),
             comment: line.trim(),
         }));

@@ -12,26 +12,34 @@ const TIDY: &str = include_str!("../../../tests/tables/tidy.rules");
 fn meaning(text: &str) -> Option<String> {
     let file = ParsedFile::parse(FileId::default(), text);
     let tree = format!("{:?}", file.declarations);
-    let pieces =
-        tree.split("Span { file: FileId(0),").map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest));
+    let pieces = tree
+        .split("Span { file: FileId(0),")
+        .map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest));
     file.problems.is_empty().then(|| pieces.collect())
 }
 
 /// Keeps only the characters that the formatter may not add or remove.
 fn marks(text: &str) -> String {
-    text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '|' | '-')).collect()
+    text.chars()
+        .filter(|c| !c.is_whitespace() && !matches!(c, '|' | '-'))
+        .collect()
 }
 
 /// Makes each edit that leaves the text able to parse, whether or not it means the same.
 fn disturbed(text: &str, edits: &[(prop::sample::Index, &str)]) -> String {
     let mut text = text.to_owned();
     for (place, new) in edits {
-        let places: Vec<(usize, char)> =
-            text.char_indices().filter(|(_, c)| c.is_ascii() && !c.is_alphanumeric()).collect();
+        let places: Vec<(usize, char)> = text
+            .char_indices()
+            .filter(|(_, c)| c.is_ascii() && !c.is_alphanumeric())
+            .collect();
         let (at, old) = *place.get(&places);
         let mut edited = text.clone();
         edited.replace_range(at..at + usize::from(old == ' ' || new.is_empty()), new);
-        if ParsedFile::parse(FileId::default(), &edited).problems.is_empty() {
+        if ParsedFile::parse(FileId::default(), &edited)
+            .problems
+            .is_empty()
+        {
             text = edited;
         }
     }

@@ -37,7 +37,12 @@ impl Graph {
     }
 
     pub fn circle(&self, circle: &[DefId]) -> Diagnostic {
-        self.named_circle(circle.iter().map(|&def| (def, self.full_name(def))).collect())
+        self.named_circle(
+            circle
+                .iter()
+                .map(|&def| (def, self.full_name(def)))
+                .collect(),
+        )
     }
 
     /// Reports a loop. Each definition on it reads the next, and comes with the name to show for it.
@@ -50,9 +55,14 @@ impl Graph {
         for (index, (def, name)) in circle.iter().enumerate() {
             let (next, definition) = (&circle[(index + 1) % circle.len()].1, &self[*def]);
             // A house rule's step is best shown where that rule wrote it.
-            let changed = definition.formula.filter(|_| definition.written_by != definition.declared_by);
+            let changed = definition
+                .formula
+                .filter(|_| definition.written_by != definition.declared_by);
             let span = changed.map_or(definition.span, |formula| self.span(formula));
-            if (next != name || has_one_name) && labelled.len() < MOST_LABELLED && !labelled.contains(&span) {
+            if (next != name || has_one_name)
+                && labelled.len() < MOST_LABELLED
+                && !labelled.contains(&span)
+            {
                 labelled.push(span);
                 problem = problem.label(span, format!("reads `{next}`"));
             }

@@ -218,7 +218,11 @@ impl Graph {
 
     /// Lists a part's inputs, in the order declared.
     pub fn inputs(&self, part: PartId) -> impl Iterator<Item = DefId> + Clone {
-        self[part].values.values().copied().filter(|&def| self[def].role == Role::Input)
+        self[part]
+            .values
+            .values()
+            .copied()
+            .filter(|&def| self[def].role == Role::Input)
     }
 
     /// Lists a part, and then each that encloses it, out to the vehicle.
@@ -250,13 +254,16 @@ impl Graph {
 
     /// Finds where an input's condition asks whether that input is given, which is how an input is made optional.
     pub fn asks_if_given(&self, input: DefId) -> Option<NodeId> {
-        let is_it =
-            |&node: &NodeId| matches!(self[node], Node::Operation(Operation::Given(asked), _) if asked == input);
-        self.nodes_of(self[input].when.and_then(|when| self[when].formula)).find(is_it)
+        let is_it = |&node: &NodeId| matches!(self[node], Node::Operation(Operation::Given(asked), _) if asked == input);
+        self.nodes_of(self[input].when.and_then(|when| self[when].formula))
+            .find(is_it)
     }
 
     /// Lists every node of these formulas. Each comes before its operands, of which the last comes first.
-    pub fn nodes_of(&self, formulas: impl IntoIterator<Item = NodeId>) -> impl Iterator<Item = NodeId> {
+    pub fn nodes_of(
+        &self,
+        formulas: impl IntoIterator<Item = NodeId>,
+    ) -> impl Iterator<Item = NodeId> {
         let mut open = Vec::from_iter(formulas);
         std::iter::from_fn(move || {
             let node = open.pop()?;
@@ -267,7 +274,11 @@ impl Graph {
 
     /// Finds the value that a definition passes on, if its formula is only a name.
     pub fn named_by(&self, def: DefId) -> Option<DefId> {
-        if let Node::Read(named) = self[self[def].formula?] { Some(named) } else { None }
+        if let Node::Read(named) = self[self[def].formula?] {
+            Some(named)
+        } else {
+            None
+        }
     }
 }
 

@@ -83,18 +83,34 @@ pub struct NameIndex {
 
 impl NameIndex {
     pub fn insert(&mut self, span: Span, entity: Option<Entity>, namespace: Option<Namespace>) {
-        self.occurrences.insert(span, Occurrence { entity, namespace, expected: None });
+        self.occurrences.insert(
+            span,
+            Occurrence {
+                entity,
+                namespace,
+                expected: None,
+            },
+        );
     }
 
     /// Finds the shortest name that covers a span.
     pub fn covering(&self, span: Span) -> Option<(Span, &Occurrence)> {
-        let earlier = self.occurrences.range(Span::new(span.file, 0..0)..=Span { end: u32::MAX, ..span });
+        let earlier = self.occurrences.range(
+            Span::new(span.file, 0..0)..=Span {
+                end: u32::MAX,
+                ..span
+            },
+        );
         let covering = earlier.filter(|(name, _)| name.contains(span));
-        covering.map(|(name, occurrence)| (*name, occurrence)).min_by_key(|(name, _)| name.range().len())
+        covering
+            .map(|(name, occurrence)| (*name, occurrence))
+            .min_by_key(|(name, _)| name.range().len())
     }
 
     pub fn declarations_of(&self, choices: &Arc<Choices>) -> Option<&ChoiceDeclarations> {
-        self.choices.iter().find(|declared| Arc::ptr_eq(&declared.choices, choices))
+        self.choices
+            .iter()
+            .find(|declared| Arc::ptr_eq(&declared.choices, choices))
     }
 
     /// Gives the rows or choices that a text can name where this type, or a list of it, is wanted.
@@ -110,7 +126,13 @@ impl NameIndex {
     }
 
     /// Gives the names that a table's key can take. `section` is where the earlier keys lead, if that is known.
-    pub fn keys_of(&self, graph: &Graph, id: TableId, depth: usize, section: Option<SectionId>) -> Option<Namespace> {
+    pub fn keys_of(
+        &self,
+        graph: &Graph,
+        id: TableId,
+        depth: usize,
+        section: Option<SectionId>,
+    ) -> Option<Namespace> {
         let table = &graph[id];
         let ty = &table.columns[*table.keys.get(depth)?].ty;
         let names_rows = depth + 1 == table.keys.len() && !table.is_grid;
@@ -127,9 +149,16 @@ impl NameIndex {
     pub fn find_choice(&self, graph: &Graph, namespace: &Namespace, text: &str) -> Option<Entity> {
         let key = graph.texts.key_of(text)?;
         match namespace {
-            Namespace::Rows(section) => graph.rows_named(*section, key).first().copied().map(Entity::Row),
+            Namespace::Rows(section) => graph
+                .rows_named(*section, key)
+                .first()
+                .copied()
+                .map(Entity::Row),
             Namespace::Choices(choices, _) => {
-                let name = self.declarations_of(choices)?.names.get(choices.0.get_index_of(&key)?)?;
+                let name = self
+                    .declarations_of(choices)?
+                    .names
+                    .get(choices.0.get_index_of(&key)?)?;
                 Some(Entity::Choice(name.clone(), choices.clone()))
             }
             _ => None,
@@ -159,12 +188,19 @@ impl Entity {
             Entity::Value(def) => Some(graph[*def].span),
             Entity::Table(table) => Some(graph[*table].span),
             Entity::Column(table, column) => Some(graph[*table].columns[*column].span),
-            Entity::Row(row) => Some(graph[*row].cells.get(*graph[graph[*row].table].keys.last()?)?.span),
+            Entity::Row(row) => Some(
+                graph[*row]
+                    .cells
+                    .get(*graph[graph[*row].table].keys.last()?)?
+                    .span,
+            ),
             Entity::Part(part) => Some(graph[*part].span),
             Entity::Check(part, check) => Some(graph[*part].checks[*check].span),
             Entity::Unit(_, span) | Entity::Ruleset(_, span) => *span,
             Entity::Choice(name, _) | Entity::Local(name, _) => Some(name.span),
-            Entity::HouseRule(name) | Entity::Item(name) | Entity::Unfinished(name) => Some(name.span),
+            Entity::HouseRule(name) | Entity::Item(name) | Entity::Unfinished(name) => {
+                Some(name.span)
+            }
             Entity::BuiltIn { .. } | Entity::Keyword(_) => None,
         }
     }
@@ -181,7 +217,9 @@ impl Graph {
     }
 
     pub fn table_entities(&self) -> impl Iterator<Item = Entity> {
-        (0..self.tables.len() as u32).map(TableId).map(Entity::Table)
+        (0..self.tables.len() as u32)
+            .map(TableId)
+            .map(Entity::Table)
     }
 
     pub fn column_entities(&self, table: TableId) -> impl Iterator<Item = Entity> {
@@ -190,7 +228,12 @@ impl Graph {
 
     /// Lists a part's values, and then its functions.
     pub fn definition_entities(&self, part: PartId) -> impl Iterator<Item = Entity> {
-        self[part].values.values().chain(self[part].functions.values()).copied().map(Entity::Value)
+        self[part]
+            .values
+            .values()
+            .chain(self[part].functions.values())
+            .copied()
+            .map(Entity::Value)
     }
 
     pub fn check_entities(&self, part: PartId) -> impl Iterator<Item = Entity> {

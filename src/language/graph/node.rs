@@ -134,19 +134,33 @@ impl Node {
     /// Visits each operand, saying whether it is evaluated every time that this node is, and in the same what-if.
     pub fn operands(&self, mut visit: impl FnMut(NodeId, bool)) {
         match self {
-            Node::Broken | Node::Constant(_) | Node::Read(_) | Node::This(_) | Node::Local(_) | Node::Settle { .. } => {
-            }
-            Node::Field(of, _) | Node::Cell(of, _) | Node::Apply(_, of) | Node::Not(of) | Node::Exists(of) => {
-                visit(*of, true)
-            }
-            Node::Compare(_, left, right) | Node::Let { value: left, body: right, .. } => {
-                [*left, *right].into_iter().for_each(|node| visit(node, true))
-            }
+            Node::Broken
+            | Node::Constant(_)
+            | Node::Read(_)
+            | Node::This(_)
+            | Node::Local(_)
+            | Node::Settle { .. } => {}
+            Node::Field(of, _)
+            | Node::Cell(of, _)
+            | Node::Apply(_, of)
+            | Node::Not(of)
+            | Node::Exists(of) => visit(*of, true),
+            Node::Compare(_, left, right)
+            | Node::Let {
+                value: left,
+                body: right,
+                ..
+            } => [*left, *right]
+                .into_iter()
+                .for_each(|node| visit(node, true)),
             Node::Arithmetic(first, rest) => {
                 visit(*first, true);
                 rest.iter().for_each(|(_, right)| visit(*right, true));
             }
-            Node::And(all) | Node::Or(all) => all.iter().enumerate().for_each(|(index, node)| visit(*node, index == 0)),
+            Node::And(all) | Node::Or(all) => all
+                .iter()
+                .enumerate()
+                .for_each(|(index, node)| visit(*node, index == 0)),
             Node::If(branches, otherwise) => {
                 for (index, (condition, then)) in branches.iter().enumerate() {
                     visit(*condition, index == 0);
@@ -154,22 +168,37 @@ impl Node {
                 }
                 visit(*otherwise, false);
             }
-            Node::Call(_, all) | Node::Operation(_, all) => all.iter().for_each(|node| visit(*node, true)),
-            Node::For { list, filter, each, .. } => {
+            Node::Call(_, all) | Node::Operation(_, all) => {
+                all.iter().for_each(|node| visit(*node, true))
+            }
+            Node::For {
+                list, filter, each, ..
+            } => {
                 visit(*list, true);
-                filter.iter().chain([each]).for_each(|node| visit(*node, false));
+                filter
+                    .iter()
+                    .chain([each])
+                    .for_each(|node| visit(*node, false));
             }
             Node::Item { parent, inputs, .. } => {
                 visit(*parent, true);
                 inputs.iter().for_each(|(_, value)| visit(*value, true));
             }
             Node::WhatIf(body, settings) => {
-                settings.iter().flat_map(|setting| [setting.item, setting.value]).for_each(|node| visit(node, true));
+                settings
+                    .iter()
+                    .flat_map(|setting| [setting.item, setting.value])
+                    .for_each(|node| visit(node, true));
                 visit(*body, false);
             }
-            Node::Goal { from, to, condition, .. } => {
-                [*from, *to, *condition].into_iter().for_each(|node| visit(node, true))
-            }
+            Node::Goal {
+                from,
+                to,
+                condition,
+                ..
+            } => [*from, *to, *condition]
+                .into_iter()
+                .for_each(|node| visit(node, true)),
         }
     }
 }

@@ -102,7 +102,9 @@ impl Section {
     /// Finds the row that a die column gives for a total.
     pub fn face(&self, column: usize, total: f64) -> Option<RowId> {
         let faces = self.faces.get(&column)?;
-        faces.get(faces.partition_point(|(band, _)| band.ends_before(total))).map(|&(_, row)| row)
+        faces
+            .get(faces.partition_point(|(band, _)| band.ends_before(total)))
+            .map(|&(_, row)| row)
     }
 
     /// Finds the position of the first band that does not end before `x`.
@@ -114,7 +116,11 @@ impl Section {
     #[inline]
     pub fn band_holding(&self, x: f64) -> Option<usize> {
         let position = self.band_at(x);
-        if self.bands.get(position)?.0.starts_after(x) { None } else { Some(position) }
+        if self.bands.get(position)?.0.starts_after(x) {
+            None
+        } else {
+            Some(position)
+        }
     }
 
     #[inline]
@@ -145,7 +151,11 @@ impl Graph {
 
     /// Lists the rows of a section that can be chosen, each name once.
     pub fn choosable(&self, section: SectionId) -> impl Iterator<Item = RowId> + Clone {
-        self[section].rows.iter().copied().filter(|&row| self[row].instead.is_empty() && self.first_named(row) == row)
+        self[section]
+            .rows
+            .iter()
+            .copied()
+            .filter(|&row| self[row].instead.is_empty() && self.first_named(row) == row)
     }
 
     /// Finds the first row of the same name, which stands for both where a die table lists one result twice.
@@ -158,7 +168,11 @@ impl Graph {
 
     /// Says whether this is a die column, and some total on it gives this row.
     pub fn can_roll(&self, row: RowId, column: usize) -> bool {
-        let mut faces = self[self[row].section].faces.get(&column).into_iter().flatten();
+        let mut faces = self[self[row].section]
+            .faces
+            .get(&column)
+            .into_iter()
+            .flatten();
         faces.any(|&(_, rolled)| self.first_named(rolled) == row)
     }
 
@@ -166,13 +180,22 @@ impl Graph {
     pub fn rows_named(&self, section: SectionId, key: TextId) -> Vec<RowId> {
         let section = &self[section];
         if section.depth + 1 == self[section.table].keys.len() {
-            return if let Some(Value::Row(row)) = section.named(key) { vec![row] } else { Vec::new() };
+            return if let Some(Value::Row(row)) = section.named(key) {
+                vec![row]
+            } else {
+                Vec::new()
+            };
         }
-        let inner = section
-            .names
-            .values()
-            .filter_map(|(_, entry)| if let Value::Section(inner) = entry { Some(*inner) } else { None });
-        inner.flat_map(|inner| self.rows_named(inner, key)).collect()
+        let inner = section.names.values().filter_map(|(_, entry)| {
+            if let Value::Section(inner) = entry {
+                Some(*inner)
+            } else {
+                None
+            }
+        });
+        inner
+            .flat_map(|inner| self.rows_named(inner, key))
+            .collect()
     }
 
     /// Lists a section, and every section that its rows send a roll on to.
@@ -180,7 +203,12 @@ impl Graph {
         let mut sections = indexmap::IndexSet::from([section]);
         let mut next = 0;
         while let Some(&section) = sections.get_index(next) {
-            sections.extend(self[section].rows.iter().flat_map(|&row| self[row].instead.iter().copied()));
+            sections.extend(
+                self[section]
+                    .rows
+                    .iter()
+                    .flat_map(|&row| self[row].instead.iter().copied()),
+            );
             next += 1;
         }
         sections

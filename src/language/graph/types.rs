@@ -43,10 +43,18 @@ pub struct Choices(pub IndexMap<TextId, TextId>);
 
 impl Type {
     pub const NUMBER: Type = Type::Number(Measure::PLAIN);
-    pub const WHOLE: Type = Type::Number(Measure { unit: Unit::PLAIN, whole: true, percent: false });
+    pub const WHOLE: Type = Type::Number(Measure {
+        unit: Unit::PLAIN,
+        whole: true,
+        percent: false,
+    });
 
     pub fn quantity(unit: Unit) -> Type {
-        Type::Number(Measure { unit, whole: false, percent: false })
+        Type::Number(Measure {
+            unit,
+            whole: false,
+            percent: false,
+        })
     }
 
     /// Gives the type of a list of these. Lists of lists flatten.
@@ -88,7 +96,10 @@ impl Type {
     /// Gives the same type, but free to be a fraction, since only a declaration makes a number whole.
     pub fn loosened(&self) -> Type {
         match self {
-            Type::Number(measure) => Type::Number(Measure { whole: false, ..measure.clone() }),
+            Type::Number(measure) => Type::Number(Measure {
+                whole: false,
+                ..measure.clone()
+            }),
             Type::List(element) => element.loosened().list(),
             other => other.clone(),
         }
@@ -96,7 +107,11 @@ impl Type {
 }
 
 impl Measure {
-    pub const PLAIN: Measure = Measure { unit: Unit::PLAIN, whole: false, percent: false };
+    pub const PLAIN: Measure = Measure {
+        unit: Unit::PLAIN,
+        whole: false,
+        percent: false,
+    };
 
     /// Gives what stands before the digits, the digits, and what follows them.
     pub fn pieces(&self, x: f64, digits: fn(f64) -> String) -> (String, String, String) {
@@ -138,7 +153,10 @@ impl Graph {
             Type::YesNo => "yes or no".to_owned(),
             Type::Text => "text".to_owned(),
             Type::Dice => "dice".to_owned(),
-            Type::Choice(choices) => format!("one of {}", listed(self.choice_names(choices).map(quoted), "or")),
+            Type::Choice(choices) => format!(
+                "one of {}",
+                listed(self.choice_names(choices).map(quoted), "or")
+            ),
             Type::Row(table) => format!("a row of `{}`", self[*table].name),
             Type::Section(table, 0) => format!("the whole table `{}`", self[*table].name),
             Type::Section(table, _) => format!("a section of `{}`", self[*table].name),
@@ -153,7 +171,9 @@ impl Graph {
     pub fn spell(&self, ty: &Type) -> String {
         match ty {
             Type::Number(Measure { percent: true, .. }) => "percent".to_owned(),
-            Type::Number(Measure { unit, whole: true, .. }) => format!("whole {}", unit.name()).trim_end().to_owned(),
+            Type::Number(Measure {
+                unit, whole: true, ..
+            }) => format!("whole {}", unit.name()).trim_end().to_owned(),
             Type::Number(Measure { unit, .. }) => {
                 if unit.is_plain() {
                     "number".to_owned()
@@ -169,7 +189,10 @@ impl Graph {
         }
     }
 
-    pub fn choice_names<'a>(&'a self, choices: &'a Choices) -> impl Iterator<Item = &'a str> + Clone {
+    pub fn choice_names<'a>(
+        &'a self,
+        choices: &'a Choices,
+    ) -> impl Iterator<Item = &'a str> + Clone {
         choices.0.values().map(|name| self.texts.get(*name))
     }
 
@@ -180,42 +203,84 @@ impl Graph {
                 error!(UnknownUnit, "there is no unit called `{}`", name.text)
                     .at(name.span)
                     .help(if name.text.starts_with(char::is_alphabetic) {
-                        format!("A ruleset declares a unit of its own with `unit {}`.", name.text)
+                        format!(
+                            "A ruleset declares a unit of its own with `unit {}`.",
+                            name.text
+                        )
                     } else {
-                        format!("A ruleset gives a unit its symbol with `unit NAME \"{}\"`.", name.text)
+                        format!(
+                            "A ruleset gives a unit its symbol with `unit NAME \"{}\"`.",
+                            name.text
+                        )
                     })
-                    .suggest(&name.text, self.units.keys().map(|name| &**name).chain(STANDARD.keys().copied()))
+                    .suggest(
+                        &name.text,
+                        self.units
+                            .keys()
+                            .map(|name| &**name)
+                            .chain(STANDARD.keys().copied()),
+                    )
             })?;
             product = if product.is_plain() && *power == 1.0 {
                 unit.clone()
             } else {
-                unit.raised(*power).and_then(|unit| product.times(&unit)).ok_or_else(|| absurd_unit(syntax.span))?
+                unit.raised(*power)
+                    .and_then(|unit| product.times(&unit))
+                    .ok_or_else(|| absurd_unit(syntax.span))?
             };
         }
         Ok(product)
     }
 
     /// Converts a number that stands alone to the unit of `measure`. A bare number is already in that unit.
-    pub fn read_lone(&self, quantity: &Quantity, measure: &Measure, span: Span) -> Result<f64, Diagnostic> {
+    pub fn read_lone(
+        &self,
+        quantity: &Quantity,
+        measure: &Measure,
+        span: Span,
+    ) -> Result<f64, Diagnostic> {
         let (amount, written) = (quantity.number(), digits::full(quantity.amount));
         if quantity.is_bare() && measure.percent && amount.abs() > 1.0 {
-            return Err(error!(AmbiguousNumber, "{written} could mean {written}% or {written} times")
-                .label(span, "a percentage is wanted here")
-                .help(format!("Write {written}% or {}%.", digits::full(amount * 100.0))));
+            return Err(error!(
+                AmbiguousNumber,
+                "{written} could mean {written}% or {written} times"
+            )
+            .label(span, "a percentage is wanted here")
+            .help(format!(
+                "Write {written}% or {}%.",
+                digits::full(amount * 100.0)
+            )));
         }
         let unit = match &quantity.unit {
             Some(unit) => self.read_unit(unit)?,
             None if quantity.percent => Unit::PLAIN,
             None => return Ok(amount),
         };
-        let converted = unit.factor_to(&measure.unit).map(|factor| amount * factor).ok_or_else(|| {
-            let found = Type::Number(Measure { unit, whole: false, percent: quantity.percent });
-            let wanted = self.describe(&Type::Number(measure.clone()));
-            error!(WrongUnit, "this is {}, but {wanted} is wanted", self.describe(&found)).at(span).help(format!(
-                "Write {wanted}, such as {}.",
-                measure.show(if measure.percent { 0.1 } else { quantity.amount })
-            ))
-        })?;
+        let converted = unit
+            .factor_to(&measure.unit)
+            .map(|factor| amount * factor)
+            .ok_or_else(|| {
+                let found = Type::Number(Measure {
+                    unit,
+                    whole: false,
+                    percent: quantity.percent,
+                });
+                let wanted = self.describe(&Type::Number(measure.clone()));
+                error!(
+                    WrongUnit,
+                    "this is {}, but {wanted} is wanted",
+                    self.describe(&found)
+                )
+                .at(span)
+                .help(format!(
+                    "Write {wanted}, such as {}.",
+                    measure.show(if measure.percent {
+                        0.1
+                    } else {
+                        quantity.amount
+                    })
+                ))
+            })?;
         if !converted.is_finite() {
             return Err(error!(Arithmetic, "this number is too large").at(span));
         }
@@ -224,7 +289,10 @@ impl Graph {
 }
 
 pub fn absurd_unit(span: Span) -> Diagnostic {
-    error!(WrongUnit, "this would make a unit that has no sensible size or power")
-        .at(span)
-        .help("Take the units off first, as in `(weight in lb) ^ 0.37`.")
+    error!(
+        WrongUnit,
+        "this would make a unit that has no sensible size or power"
+    )
+    .at(span)
+    .help("Take the units off first, as in `(weight in lb) ^ 0.37`.")
 }

@@ -80,6 +80,9 @@ impl Texts {
 
     /// Finds the key of any text, if it matches one that the ruleset spells out.
     pub fn key_of(&self, text: &str) -> Option<TextId> {
-        self.0.get(text).or_else(|| self.0.get(fold(text).as_str())).copied()
+        self.0
+            .get(text)
+            .or_else(|| self.0.get(fold(text).as_str()))
+            .copied()
     }
 }

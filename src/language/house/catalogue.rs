@@ -3,7 +3,9 @@
 use crate::language::diagnostic::{Diagnostic, Outcome, error, is_flood};
 use crate::language::source::Span;
 use crate::language::syntax::ParsedFile;
-use crate::language::syntax::tree::{Declaration, DeclarationKind, HouseRuleSyntax, Name, Relation};
+use crate::language::syntax::tree::{
+    Declaration, DeclarationKind, HouseRuleSyntax, Name, Relation,
+};
 use indexmap::{IndexMap, IndexSet};
 
 #[derive(Clone, Copy)]
@@ -14,10 +16,15 @@ pub struct Rule<'a> {
 
 impl<'a> Rule<'a> {
     pub fn in_file(file: &'a ParsedFile) -> impl Iterator<Item = Rule<'a>> {
-        file.declarations.iter().filter_map(|declaration| match &declaration.kind {
-            DeclarationKind::HouseRule(syntax) => Some(Rule { declaration, syntax }),
-            _ => None,
-        })
+        file.declarations
+            .iter()
+            .filter_map(|declaration| match &declaration.kind {
+                DeclarationKind::HouseRule(syntax) => Some(Rule {
+                    declaration,
+                    syntax,
+                }),
+                _ => None,
+            })
     }
 
     pub fn name(self) -> &'a Name {
@@ -26,10 +33,13 @@ impl<'a> Rule<'a> {
 
     /// Lists the rules that this one needs, comes after or excludes.
     pub fn related(self, relation: Relation) -> impl Iterator<Item = &'a Name> {
-        self.syntax.body.iter().flat_map(move |declaration| match &declaration.kind {
-            DeclarationKind::Relation(kind, names) if *kind == relation => names.as_slice(),
-            _ => &[],
-        })
+        self.syntax
+            .body
+            .iter()
+            .flat_map(move |declaration| match &declaration.kind {
+                DeclarationKind::Relation(kind, names) if *kind == relation => names.as_slice(),
+                _ => &[],
+            })
     }
 }
 
@@ -38,16 +48,23 @@ pub struct Catalogue<'a> {
 }
 
 impl<'a> Catalogue<'a> {
-    pub fn new(files: impl IntoIterator<Item = &'a ParsedFile>, problems: &mut Vec<Diagnostic>) -> Catalogue<'a> {
+    pub fn new(
+        files: impl IntoIterator<Item = &'a ParsedFile>,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Catalogue<'a> {
         let mut rules: IndexMap<&str, Rule> = IndexMap::new();
         for rule in files.into_iter().flat_map(Rule::in_file) {
             let first = *rules.entry(&rule.name().text).or_insert(rule);
             if first.name().span != rule.name().span {
                 problems.push(
-                    error!(Duplicate, "two house rules are called `{}`", rule.name().text)
-                        .label(rule.name().span, "and this one")
-                        .label(first.name().span, "this one")
-                        .help("Rename one of them."),
+                    error!(
+                        Duplicate,
+                        "two house rules are called `{}`",
+                        rule.name().text
+                    )
+                    .label(rule.name().span, "and this one")
+                    .label(first.name().span, "this one")
+                    .help("Rename one of them."),
                 );
             }
         }
@@ -80,7 +97,9 @@ impl<'a> Catalogue<'a> {
         }
         let mut rivals = IndexSet::new();
         for (index, &(rule, turned_on)) in on.values().enumerate() {
-            let mentioned = rule.related(Relation::After).chain(rule.related(Relation::Excludes));
+            let mentioned = rule
+                .related(Relation::After)
+                .chain(rule.related(Relation::Excludes));
             problems.extend(mentioned.filter_map(|name| self.find(name).err()));
             for rival in rule.related(Relation::Excludes) {
                 if let Some((other, _, &(_, rival_on))) = on.get_full(&*rival.text)
@@ -100,11 +119,16 @@ impl<'a> Catalogue<'a> {
 }
 
 fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagnostic {
-    let mut problem = error!(Excluded, "the house rules `{}` and `{}` can't be used together", rule.text, rival.text);
+    let mut problem = error!(
+        Excluded,
+        "the house rules `{}` and `{}` can't be used together", rule.text, rival.text
+    );
     for (name, span) in [(rule, turned_on), (rival, rival_on)] {
         problem = problem.label(span, format!("turns on `{}`", name.text));
     }
-    problem.label(rival.span, format!("`{}` excludes it", rule.text)).help("Turn one of them off.")
+    problem
+        .label(rival.span, format!("`{}` excludes it", rule.text))
+        .help("Turn one of them off.")
 }
 
 /// Puts each rule after those that it needs or comes after. Otherwise the rules keep the order asked for.
@@ -112,10 +136,15 @@ fn in_order<'a>(
     wanted: &[Name],
     on: &IndexMap<&'a str, (Rule<'a>, Span)>,
 ) -> Result<IndexMap<&'a str, Rule<'a>>, Diagnostic> {
-    let earlier = |rule: Rule<'a>| rule.related(Relation::Needs).chain(rule.related(Relation::After));
+    let earlier = |rule: Rule<'a>| {
+        rule.related(Relation::Needs)
+            .chain(rule.related(Relation::After))
+    };
     let mut order = IndexMap::new();
     for name in wanted {
-        let Some(&(rule, _)) = on.get(&*name.text) else { continue };
+        let Some(&(rule, _)) = on.get(&*name.text) else {
+            continue;
+        };
         let mut path = IndexMap::from([(&*rule.name().text, (rule, earlier(rule)))]);
         while let Some((&name, (rule, rest))) = path.last_mut() {
             let rule = *rule;
@@ -125,12 +154,24 @@ fn in_order<'a>(
                 continue;
             };
             if let Some(start) = path.get_index_of(&*next.text) {
-                let circle: Vec<&str> = path.keys().skip(start).copied().chain([&*next.text]).collect();
-                return Err(error!(RuleOrder, "these house rules each wait for the next: {}", circle.join(" → "))
-                    .label(next.span, "this closes the circle")
-                    .help("Remove one `needs` or `after`, so that one of them can come first."));
+                let circle: Vec<&str> = path
+                    .keys()
+                    .skip(start)
+                    .copied()
+                    .chain([&*next.text])
+                    .collect();
+                return Err(error!(
+                    RuleOrder,
+                    "these house rules each wait for the next: {}",
+                    circle.join(" → ")
+                )
+                .label(next.span, "this closes the circle")
+                .help("Remove one `needs` or `after`, so that one of them can come first."));
             }
-            if let Some(&(rule, _)) = on.get(&*next.text).filter(|_| !order.contains_key(&*next.text)) {
+            if let Some(&(rule, _)) = on
+                .get(&*next.text)
+                .filter(|_| !order.contains_key(&*next.text))
+            {
                 path.insert(&rule.name().text, (rule, earlier(rule)));
             }
         }
@@ -161,7 +202,9 @@ impl<'a> ActiveRules<'a> {
         let mut seen = IndexSet::from([later]);
         let mut next = 0;
         while let Some(&rule) = seen.get_index(next) {
-            let related = relations.iter().flat_map(|&relation| self.rules[rule].related(relation));
+            let related = relations
+                .iter()
+                .flat_map(|&relation| self.rules[rule].related(relation));
             seen.extend(related.filter_map(|name| self.rules.get_index_of(&*name.text)));
             next += 1;
         }

@@ -34,22 +34,33 @@ impl<'a> History<'a> {
         rules: &ActiveRules,
         problems: &mut Vec<Diagnostic>,
     ) -> History<'a> {
-        let (additions, mut overruled): (Vec<ChangeStep>, Vec<ChangeStep>) =
-            changes.iter().cloned().partition(|step| step.formula.reads_previous());
+        let (additions, mut overruled): (Vec<ChangeStep>, Vec<ChangeStep>) = changes
+            .iter()
+            .cloned()
+            .partition(|step| step.formula.reads_previous());
         let replacement = overruled.pop();
         if let Some(last) = replacement.as_ref().filter(|_| !overruled.is_empty()) {
             let earlier = rules.reached(last.rule, &[Relation::After]);
-            let unsettled = overruled.iter().filter(|first| !earlier.contains(&first.rule));
+            let unsettled = overruled
+                .iter()
+                .filter(|first| !earlier.contains(&first.rule));
             problems.extend(unsettled.map(|first| clash(first, last, what, rules)));
         }
-        History { overruled, replacement, additions }
+        History {
+            overruled,
+            replacement,
+            additions,
+        }
     }
 }
 
 fn clash(first: &ChangeStep, second: &ChangeStep, what: &str, rules: &ActiveRules) -> Diagnostic {
     let (one, other) = (rules.name(first.rule), rules.name(second.rule));
     let (message, help) = if first.rule == second.rule {
-        (format!("the house rule `{one}` replaces {what} twice"), "Keep one of the two changes.".to_owned())
+        (
+            format!("the house rule `{one}` replaces {what} twice"),
+            "Keep one of the two changes.".to_owned(),
+        )
     } else {
         (
             format!("the house rules `{one}` and `{other}` both replace {what}"),
@@ -59,7 +70,13 @@ fn clash(first: &ChangeStep, second: &ChangeStep, what: &str, rules: &ActiveRule
         )
     };
     Diagnostic::error(Code::Clash, message)
-        .label(first.target.to(first.formula.span), format!("`{one}` says this"))
-        .label(second.target.to(second.formula.span), format!("`{other}` says this"))
+        .label(
+            first.target.to(first.formula.span),
+            format!("`{one}` says this"),
+        )
+        .label(
+            second.target.to(second.formula.span),
+            format!("`{other}` says this"),
+        )
         .help(help)
 }

@@ -11,7 +11,11 @@ const MAX_TOLERANCE: f64 = 0.125;
 fn tolerance(a: f64, b: f64) -> f64 {
     let size = if a.abs() > b.abs() { a.abs() } else { b.abs() };
     let tolerance = size * TOLERANCE;
-    if tolerance < MAX_TOLERANCE { tolerance } else { MAX_TOLERANCE }
+    if tolerance < MAX_TOLERANCE {
+        tolerance
+    } else {
+        MAX_TOLERANCE
+    }
 }
 
 #[inline(always)]
@@ -32,7 +36,11 @@ fn add(a: f64, b: f64) -> f64 {
 #[inline(always)]
 pub fn floor(x: f64) -> f64 {
     let below = x.floor();
-    if same(x, below + 1.0) { below + 1.0 } else { below }
+    if same(x, below + 1.0) {
+        below + 1.0
+    } else {
+        below
+    }
 }
 
 #[inline(always)]
@@ -178,7 +186,11 @@ impl Function {
 
 /// Returns exactly 0 at every half turn, where the rounding of π would leave noise.
 fn sin(degrees: f64) -> f64 {
-    if whole(degrees / 180.0).is_some() { 0.0 } else { libm::sin(libm::fmod(degrees, 360.0).to_radians()) }
+    if whole(degrees / 180.0).is_some() {
+        0.0
+    } else {
+        libm::sin(libm::fmod(degrees, 360.0).to_radians())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -226,14 +238,26 @@ mod tests {
         assert_eq!(floor(4.35 * 100.0), 435.0);
         assert_eq!(Operator::Subtract.apply(0.1 + 0.2, 0.3), 0.0);
         assert_eq!(Operator::Mod.apply(0.3, 0.1), 0.0);
-        assert_eq!((round(2.5), round(-2.5), round(1.005 * 100.0)), (3.0, -3.0, 101.0));
-        assert_eq!((Function::Cos.apply(90.0), Function::Sin.apply(180.0)), (0.0, 0.0));
+        assert_eq!(
+            (round(2.5), round(-2.5), round(1.005 * 100.0)),
+            (3.0, -3.0, 101.0)
+        );
+        assert_eq!(
+            (Function::Cos.apply(90.0), Function::Sin.apply(180.0)),
+            (0.0, 0.0)
+        );
     }
 
     #[test]
     fn whole_numbers_stay_apart_at_any_size() {
         assert!(less(1e15, 1e15 + 1.0));
-        assert_eq!((floor(1e12 + 0.5), ceil(1e12 + 0.5), round(1e12)), (1e12, 1e12 + 1.0, 1e12));
-        assert_eq!((round(2f64.powi(52) + 1.0), floor(1e300)), (2f64.powi(52) + 1.0, 1e300));
+        assert_eq!(
+            (floor(1e12 + 0.5), ceil(1e12 + 0.5), round(1e12)),
+            (1e12, 1e12 + 1.0, 1e12)
+        );
+        assert_eq!(
+            (round(2f64.powi(52) + 1.0), floor(1e300)),
+            (2f64.powi(52) + 1.0, 1e300)
+        );
     }
 }

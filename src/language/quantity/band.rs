@@ -19,8 +19,20 @@ pub struct Band {
 impl Band {
     /// Returns the first and the last whole number in the band.
     pub fn whole_numbers(&self) -> Option<(f64, f64)> {
-        let low = self.low.map_or(f64::MIN, |edge| if edge.closed { ceil(edge.at) } else { floor(edge.at) + 1.0 });
-        let high = self.high.map_or(f64::MAX, |edge| if edge.closed { floor(edge.at) } else { ceil(edge.at) - 1.0 });
+        let low = self.low.map_or(f64::MIN, |edge| {
+            if edge.closed {
+                ceil(edge.at)
+            } else {
+                floor(edge.at) + 1.0
+            }
+        });
+        let high = self.high.map_or(f64::MAX, |edge| {
+            if edge.closed {
+                floor(edge.at)
+            } else {
+                ceil(edge.at) - 1.0
+            }
+        });
         (low <= high).then_some((low, high))
     }
 
@@ -32,12 +44,24 @@ impl Band {
 
     #[inline]
     pub fn starts_after(&self, x: f64) -> bool {
-        self.low.is_some_and(|low| if low.closed { less(x, low.at) } else { !less(low.at, x) })
+        self.low.is_some_and(|low| {
+            if low.closed {
+                less(x, low.at)
+            } else {
+                !less(low.at, x)
+            }
+        })
     }
 
     #[inline]
     pub fn ends_before(&self, x: f64) -> bool {
-        self.high.is_some_and(|high| if high.closed { less(high.at, x) } else { !less(x, high.at) })
+        self.high.is_some_and(|high| {
+            if high.closed {
+                less(high.at, x)
+            } else {
+                !less(x, high.at)
+            }
+        })
     }
 
     pub fn holds(&self, x: f64) -> bool {
@@ -45,7 +69,9 @@ impl Band {
     }
 
     pub fn is_empty(&self) -> bool {
-        let (Some(low), Some(high)) = (self.low, self.high) else { return false };
+        let (Some(low), Some(high)) = (self.low, self.high) else {
+            return false;
+        };
         less(high.at, low.at) || same(low.at, high.at) && !(low.closed && high.closed)
     }
 
@@ -64,6 +90,9 @@ impl Band {
 impl Edge {
     /// Returns the same edge as the neighbouring band has it.
     pub fn other_side(self) -> Edge {
-        Edge { closed: !self.closed, ..self }
+        Edge {
+            closed: !self.closed,
+            ..self
+        }
     }
 }

@@ -51,8 +51,13 @@ fn sums_of(handful: &Handful) -> Vec<f64> {
         next.resize(len, 0.0);
         let mut window = 0.0;
         for sum in 0..len.div_ceil(2) {
-            window += chances.get(sum).unwrap_or(&0.0) - chances.get(sum.wrapping_sub(sides)).unwrap_or(&0.0);
-            let chance = if window < NEGLIGIBLE { 0.0 } else { window / sides as f64 };
+            window += chances.get(sum).unwrap_or(&0.0)
+                - chances.get(sum.wrapping_sub(sides)).unwrap_or(&0.0);
+            let chance = if window < NEGLIGIBLE {
+                0.0
+            } else {
+                window / sides as f64
+            };
             (next[sum], next[len - 1 - sum]) = (chance, chance);
         }
         std::mem::swap(&mut chances, &mut next);
@@ -68,7 +73,12 @@ mod tests {
     fn ways(count: usize, sides: usize) -> Vec<u128> {
         (0..count).fold(vec![1], |ways, _| {
             (0..ways.len() + sides - 1)
-                .map(|sum| ways.iter().take(sum + 1).skip((sum + 1).saturating_sub(sides)).sum())
+                .map(|sum| {
+                    ways.iter()
+                        .take(sum + 1)
+                        .skip((sum + 1).saturating_sub(sides))
+                        .sum()
+                })
                 .collect()
         })
     }
@@ -76,12 +86,18 @@ mod tests {
     #[test]
     fn chances_match_counting_even_in_the_tails() {
         for (count, sides) in [(1, 1), (1, 7), (2, 6), (3, 2), (6, 12), (28, 20), (120, 2)] {
-            let chances = Dice::new(count as f64, sides as f64).unwrap().chances().unwrap();
+            let chances = Dice::new(count as f64, sides as f64)
+                .unwrap()
+                .chances()
+                .unwrap();
             let (ways, all) = (ways(count, sides), (sides as u128).pow(count as u32) as f64);
             assert_eq!(chances.len(), ways.len());
             for (index, (&(total, chance), &ways)) in chances.iter().zip(&ways).enumerate() {
                 assert_eq!(total, (count + index) as i64);
-                assert!((chance / (ways as f64 / all) - 1.0).abs() < 1e-13, "{total} on {count}d{sides}");
+                assert!(
+                    (chance / (ways as f64 / all) - 1.0).abs() < 1e-13,
+                    "{total} on {count}d{sides}"
+                );
             }
         }
     }

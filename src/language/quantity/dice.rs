@@ -33,25 +33,36 @@ impl DiceFault {
     /// Returns the message and its help.
     pub fn explain(self) -> (String, &'static str) {
         match self {
-            DiceFault::NoDice => ("a throw needs at least one die".into(), "For no throw at all, write a plain 0."),
-            DiceFault::NoSides => {
-                ("a die needs at least one side".into(), "The number after the `d` is the sides, as in 2d6.")
-            }
+            DiceFault::NoDice => (
+                "a throw needs at least one die".into(),
+                "For no throw at all, write a plain 0.",
+            ),
+            DiceFault::NoSides => (
+                "a die needs at least one side".into(),
+                "The number after the `d` is the sides, as in 2d6.",
+            ),
             DiceFault::TooMany => (
-                format!("a throw can have at most {} dice", super::digits::full(limits::DICE.into())),
+                format!(
+                    "a throw can have at most {} dice",
+                    super::digits::full(limits::DICE.into())
+                ),
                 "Throw fewer dice and multiply, as in 10d6 * 100.",
             ),
             DiceFault::TooManySides => (
-                format!("a die can have at most {} sides", super::digits::full(limits::SIDES.into())),
+                format!(
+                    "a die can have at most {} sides",
+                    super::digits::full(limits::SIDES.into())
+                ),
                 "Use a smaller die and multiply, as in 1d100 * 100.",
             ),
             DiceFault::TooLarge => (
                 "these dice could give a number too large to count exactly".into(),
                 "Roll smaller dice, and multiply the result.",
             ),
-            DiceFault::Fraction => {
-                ("dice work in whole numbers".into(), "Roll first and then divide or add, as in (roll 10d20) / 10.")
-            }
+            DiceFault::Fraction => (
+                "dice work in whole numbers".into(),
+                "Roll first and then divide or add, as in (roll 10d20) / 10.",
+            ),
         }
     }
 }
@@ -61,7 +72,11 @@ const LARGEST: i128 = 1 << 52;
 
 fn integer(x: f64) -> Result<i64, DiceFault> {
     let x = super::arithmetic::whole(x).ok_or(DiceFault::Fraction)?;
-    if x.abs() > LARGEST as f64 { Err(DiceFault::TooLarge) } else { Ok(x as i64) }
+    if x.abs() > LARGEST as f64 {
+        Err(DiceFault::TooLarge)
+    } else {
+        Ok(x as i64)
+    }
 }
 
 impl Dice {
@@ -76,14 +91,24 @@ impl Dice {
             (..=0, _) => Err(DiceFault::NoDice),
             (_, ..=0) => Err(DiceFault::NoSides),
             (count, sides) => {
-                let handful = Handful { count: count as u32, sides: sides as u32, times: 1 };
-                Ok(Dice { handfuls: vec![handful], ..Dice::default() })
+                let handful = Handful {
+                    count: count as u32,
+                    sides: sides as u32,
+                    times: 1,
+                };
+                Ok(Dice {
+                    handfuls: vec![handful],
+                    ..Dice::default()
+                })
             }
         }
     }
 
     pub fn constant(value: f64) -> Result<Dice, DiceFault> {
-        Ok(Dice { plus: integer(value)?, ..Dice::default() })
+        Ok(Dice {
+            plus: integer(value)?,
+            ..Dice::default()
+        })
     }
 
     /// Makes a die on which every number from `low` to `high` is equally likely.
@@ -91,28 +116,55 @@ impl Dice {
         if low == high {
             return Dice::constant(low);
         }
-        Ok(Dice { plus: integer(low)? - 1, is_range: true, ..Dice::new(1.0, high - low + 1.0)? })
+        Ok(Dice {
+            plus: integer(low)? - 1,
+            is_range: true,
+            ..Dice::new(1.0, high - low + 1.0)?
+        })
     }
 
     /// Makes two six-sided dice that are read as tens and units.
     pub fn d66() -> Dice {
-        Dice { handfuls: [10, 1].map(|times| Handful { count: 1, sides: 6, times }).to_vec(), ..Dice::default() }
+        Dice {
+            handfuls: [10, 1]
+                .map(|times| Handful {
+                    count: 1,
+                    sides: 6,
+                    times,
+                })
+                .to_vec(),
+            ..Dice::default()
+        }
     }
 
     /// Writes the dice as a die column's heading, such as `d100`, `2d6` or `d66`, if they can be one.
     pub fn heading(&self) -> Option<String> {
         match self.handfuls[..] {
             _ if *self == Dice::d66() => Some("d66".to_owned()),
-            [Handful { count: 1, sides, times: 1 }] if self.plus == 0 && sides != 66 => Some(format!("d{sides}")),
+            [
+                Handful {
+                    count: 1,
+                    sides,
+                    times: 1,
+                },
+            ] if self.plus == 0 && sides != 66 => Some(format!("d{sides}")),
             [Handful { times: 1, .. }] if self.plus == 0 => Some(self.to_string()),
             _ => None,
         }
     }
 
     pub fn added(&self, other: &Dice) -> Result<Dice, DiceFault> {
-        let mut sum = Dice { plus: self.plus + other.plus, is_range: false, handfuls: self.handfuls.clone() };
+        let mut sum = Dice {
+            plus: self.plus + other.plus,
+            is_range: false,
+            handfuls: self.handfuls.clone(),
+        };
         for handful in &other.handfuls {
-            match sum.handfuls.iter_mut().find(|h| (h.sides, h.times) == (handful.sides, handful.times)) {
+            match sum
+                .handfuls
+                .iter_mut()
+                .find(|h| (h.sides, h.times) == (handful.sides, handful.times))
+            {
                 Some(like) => like.count += handful.count,
                 None => sum.handfuls.push(*handful),
             }
@@ -123,15 +175,28 @@ impl Dice {
     pub fn multiplied(&self, by: f64) -> Result<Dice, DiceFault> {
         let by = integer(by)?;
         let scale = |x: i64| x.checked_mul(by).ok_or(DiceFault::TooLarge);
-        let handfuls = self.handfuls.iter().filter(|_| by != 0).map(|h| Ok(Handful { times: scale(h.times)?, ..*h }));
-        Dice { handfuls: handfuls.collect::<Result<_, _>>()?, plus: scale(self.plus)?, is_range: false }.within_limits()
+        let handfuls = self.handfuls.iter().filter(|_| by != 0).map(|h| {
+            Ok(Handful {
+                times: scale(h.times)?,
+                ..*h
+            })
+        });
+        Dice {
+            handfuls: handfuls.collect::<Result<_, _>>()?,
+            plus: scale(self.plus)?,
+            is_range: false,
+        }
+        .within_limits()
     }
 
     fn within_limits(self) -> Result<Dice, DiceFault> {
-        let reach = |h: &Handful| i128::from(h.count) * i128::from(h.sides) * i128::from(h.times).abs();
+        let reach =
+            |h: &Handful| i128::from(h.count) * i128::from(h.sides) * i128::from(h.times).abs();
         if self.count() > limits::DICE {
             Err(DiceFault::TooMany)
-        } else if self.handfuls.iter().map(reach).sum::<i128>() + i128::from(self.plus).abs() > LARGEST {
+        } else if self.handfuls.iter().map(reach).sum::<i128>() + i128::from(self.plus).abs()
+            > LARGEST
+        {
             Err(DiceFault::TooLarge)
         } else {
             Ok(self)
@@ -144,19 +209,29 @@ impl Dice {
 
     /// Returns the lowest and the highest total.
     pub fn extremes(&self) -> (i64, i64) {
-        self.handfuls.iter().fold((self.plus, self.plus), |(low, high), h| {
-            let (ones, tops) = (i64::from(h.count) * h.times, i64::from(h.count) * i64::from(h.sides) * h.times);
-            (low + ones.min(tops), high + ones.max(tops))
-        })
+        self.handfuls
+            .iter()
+            .fold((self.plus, self.plus), |(low, high), h| {
+                let (ones, tops) = (
+                    i64::from(h.count) * h.times,
+                    i64::from(h.count) * i64::from(h.sides) * h.times,
+                );
+                (low + ones.min(tops), high + ones.max(tops))
+            })
     }
 
     /// Tells whether some throw gives this total. Returns `None` if `steps` run out before that is known.
     pub fn can_give(&self, total: f64, steps: &mut u64) -> Option<bool> {
-        let Ok(total) = integer(total) else { return Some(false) };
+        let Ok(total) = integer(total) else {
+            return Some(false);
+        };
         let (low, high) = self.extremes();
         // A handful's sums are evenly spaced above its lowest, so a stride and a count of strides describe them.
-        let mut progressions: Vec<(i64, i64)> =
-            self.handfuls.iter().map(|h| (h.times.abs(), i64::from(h.count) * i64::from(h.sides - 1))).collect();
+        let mut progressions: Vec<(i64, i64)> = self
+            .handfuls
+            .iter()
+            .map(|h| (h.times.abs(), i64::from(h.count) * i64::from(h.sides - 1)))
+            .collect();
         progressions.sort_unstable_by(|a, b| b.cmp(a));
         let mut open = vec![(0, total - low, high - low)];
         while let Some((index, wanted, reach)) = open.pop() {
@@ -167,7 +242,8 @@ impl Dice {
                 continue;
             };
             let rest = reach - stride * strides;
-            for taken in (wanted - rest + stride - 1).div_euclid(stride).max(0)..=wanted.div_euclid(stride).min(strides)
+            for taken in (wanted - rest + stride - 1).div_euclid(stride).max(0)
+                ..=wanted.div_euclid(stride).min(strides)
             {
                 *steps = steps.checked_sub(8)?;
                 open.push((index + 1, wanted - taken * stride, rest));
@@ -199,7 +275,11 @@ impl fmt::Display for Dice {
                 write!(f, "*{}", handful.times.abs())?;
             }
         }
-        if self.plus == 0 { Ok(()) } else { write!(f, "{:+}", self.plus) }
+        if self.plus == 0 {
+            Ok(())
+        } else {
+            write!(f, "{:+}", self.plus)
+        }
     }
 }
 
@@ -209,11 +289,21 @@ mod tests {
 
     #[test]
     fn only_totals_that_a_throw_can_give_are_possible() {
-        let totals =
-            |dice: Dice| (-10..80).filter(|&n| dice.can_give(n.into(), &mut 1000) == Some(true)).collect::<Vec<_>>();
+        let totals = |dice: Dice| {
+            (-10..80)
+                .filter(|&n| dice.can_give(n.into(), &mut 1000) == Some(true))
+                .collect::<Vec<_>>()
+        };
         let d = |count, sides| Dice::new(count, sides).unwrap();
         assert_eq!(totals(d(1.0, 3.0).multiplied(10.0).unwrap()), [10, 20, 30]);
-        assert_eq!(totals(d(1.0, 2.0).added(&d(1.0, 3.0).multiplied(-1.0).unwrap()).unwrap()), [-2, -1, 0, 1]);
+        assert_eq!(
+            totals(
+                d(1.0, 2.0)
+                    .added(&d(1.0, 3.0).multiplied(-1.0).unwrap())
+                    .unwrap()
+            ),
+            [-2, -1, 0, 1]
+        );
         assert_eq!(totals(Dice::d66()).len(), 36);
         assert_eq!(totals(Dice::constant(4.0).unwrap()), [4]);
     }

@@ -5,14 +5,26 @@ pub const SIGNIFICANT: usize = 12;
 
 /// Halves go away from zero, as on paper, even where the nearest float falls just short of one.
 pub fn to_significant(x: f64, digits: usize) -> f64 {
-    let nudged = if digits <= SIGNIFICANT { x * (1.0 + 4.0 * f64::EPSILON) } else { x };
-    format!("{nudged:.*e}", digits.max(1) - 1).parse().ok().filter(|near: &f64| near.is_finite()).unwrap_or(x)
+    let nudged = if digits <= SIGNIFICANT {
+        x * (1.0 + 4.0 * f64::EPSILON)
+    } else {
+        x
+    };
+    format!("{nudged:.*e}", digits.max(1) - 1)
+        .parse()
+        .ok()
+        .filter(|near: &f64| near.is_finite())
+        .unwrap_or(x)
 }
 
 /// Rounds away floating-point noise. A whole number keeps all its digits.
 pub fn clean(x: f64) -> f64 {
     // Adding 0 turns −0 into 0.
-    (if x.fract() == 0.0 && x.abs() < 9e15 { x } else { to_significant(x, SIGNIFICANT) }) + 0.0
+    (if x.fract() == 0.0 && x.abs() < 9e15 {
+        x
+    } else {
+        to_significant(x, SIGNIFICANT)
+    }) + 0.0
 }
 
 /// Writes every digit that is not noise, with thousands marks, as in `44.7477346459` or `159,850`.
@@ -37,16 +49,25 @@ pub fn full(x: f64) -> String {
 /// `1,151.75`, and never so few that a fraction passes for a whole number.
 pub fn sensible(x: f64) -> String {
     let x = clean(x);
-    let decimals = x.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let decimals = x
+        .to_string()
+        .split_once('.')
+        .map_or(0, |(_, decimals)| decimals.len());
     let exact = decimals <= 2 || to_significant(x, 6) == x;
-    let rounded = (4..SIGNIFICANT).map(|digits| to_significant(x, digits)).find(|r| r.fract() != 0.0);
+    let rounded = (4..SIGNIFICANT)
+        .map(|digits| to_significant(x, digits))
+        .find(|r| r.fract() != 0.0);
     full(rounded.filter(|_| !exact).unwrap_or(x))
 }
 
 /// Converts a number for JSON, where a whole one is written `4` and not `4.0`.
 pub fn json(x: f64) -> serde_json::Value {
     let x = clean(x);
-    if x.fract() == 0.0 && x.abs() < 9e15 { (x as i64).into() } else { x.into() }
+    if x.fract() == 0.0 && x.abs() < 9e15 {
+        (x as i64).into()
+    } else {
+        x.into()
+    }
 }
 
 #[cfg(test)]
@@ -55,15 +76,33 @@ mod tests {
 
     #[test]
     fn halves_round_away_from_zero() {
-        assert_eq!([15.625, -31.25, 1.005, 2.675].map(|x| to_significant(x, 3)), [15.6, -31.3, 1.01, 2.68]);
+        assert_eq!(
+            [15.625, -31.25, 1.005, 2.675].map(|x| to_significant(x, 3)),
+            [15.6, -31.3, 1.01, 2.68]
+        );
         assert_eq!(clean(f64::MAX), f64::MAX);
     }
 
     #[test]
     fn sheets_show_sensible_digits() {
-        let shown =
-            [44.747_734_6, 1151.75, 0.1 + 0.2, -0.0, 159_850.0, 600.004_000_1, 12_345.678_9, -0.391_542_7, 135.375]
-                .map(sensible);
-        assert_eq!(shown, ["44.75", "1,151.75", "0.3", "0", "159,850", "600.004", "12,345.7", "-0.3915", "135.375"]);
+        let shown = [
+            44.747_734_6,
+            1151.75,
+            0.1 + 0.2,
+            -0.0,
+            159_850.0,
+            600.004_000_1,
+            12_345.678_9,
+            -0.391_542_7,
+            135.375,
+        ]
+        .map(sensible);
+        assert_eq!(
+            shown,
+            [
+                "44.75", "1,151.75", "0.3", "0", "159,850", "600.004", "12,345.7", "-0.3915",
+                "135.375"
+            ]
+        );
     }
 }

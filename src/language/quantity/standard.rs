@@ -45,11 +45,20 @@ const SPELLINGS: &[(&str, &[&str])] = &[
 ];
 
 pub static STANDARD: LazyLock<IndexMap<&'static str, Unit>> = LazyLock::new(|| {
-    let mut units: IndexMap<&str, Unit> = BASE.iter().map(|&name| (name, Unit::base(name, None))).collect();
+    let mut units: IndexMap<&str, Unit> = BASE
+        .iter()
+        .map(|&name| (name, Unit::base(name, None)))
+        .collect();
     for &(name, amount, factors) in DERIVED {
-        let product =
-            factors.iter().try_fold(Unit::PLAIN, |product, (name, power)| product.times(&units[name].raised(*power)?));
-        let symbol = (name == "deg").then(|| Symbol { text: "°".into(), prefix: false });
+        let product = factors
+            .iter()
+            .try_fold(Unit::PLAIN, |product, (name, power)| {
+                product.times(&units[name].raised(*power)?)
+            });
+        let symbol = (name == "deg").then(|| Symbol {
+            text: "°".into(),
+            prefix: false,
+        });
         units.extend(product.map(|product| (name, product.multiple(amount, name, symbol))));
     }
     for &(name, spellings) in SPELLINGS {
@@ -61,7 +70,10 @@ pub static STANDARD: LazyLock<IndexMap<&'static str, Unit>> = LazyLock::new(|| {
 
 /// Finds the built-in unit that `spelling` is another way to write.
 pub fn spelled_as(spelling: &str) -> Option<&'static str> {
-    SPELLINGS.iter().find(|(_, spellings)| spellings.contains(&spelling)).map(|(name, _)| *name)
+    SPELLINGS
+        .iter()
+        .find(|(_, spellings)| spellings.contains(&spelling))
+        .map(|(name, _)| *name)
 }
 
 #[cfg(test)]
@@ -71,7 +83,11 @@ mod tests {
 
     #[test]
     fn conversions_match_the_published_factors() {
-        let factor = |from: &str, to: &str| STANDARD[from].factor_to(&STANDARD[to]).map(|f| to_significant(f, 7));
+        let factor = |from: &str, to: &str| {
+            STANDARD[from]
+                .factor_to(&STANDARD[to])
+                .map(|f| to_significant(f, 7))
+        };
         assert_eq!(factor("ton", "lb"), Some(2000.0));
         assert_eq!(factor("gal", "L"), Some(3.785412));
         assert_eq!(factor("cf", "L"), Some(28.31685));

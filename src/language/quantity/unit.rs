@@ -45,13 +45,25 @@ impl Unit {
     pub fn base(name: &str, symbol: Option<Symbol>) -> Unit {
         let name: Arc<str> = name.into();
         let dimension = vec![(name.clone(), ONE)];
-        Unit::of(vec![(Arc::new(NamedUnit { name, symbol, scale: 1.0, dimension }), ONE)])
+        Unit::of(vec![(
+            Arc::new(NamedUnit {
+                name,
+                symbol,
+                scale: 1.0,
+                dimension,
+            }),
+            ONE,
+        )])
     }
 
     /// Makes a unit that is `amount` of this one.
     pub fn multiple(&self, amount: f64, name: &str, symbol: Option<Symbol>) -> Unit {
-        let named =
-            NamedUnit { name: name.into(), symbol, scale: amount * self.scale(), dimension: self.dimension().to_vec() };
+        let named = NamedUnit {
+            name: name.into(),
+            symbol,
+            scale: amount * self.scale(),
+            dimension: self.dimension().to_vec(),
+        };
         Unit::of(vec![(Arc::new(named), ONE)])
     }
 
@@ -64,7 +76,11 @@ impl Unit {
             } else {
                 libm::pow(named.scale, f64::from(power.abs()) / f64::from(ONE))
             };
-            scale = if *power > 0 { scale * size } else { scale / size };
+            scale = if *power > 0 {
+                scale * size
+            } else {
+                scale / size
+            };
             for (base, inner) in &named.dimension {
                 let power = (f64::from(*inner) * f64::from(*power) / f64::from(ONE)).round() as i32;
                 match dimension.binary_search_by(|(known, _)| known.cmp(base)) {
@@ -74,7 +90,13 @@ impl Unit {
             }
         }
         dimension.retain(|(_, power)| *power != 0);
-        Unit((!factors.is_empty()).then(|| Arc::new(Product { factors, scale, dimension })))
+        Unit((!factors.is_empty()).then(|| {
+            Arc::new(Product {
+                factors,
+                scale,
+                dimension,
+            })
+        }))
     }
 
     fn factors(&self) -> &[(Arc<NamedUnit>, i32)] {
@@ -100,7 +122,8 @@ impl Unit {
     /// Returns the factor that converts a number in this unit to `other`, if they have the same dimension.
     pub fn factor_to(&self, other: &Unit) -> Option<f64> {
         let factor = self.scale() / other.scale();
-        self.measures_same(other).then(|| whole(factor).unwrap_or(factor))
+        self.measures_same(other)
+            .then(|| whole(factor).unwrap_or(factor))
     }
 
     pub fn equals(&self, other: &Unit) -> bool {
@@ -118,12 +141,20 @@ impl Unit {
             return Some((if self.is_plain() { other } else { self }.clone(), 1.0));
         }
         let merged = self.merged(other, |a, b| a.dimension == b.dimension)?;
-        let simple = if merged.dimension().is_empty() { Unit::PLAIN } else { merged };
+        let simple = if merged.dimension().is_empty() {
+            Unit::PLAIN
+        } else {
+            merged
+        };
         let factor = self.times(other)?.factor_to(&simple)?;
         Some((simple, factor))
     }
 
-    fn merged(&self, other: &Unit, alike: impl Fn(&Arc<NamedUnit>, &Arc<NamedUnit>) -> bool) -> Option<Unit> {
+    fn merged(
+        &self,
+        other: &Unit,
+        alike: impl Fn(&Arc<NamedUnit>, &Arc<NamedUnit>) -> bool,
+    ) -> Option<Unit> {
         let mut factors = self.factors().to_vec();
         for (named, power) in other.factors() {
             match factors.iter_mut().find(|(known, _)| alike(known, named)) {
@@ -136,7 +167,8 @@ impl Unit {
 
     pub fn raised(&self, exponent: f64) -> Option<Unit> {
         let raise = |(named, power): &(Arc<NamedUnit>, i32)| {
-            let power = whole(f64::from(*power) * exponent).filter(|power| power.abs() <= HIGHEST_POWER.into())?;
+            let power = whole(f64::from(*power) * exponent)
+                .filter(|power| power.abs() <= HIGHEST_POWER.into())?;
             Some((named.clone(), power as i32))
         };
         Unit::of(self.factors().iter().map(raise).collect::<Option<_>>()?).sensible()
@@ -160,13 +192,32 @@ impl Unit {
 
     /// Returns what a sheet writes before and after the digits, such as `$` and `/lb`, or nothing and ` kg`.
     pub fn affixes(&self) -> (String, String) {
-        let spelled = self.spelled(|named| named.symbol.as_ref().map_or(&named.name, |symbol| &symbol.text));
-        let leading = self.factors().iter().find(|(_, power)| *power > 0).filter(|(_, power)| *power == ONE);
+        let spelled = self.spelled(|named| {
+            named
+                .symbol
+                .as_ref()
+                .map_or(&named.name, |symbol| &symbol.text)
+        });
+        let leading = self
+            .factors()
+            .iter()
+            .find(|(_, power)| *power > 0)
+            .filter(|(_, power)| *power == ONE);
         match leading.and_then(|(named, _)| named.symbol.as_ref()) {
-            Some(symbol) if symbol.prefix => (symbol.text.to_string(), spelled[symbol.text.len()..].to_owned()),
-            Some(symbol) if !symbol.text.starts_with(char::is_alphabetic) => (String::new(), spelled),
+            Some(symbol) if symbol.prefix => (
+                symbol.text.to_string(),
+                spelled[symbol.text.len()..].to_owned(),
+            ),
+            Some(symbol) if !symbol.text.starts_with(char::is_alphabetic) => {
+                (String::new(), spelled)
+            }
             _ if spelled.is_empty() => Default::default(),
-            _ => (String::new(), spelled.strip_prefix("1/").map_or(format!(" {spelled}"), |per| format!("/{per}"))),
+            _ => (
+                String::new(),
+                spelled
+                    .strip_prefix("1/")
+                    .map_or(format!(" {spelled}"), |per| format!("/{per}")),
+            ),
         }
     }
 
@@ -176,11 +227,29 @@ impl Unit {
             match (1..=ONE).find(|denominator| power * denominator % ONE == 0) {
                 _ if power == ONE => word(named).to_owned(),
                 Some(1) | None => format!("{}^{}", word(named), power / ONE),
-                Some(denominator) => format!("{}^({}/{denominator})", word(named), power * denominator / ONE),
+                Some(denominator) => format!(
+                    "{}^({}/{denominator})",
+                    word(named),
+                    power * denominator / ONE
+                ),
             }
         };
-        let above: Vec<String> = self.factors().iter().filter(|f| f.1 > 0).map(part).collect();
-        let below: String = self.factors().iter().filter(|f| f.1 < 0).map(|f| format!("/{}", part(f))).collect();
-        if above.is_empty() && !below.is_empty() { format!("1{below}") } else { above.join("*") + &below }
+        let above: Vec<String> = self
+            .factors()
+            .iter()
+            .filter(|f| f.1 > 0)
+            .map(part)
+            .collect();
+        let below: String = self
+            .factors()
+            .iter()
+            .filter(|f| f.1 < 0)
+            .map(|f| format!("/{}", part(f)))
+            .collect();
+        if above.is_empty() && !below.is_empty() {
+            format!("1{below}")
+        } else {
+            above.join("*") + &below
+        }
     }
 }

@@ -22,12 +22,19 @@ pub struct Span {
 
 impl Span {
     pub fn new(file: FileId, range: std::ops::Range<usize>) -> Span {
-        Span { file, start: range.start as u32, end: range.end as u32 }
+        Span {
+            file,
+            start: range.start as u32,
+            end: range.end as u32,
+        }
     }
 
     /// From the start of this span to the end of `other`.
     pub fn to(self, other: Span) -> Span {
-        Span { end: other.end.max(self.end), ..self }
+        Span {
+            end: other.end.max(self.end),
+            ..self
+        }
     }
 
     /// The stretch at `range`, counted from this span's start.
@@ -86,14 +93,22 @@ impl Source {
     pub fn position(&self, offset: u32) -> (usize, usize) {
         let offset = self.text.floor_char_boundary(offset as usize);
         let line = self.line_index(offset as u32);
-        (line, self.text[self.line_range(line).start..offset].encode_utf16().count())
+        (
+            line,
+            self.text[self.line_range(line).start..offset]
+                .encode_utf16()
+                .count(),
+        )
     }
 
     /// The bytes of a line, without its line break.
     pub fn line_range(&self, index: usize) -> std::ops::Range<usize> {
         let starts = self.line_starts();
         let start = starts.get(index).map_or(self.text.len(), |&at| at as usize);
-        start..starts.get(index + 1).map_or(self.text.len(), |&at| at as usize - 1)
+        start
+            ..starts
+                .get(index + 1)
+                .map_or(self.text.len(), |&at| at as usize - 1)
     }
 }
 
@@ -142,7 +157,10 @@ impl Sources {
 
     pub fn location(&self, span: Span) -> Location {
         let source = self.get(span.file);
-        Location { file: source.name.clone(), line: source.first_line + source.line_index(span.start) }
+        Location {
+            file: source.name.clone(),
+            line: source.first_line + source.line_index(span.start),
+        }
     }
 }
 
@@ -162,7 +180,11 @@ impl std::fmt::Display for Location {
 /// Gives new text the line endings of the file that it will replace.
 pub fn with_line_endings_of(old: &[u8], text: &str) -> String {
     let has_crlf = encoding_rs::UTF_8.decode(old).0.contains("\r\n");
-    if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.to_owned() }
+    if has_crlf {
+        text.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        text.to_owned()
+    }
 }
 
 #[cfg(test)]
@@ -175,7 +197,8 @@ mod tests {
         let first = sources.add(Source::new("first", None, "one"));
         sources.release(first);
         let second = sources.add(Source::new("second", None, "two"));
-        let texts = [FileId::default(), first, second].map(|file| sources.text(Span::new(file, 0..3)));
+        let texts =
+            [FileId::default(), first, second].map(|file| sources.text(Span::new(file, 0..3)));
         assert_eq!(texts, ["", "", "two"]);
     }
 }

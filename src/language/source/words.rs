@@ -25,7 +25,11 @@ pub fn single_spaced(text: &str) -> String {
 
 /// Composes accents, so that a name has one spelling however an editor stored it.
 pub fn compose(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() { Cow::Borrowed(name) } else { Cow::Owned(name.nfc().collect()) }
+    if name.is_ascii() {
+        Cow::Borrowed(name)
+    } else {
+        Cow::Owned(name.nfc().collect())
+    }
 }
 
 pub fn is_dash(c: char) -> bool {
@@ -66,7 +70,11 @@ pub fn quoted(text: &str) -> String {
 /// Joins items as in `a, b and c`, and only counts those after the twelfth.
 pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> String {
     let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(12).map(|item| item.as_ref().to_owned()).collect();
+    let mut shown: Vec<String> = items
+        .by_ref()
+        .take(12)
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     let more = items.count();
     if more > 0 {
         shown.push(format!("{more} more"));
@@ -87,11 +95,18 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn label(name: &str) -> String {
     let is_consonant = |c: char| c.is_ascii_lowercase() && !"aeiouy".contains(c);
     let word = |word: &str| {
-        if word.len() == 2 && word.chars().all(is_consonant) { word.to_uppercase() } else { word.to_owned() }
+        if word.len() == 2 && word.chars().all(is_consonant) {
+            word.to_uppercase()
+        } else {
+            word.to_owned()
+        }
     };
     let spaced = name.split('_').map(word).collect::<Vec<_>>().join(" ");
     let mut letters = spaced.trim().chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+    letters
+        .next()
+        .map(|first| first.to_uppercase().chain(letters).collect())
+        .unwrap_or_default()
 }
 
 /// Finds the candidate that `wrong` is most likely a misspelling of.
@@ -107,20 +122,36 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let length = wrong.chars().count();
     let edits = |candidate: &str| {
         let candidate = plain(candidate);
-        let allowed = if length < 3 { 0 } else { length.div_ceil(3).min(3) };
+        let allowed = if length < 3 {
+            0
+        } else {
+            length.div_ceil(3).min(3)
+        };
         let close = candidate.chars().count().abs_diff(length) <= allowed;
         let distance = close.then(|| strsim::osa_distance(&wrong, &candidate));
-        let shares =
-            length >= 4 && (candidate.contains(&wrong) || candidate.len() >= 3 && wrong.starts_with(&candidate));
-        distance.filter(|&d| d <= allowed).or(shares.then_some(allowed + 1))
+        let shares = length >= 4
+            && (candidate.contains(&wrong)
+                || candidate.len() >= 3 && wrong.starts_with(&candidate));
+        distance
+            .filter(|&d| d <= allowed)
+            .or(shares.then_some(allowed + 1))
     };
-    let candidates = candidates.into_iter().take(MOST_CANDIDATES).filter(|c| c.len() <= LONGEST);
-    candidates.filter_map(|c| Some((edits(c)?, c))).min_by_key(|&(edits, _)| edits).map(|(_, c)| c)
+    let candidates = candidates
+        .into_iter()
+        .take(MOST_CANDIDATES)
+        .filter(|c| c.len() <= LONGEST);
+    candidates
+        .filter_map(|c| Some((edits(c)?, c)))
+        .min_by_key(|&(edits, _)| edits)
+        .map(|(_, c)| c)
 }
 
 /// Tells whether this is a usual name for a spreadsheet's row of totals.
 pub fn names_totals(text: &str) -> bool {
-    matches!(fold(text).trim_end_matches(':'), "total" | "totals" | "grand total" | "sum")
+    matches!(
+        fold(text).trim_end_matches(':'),
+        "total" | "totals" | "grand total" | "sum"
+    )
 }
 
 /// Reads a yes/no written as a word.
@@ -144,13 +175,19 @@ mod tests {
 
     #[test]
     fn labels_read_as_words() {
-        assert_eq!(["total_mass", "tl", "armor_dr", "by_sea"].map(label), ["Total mass", "TL", "Armor DR", "By sea"]);
+        assert_eq!(
+            ["total_mass", "tl", "armor_dr", "by_sea"].map(label),
+            ["Total mass", "TL", "Armor DR", "By sea"]
+        );
     }
 
     #[test]
     fn near_names_are_slips_not_strangers() {
         assert_eq!(nearest("chasis", ["cost", "chassis"]), Some("chassis"));
-        assert_eq!(nearest("armor", ["armor_points", "body"]), Some("armor_points"));
+        assert_eq!(
+            nearest("armor", ["armor_points", "body"]),
+            Some("armor_points")
+        );
         assert_eq!(nearest("speed", ["cost", "chassis"]), None);
     }
 }

@@ -15,11 +15,18 @@ pub type NumberKey = Vec<(Comparison, Quantity)>;
 pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
     // Most cells are plain digits, which need no parser.
     if (1..16).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit()) {
-        return Some(Quantity { amount: text.parse().ok()?, precision: 1.0, percent: false, unit: None });
+        return Some(Quantity {
+            amount: text.parse().ok()?,
+            precision: 1.0,
+            percent: false,
+            unit: None,
+        });
     }
     let parser = Parser::new(text, span);
     // The grammar would take a `#` for the start of a comment.
-    let mut children = parser.try_parse(Rule::lone_number).filter(|_| !text.contains('#'))?;
+    let mut children = parser
+        .try_parse(Rule::lone_number)
+        .filter(|_| !text.contains('#'))?;
     parser.quantity(children.any()?).ok()
 }
 
@@ -51,7 +58,9 @@ pub fn key(text: &str, span: Span) -> Option<NumberKey> {
 /// Reads a range such as `8-13` as dice.
 pub fn dice_range(text: &str, span: Span) -> Option<Result<Dice, Diagnostic>> {
     match key(text, span)?.as_slice() {
-        [(Comparison::AtLeast, low), (Comparison::AtMost, high)] if low.is_bare() && high.is_bare() => {
+        [(Comparison::AtLeast, low), (Comparison::AtMost, high)]
+            if low.is_bare() && high.is_bare() =>
+        {
             let dice = Dice::range(low.amount.min(high.amount), high.amount.max(low.amount));
             Some(dice.map_err(|fault| bad_dice(fault, span)))
         }

@@ -9,14 +9,25 @@ use crate::language::source::words::single_spaced;
 use crate::language::source::{Span, limits};
 
 /// Parses the declarations of a file, or of the inside of a block.
-pub fn block(text: &str, span: Span, depth: usize, problems: &mut Vec<Diagnostic>) -> Vec<Declaration> {
+pub fn block(
+    text: &str,
+    span: Span,
+    depth: usize,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<Declaration> {
     let build = |chunk: layout::Chunk| {
         let parser = Parser::new(&text[chunk.range.clone()], span.within(chunk.range));
-        let kind = parser.declaration(depth, problems).unwrap_or_else(|problem| {
-            problems.push(problem);
-            DeclarationKind::Broken(parser.attempted_name())
-        });
-        Declaration { span: parser.span, doc: chunk.doc.map(Into::into), kind }
+        let kind = parser
+            .declaration(depth, problems)
+            .unwrap_or_else(|problem| {
+                problems.push(problem);
+                DeclarationKind::Broken(parser.attempted_name())
+            });
+        Declaration {
+            span: parser.span,
+            doc: chunk.doc.map(Into::into),
+            kind,
+        }
     };
     layout::chunks(text).into_iter().map(build).collect()
 }
@@ -40,7 +51,10 @@ impl<'a> Parser<'a> {
                 name: self.name(children.next()?),
                 extends: rule == Rule::extends,
                 title: self.optional_text(children)?,
-                credits: children.all(Rule::credit).map(|credit| self.credit(credit)).collect::<Parsed<_>>()?,
+                credits: children
+                    .all(Rule::credit)
+                    .map(|credit| self.credit(credit))
+                    .collect::<Parsed<_>>()?,
             }),
             Rule::unit_definition => DeclarationKind::Unit(UnitDefinition {
                 name: self.name(children.next()?),
@@ -49,14 +63,20 @@ impl<'a> Parser<'a> {
                 amount: self.optional_formula(children)?,
             }),
             Rule::table => DeclarationKind::Table(self.table(children, problems)?),
-            Rule::part => {
-                DeclarationKind::Part(self.name(children.next()?), self.body(children.next()?, depth, problems)?)
+            Rule::part => DeclarationKind::Part(
+                self.name(children.next()?),
+                self.body(children.next()?, depth, problems)?,
+            ),
+            Rule::input | Rule::value | Rule::function => {
+                DeclarationKind::Value(Box::new(self.value(rule, children)?))
             }
-            Rule::input | Rule::value | Rule::function => DeclarationKind::Value(Box::new(self.value(rule, children)?)),
             Rule::check => DeclarationKind::Check(Box::new(self.check(children)?)),
             Rule::sheet => DeclarationKind::Sheet(
                 self.plain_text(children.next()?)?,
-                children.all(Rule::sheet_line).map(|line| self.sheet_line(line)).collect::<Parsed<_>>()?,
+                children
+                    .all(Rule::sheet_line)
+                    .map(|line| self.sheet_line(line))
+                    .collect::<Parsed<_>>()?,
             ),
             Rule::summary => DeclarationKind::Summary(self.text(children.next()?)?),
             Rule::house_rule => DeclarationKind::HouseRule(HouseRuleSyntax {
@@ -77,9 +97,10 @@ impl<'a> Parser<'a> {
                 when: self.condition(children)?,
                 formula: self.optional_formula(children)?,
             })),
-            Rule::add_to => {
-                DeclarationKind::AddRows(self.name(children.next()?), self.rows(children.next()?, problems)?)
-            }
+            Rule::add_to => DeclarationKind::AddRows(
+                self.name(children.next()?),
+                self.rows(children.next()?, problems)?,
+            ),
             Rule::remove => DeclarationKind::Remove(self.term_with_suffixes(children.next()?)?),
             Rule::extend => match (self.name(children.next()?), children.next()?) {
                 (name, rest) if rest.as_rule() == Rule::rows => {
@@ -94,15 +115,21 @@ impl<'a> Parser<'a> {
             }),
             Rule::given => DeclarationKind::Given(self.settings(children)?),
             Rule::with_rules => DeclarationKind::With(self.names(children)),
-            Rule::expect_finding => {
-                DeclarationKind::ExpectFindings(finding_kind(&children.next()?), self.names(children))
-            }
+            Rule::expect_finding => DeclarationKind::ExpectFindings(
+                finding_kind(&children.next()?),
+                self.names(children),
+            ),
             _ => DeclarationKind::Expect(Box::new(self.expectation(children)?)),
         })
     }
 
     /// Parses the declarations between `open` and the `}` that ends this one.
-    fn body(&self, open: Pair, depth: usize, problems: &mut Vec<Diagnostic>) -> Parsed<Vec<Declaration>> {
+    fn body(
+        &self,
+        open: Pair,
+        depth: usize,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Parsed<Vec<Declaration>> {
         if depth >= limits::NESTING {
             return Err(too_deep(self.span(&open)));
         }
@@ -116,12 +143,21 @@ impl<'a> Parser<'a> {
             self.text.len() - start
         });
         let range = start..start + length;
-        Ok(block(&self.text[range.clone()], self.span.within(range), depth + 1, problems))
+        Ok(block(
+            &self.text[range.clone()],
+            self.span.within(range),
+            depth + 1,
+            problems,
+        ))
     }
 
     fn credit(&self, pair: Pair<'a>) -> Parsed<Credit> {
         let mut children = self.children(pair);
-        let credit = if children.next()?.as_rule() == Rule::k_source { Credit::Source } else { Credit::Licence };
+        let credit = if children.next()?.as_rule() == Rule::k_source {
+            Credit::Source
+        } else {
+            Credit::Licence
+        };
         Ok(credit(self.plain_text(children.next()?)?))
     }
 
@@ -129,9 +165,15 @@ impl<'a> Parser<'a> {
         let name = self.name(children.next()?);
         let parameter = |pair| {
             let mut children = self.children(pair);
-            Ok((self.name(children.next()?), self.optional_type(&mut children)?))
+            Ok((
+                self.name(children.next()?),
+                self.optional_type(&mut children)?,
+            ))
         };
-        let parameters = children.all(Rule::parameter).map(parameter).collect::<Parsed<Vec<_>>>()?;
+        let parameters = children
+            .all(Rule::parameter)
+            .map(parameter)
+            .collect::<Parsed<Vec<_>>>()?;
         let mut value = ValueSyntax {
             name,
             is_input: rule == Rule::input,
@@ -150,7 +192,9 @@ impl<'a> Parser<'a> {
                 }
                 Rule::bound => {
                     let mut bound = self.children(pair);
-                    value.bounds.push((edge(&bound.next()?), self.formula(bound.next()?)?));
+                    value
+                        .bounds
+                        .push((edge(&bound.next()?), self.formula(bound.next()?)?));
                     continue;
                 }
                 Rule::start => &mut value.start,
@@ -170,28 +214,50 @@ impl<'a> Parser<'a> {
 
     fn check(&self, children: &mut Children<'a>) -> Parsed<CheckSyntax> {
         let (kind, name) = (finding_kind(&children.next()?), self.name(children.next()?));
-        let when = self.condition(children)?.unwrap_or(Expr { span: name.span, kind: ExprKind::YesNo(true) });
-        Ok(CheckSyntax { kind, name, when, message: self.formula(children.next()?)? })
+        let when = self.condition(children)?.unwrap_or(Expr {
+            span: name.span,
+            kind: ExprKind::YesNo(true),
+        });
+        Ok(CheckSyntax {
+            kind,
+            name,
+            when,
+            message: self.formula(children.next()?)?,
+        })
     }
 
     fn condition(&self, children: &mut Children<'a>) -> Parsed<Option<Expr>> {
-        children.take(Rule::condition).map(|pair| self.formula(self.children(pair).next()?)).transpose()
+        children
+            .take(Rule::condition)
+            .map(|pair| self.formula(self.children(pair).next()?))
+            .transpose()
     }
 
     fn sheet_line(&self, pair: Pair<'a>) -> Parsed<SheetLineSyntax> {
         let children = &mut self.children(pair);
-        let label =
-            children.take(Rule::label).map(|label| self.plain_text(self.children(label).next()?)).transpose()?;
+        let label = children
+            .take(Rule::label)
+            .map(|label| self.plain_text(self.children(label).next()?))
+            .transpose()?;
         let formula = self.formula(children.next()?)?;
-        let written = (formula.span.start - self.span.start) as usize..(formula.span.end - self.span.start) as usize;
+        let written = (formula.span.start - self.span.start) as usize
+            ..(formula.span.end - self.span.start) as usize;
         let written = single_spaced(&self.text[written]);
-        Ok(SheetLineSyntax { label, written: written.into(), formula, limit: self.optional_formula(children)? })
+        Ok(SheetLineSyntax {
+            label,
+            written: written.into(),
+            formula,
+            limit: self.optional_formula(children)?,
+        })
     }
 
     fn expectation(&self, children: &mut Children<'a>) -> Parsed<Expectation> {
         let printed = |pair| {
             let children = &mut self.children(pair);
-            Ok(Printed { figure: self.optional_formula(children)?, reason: self.plain_text(children.next()?)? })
+            Ok(Printed {
+                figure: self.optional_formula(children)?,
+                reason: self.plain_text(children.next()?)?,
+            })
         };
         Ok(Expectation {
             actual: self.formula(children.next()?)?,
@@ -202,11 +268,16 @@ impl<'a> Parser<'a> {
     }
 
     fn names(&self, children: &mut Children<'a>) -> Vec<Name> {
-        std::iter::from_fn(|| children.any()).map(|pair| self.name(pair)).collect()
+        std::iter::from_fn(|| children.any())
+            .map(|pair| self.name(pair))
+            .collect()
     }
 
     fn optional_text(&self, children: &mut Children<'a>) -> Parsed<Option<Name>> {
-        children.take(Rule::text).map(|pair| self.plain_text(pair)).transpose()
+        children
+            .take(Rule::text)
+            .map(|pair| self.plain_text(pair))
+            .transpose()
     }
 }
 

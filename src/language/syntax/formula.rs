@@ -47,7 +47,12 @@ fn infix(text: &str) -> (Infix, Level) {
         "*" | "×" => (Infix::Arithmetic(Operator::Multiply), Level::Product),
         "/" | "÷" => (Infix::Arithmetic(Operator::Divide), Level::Product),
         "^" => (Infix::Arithmetic(Operator::Power), Level::Power),
-        _ => (Infix::IsOneOf { negated: text.contains("not") }, Level::Compare),
+        _ => (
+            Infix::IsOneOf {
+                negated: text.contains("not"),
+            },
+            Level::Compare,
+        ),
     }
 }
 
@@ -56,11 +61,16 @@ type PairStream<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
 impl<'a> Parser<'a> {
     pub fn formula(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.full_span(&pair);
-        self.nested(1, span, || self.climb(&mut pair.into_inner().peekable(), Level::Any, span))
+        self.nested(1, span, || {
+            self.climb(&mut pair.into_inner().peekable(), Level::Any, span)
+        })
     }
 
     pub fn optional_formula(&self, children: &mut Children<'a>) -> Parsed<Option<Expr>> {
-        children.take(Rule::formula).map(|pair| self.formula(pair)).transpose()
+        children
+            .take(Rule::formula)
+            .map(|pair| self.formula(pair))
+            .transpose()
     }
 
     /// Reads operators for as long as they bind more tightly than `outer`.
@@ -87,7 +97,10 @@ impl<'a> Parser<'a> {
             let Some(operator) = operator else {
                 wrappers += 1;
                 let unit = self.nested(wrappers, at, || self.unit(self.children(pair).next()?))?;
-                left = Expr { span: span.to(at), kind: ExprKind::In(Box::new(left), unit) };
+                left = Expr {
+                    span: span.to(at),
+                    kind: ExprKind::In(Box::new(left), unit),
+                };
                 continue;
             };
             if level == Level::Compare && last == Some(Level::Compare) {
@@ -110,20 +123,29 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&self, run: &mut PairStream<'a>, whole: Span) -> Parsed<Expr> {
-        let pair = run.next().ok_or_else(|| error!(Syntax, "this formula is not finished").at(whole))?;
+        let pair = run
+            .next()
+            .ok_or_else(|| error!(Syntax, "this formula is not finished").at(whole))?;
         if pair.as_rule() != Rule::prefix {
             let term = self.term(pair)?;
             return self.suffixes(term, run);
         }
         let at = self.span(&pair);
         self.count_operators(1, whole)?;
-        let level = if pair.as_str() == "not" { Level::Not } else { Level::Sign };
+        let level = if pair.as_str() == "not" {
+            Level::Not
+        } else {
+            Level::Sign
+        };
         let inner = self.nested(1, at, || self.climb(run, level, whole))?;
         let span = at.to(inner.span);
         let kind = match (pair.as_str(), inner.kind) {
             ("+", kind) => kind,
             ("not", kind) => ExprKind::Not(Box::new(Expr { kind, ..inner })),
-            (_, ExprKind::Quantity(quantity)) => ExprKind::Quantity(Quantity { amount: -quantity.amount, ..quantity }),
+            (_, ExprKind::Quantity(quantity)) => ExprKind::Quantity(Quantity {
+                amount: -quantity.amount,
+                ..quantity
+            }),
             (_, kind) => ExprKind::Negate(Box::new(Expr { kind, ..inner })),
         };
         Ok(Expr { span, kind })
@@ -131,13 +153,18 @@ impl<'a> Parser<'a> {
 
     pub fn term_with_suffixes(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.span(&pair);
-        self.nested(1, span, || self.operand(&mut pair.into_inner().peekable(), span))
+        self.nested(1, span, || {
+            self.operand(&mut pair.into_inner().peekable(), span)
+        })
     }
 
     fn suffixes(&self, of: Expr, run: &mut PairStream<'a>) -> Parsed<Expr> {
-        let Some(pair) =
-            run.next_if(|pair| matches!(pair.as_rule(), Rule::field | Rule::index | Rule::arguments | Rule::what_if))
-        else {
+        let Some(pair) = run.next_if(|pair| {
+            matches!(
+                pair.as_rule(),
+                Rule::field | Rule::index | Rule::arguments | Rule::what_if
+            )
+        }) else {
             return Ok(of);
         };
         let span = of.span.to(self.span(&pair));
@@ -171,12 +198,14 @@ impl<'a> Parser<'a> {
             Rule::goal => self.goal(&mut self.children(pair))?,
             rule => {
                 let mut elements = self.elements(&mut self.children(pair))?;
-                match elements.pop_if(|only| rule == Rule::group || matches!(only.kind, ExprKind::For(_))) {
+                match elements
+                    .pop_if(|only| rule == Rule::group || matches!(only.kind, ExprKind::For(_)))
+                {
                     Some(only) if elements.is_empty() => only.kind,
                     Some(_) if rule == Rule::group => {
-                        let problem = error!(Syntax, "parentheses hold one formula, with no commas");
-                        let help =
-                            "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].";
+                        let problem =
+                            error!(Syntax, "parentheses hold one formula, with no commas");
+                        let help = "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].";
                         return Err(problem.at(span).help(help));
                     }
                     last => ExprKind::List(elements.into_iter().chain(last).collect()),
@@ -188,7 +217,10 @@ impl<'a> Parser<'a> {
 
     /// Builds formulas between commas, or one formula followed by its `for` clauses.
     fn elements(&self, children: &mut Children<'a>) -> Parsed<Vec<Expr>> {
-        let mut elements = children.all(Rule::formula).map(|pair| self.formula(pair)).collect::<Parsed<Vec<_>>>()?;
+        let mut elements = children
+            .all(Rule::formula)
+            .map(|pair| self.formula(pair))
+            .collect::<Parsed<Vec<_>>>()?;
         let clauses: Vec<Pair> = children.all(Rule::each).collect();
         for (level, clause) in clauses.into_iter().rev().enumerate() {
             let end = self.span(&clause);
@@ -203,7 +235,10 @@ impl<'a> Parser<'a> {
                     filter: self.optional_formula(children)?,
                 })
             })?;
-            elements.push(Expr { span, kind: ExprKind::For(Box::new(walk)) });
+            elements.push(Expr {
+                span,
+                kind: ExprKind::For(Box::new(walk)),
+            });
         }
         Ok(elements)
     }
@@ -237,7 +272,11 @@ impl<'a> Parser<'a> {
             Some(second) => (Some(first), self.term_with_suffixes(second)?),
             None => (None, first),
         };
-        Ok(ExprKind::Roll(Box::new(RollSyntax { times, what, filter: self.optional_formula(children)? })))
+        Ok(ExprKind::Roll(Box::new(RollSyntax {
+            times,
+            what,
+            filter: self.optional_formula(children)?,
+        })))
     }
 
     fn goal(&self, children: &mut Children<'a>) -> Parsed<ExprKind> {
@@ -252,7 +291,10 @@ impl<'a> Parser<'a> {
     }
 
     pub fn optional_type(&self, children: &mut Children<'a>) -> Parsed<Option<TypeSyntax>> {
-        children.take(Rule::type_).map(|pair| self.type_syntax(pair)).transpose()
+        children
+            .take(Rule::type_)
+            .map(|pair| self.type_syntax(pair))
+            .transpose()
     }
 
     pub fn type_syntax(&self, pair: Pair<'a>) -> Parsed<TypeSyntax> {
@@ -262,14 +304,22 @@ impl<'a> Parser<'a> {
         let pair = self.nested(lists, span, || children.next())?;
         let kind = match pair.as_rule() {
             Rule::yes_no => TypeKind::YesNo,
-            Rule::k_whole => TypeKind::Whole(children.take(Rule::unit).map(|unit| self.unit(unit)).transpose()?),
+            Rule::k_whole => TypeKind::Whole(
+                children
+                    .take(Rule::unit)
+                    .map(|unit| self.unit(unit))
+                    .transpose()?,
+            ),
             Rule::unit => TypeKind::Named(self.unit(pair)?),
             Rule::one_of => {
                 let children = &mut self.children(pair);
                 match self.optional_formula(children)? {
                     Some(list) => TypeKind::OneOf(list),
                     None => TypeKind::Choices(
-                        children.all(Rule::text).map(|text| self.plain_text(text)).collect::<Parsed<_>>()?,
+                        children
+                            .all(Rule::text)
+                            .map(|text| self.plain_text(text))
+                            .collect::<Parsed<_>>()?,
                     ),
                 }
             }
@@ -290,7 +340,9 @@ impl<'a> Parser<'a> {
 fn join(left: Expr, operator: Infix, right: Expr) -> Expr {
     let span = left.span.to(right.span);
     let kind = match (operator, left.kind) {
-        (Infix::Arithmetic(operator), ExprKind::Arithmetic(first, mut rest)) if first.span.start == span.start => {
+        (Infix::Arithmetic(operator), ExprKind::Arithmetic(first, mut rest))
+            if first.span.start == span.start =>
+        {
             rest.push((operator, right));
             ExprKind::Arithmetic(first, rest)
         }
@@ -307,12 +359,19 @@ fn join(left: Expr, operator: Infix, right: Expr) -> Expr {
             match operator {
                 Infix::Or => ExprKind::Or(vec![left, right]),
                 Infix::And => ExprKind::And(vec![left, right]),
-                Infix::Arithmetic(operator) => ExprKind::Arithmetic(Box::new(left), vec![(operator, right)]),
-                Infix::Compare(comparison) => ExprKind::Compare(comparison, Box::new(left), Box::new(right)),
-                Infix::IsOneOf { negated: false } => ExprKind::IsOneOf(Box::new(left), Box::new(right)),
-                Infix::IsOneOf { negated: true } => {
-                    ExprKind::Not(Box::new(Expr { span, kind: ExprKind::IsOneOf(Box::new(left), Box::new(right)) }))
+                Infix::Arithmetic(operator) => {
+                    ExprKind::Arithmetic(Box::new(left), vec![(operator, right)])
                 }
+                Infix::Compare(comparison) => {
+                    ExprKind::Compare(comparison, Box::new(left), Box::new(right))
+                }
+                Infix::IsOneOf { negated: false } => {
+                    ExprKind::IsOneOf(Box::new(left), Box::new(right))
+                }
+                Infix::IsOneOf { negated: true } => ExprKind::Not(Box::new(Expr {
+                    span,
+                    kind: ExprKind::IsOneOf(Box::new(left), Box::new(right)),
+                })),
             }
         }
     };
@@ -320,15 +379,20 @@ fn join(left: Expr, operator: Infix, right: Expr) -> Expr {
 }
 
 fn unclear_what_if(span: Span) -> Diagnostic {
-    error!(Syntax, "it is not clear how much of the formula this `with` covers")
-        .at(span)
-        .help("Add parentheses: `(a + b) with (x = 1)` or `a + (b with (x = 1))`.")
+    error!(
+        Syntax,
+        "it is not clear how much of the formula this `with` covers"
+    )
+    .at(span)
+    .help("Add parentheses: `(a + b) with (x = 1)` or `a + (b with (x = 1))`.")
 }
 
 /// `a + b with (…)` could mean two things, so it must have its parentheses.
 fn refuse_bare_what_if(formula: &Expr) -> Parsed<()> {
     match &formula.kind {
-        ExprKind::WhatIf(of, _) if of.span.start == formula.span.start => Err(unclear_what_if(formula.span)),
+        ExprKind::WhatIf(of, _) if of.span.start == formula.span.start => {
+            Err(unclear_what_if(formula.span))
+        }
         _ => Ok(()),
     }
 }

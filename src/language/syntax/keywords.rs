@@ -4,8 +4,8 @@ use BlockKind::*;
 
 /// The words that join a formula, which therefore can't be names.
 pub const RESERVED: [&str; 24] = [
-    "and", "else", "false", "for", "from", "greatest", "if", "in", "is", "least", "no", "not", "of", "or", "previous",
-    "roll", "then", "times", "to", "true", "when", "where", "with", "yes",
+    "and", "else", "false", "for", "from", "greatest", "if", "in", "is", "least", "no", "not",
+    "of", "or", "previous", "roll", "then", "times", "to", "true", "when", "where", "with", "yes",
 ];
 
 /// The types that need no declaration.
@@ -62,13 +62,18 @@ pub fn is_reserved(word: &str) -> bool {
 }
 
 pub fn openers_in(block: BlockKind) -> impl Iterator<Item = &'static str> {
-    OPENERS.into_iter().filter(move |(_, blocks)| blocks.contains(&block)).map(|(phrase, _)| phrase)
+    OPENERS
+        .into_iter()
+        .filter(move |(_, blocks)| blocks.contains(&block))
+        .map(|(phrase, _)| phrase)
 }
 
 /// Lists the first words that show what a declaration is. `add` shows nothing without its `to`, and `with` may
 /// continue a formula.
 pub fn starters() -> impl Iterator<Item = &'static str> {
-    let first_words = OPENERS.into_iter().filter_map(|(phrase, _)| phrase.split(' ').next());
+    let first_words = OPENERS
+        .into_iter()
+        .filter_map(|(phrase, _)| phrase.split(' ').next());
     first_words.filter(|word| !matches!(*word, "add" | "with"))
 }
 
@@ -87,10 +92,13 @@ mod tests {
     const TEXTMATE: &str = include_str!("../../../grammar/vscode/wainwright.tmLanguage.json");
 
     /// The words that mean something only at one place in a declaration, which no Rust code lists.
-    const CONTEXTUAL: &str = "about at by interpolate license list one over prefix printed starting under up whole";
+    const CONTEXTUAL: &str =
+        "about at by interpolate license list one over prefix printed starting under up whole";
 
     fn words(text: &'static str) -> Words {
-        text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1).collect()
+        text.split(|c: char| !c.is_ascii_alphabetic())
+            .filter(|word| word.len() > 1)
+            .collect()
     }
 
     fn after(text: &'static str, start: &str, end: &str) -> &'static str {
@@ -104,23 +112,38 @@ mod tests {
 
     #[test]
     fn the_grammar_has_just_these_keywords() {
-        assert_eq!(words(after(PEST, "\nreserved = @{", "~")), Words::from(RESERVED));
+        assert_eq!(
+            words(after(PEST, "\nreserved = @{", "~")),
+            Words::from(RESERVED)
+        );
         let rules = PEST.lines().filter(|line| !line.starts_with("//"));
         let literals = rules.flat_map(|line| line.split('"').skip(1).step_by(2));
-        let literals = literals.filter(|text| text.len() > 1 && text.chars().all(|c| c.is_ascii_lowercase()));
+        let literals =
+            literals.filter(|text| text.len() > 1 && text.chars().all(|c| c.is_ascii_lowercase()));
         assert_eq!(literals.collect::<Words>(), all_keywords());
     }
 
     #[test]
     fn vs_code_highlights_every_keyword() {
-        let patterns = TEXTMATE.lines().filter(|line| line.contains("\"match\"") || line.contains("\"begin\""));
-        let patterns = String::from_iter(patterns).replace("licen[cs]e", "licence|license").replace("\\\\b", " ");
+        let patterns = TEXTMATE
+            .lines()
+            .filter(|line| line.contains("\"match\"") || line.contains("\"begin\""));
+        let patterns = String::from_iter(patterns)
+            .replace("licen[cs]e", "licence|license")
+            .replace("\\\\b", " ");
         let highlighted = words(patterns.leak());
-        assert_eq!(Vec::from_iter(all_keywords().difference(&highlighted)), [] as [&&str; 0]);
+        assert_eq!(
+            Vec::from_iter(all_keywords().difference(&highlighted)),
+            [] as [&&str; 0]
+        );
 
         // A unit's name is any word that can't continue the formula or the declaration.
         let joiners = &Words::from(RESERVED) - &words("yes no true false previous");
-        let not_units: Vec<&str> = TEXTMATE.split("(?!(?:").skip(1).filter_map(|rest| rest.split(')').next()).collect();
+        let not_units: Vec<&str> = TEXTMATE
+            .split("(?!(?:")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .collect();
         assert!(!not_units.is_empty());
         for listed in not_units {
             assert_eq!(words(listed), &joiners | &words("up under over starting"));
@@ -129,10 +152,21 @@ mod tests {
 
     #[test]
     fn the_workbench_and_the_manual_list_the_same_words() {
-        let painted = after(include_str!("../../faces/workbench/assets/highlight.js"), "const OPENERS =", ";");
-        let openers: Words = OPENERS.into_iter().flat_map(|(phrase, _)| words(phrase)).collect();
+        let painted = after(
+            include_str!("../../faces/workbench/assets/highlight.js"),
+            "const OPENERS =",
+            ";",
+        );
+        let openers: Words = OPENERS
+            .into_iter()
+            .flat_map(|(phrase, _)| words(phrase))
+            .collect();
         assert_eq!(words(painted), &openers - &words("source licence with"));
-        let reserved = after(include_str!("../../../docs/language.md"), "These words can't be names: `", "`");
+        let reserved = after(
+            include_str!("../../../docs/language.md"),
+            "These words can't be names: `",
+            "`",
+        );
         assert_eq!(words(reserved), Words::from(RESERVED));
     }
 }

@@ -10,7 +10,8 @@ pub struct Chunk {
 
 /// Returns each line with its offset.
 pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
-    text.split('\n').map(move |line| (line.as_ptr() as usize - text.as_ptr() as usize, line))
+    text.split('\n')
+        .map(move |line| (line.as_ptr() as usize - text.as_ptr() as usize, line))
 }
 
 /// Finds `text` without its outer spaces, given that it starts at `offset`.
@@ -29,7 +30,13 @@ pub fn is_blank_or_comment(text: &str) -> bool {
 pub fn indentation(line: &str) -> usize {
     line.chars()
         .take_while(|c| c.is_whitespace())
-        .fold(0, |width, c| if c == '\t' { width / 4 * 4 + 4 } else { width + 1 })
+        .fold(0, |width, c| {
+            if c == '\t' {
+                width / 4 * 4 + 4
+            } else {
+                width + 1
+            }
+        })
 }
 
 pub fn chunks(text: &str) -> Vec<Chunk> {
@@ -40,7 +47,12 @@ pub fn chunks(text: &str) -> Vec<Chunk> {
         let content = line.trim();
         if let Some(comment) = content.strip_prefix('#') {
             // A banner of hashes is decoration.
-            doc.extend(comment.strip_prefix('#').filter(|rest| !rest.starts_with('#')).map(str::trim));
+            doc.extend(
+                comment
+                    .strip_prefix('#')
+                    .filter(|rest| !rest.starts_with('#'))
+                    .map(str::trim),
+            );
             continue;
         }
         if content.is_empty() {
@@ -49,12 +61,17 @@ pub fn chunks(text: &str) -> Vec<Chunk> {
         let Range { start, end } = trimmed(line, offset);
         // Nothing can start with a row or a closing bracket, so these need no indentation.
         match chunks.last_mut() {
-            Some(chunk) if indentation(line) > level || content.starts_with(['|', '}', ']', ')']) => {
+            Some(chunk)
+                if indentation(line) > level || content.starts_with(['|', '}', ']', ')']) =>
+            {
                 chunk.range.end = end
             }
             _ => {
                 level = indentation(line);
-                chunks.push(Chunk { range: start..end, doc: (!doc.is_empty()).then(|| doc.join("\n")) });
+                chunks.push(Chunk {
+                    range: start..end,
+                    doc: (!doc.is_empty()).then(|| doc.join("\n")),
+                });
             }
         }
         doc.clear();
@@ -84,7 +101,13 @@ pub fn code(text: &str) -> impl Iterator<Item = (usize, char)> {
 pub fn closing_brace(body: &str) -> Option<usize> {
     let (offset, line) = lines(body).next_back()?;
     // Quotes and hashes are literal in a row.
-    let skipped = if line.trim_start().starts_with('|') { line.rfind('|')? } else { 0 };
-    let (at, last) = code(&line[skipped..]).filter(|(_, c)| !c.is_whitespace()).last()?;
+    let skipped = if line.trim_start().starts_with('|') {
+        line.rfind('|')?
+    } else {
+        0
+    };
+    let (at, last) = code(&line[skipped..])
+        .filter(|(_, c)| !c.is_whitespace())
+        .last()?;
     (last == '}').then_some(offset + skipped + at)
 }

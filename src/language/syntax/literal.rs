@@ -11,44 +11,82 @@ impl<'a> Parser<'a> {
     /// Builds a `quantity` in a formula, or a `lone` number.
     pub fn quantity(&self, pair: Pair<'a>) -> Parsed<Quantity> {
         let children = &mut self.children(pair);
-        let negative = children.take(Rule::sign).is_some_and(|sign| sign.as_str() != "+");
+        let negative = children
+            .take(Rule::sign)
+            .is_some_and(|sign| sign.as_str() != "+");
         let symbol = children.take(Rule::symbol).map(|symbol| self.name(symbol));
         let number = children.next()?;
         let (written, span) = (number.as_str(), self.span(&number));
         if number.as_rule() == Rule::number && written.contains(',') {
-            return Err(error!(AmbiguousNumber, "`{written}` could be one number or two").at(span).help(format!(
-                "Write {} for one number, or `{}` for two.",
-                written.replace(',', "_"),
-                written.replace(',', ", ")
-            )));
+            return Err(
+                error!(AmbiguousNumber, "`{written}` could be one number or two")
+                    .at(span)
+                    .help(format!(
+                        "Write {} for one number, or `{}` for two.",
+                        written.replace(',', "_"),
+                        written.replace(',', ", ")
+                    )),
+            );
         }
-        let digits: String = written.chars().filter(|c| c.is_ascii() && !matches!(c, ',' | '_')).collect();
-        let amount = digits.parse::<f64>().ok().filter(|amount| amount.is_finite());
+        let digits: String = written
+            .chars()
+            .filter(|c| c.is_ascii() && !matches!(c, ',' | '_'))
+            .collect();
+        let amount = digits
+            .parse::<f64>()
+            .ok()
+            .filter(|amount| amount.is_finite());
         let amount = amount.ok_or_else(|| {
-            error!(Arithmetic, "this number is too large").at(span).help("Numbers reach to about 1e308.")
+            error!(Arithmetic, "this number is too large")
+                .at(span)
+                .help("Numbers reach to about 1e308.")
         })?;
         let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
-        let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let decimals = mantissa
+            .split_once('.')
+            .map_or(0, |(_, decimals)| decimals.len());
         let percent = children.take(Rule::percent).is_some();
         let unit = match symbol {
             Some(symbol) => Some(self.factors(symbol.span, vec![(symbol, 1.0)], children)?),
-            None => children.take(Rule::unit).map(|unit| self.unit(unit)).transpose()?,
+            None => children
+                .take(Rule::unit)
+                .map(|unit| self.unit(unit))
+                .transpose()?,
         };
         let precision = libm::exp10(exponent.parse().unwrap_or(0.0) - decimals as f64);
-        Ok(Quantity { amount: if negative { -amount } else { amount }, precision, percent, unit })
+        Ok(Quantity {
+            amount: if negative { -amount } else { amount },
+            precision,
+            percent,
+            unit,
+        })
     }
 
     pub fn unit(&self, pair: Pair<'a>) -> Parsed<UnitSyntax> {
         self.factors(self.span(&pair), Vec::new(), &mut self.children(pair))
     }
 
-    fn factors(&self, span: Span, mut factors: Vec<(Name, f64)>, children: &mut Children<'a>) -> Parsed<UnitSyntax> {
+    fn factors(
+        &self,
+        span: Span,
+        mut factors: Vec<(Name, f64)>,
+        children: &mut Children<'a>,
+    ) -> Parsed<UnitSyntax> {
         loop {
-            let sign = if children.take(Rule::per).is_some() { -1.0 } else { 1.0 };
-            let Some(factor) = children.take(Rule::factor) else { return Ok(UnitSyntax { span, factors }) };
+            let sign = if children.take(Rule::per).is_some() {
+                -1.0
+            } else {
+                1.0
+            };
+            let Some(factor) = children.take(Rule::factor) else {
+                return Ok(UnitSyntax { span, factors });
+            };
             let mut factor = self.children(factor);
             let name = self.name(factor.next()?);
-            factors.push((name, sign * factor.any().map_or(1.0, |power| exponent(power.as_str()))));
+            factors.push((
+                name,
+                sign * factor.any().map_or(1.0, |power| exponent(power.as_str())),
+            ));
         }
     }
 
@@ -57,11 +95,14 @@ impl<'a> Parser<'a> {
         let written = pair.as_str().replace('_', "");
         let (count, sides) = written.split_once(['d', 'D']).unwrap_or_default();
         let Ok(sides) = sides.parse() else {
-            return Err(error!(BadDice, "these dice do not say how many sides they have")
-                .at(self.span(pair))
-                .help(format!("Write the sides after the `d`, as in {count}d6.")));
+            return Err(
+                error!(BadDice, "these dice do not say how many sides they have")
+                    .at(self.span(pair))
+                    .help(format!("Write the sides after the `d`, as in {count}d6.")),
+            );
         };
-        Dice::new(count.parse().unwrap_or(1.0), sides).map_err(|fault| bad_dice(fault, self.span(pair)))
+        Dice::new(count.parse().unwrap_or(1.0), sides)
+            .map_err(|fault| bad_dice(fault, self.span(pair)))
     }
 
     pub fn text(&self, pair: Pair<'a>) -> Parsed<Expr> {
@@ -71,10 +112,15 @@ impl<'a> Parser<'a> {
         while let Some(piece) = children.any() {
             match (piece.as_rule(), piece.as_str()) {
                 (Rule::insert, _) => {
-                    pieces.push(Expr { span, kind: ExprKind::Text(std::mem::take(&mut words).into()) });
+                    pieces.push(Expr {
+                        span,
+                        kind: ExprKind::Text(std::mem::take(&mut words).into()),
+                    });
                     pieces.push(self.formula(self.children(piece).next()?)?);
                 }
-                (Rule::escape, escape @ (r#"\""# | r"\\" | r"\{" | r"\}")) => words.push_str(&escape[1..]),
+                (Rule::escape, escape @ (r#"\""# | r"\\" | r"\{" | r"\}")) => {
+                    words.push_str(&escape[1..])
+                }
                 // A long text may run over several lines; each break reads as one space.
                 (_, letters) => {
                     for (index, line) in letters.split('\n').enumerate() {
@@ -87,21 +133,30 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        let last = Expr { span, kind: ExprKind::Text(words.into()) };
+        let last = Expr {
+            span,
+            kind: ExprKind::Text(words.into()),
+        };
         if pieces.is_empty() {
             return Ok(last);
         }
         pieces.push(last);
-        Ok(Expr { span, kind: ExprKind::Template(pieces) })
+        Ok(Expr {
+            span,
+            kind: ExprKind::Template(pieces),
+        })
     }
 
     /// Builds text that may have no formulas inside, such as a title.
     pub fn plain_text(&self, pair: Pair<'a>) -> Parsed<Name> {
         match self.text(pair)? {
-            Expr { kind: ExprKind::Text(text), span } => Ok(Name { text, span }),
-            Expr { span, .. } => {
-                Err(error!(Syntax, "this text can't hold a formula").at(span).help(r"Write \{ for a plain brace."))
-            }
+            Expr {
+                kind: ExprKind::Text(text),
+                span,
+            } => Ok(Name { text, span }),
+            Expr { span, .. } => Err(error!(Syntax, "this text can't hold a formula")
+                .at(span)
+                .help(r"Write \{ for a plain brace.")),
         }
     }
 }
@@ -111,9 +166,10 @@ fn exponent(written: &str) -> f64 {
     match written.trim_matches(['(', ')']) {
         "²" => 2.0,
         "³" => 3.0,
-        fraction => {
-            fraction.split_once('/').map_or_else(|| number(fraction), |(above, below)| number(above) / number(below))
-        }
+        fraction => fraction.split_once('/').map_or_else(
+            || number(fraction),
+            |(above, below)| number(above) / number(below),
+        ),
     }
 }
 

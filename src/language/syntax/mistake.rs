@@ -14,21 +14,33 @@ pub fn too_deep(text: &str) -> Option<usize> {
         return None;
     }
     let mut depth = 0usize;
-    layout::code(text).take_while(|&(_, c)| c != '|').find_map(|(at, c)| {
-        match c {
-            '(' | '[' | '{' => depth += 1,
-            ')' | ']' | '}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        (depth > limits::NESTING).then_some(at)
-    })
+    layout::code(text)
+        .take_while(|&(_, c)| c != '|')
+        .find_map(|(at, c)| {
+            match c {
+                '(' | '[' | '{' => depth += 1,
+                ')' | ']' | '}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            (depth > limits::NESTING).then_some(at)
+        })
 }
 
 pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     // pest's only message of its own is that its stack ran out.
-    let ErrorVariant::ParsingError { positives: tried, .. } = &error.variant else { return parser::too_deep(span) };
-    let failure = ParseFailure { text, span, at, tried };
+    let ErrorVariant::ParsingError {
+        positives: tried, ..
+    } = &error.variant
+    else {
+        return parser::too_deep(span);
+    };
+    let failure = ParseFailure {
+        text,
+        span,
+        at,
+        tried,
+    };
     failure
         .unclosed_text()
         .or_else(|| failure.unexpected_character())
@@ -61,11 +73,18 @@ impl ParseFailure<'_> {
     fn found(&self) -> &str {
         let rest = self.rest();
         let word = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
-        &rest[..if word > 0 { word } else { rest.chars().next().map_or(0, char::len_utf8) }]
+        &rest[..if word > 0 {
+            word
+        } else {
+            rest.chars().next().map_or(0, char::len_utf8)
+        }]
     }
 
     fn here(&self) -> Span {
-        match layout::code(self.before()).filter(|(_, c)| !c.is_whitespace()).last() {
+        match layout::code(self.before())
+            .filter(|(_, c)| !c.is_whitespace())
+            .last()
+        {
             Some((at, c)) if self.found().is_empty() => self.span.within(at..at + c.len_utf8()),
             _ => self.span.within(self.at..self.at + self.found().len()),
         }
@@ -75,8 +94,16 @@ impl ParseFailure<'_> {
         self.tried.contains(&rule)
     }
 
-    fn syntax_error(&self, message: impl Into<String>, help: impl Into<String>) -> Option<Diagnostic> {
-        Some(Diagnostic::error(Code::Syntax, message).at(self.here()).help(help))
+    fn syntax_error(
+        &self,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<Diagnostic> {
+        Some(
+            Diagnostic::error(Code::Syntax, message)
+                .at(self.here())
+                .help(help),
+        )
     }
 
     fn unclosed_text(&self) -> Option<Diagnostic> {
@@ -99,28 +126,46 @@ impl ParseFailure<'_> {
     fn unexpected_character(&self) -> Option<Diagnostic> {
         let c = self.rest().chars().next()?;
         let (name, help) = match c {
-            '“' | '”' | '„' | '«' | '»' | '‘' | '’' => {
-                ("a curly quote", "Type a straight \" instead. Word processors curl them.")
-            }
-            '\'' => ("a single quote", "Put text in double quotes, as in \"Large\"."),
+            '“' | '”' | '„' | '«' | '»' | '‘' | '’' => (
+                "a curly quote",
+                "Type a straight \" instead. Word processors curl them.",
+            ),
+            '\'' => (
+                "a single quote",
+                "Put text in double quotes, as in \"Large\".",
+            ),
             '—' | '‐' | '‑' | '‒' | '―' => ("a long dash", "Type a plain - instead."),
             '²' | '³' => ("a raised digit", "Write a power with ^, as in size^2."),
             '√' | '∛' => ("a root sign", "Write sqrt(x) or cbrt(x)."),
-            '½' | '¼' | '¾' | '⅓' | '⅔' => {
-                ("a fraction sign", "Write a decimal such as 0.5, or a division such as 1/3.")
-            }
+            '½' | '¼' | '¾' | '⅓' | '⅔' => (
+                "a fraction sign",
+                "Write a decimal such as 0.5, or a division such as 1/3.",
+            ),
             '·' | '∙' | '⋅' | '∗' => ("a multiplication dot", "Type * instead."),
             c if c.is_ascii_graphic() || c.is_alphanumeric() => return None,
             c if c.is_control()
                 || c.is_whitespace()
-                || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') =>
+                || matches!(
+                    c,
+                    '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
+                ) =>
             {
-                ("an invisible character", "Delete it, or type the line afresh.")
+                (
+                    "an invisible character",
+                    "Delete it, or type the line afresh.",
+                )
             }
-            _ => ("a character that formulas don't use", "Delete it, or put it inside quotes."),
+            _ => (
+                "a character that formulas don't use",
+                "Delete it, or put it inside quotes.",
+            ),
         };
         let message = format!("`{c}` (U+{:04X}) is {name}", u32::from(c));
-        Some(Diagnostic::error(Code::Character, message).at(self.here()).help(help))
+        Some(
+            Diagnostic::error(Code::Character, message)
+                .at(self.here())
+                .help(help),
+        )
     }
 
     fn common_mistake(&self) -> Option<Diagnostic> {
@@ -143,21 +188,30 @@ impl ParseFailure<'_> {
                 "a single `=` gives a name its value, and can't compare",
                 "Write == to ask whether two things are equal.",
             ),
-            "=" if rest.starts_with("==") && self.tried(Rule::p_equals) => {
-                self.syntax_error("`==` compares, and can't give a name its value", "Write a single =.")
+            "=" if rest.starts_with("==") && self.tried(Rule::p_equals) => self.syntax_error(
+                "`==` compares, and can't give a name its value",
+                "Write a single =.",
+            ),
+            ">" if before.ends_with('<') => self.syntax_error(
+                "`<>` is not a comparison here",
+                "Write != for \"is not equal to\".",
+            ),
+            "&" => self.syntax_error(
+                "`&` is not an operator",
+                "Write `and`, or put formulas inside text: \"{a} and {b}\".",
+            ),
+            "|" if rest.starts_with("||") => {
+                self.syntax_error("`||` is not an operator", "Write `or`.")
             }
-            ">" if before.ends_with('<') => {
-                self.syntax_error("`<>` is not a comparison here", "Write != for \"is not equal to\".")
-            }
-            "&" => self
-                .syntax_error("`&` is not an operator", "Write `and`, or put formulas inside text: \"{a} and {b}\"."),
-            "|" if rest.starts_with("||") => self.syntax_error("`||` is not an operator", "Write `or`."),
-            "|" if self.at == 0 || first_word != "table" => self
-                .syntax_error("this row is not part of a table", "Start a table with a line such as `table Engines`."),
+            "|" if self.at == 0 || first_word != "table" => self.syntax_error(
+                "this row is not part of a table",
+                "Start a table with a line such as `table Engines`.",
+            ),
             "!" => self.syntax_error("`!` is not an operator", "Write `not`."),
-            "*" if before.ends_with('*') => {
-                self.syntax_error("`**` is not an operator", "Write a power with ^, as in size^2.")
-            }
+            "*" if before.ends_with('*') => self.syntax_error(
+                "`**` is not an operator",
+                "Write a power with ^, as in size^2.",
+            ),
             "%" => self.syntax_error(
                 "`%` can only follow a number",
                 "For a percentage of a value write `x * 1%`, and for a remainder `mod(a, b)`.",
@@ -169,22 +223,31 @@ impl ParseFailure<'_> {
                 "a list made with `for` needs brackets of its own here",
                 "Put [ and ] around it, as in `max(0, [c.weight for c in cargo])`.",
             ),
-            "is" if after_operand => {
-                self.syntax_error("`is` is only used in `is one of`", "Write == to ask whether two things are equal.")
-            }
-            "-" if !after_operand && self.text[..self.at].ends_with(is_letter) => self.syntax_error(
-                "only the names of rulesets and house rules take hyphens",
-                "Join the words with _, as in top_speed.",
+            "is" if after_operand => self.syntax_error(
+                "`is` is only used in `is one of`",
+                "Write == to ask whether two things are equal.",
             ),
-            "}" | ")" | "]" if self.open_bracket().is_none() && (self.at == 0 || self.tried(Rule::EOI)) => self
+            "-" if !after_operand && self.text[..self.at].ends_with(is_letter) => self
                 .syntax_error(
+                    "only the names of rulesets and house rules take hyphens",
+                    "Join the words with _, as in top_speed.",
+                ),
+            "}" | ")" | "]"
+                if self.open_bracket().is_none() && (self.at == 0 || self.tried(Rule::EOI)) =>
+            {
+                self.syntax_error(
                     format!("this `{found}` closes nothing"),
                     "Delete it. If it ends a block, indent the lines inside that block.",
-                ),
-            _ if self.tried(Rule::k_else) && (found.is_empty() || !found.starts_with(is_letter)) => self.syntax_error(
-                "this `if` has no `else`",
-                "Say what the value is otherwise, as in `if turbo then 5 else 0`.",
-            ),
+                )
+            }
+            _ if self.tried(Rule::k_else)
+                && (found.is_empty() || !found.starts_with(is_letter)) =>
+            {
+                self.syntax_error(
+                    "this `if` has no `else`",
+                    "Say what the value is otherwise, as in `if turbo then 5 else 0`.",
+                )
+            }
             _ if starts_line
                 && after_operand
                 && self.open_bracket().is_none()
@@ -194,18 +257,24 @@ impl ParseFailure<'_> {
             {
                 self.indented_too_far()
             }
-            _ if is_reserved(found) && (self.at == 0 && !rest[found.len()..].trim_start().starts_with(['=', ':'])) => {
+            _ if is_reserved(found)
+                && (self.at == 0 && !rest[found.len()..].trim_start().starts_with(['=', ':'])) =>
+            {
                 self.not_indented()
             }
             _ if is_reserved(found)
-                && (self.at == 0 || before == first_word && keywords::is_starter(before) || before.ends_with('(')) =>
+                && (self.at == 0
+                    || before == first_word && keywords::is_starter(before)
+                    || before.ends_with('(')) =>
             {
                 self.syntax_error(
                     format!("`{found}` joins formulas, so it can't be a name"),
                     format!("Choose another name, such as `{found}_value`."),
                 )
             }
-            _ if self.at == 0 && rest.starts_with(['+', '-', '*', '/', '"', '(', '[']) => self.not_indented(),
+            _ if self.at == 0 && rest.starts_with(['+', '-', '*', '/', '"', '(', '[']) => {
+                self.not_indented()
+            }
             _ if before == first_word
                 && !before.is_empty()
                 && !keywords::is_starter(before)
@@ -214,10 +283,17 @@ impl ParseFailure<'_> {
                 let help = match nearest(before, keywords::starters()) {
                     Some("house") => "Did you mean `house rule`?".to_owned(),
                     Some(near) => format!("Did you mean `{near}`?"),
-                    None => "A name has no spaces: join its words with _, as in `top_speed = 100 mph`.".to_owned(),
+                    None => {
+                        "A name has no spaces: join its words with _, as in `top_speed = 100 mph`."
+                            .to_owned()
+                    }
                 };
                 let message = format!("`{}` does not start a declaration", clip(before, 40));
-                Some(Diagnostic::error(Code::Syntax, message).at(self.span.within(0..before.len())).help(help))
+                Some(
+                    Diagnostic::error(Code::Syntax, message)
+                        .at(self.span.within(0..before.len()))
+                        .help(help),
+                )
             }
             _ => None,
         }
@@ -225,7 +301,9 @@ impl ParseFailure<'_> {
 
     /// Tells whether parsing stopped in a continuation line that starts `name =`.
     fn looks_like_new_declaration(&self) -> bool {
-        self.before().rsplit_once('\n').is_some_and(|(_, line)| line.trim().chars().all(is_letter))
+        self.before()
+            .rsplit_once('\n')
+            .is_some_and(|(_, line)| line.trim().chars().all(is_letter))
     }
 
     fn indented_too_far(&self) -> Option<Diagnostic> {
@@ -271,7 +349,11 @@ impl ParseFailure<'_> {
     }
 
     fn unexpected(&self) -> Diagnostic {
-        let wanted: indexmap::IndexSet<&str> = self.tried.iter().filter_map(|&rule| self.describe(rule)).collect();
+        let wanted: indexmap::IndexSet<&str> = self
+            .tried
+            .iter()
+            .filter_map(|&rule| self.describe(rule))
+            .collect();
         let message = match self.found() {
             "" => "this stops before it is finished".to_owned(),
             found => format!("`{}` was not expected here", clip(found, 40)),
@@ -281,7 +363,9 @@ impl ParseFailure<'_> {
             (false, true) => format!("{} should follow this", listed(&wanted, "or")),
             (false, false) => format!("{} should come here", listed(&wanted, "or")),
         };
-        Diagnostic::error(Code::Syntax, message).label(self.here(), label).help(self.pattern())
+        Diagnostic::error(Code::Syntax, message)
+            .label(self.here(), label)
+            .help(self.pattern())
     }
 
     fn describe(&self, rule: Rule) -> Option<&'static str> {
@@ -289,10 +373,18 @@ impl ParseFailure<'_> {
             Rule::formula | Rule::quantity | Rule::rolled | Rule::sheet_line => "a value",
             _ if self.tried(Rule::quantity) => return None,
             Rule::infix => "an operator",
-            Rule::name | Rule::word | Rule::rule_name | Rule::target | Rule::setting | Rule::parameter => "a name",
+            Rule::name
+            | Rule::word
+            | Rule::rule_name
+            | Rule::target
+            | Rule::setting
+            | Rule::parameter => "a name",
             Rule::text => "text in quotes",
             Rule::type_ | Rule::yes_no => "a type or a unit",
-            Rule::unit if !self.tried(Rule::yes_no) && !self.before().ends_with(|c: char| c.is_ascii_digit()) => {
+            Rule::unit
+                if !self.tried(Rule::yes_no)
+                    && !self.before().ends_with(|c: char| c.is_ascii_digit()) =>
+            {
                 "a unit"
             }
             Rule::rows => "rows that start with `|`",
@@ -319,7 +411,8 @@ impl ParseFailure<'_> {
     fn pattern(&self) -> String {
         let pattern = match self.text.split_whitespace().next().unwrap_or("") {
             _ if self.text[..self.at].matches('"').count() % 2 == 1 => {
-                return r"Inside text, braces hold a formula. Write \{ for a plain brace.".to_owned();
+                return r"Inside text, braces hold a formula. Write \{ for a plain brace."
+                    .to_owned();
             }
             "ruleset" => "ruleset wagons \"Wagons and carts\"",
             "extends" => "extends wagons",
@@ -328,7 +421,9 @@ impl ParseFailure<'_> {
             "part" => "part Load { … }",
             "input" => "input horses: whole from 1 to 8 = 1",
             "function" => "function half(weight: lb): lb = weight / 2",
-            "error" | "violation" | "warning" | "note" => "violation overloaded when load > capacity: \"Too heavy.\"",
+            "error" | "violation" | "warning" | "note" => {
+                "violation overloaded when load > capacity: \"Too heavy.\""
+            }
             "sheet" => "sheet \"Load\" { cargo, load of capacity }",
             "house" => "house rule bad-roads \"The roads are badly kept\" { … }",
             "change" => "change speed = previous * 75%",

@@ -32,16 +32,23 @@ pub struct ParsedFile {
 impl ParsedFile {
     pub fn parse(id: FileId, text: &str) -> ParsedFile {
         let mut problems = Vec::new();
-        let mut declarations = declaration::block(text, Span::new(id, 0..text.len()), 0, &mut problems);
+        let mut declarations =
+            declaration::block(text, Span::new(id, 0..text.len()), 0, &mut problems);
         placement::check(&mut declarations, &mut problems);
-        ParsedFile { id, declarations, problems }
+        ParsedFile {
+            id,
+            declarations,
+            problems,
+        }
     }
 
     pub fn header(&self) -> Option<&Header> {
-        self.declarations.iter().find_map(|declaration| match &declaration.kind {
-            DeclarationKind::Header(header) => Some(header),
-            _ => None,
-        })
+        self.declarations
+            .iter()
+            .find_map(|declaration| match &declaration.kind {
+                DeclarationKind::Header(header) => Some(header),
+                _ => None,
+            })
     }
 }
 

@@ -63,17 +63,24 @@ pub fn outline(text: &str) -> Option<Vec<Outline>> {
 
 /// Splits a column's heading into tokens.
 pub fn heading(text: &str) -> Option<Vec<OutlineToken>> {
-    let mut children = Parser::new(text, Span::default()).parse_all(Rule::heading).ok()?;
+    let mut children = Parser::new(text, Span::default())
+        .parse_all(Rule::heading)
+        .ok()?;
     Some(tokens(children.every(), 0))
 }
 
 fn block(text: &str, range: Range<usize>) -> Option<Vec<Outline>> {
     let declaration = |chunk: layout::Chunk| declaration(text, shifted(chunk.range, range.start));
-    layout::chunks(&text[range.clone()]).into_iter().map(declaration).collect()
+    layout::chunks(&text[range.clone()])
+        .into_iter()
+        .map(declaration)
+        .collect()
 }
 
 fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
-    let pair = Parser::new(&text[range.clone()], Span::default()).parse(Rule::declaration).ok()?;
+    let pair = Parser::new(&text[range.clone()], Span::default())
+        .parse(Rule::declaration)
+        .ok()?;
     let last = pair.clone().into_inner().next_back()?;
     let after = range.start + last.as_span().end()..range.end;
     let rest = match last.as_rule() {
@@ -81,29 +88,44 @@ fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
             let close = after.start + layout::closing_brace(&text[after.clone()])?;
             Rest::Block(
                 block(text, after.start..close)?,
-                OutlineToken { range: close..close + 1, role: TokenRole::CloseBrace },
+                OutlineToken {
+                    range: close..close + 1,
+                    role: TokenRole::CloseBrace,
+                },
             )
         }
         Rule::rows => Rest::Rows(rows(&text[after.clone()], after.start)?),
         _ => Rest::Nothing,
     };
-    Some(Outline { tokens: tokens(std::iter::once(pair), range.start), rest })
+    Some(Outline {
+        tokens: tokens(std::iter::once(pair), range.start),
+        rest,
+    })
 }
 
 fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
     let row = |(start, line): (usize, &str)| {
         let start = layout::trimmed(line, offset + start).start;
-        let row = Parser::new(line.trim(), Span::default()).try_parse(Rule::row)?.any()?;
+        let row = Parser::new(line.trim(), Span::default())
+            .try_parse(Rule::row)?
+            .any()?;
         let mut pieces: Vec<Pair> = row.into_inner().collect();
         let tail = pieces.pop_if(|tail| is_blank_or_comment(tail.as_str()));
         let end = tail.map_or(line.trim().len(), |tail| tail.as_span().start());
         Some(OutlineRow {
             range: start..start + end,
-            is_ruled: !pieces.is_empty() && pieces.iter().all(|cell| is_ruled(cell.as_str().trim())),
-            cells: pieces.iter().map(|cell| shifted(trimmed(cell), start)).collect(),
+            is_ruled: !pieces.is_empty()
+                && pieces.iter().all(|cell| is_ruled(cell.as_str().trim())),
+            cells: pieces
+                .iter()
+                .map(|cell| shifted(trimmed(cell), start))
+                .collect(),
         })
     };
-    layout::lines(text).filter(|(_, line)| !is_blank_or_comment(line)).map(row).collect()
+    layout::lines(text)
+        .filter(|(_, line)| !is_blank_or_comment(line))
+        .map(row)
+        .collect()
 }
 
 fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<OutlineToken> {
@@ -117,9 +139,10 @@ fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<Outli
             if start >= done {
                 let touches_number = last == Rule::number && start == done;
                 let pieces = pieces(&pair, last, touches_number, defines_unit);
-                found.extend(
-                    pieces.into_iter().map(|(range, role)| OutlineToken { range: shifted(range, offset), role }),
-                );
+                found.extend(pieces.into_iter().map(|(range, role)| OutlineToken {
+                    range: shifted(range, offset),
+                    role,
+                }));
                 last = pair.as_rule();
             }
         }
@@ -128,7 +151,12 @@ fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<Outli
 }
 
 /// Returns the tokens that a pair holds itself. The rest of its text is covered by the pairs inside it.
-fn pieces(pair: &Pair, last: Rule, touches_number: bool, defines_unit: bool) -> Vec<(Range<usize>, TokenRole)> {
+fn pieces(
+    pair: &Pair,
+    last: Rule,
+    touches_number: bool,
+    defines_unit: bool,
+) -> Vec<(Range<usize>, TokenRole)> {
     let (start, written) = (pair.as_span().start(), pair.as_str());
     let first = |role| vec![(start..start + 1, role)];
     let role = match (pair.as_rule(), written) {
@@ -139,7 +167,10 @@ fn pieces(pair: &Pair, last: Rule, touches_number: bool, defines_unit: bool) -> 
         (Rule::field, _) => return first(TokenRole::Dot),
         // With no label, the sheet shows the formula as it is written.
         (Rule::formula, _) if last == Rule::sheet_line => {
-            return vec![(Parser::new("", Span::default()).span(pair).range(), TokenRole::Word)];
+            return vec![(
+                Parser::new("", Span::default()).span(pair).range(),
+                TokenRole::Word,
+            )];
         }
         (Rule::p_open, _) if last == Rule::k_with => TokenRole::Open,
         (Rule::p_open, _) => TokenRole::Call,
@@ -151,15 +182,22 @@ fn pieces(pair: &Pair, last: Rule, touches_number: bool, defines_unit: bool) -> 
         (Rule::infix, "/") if !defines_unit => TokenRole::Slash,
         (Rule::infix, "/" | "^") => TokenRole::Joiner,
         (Rule::number, _) => TokenRole::Number,
-        (Rule::unit, _) if touches_number && !written.starts_with(char::is_alphabetic) => TokenRole::Suffix,
+        (Rule::unit, _) if touches_number && !written.starts_with(char::is_alphabetic) => {
+            TokenRole::Suffix
+        }
         (Rule::unit, _) => TokenRole::Unit,
-        (Rule::quantity, _) if !written.starts_with(|c: char| c.is_ascii_digit() || c == '.') => TokenRole::Unit,
+        (Rule::quantity, _) if !written.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
+            TokenRole::Unit
+        }
         (Rule::text | Rule::tail, _) => TokenRole::Word,
         _ if pair.clone().into_inner().next().is_some() => return Vec::new(),
         // A keyword may be several words.
         _ => {
             let at = |word: &str| start + word.as_ptr() as usize - written.as_ptr() as usize;
-            return written.split_whitespace().map(|word| (at(word)..at(word) + word.len(), TokenRole::Word)).collect();
+            return written
+                .split_whitespace()
+                .map(|word| (at(word)..at(word) + word.len(), TokenRole::Word))
+                .collect();
         }
     };
     vec![(trimmed(pair), role)]

@@ -24,7 +24,12 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, span: Span) -> Parser<'a> {
-        Parser { text, span, depth: Cell::new(0), operators: Cell::new(0) }
+        Parser {
+            text,
+            span,
+            depth: Cell::new(0),
+            operators: Cell::new(0),
+        }
     }
 
     /// Returns the pairs that `rule` matches, or an error in a GM's words.
@@ -32,8 +37,12 @@ impl<'a> Parser<'a> {
         if let Some(at) = mistake::too_deep(self.text) {
             return Err(too_deep(self.span.within(at..at + 1)));
         }
-        let pairs = Grammar::parse(rule, self.text).map_err(|error| mistake::explain(&error, self.text, self.span))?;
-        Ok(Children { pairs: pairs.peekable(), span: self.span })
+        let pairs = Grammar::parse(rule, self.text)
+            .map_err(|error| mistake::explain(&error, self.text, self.span))?;
+        Ok(Children {
+            pairs: pairs.peekable(),
+            span: self.span,
+        })
     }
 
     pub fn parse(&self, rule: Rule) -> Parsed<Pair<'a>> {
@@ -42,35 +51,55 @@ impl<'a> Parser<'a> {
 
     /// Parses without making a diagnostic. It skips the check of depth, so `rule` must not nest.
     pub fn try_parse(&self, rule: Rule) -> Option<Children<'a>> {
-        Some(Children { pairs: Grammar::parse(rule, self.text).ok()?.peekable(), span: self.span })
+        Some(Children {
+            pairs: Grammar::parse(rule, self.text).ok()?.peekable(),
+            span: self.span,
+        })
     }
 
     pub fn full_span(&self, pair: &Pair) -> Span {
-        self.span.within(pair.as_span().start()..pair.as_span().end())
+        self.span
+            .within(pair.as_span().start()..pair.as_span().end())
     }
 
     /// Returns a pair's span, without the spaces and comments that pest lets trail after it.
     pub fn span(&self, pair: &Pair) -> Span {
         let mut last = pair.clone();
         while !matches!(last.as_rule(), Rule::unit | Rule::quantity) {
-            match last.clone().into_inner().rfind(|inner| !inner.as_str().is_empty()) {
+            match last
+                .clone()
+                .into_inner()
+                .rfind(|inner| !inner.as_str().is_empty())
+            {
                 Some(inner) => last = inner,
                 None => break,
             }
         }
-        self.span.within(pair.as_span().start()..last.as_span().end())
+        self.span
+            .within(pair.as_span().start()..last.as_span().end())
     }
 
     pub fn children(&self, pair: Pair<'a>) -> Children<'a> {
-        Children { span: self.full_span(&pair), pairs: pair.into_inner().peekable() }
+        Children {
+            span: self.full_span(&pair),
+            pairs: pair.into_inner().peekable(),
+        }
     }
 
     pub fn name(&self, pair: Pair) -> Name {
-        Name { text: compose(pair.as_str()).into(), span: self.full_span(&pair) }
+        Name {
+            text: compose(pair.as_str()).into(),
+            span: self.full_span(&pair),
+        }
     }
 
     /// Runs `build` `levels` deeper, within the nesting limit.
-    pub fn nested<T>(&self, levels: usize, span: Span, build: impl FnOnce() -> Parsed<T>) -> Parsed<T> {
+    pub fn nested<T>(
+        &self,
+        levels: usize,
+        span: Span,
+        build: impl FnOnce() -> Parsed<T>,
+    ) -> Parsed<T> {
         let outer = self.depth.get();
         if outer == 0 {
             self.operators.set(0);
@@ -97,9 +126,13 @@ impl<'a> Parser<'a> {
 }
 
 pub fn too_deep(span: Span) -> Diagnostic {
-    error!(Limit, "this is nested more than {} levels deep", limits::NESTING)
-        .at(span)
-        .help("Give the inner pieces names of their own.")
+    error!(
+        Limit,
+        "this is nested more than {} levels deep",
+        limits::NESTING
+    )
+    .at(span)
+    .help("Give the inner pieces names of their own.")
 }
 
 /// The children of a pair, in order.
@@ -118,7 +151,8 @@ impl<'a> Children<'a> {
     /// Takes the next child, which the grammar guarantees.
     pub fn next(&mut self) -> Parsed<Pair<'a>> {
         let span = self.span;
-        self.any().ok_or_else(|| error!(Syntax, "this is not finished").at(span))
+        self.any()
+            .ok_or_else(|| error!(Syntax, "this is not finished").at(span))
     }
 
     /// Takes the next child, if it is a `rule`.

@@ -14,8 +14,18 @@ enum Enclosure {
 }
 
 pub fn check(declarations: &mut [Declaration], problems: &mut Vec<Diagnostic>) {
-    let extends = declarations.iter().any(|d| matches!(&d.kind, DeclarationKind::Header(header) if header.extends));
-    walk(declarations, if extends { Enclosure::HouseFile } else { Enclosure::Ruleset }, problems);
+    let extends = declarations
+        .iter()
+        .any(|d| matches!(&d.kind, DeclarationKind::Header(header) if header.extends));
+    walk(
+        declarations,
+        if extends {
+            Enclosure::HouseFile
+        } else {
+            Enclosure::Ruleset
+        },
+        problems,
+    );
 }
 
 fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<Diagnostic>) {
@@ -25,15 +35,19 @@ fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<D
     for declaration in declarations {
         let (what, allowed, help): (&str, &[Enclosure], &str) = match &declaration.kind {
             DeclarationKind::Broken(_) => continue,
-            DeclarationKind::Header(_) | DeclarationKind::Credit(_) => {
-                ("a header", &[Ruleset, HouseFile], "Move it to the top of the file.")
-            }
+            DeclarationKind::Header(_) | DeclarationKind::Credit(_) => (
+                "a header",
+                &[Ruleset, HouseFile],
+                "Move it to the top of the file.",
+            ),
             DeclarationKind::HouseRule(_) => (
                 "a house rule",
                 &[Ruleset, HouseFile],
                 "Move it out of this block. One rule can say that it `needs` another.",
             ),
-            DeclarationKind::Example(_) => ("an example", &[Ruleset, HouseFile, HouseRule], OUTSIDE),
+            DeclarationKind::Example(_) => {
+                ("an example", &[Ruleset, HouseFile, HouseRule], OUTSIDE)
+            }
             DeclarationKind::Unit(_) | DeclarationKind::Table(_) | DeclarationKind::Summary(_) => {
                 ("this", &[Ruleset, HouseRule], OUTSIDE)
             }
@@ -45,7 +59,9 @@ fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<D
                 &[Ruleset, HouseRule, Part, Extension],
                 "An example holds `given`, `with` and `expect` lines.",
             ),
-            DeclarationKind::Change(_) | DeclarationKind::Remove(_) => ("a change", &[HouseRule, Extension], IN_RULE),
+            DeclarationKind::Change(_) | DeclarationKind::Remove(_) => {
+                ("a change", &[HouseRule, Extension], IN_RULE)
+            }
             DeclarationKind::Relation(..)
             | DeclarationKind::AddRows(..)
             | DeclarationKind::AddColumns(..)
@@ -53,21 +69,28 @@ fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<D
             DeclarationKind::Given(_)
             | DeclarationKind::With(_)
             | DeclarationKind::Expect(_)
-            | DeclarationKind::ExpectFindings(..) => {
-                ("this line", &[Example], "Put it inside `example \"Title\" { … }`, and indent it.")
-            }
+            | DeclarationKind::ExpectFindings(..) => (
+                "this line",
+                &[Example],
+                "Put it inside `example \"Title\" { … }`, and indent it.",
+            ),
         };
         if !allowed.contains(&place) {
             let (here, help) = match place {
-                HouseFile if allowed.contains(&HouseRule) => {
-                    ("outside a house rule in a file that starts with `extends`", IN_RULE)
-                }
+                HouseFile if allowed.contains(&HouseRule) => (
+                    "outside a house rule in a file that starts with `extends`",
+                    IN_RULE,
+                ),
                 Ruleset | HouseFile => ("on its own", help),
                 Part | Extension => ("inside a part", help),
                 HouseRule => ("directly inside a house rule", help),
                 Example => ("inside an example", help),
             };
-            problems.push(error!(Misplaced, "{what} can't stand {here}").at(declaration.span).help(help));
+            problems.push(
+                error!(Misplaced, "{what} can't stand {here}")
+                    .at(declaration.span)
+                    .help(help),
+            );
             declaration.kind = DeclarationKind::Broken(match &declaration.kind {
                 DeclarationKind::Value(value) => Some(value.name.clone()),
                 DeclarationKind::Table(table) => Some(table.name.clone()),

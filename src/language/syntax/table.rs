@@ -9,7 +9,11 @@ use crate::language::source::Span;
 use crate::language::source::words::{counted, quoted};
 
 impl<'a> Parser<'a> {
-    pub fn table(&self, children: &mut Children<'a>, problems: &mut Vec<Diagnostic>) -> Parsed<TableSyntax> {
+    pub fn table(
+        &self,
+        children: &mut Children<'a>,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Parsed<TableSyntax> {
         let name = self.name(children.next()?);
         let (mut cell_type, mut by, mut interpolate) = (None, Vec::new(), false);
         loop {
@@ -18,7 +22,15 @@ impl<'a> Parser<'a> {
                 Rule::type_ => cell_type = Some(self.type_syntax(pair)?),
                 Rule::name => by.push(self.name(pair)),
                 Rule::k_interpolate => interpolate = true,
-                _ => return Ok(TableSyntax { name, cell_type, by, interpolate, rows: self.rows(pair, problems)? }),
+                _ => {
+                    return Ok(TableSyntax {
+                        name,
+                        cell_type,
+                        by,
+                        interpolate,
+                        rows: self.rows(pair, problems)?,
+                    });
+                }
             }
         }
     }
@@ -26,7 +38,8 @@ impl<'a> Parser<'a> {
     /// Parses the rows from `start` to the end of this declaration.
     pub fn rows(&self, start: Pair, problems: &mut Vec<Diagnostic>) -> Parsed<Rows> {
         let start = start.as_span().start();
-        let lines = layout::lines(&self.text[start..]).filter(|(_, line)| !layout::is_blank_or_comment(line));
+        let lines = layout::lines(&self.text[start..])
+            .filter(|(_, line)| !layout::is_blank_or_comment(line));
         let mut lines = lines.map(|(offset, line)| {
             let span = self.span.within(layout::trimmed(line, start + offset));
             (span, cells(line.trim(), span))
@@ -42,7 +55,10 @@ impl<'a> Parser<'a> {
                     continue;
                 }
                 Ok(cells) => {
-                    let (has, wants) = (counted(cells.len(), "cell"), counted(headings.len(), "column"));
+                    let (has, wants) = (
+                        counted(cells.len(), "cell"),
+                        counted(headings.len(), "column"),
+                    );
                     error!(TableShape, "this row has {has}, but the table has {wants}")
                         .at(span)
                         .label(heading_span, "the columns")
@@ -59,11 +75,24 @@ impl<'a> Parser<'a> {
     fn axis(&self, pair: Pair<'a>) -> Parsed<HeadingSyntax> {
         let mut children = self.children(pair);
         let first = children.next()?;
-        let die = children.take(Rule::die).or_else(|| (first.as_rule() == Rule::die).then(|| first.clone()));
+        let die = children
+            .take(Rule::die)
+            .or_else(|| (first.as_rule() == Rule::die).then(|| first.clone()));
         let die = die
-            .map(|die| if die.as_str().eq_ignore_ascii_case("d66") { Ok(Dice::d66()) } else { self.dice(&die) })
+            .map(|die| {
+                if die.as_str().eq_ignore_ascii_case("d66") {
+                    Ok(Dice::d66())
+                } else {
+                    self.dice(&die)
+                }
+            })
             .transpose()?;
-        Ok(HeadingSyntax { name: self.name(first), ty: self.optional_type(&mut children)?, die, default: None })
+        Ok(HeadingSyntax {
+            name: self.name(first),
+            ty: self.optional_type(&mut children)?,
+            die,
+            default: None,
+        })
     }
 }
 
@@ -79,13 +108,19 @@ pub fn is_ruled(cell: &str) -> bool {
 
 fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
     let parser = Parser::new(line, span);
-    let Some(row) = parser.try_parse(Rule::row).and_then(|mut children| children.any()) else {
+    let Some(row) = parser
+        .try_parse(Rule::row)
+        .and_then(|mut children| children.any())
+    else {
         return Err(error!(TableShape, "this line is inside a table, but it is not a row")
             .at(span)
             .help("Start a row with `|`. A new declaration must not be indented more than the table's first line."));
     };
     let mut children = parser.children(row);
-    let mut cells: Vec<CellSyntax> = children.all(Rule::cell).map(|cell| trimmed(&cell, span)).collect();
+    let mut cells: Vec<CellSyntax> = children
+        .all(Rule::cell)
+        .map(|cell| trimmed(&cell, span))
+        .collect();
     // The last bar is optional, and a comment may follow it.
     if let Some(tail) = children.any().map(|tail| trimmed(&tail, span))
         && !layout::is_blank_or_comment(&tail.text)
@@ -98,7 +133,11 @@ fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
 fn trimmed(pair: &Pair, line: Span) -> CellSyntax {
     let (written, start) = (pair.as_str(), pair.as_span().start());
     let content = layout::trimmed(written, 0);
-    let place = if content.is_empty() { 0..written.len() } else { content.clone() };
+    let place = if content.is_empty() {
+        0..written.len()
+    } else {
+        content.clone()
+    };
     CellSyntax {
         text: written[content].replace(r"\|", "|").into(),
         span: line.within(start + place.start..start + place.end),
@@ -106,7 +145,12 @@ fn trimmed(pair: &Pair, line: Span) -> CellSyntax {
 }
 
 fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
-    let mut rows = Rows { headings: Vec::new(), across: None, rows: Vec::new(), complete: true };
+    let mut rows = Rows {
+        headings: Vec::new(),
+        across: None,
+        rows: Vec::new(),
+        complete: true,
+    };
     for (index, cell) in cells.iter().enumerate() {
         let parser = Parser::new(&cell.text, cell.span);
         let unreadable = || {
@@ -118,13 +162,17 @@ fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
         let mut heading = parser.axis(children.next()?)?;
         if children.take(Rule::p_backslash).is_some() {
             if index > 0 {
-                return Err(unreadable().help(r"Only the first heading can have the form `down \ across`."));
+                return Err(
+                    unreadable().help(r"Only the first heading can have the form `down \ across`.")
+                );
             }
             rows.across = Some((parser.axis(children.next()?)?, cells[1..].to_vec()));
             rows.headings.push(heading);
             break;
         }
-        heading.default = children.take(Rule::tail).map(|default| trimmed(&default, cell.span));
+        heading.default = children
+            .take(Rule::tail)
+            .map(|default| trimmed(&default, cell.span));
         rows.headings.push(heading);
     }
     if rows.headings.is_empty() {

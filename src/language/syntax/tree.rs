@@ -256,7 +256,11 @@ pub struct Quantity {
 impl Quantity {
     /// Returns the number, with a percentage as its fraction.
     pub fn number(&self) -> f64 {
-        if self.percent { self.amount / 100.0 } else { self.amount }
+        if self.percent {
+            self.amount / 100.0
+        } else {
+            self.amount
+        }
     }
 
     pub fn is_bare(&self) -> bool {
@@ -348,9 +352,10 @@ impl Expr {
             ExprKind::Quantity(quantity) if quantity.unit.is_none() => quantity.number(),
             ExprKind::Negate(inner) => -inner.plain_number()?,
             ExprKind::Arithmetic(first, rest) => {
-                rest.iter().try_fold(first.plain_number()?, |left, (operator, right)| {
-                    Some(operator.apply(left, right.plain_number()?)).filter(|x| x.is_finite())
-                })?
+                rest.iter()
+                    .try_fold(first.plain_number()?, |left, (operator, right)| {
+                        Some(operator.apply(left, right.plain_number()?)).filter(|x| x.is_finite())
+                    })?
             }
             _ => return None,
         };
@@ -361,18 +366,27 @@ impl Expr {
     pub fn plain_dice(&self) -> Option<Dice> {
         match &self.kind {
             ExprKind::Dice(dice) => Some(dice.clone()),
-            ExprKind::Name(name) => {
-                Dice::new(1.0, name.text.strip_prefix(['d', 'D'])?.parse::<u32>().ok()?.into()).ok()
-            }
+            ExprKind::Name(name) => Dice::new(
+                1.0,
+                name.text
+                    .strip_prefix(['d', 'D'])?
+                    .parse::<u32>()
+                    .ok()?
+                    .into(),
+            )
+            .ok(),
             ExprKind::Negate(inner) => inner.plain_dice()?.multiplied(-1.0).ok(),
-            ExprKind::Arithmetic(first, rest) => {
-                rest.iter().try_fold(first.plain_dice()?, |left, (operator, right)| match operator {
+            ExprKind::Arithmetic(first, rest) => rest.iter().try_fold(
+                first.plain_dice()?,
+                |left, (operator, right)| match operator {
                     Operator::Add => left.added(&right.plain_dice()?).ok(),
-                    Operator::Subtract => left.added(&right.plain_dice()?.multiplied(-1.0).ok()?).ok(),
+                    Operator::Subtract => {
+                        left.added(&right.plain_dice()?.multiplied(-1.0).ok()?).ok()
+                    }
                     Operator::Multiply => left.multiplied(right.plain_number()?).ok(),
                     _ => None,
-                })
-            }
+                },
+            ),
             _ => Dice::constant(self.plain_number()?).ok(),
         }
     }
@@ -380,7 +394,8 @@ impl Expr {
     /// Tells whether this formula, or any inside it, passes the test.
     pub fn any(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
         let any = |formula: &Expr| formula.any(test);
-        let in_settings = |settings: &[SettingSyntax]| settings.iter().any(|s| any(&s.target) || any(&s.formula));
+        let in_settings =
+            |settings: &[SettingSyntax]| settings.iter().any(|s| any(&s.target) || any(&s.formula));
         test(&self.kind)
             || match &self.kind {
                 ExprKind::Quantity(_)
@@ -389,19 +404,35 @@ impl Expr {
                 | ExprKind::Text(_)
                 | ExprKind::Name(_)
                 | ExprKind::Previous => false,
-                ExprKind::Field(of, _) | ExprKind::Negate(of) | ExprKind::Not(of) | ExprKind::In(of, _) => any(of),
-                ExprKind::Template(all) | ExprKind::And(all) | ExprKind::Or(all) | ExprKind::List(all) => {
-                    all.iter().any(any)
+                ExprKind::Field(of, _)
+                | ExprKind::Negate(of)
+                | ExprKind::Not(of)
+                | ExprKind::In(of, _) => any(of),
+                ExprKind::Template(all)
+                | ExprKind::And(all)
+                | ExprKind::Or(all)
+                | ExprKind::List(all) => all.iter().any(any),
+                ExprKind::Index(of, all) | ExprKind::Call(of, all) => {
+                    any(of) || all.iter().any(any)
                 }
-                ExprKind::Index(of, all) | ExprKind::Call(of, all) => any(of) || all.iter().any(any),
-                ExprKind::Arithmetic(first, rest) => any(first) || rest.iter().any(|(_, right)| any(right)),
-                ExprKind::Compare(_, left, right) | ExprKind::IsOneOf(left, right) => any(left) || any(right),
-                ExprKind::If(branches, otherwise) => branches.iter().any(|(a, b)| any(a) || any(b)) || any(otherwise),
+                ExprKind::Arithmetic(first, rest) => {
+                    any(first) || rest.iter().any(|(_, right)| any(right))
+                }
+                ExprKind::Compare(_, left, right) | ExprKind::IsOneOf(left, right) => {
+                    any(left) || any(right)
+                }
+                ExprKind::If(branches, otherwise) => {
+                    branches.iter().any(|(a, b)| any(a) || any(b)) || any(otherwise)
+                }
                 ExprKind::Item(settings) => in_settings(settings),
                 ExprKind::WhatIf(of, settings) => any(of) || in_settings(settings),
-                ExprKind::For(each) => any(&each.each) || any(&each.list) || each.filter.iter().any(any),
+                ExprKind::For(each) => {
+                    any(&each.each) || any(&each.list) || each.filter.iter().any(any)
+                }
                 ExprKind::Goal(goal) => any(&goal.from) || any(&goal.to) || any(&goal.condition),
-                ExprKind::Roll(roll) => any(&roll.what) || roll.times.iter().chain(&roll.filter).any(any),
+                ExprKind::Roll(roll) => {
+                    any(&roll.what) || roll.times.iter().chain(&roll.filter).any(any)
+                }
             }
     }
 

@@ -57,11 +57,18 @@ fn sweep<const HIDES: bool>() -> Sums {
                             for armor in (0..13).step_by(2) {
                                 for aural in 0..5 {
                                     let rows = [chassis, engine, suspension].map(hide::<HIDES, _>);
-                                    let numbers = [size, turbo, fuel, armor, aural].map(hide::<HIDES, _>);
+                                    let numbers =
+                                        [size, turbo, fuel, armor, aural].map(hide::<HIDES, _>);
                                     let (is_legal, [cost, cruise, ratings]) = design(rows, numbers);
-                                    let [cost, cruise, ratings] = [cost, cruise, ratings].map(hide::<HIDES, _>);
+                                    let [cost, cruise, ratings] =
+                                        [cost, cruise, ratings].map(hide::<HIDES, _>);
                                     if is_legal {
-                                        sums = [sums[0] + 1.0, sums[1] + cost, sums[2] + cruise, sums[3] + ratings];
+                                        sums = [
+                                            sums[0] + 1.0,
+                                            sums[1] + cost,
+                                            sums[2] + cruise,
+                                            sums[3] + ratings,
+                                        ];
                                     }
                                 }
                             }
@@ -77,7 +84,14 @@ fn sweep<const HIDES: bool>() -> Sums {
 #[inline(always)]
 fn design([chassis, engine, suspension]: [usize; 3], numbers: [u32; 5]) -> (bool, [f64; 3]) {
     let [bvu, chassis_mass, chassis_body, chassis_cost] = CHASSIS[chassis];
-    let [divisor, economy, engine_signature, fuel_mass, fuel_units, engine_cost] = ENGINES[engine];
+    let [
+        divisor,
+        economy,
+        engine_signature,
+        fuel_mass,
+        fuel_units,
+        engine_cost,
+    ] = ENGINES[engine];
     let [suspension_mass, road, offroad, suspension_cost] = SUSPENSIONS[suspension];
     // Whole division, since `floor` is a slow call on a processor with no instruction for it.
     let (noise, armor_penalty) = (f64::from(numbers[1] / 2), f64::from(numbers[3] / 5));
@@ -93,8 +107,17 @@ fn design([chassis, engine, suspension]: [usize; 3], numbers: [u32; 5]) -> (bool
     let cruise = size * size / divisor * boost / mass;
     let armor_cost = 2500.0 * armor.min(chassis_body) + 5000.0 * (armor - chassis_body).max(0.0);
     let masking_cost = 2500.0 * (chassis_body + armor) * aural;
-    let cost =
-        chassis_cost + size * engine_cost * boost + fuel + chassis_cost * suspension_cost + armor_cost + masking_cost;
-    let ratings = (3.0 + road + armor_penalty) + (6.0 + offroad + armor_penalty) + (engine_signature - noise + aural);
-    (bvu - 2.0 * (size + fuel) >= 400.0 && 3.0 * cruise >= 101.0 && range >= 251.0, [cost, cruise, ratings])
+    let cost = chassis_cost
+        + size * engine_cost * boost
+        + fuel
+        + chassis_cost * suspension_cost
+        + armor_cost
+        + masking_cost;
+    let ratings = (3.0 + road + armor_penalty)
+        + (6.0 + offroad + armor_penalty)
+        + (engine_signature - noise + aural);
+    (
+        bvu - 2.0 * (size + fuel) >= 400.0 && 3.0 * cruise >= 101.0 && range >= 251.0,
+        [cost, cruise, ratings],
+    )
 }

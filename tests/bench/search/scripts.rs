@@ -14,9 +14,15 @@ pub struct LuaJit {
 impl LuaJit {
     pub fn start() -> LuaJit {
         let mut command = Command::new("luajit");
-        command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/sweep.lua")).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/sweep.lua"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut child = command.spawn().expect("`luajit` is on the PATH");
-        let mut lua = LuaJit { out: BufReader::new(child.stdout.take().expect("a pipe")), child };
+        let mut lua = LuaJit {
+            out: BufReader::new(child.stdout.take().expect("a pipe")),
+            child,
+        };
         lua.run();
         lua
     }
@@ -41,20 +47,38 @@ pub struct Rhai {
 impl Rhai {
     pub fn compile() -> Rhai {
         let engine = Engine::new();
-        let tables: Array = engine.eval(include_str!("tables.rhai")).expect("the tables");
+        let tables: Array = engine
+            .eval(include_str!("tables.rhai"))
+            .expect("the tables");
         // Shared rows are not copied for each design.
-        let rows = |table: usize| tables[table].clone().cast::<Array>().into_iter().map(Dynamic::into_shared).collect();
-        let design = engine.compile(include_str!("design.rhai")).expect("the script");
-        Rhai { tables: [0, 1, 2].map(rows), design, engine, scope: Scope::new() }
+        let rows = |table: usize| {
+            tables[table]
+                .clone()
+                .cast::<Array>()
+                .into_iter()
+                .map(Dynamic::into_shared)
+                .collect()
+        };
+        let design = engine
+            .compile(include_str!("design.rhai"))
+            .expect("the script");
+        Rhai {
+            tables: [0, 1, 2].map(rows),
+            design,
+            engine,
+            scope: Scope::new(),
+        }
     }
 
     pub fn run(&mut self, designs: impl Iterator<Item = u64>) -> Sums {
         let mut sums = [0.0; 4];
         for [chassis, engine, size, turbo, fuel, suspension, armor, aural] in designs.map(places) {
             self.scope.clear();
-            for (table, (name, row)) in
-                self.tables.iter().zip([("chassis", chassis), ("engine", engine), ("suspension", suspension)])
-            {
+            for (table, (name, row)) in self.tables.iter().zip([
+                ("chassis", chassis),
+                ("engine", engine),
+                ("suspension", suspension),
+            ]) {
                 self.scope.push_dynamic(name, table[row].clone());
             }
             let numbers = [
@@ -67,10 +91,19 @@ impl Rhai {
             for (name, number) in numbers {
                 self.scope.push(name, number as f64);
             }
-            if self.engine.eval_ast_with_scope(&mut self.scope, &self.design).expect("a verdict") {
-                let [cost, cruise, ratings] =
-                    ["cost", "cruise", "ratings"].map(|name| self.scope.get_value::<f64>(name).expect("a figure"));
-                sums = [sums[0] + 1.0, sums[1] + cost, sums[2] + cruise, sums[3] + ratings];
+            if self
+                .engine
+                .eval_ast_with_scope(&mut self.scope, &self.design)
+                .expect("a verdict")
+            {
+                let [cost, cruise, ratings] = ["cost", "cruise", "ratings"]
+                    .map(|name| self.scope.get_value::<f64>(name).expect("a figure"));
+                sums = [
+                    sums[0] + 1.0,
+                    sums[1] + cost,
+                    sums[2] + cruise,
+                    sums[3] + ratings,
+                ];
             }
         }
         sums

@@ -32,15 +32,21 @@ pub struct Amendment {
 
 impl FileNames<'_> {
     pub fn card(&self, entity: &Entity) -> Card {
-        let declaration = self.declared_at(entity).and_then(|place| self.declaration(place));
+        let declaration = self
+            .declared_at(entity)
+            .and_then(|place| self.declaration(place));
         let written = match entity {
-            Entity::Row(_) => self.declared_at(entity).and_then(|name| self.written_row(name)),
+            Entity::Row(_) => self
+                .declared_at(entity)
+                .and_then(|name| self.written_row(name)),
             Entity::BuiltIn { usage, .. } => Some((*usage).to_owned()),
             Entity::Column(..) | Entity::Choice(..) | Entity::Local(..) | Entity::Item(_) => None,
             _ => declaration.map(|declaration| self.written(declaration.span, 8)),
         };
         let rule = self.open.selection.house_rules().find(|rule| {
-            declaration.is_some_and(|own| rule.declaration.span != own.span && rule.declaration.span.contains(own.span))
+            declaration.is_some_and(|own| {
+                rule.declaration.span != own.span && rule.declaration.span.contains(own.span)
+            })
         });
         let mut summary = self.summary(entity) + ".";
         if let Some(rule) = rule
@@ -48,7 +54,12 @@ impl FileNames<'_> {
         {
             summary += &format!(" It comes from the house rule `{}`.", rule.name().text);
         }
-        Card { written, summary, doc: self.doc(entity), changes: self.amendments(entity) }
+        Card {
+            written,
+            summary,
+            doc: self.doc(entity),
+            changes: self.amendments(entity),
+        }
     }
 
     pub fn doc(&self, entity: &Entity) -> Option<Arc<str>> {
@@ -62,23 +73,41 @@ impl FileNames<'_> {
 
     pub fn summary(&self, entity: &Entity) -> String {
         let graph = self.graph;
-        let typed =
-            |what: String, ty: &Type| if ty.is_unknown() { what } else { format!("{what}: {}", graph.describe(ty)) };
+        let typed = |what: String, ty: &Type| {
+            if ty.is_unknown() {
+                what
+            } else {
+                format!("{what}: {}", graph.describe(ty))
+            }
+        };
         match entity {
             Entity::Value(def) => typed(self.role(*def), &graph[*def].ty),
             Entity::Table(table) => {
-                let keys = graph[*table].keys.iter().map(|&key| format!("`{}`", graph[*table].columns[key].name));
-                let size =
-                    counted(graph[graph[*table].root].rows.len(), if graph[*table].is_grid { "cell" } else { "row" });
+                let keys = graph[*table]
+                    .keys
+                    .iter()
+                    .map(|&key| format!("`{}`", graph[*table].columns[key].name));
+                let size = counted(
+                    graph[graph[*table].root].rows.len(),
+                    if graph[*table].is_grid { "cell" } else { "row" },
+                );
                 format!("Table of {size}, looked up by {}", listed(keys, "and"))
             }
-            Entity::Column(table, column) => {
-                typed(format!("Column of `{}`", graph[*table].name), &graph[*table].columns[*column].ty)
-            }
+            Entity::Column(table, column) => typed(
+                format!("Column of `{}`", graph[*table].name),
+                &graph[*table].columns[*column].ty,
+            ),
             Entity::Row(row) => format!("Row of `{}`", graph[graph[*row].section].title),
-            Entity::Choice(_, choices) => format!("Choice: {}", graph.describe(&Type::Choice(choices.clone()))),
-            Entity::Part(part) => format!("Part with {}", counted(graph.inputs(*part).count(), "input")),
-            Entity::Check(part, check) => label(graph[*part].checks[*check].kind.word()) + &self.of(*part),
+            Entity::Choice(_, choices) => {
+                format!("Choice: {}", graph.describe(&Type::Choice(choices.clone())))
+            }
+            Entity::Part(part) => format!(
+                "Part with {}",
+                counted(graph.inputs(*part).count(), "input")
+            ),
+            Entity::Check(part, check) => {
+                label(graph[*part].checks[*check].kind.word()) + &self.of(*part)
+            }
             Entity::Unit(name, _) => self.unit_summary(name),
             Entity::HouseRule(_) => "House rule".to_owned(),
             Entity::Ruleset(..) => "Ruleset".to_owned(),
@@ -91,11 +120,24 @@ impl FileNames<'_> {
     }
 
     fn declaration(&self, name: Span) -> Option<&Declaration> {
-        holding(&self.open.selection.files().into_iter().find(|file| file.id == name.file)?.declarations, name)
+        holding(
+            &self
+                .open
+                .selection
+                .files()
+                .into_iter()
+                .find(|file| file.id == name.file)?
+                .declarations,
+            name,
+        )
     }
 
     fn of(&self, part: PartId) -> String {
-        if part == PartId::VEHICLE { String::new() } else { format!(" of `{}`", self.graph[part].name) }
+        if part == PartId::VEHICLE {
+            String::new()
+        } else {
+            format!(" of `{}`", self.graph[part].name)
+        }
     }
 
     fn role(&self, def: DefId) -> String {
@@ -111,11 +153,18 @@ impl FileNames<'_> {
     /// Describes a unit. One that is built in is shown in the first of the everyday metric units that measures the same
     /// thing.
     fn unit_summary(&self, name: &str) -> String {
-        const METRIC: [&str; 13] = ["kg", "m", "s", "m2", "L", "kph", "N", "kJ", "kW", "kPa", "deg", "t", "h"];
-        let Some(unit) = STANDARD.get(name).filter(|_| !self.graph.units.contains_key(name)) else {
+        const METRIC: [&str; 13] = [
+            "kg", "m", "s", "m2", "L", "kph", "N", "kJ", "kW", "kPa", "deg", "t", "h",
+        ];
+        let Some(unit) = STANDARD
+            .get(name)
+            .filter(|_| !self.graph.units.contains_key(name))
+        else {
             return "Unit".to_owned();
         };
-        let same = METRIC.into_iter().find_map(|other| Some((other, unit.factor_to(STANDARD.get(other)?)?)));
+        let same = METRIC
+            .into_iter()
+            .find_map(|other| Some((other, unit.factor_to(STANDARD.get(other)?)?)));
         match same.filter(|&(other, _)| other != name) {
             Some((other, factor)) => format!("Built-in unit: {} {other}", digits::full(factor)),
             None => "Built-in unit".to_owned(),
@@ -126,10 +175,15 @@ impl FileNames<'_> {
     fn written(&self, span: Span, most: usize) -> String {
         let text = &self.workspace.sources.get(span.file).text;
         let margin = &text[line_around(text, span.start as usize).start..span.start as usize];
-        let mut lines =
-            layout::lines(&text[span.range()]).map(|(_, line)| clip(line.strip_prefix(margin).unwrap_or(line), 200));
+        let mut lines = layout::lines(&text[span.range()])
+            .map(|(_, line)| clip(line.strip_prefix(margin).unwrap_or(line), 200));
         let shown: Vec<_> = lines.by_ref().take(most).collect();
-        shown.join("\n") + if lines.next().is_some() && most > 1 { "\n  …" } else { "" }
+        shown.join("\n")
+            + if lines.next().is_some() && most > 1 {
+                "\n  …"
+            } else {
+                ""
+            }
     }
 
     /// Quotes the row that holds `span`, under its headings.
@@ -141,7 +195,11 @@ impl FileNames<'_> {
         };
         let text = &self.workspace.sources.get(span.file).text;
         let line = |span: Span| clip(text[line_around(text, span.start as usize)].trim(), 200);
-        Some(format!("{}\n{}", line(rows.headings.first()?.name.span), line(span)))
+        Some(format!(
+            "{}\n{}",
+            line(rows.headings.first()?.name.span),
+            line(span)
+        ))
     }
 
     /// Lists what house rules do to an entity. It reads how they are written, so that none of them has to be turned on.
@@ -150,13 +208,15 @@ impl FileNames<'_> {
         for rule in self.open.selection.house_rules() {
             let direct = rule.syntax.body.iter().map(|declaration| ("", declaration));
             let extended = rule.syntax.body.iter().flat_map(|outer| match &outer.kind {
-                DeclarationKind::Extend(part, body) => {
-                    body.iter().map(|declaration| (&*part.text, declaration)).collect()
-                }
+                DeclarationKind::Extend(part, body) => body
+                    .iter()
+                    .map(|declaration| (&*part.text, declaration))
+                    .collect(),
                 _ => Vec::new(),
             });
-            for (_, declaration) in
-                direct.chain(extended).filter(|(part, declaration)| self.amends(declaration, part, entity))
+            for (_, declaration) in direct
+                .chain(extended)
+                .filter(|(part, declaration)| self.amends(declaration, part, entity))
             {
                 let title = rule.syntax.title.as_ref().map(|title| title.text.clone());
                 let written = if matches!(declaration.kind, DeclarationKind::Change(_)) {
@@ -182,14 +242,27 @@ impl FileNames<'_> {
             DeclarationKind::Remove(target) => ChangeTarget::read(target),
             DeclarationKind::AddRows(root, _)
             | DeclarationKind::AddColumns(root, _)
-            | DeclarationKind::Extend(root, _) => {
-                Some(ChangeTarget { root, keys: Vec::new(), field: None, parameters: None })
-            }
+            | DeclarationKind::Extend(root, _) => Some(ChangeTarget {
+                root,
+                keys: Vec::new(),
+                field: None,
+                parameters: None,
+            }),
             _ => None,
         };
-        let Some(ChangeTarget { root, keys, field, parameters }) = target else { return false };
+        let Some(ChangeTarget {
+            root,
+            keys,
+            field,
+            parameters,
+        }) = target
+        else {
+            return false;
+        };
         let (root, field) = (&*root.text, field.map(|field| &*field.text));
-        let (owner, name) = field.map_or((part, root), |field| (if root == "vehicle" { "" } else { root }, field));
+        let (owner, name) = field.map_or((part, root), |field| {
+            (if root == "vehicle" { "" } else { root }, field)
+        });
         let is_key = |key: &&Expr| matches!(&key.kind, ExprKind::Text(key) if fold(key) == fold(entity.name(graph)));
         let is_in = |own: PartId| *graph[own].name == *owner && entity.name(graph) == name;
         match *entity {
@@ -199,11 +272,16 @@ impl FileNames<'_> {
                     && !matches!(declaration.kind, DeclarationKind::Remove(_))
             }
             Entity::Check(own, _) => {
-                is_in(own) && !matches!(&declaration.kind, DeclarationKind::Change(change) if change.formula.is_some())
+                is_in(own)
+                    && !matches!(&declaration.kind, DeclarationKind::Change(change) if change.formula.is_some())
             }
             Entity::Table(_) | Entity::Part(_) => entity.name(graph) == root,
-            Entity::Column(table, _) => *graph[table].name == *root && field == Some(entity.name(graph)),
-            Entity::Row(row) => *graph[graph[row].table].name == *root && keys.last().is_some_and(is_key),
+            Entity::Column(table, _) => {
+                *graph[table].name == *root && field == Some(entity.name(graph))
+            }
+            Entity::Row(row) => {
+                *graph[graph[row].table].name == *root && keys.last().is_some_and(is_key)
+            }
             _ => false,
         }
     }

@@ -47,7 +47,11 @@ pub struct Offer {
 /// Spells a name as it is written between double quotes.
 pub fn escaped(name: &str, is_vehicle: bool) -> String {
     let name = name.replace('\\', "\\\\").replace('"', "\\\"");
-    if is_vehicle { name } else { name.replace('{', "\\{") }
+    if is_vehicle {
+        name
+    } else {
+        name.replace('{', "\\{")
+    }
 }
 
 impl Analysis<'_> {
@@ -55,20 +59,36 @@ impl Analysis<'_> {
     pub fn complete(&mut self, open: &OpenFile, offset: usize) -> Option<(Span, Vec<Offer>)> {
         let text = &self.workspace.sources.get(open.file).text;
         let word = word_around(text, offset);
-        let site = open.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
+        let site = open
+            .syntax
+            .as_ref()
+            .map(|syntax| Site::find(syntax, text, offset));
         let repair = match &site {
             Some(site) if site.is_first_word(text, word.start) => {
-                return Some((Span::new(open.file, word), keywords::openers_in(site.block()).map(keyword).collect()));
+                return Some((
+                    Span::new(open.file, word),
+                    keywords::openers_in(site.block()).map(keyword).collect(),
+                ));
             }
             Some(site) => match repair::rules(text, site, word.clone(), Some(PLACEHOLDER)) {
                 Some(repair) => repair,
                 None if text[line_around(text, offset).start..offset].contains('#') => return None,
                 // No name can stand here, so only a word that joins a formula can.
-                None => return Some((Span::new(open.file, word), formula_keywords().map(keyword).collect())),
+                None => {
+                    return Some((
+                        Span::new(open.file, word),
+                        formula_keywords().map(keyword).collect(),
+                    ));
+                }
             },
-            None => repair::vehicle(text, word.clone(), &[Some(PLACEHOLDER), Some(QUOTED_PLACEHOLDER)])?,
+            None => repair::vehicle(
+                text,
+                word.clone(),
+                &[Some(PLACEHOLDER), Some(QUOTED_PLACEHOLDER)],
+            )?,
         };
-        let is_in_number = text[..word.start].ends_with(|c: char| c.is_ascii_digit()) && word.start == offset;
+        let is_in_number =
+            text[..word.start].ends_with(|c: char| c.is_ascii_digit()) && word.start == offset;
         let declaration = site.map(|site| Span::new(open.file, site.range));
         self.with_names(open, &repair, &[word.start], |names| {
             let (replaced, occurrence) = names.at(word.start..word.start + PLACEHOLDER.len())?;
@@ -81,23 +101,40 @@ impl Analysis<'_> {
 }
 
 fn formula_keywords() -> impl Iterator<Item = &'static str> {
-    keywords::RESERVED.into_iter().chain(["vehicle", "is one of"])
+    keywords::RESERVED
+        .into_iter()
+        .chain(["vehicle", "is one of"])
 }
 
 fn keyword(phrase: &str) -> Offer {
-    Offer { name: phrase.to_owned(), typed: phrase.to_owned(), icon: Icon::Keyword, summary: String::new(), doc: None }
+    Offer {
+        name: phrase.to_owned(),
+        typed: phrase.to_owned(),
+        icon: Icon::Keyword,
+        summary: String::new(),
+        doc: None,
+    }
 }
 
 impl FileNames<'_> {
-    fn offers(&self, replaced: Span, occurrence: &Occurrence, declaration: Option<Span>) -> Vec<Offer> {
+    fn offers(
+        &self,
+        replaced: Span,
+        occurrence: &Occurrence,
+        declaration: Option<Span>,
+    ) -> Vec<Offer> {
         let is_formula = matches!(occurrence.namespace, Some(Namespace::Formula(..)));
         // A formula is not offered the value that it defines, and no name is offered the placeholder.
         let is_useful = |entity: &Entity| match (entity, self.declared_at(entity)) {
-            (Entity::Value(_), Some(at)) if is_formula => !declaration.is_some_and(|own| own.contains(at)),
+            (Entity::Value(_), Some(at)) if is_formula => {
+                !declaration.is_some_and(|own| own.contains(at))
+            }
             (_, at) => at != Some(replaced),
         };
         let namespaces = occurrence.expected.iter().chain(&occurrence.namespace);
-        let entities = namespaces.flat_map(|namespace| self.entities_in(namespace)).filter(is_useful);
+        let entities = namespaces
+            .flat_map(|namespace| self.entities_in(namespace))
+            .filter(is_useful);
         let offers = entities.map(|entity| Offer {
             name: entity.name(self.graph).to_owned(),
             typed: self.as_typed(&entity, replaced, is_formula),
@@ -106,7 +143,9 @@ impl FileNames<'_> {
             doc: self.doc(&entity),
         });
         let mut seen = FxHashSet::default();
-        offers.filter(|offer| seen.insert((offer.typed.clone(), offer.icon == Icon::Function))).collect()
+        offers
+            .filter(|offer| seen.insert((offer.typed.clone(), offer.icon == Icon::Function)))
+            .collect()
     }
 
     /// Lists a namespace in the order in which the checker looks through it.
@@ -115,48 +154,87 @@ impl FileNames<'_> {
         match namespace {
             Namespace::Formula(part, locals) => {
                 let mut entities = locals.clone();
-                entities.extend(graph.outward(*part).flat_map(|part| graph.definition_entities(part)));
+                entities.extend(
+                    graph
+                        .outward(*part)
+                        .flat_map(|part| graph.definition_entities(part)),
+                );
                 entities.extend(graph.table_entities());
                 // A line that declares nothing, such as a `change`, is known only by its first word.
-                let unfinished = self.index.unfinished.iter().filter(|name| !keywords::is_starter(&name.text));
+                let unfinished = self
+                    .index
+                    .unfinished
+                    .iter()
+                    .filter(|name| !keywords::is_starter(&name.text));
                 entities.extend(unfinished.cloned().map(Entity::Unfinished));
                 entities.extend(built_in_entities());
                 entities.extend(formula_keywords().map(Entity::Keyword));
                 entities
             }
-            Namespace::Values(part) => graph[*part].values.values().copied().map(Entity::Value).collect(),
+            Namespace::Values(part) => graph[*part]
+                .values
+                .values()
+                .copied()
+                .map(Entity::Value)
+                .collect(),
             Namespace::Columns(table) => graph.column_entities(*table).collect(),
             Namespace::Rows(section) => graph.choosable(*section).map(Entity::Row).collect(),
             Namespace::Choices(choices, section) => {
-                let is_there = |key: &TextId| section.is_none_or(|section| graph[section].named(*key).is_some());
-                let names = self.index.declarations_of(choices).into_iter().flat_map(|declared| &declared.names);
+                let is_there = |key: &TextId| {
+                    section.is_none_or(|section| graph[section].named(*key).is_some())
+                };
+                let names = self
+                    .index
+                    .declarations_of(choices)
+                    .into_iter()
+                    .flat_map(|declared| &declared.names);
                 let names = names.zip(choices.0.keys()).filter(|(_, key)| is_there(key));
-                names.map(|(name, _)| Entity::Choice(name.clone(), choices.clone())).collect()
+                names
+                    .map(|(name, _)| Entity::Choice(name.clone(), choices.clone()))
+                    .collect()
             }
             Namespace::Types => {
-                let words = keywords::TYPES.into_iter().chain(keywords::TYPE_PREFIXES).map(Entity::Keyword);
-                words.chain(graph.table_entities()).chain(graph.part_entities()).chain(self.units()).collect()
+                let words = keywords::TYPES
+                    .into_iter()
+                    .chain(keywords::TYPE_PREFIXES)
+                    .map(Entity::Keyword);
+                words
+                    .chain(graph.table_entities())
+                    .chain(graph.part_entities())
+                    .chain(self.units())
+                    .collect()
             }
             // A number need not have a unit, so the formula may go on instead.
-            Namespace::Units => self.units().chain(formula_keywords().map(Entity::Keyword)).collect(),
+            Namespace::Units => self
+                .units()
+                .chain(formula_keywords().map(Entity::Keyword))
+                .collect(),
             Namespace::Listed(entities) => entities.to_vec(),
         }
     }
 
     fn units(&self) -> impl Iterator<Item = Entity> {
-        let declared =
-            self.graph.units.keys().map(|name| Entity::Unit(name.clone(), self.index.units.get(name).copied()));
+        let declared = self
+            .graph
+            .units
+            .keys()
+            .map(|name| Entity::Unit(name.clone(), self.index.units.get(name).copied()));
         let all = declared.chain(STANDARD.keys().map(|&name| Entity::Unit(name.into(), None)));
         all.filter(|unit| unit.name(self.graph).starts_with(char::is_alphabetic))
     }
 
     /// Spells a name as it must be typed in the place of `replaced`.
     fn as_typed(&self, entity: &Entity, replaced: Span, is_formula: bool) -> String {
-        let (text, name) = (&self.workspace.sources.get(replaced.file).text, entity.name(self.graph));
+        let (text, name) = (
+            &self.workspace.sources.get(replaced.file).text,
+            entity.name(self.graph),
+        );
         let is_vehicle = self.open.syntax.is_none();
         let needs_quotes = match entity {
             Entity::Keyword("true" | "false") => false,
-            Entity::Value(_) | Entity::Keyword(_) => is_vehicle && (is_json(text) || !name.is_ascii()),
+            Entity::Value(_) | Entity::Keyword(_) => {
+                is_vehicle && (is_json(text) || !name.is_ascii())
+            }
             // In rules, a name that is in neither a formula nor quotes is a table's cell.
             Entity::Row(_) | Entity::Choice(..) => is_vehicle || is_formula,
             _ => is_vehicle,

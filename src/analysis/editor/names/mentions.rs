@@ -6,7 +6,9 @@ use crate::language::graph::{Entity, Graph, NameIndex, Namespace, PartId, Role, 
 use crate::language::house::ChangeTarget;
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::source::words::fold;
-use crate::language::syntax::tree::{Declaration, DeclarationKind, Expr, ExprKind, FindingKind, Name, Rows};
+use crate::language::syntax::tree::{
+    Declaration, DeclarationKind, Expr, ExprKind, FindingKind, Name, Rows,
+};
 use crate::project::{RuleSelection, Workspace};
 
 pub struct Mentions<'a> {
@@ -19,18 +21,35 @@ pub struct Mentions<'a> {
 
 /// Gives the formulas in a line of an example, which the checker reads only if it is asked to.
 pub fn questions(declaration: &Declaration) -> Vec<Expr> {
-    let formula = |kind| Expr { span: declaration.span, kind };
+    let formula = |kind| Expr {
+        span: declaration.span,
+        kind,
+    };
     match &declaration.kind {
         // A what-if names and sets inputs just as `given` does.
         DeclarationKind::Given(settings) => {
-            vec![formula(ExprKind::WhatIf(Box::new(formula(ExprKind::YesNo(true))), settings.clone()))]
+            vec![formula(ExprKind::WhatIf(
+                Box::new(formula(ExprKind::YesNo(true))),
+                settings.clone(),
+            ))]
         }
         DeclarationKind::Expect(expectation) => {
             let actual = || Box::new(expectation.actual.clone());
-            let printed = expectation.printed.iter().flat_map(|printed| &printed.figure);
-            let compare =
-                |figure: &Expr| formula(ExprKind::Compare(Comparison::Equal, actual(), figure.clone().into()));
-            [*actual()].into_iter().chain(expectation.expected.iter().chain(printed).map(compare)).collect()
+            let printed = expectation
+                .printed
+                .iter()
+                .flat_map(|printed| &printed.figure);
+            let compare = |figure: &Expr| {
+                formula(ExprKind::Compare(
+                    Comparison::Equal,
+                    actual(),
+                    figure.clone().into(),
+                ))
+            };
+            [*actual()]
+                .into_iter()
+                .chain(expectation.expected.iter().chain(printed).map(compare))
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -38,77 +57,142 @@ pub fn questions(declaration: &Declaration) -> Vec<Expr> {
 
 impl Mentions<'_> {
     /// Records a name as the first of the candidates that has its spelling.
-    pub fn among(&mut self, name: &Name, candidates: impl IntoIterator<Item = Entity>) -> Option<Entity> {
+    pub fn among(
+        &mut self,
+        name: &Name,
+        candidates: impl IntoIterator<Item = Entity>,
+    ) -> Option<Entity> {
         let candidates: Vec<Entity> = candidates.into_iter().collect();
         let is_named = |entity: &&Entity| match entity {
             Entity::Item(item) => fold(&item.text) == fold(&name.text),
             Entity::Keyword(_) => false,
             _ => *entity.name(self.graph) == *name.text,
         };
-        let unfinished = || self.index.unfinished.iter().find(|other| other.text == name.text).cloned();
-        let entity = candidates.iter().find(is_named).cloned().or_else(|| unfinished().map(Entity::Unfinished));
-        self.found.insert(name.span, entity.clone(), Some(Namespace::Listed(candidates.into())));
+        let unfinished = || {
+            self.index
+                .unfinished
+                .iter()
+                .find(|other| other.text == name.text)
+                .cloned()
+        };
+        let entity = candidates
+            .iter()
+            .find(is_named)
+            .cloned()
+            .or_else(|| unfinished().map(Entity::Unfinished));
+        self.found.insert(
+            name.span,
+            entity.clone(),
+            Some(Namespace::Listed(candidates.into())),
+        );
         entity
     }
 
     /// Records a text as one of a namespace's rows or choices.
     pub fn choice(&mut self, name: &Name, namespace: Option<Namespace>) {
         if let Some(namespace) = namespace {
-            self.found.insert(name.span, self.index.find_choice(self.graph, &namespace, &name.text), Some(namespace));
+            self.found.insert(
+                name.span,
+                self.index.find_choice(self.graph, &namespace, &name.text),
+                Some(namespace),
+            );
         }
     }
 
     pub fn house_rule(&mut self, name: &Name) {
-        self.among(name, self.selection.house_rules().map(|rule| Entity::HouseRule(rule.name().clone())));
+        self.among(
+            name,
+            self.selection
+                .house_rules()
+                .map(|rule| Entity::HouseRule(rule.name().clone())),
+        );
     }
 
     /// Records a ruleset's name, which is that of the one in use or of a pack.
     pub fn ruleset(&mut self, name: &Name, allows_own: bool) {
         let files = self.selection.files().into_iter();
-        let own = files.filter_map(|file| file.header()).find(|header| !header.extends).map(|header| &header.name);
-        let packs = self.workspace.packs(&self.workspace.folder_of(name.span)).into_keys();
-        let names = own.iter().filter(|_| allows_own).map(|own| own.text.clone()).chain(packs.map(Into::into));
+        let own = files
+            .filter_map(|file| file.header())
+            .find(|header| !header.extends)
+            .map(|header| &header.name);
+        let packs = self
+            .workspace
+            .packs(&self.workspace.folder_of(name.span))
+            .into_keys();
+        let names = own
+            .iter()
+            .filter(|_| allows_own)
+            .map(|own| own.text.clone())
+            .chain(packs.map(Into::into));
         let declared_at = |name: &str| own.filter(|own| *own.text == *name).map(|own| own.span);
-        self.among(name, names.map(|name| Entity::Ruleset(name.clone(), declared_at(&name))));
+        self.among(
+            name,
+            names.map(|name| Entity::Ruleset(name.clone(), declared_at(&name))),
+        );
     }
 
     pub fn check(&mut self, name: &Name, kind: FindingKind) {
         let graph = self.graph;
-        let is_of_kind =
-            |check: &Entity| matches!(*check, Entity::Check(part, at) if graph[part].checks[at].kind == kind);
-        self.among(name, graph.part_ids().flat_map(|part| graph.check_entities(part)).filter(is_of_kind));
+        let is_of_kind = |check: &Entity| matches!(*check, Entity::Check(part, at) if graph[part].checks[at].kind == kind);
+        self.among(
+            name,
+            graph
+                .part_ids()
+                .flat_map(|part| graph.check_entities(part))
+                .filter(is_of_kind),
+        );
     }
 
     pub fn declaration(&mut self, site: &Site) {
-        let (graph, Some(declaration)) = (self.graph, site.declaration) else { return };
-        let part = site.part.and_then(|name| graph.part_ids().find(|&part| graph[part].name == name.text));
+        let (graph, Some(declaration)) = (self.graph, site.declaration) else {
+            return;
+        };
+        let part = site
+            .part
+            .and_then(|name| graph.part_ids().find(|&part| graph[part].name == name.text));
         let part = part.unwrap_or(PartId::VEHICLE);
         match &declaration.kind {
             DeclarationKind::Header(header) if header.extends => self.ruleset(&header.name, true),
             DeclarationKind::Header(header) => {
                 let Name { text, span } = header.name.clone();
-                self.found.insert(span, Some(Entity::Ruleset(text, Some(span))), None);
+                self.found
+                    .insert(span, Some(Entity::Ruleset(text, Some(span))), None);
             }
-            DeclarationKind::HouseRule(rule) => {
-                self.found.insert(rule.name.span, Some(Entity::HouseRule(rule.name.clone())), None)
-            }
+            DeclarationKind::HouseRule(rule) => self.found.insert(
+                rule.name.span,
+                Some(Entity::HouseRule(rule.name.clone())),
+                None,
+            ),
             DeclarationKind::Relation(_, names) | DeclarationKind::With(names) => {
                 names.iter().for_each(|name| self.house_rule(name))
             }
-            DeclarationKind::ExpectFindings(kind, names) => names.iter().for_each(|name| self.check(name, *kind)),
+            DeclarationKind::ExpectFindings(kind, names) => {
+                names.iter().for_each(|name| self.check(name, *kind))
+            }
             DeclarationKind::Given(settings) => {
                 let mut record = Record::new();
                 for setting in settings {
-                    if let (Some(key), Ok(entry)) = (setting.target.as_name(), Entry::from_formula(&setting.formula)) {
+                    if let (Some(key), Ok(entry)) = (
+                        setting.target.as_name(),
+                        Entry::from_formula(&setting.formula),
+                    ) {
                         record.push((key.clone(), entry));
                     }
                 }
                 self.inputs(&record, &[], "");
             }
-            DeclarationKind::Change(change) => self.target(&change.target, part, change.formula.is_none()),
+            DeclarationKind::Change(change) => {
+                self.target(&change.target, part, change.formula.is_none())
+            }
             DeclarationKind::Remove(target) => self.target(target, part, true),
             DeclarationKind::Table(table) => {
-                let Some(id) = graph.tables.iter().position(|other| other.span == table.name.span) else { return };
+                let Some(id) = graph
+                    .tables
+                    .iter()
+                    .position(|other| other.span == table.name.span)
+                else {
+                    return;
+                };
                 for key in &table.by {
                     self.among(key, graph.column_entities(TableId(id as u32)));
                 }
@@ -134,18 +218,33 @@ impl Mentions<'_> {
     }
 
     fn headings(&mut self, table: TableId, rows: &Rows) {
-        for heading in rows.headings.iter().chain(rows.across.iter().map(|(across, _)| across)) {
+        for heading in rows
+            .headings
+            .iter()
+            .chain(rows.across.iter().map(|(across, _)| across))
+        {
             self.among(&heading.name, self.graph.column_entities(table));
         }
     }
 
     /// Records the cells that say which row each line of an `extend` belongs to.
     fn extended_rows(&mut self, table: TableId, rows: &Rows) {
-        let keys = self.graph[table].keys.iter().map(|&key| &self.graph[table].columns[key].name);
-        let columns: Vec<usize> =
-            keys.map_while(|key| rows.headings.iter().position(|heading| heading.name.text == *key)).collect();
+        let keys = self.graph[table]
+            .keys
+            .iter()
+            .map(|&key| &self.graph[table].columns[key].name);
+        let columns: Vec<usize> = keys
+            .map_while(|key| {
+                rows.headings
+                    .iter()
+                    .position(|heading| heading.name.text == *key)
+            })
+            .collect();
         for cells in &rows.rows {
-            self.keys(table, columns.iter().map(|&column| Some(cells[column].clone())));
+            self.keys(
+                table,
+                columns.iter().map(|&column| Some(cells[column].clone())),
+            );
         }
     }
 
@@ -156,23 +255,35 @@ impl Mentions<'_> {
             if let Some(key) = &key {
                 self.choice(key, self.index.keys_of(self.graph, table, depth, section));
             }
-            section = section.zip(key).and_then(|(section, key)| self.graph.subsection(section, &key.text));
+            section = section
+                .zip(key)
+                .and_then(|(section, key)| self.graph.subsection(section, &key.text));
         }
     }
 
     /// Records what `change` or `remove` works on. A value, a function and a check can all have one name.
     fn target(&mut self, target: &Expr, part: PartId, may_be_check: bool) {
-        let (graph, Some(target)) = (self.graph, ChangeTarget::read(target)) else { return };
+        let (graph, Some(target)) = (self.graph, ChangeTarget::read(target)) else {
+            return;
+        };
         let is_less_likely = |entity: &Entity| match entity {
-            Entity::Value(def) => (graph[*def].role == Role::Function) != target.parameters.is_some(),
+            Entity::Value(def) => {
+                (graph[*def].role == Role::Function) != target.parameters.is_some()
+            }
             _ => !may_be_check,
         };
         let members = |part| {
-            let mut members: Vec<Entity> = graph.definition_entities(part).chain(graph.check_entities(part)).collect();
+            let mut members: Vec<Entity> = graph
+                .definition_entities(part)
+                .chain(graph.check_entities(part))
+                .collect();
             members.sort_by_key(is_less_likely);
             members
         };
-        let mut roots: Vec<Entity> = graph.table_entities().chain(graph.part_entities()).collect();
+        let mut roots: Vec<Entity> = graph
+            .table_entities()
+            .chain(graph.part_entities())
+            .collect();
         if target.field.is_none() && target.keys.is_empty() {
             roots.splice(0..0, members(part));
         }
@@ -181,7 +292,10 @@ impl Mentions<'_> {
             Some(Entity::Part(part)) => members(part),
             Some(Entity::Table(table)) => {
                 let text = |key: &&Expr| match &key.kind {
-                    ExprKind::Text(text) => Some(Name { text: text.clone(), span: key.span }),
+                    ExprKind::Text(text) => Some(Name {
+                        text: text.clone(),
+                        span: key.span,
+                    }),
                     _ => None,
                 };
                 self.keys(table, target.keys.iter().map(text));

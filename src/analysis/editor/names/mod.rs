@@ -46,7 +46,10 @@ impl FileNames<'_> {
     /// Finds the name that covers a stretch of the repaired text.
     fn at(&self, range: std::ops::Range<usize>) -> Option<(Span, &Occurrence)> {
         let span = Span::new(self.open.file, range);
-        let (name, occurrence) = self.mentions.covering(span).or_else(|| self.index.covering(span))?;
+        let (name, occurrence) = self
+            .mentions
+            .covering(span)
+            .or_else(|| self.index.covering(span))?;
         Some((self.as_written(name), occurrence))
     }
 
@@ -61,7 +64,9 @@ impl FileNames<'_> {
     }
 
     fn declared_at(&self, entity: &Entity) -> Option<Span> {
-        entity.declared_at(self.graph).map(|span| self.as_written(span))
+        entity
+            .declared_at(self.graph)
+            .map(|span| self.as_written(span))
     }
 
     /// Gives a name's span in the real text, without its quotes.
@@ -71,7 +76,9 @@ impl FileNames<'_> {
         }
         let written = self.workspace.sources.text(span);
         let opened = written.trim_start_matches(['(', ' ']);
-        let Some(quote) = opened.chars().next().filter(|c| matches!(c, '"' | '\'')) else { return span };
+        let Some(quote) = opened.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
+            return span;
+        };
         let (start, inside) = (written.len() - opened.len() + 1, &opened[1..]);
         match inside.trim_end_matches([')', ' ']).strip_suffix(quote) {
             Some(closed) => span.within(start..start + closed.len()),
@@ -94,7 +101,8 @@ impl Analysis<'_> {
 
     /// Finds the name at a place, and where it is declared.
     pub fn resolve(&mut self, open: &OpenFile, offset: usize) -> Option<(Span, Span)> {
-        self.at_each(open, [offset], |names, offset| names.resolve(offset)).pop()
+        self.at_each(open, [offset], |names, offset| names.resolve(offset))
+            .pop()
     }
 
     /// Finds every name in a file that refers to what is declared at `declared`.
@@ -105,16 +113,24 @@ impl Analysis<'_> {
         let plain = |text: &str| fold(&text.replace('\\', ""));
         let (wanted, reach) = (plain(name), 3 * name.len());
         let is_spelt_alike = |&(at, c): &(usize, char)| {
-            let is_inside = is_letter(c) && text[..at].ends_with(|c: char| is_letter(c) && !c.is_ascii_digit());
+            let is_inside =
+                is_letter(c) && text[..at].ends_with(|c: char| is_letter(c) && !c.is_ascii_digit());
             !is_inside
                 && !c.is_whitespace()
                 && plain(&text[at..text.floor_char_boundary(at + reach)]).starts_with(&wanted)
         };
         // Only the house rules and examples that have the spelling need to be checked.
-        let starts: Vec<usize> = text.char_indices().filter(is_spelt_alike).map(|(at, _)| at).collect();
+        let starts: Vec<usize> = text
+            .char_indices()
+            .filter(is_spelt_alike)
+            .map(|(at, _)| at)
+            .collect();
         let resolved = self.at_each(open, starts, |names, offset| names.resolve(offset));
-        let mut uses: Vec<Span> =
-            resolved.into_iter().filter(|(_, at)| *at == declared).map(|(name, _)| name).collect();
+        let mut uses: Vec<Span> = resolved
+            .into_iter()
+            .filter(|(_, at)| *at == declared)
+            .map(|(name, _)| name)
+            .collect();
         uses.sort();
         uses.dedup();
         uses
@@ -131,10 +147,23 @@ impl Analysis<'_> {
         let text = &sources.get(open.file).text;
         let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
         for offset in offsets {
-            let Some(repair) = self.repair_at(open, offset) else { continue };
-            let site = open.syntax.as_ref().map(|syntax| Site::find(syntax, text, offset));
-            let rules = site.map(|site| self.house_rules_at(&site)).unwrap_or_default();
-            groups.entry((repair, Vec::from_iter(rules.into_iter().map(|rule| rule.text)))).or_default().push(offset);
+            let Some(repair) = self.repair_at(open, offset) else {
+                continue;
+            };
+            let site = open
+                .syntax
+                .as_ref()
+                .map(|syntax| Site::find(syntax, text, offset));
+            let rules = site
+                .map(|site| self.house_rules_at(&site))
+                .unwrap_or_default();
+            groups
+                .entry((
+                    repair,
+                    Vec::from_iter(rules.into_iter().map(|rule| rule.text)),
+                ))
+                .or_default()
+                .push(offset);
         }
         let mut answers = Vec::new();
         for ((repair, _), offsets) in groups {
@@ -174,12 +203,19 @@ impl Analysis<'_> {
         }
         let mut sites = Vec::new();
         if let Some(syntax) = &syntax {
-            sites.extend(offsets.iter().map(|&offset| Site::find(syntax, &text, offset)));
+            sites.extend(
+                offsets
+                    .iter()
+                    .map(|&offset| Site::find(syntax, &text, offset)),
+            );
             sites.dedup_by_key(|site| site.range.clone());
             selection.wanted = self.house_rules_at(sites.first()?);
         }
-        let questions: Vec<Expr> =
-            sites.iter().filter_map(|site| site.declaration).flat_map(mentions::questions).collect();
+        let questions: Vec<Expr> = sites
+            .iter()
+            .filter_map(|site| site.declaration)
+            .flat_map(mentions::questions)
+            .collect();
         let (cached, fresh);
         let graph = if is_reparsed || !questions.is_empty() {
             fresh = check_afresh(&selection, &questions)?;
@@ -190,21 +226,37 @@ impl Analysis<'_> {
         };
         let workspace = &*self.workspace;
         let index = graph.names.as_deref()?;
-        let mut mentions = Mentions { workspace, selection: &selection, graph, index, found: NameIndex::default() };
+        let mut mentions = Mentions {
+            workspace,
+            selection: &selection,
+            graph,
+            index,
+            found: NameIndex::default(),
+        };
         if syntax.is_none() {
             mentions.vehicle(&vehicle::read(open.file, &text).ok()?, &text);
         }
         for site in &sites {
             mentions.declaration(site);
         }
-        Some(work(&FileNames { workspace, open, graph, index, mentions: mentions.found, repair }))
+        Some(work(&FileNames {
+            workspace,
+            open,
+            graph,
+            index,
+            mentions: mentions.found,
+            repair,
+        }))
     }
 
     /// Lists the house rules that are on at a site: the one that it is inside, and those of its example.
     fn house_rules_at(&mut self, site: &Site) -> Vec<Name> {
         let mut wanted = Vec::new();
         // What a rule removes is only there before the rule applies.
-        let removes = matches!(site.declaration.map(|own| &own.kind), Some(DeclarationKind::Remove(_)));
+        let removes = matches!(
+            site.declaration.map(|own| &own.kind),
+            Some(DeclarationKind::Remove(_))
+        );
         if let Some(rule) = site.rule
             && !removes
         {
@@ -215,10 +267,16 @@ impl Analysis<'_> {
         {
             wanted.extend_from_slice(&vehicle.selection.wanted);
         }
-        let bodies = site.rule.map(|rule| &rule.body).into_iter().chain(site.example.map(|example| &example.body));
+        let bodies = site
+            .rule
+            .map(|rule| &rule.body)
+            .into_iter()
+            .chain(site.example.map(|example| &example.body));
         for declaration in bodies.flatten() {
             match &declaration.kind {
-                DeclarationKind::Relation(Relation::Needs, names) if removes => wanted.extend_from_slice(names),
+                DeclarationKind::Relation(Relation::Needs, names) if removes => {
+                    wanted.extend_from_slice(names)
+                }
                 DeclarationKind::With(names) => wanted.extend_from_slice(names),
                 _ => {}
             }
@@ -230,16 +288,36 @@ impl Analysis<'_> {
 /// Puts a repaired file in place of the real one. It keeps the file's id, so the selection must never be cached.
 fn replace_file(selection: &mut RuleSelection, repaired: &Arc<ParsedFile>) {
     let replaced = |files: &[Arc<ParsedFile>]| {
-        files.iter().map(|file| if file.id == repaired.id { repaired } else { file }).cloned().collect()
+        files
+            .iter()
+            .map(|file| {
+                if file.id == repaired.id {
+                    repaired
+                } else {
+                    file
+                }
+            })
+            .cloned()
+            .collect()
     };
     let ParsedRuleset { about, path, files } = &*selection.ruleset;
-    selection.ruleset = Arc::new(ParsedRuleset { about: about.clone(), path: path.clone(), files: replaced(files) });
+    selection.ruleset = Arc::new(ParsedRuleset {
+        about: about.clone(),
+        path: path.clone(),
+        files: replaced(files),
+    });
     selection.named_files = replaced(&selection.named_files);
 }
 
 /// Checks as [`Analysis::graph`] does, but with questions and without the cache.
 fn check_afresh(selection: &RuleSelection, questions: &[Expr]) -> Option<Graph> {
     let questions: Vec<&Expr> = questions.iter().collect();
-    let check = |wanted| RuleSelection { wanted, ..selection.clone() }.check(&questions, &mut Vec::new());
+    let check = |wanted| {
+        RuleSelection {
+            wanted,
+            ..selection.clone()
+        }
+        .check(&questions, &mut Vec::new())
+    };
     check(selection.known().cloned().collect()).or_else(|| check(Vec::new()))
 }

@@ -17,14 +17,19 @@ pub struct OutlineEntry {
 }
 
 pub fn outline(declarations: &[Declaration], sources: &Sources) -> Vec<OutlineEntry> {
-    declarations.iter().filter_map(|declaration| heading(declaration, sources)).collect()
+    declarations
+        .iter()
+        .filter_map(|declaration| heading(declaration, sources))
+        .collect()
 }
 
 fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry> {
     let (name_span, icon, detail) = match &declaration.kind {
-        DeclarationKind::Header(header) => {
-            (header.name.span, Icon::Rules, header.title.as_ref().map_or("extends", |title| &title.text))
-        }
+        DeclarationKind::Header(header) => (
+            header.name.span,
+            Icon::Rules,
+            header.title.as_ref().map_or("extends", |title| &title.text),
+        ),
         DeclarationKind::Unit(unit) => (unit.name.span, Icon::Unit, "unit"),
         DeclarationKind::Table(table) => (table.name.span, Icon::Table, "table"),
         DeclarationKind::Part(name, _) => (name.span, Icon::Part, "part"),
@@ -34,14 +39,22 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry>
                 (false, Some(_)) => Icon::Function,
                 (false, None) => Icon::Formula,
             };
-            (value.name.span, icon, value.ty.as_ref().map_or("", |ty| sources.text(ty.span)))
+            (
+                value.name.span,
+                icon,
+                value.ty.as_ref().map_or("", |ty| sources.text(ty.span)),
+            )
         }
         DeclarationKind::Check(check) => (check.name.span, Icon::Check, check.kind.word()),
         DeclarationKind::Sheet(title, _) => (title.span, Icon::Sheet, "sheet"),
         DeclarationKind::Example(example) => (example.title.span, Icon::Example, "example"),
-        DeclarationKind::HouseRule(rule) => {
-            (rule.name.span, Icon::Rules, rule.title.as_ref().map_or("house rule", |title| &title.text))
-        }
+        DeclarationKind::HouseRule(rule) => (
+            rule.name.span,
+            Icon::Rules,
+            rule.title
+                .as_ref()
+                .map_or("house rule", |title| &title.text),
+        ),
         DeclarationKind::Change(change) => (change.target.span, Icon::Formula, "change"),
         DeclarationKind::Remove(target) => (target.span, Icon::Formula, "remove"),
         DeclarationKind::AddRows(name, _) => (name.span, Icon::Table, "add to"),
@@ -53,8 +66,10 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry>
     };
     let one_line = |text: &str| clip(&single_spaced(text), 80).into_owned();
     let written = one_line(sources.text(name_span));
-    let unquoted =
-        written.strip_prefix('"').map(|title| title.trim_end_matches('"')).filter(|title| !title.trim().is_empty());
+    let unquoted = written
+        .strip_prefix('"')
+        .map(|title| title.trim_end_matches('"'))
+        .filter(|title| !title.trim().is_empty());
     Some(OutlineEntry {
         name: unquoted.unwrap_or(&written).to_owned(),
         detail: one_line(detail),

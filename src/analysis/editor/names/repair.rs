@@ -15,20 +15,28 @@ pub struct Repair(Vec<(Range<usize>, String)>);
 
 impl Repair {
     fn with(mut self, range: Range<usize>, text: &str) -> Repair {
-        let position = self.0.partition_point(|(other, _)| (other.start, other.end) <= (range.start, range.end));
+        let position = self
+            .0
+            .partition_point(|(other, _)| (other.start, other.end) <= (range.start, range.end));
         self.0.insert(position, (range, text.to_owned()));
         self
     }
 
     /// Puts the placeholder, if there is one, in place of a word.
     fn placing(word: &Range<usize>, placeholder: Option<&str>) -> Repair {
-        placeholder.map_or_else(Repair::default, |placeholder| Repair::default().with(word.clone(), placeholder))
+        placeholder.map_or_else(Repair::default, |placeholder| {
+            Repair::default().with(word.clone(), placeholder)
+        })
     }
 
     /// Cuts a stretch out, and ends what comes before it with `ending`.
     fn ending(self, cut: Range<usize>, ending: &str) -> Repair {
         // The space keeps the last name from reaching the end of the edit, which stands for the end of the cut.
-        if cut.is_empty() && ending.is_empty() { self } else { self.with(cut, &format!("{ending} ")) }
+        if cut.is_empty() && ending.is_empty() {
+            self
+        } else {
+            self.with(cut, &format!("{ending} "))
+        }
     }
 
     fn blanking(self, range: Range<usize>) -> Repair {
@@ -54,7 +62,9 @@ impl Repair {
 
     /// Finds where a stretch of the repaired text is in the original.
     pub fn original(&self, range: Range<usize>) -> Range<usize> {
-        let undo = |offset: usize, (old, new): &(Range<usize>, String)| match offset.checked_sub(old.start) {
+        let undo = |offset: usize, (old, new): &(Range<usize>, String)| match offset
+            .checked_sub(old.start)
+        {
             None | Some(0) => offset,
             Some(inside) if inside < new.len() => old.start,
             Some(past) => old.end + past - new.len(),
@@ -70,26 +80,45 @@ pub fn is_letter(c: char) -> bool {
 /// Finds the word that touches the cursor, which may be empty. The digits of `3kg` are no part of it.
 pub fn word_around(text: &str, cursor: usize) -> Range<usize> {
     let before = &text[text[..cursor].trim_end_matches(is_letter).len()..cursor];
-    let start = cursor - before.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let start = cursor
+        - before
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .len();
     start..text.len() - text[cursor..].trim_start_matches(is_letter).len()
 }
 
 /// Mends the declaration at a site, keeping as much as it can of what surrounds `word`.
-pub fn rules(text: &str, site: &Site, word: Range<usize>, placeholder: Option<&str>) -> Option<Repair> {
+pub fn rules(
+    text: &str,
+    site: &Site,
+    word: Range<usize>,
+    placeholder: Option<&str>,
+) -> Option<Repair> {
     const MOST_CUTS: usize = 8;
     let placed = Repair::placing(&word, placeholder);
     let Range { start, end } = site.range;
-    if text[line_around(text, word.start).start..word.start].trim_start().starts_with('|') {
+    if text[line_around(text, word.start).start..word.start]
+        .trim_start()
+        .starts_with('|')
+    {
         return Some(row(text, start, &word, placed));
     }
     if placeholder.is_none() && !matches!(site.declaration?.kind, DeclarationKind::Broken(_)) {
         return Some(placed);
     }
-    let brackets = text.get(word.end..end)?.rmatch_indices([')', ']', '}']).map(|(at, _)| word.end + at + 1);
-    let cuts = [end].into_iter().chain(brackets.take(MOST_CUTS)).chain([word.end]);
+    let brackets = text
+        .get(word.end..end)?
+        .rmatch_indices([')', ']', '}'])
+        .map(|(at, _)| word.end + at + 1);
+    let cuts = [end]
+        .into_iter()
+        .chain(brackets.take(MOST_CUTS))
+        .chain([word.end]);
     let mut attempts: Vec<(Repair, usize)> = cuts.map(|cut| (placed.clone(), cut)).collect();
     // The mistake may be before the word, so the last attempt keeps only the path that ends in it.
-    let path = text[..word.start].trim_end_matches(|c| is_letter(c) || c == '.').len();
+    let path = text[..word.start]
+        .trim_end_matches(|c| is_letter(c) || c == '.')
+        .len();
     if let Some(equals) = text.get(start..path).and_then(|head| head.find('=')) {
         attempts.push((placed.blanking(start + equals + 1..path), word.end));
     }
@@ -101,7 +130,9 @@ pub fn rules(text: &str, site: &Site, word: Range<usize>, placeholder: Option<&s
         }
         for filler in ["", " 0", " = 0"] {
             for last in ["", " = 0", ": 0", " | _"] {
-                let repair = repair.clone().ending(cut..end, &format!("{quote}{filler}{closers}{last}"));
+                let repair = repair
+                    .clone()
+                    .ending(cut..end, &format!("{quote}{filler}{closers}{last}"));
                 if parses(&repair.apply_within(text, start..end)) {
                     return Some(repair);
                 }
@@ -114,17 +145,27 @@ pub fn rules(text: &str, site: &Site, word: Range<usize>, placeholder: Option<&s
 /// Says whether a declaration parses. It is taken out of its block, so it may be misplaced.
 fn parses(declaration: &str) -> bool {
     let file = ParsedFile::parse(FileId::default(), declaration);
-    file.problems.iter().all(|problem| problem.code == Code::Misplaced)
-        || file.declarations.iter().all(|declaration| !matches!(declaration.kind, DeclarationKind::Broken(_)))
+    file.problems
+        .iter()
+        .all(|problem| problem.code == Code::Misplaced)
+        || file
+            .declarations
+            .iter()
+            .all(|declaration| !matches!(declaration.kind, DeclarationKind::Broken(_)))
 }
 
 /// Closes what is open in the cell that holds `word`, and gives its row a cell for every heading.
 fn row(text: &str, table_start: usize, word: &Range<usize>, mut repair: Repair) -> Repair {
     let bars = |line: &str| line.matches('|').count() - line.matches("\\|").count();
-    let cells = |line: &str| bars(line) - usize::from(line.trim_end().ends_with('|') && bars(line) > 0);
+    let cells =
+        |line: &str| bars(line) - usize::from(line.trim_end().ends_with('|') && bars(line) > 0);
     let line = line_around(text, word.start);
-    let start = text[..word.start].rfind('|').map_or(line.start, |bar| bar + 1);
-    let end = text[word.end..line.end].find('|').map_or(line.end, |bar| word.end + bar);
+    let start = text[..word.start]
+        .rfind('|')
+        .map_or(line.start, |bar| bar + 1);
+    let end = text[word.end..line.end]
+        .find('|')
+        .map_or(line.end, |bar| word.end + bar);
     let cell = repair.apply_within(text, start..end);
     let (quote, closers) = unclosed(&cell, false);
     // A cell may hold a name such as `6" gun`, which has nothing to close.
@@ -132,10 +173,16 @@ fn row(text: &str, table_start: usize, word: &Range<usize>, mut repair: Repair) 
         repair = repair.ending(end..end, &format!("{quote}{closers}"));
     }
 
-    let headings = text[table_start..].lines().find(|line| line.trim_start().starts_with('|'));
+    let headings = text[table_start..]
+        .lines()
+        .find(|line| line.trim_start().starts_with('|'));
     let row = repair.apply_within(text, line.clone());
     let missing = headings.map_or(0, cells).saturating_sub(cells(&row));
-    let blank = if row.trim_end().ends_with('|') { " -- |" } else { " | --" };
+    let blank = if row.trim_end().ends_with('|') {
+        " -- |"
+    } else {
+        " | --"
+    };
     repair.ending(line.end..line.end, &blank.repeat(missing))
 }
 
@@ -145,17 +192,27 @@ pub fn vehicle(text: &str, word: Range<usize>, placeholders: &[Option<&str>]) ->
     let line = line_around(text, word.start);
     let mut attempts = Vec::new();
     // Each triple says where to look for open brackets, where to cut, and where the text goes on.
-    for (start, cut, end) in
-        [(line.start, line.end, line.end), (line.start, word.end, line.end), (0, word.end, text.len())]
-    {
+    for (start, cut, end) in [
+        (line.start, line.end, line.end),
+        (line.start, word.end, line.end),
+        (0, word.end, text.len()),
+    ] {
         for &placeholder in placeholders {
             let placed = Repair::placing(&word, placeholder);
             let (quote, closers) = unclosed(&placed.apply_within(text, start..cut), true);
             if quote.is_empty() || cut == word.end {
-                for (filler, closers) in
-                    [("", ""), ("", &*closers), (" = 0", &closers), (": 0", &closers), (": 0,", "")]
-                {
-                    attempts.push(placed.clone().ending(cut..end, &format!("{quote}{filler}{closers}")));
+                for (filler, closers) in [
+                    ("", ""),
+                    ("", &*closers),
+                    (" = 0", &closers),
+                    (": 0", &closers),
+                    (": 0,", ""),
+                ] {
+                    attempts.push(
+                        placed
+                            .clone()
+                            .ending(cut..end, &format!("{quote}{filler}{closers}")),
+                    );
                 }
             }
         }
@@ -168,12 +225,21 @@ pub fn vehicle(text: &str, word: Range<usize>, placeholders: &[Option<&str>]) ->
             };
             let places = problems.iter().filter_map(|problem| problem.span());
             let mut lines: Vec<_> = places
-                .map(|at| line_around(text, text.floor_char_boundary(repair.original(at.range()).start)))
+                .map(|at| {
+                    line_around(
+                        text,
+                        text.floor_char_boundary(repair.original(at.range()).start),
+                    )
+                })
                 .collect();
             lines.sort_by_key(|line| line.start);
             lines.dedup();
-            let is_untouched =
-                |bad: &Range<usize>| repair.0.iter().all(|(old, _)| old.end < bad.start || bad.end < old.start);
+            let is_untouched = |bad: &Range<usize>| {
+                repair
+                    .0
+                    .iter()
+                    .all(|(old, _)| old.end < bad.start || bad.end < old.start)
+            };
             if lines.iter().all(|bad| *bad != line && is_untouched(bad)) {
                 mended.push(lines.into_iter().fold(repair, Repair::blanking));
             }
@@ -206,17 +272,31 @@ fn unclosed(code: &str, is_vehicle: bool) -> (&'static str, String) {
             "'" if is_vehicle => awaited.push("'"),
             "(" => awaited.push(")"),
             "[" => awaited.push("]"),
-            ")" | "]" | "}" => awaited.truncate(awaited.iter().rposition(|&closer| closer == token).unwrap_or(0)),
+            ")" | "]" | "}" => awaited.truncate(
+                awaited
+                    .iter()
+                    .rposition(|&closer| closer == token)
+                    .unwrap_or(0),
+            ),
             _ if is_vehicle => {}
             "if" => awaited.extend(["else", "then"]),
             "for" if innermost == Some("if") => awaited.push("in"),
-            "for" if awaited.iter().any(|closer| matches!(*closer, ")" | "]")) => awaited.extend(["if", "in"]),
+            "for" if awaited.iter().any(|closer| matches!(*closer, ")" | "]")) => {
+                awaited.extend(["if", "in"])
+            }
             "least" | "greatest" => awaited.extend(["where", "to", "from"]),
             _ => {}
         }
     }
-    let quote = awaited.pop_if(|closer| matches!(*closer, "\"" | "'")).unwrap_or("");
-    let spelt =
-        |closer: &'static str| if closer.len() > 1 { Cow::Owned(format!(" {closer} 0")) } else { closer.into() };
+    let quote = awaited
+        .pop_if(|closer| matches!(*closer, "\"" | "'"))
+        .unwrap_or("");
+    let spelt = |closer: &'static str| {
+        if closer.len() > 1 {
+            Cow::Owned(format!(" {closer} 0"))
+        } else {
+            closer.into()
+        }
+    };
     (quote, awaited.into_iter().rev().map(spelt).collect())
 }

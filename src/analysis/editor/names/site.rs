@@ -30,12 +30,21 @@ pub fn body(declaration: &Declaration) -> Option<&[Declaration]> {
 
 /// Finds the innermost declaration that holds a place.
 pub fn holding(declarations: &[Declaration], place: Span) -> Option<&Declaration> {
-    let outer = declarations.iter().find(|declaration| declaration.span.contains(place))?;
-    Some(body(outer).and_then(|body| holding(body, place)).unwrap_or(outer))
+    let outer = declarations
+        .iter()
+        .find(|declaration| declaration.span.contains(place))?;
+    Some(
+        body(outer)
+            .and_then(|body| holding(body, place))
+            .unwrap_or(outer),
+    )
 }
 
 pub fn line_around(text: &str, offset: usize) -> Range<usize> {
-    text[..offset].rfind('\n').map_or(0, |at| at + 1)..text[offset..].find('\n').map_or(text.len(), |at| offset + at)
+    text[..offset].rfind('\n').map_or(0, |at| at + 1)
+        ..text[offset..]
+            .find('\n')
+            .map_or(text.len(), |at| offset + at)
 }
 
 /// Says whether what is typed at `offset` would belong to a declaration that starts before it.
@@ -51,11 +60,17 @@ fn reaches(declaration: &Declaration, text: &str, offset: usize) -> bool {
 impl<'a> Site<'a> {
     pub fn find(file: &'a ParsedFile, text: &str, offset: usize) -> Site<'a> {
         let line = line_around(text, offset);
-        let mut site = Site { range: line.clone(), ..Site::default() };
+        let mut site = Site {
+            range: line.clone(),
+            ..Site::default()
+        };
         let mut declarations = file.declarations.as_slice();
         loop {
-            let before = &declarations[..declarations.partition_point(|other| other.span.start as usize <= offset)];
-            let Some(declaration) = before.last().filter(|last| reaches(last, text, offset)) else { return site };
+            let before = &declarations
+                [..declarations.partition_point(|other| other.span.start as usize <= offset)];
+            let Some(declaration) = before.last().filter(|last| reaches(last, text, offset)) else {
+                return site;
+            };
             let range = declaration.span.range();
             let brace = body(declaration).and_then(|body| {
                 let (at, _) = layout::code(&text[range.clone()]).find(|&(_, c)| c == '{')?;
@@ -63,13 +78,16 @@ impl<'a> Site<'a> {
             });
             let Some((inside, body)) = brace.filter(|&(inside, _)| inside <= offset) else {
                 site.declaration = Some(declaration);
-                site.range = range.start..brace.map_or(range.end.max(line.end), |(inside, _)| inside);
+                site.range =
+                    range.start..brace.map_or(range.end.max(line.end), |(inside, _)| inside);
                 return site;
             };
             match &declaration.kind {
                 DeclarationKind::HouseRule(rule) => site.rule = Some(rule),
                 DeclarationKind::Example(example) => site.example = Some(example),
-                DeclarationKind::Part(name, _) | DeclarationKind::Extend(name, _) => site.part = Some(name),
+                DeclarationKind::Part(name, _) | DeclarationKind::Extend(name, _) => {
+                    site.part = Some(name)
+                }
                 _ => {}
             }
             site.range.start = line.start.max(inside);
@@ -82,7 +100,10 @@ impl<'a> Site<'a> {
         let before = &text[line_around(text, offset).start..offset];
         let level = layout::indentation(&text[line_around(text, self.range.start)]);
         let starts_line = before.trim().is_empty() && layout::indentation(before) <= level;
-        starts_line || text.get(self.range.start..offset).is_none_or(|before| before.trim().is_empty())
+        starts_line
+            || text
+                .get(self.range.start..offset)
+                .is_none_or(|before| before.trim().is_empty())
     }
 
     pub fn block(&self) -> BlockKind {

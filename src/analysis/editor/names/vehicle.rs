@@ -5,7 +5,9 @@ use super::site::line_around;
 use crate::engine::vehicle::{Data, Entry, Record, Vehicle, json, toml};
 use crate::language::check::RESERVED_KEYS;
 use crate::language::diagnostic::Outcome;
-use crate::language::graph::{DefId, Domain, Entity, Namespace, Node, Operation, PartId, SectionId, Type, Value};
+use crate::language::graph::{
+    DefId, Domain, Entity, Namespace, Node, Operation, PartId, SectionId, Type, Value,
+};
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::layout;
 use crate::language::syntax::tree::{FindingKind, Name};
@@ -15,27 +17,46 @@ pub fn is_json(text: &str) -> bool {
 }
 
 pub fn read(file: FileId, text: &str) -> Outcome<Record> {
-    if is_json(text) { Ok(json::read(file, text)?) } else { toml::read(file, text) }
+    if is_json(text) {
+        Ok(json::read(file, text)?)
+    } else {
+        toml::read(file, text)
+    }
 }
 
 /// Finds the ruleset and house rules that a vehicle's file names, even if the rest can't be read.
 pub fn sketch(file: FileId, text: &str) -> Vehicle {
     let ruleset = texts_given_for("ruleset", file, text).into_iter().next();
     let house_rules = texts_given_for("house_rules", file, text);
-    Vehicle { span: Some(Span::new(file, 0..0)), ruleset, house_rules, ..Vehicle::default() }
+    Vehicle {
+        span: Some(Span::new(file, 0..0)),
+        ruleset,
+        house_rules,
+        ..Vehicle::default()
+    }
 }
 
 fn texts_given_for(key: &str, file: FileId, text: &str) -> Vec<Name> {
     const QUOTES: [char; 2] = ['"', '\''];
     let is_outermost = |at: usize| {
         if !is_json(text) {
-            return text[line_around(text, at).start..at].trim_end_matches(QUOTES).trim().is_empty();
+            return text[line_around(text, at).start..at]
+                .trim_end_matches(QUOTES)
+                .trim()
+                .is_empty();
         }
-        let count = |bracket| layout::code(&text[..at]).filter(|&(_, c)| c == bracket).count();
+        let count = |bracket| {
+            layout::code(&text[..at])
+                .filter(|&(_, c)| c == bracket)
+                .count()
+        };
         text[..at].ends_with('"') && count('{') == count('}') + 1
     };
     let value_of = |(at, _): (usize, &str)| {
-        let value = text[at + key.len()..].trim_start_matches(QUOTES).trim_start().strip_prefix(['=', ':'])?;
+        let value = text[at + key.len()..]
+            .trim_start_matches(QUOTES)
+            .trim_start()
+            .strip_prefix(['=', ':'])?;
         is_outermost(at).then_some(value.trim_start())
     };
     let mut rest = text.match_indices(key).find_map(value_of).unwrap_or("");
@@ -43,8 +64,14 @@ fn texts_given_for(key: &str, file: FileId, text: &str) -> Vec<Name> {
     while let Some(c) = rest.chars().next() {
         rest = &rest[c.len_utf8()..];
         if QUOTES.contains(&c) {
-            let (start, length) = (text.len() - rest.len(), rest.find([c, '\n']).unwrap_or(rest.len()));
-            names.push(Name { text: rest[..length].trim().into(), span: Span::new(file, start..start + length) });
+            let (start, length) = (
+                text.len() - rest.len(),
+                rest.find([c, '\n']).unwrap_or(rest.len()),
+            );
+            names.push(Name {
+                text: rest[..length].trim().into(),
+                span: Span::new(file, start..start + length),
+            });
             rest = rest.get(length + 1..).unwrap_or("");
         } else if c == '#' {
             rest = rest.trim_start_matches(|c| c != '\n');
@@ -65,8 +92,13 @@ fn elements(entry: &Entry) -> &[Entry] {
 }
 
 fn as_name(entry: &Entry) -> Option<Name> {
-    let Data::Text(text) = &entry.data else { return None };
-    Some(Name { text: text.trim().into(), span: entry.span })
+    let Data::Text(text) = &entry.data else {
+        return None;
+    };
+    Some(Name {
+        text: text.trim().into(),
+        span: entry.span,
+    })
 }
 
 fn text_of(record: &Record, key: &str) -> Option<Name> {
@@ -99,31 +131,57 @@ impl Mentions<'_> {
     /// Records the keys and values of a vehicle and of all its items. `text` is that of its file, if it has one.
     pub fn inputs(&mut self, record: &Record, reserved: &[&'static str], text: &str) {
         let graph = self.graph;
-        let mut items = vec![WrittenItem { part: PartId::VEHICLE, record, holder: None }];
+        let mut items = vec![WrittenItem {
+            part: PartId::VEHICLE,
+            record,
+            holder: None,
+        }];
         let mut values = Vec::new();
         let mut next = 0;
-        while let Some(&WrittenItem { part, record, holder }) = items.get(next) {
+        while let Some(&WrittenItem {
+            part,
+            record,
+            holder,
+        }) = items.get(next)
+        {
             // A heading such as `[[cargo]]` is all of its entry's span, and may be written again.
-            let is_set =
-                |name: &str| record.iter().any(|(key, entry)| *key.text == *name && !entry.span.contains(key.span));
-            let reserved = reserved.iter().filter(|_| holder.is_none()).copied().map(Entity::Keyword);
+            let is_set = |name: &str| {
+                record
+                    .iter()
+                    .any(|(key, entry)| *key.text == *name && !entry.span.contains(key.span))
+            };
+            let reserved = reserved
+                .iter()
+                .filter(|_| holder.is_none())
+                .copied()
+                .map(Entity::Keyword);
             let keys = graph.inputs(part).map(Entity::Value).chain(reserved);
             let unset = Namespace::Listed(keys.filter(|key| !is_set(key.name(graph))).collect());
             for (key, entry) in record {
                 let def = graph[part].values.get(&key.text).copied();
-                self.found.insert(key.span, def.map(Entity::Value), Some(unset.clone()));
+                self.found
+                    .insert(key.span, def.map(Entity::Value), Some(unset.clone()));
                 let Some(def) = def else { continue };
                 for element in elements(entry) {
-                    let (Data::Record(record), &Type::Item(part)) = (&element.data, graph[def].ty.element()) else {
+                    let (Data::Record(record), &Type::Item(part)) =
+                        (&element.data, graph[def].ty.element())
+                    else {
                         values.extend(as_name(element).map(|name| (next, def, name)));
                         continue;
                     };
-                    items.push(WrittenItem { part, record, holder: Some(next) });
+                    items.push(WrittenItem {
+                        part,
+                        record,
+                        holder: Some(next),
+                    });
                     // The reader keeps the key of only the first of several such headings.
-                    let heading = text.get(element.span.range()).filter(|written| written.starts_with("[["));
+                    let heading = text
+                        .get(element.span.range())
+                        .filter(|written| written.starts_with("[["));
                     if let Some(at) = heading.and_then(|heading| heading.rfind(&*key.text)) {
                         let span = element.span.within(at..at + key.text.len());
-                        self.found.insert(span, Some(Entity::Value(def)), Some(unset.clone()));
+                        self.found
+                            .insert(span, Some(Entity::Value(def)), Some(unset.clone()));
                     }
                 }
             }
@@ -133,7 +191,12 @@ impl Mentions<'_> {
             match (&graph[def].domain, graph[def].ty.element()) {
                 (Domain::Link { .. }, &Type::Item(part)) => {
                     let linked = items.iter().filter(|item| item.part == part);
-                    self.among(&name, linked.filter_map(|item| text_of(item.record, "name")).map(Entity::Item));
+                    self.among(
+                        &name,
+                        linked
+                            .filter_map(|item| text_of(item.record, "name"))
+                            .map(Entity::Item),
+                    );
                 }
                 (_, Type::YesNo) => _ = self.among(&name, ["true", "false"].map(Entity::Keyword)),
                 (_, ty) => {
@@ -147,21 +210,30 @@ impl Mentions<'_> {
     /// Finds the section for an input of a type such as `Finds[kind]`, if its item or one around it gives `kind`.
     fn section_for(&self, input: DefId, items: &[WrittenItem], item: usize) -> Option<SectionId> {
         let graph = self.graph;
-        let Domain::Section(node) = graph[input].domain else { return None };
+        let Domain::Section(node) = graph[input].domain else {
+            return None;
+        };
         let (root, keys) = match &graph[node] {
             Node::Operation(Operation::Lookup, operands) => operands.split_first()?,
             _ => (&node, &[][..]),
         };
-        let Node::Constant(Value::Section(root)) = graph[*root] else { return None };
-        keys.iter().try_fold(root, |section, &key| match graph[key] {
-            Node::Constant(Value::Text(name)) => graph.subsection(section, graph.texts.get(name)),
-            Node::Constant(Value::Row(row)) => graph.subsection(section, graph.row_name(row)),
-            Node::Read(def) => {
-                let mut outward = std::iter::successors(Some(&items[item]), |item| Some(&items[item.holder?]));
-                let owner = outward.find(|item| item.part == graph[def].owner)?;
-                graph.subsection(section, &text_of(owner.record, &graph[def].name)?.text)
-            }
-            _ => None,
-        })
+        let Node::Constant(Value::Section(root)) = graph[*root] else {
+            return None;
+        };
+        keys.iter()
+            .try_fold(root, |section, &key| match graph[key] {
+                Node::Constant(Value::Text(name)) => {
+                    graph.subsection(section, graph.texts.get(name))
+                }
+                Node::Constant(Value::Row(row)) => graph.subsection(section, graph.row_name(row)),
+                Node::Read(def) => {
+                    let mut outward = std::iter::successors(Some(&items[item]), |item| {
+                        Some(&items[item.holder?])
+                    });
+                    let owner = outward.find(|item| item.part == graph[def].owner)?;
+                    graph.subsection(section, &text_of(owner.record, &graph[def].name)?.text)
+                }
+                _ => None,
+            })
     }
 }

@@ -4,7 +4,9 @@ use super::term::FAILED;
 use super::{DEEPEST, Lowered, LoweredWorld, Lowerer, Term};
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
-use crate::language::graph::{DefId, Graph, ItemId, Node, NodeId, Operation, PartId, Setting, Type, Value};
+use crate::language::graph::{
+    DefId, Graph, ItemId, Node, NodeId, Operation, PartId, Setting, Type, Value,
+};
 use crate::language::source::limits;
 
 /// The item whose formula is being lowered, and the formula's locals.
@@ -15,7 +17,10 @@ pub struct LoweringFrame {
 
 impl LoweringFrame {
     pub fn new(graph: &Graph, place: Place) -> LoweringFrame {
-        LoweringFrame { item: place.item, locals: vec![FAILED; graph[place.def].locals as usize] }
+        LoweringFrame {
+            item: place.item,
+            locals: vec![FAILED; graph[place.def].locals as usize],
+        }
     }
 }
 
@@ -31,12 +36,24 @@ impl Lowerer<'_> {
         term
     }
 
-    pub(super) fn formulas(&mut self, nodes: &[NodeId], frame: &mut LoweringFrame) -> Lowered<Vec<Term>> {
-        nodes.iter().map(|&node| self.formula(node, frame)).collect()
+    pub(super) fn formulas(
+        &mut self,
+        nodes: &[NodeId],
+        frame: &mut LoweringFrame,
+    ) -> Lowered<Vec<Term>> {
+        nodes
+            .iter()
+            .map(|&node| self.formula(node, frame))
+            .collect()
     }
 
-    pub(super) fn formula_column(&mut self, node: NodeId, frame: &mut LoweringFrame) -> Lowered<ColumnId> {
-        self.formula(node, frame).and_then(|term| self.column(&term))
+    pub(super) fn formula_column(
+        &mut self,
+        node: NodeId,
+        frame: &mut LoweringFrame,
+    ) -> Lowered<ColumnId> {
+        self.formula(node, frame)
+            .and_then(|term| self.column(&term))
     }
 
     fn node(&mut self, node: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
@@ -44,9 +61,15 @@ impl Lowerer<'_> {
             Node::Broken => Ok(FAILED),
             Node::Constant(value) => Ok(Term::Fixed(value)),
             Node::Read(def) => self.read(self.evaluator.nearest(frame.item, def)),
-            Node::This(part) => Ok(Term::Fixed(Value::Item(self.evaluator.store.enclosing(frame.item, part)))),
-            Node::Field(of, def) => self.formula(of, frame).and_then(|of| self.each_place(&of, def, Self::read)),
-            Node::Cell(row, column) => self.formula(row, frame).and_then(|row| self.cell(&row, column as usize, node)),
+            Node::This(part) => Ok(Term::Fixed(Value::Item(
+                self.evaluator.store.enclosing(frame.item, part),
+            ))),
+            Node::Field(of, def) => self
+                .formula(of, frame)
+                .and_then(|of| self.each_place(&of, def, Self::read)),
+            Node::Cell(row, column) => self
+                .formula(row, frame)
+                .and_then(|row| self.cell(&row, column as usize, node)),
             Node::Local(local) => Ok(frame.locals[local as usize].clone()),
             Node::Let { local, value, body } => {
                 frame.locals[local as usize] = self.formula(value, frame)?;
@@ -66,7 +89,11 @@ impl Lowerer<'_> {
                 Ok(self.number(result))
             }
             Node::Compare(comparison, a, b) => {
-                let step = Step::Compare(comparison, self.formula_column(a, frame)?, self.formula_column(b, frame)?);
+                let step = Step::Compare(
+                    comparison,
+                    self.formula_column(a, frame)?,
+                    self.formula_column(b, frame)?,
+                );
                 let holds = self.tape.add(step);
                 Ok(self.yes_no(holds))
             }
@@ -79,16 +106,29 @@ impl Lowerer<'_> {
             Node::Or(ref all) => self.logic(all, ColumnId::NO, frame),
             Node::If(ref branches, otherwise) => self.choice(branches, otherwise, frame),
             Node::Call(function, ref arguments) => self.call(function, arguments, frame),
-            Node::For { local, list, filter, each } => self.walk(local as usize, list, filter, each, frame),
-            Node::Item { part, local, parent, ref inputs } => self.item(part, local as usize, parent, inputs, frame),
+            Node::For {
+                local,
+                list,
+                filter,
+                each,
+            } => self.walk(local as usize, list, filter, each, frame),
+            Node::Item {
+                part,
+                local,
+                parent,
+                ref inputs,
+            } => self.item(part, local as usize, parent, inputs, frame),
             Node::WhatIf(body, ref settings) => self.what_if(body, settings, frame),
             Node::Goal { .. } => Err(self.unsupported("a `least` or `greatest`")),
             // A pass that never comes back to its own value settles at once. One that does is met as a loop.
-            Node::Settle { pass, .. } => self.read(Place { item: frame.item, def: pass }),
+            Node::Settle { pass, .. } => self.read(Place {
+                item: frame.item,
+                def: pass,
+            }),
             Node::Exists(probe) => self.exists(probe, frame),
-            Node::Operation(ref operation, ref operands) => {
-                self.formulas(operands, frame).and_then(|terms| self.operation(node, operation, operands, &terms))
-            }
+            Node::Operation(ref operation, ref operands) => self
+                .formulas(operands, frame)
+                .and_then(|terms| self.operation(node, operation, operands, &terms)),
         }
     }
 
@@ -113,13 +153,22 @@ impl Lowerer<'_> {
                 break;
             }
             let next = self.formula_column(condition, frame)?;
-            let (yes, no) = if on == ColumnId::YES { (next, ColumnId::NO) } else { (ColumnId::YES, next) };
+            let (yes, no) = if on == ColumnId::YES {
+                (next, ColumnId::NO)
+            } else {
+                (ColumnId::YES, next)
+            };
             result = self.tape.choose(result, yes, no);
         }
         Ok(self.yes_no(result))
     }
 
-    fn choice(&mut self, branches: &[(NodeId, NodeId)], otherwise: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
+    fn choice(
+        &mut self,
+        branches: &[(NodeId, NodeId)],
+        otherwise: NodeId,
+        frame: &mut LoweringFrame,
+    ) -> Lowered<Term> {
         let (mut open, mut last) = (Vec::new(), Some(otherwise));
         for &(condition, then) in branches {
             match self.formula_column(condition, frame)? {
@@ -132,14 +181,33 @@ impl Lowerer<'_> {
             }
         }
         let last = last.map_or(Ok(FAILED), |last| self.formula(last, frame))?;
-        open.into_iter().try_rfold(last, |rest, (condition, then)| self.switch(condition, vec![rest, then]))
+        open.into_iter().try_rfold(last, |rest, (condition, then)| {
+            self.switch(condition, vec![rest, then])
+        })
     }
 
-    fn call(&mut self, function: DefId, arguments: &[NodeId], frame: &mut LoweringFrame) -> Lowered<Term> {
-        let mut inner = LoweringFrame::new(self.graph, self.evaluator.nearest(frame.item, function));
-        inner.locals.splice(..arguments.len(), self.formulas(arguments, frame)?);
-        let body = self.graph[function].formula.map_or(Ok(FAILED), |body| self.formula(body, &mut inner))?;
-        self.check_domain(Place { item: inner.item, def: function }, body, &mut inner)
+    fn call(
+        &mut self,
+        function: DefId,
+        arguments: &[NodeId],
+        frame: &mut LoweringFrame,
+    ) -> Lowered<Term> {
+        let mut inner =
+            LoweringFrame::new(self.graph, self.evaluator.nearest(frame.item, function));
+        inner
+            .locals
+            .splice(..arguments.len(), self.formulas(arguments, frame)?);
+        let body = self.graph[function]
+            .formula
+            .map_or(Ok(FAILED), |body| self.formula(body, &mut inner))?;
+        self.check_domain(
+            Place {
+                item: inner.item,
+                def: function,
+            },
+            body,
+            &mut inner,
+        )
     }
 
     fn item(
@@ -152,7 +220,9 @@ impl Lowerer<'_> {
     ) -> Lowered<Term> {
         self.spend(self.graph[part].slots as usize)?;
         let item = match self.formula(parent, frame)? {
-            Term::Fixed(Value::Item(parent)) if self.evaluator.store[parent].depth < limits::NESTING => {
+            Term::Fixed(Value::Item(parent))
+                if self.evaluator.store[parent].depth < limits::NESTING =>
+            {
                 self.evaluator.new_item(part, parent, None)
             }
             _ => return Err(self.unsupported("items nested too deep")),
@@ -166,7 +236,12 @@ impl Lowerer<'_> {
         Ok(Term::Fixed(Value::Item(item)))
     }
 
-    fn what_if(&mut self, body: NodeId, settings: &[Setting], frame: &mut LoweringFrame) -> Lowered<Term> {
+    fn what_if(
+        &mut self,
+        body: NodeId,
+        settings: &[Setting],
+        frame: &mut LoweringFrame,
+    ) -> Lowered<Term> {
         let (mut supposed, mut sound) = (self.world.supposed.clone(), ColumnId::NO);
         self.spend(supposed.len())?;
         for setting in settings {
@@ -176,33 +251,58 @@ impl Lowerer<'_> {
             let term = self.formula(setting.value, frame)?;
             let own = self.soundness(&term);
             sound = self.tape.after(own, sound);
-            supposed.insert(Place { item, def: setting.def }, term);
+            supposed.insert(
+                Place {
+                    item,
+                    def: setting.def,
+                },
+                term,
+            );
         }
         if self.outer.len() + 1 >= limits::NESTING {
             return Err(self.unsupported("what-ifs nested too deep"));
         }
-        self.outer.push(std::mem::replace(&mut self.world, LoweredWorld { supposed, ..LoweredWorld::default() }));
+        self.outer.push(std::mem::replace(
+            &mut self.world,
+            LoweredWorld {
+                supposed,
+                ..LoweredWorld::default()
+            },
+        ));
         let term = self.formula(body, frame);
         self.world = self.outer.pop().unwrap_or_default();
         self.after(sound, term?)
     }
 
-    fn operation(&mut self, node: NodeId, operation: &Operation, nodes: &[NodeId], terms: &[Term]) -> Lowered<Term> {
+    fn operation(
+        &mut self,
+        node: NodeId,
+        operation: &Operation,
+        nodes: &[NodeId],
+        terms: &[Term],
+    ) -> Lowered<Term> {
         let are_enumerable = terms.iter().all(Term::is_enumerable);
         match *operation {
             Operation::Roll { .. } => Err(self.unsupported("a roll")),
             Operation::Given(def) => self.each_place(&terms[0], def, |lowerer, place| {
-                let is_set = lowerer.given(place).is_some() || lowerer.world.supposed.contains_key(&place);
+                let is_set =
+                    lowerer.given(place).is_some() || lowerer.world.supposed.contains_key(&place);
                 Ok(Term::Fixed(Value::YesNo(is_set)))
             }),
             Operation::Applies(def) => self.each_place(&terms[0], def, |lowerer, place| {
-                lowerer.applies(place).map(|applies| lowerer.yes_no(applies))
+                lowerer
+                    .applies(place)
+                    .map(|applies| lowerer.yes_no(applies))
             }),
             Operation::List => self.gather(terms),
             Operation::Template => self.template(node, nodes, terms),
             Operation::Reduce(reduction) if !are_enumerable => self.reduce(reduction, &terms[0]),
-            Operation::Position | Operation::Pick if !are_enumerable => self.pick(node, operation, terms),
-            Operation::IsOneOf { as_names } if !are_enumerable && self.graph.type_of(nodes[1]).is_list() => {
+            Operation::Position | Operation::Pick if !are_enumerable => {
+                self.pick(node, operation, terms)
+            }
+            Operation::IsOneOf { as_names }
+                if !are_enumerable && self.graph.type_of(nodes[1]).is_list() =>
+            {
                 self.is_one_of(&terms[0], &terms[1], as_names)
             }
             Operation::Lookup if !are_enumerable => self.lookup(terms),
@@ -211,11 +311,17 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn operate(&mut self, node: NodeId, terms: &[Term]) -> Lowered<Term> {
-        self.each_combination(terms, |lowerer, values| Ok(Term::Fixed(lowerer.evaluator.operate_on(node, values))))
+        self.each_combination(terms, |lowerer, values| {
+            Ok(Term::Fixed(lowerer.evaluator.operate_on(node, values)))
+        })
     }
 
     fn template(&mut self, node: NodeId, pieces: &[NodeId], terms: &[Term]) -> Lowered<Term> {
-        let any = |test: &dyn Fn(&Type) -> bool| pieces.iter().any(|&piece| test(self.graph.type_of(piece).element()));
+        let any = |test: &dyn Fn(&Type) -> bool| {
+            pieces
+                .iter()
+                .any(|&piece| test(self.graph.type_of(piece).element()))
+        };
         if self.are_few(terms) && !any(&|ty| matches!(ty, Type::Item(_))) {
             return self.operate(node, terms);
         }

@@ -46,7 +46,9 @@ impl Lowerer<'_> {
             for (at, &value) in values.iter().enumerate() {
                 if let Value::Item(item) = value
                     && item > place.item
-                    && self.evaluator.store[item].home.is_none_or(|(home, _)| home == place)
+                    && self.evaluator.store[item]
+                        .home
+                        .is_none_or(|(home, _)| home == place)
                 {
                     let is_this = self.is_at(which, at, values.len());
                     let present = self.tape.choose(present, is_this, ColumnId::NO);
@@ -63,27 +65,47 @@ impl Lowerer<'_> {
         item: ItemId,
         is_held: ColumnId,
     ) -> Lowered<RequirementColumns> {
-        let place = Place { item, def: requirement.def };
+        let place = Place {
+            item,
+            def: requirement.def,
+        };
         let (breach, doubt) = if let Demand::Unbroken(_) = requirement.demand {
-            (self.read(place).and_then(|raised| self.column(&raised))?, ColumnId::NO)
+            (
+                self.read(place).and_then(|raised| self.column(&raised))?,
+                ColumnId::NO,
+            )
         } else {
-            let Known { applies, term, may_lack_input } = self.place(place)?;
+            let Known {
+                applies,
+                term,
+                may_lack_input,
+            } = self.place(place)?;
             let sound = self.soundness(&term);
             let sound = self.tape.choose(applies, sound, ColumnId::NO);
-            let is_left_out = self.graph[requirement.def].formula.is_none() && self.given(place).is_none();
+            let is_left_out =
+                self.graph[requirement.def].formula.is_none() && self.given(place).is_none();
             match term {
                 Term::Fixed(value) if self.is_fixed(place) => (
-                    if requirement.fails(&self.evaluator, value) { ColumnId::FAILED } else { ColumnId::NO },
+                    if requirement.fails(&self.evaluator, value) {
+                        ColumnId::FAILED
+                    } else {
+                        ColumnId::NO
+                    },
                     ColumnId::NO,
                 ),
                 // An input that is left out matters only if a formula reads it.
-                _ if is_left_out && may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(applies))),
+                _ if is_left_out && may_lack_input => {
+                    (ColumnId::NO, self.tape.add(Step::Fails(applies)))
+                }
                 _ if may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(sound))),
-                _ if requirement.demand == Demand::InDomain => (self.tape.after(sound, ColumnId::NO), ColumnId::NO),
+                _ if requirement.demand == Demand::InDomain => {
+                    (self.tape.after(sound, ColumnId::NO), ColumnId::NO)
+                }
                 _ => (ColumnId::NO, ColumnId::NO),
             }
         };
-        let [breach, doubt] = [breach, doubt].map(|column| self.tape.choose(is_held, column, ColumnId::NO));
+        let [breach, doubt] =
+            [breach, doubt].map(|column| self.tape.choose(is_held, column, ColumnId::NO));
         Ok(RequirementColumns { breach, doubt })
     }
 }

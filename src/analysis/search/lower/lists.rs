@@ -10,14 +10,25 @@ use crate::language::quantity::arithmetic::{Comparison, Operator};
 impl Lowerer<'_> {
     /// Lists everything that a list might hold. Any other term is its own only element.
     pub(super) fn elements(&mut self, term: &Term) -> Lowered<Vec<Element>> {
-        let always = |term| Element { present: ColumnId::YES, term };
+        let always = |term| Element {
+            present: ColumnId::YES,
+            term,
+        };
         let elements = match term {
             Term::List(_, elements) => elements.to_vec(),
             Term::Fixed(Value::Failed(_)) => Vec::new(),
-            Term::Fixed(list @ Value::List { .. }) => {
-                self.evaluator.store.elements(list).iter().map(|&value| always(Term::Fixed(value))).collect()
-            }
-            Term::OneOf(place, values) if values.iter().any(|value| matches!(value, Value::List { .. })) => {
+            Term::Fixed(list @ Value::List { .. }) => self
+                .evaluator
+                .store
+                .elements(list)
+                .iter()
+                .map(|&value| always(Term::Fixed(value)))
+                .collect(),
+            Term::OneOf(place, values)
+                if values
+                    .iter()
+                    .any(|value| matches!(value, Value::List { .. })) =>
+            {
                 let cases: Vec<Term> = values.iter().copied().map(Term::Fixed).collect();
                 self.elements_of_cases(*place, &cases)?
             }
@@ -46,16 +57,25 @@ impl Lowerer<'_> {
 
     pub(super) fn switch_lists(&mut self, place: ColumnId, cases: &[Term]) -> Lowered<Term> {
         let sound: Vec<ColumnId> = cases.iter().map(|case| self.soundness(case)).collect();
-        let (sound, elements) = (self.switch_columns(place, &sound), self.elements_of_cases(place, cases)?);
+        let (sound, elements) = (
+            self.switch_columns(place, &sound),
+            self.elements_of_cases(place, cases)?,
+        );
         Ok(self.list(sound, elements))
     }
 
     fn list(&mut self, sound: ColumnId, elements: Vec<Element>) -> Term {
         let fixed = |element: &Element| match *element {
-            Element { present: ColumnId::YES, term: Term::Fixed(value) } => Some(value),
+            Element {
+                present: ColumnId::YES,
+                term: Term::Fixed(value),
+            } => Some(value),
             _ => None,
         };
-        match (self.tape.fixed(sound), elements.iter().map(fixed).collect::<Option<Vec<Value>>>()) {
+        match (
+            self.tape.fixed(sound),
+            elements.iter().map(fixed).collect::<Option<Vec<Value>>>(),
+        ) {
             _ if sound == ColumnId::FAILED => FAILED,
             (Some(_), Some(values)) => Term::Fixed(self.evaluator.store.add_list(&values)),
             _ => Term::List(sound, elements.into()),
@@ -64,7 +84,10 @@ impl Lowerer<'_> {
 
     /// Joins these values and lists into one list.
     pub(super) fn gather(&mut self, terms: &[Term]) -> Lowered<Term> {
-        let elements = terms.iter().map(|term| self.elements(term)).collect::<Lowered<Vec<_>>>()?;
+        let elements = terms
+            .iter()
+            .map(|term| self.elements(term))
+            .collect::<Lowered<Vec<_>>>()?;
         let sound = self.all_sound(terms);
         Ok(self.list(sound, elements.concat()))
     }
@@ -81,7 +104,9 @@ impl Lowerer<'_> {
         let (mut sound, mut results) = (self.soundness(&list), Vec::new());
         for Element { present, term } in self.elements(&list)? {
             frame.locals[local] = term;
-            let passes = filter.map_or(Ok(ColumnId::YES), |filter| self.formula_column(filter, frame))?;
+            let passes = filter.map_or(Ok(ColumnId::YES), |filter| {
+                self.formula_column(filter, frame)
+            })?;
             let is_kept = self.tape.choose(present, passes, ColumnId::NO);
             if is_kept != ColumnId::NO {
                 let result = self.formula(each, frame)?;
@@ -98,7 +123,8 @@ impl Lowerer<'_> {
         let (sound, elements) = (self.soundness(list), self.elements(list)?);
         let (operator, if_empty) = match reduction {
             Reduction::First => {
-                let earlier = |rest, element: Element| self.switch(element.present, vec![rest, element.term]);
+                let earlier =
+                    |rest, element: Element| self.switch(element.present, vec![rest, element.term]);
                 let first = elements.into_iter().try_rfold(FAILED, earlier)?;
                 return self.after(sound, first);
             }
@@ -109,27 +135,51 @@ impl Lowerer<'_> {
             Reduction::Min => (Operator::Min, ColumnId::FAILED),
             Reduction::Max => (Operator::Max, ColumnId::FAILED),
         };
-        let (mut total, mut has_begun) =
-            (if_empty, if if_empty == ColumnId::FAILED { ColumnId::NO } else { ColumnId::YES });
+        let (mut total, mut has_begun) = (
+            if_empty,
+            if if_empty == ColumnId::FAILED {
+                ColumnId::NO
+            } else {
+                ColumnId::YES
+            },
+        );
         for Element { present, term } in elements {
-            let x = if reduction == Reduction::Count { ColumnId::YES } else { self.column(&term)? };
+            let x = if reduction == Reduction::Count {
+                ColumnId::YES
+            } else {
+                self.column(&term)?
+            };
             let next = self.tape.arithmetic(operator, total, x);
             let next = self.tape.choose(has_begun, next, x);
             total = self.tape.choose(present, next, total);
             has_begun = self.tape.choose(has_begun, ColumnId::YES, present);
         }
         let total = self.tape.after(sound, total);
-        Ok(if matches!(reduction, Reduction::Any | Reduction::All) { self.yes_no(total) } else { self.number(total) })
+        Ok(if matches!(reduction, Reduction::Any | Reduction::All) {
+            self.yes_no(total)
+        } else {
+            self.number(total)
+        })
     }
 
     /// Lowers `list[2]` or `list["Body"]`. The evaluator picks from a list of positions, which stand for the elements.
-    pub(super) fn pick(&mut self, node: NodeId, operation: &Operation, terms: &[Term]) -> Lowered<Term> {
+    pub(super) fn pick(
+        &mut self,
+        node: NodeId,
+        operation: &Operation,
+        terms: &[Term],
+    ) -> Lowered<Term> {
         let at = usize::from(matches!(operation, Operation::Pick));
         let (sound, elements) = (self.soundness(&terms[at]), self.elements(&terms[at])?);
-        if elements.iter().any(|element| element.present != ColumnId::YES) {
+        if elements
+            .iter()
+            .any(|element| element.present != ColumnId::YES)
+        {
             return Err(self.unsupported("a pick from a list whose length varies"));
         }
-        let places: Vec<Value> = (0..elements.len()).map(|place| Value::Number(place as f64)).collect();
+        let places: Vec<Value> = (0..elements.len())
+            .map(|place| Value::Number(place as f64))
+            .collect();
         let mut terms = terms.to_vec();
         terms[at] = Term::Fixed(self.evaluator.store.add_list(&places));
         let place = self.operate(node, &terms)?;
@@ -141,17 +191,31 @@ impl Lowerer<'_> {
     }
 
     /// `wanted` is a list of one value.
-    pub(super) fn is_one_of(&mut self, wanted: &Term, list: &Term, as_names: bool) -> Lowered<Term> {
-        let (sound, mut found) = (self.all_sound(&[wanted.clone(), list.clone()]), ColumnId::NO);
+    pub(super) fn is_one_of(
+        &mut self,
+        wanted: &Term,
+        list: &Term,
+        as_names: bool,
+    ) -> Lowered<Term> {
+        let (sound, mut found) = (
+            self.all_sound(&[wanted.clone(), list.clone()]),
+            ColumnId::NO,
+        );
         let wanted = self.reduce(Reduction::First, wanted)?;
         for Element { present, term } in self.elements(list)? {
             let pair = [wanted.clone(), term];
             let is_same = if pair.iter().any(|term| matches!(term, Term::Number(_))) {
-                let step = Step::Compare(Comparison::Equal, self.column(&pair[0])?, self.column(&pair[1])?);
+                let step = Step::Compare(
+                    Comparison::Equal,
+                    self.column(&pair[0])?,
+                    self.column(&pair[1])?,
+                );
                 self.tape.add(step)
             } else {
                 let is_same = self.each_combination(&pair, |lowerer, pair| {
-                    Ok(Term::Fixed(Value::YesNo(lowerer.evaluator.equal(pair[0], pair[1], as_names))))
+                    Ok(Term::Fixed(Value::YesNo(
+                        lowerer.evaluator.equal(pair[0], pair[1], as_names),
+                    )))
                 })?;
                 self.column(&is_same)?
             };

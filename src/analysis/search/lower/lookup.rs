@@ -10,24 +10,39 @@ use crate::language::graph::{Content, Node, NodeId, Operation, RowId, SectionId,
 impl Lowerer<'_> {
     /// Lowers a look-up. The terms are a section and then its keys, some of which the tape works out.
     pub(super) fn lookup(&mut self, terms: &[Term]) -> Lowered<Term> {
-        terms[1..].iter().try_fold(terms[0].clone(), |section, key| {
-            self.each_case(&section, |lowerer, section| match section {
-                Value::Section(section) => lowerer.entry(section, key),
-                _ => Ok(FAILED),
+        terms[1..]
+            .iter()
+            .try_fold(terms[0].clone(), |section, key| {
+                self.each_case(&section, |lowerer, section| match section {
+                    Value::Section(section) => lowerer.entry(section, key),
+                    _ => Ok(FAILED),
+                })
             })
-        })
     }
 
     fn entry(&mut self, section: SectionId, key: &Term) -> Lowered<Term> {
         let graph = self.graph;
         match *key {
-            _ if graph[graph[section].table].interpolate => Err(self.unsupported("an interpolation")),
+            _ if graph[graph[section].table].interpolate => {
+                Err(self.unsupported("an interpolation"))
+            }
             Term::Number(x) => {
                 let place = self.tape.add(Step::Band(section, x));
-                self.switch(place, graph[section].bands.iter().map(|&(_, entry)| Term::Fixed(entry)).collect())
+                self.switch(
+                    place,
+                    graph[section]
+                        .bands
+                        .iter()
+                        .map(|&(_, entry)| Term::Fixed(entry))
+                        .collect(),
+                )
             }
-            _ => self
-                .each_case(key, |lowerer, key| Ok(lowerer.evaluator.entry(section, key).map_or(FAILED, Term::Fixed))),
+            _ => self.each_case(key, |lowerer, key| {
+                Ok(lowerer
+                    .evaluator
+                    .entry(section, key)
+                    .map_or(FAILED, Term::Fixed))
+            }),
         }
     }
 
@@ -35,10 +50,18 @@ impl Lowerer<'_> {
         let graph = self.graph;
         self.each_case(row, |lowerer, row| {
             let shares = lowerer.evaluator.shares(row);
-            match (row, shares.iter().find_map(|&(row, _)| formula_of(graph[row].cells[column].content))) {
+            match (
+                row,
+                shares
+                    .iter()
+                    .find_map(|&(row, _)| formula_of(graph[row].cells[column].content)),
+            ) {
                 (Value::Row(_), Some(place)) => lowerer.read(place),
                 (_, Some(_)) => Err(lowerer.unsupported("an interpolation between formulas")),
-                (_, None) => Ok(lowerer.evaluator.cell(row, column, node).map_or(FAILED, Term::Fixed)),
+                (_, None) => Ok(lowerer
+                    .evaluator
+                    .cell(row, column, node)
+                    .map_or(FAILED, Term::Fixed)),
             }
         })
     }
@@ -93,7 +116,9 @@ impl Lowerer<'_> {
                     let is_blank = |&(row, _): &(RowId, f64)| {
                         lowerer.graph[row].cells[column as usize].content == Content::NotAvailable
                     };
-                    Ok(Term::Fixed(Value::YesNo(lowerer.evaluator.shares(row).iter().any(is_blank))))
+                    Ok(Term::Fixed(Value::YesNo(
+                        lowerer.evaluator.shares(row).iter().any(is_blank),
+                    )))
                 })?;
                 (of, self.column(&is_blank)?)
             }
@@ -120,12 +145,20 @@ impl Lowerer<'_> {
             Node::Operation(Operation::Applies(_), ref operands) => (operands[0], ColumnId::NO),
             _ => return Ok(ColumnId::NO),
         };
-        let (is_moot, earlier) = (self.tape.add(Step::Fails(is_empty)), self.is_absent(from, frame)?);
+        let (is_moot, earlier) = (
+            self.tape.add(Step::Fails(is_empty)),
+            self.is_absent(from, frame)?,
+        );
         let is_empty = self.tape.choose(is_moot, ColumnId::NO, is_empty);
         Ok(self.tape.add(Step::Either(earlier, is_empty)))
     }
 
-    fn fails_by_itself(&mut self, node: NodeId, operands: &[NodeId], frame: &mut LoweringFrame) -> Lowered<ColumnId> {
+    fn fails_by_itself(
+        &mut self,
+        node: NodeId,
+        operands: &[NodeId],
+        frame: &mut LoweringFrame,
+    ) -> Lowered<ColumnId> {
         let (terms, result) = (self.formulas(operands, frame)?, self.formula(node, frame)?);
         let (operands, result) = (self.all_sound(&terms), self.soundness(&result));
         let fails = self.tape.add(Step::Fails(result));
@@ -134,5 +167,9 @@ impl Lowerer<'_> {
 }
 
 fn formula_of(content: Content) -> Option<Place> {
-    if let Content::Formula(def) = content { Some(Place::of_vehicle(def)) } else { None }
+    if let Content::Formula(def) = content {
+        Some(Place::of_vehicle(def))
+    } else {
+        None
+    }
 }

@@ -71,7 +71,12 @@ pub struct Lowerer<'p> {
 }
 
 impl<'p> Lowerer<'p> {
-    pub fn new(program: &'p Program, design: &Design, axes: &[Axis], readers: &Readers) -> Lowerer<'p> {
+    pub fn new(
+        program: &'p Program,
+        design: &Design,
+        axes: &[Axis],
+        readers: &Readers,
+    ) -> Lowerer<'p> {
         let mut lowerer = Lowerer {
             tape: Tape::new(),
             evaluator: Evaluator::new(program, design),
@@ -97,7 +102,8 @@ impl<'p> Lowerer<'p> {
         let position = self.tape.add(Step::Position(index));
         match (&axis.values, axis.values.count()) {
             (Values::Steps(steps), count) if count > FEW => {
-                let [first, step, scale] = [steps.first, steps.step, steps.scale].map(|x| self.tape.constant(x));
+                let [first, step, scale] =
+                    [steps.first, steps.step, steps.scale].map(|x| self.tape.constant(x));
                 let way = self.tape.arithmetic(Operator::Multiply, position, step);
                 let scaled = self.tape.arithmetic(Operator::Add, first, way);
                 Term::Number(self.tape.arithmetic(Operator::Divide, scaled, scale))
@@ -105,12 +111,20 @@ impl<'p> Lowerer<'p> {
             // The axis's values are not known yet, so nothing may be made of them.
             (_, 0) => Term::Words(position),
             (_, 1) => Term::Fixed(axis.value(0, &mut self.evaluator)),
-            (_, count) => Term::OneOf(position, (0..count).map(|at| axis.value(at, &mut self.evaluator)).collect()),
+            (_, count) => Term::OneOf(
+                position,
+                (0..count)
+                    .map(|at| axis.value(at, &mut self.evaluator))
+                    .collect(),
+            ),
         }
     }
 
     fn unsupported(&self, what: &'static str) -> Unsupported {
-        Unsupported { what, def: self.current }
+        Unsupported {
+            what,
+            def: self.current,
+        }
     }
 
     fn spend(&mut self, work: usize) -> Lowered<()> {
@@ -124,13 +138,24 @@ impl<'p> Lowerer<'p> {
 
     /// Lists every value that one of an input's bounds, or its section, might have, if that can be known.
     pub fn possibilities(&mut self, place: Place, node: NodeId) -> Option<Vec<Value>> {
-        let term = self.formula(node, &mut LoweringFrame::new(self.graph, place)).ok()?;
-        Some(self.cases(&term).ok()?.1.iter().copied().filter(|value| !value.is_failure()).collect())
+        let term = self
+            .formula(node, &mut LoweringFrame::new(self.graph, place))
+            .ok()?;
+        Some(
+            self.cases(&term)
+                .ok()?
+                .1
+                .iter()
+                .copied()
+                .filter(|value| !value.is_failure())
+                .collect(),
+        )
     }
 
     /// Lowers a condition or a goal.
     pub fn question(&mut self, def: DefId) -> Lowered<ColumnId> {
-        self.read(Place::of_vehicle(def)).and_then(|term| self.column(&term))
+        self.read(Place::of_vehicle(def))
+            .and_then(|term| self.column(&term))
     }
 
     /// What a formula gets by reading a place.
@@ -152,13 +177,34 @@ impl<'p> Lowerer<'p> {
             return known;
         }
         if let Some(term) = self.world.supposed.get(&place) {
-            return Ok(Known { applies: ColumnId::YES, term: term.clone(), may_lack_input: false });
+            return Ok(Known {
+                applies: ColumnId::YES,
+                term: term.clone(),
+                may_lack_input: false,
+            });
         }
         if !self.world.known.contains_key(&place) {
-            self.world.known.insert(place, Err(Unsupported { what: "a loop", def: place.def }));
-            let outer = (std::mem::replace(&mut self.current, place.def), std::mem::take(&mut self.lacks_input));
-            let known = if self.is_fixed(place) { self.fixed(place) } else { self.definition(place) };
-            let known = known.map(|(applies, term)| Known { applies, term, may_lack_input: self.lacks_input });
+            self.world.known.insert(
+                place,
+                Err(Unsupported {
+                    what: "a loop",
+                    def: place.def,
+                }),
+            );
+            let outer = (
+                std::mem::replace(&mut self.current, place.def),
+                std::mem::take(&mut self.lacks_input),
+            );
+            let known = if self.is_fixed(place) {
+                self.fixed(place)
+            } else {
+                self.definition(place)
+            };
+            let known = known.map(|(applies, term)| Known {
+                applies,
+                term,
+                may_lack_input: self.lacks_input,
+            });
             (self.current, self.lacks_input) = outer;
             self.world.known.insert(place, known);
         }
@@ -175,8 +221,15 @@ impl<'p> Lowerer<'p> {
     fn fixed(&mut self, place: Place) -> Lowered<(ColumnId, Term)> {
         let value = self.evaluator.value(place);
         self.spend(0)?;
-        self.lacks_input = self.evaluator.failure(value).is_some_and(|failure| failure.cause.is_missing_input());
-        Ok(if value == Value::Absent { (ColumnId::NO, FAILED) } else { (ColumnId::YES, Term::Fixed(value)) })
+        self.lacks_input = self
+            .evaluator
+            .failure(value)
+            .is_some_and(|failure| failure.cause.is_missing_input());
+        Ok(if value == Value::Absent {
+            (ColumnId::NO, FAILED)
+        } else {
+            (ColumnId::YES, Term::Fixed(value))
+        })
     }
 
     fn definition(&mut self, place: Place) -> Lowered<(ColumnId, Term)> {
@@ -198,8 +251,13 @@ impl<'p> Lowerer<'p> {
     }
 
     fn applies(&mut self, place: Place) -> Lowered<ColumnId> {
-        match self.graph[place.def].when.filter(|_| !self.world.supposed.contains_key(&place)) {
-            Some(when) => self.read(Place { def: when, ..place }).and_then(|when| self.column(&when)),
+        match self.graph[place.def]
+            .when
+            .filter(|_| !self.world.supposed.contains_key(&place))
+        {
+            Some(when) => self
+                .read(Place { def: when, ..place })
+                .and_then(|when| self.column(&when)),
             None => Ok(ColumnId::YES),
         }
     }
@@ -208,11 +266,19 @@ impl<'p> Lowerer<'p> {
         if self.graph[place.def].role != Role::Input {
             return None;
         }
-        self.given.get(&place).cloned().or_else(|| self.evaluator.given(place).map(Term::Fixed))
+        self.given
+            .get(&place)
+            .cloned()
+            .or_else(|| self.evaluator.given(place).map(Term::Fixed))
     }
 
     /// Holds a value to its bounds, its section or the list that it links to.
-    fn check_domain(&mut self, place: Place, term: Term, frame: &mut LoweringFrame) -> Lowered<Term> {
+    fn check_domain(
+        &mut self,
+        place: Place,
+        term: Term,
+        frame: &mut LoweringFrame,
+    ) -> Lowered<Term> {
         let definition = &self.graph[place.def];
         if matches!(definition.domain, Domain::Any) {
             return Ok(term);
@@ -230,14 +296,19 @@ impl<'p> Lowerer<'p> {
                 self.after(in_bounds, operands.swap_remove(0))
             }
             _ => self.each_combination(&operands, |lowerer, values| {
-                Ok(Term::Fixed(lowerer.evaluator.checked_in_domain(place, values)))
+                Ok(Term::Fixed(
+                    lowerer.evaluator.checked_in_domain(place, values),
+                ))
             }),
         }
     }
 
     /// Whether these terms have so few combinations that a table of them is the quickest way.
     fn are_few(&self, terms: &[Term]) -> bool {
-        let count = |term| self.cases(term).map_or(u64::MAX, |(_, values)| values.len() as u64);
+        let count = |term| {
+            self.cases(term)
+                .map_or(u64::MAX, |(_, values)| values.len() as u64)
+        };
         terms.iter().map(count).fold(1, u64::saturating_mul) <= FEW
     }
 }

@@ -46,15 +46,23 @@ fn as_number(value: Value) -> Option<f64> {
 
 impl Lowerer<'_> {
     pub(super) fn number(&self, column: ColumnId) -> Term {
-        self.settled(column, Value::Number).unwrap_or(Term::Number(column))
+        self.settled(column, Value::Number)
+            .unwrap_or(Term::Number(column))
     }
 
     pub(super) fn yes_no(&self, column: ColumnId) -> Term {
-        self.settled(column, |x| Value::YesNo(x == 1.0)).unwrap_or(Term::YesNo(column))
+        self.settled(column, |x| Value::YesNo(x == 1.0))
+            .unwrap_or(Term::YesNo(column))
     }
 
     fn settled(&self, column: ColumnId, value: fn(f64) -> Value) -> Option<Term> {
-        self.tape.fixed(column).map(|x| if x.is_finite() { Term::Fixed(value(x)) } else { FAILED })
+        self.tape.fixed(column).map(|x| {
+            if x.is_finite() {
+                Term::Fixed(value(x))
+            } else {
+                FAILED
+            }
+        })
     }
 
     /// Turns a number or a yes/no into a column.
@@ -65,7 +73,10 @@ impl Lowerer<'_> {
         let (place, values) = self.cases(term)?;
         self.spend(values.len() / 16)?;
         let numbers: Option<Vec<f64>> = values.iter().copied().map(as_number).collect();
-        Ok(self.tape.entry(&numbers.ok_or(self.unsupported("a value that is not a number"))?, place))
+        Ok(self.tape.entry(
+            &numbers.ok_or(self.unsupported("a value that is not a number"))?,
+            place,
+        ))
     }
 
     /// A column that fails just where the term does.
@@ -75,9 +86,13 @@ impl Lowerer<'_> {
             Term::Fixed(_) => ColumnId::NO,
             Term::OneOf(place, values) => {
                 let sound = |value: &Value| if value.is_failure() { f64::NAN } else { 0.0 };
-                self.tape.entry(&values.iter().map(sound).collect::<Vec<_>>(), *place)
+                self.tape
+                    .entry(&values.iter().map(sound).collect::<Vec<_>>(), *place)
             }
-            Term::Number(column) | Term::YesNo(column) | Term::Words(column) | Term::List(column, _) => *column,
+            Term::Number(column)
+            | Term::YesNo(column)
+            | Term::Words(column)
+            | Term::List(column, _) => *column,
         }
     }
 
@@ -93,7 +108,10 @@ impl Lowerer<'_> {
             Term::Fixed(value) => Ok((ColumnId::NO, [*value].into())),
             Term::OneOf(place, values) => Ok((*place, values.clone())),
             Term::YesNo(truth) => Ok((*truth, [Value::YesNo(false), Value::YesNo(true)].into())),
-            Term::Number(_) => Err(self.unsupported("dice, a position or an interpolation made of a varying number")),
+            Term::Number(_) => {
+                Err(self
+                    .unsupported("dice, a position or an interpolation made of a varying number"))
+            }
             Term::Words(_) => Err(self.unsupported("text made of a varying number")),
             Term::List(..) => Err(self.unsupported("a varying list as a whole")),
         }
@@ -105,7 +123,9 @@ impl Lowerer<'_> {
         term: &Term,
         mut lower: impl FnMut(&mut Self, Value) -> Lowered<Term>,
     ) -> Lowered<Term> {
-        self.each_combination(std::slice::from_ref(term), |lowerer, values| lower(lowerer, values[0]))
+        self.each_combination(std::slice::from_ref(term), |lowerer, values| {
+            lower(lowerer, values[0])
+        })
     }
 
     /// Does what [`Lowerer::each_case`] does, for several terms at once.
@@ -121,15 +141,22 @@ impl Lowerer<'_> {
             let count = self.tape.constant(values.len() as f64);
             let first = self.tape.arithmetic(Operator::Multiply, place, count);
             place = self.tape.arithmetic(Operator::Add, first, own);
-            let longer =
-                |start: &Vec<Value>| values.iter().map(|&value| [start, &[value][..]].concat()).collect::<Vec<_>>();
+            let longer = |start: &Vec<Value>| {
+                values
+                    .iter()
+                    .map(|&value| [start, &[value][..]].concat())
+                    .collect::<Vec<_>>()
+            };
             combinations = combinations.iter().flat_map(longer).collect();
         }
         let mut lower = |values: &Vec<Value>| match values.iter().find(|value| value.is_failure()) {
             Some(&failure) => Ok(Term::Fixed(failure)),
             None => lower(self, values),
         };
-        let cases = combinations.iter().map(&mut lower).collect::<Lowered<_>>()?;
+        let cases = combinations
+            .iter()
+            .map(&mut lower)
+            .collect::<Lowered<_>>()?;
         self.switch(place, cases)
     }
 
@@ -142,7 +169,13 @@ impl Lowerer<'_> {
                 FAILED
             });
         }
-        let fixed = |case: &Term| if let Term::Fixed(value) = case { Some(*value) } else { None };
+        let fixed = |case: &Term| {
+            if let Term::Fixed(value) = case {
+                Some(*value)
+            } else {
+                None
+            }
+        };
         if let Some(values) = cases.iter().map(fixed).collect::<Option<Rc<[Value]>>>() {
             return Ok(self.one_of(place, values));
         }
@@ -156,9 +189,16 @@ impl Lowerer<'_> {
         }
         let is_number = any(|case| matches!(case, Term::Number(_)));
         if is_number || any(|case| matches!(case, Term::YesNo(_))) {
-            let columns = cases.iter().map(|case| self.column(case)).collect::<Lowered<Vec<_>>>()?;
+            let columns = cases
+                .iter()
+                .map(|case| self.column(case))
+                .collect::<Lowered<Vec<_>>>()?;
             let column = self.switch_columns(place, &columns);
-            return Ok(if is_number { self.number(column) } else { self.yes_no(column) });
+            return Ok(if is_number {
+                self.number(column)
+            } else {
+                self.yes_no(column)
+            });
         }
         let (mut all, mut places) = (Vec::new(), Vec::new());
         for case in &cases {
@@ -178,7 +218,11 @@ impl Lowerer<'_> {
         let (mut distinct, mut places) = (Vec::new(), Vec::new());
         for &value in values.iter() {
             let same = |known: &Value| *known == value || known.is_failure() && value.is_failure();
-            let at = distinct.iter().take(MOST_COMPARED).position(same).unwrap_or(distinct.len());
+            let at = distinct
+                .iter()
+                .take(MOST_COMPARED)
+                .position(same)
+                .unwrap_or(distinct.len());
             if at == distinct.len() {
                 distinct.push(value);
             }
@@ -200,7 +244,10 @@ impl Lowerer<'_> {
         if let [no, yes] = *columns {
             return self.tape.choose(place, yes, no);
         }
-        let fixed: Vec<f64> = columns.iter().map(|&column| self.tape.fixed(column).unwrap_or(0.0)).collect();
+        let fixed: Vec<f64> = columns
+            .iter()
+            .map(|&column| self.tape.fixed(column).unwrap_or(0.0))
+            .collect();
         let mut result = self.tape.entry(&fixed, place);
         for (at, &column) in columns.iter().enumerate() {
             if self.tape.fixed(column).is_none() {

@@ -28,12 +28,18 @@ impl Vectors {
     pub fn available() -> Vec<Vectors> {
         let kinds = [
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512dq"), VectorKind::Avx512),
+            (
+                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512dq"),
+                VectorKind::Avx512,
+            ),
             #[cfg(target_arch = "x86_64")]
             (is_x86_feature_detected!("avx2"), VectorKind::Avx2),
             (true, VectorKind::Basic),
         ];
-        kinds.into_iter().filter_map(|(present, kind)| present.then_some(Vectors(kind))).collect()
+        kinds
+            .into_iter()
+            .filter_map(|(present, kind)| present.then_some(Vectors(kind)))
+            .collect()
     }
 
     pub fn name(self) -> &'static str {
@@ -115,14 +121,21 @@ pub fn truth(holds: bool) -> f64 {
 pub fn entry(table: &[u64], place: f64) -> f64 {
     // Adding 2^52 leaves a small whole number in the low bits, which is much quicker than a cast.
     const SHIFT: f64 = 4_503_599_627_370_496.0;
-    let Some(last) = table.len().checked_sub(1) else { return f64::NAN };
+    let Some(last) = table.len().checked_sub(1) else {
+        return f64::NAN;
+    };
     let place = (place + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits());
     f64::from_bits(table[place.min(last as u64) as usize])
 }
 
 #[inline(always)]
 pub fn band(section: &Section, x: f64) -> f64 {
-    after(x, section.band_holding(x).map_or(f64::NAN, |place| place as f64))
+    after(
+        x,
+        section
+            .band_holding(x)
+            .map_or(f64::NAN, |place| place as f64),
+    )
 }
 
 /// Runs `$body` with `$name` as a function from a lane to its number. An operand of one number stands for all lanes.
@@ -140,7 +153,10 @@ macro_rules! lanes {
 }
 
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "a plain index is what lets the compiler drop its bounds checks")]
+#[expect(
+    clippy::needless_range_loop,
+    reason = "a plain index is what lets the compiler drop its bounds checks"
+)]
 fn fill(out: &mut [f64], number: impl Fn(usize) -> f64) {
     for lane in 0..out.len() {
         out[lane] = number(lane);
@@ -180,7 +196,15 @@ pub fn choose_each(out: &mut [f64], condition: &[f64], yes: &[f64], no: &[f64]) 
         [_] => out.fill(f64::NAN),
         _ => {
             let (len, condition) = (out.len(), &condition[..out.len()]);
-            lanes!(yes, len, lanes!(no, len, fill(out, |lane| choose(condition[lane], yes(lane), no(lane)))))
+            lanes!(
+                yes,
+                len,
+                lanes!(
+                    no,
+                    len,
+                    fill(out, |lane| choose(condition[lane], yes(lane), no(lane)))
+                )
+            )
         }
     }
 }

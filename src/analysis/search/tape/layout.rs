@@ -28,7 +28,10 @@ pub struct Wheel {
 
 impl Layout {
     pub fn scattered(lanes: usize) -> Layout {
-        Layout { wheels: Vec::new(), lanes }
+        Layout {
+            wheels: Vec::new(),
+            lanes,
+        }
     }
 
     /// Finds the best order that swapping two axes at a time can reach.
@@ -61,21 +64,34 @@ impl Layout {
         };
         let mut wheels: Vec<Wheel> = order.iter().rev().map(wheel).collect();
         wheels.reverse();
-        Layout { lanes: wheels.iter().map(|wheel| wheel.width as usize).product(), wheels }
+        Layout {
+            lanes: wheels.iter().map(|wheel| wheel.width as usize).product(),
+            wheels,
+        }
     }
 
     fn cost(&self, loads: &[(Load, f64)]) -> f64 {
         let cost = |(load, weight): &(Load, f64)| {
-            let is_idle = load.read_by.is_some_and(|reader| !self.must_spread(load.axes, reader));
+            let is_idle = load
+                .read_by
+                .is_some_and(|reader| !self.must_spread(load.axes, reader));
             let lanes = self.len(self.shape(load.read_by.unwrap_or(load.axes)));
-            if is_idle { 0.0 } else { self.runs(load.axes) * (OVERHEAD + weight * lanes as f64) }
+            if is_idle {
+                0.0
+            } else {
+                self.runs(load.axes) * (OVERHEAD + weight * lanes as f64)
+            }
         };
         loads.iter().map(cost).sum()
     }
 
     /// How often a step that depends on these axes runs in a whole sweep.
     pub(super) fn runs(&self, axes: Axes) -> f64 {
-        let wheels = self.wheels.iter().rev().skip_while(|wheel| wheel.turns == 1 || axes & 1 << wheel.axis == 0);
+        let wheels = self
+            .wheels
+            .iter()
+            .rev()
+            .skip_while(|wheel| wheel.turns == 1 || axes & 1 << wheel.axis == 0);
         wheels.map(|wheel| wheel.turns as f64).product()
     }
 
@@ -91,7 +107,13 @@ impl Layout {
     fn those(&self, axes: Axes, test: fn(&Wheel) -> bool) -> Axes {
         match self.wheels[..] {
             [] if axes != 0 => Axes::MAX,
-            _ => self.wheels.iter().filter(|wheel| test(wheel)).fold(0, |all, wheel| all | 1 << wheel.axis) & axes,
+            _ => {
+                self.wheels
+                    .iter()
+                    .filter(|wheel| test(wheel))
+                    .fold(0, |all, wheel| all | 1 << wheel.axis)
+                    & axes
+            }
         }
     }
 
@@ -112,29 +134,44 @@ impl Layout {
     pub(super) fn len(&self, shape: Axes) -> usize {
         match shape {
             Axes::MAX => self.lanes,
-            _ => self.wheels_of(shape).map(|wheel| wheel.width as usize).product(),
+            _ => self
+                .wheels_of(shape)
+                .map(|wheel| wheel.width as usize)
+                .product(),
         }
     }
 
     fn wheels_of(&self, shape: Axes) -> impl Iterator<Item = &Wheel> {
-        self.wheels.iter().filter(move |wheel| shape & 1 << wheel.axis != 0)
+        self.wheels
+            .iter()
+            .filter(move |wheel| shape & 1 << wheel.axis != 0)
     }
 
     /// For each lane of a shape, the sum over its axes of the lane's place on the axis times the axis's weight.
     pub fn offsets(&self, shape: Axes, weight: impl Fn(usize) -> u64) -> Vec<u64> {
         self.wheels_of(shape).fold(vec![0], |offsets, wheel| {
             let weight = weight(wheel.axis);
-            offsets.iter().flat_map(|offset| (0..wheel.width).map(move |place| offset + place * weight)).collect()
+            offsets
+                .iter()
+                .flat_map(|offset| (0..wheel.width).map(move |place| offset + place * weight))
+                .collect()
         })
     }
 
     /// For each lane of the wider shape, the lane of the narrower that it reads.
     pub(super) fn spreading(&self, narrow: Axes, wide: Axes) -> Vec<u64> {
-        let after = |axis: usize| self.wheels_of(narrow).skip_while(move |wheel| wheel.axis != axis).skip(1);
-        self.offsets(
-            wide,
-            |axis| if narrow & 1 << axis == 0 { 0 } else { after(axis).map(|wheel| wheel.width).product() },
-        )
+        let after = |axis: usize| {
+            self.wheels_of(narrow)
+                .skip_while(move |wheel| wheel.axis != axis)
+                .skip(1)
+        };
+        self.offsets(wide, |axis| {
+            if narrow & 1 << axis == 0 {
+                0
+            } else {
+                after(axis).map(|wheel| wheel.width).product()
+            }
+        })
     }
 }
 
@@ -148,14 +185,18 @@ struct Load {
 fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
     const SPREADING: f64 = 2.0;
     let mut loads: FxHashMap<Load, f64> = FxHashMap::default();
-    let mut add = |axes, read_by, weight| *loads.entry(Load { axes, read_by }).or_default() += weight;
+    let mut add =
+        |axes, read_by, weight| *loads.entry(Load { axes, read_by }).or_default() += weight;
     for column in tape.needed(results, &mut vec![false; tape.steps.len()]) {
         let (step, axes) = (tape.step(column), tape.axes(column));
         add(axes, None, weight(step));
-        step.operands().for_each(|operand| add(tape.axes(operand), Some(axes), SPREADING));
+        step.operands()
+            .for_each(|operand| add(tape.axes(operand), Some(axes), SPREADING));
     }
     // The results are then read for every design.
-    results.iter().for_each(|&result| add(tape.axes(result), Some(Axes::MAX), SPREADING));
+    results
+        .iter()
+        .for_each(|&result| add(tape.axes(result), Some(Axes::MAX), SPREADING));
     add(Axes::MAX, None, 4.0);
     let mut loads: Vec<(Load, f64)> = loads.into_iter().collect();
     loads.sort_by_key(|(load, _)| *load);
@@ -166,10 +207,13 @@ fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
 fn weight(step: Step) -> f64 {
     use {Function as F, Operator as O};
     match step {
-        Step::Arithmetic(O::Multiply, ..) | Step::Position(_) | Step::If(..) | Step::After(..) | Step::Either(..) => {
-            1.0
-        }
-        Step::Arithmetic(O::Divide | O::Mod | O::RoundTo | O::FloorTo | O::CeilTo, ..) | Step::Apply(F::Sqrt, _) => 6.0,
+        Step::Arithmetic(O::Multiply, ..)
+        | Step::Position(_)
+        | Step::If(..)
+        | Step::After(..)
+        | Step::Either(..) => 1.0,
+        Step::Arithmetic(O::Divide | O::Mod | O::RoundTo | O::FloorTo | O::CeilTo, ..)
+        | Step::Apply(F::Sqrt, _) => 6.0,
         Step::Apply(F::Negate | F::Abs | F::Round | F::Floor | F::Ceil | F::Whole, _) => 2.0,
         Step::Band(..) | Step::Arithmetic(O::Power, ..) | Step::Apply(..) => 100.0,
         _ => 2.0,

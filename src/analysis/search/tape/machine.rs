@@ -23,20 +23,46 @@ pub struct Machine<'s> {
 }
 
 impl<'s> Machine<'s> {
-    pub fn new(schedule: &'s Schedule, graph: &'s Graph, grid: &'s Grid, vectors: Vectors) -> Machine<'s> {
+    pub fn new(
+        schedule: &'s Schedule,
+        graph: &'s Graph,
+        grid: &'s Grid,
+        vectors: Vectors,
+    ) -> Machine<'s> {
         let numbers = vec![0.0; schedule.size + LINE];
         let base = numbers.as_ptr().addr().wrapping_neg() / size_of::<f64>() % LINE;
-        let (firsts, turned) = (vec![0; grid.counts.len()], vec![None; schedule.stages.len()]);
-        Machine { schedule, graph, grid, vectors, numbers, base, firsts, scattered: Vec::new(), turned }
+        let (firsts, turned) = (
+            vec![0; grid.counts.len()],
+            vec![None; schedule.stages.len()],
+        );
+        Machine {
+            schedule,
+            graph,
+            grid,
+            vectors,
+            numbers,
+            base,
+            firsts,
+            scattered: Vec::new(),
+            turned,
+        }
     }
 
     /// Turns the wheels to one of the layout's blocks.
     pub fn turn_to(&mut self, mut block: u64) {
         let mut turned = 0;
-        for wheel in self.schedule.layout.wheels.iter().rev().filter(|wheel| wheel.turns > 1) {
+        for wheel in self
+            .schedule
+            .layout
+            .wheels
+            .iter()
+            .rev()
+            .filter(|wheel| wheel.turns > 1)
+        {
             let first = block % wheel.turns * wheel.width;
             block /= wheel.turns;
-            turned |= Axes::from(std::mem::replace(&mut self.firsts[wheel.axis], first) != first) << wheel.axis;
+            turned |= Axes::from(std::mem::replace(&mut self.firsts[wheel.axis], first) != first)
+                << wheel.axis;
         }
         self.note(turned);
     }
@@ -44,12 +70,16 @@ impl<'s> Machine<'s> {
     /// Makes these designs the block.
     pub fn scatter(&mut self, designs: &[u64]) {
         self.scattered.clear();
-        self.scattered.extend(designs.iter().map(|&design| design as i64 as f64));
+        self.scattered
+            .extend(designs.iter().map(|&design| design as i64 as f64));
         self.note(Axes::MAX);
     }
 
     fn note(&mut self, axes: Axes) {
-        self.turned.iter_mut().flatten().for_each(|turned| *turned |= axes);
+        self.turned
+            .iter_mut()
+            .flatten()
+            .for_each(|turned| *turned |= axes);
     }
 
     /// Works the block out. Returns false if a gate has turned all of it away, which leaves no results.
@@ -82,30 +112,45 @@ impl<'s> Machine<'s> {
         };
         let step = match instruction.action {
             Action::Step(step) => step,
-            Action::Spread(spread) => return spread_lanes(out, operand(0), &self.schedule.spreads[spread]),
+            Action::Spread(spread) => {
+                return spread_lanes(out, operand(0), &self.schedule.spreads[spread]);
+            }
         };
         match step {
             Step::Constant(bits) => out.fill(f64::from_bits(bits)),
             Step::Position(axis) if self.schedule.layout.wheels.is_empty() => {
-                let (stride, count) = (self.grid.strides[axis] as f64, self.grid.counts[axis] as f64);
+                let (stride, count) = (
+                    self.grid.strides[axis] as f64,
+                    self.grid.counts[axis] as f64,
+                );
                 let (per_stride, per_round) = (1.0 / stride, 1.0 / (stride * count));
                 // The half keeps each product clear of a whole number, by more than rounding can move it.
-                let position =
-                    |design: f64| ((design + 0.5) * per_stride).floor() - ((design + 0.5) * per_round).floor() * count;
+                let position = |design: f64| {
+                    ((design + 0.5) * per_stride).floor()
+                        - ((design + 0.5) * per_round).floor() * count
+                };
                 kernels::each(out, &self.scattered, position);
             }
             Step::Position(axis) => {
                 let first = self.firsts[axis] as f64;
-                out.iter_mut().zip(0_i32..).for_each(|(out, lane)| *out = first + f64::from(lane));
+                out.iter_mut()
+                    .zip(0_i32..)
+                    .for_each(|(out, lane)| *out = first + f64::from(lane));
             }
             Step::Entry(table, _) => {
                 let table = &*self.schedule.tables[table];
                 kernels::each(out, operand(0), |place| kernels::entry(table, place));
             }
-            Step::Band(section, _) => kernels::each(out, operand(0), |x| kernels::band(&self.graph[section], x)),
-            Step::Arithmetic(operator, ..) => kernels::arithmetic_each(out, operator, operand(0), operand(1)),
+            Step::Band(section, _) => {
+                kernels::each(out, operand(0), |x| kernels::band(&self.graph[section], x))
+            }
+            Step::Arithmetic(operator, ..) => {
+                kernels::arithmetic_each(out, operator, operand(0), operand(1))
+            }
             Step::Apply(function, _) => kernels::apply_each(out, function, operand(0)),
-            Step::Compare(comparison, ..) => kernels::compare_each(out, comparison, operand(0), operand(1)),
+            Step::Compare(comparison, ..) => {
+                kernels::compare_each(out, comparison, operand(0), operand(1))
+            }
             Step::If(..) => kernels::choose_each(out, operand(0), operand(1), operand(2)),
             Step::After(..) => kernels::each_pair(out, operand(0), operand(1), kernels::after),
             Step::Either(..) => kernels::each_pair(out, operand(0), operand(1), kernels::either),
@@ -119,7 +164,10 @@ fn spread_lanes(out: &mut [f64], narrow: &[f64], lanes: &[u16]) {
     match *narrow {
         [] => {}
         [only] => out.fill(only),
-        _ => out.iter_mut().zip(lanes).for_each(|(out, &lane)| *out = narrow[usize::from(lane).min(narrow.len() - 1)]),
+        _ => out
+            .iter_mut()
+            .zip(lanes)
+            .for_each(|(out, &lane)| *out = narrow[usize::from(lane).min(narrow.len() - 1)]),
     }
 }
 
@@ -145,5 +193,6 @@ impl Vectorized for &mut Machine<'_> {
 
 #[inline(always)]
 fn is_shut(gate: &[f64]) -> bool {
-    gate.chunks(4 * LINE).all(|lanes| lanes.iter().fold(true, |shut, &lane| shut & (lane == 1.0)))
+    gate.chunks(4 * LINE)
+        .all(|lanes| lanes.iter().fold(true, |shut, &lane| shut & (lane == 1.0)))
 }

@@ -75,10 +75,13 @@ impl Step {
     fn operands(self) -> impl Iterator<Item = ColumnId> {
         let operands = match self {
             Step::Constant(_) | Step::Position(_) => [None; 3],
-            Step::Entry(_, a) | Step::Band(_, a) | Step::Apply(_, a) | Step::Fails(a) => [Some(a), None, None],
-            Step::Arithmetic(_, a, b) | Step::Compare(_, a, b) | Step::After(a, b) | Step::Either(a, b) => {
-                [Some(a), Some(b), None]
+            Step::Entry(_, a) | Step::Band(_, a) | Step::Apply(_, a) | Step::Fails(a) => {
+                [Some(a), None, None]
             }
+            Step::Arithmetic(_, a, b)
+            | Step::Compare(_, a, b)
+            | Step::After(a, b)
+            | Step::Either(a, b) => [Some(a), Some(b), None],
             Step::If(a, b, c) => [Some(a), Some(b), Some(c)],
         };
         operands.into_iter().flatten()
@@ -87,7 +90,10 @@ impl Step {
 
 impl Tape {
     pub fn new() -> Tape {
-        let mut tape = Tape { steps: IndexMap::default(), tables: IndexSet::default() };
+        let mut tape = Tape {
+            steps: IndexMap::default(),
+            tables: IndexSet::default(),
+        };
         for x in [0.0, 1.0, f64::NAN] {
             tape.constant(x);
         }
@@ -97,7 +103,13 @@ impl Tape {
     pub fn constant(&mut self, x: f64) -> ColumnId {
         // Adding 0 turns −0 into 0.
         let x = if x.is_finite() { x + 0.0 } else { f64::NAN };
-        self.keep(Step::Constant(x.to_bits()), StepFacts { axes: 0, never_fails: x.is_finite() })
+        self.keep(
+            Step::Constant(x.to_bits()),
+            StepFacts {
+                axes: 0,
+                never_fails: x.is_finite(),
+            },
+        )
     }
 
     /// The number, if it is the same for every design.
@@ -113,7 +125,9 @@ impl Tape {
     }
 
     fn step(&self, column: ColumnId) -> Step {
-        self.steps.get_index(column.index()).map_or(Step::Constant(f64::NAN.to_bits()), |(step, _)| *step)
+        self.steps
+            .get_index(column.index())
+            .map_or(Step::Constant(f64::NAN.to_bits()), |(step, _)| *step)
     }
 
     fn never_fails(&self, column: ColumnId) -> bool {
@@ -122,14 +136,27 @@ impl Tape {
 
     /// The entry at `place`, which is counted from 0.
     pub fn entry(&mut self, entries: &[f64], place: ColumnId) -> ColumnId {
-        if entries.iter().all(|entry| entry.to_bits() == entries[0].to_bits()) {
+        if entries
+            .iter()
+            .all(|entry| entry.to_bits() == entries[0].to_bits())
+        {
             let only = self.constant(entries.first().copied().unwrap_or(f64::NAN));
             return self.add(Step::After(place, only));
         }
-        if entries.iter().enumerate().all(|(index, &entry)| entry == index as f64) {
+        if entries
+            .iter()
+            .enumerate()
+            .all(|(index, &entry)| entry == index as f64)
+        {
             return place;
         }
-        let (table, _) = self.tables.insert_full(entries.iter().chain([&f64::NAN]).map(|x| x.to_bits()).collect());
+        let (table, _) = self.tables.insert_full(
+            entries
+                .iter()
+                .chain([&f64::NAN])
+                .map(|x| x.to_bits())
+                .collect(),
+        );
         self.add(Step::Entry(table, place))
     }
 
@@ -157,7 +184,12 @@ impl Tape {
         let never_fails = match step {
             Step::Position(_) | Step::Fails(_) => true,
             Step::Entry(table, _) => {
-                sound && self.tables[table].iter().rev().skip(1).all(|&x| f64::from_bits(x).is_finite())
+                sound
+                    && self.tables[table]
+                        .iter()
+                        .rev()
+                        .skip(1)
+                        .all(|&x| f64::from_bits(x).is_finite())
             }
             Step::Compare(..) | Step::If(..) | Step::After(..) | Step::Either(..) => sound,
             Step::Arithmetic(Operator::Min | Operator::Max, ..) => sound,
@@ -165,7 +197,9 @@ impl Tape {
         };
         let axes = match step {
             Step::Position(axis) => 1 << axis,
-            _ => step.operands().fold(0, |axes, operand| axes | self.axes(operand)),
+            _ => step
+                .operands()
+                .fold(0, |axes, operand| axes | self.axes(operand)),
         };
         self.keep(step, StepFacts { axes, never_fails })
     }
@@ -178,9 +212,13 @@ impl Tape {
     fn simplify(&mut self, step: Step) -> Option<ColumnId> {
         use ColumnId as C;
         let folded = match step {
-            Step::If(C::YES, same, _) | Step::If(C::NO, _, same) | Step::If(same, C::YES, C::NO) => return Some(same),
+            Step::If(C::YES, same, _)
+            | Step::If(C::NO, _, same)
+            | Step::If(same, C::YES, C::NO) => return Some(same),
             Step::If(condition, yes, no) if yes == no => return Some(self.after(condition, yes)),
-            Step::After(first, then) if self.never_fails(first) || first == then => return Some(then),
+            Step::After(first, then) if self.never_fails(first) || first == then => {
+                return Some(then);
+            }
             Step::Either(C::NO, same) | Step::Either(same, C::NO) => return Some(same),
             Step::Either(C::YES, _) | Step::Either(_, C::YES) => return Some(C::YES),
             Step::Either(a, b) if a == b => return Some(a),
@@ -194,16 +232,21 @@ impl Tape {
             | Step::Arithmetic(Operator::Add, C::NO, same)
             | Step::Arithmetic(Operator::Multiply | Operator::Divide, same, C::YES)
             | Step::Arithmetic(Operator::Multiply, C::YES, same) => return Some(same),
-            Step::Arithmetic(Operator::Multiply, other, C::NO) | Step::Arithmetic(Operator::Multiply, C::NO, other) => {
+            Step::Arithmetic(Operator::Multiply, other, C::NO)
+            | Step::Arithmetic(Operator::Multiply, C::NO, other) => {
                 return Some(self.after(other, C::NO));
             }
             Step::Arithmetic(Operator::Power, x, two) if self.fixed(two) == Some(2.0) => {
                 return Some(self.arithmetic(Operator::Multiply, x, x));
             }
             Step::Entry(table, place) => kernels::entry(&self.tables[table], self.fixed(place)?),
-            Step::Arithmetic(operator, a, b) => kernels::arithmetic(operator, self.fixed(a)?, self.fixed(b)?),
+            Step::Arithmetic(operator, a, b) => {
+                kernels::arithmetic(operator, self.fixed(a)?, self.fixed(b)?)
+            }
             Step::Apply(function, x) => kernels::apply(function, self.fixed(x)?),
-            Step::Compare(comparison, a, b) => kernels::compare(comparison, self.fixed(a)?, self.fixed(b)?),
+            Step::Compare(comparison, a, b) => {
+                kernels::compare(comparison, self.fixed(a)?, self.fixed(b)?)
+            }
             _ => return None,
         };
         Some(self.constant(folded))

@@ -52,7 +52,11 @@ pub struct Buffer {
 impl Buffer {
     #[inline(always)]
     pub fn padded(self) -> usize {
-        if self.lanes == 1 { 1 } else { self.lanes.next_multiple_of(LINE) }
+        if self.lanes == 1 {
+            1
+        } else {
+            self.lanes.next_multiple_of(LINE)
+        }
     }
 }
 
@@ -81,24 +85,47 @@ impl Schedule {
     /// Each of `gates` ends a stage, and the `results` come last.
     pub fn new(tape: &Tape, layout: Layout, gates: &[ColumnId], results: &[ColumnId]) -> Schedule {
         let (placed, spreads) = Default::default();
-        let mut scheduler = Scheduler { tape, layout: &layout, pending: Vec::new(), stage: 0, placed, spreads };
+        let mut scheduler = Scheduler {
+            tape,
+            layout: &layout,
+            pending: Vec::new(),
+            stage: 0,
+            placed,
+            spreads,
+        };
         let mut taken = vec![false; tape.steps.len()];
         let mut ends = Vec::new();
         for &gate in gates {
-            tape.needed(&[gate], &mut taken).into_iter().for_each(|column| scheduler.step(column));
+            tape.needed(&[gate], &mut taken)
+                .into_iter()
+                .for_each(|column| scheduler.step(column));
             ends.push(scheduler.shaped(gate, layout.shape(tape.axes(gate))));
             scheduler.stage += 1;
         }
-        tape.needed(results, &mut taken).into_iter().for_each(|column| scheduler.step(column));
-        ends.extend(results.iter().map(|&result| scheduler.shaped(result, layout.shape(Axes::MAX))));
-        let Scheduler { mut pending, spreads, .. } = scheduler;
+        tape.needed(results, &mut taken)
+            .into_iter()
+            .for_each(|column| scheduler.step(column));
+        ends.extend(
+            results
+                .iter()
+                .map(|&result| scheduler.shaped(result, layout.shape(Axes::MAX))),
+        );
+        let Scheduler {
+            mut pending,
+            spreads,
+            ..
+        } = scheduler;
         ends.iter().for_each(|&end| pending[end].last_reader = None);
 
         let (buffers, size) = allocate(&pending);
         let mut stages: Vec<Stage> = (0..=gates.len()).map(|_| Stage::default()).collect();
         for (instruction, &out) in pending.iter().zip(&buffers) {
-            let operands =
-                [0, 1, 2].map(|at| instruction.operands.get(at).map_or_else(Buffer::default, |&from| buffers[from]));
+            let operands = [0, 1, 2].map(|at| {
+                instruction
+                    .operands
+                    .get(at)
+                    .map_or_else(Buffer::default, |&from| buffers[from])
+            });
             stages[instruction.stage].instructions.push(Instruction {
                 action: instruction.action,
                 turning: instruction.turning,
@@ -106,13 +133,25 @@ impl Schedule {
                 out,
             });
         }
-        stages.iter_mut().zip(&ends[..gates.len()]).for_each(|(stage, &end)| stage.gate = Some(buffers[end]));
-        let spread = |(narrow, wide)| layout.spreading(narrow, wide).into_iter().map(|lane| lane as u16).collect();
+        stages
+            .iter_mut()
+            .zip(&ends[..gates.len()])
+            .for_each(|(stage, &end)| stage.gate = Some(buffers[end]));
+        let spread = |(narrow, wide)| {
+            layout
+                .spreading(narrow, wide)
+                .into_iter()
+                .map(|lane| lane as u16)
+                .collect()
+        };
         Schedule {
             tables: tape.tables.iter().cloned().collect(),
             stages,
             spreads: spreads.into_iter().map(spread).collect(),
-            results: ends[gates.len()..].iter().map(|&end| buffers[end]).collect(),
+            results: ends[gates.len()..]
+                .iter()
+                .map(|&end| buffers[end])
+                .collect(),
             size,
             steps: taken.iter().filter(|&&taken| taken).count(),
             layout,
@@ -125,7 +164,11 @@ impl Scheduler<'_> {
         let (tape, layout) = (self.tape, self.layout);
         let (step, axes) = (tape.step(column), tape.axes(column));
         let operand = |operand: ColumnId| {
-            let shaped_like = if layout.must_spread(tape.axes(operand), axes) { column } else { operand };
+            let shaped_like = if layout.must_spread(tape.axes(operand), axes) {
+                column
+            } else {
+                operand
+            };
             self.shaped(operand, layout.shape(tape.axes(shaped_like)))
         };
         let operands = step.operands().map(operand).collect();
@@ -137,20 +180,36 @@ impl Scheduler<'_> {
         if !self.placed.contains_key(&(column, shape)) {
             let own = self.layout.shape(self.tape.axes(column));
             let (spread, _) = self.spreads.insert_full((own, shape));
-            self.emit(Action::Spread(spread), column, shape, vec![self.placed[&(column, own)]]);
+            self.emit(
+                Action::Spread(spread),
+                column,
+                shape,
+                vec![self.placed[&(column, own)]],
+            );
         }
         self.placed[&(column, shape)]
     }
 
     fn emit(&mut self, action: Action, column: ColumnId, shape: Axes, operands: Vec<usize>) {
-        let (index, stage, turning) = (self.pending.len(), self.stage, self.layout.turning(self.tape.axes(column)));
+        let (index, stage, turning) = (
+            self.pending.len(),
+            self.stage,
+            self.layout.turning(self.tape.axes(column)),
+        );
         for &operand in &operands {
             let operand = &mut self.pending[operand];
             let in_step = (operand.stage, operand.turning) == (stage, turning);
             operand.last_reader = operand.last_reader.and(in_step.then_some(index));
         }
         let lanes = self.layout.len(shape);
-        self.pending.push(PendingInstruction { action, stage, turning, lanes, operands, last_reader: Some(index) });
+        self.pending.push(PendingInstruction {
+            action,
+            stage,
+            turning,
+            lanes,
+            operands,
+            last_reader: Some(index),
+        });
         self.placed.insert((column, shape), index);
     }
 }
@@ -160,18 +219,28 @@ fn allocate(pending: &[PendingInstruction]) -> (Vec<Buffer>, usize) {
     let (mut buffers, mut size) = (Vec::<Buffer>::new(), 0_usize);
     let mut free: FxHashMap<usize, Vec<Buffer>> = FxHashMap::default();
     for (index, instruction) in pending.iter().enumerate() {
-        let shared = instruction.last_reader.and_then(|_| free.get_mut(&instruction.lanes)?.pop());
+        let shared = instruction
+            .last_reader
+            .and_then(|_| free.get_mut(&instruction.lanes)?.pop());
         buffers.push(shared.unwrap_or_else(|| {
             let buffer = Buffer {
-                start: if instruction.lanes == 1 { size } else { size.next_multiple_of(LINE) },
+                start: if instruction.lanes == 1 {
+                    size
+                } else {
+                    size.next_multiple_of(LINE)
+                },
                 lanes: instruction.lanes,
             };
             size = buffer.start + buffer.padded();
             buffer
         }));
         for (at, &operand) in instruction.operands.iter().enumerate() {
-            if pending[operand].last_reader == Some(index) && !instruction.operands[..at].contains(&operand) {
-                free.entry(buffers[operand].lanes).or_default().push(buffers[operand]);
+            if pending[operand].last_reader == Some(index)
+                && !instruction.operands[..at].contains(&operand)
+            {
+                free.entry(buffers[operand].lanes)
+                    .or_default()
+                    .push(buffers[operand]);
             }
         }
     }

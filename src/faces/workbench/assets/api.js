@@ -21,14 +21,30 @@ export class RequestError extends Error {
  * @returns {Promise<any>}
  */
 export async function post(route, body, signal) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body), signal };
+  const request = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+    signal,
+  };
   const response = await fetch(`/api/${route}`, request).catch(() => {
-    throw new RequestError(0, plainProblem("The workbench has stopped. Start `wainwright serve` again, and this page will carry on."));
+    throw new RequestError(
+      0,
+      plainProblem(
+        "The workbench has stopped. Start `wainwright serve` again, and this page will carry on.",
+      ),
+    );
   });
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  const cause = response.status === 413 ? "That is more than the workbench can take at once." : "The workbench could not do that.";
-  throw new RequestError(response.status, answer?.problems ?? plainProblem(cause));
+  const cause =
+    response.status === 413
+      ? "That is more than the workbench can take at once."
+      : "The workbench could not do that.";
+  throw new RequestError(
+    response.status,
+    answer?.problems ?? plainProblem(cause),
+  );
 }
 
 /**

@@ -25,11 +25,16 @@ const CHARACTER = 6.5;
  */
 function ticks(values) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  const span = most - least > Math.abs(most) * 1e-9 ? most - least : Math.abs(most) || 1;
+  const span =
+    most - least > Math.abs(most) * 1e-9 ? most - least : Math.abs(most) || 1;
   const size = 10 ** Math.floor(Math.log10(span / 5));
-  const step = ([1, 2, 5].find((times) => span / (times * size) <= 6) ?? 10) * size;
+  const step =
+    ([1, 2, 5].find((times) => span / (times * size) <= 6) ?? 10) * size;
   const first = Math.floor(least / step);
-  return Array.from({ length: Math.max(Math.ceil(most / step) - first, 1) + 1 }, (_, index) => (first + index) * step);
+  return Array.from(
+    { length: Math.max(Math.ceil(most / step) - first, 1) + 1 },
+    (_, index) => (first + index) * step,
+  );
 }
 
 /**
@@ -39,28 +44,63 @@ function ticks(values) {
  */
 function scale(span, from, to) {
   const [least, most] = [span[0], span[span.length - 1]];
-  return (/** @type {number} */ value) => from + ((value - least) / (most - least)) * (to - from);
+  return (/** @type {number} */ value) =>
+    from + ((value - least) / (most - least)) * (to - from);
 }
 
 /** @param {number} value */
 function figure(value) {
-  return value.toLocaleString("en", { notation: Math.abs(value) >= 1e6 ? "compact" : "standard", maximumSignificantDigits: 6 });
+  return value.toLocaleString("en", {
+    notation: Math.abs(value) >= 1e6 ? "compact" : "standard",
+    maximumSignificantDigits: 6,
+  });
 }
 
 /** @param {Chart} data */
 export function chart(data) {
-  const ys = data.series.flatMap((series) => series.points.flatMap((point) => point.y ?? []));
-  if (!ys.length) return h("p.help", {}, "It can't be worked out anywhere in this range.");
-  const width = Math.max(280, Math.min(760, (document.getElementById("panel")?.clientWidth ?? 600) - 48));
+  const ys = data.series.flatMap((series) =>
+    series.points.flatMap((point) => point.y ?? []),
+  );
+  if (!ys.length)
+    return h("p.help", {}, "It can't be worked out anywhere in this range.");
+  const width = Math.max(
+    280,
+    Math.min(760, (document.getElementById("panel")?.clientWidth ?? 600) - 48),
+  );
   const heights = ticks(data.xs ? ys : [0, ...ys]);
   const y = scale(heights, HEIGHT - MARGIN.bottom, MARGIN.top);
   const rule = (/** @type {number} */ value) => [
-    h("line.rule", { x1: MARGIN.left, x2: width - MARGIN.right, y1: y(value), y2: y(value) }),
-    h("text", { x: MARGIN.left - 8, y: y(value) + 4, "text-anchor": "end" }, figure(value)),
+    h("line.rule", {
+      x1: MARGIN.left,
+      x2: width - MARGIN.right,
+      y1: y(value),
+      y2: y(value),
+    }),
+    h(
+      "text",
+      { x: MARGIN.left - 8, y: y(value) + 4, "text-anchor": "end" },
+      figure(value),
+    ),
   ];
   const marks = data.xs ? lines(data, data.xs, width, y) : bars(data, width, y);
-  const svg = h("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": `${data.up} against ${data.across}` }, heights.map(rule), marks);
-  return h("figure.chart", {}, h("figcaption", {}, h("b", {}, data.up), legend(data)), svg, h("p.across", {}, data.across), table(data));
+  const svg = h(
+    "svg",
+    {
+      viewBox: `0 0 ${width} ${HEIGHT}`,
+      role: "img",
+      "aria-label": `${data.up} against ${data.across}`,
+    },
+    heights.map(rule),
+    marks,
+  );
+  return h(
+    "figure.chart",
+    {},
+    h("figcaption", {}, h("b", {}, data.up), legend(data)),
+    svg,
+    h("p.across", {}, data.across),
+    table(data),
+  );
 }
 
 /**
@@ -77,7 +117,11 @@ function axisLabel(x, text) {
  * @param {Point} point
  */
 function tooltip(data, index, point) {
-  return h("title", {}, `${data.labels[index]}: ${point.shown}${point.legal === false ? " (not legal)" : ""}`);
+  return h(
+    "title",
+    {},
+    `${data.labels[index]}: ${point.shown}${point.legal === false ? " (not legal)" : ""}`,
+  );
 }
 
 /**
@@ -89,12 +133,40 @@ function tooltip(data, index, point) {
  */
 function lines(data, xs, width, y) {
   const x = scale(ticks(xs), MARGIN.left, width - MARGIN.right);
-  const line = (/** @type {Series} */ { points }, /** @type {number} */ order) => {
-    const steps = points.map((point, index) => (point.y === null ? "" : `${(points[index - 1]?.y ?? null) === null ? "M" : "L"}${x(xs[index])},${y(point.y)}`));
-    const dots = points.map((point, index) => point.y !== null && h("circle", { class: !point.legal && "is-illegal", cx: x(xs[index]), cy: y(point.y), r: 3 }, tooltip(data, index, point)));
-    return h("g", { class: `series-${order}` }, h("path", { d: steps.join("") }), dots);
+  const line = (
+    /** @type {Series} */ { points },
+    /** @type {number} */ order,
+  ) => {
+    const steps = points.map((point, index) =>
+      point.y === null
+        ? ""
+        : `${(points[index - 1]?.y ?? null) === null ? "M" : "L"}${x(xs[index])},${y(point.y)}`,
+    );
+    const dots = points.map(
+      (point, index) =>
+        point.y !== null &&
+        h(
+          "circle",
+          {
+            class: !point.legal && "is-illegal",
+            cx: x(xs[index]),
+            cy: y(point.y),
+            r: 3,
+          },
+          tooltip(data, index, point),
+        ),
+    );
+    return h(
+      "g",
+      { class: `series-${order}` },
+      h("path", { d: steps.join("") }),
+      dots,
+    );
   };
-  return [ticks(xs).map((value) => axisLabel(x(value), figure(value))), data.series.map(line)];
+  return [
+    ticks(xs).map((value) => axisLabel(x(value), figure(value))),
+    data.series.map(line),
+  ];
 }
 
 /**
@@ -106,33 +178,92 @@ function lines(data, xs, width, y) {
 function bars(data, width, y) {
   const room = (width - MARGIN.left - MARGIN.right) / data.labels.length;
   const each = Math.min(room * 0.8, 96) / data.series.length;
-  const middle = (/** @type {number} */ index) => MARGIN.left + room * (index + 0.5);
-  const group = (/** @type {Series} */ { points }, /** @type {number} */ order) => {
+  const middle = (/** @type {number} */ index) =>
+    MARGIN.left + room * (index + 0.5);
+  const group = (
+    /** @type {Series} */ { points },
+    /** @type {number} */ order,
+  ) => {
     const bar = (/** @type {Point} */ point, /** @type {number} */ index) => {
-      const [x, top] = [middle(index) + each * (order - data.series.length / 2), y(point.y ?? 0)];
-      return h("rect", { class: point.legal === false && "is-illegal", x, y: Math.min(top, y(0)), width: each, height: Math.abs(top - y(0)) }, tooltip(data, index, point));
+      const [x, top] = [
+        middle(index) + each * (order - data.series.length / 2),
+        y(point.y ?? 0),
+      ];
+      return h(
+        "rect",
+        {
+          class: point.legal === false && "is-illegal",
+          x,
+          y: Math.min(top, y(0)),
+          width: each,
+          height: Math.abs(top - y(0)),
+        },
+        tooltip(data, index, point),
+      );
     };
     return h("g", { class: `series-${order}` }, points.map(bar));
   };
   // There is room under a bar for only the first number of a range, and its tooltip has the rest.
-  const brief = data.labels.map((label) => label.match(/^(\D{0,2}\d[\d,.]*%?) to /)?.[1] ?? label);
-  const longest = Math.min(12, Math.max(...brief.map((label) => label.length))) + 1;
+  const brief = data.labels.map(
+    (label) => label.match(/^(\D{0,2}\d[\d,.]*%?) to /)?.[1] ?? label,
+  );
+  const longest =
+    Math.min(12, Math.max(...brief.map((label) => label.length))) + 1;
   const every = Math.ceil((longest * CHARACTER) / room);
   const fits = Math.floor((room * every) / CHARACTER) - 1;
-  const label = (/** @type {string} */ text, /** @type {number} */ index) => index % every === 0 && axisLabel(middle(index), text.length > fits + 1 ? `${text.slice(0, fits)}…` : text);
+  const label = (/** @type {string} */ text, /** @type {number} */ index) =>
+    index % every === 0 &&
+    axisLabel(
+      middle(index),
+      text.length > fits + 1 ? `${text.slice(0, fits)}…` : text,
+    );
   return [brief.map(label), data.series.map(group)];
 }
 
 /** @param {Chart} data */
 function legend({ series }) {
-  const keys = series.length > 1 && series.map(({ name }, order) => h("span.key", { class: `series-${order}` }, name));
-  return [keys, series.some(({ points }) => points.some((point) => point.y !== null && point.legal === false)) && h("span.key.is-illegal", {}, "not legal")];
+  const keys =
+    series.length > 1 &&
+    series.map(({ name }, order) =>
+      h("span.key", { class: `series-${order}` }, name),
+    );
+  return [
+    keys,
+    series.some(({ points }) =>
+      points.some((point) => point.y !== null && point.legal === false),
+    ) && h("span.key.is-illegal", {}, "not legal"),
+  ];
 }
 
 /** @param {Chart} data */
 function table({ across, up, labels, series }) {
-  const headings = [across, ...series.map(({ name }) => name || up)].map((text) => h("th", { scope: "col" }, text));
-  const cell = (/** @type {Point} */ point) => h("td", {}, point.shown, point.legal === false && h("span.help", {}, " not legal"));
-  const rows = labels.map((label, index) => h("tr", {}, h("td", {}, label), series.map(({ points }) => cell(points[index]))));
-  return h("details", {}, h("summary", {}, "The figures"), h("table.plain", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, rows)));
+  const headings = [across, ...series.map(({ name }) => name || up)].map(
+    (text) => h("th", { scope: "col" }, text),
+  );
+  const cell = (/** @type {Point} */ point) =>
+    h(
+      "td",
+      {},
+      point.shown,
+      point.legal === false && h("span.help", {}, " not legal"),
+    );
+  const rows = labels.map((label, index) =>
+    h(
+      "tr",
+      {},
+      h("td", {}, label),
+      series.map(({ points }) => cell(points[index])),
+    ),
+  );
+  return h(
+    "details",
+    {},
+    h("summary", {}, "The figures"),
+    h(
+      "table.plain",
+      {},
+      h("thead", {}, h("tr", {}, headings)),
+      h("tbody", {}, rows),
+    ),
+  );
 }

@@ -6,7 +6,10 @@ import { allFields, redraw } from "./state.js";
 
 /** Lists the inputs that can be stepped through. */
 export function variableFields() {
-  return allFields().filter((field) => !field.list && ["number", "choice", "yes_no"].includes(field.control));
+  return allFields().filter(
+    (field) =>
+      !field.list && ["number", "choice", "yes_no"].includes(field.control),
+  );
 }
 
 /** @returns {[string, string][]} */
@@ -28,8 +31,20 @@ export function textBox(label, holder, name, props = {}) {
     // The redraw waits, because the box may have lost focus to a click or to a redraw that is still running.
     queueMicrotask(redraw);
   });
-  const input = h("input", { type: "text", autocomplete: "off", spellcheck: "false", settled: holder[name], onchange, ...props });
-  return h("label.stacked", { key: name, class: props.list ? "wide" : "slim" }, label, input);
+  const input = h("input", {
+    type: "text",
+    autocomplete: "off",
+    spellcheck: "false",
+    settled: holder[name],
+    onchange,
+    ...props,
+  });
+  return h(
+    "label.stacked",
+    { key: name, class: props.list ? "wide" : "slim" },
+    label,
+    input,
+  );
 }
 
 /**
@@ -43,6 +58,10 @@ export function menu(label, value, options, choose) {
     choose(chosen);
     redraw();
   });
-  const select = h("select", { "aria-label": label, value, onchange }, options.map(([value, text]) => h("option", { value }, text)));
+  const select = h(
+    "select",
+    { "aria-label": label, value, onchange },
+    options.map(([value, text]) => h("option", { value }, text)),
+  );
   return h("label.stacked.wide", { key: label }, label, select);
 }

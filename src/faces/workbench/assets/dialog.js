@@ -13,8 +13,13 @@ function element() {
 }
 
 export function dialog() {
-  const onclick = (/** @type {Event} */ event) => event.target === element() && closeDialog();
-  return h("dialog", { id: "dialog", "aria-labelledby": "dialog-title", onclick }, state.dialog?.());
+  const onclick = (/** @type {Event} */ event) =>
+    event.target === element() && closeDialog();
+  return h(
+    "dialog",
+    { id: "dialog", "aria-labelledby": "dialog-title", onclick },
+    state.dialog?.(),
+  );
 }
 
 /**
@@ -26,7 +31,11 @@ export function showDialog(content) {
   redraw();
   element().returnValue = "";
   if (!element().open) element().showModal();
-  return new Promise((resolve) => element().addEventListener("close", () => resolve(element().returnValue), { once: true }));
+  return new Promise((resolve) =>
+    element().addEventListener("close", () => resolve(element().returnValue), {
+      once: true,
+    }),
+  );
 }
 
 export function closeDialog(answer = "") {
@@ -39,8 +48,18 @@ export function closeDialog(answer = "") {
  * @param {string[]} answers The answers, with the safest first.
  */
 export function choose(title, message, answers) {
-  const buttons = answers.map((answer) => h("button", { onclick: () => closeDialog(answer) }, answer));
-  return showDialog(() => h("div.question", {}, h("h2", { id: "dialog-title" }, title), h("p", {}, message), h("div.buttons", {}, buttons)));
+  const buttons = answers.map((answer) =>
+    h("button", { onclick: () => closeDialog(answer) }, answer),
+  );
+  return showDialog(() =>
+    h(
+      "div.question",
+      {},
+      h("h2", { id: "dialog-title" }, title),
+      h("p", {}, message),
+      h("div.buttons", {}, buttons),
+    ),
+  );
 }
 
 /**
@@ -57,16 +76,38 @@ export async function askName(title, verb, name, ending, use) {
   const onsubmit = async (/** @type {Event} */ event) => {
     event.preventDefault();
     try {
-      await use(name.trim().toLowerCase().endsWith(ending) ? name.trim() : name.trim() + ending);
+      await use(
+        name.trim().toLowerCase().endsWith(ending)
+          ? name.trim()
+          : name.trim() + ending,
+      );
       closeDialog();
     } catch (error) {
       problems = problemsOf(error);
       redraw();
     }
   };
-  const box = () => h("input", { id: "file-name", type: "text", required: true, spellcheck: "false", value: name, oninput: withText((text) => (name = text)) });
-  const buttons = [h("button", { type: "button", onclick: () => closeDialog() }, "Cancel"), h("button.primary", {}, verb)];
+  const box = () =>
+    h("input", {
+      id: "file-name",
+      type: "text",
+      required: true,
+      spellcheck: "false",
+      value: name,
+      oninput: withText((text) => (name = text)),
+    });
+  const buttons = [
+    h("button", { type: "button", onclick: () => closeDialog() }, "Cancel"),
+    h("button.primary", {}, verb),
+  ];
   await showDialog(() =>
-    h("form.question", { onsubmit }, h("h2", { id: "dialog-title" }, title), h("label.stacked", {}, "File name", box()), remarks(problems), h("div.buttons", {}, buttons)),
+    h(
+      "form.question",
+      { onsubmit },
+      h("h2", { id: "dialog-title" }, title),
+      h("label.stacked", {}, "File name", box()),
+      remarks(problems),
+      h("div.buttons", {}, buttons),
+    ),
   );
 }

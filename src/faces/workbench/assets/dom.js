@@ -22,7 +22,11 @@ const drawn = new WeakMap();
 export function h(selector, props, ...children) {
   const [tag, ...classes] = selector.split(".");
   const all = [...classes, props.class].filter(Boolean).join(" ");
-  return { tag, props: { ...props, class: all || null }, children: flatten(children) };
+  return {
+    tag,
+    props: { ...props, class: all || null },
+    children: flatten(children),
+  };
 }
 
 /**
@@ -30,7 +34,11 @@ export function h(selector, props, ...children) {
  * @returns {(Tag | string)[]}
  */
 function flatten(child) {
-  return Array.isArray(child) ? child.flatMap(flatten) : child ? [/** @type {Tag | string} */ (child)] : [];
+  return Array.isArray(child)
+    ? child.flatMap(flatten)
+    : child
+      ? [/** @type {Tag | string} */ (child)]
+      : [];
 }
 
 /**
@@ -47,7 +55,9 @@ export function draw(parent, content, overrule) {
     alike.push(node);
   }
   const wanted = flatten(content);
-  const nodes = wanted.map((child) => spare.get(identity(child))?.shift() ?? create(parent, child));
+  const nodes = wanted.map(
+    (child) => spare.get(identity(child))?.shift() ?? create(parent, child),
+  );
   // Moving an element takes its focus away, so unused nodes are removed first and few of the rest need to move.
   [...spare.values()].flat().forEach((node) => node.remove());
   let next = parent.firstChild;
@@ -55,14 +65,17 @@ export function draw(parent, content, overrule) {
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
     const child = wanted[index];
-    if (typeof child !== "string") update(/** @type {HTMLInputElement} */ (node), child, overrule);
+    if (typeof child !== "string")
+      update(/** @type {HTMLInputElement} */ (node), child, overrule);
     else if (node.nodeValue !== child) node.nodeValue = child;
   });
 }
 
 /** @param {Tag | string | undefined} child */
 function identity(child) {
-  return typeof child === "object" ? `${child.tag} ${child.props.key ?? child.props.id ?? ""} ${"html" in child.props}` : "";
+  return typeof child === "object"
+    ? `${child.tag} ${child.props.key ?? child.props.id ?? ""} ${"html" in child.props}`
+    : "";
 }
 
 /**
@@ -72,7 +85,10 @@ function identity(child) {
  */
 function create(parent, child) {
   if (typeof child === "string") return document.createTextNode(child);
-  return document.createElementNS(child.tag === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI, child.tag);
+  return document.createElementNS(
+    child.tag === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI,
+    child.tag,
+  );
 }
 
 /**
@@ -84,18 +100,26 @@ function update(element, tag, overrule) {
   const [was, is] = [drawn.get(element)?.props ?? {}, tag.props];
   drawn.set(element, tag);
   for (const name of Object.keys({ ...was, ...is })) {
-    if (is[name] === was[name] || ["key", "settled", "checked"].includes(name)) continue;
+    if (is[name] === was[name] || ["key", "settled", "checked"].includes(name))
+      continue;
     if (name === "html") element.innerHTML = is.html;
     // What a handler returns is dropped, since `false` would cancel the event.
-    else if (name.startsWith("on")) Object.assign(element, { [name]: (/** @type {Event} */ event) => void is[name]?.(event) });
+    else if (name.startsWith("on"))
+      Object.assign(element, {
+        [name]: (/** @type {Event} */ event) => void is[name]?.(event),
+      });
     else if (name === "value" && element.localName !== "option") continue;
-    else if (is[name] === null || is[name] === undefined) element.removeAttribute(name);
-    else if (typeof is[name] === "boolean" && !name.startsWith("aria-")) element.toggleAttribute(name, is[name]);
+    else if (is[name] === null || is[name] === undefined)
+      element.removeAttribute(name);
+    else if (typeof is[name] === "boolean" && !name.startsWith("aria-"))
+      element.toggleAttribute(name, is[name]);
     else element.setAttribute(name, is[name]);
   }
   if (!("html" in is)) draw(element, tag.children, overrule);
-  const isTyping = element === document.activeElement && element.localName === "input";
-  const settles = "settled" in is && (overrule || (is.settled !== was.settled && !isTyping));
+  const isTyping =
+    element === document.activeElement && element.localName === "input";
+  const settles =
+    "settled" in is && (overrule || (is.settled !== was.settled && !isTyping));
   const value = settles ? is.settled : is.value;
   if (value !== undefined && element.value !== value) element.value = value;
   if ("checked" in is) element.checked = is.checked;
@@ -107,7 +131,8 @@ function update(element, tag, overrule) {
  * @returns {(event: Event) => void}
  */
 export function withText(handle) {
-  return (event) => handle(/** @type {HTMLInputElement} */ (event.target).value);
+  return (event) =>
+    handle(/** @type {HTMLInputElement} */ (event.target).value);
 }
 
 /** @param {string} id */

@@ -6,7 +6,15 @@ import { focus, h, withText } from "./dom.js";
 import { fetchBuffer } from "./files.js";
 import { ruleSwitch } from "./house.js";
 import { LiveRequest } from "./request.js";
-import { attempt, isChanged, perVehicle, redraw, refresh, rewrite, state } from "./state.js";
+import {
+  attempt,
+  isChanged,
+  perVehicle,
+  redraw,
+  refresh,
+  rewrite,
+  state,
+} from "./state.js";
 import { highlight } from "./highlight.js";
 import { remarks } from "./words.js";
 
@@ -17,36 +25,74 @@ const local = perVehicle(() => ({
   file: "",
   /** The line that a link last jumped to. */
   line: 0,
-  /** @type {LiveRequest<{problems: Problem[]}>} */ check: new LiveRequest("check"),
+  /** @type {LiveRequest<{problems: Problem[]}>} */ check: new LiveRequest(
+    "check",
+  ),
 }));
 
 export function editor() {
   const buffer = state.rules.get(local.file) ?? state.vehicle;
   if (!buffer || !state.vehicle) return null;
-  const files = [...new Set([state.vehicle.file, ...state.rules.keys(), ...(state.ruleset?.files ?? [])])].sort();
-  const isUnsaved = (/** @type {string} */ file) => [state.rules.get(file)].some((open) => open && isChanged(open));
-  const option = (/** @type {string} */ file) => h("option", { key: file, value: file }, file.replace("<built in>/", ""), isUnsaved(file) && " (unsaved)");
-  const group = (/** @type {string} */ label, /** @type {string[]} */ some) => some.length > 0 && h("optgroup", { key: label, label }, some.map(option));
+  const files = [
+    ...new Set([
+      state.vehicle.file,
+      ...state.rules.keys(),
+      ...(state.ruleset?.files ?? []),
+    ]),
+  ].sort();
+  const isUnsaved = (/** @type {string} */ file) =>
+    [state.rules.get(file)].some((open) => open && isChanged(open));
+  const option = (/** @type {string} */ file) =>
+    h(
+      "option",
+      { key: file, value: file },
+      file.replace("<built in>/", ""),
+      isUnsaved(file) && " (unsaved)",
+    );
+  const group = (/** @type {string} */ label, /** @type {string[]} */ some) =>
+    some.length > 0 && h("optgroup", { key: label, label }, some.map(option));
   const rules = files.filter((file) => file !== state.vehicle?.file);
-  const isBuiltIn = (/** @type {string} */ file) => file.startsWith("<built in>");
+  const isBuiltIn = (/** @type {string} */ file) =>
+    file.startsWith("<built in>");
   const problems = problemsIn(buffer);
-  const switches = (state.ruleset?.switches ?? []).filter((rule) => rule.at?.file === buffer.file && !buffer.read_only);
+  const switches = (state.ruleset?.switches ?? []).filter(
+    (rule) => rule.at?.file === buffer.file && !buffer.read_only,
+  );
   return [
     h(
       "div.toolbar",
       {},
       h(
         "select.grow",
-        { "aria-label": "File", value: buffer.file, onchange: withText((file) => openFile(file, 0)) },
+        {
+          "aria-label": "File",
+          value: buffer.file,
+          onchange: withText((file) => openFile(file, 0)),
+        },
         group("This vehicle", [state.vehicle.file]),
-        group("Your rules", rules.filter((file) => !isBuiltIn(file))),
+        group(
+          "Your rules",
+          rules.filter((file) => !isBuiltIn(file)),
+        ),
         group("Built in", rules.filter(isBuiltIn)),
       ),
       h("button", { onclick: newRules }, "New house rules"),
     ),
-    buffer.read_only && h("p.help", {}, "A built-in pack can't be edited here. Change it with a house rule, or make it your own with ", h("code", {}, "wainwright copy"), "."),
+    buffer.read_only &&
+      h(
+        "p.help",
+        {},
+        "A built-in pack can't be edited here. Change it with a house rule, or make it your own with ",
+        h("code", {}, "wainwright copy"),
+        ".",
+      ),
     codeBox(buffer, problems),
-    h("div.under", {}, remarks(problems), h("div.rule-row", {}, switches.map(ruleSwitch))),
+    h(
+      "div.under",
+      {},
+      remarks(problems),
+      h("div.rule-row", {}, switches.map(ruleSwitch)),
+    ),
   ];
 }
 
@@ -55,11 +101,18 @@ export function editor() {
  * @param {FileBuffer} buffer
  */
 function problemsIn(buffer) {
-  const here = state.problems.filter((problem) => problem.places.some((place) => place.file === buffer.file));
+  const here = state.problems.filter((problem) =>
+    problem.places.some((place) => place.file === buffer.file),
+  );
   if (buffer === state.vehicle || buffer.read_only) return here;
   local.check.follow({ file: buffer.file });
   const checked = local.check.answer?.problems ?? local.check.problems;
-  return [...checked, ...here.filter((problem) => !checked.some((other) => other.message === problem.message))];
+  return [
+    ...checked,
+    ...here.filter(
+      (problem) => !checked.some((other) => other.message === problem.message),
+    ),
+  ];
 }
 
 /**
@@ -75,11 +128,32 @@ function codeBox(buffer, problems) {
     redraw();
     refresh();
   });
-  const props = { id: "source", "aria-label": `Text of ${buffer.file}`, wrap: "off", spellcheck: "false", autocapitalize: "off", readonly: Boolean(buffer.read_only) };
+  const props = {
+    id: "source",
+    "aria-label": `Text of ${buffer.file}`,
+    wrap: "off",
+    spellcheck: "false",
+    autocapitalize: "off",
+    readonly: Boolean(buffer.read_only),
+  };
   return h(
     "div.code-box",
     { key: buffer.file },
-    h("div.code-page", {}, h("div.painted", { "aria-hidden": true }, highlight(buffer, problems, local.line)), h("textarea", { ...props, value: buffer.text, oninput, onkeydown: keepIndent })),
+    h(
+      "div.code-page",
+      {},
+      h(
+        "div.painted",
+        { "aria-hidden": true },
+        highlight(buffer, problems, local.line),
+      ),
+      h("textarea", {
+        ...props,
+        value: buffer.text,
+        oninput,
+        onkeydown: keepIndent,
+      }),
+    ),
   );
 }
 
@@ -90,7 +164,11 @@ function keepIndent(event) {
   const line = box.value.slice(0, box.selectionStart).split("\n").at(-1) ?? "";
   event.preventDefault();
   // No other way of inserting text is recorded by the browser's own undo.
-  document.execCommand("insertText", false, `\n${line.match(/^[ \t]*/)}${line.trimEnd().endsWith("{") ? "  " : ""}`);
+  document.execCommand(
+    "insertText",
+    false,
+    `\n${line.match(/^[ \t]*/)}${line.trimEnd().endsWith("{") ? "  " : ""}`,
+  );
 }
 
 /**
@@ -100,24 +178,44 @@ function keepIndent(event) {
 export async function openFile(file, line) {
   closeDialog();
   await attempt(async () => {
-    if (file !== state.vehicle?.file && !state.rules.has(file)) state.rules.set(file, await fetchBuffer("open", { file }));
+    if (file !== state.vehicle?.file && !state.rules.has(file))
+      state.rules.set(file, await fetchBuffer("open", { file }));
     [local.file, local.line, state.tab] = [file, line, "editor"];
   });
-  const box = /** @type {HTMLTextAreaElement | null} */ (document.getElementById("source"));
+  const box = /** @type {HTMLTextAreaElement | null} */ (
+    document.getElementById("source")
+  );
   if (!box || !line) return;
-  const start = box.value.split("\n", line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+  const start = box.value
+    .split("\n", line - 1)
+    .reduce((sum, text) => sum + text.length + 1, 0);
   box.setSelectionRange(start, start);
   box.focus({ preventScroll: true });
-  document.querySelector(".painted .is-sought")?.scrollIntoView({ block: "center", inline: "start" });
+  document
+    .querySelector(".painted .is-sought")
+    ?.scrollIntoView({ block: "center", inline: "start" });
 }
 
 export async function newRules() {
-  await askName("New house rules", "Start", "my-rules.rules", ".rules", async (file) => {
-    if (state.rules.has(file)) throw new RequestError(409, plainProblem(`There is already a file called ${file}.`));
-    const buffer = await fetchBuffer("new", { ruleset: state.ruleset?.name, file });
-    state.rules.set(buffer.file, { ...buffer, saved: "" });
-    [local.file, local.line, state.tab] = [buffer.file, 0, "editor"];
-    await refresh();
-  });
+  await askName(
+    "New house rules",
+    "Start",
+    "my-rules.rules",
+    ".rules",
+    async (file) => {
+      if (state.rules.has(file))
+        throw new RequestError(
+          409,
+          plainProblem(`There is already a file called ${file}.`),
+        );
+      const buffer = await fetchBuffer("new", {
+        ruleset: state.ruleset?.name,
+        file,
+      });
+      state.rules.set(buffer.file, { ...buffer, saved: "" });
+      [local.file, local.line, state.tab] = [buffer.file, 0, "editor"];
+      await refresh();
+    },
+  );
   focus("source");
 }

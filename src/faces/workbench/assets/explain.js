@@ -17,16 +17,38 @@ export async function explain(path) {
   };
   // On a printed sheet this attribute opens another card. Here it holds the name to ask about.
   const onclick = (/** @type {Event} */ event) => {
-    const name = /** @type {Element} */ (event.target).closest("[popovertarget]")?.getAttribute("popovertarget");
+    const name = /** @type {Element} */ (event.target)
+      .closest("[popovertarget]")
+      ?.getAttribute("popovertarget");
     if (name) follow([...trail, name]);
   };
-  const step = (/** @type {string} */ name, /** @type {number} */ index) => [h("button.link", { onclick: () => follow(trail.slice(0, index + 1)) }, name), " › "];
-  const close = h("button.quiet", { "aria-label": "Close", onclick: () => closeDialog() }, "×");
+  const step = (/** @type {string} */ name, /** @type {number} */ index) => [
+    h(
+      "button.link",
+      { onclick: () => follow(trail.slice(0, index + 1)) },
+      name,
+    ),
+    " › ",
+  ];
+  const close = h(
+    "button.quiet",
+    { "aria-label": "Close", onclick: () => closeDialog() },
+    "×",
+  );
   const content = () =>
     h(
       "div.why",
       {},
-      h("header", {}, h("h2.rubric", { id: "dialog-title", tabindex: -1 }, "Where it comes from"), close),
+      h(
+        "header",
+        {},
+        h(
+          "h2.rubric",
+          { id: "dialog-title", tabindex: -1 },
+          "Where it comes from",
+        ),
+        close,
+      ),
       h("nav.trail", { "aria-label": "Back to" }, trail.slice(0, -1).map(step)),
       request.show({ trail }, ({ html }) => h("div", { html, onclick })),
     );

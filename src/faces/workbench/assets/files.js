@@ -2,7 +2,18 @@
 
 import { RequestError, post, problemsOf } from "./api.js";
 import { askName, choose } from "./dialog.js";
-import { attempt, begin, isChanged, openBuffers, redraw, refresh, reload, rewrite, settled, state } from "./state.js";
+import {
+  attempt,
+  begin,
+  isChanged,
+  openBuffers,
+  redraw,
+  refresh,
+  reload,
+  rewrite,
+  settled,
+  state,
+} from "./state.js";
 
 /** @import {FileBuffer} from "./state.js" */
 /** @import {Revisions} from "./types.js" */
@@ -32,14 +43,27 @@ export function start(route, body) {
 
 /** Puts the file's name in the address, so that reloading the page opens the same file. */
 function updateAddress() {
-  history.replaceState(null, "", state.vehicle?.revision ? `#${new URLSearchParams({ file: state.vehicle.file })}` : "/");
+  history.replaceState(
+    null,
+    "",
+    state.vehicle?.revision
+      ? `#${new URLSearchParams({ file: state.vehicle.file })}`
+      : "/",
+  );
 }
 
 export async function goHome() {
   await settled();
-  const unsaved = openBuffers().filter(isChanged).map((buffer) => buffer.file);
+  const unsaved = openBuffers()
+    .filter(isChanged)
+    .map((buffer) => buffer.file);
   const warning = `Your changes to ${unsaved.join(" and ")} are not saved.`;
-  if (unsaved.length && (await choose("Leave without saving?", warning, ["Stay", "Leave"])) !== "Leave") return;
+  if (
+    unsaved.length &&
+    (await choose("Leave without saving?", warning, ["Stay", "Leave"])) !==
+      "Leave"
+  )
+    return;
   await attempt(async () => {
     state.listing = await post("shelf", {});
     await begin(null);
@@ -60,7 +84,8 @@ export async function save(renames) {
   [isSaving, saves] = [true, saves + 1];
   await settled();
   await attempt(async () => {
-    for (const buffer of [...state.rules.values()].filter(isChanged)) if (!(await saveInPlace(buffer))) return;
+    for (const buffer of [...state.rules.values()].filter(isChanged))
+      if (!(await saveInPlace(buffer))) return;
     const { vehicle } = state;
     if (vehicle && (renames || !vehicle.revision)) await saveAs(vehicle);
     else if (vehicle && isChanged(vehicle)) await saveInPlace(vehicle);
@@ -76,11 +101,21 @@ export async function save(renames) {
  */
 async function write(buffer, file) {
   const { text } = buffer;
-  const saved = await post("save", { file, text, from: buffer.file, revision: file === buffer.file ? buffer.revision : null });
+  const saved = await post("save", {
+    file,
+    text,
+    from: buffer.file,
+    revision: file === buffer.file ? buffer.revision : null,
+  });
   if (buffer.text === text) buffer.text = saved.text;
   // The undo history is dropped, because its texts name their rules relative to the old folder.
   if (saved.text !== text) [state.past, state.future] = [[], []];
-  Object.assign(buffer, { file: saved.file, saved: saved.text, revision: saved.revision, hasConflict: false });
+  Object.assign(buffer, {
+    file: saved.file,
+    saved: saved.text,
+    revision: saved.revision,
+    hasConflict: false,
+  });
 }
 
 /** @param {FileBuffer} buffer */
@@ -100,7 +135,11 @@ async function saveInPlace(buffer) {
  */
 export async function resolveConflict(buffer) {
   const message = `${buffer.file} has been changed elsewhere, so saving would wipe that out.`;
-  const answer = await choose("Two versions", message, ["Cancel", "Drop my changes", "Save mine as a copy"]);
+  const answer = await choose("Two versions", message, [
+    "Cancel",
+    "Drop my changes",
+    "Save mine as a copy",
+  ]);
   if (answer === "Drop my changes") await takeFromDisk(buffer, true);
   else if (answer === "Save mine as a copy") await saveAs(buffer);
   await reload();
@@ -112,9 +151,16 @@ async function saveAs(buffer) {
   const [old, isVehicle] = [buffer.file, buffer === state.vehicle];
   const ending = isVehicle ? ".toml" : ".rules";
   const words = state.title.toLowerCase().match(/[\p{L}\p{N}]+/gu);
-  const fresh = isVehicle && !buffer.revision && words ? old.replace(/[^/]*$/, words.join("-") + ending) : old;
-  const suggestion = buffer.revision ? old.replace(/\.\w+$/, `-copy${ending}`) : fresh;
-  await askName("Save as", "Save", suggestion, ending, (file) => write(buffer, file));
+  const fresh =
+    isVehicle && !buffer.revision && words
+      ? old.replace(/[^/]*$/, words.join("-") + ending)
+      : old;
+  const suggestion = buffer.revision
+    ? old.replace(/\.\w+$/, `-copy${ending}`)
+    : fresh;
+  await askName("Save as", "Save", suggestion, ending, (file) =>
+    write(buffer, file),
+  );
   if (!isVehicle) state.rules.delete(old);
   if (!isVehicle) state.rules.set(buffer.file, buffer);
   updateAddress();
@@ -126,7 +172,8 @@ async function saveAs(buffer) {
  */
 async function takeFromDisk(buffer, discards) {
   const disk = await fetchBuffer("open", { file: buffer.file });
-  if (isChanged(buffer) && buffer.text !== disk.text && !discards) return void (buffer.hasConflict = true);
+  if (isChanged(buffer) && buffer.text !== disk.text && !discards)
+    return void (buffer.hasConflict = true);
   if (buffer === state.vehicle) rewrite(disk.text);
   Object.assign(buffer, disk, { hasConflict: false });
 }
@@ -143,7 +190,8 @@ export async function watch() {
       wasOffline = false;
     } catch (error) {
       const problems = problemsOf(error);
-      if (wasOffline || !(error instanceof RequestError) || error.status !== 0) continue;
+      if (wasOffline || !(error instanceof RequestError) || error.status !== 0)
+        continue;
       [wasOffline, state.requestProblems] = [true, problems];
       redraw();
     }
@@ -151,13 +199,25 @@ export async function watch() {
 }
 
 async function checkForChanges() {
-  const [open, watched, savesBefore] = [openBuffers().filter((buffer) => buffer.revision && !buffer.read_only), state.watch, saves];
+  const [open, watched, savesBefore] = [
+    openBuffers().filter((buffer) => buffer.revision && !buffer.read_only),
+    state.watch,
+    saves,
+  ];
   /** @type {Revisions} */
-  const now = await post("revisions", { paths: [...Object.keys(watched), ...open.map((buffer) => buffer.file)] });
+  const now = await post("revisions", {
+    paths: [...Object.keys(watched), ...open.map((buffer) => buffer.file)],
+  });
   await settled();
   if (saves !== savesBefore) return;
-  const edited = open.filter((buffer) => now[buffer.file] && now[buffer.file] !== buffer.revision && !buffer.hasConflict);
+  const edited = open.filter(
+    (buffer) =>
+      now[buffer.file] &&
+      now[buffer.file] !== buffer.revision &&
+      !buffer.hasConflict,
+  );
   for (const buffer of edited) await takeFromDisk(buffer, false);
   if (edited.length) await reload();
-  else if (Object.keys(watched).some((path) => watched[path] !== now[path])) await refresh();
+  else if (Object.keys(watched).some((path) => watched[path] !== now[path]))
+    await refresh();
 }

@@ -42,7 +42,11 @@ export class LiveRequest {
    * @param {AbortSignal} signal
    */
   async send(question, signal) {
-    const outcome = await post(this.route, { ...draft(), ...question }, signal).then(
+    const outcome = await post(
+      this.route,
+      { ...draft(), ...question },
+      signal,
+    ).then(
       (answer) => ({ answer, problems: [] }),
       (error) => ({ answer: null, problems: problemsOf(error) }),
     );
@@ -57,7 +61,9 @@ export class LiveRequest {
    */
   show(question, render) {
     this.follow(question);
-    const content = this.answer ? render(this.answer) : remarks(this.problems) || h("p.help.waiting", {}, "Working it out…");
+    const content = this.answer
+      ? render(this.answer)
+      : remarks(this.problems) || h("p.help.waiting", {}, "Working it out…");
     return h("div.answer", { "aria-busy": Boolean(this.pending) }, content);
   }
 }

@@ -42,7 +42,8 @@ function initialState(vehicle) {
 export const state = {
   ...initialState(null),
   /** @type {FolderListing | null} */ listing: null,
-  /** @type {Problem[]} What went wrong with the last thing asked for. */ requestProblems: [],
+  /** @type {Problem[]} What went wrong with the last thing asked for. */ requestProblems:
+    [],
   /** @type {(() => Child) | null} */ dialog: null,
 };
 
@@ -83,8 +84,14 @@ export function isChanged(buffer) {
 
 /** Returns the unsaved texts that the server needs to see the vehicle as the page does. */
 export function draft() {
-  const unsaved = [...state.rules.values()].filter(isChanged).map((buffer) => [buffer.file, buffer.text]);
-  return { file: state.vehicle?.file, text: state.vehicle?.text, buffers: Object.fromEntries(unsaved) };
+  const unsaved = [...state.rules.values()]
+    .filter(isChanged)
+    .map((buffer) => [buffer.file, buffer.text]);
+  return {
+    file: state.vehicle?.file,
+    text: state.vehicle?.text,
+    buffers: Object.fromEntries(unsaved),
+  };
 }
 
 /** @type {Edit[]} */
@@ -122,11 +129,13 @@ async function requestView(edits) {
   try {
     /** @type {View | null} */
     const view = vehicle && (await post("view", { ...sent, edits }));
-    if (view && vehicle === state.vehicle && vehicle?.text === sent.text) show(view, edits);
+    if (view && vehicle === state.vehicle && vehicle?.text === sent.text)
+      show(view, edits);
   } catch (error) {
     state.requestProblems = problemsOf(error);
     // Nothing that was typed is lost while the server is away.
-    if (error instanceof RequestError && error.status === 0) waiting.unshift(...edits);
+    if (error instanceof RequestError && error.status === 0)
+      waiting.unshift(...edits);
     else events.dispatchEvent(new Event("overrule"));
   }
   if (!next) document.body.ariaBusy = "false";
@@ -140,15 +149,33 @@ async function requestView(edits) {
 function show(view, edits) {
   const target = edits.at(-1);
   const isTyping = document.activeElement?.matches("input[type=text]");
-  if (target) rewrite(view.text, isTyping && "path" in target ? target.path.join(".") : "");
-  const { watch, problems, title, ruleset, form, sheet } = { ...state, ...withoutNulls(view) };
-  Object.assign(state, { watch, problems, title, ruleset, form, sheet, stale: !view.sheet, version: state.version + 1 });
+  if (target)
+    rewrite(
+      view.text,
+      isTyping && "path" in target ? target.path.join(".") : "",
+    );
+  const { watch, problems, title, ruleset, form, sheet } = {
+    ...state,
+    ...withoutNulls(view),
+  };
+  Object.assign(state, {
+    watch,
+    problems,
+    title,
+    ruleset,
+    form,
+    sheet,
+    stale: !view.sheet,
+    version: state.version + 1,
+  });
   if (target) state.requestProblems = [];
 }
 
 /** @param {object} object */
 function withoutNulls(object) {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null));
+  return Object.fromEntries(
+    Object.entries(object).filter(([, value]) => value !== null),
+  );
 }
 
 /**
@@ -198,7 +225,10 @@ export async function attempt(work) {
  * @returns {Field[]}
  */
 export function allFields(fields = state.form?.fields ?? []) {
-  return fields.flatMap((field) => [field, ...(field.items ?? []).flatMap((item) => allFields(item.fields))]);
+  return fields.flatMap((field) => [
+    field,
+    ...(field.items ?? []).flatMap((item) => allFields(item.fields)),
+  ]);
 }
 
 /** @param {string} tab */

@@ -10,7 +10,9 @@ import { h } from "./dom.js";
  * @param {string} text
  */
 export function prose(text) {
-  return text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
+  return text
+    .split(/`([^`]+)`/)
+    .map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
 }
 
 /** @param {string} text */
@@ -37,7 +39,11 @@ export function baseName(file) {
  * @param {string} [text]
  */
 export function placeLink(place, text) {
-  return h("button.link", { type: "button", "data-file": place.file, "data-line": place.line }, text ?? `${baseName(place.file)}:${place.line}`);
+  return h(
+    "button.link",
+    { type: "button", "data-file": place.file, "data-line": place.line },
+    text ?? `${baseName(place.file)}:${place.line}`,
+  );
 }
 
 /**
@@ -45,12 +51,30 @@ export function placeLink(place, text) {
  * @param {Child} [action]
  */
 export function remark(problem, action) {
-  const places = "places" in problem ? problem.places.slice(0, 4).map((place) => [" ", placeLink(place)]) : [];
-  const message = [h("b", {}, `${capital(problem.kind)} `), prose(capital(problem.message))];
-  return h("li.said", { class: `is-${problem.kind}` }, h("p", {}, message, places, action && [" ", action]), problem.help && h("p.help", {}, prose(problem.help)));
+  const places =
+    "places" in problem
+      ? problem.places.slice(0, 4).map((place) => [" ", placeLink(place)])
+      : [];
+  const message = [
+    h("b", {}, `${capital(problem.kind)} `),
+    prose(capital(problem.message)),
+  ];
+  return h(
+    "li.said",
+    { class: `is-${problem.kind}` },
+    h("p", {}, message, places, action && [" ", action]),
+    problem.help && h("p.help", {}, prose(problem.help)),
+  );
 }
 
 /** @param {(Problem | FieldMessage)[]} all */
 export function remarks(all) {
-  return all.length > 0 && h("ul.remarks", { role: "alert" }, all.map((problem) => remark(problem)));
+  return (
+    all.length > 0 &&
+    h(
+      "ul.remarks",
+      { role: "alert" },
+      all.map((problem) => remark(problem)),
+    )
+  );
 }

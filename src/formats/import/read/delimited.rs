@@ -13,29 +13,42 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     let first = text.split_inclusive('\n').next().unwrap_or("");
     let declared = declared_delimiter(first);
     // Tabs in a copied page may be far outnumbered by the commas of its prose.
-    let is_pasted = !is_csv && declared.is_none() && text.lines().any(|line| line.trim().contains('\t'));
-    let delimiter = if is_pasted { b'\t' } else { Dialect::of(text).delimiter };
+    let is_pasted =
+        !is_csv && declared.is_none() && text.lines().any(|line| line.trim().contains('\t'));
+    let delimiter = if is_pasted {
+        b'\t'
+    } else {
+        Dialect::of(text).delimiter
+    };
     let start = declared.map_or(0, |_| first.len());
     let (text, whole) = (&text[start..], whole.within(start..text.len()));
     let mut rows = match quoted_rows(text, whole, delimiter) {
         Ok(rows) => rows,
         // A web page does not quote its cells, so its quotation marks are its own.
-        Err(_) if delimiter == b'\t' => {
-            layout::lines(text).map(|(at, line)| row(whole.within(at..at + line.len()), line.split('\t'))).collect()
-        }
+        Err(_) if delimiter == b'\t' => layout::lines(text)
+            .map(|(at, line)| row(whole.within(at..at + line.len()), line.split('\t')))
+            .collect(),
         Err(_) if !is_csv => Vec::new(),
         Err(problem) => return Err(problem.into()),
     };
     // Text copied from a chat or a wiki often comes inside a fence.
     rows.retain(|row| !(row.width() == 1 && row.cell(0).starts_with("```")));
-    if let Some(wide) = rows.iter().find(|row| row.width() > MOST_COLUMNS).filter(|_| is_csv || is_pasted) {
+    if let Some(wide) = rows
+        .iter()
+        .find(|row| row.width() > MOST_COLUMNS)
+        .filter(|_| is_csv || is_pasted)
+    {
         return Err(error!(Limit, "this row has more than 1,000 cells")
             .at(wide.span)
             .help("Turn the table on its side, or split it.")
             .into());
     }
-    rows.iter_mut().for_each(|row| row.cells.truncate(row.width().max(MOST_COLUMNS)));
-    let mut contents = Contents { has_semicolons: delimiter == b';', ..Contents::default() };
+    rows.iter_mut()
+        .for_each(|row| row.cells.truncate(row.width().max(MOST_COLUMNS)));
+    let mut contents = Contents {
+        has_semicolons: delimiter == b';',
+        ..Contents::default()
+    };
     if is_csv || is_pasted || is_regular(&rows) {
         contents.tables = split::tables(rows, !is_pasted, &mut contents.notes);
     }
@@ -44,7 +57,10 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
 
 /// Tells whether most rows have the same number of cells, which sets a table apart from prose with commas.
 fn is_regular(rows: &[RawRow]) -> bool {
-    let widths = rows.iter().filter(|row| row.width() > 0).map(|row| row.cells.len());
+    let widths = rows
+        .iter()
+        .filter(|row| row.width() > 0)
+        .map(|row| row.cells.len());
     let alike = regularity(widths.clone());
     alike > 1 && alike * 2 >= widths.count()
 }
@@ -58,7 +74,12 @@ fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<RawRow>, Di
     let (mut rows, mut next_line) = (Vec::new(), 0);
     for cells in read_rows(text, delimiter) {
         let (start, end) = (cells[0].at.start, cells[cells.len() - 1].at.end);
-        let span = whole.within(start..text[start..end].find('\n').map_or(end, |length| start + length));
+        let span = whole.within(
+            start
+                ..text[start..end]
+                    .find('\n')
+                    .map_or(end, |length| start + length),
+        );
         if cells.iter().any(|cell| has_stray_quote(cell, text)) {
             let cause = "a cell in this row opens with a quotation mark, but does not end with one";
             return Err(Diagnostic::error(Code::TableShape, cause)

@@ -31,7 +31,8 @@ struct TableResult {
 }
 
 pub fn is_json(text: &str) -> bool {
-    text.trim_start_matches(|c: char| c == '[' || c.is_whitespace()).starts_with('{')
+    text.trim_start_matches(|c: char| c == '[' || c.is_whitespace())
+        .starts_with('{')
 }
 
 pub fn read(text: &str, whole: Span, sources: &mut Sources) -> Outcome<Contents> {
@@ -41,7 +42,9 @@ pub fn read(text: &str, whole: Span, sources: &mut Sources) -> Outcome<Contents>
         serde_json::from_str(text).map(|only| vec![only])
     };
     let tables: Vec<RollTable> = tables.map_err(|error| {
-        let line = sources.get(whole.file).line_range(error.line().saturating_sub(1));
+        let line = sources
+            .get(whole.file)
+            .line_range(error.line().saturating_sub(1));
         let cause = if error.is_data() {
             "this is JSON, but not a Foundry roll table with a list of `results`"
         } else {
@@ -53,8 +56,11 @@ pub fn read(text: &str, whole: Span, sources: &mut Sources) -> Outcome<Contents>
     })?;
     let mut contents = Contents::default();
     for table in tables {
-        let listing =
-            format!("{}, results of {}", sources.get(whole.file).name, table.name.as_deref().unwrap_or("the table"));
+        let listing = format!(
+            "{}, results of {}",
+            sources.get(whole.file).name,
+            table.name.as_deref().unwrap_or("the table")
+        );
         let raw = read_table(table, whole, &listing, sources, &mut contents.notes)?;
         contents.tables.push(raw);
     }
@@ -70,25 +76,40 @@ fn read_table(
 ) -> Outcome<RawTable> {
     let exported: Option<Vec<ResultCells>> = table.results.iter().map(exported_cells).collect();
     let all_cells = exported.unwrap_or_else(|| table.results.iter().map(cells).collect());
-    let lines = table
-        .results
-        .iter()
-        .zip(&all_cells)
-        .map(|(result, cells)| [result["range"].to_string()].into_iter().chain(cells.values().cloned()).collect());
+    let lines = table.results.iter().zip(&all_cells).map(|(result, cells)| {
+        [result["range"].to_string()]
+            .into_iter()
+            .chain(cells.values().cloned())
+            .collect()
+    });
     let lines = listed(lines.collect(), listing, sources);
     let mut draws = Vec::new();
-    for (index, ((result, cells), line)) in table.results.iter().zip(all_cells).zip(&lines).enumerate() {
+    for (index, ((result, cells), line)) in
+        table.results.iter().zip(all_cells).zip(&lines).enumerate()
+    {
         let edge = |at: usize| {
-            result["range"][at].as_f64().filter(|edge| edge.fract() == 0.0 && edge.abs() < 1e15).map(|edge| edge as i64)
+            result["range"][at]
+                .as_f64()
+                .filter(|edge| edge.fract() == 0.0 && edge.abs() < 1e15)
+                .map(|edge| edge as i64)
         };
         let Some((low, high)) = edge(0).zip(edge(1)).filter(|(low, high)| low <= high) else {
-            let problem = error!(BadCell, "result {} has no range of two whole numbers, the lower first", index + 1);
+            let problem = error!(
+                BadCell,
+                "result {} has no range of two whole numbers, the lower first",
+                index + 1
+            );
             return Err(problem
                 .at(line.span)
                 .help("Give it one in Foundry, or use Normalize Weights there, and export the table again.")
                 .into());
         };
-        draws.push(TableResult { low, high, cells, span: line.span });
+        draws.push(TableResult {
+            low,
+            high,
+            cells,
+            span: line.span,
+        });
     }
     let start = lines.first().map_or(whole.within(0..0), |line| line.span);
     let mut draws = without_overlaps(draws, notes)?;
@@ -96,8 +117,13 @@ fn read_table(
         .formula
         .filter(|formula| !formula.trim().is_empty())
         .unwrap_or_else(|| format!("d{}", draws.last().map_or(1, |last| last.high)));
-    let mut description: Vec<String> =
-        table.description.as_deref().map(from_html).into_iter().filter(|words| !words.is_empty()).collect();
+    let mut description: Vec<String> = table
+        .description
+        .as_deref()
+        .map(from_html)
+        .into_iter()
+        .filter(|words| !words.is_empty())
+        .collect();
     let heading = with_die(&formula, &mut draws, notes).unwrap_or_else(|| {
         notes.push((
             start,
@@ -114,19 +140,31 @@ fn read_table(
         let range = if draw.low == draw.high {
             draw.low.to_string()
         } else {
-            format!("{}{}{}", draw.low, if draw.low < 0 { " to " } else { "-" }, draw.high)
+            format!(
+                "{}{}{}",
+                draw.low,
+                if draw.low < 0 { " to " } else { "-" },
+                draw.high
+            )
         };
         RawRow::new(
             draw.span,
-            [range]
-                .into_iter()
-                .chain(headings.iter().map(|&heading| draw.cells.get(heading).cloned().unwrap_or_default())),
+            [range].into_iter().chain(
+                headings
+                    .iter()
+                    .map(|&heading| draw.cells.get(heading).cloned().unwrap_or_default()),
+            ),
         )
     };
     Ok(RawTable {
         title: table.name,
         description,
-        header: RawRow::new(start, [heading].into_iter().chain(headings.iter().map(|&heading| heading.clone()))),
+        header: RawRow::new(
+            start,
+            [heading]
+                .into_iter()
+                .chain(headings.iter().map(|&heading| heading.clone())),
+        ),
         rows: draws.iter().map(row).collect(),
         ..RawTable::default()
     })
@@ -137,13 +175,29 @@ fn exported_cells(result: &Value) -> Option<ResultCells> {
     let own = &result["flags"]["wainwright"];
     let is_unedited = [&result["text"], &result["description"]].contains(&&own["text"])
         && result["name"].as_str().is_none_or(str::is_empty);
-    ResultCells::deserialize(&own["cells"]).ok().filter(|_| is_unedited)
+    ResultCells::deserialize(&own["cells"])
+        .ok()
+        .filter(|_| is_unedited)
 }
 
 fn cells(result: &Value) -> ResultCells {
-    let field = |name: &str| result[name].as_str().map(str::trim).filter(|text| !text.is_empty());
-    let texts = [field("name").map(str::to_owned), field("text").map(from_html), field("description").map(from_html)];
-    let mut texts = texts.into_iter().flatten().filter(|text| !text.is_empty()).collect::<IndexSet<_>>().into_iter();
+    let field = |name: &str| {
+        result[name]
+            .as_str()
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
+    };
+    let texts = [
+        field("name").map(str::to_owned),
+        field("text").map(from_html),
+        field("description").map(from_html),
+    ];
+    let mut texts = texts
+        .into_iter()
+        .flatten()
+        .filter(|text| !text.is_empty())
+        .collect::<IndexSet<_>>()
+        .into_iter();
     let in_collection = || {
         Some(format!(
             "{}.{}",
@@ -151,48 +205,89 @@ fn cells(result: &Value) -> ResultCells {
             field("documentId").or(field("resultId"))?
         ))
     };
-    let link = field("documentUuid").map(str::to_owned).or_else(in_collection);
+    let link = field("documentUuid")
+        .map(str::to_owned)
+        .or_else(in_collection);
     let cells = [
         ("Result", Some(texts.next().unwrap_or_default())),
         ("Description", texts.reduce(|all, more| all + " " + &more)),
         ("Link", link),
     ];
-    cells.into_iter().filter_map(|(heading, cell)| Some((heading.to_owned(), cell?))).collect()
+    cells
+        .into_iter()
+        .filter_map(|(heading, cell)| Some((heading.to_owned(), cell?)))
+        .collect()
 }
 
 /// Foundry gives every result whose range holds the roll, so results that overlap share a row.
-fn without_overlaps(mut draws: Vec<TableResult>, notes: &mut Vec<ImportNote>) -> Result<Vec<TableResult>, Diagnostic> {
+fn without_overlaps(
+    mut draws: Vec<TableResult>,
+    notes: &mut Vec<ImportNote>,
+) -> Result<Vec<TableResult>, Diagnostic> {
     const MOST_TOGETHER: usize = 50;
     draws.sort_by_key(|draw| draw.low);
-    let edges: Vec<i64> =
-        draws.iter().flat_map(|draw| [draw.low, draw.high + 1]).collect::<BTreeSet<_>>().into_iter().collect();
-    let (mut rows, mut open, mut waiting) = (Vec::new(), Vec::<&TableResult>::new(), draws.iter().peekable());
+    let edges: Vec<i64> = draws
+        .iter()
+        .flat_map(|draw| [draw.low, draw.high + 1])
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
+    let (mut rows, mut open, mut waiting) = (
+        Vec::new(),
+        Vec::<&TableResult>::new(),
+        draws.iter().peekable(),
+    );
     for (&low, &end) in edges.iter().zip(edges.iter().skip(1)) {
         open.retain(|draw| draw.high >= low);
-        open.extend(std::iter::from_fn(|| waiting.next_if(|draw| draw.low == low)));
+        open.extend(std::iter::from_fn(|| {
+            waiting.next_if(|draw| draw.low == low)
+        }));
         let Some(last) = open.last() else { continue };
         if open.len() > MOST_TOGETHER {
-            let problem = error!(Overlap, "a roll of {low} draws {} at once", counted(open.len(), "result"));
-            return Err(problem.at(last.span).help("Use Normalize Weights in Foundry, and export the table again."));
+            let problem = error!(
+                Overlap,
+                "a roll of {low} draws {} at once",
+                counted(open.len(), "result")
+            );
+            return Err(problem
+                .at(last.span)
+                .help("Use Normalize Weights in Foundry, and export the table again."));
         }
         let mut cells = ResultCells::new();
         for (heading, cell) in open.iter().flat_map(|draw| &draw.cells) {
-            cells.entry(heading.clone()).and_modify(|all| *all += &format!("; {cell}")).or_insert_with(|| cell.clone());
+            cells
+                .entry(heading.clone())
+                .and_modify(|all| *all += &format!("; {cell}"))
+                .or_insert_with(|| cell.clone());
         }
         if open.len() > 1 {
             notes.push((
                 last.span,
-                format!("a roll of {low} draws {} results at once, so they share a row", open.len()),
+                format!(
+                    "a roll of {low} draws {} results at once, so they share a row",
+                    open.len()
+                ),
             ));
         }
-        rows.push(TableResult { low, high: end - 1, cells, span: last.span });
+        rows.push(TableResult {
+            low,
+            high: end - 1,
+            cells,
+            span: last.span,
+        });
     }
     Ok(rows)
 }
 
 /// Returns the heading of a die column, if the formula can be one. Foundry rolls again where no result has the total.
-fn with_die(formula: &str, draws: &mut Vec<TableResult>, notes: &mut Vec<ImportNote>) -> Option<String> {
-    let dice = syntax::formula(formula, Span::default()).ok()?.plain_dice()?;
+fn with_die(
+    formula: &str,
+    draws: &mut Vec<TableResult>,
+    notes: &mut Vec<ImportNote>,
+) -> Option<String> {
+    let dice = syntax::formula(formula, Span::default())
+        .ok()?
+        .plain_dice()?;
     let heading = dice.heading()?;
     let (lowest, highest) = dice.extremes();
     let can_give = |low: i64, high: i64| {
@@ -201,19 +296,28 @@ fn with_die(formula: &str, draws: &mut Vec<TableResult>, notes: &mut Vec<ImportN
             .zip((low..=high).rfind(|&total| dice.can_give(total as f64, &mut 1000) == Some(true)))
     };
     let span = draws.first()?.span;
-    if draws.iter().any(|draw| draw.low < lowest || draw.high > highest || can_give(draw.low, draw.high).is_none()) {
+    if draws.iter().any(|draw| {
+        draw.low < lowest || draw.high > highest || can_give(draw.low, draw.high).is_none()
+    }) {
         return None;
     }
     let (starts, ends) = (
-        [lowest].into_iter().chain(draws.iter().map(|draw| draw.high + 1)),
+        [lowest]
+            .into_iter()
+            .chain(draws.iter().map(|draw| draw.high + 1)),
         draws.iter().map(|draw| draw.low - 1).chain([highest]),
     );
-    let gaps: Vec<(i64, i64)> = starts.zip(ends).filter_map(|(low, high)| can_give(low, high)).collect();
+    let gaps: Vec<(i64, i64)> = starts
+        .zip(ends)
+        .filter_map(|(low, high)| can_give(low, high))
+        .collect();
     let first = draws[0].cells.keys().next()?.clone();
     for (low, high) in gaps {
         notes.push((
             span,
-            format!("no result has a roll of {low}, so a row is added that rolls again, as Foundry does"),
+            format!(
+                "no result has a roll of {low}, so a row is added that rolls again, as Foundry does"
+            ),
         ));
         draws.push(TableResult {
             low,

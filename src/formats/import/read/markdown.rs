@@ -25,12 +25,17 @@ fn is_rule(line: &str) -> bool {
 fn unquoted(line: &str) -> &str {
     let line = line.trim();
     let inner = line.trim_start_matches(['>', ' ']);
-    if inner.is_empty() || inner.starts_with(['|', '#', '*']) { inner } else { line }
+    if inner.is_empty() || inner.starts_with(['|', '#', '*']) {
+        inner
+    } else {
+        line
+    }
 }
 
 pub fn read(text: &str, whole: Span) -> Contents {
-    let (spans, lines): (Vec<Span>, Vec<&str>) =
-        layout::lines(text).map(|(at, line)| (whole.within(at..at + line.len()), unquoted(line))).unzip();
+    let (spans, lines): (Vec<Span>, Vec<&str>) = layout::lines(text)
+        .map(|(at, line)| (whole.within(at..at + line.len()), unquoted(line)))
+        .unzip();
     let mut contents = Contents::default();
     let mut next = RawTable::default();
     let (mut is_open, mut follows_gap) = (false, false);
@@ -39,7 +44,9 @@ pub fn read(text: &str, whole: Span) -> Contents {
         // After a blank line, rows with no headings of their own go on with the table above.
         let continues_table = is_open
             && line.contains('|')
-            && (!follows_gap || line.starts_with('|') && !lines.get(index + 1).is_some_and(|next| is_rule(next)));
+            && (!follows_gap
+                || line.starts_with('|')
+                    && !lines.get(index + 1).is_some_and(|next| is_rule(next)));
         match contents.tables.last_mut().filter(|_| continues_table) {
             _ if line.is_empty() => {}
             Some(table) if table.rows.is_empty() && is_rule(line) => {}
@@ -47,7 +54,13 @@ pub fn read(text: &str, whole: Span) -> Contents {
             None if starts_table(&lines[index..]) => {
                 next.header = row(line, span, notes);
                 let title = next.title.clone();
-                contents.tables.push(std::mem::replace(&mut next, RawTable { title, ..RawTable::default() }));
+                contents.tables.push(std::mem::replace(
+                    &mut next,
+                    RawTable {
+                        title,
+                        ..RawTable::default()
+                    },
+                ));
                 is_open = true;
             }
             None => {
@@ -70,30 +83,47 @@ fn raise_headings(table: &mut RawTable) {
 
 /// Gathers what a line outside any table says of the next one.
 fn read_prose(line: &str, below: &str, next: &mut RawTable) {
-    let is_underline =
-        |line: &str| line.len() >= 3 && (line.bytes().all(|b| b == b'=') || line.bytes().all(|b| b == b'-'));
-    let heading = Some(line.trim_start_matches('#')).filter(|words| words.len() < line.len() && words.starts_with(' '));
-    let is_bold = line.len() > 4 && line.starts_with("**") && line[2..].find("**") == Some(line.len() - 4);
-    if let Some(clause) = line.strip_prefix("<!--").and_then(|comment| comment.strip_suffix("-->")).map(str::trim) {
+    let is_underline = |line: &str| {
+        line.len() >= 3 && (line.bytes().all(|b| b == b'=') || line.bytes().all(|b| b == b'-'))
+    };
+    let heading = Some(line.trim_start_matches('#'))
+        .filter(|words| words.len() < line.len() && words.starts_with(' '));
+    let is_bold =
+        line.len() > 4 && line.starts_with("**") && line[2..].find("**") == Some(line.len() - 4);
+    if let Some(clause) = line
+        .strip_prefix("<!--")
+        .and_then(|comment| comment.strip_suffix("-->"))
+        .map(str::trim)
+    {
         next.interpolate |= clause == "interpolate";
         next.by.extend(
-            clause.strip_prefix("by ").into_iter().flat_map(|keys| keys.split(',')).map(|key| key.trim().to_owned()),
+            clause
+                .strip_prefix("by ")
+                .into_iter()
+                .flat_map(|keys| keys.split(','))
+                .map(|key| key.trim().to_owned()),
         );
     } else if heading.is_some() || is_bold || is_underline(below) {
         next.title = Some(from_markdown(heading.unwrap_or(line).trim_end_matches('#').trim()).0);
         next.description.clear();
     } else if !is_underline(line) && !line.starts_with("```") {
         // Only the last few lines are likely to be about the table.
-        next.description.drain(..next.description.len().saturating_sub(2));
+        next.description
+            .drain(..next.description.len().saturating_sub(2));
         next.description.push(from_markdown(line).0);
     }
 }
 
 fn row(line: &str, span: Span, notes: &mut Vec<ImportNote>) -> RawRow {
-    let (cells, links): (Vec<String>, Vec<bool>) =
-        cells(line).into_iter().map(|cell| from_markdown(cell.trim())).unzip();
+    let (cells, links): (Vec<String>, Vec<bool>) = cells(line)
+        .into_iter()
+        .map(|cell| from_markdown(cell.trim()))
+        .unzip();
     if links.contains(&true) {
-        notes.push((span, "a link's words are kept, but not its address".to_owned()));
+        notes.push((
+            span,
+            "a link's words are kept, but not its address".to_owned(),
+        ));
     }
     RawRow::new(span, cells)
 }
@@ -105,7 +135,11 @@ fn cells(line: &str) -> Vec<&str> {
         is_escaped = !was_escaped && c == '\\';
         !was_escaped && c == '|'
     };
-    let mut cells: Vec<&str> = line.strip_prefix('|').unwrap_or(line).split(is_bar).collect();
+    let mut cells: Vec<&str> = line
+        .strip_prefix('|')
+        .unwrap_or(line)
+        .split(is_bar)
+        .collect();
     cells.pop_if(|last| last.is_empty());
     cells
 }

@@ -3,7 +3,9 @@
 use crate::language::source::words::single_spaced;
 
 /// The tags that only format. Anything else between angle brackets is text.
-const INLINE: [&str; 13] = ["a", "b", "code", "em", "font", "i", "mark", "small", "span", "strong", "sub", "sup", "u"];
+const INLINE: [&str; 13] = [
+    "a", "b", "code", "em", "font", "i", "mark", "small", "span", "strong", "sub", "sup", "u",
+];
 const BREAKS: [&str; 19] = [
     "blockquote",
     "br",
@@ -48,19 +50,23 @@ pub fn from_markdown(markdown: &str) -> (String, bool) {
         let mut length = c.len_utf8();
         if let Some((_, closer)) = closers.pop_if(|(at, _)| *at == rest.len()) {
             length = closer;
-        } else if let Some(escaped) =
-            rest.strip_prefix('\\').and_then(|after| after.chars().next()).filter(char::is_ascii_punctuation)
+        } else if let Some(escaped) = rest
+            .strip_prefix('\\')
+            .and_then(|after| after.chars().next())
+            .filter(char::is_ascii_punctuation)
         {
             text.push(escaped);
             length = 2;
-        } else if let Some(code) =
-            rest.strip_prefix('`').and_then(|after| near(after).split_once('`')).map(|(code, _)| code)
+        } else if let Some(code) = rest
+            .strip_prefix('`')
+            .and_then(|after| near(after).split_once('`'))
+            .map(|(code, _)| code)
         {
             text += &code.replace("\\|", "|");
             length = code.len() + 2;
-        } else if let Some((opener, at, closer)) =
-            link(rest).or_else(|| emphasis(rest).filter(|_| !text.ends_with(|c: char| c.is_alphanumeric() || c == ')')))
-        {
+        } else if let Some((opener, at, closer)) = link(rest).or_else(|| {
+            emphasis(rest).filter(|_| !text.ends_with(|c: char| c.is_alphanumeric() || c == ')'))
+        }) {
             had_link |= c == '[';
             closers.push((rest.len() - at, closer));
             length = opener;
@@ -82,10 +88,14 @@ fn near(text: &str) -> &str {
 
 /// Matches `**bold**` and the like. Returns the opener's length, the closer's offset and the closer's length.
 fn emphasis(text: &str) -> Option<(usize, usize, usize)> {
-    let mark = ["***", "**", "__", "*", "_"].into_iter().find(|mark| text.starts_with(mark))?;
-    let inside = Some(near(&text[mark.len()..])).filter(|inside| !inside.starts_with([' ', '*', '_']))?;
+    let mark = ["***", "**", "__", "*", "_"]
+        .into_iter()
+        .find(|mark| text.starts_with(mark))?;
+    let inside =
+        Some(near(&text[mark.len()..])).filter(|inside| !inside.starts_with([' ', '*', '_']))?;
     let closes = |&at: &usize| {
-        !inside[..at].ends_with([' ', '\\']) && !inside[at + mark.len()..].starts_with(char::is_alphanumeric)
+        !inside[..at].ends_with([' ', '\\'])
+            && !inside[at + mark.len()..].starts_with(char::is_alphanumeric)
     };
     let at = inside.match_indices(mark).map(|(at, _)| at).find(closes)?;
     Some((mark.len(), mark.len() + at, mark.len()))
@@ -101,11 +111,18 @@ fn link(text: &str) -> Option<(usize, usize, usize)> {
 fn html_mark(text: &str) -> Option<(String, usize)> {
     if text.starts_with('&') {
         let entity = &text[..=text.bytes().take(12).position(|b| b == b';')?];
-        return Some((html_escape::decode_html_entities(entity).into_owned(), entity.len()))
-            .filter(|(decoded, _)| decoded != entity && !entity[1..].contains('&'));
+        return Some((
+            html_escape::decode_html_entities(entity).into_owned(),
+            entity.len(),
+        ))
+        .filter(|(decoded, _)| decoded != entity && !entity[1..].contains('&'));
     }
     let (tag, _) = near(text.strip_prefix('<')?).split_once('>')?;
-    let name = tag.trim_start_matches('/').split([' ', '/']).next()?.to_ascii_lowercase();
+    let name = tag
+        .trim_start_matches('/')
+        .split([' ', '/'])
+        .next()?
+        .to_ascii_lowercase();
     let reads_as = match name.as_str() {
         // Without its mark, `10<sup>3</sup>` would become 103.
         "sup" if !tag.starts_with('/') => "^",
@@ -132,9 +149,21 @@ mod tests {
             "a <5 b>",
             "5*",
         ];
-        let plain =
-            ["Mass (kg)", "Big a*b", "1d6*10+1d6*2", "2 * 3 * 4", "top_speed_", "*a* & b c", "Van", "a <5 b>", "5*"];
+        let plain = [
+            "Mass (kg)",
+            "Big a*b",
+            "1d6*10+1d6*2",
+            "2 * 3 * 4",
+            "top_speed_",
+            "*a* & b c",
+            "Van",
+            "a <5 b>",
+            "5*",
+        ];
         assert_eq!(cells.map(|cell| from_markdown(cell).0), plain);
-        assert_eq!(from_html("<p>R&amp;D</p><p>10<sup>3</sup> &lt;b&gt;</p>"), "R&D 10^3 <b>");
+        assert_eq!(
+            from_html("<p>R&amp;D</p><p>10<sup>3</sup> &lt;b&gt;</p>"),
+            "R&D 10^3 <b>"
+        );
     }
 }

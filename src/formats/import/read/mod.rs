@@ -38,9 +38,16 @@ pub fn text(sources: &mut Sources, file: FileId, is_csv: bool) -> Outcome<Conten
 
 /// Makes rows for a file that has no lines. Messages point into a generated listing, which has a line for each row.
 fn listed(rows: Vec<Vec<String>>, name: &str, sources: &mut Sources) -> Vec<RawRow> {
-    let lines: Vec<String> = rows.iter().map(|cells| printable(&cells.join(" | ")).into_owned()).collect();
+    let lines: Vec<String> = rows
+        .iter()
+        .map(|cells| printable(&cells.join(" | ")).into_owned())
+        .collect();
     let text = lines.join("\n");
     let file = sources.add(Source::new(name, None, &text));
-    let spans = crate::language::syntax::layout::lines(&text).map(|(at, line)| Span::new(file, at..at + line.len()));
-    spans.zip(rows).map(|(span, cells)| RawRow::new(span, cells)).collect()
+    let spans = crate::language::syntax::layout::lines(&text)
+        .map(|(at, line)| Span::new(file, at..at + line.len()));
+    spans
+        .zip(rows)
+        .map(|(span, cells)| RawRow::new(span, cells))
+        .collect()
 }

@@ -9,7 +9,13 @@ const MOST_REMARKS: usize = 5;
 /// Splits `rows`, which includes the blank ones. With `keeps_prose`, no line of text is dropped.
 pub fn tables(rows: Vec<RawRow>, keeps_prose: bool, notes: &mut Vec<ImportNote>) -> Vec<RawTable> {
     let is_list = keeps_prose && rows.iter().all(|row| row.filled().count() <= 1);
-    let mut splitter = Splitter { tables: Vec::new(), numbers: Vec::new(), text: Vec::new(), keeps_prose, notes };
+    let mut splitter = Splitter {
+        tables: Vec::new(),
+        numbers: Vec::new(),
+        text: Vec::new(),
+        keeps_prose,
+        notes,
+    };
     let mut follows_gap = true;
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.width() > 0) {
         follows_gap |= index > 0 && rows[index - 1].width() == 0;
@@ -37,8 +43,12 @@ fn is_text(row: &RawRow, below: &[RawRow], is_first: bool) -> bool {
         1 => !(row.width() == 2 && (1..=2).contains(&next)),
         // A title may have a date or a name beside it.
         filled => {
-            let wider =
-                below.iter().take(4).map(|row| row.filled().count()).filter(|&count| count > 1).collect::<Vec<_>>();
+            let wider = below
+                .iter()
+                .take(4)
+                .map(|row| row.filled().count())
+                .filter(|&count| count > 1)
+                .collect::<Vec<_>>();
             is_first
                 && !wider.is_empty()
                 && wider.iter().all(|&count| count > row.width())
@@ -60,17 +70,25 @@ struct Splitter<'n> {
 impl Splitter<'_> {
     /// Tells whether a row that follows a gap starts a new table, rather than continuing the last.
     fn starts_table(&self, row: &RawRow, next: Option<&RawRow>) -> bool {
-        let Some(table) = self.tables.last() else { return true };
-        let of_numbers = || (0..self.numbers.len()).filter(|&column| self.numbers[column] * 2 > table.rows.len());
-        let fits =
-            of_numbers().any(|column| starts_as_number(row.cell(column))) && row.width() <= table.header.cells.len();
+        let Some(table) = self.tables.last() else {
+            return true;
+        };
+        let of_numbers = || {
+            (0..self.numbers.len()).filter(|&column| self.numbers[column] * 2 > table.rows.len())
+        };
+        let fits = of_numbers().any(|column| starts_as_number(row.cell(column)))
+            && row.width() <= table.header.cells.len();
         let has_numbers = |row: &RawRow| row.filled().any(starts_as_number);
         match self.text.len() {
             _ if table.rows.is_empty() && self.text.is_empty() => false,
             0 => {
-                let differs = of_numbers().any(|column| row.cell(column).contains(char::is_alphabetic))
+                let differs = of_numbers()
+                    .any(|column| row.cell(column).contains(char::is_alphabetic))
                     || row.width() != table.header.width();
-                differs && !has_numbers(row) && next.is_some_and(has_numbers) && !row.repeats(&table.header)
+                differs
+                    && !has_numbers(row)
+                    && next.is_some_and(has_numbers)
+                    && !row.repeats(&table.header)
             }
             1 => !fits && next.is_some_and(|next| next.width() > 0),
             _ => true,
@@ -78,31 +96,57 @@ impl Splitter<'_> {
     }
 
     fn start(&mut self, row: &RawRow) {
-        let mut table = RawTable { header: row.clone(), ..RawTable::default() };
+        let mut table = RawTable {
+            header: row.clone(),
+            ..RawTable::default()
+        };
         // The title is the last short line, and at most two lines lie between it and the table.
-        let is_title =
-            |line: &RawRow| line.text().split_whitespace().count() <= 9 && !line.text().ends_with(['.', '!', '?', ':']);
+        let is_title = |line: &RawRow| {
+            line.text().split_whitespace().count() <= 9
+                && !line.text().ends_with(['.', '!', '?', ':'])
+        };
         let near = self.text.len().saturating_sub(3);
         let title = if self.tables.is_empty() && self.text.len() <= 3 {
             self.text.iter().position(is_title)
         } else {
-            self.text[near..].iter().rposition(is_title).map(|at| near + at)
+            self.text[near..]
+                .iter()
+                .rposition(is_title)
+                .map(|at| near + at)
         };
         if let Some(title) = title {
-            let mut lines = self.text.split_off(title).into_iter().map(|line| line.text());
+            let mut lines = self
+                .text
+                .split_off(title)
+                .into_iter()
+                .map(|line| line.text());
             (table.title, table.description) = (lines.next(), lines.collect());
             self.keep_text();
         } else if self.text.is_empty() && !self.tables.is_empty() {
-            self.notes.push((row.span, format!("{} is taken as the headings of a new table", quoted(&row.text()))));
+            self.notes.push((
+                row.span,
+                format!(
+                    "{} is taken as the headings of a new table",
+                    quoted(&row.text())
+                ),
+            ));
         }
         let is_number = |cell: &str| starts_as_number(cell) && !cell.contains(char::is_alphabetic);
         let is_data = is_number(row.cell(0));
         if is_data {
             table.header.cells.fill(String::new());
-            self.notes.push((row.span, "this table has no headings, so its columns are numbered".to_owned()));
+            self.notes.push((
+                row.span,
+                "this table has no headings, so its columns are numbered".to_owned(),
+            ));
         } else if row.filled().any(is_number) && table.grid_keys().is_none() {
-            self.notes
-                .push((row.span, format!("{} is taken as the headings, though it holds numbers", quoted(&row.text()))));
+            self.notes.push((
+                row.span,
+                format!(
+                    "{} is taken as the headings, though it holds numbers",
+                    quoted(&row.text())
+                ),
+            ));
         }
         self.tables.push(table);
         self.numbers.clear();
@@ -114,8 +158,12 @@ impl Splitter<'_> {
 
     fn add(&mut self, row: &RawRow) {
         self.keep_text();
-        self.numbers.resize(self.numbers.len().max(row.cells.len()), 0);
-        self.numbers.iter_mut().zip(&row.cells).for_each(|(count, cell)| *count += usize::from(starts_as_number(cell)));
+        self.numbers
+            .resize(self.numbers.len().max(row.cells.len()), 0);
+        self.numbers
+            .iter_mut()
+            .zip(&row.cells)
+            .for_each(|(count, cell)| *count += usize::from(starts_as_number(cell)));
         if let Some(table) = self.tables.last_mut() {
             table.rows.push(row.clone());
         }
@@ -123,8 +171,11 @@ impl Splitter<'_> {
 
     /// Adds the pending lines of text to the last table's remarks, or notes that they are left out.
     fn keep_text(&mut self) {
-        let (Some(first), Some(table)) = (self.text.first(), self.tables.last_mut()) else { return };
-        let is_short = self.text.len() <= MOST_REMARKS && self.text.iter().all(|line| line.text().len() <= 200);
+        let (Some(first), Some(table)) = (self.text.first(), self.tables.last_mut()) else {
+            return;
+        };
+        let is_short = self.text.len() <= MOST_REMARKS
+            && self.text.iter().all(|line| line.text().len() <= 200);
         let outcome = if self.keeps_prose || is_short {
             table.remarks.extend(self.text.iter().map(RawRow::text));
             "kept as a comment"
@@ -133,7 +184,10 @@ impl Splitter<'_> {
         };
         self.notes.push((
             first.span,
-            format!("not in any table, so {outcome}: {} of text", counted(self.text.len(), "line")),
+            format!(
+                "not in any table, so {outcome}: {} of text",
+                counted(self.text.len(), "line")
+            ),
         ));
         self.text.clear();
     }

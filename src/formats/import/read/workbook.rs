@@ -21,7 +21,8 @@ struct Worksheet {
     messages: Vec<((u32, u32), bool, &'static str)>,
 }
 
-const DATE: &str = "is a date. If a range such as 1-20 was meant, format the cell as text and type it again";
+const DATE: &str =
+    "is a date. If a range such as 1-20 was meant, format the cell as text and type it again";
 
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
@@ -45,11 +46,16 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
             error!(Limit, "the sheet {} holds more than 16 MB", quoted(&title))
                 .help("Copy the table to a workbook of its own.")
         };
-        let sheet = read_sheet(&mut workbook, &title).map_err(unreadable)?.ok_or_else(too_large)?;
-        let rows = rows(&sheet, &format!("{name}, sheet {title}"), sources).ok_or_else(too_large)?;
+        let sheet = read_sheet(&mut workbook, &title)
+            .map_err(unreadable)?
+            .ok_or_else(too_large)?;
+        let rows =
+            rows(&sheet, &format!("{name}, sheet {title}"), sources).ok_or_else(too_large)?;
         for &((row, column), is_error, message) in &sheet.messages {
-            let (span, message) =
-                (rows.get(row as usize).map(|row| row.span), format!("cell {} {message}", cell_name(row, column)));
+            let (span, message) = (
+                rows.get(row as usize).map(|row| row.span),
+                format!("cell {} {message}", cell_name(row, column)),
+            );
             match span.filter(|_| !is_error) {
                 Some(span) => contents.notes.push((span, message)),
                 None => problems.push(
@@ -59,14 +65,19 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
                 ),
             }
         }
-        let is_named =
-            !title.strip_prefix("Sheet").is_some_and(|number| number.trim().bytes().all(|b| b.is_ascii_digit()));
+        let is_named = !title
+            .strip_prefix("Sheet")
+            .is_some_and(|number| number.trim().bytes().all(|b| b.is_ascii_digit()));
         for mut table in split::tables(rows, true, &mut contents.notes) {
             table.title = table.title.or_else(|| is_named.then(|| title.clone()));
             contents.tables.push(table);
         }
     }
-    if problems.is_empty() { Ok(contents) } else { Err(problems) }
+    if problems.is_empty() {
+        Ok(contents)
+    } else {
+        Err(problems)
+    }
 }
 
 /// Returns `None` if the sheet is over the size limit.
@@ -74,8 +85,14 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>,
     let (mut sheet, mut size) = (Worksheet::default(), 0);
     let mut reader = workbook.worksheet_cells_reader(title)?;
     while let Some((cell, style)) = reader.next_cell_with_style_id()? {
-        let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let text = shown(cell.get_value(), format.map_or("", |format| &format.format_code));
+        let format = reader
+            .styles()
+            .get(style)
+            .and_then(|style| style.number_format.as_ref());
+        let text = shown(
+            cell.get_value(),
+            format.map_or("", |format| &format.format_code),
+        );
         size += text.len() + 1;
         if size > limits::FILE_BYTES {
             return Ok(None);
@@ -91,22 +108,35 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>,
     let mut reader = workbook.worksheet_cells_reader(title)?;
     while let Some(cell) = reader.next_cell_with_formula_metadata()? {
         if cell.formula.is_some() && cell.value == DataRef::Empty {
-            sheet.messages.push((cell.pos, true, "is a formula whose result was never saved"));
+            sheet
+                .messages
+                .push((cell.pos, true, "is a formula whose result was never saved"));
         }
     }
     drop(reader);
     // A cell that is merged down a column applies to each of its rows.
     let last = sheet.cells.keys().next_back().map_or(0, |(row, _)| *row);
-    for merged in workbook.merge_cells_by_sheet_name(title)?.into_iter().filter(|merged| merged.start.1 == merged.end.1)
+    for merged in workbook
+        .merge_cells_by_sheet_name(title)?
+        .into_iter()
+        .filter(|merged| merged.start.1 == merged.end.1)
     {
-        let Some(text) = sheet.cells.get(&merged.start).cloned() else { continue };
+        let Some(text) = sheet.cells.get(&merged.start).cloned() else {
+            continue;
+        };
         let below = merged.start.0 + 1..=merged.end.0.min(last);
         size += (text.len() + 1) * below.size_hint().0;
         if size > limits::FILE_BYTES {
             return Ok(None);
         }
-        sheet.cells.extend(below.map(|row| ((row, merged.start.1), text.clone())));
-        sheet.messages.push((merged.start, false, "is merged with those below it, so it is repeated in each row"));
+        sheet
+            .cells
+            .extend(below.map(|row| ((row, merged.start.1), text.clone())));
+        sheet.messages.push((
+            merged.start,
+            false,
+            "is merged with those below it, so it is repeated in each row",
+        ));
     }
     Ok(Some(sheet))
 }
@@ -114,9 +144,18 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>,
 /// Returns every row, with only the columns in use. Messages point into a listing whose lines are the rows.
 fn rows(sheet: &Worksheet, name: &str, sources: &mut Sources) -> Option<Vec<RawRow>> {
     const MOST_ROWS: usize = 1 << 20;
-    let columns: Vec<u32> =
-        sheet.cells.keys().map(|(_, column)| *column).collect::<std::collections::BTreeSet<_>>().into_iter().collect();
-    let count = sheet.cells.keys().next_back().map_or(0, |(row, _)| *row as usize + 1);
+    let columns: Vec<u32> = sheet
+        .cells
+        .keys()
+        .map(|(_, column)| *column)
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .collect();
+    let count = sheet
+        .cells
+        .keys()
+        .next_back()
+        .map_or(0, |(row, _)| *row as usize + 1);
     if count > MOST_ROWS || count * columns.len() > limits::FILE_BYTES / 2 {
         return None;
     }
@@ -132,13 +171,19 @@ fn shown(value: &DataRef, format: &str) -> String {
     match value {
         DataRef::Int(number) => formatted(*number as f64, format),
         DataRef::Float(number) => formatted(*number, format),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.clone()
+        }
         DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::Bool(truth) => if *truth { "yes" } else { "no" }.to_owned(),
-        DataRef::DateTime(time) if time.is_duration() => format!("{} h", to_significant(time.as_f64() * 24.0, 12)),
+        DataRef::DateTime(time) if time.is_duration() => {
+            format!("{} h", to_significant(time.as_f64() * 24.0, 12))
+        }
         DataRef::DateTime(date) => match date.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-            (.., hour, minute, second, _) if date.as_f64() < 1.0 => format!("{hour}:{minute:02}:{second:02}"),
+            (.., hour, minute, second, _) if date.as_f64() < 1.0 => {
+                format!("{hour}:{minute:02}:{second:02}")
+            }
             (year, month, day, hour, minute, second, _) => {
                 format!("{year}-{month:02}-{day:02} {hour}:{minute:02}:{second:02}")
             }
@@ -165,7 +210,9 @@ fn formatted(number: f64, format: &str) -> String {
         (Some(symbol), ..) => format!("{sign}{symbol}{}", digits(number.abs())),
         (_, Some(symbol), _) => format!("{}{symbol}", digits(number)),
         // A comma after the digits shows thousands, so the unit is not the number's own.
-        (.., Some(unit)) if !unit.is_empty() && !after.contains("0,") => format!("{} {unit}", digits(number)),
+        (.., Some(unit)) if !unit.is_empty() && !after.contains("0,") => {
+            format!("{} {unit}", digits(number))
+        }
         _ if after.contains('%') => format!("{}%", digits(number * 100.0)),
         _ if format == "00" && number >= 0.0 => format!("{:0>2}", digits(number)),
         _ => digits(number),
@@ -175,6 +222,8 @@ fn formatted(number: f64, format: &str) -> String {
 /// Names a cell as a spreadsheet does, as in `B7`.
 fn cell_name(row: u32, column: u32) -> String {
     let places = std::iter::successors(Some(column), |column| (column / 26).checked_sub(1));
-    let letters: Vec<char> = places.map(|place| char::from(b'A' + (place % 26) as u8)).collect();
+    let letters: Vec<char> = places
+        .map(|place| char::from(b'A' + (place % 26) as u8))
+        .collect();
     letters.into_iter().rev().collect::<String>() + &(row + 1).to_string()
 }

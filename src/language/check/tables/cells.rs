@@ -5,7 +5,9 @@ use crate::language::check::Checker;
 use crate::language::check::declare::named;
 use crate::language::check::definition::PendingDefinition;
 use crate::language::diagnostic::{Code, Diagnostic, error};
-use crate::language::graph::{self, Content, Definition, PartId, Role, RowId, TableId, Type, Value};
+use crate::language::graph::{
+    self, Content, Definition, PartId, Role, RowId, TableId, Type, Value,
+};
 use crate::language::house::{ChangeStep, History, Origin};
 use crate::language::source::words::{is_dash, quoted, yes_or_no};
 use crate::language::syntax;
@@ -17,7 +19,10 @@ impl<'a> Checker<'a> {
         for (row, id) in draft.rows.iter().zip((first.0..).map(RowId)) {
             let cells = (0..draft.columns.len()).map(|column| {
                 let span = draft.cell(row, column).map_or(row.span, |cell| cell.span);
-                graph::Cell { content: self.content(table, draft, row, id, column), span }
+                graph::Cell {
+                    content: self.content(table, draft, row, id, column),
+                    span,
+                }
             });
             self.graph[id].cells = cells.collect();
         }
@@ -31,11 +36,22 @@ impl<'a> Checker<'a> {
         id: RowId,
         column: usize,
     ) -> Content {
-        let (heading, ty) = (&draft.columns[column], self.graph[table].columns[column].ty.clone());
-        let cell = draft.cell(row, column).filter(|cell| !is_not_available(cell));
+        let (heading, ty) = (
+            &draft.columns[column],
+            self.graph[table].columns[column].ty.clone(),
+        );
+        let cell = draft
+            .cell(row, column)
+            .filter(|cell| !is_not_available(cell));
         if heading.die.is_some() || draft.keys.contains(&column) && ty.measure().is_some() {
-            let point = cell.and_then(|cell| self.read_band(cell, &ty, heading.die.as_ref()).ok()?.point());
-            return point.map_or(Content::NotAvailable, |x| Content::Constant(Value::Number(x)));
+            let point = cell.and_then(|cell| {
+                self.read_band(cell, &ty, heading.die.as_ref())
+                    .ok()?
+                    .point()
+            });
+            return point.map_or(Content::NotAvailable, |x| {
+                Content::Constant(Value::Number(x))
+            });
         }
         if draft.redirects(row) {
             if let Some(cell) = cell {
@@ -43,13 +59,23 @@ impl<'a> Checker<'a> {
             }
             return Content::NotAvailable;
         }
-        let changes: Vec<ChangeStep> =
-            row.changes.iter().filter(|(changed, _)| *changed == column).map(|(_, step)| step.clone()).collect();
+        let changes: Vec<ChangeStep> = row
+            .changes
+            .iter()
+            .filter(|(changed, _)| *changed == column)
+            .map(|(_, step)| step.clone())
+            .collect();
         let formula = match cell {
             Some(cell) => self.cell_formula(cell, heading, &ty),
             None if draft.cell(row, column).is_some() => None,
-            None if matches!(ty, Type::Text) => Some(Expr { span: row.span, kind: ExprKind::Text("".into()) }),
-            None if ty.is_list() => Some(Expr { span: row.span, kind: ExprKind::List(Vec::new()) }),
+            None if matches!(ty, Type::Text) => Some(Expr {
+                span: row.span,
+                kind: ExprKind::Text("".into()),
+            }),
+            None if ty.is_list() => Some(Expr {
+                span: row.span,
+                kind: ExprKind::List(Vec::new()),
+            }),
             None => {
                 if changes.is_empty() && !ty.is_unknown() {
                     self.problems.push(blank(row, column, heading));
@@ -60,35 +86,70 @@ impl<'a> Checker<'a> {
         if changes.is_empty() {
             match &formula {
                 None => return Content::NotAvailable,
-                Some(formula) if let Some(constant) = self.constant_cell(formula, &ty) => return constant,
+                Some(formula) if let Some(constant) = self.constant_cell(formula, &ty) => {
+                    return constant;
+                }
                 Some(_) => {}
             }
         }
         let name = self.graph.cell_name(id, column);
-        let history = History::of(&changes, &format!("`{name}`"), &self.book.rules, &mut self.problems);
-        let origin = Origin { rule: row.rule, ..draft.origin.clone() };
-        let name = Name { text: name.into(), span: cell.map_or(row.span, |cell| cell.span) };
-        let def = self.add_definition(
-            Definition { role: Role::Cell, ty, ..named(PartId::VEHICLE, &name, &origin) },
-            PendingDefinition { lone: true, ..PendingDefinition::default() },
+        let history = History::of(
+            &changes,
+            &format!("`{name}`"),
+            &self.book.rules,
+            &mut self.problems,
         );
-        self.write_steps(def, formula.map(|formula| (Cow::Owned(formula), row.rule)), history);
+        let origin = Origin {
+            rule: row.rule,
+            ..draft.origin.clone()
+        };
+        let name = Name {
+            text: name.into(),
+            span: cell.map_or(row.span, |cell| cell.span),
+        };
+        let def = self.add_definition(
+            Definition {
+                role: Role::Cell,
+                ty,
+                ..named(PartId::VEHICLE, &name, &origin)
+            },
+            PendingDefinition {
+                lone: true,
+                ..PendingDefinition::default()
+            },
+        );
+        self.write_steps(
+            def,
+            formula.map(|formula| (Cow::Owned(formula), row.rule)),
+            history,
+        );
         Content::Formula(def)
     }
 
     /// Reads a cell as a formula, or gives `None` once it has been reported as unreadable.
-    fn cell_formula(&mut self, cell: &CellSyntax, heading: &HeadingSyntax, ty: &Type) -> Option<Expr> {
+    fn cell_formula(
+        &mut self,
+        cell: &CellSyntax,
+        heading: &HeadingSyntax,
+        ty: &Type,
+    ) -> Option<Expr> {
         let CellSyntax { text, span } = cell;
         let kind = match ty {
             Type::Unknown => return None,
             _ if ty.is_name() => ExprKind::Text(text.clone()),
             Type::List(element) if element.is_name() && !text.starts_with('[') => {
-                self.record_listed(cell, |checker, names| names.values_of(&checker.graph, element));
-                let names = text.split(',').map(|name| ExprKind::Text(name.trim().into()));
+                self.record_listed(cell, |checker, names| {
+                    names.values_of(&checker.graph, element)
+                });
+                let names = text
+                    .split(',')
+                    .map(|name| ExprKind::Text(name.trim().into()));
                 ExprKind::List(names.map(|kind| Expr { span: *span, kind }).collect())
             }
             Type::YesNo if let Some(truth) = yes_or_no(text) => ExprKind::YesNo(truth),
-            Type::Number(_) if let Some(quantity) = syntax::lone_number(text, *span) => ExprKind::Quantity(quantity),
+            Type::Number(_) if let Some(quantity) = syntax::lone_number(text, *span) => {
+                ExprKind::Quantity(quantity)
+            }
             Type::Dice if let Some(range) = syntax::dice_range(text, *span) => match range {
                 Ok(dice) => ExprKind::Dice(dice),
                 Err(problem) => {
@@ -98,14 +159,18 @@ impl<'a> Checker<'a> {
             },
             _ => {
                 let formula = syntax::formula(text, *span);
-                let starts_with_dice = text.split(is_dash).next().is_some_and(|start| start.contains(['d', 'D']));
-                let is_range = !(text.contains(' ') || matches!(ty, Type::Dice) && starts_with_dice)
+                let starts_with_dice = text
+                    .split(is_dash)
+                    .next()
+                    .is_some_and(|start| start.contains(['d', 'D']));
+                let is_range = !(text.contains(' ')
+                    || matches!(ty, Type::Dice) && starts_with_dice)
                     && text.contains(is_dash)
                     && syntax::key(text, *span).is_some();
                 let is_words = match &formula {
-                    Ok(formula) => formula
-                        .as_name()
-                        .is_some_and(|name| !self.is_value(&name.text) && !self.book.broken.contains_key(&name.text)),
+                    Ok(formula) => formula.as_name().is_some_and(|name| {
+                        !self.is_value(&name.text) && !self.book.broken.contains_key(&name.text)
+                    }),
                     Err(problem) => {
                         problem.code == Code::Syntax
                             && text.starts_with(char::is_alphabetic)
@@ -135,7 +200,10 @@ impl<'a> Checker<'a> {
         if let (Type::Dice, Some(dice)) = (ty, formula.plain_dice()) {
             return Some(Content::Constant(self.dice_value(dice)));
         }
-        if !matches!(formula.kind, ExprKind::Quantity(_) | ExprKind::Text(_) | ExprKind::YesNo(_)) {
+        if !matches!(
+            formula.kind,
+            ExprKind::Quantity(_) | ExprKind::Text(_) | ExprKind::YesNo(_)
+        ) {
             return None;
         }
         let node = self.lone_formula_as(formula, ty);
@@ -147,7 +215,13 @@ impl<'a> Checker<'a> {
 }
 
 fn unreadable(cell: &CellSyntax, ty: &Type, graph: &graph::Graph) -> Diagnostic {
-    error!(BadCell, "{} is not {}", quoted(&cell.text), graph.describe(ty)).at(cell.span)
+    error!(
+        BadCell,
+        "{} is not {}",
+        quoted(&cell.text),
+        graph.describe(ty)
+    )
+    .at(cell.span)
 }
 
 fn blank(row: &DraftRow, column: usize, heading: &HeadingSyntax) -> Diagnostic {

@@ -35,11 +35,17 @@ pub fn is_not_available(cell: &CellSyntax) -> bool {
 
 impl<'a> TableDraft<'a> {
     pub fn column(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|heading| &*heading.name.text == name)
+        self.columns
+            .iter()
+            .position(|heading| &*heading.name.text == name)
     }
 
     pub fn unknown_column(&self, name: &Name) -> Diagnostic {
-        unknown_column(&self.name.text, name, self.columns.iter().map(|heading| &*heading.name.text))
+        unknown_column(
+            &self.name.text,
+            name,
+            self.columns.iter().map(|heading| &*heading.name.text),
+        )
     }
 
     pub fn has_dice(&self) -> bool {
@@ -52,13 +58,20 @@ impl<'a> TableDraft<'a> {
 
     /// Gives a row's cell, or the column's default if it is blank.
     pub fn cell<'d>(&'d self, row: &'d DraftRow, column: usize) -> Option<&'d CellSyntax> {
-        let own = row.cells.get(column).and_then(Option::as_ref).filter(|cell| !cell.text.is_empty());
+        let own = row
+            .cells
+            .get(column)
+            .and_then(Option::as_ref)
+            .filter(|cell| !cell.text.is_empty());
         own.or(self.columns[column].default.as_ref())
     }
 
     pub fn instead<'d>(&'d self, row: &'d DraftRow) -> Option<&'d CellSyntax> {
-        let column = self.column("instead").filter(|&column| self.is_instead(column))?;
-        self.cell(row, column).filter(|cell| !is_not_available(cell))
+        let column = self
+            .column("instead")
+            .filter(|&column| self.is_instead(column))?;
+        self.cell(row, column)
+            .filter(|cell| !is_not_available(cell))
     }
 
     pub fn redirects(&self, row: &DraftRow) -> bool {
@@ -71,7 +84,13 @@ impl<'a> TableDraft<'a> {
     }
 
     /// Adds rows whose cells belong in these `columns`. A grid gives a row for each of its cells.
-    pub fn add_rows(&mut self, rows: &Rows, columns: &[usize], rule: Option<RuleId>, problems: &mut Vec<Diagnostic>) {
+    pub fn add_rows(
+        &mut self,
+        rows: &Rows,
+        columns: &[usize],
+        rule: Option<RuleId>,
+        problems: &mut Vec<Diagnostic>,
+    ) {
         self.complete &= rows.complete;
         for written in &rows.rows {
             let whole = written[0].span.to(written[written.len() - 1].span);
@@ -79,21 +98,45 @@ impl<'a> TableDraft<'a> {
                 Some((_, across)) => across
                     .iter()
                     .zip(&written[1..])
-                    .map(|(key, cell)| ([&written[0], key, cell].map(|cell| Some(cell.clone())).into(), cell.span))
+                    .map(|(key, cell)| {
+                        (
+                            [&written[0], key, cell]
+                                .map(|cell| Some(cell.clone()))
+                                .into(),
+                            cell.span,
+                        )
+                    })
                     .collect(),
                 None => {
                     let mut cells = vec![None; self.columns.len()];
-                    columns.iter().zip(written).for_each(|(&column, cell)| cells[column] = Some(cell.clone()));
+                    columns
+                        .iter()
+                        .zip(written)
+                        .for_each(|(&column, cell)| cells[column] = Some(cell.clone()));
                     vec![(cells, whole)]
                 }
             };
             for (cells, span) in made {
-                let row = DraftRow { cells, span, rule, changes: Vec::new() };
-                match self.keys.iter().find(|&&key| self.cell(&row, key).is_none()) {
+                let row = DraftRow {
+                    cells,
+                    span,
+                    rule,
+                    changes: Vec::new(),
+                };
+                match self
+                    .keys
+                    .iter()
+                    .find(|&&key| self.cell(&row, key).is_none())
+                {
                     None => self.rows.push(row),
                     Some(&key) => {
-                        let problem = error!(BadCell, "this row has no `{}`", self.columns[key].name.text);
-                        problems.push(problem.at(whole).help("It is a key of the table, so every row needs one."));
+                        let problem =
+                            error!(BadCell, "this row has no `{}`", self.columns[key].name.text);
+                        problems.push(
+                            problem
+                                .at(whole)
+                                .help("It is a key of the table, so every row needs one."),
+                        );
                         self.complete = false;
                     }
                 }
@@ -117,7 +160,10 @@ impl<'a> Checker<'a> {
         };
         if let Some((across, _)) = &table.rows.across {
             let cells = HeadingSyntax {
-                name: Name { text: "value".into(), span: table.name.span },
+                name: Name {
+                    text: "value".into(),
+                    span: table.name.span,
+                },
                 ty: table.cell_type.clone(),
                 die: None,
                 default: None,
@@ -131,15 +177,28 @@ impl<'a> Checker<'a> {
         };
         if let Some(span) = misplaced {
             let (message, help) = if draft.is_grid {
-                ("a grid takes its two keys from its first heading", "Leave out `by`.")
+                (
+                    "a grid takes its two keys from its first heading",
+                    "Leave out `by`.",
+                )
             } else {
                 let help = "Give each column its own type in its heading, as in `weight: lb`.";
                 ("only a grid has one type for all its cells", help)
             };
             self.error(Code::TableShape, span, message, help);
         }
-        self.check_headings(&draft.columns[..if draft.is_grid { 2 } else { draft.columns.len() }]);
-        draft.keys = if draft.is_grid { vec![0, 1] } else { self.keys(&draft, &table.by) };
+        self.check_headings(
+            &draft.columns[..if draft.is_grid {
+                2
+            } else {
+                draft.columns.len()
+            }],
+        );
+        draft.keys = if draft.is_grid {
+            vec![0, 1]
+        } else {
+            self.keys(&draft, &table.by)
+        };
         let columns: Vec<usize> = (0..draft.columns.len()).collect();
         draft.add_rows(&table.rows, &columns, entry.origin.rule, &mut self.problems);
         draft
@@ -151,7 +210,10 @@ impl<'a> Checker<'a> {
             if let Some(first) = seen.insert(&name.text, name.span) {
                 let problem = error!(Duplicate, "two columns are called {}", quoted(&name.text));
                 self.problems.push(
-                    problem.label(name.span, "and this one").label(first, "this one").help("Rename one of them."),
+                    problem
+                        .label(name.span, "and this one")
+                        .label(first, "this one")
+                        .help("Rename one of them."),
                 );
             }
         }
@@ -162,15 +224,18 @@ impl<'a> Checker<'a> {
         for name in by {
             match draft.column(&name.text) {
                 Some(column) if keys.len() < limits::NESTING => _ = keys.insert(column),
-                Some(_) => {
-                    self.problems.push(error!(Limit, "a table can have at most {} keys", limits::NESTING).at(name.span))
-                }
+                Some(_) => self.problems.push(
+                    error!(Limit, "a table can have at most {} keys", limits::NESTING)
+                        .at(name.span),
+                ),
                 None => self.problems.push(draft.unknown_column(name)),
             }
         }
         let last = keys.pop().unwrap_or(0);
         // The faces of a die are found through its own column, which leaves the names to be the key.
-        let name = draft.column("name").filter(|name| draft.columns[last].die.is_some() && !keys.contains(name));
+        let name = draft
+            .column("name")
+            .filter(|name| draft.columns[last].die.is_some() && !keys.contains(name));
         keys.into_iter().chain([name.unwrap_or(last)]).collect()
     }
 }

@@ -15,10 +15,17 @@ use std::sync::Arc;
 
 impl<'a> Checker<'a> {
     pub fn define_tables(&mut self) {
-        let mut drafts: Vec<TableDraft<'a>> = self.book.tables.values().map(|entry| self.draft(entry)).collect();
+        let mut drafts: Vec<TableDraft<'a>> = self
+            .book
+            .tables
+            .values()
+            .map(|entry| self.draft(entry))
+            .collect();
         for (draft, entry) in drafts.iter_mut().zip(self.book.tables.values()) {
             self.apply_edits(draft, &entry.edits);
-            let columns = (0..draft.columns.len()).map(|index| self.declare_column(draft, index)).collect();
+            let columns = (0..draft.columns.len())
+                .map(|index| self.declare_column(draft, index))
+                .collect();
             self.graph.tables.push(Table {
                 name: draft.name.text.clone(),
                 span: draft.name.span,
@@ -36,12 +43,15 @@ impl<'a> Checker<'a> {
         let ids = || (0..).map(TableId).zip(&drafts);
         for (id, draft) in ids() {
             for (index, heading) in draft.columns.iter().enumerate() {
-                if let (Type::Nothing, Some(ty)) = (&self.graph[id].columns[index].ty, &heading.ty) {
+                if let (Type::Nothing, Some(ty)) = (&self.graph[id].columns[index].ty, &heading.ty)
+                {
                     self.graph[id].columns[index].ty = self.fixed_type(ty);
                 }
             }
         }
-        let first_rows: Vec<_> = ids().map(|(id, draft)| self.index_rows(id, draft)).collect();
+        let first_rows: Vec<_> = ids()
+            .map(|(id, draft)| self.index_rows(id, draft))
+            .collect();
         for ((id, draft), first_row) in ids().zip(first_rows) {
             self.fill_cells(id, draft, first_row);
         }
@@ -58,20 +68,39 @@ impl<'a> Checker<'a> {
             None if draft.keys.contains(&index) || &*name.text == "name" => {
                 let mut choices = Choices::default();
                 let is_last_key = draft.keys.last() == Some(&index);
-                let rows = draft.rows.iter().filter(|row| !is_last_key || !draft.redirects(row));
+                let rows = draft
+                    .rows
+                    .iter()
+                    .filter(|row| !is_last_key || !draft.redirects(row));
                 let cells = rows.filter_map(|row| draft.cell(row, index));
                 for cell in cells.clone() {
                     let text = self.graph.texts.add(&cell.text);
                     choices.0.entry(self.graph.texts.key(text)).or_insert(text);
                 }
                 let choices = Arc::new(choices);
-                let rows_of = if is_last_key && !draft.is_grid { self.table_named(&draft.name.text) } else { None };
+                let rows_of = if is_last_key && !draft.is_grid {
+                    self.table_named(&draft.name.text)
+                } else {
+                    None
+                };
                 self.record_choice_declarations(&choices, cells, rows_of);
-                let changed = draft.rows.iter().any(|row| row.changes.iter().any(|(column, _)| *column == index));
-                if draft.complete && !changed { Type::Choice(choices) } else { Type::Text }
+                let changed = draft
+                    .rows
+                    .iter()
+                    .any(|row| row.changes.iter().any(|(column, _)| *column == index));
+                if draft.complete && !changed {
+                    Type::Choice(choices)
+                } else {
+                    Type::Text
+                }
             }
             None => Type::NUMBER,
         };
-        Column { name: name.text.clone(), span: name.span, ty, die: die.clone() }
+        Column {
+            name: name.text.clone(),
+            span: name.span,
+            ty,
+            die: die.clone(),
+        }
     }
 }

@@ -10,9 +10,17 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Checker<'_> {
-    pub fn link_redirects(&mut self, draft: &TableDraft, members: &Members, parents: &FxHashMap<SectionId, SectionId>) {
+    pub fn link_redirects(
+        &mut self,
+        draft: &TableDraft,
+        members: &Members,
+        parents: &FxHashMap<SectionId, SectionId>,
+    ) {
         let problems = self.problems.len();
-        for (cell, row) in members.iter().filter_map(|(row, id)| Some((draft.instead(row)?, *id))) {
+        for (cell, row) in members
+            .iter()
+            .filter_map(|(row, id)| Some((draft.instead(row)?, *id)))
+        {
             let own = self.graph[row].section;
             if let Some(&parent) = parents.get(&own) {
                 self.record_redirects(cell, parent);
@@ -20,7 +28,12 @@ impl Checker<'_> {
             let siblings = parents.get(&own).map(|&parent| &self.graph[parent]);
             let mut targets = Vec::new();
             for name in cell.text.split(',').map(str::trim) {
-                match self.graph.texts.key_of(name).and_then(|key| siblings?.named(key)) {
+                match self
+                    .graph
+                    .texts
+                    .key_of(name)
+                    .and_then(|key| siblings?.named(key))
+                {
                     Some(Value::Section(section)) => targets.push(section),
                     _ if fold(name) == "again" => targets.push(own),
                     _ => {
@@ -28,9 +41,14 @@ impl Checker<'_> {
                             .into_iter()
                             .flat_map(|parent| parent.names.values())
                             .map(|(name, _)| self.graph.texts.get(*name));
-                        let problem =
-                            error!(Redirect, "`{}` has no section called {} to roll on", draft.name.text, quoted(name));
-                        self.problems.push(problem.at(cell.span).offer(name, known.chain(["again"])));
+                        let problem = error!(
+                            Redirect,
+                            "`{}` has no section called {} to roll on",
+                            draft.name.text,
+                            quoted(name)
+                        );
+                        self.problems
+                            .push(problem.at(cell.span).offer(name, known.chain(["again"])));
                         targets.push(own);
                     }
                 }
@@ -38,8 +56,13 @@ impl Checker<'_> {
             self.graph[row].instead = targets;
         }
         if self.problems.len() == problems && draft.complete {
-            let sections: IndexSet<SectionId> = members.iter().map(|(_, row)| self.graph[*row].section).collect();
-            for column in (0..draft.columns.len()).filter(|&column| draft.columns[column].die.is_some()) {
+            let sections: IndexSet<SectionId> = members
+                .iter()
+                .map(|(_, row)| self.graph[*row].section)
+                .collect();
+            for column in
+                (0..draft.columns.len()).filter(|&column| draft.columns[column].die.is_some())
+            {
                 self.check_endings(&sections, column);
             }
         }
@@ -49,12 +72,22 @@ impl Checker<'_> {
     /// sections that can.
     fn check_endings(&mut self, sections: &IndexSet<SectionId>, column: usize) {
         let graph = &self.graph;
-        let rows = |section: SectionId| graph[section].faces.get(&column).into_iter().flatten().map(|(_, row)| *row);
+        let rows = |section: SectionId| {
+            graph[section]
+                .faces
+                .get(&column)
+                .into_iter()
+                .flatten()
+                .map(|(_, row)| *row)
+        };
         let mut waiting_on: FxHashMap<SectionId, Vec<RowId>> = FxHashMap::default();
         let mut unproven: FxHashMap<RowId, usize> = FxHashMap::default();
         let mut ready = Vec::new();
         for row in sections.iter().flat_map(|&section| rows(section)) {
-            graph[row].instead.iter().for_each(|&target| waiting_on.entry(target).or_default().push(row));
+            graph[row]
+                .instead
+                .iter()
+                .for_each(|&target| waiting_on.entry(target).or_default().push(row));
             unproven.insert(row, graph[row].instead.len());
             if graph[row].instead.is_empty() {
                 ready.push(graph[row].section);
@@ -62,8 +95,16 @@ impl Checker<'_> {
         }
         let mut ending = FxHashSet::default();
         while let Some(section) = ready.pop() {
-            for row in waiting_on.get(&section).filter(|_| !ending.contains(&section)).into_iter().flatten() {
-                let left = unproven.entry(*row).and_modify(|left| *left -= 1).or_default();
+            for row in waiting_on
+                .get(&section)
+                .filter(|_| !ending.contains(&section))
+                .into_iter()
+                .flatten()
+            {
+                let left = unproven
+                    .entry(*row)
+                    .and_modify(|left| *left -= 1)
+                    .or_default();
                 if *left == 0 {
                     ready.push(graph[*row].section);
                 }
@@ -74,14 +115,23 @@ impl Checker<'_> {
             .iter()
             .copied()
             .filter(|section| {
-                !ending.contains(section) && (rows(*section).next().is_some() || waiting_on.contains_key(section))
+                !ending.contains(section)
+                    && (rows(*section).next().is_some() || waiting_on.contains_key(section))
             })
             .collect();
         if let Some(&first) = endless.first() {
-            let names = listed(endless.iter().map(|&section| format!("`{}`", graph[section].title)), "or");
+            let names = listed(
+                endless
+                    .iter()
+                    .map(|&section| format!("`{}`", graph[section].title)),
+                "or",
+            );
             self.problems.push(
                 error!(Redirect, "a roll on {names} can never end")
-                    .label(graph[first].rows.first().map(|&row| graph[row].span), "no row here leads to a result")
+                    .label(
+                        graph[first].rows.first().map(|&row| graph[row].span),
+                        "no row here leads to a result",
+                    )
                     .help("Give it a row with a die range and a blank `instead` cell."),
             );
         }

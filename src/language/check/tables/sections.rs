@@ -16,7 +16,10 @@ impl Checker<'_> {
     pub fn index_rows(&mut self, table: TableId, draft: &TableDraft) -> RowId {
         let first = self.graph.rows.len() as u32;
         for row in &draft.rows {
-            let name = self.graph.texts.add(&draft.key(row, draft.keys.len() - 1).text);
+            let name = self
+                .graph
+                .texts
+                .add(&draft.key(row, draft.keys.len() - 1).text);
             self.graph.rows.push(Row {
                 table,
                 section: SectionId(0),
@@ -29,10 +32,21 @@ impl Checker<'_> {
         }
         let members: Members = draft.rows.iter().zip((first..).map(RowId)).collect();
         let mut parents = Vec::new();
-        self.graph[table].root =
-            self.section(table, draft, members.clone(), 0, draft.name.text.to_string(), &mut parents);
+        self.graph[table].root = self.section(
+            table,
+            draft,
+            members.clone(),
+            0,
+            draft.name.text.to_string(),
+            &mut parents,
+        );
         self.link_redirects(draft, &members, &parents.into_iter().collect());
-        let is_number = |&key: &usize| matches!(self.graph[table].columns[key].ty, Type::Number(_) | Type::Unknown);
+        let is_number = |&key: &usize| {
+            matches!(
+                self.graph[table].columns[key].ty,
+                Type::Number(_) | Type::Unknown
+            )
+        };
         if self.graph[table].interpolate && !draft.keys.iter().any(is_number) {
             let key = &draft.columns[draft.keys[0]].name;
             let message = format!("`{}` can't interpolate between names", draft.name.text);
@@ -70,9 +84,16 @@ impl Checker<'_> {
             }
             let written = &draft.key(row, depth).text;
             let truth = yes_or_no(written).filter(|_| matches!(ty, Type::YesNo));
-            let name = self.graph.texts.add(truth.map_or(written, |truth| if truth { "yes" } else { "no" }));
+            let name = self
+                .graph
+                .texts
+                .add(truth.map_or(written, |truth| if truth { "yes" } else { "no" }));
             if !(is_last && draft.redirects(row)) {
-                groups.entry(self.graph.texts.key(name)).or_insert((name, Vec::new())).1.push((row, row_id));
+                groups
+                    .entry(self.graph.texts.key(name))
+                    .or_insert((name, Vec::new()))
+                    .1
+                    .push((row, row_id));
             }
         }
         let mut numbered: Vec<BandEntry<Value>> = Vec::new();
@@ -108,24 +129,45 @@ impl Checker<'_> {
     }
 
     /// Reports repeated names. Only a die table may repeat one, with the same cells, so that a name decides every cell.
-    fn check_repeats(&mut self, draft: &TableDraft, group: &Members, title: &str, key_is_die: bool) {
+    fn check_repeats(
+        &mut self,
+        draft: &TableDraft,
+        group: &Members,
+        title: &str,
+        key_is_die: bool,
+    ) {
         let text = |row, column| draft.cell(row, column).map(|cell| &cell.text);
         let alike = |a, b| {
-            (0..draft.columns.len())
-                .all(|column| draft.columns[column].die.is_some() || text(a, column) == text(b, column))
+            (0..draft.columns.len()).all(|column| {
+                draft.columns[column].die.is_some() || text(a, column) == text(b, column)
+            })
         };
         let first = group[0].0;
-        for &(again, _) in
-            group[1..].iter().filter(|(again, _)| !(key_is_die || draft.has_dice() && alike(first, again)))
+        for &(again, _) in group[1..]
+            .iter()
+            .filter(|(again, _)| !(key_is_die || draft.has_dice() && alike(first, again)))
         {
             let (depth, help) = (
                 draft.keys.len() - 1,
                 "Rename one. A house rule can `change` a row's cells, or `remove` the row and add its own.",
             );
             let (name, earlier) = (draft.key(again, depth), draft.key(first, depth));
-            let (at, before) = if draft.is_grid { (again.span, first.span) } else { (name.span, earlier.span) };
-            let problem = error!(Duplicate, "`{title}` has two rows called {}", quoted(&name.text));
-            self.problems.push(problem.label(at, "and this one").label(before, "this one").help(help));
+            let (at, before) = if draft.is_grid {
+                (again.span, first.span)
+            } else {
+                (name.span, earlier.span)
+            };
+            let problem = error!(
+                Duplicate,
+                "`{title}` has two rows called {}",
+                quoted(&name.text)
+            );
+            self.problems.push(
+                problem
+                    .label(at, "and this one")
+                    .label(before, "this one")
+                    .help(help),
+            );
         }
     }
 
@@ -133,10 +175,15 @@ impl Checker<'_> {
         let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
         if self.graph[table].interpolate {
             for (_, cell, _) in entries.extract_if(.., |(band, ..)| band.point().is_none()) {
-                let problem = error!(BadCell, "`{title}` interpolates, so each key must be one number");
+                let problem = error!(
+                    BadCell,
+                    "`{title}` interpolates, so each key must be one number"
+                );
                 self.report_lost_row(
                     table,
-                    problem.label(cell.span, "this is a band").help("Write a row for each end of the band."),
+                    problem
+                        .label(cell.span, "this is a band")
+                        .help("Write a row for each end of the band."),
                 );
             }
         }
@@ -146,7 +193,10 @@ impl Checker<'_> {
         {
             self.report_gaps(&entries, measure, &title);
         }
-        self.graph[id].bands = entries.into_iter().map(|(band, _, entry)| (band, entry)).collect();
+        self.graph[id].bands = entries
+            .into_iter()
+            .map(|(band, _, entry)| (band, entry))
+            .collect();
     }
 
     fn index_faces(&mut self, id: SectionId, draft: &TableDraft, members: &Members) {
@@ -160,10 +210,14 @@ impl Checker<'_> {
         };
         for (column, heading, die) in dice() {
             let mut entries: Vec<BandEntry<RowId>> = Vec::new();
-            for (cell, row) in members
-                .iter()
-                .filter_map(|(row, id)| Some((draft.cell(row, column).filter(|cell| !is_not_available(cell))?, *id)))
-            {
+            for (cell, row) in members.iter().filter_map(|(row, id)| {
+                Some((
+                    draft
+                        .cell(row, column)
+                        .filter(|cell| !is_not_available(cell))?,
+                    *id,
+                ))
+            }) {
                 match self.read_band(cell, &Type::WHOLE, Some(die)) {
                     Ok(band) => entries.push((band, cell, row)),
                     Err(problem) => self.report_lost_row(table, problem),
@@ -176,14 +230,25 @@ impl Checker<'_> {
                 self.check_faces(&entries, die, &title, heading.name.span);
             }
             // With one die column, a number looks up the row that it would roll.
-            if (dice().count() == 1 || draft.keys.last() == Some(&column)) && self.graph[id].bands.is_empty() {
+            if (dice().count() == 1 || draft.keys.last() == Some(&column))
+                && self.graph[id].bands.is_empty()
+            {
                 let results = entries.iter().filter(|(.., row)| {
-                    members.binary_search_by_key(row, |(_, id)| *id).is_ok_and(|at| !draft.redirects(members[at].0))
+                    members
+                        .binary_search_by_key(row, |(_, id)| *id)
+                        .is_ok_and(|at| !draft.redirects(members[at].0))
                 });
-                self.graph[id].bands =
-                    results.map(|(band, _, row)| (*band, Value::Row(self.graph.first_named(*row)))).collect();
+                self.graph[id].bands = results
+                    .map(|(band, _, row)| (*band, Value::Row(self.graph.first_named(*row))))
+                    .collect();
             }
-            self.graph[id].faces.insert(column, entries.into_iter().map(|(band, _, row)| (band, row)).collect());
+            self.graph[id].faces.insert(
+                column,
+                entries
+                    .into_iter()
+                    .map(|(band, _, row)| (band, row))
+                    .collect(),
+            );
         }
     }
 }
