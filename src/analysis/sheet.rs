@@ -230,12 +230,12 @@ impl Build<'_> {
     }
 
     fn line(&mut self, item: ItemId, (label, def, limit): &Wanted) -> Option<Line> {
-        let value = self.applicable(Place { item, def: *def })?;
+        let value = self.applicable(Place::new(item, *def))?;
         let named = self
             .graph
             .named_by(*def)
             .filter(|_| self.graph[*def].role == crate::language::graph::Role::Line);
-        let place = named.map_or(Place { item, def: *def }, |named| {
+        let place = named.map_or(Place::new(item, *def), |named| {
             self.evaluator.nearest(item, named)
         });
         // The vehicle's sheet may list any items. An item lists only its own, or a link could lead round for ever.
@@ -244,13 +244,7 @@ impl Build<'_> {
             Value::List { .. } if item == ItemId::VEHICLE => store
                 .elements(&value)
                 .iter()
-                .filter_map(|e| {
-                    if let Value::Item(item) = e {
-                        Some(*item)
-                    } else {
-                        None
-                    }
-                })
+                .filter_map(|e| e.as_item())
                 .collect(),
             _ if place.item == item => store.held_by(place, &value).collect(),
             _ => Vec::new(),
@@ -262,12 +256,8 @@ impl Build<'_> {
         if item != ItemId::VEHICLE && matches!(value, Value::List { len: 0, .. }) {
             return None;
         }
-        let number = if let Value::Number(x) = value {
-            Some(x)
-        } else {
-            None
-        };
-        let limit = limit.and_then(|limit| self.applicable(Place { item, def: limit }));
+        let number = value.as_number();
+        let limit = limit.and_then(|limit| self.applicable(Place::new(item, limit)));
         let measure = ty.measure().cloned().unwrap_or_default();
         Some(Line::Figure(Figure {
             label: label.clone(),

@@ -234,15 +234,7 @@ impl Axis {
                 .iter()
                 .find(|(comparison, _)| [open, closed].contains(comparison))?;
             let edges = lowerer.possibilities(self.place, node)?.into_iter();
-            let edge = edges
-                .filter_map(|edge| {
-                    if let Value::Number(x) = edge {
-                        Some(x)
-                    } else {
-                        None
-                    }
-                })
-                .reduce(wider)?;
+            let edge = edges.filter_map(|edge| edge.as_number()).reduce(wider)?;
             Some((comparison, edge))
         };
         let low = widest(Comparison::Greater, Comparison::AtLeast, f64::min);

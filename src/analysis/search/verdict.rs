@@ -129,10 +129,7 @@ impl<'s> DesignEvaluator<'s> {
     }
 
     fn is_broken_by(&mut self, requirement: &Requirement, item: ItemId) -> bool {
-        let value = self.evaluator.value(Place {
-            item,
-            def: requirement.def,
-        });
+        let value = self.evaluator.value(Place::new(item, requirement.def));
         if value.is_failure() && requirement.fails(&self.evaluator, value) {
             self.failure.get_or_insert(value);
         }

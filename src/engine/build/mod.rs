@@ -175,14 +175,8 @@ impl<'p> Build<'p> {
 
     fn run_check(&mut self, item: ItemId, check: &Check, design: &Design, failed: &mut Vec<Place>) {
         let (condition, message) = (
-            Place {
-                item,
-                def: check.condition,
-            },
-            Place {
-                item,
-                def: check.message,
-            },
+            Place::new(item, check.condition),
+            Place::new(item, check.message),
         );
         let waived = legality::is_waived(check, design);
         let raised = self.evaluator.value(condition);

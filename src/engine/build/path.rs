@@ -33,13 +33,7 @@ impl Build<'_> {
         };
         let elements = self.evaluator.store.elements(&value).iter();
         let items: Vec<ItemId> = elements
-            .map(|element| {
-                if let Value::Item(item) = element {
-                    Some(*item)
-                } else {
-                    None
-                }
-            })
+            .map(|element| element.as_item())
             .collect::<Option<_>>()?;
         let Some(key) = key else {
             return items

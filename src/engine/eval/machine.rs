@@ -283,7 +283,7 @@ impl<'p> Evaluator<'p> {
                 },
                 Op::Settle { start, pass } => {
                     let value =
-                        ready!(self.settle(Place { item, def: start }, Place { item, def: pass }));
+                        ready!(self.settle(Place::new(item, start), Place::new(item, pass)));
                     self.stack.push(value);
                 }
                 Op::Exists(probe) => self.set_top(self.exists(self.top(), probe)),

@@ -236,13 +236,7 @@ impl Evaluator<'_> {
             self.memory.supposed().iter().copied().collect();
         for (setting, pair) in settings.iter().zip(operands.chunks(2)) {
             if let [Value::Item(item), value] = *pair {
-                supposed.insert(
-                    Place {
-                        item,
-                        def: setting.def,
-                    },
-                    value,
-                );
+                supposed.insert(Place::new(item, setting.def), value);
             }
         }
         self.enter_what_if(Rc::new(supposed.into_iter().collect()));

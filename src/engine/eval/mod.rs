@@ -47,6 +47,10 @@ impl serde::Serialize for Place {
 }
 
 impl Place {
+    pub fn new(item: ItemId, def: DefId) -> Place {
+        Place { item, def }
+    }
+
     /// Gives a key that is unique within a build, which a path may not be.
     pub fn key(self) -> String {
         format!("{}-{}", self.item.0, self.def.0)

@@ -109,7 +109,7 @@ impl Evaluator<'_> {
                     .when
                     .filter(|_| !self.is_supposed(Place { item, def }))
                 {
-                    Some(when) => Ok(self.demand(Place { item, def: when })?),
+                    Some(when) => Ok(self.demand(Place::new(item, when))?),
                     None => Ok(Value::YesNo(true)),
                 }
             }
@@ -169,13 +169,7 @@ impl Evaluator<'_> {
                 elements.contains(&Value::YesNo(decisive)) == decisive,
             ));
         };
-        let mut numbers = elements.iter().filter_map(|element| {
-            if let Value::Number(x) = element {
-                Some(*x)
-            } else {
-                None
-            }
-        });
+        let mut numbers = elements.iter().filter_map(|element| element.as_number());
         let first = numbers.next().or(if_empty).ok_or(Cause::Empty(reduction))?;
         let step = |a: f64, b| {
             let x = operator.apply(a, b);

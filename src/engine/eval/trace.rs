@@ -176,12 +176,12 @@ impl Evaluator<'_> {
                     arguments.iter().map(value_of).collect(),
                 )),
                 Node::Field(of, def) if let Value::Item(item) = value_of(of) => {
-                    found(at(Place { item, def: *def }, Vec::new()))
+                    found(at(Place::new(item, *def), Vec::new()))
                 }
                 Node::Operation(Operation::Given(def), of)
                     if let Value::Item(item) = value_of(&of[0]) =>
                 {
-                    found(at(Place { item, def: *def }, Vec::new()))
+                    found(at(Place::new(item, *def), Vec::new()))
                 }
                 Node::Cell(row, column) => {
                     for (row, share) in self.shares(value_of(row)) {

@@ -39,6 +39,20 @@ impl Value {
     pub fn is_failure(self) -> bool {
         matches!(self, Value::Failed(_))
     }
+
+    pub fn as_number(self) -> Option<f64> {
+        match self {
+            Value::Number(x) => Some(x),
+            _ => None,
+        }
+    }
+
+    pub fn as_item(self) -> Option<ItemId> {
+        match self {
+            Value::Item(item) => Some(item),
+            _ => None,
+        }
+    }
 }
 
 /// Every text that the ruleset spells out, each with the text that it matches as a name.

@@ -121,10 +121,7 @@ impl Lowerer<'_> {
             Node::WhatIf(body, ref settings) => self.what_if(body, settings, frame),
             Node::Goal { .. } => Err(self.unsupported("a `least` or `greatest`")),
             // A pass that never comes back to its own value settles at once. One that does is met as a loop.
-            Node::Settle { pass, .. } => self.read(Place {
-                item: frame.item,
-                def: pass,
-            }),
+            Node::Settle { pass, .. } => self.read(Place::new(frame.item, pass)),
             Node::Exists(probe) => self.exists(probe, frame),
             Node::Operation(ref operation, ref operands) => self
                 .formulas(operands, frame)
@@ -200,14 +197,7 @@ impl Lowerer<'_> {
         let body = self.graph[function]
             .formula
             .map_or(Ok(FAILED), |body| self.formula(body, &mut inner))?;
-        self.check_domain(
-            Place {
-                item: inner.item,
-                def: function,
-            },
-            body,
-            &mut inner,
-        )
+        self.check_domain(Place::new(inner.item, function), body, &mut inner)
     }
 
     fn item(
@@ -251,13 +241,7 @@ impl Lowerer<'_> {
             let term = self.formula(setting.value, frame)?;
             let own = self.soundness(&term);
             sound = self.tape.after(own, sound);
-            supposed.insert(
-                Place {
-                    item,
-                    def: setting.def,
-                },
-                term,
-            );
+            supposed.insert(Place::new(item, setting.def), term);
         }
         if self.outer.len() + 1 >= limits::NESTING {
             return Err(self.unsupported("what-ifs nested too deep"));

@@ -24,7 +24,7 @@ impl Lowerer<'_> {
         let mut next = 0;
         while let Some(&(holder, is_held)) = items.get_index(next) {
             for def in holders(self.graph, self.evaluator.store[holder].part) {
-                let place = Place { item: holder, def };
+                let place = Place::new(holder, def);
                 for (item, present) in self.held_by(place)? {
                     if !items.contains(&(item, ColumnId::YES)) {
                         items.insert((item, self.tape.choose(is_held, present, ColumnId::NO)));
@@ -65,10 +65,7 @@ impl Lowerer<'_> {
         item: ItemId,
         is_held: ColumnId,
     ) -> Lowered<RequirementColumns> {
-        let place = Place {
-            item,
-            def: requirement.def,
-        };
+        let place = Place::new(item, requirement.def);
         let (breach, doubt) = if let Demand::Unbroken(_) = requirement.demand {
             (
                 self.read(place).and_then(|raised| self.column(&raised))?,
