@@ -1,6 +1,6 @@
 //! Talks to `wainwright lsp` over the real protocol, about the files in `tests/editor/`. A `‸` marks the cursor.
 
-mod client;
+pub mod client;
 mod completion;
 mod names;
 mod problems;

@@ -2,6 +2,7 @@
 
 mod editing;
 mod safety;
+mod switches;
 
 use crate::client::{Reply, Server};
 use crate::harness::{Folder, project};

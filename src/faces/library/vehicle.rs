@@ -3,7 +3,7 @@
 use crate::jobs::VehicleSource;
 use std::path::PathBuf;
 
-/// A vehicle's inputs. They are read, and any mistake in them is found, when a [`Ruleset`](crate::Ruleset) builds it.
+/// A vehicle's inputs. They are read, and any mistake in them is found, when a ruleset builds it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Vehicle {
