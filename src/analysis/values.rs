@@ -38,10 +38,6 @@ impl Build<'_> {
         };
         let mut own_units = units(PartId::VEHICLE);
         own_units.retain(|name, _| values.contains_key(name));
-        let (errors, warnings) = (
-            Problem::errors(&self.problems, sources),
-            Problem::warnings(&self.problems, sources),
-        );
         let mut json = json!({
             "title": self.title,
             "ruleset": about.name,
@@ -53,8 +49,8 @@ impl Build<'_> {
             "units": own_units,
             "part_units": part_units,
             "findings": if self.is_readable { &self.findings[..] } else { &[] },
-            "errors": errors,
-            "warnings": warnings,
+            "errors": Problem::errors(&self.problems, sources),
+            "warnings": Problem::warnings(&self.problems, sources),
         });
         if let Some(seed) = self.seed {
             json["seed"] = seed.into();
@@ -62,18 +58,18 @@ impl Build<'_> {
         json
     }
 
-    fn item_json(&mut self, item: ItemId) -> Map<String, Json> {
-        let values = self
-            .values(item)
-            .into_iter()
-            .filter(|(_, value)| !value.is_failure());
+    /// Gives the values of an item that apply and can be worked out.
+    fn known_values(&mut self, item: ItemId) -> Vec<(Place, Value)> {
+        let mut values = self.values(item);
+        values.retain(|(_, value)| !value.is_failure());
         values
-            .map(|(place, value)| {
-                (
-                    self.graph[place.def].name.to_string(),
-                    self.value_json(place, value),
-                )
-            })
+    }
+
+    fn item_json(&mut self, item: ItemId) -> Map<String, Json> {
+        let (graph, values) = (self.graph, self.known_values(item).into_iter());
+        let name = |place: Place| graph[place.def].name.to_string();
+        values
+            .map(|(place, value)| (name(place), self.value_json(place, value)))
             .collect()
     }
 
@@ -121,16 +117,8 @@ impl BuiltVehicle<'_> {
     pub fn values(&mut self) -> IndexMap<String, (String, Option<f64>)> {
         let (build, mut values) = (&mut self.build, IndexMap::new());
         for item in build.items.clone() {
-            for (place, value) in build
-                .values(item)
-                .into_iter()
-                .filter(|(_, value)| !value.is_failure())
-            {
-                let number = if let Value::Number(x) = value {
-                    Some(digits::clean(x))
-                } else {
-                    None
-                };
+            for (place, value) in build.known_values(item) {
+                let number = value.as_number().map(digits::clean);
                 let shown = build.evaluator.show(value, &build.graph[place.def].ty);
                 values.insert(build.evaluator.path(place), (shown, number));
             }

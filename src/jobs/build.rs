@@ -47,54 +47,36 @@ impl Session {
         let options = self.options(flags);
         let extensions = [&VEHICLE_EXTENSIONS[..], &fleet::EXTENSIONS].concat();
         for path in paths {
-            let is_folder = self.workspace.files.is_folder(path);
-            let files = if is_folder {
-                self.workspace.files_in(path, &extensions)
-            } else {
-                Ok(vec![path.clone()])
-            };
-            let mut count = 0;
-            for file in files.iter().flatten() {
-                count += self.build_file(file, &options, each)?;
+            let mut files = Ok(vec![path.clone()]);
+            if self.files().is_folder(path) {
+                files = self.workspace.files_in(path, &extensions);
             }
-            if count == 0 {
+            let mut is_empty = true;
+            let mut build = |session: &mut Session, vehicle| {
+                is_empty = false;
+                session.build_one(vehicle, &options, each)
+            };
+            for file in files.iter().flatten() {
+                if !Fleet::is_at(file) {
+                    let vehicle = self.workspace.vehicle(file, None);
+                    build(self, vehicle)?;
+                    continue;
+                }
+                match Fleet::open(&mut self.workspace, file, &options) {
+                    Ok(mut fleet) => {
+                        while let Some(vehicle) = fleet.next(&mut self.workspace, &options) {
+                            build(self, vehicle)?;
+                        }
+                    }
+                    Err(problems) => build(self, Err(problems))?,
+                }
+            }
+            if is_empty {
                 let problem = files.err().unwrap_or_else(|| no_vehicles(path));
                 self.build_one(Err(problem.into()), &options, each)?;
             }
         }
         Ok(())
-    }
-
-    /// Gives the number of vehicles that the file holds.
-    fn build_file<E>(
-        &mut self,
-        path: &Path,
-        options: &Options,
-        each: &mut EachVehicle<E>,
-    ) -> Result<usize, E> {
-        let vehicle = if Fleet::is_at(path) {
-            match Fleet::open(&mut self.workspace, path, options) {
-                Ok(fleet) => return self.build_fleet(fleet, options, each),
-                Err(problems) => Err(problems),
-            }
-        } else {
-            self.workspace.vehicle(path, None)
-        };
-        self.build_one(vehicle, options, each).map(|()| 1)
-    }
-
-    fn build_fleet<E>(
-        &mut self,
-        mut fleet: Fleet,
-        options: &Options,
-        each: &mut EachVehicle<E>,
-    ) -> Result<usize, E> {
-        let mut count = 0;
-        while let Some(vehicle) = fleet.next(&mut self.workspace, options) {
-            self.build_one(vehicle, options, each)?;
-            count += 1;
-        }
-        Ok(count)
     }
 
     fn build_one<E>(
@@ -103,19 +85,15 @@ impl Session {
         options: &Options,
         each: &mut EachVehicle<E>,
     ) -> Result<(), E> {
-        let title = vehicle
-            .as_ref()
-            .ok()
-            .and_then(|vehicle| vehicle.title.clone());
-        let built = vehicle.and_then(|vehicle| {
-            self.workspace
-                .build(vehicle, options, |built| each(Ok(built)))
-        });
+        let workspace = &mut self.workspace;
+        let title = vehicle.iter().find_map(|vehicle| vehicle.title.clone());
+        let read = |built: &mut BuiltVehicle| each(Ok(built));
+        let built = vehicle.and_then(|vehicle| workspace.build(vehicle, options, read));
         built.unwrap_or_else(|problems| {
             each(Err(Unbuilt {
                 title,
                 problems,
-                sources: self.sources(),
+                sources: &workspace.sources,
             }))
         })
     }

@@ -1,9 +1,8 @@
 //! Checks a ruleset, and runs its tests.
 
 use super::{Flags, Session, Status};
-use crate::analysis::verify::{self, Misprint, TestResults, TestScope, TestTarget};
+use crate::analysis::verify::{self, Misprint, TestResults, TestTarget};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome, Problem, sorted};
-use crate::language::house::Rule;
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -42,12 +41,8 @@ impl Session {
         let mut report = CheckReport::default();
         report.diagnostics = match self.test_target(ruleset, flags) {
             Ok(target) => {
-                report.house_rules = target
-                    .files
-                    .iter()
-                    .flat_map(|file| Rule::in_file(file))
-                    .count();
-                if let TestScope::Part { .. } = target.scope {
+                report.house_rules = target.house_rules().len();
+                if target.is_part {
                     report.part_of = Some(target.selection.ruleset.about.name.clone());
                 }
                 verify::problems(&mut self.workspace, &target)
@@ -67,11 +62,7 @@ impl Session {
         report.examples = verify::run_examples(&mut self.workspace, &target);
         report.misprints = std::mem::take(&mut report.examples.misprints);
         // Saved sheets are those of the rules as the vehicles name them.
-        let has_sheets = matches!(
-            target.scope,
-            TestScope::Ruleset | TestScope::Part { has_sheets: true }
-        );
-        if has_sheets && flags.with.is_empty() && flags.without.is_empty() {
+        if target.has_sheets && flags.with.is_empty() && flags.without.is_empty() {
             self.test_sheets(&target.selection, accept, &mut report)?;
         }
         report.diagnostics =

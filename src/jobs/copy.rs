@@ -1,9 +1,10 @@
 //! Makes a copy of a pack, or of a vehicle, that can be edited.
 
-use super::{Session, VehicleSource};
+use super::Session;
+use crate::engine::vehicle::Vehicle;
 use crate::formats::document::VehicleDocument;
 use crate::language::diagnostic::Outcome;
-use crate::language::source::paths::{display, has_extension};
+use crate::language::source::paths::has_extension;
 use crate::project::{Files, is_built_in};
 use std::path::{Path, PathBuf};
 
@@ -24,10 +25,8 @@ impl Session {
         let usual = Path::new("rulesets").join(&ruleset.about.name);
         let folder = folder.unwrap_or_else(|| usual.clone());
         let replaces_pack = folder.ends_with(&usual);
-        let (mut top, mut paths) = (
-            ruleset.path.parent().unwrap_or(&ruleset.path),
-            vec![ruleset.path.clone()],
-        );
+        let mut top = ruleset.path.parent().unwrap_or(&ruleset.path);
+        let mut paths = vec![ruleset.path.clone()];
         if self.files().is_folder(&ruleset.path) {
             top = &ruleset.path;
             paths = self
@@ -36,10 +35,8 @@ impl Session {
         }
         let mut files = Vec::new();
         for path in &paths {
-            let (inside, mut bytes) = (
-                path.strip_prefix(top).unwrap_or(path),
-                self.read_input(path)?.bytes,
-            );
+            let inside = path.strip_prefix(top).unwrap_or(path);
+            let mut bytes = self.workspace.bytes(path)?;
             // A vehicle that names its pack would go on using the original.
             if !replaces_pack && has_extension(path, "toml") {
                 let up = "../".repeat(inside.iter().count() - 1);
@@ -56,42 +53,22 @@ impl Session {
         })
     }
 
-    /// Gives a file's text. A vehicle that is built in or is JSON can't be edited in place, so it comes as a copy in TOML.
-    pub fn open(&mut self, path: &Path) -> Outcome<OpenedText> {
-        let input = self.read_input(path)?;
-        let file = self
-            .workspace
-            .decode(&display(path), Some(path), &input.bytes, None)?;
+    /// Gives a file's text. A vehicle that is built in or is JSON can't be edited in place, so it
+    /// comes as a copy in TOML, with a name for that copy which lacks its extension.
+    pub fn open(&mut self, path: &Path) -> Outcome<(String, Option<PathBuf>)> {
+        let file = self.workspace.read(path, None)?;
         let text = self.sources().get(file).text.clone();
         if has_extension(path, "json") {
-            let vehicle = self.read_vehicle(&VehicleSource::Text {
-                text,
-                is_json: true,
-            })?;
-            return Ok(OpenedText {
-                text: vehicle.to_toml(),
-                copy_name: Some(path.with_extension("")),
-            });
+            let vehicle = Vehicle::parse(file, &text, true)?;
+            return Ok((vehicle.to_toml(), Some(path.with_extension(""))));
         }
         if is_built_in(path) && has_extension(path, "toml") {
             let pack = path.iter().nth(1).unwrap_or_default().to_string_lossy();
             let text = with_ruleset(text.as_bytes(), &pack).unwrap_or(text);
-            return Ok(OpenedText {
-                text,
-                copy_name: path.file_stem().map(PathBuf::from),
-            });
+            return Ok((text, path.file_stem().map(PathBuf::from)));
         }
-        Ok(OpenedText {
-            text,
-            copy_name: None,
-        })
+        Ok((text, None))
     }
-}
-
-pub struct OpenedText {
-    pub text: String,
-    /// What to call it, without an extension, if it is a copy.
-    pub copy_name: Option<PathBuf>,
 }
 
 /// Gives `None` for a file that is no vehicle.

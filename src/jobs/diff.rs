@@ -2,103 +2,63 @@
 
 use super::{BuiltVehicle, Session, VehicleRequest, VehicleSource};
 use crate::analysis::diff::{Diff, DiffCause, Snapshot};
-use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Diagnostic, Outcome, error, sorted};
+use crate::language::diagnostic::{Outcome, error, sorted};
 use crate::language::house::Rule;
 use crate::language::source::paths::has_extension;
 use crate::language::syntax::tree::Name;
-use crate::project::{CompiledRuleset, Options, drop_undeclared_inputs, file_and_rule};
-use std::sync::Arc;
+use crate::project::{Options, drop_undeclared_inputs, file_and_rule};
 
 /// Each needed house rule costs one more build.
 const MOST_CREDITED: usize = 100;
 
-pub struct Compared {
-    pub diff: Diff,
-    /// What could not be worked out on either side.
-    pub problems: Vec<Diagnostic>,
-}
-
-type Side = (Snapshot, Vec<Diagnostic>);
-
 impl Session {
     /// Compares a vehicle as it is written with what the flags make of it.
-    pub fn diff_flags(&mut self, request: &VehicleRequest) -> Outcome<Compared> {
+    pub fn diff_flags(&mut self, request: &VehicleRequest) -> Outcome<Diff> {
         let (written, mut options) = self.read_request(request)?;
         options.with = self.one_by_one(&options.with);
-        let with = options
-            .with
-            .iter()
-            .map(|name| file_and_rule(&name.text))
-            .map(|(all, rule)| rule.unwrap_or(all));
-        let without = options
-            .without
-            .iter()
-            .map(|name| format!("without {}", name.text));
-        let set = options.set.iter().map(|setting| setting.text.to_string());
-        let changes: Vec<String> = with.map(str::to_owned).chain(without).chain(set).collect();
+        let changes = change_names(&options);
         if changes.is_empty() {
             let problem = error!(Usage, "there is nothing to compare the vehicle with");
-            return Err(problem
-                .help("Add --with, --without or --set, or name a second vehicle.")
-                .into());
+            let help = "Add --with, --without or --set, or name a second vehicle.";
+            return Err(problem.help(help).into());
         }
-        let unchanged = keeping(&options, |_| false);
+        let (workspace, unchanged) = (&mut self.workspace, keeping(&options, |_| false));
         let changed = options.apply(written.clone())?;
         let ends = [
-            self.workspace.rules(&written, &unchanged)?,
-            self.workspace.rules(&changed, &options)?,
+            workspace.rules(&written, &unchanged)?,
+            workspace.rules(&changed, &options)?,
         ];
-        // A setting that the changed rules have no use for is a mistake, and must not be dropped without a word.
+        // Only the file's own inputs are dropped without a word, and never a setting.
         let mut own_inputs = written.clone();
         drop_undeclared_inputs(&mut own_inputs, &ends[1], &ends);
-        let after = self.workspace.build(own_inputs, &options, side)??;
+        let after = workspace.build(own_inputs, &options, Snapshot::of)??;
 
         let mut trial = |options: &Options| {
-            let (loaded, _) = self
-                .workspace
-                .load_beside(written.clone(), options, &ends)?;
-            let rules = self.workspace.compile(&loaded.selection)?;
-            self.side(&rules, &loaded.vehicle)
+            let (loaded, _) = workspace.load_beside(written.clone(), options, &ends)?;
+            let (rules, sources) = (workspace.compile(&loaded.selection)?, &workspace.sources);
+            Snapshot::of(&mut BuiltVehicle::new(&rules, &loaded.vehicle, sources))
         };
         let before = trial(&unchanged)?;
         let mut causes: Vec<DiffCause> = Vec::new();
         for (index, name) in changes.iter().enumerate() {
             let [alone, rest] = [true, false].map(|is_alone| {
                 let options = keeping(&options, |other| (other == index) == is_alone);
-                if changes.len() > 1 {
-                    trial(&options).ok().map(|(snapshot, _)| snapshot)
-                } else {
-                    None
-                }
+                (changes.len() > 1).then(|| trial(&options).ok())?
             });
             causes.push((name.clone(), alone, rest));
         }
-        let mut diff = Diff::new(
-            after.0.title.clone(),
-            ["Before".into(), "After".into()],
-            &before.0,
-            &after.0,
-            &causes,
-        );
+        let sides = ["Before".into(), "After".into()];
+        let mut diff = Diff::new(after.title.clone(), sides, &before, &after, &causes);
         let mut needed = diff.house_rules_added.clone();
         needed.retain(|rule| options.with.iter().all(|name| name.text != rule.name));
         for rule in needed.iter().take(MOST_CREDITED) {
-            let with = vec![Name {
-                text: rule.name.clone(),
-                span: rule.span,
-            }];
-            if let Ok((alone, _)) = trial(&Options {
-                with,
-                ..unchanged.clone()
-            }) {
-                diff.credit(&rule.name, &before.0, &alone);
+            let mut just_this = unchanged.clone();
+            just_this.with.push(Name::new(rule.name.clone(), rule.span));
+            if let Ok(alone) = trial(&just_this) {
+                diff.credit(&rule.name, &before, &alone);
             }
         }
-        Ok(Compared {
-            diff,
-            problems: sorted([before.1, after.1].concat()),
-        })
+        Ok(diff)
     }
 
     /// Compares two vehicles, each under the same flags.
@@ -106,52 +66,32 @@ impl Session {
         &mut self,
         request: &VehicleRequest,
         other: &VehicleSource,
-    ) -> Outcome<Compared> {
+    ) -> Outcome<Diff> {
         let (first, options) = self.read_request(request)?;
         let vehicles = [first, self.read_vehicle(other)?];
-        match vehicles.map(|vehicle| self.workspace.build(vehicle, &options, side)?) {
-            [Ok((first, early)), Ok((second, late))] => {
+        match vehicles.map(|vehicle| self.workspace.build(vehicle, &options, Snapshot::of)?) {
+            [Ok(first), Ok(second)] => {
                 let titles = [first.title.clone(), second.title.clone()];
-                let diff = Diff::new(titles.join(" and "), titles, &first, &second, &[]);
-                Ok(Compared {
-                    diff,
-                    problems: sorted([early, late].concat()),
-                })
+                let title = titles.join(" and ");
+                Ok(Diff::new(title, titles, &first, &second, &[]))
             }
-            sides => Err(sorted(
-                sides
-                    .into_iter()
-                    .filter_map(Result::err)
-                    .flatten()
-                    .collect(),
-            )),
+            sides => Err(sorted(sides.into_iter().filter_map(Result::err).flatten())),
         }
     }
 
     /// Compares a vehicle without and with one house rule, whether that is on or off now.
     pub fn diff_rule(&mut self, request: &VehicleRequest, rule: &str) -> Outcome<Diff> {
         let loaded = self.load(request)?;
-        let [without, with] = self
-            .without_and_with(&loaded, rule)?
-            .map(|side| self.workspace.compile(&side));
+        let sides = self.without_and_with(&loaded, rule)?;
+        let [without, with] = sides.map(|side| self.workspace.compile(&side));
         let ends = [without?, with?];
-        let snapshot = |rules: &Arc<CompiledRuleset>| {
+        let [without, with] = ends.each_ref().map(|rules| {
             let mut vehicle = loaded.vehicle.clone();
             drop_undeclared_inputs(&mut vehicle, rules, &ends);
-            self.side(rules, &vehicle).map(|(snapshot, _)| snapshot)
-        };
+            Snapshot::of(&mut BuiltVehicle::new(rules, &vehicle, self.sources()))
+        });
         let sides = ["Without".into(), "With".into()];
-        Ok(Diff::new(
-            rule.to_owned(),
-            sides,
-            &snapshot(&ends[0])?,
-            &snapshot(&ends[1])?,
-            &[],
-        ))
-    }
-
-    fn side(&self, rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Side> {
-        side(&mut BuiltVehicle::new(rules, vehicle, self.sources()))
+        Ok(Diff::new(rule.to_owned(), sides, &without?, &with?, &[]))
     }
 
     /// Spells each file of house rules out as `FILE:RULE`s, so that each rule can be a cause.
@@ -163,10 +103,7 @@ impl Session {
                 && let Ok(file) = self.workspace.parse(&path, None)
             {
                 let spelt = |rule: Rule| format!("{}:{}", name.text, rule.name().text);
-                all.extend(Rule::in_file(&file).map(|rule| Name {
-                    text: spelt(rule).into(),
-                    span: name.span,
-                }));
+                all.extend(Rule::in_file(&file).map(|rule| Name::new(spelt(rule), name.span)));
             }
             if all.len() == count {
                 all.push(name.clone());
@@ -176,25 +113,23 @@ impl Session {
     }
 }
 
-fn side(built: &mut BuiltVehicle) -> Outcome<Side> {
-    let build = &mut built.readable()?.build;
-    Ok((Snapshot::of(build), build.problems.clone()))
+/// Names each change, in the order that [`keeping`] numbers them.
+fn change_names(options: &Options) -> Vec<String> {
+    let with = options.with.iter().map(|name| file_and_rule(&name.text));
+    let with = with.map(|(all, rule)| rule.unwrap_or(all).to_owned());
+    let without = options
+        .without
+        .iter()
+        .map(|off| format!("without {}", off.text));
+    let set = options.set.iter().map(|setting| setting.text.to_string());
+    with.chain(without).chain(set).collect()
 }
 
 /// Keeps only some of the changes, which are numbered through `with`, `without` and then `set`.
 fn keeping(options: &Options, is_kept: impl Fn(usize) -> bool) -> Options {
-    let mut numbers = 0..;
-    let [with, without, set] = [&options.with, &options.without, &options.set].map(|names| {
-        names
-            .iter()
-            .filter(|_| numbers.next().is_some_and(&is_kept))
-            .cloned()
-            .collect()
-    });
-    Options {
-        rules: options.rules.clone(),
-        with,
-        without,
-        set,
+    let (mut kept, mut numbers) = (options.clone(), 0..);
+    for names in [&mut kept.with, &mut kept.without, &mut kept.set] {
+        names.retain(|_| numbers.next().is_some_and(&is_kept));
     }
+    kept
 }

@@ -48,25 +48,17 @@ impl Session {
         let follow = |built: &mut BuiltVehicle, place| {
             let mut explanation = built.build.explain_alone(place, built.sources);
             for name in rest {
-                let (place, _) = explanation
-                    .links()
-                    .into_iter()
-                    .find(|(_, own)| own == name)
-                    .ok_or_else(gone)?;
+                let mut links = explanation.links().into_iter();
+                let (place, _) = links.find(|(_, own)| own == name).ok_or_else(gone)?;
                 explanation = built.build.explain_alone(place, built.sources);
             }
             Ok(explanation)
         };
         // A labelled line of the sheet has a path that is no formula.
         let on_sheet = self.build(request, |built| {
-            let place = built
-                .sheet()
-                .ok()?
-                .figures()
-                .iter()
-                .find(|figure| figure.path == *first)?
-                .place;
-            Some(follow(built, place))
+            let sheet = built.sheet().ok()?;
+            let figure = sheet.figures().into_iter().find(|own| own.path == *first)?;
+            Some(follow(built, figure.place))
         })?;
         on_sheet.unwrap_or_else(|| {
             self.find(request, first, None, follow)

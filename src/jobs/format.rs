@@ -1,7 +1,8 @@
 //! Formats files of rules.
 
-use super::{Files, Overwrite, Session, unreadable};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
+use super::{Files, Session};
+use crate::language::diagnostic::unless;
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::format::format;
 use crate::language::source::paths::{display, has_extension};
 use crate::language::source::{Span, with_line_endings_of};
@@ -25,85 +26,49 @@ pub struct Formatted {
 
 impl Session {
     pub fn read_input(&self, path: &Path) -> Result<InputFile, Diagnostic> {
-        let bytes = self
-            .files()
-            .read(path)
-            .map_err(|error| unreadable(path, &error))?;
         Ok(InputFile {
             name: display(path),
             path: path.to_path_buf(),
-            bytes,
+            bytes: self.workspace.bytes(path)?,
         })
     }
 
     /// Finds the files of rules that a file or folder stands for.
     pub fn rules_files(&self, path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-        let refuse = |cause: &str| {
-            let problem = error!(Usage, "`{}` {cause}", display(path));
-            Err(problem.help("Name a .rules file, or a folder that holds some."))
-        };
+        let mut found = vec![path.to_path_buf()];
+        let mut cause = "is not a .rules file";
         if self.files().is_folder(path) {
-            let found = self.workspace.files_in(path, &["rules"])?;
-            return if found.is_empty() {
-                refuse("holds no .rules file")
-            } else {
-                Ok(found)
-            };
+            found = self.workspace.files_in(path, &["rules"])?;
+            cause = "holds no .rules file";
         }
         // A vehicle's file can pass for formulas.
-        let is_other = self.files().is_file(path) && !has_extension(path, "rules");
-        if is_other {
-            refuse("is not a .rules file")
-        } else {
-            Ok(vec![path.to_path_buf()])
+        if found.is_empty() || self.files().is_file(path) && !has_extension(path, "rules") {
+            let problem = error!(Usage, "`{}` {cause}", display(path));
+            return Err(problem.help("Name a .rules file, or a folder that holds some."));
         }
+        Ok(found)
     }
 
     pub fn format(&mut self, input: &InputFile) -> Outcome<Formatted> {
-        let file = self
-            .workspace
-            .decode(&input.name, Some(&input.path), &input.bytes, None)?;
+        let InputFile { name, path, bytes } = input;
+        let file = self.workspace.decode(name, Some(path), bytes, None)?;
         let before = self.sources().get(file);
         let Some(after) = format(&before.text) else {
-            let mut problems = ParsedFile::parse(file, &before.text).problems;
-            if problems.is_empty() {
-                let message = format!(
-                    "`{}` can't be tidied without changing what it says",
-                    input.name
-                );
-                let problem = Diagnostic::error(Code::Syntax, message).at(Span::new(file, 0..0));
-                problems
-                    .push(problem.help("It is left as it is. Try a space around each operator."));
-            }
-            return Err(problems);
+            unless(ParsedFile::parse(file, &before.text).problems, ())?;
+            let problem = error!(
+                Syntax,
+                "`{name}` can't be tidied without changing what it says"
+            );
+            let help = "It is left as it is. Try a space around each operator.";
+            return Err(problem.at(Span::new(file, 0..0)).help(help).into());
         };
-        let same = before
-            .text
-            .bytes()
-            .zip(after.bytes())
-            .take_while(|(old, new)| old == new)
-            .count();
+        let pairs = before.text.bytes().zip(after.bytes());
+        let same = pairs.take_while(|(old, new)| old == new).count();
         let first_change = (before.text != after).then(|| before.line_index(same as u32) + 1);
-        let mark = if encoding_rs::Encoding::for_bom(&input.bytes).is_some() {
-            "\u{feff}"
-        } else {
-            ""
-        };
-        Ok(Formatted {
-            text: mark.to_owned() + &with_line_endings_of(&input.bytes, &after),
-            first_change,
-        })
-    }
-
-    pub fn save_formatted(
-        &self,
-        input: &InputFile,
-        formatted: &Formatted,
-    ) -> Result<(), Diagnostic> {
-        self.save(
-            &input.path,
-            formatted.text.as_bytes(),
-            Overwrite::IfStill(&input.bytes),
-        )
+        let mut text = with_line_endings_of(bytes, &after);
+        if encoding_rs::Encoding::for_bom(bytes).is_some() {
+            text.insert(0, '\u{feff}');
+        }
+        Ok(Formatted { text, first_change })
     }
 }

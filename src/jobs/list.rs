@@ -37,24 +37,16 @@ impl Session {
     /// Lists the packs that a bare name finds, and that can be opened.
     pub fn list_packs(&mut self) -> Vec<About> {
         let packs = self.workspace.packs(Path::new("")).into_iter();
-        packs
-            .filter_map(|(name, path)| {
-                Some(About {
-                    name,
-                    ..self.about(&path)?
-                })
-            })
-            .collect()
+        let about = |(name, path): (String, PathBuf)| {
+            let about = self.about(&path)?;
+            Some(About { name, ..about })
+        };
+        packs.filter_map(about).collect()
     }
 
     fn about(&mut self, ruleset: &Path) -> Option<About> {
-        Some(
-            self.workspace
-                .ruleset_at(ruleset, Span::default())
-                .ok()?
-                .about
-                .clone(),
-        )
+        let ruleset = self.workspace.ruleset_at(ruleset, Span::default());
+        Some(ruleset.ok()?.about.clone())
     }
 
     pub fn list_ruleset(&mut self, ruleset: &str, flags: &Flags) -> Outcome<RulesetListing> {
@@ -64,17 +56,14 @@ impl Session {
         self.workspace.turn_off(&mut selection, &options.without)?;
         let (rules, sources) = (self.workspace.compile(&selection)?, self.sources());
         let house_rules = Switches::new(&selection, &[]).rules.into_values();
+        let vehicles = self.vehicles_of(&selection.ruleset.path);
         Ok(RulesetListing {
             ruleset: rules.about.clone(),
             inputs: Inputs::of(rules.graph(), sources),
             house_rules: house_rules
                 .map(|rule| RuleSummary::of(rule, sources))
                 .collect(),
-            vehicles: self
-                .vehicles_of(&selection.ruleset.path)
-                .iter()
-                .map(|path| stem(path))
-                .collect(),
+            vehicles: vehicles.iter().map(|path| stem(path)).collect(),
         })
     }
 
@@ -91,15 +80,10 @@ impl Session {
             let Some(header) = file.header().filter(|header| !header.extends) else {
                 continue;
             };
-            let alone = self
-                .sources()
-                .path(file.id)
-                .map(normalised)
-                .unwrap_or_default();
-            let path = self
-                .workspace
-                .ruleset_of(&file)
-                .map_or(alone, |ruleset| normalised(&ruleset.path));
+            let path = match self.workspace.ruleset_of(&file) {
+                Ok(ruleset) => normalised(&ruleset.path),
+                Err(_) => normalised(&self.workspace.path_of_file(file.id)),
+            };
             // Those in `rulesets` are listed below, by the bare names that find them.
             if path.parent() != Some(Path::new("rulesets")) {
                 packs.push(ListedRuleset {
@@ -112,15 +96,11 @@ impl Session {
             }
         }
         for (name, path) in self.workspace.packs(Path::new("")) {
-            let (title, built_in) = (
-                self.about(&path).and_then(|about| about.title),
-                is_built_in(&path),
-            );
-            let examples = self.list_vehicles(if built_in {
-                self.vehicles_of(&path)
-            } else {
-                Vec::new()
-            });
+            let title = self.about(&path).and_then(|about| about.title);
+            let (built_in, mut examples) = (is_built_in(&path), Vec::new());
+            if built_in {
+                examples = self.list_vehicles(self.vehicles_of(&path));
+            }
             packs.push(ListedRuleset {
                 ruleset: name.clone(),
                 name,
@@ -141,10 +121,8 @@ impl Session {
     fn list_vehicles(&mut self, paths: Vec<PathBuf>) -> Vec<ListedVehicle> {
         const MOST_LISTED: usize = 500;
         let list = |path: PathBuf| {
-            let (vehicle, file) = (
-                self.workspace.vehicle(&path, None).unwrap_or_default(),
-                slashed(&path),
-            );
+            let vehicle = self.workspace.vehicle(&path, None).unwrap_or_default();
+            let file = slashed(&path);
             let ruleset = vehicle
                 .ruleset
                 .map_or_else(|| "has a mistake".to_owned(), |name| name.text.to_string());

@@ -137,11 +137,9 @@ impl Session {
 
     fn options(&mut self, flags: &Flags) -> Options {
         let workspace = &mut self.workspace;
+        let rules = flags.rules.as_ref();
         Options {
-            rules: flags
-                .rules
-                .as_ref()
-                .map(|rules| workspace.argument("--rules", rules)),
+            rules: rules.map(|rules| workspace.argument("--rules", rules)),
             set: workspace.arguments("--set", &flags.set),
             with: workspace.arguments("--with", &flags.with),
             without: workspace.arguments("--without", &flags.without),
@@ -162,12 +160,8 @@ impl Session {
                 workspace.parse_vehicle(file, false)
             }
             VehicleSource::Text { text, is_json } => {
-                let name = if *is_json {
-                    "vehicle.json"
-                } else {
-                    "vehicle.toml"
-                };
-                let file = workspace.decode(name, None, text.as_bytes(), None)?;
+                let name = format!("vehicle.{}", if *is_json { "json" } else { "toml" });
+                let file = workspace.decode(&name, None, text.as_bytes(), None)?;
                 workspace.parse_vehicle(file, *is_json)
             }
         }

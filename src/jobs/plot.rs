@@ -3,11 +3,11 @@
 use super::{Session, VehicleRequest};
 use crate::analysis::form::unit_label;
 use crate::engine::build::Build;
-use crate::engine::eval::Place;
 use crate::engine::vehicle::{Vehicle, toml_string};
 use crate::formats::chart::{Curves, Point, Series};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome};
-use crate::language::graph::Value;
+use crate::language::diagnostic::Outcome;
+use crate::language::diagnostic::error;
+use crate::language::graph::ItemId;
 use crate::language::parallel::{Control, Task};
 use crate::language::quantity::digits;
 use crate::language::syntax;
@@ -72,8 +72,11 @@ impl Session {
             let ty = &rules.graph()[rules.graph().questions[0]].ty;
             let Some(measure) = ty.measure() else {
                 let (value, found) = (&request.value, rules.graph().describe(ty));
-                let message = format!("Only a number can be plotted, and `{value}` is {found}.");
-                return Err(Diagnostic::error(Code::WrongType, message).into());
+                let problem = error!(
+                    WrongType,
+                    "Only a number can be plotted, and `{value}` is {found}."
+                );
+                return Err(problem.into());
             };
             job.curves.unit = unit_label(measure);
             job.curves.series.push(Series {
@@ -82,20 +85,14 @@ impl Session {
             });
             job.rules.push(Arc::new(rules));
         }
-        if job.rules.is_empty() {
-            Err(problems)
-        } else {
-            Ok(job)
-        }
+        (!job.rules.is_empty()).then_some(job).ok_or(problems)
     }
 }
 
 impl Task for PlotJob {
     fn advance(&mut self, control: Control) -> bool {
-        while let Some(vehicle) = self
-            .vehicles
-            .get(self.done)
-            .filter(|_| !control.is_stopped())
+        while !control.is_stopped()
+            && let Some(vehicle) = self.vehicles.get(self.done)
         {
             for (rules, series) in self.rules.iter().zip(&mut self.curves.series) {
                 let mut vehicle = vehicle.clone();
@@ -112,23 +109,15 @@ impl Task for PlotJob {
 }
 
 fn point(rules: &CompiledRuleset, vehicle: &Vehicle) -> Point {
-    let (question, mut build) = (
-        rules.graph().questions[0],
-        Build::new(&rules.program, vehicle),
-    );
-    match (
-        build.evaluator.value(Place::of_vehicle(question)),
-        rules.graph()[question].ty.measure(),
-    ) {
-        (Value::Number(x), Some(measure)) if build.is_readable => Point {
-            y: Some(digits::clean(if measure.percent { x * 100.0 } else { x })),
-            shown: measure.show(x),
-            legal: Some(build.is_legal),
-        },
-        _ => Point {
-            y: None,
-            shown: "?".to_owned(),
-            legal: None,
-        },
+    let question = rules.graph().questions[0];
+    let mut build = Build::new(&rules.program, vehicle);
+    let x = build.value(ItemId::VEHICLE, question).as_number();
+    let known = x
+        .filter(|_| build.is_readable)
+        .zip(rules.graph()[question].ty.measure());
+    Point {
+        y: known.map(|(x, measure)| digits::clean(if measure.percent { x * 100.0 } else { x })),
+        shown: known.map_or("?".to_owned(), |(x, measure)| measure.show(x)),
+        legal: known.map(|_| build.is_legal),
     }
 }

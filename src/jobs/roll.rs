@@ -37,16 +37,9 @@ pub struct Roller {
 
 impl Session {
     pub fn roll(&mut self, request: RollRequest) -> Outcome<Roller> {
-        let RollRequest {
-            vehicle,
-            seed,
-            fresh_seed,
-            count,
-            save,
-        } = request;
-        let mut loaded = self.load(&vehicle)?;
-        if let Some(path) = &save {
-            if is_one_file(path) && count > 1 {
+        let mut loaded = self.load(&request.vehicle)?;
+        if let Some(path) = &request.save {
+            if is_one_file(path) && request.count > 1 {
                 let problem = error!(Usage, "`{}` can hold only one vehicle", display(path));
                 return Err(problem.help("Give --save a folder.").into());
             }
@@ -54,16 +47,17 @@ impl Session {
                 .workspace
                 .rehomed(&loaded, self.save_folder(path, "sheets")?)?;
         }
+        let seed = request.seed.or(loaded.vehicle.seed);
         Ok(Roller {
-            first_seed: seed.or(loaded.vehicle.seed).unwrap_or(fresh_seed),
+            first_seed: seed.unwrap_or(request.fresh_seed),
             saved: 0,
             skipped: 0,
             kept_seed: None,
             lacks_input: false,
             rules: self.workspace.compile(&loaded.selection)?,
             vehicle: loaded.vehicle,
-            numbers: 0..count,
-            save,
+            numbers: 0..request.count,
+            save: request.save,
         })
     }
 }
@@ -74,11 +68,7 @@ impl Roller {
     }
 
     pub fn has_dice(&self) -> bool {
-        self.rules
-            .graph()
-            .definitions
-            .iter()
-            .any(|definition| definition.rolls)
+        self.rules.graph().definitions.iter().any(|def| def.rolls)
     }
 
     /// Rolls and saves the next vehicle, or gives `None` after the last.
@@ -87,13 +77,10 @@ impl Roller {
         session: &Session,
         read: impl FnOnce(&mut BuiltVehicle) -> T,
     ) -> Outcome<Option<T>> {
-        let Some(seed) = self
-            .numbers
-            .next()
-            .map(|number| self.first_seed.wrapping_add(number))
-        else {
+        let Some(number) = self.numbers.next() else {
             return Ok(None);
         };
+        let seed = self.first_seed.wrapping_add(number);
         let vehicle = roll::seeded(&self.vehicle, &self.rules.about, seed);
         let mut built = BuiltVehicle::new(&self.rules, &vehicle, session.sources());
         match &self.save {
@@ -107,11 +94,8 @@ impl Roller {
             None => {}
         }
         let build = &built.build;
-        self.lacks_input = build.is_readable
-            && build
-                .problems
-                .iter()
-                .any(|problem| problem.code == Code::MissingInput);
+        let mut codes = build.problems.iter().map(|problem| problem.code);
+        self.lacks_input = build.is_readable && codes.any(|code| code == Code::MissingInput);
         // No other seed would mend these.
         if self.lacks_input || !build.is_readable {
             self.numbers = 0..0;

@@ -2,7 +2,7 @@
 
 use super::{CHANGED, Files, Overwrite, Session};
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic, error};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::paths::{display, has_any_extension, has_extension};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -28,10 +28,14 @@ impl Session {
             return Ok(path.parent().unwrap_or(path));
         }
         if self.files().is_file(path) || has_any_extension(path, &["json", "jsonl", "csv"]) {
-            let message = format!("`{}` is neither a folder nor a .toml file", display(path));
+            let problem = error!(
+                Usage,
+                "`{}` is neither a folder nor a .toml file",
+                display(path)
+            );
             let help =
                 format!("--save writes TOML. For {printed} in another form, use --format and `>`.");
-            return Err(Diagnostic::error(Code::Usage, message).help(help));
+            return Err(problem.help(help));
         }
         Ok(path)
     }
@@ -51,23 +55,15 @@ pub(super) fn numbered_file(path: &Path, stem: &str, number: u64) -> PathBuf {
 }
 
 pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    let (cause, help) = match error.kind() {
-        io::ErrorKind::AlreadyExists => (
-            "is there already".to_owned(),
-            "Choose another name, or move it away first.",
-        ),
-        io::ErrorKind::ReadOnlyFilesystem => (
-            "is read-only".to_owned(),
-            "It is left as it is. Allow changes to it, or work on a copy.",
-        ),
-        CHANGED => (
-            "has been changed elsewhere".to_owned(),
-            "It is left as it is. Try again.",
-        ),
-        kind => (
-            format!("can't be written: {kind}"),
-            "Check that its folder may be written to, and has room.",
-        ),
-    };
-    error!(Unwritable, "`{}` {cause}", display(path)).help(help)
+    let problem = |cause: &str| error!(Unwritable, "`{}` {cause}", display(path));
+    match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            problem("is there already").help("Choose another name, or move it away first.")
+        }
+        io::ErrorKind::ReadOnlyFilesystem => problem("is read-only")
+            .help("It is left as it is. Allow changes to it, or work on a copy."),
+        CHANGED => problem("has been changed elsewhere").help("It is left as it is. Try again."),
+        kind => problem(&format!("can't be written: {kind}"))
+            .help("Check that its folder may be written to, and has room."),
+    }
 }

@@ -7,6 +7,7 @@ use crate::language::source::paths::display;
 use crate::language::source::words::single_spaced;
 use crate::language::source::{FileId, Sources, Span};
 use crate::project::{RuleSelection, VEHICLE_EXTENSIONS};
+use itertools::{EitherOrBoth, Itertools};
 use std::path::Path;
 
 impl Session {
@@ -92,39 +93,33 @@ enum SheetState {
 
 /// Only the words count, so that a sheet outlives a change of spacing.
 fn first_change(sources: &Sources, saved: FileId, text: &str, path: &Path) -> Option<Diagnostic> {
-    let words = |text: &str| -> Vec<(usize, String)> {
-        text.lines()
-            .enumerate()
-            .flat_map(|(line, text)| {
-                text.split_whitespace()
-                    .map(move |word| (line, word.to_owned()))
-            })
-            .collect()
-    };
     let source = sources.get(saved);
-    let (old, new) = (words(&source.text), words(text));
-    let word =
-        |words: &[(usize, String)], index: usize| words.get(index).map(|(_, word)| word.clone());
-    let index =
-        (0..old.len().max(new.len())).find(|&index| word(&old, index) != word(&new, index))?;
-    let line = old.get(index).or(old.last()).map_or(0, |(line, _)| *line);
-    let now = new
-        .get(index)
-        .and_then(|(line, _)| text.lines().nth(*line))
-        .map(single_spaced);
+    let pairs = words(&source.text).zip_longest(words(text));
+    let (old, new) = pairs
+        .map(EitherOrBoth::left_and_right)
+        .find(|(old, new)| old.unzip().1 != new.unzip().1)?;
+    let (line, _) = old
+        .or_else(|| words(&source.text).last())
+        .unwrap_or_default();
+    let now = match new.and_then(|(line, _)| text.lines().nth(line)) {
+        Some(now) => format!("now: {}", single_spaced(now)),
+        None => "it now ends before this".to_owned(),
+    };
+    let path = display(path);
+    let problem = error!(
+        ChangedSheet,
+        "the rules no longer give the sheet saved in `{path}`"
+    );
+    let help = "This is the first difference. If the new sheet is right, save it with --accept.";
     Some(
-        error!(
-            ChangedSheet,
-            "the rules no longer give the sheet saved in `{}`",
-            display(path)
-        )
-        .label(
-            Span::new(saved, source.line_range(line)),
-            now.map_or_else(
-                || "it now ends before this".to_owned(),
-                |now| format!("now: {now}"),
-            ),
-        )
-        .help("This is the first difference. If the new sheet is right, save it with --accept."),
+        problem
+            .label(Span::new(saved, source.line_range(line)), now)
+            .help(help),
     )
+}
+
+/// Gives each word with the number of its line.
+fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().enumerate();
+    lines.flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word)))
 }

@@ -58,11 +58,8 @@ impl Session {
         let Some((path, stem)) = &query.save else {
             return Ok(0);
         };
-        let count = if is_one_file(path) {
-            results.best.len().min(1)
-        } else {
-            results.best.len()
-        };
+        let most = if is_one_file(path) { 1 } else { usize::MAX };
+        let count = results.best.len().min(most);
         for (winner, rank) in results.best[..count].iter().zip(1..) {
             self.save_vehicle(&numbered_file(path, stem, rank), &winner.vehicle)?;
         }

@@ -55,12 +55,9 @@ impl Session {
         };
         // A file of house rules that is named as the ruleset turns on all of them, so it must give way to its base.
         if let Some(old) = vehicle.ruleset.filter(|old| !flip.keeps(old)) {
-            named.ruleset = Some(
-                self.workspace
-                    .ruleset_from(&selection.ruleset.path, &folder, old.span)?
-                    .text
-                    .to_string(),
-            );
+            let base = &selection.ruleset.path;
+            let base = self.workspace.ruleset_from(base, &folder, old.span)?;
+            named.ruleset = Some(base.text.to_string());
         }
         Ok(named)
     }

@@ -37,8 +37,7 @@ impl Session {
             decimal: request.decimal,
             files: selection
                 .iter()
-                .flat_map(|selection| selection.files())
-                .map(|file| &**file)
+                .flat_map(|all| all.parsed_files())
                 .collect(),
             graph: rules.as_ref().map_or(&no_rules, |rules| rules.graph()),
         };

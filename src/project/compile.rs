@@ -41,24 +41,19 @@ impl CheckedRules {
 impl RuleSelection {
     /// Gives as much of a graph as can be made. Mistakes in what is switched off are left out.
     pub fn check(&self, questions: &[&Expr], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
-        let files: Vec<&ParsedFile> = self.files().into_iter().map(|file| &**file).collect();
+        let files = self.parsed_files();
         let active = Catalogue::new(files.iter().copied(), problems).select(&self.wanted);
         for file in files.iter().filter(|file| !file.problems.is_empty()) {
             problems.extend(self.syntax_problems(file, active.as_ref().ok()));
         }
         match active {
-            Ok(active) => Some(check(
-                &house::apply(&files, active, problems),
-                questions,
-                self.options,
-                problems,
-            )),
-            Err(found) => {
-                problems.extend(
-                    found
-                        .into_iter()
-                        .filter(|problem| !self.is_about_unparsed_rule(problem)),
-                );
+            Ok(active) => {
+                let book = house::apply(&files, active, problems);
+                Some(check(&book, questions, self.options, problems))
+            }
+            Err(mut found) => {
+                found.retain(|problem| !self.is_about_unparsed_rule(problem));
+                problems.extend(found);
                 None
             }
         }
@@ -66,24 +61,14 @@ impl RuleSelection {
 
     /// Gives those of a file's syntax errors that matter under the active house rules.
     fn syntax_problems(&self, file: &ParsedFile, active: Option<&ActiveRules>) -> Vec<Diagnostic> {
-        let on: FxHashSet<_> = active
-            .iter()
-            .flat_map(|all| all.iter())
-            .map(|rule| rule.declaration.span)
-            .collect();
+        let active_rules = active.iter().flat_map(|all| all.iter());
+        let on: FxHashSet<_> = active_rules.map(|rule| rule.declaration.span).collect();
         let is_named = self.named_files.iter().any(|named| named.id == file.id);
-        let is_unused =
-            file.header().is_some_and(|header| header.extends) && active.is_some() && !is_named;
+        let is_unused = file.extends().is_some() && active.is_some() && !is_named;
         let matters = |problem: &&Diagnostic| {
-            let at = problem.span().unwrap_or_default();
-            let index = file
-                .declarations
-                .partition_point(|declaration| declaration.span.end < at.start);
-            match file
-                .declarations
-                .get(index)
-                .map(|declaration| (&declaration.kind, declaration.span))
-            {
+            let (at, all) = (problem.span().unwrap_or_default(), &file.declarations);
+            let holder = all.get(all.partition_point(|other| other.span.end < at.start));
+            match holder.map(|holder| (&holder.kind, holder.span)) {
                 Some((DeclarationKind::HouseRule(_), span)) => on.contains(&span),
                 Some((DeclarationKind::Example(_), _)) => false,
                 _ => !is_unused,
@@ -126,16 +111,9 @@ impl RuleSelection {
 }
 
 fn sound<T>(result: Option<T>, problems: &[Diagnostic]) -> Outcome<T> {
-    let errors = || {
-        sorted(
-            problems
-                .iter()
-                .filter(|problem| problem.is_error())
-                .cloned()
-                .collect(),
-        )
-    };
-    result.filter(|_| !has_errors(problems)).ok_or_else(errors)
+    let errors = problems.iter().filter(|problem| problem.is_error());
+    let result = result.filter(|_| !has_errors(problems));
+    result.ok_or_else(|| sorted(errors.cloned()))
 }
 
 impl Workspace {

@@ -2,6 +2,7 @@
 
 use crate::language::source::limits;
 use crate::language::source::paths::normalised;
+use itertools::Itertools;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -79,20 +80,14 @@ impl MemoryFiles {
 
 impl Files for MemoryFiles {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        let bytes = self
-            .0
-            .get(&normalised(path))
-            .ok_or(io::ErrorKind::NotFound)?;
-        Ok(Box::new(io::Cursor::new(bytes.clone())))
+        let bytes = self.0.get(&normalised(path)).cloned();
+        let bytes = bytes.ok_or(io::ErrorKind::NotFound)?;
+        Ok(Box::new(io::Cursor::new(bytes)))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let mut names: Vec<_> = self
-            .below(folder)
-            .filter_map(|rest| rest.iter().next())
-            .collect();
-        names.dedup();
-        Ok(names.into_iter().map(|name| folder.join(name)).collect())
+        let names = self.below(folder).filter_map(|rest| rest.iter().next());
+        Ok(names.dedup().map(|name| folder.join(name)).collect())
     }
 
     fn is_file(&self, path: &Path) -> bool {
@@ -113,31 +108,20 @@ impl Files for MemoryFiles {
 struct EmbeddedPacks;
 
 pub static PACKS: LazyLock<MemoryFiles> = LazyLock::new(|| {
-    let file = |name: Cow<str>| {
-        Some((
-            Path::new(BUILT_IN).join(&*name),
-            EmbeddedPacks::get(&name)?.data,
-        ))
-    };
+    let root = Path::new(BUILT_IN);
+    let file = |name: Cow<str>| Some((root.join(&*name), EmbeddedPacks::get(&name)?.data));
     MemoryFiles(EmbeddedPacks::iter().filter_map(file).collect())
 });
 
 /// What the core sees: unsaved texts, over the built-in packs and the host's files.
 #[derive(Clone)]
 pub struct Overlay {
-    host: Arc<dyn Files>,
+    pub(super) host: Arc<dyn Files>,
     /// These are keyed by [`Files::identity`].
     pub unsaved: MemoryFiles,
 }
 
 impl Overlay {
-    pub fn new(host: Arc<dyn Files>) -> Overlay {
-        Overlay {
-            host,
-            unsaved: MemoryFiles::default(),
-        }
-    }
-
     fn saved(&self, path: &Path) -> &dyn Files {
         if is_built_in(path) {
             &*PACKS
@@ -163,15 +147,9 @@ impl Files for Overlay {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut entries = self.saved(folder).list(folder)?;
         if let Some(key) = self.unsaved_key(folder) {
-            let names = self
-                .unsaved
-                .below(&key)
-                .filter(|rest| rest.iter().count() == 1);
-            let new: Vec<PathBuf> = names
-                .map(|name| folder.join(name))
-                .filter(|new| !entries.contains(new))
-                .collect();
-            entries.extend(new);
+            let paths = self.unsaved.below(&key).map(|rest| folder.join(rest));
+            let is_new = |path: &PathBuf| path.parent() == Some(folder) && !entries.contains(path);
+            entries.extend(paths.filter(is_new).collect_vec());
         }
         Ok(entries)
     }

@@ -53,11 +53,9 @@ fn is_one_ruleset(files: &[Arc<ParsedFile>], has_more_below: bool) -> bool {
 impl Workspace {
     /// The folder that a path written at `span` starts from.
     pub fn folder_of(&self, span: Span) -> PathBuf {
-        self.sources
-            .path(span.file)
-            .and_then(Path::parent)
-            .map(Path::to_path_buf)
-            .unwrap_or_default()
+        let mut path = self.path_of_file(span.file);
+        path.pop();
+        path
     }
 
     /// The path that is written at `name`. Either slash will do, so that files can move between systems.
@@ -78,7 +76,7 @@ impl Workspace {
         };
         if !self.files.is_folder(&path) {
             let file = self.parse(&path, Some(name.span))?;
-            if let Some(header) = file.header().filter(|header| header.extends) {
+            if let Some(header) = file.extends() {
                 return Ok((self.extended(&header.name)?, Some(file)));
             }
         }
@@ -87,7 +85,7 @@ impl Workspace {
 
     /// Opens the ruleset that a file extends, is a part of, or is.
     pub fn ruleset_of(&mut self, file: &ParsedFile) -> Outcome<Arc<ParsedRuleset>> {
-        if let Some(header) = file.header().filter(|header| header.extends) {
+        if let Some(header) = file.extends() {
             return self.extended(&header.name);
         }
         let path = self
@@ -96,11 +94,8 @@ impl Workspace {
         self.ruleset_at(&path, Span::new(file.id, 0..0))
     }
 
-    fn path_of_file(&self, file: FileId) -> PathBuf {
-        self.sources
-            .path(file)
-            .map(Path::to_path_buf)
-            .unwrap_or_default()
+    pub fn path_of_file(&self, file: FileId) -> PathBuf {
+        self.sources.get(file).path.clone().unwrap_or_default()
     }
 
     /// Looks in and above a file's folder for the ruleset that it is a part of.
@@ -159,49 +154,24 @@ impl Workspace {
 
     /// Finds the files that extend a ruleset of one file, and stand beside it.
     pub fn house_files_beside(&mut self, ruleset: &ParsedRuleset) -> Vec<Arc<ParsedFile>> {
-        let folder = ruleset
-            .path
-            .parent()
-            .filter(|_| self.files.is_file(&ruleset.path));
-        folder
-            .map(|folder| self.house_files_in(folder, ruleset))
-            .unwrap_or_default()
+        match ruleset.path.parent() {
+            Some(folder) if self.files.is_file(&ruleset.path) => {
+                self.house_files_in(folder, ruleset)
+            }
+            _ => Vec::new(),
+        }
     }
 
-    pub(super) fn house_files_in(
-        &mut self,
-        folder: &Path,
-        ruleset: &ParsedRuleset,
-    ) -> Vec<Arc<ParsedFile>> {
-        self.rules_in(folder)
-            .into_iter()
-            .filter(|file| ruleset.is_extended_by(file))
-            .collect()
+    pub fn house_files_in(&mut self, folder: &Path, of: &ParsedRuleset) -> Vec<Arc<ParsedFile>> {
+        let mut files = self.rules_in(folder);
+        files.retain(|file| of.is_extended_by(file));
+        files
     }
 
     pub(super) fn locate(&mut self, name: &Name, folder: &Path) -> Result<PathBuf, Diagnostic> {
         let key = (name.text.clone(), folder.to_path_buf());
-        let found = self.cache.located.get(&key).cloned().unwrap_or_else(|| {
-            // Last of all comes a folder or a file of that name right here.
-            let places = self
-                .pack_folders(folder)
-                .into_iter()
-                .chain([folder.to_path_buf()]);
-            let mut candidates = places.flat_map(|place| {
-                [
-                    place.join(&*name.text),
-                    place.join(format!("{}.rules", name.text)),
-                ]
-            });
-            candidates.find(|path| {
-                !name.text.is_empty()
-                    && if has_extension(path, "rules") {
-                        self.files.is_file(path)
-                    } else {
-                        self.files.is_folder(path)
-                    }
-            })
-        });
+        let known = self.cache.located.get(&key).cloned();
+        let found = known.unwrap_or_else(|| self.search_for(&name.text, folder));
         self.cache.located.insert(key, found.clone());
         found.ok_or_else(|| {
             let packs = self.packs(folder);
@@ -215,38 +185,37 @@ impl Workspace {
         })
     }
 
+    fn search_for(&self, name: &str, folder: &Path) -> Option<PathBuf> {
+        let mut places = self.pack_folders(folder);
+        // Last of all comes a folder or a file of that name right here.
+        places.push(folder.to_path_buf());
+        for place in places.iter().filter(|_| !name.is_empty()) {
+            let (folder, file) = (place.join(name), place.join(format!("{name}.rules")));
+            if self.files.is_folder(&folder) {
+                return Some(folder);
+            } else if self.files.is_file(&file) {
+                return Some(file);
+            }
+        }
+        None
+    }
+
     /// Gives each `rulesets` folder from `folder` upward, and then the built-in packs.
     fn pack_folders(&self, folder: &Path) -> Vec<PathBuf> {
-        let here = self.files.identity(Path::new(""));
-        let start = if is_built_in(folder) {
-            here.clone()
-        } else {
-            self.files.identity(folder)
-        };
-        let near = |folder: &Path| {
-            folder
-                .strip_prefix(&here)
-                .unwrap_or(folder)
-                .join("rulesets")
-        };
-        start
-            .ancestors()
-            .map(near)
-            .chain([PathBuf::from(BUILT_IN)])
-            .filter(|folder| self.files.is_folder(folder))
-            .collect()
+        let here = Path::new("");
+        let start = if is_built_in(folder) { here } else { folder };
+        let [here, start] = [here, start].map(|path| self.files.identity(path));
+        let near = |up: &Path| up.strip_prefix(&here).unwrap_or(up).join("rulesets");
+        let all = start.ancestors().map(near).chain([BUILT_IN.into()]);
+        all.filter(|folder| self.files.is_folder(folder)).collect()
     }
 
     /// Gives every pack that a bare name finds from `folder`, by name.
     pub fn packs(&self, folder: &Path) -> BTreeMap<String, PathBuf> {
-        let entries = self
-            .pack_folders(folder)
-            .into_iter()
-            .rev()
-            .flat_map(|folder| self.files.list(&folder).unwrap_or_default());
-        let packs =
-            entries.filter(|path| self.files.is_folder(path) || has_extension(path, "rules"));
-        packs
+        let folders = self.pack_folders(folder).into_iter().rev();
+        folders
+            .flat_map(|folder| self.files.list(&folder).unwrap_or_default())
+            .filter(|path| self.files.is_folder(path) || has_extension(path, "rules"))
             .filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path)))
             .filter(|(name, _)| !name.starts_with('.'))
             .collect()

@@ -36,10 +36,10 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(files: Arc<dyn Files>, threads: Threads) -> Workspace {
-        let (sources, cache) = Default::default();
+    pub fn new(host: Arc<dyn Files>, threads: Threads) -> Workspace {
+        let (sources, cache, unsaved) = Default::default();
         Workspace {
-            files: Overlay::new(files),
+            files: Overlay { host, unsaved },
             threads,
             sources,
             most_compiled: 64,

@@ -15,19 +15,12 @@ use std::sync::Arc;
 impl Workspace {
     /// Makes a source of something that was typed, so that a message can point into it.
     pub fn argument(&mut self, flag: &str, value: &str) -> Name {
-        let lead = if flag.is_empty() {
-            String::new()
-        } else {
-            format!("{flag} ")
-        };
-        let file = self
-            .sources
-            .add(Source::new("command line", None, &format!("{lead}{value}")));
+        let lead = format!("{flag} ");
+        let lead = lead.trim_start();
+        let source = Source::new("command line", None, &format!("{lead}{value}"));
+        let file = self.sources.add(source);
         let text = &self.sources.get(file).text;
-        Name {
-            text: text[lead.len()..].into(),
-            span: Span::new(file, lead.len()..text.len()),
-        }
+        Name::new(&text[lead.len()..], Span::new(file, lead.len()..text.len()))
     }
 
     pub fn arguments(&mut self, flag: &str, values: &[String]) -> Vec<Name> {
@@ -37,12 +30,14 @@ impl Workspace {
             .collect()
     }
 
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = self.files.read(path);
+        bytes.map_err(|error| unreadable(path, &error))
+    }
+
     /// Reads a file's text. `named_at` is where its path is written.
     pub fn read(&mut self, path: &Path, named_at: Option<Span>) -> Result<FileId, Diagnostic> {
-        let bytes = self
-            .files
-            .read(path)
-            .map_err(|error| unreadable(path, &error).at(named_at))?;
+        let bytes = self.bytes(path).map_err(|problem| problem.at(named_at))?;
         self.decode(&display(path), Some(path), &bytes, named_at)
     }
 

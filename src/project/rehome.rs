@@ -1,14 +1,16 @@
 //! Names a vehicle's rules so that they are found from the folder that it is saved in.
 
+use super::selection::declares;
 use super::{Files, LoadedVehicle, Workspace, is_built_in, is_path};
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic};
-use crate::language::house::Rule;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::diagnostic::error;
 use crate::language::source::Span;
 use crate::language::source::paths::{display, relative, stem};
 use crate::language::syntax::tree::Name;
-use indexmap::IndexSet;
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 impl Workspace {
     /// Gives the vehicle as a file in `folder` must have it, to be built under the same rules with no flags.
@@ -20,31 +22,20 @@ impl Workspace {
         let LoadedVehicle { vehicle, selection } = loaded;
         let span = vehicle.span.unwrap_or_default();
         let beside = self.house_files_beside(&selection.ruleset);
-        let mut house_rules = IndexSet::new();
-        for wanted in &selection.wanted {
+        let is_own = |id| selection.ruleset.holds(id) || beside.iter().any(|own| own.id == id);
+        let entry = |rule: &Arc<str>| {
             let mut files = selection.named_files.iter();
-            let file =
-                files.find(|file| Rule::in_file(file).any(|rule| rule.name().text == wanted.text));
-            let is_own = |id| selection.ruleset.holds(id) || beside.iter().any(|own| own.id == id);
-            house_rules.insert(
-                match file
-                    .filter(|file| !is_own(file.id))
-                    .and_then(|file| self.sources.path(file.id))
-                {
-                    Some(path) => format!("{}:{}", self.way_to(path, folder), wanted.text),
-                    None => wanted.text.to_string(),
-                },
-            );
-        }
+            let file = files.find(|file| declares(file, rule));
+            let foreign = file.filter(|file| !is_own(file.id));
+            match foreign.and_then(|file| self.sources.path(file.id)) {
+                Some(path) => Name::new(format!("{}:{rule}", self.way_to(path, folder)), span),
+                None => Name::new(rule.clone(), span),
+            }
+        };
+        let wanted = selection.wanted.iter().map(|name| &name.text);
         Ok(Vehicle {
+            house_rules: wanted.unique().map(entry).collect(),
             ruleset: Some(self.ruleset_from(&selection.ruleset.path, folder, span)?),
-            house_rules: house_rules
-                .into_iter()
-                .map(|text| Name {
-                    text: text.into(),
-                    span,
-                })
-                .collect(),
             ..vehicle.clone()
         })
     }
@@ -72,11 +63,12 @@ impl Workspace {
                 return Ok(bare);
             } else if is_built_in(path) {
                 let (found, pack) = (display(&found), bare.text);
-                let message = format!(
+                let problem = error!(
+                    Unwritable,
                     "a vehicle saved there would use `{found}`, and not the built-in `{pack}`"
                 );
                 let help = "Save it somewhere else, or use that ruleset now.";
-                return Err(Diagnostic::error(Code::Unwritable, message).help(help));
+                return Err(problem.help(help));
             }
         }
         Ok(Name {
@@ -88,16 +80,10 @@ impl Workspace {
     /// Gives a path from `folder`, with the slashes that every system reads.
     fn way_to(&self, path: &Path, folder: &Path) -> String {
         let (path, folder) = (self.files.identity(path), self.files.identity(folder));
-        let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
+        let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b);
+        let shared: PathBuf = shared.map(|(part, _)| part).collect();
         // With only the root in common, the two will never be moved together.
-        if path.is_absolute()
-            && path
-                .iter()
-                .take(shared)
-                .collect::<PathBuf>()
-                .parent()
-                .is_none()
-        {
+        if path.is_absolute() && shared.parent().is_none() {
             return path.to_string_lossy().into_owned();
         }
         relative(&folder, &path)

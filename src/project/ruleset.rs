@@ -1,11 +1,13 @@
 //! A ruleset's files, read but not yet checked.
 
 use super::{Files, Workspace, is_built_in};
+use crate::language::diagnostic::unless;
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::paths::{display, stem};
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{Credit, DeclarationKind, Header};
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -50,8 +52,8 @@ impl ParsedRuleset {
     }
 
     pub fn is_extended_by(&self, file: &ParsedFile) -> bool {
-        file.header()
-            .is_some_and(|header| header.extends && *header.name.text == self.about.name)
+        file.extends()
+            .is_some_and(|header| *header.name.text == self.about.name)
     }
 }
 
@@ -78,7 +80,7 @@ impl Workspace {
         let files = self.parse_all(&paths, Some(named_at), &mut problems);
         let (mut headers, mut credits, mut is_empty) = (Vec::new(), Vec::new(), true);
         for file in &files {
-            let is_own = file.header().is_none_or(|header| !header.extends);
+            let is_own = file.extends().is_none();
             is_empty &= !is_own || file.declarations.is_empty() && file.problems.is_empty();
             for declaration in &file.declarations {
                 match &declaration.kind {
@@ -104,50 +106,34 @@ impl Workspace {
             let help = "A ruleset is one or more .rules files, one of which starts `ruleset NAME \"Title\"`.";
             return Err(problem.at(named_at).help(help).into());
         }
+        let stem = || stem(&self.files.identity(path));
         let mut about = About {
-            name: header.map_or_else(
-                || stem(&self.files.identity(path)),
-                |header| header.name.text.to_string(),
-            ),
+            name: header.map_or_else(stem, |header| header.name.text.to_string()),
             title: header.and_then(|header| Some(header.title.as_ref()?.text.to_string())),
-            origin: if is_built_in(path) {
-                About::BUILT_IN.to_owned()
-            } else {
-                display(path)
-            },
+            origin: display(path),
             ..About::default()
         };
-        if header.is_some() {
-            problems.extend(
-                headers
-                    .iter()
-                    .filter_map(|header| other_ruleset(header, &about.name)),
-            );
+        if is_built_in(path) {
+            about.origin = About::BUILT_IN.to_owned();
         }
-        for credit in header
-            .into_iter()
-            .flat_map(|header| &header.credits)
-            .chain(credits)
-        {
-            let (all, text) = match credit {
-                Credit::Source(text) => (&mut about.source, &text.text),
-                Credit::Licence(text) => (&mut about.licence, &text.text),
-            };
-            *all = Some(
-                all.take()
-                    .map_or_else(|| text.to_string(), |earlier| format!("{earlier}; {text}")),
-            );
+        for other in headers.iter().filter(|_| header.is_some()) {
+            problems.extend(other_ruleset(other, &about.name));
         }
-        if problems.is_empty() {
-            Ok(ParsedRuleset {
-                about,
-                path: path.to_path_buf(),
-                files,
-            })
-        } else {
-            Err(problems)
+        let own_credits = header.into_iter().flat_map(|header| &header.credits);
+        for credit in own_credits.chain(credits) {
+            match credit {
+                Credit::Source(text) => add_credit(&mut about.source, &text.text),
+                Credit::Licence(text) => add_credit(&mut about.licence, &text.text),
+            }
         }
+        let path = path.to_path_buf();
+        unless(problems, ParsedRuleset { about, path, files })
     }
+}
+
+fn add_credit(all: &mut Option<String>, credit: &str) {
+    let joined = all.as_deref().into_iter().chain([credit]).join("; ");
+    *all = Some(joined);
 }
 
 /// Gives the mistake, if this header is for another ruleset than the one in use.

@@ -5,7 +5,8 @@ use super::ruleset::other_ruleset;
 use super::{ParsedRuleset, Switches, Workspace};
 use crate::engine::vehicle::Vehicle;
 use crate::language::check::CheckOptions;
-use crate::language::diagnostic::{Diagnostic, Outcome, error};
+use crate::language::diagnostic::unless;
+use crate::language::diagnostic::{Outcome, error};
 use crate::language::house::{Catalogue, Rule};
 use crate::language::source::FileId;
 use crate::language::syntax::ParsedFile;
@@ -27,16 +28,8 @@ pub struct Options {
 impl Options {
     /// Gives the vehicle as `--set` leaves it.
     pub fn apply(&self, mut vehicle: Vehicle) -> Outcome<Vehicle> {
-        let problems: Vec<Diagnostic> = self
-            .set
-            .iter()
-            .filter_map(|setting| vehicle.set(&setting.text, setting.span).err())
-            .collect();
-        if problems.is_empty() {
-            Ok(vehicle)
-        } else {
-            Err(problems)
-        }
+        let set = |setting: &Name| vehicle.set(&setting.text, setting.span).err();
+        unless(self.set.iter().filter_map(set).collect(), vehicle)
     }
 
     pub fn changes_house_rules(&self) -> bool {
@@ -94,19 +87,17 @@ impl RuleSelection {
     /// Gives every file once.
     pub fn files(&self) -> Vec<&Arc<ParsedFile>> {
         let mut seen = FxHashSet::default();
-        self.ruleset
-            .files
-            .iter()
-            .chain(&self.named_files)
-            .filter(|file| seen.insert(file.id))
-            .collect()
+        let all = self.ruleset.files.iter().chain(&self.named_files);
+        all.filter(|file| seen.insert(file.id)).collect()
+    }
+
+    pub fn parsed_files(&self) -> Vec<&ParsedFile> {
+        self.files().into_iter().map(|file| &**file).collect()
     }
 
     /// Gives every house rule in those files, on or off.
     pub fn house_rules(&self) -> impl Iterator<Item = Rule<'_>> {
-        self.files()
-            .into_iter()
-            .flat_map(|file| Rule::in_file(file))
+        self.parsed_files().into_iter().flat_map(Rule::in_file)
     }
 
     /// Gives those of the wanted rules that are in its files.
@@ -124,19 +115,12 @@ impl RuleSelection {
     }
 
     pub fn key(&self) -> SelectionKey {
-        // Naming a file makes more of its syntax errors count, so such a file is in the key twice.
-        let broken = self
-            .named_files
-            .iter()
-            .filter(|file| !file.problems.is_empty());
+        // A named file's syntax errors all count, so a broken one is in the key twice.
+        let (mut files, named) = (self.files(), self.named_files.iter());
+        files.extend(named.filter(|file| !file.problems.is_empty()));
         SelectionKey {
             path: self.ruleset.path.clone(),
-            files: self
-                .files()
-                .into_iter()
-                .chain(broken)
-                .map(|file| file.id)
-                .collect(),
+            files: files.iter().map(|file| file.id).collect(),
             wanted: self.wanted.iter().map(|name| name.text.clone()).collect(),
             options: self.options,
         }
@@ -150,12 +134,10 @@ impl Workspace {
         ruleset: Arc<ParsedRuleset>,
         also: Option<Arc<ParsedFile>>,
     ) -> RuleSelection {
-        let mut named_files = self.house_files_beside(&ruleset);
-        named_files.extend(also);
-        RuleSelection {
-            named_files,
-            ..RuleSelection::new(ruleset)
-        }
+        let mut selection = RuleSelection::new(ruleset);
+        selection.named_files = self.house_files_beside(&selection.ruleset);
+        selection.named_files.extend(also);
+        selection
     }
 
     /// Selects the whole ruleset that a name means, or that the file of house rules which it means extends.
@@ -175,10 +157,7 @@ impl Workspace {
                 `wainwright list` shows the packs.";
             return Err(problem.at(vehicle.span).help(help).into());
         };
-        let folder = vehicle
-            .span
-            .map(|span| self.folder_of(span))
-            .unwrap_or_default();
+        let folder = self.folder_of(vehicle.span.unwrap_or_default());
         let (ruleset, house_file) = self.open(name, &folder)?;
         let mut selection = RuleSelection::new(ruleset);
         if house_file.is_some() {
@@ -213,11 +192,7 @@ impl Workspace {
         while let Some(file) = self.needed_file(selection) {
             selection.named_files.push(file);
         }
-        if problems.is_empty() {
-            Ok(())
-        } else {
-            Err(problems)
-        }
+        unless(problems, ())
     }
 
     /// A rule may need one from a file beside its own. Finding that file spares the vehicle from naming it too.
@@ -225,14 +200,11 @@ impl Workspace {
         if selection.named_files.is_empty() {
             return None;
         }
-        Switches::new(selection, &[])
-            .missing_needs()
-            .find_map(|needed| {
-                let mut files = self
-                    .house_files_in(&self.folder_of(needed.span), &selection.ruleset)
-                    .into_iter();
-                files.find(|file| Rule::in_file(file).any(|rule| rule.name().text == needed.text))
-            })
+        let switches = Switches::new(selection, &[]);
+        switches.missing_needs().find_map(|needed| {
+            let files = self.house_files_in(&self.folder_of(needed.span), &selection.ruleset);
+            files.into_iter().find(|file| declares(file, &needed.text))
+        })
     }
 
     fn named_rules(&mut self, selection: &mut RuleSelection, name: &Name) -> Outcome<Vec<Name>> {
@@ -240,15 +212,10 @@ impl Workspace {
         if !is_path(path) {
             return Ok(vec![name.clone()]);
         }
-        let file = self.parse(
-            &self.path_of(&Name {
-                text: path.into(),
-                span: name.span,
-            }),
-            Some(name.span),
-        )?;
+        let file = self.path_of(&Name::new(path, name.span));
+        let file = self.parse(&file, Some(name.span))?;
         let ruleset = &selection.ruleset.about.name;
-        if let Some(header) = file.header().filter(|header| header.extends) {
+        if let Some(header) = file.extends() {
             other_ruleset(header, ruleset).map_or(Ok(()), Err)?;
         } else if !selection.ruleset.holds(file.id) {
             let problem = error!(Header, "`{path}` does not say which ruleset it extends");
@@ -257,23 +224,16 @@ impl Workspace {
                 .help(format!("Start it with the line `extends {ruleset}`."))
                 .into());
         }
-        let known: Vec<&Arc<str>> = Rule::in_file(&file).map(|rule| &rule.name().text).collect();
-        let chosen = known
-            .iter()
-            .filter(|rule| only.is_none_or(|only| ****rule == *only));
-        let rules: Vec<Name> = chosen
-            .map(|&rule| Name {
-                text: rule.clone(),
-                span: name.span,
-            })
-            .collect();
+        let known = || Rule::in_file(&file).map(|rule| &*rule.name().text);
+        let chosen = known().filter(|&rule| only.is_none_or(|only| rule == only));
+        let rules: Vec<Name> = chosen.map(|rule| Name::new(rule, name.span)).collect();
         if rules.is_empty() && file.problems.is_empty() {
             let called = only.map_or_else(String::new, |only| format!(" called `{only}`"));
             let problem = error!(UnknownHouseRule, "`{path}` has no house rule{called}");
             return Err(problem
                 .at(name.span)
                 .help("Write one as `house rule NAME \"Title\" { … }`.")
-                .suggest(only.unwrap_or(""), known.iter().map(|name| &***name))
+                .suggest(only.unwrap_or(""), known())
                 .into());
         }
         selection.named_files.push(file);
@@ -290,10 +250,7 @@ impl Workspace {
         for name in names {
             rules.extend(self.named_rules(selection, name)?);
         }
-        let catalogue = Catalogue::new(
-            selection.files().into_iter().map(|file| &**file),
-            &mut Vec::new(),
-        );
+        let catalogue = Catalogue::new(selection.parsed_files(), &mut Vec::new());
         for name in &rules {
             catalogue.find(name)?;
         }
@@ -308,4 +265,8 @@ impl Workspace {
         }
         Ok(())
     }
+}
+
+pub fn declares(file: &ParsedFile, house_rule: &str) -> bool {
+    Rule::in_file(file).any(|rule| *rule.name().text == *house_rule)
 }

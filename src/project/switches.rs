@@ -2,7 +2,7 @@
 
 use super::RuleSelection;
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic, error};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::house::Rule;
 use crate::language::source::Sources;
 use crate::language::source::paths::{normalised, relative};
@@ -30,10 +30,8 @@ pub struct Flip<'a> {
 impl<'a> Switches<'a> {
     pub fn new(selection: &'a RuleSelection, spare_files: &'a [Arc<ParsedFile>]) -> Switches<'a> {
         let mut rules = IndexMap::new();
-        for rule in selection
-            .house_rules()
-            .chain(spare_files.iter().flat_map(|file| Rule::in_file(file)))
-        {
+        let spare_rules = spare_files.iter().flat_map(|file| Rule::in_file(file));
+        for rule in selection.house_rules().chain(spare_rules) {
             rules.entry(&*rule.name().text).or_insert(rule);
         }
         let mut switches = Switches {
@@ -47,11 +45,8 @@ impl<'a> Switches<'a> {
     }
 
     fn needs(&self, rule: &str) -> impl Iterator<Item = &'a Name> + use<'a> {
-        self.rules
-            .get(rule)
-            .copied()
-            .into_iter()
-            .flat_map(|rule| rule.related(Relation::Needs))
+        let rule = self.rules.get(rule).copied().into_iter();
+        rule.flat_map(|rule| rule.related(Relation::Needs))
     }
 
     /// Gives those of these rules that exist, and all that they need.
@@ -64,6 +59,11 @@ impl<'a> Switches<'a> {
             next += 1;
         }
         all
+    }
+
+    fn spare_file(&self, rule: &str) -> Option<&'a Arc<ParsedFile>> {
+        let file = self.rules.get(rule)?.name().span.file;
+        self.spare_files.iter().find(|spare| spare.id == file)
     }
 
     /// Gives each need of a rule that is on, with that rule.
@@ -103,16 +103,19 @@ impl<'a> Switches<'a> {
                 .active_needs()
                 .find(|(_, needed)| needed.text == *name)
             {
-                let message = format!("`{name}` can't be turned off, because `{rule}` needs it");
-                let problem = Diagnostic::error(Code::RuleOrder, message)
-                    .at(*span)
-                    .label(needed.span, "needed here");
+                let problem = error!(
+                    RuleOrder,
+                    "`{name}` can't be turned off, because `{rule}` needs it"
+                );
+                let problem = problem.at(*span).label(needed.span, "needed here");
                 return Err(problem.help(format!("Turn `{rule}` off too.")));
             }
             if !self.on.contains(&**name) {
-                let message =
-                    format!("the house rule `{name}` is not on, so it can't be turned off");
-                let problem = Diagnostic::error(Code::UnknownHouseRule, message).at(*span);
+                let problem = error!(
+                    UnknownHouseRule,
+                    "the house rule `{name}` is not on, so it can't be turned off"
+                );
+                let problem = problem.at(*span);
                 return Err(problem.help("Leave this out. `--with` turns a rule on."));
             }
         }
@@ -127,13 +130,8 @@ impl<'a> Switches<'a> {
                 "there is no house rule called `{name}`"
             ));
         };
-        let rivals = || {
-            self.conflicts(name)
-                .into_iter()
-                .map(|(_, rival)| rival)
-                .collect()
-        };
-        let turned_off = if on { rivals() } else { vec![name] };
+        let rivals = self.conflicts(name).into_iter().map(|(_, rival)| rival);
+        let turned_off = if on { rivals.collect() } else { vec![name] };
         Ok(Flip {
             switches: self,
             turned_on: on.then_some(name),
@@ -164,39 +162,18 @@ impl<'a> Flip<'a> {
         }
     }
 
-    fn wanted(&self) -> IndexSet<&'a str> {
-        let asked = self.switches.selection.wanted.iter();
-        asked
-            .flat_map(|name| self.successors(&name.text))
-            .chain(self.turned_on)
-            .collect()
-    }
-
     pub fn selection(&self) -> RuleSelection {
-        let Switches {
-            selection,
-            spare_files,
-            rules,
-            ..
-        } = self.switches;
-        let wanted = self.wanted();
-        let mut flipped = selection.wanting(
-            wanted
-                .iter()
-                .filter_map(|&rule| Some(rules.get(rule)?.name())),
-        );
-        let used: Vec<_> = self
-            .switches
-            .with_needs(wanted)
-            .iter()
-            .map(|&rule| rules[rule].name().span.file)
-            .collect();
-        flipped.named_files.extend(
-            spare_files
-                .iter()
-                .filter(|file| used.contains(&file.id))
-                .cloned(),
-        );
+        let (switches, rules) = (self.switches, &self.switches.rules);
+        let asked = switches.selection.wanted.iter();
+        let wanted = asked.flat_map(|name| self.successors(&name.text));
+        let wanted: IndexSet<&str> = wanted.chain(self.turned_on).collect();
+        let known = wanted.iter().filter_map(|&rule| rules.get(rule));
+        let mut flipped = switches.selection.wanting(known.map(|rule| rule.name()));
+        for rule in switches.with_needs(wanted) {
+            flipped
+                .named_files
+                .extend(switches.spare_file(rule).cloned());
+        }
         flipped
     }
 
@@ -215,55 +192,36 @@ impl<'a> Flip<'a> {
 
     /// Gives the vehicle's new `house_rules`, as a file in `folder` must write them.
     pub fn entries(&self, vehicle: &Vehicle, folder: &Path, sources: &Sources) -> Vec<String> {
-        let Switches {
-            selection,
-            spare_files,
-            rules,
-            ..
-        } = self.switches;
-        let file = |rule: &str| rules.get(rule).map(|rule| rule.name().span.file);
-        let path =
-            |rule: &str| sources.path(file(rule).filter(|&file| !selection.ruleset.holds(file))?);
-        let entry = |rule: &str| {
-            path(rule).map_or(rule.to_owned(), |path| {
-                format!("{}:{rule}", relative(folder, path))
-            })
+        let switches = self.switches;
+        let path = |rule: &str| {
+            let file = switches.rules.get(rule)?.name().span.file;
+            sources
+                .path(file)
+                .filter(|_| !switches.selection.ruleset.holds(file))
         };
-
-        let kept = vehicle
-            .ruleset
-            .iter()
-            .chain(&vehicle.house_rules)
-            .filter(|old| self.keeps(old));
+        let entry = |rule: &str| match path(rule) {
+            Some(path) => format!("{}:{rule}", relative(folder, path)),
+            None => rule.to_owned(),
+        };
+        let all = vehicle.ruleset.iter().chain(&vehicle.house_rules);
+        let kept = all.filter(|old| self.keeps(old));
         let mut named: IndexSet<&str> = kept.flat_map(|old| self.turned_on_by(old)).collect();
         let mut entries = Vec::new();
-        for old in vehicle
-            .ruleset
-            .iter()
-            .filter(|old| !self.keeps(old))
-            .chain(&vehicle.house_rules)
-        {
+        let lost_ruleset = vehicle.ruleset.iter().filter(|old| !self.keeps(old));
+        for old in lost_ruleset.chain(&vehicle.house_rules) {
             if self.keeps(old) {
                 entries.push(old.text.to_string());
             } else {
-                let successors = self
-                    .turned_on_by(old)
-                    .flat_map(|rule| self.successors(rule));
+                let successors = self.turned_on_by(old).flat_map(|old| self.successors(old));
                 entries.extend(successors.filter(|rule| named.insert(rule)).map(entry));
             }
         }
         if let Some(rule) = self.turned_on.filter(|rule| !named.contains(rule)) {
-            // A need is found only beside the rule that has it, so one from another folder must be named too.
+            // A need is found only beside the rule that has it, so any other must be named too.
             let home = |rule: &str| path(rule).and_then(Path::parent).map(normalised);
-            let is_spare =
-                |rule: &str| spare_files.iter().any(|spare| Some(spare.id) == file(rule));
-            let needs = self.switches.with_needs([rule]).into_iter();
-            entries.extend(
-                needs
-                    .filter(|need| is_spare(need) && home(need) != home(rule))
-                    .chain([rule])
-                    .map(entry),
-            );
+            let mut needs = switches.with_needs([rule]);
+            needs.retain(|need| switches.spare_file(need).is_some() && home(need) != home(rule));
+            entries.extend(needs.into_iter().chain([rule]).map(entry));
         }
         entries
     }

@@ -2,7 +2,8 @@
 
 use super::{BUILT_IN, CompiledRuleset, Files, Options, RuleSelection, Workspace};
 use crate::engine::vehicle::{Data, Record, Vehicle};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
+use crate::language::diagnostic::warning;
+use crate::language::diagnostic::{Outcome, error};
 use crate::language::graph::{Graph, PartId, Role, Type};
 use crate::language::source::paths::{display, has_any_extension, has_extension, stem};
 use crate::language::source::{FileId, Span};
@@ -72,23 +73,16 @@ impl Workspace {
             return Ok(self.load_beside(written, options, &[])?.0);
         }
         // A rule may be turned off because it excludes one that is turned on, and then the two don't compile together.
-        let all_on = Options {
-            without: Vec::new(),
-            ..options.clone()
-        };
+        let mut all_on = options.clone();
+        all_on.without.clear();
         let as_written = options.with_own_house_rules();
         let mut compile = |options| self.rules(&written, options).ok();
         let before = compile(&all_on).or_else(|| compile(&as_written));
         let (mut loaded, dropped) = self.load_beside(written, options, before.as_slice())?;
-        for name in dropped {
-            let message = format!(
-                "`{}` belongs to a house rule that is turned off, so it is ignored",
-                name.text
-            );
-            loaded
-                .vehicle
-                .warnings
-                .push(Diagnostic::warning(Code::UnusedInput, message).at(name.span));
+        for Name { text, span } in dropped {
+            let why = "belongs to a house rule that is turned off, so it is ignored";
+            let warning = warning!(UnusedInput, "`{text}` {why}").at(span);
+            loaded.vehicle.warnings.push(warning);
         }
         Ok(loaded)
     }

@@ -2,12 +2,13 @@
 
 pub mod outline;
 
-use crate::engine::build::{Build, Finding};
+use super::built::BuiltVehicle;
+use crate::engine::build::Finding;
 use crate::engine::eval::Place;
-use crate::language::graph::{HouseRule, ItemId, Measure, Role, Value};
+use crate::language::diagnostic::{Diagnostic, Outcome, sorted};
+use crate::language::graph::{HouseRule, ItemId, Measure, Role};
 use crate::language::quantity::arithmetic::{Operator, same};
 use crate::language::quantity::digits;
-use crate::project::About;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -21,6 +22,7 @@ pub struct Snapshot {
     items: FxHashSet<String>,
     findings: IndexMap<(String, Option<String>, bool), Finding>,
     legal: bool,
+    problems: Vec<Diagnostic>,
 }
 
 struct SnapshotValue {
@@ -41,85 +43,42 @@ impl SnapshotValue {
 }
 
 impl Snapshot {
-    pub fn of(build: &mut Build) -> Snapshot {
-        let on_sheet: FxHashSet<Place> = build
-            .sheet(&About::default())
-            .figures()
-            .iter()
-            .map(|figure| figure.place)
-            .collect();
-        let mut values = IndexMap::new();
+    pub fn of(built: &mut BuiltVehicle) -> Outcome<Snapshot> {
+        let (sheet, build) = (built.sheet()?, &mut built.build);
+        let on_sheet: FxHashSet<Place> = sheet.figures().iter().map(|own| own.place).collect();
+        let (mut values, mut items) = (IndexMap::new(), FxHashSet::default());
         for item in build.items.clone() {
-            let name = build
-                .evaluator
-                .item_name(item)
-                .filter(|_| item != ItemId::VEHICLE);
+            items.insert(build.evaluator.item_path(item));
+            let name = build.evaluator.item_name(item);
             for (place, value) in build.values(item) {
-                let entry =
-                    Snapshot::entry(build, place, value, name.clone(), on_sheet.contains(&place));
+                let (definition, evaluator) = (&build.graph[place.def], &mut build.evaluator);
+                let shown = evaluator.show(value, &definition.ty);
+                let holds_items = evaluator.store.held_by(place, &value).next().is_some();
+                let entry = SnapshotValue {
+                    json: if holds_items {
+                        shown.clone().into()
+                    } else {
+                        build.value_json(place, value)
+                    },
+                    shown,
+                    number: value.as_number().zip(definition.ty.measure().cloned()),
+                    item: name.clone().filter(|_| item != ItemId::VEHICLE),
+                    is_input: definition.role == Role::Input,
+                    on_sheet: on_sheet.contains(&place),
+                };
                 values.insert(build.evaluator.path(place), entry);
             }
         }
-        let findings = build
-            .findings
-            .iter()
-            .map(|finding| {
-                (
-                    (
-                        finding.name.to_string(),
-                        finding.item.clone(),
-                        finding.waived,
-                    ),
-                    finding.clone(),
-                )
-            })
-            .collect();
-        Snapshot {
+        let keyed = |own: Finding| ((own.name.to_string(), own.item.clone(), own.waived), own);
+        Ok(Snapshot {
             title: build.title.clone().unwrap_or_default(),
-            house_rules: build.graph.house_rules.clone(),
-            items: build
-                .items
-                .iter()
-                .map(|&item| build.evaluator.item_path(item))
-                .collect(),
+            house_rules: sheet.house_rules,
+            items,
             values,
-            findings,
-            legal: build.is_legal,
-        }
-    }
-
-    fn entry(
-        build: &mut Build,
-        place: Place,
-        value: Value,
-        item: Option<String>,
-        on_sheet: bool,
-    ) -> SnapshotValue {
-        let ty = &build.graph[place.def].ty;
-        let shown = build.evaluator.show(value, ty);
-        let number = if let Value::Number(x) = value {
-            ty.measure().map(|measure| (x, measure.clone()))
-        } else {
-            None
-        };
-        let holds_items = build
-            .evaluator
-            .store
-            .held_by(place, &value)
-            .next()
-            .is_some();
-        SnapshotValue {
-            json: if holds_items {
-                shown.clone().into()
-            } else {
-                build.value_json(place, value)
-            },
-            shown,
-            number,
-            item,
-            is_input: build.graph[place.def].role == Role::Input,
-            on_sheet,
-        }
+            findings: sheet.findings.into_iter().map(keyed).collect(),
+            legal: sheet.legal,
+            problems: build.problems.clone(),
+        })
     }
 
     fn rules_missing_from(&self, other: &Snapshot) -> Vec<HouseRule> {
@@ -154,6 +113,9 @@ pub struct Diff {
     pub findings_added: Vec<Finding>,
     pub findings_removed: Vec<Finding>,
     pub legal: [bool; 2],
+    /// What could not be worked out on either side.
+    #[serde(skip)]
+    pub problems: Vec<Diagnostic>,
 }
 
 #[derive(Debug, Serialize)]
@@ -210,14 +172,13 @@ impl Diff {
             after.values.keys().chain(before.values.keys()).collect();
         let change = |path: &String| {
             let (old, new) = (before.values.get(path), after.values.get(path));
-            let matters = |(_, alone, without): &&DiffCause| {
-                causes.len() == 1
-                    || alone
-                        .as_ref()
-                        .is_some_and(|alone| alone.differs(before, path))
-                    || without
-                        .as_ref()
-                        .is_some_and(|rest| rest.differs(after, path))
+            let differs = |trial: &Option<Snapshot>, from| {
+                trial
+                    .as_ref()
+                    .is_some_and(|trial| trial.differs(from, path))
+            };
+            let matters = |(_, alone, rest): &&DiffCause| {
+                causes.len() == 1 || differs(alone, before) || differs(rest, after)
             };
             let json = |entry: Option<&SnapshotValue>| {
                 entry.map_or(serde_json::Value::Null, |entry| entry.json.clone())
@@ -232,7 +193,8 @@ impl Diff {
             {
                 shown = [a.show_in_full(*x), b.show_in_full(*y)];
             }
-            let [was, is] = shown;
+            let ([was, is], both) = (shown, old.zip(new));
+            let by = both.and_then(|(old, new)| difference(old, new));
             let (numbers, unit) = numbers(old, new);
             Change {
                 numbers,
@@ -241,13 +203,7 @@ impl Diff {
                 item: new.or(old).and_then(|entry| entry.item.clone()),
                 before: json(old),
                 after: json(new),
-                shown: [
-                    was,
-                    is,
-                    old.zip(new)
-                        .and_then(|(old, new)| difference(old, new))
-                        .unwrap_or_default(),
-                ],
+                shown: [was, is, by.unwrap_or_default()],
                 causes: causes
                     .iter()
                     .filter(matters)
@@ -284,6 +240,7 @@ impl Diff {
             findings_added: only(after, before),
             findings_removed: only(before, after),
             legal: [before.legal, after.legal],
+            problems: sorted([&before.problems[..], &after.problems].concat()),
         }
     }
 
@@ -309,12 +266,9 @@ impl Diff {
 }
 
 fn numbers(old: Option<&SnapshotValue>, new: Option<&SnapshotValue>) -> ([Option<f64>; 3], String) {
-    let Some(
-        last @ SnapshotValue {
-            number: Some((_, measure)),
-            ..
-        },
-    ) = new.or(old)
+    let Some((last, (_, measure))) = new
+        .or(old)
+        .and_then(|last| Some((last, last.number.as_ref()?)))
     else {
         return Default::default();
     };
@@ -324,31 +278,20 @@ fn numbers(old: Option<&SnapshotValue>, new: Option<&SnapshotValue>) -> ([Option
         (1.0, measure.unit.name())
     };
     let [was, is] = [old, new].map(|entry| Some(entry?.as_in(last)? * scale));
-    (
-        [
-            was,
-            is,
-            was.zip(is)
-                .map(|(was, is)| Operator::Subtract.apply(is, was)),
-        ],
-        unit,
-    )
+    let by = was
+        .zip(is)
+        .map(|(was, is)| Operator::Subtract.apply(is, was));
+    ([was, is, by], unit)
 }
 
 fn difference(old: &SnapshotValue, new: &SnapshotValue) -> Option<String> {
     let (was, (is, measure)) = (old.as_in(new)?, new.number.as_ref()?);
     let by = Some(Operator::Subtract.apply(*is, was)).filter(|by| by.is_finite())?;
     let sign = if by > 0.0 { "+" } else { "" };
-    let share =
-        Some(by / was * 100.0).filter(|share| was > 0.0 && share.is_finite() && !measure.percent);
-    let share = share.map_or_else(String::new, |share| {
-        format!(
-            " ({sign}{}%)",
-            digits::full(digits::to_significant(
-                share,
-                if share.abs() < 10.0 { 2 } else { 3 }
-            ))
-        )
-    });
-    Some(format!("{sign}{}{share}", measure.show(by)))
+    let (mut text, share) = (format!("{sign}{}", measure.show(by)), by / was * 100.0);
+    if was > 0.0 && share.is_finite() && !measure.percent {
+        let share = digits::to_significant(share, if share.abs() < 10.0 { 2 } else { 3 });
+        text += &format!(" ({sign}{}%)", digits::full(share));
+    }
+    Some(text)
 }

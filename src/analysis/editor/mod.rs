@@ -98,25 +98,17 @@ impl<'a> Analysis<'a> {
     fn open_vehicle(&mut self, path: &Path) -> Option<OpenFile> {
         let file = self.workspace.read(path, None).ok()?;
         let mut vehicle = sketch(file, &self.workspace.sources.get(file).text);
-        if vehicle.ruleset.is_none()
-            && !path
-                .parent()
-                .is_some_and(|folder| folder.ends_with("vehicles"))
-        {
+        if vehicle.ruleset.is_none() && !path.parent()?.ends_with("vehicles") {
             return None;
         }
         let house_rules = std::mem::take(&mut vehicle.house_rules);
-        let selection =
-            self.workspace
-                .select(&vehicle, &Options::default())
-                .map(|mut selection| {
-                    // A half-typed house rule must not cost the vehicle the others. It is reported when the vehicle is built.
-                    self.workspace.turn_on(&mut selection, &house_rules).ok();
-                    selection
-                        .named_files
-                        .extend(self.workspace.house_files_beside(&selection.ruleset));
-                    selection
-                });
+        let mut selection = self.workspace.select(&vehicle, &Options::default());
+        if let Ok(selection) = &mut selection {
+            // A half-typed house rule must not cost the vehicle the others. A build reports it.
+            self.workspace.turn_on(selection, &house_rules).ok();
+            let beside = self.workspace.house_files_beside(&selection.ruleset);
+            selection.named_files.extend(beside);
+        }
         Some(OpenFile::new(file, None, selection))
     }
 
@@ -132,32 +124,18 @@ impl<'a> Analysis<'a> {
 }
 
 impl OpenFile {
-    fn new(
-        file: FileId,
-        syntax: Option<Arc<ParsedFile>>,
-        selection: Outcome<RuleSelection>,
-    ) -> OpenFile {
-        match selection {
-            Ok(selection) => OpenFile {
-                file,
-                syntax,
-                selection,
-                obstacles: Vec::new(),
-            },
-            Err(obstacles) => {
-                let files = syntax.iter().cloned().collect();
-                let alone = ParsedRuleset {
-                    about: Default::default(),
-                    path: PathBuf::new(),
-                    files,
-                };
-                OpenFile {
-                    file,
-                    syntax,
-                    selection: RuleSelection::new(Arc::new(alone)),
-                    obstacles,
-                }
-            }
+    fn new(file: FileId, syntax: Option<Arc<ParsedFile>>, rules: Outcome<RuleSelection>) -> Self {
+        let mut obstacles = Vec::new();
+        let selection = rules.unwrap_or_else(|problems| {
+            obstacles = problems;
+            let ((about, path), files) = (Default::default(), syntax.iter().cloned().collect());
+            RuleSelection::new(Arc::new(ParsedRuleset { about, path, files }))
+        });
+        OpenFile {
+            file,
+            syntax,
+            selection,
+            obstacles,
         }
     }
 }

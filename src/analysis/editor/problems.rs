@@ -5,7 +5,7 @@
 use super::names::escaped;
 use super::{Analysis, OpenFile};
 use crate::analysis::built::BuiltVehicle;
-use crate::analysis::verify::{TestScope, TestTarget, run_examples};
+use crate::analysis::verify::{TestTarget, run_examples};
 use crate::language::diagnostic::{Code, Diagnostic, Severity, sorted};
 use crate::language::house::Rule;
 use crate::language::source::Span;
@@ -50,14 +50,9 @@ pub struct Marker {
 impl OpenFile {
     /// The whole file's unit comes first, and a house rule's comes before those of its examples.
     pub fn check_units(&self) -> Vec<CheckUnit<'_>> {
-        let header = self
-            .syntax
-            .as_ref()
-            .and_then(|syntax| Some(syntax.header()?.name.span));
-        let (anchor, stretch) = (
-            header.unwrap_or(Span::new(self.file, 0..0)),
-            Span::new(self.file, 0..u32::MAX as usize),
-        );
+        let header = self.syntax.as_ref().and_then(|syntax| syntax.header());
+        let anchor = header.map_or(Span::new(self.file, 0..0), |header| header.name.span);
+        let stretch = Span::new(self.file, 0..u32::MAX as usize);
         let mut units = vec![CheckUnit {
             id: ("".into(), 0),
             stretch,
@@ -66,10 +61,8 @@ impl OpenFile {
         }];
         let mut seen: FxHashMap<Arc<str>, usize> = FxHashMap::default();
         let mut add = |name: &Name, stretch, kind| {
-            let count = seen
-                .entry(name.text.clone())
-                .and_modify(|count| *count += 1)
-                .or_insert(1);
+            let count = seen.entry(name.text.clone()).or_default();
+            *count += 1;
             units.push(CheckUnit {
                 id: (name.text.clone(), *count),
                 stretch,
@@ -81,23 +74,17 @@ impl OpenFile {
         for outer in syntax.flat_map(|syntax| &syntax.declarations) {
             let (mut rule, mut declarations) = (None, std::slice::from_ref(outer));
             if let DeclarationKind::HouseRule(syntax) = &outer.kind {
-                add(
-                    &syntax.name,
-                    outer.span,
-                    CheckUnitKind::HouseRule(*rule.insert(Rule {
-                        declaration: outer,
-                        syntax,
-                    })),
-                );
+                let own = *rule.insert(Rule {
+                    declaration: outer,
+                    syntax,
+                });
+                add(own.name(), outer.span, CheckUnitKind::HouseRule(own));
                 declarations = &syntax.body;
             }
             for declaration in declarations {
                 if let DeclarationKind::Example(example) = &declaration.kind {
-                    add(
-                        &example.title,
-                        declaration.span,
-                        CheckUnitKind::Example(declaration, rule),
-                    );
+                    let kind = CheckUnitKind::Example(declaration, rule);
+                    add(&example.title, declaration.span, kind);
                 }
             }
         }
@@ -110,16 +97,9 @@ impl Analysis<'_> {
         let mut anchor = unit.anchor;
         let found = match (&unit.kind, &open.syntax) {
             (CheckUnitKind::HouseRule(rule), _) => {
-                let found = self
-                    .workspace
-                    .check(&open.selection.wanting([rule.name()]))
-                    .problems
-                    .clone();
-                self.added(
-                    found,
-                    unit,
-                    &open.selection.wanting(rule.related(Relation::Needs)),
-                )
+                let checked = self.workspace.check(&open.selection.wanting([rule.name()]));
+                let before = open.selection.wanting(rule.related(Relation::Needs));
+                self.added(checked.problems.clone(), unit, &before)
             }
             (CheckUnitKind::Example(example, rule), _) => {
                 let found = self.try_example(open, example, *rule);
@@ -134,20 +114,9 @@ impl Analysis<'_> {
     fn rules_problems(&mut self, open: &OpenFile, syntax: &ParsedFile) -> Vec<Diagnostic> {
         let mut found = [&syntax.problems[..], &open.obstacles].concat();
         if open.obstacles.is_empty() {
-            let is_here = |problem: &&Diagnostic| {
-                problem
-                    .labels
-                    .iter()
-                    .any(|(span, _)| span.file == open.file)
-            };
-            found.extend(
-                self.workspace
-                    .check(&open.selection)
-                    .problems
-                    .iter()
-                    .filter(is_here)
-                    .cloned(),
-            );
+            let is_here = |problem: &&Diagnostic| problem.spans().any(|at| at.file == open.file);
+            let checked = self.workspace.check(&open.selection);
+            found.extend(checked.problems.iter().filter(is_here).cloned());
         }
         sorted(found)
     }
@@ -159,18 +128,10 @@ impl Analysis<'_> {
         unit: &CheckUnit,
         before: &RuleSelection,
     ) -> Vec<Diagnostic> {
-        let unparsed: Vec<&Diagnostic> = before
-            .files()
-            .into_iter()
-            .flat_map(|file| &file.problems)
-            .collect();
-        found.retain(|problem| !unparsed.contains(&problem));
-        let is_own = |problem: &Diagnostic| {
-            problem
-                .labels
-                .iter()
-                .any(|(span, _)| unit.stretch.contains(*span))
-        };
+        for file in before.files() {
+            found.retain(|problem| !file.problems.contains(problem));
+        }
+        let is_own = |problem: &Diagnostic| problem.spans().any(|span| unit.stretch.contains(span));
         if !found.iter().all(is_own) {
             let before = self.workspace.check(before);
             found.retain(|problem| is_own(problem) || !before.problems.contains(problem));
@@ -203,34 +164,20 @@ impl Analysis<'_> {
             declarations: vec![declaration],
             problems: Vec::new(),
         };
-        let target = TestTarget::of_file(
-            open.selection.clone(),
-            Arc::new(file),
-            TestScope::HouseRules,
-        );
+        let target = TestTarget::new(open.selection.clone(), vec![Arc::new(file)]);
         run_examples(self.workspace, &target).problems
     }
 
     /// Moves the anchor to the vehicle's `ruleset`, which is what leads to a problem in another file.
     fn vehicle_problems(&mut self, open: &OpenFile, anchor: &mut Span) -> Vec<Diagnostic> {
-        let is_json = self
-            .workspace
-            .sources
-            .path(open.file)
-            .is_some_and(|path| has_extension(path, "json"));
-        let found = self
-            .workspace
-            .parse_vehicle(open.file, is_json)
-            .and_then(|vehicle| {
-                *anchor = vehicle
-                    .ruleset
-                    .as_ref()
-                    .map(|name| name.span)
-                    .or(vehicle.span)
-                    .unwrap_or(*anchor);
-                self.workspace
-                    .build(vehicle, &Options::default(), problems_and_findings)
-            });
+        let workspace = &mut *self.workspace;
+        let is_json = has_extension(&workspace.path_of_file(open.file), "json");
+        let vehicle = workspace.parse_vehicle(open.file, is_json);
+        let found = vehicle.and_then(|vehicle| {
+            let ruleset = vehicle.ruleset.as_ref().map(|name| name.span);
+            *anchor = ruleset.or(vehicle.span).unwrap_or(*anchor);
+            workspace.build(vehicle, &Options::default(), problems_and_findings)
+        });
         found.unwrap_or_else(|problems| problems)
     }
 
@@ -238,11 +185,7 @@ impl Analysis<'_> {
     fn place(&self, found: Vec<Diagnostic>, stretch: Span, anchor: Span) -> Vec<Marker> {
         let mut has_one_elsewhere = false;
         let place = |mut diagnostic: Diagnostic| {
-            let own = diagnostic
-                .labels
-                .iter()
-                .map(|(span, _)| *span)
-                .find(|span| stretch.contains(*span));
+            let own = diagnostic.spans().find(|span| stretch.contains(*span));
             if own.is_none()
                 && diagnostic.code != Code::BrokenRule
                 && std::mem::replace(&mut has_one_elsewhere, true)
@@ -276,11 +219,7 @@ impl Analysis<'_> {
         let start = written
             .rfind(&fix.wrong)
             .filter(|_| !fix.wrong.is_empty())?;
-        let is_vehicle = !self
-            .workspace
-            .sources
-            .path(label.file)
-            .is_some_and(|path| has_extension(path, "rules"));
+        let is_vehicle = !has_extension(&self.workspace.path_of_file(label.file), "rules");
         let typed = if written.starts_with('"') {
             escaped(&fix.right, is_vehicle)
         } else {

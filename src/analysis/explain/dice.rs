@@ -7,53 +7,32 @@ use crate::language::source::words::{counted, listed};
 
 impl Explainer<'_, '_> {
     pub fn throws(&self, trace: &Trace) -> Vec<String> {
-        let graph = self.build.graph;
-        let outcome = |row: RowId, is_rerolled: bool| {
-            let next = listed(
-                graph[row]
-                    .instead
-                    .iter()
-                    .map(|&section| &graph[section].title),
-                "and",
-            );
-            let then = match (graph[row].instead.is_empty(), is_rerolled) {
-                (true, false) => String::new(),
-                (true, true) => ", which fails the `where`, so roll again".to_owned(),
-                (false, true) => ", so roll again".to_owned(),
-                (false, false) => format!(", so roll on {next}"),
-            };
-            format!(
-                " on {}: {}{then} ({})",
-                graph[graph[row].section].title,
-                graph.row_name(row),
-                self.sources.location(graph[row].span)
-            )
-        };
         let throws = trace
             .throws
             .iter()
             .filter(|throw| !throw.dice.handfuls.is_empty());
-        let mut notes: Vec<String> = throws
-            .clone()
-            .take(MOST_PARTS)
-            .map(|throw| {
-                format!(
-                    "{} rolled {}{}.",
-                    throw.dice,
-                    throw.total,
-                    throw
-                        .row
-                        .map(|row| outcome(row, throw.is_rerolled))
-                        .unwrap_or_default()
-                )
-            })
-            .collect();
-        notes.extend(
-            throws
-                .count()
-                .checked_sub(MOST_PARTS + 1)
-                .map(|more| format!("And {}.", counted(more + 1, "more throw"))),
-        );
+        let mut notes = Vec::new();
+        for throw in throws.clone().take(MOST_PARTS) {
+            let row = throw.row.map(|row| self.landing(row, throw.is_rerolled));
+            let (dice, row) = (&throw.dice, row.unwrap_or_default());
+            notes.push(format!("{dice} rolled {}{row}.", throw.total));
+        }
+        if let more @ 1.. = throws.count().saturating_sub(MOST_PARTS) {
+            notes.push(format!("And {}.", counted(more, "more throw")));
+        }
         notes
+    }
+
+    fn landing(&self, id: RowId, is_rerolled: bool) -> String {
+        let (graph, row) = (self.build.graph, &self.build.graph[id]);
+        let next = row.instead.iter().map(|&section| &graph[section].title);
+        let then = match (row.instead.is_empty(), is_rerolled) {
+            (true, false) => String::new(),
+            (true, true) => ", which fails the `where`, so roll again".to_owned(),
+            (false, true) => ", so roll again".to_owned(),
+            (false, false) => format!(", so roll on {}", listed(next, "and")),
+        };
+        let (table, at) = (&graph[row.section].title, self.sources.location(row.span));
+        format!(" on {table}: {}{then} ({at})", graph.row_name(id))
     }
 }

@@ -5,6 +5,7 @@ use crate::engine::eval::Trace;
 use crate::language::graph::{Node, NodeId, Operation, Type, Value};
 use crate::language::source::Span;
 use crate::language::source::words::clip;
+use itertools::Itertools;
 
 const LONGEST_FORMULA: usize = 1_000;
 
@@ -105,14 +106,7 @@ pub fn one_line(text: &str) -> String {
             .find(|&at| line[..at].matches('"').count().is_multiple_of(2));
         line[..comment.unwrap_or(line.len())].trim().to_owned()
     };
-    clip(
-        &clip(text, 4 * LONGEST_FORMULA)
-            .lines()
-            .map(code)
-            .filter(|line| !line.is_empty())
-            .collect::<Vec<_>>()
-            .join(" "),
-        LONGEST_FORMULA,
-    )
-    .into_owned()
+    let text = clip(text, 4 * LONGEST_FORMULA);
+    let mut lines = text.lines().map(code).filter(|line| !line.is_empty());
+    clip(&lines.join(" "), LONGEST_FORMULA).into_owned()
 }

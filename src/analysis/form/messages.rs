@@ -10,36 +10,20 @@ use rustc_hash::FxHashMap;
 /// Tracing a finding back takes time, and nobody reads more than these.
 const MOST_TRACED: usize = 50;
 
+type ByPlace<K> = FxHashMap<K, Vec<PlacedProblem>>;
+
 pub struct FieldMessages<'s> {
     sources: &'s Sources,
-    by_input: FxHashMap<Place, Vec<PlacedProblem>>,
-    by_item: FxHashMap<ItemId, Vec<PlacedProblem>>,
+    by_input: ByPlace<Place>,
+    by_item: ByPlace<ItemId>,
     /// Each comes with whether a field has shown all that there is to say of it.
     problems: Vec<(Diagnostic, bool)>,
 }
 
 impl<'s> FieldMessages<'s> {
     pub fn of(build: &mut Build, sources: &'s Sources) -> FieldMessages<'s> {
-        // The form marks what is missing in its own, calmer way.
-        let problems = build
-            .problems
-            .iter()
-            .filter(|problem| problem.code != Code::MissingInput)
-            .take(MOST_TRACED);
-        let problems = problems.map(|problem| (problem.clone(), false)).collect();
-        let mut messages = FieldMessages {
-            sources,
-            problems,
-            by_input: Default::default(),
-            by_item: Default::default(),
-        };
-        for finding in build
-            .findings
-            .iter()
-            .take(MOST_TRACED)
-            .cloned()
-            .collect::<Vec<_>>()
-        {
+        let (mut by_input, mut by_item) = (ByPlace::default(), ByPlace::default());
+        for finding in Vec::from_iter(build.findings.iter().take(MOST_TRACED).cloned()) {
             let diagnostic = Diagnostic::error(Code::BrokenRule, finding.message).at(finding.rule);
             let mut message = PlacedProblem::new(&diagnostic, sources);
             message.kind = if finding.waived {
@@ -48,23 +32,26 @@ impl<'s> FieldMessages<'s> {
                 finding.kind.word()
             };
             message.name = Some(finding.name);
-            let blamed = build.blame(finding.condition);
-            for (place, _) in &blamed {
-                messages
-                    .by_input
-                    .entry(*place)
-                    .or_default()
-                    .push(message.clone());
+            let (blamed, item) = (build.blame(finding.condition), finding.condition.item);
+            for &(place, _) in &blamed {
+                by_input.entry(place).or_default().push(message.clone());
             }
             if blamed.is_empty() {
-                messages
-                    .by_item
-                    .entry(finding.condition.item)
-                    .or_default()
-                    .push(message);
+                by_item.entry(item).or_default().push(message);
             }
         }
-        messages
+        // The form marks what is missing in its own, calmer way.
+        let problems = build
+            .problems
+            .iter()
+            .filter(|own| own.code != Code::MissingInput);
+        let problems = problems.take(MOST_TRACED).map(|own| (own.clone(), false));
+        FieldMessages {
+            sources,
+            by_input,
+            by_item,
+            problems: problems.collect(),
+        }
     }
 
     pub fn on_input(&mut self, place: Place) -> Vec<PlacedProblem> {
@@ -81,7 +68,7 @@ impl<'s> FieldMessages<'s> {
             |span: Span| span.file == written.file && written.range().contains(&span.range().start);
         let mut found = Vec::new();
         for (problem, is_shown) in self.problems.iter_mut().filter(|(_, is_shown)| !is_shown) {
-            if problem.labels.iter().any(|(span, _)| is_here(*span)) {
+            if problem.spans().any(|span| is_here(span)) {
                 // A mistake in a rule is listed too, with its place there.
                 *is_shown = problem.span().is_some_and(is_here);
                 found.push(PlacedProblem::new(problem, self.sources));

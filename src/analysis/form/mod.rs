@@ -8,11 +8,11 @@ use crate::engine::build::Build;
 use crate::engine::eval::{Place, bound_words};
 use crate::engine::vehicle::{Data, Entry, Record};
 use crate::language::diagnostic::PlacedProblem;
-use crate::language::graph::PartId;
-use crate::language::graph::{DefId, Domain, ItemId, Measure, Type, Value};
+use crate::language::graph::{DefId, Domain, ItemId, Measure, PartId, Type, Value};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
+use crate::language::source::paths::stem;
 use crate::language::source::words::{fold, label, listed, yes_or_no};
 use crate::language::syntax::tree::Name;
 use messages::FieldMessages;
@@ -113,20 +113,11 @@ struct FormItem {
 impl BuiltVehicle<'_> {
     /// Gives the form, and the problems that none of its fields shows.
     pub fn form(&mut self) -> (Form, Vec<PlacedProblem>) {
-        let BuiltVehicle {
-            build,
-            vehicle,
-            sources,
-            ..
-        } = self;
-        let (graph, is_readable, messages) = (
-            build.graph,
-            build.is_readable,
-            FieldMessages::of(build, sources),
-        );
+        let (build, vehicle, sources) = (&mut self.build, self.vehicle, self.sources);
+        let (graph, is_readable) = (build.graph, build.is_readable);
         let mut builder = FormBuilder {
+            messages: FieldMessages::of(build, sources),
             build,
-            messages,
             sources,
             room: MOST_ITEMS,
         };
@@ -222,22 +213,15 @@ impl FormBuilder<'_, '_> {
     ) -> Field {
         let graph = self.build.graph;
         let (input, value) = (&graph[place.def], self.build.evaluator.value(place));
-        let entries = written.map(|(_, entry)| {
-            if let Data::List(all) = &entry.data {
-                &all[..]
-            } else {
-                std::slice::from_ref(entry)
-            }
+        let entries = written.map(|(_, entry)| match &entry.data {
+            Data::List(all) => &all[..],
+            _ => std::slice::from_ref(entry),
         });
         let control = self.control(place, &path, entries.unwrap_or_default());
         let mut remarks = self.messages.on_input(place);
         if let Some((key, entry)) = written {
-            remarks.extend(
-                self.messages
-                    .on_line(key.span)
-                    .into_iter()
-                    .chain(self.messages.on_line(entry.span)),
-            );
+            remarks.extend(self.messages.on_line(key.span));
+            remarks.extend(self.messages.on_line(entry.span));
         }
         let failure = self.build.evaluator.failure(value);
         let has_value = failure.is_none() && value != Value::Absent;
@@ -283,13 +267,7 @@ impl FormBuilder<'_, '_> {
         if let Some(rule) = input.declared_by {
             return Some(format!("House rule: {}", graph.house_rules[rule].name));
         }
-        let file = self
-            .sources
-            .get(input.span.file)
-            .path
-            .as_ref()?
-            .file_stem()?
-            .to_string_lossy();
+        let file = stem(self.sources.path(input.span.file)?);
         let words = file
             .trim_start_matches(|c: char| !c.is_alphabetic())
             .replace('-', " ");
@@ -386,13 +364,7 @@ fn number(measure: &Measure, domain: &Domain, limits: &[Value]) -> Widget {
     } else {
         &[]
     };
-    let known = |(&(comparison, _), limit): (&(Comparison, _), &Value)| {
-        if let Value::Number(x) = limit {
-            Some((comparison, *x))
-        } else {
-            None
-        }
-    };
+    let known = |(bound, limit): (&(Comparison, _), &Value)| Some((bound.0, limit.as_number()?));
     let edges: Vec<(Comparison, f64)> = bounds.iter().zip(limits).filter_map(known).collect();
     let edge = |is_upper: bool| {
         let found = edges.iter().find(|(comparison, _)| {

@@ -10,13 +10,8 @@ use crate::language::syntax::tree::Name;
 
 /// The vehicle that `build` was made from, with its rolls as inputs and no seed.
 pub fn written_out(build: &mut Build, vehicle: &Vehicle) -> Vehicle {
-    let span = vehicle.span.unwrap_or_default();
-    let inputs = Recorder {
-        build,
-        span,
-        rolls: 0,
-    }
-    .record(ItemId::VEHICLE, &vehicle.inputs);
+    let (span, rolls) = (vehicle.span.unwrap_or_default(), 0);
+    let inputs = Recorder { build, span, rolls }.record(ItemId::VEHICLE, &vehicle.inputs);
     Vehicle {
         seed: None,
         inputs,
@@ -26,13 +21,8 @@ pub fn written_out(build: &mut Build, vehicle: &Vehicle) -> Vehicle {
 
 /// One input's value, as a file would have to give it to keep it.
 pub fn as_written(build: &mut Build, place: Place) -> Option<Entry> {
-    let value = build.evaluator.value(place);
-    Recorder {
-        build,
-        span: Span::default(),
-        rolls: 0,
-    }
-    .entry(place, value)
+    let (value, span, rolls) = (build.evaluator.value(place), Span::default(), 0);
+    Recorder { build, span, rolls }.entry(place, value)
 }
 
 struct Recorder<'b, 'p> {

@@ -2,8 +2,10 @@
 
 use super::TestTarget;
 use crate::engine::vehicle::{Entry, Vehicle};
+use crate::language::diagnostic::unless;
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::quantity::arithmetic::Comparison;
+use crate::language::syntax::tree::SettingSyntax;
 use crate::language::syntax::tree::{
     Declaration, DeclarationKind, Example, Expectation, Expr, ExprKind, Name,
 };
@@ -34,20 +36,14 @@ pub fn groups<'a>(
     target: &'a TestTarget,
 ) -> (Vec<ExampleGroup<'a>>, Vec<Vec<Diagnostic>>) {
     let (mut groups, mut broken) = (IndexMap::new(), Vec::new());
-    for (example, rule) in target
-        .files
-        .iter()
-        .flat_map(|file| examples(&file.declarations, None))
-    {
+    let files = target.files.iter();
+    for (example, rule) in files.flat_map(|file| examples(&file.declarations, None)) {
         match set_up(workspace, target, example, rule) {
-            Ok((selection, trial)) => groups
-                .entry(selection.key())
-                .or_insert(ExampleGroup {
-                    selection,
-                    trials: Vec::new(),
-                })
-                .trials
-                .push(trial),
+            Ok((selection, trial)) => {
+                let (key, trials) = (selection.key(), Vec::new());
+                let group = ExampleGroup { selection, trials };
+                groups.entry(key).or_insert(group).trials.push(trial);
+            }
             Err(problems) => broken.push(problems),
         }
     }
@@ -55,11 +51,8 @@ pub fn groups<'a>(
 }
 
 pub fn questions<'t>(trials: &'t [Trial]) -> Vec<&'t Expr> {
-    trials
-        .iter()
-        .flat_map(|trial| &trial.claims)
-        .flat_map(|claim| &claim.questions)
-        .collect()
+    let claims = trials.iter().flat_map(|trial| &trial.claims);
+    claims.flat_map(|claim| &claim.questions).collect()
 }
 
 /// Gives each example, with the house rule that it stands in.
@@ -90,7 +83,7 @@ fn set_up<'a>(
     for declaration in &example.body {
         match &declaration.kind {
             DeclarationKind::Given(settings) => {
-                let put = |setting: &crate::language::syntax::tree::SettingSyntax| {
+                let put = |setting: &SettingSyntax| {
                     vehicle.put_at(&setting.target, Entry::from_formula(&setting.formula)?)
                 };
                 problems.extend(settings.iter().map(put).filter_map(Result::err));
@@ -104,59 +97,35 @@ fn set_up<'a>(
     }
     let mut selection = target.selection.wanting([]);
     let own = rule.filter(|rule| with.iter().all(|name| name.text != rule.text));
-    problems.extend(
-        workspace
-            .turn_on(
-                &mut selection,
-                vehicle.house_rules.iter().chain(with).chain(own),
-            )
-            .err()
-            .into_iter()
-            .flatten(),
-    );
-    selection
-        .wanted
-        .extend(target.selection.wanted.iter().cloned());
-    selection.leave_out(&target.without);
-    if problems.is_empty() {
-        Ok((
-            selection,
-            Trial {
-                example,
-                vehicle,
-                claims,
-            },
-        ))
-    } else {
-        Err(problems)
+    let named = vehicle.house_rules.iter().chain(with).chain(own);
+    if let Err(found) = workspace.turn_on(&mut selection, named) {
+        problems.extend(found);
     }
+    selection.wanted.extend_from_slice(&target.selection.wanted);
+    selection.leave_out(&target.without);
+    let trial = Trial {
+        example,
+        vehicle,
+        claims,
+    };
+    unless(problems, (selection, trial))
 }
 
 fn claim(expectation: &Expectation) -> Claim<'_> {
     let actual = &expectation.actual;
-    let (expected, span) = match &expectation.expected {
-        Some(expected) => (expected.clone(), actual.span.to(expected.span)),
-        None => (
-            Expr {
-                span: actual.span,
-                kind: ExprKind::YesNo(true),
-            },
-            actual.span,
-        ),
-    };
-    let equal = Expr {
-        span,
-        kind: ExprKind::Compare(
-            Comparison::Equal,
-            Box::new(actual.clone()),
-            Box::new(expected.clone()),
-        ),
-    };
+    let yes = Expr::new(actual.span, ExprKind::YesNo(true));
+    let expected = expectation.expected.clone().unwrap_or(yes);
+    let [left, right] = [actual, &expected].map(|side| Box::new(side.clone()));
+    let equal = ExprKind::Compare(Comparison::Equal, left, right);
+    let mut questions = vec![
+        actual.clone(),
+        Expr::new(actual.span.to(expected.span), equal),
+    ];
+    if expectation.about {
+        questions.push(expected);
+    }
     Claim {
         expectation,
-        questions: [actual.clone(), equal]
-            .into_iter()
-            .chain(expectation.about.then_some(expected))
-            .collect(),
+        questions,
     }
 }

@@ -8,6 +8,7 @@ pub use problems::problems;
 pub use run::{Misprint, TestResults, run_examples};
 
 use crate::language::diagnostic::{Outcome, has_errors};
+use crate::language::house::Rule;
 use crate::language::source::paths::has_extension;
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::Name;
@@ -21,17 +22,10 @@ pub struct TestTarget {
     pub files: Vec<Arc<ParsedFile>>,
     /// These house rules stay off, even in the examples that ask for them.
     pub without: Vec<Name>,
-    pub scope: TestScope,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TestScope {
-    Ruleset,
-    /// One file of a ruleset's folder. The saved sheets go with the file that starts the ruleset.
-    Part {
-        has_sheets: bool,
-    },
-    HouseRules,
+    /// The saved sheets go with a whole ruleset, or with the file that starts one.
+    pub has_sheets: bool,
+    /// Whether this is one file of a ruleset's folder.
+    pub is_part: bool,
 }
 
 impl TestTarget {
@@ -43,39 +37,36 @@ impl TestTarget {
         workspace.turn_on(&mut target.selection, &options.with)?;
         target.without = workspace.resolve_rules(&mut target.selection, &options.without)?;
         target.selection.leave_out(&target.without);
-        if target.scope == TestScope::Ruleset {
+        if target.has_sheets && !target.is_part {
             target.files = target.selection.files().into_iter().cloned().collect();
         }
         Ok(target)
     }
 
-    pub fn of_file(
-        selection: RuleSelection,
-        file: Arc<ParsedFile>,
-        scope: TestScope,
-    ) -> TestTarget {
+    pub fn new(selection: RuleSelection, files: Vec<Arc<ParsedFile>>) -> TestTarget {
         TestTarget {
             selection,
-            files: vec![file],
+            files,
             without: Vec::new(),
-            scope,
+            has_sheets: false,
+            is_part: false,
         }
+    }
+
+    pub fn house_rules(&self) -> Vec<Rule<'_>> {
+        let files = self.files.iter();
+        files.flat_map(|file| Rule::in_file(file)).collect()
     }
 
     /// Takes the name as a vehicle that gave it as its ruleset would.
     fn named(workspace: &mut Workspace, name: &Name) -> Outcome<TestTarget> {
         let (ruleset, house_file) = workspace.open(name, &workspace.folder_of(name.span))?;
         let selection = workspace.whole(ruleset, house_file.clone());
-        if let Some(file) = house_file {
-            return Ok(TestTarget::of_file(selection, file, TestScope::HouseRules));
-        }
-        let files = selection.files().into_iter().cloned().collect();
-        Ok(TestTarget {
-            selection,
-            files,
-            without: Vec::new(),
-            scope: TestScope::Ruleset,
-        })
+        let has_sheets = house_file.is_none();
+        let all = selection.files().into_iter().cloned().collect();
+        let mut target = TestTarget::new(selection, house_file.map_or(all, |file| vec![file]));
+        target.has_sheets = has_sheets;
+        Ok(target)
     }
 
     /// Gives `None` unless the name is that of one file of a ruleset's folder.
@@ -86,7 +77,7 @@ impl TestTarget {
             return None;
         }
         let file = workspace.parse(&path, None).ok()?;
-        if file.header().is_some_and(|header| header.extends) {
+        if file.extends().is_some() {
             return None;
         }
         let home = workspace.home(&file)?;
@@ -101,12 +92,10 @@ impl TestTarget {
         let has_sheets = starts_ruleset(&file);
         match workspace.ruleset_at(&home.folder, name.span) {
             Err(_) if has_sheets || !home.is_certain => None,
-            ruleset => Some(ruleset.map(|ruleset| {
-                TestTarget::of_file(
-                    RuleSelection::new(ruleset),
-                    file,
-                    TestScope::Part { has_sheets },
-                )
+            ruleset => Some(ruleset.map(|ruleset| TestTarget {
+                has_sheets,
+                is_part: true,
+                ..TestTarget::new(RuleSelection::new(ruleset), vec![file])
             })),
         }
     }

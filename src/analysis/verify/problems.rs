@@ -1,78 +1,46 @@
 //! Finds every problem in a ruleset and in each of its house rules, without building a vehicle.
 
 use super::TestTarget;
+use super::example::Trial;
 use super::example::{ExampleGroup, groups, questions};
 use crate::engine::vehicle::bind;
 use crate::language::diagnostic::{Diagnostic, has_errors, sorted};
 use crate::language::house::Rule;
+use crate::project::RuleSelection;
 use crate::project::Workspace;
 use indexmap::IndexSet;
 
 pub fn problems(workspace: &mut Workspace, target: &TestTarget) -> Vec<Diagnostic> {
-    let mut known: IndexSet<Diagnostic> = target
-        .files
-        .iter()
-        .flat_map(|file| file.problems.clone())
-        .collect();
-    known.extend(check(&ExampleGroup {
-        selection: target.selection.clone(),
-        trials: Vec::new(),
-    }));
-
-    let rules: Vec<Rule> = target
-        .files
-        .iter()
-        .flat_map(|file| Rule::in_file(file))
-        .collect();
-    let alone = |rule: &Rule| {
-        let selection = target.selection.wanting([rule.name()]);
-        check(&ExampleGroup {
-            selection,
-            trials: Vec::new(),
-        })
-    };
+    let unparsed = target.files.iter().flat_map(|file| file.problems.clone());
+    let mut known: IndexSet<Diagnostic> = unparsed.chain(check(&target.selection, &[])).collect();
     let mut problems: Vec<Diagnostic> = known.iter().cloned().collect();
-    for (rule, found) in rules.iter().zip(workspace.threads.map(&rules, alone)) {
-        for problem in found
-            .into_iter()
-            .filter(|problem| known.insert(problem.clone()))
-        {
-            let is_in_a_rule = problem.labels.iter().any(|(span, _)| {
-                rules
-                    .iter()
-                    .any(|rule| rule.declaration.span.contains(*span))
-            });
-            problems.push(if is_in_a_rule {
-                problem
-            } else {
-                problem.label(rule.name().span, "when this house rule is on")
-            });
+
+    let rules = target.house_rules();
+    let alone = |rule: &Rule| check(&target.selection.wanting([rule.name()]), &[]);
+    let is_in_a_rule = |at| rules.iter().any(|rule| rule.declaration.span.contains(at));
+    for (rule, mut found) in rules.iter().zip(workspace.threads.map(&rules, alone)) {
+        found.retain(|problem| known.insert(problem.clone()));
+        for mut problem in found {
+            if !problem.spans().any(is_in_a_rule) {
+                problem = problem.label(rule.name().span, "when this house rule is on");
+            }
+            problems.push(problem);
         }
     }
 
     let (groups, broken) = groups(workspace, target);
-    let in_examples = workspace
-        .threads
-        .map(&groups, check)
-        .into_iter()
-        .chain(broken)
-        .flatten();
+    let together = |group: &ExampleGroup| check(&group.selection, &group.trials);
+    let in_examples = [workspace.threads.map(&groups, together), broken].concat();
+    let in_examples = in_examples.into_iter().flatten();
     problems.extend(in_examples.filter(|problem| !known.contains(problem)));
     sorted(problems)
 }
 
-fn check(group: &ExampleGroup) -> Vec<Diagnostic> {
+fn check(selection: &RuleSelection, trials: &[Trial]) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    if let Some(graph) = group
-        .selection
-        .check(&questions(&group.trials), &mut problems)
-        .filter(|_| !has_errors(&problems))
-    {
-        for trial in group
-            .trials
-            .iter()
-            .filter(|trial| !trial.expects_an_error())
-        {
+    let graph = selection.check(&questions(trials), &mut problems);
+    if let Some(graph) = graph.filter(|_| !has_errors(&problems)) {
+        for trial in trials.iter().filter(|trial| !trial.expects_an_error()) {
             bind(&graph, &trial.vehicle, &mut problems);
         }
     }

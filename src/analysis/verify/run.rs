@@ -1,6 +1,7 @@
 //! Runs examples, and words their failures.
 
 use super::TestTarget;
+use super::example::ExampleGroup;
 use super::example::{Claim, Trial, groups, questions};
 use crate::engine::build::Build;
 use crate::engine::eval::{Place, Program};
@@ -62,31 +63,21 @@ impl Misprint {
 
 pub fn run_examples(workspace: &mut Workspace, target: &TestTarget) -> TestResults {
     let (groups, broken) = groups(workspace, target);
-    let mut results = TestResults {
-        failed: broken.len(),
-        ..TestResults::default()
-    };
-    let outcomes = workspace.threads.map(&groups, |group| {
-        run_together(&group.selection, &group.trials)
-    });
-    outcomes
-        .into_iter()
-        .flatten()
-        .for_each(|problems| results.count(problems));
-    let unparsed = target
-        .files
-        .iter()
-        .flat_map(|file| &file.problems)
-        .filter(|problem| problem.is_error());
-    results
-        .problems
-        .extend(broken.into_iter().flatten().chain(unparsed.cloned()));
-    let claims = groups
-        .iter()
-        .flat_map(|group| &group.trials)
-        .flat_map(|trial| &trial.claims);
-    results.misprints = claims
-        .filter_map(|claim| Misprint::of(claim.expectation, &workspace.sources))
+    let mut results = TestResults::default();
+    let run = |group: &ExampleGroup| run_together(&group.selection, &group.trials);
+    for problems in workspace.threads.map(&groups, run).into_iter().flatten() {
+        results.count(problems);
+    }
+    results.failed += broken.len();
+    let unparsed = target.files.iter().flat_map(|file| &file.problems);
+    let unparsed = unparsed.filter(|problem| problem.is_error()).cloned();
+    let other_problems = broken.into_iter().flatten().chain(unparsed);
+    results.problems.extend(other_problems);
+    let trials = groups.iter().flat_map(|group| &group.trials);
+    let misprint = |claim: &Claim| Misprint::of(claim.expectation, &workspace.sources);
+    results.misprints = trials
+        .flat_map(|trial| &trial.claims)
+        .filter_map(misprint)
         .collect();
     results
 }
@@ -106,32 +97,26 @@ fn run_together(selection: &RuleSelection, trials: &[Trial]) -> Vec<Vec<Diagnost
             .chunks(trials.len().div_ceil(2))
             .flat_map(|half| run_together(selection, half))
             .collect(),
-        Err(problems) => trials
-            .iter()
-            .enumerate()
-            .map(|(index, _)| {
-                problems[..if index == 0 {
-                    problems.len()
-                } else {
-                    problems.len().min(1)
-                }]
-                    .to_vec()
-            })
-            .collect(),
+        // The first example reports every problem, and one is enough to fail each of the others.
+        Err(problems) => {
+            let first = Vec::from_iter(problems.first().cloned());
+            let all = std::iter::once(problems).chain(std::iter::repeat(first));
+            all.take(trials.len()).collect()
+        }
     }
 }
 
 impl Trial<'_> {
     fn expected_findings(&self) -> impl Iterator<Item = (FindingKind, &Name)> {
-        self.example.body.iter().flat_map(|declaration| {
-            let (kind, names) =
-                if let DeclarationKind::ExpectFindings(kind, names) = &declaration.kind {
-                    (*kind, &names[..])
-                } else {
-                    (FindingKind::Note, &[][..])
-                };
-            names.iter().map(move |name| (kind, name))
-        })
+        let lines = self
+            .example
+            .body
+            .iter()
+            .filter_map(|line| match &line.kind {
+                DeclarationKind::ExpectFindings(kind, names) => Some((*kind, names)),
+                _ => None,
+            });
+        lines.flat_map(|(kind, names)| names.iter().map(move |name| (kind, name)))
     }
 
     /// A vehicle that makes no sense may well have figures that can't be worked out.
@@ -161,15 +146,10 @@ impl Trial<'_> {
         let mut problems: Vec<Diagnostic> =
             errors.map(|problem| self.within(problem.clone())).collect();
         if build.is_readable {
-            let wrong: Vec<Diagnostic> = self
-                .claims
-                .iter()
-                .zip(answers)
-                .filter_map(|(claim, answers)| {
-                    self.check_claim(claim, &answers, &mut build, problems.is_empty())
-                })
-                .collect();
-            problems.extend(wrong);
+            let is_sound = problems.is_empty();
+            for (claim, answers) in self.claims.iter().zip(answers) {
+                problems.extend(self.check_claim(claim, &answers, &mut build, is_sound));
+            }
             problems.extend(self.check_findings(&build));
         }
         problems
@@ -177,7 +157,7 @@ impl Trial<'_> {
 
     fn within(&self, problem: Diagnostic) -> Diagnostic {
         let title = self.example.title.span;
-        if problem.labels.iter().any(|(span, _)| *span == title) {
+        if problem.spans().any(|span| span == title) {
             problem
         } else {
             problem.label(title, "in this example")
@@ -192,23 +172,14 @@ impl Trial<'_> {
         is_sound: bool,
     ) -> Option<Diagnostic> {
         let graph = build.graph;
-        let answers: Vec<(Value, &Type)> = answers
-            .iter()
-            .map(|&def| {
-                (
-                    build.evaluator.value(Place::of_vehicle(def)),
-                    &graph[def].ty,
-                )
-            })
-            .collect();
-        if let Some(failure) = answers
-            .iter()
-            .find_map(|(value, _)| build.evaluator.failure(*value))
-        {
-            let problem = build
-                .evaluator
-                .diagnose(failure)
-                .unwrap_or_else(|| self.failure("this can't be worked out"));
+        let evaluator = &mut build.evaluator;
+        let answer = |&def| (evaluator.value(Place::of_vehicle(def)), &graph[def].ty);
+        let answers: Vec<(Value, &Type)> = answers.iter().map(answer).collect();
+        if let Some(&(value, _)) = answers.iter().find(|(value, _)| value.is_failure()) {
+            let problem = evaluator
+                .failure(value)
+                .and_then(|failure| evaluator.diagnose(failure));
+            let problem = problem.unwrap_or_else(|| self.failure("this can't be worked out"));
             return is_sound.then(|| problem.label(claim.expectation.actual.span, "expected here"));
         }
         let holds = match (&answers[..], &claim.expectation.expected) {
@@ -251,53 +222,41 @@ impl Trial<'_> {
 
     fn check_findings(&self, build: &Build) -> Vec<Diagnostic> {
         let checks = || build.graph.parts.iter().flat_map(|part| &part.checks);
-        let is_raised = |&(kind, name): &(FindingKind, &Name)| {
-            build
-                .findings
-                .iter()
-                .any(|finding| finding.kind == kind && finding.name == name.text)
-        };
-        let missing = self
-            .expected_findings()
-            .filter(|expected| !is_raised(expected))
-            .map(
-                |(kind, name)| match checks().find(|check| check.name == name.text) {
-                    Some(check) if check.kind == kind => self
-                        .failure(format!("`{}` is not raised", name.text))
-                        .label(name.span, "expected here")
-                        .label(check.span, "the check"),
-                    Some(check) => self
-                        .failure(format!(
-                            "`{}` is declared as `{}`",
-                            name.text,
-                            check.kind.word()
-                        ))
-                        .at(name.span)
-                        .label(check.span, "here"),
-                    None => self
-                        .failure(format!("there is no check called `{}`", name.text))
-                        .at(name.span)
-                        .suggest(&name.text, checks().map(|check| &*check.name)),
-                },
-            );
-        let surprises = build.findings.iter().filter(|finding| {
-            finding.kind != FindingKind::Note
-                && !finding.waived
-                && self
-                    .expected_findings()
-                    .all(|(_, name)| name.text != finding.name)
-        });
-        let surprises = surprises.map(|finding| {
-            let kind = finding.kind.word();
-            self.failure(format!("it has an unexpected {kind}. {}", finding.message))
-                .at(self.example.title.span)
-                .label(finding.rule, "the check")
-                .help(format!(
-                    "If that is right, add `expect {kind} {}`.",
-                    finding.name
-                ))
-        });
-        missing.chain(surprises).collect()
+        let mut problems = Vec::new();
+        for (kind, Name { text: name, span }) in self.expected_findings() {
+            let mut findings = build.findings.iter();
+            if findings.any(|finding| finding.kind == kind && finding.name == *name) {
+                continue;
+            }
+            problems.push(match checks().find(|check| check.name == *name) {
+                Some(check) if check.kind == kind => self
+                    .failure(format!("`{name}` is not raised"))
+                    .label(*span, "expected here")
+                    .label(check.span, "the check"),
+                Some(check) => self
+                    .failure(format!("`{name}` is declared as `{}`", check.kind.word()))
+                    .at(*span)
+                    .label(check.span, "here"),
+                None => self
+                    .failure(format!("there is no check called `{name}`"))
+                    .at(*span)
+                    .suggest(name, checks().map(|check| &*check.name)),
+            });
+        }
+        for finding in &build.findings {
+            let (kind, name) = (finding.kind.word(), &finding.name);
+            let is_expected = self.expected_findings().any(|(_, own)| own.text == *name);
+            if finding.kind != FindingKind::Note && !finding.waived && !is_expected {
+                let problem =
+                    self.failure(format!("it has an unexpected {kind}. {}", finding.message));
+                let problem = problem
+                    .at(self.example.title.span)
+                    .label(finding.rule, "the check");
+                problems
+                    .push(problem.help(format!("If that is right, add `expect {kind} {name}`.")));
+            }
+        }
+        problems
     }
 }
 

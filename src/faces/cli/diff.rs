@@ -31,13 +31,13 @@ impl DiffArgs {
             source: VehicleSource::File(self.vehicle),
             flags: self.flags.into(),
         };
-        let compared = match self.other {
+        let diff = match self.other {
             Some(other) => session.diff_vehicles(&request, &VehicleSource::File(other))?,
             None => session.diff_flags(&request)?,
         };
-        console.print(&compared.diff.render(self.format, console.colour))?;
-        console.report(&compared.problems, session.sources());
-        Ok(if has_errors(&compared.problems) {
+        console.print(&diff.render(self.format, console.colour))?;
+        console.report(&diff.problems, session.sources());
+        Ok(if has_errors(&diff.problems) {
             Status::Failed
         } else {
             Status::Fine

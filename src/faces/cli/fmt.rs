@@ -2,6 +2,7 @@
 
 use super::console::{Console, Done};
 use super::read_input;
+use crate::jobs::Overwrite;
 use crate::jobs::{Files, Session, Status};
 use crate::language::diagnostic::Outcome;
 use crate::language::source::words::{counted, printable};
@@ -69,7 +70,8 @@ impl FmtArgs {
             None => None,
             Some(line) if self.check => Some(format!("{name} is untidy, from line {line}.\n")),
             Some(_) => {
-                session.save_formatted(&input, &formatted)?;
+                let overwrite = Overwrite::IfStill(&input.bytes);
+                session.save(path, formatted.text.as_bytes(), overwrite)?;
                 Some(format!("Tidied {name}.\n"))
             }
         })

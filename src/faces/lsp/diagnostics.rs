@@ -45,34 +45,25 @@ impl FixableDiagnostic {
             .iter()
             .partition(|(span, _)| *span == marker.at);
         let related = others.into_iter().filter_map(|(span, label)| {
-            let message = if label.is_empty() {
-                "here".to_owned()
-            } else {
-                label.clone()
-            };
+            let message = if label.is_empty() { "here" } else { label }.to_owned();
             Some(DiagnosticRelatedInformation {
                 location: documents.location(sources, *span)?,
                 message,
             })
         });
         // Not every editor shows related places, so a problem that lies elsewhere says where.
-        let elsewhere = found
-            .span()
-            .filter(|_| {
-                own.is_empty() && found.code != crate::language::diagnostic::Code::BrokenRule
-            })
-            .map(|span| {
-                let at = sources.location(span);
-                format!(
-                    " (in {}, line {})",
-                    Path::new(&at.file)
-                        .file_name()
-                        .unwrap_or_default()
-                        .display(),
-                    at.line
-                )
-            });
-        let help = found.help.as_ref().map(|help| format!("\n{help}"));
+        let mut message = found.message.clone();
+        if let Some(span) = found.span()
+            && own.is_empty()
+            && found.code != crate::language::diagnostic::Code::BrokenRule
+        {
+            let at = sources.location(span);
+            let file = Path::new(&at.file).file_name().unwrap_or_default();
+            message += &format!(" (in {}, line {})", file.display(), at.line);
+        }
+        if let Some(help) = &found.help {
+            message += &format!("\n{help}");
+        }
         let diagnostic = Diagnostic {
             range: lines.range(marker.at),
             severity: Some(match found.severity {
@@ -82,13 +73,7 @@ impl FixableDiagnostic {
             }),
             code: Some(Code::String(found.code.name().to_owned())),
             source: Some("wainwright".to_owned()),
-            message: [
-                found.message.clone(),
-                elsewhere.unwrap_or_default(),
-                help.unwrap_or_default(),
-            ]
-            .concat()
-            .into(),
+            message: message.into(),
             related_information: Some(related.collect::<Vec<_>>())
                 .filter(|related| !related.is_empty()),
             ..Diagnostic::default()

@@ -100,14 +100,14 @@ impl Workbench {
         let mut session = self.fresh_session();
         // The revision is taken first, so that if the file changes in between, a save is refused and not let through.
         let revision = revision(session.files(), &file);
-        let opened = session
+        let (text, copy_name) = session
             .open(&file)
             .map_err(|problems| RequestError::of(problems, session.sources()))?;
-        Ok(match opened.copy_name {
-            Some(name) => FileView::unsaved(&self.free_name(&name), opened.text),
+        Ok(match copy_name {
+            Some(name) => FileView::unsaved(&self.free_name(&name), text),
             None => FileView {
                 file: slashed(&file),
-                text: opened.text,
+                text,
                 revision,
                 read_only: is_built_in(&file),
             },

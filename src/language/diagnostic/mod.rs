@@ -11,6 +11,7 @@ pub use render::{Style, render};
 
 use crate::language::source::words::{listed, nearest, quoted};
 use crate::language::source::{Span, limits};
+use itertools::Itertools;
 
 /// Makes an error from the name of its [`Code`], and then what `format!` takes.
 macro_rules! error {
@@ -161,6 +162,11 @@ impl Diagnostic {
         self.labels.first().map(|(span, _)| *span)
     }
 
+    /// Gives every place that this points at.
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        self.labels.iter().map(|(span, _)| *span)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -175,6 +181,11 @@ impl From<Diagnostic> for Vec<Diagnostic> {
 /// A result, or everything that stood in its way.
 pub type Outcome<T> = Result<T, Vec<Diagnostic>>;
 
+/// Gives the value only if there are no problems.
+pub fn unless<T>(problems: Vec<Diagnostic>, value: T) -> Outcome<T> {
+    problems.is_empty().then_some(value).ok_or(problems)
+}
+
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(Diagnostic::is_error)
 }
@@ -185,9 +196,9 @@ pub fn is_flood(diagnostics: &[Diagnostic]) -> bool {
 }
 
 /// Puts diagnostics in reading order, each once.
-pub fn sorted(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let unique: indexmap::IndexSet<Diagnostic> = diagnostics.into_iter().collect();
-    let mut sorted: Vec<Diagnostic> = unique.into_iter().collect();
-    sorted.sort_by_key(|d| (!d.is_error(), d.span()));
-    sorted
+pub fn sorted(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+    let unique = diagnostics.into_iter().unique();
+    unique
+        .sorted_by_key(|d| (!d.is_error(), d.span()))
+        .collect()
 }

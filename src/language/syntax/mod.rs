@@ -42,6 +42,11 @@ impl ParsedFile {
         }
     }
 
+    /// Gives the header of a file of house rules.
+    pub fn extends(&self) -> Option<&Header> {
+        self.header().filter(|header| header.extends)
+    }
+
     pub fn header(&self) -> Option<&Header> {
         self.declarations
             .iter()

@@ -339,6 +339,10 @@ pub struct RollSyntax {
 }
 
 impl Expr {
+    pub fn new(span: Span, kind: ExprKind) -> Expr {
+        Expr { span, kind }
+    }
+
     pub fn as_name(&self) -> Option<&Name> {
         match &self.kind {
             ExprKind::Name(name) => Some(name),
@@ -442,5 +446,12 @@ impl Expr {
 
     pub fn rolls(&self) -> bool {
         self.any(&|kind| matches!(kind, ExprKind::Roll(_)))
+    }
+}
+
+impl Name {
+    pub fn new(text: impl Into<Arc<str>>, span: Span) -> Name {
+        let text = text.into();
+        Name { text, span }
     }
 }
