@@ -214,6 +214,7 @@ fn the_form_follows_the_vehicle() {
         json!([{ "path": ["hull"], "value": "Narrow" }]),
     );
     assert_eq!(field(&view, "mules")["most"], 6.0);
+    assert_eq!(field(&view, "discount")["now"], 7.0);
     assert_eq!(field(&view, "colour")["shown"], "Green");
     assert_eq!(
         json!([

@@ -59,6 +59,7 @@ struct Field {
     /// The house rule that asks for it or, for the vehicle's own, the file.
     #[serde(skip_serializing_if = "Option::is_none")]
     group: Option<String>,
+    by_house_rule: bool,
     #[serde(flatten)]
     control: Widget,
     list: bool,
@@ -82,6 +83,8 @@ enum Widget {
         unit: String,
         whole: bool,
         bounds: Option<String>,
+        /// This and the bounds are the numbers that would be typed in its box.
+        now: Option<f64>,
         least: Option<f64>,
         most: Option<f64>,
     },
@@ -247,6 +250,7 @@ impl FormBuilder<'_, '_> {
                 _ => None,
             }),
             group: self.group(place.def),
+            by_house_rule: input.declared_by.is_some(),
             list: input.ty.is_list(),
             given: entries.map(|entries| entries.iter().filter_map(text).collect()),
             shown: has_value.then(|| self.build.evaluator.show(value, &input.ty)),
@@ -278,6 +282,7 @@ impl FormBuilder<'_, '_> {
         let graph = self.build.graph;
         let input = &graph[place.def];
         let limits = self.build.evaluator.domain(place);
+        let value = self.build.evaluator.value(place);
         let rows = |section| {
             graph
                 .choosable(section)
@@ -296,7 +301,7 @@ impl FormBuilder<'_, '_> {
             (Domain::Section(_), &[Value::Section(section)], _) => rows(section),
             (.., Type::Row(table)) => rows(graph[*table].root),
             (.., Type::Choice(choices)) => graph.choice_names(choices).map(str::to_owned).collect(),
-            (.., Type::Number(measure)) => return number(measure, &input.domain, &limits),
+            (.., Type::Number(measure)) => return number(value, measure, &input.domain, &limits),
             (.., Type::YesNo) => return Widget::YesNo,
             (.., Type::Item(part)) => {
                 return self.items(place, label(&graph[*part].name), path, entries);
@@ -358,7 +363,7 @@ impl Widget {
     }
 }
 
-fn number(measure: &Measure, domain: &Domain, limits: &[Value]) -> Widget {
+fn number(value: Value, measure: &Measure, domain: &Domain, limits: &[Value]) -> Widget {
     let bounds = if let Domain::Bounds(bounds) = domain {
         &bounds[..]
     } else {
@@ -366,11 +371,12 @@ fn number(measure: &Measure, domain: &Domain, limits: &[Value]) -> Widget {
     };
     let known = |(bound, limit): (&(Comparison, _), &Value)| Some((bound.0, limit.as_number()?));
     let edges: Vec<(Comparison, f64)> = bounds.iter().zip(limits).filter_map(known).collect();
+    let typed = |x: f64| digits::clean(if measure.percent { x * 100.0 } else { x });
     let edge = |is_upper: bool| {
         let found = edges.iter().find(|(comparison, _)| {
             matches!(comparison, Comparison::Less | Comparison::AtMost) == is_upper
         });
-        found.map(|(_, x)| digits::clean(if measure.percent { x * 100.0 } else { *x }))
+        found.map(|&(_, x)| typed(x))
     };
     let words = edges
         .iter()
@@ -379,6 +385,7 @@ fn number(measure: &Measure, domain: &Domain, limits: &[Value]) -> Widget {
         unit: unit_label(measure),
         whole: measure.whole,
         bounds: (!edges.is_empty()).then(|| listed(words, "and")),
+        now: value.as_number().map(typed),
         least: edge(false),
         most: edge(true),
     }

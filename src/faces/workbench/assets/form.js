@@ -44,12 +44,13 @@ export function form() {
  */
 function fields(all) {
   const groups = [...new Set(all.map((field) => field.group))];
-  const isSplit =
-    groups.filter((group) => group && !group.startsWith("House rule")).length >
-    1;
+  const ofRules = new Set(
+    all.filter((field) => field.by_house_rule).map((field) => field.group),
+  );
+  const isSplit = groups.filter(Boolean).length - ofRules.size > 1;
   return groups.map((group) => [
     group &&
-      (isSplit || group.startsWith("House rule")) &&
+      (isSplit || ofRules.has(group)) &&
       h("h3.rubric", { key: group }, group),
     all
       .filter((field) => field.group === group)

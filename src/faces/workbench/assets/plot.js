@@ -128,7 +128,7 @@ function number(text) {
  * @param {Field} field
  */
 export function usualRange(field) {
-  const now = number(field.shown?.match(/-?\d[\d,.]*/)?.[0] ?? "0");
+  const now = field.now ?? 0;
   const from = field.least ?? Math.min(0, now * 2);
   return [from, field.most ?? Math.max(now * 2, from + 10)].map(String);
 }

@@ -14,6 +14,7 @@
  * @property {string} label
  * @property {string} [help]
  * @property {string} [group]
+ * @property {boolean} by_house_rule
  * @property {"number" | "choice" | "yes_no" | "text" | "items" | "stray"} control
  * @property {boolean} list
  * @property {string[] | null} given
@@ -25,6 +26,7 @@
  * @property {string} [unit]
  * @property {boolean} [whole]
  * @property {string | null} [bounds]
+ * @property {number | null} [now]
  * @property {number | null} [least]
  * @property {number | null} [most]
  * @property {string[]} [choices]
