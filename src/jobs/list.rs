@@ -1,7 +1,8 @@
 //! Lists what there is: the packs, a ruleset's inputs, and a folder's vehicles.
 
-use super::{Flags, Session, VehicleRequest, VehicleSource};
+use super::{Flags, Session};
 use crate::analysis::describe::{Inputs, RuleSummary};
+use crate::engine::vehicle::Vehicle;
 use crate::formats::text::listing::RulesetListing;
 use crate::language::diagnostic::Outcome;
 use crate::language::source::Span;
@@ -137,15 +138,13 @@ impl Session {
 
     /// Gives a commented vehicle to start from.
     pub fn starter(&mut self, ruleset: &str, flags: Flags) -> Outcome<String> {
-        let mut house_rules = flags.with.clone();
-        let request = VehicleRequest {
-            source: VehicleSource::VehicleOrRuleset(ruleset.to_owned()),
-            flags,
-        };
-        let loaded = self.load(&request)?;
+        let (options, mut blank) = (self.options(&flags), Vehicle::default());
+        blank.ruleset = Some(self.workspace.argument("", ruleset));
+        let loaded = self.workspace.load(blank, &options)?;
+        let mut house_rules = flags.with;
         let rules = self.workspace.compile(&loaded.selection)?;
         // Naming a file turns on all of it, so with some left out the rest are named one by one.
-        if !request.flags.without.is_empty() {
+        if !flags.without.is_empty() {
             let named = self.workspace.rehomed(&loaded, Path::new("."))?.house_rules;
             house_rules = named.iter().map(|name| name.text.to_string()).collect();
         }

@@ -313,3 +313,10 @@ fn every_command_has_an_example_and_is_completed() {
         assert!(script.contains(command));
     }
 }
+
+#[test]
+fn new_wants_a_ruleset_and_not_a_vehicle() {
+    let folder = Folder::new();
+    folder.write("car.toml", "ruleset = \"kage\"\n[[accessories]]\n");
+    folder.run("new ./car.toml").exits(2);
+}
