@@ -1,7 +1,8 @@
 //! Defines what makes a vehicle legal. A build and a search both go by this.
 //!
-//! A vehicle is legal if every check that binds it is known to be false, it gives every input that a formula needs,
-//! and each of its inputs is in its domain. Any other failure only hides the values that depend on it.
+//! A vehicle is legal if every check that binds it is known to be false, it gives every input that
+//! a formula needs, and each of its inputs is in its domain. Any other failure only hides the
+//! values that depend on it.
 
 use super::eval::{Evaluator, Failure};
 use super::vehicle::Design;
@@ -52,7 +53,8 @@ fn lacks_needed_input(failure: &Failure) -> bool {
     failure.cause.is_missing_input() && failure.is_needed
 }
 
-/// What legality asks of one definition, for each item of its part. With these a search need not work out a whole sheet.
+/// What legality asks of one definition, for each item of its part. These spare a search from
+/// working out a whole sheet.
 #[derive(Clone, Debug)]
 pub struct Requirement {
     pub def: DefId,
@@ -107,9 +109,10 @@ impl Requirement {
             .failure(value)
             .is_some_and(|failure| match self.demand {
                 Demand::Unbroken(_) => true,
-                // The tape can't tell one cause from another, so even a default that fails counts against the domain.
+                // The tape can't tell causes apart, so even a default that fails counts here.
                 Demand::InDomain if !failure.cause.is_missing_input() => true,
-                // A missing input counts against the formula that reads it, so the order of the requirements never matters.
+                // A missing input counts against the formula that reads it, so that the order of
+                // the requirements never matters.
                 _ => lacks_needed_input(failure) && failure.place.def != self.def,
             })
     }

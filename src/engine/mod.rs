@@ -1,4 +1,4 @@
-//! The engine: it reads a vehicle, evaluates it under a checked ruleset, and decides whether it is legal.
+//! Reads a vehicle, evaluates it under a checked ruleset, and decides whether it is legal.
 
 pub mod build;
 pub mod eval;

@@ -71,7 +71,7 @@ impl Exact<'_> {
         Ok(distribution)
     }
 
-    /// Follows a name to its formula, unless a `when`, a domain or the vehicle's own value could change the result.
+    /// Follows a name to its formula, unless a `when`, a domain or a given value could change it.
     fn source(&self, subformula: Subformula) -> Subformula {
         let graph = self.evaluator.graph;
         let step = |&(_, node): &Subformula| {
@@ -155,7 +155,7 @@ impl Exact<'_> {
         }
     }
 
-    /// Joins every pair of results, if the two are independent. Arithmetic that fails is blamed on the subformula.
+    /// Joins every pair of results, if the two are independent. A fault is the subformula's.
     fn joined(
         &mut self,
         left: &Distribution,

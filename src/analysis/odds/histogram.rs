@@ -131,7 +131,7 @@ fn ranges(all: &[&Odds], measure: &Measure) -> Vec<Bar> {
         .collect()
 }
 
-/// Picks round edges. They are evenly spaced or, under a long tail such as prices have, at 1, 2, 5, 10 and so on.
+/// Picks round edges, evenly spaced or, under a long tail such as prices have, at 1, 2, 5, 10…
 fn edges(all: &[&Odds]) -> Vec<f64> {
     let quantiles = |share: f64| {
         all.iter()

@@ -92,7 +92,7 @@ struct Sampler<'a> {
     design: &'a Design,
     first_seed: u64,
     control: Control<'a>,
-    /// The first vehicle known to use up its whole budget. That is an error, so later vehicles need not be rolled.
+    /// The first vehicle known to use up its budget. That is an error, so later ones are skipped.
     first_endless: AtomicU64,
 }
 

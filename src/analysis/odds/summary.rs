@@ -25,7 +25,7 @@ pub struct Odds {
     /// How far any one chance may be out, 19 times in 20.
     pub margin: f64,
     pub unit: Option<String>,
-    /// The mean of the outcomes that have a value. For a condition, it is the share of them that are yes.
+    /// The mean of the outcomes that have a value. For a condition, it is the share that are yes.
     #[serde(serialize_with = "write_mean")]
     pub mean: Option<f64>,
     pub mean_margin: Option<f64>,

@@ -1,4 +1,4 @@
-//! Holds the tape, the evaluator and a build to the same verdicts and numbers, on rulesets made at random.
+//! Holds the tape, the evaluator and a build to the same verdicts and numbers, on random rulesets.
 
 use super::space::{SearchRequest, Space};
 use super::sweep::{Block, Collector, Sweep, SweepState, Tuning};
@@ -302,7 +302,7 @@ fn compare(
         maximize: typed(&questions[1..]),
         ..SearchRequest::default()
     };
-    // The checker finds some mistakes in formulas made at random, such as a look-up that has no row.
+    // The checker finds some mistakes in random formulas, such as a look-up that has no row.
     let space = Space::new(&selection, &vehicle, &request)
         .map_err(|problems| TestCaseError::reject(problems[0].message.clone()))?;
     prop_assume!(space.grid.size <= 1600);
@@ -370,7 +370,7 @@ fn compare(
     );
     for design in 0..space.grid.size {
         let build = Build::new(&space.rules.program, &space.vehicle(design).unwrap());
-        // A search also calls a legal design failed if a goal or a condition fails, so the requirements are asked alone.
+        // A search also fails a design whose goal or condition fails, so those are not asked.
         design_evaluator.load(design);
         let is_broken = requirements
             .iter()

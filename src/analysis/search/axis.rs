@@ -29,7 +29,7 @@ pub struct Axis {
 
 #[derive(Debug)]
 pub enum Values {
-    /// Each value as a vehicle's file writes it and as the evaluator takes it. Declared ones are added later.
+    /// Each value as a file writes it and as the evaluator takes it. Declared ones are added later.
     Listed(Vec<(Data, Given)>),
     Steps(Steps),
 }
@@ -76,7 +76,7 @@ impl Axis {
                 .into());
         }
         let target = syntax::formula(&path, name.span).map_err(|_| unknown_input(graph, name))?;
-        // An item that a formula makes, or the dice do, has no place in the vehicle's file to put the winner's value.
+        // An item made by a formula or by dice has no place in the file for the winner's value.
         vehicle
             .clone()
             .put_at(

@@ -1,4 +1,4 @@
-//! Numbers every combination of the axes. The first axis changes slowest, and a tie goes to the lower number.
+//! Numbers every combination of the axes. The first changes slowest, and a lower number wins a tie.
 
 /// The tape holds a design's number as a float, with room to spare.
 pub const MOST_DESIGNS: u64 = 1 << 50;
@@ -37,7 +37,7 @@ impl Grid {
     pub fn shuffled(&self, place: u64) -> u64 {
         let bits = self.size.next_power_of_two().trailing_zeros();
         let (mask, half) = ((1 << bits) - 1, bits / 2 + 1);
-        // Each round is a permutation, so repeating it until the result is in the grid permutes the grid.
+        // Each round is a permutation, so repeating it until it is in the grid permutes the grid.
         let round = |x: u64, odd: u64| {
             let x = x.wrapping_mul(odd).wrapping_add(odd >> 7) & mask;
             x ^ x >> half

@@ -1,7 +1,7 @@
 //! Finds the best legal designs among every combination of some inputs.
 //!
-//! [`verdict`] says what is kept, using the ordinary evaluator. [`lower`] turns as much of that as it can
-//! into a [`tape`], which [`sweep`] runs over blocks of designs.
+//! [`verdict`] says what is kept, using the ordinary evaluator. [`lower`] turns as much of that as
+//! it can into a [`tape`], which [`sweep`] runs over blocks of designs.
 
 #[cfg(test)]
 mod agreement;
@@ -38,7 +38,7 @@ use verdict::DesignEvaluator;
 
 /// A search that is all on the tape may try this many designs.
 const MOST_ON_TAPE: u64 = 100_000_000_000;
-/// A search may ask this many steps of the evaluator. They are not seconds, so every machine refuses the same searches.
+/// A search may take this many steps of the evaluator, which count the same on every machine.
 const MOST_STEPS: f64 = 1e12;
 /// What it costs to load a design, in steps.
 const LOADING: u64 = 1_000;
@@ -68,7 +68,7 @@ pub struct SearchMethod<'s> {
     pub steps: usize,
     pub lanes: usize,
     pub vectors: &'static str,
-    /// Each thing that is left to the evaluator, the construct that keeps it off the tape, and where that is.
+    /// Each thing left to the evaluator, the construct that keeps it off the tape, and its place.
     pub off_tape: Vec<(&'s str, &'static str, Span)>,
     /// Whether the evaluator must also see the designs that may need an input which is not given.
     pub has_doubts: bool,
@@ -151,7 +151,7 @@ impl Search {
         }
     }
 
-    /// Gives the best designs of those that have been tried. `sources` only serve to say where a problem is.
+    /// Gives the best of the designs that were tried. `sources` only say where a problem is.
     pub fn finish(self, sources: &Sources) -> Outcome<SearchResults> {
         let Search {
             space,

@@ -9,7 +9,7 @@ use crate::language::source::words::quoted;
 use crate::language::syntax;
 use crate::language::syntax::tree::Quantity;
 
-/// `first` and `step` are multiplied by `scale`, to whole numbers if they can be, so that 0.1 × 3 is just 0.3.
+/// `first` and `step` are multiplied by `scale`, to whole numbers if possible, so 0.1 × 3 is 0.3.
 #[derive(Debug)]
 pub struct Steps {
     pub first: f64,
@@ -148,7 +148,7 @@ impl<'t> Substring<'t> {
     }
 }
 
-/// Reads what stands on each side of the `..`. A bare number takes the first unit written, or else the input's own.
+/// Reads the two sides of a `..`. A bare number takes the first unit written, or else the input's.
 pub fn read(
     graph: &Graph,
     measure: &Measure,

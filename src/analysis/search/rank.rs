@@ -16,7 +16,7 @@ const RUN: usize = 32;
 struct Score(f64);
 
 impl Score {
-    /// Rounds to 40 bits, or about twelve digits. A number past 2^40 is left alone, so whole numbers stay distinct.
+    /// Rounds to 40 bits, or about twelve digits, except past 2^40, so whole numbers stay distinct.
     #[inline(always)]
     fn new(x: f64) -> Score {
         const NOISE: u64 = (1 << 13) - 1;
@@ -164,7 +164,7 @@ impl Front {
         self.designs.insert(first, (second, design));
     }
 
-    /// Merges each thread's front, and puts the best for the first goal first. Gives `None` if it is too long.
+    /// Merges the threads' fronts, best for the first goal first. Gives `None` if it is too long.
     pub fn winners(all: Vec<Front>) -> Option<Vec<u64>> {
         if all.iter().any(Front::is_too_long) {
             return None;

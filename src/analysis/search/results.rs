@@ -30,7 +30,7 @@ pub struct SearchResults {
     /// With two goals, how many designs are on the trade-off front.
     pub front: Option<usize>,
     pub best: Vec<Winner>,
-    /// If no design is kept, this lists the checks, or the conditions if some design is legal, with the worst first.
+    /// If none is kept, the checks (or the conditions, if some design is legal), the worst first.
     pub turned_away: Vec<Obstacle>,
     /// One of the designs that can't be worked out.
     pub failure: Option<FailedDesign>,

@@ -1,4 +1,4 @@
-//! Checks that neither threads nor the ends of slices change what a search or a sample of odds gives.
+//! Checks that neither threads nor slices change what a search or a sample of odds gives.
 
 use super::agreement::load;
 use super::{Search, SearchRequest};

@@ -145,7 +145,7 @@ fn requirements(
     let has_no_default = |def: DefId| graph[def].formula.is_none() || graph.is_rolled(def);
     let inputs = (0..graph.parts.len() as u32).flat_map(|part| graph.inputs(PartId(part)));
     let may_lack = readers.of(inputs.filter(|&def| has_no_default(def) && !is_given(def)));
-    // A goal costs dozens of builds, which is too much to spend only on seeing whether it lacks an input.
+    // A goal costs dozens of builds, which is too much only to see whether it lacks an input.
     let seeks_goal = readers.of_goals();
     let mut all = Requirement::all(graph, design);
     all.retain(|Requirement { def, demand }| {

@@ -17,8 +17,8 @@ const SLOW_LANES: usize = 64;
 /// One thread's columns may hold this many numbers.
 const MOST_NUMBERS: usize = 1 << 20;
 
-/// The schedule's results are the verdicts, then the doubts if there are any, then the goals. A doubt marks a design
-/// that may need an input which is not given, which only the evaluator can tell.
+/// The schedule's results are the verdicts, then the doubts if there are any, then the goals. A
+/// doubt marks a design that may need an input which is not given. Only the evaluator can tell.
 pub struct Split {
     pub schedule: Schedule,
     pub has_doubts: bool,
@@ -243,7 +243,7 @@ fn by_axes(tape: &mut Tape, columns: &[ColumnId]) -> Vec<ColumnId> {
     groups.into_values().collect()
 }
 
-/// Gives a column for whether the cheapest of these is yes, then for whether either of the two cheapest is, and so on.
+/// Gives a column for whether the cheapest of these is yes, then either of the cheapest two, etc.
 fn running_total(tape: &mut Tape, layout: &Layout, mut columns: Vec<ColumnId>) -> Vec<ColumnId> {
     columns.sort_by_key(|&column| layout.work(tape.axes(column)));
     let total = |total: &mut ColumnId, column| {

@@ -33,7 +33,7 @@ pub struct Block<'b> {
 
 /// Gathers the designs that one thread keeps, in whatever order they come.
 pub trait Collector: Clone + Send + Sync {
-    /// Returns false to end the sweep. With `#[inline(always)]` it gets the same vector instructions as the tape.
+    /// Returns false to end the sweep. It must be `#[inline(always)]` to use vector instructions.
     fn take(&mut self, block: &Block) -> bool;
 }
 
@@ -43,7 +43,7 @@ pub struct Tuning {
     /// Without the tape, the evaluator does everything.
     pub uses_tape: bool,
     pub vectors: Vectors,
-    /// The most designs in a block: enough to spread the cost of starting a step, and few enough to stay in the cache.
+    /// The most designs in a block. More spread a step's overhead, and fewer stay in the cache.
     pub lanes: usize,
 }
 
@@ -67,7 +67,7 @@ pub struct Sweep {
     offsets: Vec<u64>,
 }
 
-/// How far a sweep has come, and what it has kept. This is all that lasts from one slice to the next.
+/// How far a sweep has come, and what it has kept. Nothing else lasts from slice to slice.
 pub struct SweepState<K> {
     pub counts: SearchCounts,
     /// There is one for each thread that has taken part, and always at least one.
@@ -227,7 +227,7 @@ impl<'s, K: Collector> Worker<'s, K> {
         }
     }
 
-    /// Runs one block, and returns false if the sweep should end. A block that is cut short does not count.
+    /// Runs one block, and returns false if the sweep should end. An unfinished one is not counted.
     fn block(&mut self, block: u64) -> bool {
         let (first, tried) = if self.sweep.is_sampled {
             self.scatter(block)
@@ -311,7 +311,7 @@ impl<'s, K: Collector> Worker<'s, K> {
         (0, self.sample.len() as u64)
     }
 
-    /// Asks the evaluator about each design that the tape has not settled. Returns false if it is told to stop.
+    /// Asks the evaluator about each design that the tape left open. Returns false if stopped.
     fn finish(&mut self, first: u64) -> bool {
         let split = &self.sweep.split;
         self.corrected
@@ -333,7 +333,7 @@ impl<'s, K: Collector> Worker<'s, K> {
             );
             let requirements = match verdict {
                 _ if verdict == Verdict::Illegal.code() => continue,
-                // What is left may yet show it to be illegal or unwanted, which says more than that it fails.
+                // The other tests may show it to be illegal or unwanted, which outweighs failing.
                 _ if verdict.is_nan() && split.has_requirements_left => &self.space.requirements,
                 _ if verdict.is_nan() => continue,
                 _ if split.has_requirements_left

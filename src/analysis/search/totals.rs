@@ -13,7 +13,7 @@ use crate::language::parallel::{Control, Threads};
 use crate::project::RuleSelection;
 use std::sync::atomic::AtomicBool;
 
-/// This many sums are kept side by side, since the compiler never reorders floats to use vector instructions.
+/// This many sums are kept side by side, since the compiler won't reorder floats to vectorise them.
 const ABREAST: usize = 16;
 
 /// A search with any number of goals, none of them ranked.
@@ -66,7 +66,7 @@ impl Workload {
         self.run(&self.sweeps[1], 1)
     }
 
-    /// Runs these designs from scratch on the ordinary evaluator. The goals of an illegal one are worked out too.
+    /// Runs these designs from scratch on the evaluator, working out even an illegal one's goals.
     pub fn one_by_one(&self, designs: impl Iterator<Item = u64>) -> Totals {
         let (space, mut design_evaluator) = (&self.space, DesignEvaluator::new(&self.space));
         let mut totals = Totals {

@@ -72,7 +72,7 @@ impl<'s> DesignEvaluator<'s> {
         self.failure = None;
     }
 
-    /// Judges the loaded design, which is known to meet all requirements but these. It fills in `goals` if it is kept.
+    /// Judges the loaded design, which meets all other requirements, and fills `goals` if kept.
     pub fn verdict(&mut self, requirements: &[Requirement], goals: &mut [f64]) -> Verdict {
         if requirements
             .iter()
@@ -115,7 +115,7 @@ impl<'s> DesignEvaluator<'s> {
         value
     }
 
-    /// Whether any item breaks a check. A requirement that can't be worked out is recorded as the design's failure.
+    /// Whether any item breaks a check. A failed requirement is recorded as the design's failure.
     pub fn is_broken(&mut self, requirement: &Requirement) -> bool {
         let part = self.evaluator.graph[requirement.def].owner;
         if part == PartId::VEHICLE {

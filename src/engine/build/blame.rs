@@ -14,7 +14,7 @@ const MOST_TRACED: usize = 200;
 const FURTHER: usize = 1;
 
 impl Build<'_> {
-    /// Finds the inputs that the vehicle sets which are nearest behind a value, and puts the nearest first.
+    /// Finds the inputs set by the vehicle that are nearest behind a value, the nearest first.
     pub fn blame(&mut self, place: Place) -> Vec<(Place, Span)> {
         let mut seen = IndexSet::from([place]);
         let mut open = std::collections::VecDeque::from([(TraceTarget::from(place), 0)]);

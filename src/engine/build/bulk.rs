@@ -1,4 +1,5 @@
-//! Limits how much a vehicle has to print. Values share their texts and lists, so that can be far more than they take to hold.
+//! Limits how much a vehicle has to print. Values share their texts and lists, so that can be far
+//! more than they take to hold.
 
 use super::Build;
 use crate::engine::eval::Place;

@@ -26,7 +26,7 @@ pub struct Build<'p> {
     pub findings: Vec<Finding>,
     /// What could not be read or worked out, and warnings about the vehicle's file.
     pub problems: Vec<Diagnostic>,
-    /// This is false if the vehicle's file has a mistake, so no value can be trusted, or if its results are too large.
+    /// This is false if the vehicle's file has a mistake, or if its results are too large.
     pub is_readable: bool,
     pub is_legal: bool,
     pub(super) bulk: usize,
@@ -75,7 +75,7 @@ impl<'p> Build<'p> {
         build
     }
 
-    /// Whether anything could not be read or worked out, or a check says that the file makes no sense.
+    /// Whether anything could not be read or worked out, or an `error` check is raised.
     pub fn has_errors(&self) -> bool {
         has_errors(&self.problems)
             || self
@@ -211,7 +211,7 @@ impl<'p> Build<'p> {
         });
     }
 
-    /// Reports each failure once, however many values it hides, and finds whether any bars the vehicle.
+    /// Reports each failure once, and finds whether any makes the vehicle illegal.
     fn report_failures(&mut self, failed: Vec<Place>) {
         const MOST_REPORTED: usize = 1_000;
         const MOST_BLAMED: usize = 20;
@@ -277,7 +277,7 @@ impl<'p> Build<'p> {
         let rule = default
             .written_by
             .filter(|_| default.written_by != default.declared_by)?;
-        // A vehicle that lists a rule, or a later one that may need it, and gives its roll has recorded that roll.
+        // A vehicle that lists this rule, or a later one, and gives its roll has recorded it.
         let is_listed = |rule: &HouseRule| {
             vehicle
                 .house_rules

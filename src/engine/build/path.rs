@@ -8,7 +8,7 @@ use crate::language::source::words::{counted, fold, listed};
 use crate::language::syntax::tree::{Expr, ExprKind, Name};
 
 impl Build<'_> {
-    /// Finds the place that `speed`, `cargo[2].weight` or `parts["Body"].volume` names. Any other formula gives `None`.
+    /// Finds the place named by a path such as `parts["Body"].volume`. Other formulas give `None`.
     pub fn find(&mut self, path: &Expr) -> Option<Result<Place, Diagnostic>> {
         let (item, name) = match &path.kind {
             ExprKind::Name(name) => (ItemId::VEHICLE, name),

@@ -10,7 +10,7 @@ use crate::language::quantity::arithmetic::{Function, Operator};
 type Adjustments = Vec<(Operator, f64)>;
 
 impl Build<'_> {
-    /// Gives only a warning, since a GM may overrule the dice. A ruleset can forbid that with an `error`.
+    /// Gives only a warning, since a GM may overrule the dice unless an `error` check forbids it.
     pub(super) fn unrollable(&mut self, place: Place) -> Option<Diagnostic> {
         let graph = self.graph;
         let given = self
@@ -61,7 +61,7 @@ impl Build<'_> {
         )
     }
 
-    /// Finds the roll that an input's default makes for this vehicle, if it makes one and only does arithmetic on it.
+    /// Finds the roll that an input's default makes, if it only does arithmetic on one roll.
     fn sole_roll(&mut self, input: Place) -> Option<(NodeId, Value, Adjustments)> {
         let graph = self.graph;
         let mut place = Place {
@@ -107,7 +107,7 @@ impl Build<'_> {
     }
 }
 
-/// Whether a piece of a default has dice of its own, or an earlier stage of the default that may have.
+/// Whether a piece of a default rolls dice, or reads an earlier stage that may.
 fn rolls(graph: &Graph, node: NodeId) -> bool {
     graph.nodes_of([node]).any(|node| match graph[node] {
         Node::Operation(Operation::Roll { .. }, _) => true,

@@ -7,7 +7,7 @@ use super::Evaluator;
 use crate::language::graph::{Graph, Node, NodeId, Operation, RowId, SectionId, Value};
 use rustc_hash::FxHashMap;
 
-/// A row is compared with only so many groups, which keeps a table of unlike rows from taking quadratic time.
+/// A row is compared with only this many groups, so that unlike rows don't take quadratic time.
 const MOST_GROUPS: usize = 32;
 const MOST_KEPT: usize = 1_000_000;
 

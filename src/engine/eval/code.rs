@@ -358,7 +358,7 @@ impl CodeWriter<'_> {
         }
     }
 
-    /// Runs a goal's condition at the answer, which is on the stack, so that a trace shows how it is met.
+    /// Runs a goal's condition at the answer on the stack, so that a trace shows how it is met.
     fn once_more(&mut self, local: u32, condition: NodeId) {
         self.ops.push(Op::Store(local));
         self.node(condition);

@@ -4,14 +4,14 @@ use super::{Evaluator, Place};
 use crate::language::graph::{NodeId, Value};
 
 impl Evaluator<'_> {
-    /// The result of the operation at `node` on these operands. It must be one that reads no item's values.
+    /// Applies the operation at `node`, which must read no item's values, to these operands.
     pub fn operate_on(&mut self, node: NodeId, operands: &[Value]) -> Value {
         self.stack.extend(operands);
         self.operate(node);
         self.pop()
     }
 
-    /// Checks the first of `operands` against this place's domain. The rest are the domain's own operands.
+    /// Checks the first of `operands` against this place's domain, whose operands follow it.
     pub fn checked_in_domain(&mut self, place: Place, operands: &[Value]) -> Value {
         self.stack.extend(operands);
         self.check_domain(place);

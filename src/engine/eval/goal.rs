@@ -10,7 +10,7 @@ const NARROW: f64 = 1e-13;
 const NEAR_ZERO: f64 = 1e-24;
 
 pub struct Bisection {
-    /// The condition fails at one end and holds at the other. At first `fails` is the best possible answer.
+    /// The end at which the condition fails. At first it is the best possible answer.
     fails: f64,
     holds: f64,
     ends_tried: u8,
@@ -43,7 +43,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// Takes the condition's verdict off the stack. Gives the answer, or else sets the next value to try.
+    /// Pops the condition's verdict, and gives the answer or else sets the next value to try.
     pub(super) fn step_goal(&mut self, node: NodeId, base: usize) -> Option<Value> {
         let Node::Goal { local, .. } = self.graph[node] else {
             return None;

@@ -168,7 +168,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Turns a probe's result into the answer to `exists`. Only its own steps may come up empty: a key that fails still fails.
+    /// Turns a probe's result into the answer to `exists`. Only the probe's own steps may come up
+    /// empty, so a key that fails still fails.
     pub fn exists(&self, result: Value, probe: NodeId) -> Value {
         let graph = self.graph;
         let Some(failure) = self.failure(result) else {

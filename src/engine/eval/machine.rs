@@ -77,8 +77,8 @@ impl<'p> Evaluator<'p> {
 
     /// Runs the top frame until it ends, or must wait for another.
     ///
-    /// The commonest instructions take numbers apart and change them in place. Copying a whole value
-    /// that has just been written would stall the processor.
+    /// The commonest instructions take numbers apart and change them in place. Copying a whole
+    /// value that has just been written would stall the processor.
     #[inline(always)]
     fn resume(&mut self) {
         let depth = self.frames.len() - 1;
@@ -306,7 +306,7 @@ impl<'p> Evaluator<'p> {
                 Op::CheckDomain => self.check_domain(Place { item, def }),
                 Op::Adopt => self.adopt(Place { item, def }, self.top()),
                 Op::Note(node) => self.note(node, self.top()),
-                // Work that ran over the budget may have been cut short, so its result must not be kept.
+                // Work that ran over the budget may be incomplete, so its result is not kept.
                 Op::Return if self.steps > limits::STEPS => return,
                 Op::Return => return self.finish(),
             }

@@ -18,7 +18,7 @@ pub enum State {
     Unknown,
     Running,
     Known,
-    /// The result depends on a loop. A pass of another loop works it out afresh, so all loops move together.
+    /// The result depends on a loop. Other loops' passes redo it, so all loops move together.
     Looped,
 }
 
@@ -41,7 +41,7 @@ pub struct Memory {
     /// World 0 is the vehicle as it is, and any other is `further[world - 1]`.
     pub world: usize,
     further: Vec<World>,
-    /// Counts reads of anything that a loop has touched, so that a frame can tell whether it made one.
+    /// Counts reads of values that depend on a loop, so that a frame can tell if it made one.
     pub guesses_read: u64,
 }
 

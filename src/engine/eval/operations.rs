@@ -9,7 +9,7 @@ use crate::language::source::limits;
 use crate::language::source::words::fold;
 
 impl Evaluator<'_> {
-    /// Replaces an operation's operands, on the stack, with its result. Gives `None` if a frame must run first.
+    /// Replaces the operands on the stack with the result. Gives `None` if a frame must run first.
     pub(super) fn operate(&mut self, node: NodeId) -> Option<()> {
         let Node::Operation(operation, operands) = &self.graph[node] else {
             return Some(());

@@ -188,7 +188,7 @@ impl Evaluator<'_> {
         })
     }
 
-    /// Chooses a row of this section that is not simply thrown again. Gives `None` if the odds can't be exact.
+    /// Chooses a row that is not simply thrown again. Gives `None` if the odds can't be exact.
     pub(super) fn choose_row(
         &mut self,
         section: SectionId,
@@ -238,8 +238,8 @@ impl Evaluator<'_> {
         )
     }
 
-    /// A what-if makes its items afresh, and they throw the same dice as the real ones. Choices here
-    /// are all independent, so that is left to sampling.
+    /// A what-if makes its items afresh, and they throw the same dice as the real ones. Choices
+    /// here are all independent, so that is left to sampling.
     fn claim_stream(&mut self) -> Option<()> {
         let place = self.current_place();
         let number = (place.item != ItemId::VEHICLE).then(|| self.stream_number(place));

@@ -1,4 +1,4 @@
-//! What `roll` means. The dice come from a seed's streams or, for exact odds, from the walk of every path.
+//! Rolls dice and tables. Results come from a seed's streams or, for exact odds, from `Paths`.
 
 use super::allowed::Allowed;
 use super::{Cause, Evaluator, Place};

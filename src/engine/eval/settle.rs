@@ -7,7 +7,7 @@ use crate::language::quantity::arithmetic::Fault;
 use crate::language::source::limits;
 use indexmap::IndexMap;
 
-/// A change this small is in the last bits, so no noise is left in the twelve digits that are shown.
+/// A change this small is in the last bits, well past the twelve digits that are shown.
 const STILL: f64 = 4e-16;
 /// A change this small that has stopped shrinking is rounding, and would go on for ever.
 const JITTER: f64 = 1e-12;
@@ -17,12 +17,13 @@ const VANISHED: f64 = 1e-18;
 pub struct Solver {
     /// The number of frames when the solver began, by which the frame that began it recognises it.
     depth: usize,
-    /// The looped values, keyed by the place of each one's formula. A value joins when a pass first reads it.
+    /// The looped values, keyed by their formulas' places. Each joins when a pass first reads it.
     members: IndexMap<Place, Member, rustc_hash::FxBuildHasher>,
     /// How many members have had their turn in this pass.
     done: usize,
     passes: u32,
-    /// The passes since the last start. A late member restarts the loop, so the order of reading never matters.
+    /// The passes since the last start. A late member restarts the loop, so that the order of
+    /// reading never matters.
     round: u32,
     joined_late: bool,
 }
@@ -168,7 +169,7 @@ impl Evaluator<'_> {
             )
         });
         for (place, member) in &solver.members {
-            // A member that has settled may depend on one that has not, so a failure is given to them all.
+            // A settled member may depend on an unsettled one, so they all get the failure.
             self.memory
                 .remember(self.slot(*place), failure.unwrap_or(member.guess), true);
         }

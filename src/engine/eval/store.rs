@@ -14,7 +14,7 @@ pub struct Store {
     dice: Vec<Dice>,
     items: Vec<StoredItem>,
     pub(super) failures: Vec<Failure>,
-    /// The position of each name in each list that has been searched. A name that is there twice has `None`.
+    /// The position of each name in each list that has been searched, or `None` if it is repeated.
     pub(super) name_indexes: FxHashMap<(u32, u32), FxHashMap<String, Option<u32>>>,
     /// These bytes count against the budget.
     pub(super) bytes: usize,
@@ -26,7 +26,7 @@ pub struct StoredItem {
     pub depth: usize,
     /// Where it is written.
     pub span: Option<Span>,
-    /// The value that holds it, and its position if that is a list. Any other value only refers to it.
+    /// The value that holds it, and its position if that is a list. Other values only refer to it.
     pub home: Option<(Place, Option<u32>)>,
     /// What was being worked out when it was made, and in which world.
     pub(super) maker: (Place, usize),
@@ -205,7 +205,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Gives back the room of a list that only a trace could still refer to, if it was the last one made.
+    /// Frees a list that only a trace could still refer to, if it was the last one made.
     pub(super) fn release(&mut self, list: Value) {
         if let Value::List { start, len } = list
             && (start + len) as usize == self.store.elements.len()

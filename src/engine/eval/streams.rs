@@ -96,7 +96,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Works like [`Evaluator::path`], but names an item that nothing holds yet by what made it, and in which turn.
+    /// Works like [`Evaluator::path`], but names an unheld item by what made it, and in which turn.
     fn stream_path(&mut self, mut place: Place) -> String {
         let mut pieces = vec![self.graph[place.def].name.to_string()];
         while place.item != ItemId::VEHICLE {

@@ -67,7 +67,7 @@ pub enum ReadTarget {
 }
 
 impl Evaluator<'_> {
-    /// Gives the target's value, and how it came about. Tracing takes nothing from the vehicle's budget.
+    /// Gives the target's value, and how it came about, at no cost to the vehicle's budget.
     pub fn trace(&mut self, target: &TraceTarget) -> (Value, Trace) {
         let TraceTarget {
             place,
@@ -106,7 +106,7 @@ impl Evaluator<'_> {
         )
     }
 
-    /// Gives a value's present domain: its bounds, its section, or the list that it links to and that list's names.
+    /// Gives a value's bounds, its section, or the list that it links to and that list's names.
     pub fn domain(&mut self, place: Place) -> Vec<Value> {
         match self.graph[place.def].domain {
             Domain::Any => Vec::new(),

@@ -36,7 +36,7 @@ pub enum Given {
     Dice(Dice),
     List(Vec<Given>),
     Item(PartId, Span, Vec<BoundInput>),
-    /// A value whose error has been reported. It keeps the input from being reported as missing too.
+    /// A value whose error has been reported. The input is then not reported as missing too.
     Mistaken,
 }
 
@@ -289,7 +289,7 @@ impl Binder<'_> {
             Data::Number(x) => bare(*x),
             Data::Quantity(quantity) => Some(quantity.clone()),
             Data::Text(text) => syntax::lone_number(text.trim(), entry.span).map(|mut quantity| {
-                // Escapes and quotes shift the offsets within the text, so each name gets the span of the whole entry.
+                // Escapes shift the offsets in the text, so each name gets the whole entry's span.
                 for (name, _) in quantity.unit.iter_mut().flat_map(|unit| &mut unit.factors) {
                     name.span = entry.span;
                 }

@@ -33,7 +33,7 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
     }
 }
 
-/// TOML has no no-break space, so outside quotes each becomes one plain space for each byte, which keeps the offsets.
+/// Replaces each no-break space outside quotes with a plain space per byte, to keep the offsets.
 fn with_plain_spaces(text: &str) -> String {
     let plain = |line: &str| {
         let mut plain = line.to_owned();
@@ -47,7 +47,7 @@ fn with_plain_spaces(text: &str) -> String {
     text.split_inclusive('\n').map(plain).collect()
 }
 
-/// TOML requires quotes round a key that is not ASCII, but the parser recovers and reads it correctly without them.
+/// TOML requires quotes round a key that is not ASCII, but the parser reads it well without them.
 fn is_non_ascii_key(error: &Error, text: &str) -> bool {
     let found = error
         .span()
@@ -93,7 +93,7 @@ fn entry(value: &Spanned<DeValue>, whole: Span) -> Entry {
     }
 }
 
-/// Rewords the usual errors for a GM. The `toml` crate's errors have no kind, so only their messages tell them apart.
+/// Rewords the usual errors for a GM. Only their messages tell the `toml` crate's errors apart.
 fn syntax_error(error: &Error, text: &str, whole: Span) -> Diagnostic {
     let range = error.span().unwrap_or(0..0);
     let at = text.floor_char_boundary(range.start);

@@ -120,7 +120,7 @@ impl Lowerer<'_> {
             } => self.item(part, local as usize, parent, inputs, frame),
             Node::WhatIf(body, ref settings) => self.what_if(body, settings, frame),
             Node::Goal { .. } => Err(self.unsupported("a `least` or `greatest`")),
-            // A pass that never comes back to its own value settles at once. One that does is met as a loop.
+            // A pass that never reads its own value settles at once. Any other is met as a loop.
             Node::Settle { pass, .. } => self.read(Place::new(frame.item, pass)),
             Node::Exists(probe) => self.exists(probe, frame),
             Node::Operation(ref operation, ref operands) => self

@@ -162,7 +162,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Lowers `list[2]` or `list["Body"]`. The evaluator picks from a list of positions, which stand for the elements.
+    /// Lowers `list[2]` or `list["Body"]`, by letting the evaluator pick from a list of positions.
     pub(super) fn pick(
         &mut self,
         node: NodeId,

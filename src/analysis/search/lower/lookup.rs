@@ -8,7 +8,7 @@ use crate::engine::eval::Place;
 use crate::language::graph::{Content, Node, NodeId, Operation, RowId, SectionId, Value};
 
 impl Lowerer<'_> {
-    /// Lowers a look-up. The terms are a section and then its keys, some of which the tape works out.
+    /// Lowers a look-up. The terms are a section and then its keys.
     pub(super) fn lookup(&mut self, terms: &[Term]) -> Lowered<Term> {
         terms[1..]
             .iter()
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         Ok(self.yes_no(answer))
     }
 
-    /// Whether a probe ends at a die's range, which can't be read but is there. The answer never fails.
+    /// Whether a probe ends at a die's range, which exists but can't be read. This never fails.
     fn is_range(&mut self, probe: NodeId, frame: &mut LoweringFrame) -> Lowered<ColumnId> {
         match self.graph[probe] {
             Node::Let { body, .. } => self.is_range(body, frame),
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Whether one of a probe's own steps comes up empty, as opposed to failing. The answer never fails.
+    /// Whether one of a probe's own steps comes up empty, as opposed to failing. This never fails.
     fn is_absent(&mut self, probe: NodeId, frame: &mut LoweringFrame) -> Lowered<ColumnId> {
         let (from, is_empty) = match self.graph[probe] {
             Node::Field(of, def) => {

@@ -1,7 +1,7 @@
 //! Lowers formulas to the tape, by evaluating them with the varied inputs left open.
 //!
-//! Lists are unrolled, calls and what-ifs are written out, and whatever the fixed inputs decide is asked
-//! of the evaluator. So is every operation on names, for each name that it might meet.
+//! Lists are unrolled, calls and what-ifs are written out, and whatever the fixed inputs decide is
+//! asked of the evaluator. So is every operation on names, for each name that it might meet.
 
 mod formula;
 mod items;
@@ -136,7 +136,7 @@ impl<'p> Lowerer<'p> {
         }
     }
 
-    /// Lists every value that one of an input's bounds, or its section, might have, if that can be known.
+    /// Lists every value that an input's bound or section might have, if that can be known.
     pub fn possibilities(&mut self, place: Place, node: NodeId) -> Option<Vec<Value>> {
         let term = self
             .formula(node, &mut LoweringFrame::new(self.graph, place))

@@ -1,9 +1,10 @@
-//! Runs a step down a column. The loops are plain, and the compiler makes a copy for each kind of vector instruction.
+//! Runs a step down a column. The compiler copies each loop for each kind of vector instruction.
 
 use crate::language::graph::Section;
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 
-/// The widest instructions that the tape may use. Only [`Vectors::available`] makes one, so the processor has them.
+/// The widest instructions that the tape may use. Only [`Vectors::available`] makes one, so the
+/// processor has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vectors(VectorKind);
 
@@ -17,7 +18,7 @@ enum VectorKind {
     Avx512,
 }
 
-/// Work that is worth a copy for each kind of vector instruction. `run` must be `#[inline(always)]`.
+/// Work that is copied for each kind of vector instruction. `run` must be `#[inline(always)]`.
 pub trait Vectorized {
     type Output;
     fn run(self) -> Self::Output;
@@ -138,7 +139,7 @@ pub fn band(section: &Section, x: f64) -> f64 {
     )
 }
 
-/// Runs `$body` with `$name` as a function from a lane to its number. An operand of one number stands for all lanes.
+/// Runs `$body` with `$name` as a function from a lane to its number. One number fills all lanes.
 macro_rules! lanes {
     ($name:ident, $len:expr, $body:expr) => {
         if let [only] = *$name {

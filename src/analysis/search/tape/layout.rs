@@ -1,8 +1,8 @@
 //! Cuts the grid into blocks, and picks the order of its axes that leaves the least to work out.
 //!
-//! The last axes of the order lie side by side in a block's lanes. The others turn between blocks, like
-//! the wheels of an odometer. A step has lanes only for the axes that it depends on, and runs again only
-//! when one of them has turned.
+//! The last axes of the order lie side by side in a block's lanes. The others turn between blocks,
+//! like the wheels of an odometer. A step has lanes only for the axes that it depends on, and runs
+//! again only when one of them has turned.
 
 use super::{Axes, ColumnId, Step, Tape};
 use crate::language::quantity::arithmetic::{Function, Operator};
@@ -13,7 +13,7 @@ const OVERHEAD: f64 = 40.0;
 
 #[derive(Clone, Debug)]
 pub struct Layout {
-    /// The slowest wheel is first. If there are none, a block is a list of designs that have nothing in common.
+    /// The slowest wheel is first. If there are none, a block is a list of unrelated designs.
     pub wheels: Vec<Wheel>,
     pub lanes: usize,
 }
@@ -147,7 +147,7 @@ impl Layout {
             .filter(move |wheel| shape & 1 << wheel.axis != 0)
     }
 
-    /// For each lane of a shape, the sum over its axes of the lane's place on the axis times the axis's weight.
+    /// For each lane of a shape, the weighted sum of its places on the shape's axes.
     pub fn offsets(&self, shape: Axes, weight: impl Fn(usize) -> u64) -> Vec<u64> {
         self.wheels_of(shape).fold(vec![0], |offsets, wheel| {
             let weight = weight(wheel.axis);
@@ -175,7 +175,7 @@ impl Layout {
     }
 }
 
-/// A kind of work: the steps that depend on these axes or, with `read_by`, spreading their lanes for a wider step.
+/// The work of the steps that depend on these axes or, with `read_by`, of spreading their lanes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Load {
     axes: Axes,

@@ -82,7 +82,7 @@ impl<'s> Machine<'s> {
             .for_each(|turned| *turned |= axes);
     }
 
-    /// Works the block out. Returns false if a gate has turned all of it away, which leaves no results.
+    /// Works the block out. Returns false, with no results, if a gate turns all of it away.
     pub fn run(&mut self) -> bool {
         self.vectors.run(self)
     }
@@ -124,7 +124,7 @@ impl<'s> Machine<'s> {
                     self.grid.counts[axis] as f64,
                 );
                 let (per_stride, per_round) = (1.0 / stride, 1.0 / (stride * count));
-                // The half keeps each product clear of a whole number, by more than rounding can move it.
+                // The half keeps each product further from a whole number than rounding moves it.
                 let position = |design: f64| {
                     ((design + 0.5) * per_stride).floor()
                         - ((design + 0.5) * per_round).floor() * count

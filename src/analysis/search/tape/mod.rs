@@ -1,7 +1,8 @@
 //! The tape: a flat list of steps, each of which works out a column with a number for every design.
 //!
-//! Yes and no are 1 and 0, a name is its place among the names that it could be, and a failure is any
-//! number that is not finite. Every step runs for every design, so no step may hide a failure by accident.
+//! Yes and no are 1 and 0, a name is its place among the names that it could be, and a failure is
+//! any number that is not finite. Every step runs for every design, so no step may hide a failure
+//! by accident.
 
 mod kernels;
 mod layout;
@@ -53,7 +54,7 @@ struct StepFacts {
     never_fails: bool,
 }
 
-/// A step that is asked for twice is kept once, and one that depends on no axis is worked out at once.
+/// A step that is asked for twice is kept once, and one that depends on no axis is folded at once.
 #[derive(Clone, Debug)]
 pub struct Tape {
     steps: IndexMap<Step, StepFacts, FxBuildHasher>,

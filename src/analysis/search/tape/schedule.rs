@@ -1,9 +1,9 @@
-//! Fits a tape to a layout: which steps run in which stage, over which lanes, and where their numbers are kept.
+//! Fits a tape to a layout, by giving each step its stage, its lanes and its buffer.
 
 use super::{Axes, ColumnId, Layout, Step, Tape};
 use rustc_hash::FxHashMap;
 
-/// Columns start on a cache line and are padded to the end of one, so that no loop has a ragged end.
+/// Columns start on a cache line and are padded to the end of one, so no loop has a ragged end.
 pub const LINE: usize = 8;
 
 #[derive(Debug)]
@@ -67,7 +67,7 @@ struct PendingInstruction {
     turning: Axes,
     lanes: usize,
     operands: Vec<usize>,
-    /// Its last reader, if all its readers run whenever it does. Its buffer is then free for others.
+    /// Its last reader, if all its readers run whenever it does. Its buffer is free after that.
     last_reader: Option<usize>,
 }
 
@@ -214,7 +214,7 @@ impl Scheduler<'_> {
     }
 }
 
-/// Gives each instruction a buffer, and adds up their size. Short-lived columns share a few, which stay in the cache.
+/// Gives each instruction a buffer, and their total size. Short-lived columns share buffers.
 fn allocate(pending: &[PendingInstruction]) -> (Vec<Buffer>, usize) {
     let (mut buffers, mut size) = (Vec::<Buffer>::new(), 0_usize);
     let mut free: FxHashMap<usize, Vec<Buffer>> = FxHashMap::default();
