@@ -75,13 +75,11 @@ impl Requirement {
     /// Lists every requirement on a vehicle, with the checks first.
     pub fn all(graph: &Graph, design: &Design) -> Vec<Requirement> {
         let (mut requirements, mut values) = (Vec::new(), Vec::new());
+        let mut require = |def, demand| requirements.push(Requirement { def, demand });
         for part in &graph.parts {
             for check in &part.checks {
                 if binds(check.kind, is_waived(check, design)) {
-                    requirements.push(Requirement {
-                        def: check.condition,
-                        demand: Demand::Unbroken(check.name.clone()),
-                    });
+                    require(check.condition, Demand::Unbroken(check.name.clone()));
                 } else {
                     values.push(check.condition);
                 }
@@ -89,16 +87,11 @@ impl Requirement {
             values.extend(part.values.values());
         }
         for def in values {
-            let has_domain =
-                graph[def].role == Role::Input && !matches!(graph[def].domain, Domain::Any);
-            requirements.push(Requirement {
-                def,
-                demand: if has_domain {
-                    Demand::InDomain
-                } else {
-                    Demand::Supplied
-                },
-            });
+            if graph[def].role == Role::Input && !matches!(graph[def].domain, Domain::Any) {
+                require(def, Demand::InDomain);
+            } else {
+                require(def, Demand::Supplied);
+            }
         }
         requirements
     }

@@ -20,20 +20,14 @@ impl Build<'_> {
         let mut open = std::collections::VecDeque::from([(TraceTarget::from(place), 0)]);
         let (mut blamed, mut nearest) = (Vec::new(), None);
         for _ in 0..MOST_TRACED {
-            let Some((target, depth)) = open.pop_front() else {
+            let Some((mut target, depth)) = open.pop_front() else {
                 break;
             };
             let is_too_far = nearest.is_some_and(|nearest| depth > nearest + FURTHER);
             if self.evaluator.is_spent() || is_too_far || blamed.len() >= MOST_BLAMED {
                 break;
             }
-            let target = TraceTarget {
-                place: Place {
-                    def: self.graph.written(target.place.def),
-                    ..target.place
-                },
-                ..target
-            };
+            target.place.def = self.graph.written(target.place.def);
             let (_, trace) = self.evaluator.trace(&target);
             for reading in self.evaluator.readings(&target, &trace) {
                 let ReadTarget::Subject(read) = reading.what else {
@@ -42,14 +36,11 @@ impl Build<'_> {
                 if !read.supposed.is_empty() || !seen.insert(read.place) {
                     continue;
                 }
+                // A 0 or a "no" is seldom what broke a rule, unless the rule reads it itself.
+                let is_blank =
+                    matches!(reading.note.value, Value::Number(0.0) | Value::YesNo(false));
                 match self.evaluator.given_at(read.place) {
-                    // A 0 or a "no" is seldom what broke a rule, unless the rule reads it itself.
-                    Some(_)
-                        if depth > 0
-                            && matches!(
-                                reading.note.value,
-                                Value::Number(0.0) | Value::YesNo(false)
-                            ) => {}
+                    Some(_) if depth > 0 && is_blank => {}
                     Some(span) => {
                         nearest.get_or_insert(depth);
                         blamed.push((read.place, span));
@@ -59,58 +50,42 @@ impl Build<'_> {
             }
         }
         // A list is named only if no item of it is.
-        let holds_blamed = |list: Place| {
-            blamed.iter().any(|(other, _)| {
-                self.evaluator.store[other.item]
-                    .home
-                    .is_some_and(|(home, _)| home == list)
-            })
-        };
+        let home = |(place, _): &(Place, Span)| Some(self.evaluator.store[place.item].home?.0);
+        let lists: Vec<Place> = blamed.iter().filter_map(home).collect();
+        blamed.retain(|(place, _)| !lists.contains(place));
+        blamed.truncate(MOST_BLAMED);
         blamed
-            .iter()
-            .copied()
-            .filter(|(place, _)| !holds_blamed(*place))
-            .take(MOST_BLAMED)
-            .collect()
+    }
+
+    /// Points a diagnostic at the vehicle's lines that are nearest behind a value.
+    pub(super) fn at_blamed(&mut self, problem: Diagnostic, place: Place) -> Diagnostic {
+        let lines = self.blame(place).into_iter().map(|(_, span)| span);
+        lines.fold(problem, Diagnostic::at)
     }
 
     /// Makes a finding into a diagnostic that points at the vehicle's lines and at the rule.
     pub fn point_at(&mut self, finding: &Finding) -> Diagnostic {
-        let mut problem = Diagnostic::error(Code::BrokenRule, &finding.message);
-        let mut lines: Vec<Span> = self
-            .blame(finding.condition)
-            .into_iter()
-            .map(|(_, span)| span)
-            .collect();
-        if lines.is_empty() {
-            lines.extend(self.evaluator.store[finding.condition.item].span);
+        let problem = Diagnostic::error(Code::BrokenRule, &finding.message);
+        let mut problem = self.at_blamed(problem, finding.condition);
+        if problem.labels.is_empty() {
+            problem = problem.at(self.evaluator.store[finding.condition.item].span);
         }
-        for line in lines {
-            problem = problem.at(line);
-        }
-        problem
-            .label(finding.rule, "the rule")
-            .help(match finding.kind {
-                FindingKind::Violation => {
-                    format!(
-                        "Change the design or, if the GM allows it, add `waive = [\"{}\"]`.",
-                        finding.name
-                    )
-                }
-                _ => "Change the vehicle, so that this no longer holds.".to_owned(),
-            })
+        let help = match finding.kind {
+            FindingKind::Violation => format!(
+                "Change the design or, if the GM allows it, add `waive = [\"{}\"]`.",
+                finding.name
+            ),
+            _ => "Change the vehicle, so that this no longer holds.".to_owned(),
+        };
+        problem.label(finding.rule, "the rule").help(help)
     }
 
     /// Everything that standard error should say of this vehicle.
     pub fn diagnostics(&mut self) -> Vec<Diagnostic> {
         const MOST_POINTED: usize = 21;
-        let breaches: Vec<Finding> = self
-            .findings
-            .iter()
-            .filter(|finding| self.is_readable && finding.is_breach())
-            .take(MOST_POINTED)
-            .cloned()
-            .collect();
+        let findings = self.findings.iter();
+        let breaches = findings.filter(|finding| self.is_readable && finding.is_breach());
+        let breaches: Vec<Finding> = breaches.take(MOST_POINTED).cloned().collect();
         let mut all = crate::language::diagnostic::sorted(self.problems.clone());
         all.extend(breaches.iter().map(|finding| self.point_at(finding)));
         all

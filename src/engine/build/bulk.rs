@@ -3,7 +3,7 @@
 
 use super::Build;
 use crate::engine::eval::Place;
-use crate::language::diagnostic::error;
+use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::Value;
 use crate::language::source::limits;
 
@@ -27,17 +27,12 @@ impl Build<'_> {
         };
         if self.is_too_bulky() {
             (self.is_readable, self.is_legal) = (false, false);
-            let problem = error!(
-                Limit,
-                "this vehicle's lists and texts are too long to print"
-            );
+            let message = "this vehicle's lists and texts are too long to print";
+            let problem = Diagnostic::error(Code::Limit, message)
+                .label(self.graph[place.def].span, "it stopped here");
             let help =
                 "Look for a list or a text that is joined to itself, or that every item repeats.";
-            self.problems.push(
-                problem
-                    .label(self.graph[place.def].span, "it stopped here")
-                    .help(help),
-            );
+            self.problems.push(problem.help(help));
         }
     }
 

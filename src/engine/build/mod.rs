@@ -8,8 +8,8 @@ mod unrollable;
 use crate::engine::eval::{Cause, Evaluator, Place, Program};
 use crate::engine::legality::{self, Legality};
 use crate::engine::vehicle::{Design, Vehicle, bind};
-use crate::language::diagnostic::{Diagnostic, has_errors, warning};
-use crate::language::graph::{Check, DefId, Graph, HouseRule, ItemId, PartId, Role, Value};
+use crate::language::diagnostic::{Code, Diagnostic, has_errors};
+use crate::language::graph::{Check, DefId, Graph, HouseRule, ItemId, Role, Value};
 use crate::language::source::Span;
 use crate::language::syntax::tree::FindingKind;
 use indexmap::IndexSet;
@@ -77,17 +77,19 @@ impl<'p> Build<'p> {
 
     /// Whether anything could not be read or worked out, or an `error` check is raised.
     pub fn has_errors(&self) -> bool {
-        has_errors(&self.problems)
-            || self
-                .findings
-                .iter()
-                .any(|finding| finding.kind == FindingKind::Error)
+        has_errors(&self.problems) || self.is_nonsense()
+    }
+
+    /// Whether an `error` check is raised.
+    fn is_nonsense(&self) -> bool {
+        let mut kinds = self.findings.iter().map(|finding| finding.kind);
+        kinds.any(|kind| kind == FindingKind::Error)
     }
 
     pub fn legality(&self) -> Legality {
         let has = |test: fn(&Finding) -> bool| self.findings.iter().any(test);
         if !self.is_legal {
-            if has(|finding| finding.kind == FindingKind::Error) {
+            if self.is_nonsense() {
                 Legality::Nonsense
             } else if has(Finding::is_breach) {
                 Legality::Broken
@@ -119,13 +121,12 @@ impl<'p> Build<'p> {
     }
 
     fn evaluate(&mut self, vehicle: &Vehicle, design: &Design) {
-        let graph = self.graph;
         let (mut failed, mut unrollable) = (Vec::new(), Vec::new());
         let mut next = 0;
         while let Some(&item) = self.items.get(next)
             && (next == 0 || !(self.evaluator.is_spent() || self.is_too_bulky()))
         {
-            let part = &graph[self.evaluator.store[item].part];
+            let part = self.evaluator.part(item);
             for place in part.values.values().map(|&def| Place { item, def }) {
                 let value = self.evaluator.value(place);
                 self.count_bulk(place, value);
@@ -143,15 +144,12 @@ impl<'p> Build<'p> {
             for check in &part.checks {
                 self.run_check(item, check, design, &mut failed);
             }
-            let lines = part
-                .sheet
-                .values()
-                .flatten()
-                .flat_map(|line| [Some(line.value), line.limit]);
+            let lines = part.sheet.values().flatten();
             let shown = lines
-                .chain([graph.summary.filter(|_| item == ItemId::VEHICLE)])
+                .flat_map(|line| [Some(line.value), line.limit])
                 .flatten();
-            for place in shown.map(|def| Place { item, def }) {
+            let summary = self.graph.summary.filter(|_| item == ItemId::VEHICLE);
+            for place in shown.chain(summary).map(|def| Place { item, def }) {
                 let value = self.evaluator.value(place);
                 self.count_bulk(place, value);
                 if value.is_failure() {
@@ -164,20 +162,14 @@ impl<'p> Build<'p> {
         self.findings.sort_by_key(|finding| finding.kind);
         self.report_failures(failed);
         // A ruleset that forbids such a number has said so in its own words.
-        if self
-            .findings
-            .iter()
-            .all(|finding| finding.kind != FindingKind::Error)
-        {
+        if !self.is_nonsense() {
             self.problems.append(&mut unrollable);
         }
     }
 
     fn run_check(&mut self, item: ItemId, check: &Check, design: &Design, failed: &mut Vec<Place>) {
-        let (condition, message) = (
-            Place::new(item, check.condition),
-            Place::new(item, check.message),
-        );
+        let condition = Place::new(item, check.condition);
+        let message = Place::new(item, check.message);
         let waived = legality::is_waived(check, design);
         let raised = self.evaluator.value(condition);
         if raised == Value::YesNo(false) {
@@ -198,13 +190,11 @@ impl<'p> Build<'p> {
         } else {
             self.evaluator.name(text)
         };
-        let item = (item != ItemId::VEHICLE).then(|| self.evaluator.item_path(item));
-        let (kind, name, message) = (check.kind, check.name.clone(), message.to_owned());
         self.findings.push(Finding {
-            kind,
-            name,
-            message,
-            item,
+            kind: check.kind,
+            name: check.name.clone(),
+            message: message.to_owned(),
+            item: (item != ItemId::VEHICLE).then(|| self.evaluator.item_path(item)),
             waived,
             condition,
             rule: check.span,
@@ -215,21 +205,15 @@ impl<'p> Build<'p> {
     fn report_failures(&mut self, failed: Vec<Place>) {
         const MOST_REPORTED: usize = 1_000;
         const MOST_BLAMED: usize = 20;
-        let failures: IndexSet<u32> = failed
-            .into_iter()
-            .filter_map(|place| {
-                if let Some(Value::Failed(id)) = self.applicable(place) {
-                    Some(id)
-                } else {
-                    None
-                }
-            })
-            .collect();
-        self.is_legal = self.is_legal
-            && !self.evaluator.is_spent()
-            && !failures
-                .iter()
-                .any(|&id| legality::bars_design(&mut self.evaluator, Value::Failed(id)));
+        let mut failures = IndexSet::new();
+        for place in failed {
+            if let Some(Value::Failed(id)) = self.applicable(place) {
+                failures.insert(id);
+            }
+        }
+        let is_legal = self.is_legal && !self.evaluator.is_spent();
+        let bars = |&id: &u32| legality::bars_design(&mut self.evaluator, Value::Failed(id));
+        self.is_legal = is_legal && !failures.iter().any(bars);
         let mut reported = IndexSet::new();
         for id in failures.into_iter().take(MOST_REPORTED) {
             let Some(failure) = self.evaluator.failure(Value::Failed(id)) else {
@@ -243,10 +227,7 @@ impl<'p> Build<'p> {
                 continue;
             }
             if !is_in_value && reported.len() <= MOST_BLAMED {
-                problem = self
-                    .blame(place)
-                    .into_iter()
-                    .fold(problem, |problem, (_, span)| problem.at(span));
+                problem = self.at_blamed(problem, place);
             }
             self.problems.push(problem);
         }
@@ -258,20 +239,13 @@ impl<'p> Build<'p> {
         let given = self.evaluator.given_at(place)?;
         let path = || self.evaluator.path(place);
         if value == Value::Absent {
-            let when = graph[place.def].when.and_then(|when| graph[when].formula);
-            return Some(
-                warning!(
-                    UnusedInput,
-                    "`{}` does not apply to this vehicle, so it is ignored",
-                    path()
-                )
+            let path = path();
+            let message = format!("`{path}` does not apply to this vehicle, so it is ignored");
+            let when = self.evaluator.when_span(place.def);
+            let problem = Diagnostic::warning(Code::UnusedInput, message)
                 .at(given)
-                .label(
-                    when.map(|when| graph.span(when)),
-                    "it applies only when this holds",
-                )
-                .help("Delete it, or change the vehicle so that it applies."),
-            );
+                .label(when, "it applies only when this holds");
+            return Some(problem.help("Delete it, or change the vehicle so that it applies."));
         }
         let default = &graph[graph.written(place.def)];
         let rule = default
@@ -279,37 +253,27 @@ impl<'p> Build<'p> {
             .filter(|_| default.written_by != default.declared_by)?;
         // A vehicle that lists this rule, or a later one, and gives its roll has recorded it.
         let is_listed = |rule: &HouseRule| {
-            vehicle
-                .house_rules
-                .iter()
-                .any(|name| name.text.rsplit(':').next() == Some(&rule.name))
+            let mut names = vehicle.house_rules.iter();
+            names.any(|name| name.text.rsplit(':').next() == Some(&rule.name))
         };
         if default.rolls && graph.house_rules[rule..].iter().any(is_listed) {
             return None;
         }
-        let rule = &graph.house_rules[rule].name;
-        Some(
-            warning!(
-                UnusedDefault,
-                "the house rule `{rule}` changes the default of `{}`, but the vehicle sets its own",
-                path()
-            )
+        let (rule, path) = (&graph.house_rules[rule].name, path());
+        let message = format!(
+            "the house rule `{rule}` changes the default of `{path}`, but the vehicle sets its own"
+        );
+        let formula = default.formula.map(|formula| graph.span(formula));
+        let problem = Diagnostic::warning(Code::UnusedDefault, message)
             .label(given, "this wins")
-            .label(
-                default.formula.map(|formula| graph.span(formula)),
-                "this is not used",
-            )
-            .help("Delete the vehicle's line to get the house rule's value."),
-        )
+            .label(formula, "this is not used");
+        Some(problem.help("Delete the vehicle's line to get the house rule's value."))
     }
 
     /// The inputs and formulas of an item, or of the vehicle, that apply.
     pub fn values(&mut self, item: ItemId) -> Vec<(Place, Value)> {
-        let part: PartId = self.evaluator.store[item].part;
-        let places = self.graph[part]
-            .values
-            .values()
-            .map(|&def| Place { item, def });
+        let defs = self.evaluator.part(item).values.values();
+        let places = defs.map(|&def| Place { item, def });
         places
             .filter_map(|place| Some((place, self.applicable(place)?)))
             .collect()

@@ -3,7 +3,7 @@
 use super::Build;
 use crate::engine::eval::Place;
 use crate::language::diagnostic::{Diagnostic, error};
-use crate::language::graph::{ItemId, Value};
+use crate::language::graph::ItemId;
 use crate::language::source::words::{counted, fold, listed};
 use crate::language::syntax::tree::{Expr, ExprKind, Name};
 
@@ -18,7 +18,7 @@ impl Build<'_> {
             },
             _ => return None,
         };
-        let values = &self.graph[self.evaluator.store[item].part].values;
+        let values = &self.evaluator.part(item).values;
         values.get(&name.text).map(|&def| Ok(Place { item, def }))
     }
 
@@ -31,17 +31,11 @@ impl Build<'_> {
             Ok(place) => self.evaluator.value(place),
             Err(problem) => return Some(Err(problem)),
         };
-        let elements = self.evaluator.store.elements(&value).iter();
-        let items: Vec<ItemId> = elements
-            .map(|element| element.as_item())
-            .collect::<Option<_>>()?;
         let Some(key) = key else {
-            return items
-                .first()
-                .filter(|_| matches!(value, Value::Item(_)))
-                .copied()
-                .map(Ok);
+            return value.as_item().map(Ok);
         };
+        let elements = self.evaluator.store.elements(&value).iter();
+        let items: Vec<ItemId> = elements.map(|item| item.as_item()).collect::<Option<_>>()?;
         let names: Vec<String> = items
             .iter()
             .map(|&item| self.evaluator.item_name(item).unwrap_or_default())
@@ -56,20 +50,14 @@ impl Build<'_> {
                 .filter(|n| n.fract() == 0.0)
                 .map(|n| (n as usize).wrapping_sub(1)),
         };
-        Some(
-            index
-                .and_then(|index| items.get(index))
-                .copied()
-                .ok_or_else(|| {
-                    let help = format!(
-                        "The list has {}: {}. Pick one by its name, or by its position from 1.",
-                        counted(names.len(), "item"),
-                        listed(&names, "and")
-                    );
-                    error!(UnknownName, "the list has no such item")
-                        .at(key.span)
-                        .help(help)
-                }),
-        )
+        if let Some(&item) = index.and_then(|index| items.get(index)) {
+            return Some(Ok(item));
+        }
+        let (count, names) = (counted(names.len(), "item"), listed(&names, "and"));
+        let help = format!(
+            "The list has {count}: {names}. Pick one by its name, or by its position from 1."
+        );
+        let problem = error!(UnknownName, "the list has no such item");
+        Some(Err(problem.at(key.span).help(help)))
     }
 }

@@ -13,13 +13,11 @@ impl Build<'_> {
     /// Gives only a warning, since a GM may overrule the dice unless an `error` check forbids it.
     pub(super) fn unrollable(&mut self, place: Place) -> Option<Diagnostic> {
         let graph = self.graph;
-        let given = self
-            .evaluator
-            .given_at(place)
-            .filter(|_| graph.is_rolled(place.def))?;
-        let Value::Number(x) = self.evaluator.value(place) else {
+        let given = self.evaluator.given_at(place)?;
+        if !graph.is_rolled(place.def) {
             return None;
-        };
+        }
+        let x = self.evaluator.value(place).as_number()?;
         let (roll, Value::Dice(dice), adjustments) = self.sole_roll(place)? else {
             return None;
         };
@@ -31,16 +29,12 @@ impl Build<'_> {
             return None;
         }
         let adjusted = |total: i64| {
-            adjustments
-                .iter()
-                .rev()
-                .fold(total as f64, |x, (operator, by)| operator.apply(x, *by))
+            let in_order = adjustments.iter().rev();
+            in_order.fold(total as f64, |x, (operator, by)| operator.apply(x, *by))
         };
         let (measure, (low, high)) = (graph[place.def].ty.measure()?, dice.extremes());
-        let (low, high) = (
-            adjusted(low).min(adjusted(high)),
-            adjusted(low).max(adjusted(high)),
-        );
+        let (a, b) = (adjusted(low), adjusted(high));
+        let (low, high) = (a.min(b), a.max(b));
         let reach = match (measure.show(low), measure.show(high)) {
             (least, greatest) if least == greatest => format!("this is always {least}"),
             (least, greatest) if (low..=high).contains(&x) => {
@@ -48,26 +42,17 @@ impl Build<'_> {
             }
             (least, greatest) => format!("this gives from {least} to {greatest}"),
         };
-        let message = format!(
-            "`{}` is {}, which a roll of {dice} could not give",
-            self.evaluator.path(place),
-            measure.show_in_full(x)
-        );
-        Some(
-            Diagnostic::warning(Code::Unrollable, message)
-                .at(given)
-                .label(graph.span(roll), reach)
-                .help("It is used as it stands. Mend it, or delete it to let the dice choose."),
-        )
+        let (path, x) = (self.evaluator.path(place), measure.show_in_full(x));
+        let message = format!("`{path}` is {x}, which a roll of {dice} could not give");
+        let problem = Diagnostic::warning(Code::Unrollable, message).at(given);
+        let help = "It is used as it stands. Mend it, or delete it to let the dice choose.";
+        Some(problem.label(graph.span(roll), reach).help(help))
     }
 
     /// Finds the roll that an input's default makes, if it only does arithmetic on one roll.
     fn sole_roll(&mut self, input: Place) -> Option<(NodeId, Value, Adjustments)> {
         let graph = self.graph;
-        let mut place = Place {
-            def: graph.written(input.def),
-            ..input
-        };
+        let mut place = Place::new(input.item, graph.written(input.def));
         let (whole, mut adjustments) = (graph[place.def].formula?, Vec::new());
         let mut node = whole;
         loop {
@@ -81,10 +66,7 @@ impl Build<'_> {
                 }
                 Node::Arithmetic(first, rest) => {
                     for &(operator, by) in rest.iter().rev() {
-                        let Value::Number(by) = value(by)? else {
-                            return None;
-                        };
-                        adjustments.push((operator, by));
+                        adjustments.push((operator, value(by)?.as_number()?));
                     }
                     *first
                 }

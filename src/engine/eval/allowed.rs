@@ -55,18 +55,10 @@ impl Evaluator<'_> {
         let Candidates { lists, kept } = &mut self.candidates;
         let (rows, all) = lists.entry((node, section)).or_insert_with(|| {
             let (mut rows, mut all) = (Vec::new(), 0);
-            for &row in graph
-                .reachable(section)
-                .into_iter()
-                .flat_map(|section| &graph[section].rows)
-            {
-                let is_new = || {
-                    !rows
-                        .iter()
-                        .take(MOST_GROUPS)
-                        .any(|&other| stands_for(graph, other, row, columns))
-                };
-                if graph[row].instead.is_empty() && is_new() {
+            let sections = graph.reachable(section).into_iter();
+            for &row in sections.flat_map(|section| &graph[section].rows) {
+                let is_alike = |&other: &Value| stands_for(graph, other, row, columns);
+                if graph[row].instead.is_empty() && !rows.iter().take(MOST_GROUPS).any(is_alike) {
                     rows.push(Value::Row(row));
                 }
                 all += 1;
@@ -85,12 +77,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn allows(&self, allowed: Allowed, row: RowId) -> bool {
-        allowed.rows == Value::Absent
-            || self
-                .store
-                .elements(&allowed.rows)
-                .iter()
-                .any(|&passed| stands_for(self.graph, passed, row, allowed.columns))
+        let is_alike = |&passed: &Value| stands_for(self.graph, passed, row, allowed.columns);
+        allowed.rows == Value::Absent || self.store.elements(&allowed.rows).iter().any(is_alike)
     }
 }
 

@@ -125,40 +125,32 @@ impl Program {
 
     #[inline]
     pub(super) fn code(&self, def: DefId) -> &[Op] {
-        self.plain[def.index()].get_or_init(|| lay_out(&self.graph, def, false))
+        self.plain[def.index()].get_or_init(|| self.lay_out(false, |writer| writer.definition(def)))
     }
 
     /// Gives code that also notes the value of each node.
     pub(super) fn traced_code(&self, def: DefId) -> &[Op] {
-        self.traced
-            .get_or_init(|| vec![OnceLock::new(); self.plain.len()])[def.index()]
-        .get_or_init(|| lay_out(&self.graph, def, true))
+        let all = self
+            .traced
+            .get_or_init(|| vec![OnceLock::new(); self.plain.len()]);
+        all[def.index()].get_or_init(|| self.lay_out(true, |writer| writer.definition(def)))
     }
 
     /// The code of one node on its own.
     pub(super) fn piece_code(&self, node: NodeId) -> &[Op] {
-        self.pieces
-            .get_or_init(|| vec![OnceLock::new(); self.graph.nodes.len()])[node.index()]
-        .get_or_init(|| {
-            let mut writer = CodeWriter {
-                graph: &self.graph,
-                ops: Vec::new(),
-                traced: false,
-            };
-            writer.after(&[node], Op::Return);
-            writer.ops.into()
-        })
+        let all = self
+            .pieces
+            .get_or_init(|| vec![OnceLock::new(); self.graph.nodes.len()]);
+        all[node.index()]
+            .get_or_init(|| self.lay_out(false, |writer| writer.after(&[node], Op::Return)))
     }
-}
 
-fn lay_out(graph: &Graph, def: DefId, traced: bool) -> Box<[Op]> {
-    let mut writer = CodeWriter {
-        graph,
-        ops: Vec::new(),
-        traced,
-    };
-    writer.definition(def);
-    writer.ops.into()
+    fn lay_out(&self, traced: bool, write: impl FnOnce(&mut CodeWriter)) -> Box<[Op]> {
+        let (graph, ops) = (&self.graph, Vec::new());
+        let mut writer = CodeWriter { graph, ops, traced };
+        write(&mut writer);
+        writer.ops.into()
+    }
 }
 
 struct CodeWriter<'g> {
@@ -193,11 +185,9 @@ impl CodeWriter<'_> {
             self.ops[given] = Op::Given { end: self.here() };
         }
         if !matches!(definition.domain, Domain::Any) {
-            definition
-                .domain
-                .nodes()
-                .into_iter()
-                .for_each(|node| self.untraced(node));
+            for node in definition.domain.nodes() {
+                self.untraced(node);
+            }
             self.ops.push(Op::CheckDomain);
         }
         if matches!(definition.role, Role::Input | Role::Formula)
@@ -207,10 +197,8 @@ impl CodeWriter<'_> {
         }
         self.ops.push(Op::Return);
         if let Some(guard) = guard {
-            self.ops[guard] = Op::Branch {
-                otherwise: self.here(),
-                end: self.here() - 1,
-            };
+            let (otherwise, end) = (self.here(), self.here() - 1);
+            self.ops[guard] = Op::Branch { otherwise, end };
             self.ops.extend([Op::Constant(Value::Absent), Op::Return]);
         }
     }
@@ -222,13 +210,9 @@ impl CodeWriter<'_> {
     }
 
     fn read(&mut self, def: DefId, node: NodeId) {
-        let definition = &self.graph[def];
-        self.ops.push(if definition.owner == PartId::VEHICLE {
-            Op::ReadVehicle {
-                def,
-                slot: definition.slot,
-                node,
-            }
+        let (owner, slot) = (self.graph[def].owner, self.graph[def].slot);
+        self.ops.push(if owner == PartId::VEHICLE {
+            Op::ReadVehicle { def, slot, node }
         } else {
             Op::Read { def, node }
         });
@@ -278,43 +262,34 @@ impl CodeWriter<'_> {
                 filter,
                 each,
             } => self.walk(local, list, filter, each),
-            Node::Item {
+            &Node::Item {
                 part,
                 local,
                 parent,
-                inputs,
+                ref inputs,
             } => {
-                self.node(*parent);
+                self.node(parent);
                 let start = self.reserve();
-                inputs.iter().for_each(|&(def, value)| {
-                    self.after(
-                        &[value],
-                        Op::Give {
-                            local: *local,
-                            def,
-                            node: value,
-                        },
-                    )
-                });
-                self.ops.push(Op::Local(*local));
+                for &(def, node) in inputs {
+                    self.after(&[node], Op::Give { local, def, node });
+                }
+                self.ops.push(Op::Local(local));
                 self.ops[start] = Op::NewItem {
-                    part: *part,
-                    local: *local,
+                    part,
+                    local,
                     node,
                     end: self.here(),
                 };
             }
             Node::WhatIf(body, settings) => {
-                settings
-                    .iter()
-                    .flat_map(|setting| [setting.item, setting.value])
-                    .for_each(|operand| self.node(operand));
+                for setting in settings {
+                    self.node(setting.item);
+                    self.node(setting.value);
+                }
                 let start = self.reserve();
                 self.after(&[*body], Op::Leave);
-                self.ops[start] = Op::Suppose {
-                    node,
-                    end: self.here(),
-                };
+                let end = self.here();
+                self.ops[start] = Op::Suppose { node, end };
             }
             &Node::Goal {
                 local,
@@ -330,10 +305,8 @@ impl CodeWriter<'_> {
                 if self.traced {
                     self.once_more(local, condition);
                 }
-                self.ops[again as usize - 1] = Op::GoalStart {
-                    node,
-                    end: self.here(),
-                };
+                let end = self.here();
+                self.ops[again as usize - 1] = Op::GoalStart { node, end };
             }
             &Node::Settle { start, pass } => self.ops.push(Op::Settle { start, pass }),
             &Node::Exists(probe) => {
@@ -362,13 +335,9 @@ impl CodeWriter<'_> {
     fn once_more(&mut self, local: u32, condition: NodeId) {
         self.ops.push(Op::Store(local));
         self.node(condition);
-        self.ops.extend([
-            Op::Branch {
-                otherwise: self.here() + 1,
-                end: self.here() + 2,
-            },
-            Op::Local(local),
-        ]);
+        let (otherwise, end) = (self.here() + 1, self.here() + 2);
+        self.ops
+            .extend([Op::Branch { otherwise, end }, Op::Local(local)]);
     }
 
     fn logic(&mut self, all: &[NodeId], on: bool) {
@@ -379,12 +348,10 @@ impl CodeWriter<'_> {
             }
             self.node(condition);
         }
-        exits.into_iter().for_each(|exit| {
-            self.ops[exit] = Op::Continue {
-                on,
-                end: self.here(),
-            }
-        });
+        let end = self.here();
+        for exit in exits {
+            self.ops[exit] = Op::Continue { on, end };
+        }
     }
 
     fn choice(&mut self, branches: &[(NodeId, NodeId)], otherwise: NodeId) {
@@ -396,12 +363,11 @@ impl CodeWriter<'_> {
             places.push((branch, self.reserve()));
         }
         self.node(otherwise);
+        let end = self.here();
         for (branch, jump) in places {
-            self.ops[branch] = Op::Branch {
-                otherwise: jump as u32 + 1,
-                end: self.here(),
-            };
-            self.ops[jump] = Op::Jump(self.here());
+            let otherwise = jump as u32 + 1;
+            self.ops[branch] = Op::Branch { otherwise, end };
+            self.ops[jump] = Op::Jump(end);
         }
     }
 
@@ -410,23 +376,14 @@ impl CodeWriter<'_> {
         self.node(list);
         let (start, next) = (self.reserve(), self.reserve());
         if let Some(filter) = filter {
-            self.after(
-                &[filter],
-                Op::Branch {
-                    otherwise: next as u32,
-                    end: next as u32,
-                },
-            );
+            let (otherwise, end) = (next as u32, next as u32);
+            self.after(&[filter], Op::Branch { otherwise, end });
         }
         self.after(&[each], Op::Jump(next as u32));
-        self.ops[next] = Op::ForNext {
-            local,
-            done: self.here(),
-        };
+        let done = self.here();
+        self.ops[next] = Op::ForNext { local, done };
         self.ops.push(Op::ForEnd { local });
-        self.ops[start] = Op::ForStart {
-            local,
-            end: self.here(),
-        };
+        let end = self.here();
+        self.ops[start] = Op::ForStart { local, end };
     }
 }

@@ -1,7 +1,8 @@
 //! Holds a value to its bounds, its section or the list that it links to.
 
-use super::{Cause, Evaluator, Place};
+use super::{Cause, Evaluator, Place, first_failure};
 use crate::language::graph::{Domain, Value};
+use crate::language::quantity::arithmetic::Comparison;
 
 impl Evaluator<'_> {
     /// The value is on the stack, under its domain's operands.
@@ -18,19 +19,15 @@ impl Evaluator<'_> {
         if let Some(trace) = self.trace.as_mut().filter(|_| self.frames.len() == 1) {
             trace.domain = self.stack[start + 1..].to_vec();
         }
-        let checked = match self.stack[start..]
-            .iter()
-            .find(|operand| operand.is_failure())
-        {
-            Some(&failure) => failure,
+        let checked = match first_failure(&self.stack[start..]) {
+            Some(failure) => failure,
             None if matches!(value, Value::List { .. }) => {
-                let elements = self.store.elements(&value).to_vec();
+                let mut elements = self.store.elements(&value).to_vec();
                 self.steps += elements.len() as u64;
-                let checked: Vec<Value> = elements
-                    .into_iter()
-                    .map(|element| self.check_element(place, element, start + 1))
-                    .collect();
-                self.store.add_list(&checked)
+                for element in &mut elements {
+                    *element = self.check_element(place, *element, start + 1);
+                }
+                self.store.add_list(&elements)
             }
             None => self.check_element(place, value, start + 1),
         };
@@ -45,17 +42,9 @@ impl Evaluator<'_> {
                 let edges = bounds
                     .iter()
                     .zip(operands)
-                    .filter_map(|((comparison, _), edge)| {
-                        if let Value::Number(edge) = edge {
-                            Some((*comparison, *edge))
-                        } else {
-                            None
-                        }
-                    });
-                if edges
-                    .clone()
-                    .all(|(comparison, edge)| comparison.holds(x, edge))
-                {
+                    .filter_map(|(bound, edge)| Some((bound.0, edge.as_number()?)));
+                let holds = |(comparison, edge): (Comparison, f64)| comparison.holds(x, edge);
+                if edges.clone().all(holds) {
                     Ok(value)
                 } else {
                     Err(Cause::OutOfBounds(x, edges.collect()))

@@ -55,27 +55,16 @@ impl Evaluator<'_> {
         match (search.ends_tried, holds) {
             (0, true) => return Some(Value::Number(search.trying)),
             (1, false) => {
-                return Some(self.fail(
-                    node,
-                    Cause::NoGoal(
-                        search.fails.min(search.holds),
-                        search.fails.max(search.holds),
-                    ),
-                ));
+                let (a, b) = (search.fails, search.holds);
+                return Some(self.fail(node, Cause::NoGoal(a.min(b), a.max(b))));
             }
             (_, true) => search.holds = search.trying,
             (_, false) => search.fails = search.trying,
         }
         search.ends_tried = 2.min(search.ends_tried + 1);
-        let is_whole = self
-            .graph
-            .type_of(node)
-            .measure()
-            .is_some_and(|measure| measure.whole);
-        let (middle, gap) = (
-            search.fails / 2.0 + search.holds / 2.0,
-            (search.fails - search.holds).abs(),
-        );
+        let is_whole = self.is_whole(node);
+        let middle = search.fails / 2.0 + search.holds / 2.0;
+        let gap = (search.fails - search.holds).abs();
         search.trying = match search.ends_tried {
             1 => search.holds,
             _ if is_whole && (middle.floor() == search.fails || middle.floor() == search.holds) => {

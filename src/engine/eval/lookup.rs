@@ -51,10 +51,8 @@ impl Evaluator<'_> {
                     return Err(miss);
                 };
                 let point = |index: usize| {
-                    section
-                        .bands
-                        .get(index)
-                        .and_then(|(band, entry)| Some((band.point()?, *entry)))
+                    let (band, entry) = section.bands.get(index)?;
+                    Some((band.point()?, *entry))
                 };
                 let above = section.band_at(x);
                 let ((low, below), (high, above)) =
@@ -85,11 +83,8 @@ impl Evaluator<'_> {
             [Value::Row(row), Value::Number(share)] => Some((row, share)),
             _ => None,
         };
-        self.store
-            .elements(&row)
-            .chunks(2)
-            .filter_map(share)
-            .collect()
+        let pairs = self.store.elements(&row).chunks(2);
+        pairs.filter_map(share).collect()
     }
 
     /// Reads a cell, or gives `None` if a frame must run first.
@@ -116,11 +111,7 @@ impl Evaluator<'_> {
                 _ => return Some(self.fail(node, Cause::BetweenRows)),
             }
         }
-        let is_whole = self
-            .graph
-            .type_of(node)
-            .measure()
-            .is_some_and(|measure| measure.whole);
+        let is_whole = self.is_whole(node);
         Some(match whole(total) {
             None if is_whole => self.fail(node, Cause::Arithmetic(Fault::Fraction(total))),
             _ => agreed.unwrap_or(Value::Number(total)),
@@ -128,11 +119,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn row_named(&mut self, name: Value, section: SectionId) -> Result<Value, Cause> {
-        match self
+        let rows = self
             .key(name)
-            .map(|key| self.graph.rows_named(section, key))
-            .as_deref()
-        {
+            .map(|key| self.graph.rows_named(section, key));
+        match rows.as_deref() {
             Some(&[row]) => Ok(Value::Row(row)),
             _ => Err(Cause::UnknownRow(section, name)),
         }
@@ -173,18 +163,19 @@ impl Evaluator<'_> {
     pub fn exists(&self, result: Value, probe: NodeId) -> Value {
         let graph = self.graph;
         let Some(failure) = self.failure(result) else {
-            return if matches!(graph[probe], Node::Operation(Operation::Applies(_), _)) {
-                result
-            } else {
-                Value::YesNo(true)
+            return match graph[probe] {
+                Node::Operation(Operation::Applies(_), _) => result,
+                _ => Value::YesNo(true),
             };
         };
         let mut steps = vec![probe];
         while let Some(step) = steps.pop() {
             if failure.node == Some(step) && failure.cause.is_absence() {
                 // A die's range is no one number, so it can't be read, but it is there.
-                let is_range = matches!(failure.cause, Cause::NotAvailable(row, column) if graph.can_roll(row, column));
-                return Value::YesNo(is_range);
+                return Value::YesNo(match failure.cause {
+                    Cause::NotAvailable(row, column) => graph.can_roll(row, column),
+                    _ => false,
+                });
             }
             match &graph[step] {
                 Node::Field(of, _) | Node::Cell(of, _) => steps.push(*of),

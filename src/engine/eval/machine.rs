@@ -339,10 +339,7 @@ impl<'p> Evaluator<'p> {
     /// Finds a definition's place in the nearest item of its part, looking from `item` outward.
     #[inline]
     pub fn nearest(&self, item: ItemId, def: DefId) -> Place {
-        Place {
-            item: self.store.enclosing(item, self.graph[def].owner),
-            def,
-        }
+        Place::new(self.store.enclosing(item, self.graph[def].owner), def)
     }
 
     /// Gives what a formula gets by reading a place, or `None` if a frame must run first.

@@ -3,7 +3,8 @@
 //! A world is the vehicle as it is, a what-if, or one pass of a loop. The first has a slot for
 //! everything; the others hold only what they come to need.
 
-use super::{Cause, Evaluator, Place};
+use super::machine::Frame;
+use super::{Cause, Evaluator, Place, first_failure};
 use crate::language::graph::{Node, NodeId, Value};
 use crate::language::source::{Span, limits};
 use rustc_hash::FxHashMap;
@@ -134,12 +135,13 @@ impl Memory {
     #[inline]
     pub fn remember(&mut self, slot: usize, value: Value, looped: bool) {
         let world = self.home().filter(|_| !looped).unwrap_or(self.world);
-        self.set(
-            world,
-            slot,
-            (value, if looped { State::Looped } else { State::Known }),
-        );
+        let state = if looped { State::Looped } else { State::Known };
+        self.set(world, slot, (value, state));
     }
+}
+
+fn places(frames: &[Frame]) -> Box<[Place]> {
+    frames.iter().map(|frame| frame.place).collect()
 }
 
 impl Evaluator<'_> {
@@ -174,34 +176,19 @@ impl Evaluator<'_> {
 
     #[inline(always)]
     pub(super) fn start(&mut self, place: Place, slot: usize, caller_world: usize) {
-        self.steps += if self.memory.world == 0 {
-            0
-        } else {
-            REMEMBERING
-        };
+        let world = self.memory.world;
+        self.steps += if world == 0 { 0 } else { REMEMBERING };
         self.memory
-            .set(self.memory.world, slot, (Value::Absent, State::Running));
-        self.enter(
-            place,
-            self.program.code(place.def),
-            0,
-            Some(slot),
-            caller_world,
-        );
+            .set(world, slot, (Value::Absent, State::Running));
+        let code = self.program.code(place.def);
+        self.enter(place, code, 0, Some(slot), caller_world);
     }
 
     /// The failure for reading a place that is still being worked out.
     #[cold]
     fn circle(&mut self, place: Place) -> Value {
-        let start = self
-            .frames
-            .iter()
-            .rposition(|frame| frame.place == place)
-            .unwrap_or(0);
-        let circle: Box<[Place]> = self.frames[start..]
-            .iter()
-            .map(|frame| frame.place)
-            .collect();
+        let start = self.frames.iter().rposition(|frame| frame.place == place);
+        let circle = places(&self.frames[start.unwrap_or(0)..]);
         self.steps += circle.len() as u64;
         self.store.bytes += size_of_val(&*circle);
         self.fail_at(place, None, Cause::Circle(circle))
@@ -213,23 +200,13 @@ impl Evaluator<'_> {
             return Ok(());
         };
         let operands = self.stack.split_off(self.stack.len() - 2 * settings.len());
-        if let Some(&failure) = operands.iter().find(|operand| operand.is_failure()) {
+        if let Some(failure) = first_failure(&operands) {
             return Err(failure);
         }
         if self.memory.further.len() >= limits::NESTING {
-            let place = self.frames.last().map(|frame| frame.place);
-            let start = self
-                .frames
-                .iter()
-                .rev()
-                .skip(1)
-                .position(|frame| Some(frame.place) == place);
-            let circle = start.map(|back| {
-                self.frames[self.frames.len() - 2 - back..self.frames.len() - 1]
-                    .iter()
-                    .map(|frame| frame.place)
-                    .collect()
-            });
+            let (place, outer) = (self.current_place(), &self.frames[..self.frames.len() - 1]);
+            let start = outer.iter().rposition(|frame| frame.place == place);
+            let circle = start.map(|start| places(&outer[start..]));
             return Err(self.fail(node, Cause::WhatIfsTooDeep(circle.unwrap_or_default())));
         }
         let mut supposed: indexmap::IndexMap<Place, Value, rustc_hash::FxBuildHasher> =

@@ -28,10 +28,11 @@ pub use paths::{ExactOddsLimit, Paths};
 pub use trace::{ReadTarget, Trace, TraceTarget};
 
 use crate::engine::vehicle::{BoundInput, Design, Given};
-use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, PartId, Type, Value};
+use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Part, PartId, Type, Value};
 use crate::language::source::Span;
 use memory::Memory;
 use store::Store;
+pub use store::first_failure;
 
 /// One definition, for one item.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,10 +58,7 @@ impl Place {
     }
 
     pub fn of_vehicle(def: DefId) -> Place {
-        Place {
-            item: ItemId::VEHICLE,
-            def,
-        }
+        Place::new(ItemId::VEHICLE, def)
     }
 }
 
@@ -118,10 +116,7 @@ impl<'p> Evaluator<'p> {
 
     fn give_all(&mut self, item: ItemId, inputs: &[BoundInput]) {
         for input in inputs {
-            let place = Place {
-                item,
-                def: input.def,
-            };
+            let place = Place::new(item, input.def);
             let value = self.take(place, &input.given);
             self.adopt(place, value);
             self.give(place, value, input.span);
@@ -163,6 +158,11 @@ impl<'p> Evaluator<'p> {
         }
     }
 
+    /// The part that an item is of.
+    pub fn part(&self, item: ItemId) -> &'p Part {
+        &self.graph[self.store[item].part]
+    }
+
     /// Where the vehicle sets this input, if it does.
     pub fn given_at(&self, place: Place) -> Option<Span> {
         self.memory.given[self.slot(place)].map(|(_, span)| span)
@@ -182,6 +182,11 @@ impl<'p> Evaluator<'p> {
         self.enter(place, self.program.piece_code(node), 0, None, 0);
         self.run();
         self.stack.pop().or(self.spent).unwrap_or(Value::Absent)
+    }
+
+    /// Whether a node gives a whole number.
+    fn is_whole(&self, node: NodeId) -> bool {
+        matches!(self.graph.type_of(node), Type::Number(measure) if measure.whole)
     }
 
     /// How much work this vehicle has taken so far.

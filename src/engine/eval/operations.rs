@@ -1,7 +1,7 @@
 //! The operations that need all their operands.
 
 use super::allowed::Allowed;
-use super::{Cause, Evaluator, Place};
+use super::{Cause, Evaluator, Place, first_failure};
 use crate::language::graph::{Node, NodeId, Operation, Reduction, RowId, TextId, Value};
 use crate::language::quantity::arithmetic::{Operator, same};
 use crate::language::quantity::dice::{Dice, DiceFault};
@@ -15,11 +15,8 @@ impl Evaluator<'_> {
             return Some(());
         };
         let start = self.stack.len() - operands.len();
-        let result = match self.stack[start..]
-            .iter()
-            .find(|operand| operand.is_failure())
-        {
-            Some(&failure) => failure,
+        let result = match first_failure(&self.stack[start..]) {
+            Some(failure) => failure,
             None => self
                 .apply(operation, operands, start, node)?
                 .unwrap_or_else(|cause| self.fail(node, cause)),
@@ -37,12 +34,7 @@ impl Evaluator<'_> {
         node: NodeId,
     ) -> Option<Result<Value, Cause>> {
         let graph = self.graph;
-        let operand = |index: usize| {
-            self.stack
-                .get(start + index)
-                .copied()
-                .unwrap_or(Value::Absent)
-        };
+        let operand = |at: usize| *self.stack.get(start + at).unwrap_or(&Value::Absent);
         let (first, second, third) = (operand(0), operand(1), operand(2));
         Some(match (operation, first, second) {
             (Operation::List, ..) => Ok(self.gather(start)),
@@ -58,33 +50,23 @@ impl Evaluator<'_> {
             }
             (Operation::Position, list, Value::Number(n)) => {
                 let elements = self.store.elements(&list);
-                elements
-                    .get((n as usize).wrapping_sub(1))
-                    .copied()
-                    .ok_or(Cause::NoPosition(n, elements.len()))
+                let element = elements.get((n as usize).wrapping_sub(1)).copied();
+                element.ok_or(Cause::NoPosition(n, elements.len()))
             }
             (Operation::Pick, name, list) => self.pick(name, list, third),
             (&Operation::Equal { as_names }, a, b) => Ok(Value::YesNo(self.equal(a, b, as_names))),
             (Operation::IsOneOf { .. }, Value::Number(total), Value::Dice(dice)) => {
                 let mut left = limits::STEPS.saturating_sub(self.steps);
                 let answer = self.store.dice(graph, dice).can_give(total, &mut left);
-                self.steps = if answer.is_some() {
-                    limits::STEPS - left
-                } else {
-                    limits::STEPS + 1
-                };
+                self.steps = answer.map_or(limits::STEPS + 1, |_| limits::STEPS - left);
                 Ok(answer.map_or_else(|| self.exhausted(), Value::YesNo))
             }
             (&Operation::IsOneOf { as_names }, wanted, list) => {
-                let wanted = self
-                    .store
-                    .elements(&wanted)
-                    .first()
-                    .copied()
-                    .unwrap_or(Value::Absent);
-                Ok(Value::YesNo((0..self.store.elements(&list).len()).any(
-                    |index| self.equal(wanted, self.store.elements(&list)[index], as_names),
-                )))
+                let wanted = self.store.elements(&wanted).first();
+                let wanted = wanted.copied().unwrap_or(Value::Absent);
+                let is_there = (0..self.store.elements(&list).len())
+                    .any(|index| self.equal(wanted, self.store.elements(&list)[index], as_names));
+                Ok(Value::YesNo(is_there))
             }
             (Operation::Template, ..) => self.template(nodes, start)?,
             (Operation::Lookup, Value::Section(section), _) => self.lookup(section, start + 1),
@@ -105,10 +87,8 @@ impl Evaluator<'_> {
                 Ok(Value::YesNo(self.is_set(Place { item, def })))
             }
             (&Operation::Applies(def), Value::Item(item), _) => {
-                match graph[def]
-                    .when
-                    .filter(|_| !self.is_supposed(Place { item, def }))
-                {
+                let place = Place { item, def };
+                match graph[def].when.filter(|_| !self.is_supposed(place)) {
                     Some(when) => Ok(self.demand(Place::new(item, when))?),
                     None => Ok(Value::YesNo(true)),
                 }
@@ -128,13 +108,8 @@ impl Evaluator<'_> {
                 } else {
                     (Value::Absent, second)
                 };
-                self.roll(
-                    what,
-                    column as usize,
-                    times,
-                    Allowed::new(graph, allowed, nodes[nodes.len() - 1]),
-                    node,
-                )
+                let allowed = Allowed::new(graph, allowed, nodes[nodes.len() - 1]);
+                self.roll(what, column as usize, times, allowed, node)
             }
             // Only a point between rows gets past the checker to here.
             _ => Err(Cause::BetweenRows),
@@ -217,18 +192,12 @@ impl Evaluator<'_> {
             | (Value::Between { len, .. }, Value::Between { len: other, .. }) => {
                 len == other
                     && (0..len as usize).all(|index| {
-                        self.equal(
-                            self.store.elements(&a)[index],
-                            self.store.elements(&b)[index],
-                            as_names,
-                        )
+                        let [a, b] = [a, b].map(|list| self.store.elements(&list)[index]);
+                        self.equal(a, b, as_names)
                     })
             }
             (Value::Dice(a), Value::Dice(b)) => {
-                let (a, b) = (
-                    self.store.dice(self.graph, a),
-                    self.store.dice(self.graph, b),
-                );
+                let [a, b] = [a, b].map(|dice| self.store.dice(self.graph, dice));
                 (&a.handfuls, a.plus) == (&b.handfuls, b.plus)
             }
             _ if as_names => match (self.key(a), self.key(b)) {
@@ -246,22 +215,18 @@ impl Evaluator<'_> {
     fn template(&mut self, pieces: &[NodeId], start: usize) -> Option<Result<Value, Cause>> {
         let mut text = String::new();
         for (index, &piece) in pieces.iter().enumerate() {
-            let value = self.stack[start + index];
+            let (value, ty) = (self.stack[start + index], self.graph.type_of(piece));
             for at in 0..self.store.elements(&value).len() {
-                let element = match self.store.elements(&value)[at] {
-                    Value::Item(item) if let Some(name) = self.name_place(item) => {
-                        Some(self.demand(name)?)
-                            .filter(|name| matches!(name, Value::Text(_) | Value::Row(_)))
-                    }
-                    _ => None,
-                };
-                let shown = match value {
-                    Value::Between { .. } => return Some(Err(Cause::BetweenRows)),
-                    _ => self.show_single(
-                        element.unwrap_or(self.store.elements(&value)[at]),
-                        self.graph.type_of(piece).element(),
-                    ),
-                };
+                if let Value::Between { .. } = value {
+                    return Some(Err(Cause::BetweenRows));
+                }
+                let mut element = self.store.elements(&value)[at];
+                if let Some(place) = element.as_item().and_then(|item| self.name_place(item))
+                    && let name @ (Value::Text(_) | Value::Row(_)) = self.demand(place)?
+                {
+                    element = name;
+                }
+                let shown = self.show_single(element, ty.element());
                 self.steps += 16 + shown.len() as u64 / 16;
                 if !self.has_room(2 * (text.len() + shown.len())) {
                     return Some(Ok(self.exhausted()));

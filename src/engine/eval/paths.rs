@@ -79,24 +79,14 @@ impl Paths {
 
     /// The chance of the way that has just been taken.
     pub fn chance(&self) -> Result<f64, ExactOddsLimit> {
-        self.obstacle.map_or_else(
-            || {
-                Ok(self
-                    .forks
-                    .iter()
-                    .map(|(options, taken)| options[*taken].1)
-                    .product())
-            },
-            Err,
-        )
+        let chances = self.forks.iter().map(|(options, taken)| options[*taken].1);
+        self.obstacle.map_or_else(|| Ok(chances.product()), Err)
     }
 
     /// How many ways there would be, if all were like this one.
     pub fn estimate(&self) -> f64 {
-        self.forks
-            .iter()
-            .map(|(options, _)| options.len() as f64)
-            .product()
+        let widths = self.forks.iter().map(|(options, _)| options.len() as f64);
+        widths.product()
     }
 
     /// Moves on to the next way, or returns false if there is none.
@@ -126,25 +116,19 @@ impl Paths {
         steps: &mut u64,
         list: impl FnOnce() -> Result<Alternatives, ExactOddsLimit>,
     ) -> Option<Value> {
-        if !self.known.contains_key(&throw) {
-            let options = match list() {
-                Ok(options) => options,
-                Err(limit) => {
-                    self.obstacle = Some(limit);
-                    return None;
-                }
-            };
-            *steps += 8 * options.len() as u64;
-            self.kept += options.len() + 16;
-            if self.kept > MOST_KEPT {
-                self.known.clear();
-                self.kept = options.len();
-            }
+        if let Some(options) = self.known.get(&throw) {
             self.forks.push((options.clone(), 0));
-            self.known.insert(throw, options);
-        } else {
-            self.forks.push((self.known[&throw].clone(), 0));
+            return self.repeat();
         }
+        let options = list().map_err(|limit| self.obstacle = Some(limit)).ok()?;
+        *steps += 8 * options.len() as u64;
+        self.kept += options.len() + 16;
+        if self.kept > MOST_KEPT {
+            self.known.clear();
+            self.kept = options.len();
+        }
+        self.forks.push((options.clone(), 0));
+        self.known.insert(throw, options);
         self.repeat()
     }
 }
@@ -160,26 +144,17 @@ impl Evaluator<'_> {
             let total = paths.branch(Throw::Dice(dice.clone(), test.map(|_| node)), steps, || {
                 let totals = dice.chances().ok_or(ExactOddsLimit::TooMany)?;
                 work = totals.len() as u64 * u64::from(dice.count()) / 16;
-                let totals = totals
-                    .into_iter()
-                    .map(|(total, chance)| (total as f64, chance));
+                let totals = totals.into_iter();
                 let Some((comparison, edge, is_left)) = test else {
-                    return Ok(totals
-                        .map(|(total, chance)| (Value::Number(total), chance))
-                        .collect());
+                    return Ok(totals.map(|(x, p)| (Value::Number(x as f64), p)).collect());
                 };
                 // One total can stand for all that pass the test, and one for all that fail it.
                 let mut verdicts = IndexMap::new();
                 for (total, chance) in totals {
-                    let holds = if is_left {
-                        comparison.holds(total, edge)
-                    } else {
-                        comparison.holds(edge, total)
-                    };
-                    verdicts
-                        .entry(holds)
-                        .or_insert((Value::Number(total), 0.0))
-                        .1 += chance;
+                    let x = total as f64;
+                    let (left, right) = if is_left { (x, edge) } else { (edge, x) };
+                    let verdict = verdicts.entry(comparison.holds(left, right));
+                    verdict.or_insert((Value::Number(x), 0.0)).1 += chance;
                 }
                 Ok(verdicts.into_values().collect())
             });
@@ -201,41 +176,32 @@ impl Evaluator<'_> {
         }
         let graph = self.graph;
         let faces = graph[section].faces.get(&column)?;
-        let rerolled: Vec<RowId> = faces
-            .iter()
-            .map(|&(_, row)| row)
-            .filter(|&row| self.is_rerolled(row, allowed))
-            .collect();
+        let rows = faces.iter().map(|&(_, row)| row);
+        let rerolled: Vec<RowId> = rows.filter(|&row| self.is_rerolled(row, allowed)).collect();
         self.steps += faces.len() as u64;
-        self.paths.as_mut()?.branch(
-            Throw::Section(section, column, rerolled.clone()),
-            &mut self.steps,
-            || {
-                if leads_back(graph, section, column) {
-                    return Err(ExactOddsLimit::OpenEnded(section));
+        let throw = Throw::Section(section, column, rerolled.clone());
+        self.paths.as_mut()?.branch(throw, &mut self.steps, || {
+            if leads_back(graph, section, column) {
+                return Err(ExactOddsLimit::OpenEnded(section));
+            }
+            let die = graph[graph[section].table].columns[column].die.as_ref();
+            let rerolled: FxHashSet<RowId> = rerolled.into_iter().collect();
+            let mut rows: IndexMap<RowId, f64> = IndexMap::new();
+            for (total, chance) in die.and_then(Dice::chances).ok_or(ExactOddsLimit::TooMany)? {
+                if let Some(row) = graph[section].face(column, total as f64)
+                    && !rerolled.contains(&row)
+                {
+                    *rows.entry(row).or_default() += chance;
                 }
-                let die = graph[graph[section].table].columns[column].die.as_ref();
-                let rerolled: FxHashSet<RowId> = rerolled.into_iter().collect();
-                let mut rows: IndexMap<RowId, f64> = IndexMap::new();
-                for (total, chance) in die.and_then(Dice::chances).ok_or(ExactOddsLimit::TooMany)? {
-                    if let Some(row) = graph[section]
-                        .face(column, total as f64)
-                        .filter(|row| !rerolled.contains(row))
-                    {
-                        *rows.entry(row).or_default() += chance;
-                    }
-                }
-                // Throwing again shares the other rows' chances out among those that stand.
-                let standing: f64 = rows.values().sum();
-                if standing <= 0.0 {
-                    return Err(ExactOddsLimit::TooMany);
-                }
-                Ok(rows
-                    .into_iter()
-                    .map(|(row, chance)| (Value::Row(row), chance / standing))
-                    .collect())
-            },
-        )
+            }
+            // Throwing again shares the other rows' chances out among those that stand.
+            let standing: f64 = rows.values().sum();
+            if standing <= 0.0 {
+                return Err(ExactOddsLimit::TooMany);
+            }
+            let share = |(row, chance)| (Value::Row(row), chance / standing);
+            Ok(rows.into_iter().map(share).collect())
+        })
     }
 
     /// A what-if makes its items afresh, and they throw the same dice as the real ones. Choices
@@ -256,12 +222,8 @@ impl Evaluator<'_> {
 fn leads_back(graph: &Graph, start: SectionId, column: usize) -> bool {
     let (mut open, mut seen) = (vec![start], FxHashSet::default());
     while let Some(section) = open.pop() {
-        let rows = graph[section]
-            .faces
-            .get(&column)
-            .into_iter()
-            .flatten()
-            .map(|(_, row)| &graph[*row].instead);
+        let faces = graph[section].faces.get(&column).into_iter().flatten();
+        let rows = faces.map(|(_, row)| &graph[*row].instead);
         for &next in rows.filter(|instead| instead[..] != [section]).flatten() {
             if next == start {
                 return true;

@@ -65,10 +65,8 @@ impl Evaluator<'_> {
     fn roll_on(&mut self, first: SectionId, column: usize, allowed: Allowed) -> Result<(), Cause> {
         let graph = self.graph;
         let (mut next, mut pending, mut further) = (Some(first), Vec::new(), 0);
-        while let Some(section) = next
-            .take()
-            .or_else(|| pending.pop())
-            .filter(|_| self.has_room(0))
+        while let Some(section) = next.take().or_else(|| pending.pop())
+            && self.has_room(0)
         {
             let row = self.row(section, column, allowed)?;
             if graph[row].instead.is_empty() {
@@ -90,22 +88,15 @@ impl Evaluator<'_> {
         let can_end = |row: RowId| {
             leads_on(row) || graph[row].instead.is_empty() && !self.is_rerolled(row, allowed)
         };
-        let faces = graph[section]
-            .faces
-            .get(&column)
-            .filter(|_| !matches!(allowed.rows, Value::List { len: 0, .. }));
-        let die = graph[graph[section].table].columns[column].die.as_ref();
-        let (Some(die), Some(passed)) = (
-            die,
-            faces.and_then(|faces| faces.iter().position(|&(_, row)| can_end(row))),
-        ) else {
-            let has_rows = graph[section].faces.contains_key(&column);
-            return Err(if has_rows {
-                Cause::NothingPasses(section)
-            } else {
-                Cause::NothingToRoll(section)
-            });
+        let Some(faces) = graph[section].faces.get(&column) else {
+            return Err(Cause::NothingToRoll(section));
         };
+        let passed = match allowed.rows {
+            Value::List { len: 0, .. } => None,
+            _ => faces.iter().position(|&(_, row)| can_end(row)),
+        };
+        let die = graph[graph[section].table].columns[column].die.as_ref();
+        let (die, passed) = die.zip(passed).ok_or(Cause::NothingPasses(section))?;
         let search = self.store.elements(&allowed.rows).len() as u64 / 16;
         self.steps += passed as u64 * (1 + search);
         if self.paths.is_some() {
@@ -116,9 +107,8 @@ impl Evaluator<'_> {
         }
         loop {
             let total = self.throw(die)?;
-            let row = graph[section]
-                .face(column, total)
-                .ok_or(Cause::NothingToRoll(section))?;
+            let row = graph[section].face(column, total);
+            let row = row.ok_or(Cause::NothingToRoll(section))?;
             let is_rerolled = self.is_rerolled(row, allowed);
             self.steps += search + u64::from(die.count()) + 1;
             self.note_throw(die, total, Some(row), is_rerolled);
@@ -139,9 +129,7 @@ impl Evaluator<'_> {
 
     /// What is being worked out.
     pub(super) fn current_place(&self) -> Place {
-        self.frames
-            .last()
-            .map(|frame| frame.place)
-            .unwrap_or_default()
+        let frame = self.frames.last();
+        frame.map(|frame| frame.place).unwrap_or_default()
     }
 }

@@ -14,6 +14,7 @@ const JITTER: f64 = 1e-12;
 /// A value this far below its own peak is on its way to 0.
 const VANISHED: f64 = 1e-18;
 
+#[derive(Default)]
 pub struct Solver {
     /// The number of frames when the solver began, by which the frame that began it recognises it.
     depth: usize,
@@ -54,36 +55,27 @@ impl Evaluator<'_> {
     /// Gives a looped value, or `None` if a frame must run first.
     pub(super) fn settle(&mut self, start: Place, pass: Place) -> Option<Value> {
         self.memory.guesses_read += 1;
-        if self
-            .solvers
-            .last()
-            .is_none_or(|solver| solver.depth != self.frames.len())
-        {
+        let depth = self.frames.len();
+        if self.solvers.last().is_none_or(|last| last.depth != depth) {
             if let Some(solver) = self.memory.current().and_then(|world| world.solver) {
                 return self.guess(solver, start, pass);
             }
             if let (value, State::Looped) = self.memory.recall(self.slot(pass)) {
                 return Some(value);
             }
-            let members = [(pass, Member::new(self.demand(start)?))]
-                .into_iter()
-                .collect();
+            let members = IndexMap::from_iter([(pass, Member::new(self.demand(start)?))]);
             self.memory
                 .enter(self.memory.supposed(), Some(self.solvers.len()));
             self.solvers.push(Solver {
-                depth: self.frames.len(),
+                depth,
                 members,
-                done: 0,
-                passes: 0,
-                round: 0,
-                joined_late: false,
+                ..Solver::default()
             });
         }
         let index = self.solvers.len() - 1;
         loop {
-            while let Some((&place, _)) = self.solvers[index]
-                .members
-                .get_index(self.solvers[index].done)
+            while let solver = &self.solvers[index]
+                && let Some((&place, _)) = solver.members.get_index(solver.done)
             {
                 let next = self.demand(place)?;
                 let solver = &mut self.solvers[index];
@@ -147,27 +139,16 @@ impl Evaluator<'_> {
         };
         self.memory.leave();
         let overflows = |member: &Member| {
-            self.failure(member.guess)
-                .is_some_and(|failure| matches!(failure.cause, Cause::Arithmetic(Fault::Overflow)))
-                && member.peak > 0.0
+            let cause = self.cause(member.guess);
+            matches!(cause, Some(Cause::Arithmetic(Fault::Overflow))) && member.peak > 0.0
         };
         let grows = solver.members.values().any(overflows);
-        let unsettled: Vec<Place> = solver
-            .members
-            .iter()
-            .filter(|(_, member)| !member.is_still || overflows(member))
-            .map(|(place, _)| *place)
-            .collect();
-        let failure = unsettled.first().copied().map(|first| {
-            self.fail_at(
-                first,
-                None,
-                Cause::Unsettled {
-                    places: unsettled.into(),
-                    grows,
-                },
-            )
-        });
+        let members = solver.members.iter();
+        let unsettled = members.filter(|(_, member)| !member.is_still || overflows(member));
+        let places: Box<[Place]> = unsettled.map(|(place, _)| *place).collect();
+        let first = places.first().copied();
+        let failure =
+            first.map(|first| self.fail_at(first, None, Cause::Unsettled { places, grows }));
         for (place, member) in &solver.members {
             // A settled member may depend on an unsettled one, so they all get the failure.
             self.memory

@@ -4,6 +4,7 @@ use super::{Evaluator, Place};
 use crate::language::graph::{ItemId, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::words::listed;
+use itertools::Itertools;
 
 impl Evaluator<'_> {
     /// Gives the path by which a formula would reach a place, such as `cargo[2].weight`.
@@ -21,30 +22,28 @@ impl Evaluator<'_> {
             Some((home, Some(index))) => format!("{}[{}]", self.path(home), index + 1),
             Some((home, None)) => self.path(home),
             None if item == ItemId::VEHICLE => "vehicle".to_owned(),
-            None => self.graph[self.store[item].part].name.to_string(),
+            None => self.part(item).name.to_string(),
         }
     }
 
     pub(super) fn name_place(&self, item: ItemId) -> Option<Place> {
-        self.graph[self.store[item].part]
-            .values
-            .get("name")
-            .map(|&def| Place { item, def })
+        let def = self.part(item).values.get("name")?;
+        Some(Place::new(item, *def))
     }
 
     /// What an item is called: its `name`, or else its first input that names anything.
     pub fn item_name(&mut self, item: ItemId) -> Option<String> {
         let graph = self.graph;
-        let first_naming = || {
-            graph
-                .inputs(self.store[item].part)
-                .find(|&def| graph[def].ty.is_name())
-                .map(|def| Place { item, def })
-        };
-        let place = self
-            .name_place(item)
-            .or_else(first_naming)
-            .filter(|_| item != ItemId::VEHICLE)?;
+        if item == ItemId::VEHICLE {
+            return None;
+        }
+        let place = self.name_place(item).or_else(|| {
+            let mut inputs = graph.inputs(self.store[item].part);
+            Some(Place::new(
+                item,
+                inputs.find(|&def| graph[def].ty.is_name())?,
+            ))
+        })?;
         let name = self.value(place);
         Some(self.name(name).to_owned()).filter(|name| !name.is_empty())
     }
@@ -55,21 +54,12 @@ impl Evaluator<'_> {
         match value {
             Value::List { len: 0, .. } => "none".to_owned(),
             Value::List { len, .. } => {
-                let elements: Vec<Value> = self
-                    .store
-                    .elements(&value)
-                    .iter()
-                    .take(MOST)
-                    .copied()
-                    .collect();
-                let mut shown: Vec<String> = elements
-                    .into_iter()
-                    .map(|element| self.show(element, ty.element()))
-                    .collect();
-                if len as usize > MOST {
-                    shown.push(format!("and {} more", len as usize - MOST));
+                let first = self.store.elements(&value)[..MOST.min(len as usize)].to_vec();
+                let shown = first.iter().map(|&x| self.show(x, ty.element())).join(", ");
+                match len as usize - first.len() {
+                    0 => shown,
+                    more => format!("{shown}, and {more} more"),
                 }
-                shown.join(", ")
             }
             Value::Item(item) => self.item_name(item).unwrap_or_else(|| self.item_path(item)),
             _ => self.show_single(value, ty),
@@ -85,15 +75,11 @@ impl Evaluator<'_> {
             Value::YesNo(_) | Value::Text(_) | Value::Row(_) => self.name(value).to_owned(),
             Value::Dice(dice) => self.store.dice(self.graph, dice).to_string(),
             Value::Section(section) => self.graph[section].title.clone(),
-            Value::Between { .. } => format!(
-                "between {}",
-                listed(
-                    self.shares(value)
-                        .into_iter()
-                        .map(|(row, _)| self.graph.row_name(row)),
-                    "and"
-                )
-            ),
+            Value::Between { .. } => {
+                let shares = self.shares(value);
+                let names = shares.iter().map(|&(row, _)| self.graph.row_name(row));
+                format!("between {}", listed(names, "and"))
+            }
             Value::Item(item) => self.item_path(item),
             Value::List { .. } => "a list".to_owned(),
             Value::Absent => "does not apply".to_owned(),

@@ -42,6 +42,11 @@ impl std::ops::Index<ItemId> for Store {
     }
 }
 
+#[inline]
+pub fn first_failure(values: &[Value]) -> Option<Value> {
+    values.iter().copied().find(|value| value.is_failure())
+}
+
 impl Store {
     pub(super) fn clear(&mut self) {
         self.elements.clear();
@@ -65,7 +70,7 @@ impl Store {
 
     /// Makes a list of these values, or gives the first failure among them.
     pub fn add_list(&mut self, values: &[Value]) -> Value {
-        if let Some(&failure) = values.iter().find(|value| value.is_failure()) {
+        if let Some(failure) = first_failure(values) {
             return failure;
         }
         self.bytes += size_of_val(values);
@@ -115,30 +120,20 @@ impl Store {
 
     /// The items that `place` holds, as opposed to those that its value only refers to.
     pub fn held_by<'a>(&'a self, place: Place, value: &'a Value) -> impl Iterator<Item = ItemId> {
-        self.elements(value)
-            .iter()
-            .enumerate()
-            .filter_map(move |(index, element)| match *element {
-                Value::Item(item)
-                    if self[item].home.is_some_and(|(home, at)| {
-                        home == place && at.is_none_or(|at| at as usize == index)
-                    }) =>
-                {
-                    Some(item)
-                }
-                _ => None,
-            })
+        let elements = self.elements(value).iter().enumerate();
+        elements.filter_map(move |(index, element)| {
+            let item = element.as_item()?;
+            let (home, at) = self[item].home?;
+            (home == place && at.is_none_or(|at| at as usize == index)).then_some(item)
+        })
     }
 }
 
 impl Evaluator<'_> {
     pub fn new_item(&mut self, part: PartId, parent: ItemId, span: Option<Span>) -> ItemId {
         let slots = self.graph[part].slots as usize;
-        let depth = self
-            .store
-            .items
-            .get(parent.index())
-            .map_or(0, |parent| parent.depth + 1);
+        let outer = self.store.items.get(parent.index());
+        let depth = outer.map_or(0, |parent| parent.depth + 1);
         self.store.bytes += size_of::<StoredItem>()
             + slots * (size_of::<Option<(Value, Span)>>() + size_of::<(Value, u8)>());
         let maker = (self.current_place(), self.memory.world);
@@ -161,9 +156,8 @@ impl Evaluator<'_> {
             if let Value::Item(item) = self.store.elements(&value)[index]
                 && item > place.item
             {
-                self.store.items[item.index()]
-                    .home
-                    .get_or_insert((place, is_list.then_some(index as u32)));
+                let home = &mut self.store.items[item.index()].home;
+                home.get_or_insert((place, is_list.then_some(index as u32)));
             }
         }
     }
@@ -171,31 +165,26 @@ impl Evaluator<'_> {
     /// Makes one flat list of the values on the stack from `start` up.
     pub(super) fn gather(&mut self, start: usize) -> Value {
         let values = &self.stack[start..];
-        if let Some(&failure) = values.iter().find(|value| value.is_failure()) {
+        if let Some(failure) = first_failure(values) {
             return failure;
         }
-        let len: usize = values
-            .iter()
-            .map(|value| {
-                if let Value::List { len, .. } = value {
-                    *len as usize
-                } else {
-                    1
-                }
-            })
-            .sum();
+        let len_of = |value: &Value| match value {
+            Value::List { len, .. } => *len as usize,
+            _ => 1,
+        };
+        let len: usize = values.iter().map(len_of).sum();
         self.steps += len as u64 / 4;
         if !self.has_room(len * size_of::<Value>()) {
             return self.exhausted();
         }
         let first = self.store.elements.len() as u32;
+        let elements = &mut self.store.elements;
         for &value in &self.stack[start..] {
             match value {
-                Value::List { start, len } => self
-                    .store
-                    .elements
-                    .extend_from_within(start as usize..(start + len) as usize),
-                single => self.store.elements.push(single),
+                Value::List { start, len } => {
+                    elements.extend_from_within(start as usize..(start + len) as usize)
+                }
+                single => elements.push(single),
             }
         }
         self.store.bytes += len * size_of::<Value>();

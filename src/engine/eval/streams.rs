@@ -102,16 +102,11 @@ impl Evaluator<'_> {
         while place.item != ItemId::VEHICLE {
             let item = &self.store[place.item];
             let (holder, which) = match item.home {
-                Some((home, index)) => (
-                    home,
-                    index.map_or_else(String::new, |index| format!("[{}]", index + 1)),
-                ),
+                Some((home, Some(index))) => (home, format!("[{}]", index + 1)),
+                Some((home, None)) => (home, String::new()),
                 None => {
-                    let first = if self.dice.first_traced <= place.item.0 {
-                        self.dice.first_traced
-                    } else {
-                        0
-                    };
+                    let traced = self.dice.first_traced;
+                    let first = if traced <= place.item.0 { traced } else { 0 };
                     let earlier = (first.max(1)..place.item.0)
                         .filter(|&other| self.store[ItemId(other)].maker == item.maker);
                     self.steps += u64::from(place.item.0) / 4;

@@ -69,41 +69,30 @@ pub enum ReadTarget {
 impl Evaluator<'_> {
     /// Gives the target's value, and how it came about, at no cost to the vehicle's budget.
     pub fn trace(&mut self, target: &TraceTarget) -> (Value, Trace) {
-        let TraceTarget {
-            place,
-            supposed,
-            arguments,
-        } = target;
+        let (place, supposed, arguments) = (target.place, &target.supposed, &target.arguments);
         let steps = std::mem::take(&mut self.steps);
         if !supposed.is_empty() && !self.graph[place.def].rolls {
             self.enter_what_if(supposed.clone());
         }
         let is_call = self.graph[place.def].role == Role::Function || !arguments.is_empty();
-        let known = (!is_call).then(|| self.value(*place));
+        let known = (!is_call).then(|| self.value(place));
         self.trace = Some(Trace::default());
-        if !self.is_supposed(*place) {
-            self.dice.rewind(*place, self.store.next_item());
+        if !self.is_supposed(place) {
+            self.dice.rewind(place, self.store.next_item());
             self.stack.extend(arguments);
-            self.enter(
-                *place,
-                self.program.traced_code(place.def),
-                arguments.len(),
-                None,
-                self.memory.world,
-            );
+            let code = self.program.traced_code(place.def);
+            self.enter(place, code, arguments.len(), None, self.memory.world);
             self.run();
         }
         let result = self.stack.pop().or(self.spent).unwrap_or(Value::Absent);
         if !is_call {
             // Items that are made again must throw the dice of those that they stand for.
-            self.adopt(*place, result);
+            self.adopt(place, result);
         }
         self.memory.leave_all();
         self.steps = steps;
-        (
-            known.unwrap_or(result),
-            self.trace.take().unwrap_or_default(),
-        )
+        let trace = self.trace.take().unwrap_or_default();
+        (known.unwrap_or(result), trace)
     }
 
     /// Gives a value's bounds, its section, or the list that it links to and that list's names.
@@ -115,10 +104,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn note(&mut self, node: NodeId, value: Value) {
-        if let Some(trace) = self
-            .trace
-            .as_mut()
-            .filter(|trace| trace.notes.len() < MOST_NOTES)
+        if let Some(trace) = &mut self.trace
+            && trace.notes.len() < MOST_NOTES
         {
             trace.notes.push(TraceEntry {
                 node,
@@ -135,10 +122,9 @@ impl Evaluator<'_> {
         row: Option<RowId>,
         is_rerolled: bool,
     ) {
-        if let Some(trace) = self
-            .trace
-            .as_mut()
-            .filter(|trace| self.frames.len() == 1 && trace.throws.len() < MOST_NOTES)
+        if let Some(trace) = &mut self.trace
+            && self.frames.len() == 1
+            && trace.throws.len() < MOST_NOTES
         {
             trace.throws.push(TracedThrow {
                 dice: dice.clone(),
@@ -151,16 +137,14 @@ impl Evaluator<'_> {
 
     /// The values, calls and cells that a trace of `target` read, in order.
     pub fn readings(&self, target: &TraceTarget, trace: &Trace) -> Vec<TracedRead> {
-        let mut latest: rustc_hash::FxHashMap<NodeId, Value> = rustc_hash::FxHashMap::default();
+        let mut latest = rustc_hash::FxHashMap::default();
         let mut readings = Vec::new();
         for note in &trace.notes {
             latest.insert(note.node, note.value);
             let value_of = |node: &NodeId| latest.get(node).copied().unwrap_or(Value::Absent);
             let mut found = |what| {
-                readings.push(TracedRead {
-                    note: note.clone(),
-                    what,
-                })
+                let note = note.clone();
+                readings.push(TracedRead { note, what })
             };
             let at = |place, arguments| {
                 ReadTarget::Subject(TraceTarget {
@@ -169,12 +153,12 @@ impl Evaluator<'_> {
                     arguments,
                 })
             };
+            let nearest = |def| self.nearest(target.place.item, def);
             match &self.graph[note.node] {
-                &Node::Read(def) => found(at(self.nearest(target.place.item, def), Vec::new())),
-                Node::Call(def, arguments) => found(at(
-                    self.nearest(target.place.item, *def),
-                    arguments.iter().map(value_of).collect(),
-                )),
+                &Node::Read(def) => found(at(nearest(def), Vec::new())),
+                Node::Call(def, arguments) => {
+                    found(at(nearest(*def), arguments.iter().map(value_of).collect()))
+                }
                 Node::Field(of, def) if let Value::Item(item) = value_of(of) => {
                     found(at(Place::new(item, *def), Vec::new()))
                 }
@@ -184,14 +168,11 @@ impl Evaluator<'_> {
                     found(at(Place::new(item, *def), Vec::new()))
                 }
                 Node::Cell(row, column) => {
+                    let column = *column as usize;
                     for (row, share) in self.shares(value_of(row)) {
-                        match self.graph[row].cells[*column as usize].content {
+                        match self.graph[row].cells[column].content {
                             Content::Formula(def) => found(at(Place::of_vehicle(def), Vec::new())),
-                            _ => found(ReadTarget::Cell {
-                                row,
-                                column: *column as usize,
-                                share,
-                            }),
+                            _ => found(ReadTarget::Cell { row, column, share }),
                         }
                     }
                 }

@@ -41,12 +41,8 @@ pub enum Given {
 }
 
 pub fn bind(graph: &Graph, vehicle: &Vehicle, problems: &mut Vec<Diagnostic>) -> Design {
-    problems.extend(
-        vehicle
-            .waive
-            .iter()
-            .filter_map(|name| bad_waiver(graph, name)),
-    );
+    let waivers = vehicle.waive.iter();
+    problems.extend(waivers.filter_map(|name| bad_waiver(graph, name)));
     Design {
         span: vehicle.span,
         inputs: bind_record(graph, PartId::VEHICLE, &vehicle.inputs, problems),
@@ -55,30 +51,24 @@ pub fn bind(graph: &Graph, vehicle: &Vehicle, problems: &mut Vec<Diagnostic>) ->
     }
 }
 
-fn bad_waiver(graph: &Graph, name: &Name) -> Option<Diagnostic> {
+fn bad_waiver(graph: &Graph, Name { text: name, span }: &Name) -> Option<Diagnostic> {
     let checks = || graph.parts.iter().flat_map(|part| &part.checks);
     let violations = checks()
         .filter(|check| check.kind == FindingKind::Violation)
         .map(|check| &*check.name);
-    if violations.clone().any(|violation| *violation == *name.text) {
+    if violations.clone().any(|violation| violation == &**name) {
         return None;
     }
-    Some(match checks().find(|check| check.name == name.text) {
-        Some(check) => error!(
-            BadWaiver,
-            "only a violation can be waived, and `{}` is not one", name.text
-        )
-        .at(name.span)
-        .label(check.span, format!("declared as `{}`", check.kind.word()))
-        .help("Take it out of `waive`. A house rule can `remove` any check."),
-        None => error!(
-            BadWaiver,
-            "there is no violation called `{}` to waive", name.text
-        )
-        .at(name.span)
-        .help("A sheet shows each violation's name beside its message.")
-        .suggest(&name.text, violations),
-    })
+    let problem = |message: String| Diagnostic::error(Code::BadWaiver, message).at(*span);
+    let Some(check) = checks().find(|check| check.name == *name) else {
+        let problem = problem(format!("there is no violation called `{name}` to waive"));
+        let help = "A sheet shows each violation's name beside its message.";
+        return Some(problem.help(help).suggest(name, violations));
+    };
+    let message = format!("only a violation can be waived, and `{name}` is not one");
+    let problem =
+        problem(message).label(check.span, format!("declared as `{}`", check.kind.word()));
+    Some(problem.help("Take it out of `waive`. A house rule can `remove` any check."))
 }
 
 fn bind_record(
@@ -87,17 +77,14 @@ fn bind_record(
     record: &Record,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<BoundInput> {
-    let mut inputs: indexmap::IndexMap<DefId, BoundInput> = indexmap::IndexMap::new();
+    let mut inputs = indexmap::IndexMap::new();
     let mut misspelled = Vec::new();
     for (key, entry) in record {
         if is_flood(problems) {
             break;
         }
-        let Some(&def) = graph[part]
-            .values
-            .get(&key.text)
-            .filter(|&&def| graph[def].role == Role::Input)
-        else {
+        let def = graph[part].values.get(&key.text);
+        let Some(&def) = def.filter(|&&def| graph[def].role == Role::Input) else {
             let names = graph.inputs(part).map(|def| &*graph[def].name);
             misspelled
                 .extend(nearest(&key.text, names).map(|near| (graph[part].values[near], key.span)));
@@ -105,58 +92,43 @@ fn bind_record(
             continue;
         };
         // A list may be long, so messages point at its key alone.
-        let span = if matches!(entry.data, Data::List(_) | Data::Record(_)) {
-            key.span
-        } else {
-            key.span.to(entry.span)
+        let span = match entry.data {
+            Data::List(_) | Data::Record(_) => key.span,
+            _ => key.span.to(entry.span),
         };
-        if let Some(first) = inputs.insert(
-            def,
-            BoundInput {
-                def,
-                given: bind_value(graph, def, entry, problems),
-                span,
-            },
-        ) {
-            let problem = error!(Duplicate, "`{}` is set twice", key.text);
-            problems.push(
-                problem
-                    .label(span, "again here")
-                    .label(first.span, "first here")
-                    .help("Keep one of them."),
-            );
+        let given = bind_value(graph, def, entry, problems);
+        if let Some(first) = inputs.insert(def, BoundInput { def, given, span }) {
+            let problem = error!(Duplicate, "`{}` is set twice", key.text)
+                .label(span, "again here")
+                .label(first.span, "first here");
+            problems.push(problem.help("Keep one of them."));
         }
     }
     for (def, span) in misspelled {
-        inputs.entry(def).or_insert(BoundInput {
-            def,
-            given: Given::Mistaken,
-            span,
-        });
+        let given = Given::Mistaken;
+        inputs.entry(def).or_insert(BoundInput { def, given, span });
     }
     inputs.into_values().collect()
 }
 
 fn unknown_input(graph: &Graph, part: PartId, key: &Name) -> Diagnostic {
     let (name, is_vehicle) = (&*key.text, part == PartId::VEHICLE);
+    let problem = |message: String| Diagnostic::error(Code::UnknownInput, message).at(key.span);
     if let Some(&def) = graph[part].values.get(name) {
-        return error!(
-            UnknownInput,
-            "`{name}` is worked out by the rules, so a vehicle can't set it"
-        )
-        .at(key.span)
-        .label(graph[def].span, "its formula")
-        .help(format!(
+        let message = format!("`{name}` is worked out by the rules, so a vehicle can't set it");
+        let help = format!(
             "Delete this. To overrule the formula, write a house rule with `change {} = …`.",
             graph.full_name(def)
-        ));
+        );
+        let problem = problem(message).label(graph[def].span, "its formula");
+        return problem.help(help);
     }
     let owner = if is_vehicle {
         "these rules have".to_owned()
     } else {
         format!("`{}` has", graph[part].name)
     };
-    let problem = error!(UnknownInput, "{owner} no input called `{name}`").at(key.span);
+    let problem = problem(format!("{owner} no input called `{name}`"));
     if !is_vehicle
         && (RESERVED_KEYS.contains(&name) || graph[PartId::VEHICLE].values.contains_key(name))
     {
@@ -169,10 +141,8 @@ fn unknown_input(graph: &Graph, part: PartId, key: &Name) -> Diagnostic {
         "The inputs are {}. A house rule's inputs need that rule turned on.",
         listed(names.clone(), "and")
     );
-    problem.help(help).suggest(
-        name,
-        names.chain(RESERVED_KEYS.into_iter().filter(|_| is_vehicle)),
-    )
+    let reserved = RESERVED_KEYS.into_iter().filter(|_| is_vehicle);
+    problem.help(help).suggest(name, names.chain(reserved))
 }
 
 /// Reads `entry` as a value for the input `def`.
@@ -188,6 +158,15 @@ pub fn bind_value(
         problems,
     }
     .value(&graph[def].ty, entry)
+}
+
+/// Reads a number and its unit. Escapes shift the offsets in the text, so each name gets `span`.
+pub fn read_quantity(text: &str, span: Span) -> Option<Quantity> {
+    let mut quantity = syntax::lone_number(text, span)?;
+    for (name, _) in quantity.unit.iter_mut().flat_map(|unit| &mut unit.factors) {
+        name.span = span;
+    }
+    Some(quantity)
 }
 
 struct Binder<'a> {
@@ -216,32 +195,23 @@ impl Binder<'_> {
         let text = match &entry.data {
             Data::Text(text) => Some(text.clone()),
             Data::Integer(n) => Some(n.to_string()),
-            Data::Number(x)
-            | Data::Quantity(Quantity {
-                amount: x,
-                unit: None,
-                percent: false,
-                ..
-            }) => Some(x.to_string()),
+            Data::Number(x) => Some(x.to_string()),
+            Data::Quantity(x) if x.unit.is_none() && !x.percent => Some(x.amount.to_string()),
             _ => None,
         };
         let key = || graph.texts.key_of(text.as_ref()?);
         Ok(match (ty, &entry.data, &text) {
-            (Type::List(element), Data::List(entries), _) => Given::List(
-                entries
-                    .iter()
-                    .map(|entry| self.value(element, entry))
-                    .collect(),
-            ),
+            (Type::List(element), Data::List(all), _) => {
+                Given::List(all.iter().map(|entry| self.value(element, entry)).collect())
+            }
             (Type::List(_), ..) => return Err(self.wrong_type(ty, entry)),
             (_, _, Some(text)) if takes_name || matches!(ty, Type::Text) => {
                 Given::Text(text.clone())
             }
-            (Type::Item(part), Data::Record(record), _) if !takes_name => Given::Item(
-                *part,
-                span,
-                bind_record(graph, *part, record, self.problems),
-            ),
+            (Type::Item(part), Data::Record(record), _) if !takes_name => {
+                let inputs = bind_record(graph, *part, record, self.problems);
+                Given::Item(*part, span, inputs)
+            }
             (Type::Number(measure), ..) => {
                 Given::Value(Value::Number(self.number(measure, entry)?))
             }
@@ -251,25 +221,25 @@ impl Binder<'_> {
             }
             (Type::Dice, Data::Dice(dice), _) => Given::Dice(dice.clone()),
             (Type::Dice, _, Some(text)) => Given::Dice(self.dice(text, entry)?),
-            (Type::Choice(choices), _, Some(text)) => Given::Value(Value::Text(
-                *key()
-                    .and_then(|key| choices.0.get(&key))
-                    .ok_or_else(|| graph.unknown_choice(text, ty, span))?,
-            )),
+            (Type::Choice(choices), _, Some(text)) => {
+                match key().and_then(|key| choices.0.get(&key)) {
+                    Some(&choice) => Given::Value(Value::Text(choice)),
+                    None => return Err(graph.unknown_choice(text, ty, span)),
+                }
+            }
             (Type::Row(table), _, Some(text)) => {
                 let root = graph[*table].root;
-                let by_number = || {
-                    text.parse()
-                        .ok()
-                        .and_then(|x| graph[root].numbered(x))
-                        .filter(|row| matches!(row, Value::Row(_)) && graph[root].faces.is_empty())
+                let by_number = || graph[root].numbered(text.parse().ok()?);
+                let row = match key().map(|key| graph.rows_named(root, key)).as_deref() {
+                    Some(&[row]) => row,
+                    _ if graph[root].faces.is_empty()
+                        && let Some(Value::Row(row)) = by_number() =>
+                    {
+                        row
+                    }
+                    _ => return Err(graph.unknown_choice(text, ty, span)),
                 };
-                match key().map(|key| graph.rows_named(root, key)).as_deref() {
-                    Some(&[row]) => Given::Value(Value::Row(row)),
-                    _ => Given::Value(
-                        by_number().ok_or_else(|| graph.unknown_choice(text, ty, span))?,
-                    ),
-                }
+                Given::Value(Value::Row(row))
             }
             _ => return Err(self.wrong_type(ty, entry)),
         })
@@ -288,13 +258,7 @@ impl Binder<'_> {
             Data::Integer(n) => bare(*n as f64),
             Data::Number(x) => bare(*x),
             Data::Quantity(quantity) => Some(quantity.clone()),
-            Data::Text(text) => syntax::lone_number(text.trim(), entry.span).map(|mut quantity| {
-                // Escapes shift the offsets in the text, so each name gets the whole entry's span.
-                for (name, _) in quantity.unit.iter_mut().flat_map(|unit| &mut unit.factors) {
-                    name.span = entry.span;
-                }
-                quantity
-            }),
+            Data::Text(text) => read_quantity(text.trim(), entry.span),
             _ => None,
         };
         let quantity =
@@ -305,12 +269,9 @@ impl Binder<'_> {
         }
         whole(x).ok_or_else(|| {
             let (name, shown) = (&self.graph[self.def].name, measure.show_in_full(x));
-            error!(
-                NotWhole,
-                "`{name}` must be a whole number, and this is {shown}"
-            )
-            .at(entry.span)
-            .help(format!("Write {} or {}.", x.floor(), x.ceil()))
+            let message = format!("`{name}` must be a whole number, and this is {shown}");
+            let problem = Diagnostic::error(Code::NotWhole, message).at(entry.span);
+            problem.help(format!("Write {} or {}.", x.floor(), x.ceil()))
         })
     }
 
@@ -335,38 +296,39 @@ impl Binder<'_> {
     fn wrong_type(&self, ty: &Type, entry: &Entry) -> Diagnostic {
         let graph = self.graph;
         let found = match &entry.data {
-            Data::Text(text) => quoted(text),
-            Data::Number(x) if !x.is_finite() => "not a number that can be worked with".to_owned(),
-            Data::Integer(_) | Data::Number(_) | Data::Quantity(_) => "a number".to_owned(),
-            Data::YesNo(_) => "yes or no".to_owned(),
-            Data::List(_) => "a list".to_owned(),
-            Data::Record(_) => "an item".to_owned(),
-            Data::Dice(_) => "dice".to_owned(),
+            Data::Text(text) => &quoted(text),
+            Data::Number(x) if !x.is_finite() => "not a number that can be worked with",
+            Data::Integer(_) | Data::Number(_) | Data::Quantity(_) => "a number",
+            Data::YesNo(_) => "yes or no",
+            Data::List(_) => "a list",
+            Data::Record(_) => "an item",
+            Data::Dice(_) => "dice",
         };
-        let has_comma = matches!(&entry.data, Data::Text(text) if text.contains(',') && text.starts_with(|c: char| c.is_ascii_digit()));
+        let has_comma =
+            |text: &str| text.contains(',') && text.starts_with(|c: char| c.is_ascii_digit());
         let help = match ty {
-            Type::Number(_) if has_comma => {
-                "Write a decimal with a point, as in 1.5. A comma only groups thousands, as in \"1,500\".".to_owned()
+            Type::Number(_) if matches!(&entry.data, Data::Text(text) if has_comma(text)) => {
+                "Write a decimal with a point, as in 1.5. \
+                 A comma only groups thousands, as in \"1,500\"."
             }
-            Type::Number(measure) if measure.percent => "Write it as in \"10%\".".to_owned(),
-            Type::Number(measure) if measure.unit.is_plain() => "Write it in digits, as in 2.".to_owned(),
-            Type::Number(measure) => format!("Write it in digits, as in 2 or \"2 {}\".", measure.unit.name()),
-            Type::YesNo => "Write true or false.".to_owned(),
-            Type::Dice => "Write it as in \"2d6 + 1\".".to_owned(),
-            Type::List(_) => "A list goes in square brackets, even if it holds only one thing.".to_owned(),
+            Type::Number(measure) if measure.percent => "Write it as in \"10%\".",
+            Type::Number(measure) if measure.unit.is_plain() => "Write it in digits, as in 2.",
+            Type::Number(measure) => {
+                let unit = measure.unit.name();
+                &format!("Write it in digits, as in 2 or \"2 {unit}\".")
+            }
+            Type::YesNo => "Write true or false.",
+            Type::Dice => "Write it as in \"2d6 + 1\".",
+            Type::List(_) => "A list goes in square brackets, even if it holds only one thing.",
             Type::Item(part) if !matches!(graph[self.def].domain, Domain::Link { .. }) => {
-                let first = graph.inputs(*part).next().map_or("name", |def| &graph[def].name);
-                format!("An item goes in braces, as in {{ {first} = … }}.")
+                let first = graph.inputs(*part).next();
+                let first = first.map_or("name", |def| &graph[def].name);
+                &format!("An item goes in braces, as in {{ {first} = … }}.")
             }
-            _ => "Write a name in quotes.".to_owned(),
+            _ => "Write a name in quotes.",
         };
-        error!(
-            BadValue,
-            "`{}` takes {}, and this is {found}",
-            graph[self.def].name,
-            graph.describe(ty)
-        )
-        .at(entry.span)
-        .help(help)
+        let (name, ty) = (&graph[self.def].name, graph.describe(ty));
+        let problem = error!(BadValue, "`{name}` takes {ty}, and this is {found}");
+        problem.at(entry.span).help(help)
     }
 }

@@ -3,6 +3,7 @@
 use super::{Data, Entry};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::syntax::tree::{Expr, ExprKind, SettingSyntax};
+use itertools::Itertools;
 
 impl Entry {
     pub fn from_formula(formula: &Expr) -> Result<Entry, Diagnostic> {
@@ -12,39 +13,21 @@ impl Entry {
                 .help("Write the value itself. Names go in quotes.")
         };
         let member = |SettingSyntax { target, formula }: &SettingSyntax| {
-            Ok((
-                target
-                    .as_name()
-                    .ok_or_else(|| not_fixed(target.span))?
-                    .clone(),
-                Entry::from_formula(formula)?,
-            ))
+            let name = target.as_name().ok_or_else(|| not_fixed(target.span))?;
+            Ok::<_, Diagnostic>((name.clone(), Entry::from_formula(formula)?))
         };
         let data = match &formula.kind {
             ExprKind::Quantity(quantity) => Data::Quantity(quantity.clone()),
             ExprKind::Text(text) => Data::Text(text.to_string()),
             ExprKind::YesNo(truth) => Data::YesNo(*truth),
-            ExprKind::List(elements) => Data::List(
-                elements
-                    .iter()
-                    .map(Entry::from_formula)
-                    .collect::<Result<_, _>>()?,
-            ),
-            ExprKind::Item(settings) => Data::Record(
-                settings
-                    .iter()
-                    .map(member)
-                    .collect::<Result<_, Diagnostic>>()?,
-            ),
+            ExprKind::List(all) => Data::List(all.iter().map(Entry::from_formula).try_collect()?),
+            ExprKind::Item(settings) => Data::Record(settings.iter().map(member).try_collect()?),
             _ => formula
                 .plain_number()
                 .map(Data::Number)
                 .or_else(|| formula.plain_dice().map(Data::Dice))
                 .ok_or_else(|| not_fixed(formula.span))?,
         };
-        Ok(Entry {
-            span: formula.span,
-            data,
-        })
+        Ok(Entry::new(formula.span, data))
     }
 }

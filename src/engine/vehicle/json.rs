@@ -14,15 +14,12 @@ const DEEPEST: usize = 80;
 pub fn read(file: FileId, text: &str) -> Result<Record, Diagnostic> {
     let reader = JsonReader { file, text };
     reader.parse::<IgnoredAny>(text)?;
-    match reader.entry(text.trim(), 0)? {
-        Entry {
-            data: Data::Record(record),
-            ..
-        } => Ok(record),
-        Entry { span, .. } => Err(error!(VehicleSyntax, "a vehicle is one JSON object")
-            .at(span)
-            .help("For many vehicles, write one object a line in a .jsonl file.")),
-    }
+    let Entry { span, data } = reader.entry(text.trim(), 0)?;
+    let Data::Record(record) = data else {
+        let problem = error!(VehicleSyntax, "a vehicle is one JSON object").at(span);
+        return Err(problem.help("For many vehicles, write one object a line in a .jsonl file."));
+    };
+    Ok(record)
 }
 
 struct JsonReader<'a> {
@@ -38,15 +35,18 @@ impl<'a> JsonReader<'a> {
 
     fn parse<T: Deserialize<'a>>(&self, piece: &'a str) -> Result<T, Diagnostic> {
         serde_json::from_str(piece).map_err(|error| {
-            let line: usize = piece.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let lines = piece.split_inclusive('\n').map(str::len);
+            let line: usize = lines.take(error.line().saturating_sub(1)).sum();
             let at = piece.floor_char_boundary(line + error.column().saturating_sub(1));
             let cause = error.to_string();
             let cause = cause.split(" at line").next().unwrap_or_default();
-            error!(VehicleSyntax, "this JSON can't be read: {cause}")
-                .at(self.span(piece).within(at..piece.ceil_char_boundary(at + 1)))
-                .help(
-                    "Names and text go in straight double quotes, with commas between entries and none after the last.",
-                )
+            let help = "Names and text go in straight double quotes, with commas between entries \
+                        and none after the last.";
+            let span = self
+                .span(piece)
+                .within(at..piece.ceil_char_boundary(at + 1));
+            let problem = error!(VehicleSyntax, "this JSON can't be read: {cause}");
+            problem.at(span).help(help)
         })
     }
 
@@ -59,27 +59,19 @@ impl<'a> JsonReader<'a> {
                     .help("Lists and items can't be this far inside one another."));
             }
             Some(b'{') => {
-                let pair = |(key, value): (&'a RawValue, &'a RawValue)| {
-                    let name = Name {
-                        text: compose(&self.parse::<String>(key.get())?).into(),
-                        span: self.span(key.get()),
-                    };
-                    Ok((name, self.entry(value.get(), depth + 1)?))
-                };
-                Data::Record(
-                    self.parse::<Pairs>(piece)?
-                        .0
-                        .into_iter()
-                        .map(pair)
-                        .collect::<Result<_, Diagnostic>>()?,
-                )
+                let mut record = Record::new();
+                for (key, value) in self.parse::<Pairs>(piece)?.0 {
+                    let text = compose(&self.parse::<String>(key.get())?).into();
+                    let span = self.span(key.get());
+                    record.push((Name { text, span }, self.entry(value.get(), depth + 1)?));
+                }
+                Data::Record(record)
             }
-            Some(b'[') => Data::List(
-                self.parse::<Vec<&RawValue>>(piece)?
-                    .into_iter()
-                    .map(|value| self.entry(value.get(), depth + 1))
-                    .collect::<Result<_, _>>()?,
-            ),
+            Some(b'[') => {
+                let values = self.parse::<Vec<&RawValue>>(piece)?.into_iter();
+                let entries = values.map(|value| self.entry(value.get(), depth + 1));
+                Data::List(entries.collect::<Result<_, _>>()?)
+            }
             Some(b'"') => Data::Text(self.parse(piece)?),
             Some(b't' | b'f') => Data::YesNo(self.parse(piece)?),
             Some(b'n') => {

@@ -7,7 +7,7 @@ mod setting;
 pub mod toml;
 mod write;
 
-pub use bind::{BoundInput, Design, Given, bind, bind_value};
+pub use bind::{BoundInput, Design, Given, bind, bind_value, read_quantity};
 pub use write::{toml_key, toml_string};
 
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
@@ -61,11 +61,8 @@ impl Vehicle {
         } else {
             toml::read(file, text)?
         };
-        let start = record
-            .iter()
-            .map(|(key, entry)| key.span.to(entry.span))
-            .min()
-            .unwrap_or(Span::new(file, 0..0));
+        let spans = record.iter().map(|(key, entry)| key.span.to(entry.span));
+        let start = spans.min().unwrap_or(Span::new(file, 0..0));
         Vehicle::from_record(record, start)
     }
 
@@ -78,9 +75,7 @@ impl Vehicle {
         let mut problems = Vec::new();
         for (key, entry) in record {
             if crate::language::check::RESERVED_KEYS.contains(&&*key.text) {
-                if let Err(problem) = vehicle.put(key, entry) {
-                    problems.push(problem);
-                }
+                problems.extend(vehicle.put(key, entry).err());
             } else {
                 vehicle.inputs.push((key, entry));
             }
@@ -96,21 +91,15 @@ impl Vehicle {
     pub fn put(&mut self, key: Name, entry: Entry) -> Result<(), Diagnostic> {
         match &*key.text {
             "title" => {
-                let title = entry
-                    .text(&key, "\"The vintner's wagon\"")?
-                    .text
-                    .to_string();
-                self.title = if title.is_empty() { None } else { Some(title) };
+                let title = entry.text(&key, "\"The vintner's wagon\"")?.text;
+                self.title = (!title.is_empty()).then(|| title.to_string());
             }
             "ruleset" => self.ruleset = Some(entry.text(&key, "\"./wagons.rules\"")?),
             "house_rules" => self.house_rules = entry.names(&key, "[\"bad-roads\"]")?,
             "waive" => self.waive = entry.names(&key, "[\"overloaded\"]")?,
             "seed" => {
-                self.seed = Some(
-                    entry
-                        .seed()
-                        .ok_or_else(|| entry.wrong_type(&key, "a whole number, 0 or more", "42"))?,
-                )
+                let wrong = || entry.wrong_type(&key, "a whole number, 0 or more", "42");
+                self.seed = Some(entry.seed().ok_or_else(wrong)?);
             }
             _ => put(&mut self.inputs, key, entry),
         }
@@ -124,6 +113,9 @@ fn put(record: &mut Record, key: Name, entry: Entry) {
 }
 
 impl Entry {
+    pub fn new(span: Span, data: Data) -> Entry {
+        Entry { span, data }
+    }
     fn wrong_type(&self, key: &Name, wanted: &str, example: &str) -> Diagnostic {
         error!(BadValue, "`{}` must be {wanted}", key.text)
             .at(self.span)
@@ -142,13 +134,11 @@ impl Entry {
 
     /// Reads a list of names, or a single name.
     fn names(&self, key: &Name, example: &str) -> Result<Vec<Name>, Diagnostic> {
-        match &self.data {
-            Data::List(entries) => entries
-                .iter()
-                .map(|entry| entry.text(key, example))
-                .collect(),
-            _ => Ok(vec![self.text(key, example)?]),
-        }
+        let entries = match &self.data {
+            Data::List(entries) => entries,
+            _ => std::slice::from_ref(self),
+        };
+        entries.iter().map(|name| name.text(key, example)).collect()
     }
 
     fn seed(&self) -> Option<u64> {

@@ -1,11 +1,12 @@
 //! Changes one value of a vehicle, as `--set` and an example's `given` do.
 
 use super::{Data, Entry, Record, Vehicle, put, toml};
-use crate::language::diagnostic::{Diagnostic, error};
+use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
 use crate::language::syntax;
-use crate::language::syntax::tree::*;
+use crate::language::syntax::tree::{Expr, ExprKind, Name};
+use itertools::Itertools;
 
 impl Vehicle {
     /// Applies `NAME=VALUE`, which stands at `span`.
@@ -18,16 +19,11 @@ impl Vehicle {
         let at = span.within(setting.len() - value.trim_start().len()..setting.len());
         let entry = match value.trim() {
             written if written.starts_with(['[', '{', '"']) => toml::value(written, at)?,
-            text => Entry {
-                span: at,
-                data: Data::Text(text.to_owned()),
-            },
+            text => Entry::new(at, Data::Text(text.to_owned())),
         };
         let at = span.within(0..name.len());
-        self.put_at(
-            &syntax::formula(name, at).map_err(|_| not_an_input(at))?,
-            entry,
-        )
+        let target = syntax::formula(name, at).map_err(|_| not_an_input(at))?;
+        self.put_at(&target, entry)
     }
 
     /// Sets `horses`, `cargo[2].count` or `parts["Body"].frame`.
@@ -52,19 +48,14 @@ fn not_an_input(span: Span) -> Diagnostic {
 
 fn find<'v>(inputs: &'v mut Record, target: &Expr) -> Result<&'v mut Entry, Diagnostic> {
     let member = |record: &'v mut Record, name: &Name| {
-        let problem = error!(
-            UnknownInput,
-            "the vehicle does not write out `{}`", name.text
-        )
-        .at(name.span);
-        let problem = problem
+        if let Some(at) = record.iter().position(|(key, _)| key.text == name.text) {
+            return Ok(&mut record[at].1);
+        }
+        let message = format!("the vehicle does not write out `{}`", name.text);
+        Err(Diagnostic::error(Code::UnknownInput, message)
+            .at(name.span)
             .help("Only an item that the vehicle lists can be changed.")
-            .suggest(&name.text, record.iter().map(|(key, _)| &*key.text));
-        record
-            .iter_mut()
-            .find(|(key, _)| key.text == name.text)
-            .map(|(_, entry)| entry)
-            .ok_or(problem)
+            .suggest(&name.text, record.iter().map(|(key, _)| &*key.text)))
     };
     match &target.kind {
         ExprKind::Name(name) => member(inputs, name),
@@ -74,14 +65,16 @@ fn find<'v>(inputs: &'v mut Record, target: &Expr) -> Result<&'v mut Entry, Diag
         },
         ExprKind::Index(of, keys) => match (&mut find(inputs, of)?.data, &keys[..]) {
             (Data::List(entries), [key]) => {
-                let index = position(entries, key).ok_or_else(|| {
-                    let help = format!(
-                        "The list has {}. Pick one by its position, from 1, or by a `name` that only it has.",
-                        counted(entries.len(), "item")
-                    );
-                    error!(UnknownInput, "this does not pick one item of the list").at(key.span).help(help)
-                })?;
-                Ok(&mut entries[index])
+                if let Some(index) = position(entries, key) {
+                    return Ok(&mut entries[index]);
+                }
+                let count = counted(entries.len(), "item");
+                let help = format!(
+                    "The list has {count}. Pick one by its position, from 1, \
+                     or by a `name` that only it has."
+                );
+                let problem = error!(UnknownInput, "this does not pick one item of the list");
+                Err(problem.at(key.span).help(help))
             }
             _ => Err(not_an_input(target.span)),
         },
@@ -92,16 +85,15 @@ fn find<'v>(inputs: &'v mut Record, target: &Expr) -> Result<&'v mut Entry, Diag
 fn position(entries: &[Entry], key: &Expr) -> Option<usize> {
     // A shell may have taken the quotes off a name.
     let (ExprKind::Text(wanted) | ExprKind::Name(Name { text: wanted, .. })) = &key.kind else {
-        return key
-            .plain_number()
-            .filter(|n| n.fract() == 0.0 && (1.0..=entries.len() as f64).contains(n))
-            .map(|n| n as usize - 1);
+        let n = key.plain_number()?;
+        return (n.fract() == 0.0 && (1.0..=entries.len() as f64).contains(&n))
+            .then(|| n as usize - 1);
     };
     let is_named = |(key, value): &(Name, Entry)| {
         &*key.text == "name"
             && matches!(&value.data, Data::Text(name) if fold(name) == fold(wanted))
     };
-    let mut found = (0..entries.len())
-        .filter(|&index| matches!(&entries[index].data, Data::Record(record) if record.iter().any(is_named)));
-    found.next().filter(|_| found.next().is_none())
+    let has_name =
+        |entry: &Entry| matches!(&entry.data, Data::Record(item) if item.iter().any(is_named));
+    entries.iter().positions(has_name).exactly_one().ok()
 }

@@ -8,6 +8,7 @@ use crate::language::syntax::layout;
 use crate::language::syntax::tree::Name;
 use ::toml::Spanned;
 use ::toml::de::{DeString, DeTable, DeValue, Error};
+use itertools::Itertools;
 use unicode_normalization::char::is_combining_mark;
 
 pub fn read(file: FileId, text: &str) -> Outcome<Record> {
@@ -16,14 +17,13 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
     let (table, mut errors) = DeTable::parse_recoverable(&spaced);
     errors.retain(|error| !is_non_ascii_key(error, text));
     // One mistake often trips the reader several times, so each line is reported once.
-    let mut lines = rustc_hash::FxHashSet::default();
     let line_of = |error: &Error| {
         text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))].rfind('\n')
     };
     let problems: Vec<Diagnostic> = errors
         .iter()
         .take(200)
-        .filter(|error| lines.insert(line_of(error)))
+        .unique_by(|error| line_of(error))
         .map(|error| syntax_error(error, text, whole))
         .collect();
     if problems.is_empty() {
@@ -87,10 +87,7 @@ fn entry(value: &Spanned<DeValue>, whole: Span) -> Entry {
         }
         DeValue::Table(table) => Data::Record(record(table, whole)),
     };
-    Entry {
-        span: whole.within(value.span()),
-        data,
-    }
+    Entry::new(whole.within(value.span()), data)
 }
 
 /// Rewords the usual errors for a GM. Only their messages tell the `toml` crate's errors apart.
@@ -104,56 +101,44 @@ fn syntax_error(error: &Error, text: &str, whole: Span) -> Diagnostic {
     let unexpected = code.chars().find(|c| {
         !c.is_ascii() && !c.is_alphanumeric() && !c.is_whitespace() || c.is_control() && *c != '\t'
     });
-    let (message, help) = match (error.message(), unexpected) {
-        (_, Some(c @ ('“' | '”' | '„' | '‘' | '’'))) => (
-            format!("`{c}` is a curly quote"),
-            "Type a straight \" instead. Word processors curl them.".to_owned(),
-        ),
-        (_, Some(c)) if c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}') => (
-            format!(
-                "this line has an invisible character (U+{:04X})",
-                u32::from(c)
-            ),
-            "Type the line afresh, with ordinary spaces.".to_owned(),
-        ),
-        (_, Some(c @ ('−' | '–'))) => (
-            format!("`{c}` is a long dash"),
-            "Type a plain - instead.".to_owned(),
-        ),
-        (message, _) if message.contains("duplicate") => (
-            "this is set twice".to_owned(),
-            "Keep one of them.".to_owned(),
-        ),
-        (message, _) if message.contains("recurs") => (
-            "this is nested too deeply".to_owned(),
-            "Lists and items can't be this far inside one another.".to_owned(),
-        ),
-        _ if matches!(
-            value.to_lowercase().as_str(),
-            "yes" | "no" | "true" | "false"
-        ) =>
-        {
-            (
-                format!("`{value}` can't be read as it stands"),
-                "Write true or false in small letters, or \"yes\" or \"no\" in quotes.".to_owned(),
-            )
-        }
-        _ if !value.is_empty()
-            && !value.contains(['"', '\'', '[', ']', '{', '}', '='])
-            && !value.ends_with(',') =>
-        {
-            (
-                "this value needs quotes".to_owned(),
-                format!("Names, and numbers with units or commas, go in quotes: \"{value}\"."),
-            )
-        }
-        (message, _) => (
-            format!("this line can't be read: {message}"),
-            "Each line is `name = value`, with text in \"quotes\" and lists in [brackets]."
-                .to_owned(),
-        ),
+    let problem = |message: &str, help: &str| {
+        let problem = Diagnostic::error(Code::VehicleSyntax, message);
+        problem.at(whole.within(range.clone())).help(help)
     };
-    Diagnostic::error(Code::VehicleSyntax, message)
-        .at(whole.within(range))
-        .help(help)
+    let is_truth = ["yes", "no", "true", "false"].contains(&&*value.to_lowercase());
+    let is_bare = !value.contains(['"', '\'', '[', ']', '{', '}', '=']) && !value.ends_with(',');
+    match (error.message(), unexpected) {
+        (_, Some(c @ ('“' | '”' | '„' | '‘' | '’'))) => problem(
+            &format!("`{c}` is a curly quote"),
+            "Type a straight \" instead. Word processors curl them.",
+        ),
+        (_, Some(c)) if c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}') => {
+            problem(
+                &format!("this line has an invisible character (U+{:04X})", c as u32),
+                "Type the line afresh, with ordinary spaces.",
+            )
+        }
+        (_, Some(c @ ('−' | '–'))) => {
+            problem(&format!("`{c}` is a long dash"), "Type a plain - instead.")
+        }
+        (message, _) if message.contains("duplicate") => {
+            problem("this is set twice", "Keep one of them.")
+        }
+        (message, _) if message.contains("recurs") => problem(
+            "this is nested too deeply",
+            "Lists and items can't be this far inside one another.",
+        ),
+        _ if is_truth => problem(
+            &format!("`{value}` can't be read as it stands"),
+            "Write true or false in small letters, or \"yes\" or \"no\" in quotes.",
+        ),
+        _ if is_bare && !value.is_empty() => problem(
+            "this value needs quotes",
+            &format!("Names, and numbers with units or commas, go in quotes: \"{value}\"."),
+        ),
+        (message, _) => problem(
+            &format!("this line can't be read: {message}"),
+            "Each line is `name = value`, with text in \"quotes\" and lists in [brackets].",
+        ),
+    }
 }

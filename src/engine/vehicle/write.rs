@@ -1,8 +1,9 @@
 //! Writes a vehicle as TOML, laid out as a person would write it.
 
-use super::{Data, Entry, Record, Vehicle};
+use super::{Data, Entry, Vehicle};
 use crate::language::source::words::is_control;
 use crate::language::syntax::tree::{Name, Quantity};
+use itertools::Itertools;
 
 /// A longer list of plain values gets a line for each.
 const LINE: usize = 100;
@@ -10,16 +11,13 @@ const LINE: usize = 100;
 impl Vehicle {
     /// Reading the text back gives the same vehicle. Its paths are written as they stand.
     pub fn to_toml(&self) -> String {
+        let name = |name: &Name| toml_string(&name.text);
         let names = |names: &[Name]| {
-            let names: Vec<String> = names.iter().map(|name| toml_string(&name.text)).collect();
-            (!names.is_empty()).then(|| format!("[{}]", names.join(", ")))
+            (!names.is_empty()).then(|| format!("[{}]", names.iter().map(name).join(", ")))
         };
         let reserved = [
             ("title", self.title.as_deref().map(toml_string)),
-            (
-                "ruleset",
-                self.ruleset.as_ref().map(|name| toml_string(&name.text)),
-            ),
+            ("ruleset", self.ruleset.as_ref().map(name)),
             ("house_rules", names(&self.house_rules)),
             ("waive", names(&self.waive)),
             ("seed", self.seed.map(|seed| integer(seed.into()))),
@@ -44,19 +42,10 @@ impl Vehicle {
 /// Writes a top-level value. A list of items, or a long list, gets a line for each element.
 fn top_level_value(entry: &Entry) -> String {
     let line = entry.to_toml();
+    let is_item = |entry: &Entry| matches!(entry.data, Data::Record(_));
     match &entry.data {
-        Data::List(all)
-            if line.len() > LINE
-                || all
-                    .iter()
-                    .any(|entry| matches!(entry.data, Data::Record(_))) =>
-        {
-            format!(
-                "[\n{}]",
-                all.iter()
-                    .map(|entry| format!("  {},\n", entry.to_toml()))
-                    .collect::<String>()
-            )
+        Data::List(all) if line.len() > LINE || all.iter().any(is_item) => {
+            format!("[\n  {},\n]", all.iter().map(Entry::to_toml).join(",\n  "))
         }
         _ => line,
     }
@@ -65,42 +54,28 @@ fn top_level_value(entry: &Entry) -> String {
 impl Entry {
     /// Writes the value on one line.
     pub fn to_toml(&self) -> String {
+        let is_number = |text: &str| {
+            text.parse()
+                .is_ok_and(|x: f64| x.is_finite() && number(x) == text)
+        };
         match &self.data {
             Data::Integer(n) => integer(*n),
             Data::Number(x) => number(*x),
             Data::YesNo(truth) => truth.to_string(),
             // `--set horses=2` leaves text, which means the same without its quotes.
-            Data::Text(text)
-                if text.parse().is_ok_and(|x: f64| {
-                    x.is_finite() && number(x) == *text && !text.contains('e')
-                }) =>
-            {
-                text.clone()
-            }
+            Data::Text(text) if is_number(text) && !text.contains('e') => text.clone(),
             Data::Text(text) => toml_string(text),
             Data::Dice(dice) => toml_string(&dice.to_string()),
             Data::Quantity(quantity) => quantity_value(quantity),
-            Data::List(all) => format!(
-                "[{}]",
-                all.iter()
-                    .map(Entry::to_toml)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
-            Data::Record(record) => item(record),
+            Data::List(all) => format!("[{}]", all.iter().map(Entry::to_toml).join(", ")),
+            Data::Record(record) if record.is_empty() => "{}".to_owned(),
+            Data::Record(record) => {
+                let pair = |(key, entry): &(Name, Entry)| {
+                    format!("{} = {}", toml_key(&key.text), entry.to_toml())
+                };
+                format!("{{ {} }}", record.iter().map(pair).join(", "))
+            }
         }
-    }
-}
-
-fn item(record: &Record) -> String {
-    let pairs: Vec<String> = record
-        .iter()
-        .map(|(name, entry)| format!("{} = {}", toml_key(&name.text), entry.to_toml()))
-        .collect();
-    if pairs.is_empty() {
-        "{}".to_owned()
-    } else {
-        format!("{{ {} }}", pairs.join(", "))
     }
 }
 
@@ -112,27 +87,19 @@ fn quantity_value(quantity: &Quantity) -> String {
             number(quantity.amount)
         };
     };
-    let factors = unit
-        .factors
-        .iter()
-        .enumerate()
-        .map(|(index, (name, power))| {
-            let (operator, power) = match index {
-                0 => (" ", *power),
-                _ if *power < 0.0 => ("/", -power),
-                _ => ("*", *power),
-            };
-            if power == 1.0 {
-                format!("{operator}{}", name.text)
-            } else {
-                format!("{operator}{}^{power}", name.text)
-            }
-        });
-    toml_string(&format!(
-        "{}{}",
-        quantity.amount,
-        factors.collect::<String>()
-    ))
+    let mut text = quantity.amount.to_string();
+    for (index, (name, power)) in unit.factors.iter().enumerate() {
+        let (operator, power) = match index {
+            0 => (" ", *power),
+            _ if *power < 0.0 => ("/", -power),
+            _ => ("*", *power),
+        };
+        text.extend([operator, &name.text]);
+        if power != 1.0 {
+            text += &format!("^{power}");
+        }
+    }
+    toml_string(&text)
 }
 
 /// TOML's own integers stop at 64 bits.
@@ -155,11 +122,8 @@ fn number(x: f64) -> String {
 
 /// Writes a TOML key, in quotes only if it needs them.
 pub fn toml_key(name: &str) -> String {
-    let is_bare = !name.is_empty()
-        && name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-    if is_bare {
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    if !name.is_empty() && name.chars().all(is_bare) {
         name.to_owned()
     } else {
         toml_string(name)
