@@ -5,7 +5,9 @@
 use super::exact::{Distribution, Exact, Subformula};
 use super::tally::{OddsValue, Tally};
 use crate::engine::eval::{Cause, ExactOddsLimit, Failure, Place};
-use crate::language::graph::{Domain, Node, Operation, PartId, Reduction, Role, Type, Value};
+use crate::language::graph::{
+    Domain, Node, NodeId, Operation, PartId, Reduction, Role, Type, Value,
+};
 use crate::language::quantity::arithmetic::{Fault, Operator};
 use crate::language::source::limits;
 use std::rc::Rc;
@@ -23,33 +25,30 @@ impl Exact<'_> {
         }
         let (graph, (def, node)) = (self.evaluator.graph, self.source(subformula));
         match &graph[node] {
-            Node::Arithmetic(first, rest) => self.chain(
-                (def, *first),
-                rest.iter().map(|&(operator, term)| (operator, (def, term))),
-                depth,
-            ),
+            Node::Arithmetic(first, rest) => self.chain((def, *first), rest.iter().copied(), depth),
             &Node::Compare(comparison, left, right) => {
-                let (left, right) = (
-                    self.distribution((def, left), depth)?,
-                    self.distribution((def, right), depth)?,
-                );
+                let left = self.distribution((def, left), depth)?;
+                let right = self.distribution((def, right), depth)?;
                 self.joined(&left, &right, (def, node), |a, b| {
                     Ok(OddsValue::YesNo(comparison.holds(a, b)))
                 })
             }
             &Node::Apply(function, x) => {
                 let x = self.distribution((def, x), depth)?;
-                self.joined(&x, &certain(0.0), (def, node), |x, _| {
+                self.joined(&x, &independent([(0.0, 1.0)]), (def, node), |x, _| {
                     finite(function.apply(x)).ok_or_else(|| function.fault(x))
                 })
             }
-            Node::Operation(Operation::Reduce(reduction), list) => match reduction {
-                Reduction::Sum => self.reduced(Operator::Add, (def, list[0]), depth),
-                Reduction::Product => self.reduced(Operator::Multiply, (def, list[0]), depth),
-                Reduction::Min => self.reduced(Operator::Min, (def, list[0]), depth),
-                Reduction::Max => self.reduced(Operator::Max, (def, list[0]), depth),
-                _ => Ok(None),
-            },
+            Node::Operation(Operation::Reduce(reduction), list) => {
+                let operator = match reduction {
+                    Reduction::Sum => Operator::Add,
+                    Reduction::Product => Operator::Multiply,
+                    Reduction::Min => Operator::Min,
+                    Reduction::Max => Operator::Max,
+                    _ => return Ok(None),
+                };
+                self.reduced(operator, (def, list[0]), depth)
+            }
             _ => Ok(None),
         }
     }
@@ -95,11 +94,12 @@ impl Exact<'_> {
     fn chain(
         &mut self,
         first: Subformula,
-        rest: impl Iterator<Item = (Operator, Subformula)>,
+        rest: impl Iterator<Item = (Operator, NodeId)>,
         depth: usize,
     ) -> Attempt {
         let mut total = Distribution::clone(&*self.distribution(first, depth)?);
-        for (operator, term) in rest {
+        for (operator, node) in rest {
+            let term = (first.0, node);
             let distribution = self.distribution(term, depth)?;
             let Some(next) = self.joined(&total, &distribution, term, calculate(operator))? else {
                 return Ok(None);
@@ -112,18 +112,13 @@ impl Exact<'_> {
     /// Works through a list that is written out, or that is one throw made a fixed number of times.
     fn reduced(&mut self, operator: Operator, list: Subformula, depth: usize) -> Attempt {
         let (graph, (def, node)) = (self.evaluator.graph, self.source(list));
+        let is_number = |&term: &NodeId| matches!(graph.type_of(term), Type::Number(_));
         match &graph[node] {
             Node::Operation(Operation::List, terms)
-                if !terms.is_empty()
-                    && terms
-                        .iter()
-                        .all(|&term| matches!(graph.type_of(term), Type::Number(_))) =>
+                if !terms.is_empty() && terms.iter().all(is_number) =>
             {
-                self.chain(
-                    (def, terms[0]),
-                    terms[1..].iter().map(|&term| (operator, (def, term))),
-                    depth,
-                )
+                let rest = terms[1..].iter().map(|&term| (operator, term));
+                self.chain((def, terms[0]), rest, depth)
             }
             Node::Operation(Operation::Roll { many: true, .. }, operands)
                 if let Node::Constant(Value::Dice(dice)) =
@@ -137,10 +132,7 @@ impl Exact<'_> {
                 else {
                     return Ok(None);
                 };
-                let mut once = Distribution::default();
-                chances.into_iter().for_each(|(total, chance)| {
-                    once.tally.add(OddsValue::from_number(total as f64), chance)
-                });
+                let once = independent(chances.into_iter().map(|(x, chance)| (x as f64, chance)));
                 let mut total = once.clone();
                 for _ in 1..count as u32 {
                     let Some(next) = self.joined(&total, &once, list, calculate(operator))? else {
@@ -166,10 +158,8 @@ impl Exact<'_> {
         if !left.rolls.is_disjoint(&right.rolls) {
             return Ok(None);
         }
-        self.spend(
-            PAIR * left.tally.answers.len() as u64 * right.tally.answers.len() as u64
-                + (left.rolls.len() + right.rolls.len()) as u64,
-        )?;
+        let pairs = left.tally.answers.len() as u64 * right.tally.answers.len() as u64;
+        self.spend(PAIR * pairs + (left.rolls.len() + right.rolls.len()) as u64)?;
         let mut tally = Tally::default();
         tally.add_failures(&left.tally, 1.0);
         tally.add_failures(&right.tally, left.tally.answers.values().sum());
@@ -178,11 +168,10 @@ impl Exact<'_> {
                 match join(a, b) {
                     Ok(answer) => tally.add(answer, a_chance * b_chance),
                     Err(fault) => {
-                        let (place, cause) = (Place::of_vehicle(def), Cause::Arithmetic(fault));
                         let failure = Failure {
-                            place,
+                            place: Place::of_vehicle(def),
                             node: Some(node),
-                            cause,
+                            cause: Cause::Arithmetic(fault),
                             is_needed: true,
                         };
                         tally.add_failure(&failure, &self.evaluator, a_chance * b_chance);
@@ -193,16 +182,17 @@ impl Exact<'_> {
                 return Err(ExactOddsLimit::TooMany);
             }
         }
-        Ok(Some(Distribution {
-            tally,
-            rolls: &left.rolls | &right.rolls,
-        }))
+        let rolls = &left.rolls | &right.rolls;
+        Ok(Some(Distribution { tally, rolls }))
     }
 }
 
-fn certain(x: f64) -> Distribution {
+/// Makes a distribution of these numbers and chances, which shares no roll with any other.
+fn independent(chances: impl IntoIterator<Item = (f64, f64)>) -> Distribution {
     let mut distribution = Distribution::default();
-    distribution.tally.add(OddsValue::from_number(x), 1.0);
+    for (x, chance) in chances {
+        distribution.tally.add(OddsValue::from_number(x), chance);
+    }
     distribution
 }
 

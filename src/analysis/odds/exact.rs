@@ -1,6 +1,6 @@
 //! Works odds out exactly, by trying every way that the dice behind a value can fall.
 
-use super::tally::{Observation, Tally};
+use super::tally::{OddsValue, Tally};
 use crate::engine::eval::{Evaluator, ExactOddsLimit, Paths, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::graph::{DefId, NodeId, PartId};
@@ -45,10 +45,8 @@ pub fn tally(
         control,
     };
     let question = program.graph.questions[0];
-    let whole = (
-        question,
-        program.graph[question].formula.unwrap_or_default(),
-    );
+    let formula = program.graph[question].formula.unwrap_or_default();
+    let whole = (question, formula);
     let mut distribution = exact.walk(whole);
     if matches!(distribution, Err(ExactOddsLimit::TooMany)) {
         exact.steps_left = STEPS;
@@ -82,24 +80,19 @@ impl Exact<'_> {
         loop {
             self.evaluator.load(self.design);
             let value = self.evaluator.value_of_piece(Place::of_vehicle(def), node);
-            let observation = Observation::of(value, &mut self.evaluator);
+            let observation = OddsValue::observe(value, &mut self.evaluator);
             let chance = self.paths().chance()?;
             tally.count(observation, &self.evaluator, chance);
-            self.spend(
-                self.evaluator.steps_taken()
-                    + 32
-                    + u64::from(self.evaluator.graph[PartId::VEHICLE].slots) / 4,
-            )?;
+            let loading = 32 + u64::from(self.evaluator.graph[PartId::VEHICLE].slots) / 4;
+            self.spend(self.evaluator.steps_taken() + loading)?;
             (ways, covered) = (ways + 1, covered + 1.0 / self.paths().estimate());
             let is_hopeless = ways >= FAIR_SAMPLE
                 && (at_start - self.steps_left) as f64 / covered > 100.0 * STEPS as f64;
             if self.evaluator.is_spent() || tally.is_full() {
                 return Err(ExactOddsLimit::TooMany);
             } else if !self.paths().advance() {
-                return Ok(Distribution {
-                    tally,
-                    rolls: std::mem::take(&mut self.paths().rolls),
-                });
+                let rolls = std::mem::take(&mut self.paths().rolls);
+                return Ok(Distribution { tally, rolls });
             } else if is_hopeless {
                 return Err(ExactOddsLimit::TooMany);
             }

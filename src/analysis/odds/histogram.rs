@@ -7,7 +7,7 @@ use crate::language::graph::Measure;
 use crate::language::quantity::arithmetic::{floor, less};
 use crate::language::quantity::digits;
 use crate::language::source::words::clip;
-use indexmap::IndexMap;
+use itertools::Itertools;
 
 /// Up to this many outcomes each get a bar.
 const MOST_BARS: usize = 40;
@@ -28,43 +28,30 @@ impl Odds {
         let Some(measure) = all.last().map(|odds| &odds.measure) else {
             return Vec::new();
         };
-        let mut chances: IndexMap<&OddsValue, Vec<f64>> = IndexMap::new();
         let is_numeric = all.iter().all(|odds| !odds.percentiles.is_empty());
-        for (index, odds) in all.iter().enumerate().rev() {
-            // Names come likeliest first, so only the first few of each can get a bar.
-            for outcome in odds.outcomes.iter().take(MOST_BARS + 1) {
-                chances
-                    .entry(&outcome.value)
-                    .or_insert_with(|| vec![0.0; all.len()])[index] = outcome.probability;
-            }
-        }
-        if is_numeric && chances.len() > MOST_BARS {
+        // Names come likeliest first, so only the first few of each can get a bar.
+        let firsts = all
+            .iter()
+            .rev()
+            .flat_map(|odds| odds.outcomes.iter().take(MOST_BARS + 1));
+        let mut shown = firsts.map(|outcome| &outcome.value).unique().collect_vec();
+        if is_numeric && shown.len() > MOST_BARS {
             return ranges(all, measure);
         } else if is_numeric {
-            chances.sort_by(|a, _, b, _| {
-                a.number()
-                    .unwrap_or(0.0)
-                    .total_cmp(&b.number().unwrap_or(0.0))
-            });
+            let number = |answer: &OddsValue| answer.number().unwrap_or(0.0);
+            shown.sort_by(|a, b| number(a).total_cmp(&number(b)));
         }
-        let shown: Vec<&OddsValue> = chances.into_keys().take(MOST_BARS).collect();
-        let mut bars: Vec<Bar> = shown
-            .iter()
-            .map(|answer| Bar {
-                label: label(answer, measure),
-                chances: vec![0.0; all.len()],
-            })
-            .collect();
-        let mut others = Bar {
-            label: "(any other)".to_owned(),
+        shown.truncate(MOST_BARS);
+        let empty = |label| Bar {
+            label,
             chances: vec![0.0; all.len()],
         };
+        let mut bars: Vec<Bar> = shown.iter().map(|it| empty(label(it, measure))).collect();
+        let mut others = empty("(any other)".to_owned());
         for (index, odds) in all.iter().enumerate() {
             for outcome in &odds.outcomes {
-                let bar = shown
-                    .iter()
-                    .position(|&answer| *answer == outcome.value)
-                    .map_or(&mut others, |at| &mut bars[at]);
+                let at = shown.iter().position(|&answer| *answer == outcome.value);
+                let bar = at.map_or(&mut others, |at| &mut bars[at]);
                 bar.chances[index] += outcome.probability;
             }
         }
@@ -81,15 +68,10 @@ fn label(answer: &OddsValue, measure: &Measure) -> String {
         OddsValue::YesNo(truth) => if *truth { "yes" } else { "no" }.to_owned(),
         OddsValue::Name(name) => clip(name, 44).into_owned(),
         OddsValue::List(all) if all.is_empty() => "none".to_owned(),
-        OddsValue::List(all) => clip(
-            &all.iter()
-                .take(44)
-                .map(|answer| label(answer, measure))
-                .collect::<Vec<_>>()
-                .join(", "),
-            44,
-        )
-        .into_owned(),
+        OddsValue::List(all) => {
+            let labels = all.iter().take(44).map(|it| label(it, measure)).join(", ");
+            clip(&labels, 44).into_owned()
+        }
     }
 }
 
@@ -98,37 +80,27 @@ fn ranges(all: &[&Odds], measure: &Measure) -> Vec<Bar> {
     let edges = edges(all);
     let mut ranges = vec![(f64::MAX, f64::MIN, vec![0.0; all.len()]); edges.len() + 1];
     for (index, odds) in all.iter().enumerate() {
-        for (x, chance) in odds
-            .outcomes
-            .iter()
-            .filter_map(|outcome| Some((outcome.value.number()?, outcome.probability)))
-        {
+        for outcome in &odds.outcomes {
+            let Some(x) = outcome.value.number() else {
+                continue;
+            };
             let (least, greatest, chances) =
                 &mut ranges[edges.partition_point(|&edge| !less(x, edge))];
             (*least, *greatest) = (least.min(x), greatest.max(x));
-            chances[index] += chance;
+            chances[index] += outcome.probability;
         }
     }
     let bar = |(least, greatest, chances): (f64, f64, Vec<f64>)| {
         let (before, digits, after) = measure.pieces(least, digits::sensible);
-        let from = if least == greatest {
-            String::new()
-        } else {
-            format!(
-                "{before}{digits}{} to ",
-                if measure.percent { &after } else { "" }
-            )
-        };
-        Bar {
-            label: from + &measure.show(greatest),
-            chances,
+        let mut label = measure.show(greatest);
+        if least != greatest {
+            let after = if measure.percent { &after } else { "" };
+            label = format!("{before}{digits}{after} to {label}");
         }
+        Bar { label, chances }
     };
-    ranges
-        .into_iter()
-        .filter(|(least, greatest, _)| least <= greatest)
-        .map(bar)
-        .collect()
+    ranges.retain(|(least, greatest, _)| least <= greatest);
+    ranges.into_iter().map(bar).collect()
 }
 
 /// Picks round edges, evenly spaced or, under a long tail such as prices have, at 1, 2, 5, 10…
@@ -138,16 +110,12 @@ fn edges(all: &[&Odds]) -> Vec<f64> {
             .filter_map(move |odds| quantile(&odds.outcomes, share))
     };
     let between = |from: f64, to: f64| {
-        (
-            quantiles(from).fold(f64::MAX, f64::min),
-            quantiles(to).fold(f64::MIN, f64::max),
-        )
+        let low = quantiles(from).fold(f64::MAX, f64::min);
+        (low, quantiles(to).fold(f64::MIN, f64::max))
     };
-    let (low, high) = between(TAIL, 1.0 - TAIL);
-    let (low, high) = if low < high {
-        (low, high)
-    } else {
-        between(0.0, 1.0)
+    let (low, high) = match between(TAIL, 1.0 - TAIL) {
+        (low, high) if low < high => (low, high),
+        _ => between(0.0, 1.0),
     };
     let round_numbers = |from: f64, multiples: &'static [f64]| {
         let decades = (libm::log10(from).floor().max(-300.0) as i32..309)

@@ -67,10 +67,9 @@ impl OddsTask {
             warnings: validate(&rules, &vehicle)?,
             design: bind(&rules.program.graph, &vehicle, &mut Vec::new()),
             rules,
-            stage: if request.samples.is_some() {
-                OddsStage::Sampling
-            } else {
-                OddsStage::Exact
+            stage: match request.samples {
+                Some(_) => OddsStage::Sampling,
+                None => OddsStage::Exact,
             },
             tally: Tally::default(),
             sample: Sample::new(request.samples, request.seed),
@@ -86,12 +85,8 @@ impl OddsTask {
             OddsStage::Exact | OddsStage::Sampling | OddsStage::Stopped => return Ok(None),
         }
         if self.tally.answers.is_empty() {
-            return Err(self
-                .tally
-                .failures
-                .into_values()
-                .map(|(problem, _)| problem)
-                .collect());
+            let failures = self.tally.failures.into_values();
+            return Err(failures.map(|(problem, _)| problem).collect());
         }
         let sampling = self.reason.map(|reason| Sampling {
             reason,
@@ -121,10 +116,8 @@ impl OddsTask {
         if self.sample.is_complete(&self.tally) {
             return OddsStage::Finished;
         }
-        match self
-            .sample
-            .add_batch(&self.rules.program, &self.design, &mut self.tally, control)
-        {
+        let (program, tally) = (&self.rules.program, &mut self.tally);
+        match self.sample.add_batch(program, &self.design, tally, control) {
             _ if control.is_stopped() => OddsStage::Stopped,
             Ok(()) => OddsStage::Sampling,
             Err(problem) => OddsStage::Failed(problem),
@@ -164,50 +157,43 @@ fn compile(selection: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset
         }
     }
     let span = formula.span;
-    selection.compile(&[&Expr {
-        span,
-        kind: ExprKind::Roll(Box::new(RollSyntax {
-            times: None,
-            what: formula,
-            filter: None,
-        })),
-    }])
+    let kind = ExprKind::Roll(Box::new(RollSyntax {
+        times: None,
+        what: formula,
+        filter: None,
+    }));
+    selection.compile(&[&Expr { span, kind }])
 }
 
 /// Refuses a vehicle whose file is at fault however the dice fall, and gives the warnings about it.
 fn validate(rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Vec<Diagnostic>> {
     let mut build = Build::new(&rules.program, vehicle);
-    let (mut errors, warnings): (Vec<_>, Vec<_>) = std::mem::take(&mut build.problems)
-        .into_iter()
-        .partition(Diagnostic::is_error);
+    let problems = build.problems.into_iter();
+    let (mut errors, warnings): (Vec<_>, _) = problems.partition(Diagnostic::is_error);
     if !build.is_readable {
         return Err(errors);
     }
-    let graph = build.graph;
     errors.clear();
-    for item in build.items.clone() {
-        for place in graph
-            .inputs(build.evaluator.store[item].part)
-            .map(|def| Place { item, def })
-        {
-            let value = build.evaluator.value(place);
-            let failure = build.evaluator.failure(value).filter(|failure| {
-                failure.place == place && build.evaluator.given_at(place).is_some()
-            });
-            errors.extend(failure.and_then(|failure| build.evaluator.diagnose(failure)));
+    let evaluator = &mut build.evaluator;
+    for item in build.items {
+        for def in build.graph.inputs(evaluator.store[item].part) {
+            let place = Place { item, def };
+            let value = evaluator.value(place);
+            if let Some(failure) = evaluator.failure(value)
+                && failure.place == place
+                && evaluator.given_at(place).is_some()
+            {
+                errors.extend(evaluator.diagnose(failure));
+            }
         }
     }
-    errors.extend(
-        build
-            .findings
-            .iter()
-            .filter(|finding| finding.kind == FindingKind::Error)
-            .map(|finding| {
-                Diagnostic::error(Code::BrokenRule, &finding.message)
-                    .label(finding.rule, "this rule")
-                    .help("Change the vehicle, or leave that input to the dice.")
-            }),
-    );
+    for finding in build.findings {
+        if finding.kind == FindingKind::Error {
+            let problem = Diagnostic::error(Code::BrokenRule, finding.message)
+                .label(finding.rule, "this rule");
+            errors.push(problem.help("Change the vehicle, or leave that input to the dice."));
+        }
+    }
     if errors.is_empty() {
         Ok(warnings)
     } else {
@@ -218,10 +204,8 @@ fn validate(rules: &CompiledRuleset, vehicle: &Vehicle) -> Outcome<Vec<Diagnosti
 fn reason(limit: ExactOddsLimit, graph: &Graph) -> String {
     match limit {
         ExactOddsLimit::OpenEnded(section) => {
-            format!(
-                "a roll on {} can lead to more rolls without end",
-                graph[section].title
-            )
+            let title = &graph[section].title;
+            format!("a roll on {title} can lead to more rolls without end")
         }
         ExactOddsLimit::TooMany => "the dice can fall in too many ways to try them all".to_owned(),
     }

@@ -3,7 +3,7 @@
 //! Each vehicle's seed comes from its number, and tallies are joined in order, so the result is the
 //! same with any number of threads.
 
-use super::tally::{Observation, Tally};
+use super::tally::{OddsValue, Tally};
 use crate::engine::eval::{Evaluator, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::diagnostic::Diagnostic;
@@ -58,11 +58,10 @@ impl Sample {
         tally: &mut Tally,
         control: Control,
     ) -> Result<(), Diagnostic> {
-        let first_seed = self.seed.rotate_left(32);
         let sampler = Sampler {
             program,
             design,
-            first_seed,
+            first_seed: self.seed.rotate_left(32),
             control,
             first_endless: u64::MAX.into(),
         };
@@ -70,10 +69,7 @@ impl Sample {
         let start = |run: u64| self.size + batch * run / RUNS;
         let runs: Vec<Range<u64>> = (0..RUNS).map(|run| start(run)..start(run + 1)).collect();
         let mut bytes = 0;
-        for run in control
-            .threads
-            .map(&runs, |numbers| sampler.run(numbers.clone()))
-        {
+        for run in control.threads.map(&runs, |run| sampler.run(run.clone())) {
             let (counts, steps) = run?;
             self.steps += steps;
             bytes += counts.bytes as u64;
@@ -117,7 +113,7 @@ impl Sampler<'_> {
                 self.first_endless.fetch_min(number, Ordering::Relaxed);
                 return Err(problem);
             }
-            tally.count(Observation::of(value, &mut evaluator), &evaluator, 1.0);
+            tally.count(OddsValue::observe(value, &mut evaluator), &evaluator, 1.0);
             steps += evaluator.steps_taken();
         }
         Ok((tally, steps))

@@ -73,13 +73,18 @@ impl Odds {
     ) -> Odds {
         let graph = &rules.program.graph;
         let ty = &graph[graph.questions[0]].ty;
-        let whole = sampling
-            .as_ref()
-            .map_or(1.0, |sampling| sampling.samples as f64);
+        let is_sampled = sampling.is_some();
+        let whole = sampling.as_ref().map_or(1.0, |it| it.samples as f64);
+        let margin = |deviation: f64, count: f64| {
+            if is_sampled {
+                clean(CONFIDENCE * deviation / count.sqrt())
+            } else {
+                0.0
+            }
+        };
         if matches!(ty, Type::YesNo) {
-            [true, false]
-                .into_iter()
-                .for_each(|truth| tally.add(OddsValue::YesNo(truth), 0.0));
+            tally.add(OddsValue::YesNo(true), 0.0);
+            tally.add(OddsValue::YesNo(false), 0.0);
         }
         let failures = tally.failures.values().filter(|(_, weight)| *weight > 0.0);
         let mut failures: Vec<Failed> = failures
@@ -92,49 +97,23 @@ impl Odds {
         failures.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         let moments = moments(&tally);
         let answered: f64 = tally.answers.values().sum();
-        let failed = clean(
-            tally
-                .failures
-                .values()
-                .map(|(_, weight)| weight / whole)
-                .sum(),
-        );
+        let failed = clean(tally.failures.values().map(|(_, it)| it / whole).sum());
         let outcomes = outcomes(tally, whole);
         let measure = ty.element().measure().cloned().unwrap_or_default();
         let percentile = |percent: u8| {
-            Some((
-                percent,
-                OddsValue::from_number(quantile(&outcomes, f64::from(percent) / 100.0)?),
-            ))
+            let x = quantile(&outcomes, f64::from(percent) / 100.0)?;
+            Some((percent, OddsValue::from_number(x)))
         };
         Odds {
             formula: formula.trim().to_owned(),
             ruleset: rules.about.name.clone(),
-            house_rules: graph
-                .house_rules
-                .iter()
-                .map(|rule| rule.name.clone())
-                .collect(),
-            method: if sampling.is_some() {
-                "sampled"
-            } else {
-                "exact"
-            },
+            house_rules: graph.house_rules.iter().map(|it| it.name.clone()).collect(),
+            method: if is_sampled { "sampled" } else { "exact" },
             // An even chance is the hardest to pin down.
-            margin: if sampling.is_some() {
-                clean(CONFIDENCE * 0.5 / whole.sqrt())
-            } else {
-                0.0
-            },
+            margin: margin(0.5, whole),
             unit: (!measure.unit.is_plain()).then(|| measure.unit.name()),
             mean: moments.map(|(mean, _)| clean(mean)),
-            mean_margin: moments.map(|(_, deviation)| {
-                if sampling.is_some() {
-                    clean(CONFIDENCE * deviation / answered.sqrt())
-                } else {
-                    0.0
-                }
-            }),
+            mean_margin: moments.map(|(_, deviation)| margin(deviation, answered)),
             percentiles: PERCENTILES.into_iter().filter_map(percentile).collect(),
             outcomes,
             failed,
@@ -152,21 +131,16 @@ fn write_mean<S: serde::Serializer>(mean: &Option<f64>, serializer: S) -> Result
 
 /// The mean and the standard deviation, if the answers are numbers or conditions.
 fn moments(tally: &Tally) -> Option<(f64, f64)> {
-    let number = |answer: &OddsValue| {
-        if let OddsValue::YesNo(truth) = answer {
-            Some(f64::from(u8::from(*truth)))
-        } else {
-            answer.number()
-        }
+    let number = |answer: &OddsValue| match answer {
+        OddsValue::YesNo(truth) => Some(f64::from(*truth)),
+        _ => answer.number(),
     };
     number(tally.answers.first()?.0)?;
     let total: f64 = tally.answers.values().sum();
     let average = |of: &dyn Fn(f64) -> f64| {
-        tally
-            .answers
-            .iter()
-            .filter_map(|(answer, weight)| Some(of(number(answer)?) * (weight / total)))
-            .sum::<f64>()
+        let answers = tally.answers.iter();
+        let terms = answers.filter_map(|(it, weight)| Some(of(number(it)?) * (weight / total)));
+        terms.sum::<f64>()
     };
     let (mean, size) = (average(&|x| x), average(&f64::abs));
     // Terms that cancel leave noise in place of 0.
@@ -183,20 +157,18 @@ fn outcomes(tally: Tally, whole: f64) -> Vec<Chance> {
             probability: weight / whole,
         })
         .collect();
-    outcomes.sort_by(|a, b| {
-        a.value
-            .number()
-            .zip(b.value.number())
-            .map_or_else(|| a.value.cmp(&b.value), |(a, b)| a.total_cmp(&b))
+    outcomes.sort_by(|a, b| match (a.value.number(), b.value.number()) {
+        (Some(a), Some(b)) => a.total_cmp(&b),
+        _ => a.value.cmp(&b.value),
     });
     outcomes.dedup_by(|again, first| {
         let is_same = again.value == first.value;
         first.probability += if is_same { again.probability } else { 0.0 };
         is_same
     });
-    outcomes
-        .iter_mut()
-        .for_each(|outcome| outcome.probability = clean(outcome.probability));
+    for outcome in &mut outcomes {
+        outcome.probability = clean(outcome.probability);
+    }
     match outcomes.first().map(|outcome| &outcome.value) {
         Some(OddsValue::Number(_)) => {}
         Some(OddsValue::YesNo(_)) => outcomes.reverse(),
@@ -207,12 +179,8 @@ fn outcomes(tally: Tally, whole: f64) -> Vec<Chance> {
 
 /// The least number that this share of the outcomes are at or below.
 pub fn quantile(outcomes: &[Chance], share: f64) -> Option<f64> {
-    let mut left = share
-        * outcomes
-            .iter()
-            .map(|outcome| outcome.probability)
-            .sum::<f64>()
-        * (1.0 - 1e-10);
+    let total: f64 = outcomes.iter().map(|outcome| outcome.probability).sum();
+    let mut left = share * total * (1.0 - 1e-10);
     let reached = outcomes.iter().find(|outcome| {
         left -= outcome.probability;
         left <= 0.0

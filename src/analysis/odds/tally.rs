@@ -6,7 +6,7 @@ use crate::language::graph::{DefId, NodeId, Type, Value};
 use crate::language::quantity::digits;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::mem::Discriminant;
+use std::mem::{Discriminant, discriminant};
 
 /// Different answers take no more memory than about this.
 const MOST_BYTES: usize = 64 * 1024 * 1024;
@@ -44,11 +44,18 @@ impl OddsValue {
     }
 
     pub fn number(&self) -> Option<f64> {
-        if let OddsValue::Number(bits) = self {
-            Some(f64::from_bits(*bits))
-        } else {
-            None
+        match self {
+            OddsValue::Number(bits) => Some(f64::from_bits(*bits)),
+            _ => None,
         }
+    }
+
+    /// Naming an item may throw more dice, so this is part of evaluating the vehicle.
+    pub fn observe(value: Value, evaluator: &mut Evaluator) -> Observation {
+        if value.is_failure() {
+            return Err(value);
+        }
+        Ok(OddsValue::of(value, evaluator))
     }
 
     fn of(value: Value, evaluator: &mut Evaluator) -> OddsValue {
@@ -57,12 +64,8 @@ impl OddsValue {
             Value::YesNo(truth) => OddsValue::YesNo(truth),
             Value::List { .. } => {
                 let elements = evaluator.store.elements(&value).to_vec();
-                OddsValue::List(
-                    elements
-                        .into_iter()
-                        .map(|element| OddsValue::of(element, evaluator).cleaned())
-                        .collect(),
-                )
+                let answer = |element| OddsValue::of(element, evaluator).cleaned();
+                OddsValue::List(elements.into_iter().map(answer).collect())
             }
             _ => OddsValue::Name(evaluator.show(value, &Type::Text).into()),
         }
@@ -84,47 +87,28 @@ impl OddsValue {
     }
 }
 
-/// What one vehicle came to.
-pub enum Observation {
-    OddsValue(OddsValue),
-    Failure(Value),
-}
-
-impl Observation {
-    /// Naming an item may throw more dice, so this is part of evaluating the vehicle.
-    pub fn of(value: Value, evaluator: &mut Evaluator) -> Observation {
-        if value.is_failure() {
-            Observation::Failure(value)
-        } else {
-            Observation::OddsValue(OddsValue::of(value, evaluator))
-        }
-    }
-}
+/// What one vehicle came to: an answer, or else a failure.
+pub type Observation = Result<OddsValue, Value>;
 
 impl Tally {
     pub fn count(&mut self, observation: Observation, evaluator: &Evaluator, weight: f64) {
         match observation {
-            Observation::OddsValue(answer) => self.add(answer, weight),
-            Observation::Failure(value) => evaluator
-                .failure(value)
-                .into_iter()
-                .for_each(|failure| self.add_failure(failure, evaluator, weight)),
+            Ok(answer) => self.add(answer, weight),
+            Err(value) => {
+                if let Some(failure) = evaluator.failure(value) {
+                    self.add_failure(failure, evaluator, weight);
+                }
+            }
         }
     }
 
     pub fn add_failure(&mut self, failure: &Failure, evaluator: &Evaluator, weight: f64) {
-        let kind = (
-            failure.place.def,
-            failure.node,
-            std::mem::discriminant(&failure.cause),
-        );
-        match self.failures.get_mut(&kind) {
-            Some((_, total)) => *total += weight,
-            None => self.failures.extend(
-                evaluator
-                    .diagnose(failure)
-                    .map(|problem| (kind, (problem, weight))),
-            ),
+        let cause = discriminant(&failure.cause);
+        let kind = (failure.place.def, failure.node, cause);
+        if let Some((_, total)) = self.failures.get_mut(&kind) {
+            *total += weight;
+        } else if let Some(problem) = evaluator.diagnose(failure) {
+            self.failures.insert(kind, (problem, weight));
         }
     }
 
@@ -139,19 +123,16 @@ impl Tally {
     /// Adds another's failures, each `share` times as heavy.
     pub fn add_failures(&mut self, other: &Tally, share: f64) {
         for (kind, (problem, weight)) in &other.failures {
-            self.failures
-                .entry(*kind)
-                .or_insert_with(|| (problem.clone(), 0.0))
-                .1 += weight * share;
+            let entry = self.failures.entry(*kind);
+            entry.or_insert_with(|| (problem.clone(), 0.0)).1 += weight * share;
         }
     }
 
     pub fn absorb(&mut self, other: Tally) {
         self.add_failures(&other, 1.0);
-        other
-            .answers
-            .into_iter()
-            .for_each(|(answer, weight)| self.add(answer, weight));
+        for (answer, weight) in other.answers {
+            self.add(answer, weight);
+        }
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = (f64, f64)> {

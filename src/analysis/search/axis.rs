@@ -1,13 +1,13 @@
 //! An input that a search varies, and the values that it takes.
 
 use super::lower::Lowerer;
-use super::range::{self, Steps};
+use super::range::{self, Steps, Substring};
 use crate::engine::build::Build;
 use crate::engine::eval::{Evaluator, Place};
 use crate::engine::vehicle::{Data, Entry, Given, Vehicle, bind_value};
-use crate::language::diagnostic::{Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::graph::{
-    Domain, Graph, Measure, NodeId, PartId, Role, RowId, SectionId, Type, Value,
+    Definition, Domain, Graph, Measure, NodeId, PartId, Role, RowId, TextId, Type, Value,
 };
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::digits;
@@ -46,54 +46,32 @@ impl Values {
 impl Axis {
     /// Reads `NAME`, `NAME=A..B`, `NAME=A..B:STEP` or `NAME=A, B, C`.
     pub fn read(written: &Name, vehicle: &Vehicle, build: &mut Build) -> Outcome<Axis> {
-        let (graph, whole) = (
-            build.graph,
-            range::Substring {
-                text: &written.text,
-                span: written.span,
-            },
-        );
-        let (name, values) = whole
-            .split_once("=")
-            .map_or((whole, None), |(name, values)| (name, Some(values)));
+        let graph = build.graph;
+        let (name, values) = Substring::new(&written.text, written.span).split_off("=");
         let found = syntax::formula(name.text, name.span)
             .ok()
             .and_then(|path| build.find(&path));
         let place = found.ok_or_else(|| unknown_input(graph, name))??;
         let path = build.evaluator.path(place);
+        let refuse = |message: String| Diagnostic::error(Code::UnknownInput, message).at(name.span);
         if graph[place.def].role != Role::Input {
-            let problem = error!(
-                UnknownInput,
-                "`{path}` is worked out by the rules, so it can't be varied"
-            );
+            let message = format!("`{path}` is worked out by the rules, so it can't be varied");
             let help = format!(
-                "Vary the inputs that it is made of. To keep it within limits, use --where \"{path} <= …\"."
+                "Vary the inputs that it is made of. \
+                 To keep it within limits, use --where \"{path} <= …\"."
             );
-            return Err(problem
-                .at(name.span)
-                .label(graph[place.def].span, "its formula")
-                .help(help)
-                .into());
+            let problem = refuse(message).label(graph[place.def].span, "its formula");
+            return Err(problem.help(help).into());
         }
         let target = syntax::formula(&path, name.span).map_err(|_| unknown_input(graph, name))?;
         // An item made by a formula or by dice has no place in the file for the winner's value.
-        vehicle
-            .clone()
-            .put_at(
-                &target,
-                Entry {
-                    span: name.span,
-                    data: Data::YesNo(true),
-                },
-            )
-            .map_err(|_| {
-                error!(
-                    UnknownInput,
-                    "`{path}` belongs to an item that the vehicle does not write out"
-                )
-                .at(name.span)
-                .help("Write the item in the vehicle's file first.")
-            })?;
+        let trial = Entry::new(name.span, Data::YesNo(true));
+        if vehicle.clone().put_at(&target, trial).is_err() {
+            let message =
+                format!("`{path}` belongs to an item that the vehicle does not write out");
+            let help = "Write the item in the vehicle's file first.";
+            return Err(refuse(message).help(help).into());
+        }
         let mut axis = Axis {
             place,
             path,
@@ -107,15 +85,11 @@ impl Axis {
         Ok(axis)
     }
 
-    fn written_values(&self, graph: &Graph, written: range::Substring) -> Outcome<Values> {
+    fn written_values(&self, graph: &Graph, written: Substring) -> Outcome<Values> {
         let ty = &graph[self.place.def].ty;
         if let (Type::Number(measure), Some(range)) = (ty, written.split_once("..")) {
             return Ok(Values::Steps(range::read(graph, measure, range)?));
         }
-        let entry = |piece: range::Substring| Entry {
-            span: piece.span,
-            data: Data::Text(piece.text.trim_matches('"').to_owned()),
-        };
         let is_one_name = ty.is_name() && graph.texts.key_of(written.text).is_some();
         let pieces = if is_one_name {
             vec![written]
@@ -123,29 +97,23 @@ impl Axis {
             written.list(ty.measure().is_some())?
         };
         if !is_one_name && written.text.contains("..") && !matches!(ty, Type::Text) {
+            let (path, ty) = (&self.path, graph.describe(ty));
             let problem = error!(
                 BadRange,
-                "only a number has a range, and `{}` takes {}",
-                self.path,
-                graph.describe(ty)
+                "only a number has a range, and `{path}` takes {ty}"
             );
-            return Err(problem
-                .at(written.span)
-                .help("Give its name alone to try every choice, or list some with commas between them.")
-                .into());
+            let help =
+                "Give its name alone to try every choice, or list some with commas between them.";
+            return Err(problem.at(written.span).help(help).into());
         }
-        self.listed(graph, pieces.into_iter().map(entry))
-    }
-
-    /// A value that is listed twice is tried once.
-    fn listed(&self, graph: &Graph, entries: impl Iterator<Item = Entry>) -> Outcome<Values> {
+        // A value that is listed twice is tried once.
         let (mut problems, mut values) = (Vec::new(), IndexMap::new());
-        for entry in entries {
+        for Substring { text, span } in pieces {
+            let entry = Entry::new(span, Data::Text(text.trim_matches('"').to_owned()));
             let given = bind_value(graph, self.place.def, &entry, &mut problems);
-            let key = if let Given::Text(name) = &given {
-                fold(name)
-            } else {
-                format!("{given:?}")
+            let key = match &given {
+                Given::Text(name) => fold(name),
+                _ => format!("{given:?}"),
             };
             values.entry(key).or_insert((entry.data, given));
         }
@@ -160,12 +128,7 @@ impl Axis {
     pub fn declared_values(&self, graph: &Graph, lowerer: &mut Lowerer) -> Outcome<Values> {
         let definition = &graph[self.place.def];
         let named = |name: &str, value| (Data::Text(name.to_owned()), Given::Value(value));
-        let rows = |sections: &[SectionId]| {
-            sections
-                .iter()
-                .flat_map(|&section| graph.choosable(section))
-                .collect::<Vec<RowId>>()
-        };
+        let text = |&name: &TextId| named(graph.texts.get(name), Value::Text(name));
         let values: Vec<(Data, Given)> = match (&definition.ty, &definition.domain) {
             (Type::Number(measure), Domain::Bounds(bounds)) => {
                 return Ok(Values::Steps(self.bounded(measure, bounds, lowerer)?));
@@ -174,45 +137,31 @@ impl Axis {
             (Type::YesNo, _) => [false, true]
                 .map(|truth| (Data::YesNo(truth), Given::Value(Value::YesNo(truth))))
                 .into(),
-            (Type::Choice(choices), _) => choices
-                .0
-                .values()
-                .map(|&name| named(graph.texts.get(name), Value::Text(name)))
-                .collect(),
+            (Type::Choice(choices), _) => choices.0.values().map(text).collect(),
             (&Type::Row(table), &Domain::Section(section)) => {
-                let section_of = |value| {
+                let values = lowerer.possibilities(self.place, section);
+                let mut sections = Vec::new();
+                for value in values.into_iter().flatten() {
                     if let Value::Section(section) = value {
-                        Some(section)
-                    } else {
-                        None
+                        sections.push(section);
                     }
-                };
-                let sections = lowerer
-                    .possibilities(self.place, section)
-                    .map(|all| all.into_iter().filter_map(section_of).collect());
-                let rows = rows(
-                    &sections
-                        .filter(|all: &Vec<_>| !all.is_empty())
-                        .unwrap_or_else(|| vec![graph[table].root]),
-                );
-                let by_name: IndexMap<_, _> = rows
-                    .into_iter()
-                    .map(|row| (graph.texts.key(graph[row].name), row))
-                    .collect();
-                by_name
-                    .into_values()
-                    .map(|row| named(graph.row_name(row), Value::Text(graph[row].name)))
-                    .collect()
+                }
+                if sections.is_empty() {
+                    sections.push(graph[table].root);
+                }
+                let rows = sections.into_iter().flat_map(|it| graph.choosable(it));
+                let names = rows.map(|row| graph[row].name);
+                let by_key: IndexMap<_, _> = names.map(|it| (graph.texts.key(it), it)).collect();
+                by_key.values().map(text).collect()
             }
             (&Type::Row(table), Domain::Any) => {
+                let root = graph[table].root;
                 // A name that two sections share can't be written in a vehicle's file.
                 let is_clear = |&row: &RowId| {
-                    graph.rows_named(graph[table].root, graph.texts.key(graph[row].name)) == [row]
+                    graph.rows_named(root, graph.texts.key(graph[row].name)) == [row]
                 };
-                rows(&[graph[table].root])
-                    .into_iter()
-                    .filter(is_clear)
-                    .map(|row| named(graph.row_name(row), Value::Row(row)))
+                let rows = graph.choosable(root).filter(is_clear);
+                rows.map(|row| named(graph.row_name(row), Value::Row(row)))
                     .collect()
             }
             _ => Vec::new(),
@@ -230,9 +179,7 @@ impl Axis {
         lowerer: &mut Lowerer,
     ) -> Result<Steps, Diagnostic> {
         let mut widest = |open: Comparison, closed: Comparison, wider: fn(f64, f64) -> f64| {
-            let &(comparison, node) = bounds
-                .iter()
-                .find(|(comparison, _)| [open, closed].contains(comparison))?;
+            let &(comparison, node) = bounds.iter().find(|it| [open, closed].contains(&it.0))?;
             let edges = lowerer.possibilities(self.place, node)?.into_iter();
             let edge = edges.filter_map(|edge| edge.as_number()).reduce(wider)?;
             Some((comparison, edge))
@@ -245,50 +192,37 @@ impl Axis {
     }
 
     fn unbounded(&self) -> Diagnostic {
+        let path = &self.path;
+        let help = format!(
+            "Give one, as in --vary {path}=0..10, or with a step, as in --vary {path}=100..500:50."
+        );
         error!(
             BadRange,
-            "the rules give `{}` no fixed range to go through", self.path
-        )
-        .at(self.span)
-        .help(format!(
-            "Give one, as in --vary {0}=0..10, or with a step, as in --vary {0}=100..500:50.",
-            self.path
-        ))
-    }
-
-    fn unlisted(&self, graph: &Graph) -> Diagnostic {
-        let ty = &graph[self.place.def].ty;
-        let help = match (ty, ty.element()) {
-            (_, &Type::Item(part))
-                if !matches!(graph[self.place.def].domain, Domain::Link { .. }) =>
-            {
-                let input = graph
-                    .inputs(part)
-                    .last()
-                    .map_or("count", |def| &graph[def].name);
-                format!(
-                    "Vary an input of an item, as in --vary \"{}{}.{input}\".",
-                    self.path,
-                    if ty.is_list() { "[1]" } else { "" }
-                )
-            }
-            (Type::List(_), _) => {
-                "A whole list can't be varied. Search once for each, giving it with --set."
-                    .to_owned()
-            }
-            _ => format!(
-                "List the values to try, as in --vary \"{}=A, B, C\".",
-                self.path
-            ),
-        };
-        error!(
-            BadRange,
-            "`{}` takes {}, so it has no values to go through",
-            self.path,
-            graph.describe(ty)
+            "the rules give `{path}` no fixed range to go through"
         )
         .at(self.span)
         .help(help)
+    }
+
+    fn unlisted(&self, graph: &Graph) -> Diagnostic {
+        let (path, Definition { ty, domain, .. }) = (&self.path, &graph[self.place.def]);
+        let help = match ty.element() {
+            &Type::Item(part) if !matches!(domain, Domain::Link { .. }) => {
+                let input = graph.inputs(part).last();
+                let input = input.map_or("count", |def| &graph[def].name);
+                let index = if ty.is_list() { "[1]" } else { "" };
+                &format!("Vary an input of an item, as in --vary \"{path}{index}.{input}\".")
+            }
+            _ if ty.is_list() => {
+                "A whole list can't be varied. Search once for each, giving it with --set."
+            }
+            _ => &format!("List the values to try, as in --vary \"{path}=A, B, C\"."),
+        };
+        let ty = graph.describe(ty);
+        let message = format!("`{path}` takes {ty}, so it has no values to go through");
+        Diagnostic::error(Code::BadRange, message)
+            .at(self.span)
+            .help(help)
     }
 
     #[inline]
@@ -303,50 +237,27 @@ impl Axis {
     }
 
     /// Writes one of the values into a vehicle.
-    pub fn set(
-        &self,
-        position: u64,
-        vehicle: &mut Vehicle,
-        graph: &Graph,
-    ) -> Result<(), Diagnostic> {
-        let data = match &self.values {
-            Values::Listed(all) => all[position as usize].0.clone(),
-            Values::Steps(steps)
-                if graph[self.place.def]
-                    .ty
-                    .measure()
-                    .is_some_and(|measure| measure.percent) =>
-            {
-                Data::Text(format!("{}%", digits::clean(steps.at(position) * 100.0)))
+    pub fn set(&self, at: u64, vehicle: &mut Vehicle, graph: &Graph) -> Result<(), Diagnostic> {
+        let data = match (&self.values, &graph[self.place.def].ty) {
+            (Values::Listed(all), _) => all[at as usize].0.clone(),
+            (Values::Steps(steps), Type::Number(measure)) if measure.percent => {
+                Data::Text(format!("{}%", digits::clean(steps.at(at) * 100.0)))
             }
-            Values::Steps(steps) => Data::Number(steps.at(position)),
+            (Values::Steps(steps), _) => Data::Number(steps.at(at)),
         };
-        vehicle.put_at(
-            &self.target,
-            Entry {
-                span: self.span,
-                data,
-            },
-        )
+        vehicle.put_at(&self.target, Entry::new(self.span, data))
     }
 }
 
-fn unknown_input(graph: &Graph, name: range::Substring) -> Diagnostic {
+fn unknown_input(graph: &Graph, name: Substring) -> Diagnostic {
     let last = name.text.rsplit('.').next().unwrap_or_default();
-    let parts = (0..graph.parts.len() as u32)
-        .map(PartId)
-        .filter(|part| (part.index() == 0) == (last == name.text));
+    let parts = (0..graph.parts.len() as u32).map(PartId);
     let inputs = parts
+        .filter(|&part| (part == PartId::VEHICLE) == (last == name.text))
         .flat_map(|part| graph.inputs(part))
         .map(|def| &*graph[def].name);
-    error!(
-        UnknownInput,
-        "there is no input called `{}` to vary", name.text
-    )
-    .at(name.span)
-    .help(format!(
-        "The inputs are {}. Name an item's as in `cargo[2].count`.",
-        listed(inputs.clone(), "and")
-    ))
-    .suggest(last, inputs)
+    let (text, names) = (name.text, listed(inputs.clone(), "and"));
+    let help = format!("The inputs are {names}. Name an item's as in `cargo[2].count`.");
+    let problem = error!(UnknownInput, "there is no input called `{text}` to vary");
+    problem.at(name.span).help(help).suggest(last, inputs)
 }

@@ -26,7 +26,7 @@ pub use results::{ResultCell, ResultColumn, SearchResults};
 pub use space::SearchRequest;
 
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::parallel::{Control, Task};
 use crate::language::quantity::digits;
 use crate::language::source::{Sources, Span, limits};
@@ -85,38 +85,32 @@ impl Search {
                 Usage,
                 "a search takes one goal, or two to trade against each other"
             );
-            return Err(problem
-                .label(third.span, "this is a third")
-                .help("Make it a limit with --where, or join two goals in one formula.")
-                .into());
+            let help = "Make it a limit with --where, or join two goals in one formula.";
+            let problem = problem.label(third.span, "this is a third");
+            return Err(problem.help(help).into());
         }
         let space = Space::new(selection, vehicle, request)?;
-        let sweep = Sweep::new(
-            &space,
-            request.sample.filter(|&sample| sample < space.grid.size),
-            Tuning::default(),
-        );
+        let sample = request.sample.filter(|&sample| sample < space.grid.size);
+        let sweep = Sweep::new(&space, sample, Tuning::default());
         let most = if sweep.split.left.is_empty() {
             MOST_ON_TAPE
         } else {
             most_on_evaluator(&space, &sweep)
         };
         if sweep.size > most {
-            let why = format!(
-                "too many to finish: the most for these rules is {}",
-                digits::full(most as f64)
-            );
+            let most = digits::full(most as f64);
+            let why = format!("too many to finish: the most for these rules is {most}");
             return Err(too_large(&space.axes, &why, true).into());
         }
         let ranking = match &space.goals[..] {
-            [first, second] => Ranking::Front(
-                SweepState::new(Front::new(first, second)),
-                request.top.unwrap_or(TOP_OF_FRONT),
-            ),
-            goals => Ranking::Best(SweepState::new(Best::new(
-                goals.first(),
-                request.top.unwrap_or(TOP),
-            ))),
+            [first, second] => {
+                let top = request.top.unwrap_or(TOP_OF_FRONT);
+                Ranking::Front(SweepState::new(Front::new([first.sign, second.sign])), top)
+            }
+            goals => {
+                let sign = goals.first().map_or(0.0, |goal| goal.sign);
+                Ranking::Best(SweepState::new(Best::new(sign, request.top.unwrap_or(TOP))))
+            }
         };
         Ok(Search {
             space,
@@ -136,13 +130,10 @@ impl Search {
             .left
             .iter()
             .map(|(name, cause)| (&**name, cause.what, space.graph()[cause.def].span));
+        let axes = space.axes.iter();
         SearchMethod {
             designs: space.grid.size,
-            axes: space
-                .axes
-                .iter()
-                .map(|axis| (&*axis.path, axis.values.count()))
-                .collect(),
+            axes: axes.map(|it| (&*it.path, it.values.count())).collect(),
             steps: split.schedule.steps,
             lanes: split.schedule.layout.lanes,
             vectors: self.sweep.vectors.name(),
@@ -153,27 +144,17 @@ impl Search {
 
     /// Gives the best of the designs that were tried. `sources` only say where a problem is.
     pub fn finish(self, sources: &Sources) -> Outcome<SearchResults> {
-        let Search {
-            space,
-            sweep,
-            ranking,
-        } = self;
-        let (counts, designs, front) = match ranking {
+        let space = &self.space;
+        let (counts, designs, front) = match self.ranking {
             Ranking::Best(state) => (state.counts, Best::winners(state.collectors), None),
             Ranking::Front(state, top) => {
                 let front =
-                    Front::winners(state.collectors).ok_or_else(|| front_too_long(&space))?;
+                    Front::winners(state.collectors).ok_or_else(|| front_too_long(space))?;
                 (state.counts, spaced(&front, top), Some(front.len()))
             }
         };
-        SearchResults::new(
-            &space,
-            counts,
-            counts.tried < sweep.size,
-            &designs,
-            front,
-            sources,
-        )
+        let stopped = counts.tried < self.sweep.size;
+        SearchResults::new(space, counts, stopped, &designs, front, sources)
     }
 }
 
@@ -187,27 +168,21 @@ impl Task for Search {
 }
 
 fn front_too_long(space: &Space) -> Diagnostic {
-    let message = format!(
-        "the trade-off front has more than {} designs",
-        digits::full(LONGEST_FRONT as f64)
-    );
-    Diagnostic::error(Code::Limit, message)
-        .at(space.goals[0].question.written.span)
+    let most = digits::full(LONGEST_FRONT as f64);
+    error!(Limit, "the trade-off front has more than {most} designs")
+        .at(space.goals[0].written.span)
         .help("Round a goal to a step that matters, as in \"floor(speed, 5 mph)\".")
 }
 
 /// How many designs the evaluator may be given, going by what a few of them cost.
 fn most_on_evaluator(space: &Space, sweep: &Sweep) -> u64 {
-    let (mut design_evaluator, mut goals) =
-        (DesignEvaluator::new(space), vec![0.0; space.goals.len()]);
+    let mut design_evaluator = DesignEvaluator::new(space);
     let (mut tried, mut steps) = (0, 0);
     while tried < space.grid.size.min(16) && steps < limits::STEPS {
         design_evaluator.load(space.grid.shuffled(tried));
-        design_evaluator.verdict(&sweep.split.requirements, &mut goals);
-        (tried, steps) = (
-            tried + 1,
-            steps + LOADING + design_evaluator.evaluator.steps_taken(),
-        );
+        design_evaluator.verdict(&sweep.split.requirements);
+        tried += 1;
+        steps += LOADING + design_evaluator.evaluator.steps_taken();
     }
     digits::to_significant(MOST_STEPS * tried as f64 / steps as f64, 2) as u64
 }

@@ -1,12 +1,12 @@
 //! Evenly spaced numbers, and how they are written: `100..500:50`, `1..3 t:0.5`.
 
 use super::grid::MOST_DESIGNS;
+use crate::engine::vehicle::read_quantity;
 use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Graph, Measure};
 use crate::language::quantity::arithmetic::{Comparison, Operator, ceil, floor, less, whole};
 use crate::language::source::Span;
 use crate::language::source::words::quoted;
-use crate::language::syntax;
 use crate::language::syntax::tree::Quantity;
 
 /// `first` and `step` are multiplied by `scale`, to whole numbers if possible, so 0.1 × 3 is 0.3.
@@ -26,22 +26,15 @@ impl Steps {
             Some(x.round())
                 .filter(|near| (near - x).abs() <= 4.0 * f64::EPSILON * x.abs() && x.abs() < 1e13)
         };
-        let scaled = |scale: f64| {
-            Some(Steps {
-                first: exact(first * scale)?,
-                step: exact(step * scale)?,
-                scale,
-                count,
-            })
-        };
-        (0..12)
-            .find_map(|power| scaled(10_u64.pow(power) as f64))
-            .unwrap_or(Steps {
-                first,
-                step,
-                scale: 1.0,
-                count,
-            })
+        let scaled = |scale: f64| Some((exact(first * scale)?, exact(step * scale)?, scale));
+        let scaled = (0..12).find_map(|power| scaled(10_u64.pow(power) as f64));
+        let (first, step, scale) = scaled.unwrap_or((first, step, 1.0));
+        Steps {
+            first,
+            step,
+            scale,
+            count,
+        }
     }
 
     /// Steps through each whole unit, or each whole percent, between an input's bounds.
@@ -52,16 +45,11 @@ impl Steps {
     ) -> Option<Steps> {
         let step = if measure.percent { 0.01 } else { 1.0 };
         let inside = |(comparison, edge): (Comparison, f64), near: f64, inward: f64| {
-            step * if comparison.holds(near * step, edge) {
-                near
-            } else {
-                near + inward
-            }
+            let holds = comparison.holds(near * step, edge);
+            step * if holds { near } else { near + inward }
         };
-        let (first, last) = (
-            inside(low, ceil(low.1 / step), 1.0),
-            inside(high, floor(high.1 / step), -1.0),
-        );
+        let first = inside(low, ceil(low.1 / step), 1.0);
+        let last = inside(high, floor(high.1 / step), -1.0);
         Some(Steps::new(first, last, step)).filter(|steps| steps.count > 0)
     }
 
@@ -79,33 +67,35 @@ pub struct Substring<'t> {
 }
 
 impl<'t> Substring<'t> {
+    pub fn new(text: &'t str, span: Span) -> Substring<'t> {
+        Substring { text, span }
+    }
+
     /// Takes a range of the text, without the spaces around it.
     fn part(self, range: std::ops::Range<usize>) -> Substring<'t> {
         let start = range.end - self.text[range.clone()].trim_start().len();
         let text = self.text[range].trim();
-        Substring {
-            text,
-            span: self.span.within(start..start + text.len()),
-        }
+        Substring::new(text, self.span.within(start..start + text.len()))
     }
 
     pub fn split_once(self, mark: &str) -> Option<(Substring<'t>, Substring<'t>)> {
         let at = self.text.find(mark)?;
-        Some((
-            self.part(0..at),
-            self.part(at + mark.len()..self.text.len()),
-        ))
+        let rest = at + mark.len()..self.text.len();
+        Some((self.part(0..at), self.part(rest)))
+    }
+
+    /// Splits off what follows `mark`, if it is there.
+    pub fn split_off(self, mark: &str) -> (Substring<'t>, Option<Substring<'t>>) {
+        let (first, rest) = self.split_once(mark).unzip();
+        (first.unwrap_or(self), rest)
     }
 
     /// Splits the text at its commas.
     pub fn list(self, of_numbers: bool) -> Result<Vec<Substring<'t>>, Diagnostic> {
-        let mark = if of_numbers && self.text.contains(", ") {
-            ", "
-        } else {
-            ","
-        };
+        let is_spaced = of_numbers && self.text.contains(", ");
+        let mark = if is_spaced { ", " } else { "," };
         let is_thousand = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
-        if of_numbers && mark == "," && self.text.split(',').skip(1).any(is_thousand) {
+        if of_numbers && !is_spaced && self.text.split(',').skip(1).any(is_thousand) {
             let problem = error!(
                 AmbiguousNumber,
                 "a comma here could part two numbers, or the thousands of one"
@@ -121,30 +111,23 @@ impl<'t> Substring<'t> {
         }
         pieces.push(rest);
         if pieces.iter().any(|piece| piece.text.is_empty()) {
-            let help = "Write a range as in `=1..5`, or a list as in `=1,2,5`. With no `=`, every value that the rules allow is tried.";
-            return Err(error!(BadRange, "a value is missing here")
-                .at(self.span)
-                .help(help));
+            let help = "Write a range as in `=1..5`, or a list as in `=1,2,5`. \
+                        With no `=`, every value that the rules allow is tried.";
+            let problem = error!(BadRange, "a value is missing here");
+            return Err(problem.at(self.span).help(help));
         }
         Ok(pieces)
     }
 
     fn quantity(self) -> Result<Quantity, Diagnostic> {
-        let mut quantity = syntax::lone_number(self.text, self.span).ok_or_else(|| {
-            let message = match self.text {
-                "" => "this range lacks a number".to_owned(),
-                text => format!("{} is not a number", quoted(text)),
+        read_quantity(self.text, self.span).ok_or_else(|| {
+            let problem = match self.text {
+                "" => error!(BadRange, "this range lacks a number"),
+                text => error!(BadRange, "{} is not a number", quoted(text)),
             };
-            Diagnostic::error(Code::BadRange, message)
-                .at(self.span)
-                .help("Write a range as FIRST..LAST or FIRST..LAST:STEP, as in 100..500:50.")
-        })?;
-        quantity
-            .unit
-            .iter_mut()
-            .flat_map(|unit| &mut unit.factors)
-            .for_each(|(name, _)| name.span = self.span);
-        Ok(quantity)
+            let help = "Write a range as FIRST..LAST or FIRST..LAST:STEP, as in 100..500:50.";
+            problem.at(self.span).help(help)
+        })
     }
 }
 
@@ -154,9 +137,7 @@ pub fn read(
     measure: &Measure,
     (from, rest): (Substring, Substring),
 ) -> Result<Steps, Diagnostic> {
-    let (to, by) = rest
-        .split_once(":")
-        .map_or((rest, None), |(to, by)| (to, Some(by)));
+    let (to, by) = rest.split_off(":");
     let (span, has_step) = (from.span.to(rest.span), by.is_some());
     let by = by.unwrap_or(Substring { text: "1", span });
     let written = [from.quantity()?, to.quantity()?, by.quantity()?];
@@ -164,59 +145,44 @@ pub fn read(
     let model = written[..2].iter().find(|quantity| !quantity.is_bare());
     let number = |quantity: &Quantity, span: Span| {
         let like = model.filter(|_| quantity.is_bare()).unwrap_or(quantity);
-        let x = graph.read_lone(
-            &Quantity {
-                amount: quantity.amount,
-                ..like.clone()
-            },
-            measure,
-            span,
-        )?;
+        let quantity = Quantity {
+            amount: quantity.amount,
+            ..like.clone()
+        };
+        let x = graph.read_lone(&quantity, measure, span)?;
         if !measure.whole {
             return Ok(x);
         }
         whole(x).ok_or_else(|| {
-            error!(
-                NotWhole,
-                "the input is a whole number, and this is {}",
-                measure.show_in_full(x)
-            )
-            .at(span)
-            .help("Give whole numbers for the ends and the step.")
+            let x = measure.show_in_full(x);
+            let problem = error!(NotWhole, "the input is a whole number, and this is {x}");
+            let help = "Give whole numbers for the ends and the step.";
+            problem.at(span).help(help)
         })
     };
-    let (first, last) = (
-        number(&written[0], from.span)?,
-        number(&written[1], to.span)?,
-    );
+    let first = number(&written[0], from.span)?;
+    let last = number(&written[1], to.span)?;
     let step = if measure.percent && !has_step {
         0.01
     } else {
         number(&written[2], by.span)?
     };
-    let [shown_first, shown_last, shown_step] = [first, last, step].map(|x| measure.show(x));
     let steps = Steps::new(first, last, step);
-    let (message, at, help) = if step <= 0.0 {
-        (
-            format!("a step of {shown_step} never gets from one end to the other"),
-            by.span,
-            "Give a step of more than 0.".to_owned(),
-        )
-    } else if less(last, first) {
-        (
-            format!("this range runs backward, from {shown_first} to {shown_last}"),
-            span,
-            "Write the lower end first.".to_owned(),
-        )
-    } else if steps.count == 1 && less(first, last) {
-        let help = "Give a smaller step after a colon, as in 0..0.5:0.1.".to_owned();
-        (
-            format!("a step of {shown_step} goes straight past the end, {shown_last}"),
-            by.span,
-            help,
-        )
-    } else {
-        return Ok(steps);
+    let [from, to, stride] = [first, last, step].map(|x| measure.show(x));
+    let refuse = |message: String, at: Span, help: &str| {
+        Err(Diagnostic::error(Code::BadRange, message).at(at).help(help))
     };
-    Err(Diagnostic::error(Code::BadRange, message).at(at).help(help))
+    if step <= 0.0 {
+        let message = format!("a step of {stride} never gets from one end to the other");
+        refuse(message, by.span, "Give a step of more than 0.")
+    } else if less(last, first) {
+        let message = format!("this range runs backward, from {from} to {to}");
+        refuse(message, span, "Write the lower end first.")
+    } else if steps.count == 1 && less(first, last) {
+        let message = format!("a step of {stride} goes straight past the end, {to}");
+        let help = "Give a smaller step after a colon, as in 0..0.5:0.1.";
+        refuse(message, by.span, help)
+    } else {
+        Ok(steps)
+    }
 }

@@ -1,6 +1,5 @@
 //! Keeps the best designs. What is kept never depends on the order in which they come.
 
-use super::space::Goal;
 use super::sweep::{Block, Collector};
 use super::verdict::Verdict;
 use std::cmp::{Ordering, Reverse};
@@ -52,9 +51,9 @@ pub struct Best {
 }
 
 impl Best {
-    pub fn new(goal: Option<&Goal>, most: usize) -> Best {
+    pub fn new(sign: f64, most: usize) -> Best {
         Best {
-            sign: goal.map_or(0.0, |goal| goal.sign),
+            sign,
             most,
             designs: BTreeSet::new(),
         }
@@ -62,13 +61,10 @@ impl Best {
 
     /// The score and the number that a design must beat.
     fn bar(&self) -> (f64, u64) {
-        let worst = self
-            .designs
-            .last()
-            .filter(|_| self.designs.len() >= self.most);
-        worst.map_or((f64::NEG_INFINITY, 0), |&(Reverse(score), design)| {
-            (score.0, design)
-        })
+        match self.designs.last() {
+            Some(&(Reverse(score), design)) if self.designs.len() >= self.most => (score.0, design),
+            _ => (f64::NEG_INFINITY, 0),
+        }
     }
 
     fn offer(&mut self, score: Score, design: u64) {
@@ -82,39 +78,26 @@ impl Best {
     pub fn winners(all: Vec<Best>) -> Vec<u64> {
         let most = all.first().map_or(0, |best| best.most);
         let designs: BTreeSet<_> = all.into_iter().flat_map(|best| best.designs).collect();
-        designs
-            .into_iter()
-            .take(most)
-            .map(|(_, design)| design)
-            .collect()
+        let best = designs.into_iter().take(most);
+        best.map(|(_, design)| design).collect()
     }
 }
 
 impl Collector for Best {
     #[inline(always)]
     fn take(&mut self, block: &Block) -> bool {
-        let (sign, mut bar, goal) = (
-            self.sign,
-            self.bar(),
-            block.goals.first().copied().unwrap_or(block.verdicts),
-        );
+        let (sign, mut bar) = (self.sign, self.bar());
+        let goal = block.goals.first().copied().unwrap_or(block.verdicts);
         let beats = |(score, design): (f64, u64),
                      ((&verdict, &x), &offset): ((&f64, &f64), &u64)| {
             let own = Score::new(x * sign).0;
             (verdict == Verdict::Kept.code())
                 & ((own > score) | (own == score) & (block.first + offset < design))
         };
-        for ((verdicts, goals), offsets) in block
-            .verdicts
-            .chunks(RUN)
-            .zip(goal.chunks(RUN))
-            .zip(block.offsets.chunks(RUN))
-        {
+        let runs = block.verdicts.chunks(RUN).zip(goal.chunks(RUN));
+        for ((verdicts, goals), offsets) in runs.zip(block.offsets.chunks(RUN)) {
             let lanes = verdicts.iter().zip(goals).zip(offsets);
-            if lanes
-                .clone()
-                .fold(false, |any, lane| any | beats(bar, lane))
-            {
+            if lanes.clone().fold(false, |any, it| any | beats(bar, it)) {
                 for lane @ ((_, &x), &offset) in lanes {
                     if beats(bar, lane) {
                         self.offer(Score::new(x * sign), block.first + offset);
@@ -138,9 +121,9 @@ pub struct Front {
 }
 
 impl Front {
-    pub fn new(first: &Goal, second: &Goal) -> Front {
+    pub fn new(signs: [f64; 2]) -> Front {
         Front {
-            signs: [first.sign, second.sign],
+            signs,
             designs: BTreeMap::new(),
             champion: (f64::NEG_INFINITY, 0.0, 0),
         }
@@ -153,11 +136,8 @@ impl Front {
             self.champion = (own_first.0, own_second.0, own);
             return;
         }
-        while let Some((&beaten, _)) = self
-            .designs
-            .range(..=first)
-            .next_back()
-            .filter(|(_, own)| own.0 <= second)
+        while let Some((&beaten, own)) = self.designs.range(..=first).next_back()
+            && own.0 <= second
         {
             self.designs.remove(&beaten);
         }
@@ -169,25 +149,14 @@ impl Front {
         if all.iter().any(Front::is_too_long) {
             return None;
         }
-        let mut all = all.into_iter();
-        let mut whole = all.next()?;
-        for other in all {
-            other
-                .designs
-                .into_iter()
-                .for_each(|(first, (second, design))| whole.offer(first, second, design));
-        }
-        if whole.is_too_long() {
-            return None;
-        }
-        Some(
+        let whole = all.into_iter().reduce(|mut whole, other| {
+            for (first, (second, design)) in other.designs {
+                whole.offer(first, second, design);
+            }
             whole
-                .designs
-                .into_values()
-                .rev()
-                .map(|(_, design)| design)
-                .collect(),
-        )
+        })?;
+        let designs = whole.designs.values().rev().map(|&(_, design)| design);
+        (!whole.is_too_long()).then(|| designs.collect())
     }
 
     fn is_too_long(&self) -> bool {
@@ -214,10 +183,8 @@ impl Collector for Front {
             .zip(block.offsets.chunks(RUN))
             .zip(firsts.chunks(RUN).zip(seconds.chunks(RUN)));
         for ((verdicts, offsets), (firsts, seconds)) in runs {
-            let (lanes, champion) = (
-                verdicts.iter().zip(offsets).zip(firsts.iter().zip(seconds)),
-                self.champion,
-            );
+            let lanes = verdicts.iter().zip(offsets).zip(firsts.iter().zip(seconds));
+            let champion = self.champion;
             if lanes
                 .clone()
                 .fold(false, |any, lane| any | stands(champion, lane))

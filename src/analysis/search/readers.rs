@@ -2,8 +2,10 @@
 
 use crate::language::graph::{Content, DefId, Graph, Node, NodeId, Operation, TableId, Type};
 use rustc_hash::FxHashMap;
+use std::iter::chain;
 
 /// For each definition, and then for each column of a table, those that might read it.
+#[derive(Default)]
 pub struct Readers {
     readers: Vec<Vec<usize>>,
     columns: FxHashMap<(TableId, u32), usize>,
@@ -17,27 +19,21 @@ impl Readers {
         let definitions = graph.definitions.len();
         let mut all = Readers {
             readers: vec![Vec::new(); definitions],
-            columns: FxHashMap::default(),
             definitions,
-            goals: Vec::new(),
+            ..Readers::default()
         };
         for (reader, definition) in graph.definitions.iter().enumerate() {
             if let Some(when) = definition.when {
                 all.readers[when.index()].push(reader);
             }
-            for node in graph.nodes_of(
-                definition
-                    .domain
-                    .nodes()
-                    .into_iter()
-                    .chain(definition.formula),
-            ) {
+            let formulas = chain(definition.domain.nodes(), definition.formula);
+            for node in graph.nodes_of(formulas) {
                 if matches!(graph[node], Node::Goal { .. }) {
                     all.goals.push(DefId(reader as u32));
                 }
-                all.read_at(graph, node)
-                    .into_iter()
-                    .for_each(|read| all.readers[read].push(reader));
+                for read in all.read_at(graph, node) {
+                    all.readers[read].push(reader);
+                }
             }
         }
         for row in &graph.rows {
@@ -64,8 +60,10 @@ impl Readers {
             _ => None,
         };
         match &graph[node] {
-            Node::Read(def) | Node::Field(_, def) | Node::Call(def, _) => vec![def.index()],
-            Node::Operation(Operation::Given(def) | Operation::Applies(def), _) => {
+            Node::Read(def)
+            | Node::Field(_, def)
+            | Node::Call(def, _)
+            | Node::Operation(Operation::Given(def) | Operation::Applies(def), _) => {
                 vec![def.index()]
             }
             Node::Settle { start, pass } => vec![start.index(), pass.index()],

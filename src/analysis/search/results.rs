@@ -1,20 +1,20 @@
 //! What a search has found, as plain data.
 
-use super::axis::Axis;
-use super::space::Space;
+use super::space::{Question, Space};
 use super::sweep::SearchCounts;
 use super::verdict::DesignEvaluator;
 use crate::engine::build::Build;
 use crate::engine::eval::Place;
 use crate::engine::legality::Demand;
 use crate::engine::vehicle::Vehicle;
-use crate::language::diagnostic::{Diagnostic, Outcome};
+use crate::language::diagnostic::{Diagnostic, Outcome, Problem};
 use crate::language::graph::{DefId, Graph, Node, Role, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
+use std::iter::zip;
 
 /// At most this many designs are evaluated again, to find what has turned them away.
 const MOST_BLAMED: u64 = 10_000;
@@ -105,14 +105,10 @@ impl SearchResults {
         front: Option<usize>,
         sources: &Sources,
     ) -> Outcome<SearchResults> {
-        let about = &space.rules.about;
-        let columns = columns(space);
+        let (about, columns) = (&space.rules.about, columns(space));
         let heading = |(place, name): (&Place, &String)| {
-            let measure = space.graph()[place.def]
-                .ty
-                .measure()
-                .cloned()
-                .unwrap_or_default();
+            let measure = space.graph()[place.def].ty.measure();
+            let measure = measure.cloned().unwrap_or_default();
             let (_, _, suffix) = measure.pieces(0.0, digits::sensible);
             ResultColumn {
                 name: name.clone(),
@@ -120,10 +116,10 @@ impl SearchResults {
                 unit_len: suffix.len(),
             }
         };
-        let ranked = designs
-            .iter()
-            .zip(1..)
-            .map(|(&design, rank)| winner(space, design, rank, &columns, sources));
+        let ranked =
+            zip(designs, 1..).map(|(&design, rank)| winner(space, design, rank, &columns, sources));
+        let title = space.vehicle.title.as_ref().or(about.title.as_ref());
+        let goal = |goal: &Question| (goal.written.text.to_string(), goal.sign > 0.0);
         Ok(SearchResults {
             designs: space.grid.size,
             tally,
@@ -135,22 +131,10 @@ impl SearchResults {
             } else {
                 Vec::new()
             },
-            failure: tally
-                .first_failed
-                .map(|design| failure(space, design, sources)),
+            failure: tally.first_failed.map(|it| failure(space, it, sources)),
             headings: columns.iter().map(heading).collect(),
-            subject: space
-                .vehicle
-                .title
-                .as_ref()
-                .or(about.title.as_ref())
-                .unwrap_or(&about.name)
-                .clone(),
-            goals: space
-                .goals
-                .iter()
-                .map(|goal| (goal.question.written.text.to_string(), goal.sign > 0.0))
-                .collect(),
+            subject: title.unwrap_or(&about.name).clone(),
+            goals: space.goals.iter().map(goal).collect(),
         })
     }
 }
@@ -158,25 +142,21 @@ impl SearchResults {
 /// Lists the values that the table shows, without repeats.
 fn columns(space: &Space) -> IndexMap<Place, String> {
     let graph = space.graph();
-    let mut columns: IndexMap<Place, String> = space
-        .axes
-        .iter()
-        .map(|axis| (axis.place, axis.path.clone()))
-        .collect();
-    for goal in space.goals.iter().map(|goal| &goal.question) {
-        let def = graph.named_by(goal.def).unwrap_or(goal.def);
-        columns
-            .entry(Place::of_vehicle(def))
-            .or_insert_with(|| goal.written.text.trim().to_owned());
+    let mut columns = IndexMap::new();
+    let mut add = |place, name: &str| {
+        columns.entry(place).or_insert_with(|| name.to_owned());
+    };
+    for axis in &space.axes {
+        add(axis.place, &axis.path);
     }
-    for def in space
-        .conditions
-        .iter()
-        .flat_map(|condition| named_in(graph, condition.def))
-    {
-        columns
-            .entry(Place::of_vehicle(def))
-            .or_insert_with(|| graph[def].name.to_string());
+    for goal in &space.goals {
+        let def = graph.named_by(goal.def).unwrap_or(goal.def);
+        add(Place::of_vehicle(def), goal.written.text.trim());
+    }
+    for condition in &space.conditions {
+        for def in named_in(graph, condition.def) {
+            add(Place::of_vehicle(def), &graph[def].name);
+        }
     }
     columns
 }
@@ -203,91 +183,56 @@ fn winner(
     sources: &Sources,
 ) -> Outcome<Winner> {
     let mut vehicle = space.vehicle(design)?;
-    vehicle.title = Some(format!(
-        "{} {rank}",
-        vehicle.title.as_deref().unwrap_or("Design")
-    ));
+    let title = vehicle.title.as_deref().unwrap_or("Design");
+    vehicle.title = Some(format!("{title} {rank}"));
     let mut build = Build::new(&space.rules.program, &vehicle);
     let cell = |&place: &Place| {
         let value = build.evaluator.value(place);
-        let shown = build.evaluator.show(value, &space.graph()[place.def].ty);
-        match value {
-            Value::Number(x) => ResultCell {
-                shown,
-                number: Some(digits::clean(x)),
-            },
-            Value::Absent => ResultCell::default(),
-            _ => ResultCell {
-                shown,
-                number: None,
-            },
+        if value == Value::Absent {
+            return ResultCell::default();
+        }
+        ResultCell {
+            shown: build.evaluator.show(value, &space.graph()[place.def].ty),
+            number: value.as_number().map(digits::clean),
         }
     };
     let cells = columns.keys().map(cell).collect();
     let mut json = |name: &str, place| {
-        Some((
-            name.to_owned(),
-            build
-                .applicable(place)
-                .map(|value| build.value_json(place, value))?,
-        ))
+        let value = build.applicable(place)?;
+        Some((name.to_owned(), build.value_json(place, value)))
     };
-    let varied = space
-        .axes
-        .iter()
-        .filter_map(|axis| json(&axis.path, axis.place))
-        .collect();
-    let goals = space
-        .goals
-        .iter()
-        .filter_map(|goal| {
-            json(
-                &goal.question.written.text,
-                Place::of_vehicle(goal.question.def),
-            )
-        })
-        .collect();
+    let (axes, goals) = (space.axes.iter(), space.goals.iter());
+    let varied = axes.filter_map(|it| json(&it.path, it.place)).collect();
+    let goals = goals.filter_map(|it| json(&it.written.text, Place::of_vehicle(it.def)));
+    let goals = goals.collect();
     let Json::Object(built) = build.json(&space.rules.about, sources) else {
         return Err(build.problems);
     };
-    let problems = build
-        .problems
-        .into_iter()
-        .filter(Diagnostic::is_error)
-        .collect();
+    build.problems.retain(Diagnostic::is_error);
     Ok(Winner {
         built,
         varied,
         goals,
         cells,
         vehicle,
-        problems,
+        problems: build.problems,
     })
 }
 
 fn failure(space: &Space, design: u64, sources: &Sources) -> FailedDesign {
     let mut design_evaluator = DesignEvaluator::new(space);
     design_evaluator.load(design);
-    design_evaluator.verdict(&space.requirements, &mut vec![0.0; space.goals.len()]);
+    design_evaluator.verdict(&space.requirements);
     let problem = design_evaluator.problem();
-    let shown = |(index, axis): (usize, &Axis)| {
-        let value = axis.value(
-            space.grid.position(design, index),
-            &mut design_evaluator.evaluator,
-        );
-        (
-            axis.path.clone(),
-            design_evaluator
-                .evaluator
-                .show(value, &space.graph()[axis.place.def].ty),
-        )
-    };
-    let design = space.axes.iter().enumerate().map(shown).collect();
+    let evaluator = &mut design_evaluator.evaluator;
+    let shown = space.positions(design).map(|(axis, position)| {
+        let value = axis.value(position, evaluator);
+        let ty = &space.graph()[axis.place.def].ty;
+        (axis.path.clone(), evaluator.show(value, ty))
+    });
     FailedDesign {
-        design,
-        error: problem.as_ref().map(|problem| {
-            serde_json::json!(crate::language::diagnostic::Problem::new(problem, sources))
-        }),
+        design: shown.collect(),
+        error: problem.as_ref().map(|it| json!(Problem::new(it, sources))),
         problem,
     }
 }
@@ -298,28 +243,25 @@ fn obstacles(space: &Space, tally: SearchCounts) -> Vec<Obstacle> {
     for at in 0..of {
         design_evaluator.load(space.grid.shuffled(at));
         // Two parts may each have a check of one name.
-        let names: IndexSet<&str> = if tally.legal > 0 {
+        let mut names = IndexSet::new();
+        if tally.legal > 0 {
             let unmet = space
                 .conditions
                 .iter()
-                .filter(|condition| design_evaluator.is_unmet(condition.def));
-            unmet.map(|condition| &*condition.written.text).collect()
+                .filter(|it| design_evaluator.is_unmet(it.def));
+            names.extend(unmet.map(|it| &*it.written.text));
         } else {
-            let broken =
-                space
-                    .requirements
-                    .iter()
-                    .filter_map(|requirement| match &requirement.demand {
-                        Demand::Unbroken(name) if design_evaluator.is_broken(requirement) => {
-                            Some(&**name)
-                        }
-                        _ => None,
-                    });
-            broken.collect()
-        };
-        names
-            .into_iter()
-            .for_each(|name| *counts.entry(name).or_default() += 1);
+            for requirement in &space.requirements {
+                if let Demand::Unbroken(name) = &requirement.demand
+                    && design_evaluator.is_broken(requirement)
+                {
+                    names.insert(name);
+                }
+            }
+        }
+        for name in names {
+            *counts.entry(name).or_default() += 1;
+        }
     }
     counts.sort_by(|a, a_count, b, b_count| (b_count, a).cmp(&(a_count, b)));
     counts

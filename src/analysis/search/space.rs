@@ -15,6 +15,8 @@ use crate::language::source::words::listed;
 use crate::language::syntax;
 use crate::language::syntax::tree::Name;
 use crate::project::{CompiledRuleset, RuleSelection};
+use itertools::{Itertools, chain};
+use std::iter::{repeat, zip};
 
 /// Each axis takes one bit of a word, and more would make far too many designs anyway.
 const MOST_AXES: usize = 50;
@@ -33,14 +35,11 @@ pub struct SearchRequest {
     pub sample: Option<u64>,
 }
 
+/// A condition or a goal.
 pub struct Question {
     pub def: DefId,
     pub written: Name,
-}
-
-pub struct Goal {
-    pub question: Question,
-    /// This is 1 if more is better, and −1 if less is.
+    /// This is 1 if more is better, −1 if less is, and 0 for a condition.
     pub sign: f64,
 }
 
@@ -53,7 +52,7 @@ pub struct Space {
     pub grid: Grid,
     pub requirements: Vec<Requirement>,
     pub conditions: Vec<Question>,
-    pub goals: Vec<Goal>,
+    pub goals: Vec<Question>,
 }
 
 impl Space {
@@ -62,34 +61,18 @@ impl Space {
         vehicle: &Vehicle,
         request: &SearchRequest,
     ) -> Outcome<Space> {
-        let written: Vec<&Name> = request
-            .conditions
-            .iter()
-            .chain(&request.maximize)
-            .chain(&request.minimize)
-            .collect();
-        let formulas = all(written
-            .iter()
-            .map(|question| Ok(syntax::formula(&question.text, question.span)?)))?;
-        let rules = selection.compile(&formulas.iter().collect::<Vec<_>>())?;
+        let asked = chain!(
+            zip(&request.conditions, repeat(0.0)),
+            zip(&request.maximize, repeat(1.0)),
+            zip(&request.minimize, repeat(-1.0))
+        );
+        let parse = |(written, _): (&Name, f64)| Ok(syntax::formula(&written.text, written.span)?);
+        let formulas = all(asked.clone().map(parse))?;
+        let rules = selection.compile(&formulas.iter().collect_vec())?;
         let graph = &rules.program.graph;
-        let questions = graph.questions.iter().zip(written).enumerate();
-        let questions = questions.map(|(at, (&def, written))| {
-            question(graph, def, written, at < request.conditions.len())
-        });
-        let mut conditions = all(questions)?;
-        let goals = conditions
-            .split_off(request.conditions.len())
-            .into_iter()
-            .enumerate();
-        let goals = goals.map(|(at, question)| Goal {
-            question,
-            sign: if at < request.maximize.len() {
-                1.0
-            } else {
-                -1.0
-            },
-        });
+        let questions = zip(&graph.questions, asked);
+        let mut conditions = all(questions.map(|(&def, asked)| question(graph, def, asked)))?;
+        let goals = conditions.split_off(request.conditions.len());
 
         let mut problems = Vec::new();
         let design = bind(graph, vehicle, &mut problems);
@@ -109,7 +92,7 @@ impl Space {
             grid,
             requirements,
             conditions,
-            goals: goals.collect(),
+            goals,
             rules,
         })
     }
@@ -118,15 +101,18 @@ impl Space {
         &self.rules.program.graph
     }
 
+    /// Lists each axis with a design's position on it.
+    #[inline]
+    pub fn positions(&self, design: u64) -> impl Iterator<Item = (&Axis, u64)> {
+        let axes = self.axes.iter().enumerate();
+        axes.map(move |(index, axis)| (axis, self.grid.position(design, index)))
+    }
+
     /// Writes one design out as a vehicle of its own.
     pub fn vehicle(&self, design: u64) -> Outcome<Vehicle> {
         let mut vehicle = self.vehicle.clone();
-        for (index, axis) in self.axes.iter().enumerate() {
-            axis.set(
-                self.grid.position(design, index),
-                &mut vehicle,
-                self.graph(),
-            )?;
+        for (axis, position) in self.positions(design) {
+            axis.set(position, &mut vehicle, self.graph())?;
         }
         Ok(vehicle)
     }
@@ -156,27 +142,19 @@ fn requirements(
 
 /// Gives all the results, or else all their problems.
 fn all<T>(outcomes: impl Iterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
-    let (mut results, mut problems) = (Vec::new(), Vec::new());
-    for outcome in outcomes {
-        match outcome {
-            Ok(result) => results.push(result),
-            Err(found) => problems.extend(found),
-        }
-    }
+    let (results, problems): (_, Vec<_>) = outcomes.partition_result();
     if problems.is_empty() {
         Ok(results)
     } else {
-        Err(problems)
+        Err(problems.concat())
     }
 }
 
-fn question(graph: &Graph, def: DefId, written: &Name, is_condition: bool) -> Outcome<Question> {
-    let (wanted, help) = match (&graph[def].ty, is_condition) {
+fn question(graph: &Graph, def: DefId, (written, sign): (&Name, f64)) -> Outcome<Question> {
+    let (wanted, help) = match (&graph[def].ty, sign == 0.0) {
         (Type::YesNo, true) | (Type::Number(_), false) => {
-            return Ok(Question {
-                def,
-                written: written.clone(),
-            });
+            let written = written.clone();
+            return Ok(Question { def, written, sign });
         }
         (_, true) => (
             "a condition must be yes or no",
@@ -187,11 +165,8 @@ fn question(graph: &Graph, def: DefId, written: &Name, is_condition: bool) -> Ou
             "Name a number, or write a formula that gives one.",
         ),
     };
-    let problem = error!(
-        WrongType,
-        "{wanted}, and this is {}",
-        graph.describe(&graph[def].ty)
-    );
+    let found = graph.describe(&graph[def].ty);
+    let problem = error!(WrongType, "{wanted}, and this is {found}");
     Err(problem.at(written.span).help(help).into())
 }
 
@@ -204,74 +179,56 @@ fn axes(
 ) -> Outcome<Vec<Axis>> {
     if let Some(extra) = vary.get(MOST_AXES) {
         let problem = error!(Limit, "a search can vary at most {MOST_AXES} inputs");
-        return Err(problem
-            .at(extra.span)
-            .help("Fix some of them, in the vehicle's file or with --set.")
-            .into());
+        let help = "Fix some of them, in the vehicle's file or with --set.";
+        return Err(problem.at(extra.span).help(help).into());
     }
     let mut build = Build::new(&rules.program, vehicle);
-    let mut axes = all(vary
-        .iter()
-        .map(|written| Axis::read(written, vehicle, &mut build)))?;
+    let read = |written| Axis::read(written, vehicle, &mut build);
+    let mut axes = all(vary.iter().map(read))?;
     for (index, axis) in axes.iter().enumerate() {
         if let Some(first) = axes[..index].iter().find(|other| other.place == axis.place) {
-            let problem = error!(Duplicate, "`{}` is varied twice", axis.path);
-            return Err(problem
+            let problem = error!(Duplicate, "`{}` is varied twice", axis.path)
                 .label(axis.span, "again here")
-                .label(first.span, "first here")
-                .help("Keep one of them.")
-                .into());
+                .label(first.span, "first here");
+            return Err(problem.help("Keep one of them.").into());
         }
     }
     // One input's bounds may depend on another's values, so the axes that can be resolved go first.
     loop {
         let mut lowerer = Lowerer::new(&rules.program, design, &axes, readers);
-        let mut open: Vec<&mut Axis> = axes
-            .iter_mut()
-            .filter(|axis| axis.values.count() == 0)
-            .collect();
-        let (count, mut problems) = (open.len(), Vec::new());
-        open.retain_mut(
-            |axis| match axis.declared_values(&rules.program.graph, &mut lowerer) {
-                Ok(values) => {
-                    axis.values = values;
-                    false
-                }
-                Err(found) => {
-                    problems.extend(found);
-                    true
-                }
-            },
-        );
-        match open.len() {
-            0 => return Ok(axes),
-            left if left == count => return Err(problems),
-            _ => {}
+        let (mut has_progressed, mut problems) = (false, Vec::new());
+        for axis in axes.iter_mut().filter(|axis| axis.values.count() == 0) {
+            match axis.declared_values(&rules.program.graph, &mut lowerer) {
+                Ok(values) => (axis.values, has_progressed) = (values, true),
+                Err(found) => problems.extend(found),
+            }
+        }
+        if problems.is_empty() {
+            return Ok(axes);
+        } else if !has_progressed {
+            return Err(problems);
         }
     }
 }
 
 /// Refuses a grid, saying `why` and how to shrink it.
 pub fn too_large(axes: &[Axis], why: &str, can_sample: bool) -> Diagnostic {
-    let size: f64 = axes.iter().map(|axis| axis.values.count() as f64).product();
+    let count = |axis: &Axis| axis.values.count() as f64;
+    let size = digits::full(axes.iter().map(count).product());
     let mut largest: Vec<&Axis> = axes.iter().collect();
     largest.sort_by_key(|axis| std::cmp::Reverse(axis.values.count()));
-    let counts = largest.iter().take(3).map(|axis| {
-        format!(
-            "`{}` takes {} values",
-            axis.path,
-            digits::full(axis.values.count() as f64)
-        )
-    });
+    let words =
+        |axis: &&Axis| format!("`{}` takes {} values", axis.path, digits::full(count(axis)));
+    let counts = listed(largest.iter().take(3).map(words), "and");
     let sample = if can_sample {
         " Or try some of them only, as with --sample 1000000."
     } else {
         ""
     };
-    error!(Limit, "this search has {} designs, which is {why}", digits::full(size))
-        .at(largest.first().map(|axis| axis.span))
-        .help(format!(
-            "{}. Vary fewer inputs, or give a shorter range or a larger step, as in 0..1000:50, and then search again around the winner.{sample}",
-            listed(counts, "and")
-        ))
+    let help = format!(
+        "{counts}. Vary fewer inputs, or give a shorter range or a larger step, as in 0..1000:50, \
+         and then search again around the winner.{sample}"
+    );
+    let problem = error!(Limit, "this search has {size} designs, which is {why}");
+    problem.at(largest.first().map(|axis| axis.span)).help(help)
 }

@@ -1,14 +1,14 @@
 //! Splits a search between the tape and the evaluator.
 
-use super::lower::{Lowered, Lowerer, Unsupported};
-use super::space::Space;
+use super::lower::{Lowerer, RequirementColumns, Unsupported};
+use super::space::{Question, Space};
 use super::sweep::Tuning;
 use super::tape::{Axes, ColumnId, Layout, Schedule, Step, Tape};
 use super::verdict::Verdict;
+use crate::engine::eval::Place;
 use crate::engine::legality::{Demand, Requirement};
-use crate::language::graph::{DefId, ItemId, PartId};
 use crate::language::quantity::arithmetic::Comparison;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 /// Every step has all the lanes when designs are scattered, so fewer stay in the cache.
 const SCATTERED_LANES: usize = 512;
@@ -42,31 +42,19 @@ struct Columns {
 
 impl Split {
     pub fn new(space: &Space, is_scattered: bool, tuning: Tuning) -> Split {
-        let graph = space.graph();
-        let mut lowerer = Lowerer::new(
-            &space.rules.program,
-            &space.design,
-            &space.axes,
-            &space.readers,
-        );
-        let allowed = |def: DefId| {
-            if tuning.uses_tape {
-                Ok(())
-            } else {
-                Err(Unsupported {
-                    what: "no use of the tape",
-                    def,
-                })
-            }
+        let program = &space.rules.program;
+        let mut lowerer = Lowerer::new(program, &space.design, &space.axes, &space.readers);
+        let allowed = if tuning.uses_tape {
+            Ok(())
+        } else {
+            Err(lowerer.unsupported("no use of the tape"))
         };
-        let (mut columns, mut requirements, mut left) =
-            (Columns::default(), Vec::new(), Vec::new());
-        let items = allowed(DefId::default()).and_then(|()| lowerer.items());
+        let mut columns = Columns::default();
+        let (mut requirements, mut left) = (Vec::new(), Vec::new());
+        let items = allowed.and_then(|()| lowerer.items());
         for requirement in &space.requirements {
-            match allowed(requirement.def)
-                .and_then(|()| lower_requirement(&mut lowerer, requirement, &items))
-            {
-                Ok((breaches, doubts)) => {
+            match allowed.and_then(|()| lowerer.requirement(requirement, &items)) {
+                Ok(RequirementColumns { breaches, doubts }) => {
                     if !doubts.is_empty() {
                         requirements.push(requirement.clone());
                     }
@@ -74,51 +62,38 @@ impl Split {
                     columns.doubts.extend(doubts);
                 }
                 Err(unsupported) => {
-                    let kind = if matches!(requirement.demand, Demand::Unbroken(_)) {
-                        "the check "
-                    } else {
-                        ""
-                    };
-                    left.push((
-                        format!("{kind}`{}`", graph.full_name(requirement.def)),
-                        unsupported,
-                    ));
+                    let is_check = matches!(requirement.demand, Demand::Unbroken(_));
+                    let kind = if is_check { "the check " } else { "" };
+                    let name = program.graph.full_name(requirement.def);
+                    left.push((format!("{kind}`{name}`"), unsupported));
                     requirements.push(requirement.clone());
                 }
             }
         }
-        let mut lower = |def, flag: &str, text: &str, left: &mut Vec<_>| match allowed(def)
-            .and_then(|()| lowerer.question(def))
-        {
-            Ok(column) => Some(column),
-            Err(unsupported) => {
-                left.push((format!("{flag} `{text}`"), unsupported));
-                None
-            }
+        let mut lower = |question: &Question, kind: &str| {
+            let column =
+                allowed.and_then(|()| lowerer.read_column(Place::of_vehicle(question.def)));
+            column.map_err(|cause| (format!("the {kind} `{}`", question.written.text), cause))
         };
-        let passes: Vec<ColumnId> = space
-            .conditions
-            .iter()
-            .filter_map(|it| lower(it.def, "the condition", &it.written.text, &mut left))
-            .collect();
+        let mut passes = Vec::new();
+        for condition in &space.conditions {
+            match lower(condition, "condition") {
+                Ok(column) => passes.push(column),
+                Err(cause) => left.push(cause),
+            }
+        }
         let requirements_left = left.len();
-        let goals = space.goals.iter().map(|goal| {
-            lower(
-                goal.question.def,
-                "the goal",
-                &goal.question.written.text,
-                &mut left,
-            )
-        });
-        columns.goals = goals.map(|goal| goal.unwrap_or(ColumnId::NO)).collect();
+        for goal in &space.goals {
+            let column = lower(goal, "goal").map_err(|cause| left.push(cause));
+            columns.goals.push(column.unwrap_or(ColumnId::NO));
+        }
         let mut tape = lowerer.tape;
         columns.unwanted = passes.into_iter().map(|passes| tape.not(passes)).collect();
 
-        let mut lanes = if is_scattered {
-            tuning.lanes.min(SCATTERED_LANES)
-        } else {
-            tuning.lanes
-        };
+        let mut lanes = tuning.lanes;
+        if is_scattered {
+            lanes = lanes.min(SCATTERED_LANES);
+        }
         if !left.is_empty() {
             lanes = lanes.min(SLOW_LANES.max(space.grid.size as usize / 4096));
         }
@@ -129,47 +104,15 @@ impl Split {
             }
             lanes /= 2;
         };
-        let (has_requirements_left, has_goals_left) =
-            (requirements_left > 0, left.len() > requirements_left);
         Split {
             schedule,
             has_doubts: !columns.doubts.is_empty(),
             requirements,
-            has_requirements_left,
-            has_goals_left,
+            has_requirements_left: requirements_left > 0,
+            has_goals_left: left.len() > requirements_left,
             left,
         }
     }
-}
-
-/// Gives the breaches and the doubts of one requirement, for each item that might be held to it.
-fn lower_requirement(
-    lowerer: &mut Lowerer,
-    requirement: &Requirement,
-    items: &Lowered<IndexSet<(ItemId, ColumnId)>>,
-) -> Lowered<(Vec<ColumnId>, Vec<ColumnId>)> {
-    let part = lowerer.evaluator.graph[requirement.def].owner;
-    let items: Vec<(ItemId, ColumnId)> = match items {
-        _ if part == PartId::VEHICLE => vec![(ItemId::VEHICLE, ColumnId::YES)],
-        Ok(items) => items
-            .iter()
-            .copied()
-            .filter(|&(item, _)| lowerer.evaluator.store[item].part == part)
-            .collect(),
-        Err(unsupported) => return Err(*unsupported),
-    };
-    let outcomes = items
-        .into_iter()
-        .map(|(item, is_held)| lowerer.requirement(requirement, item, is_held))
-        .collect::<Lowered<Vec<_>>>()?;
-    let (breaches, doubts) = (
-        outcomes.iter().map(|it| it.breach),
-        outcomes.iter().map(|it| it.doubt),
-    );
-    Ok((
-        breaches.filter(|&it| it != ColumnId::NO).collect(),
-        doubts.filter(|&it| it != ColumnId::NO).collect(),
-    ))
 }
 
 impl Columns {
@@ -185,46 +128,28 @@ impl Columns {
         let layout = if is_scattered {
             Layout::scattered(lanes)
         } else {
-            Layout::tuned(
-                &tape,
-                &[&breaches[..], &doubts, &unwanted, &self.goals].concat(),
-                counts,
-                lanes,
-            )
+            let all = [&breaches[..], &doubts, &unwanted, &self.goals].concat();
+            Layout::tuned(&tape, &all, counts, lanes)
         };
-        for wheel in layout
-            .wheels
-            .iter()
-            .filter(|wheel| wheel.width * wheel.turns > counts[wheel.axis])
-        {
+        for wheel in &layout.wheels {
             // The last block of an axis may have lanes past its end.
-            let (position, count) = (
-                tape.add(Step::Position(wheel.axis)),
-                tape.constant(counts[wheel.axis] as f64),
-            );
-            breaches.push(tape.add(Step::Compare(Comparison::AtLeast, position, count)));
+            if wheel.width * wheel.turns > counts[wheel.axis] {
+                let position = tape.add(Step::Position(wheel.axis));
+                let count = tape.constant(counts[wheel.axis] as f64);
+                breaches.push(tape.compare(Comparison::AtLeast, position, count));
+            }
         }
         let gates = running_total(&mut tape, &layout, breaches);
-        let mut any = |columns| {
-            running_total(&mut tape, &layout, columns)
-                .pop()
-                .unwrap_or(ColumnId::NO)
-        };
-        let (doubt, unwanted, breach) = (
-            any(doubts),
-            any(unwanted),
-            gates.last().copied().unwrap_or(ColumnId::NO),
-        );
+        let any = |totals: &[ColumnId]| totals.last().copied().unwrap_or(ColumnId::NO);
+        let [doubt, unwanted] =
+            [doubts, unwanted].map(|all| any(&running_total(&mut tape, &layout, all)));
 
         let [kept, turned_away, illegal] = [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal]
             .map(|verdict| tape.constant(verdict.code()));
-        let if_wanted = self
-            .goals
-            .iter()
-            .fold(kept, |verdict, &goal| tape.after(goal, verdict));
+        let goals = self.goals.iter();
+        let if_wanted = goals.fold(kept, |verdict, &goal| tape.after(goal, verdict));
         let if_legal = tape.choose(unwanted, turned_away, if_wanted);
-        let verdict = tape.choose(breach, illegal, if_legal);
-        let mut results = vec![verdict];
+        let mut results = vec![tape.choose(any(&gates), illegal, if_legal)];
         if !self.doubts.is_empty() {
             results.push(doubt);
         }

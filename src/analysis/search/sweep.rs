@@ -5,6 +5,7 @@ use super::split::Split;
 use super::tape::{Axes, Machine, Vectorized, Vectors};
 use super::verdict::{DesignEvaluator, Verdict};
 use crate::language::parallel::Control;
+use std::iter::{chain, zip};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
@@ -63,7 +64,7 @@ pub struct Sweep {
     /// How many designs it will try.
     pub size: u64,
     is_sampled: bool,
-    /// For each lane, how far its design's number is past the block's first.
+    /// The offsets of a block that is not sampled.
     offsets: Vec<u64>,
 }
 
@@ -95,28 +96,33 @@ impl Block<'_> {
 
 impl SearchCounts {
     fn add(&mut self, other: SearchCounts) {
-        (self.tried, self.legal) = (self.tried + other.tried, self.legal + other.legal);
-        (self.kept, self.failed) = (self.kept + other.kept, self.failed + other.failed);
-        self.first_failed = self
-            .first_failed
-            .into_iter()
-            .chain(other.first_failed)
-            .min();
+        self.tried += other.tried;
+        self.legal += other.legal;
+        self.kept += other.kept;
+        self.failed += other.failed;
+        self.first_failed = chain(self.first_failed, other.first_failed).min();
     }
 }
 
 impl Sweep {
     pub fn new(space: &Space, sample: Option<u64>, tuning: Tuning) -> Sweep {
         let split = Split::new(space, sample.is_some(), tuning);
+        let layout = &split.schedule.layout;
         Sweep {
-            offsets: split
-                .schedule
-                .layout
-                .offsets(Axes::MAX, |axis| space.grid.strides[axis]),
+            offsets: layout.offsets(Axes::MAX, |axis| space.grid.strides[axis]),
             split,
             vectors: tuning.vectors,
             size: sample.unwrap_or(u64::MAX).min(space.grid.size),
             is_sampled: sample.is_some(),
+        }
+    }
+
+    /// For each lane of a block, how far its design's number is past the block's first.
+    fn offsets<'s>(&'s self, sample: &'s [u64]) -> &'s [u64] {
+        if self.is_sampled {
+            sample
+        } else {
+            &self.offsets
         }
     }
 
@@ -133,19 +139,16 @@ impl Sweep {
         } else {
             layout.blocks()
         };
-        let threads = control
-            .threads
-            .at_most(usize::try_from(blocks - state.next_block).unwrap_or(usize::MAX));
+        let blocks_left = usize::try_from(blocks - state.next_block).unwrap_or(usize::MAX);
+        let threads = control.threads.at_most(blocks_left);
         // Neighbouring blocks share most of their work, so a thread takes many at once.
         let batch = if self.split.left.is_empty() {
             (blocks / (16 * threads.count as u64)).clamp(1, 256)
         } else {
             1
         };
-        let (next, tried) = (
-            AtomicU64::new(state.next_block),
-            AtomicU64::new(state.counts.tried),
-        );
+        let next = AtomicU64::new(state.next_block);
+        let tried = AtomicU64::new(state.counts.tried);
         let is_paused = AtomicBool::new(false);
         let idle_collectors = Mutex::new(&mut state.collectors);
         let shares = threads.each(|| {
@@ -153,12 +156,22 @@ impl Sweep {
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .pop();
-            let mut worker = Worker::new(
-                self,
+            let mut worker = Worker {
+                sweep: self,
                 space,
-                control.stop,
-                collector.unwrap_or_else(|| state.empty_collector.clone()),
-            );
+                stop: control.stop,
+                machine: Machine::new(
+                    &self.split.schedule,
+                    space.graph(),
+                    &space.grid,
+                    self.vectors,
+                ),
+                design_evaluator: DesignEvaluator::new(space),
+                collector: collector.unwrap_or_else(|| state.empty_collector.clone()),
+                counts: SearchCounts::default(),
+                sample: Vec::new(),
+                corrected: vec![Vec::new(); 1 + space.goals.len()],
+            };
             // A thread finishes each batch that it takes, so a pause leaves no gap before `next`.
             while !is_paused.load(Relaxed)
                 && let start = next.fetch_add(batch, Relaxed)
@@ -197,36 +210,7 @@ struct Worker<'s, K> {
     corrected: Vec<Vec<f64>>,
 }
 
-impl<'s, K: Collector> Worker<'s, K> {
-    fn new(
-        sweep: &'s Sweep,
-        space: &'s Space,
-        stop: &'s AtomicBool,
-        collector: K,
-    ) -> Worker<'s, K> {
-        let machine = Machine::new(
-            &sweep.split.schedule,
-            space.graph(),
-            &space.grid,
-            sweep.vectors,
-        );
-        let (design_evaluator, corrected) = (
-            DesignEvaluator::new(space),
-            vec![Vec::new(); 1 + space.goals.len()],
-        );
-        Worker {
-            sweep,
-            space,
-            stop,
-            machine,
-            design_evaluator,
-            collector,
-            counts: SearchCounts::default(),
-            sample: Vec::new(),
-            corrected,
-        }
-    }
-
+impl<K: Collector> Worker<'_, K> {
     /// Runs one block, and returns false if the sweep should end. An unfinished one is not counted.
     fn block(&mut self, block: u64) -> bool {
         let (first, tried) = if self.sweep.is_sampled {
@@ -245,17 +229,13 @@ impl<'s, K: Collector> Worker<'s, K> {
             if is_corrected && !self.finish(first) {
                 return false;
             }
-            let offsets = if self.sweep.is_sampled {
-                &self.sample
-            } else {
-                &self.sweep.offsets
-            };
+            let offsets = self.sweep.offsets(&self.sample);
             let column = |at: usize| {
-                &(if is_corrected {
-                    &self.corrected[at]
+                if is_corrected {
+                    &self.corrected[at][..offsets.len()]
                 } else {
-                    result(&self.machine, split, at)
-                })[..offsets.len()]
+                    &result(&self.machine, split, at)[..offsets.len()]
+                }
             };
             let goals: Vec<&[f64]> = (1..self.corrected.len()).map(column).collect();
             let block = Block {
@@ -277,36 +257,19 @@ impl<'s, K: Collector> Worker<'s, K> {
     /// Gives the number of the block's first design, and how many it holds.
     fn turn_to(&mut self, block: u64) -> (u64, u64) {
         self.machine.turn_to(block);
-        let (grid, firsts, wheels) = (
-            &self.space.grid,
-            &self.machine.firsts,
-            &self.sweep.split.schedule.layout.wheels,
-        );
-        let first = firsts
-            .iter()
-            .zip(&grid.strides)
-            .map(|(position, stride)| position * stride)
-            .sum();
-        (
-            first,
-            wheels
-                .iter()
-                .map(|wheel| {
-                    wheel
-                        .width
-                        .min(grid.counts[wheel.axis] - firsts[wheel.axis])
-                })
-                .product(),
-        )
+        let (grid, firsts) = (&self.space.grid, &self.machine.firsts);
+        let first = zip(firsts, &grid.strides).map(|(position, stride)| position * stride);
+        let wheels = self.sweep.split.schedule.layout.wheels.iter();
+        let widths = wheels.map(|it| it.width.min(grid.counts[it.axis] - firsts[it.axis]));
+        (first.sum(), widths.product())
     }
 
     fn scatter(&mut self, block: u64) -> (u64, u64) {
         let lanes = self.sweep.split.schedule.layout.lanes as u64;
+        let places = block * lanes..self.sweep.size.min((block + 1) * lanes);
         self.sample.clear();
-        self.sample.extend(
-            (block * lanes..self.sweep.size.min((block + 1) * lanes))
-                .map(|at| self.space.grid.shuffled(at)),
-        );
+        self.sample
+            .extend(places.map(|at| self.space.grid.shuffled(at)));
         self.machine.scatter(&self.sample);
         (0, self.sample.len() as u64)
     }
@@ -314,23 +277,12 @@ impl<'s, K: Collector> Worker<'s, K> {
     /// Asks the evaluator about each design that the tape left open. Returns false if stopped.
     fn finish(&mut self, first: u64) -> bool {
         let split = &self.sweep.split;
-        self.corrected
-            .iter_mut()
-            .enumerate()
-            .for_each(|(at, column)| result(&self.machine, split, at).clone_into(column));
-        let mut goals = vec![0.0; self.space.goals.len()];
-        for (lane, offset) in (if self.sweep.is_sampled {
-            &self.sample
-        } else {
-            &self.sweep.offsets
-        })
-        .iter()
-        .enumerate()
-        {
-            let (verdict, is_doubted) = (
-                self.corrected[0][lane],
-                split.has_doubts && self.machine.result(1)[lane] == 1.0,
-            );
+        for (at, column) in self.corrected.iter_mut().enumerate() {
+            result(&self.machine, split, at).clone_into(column);
+        }
+        for (lane, offset) in self.sweep.offsets(&self.sample).iter().enumerate() {
+            let verdict = self.corrected[0][lane];
+            let is_doubted = split.has_doubts && self.machine.result(1)[lane] == 1.0;
             let requirements = match verdict {
                 _ if verdict == Verdict::Illegal.code() => continue,
                 // The other tests may show it to be illegal or unwanted, which outweighs failing.
@@ -348,14 +300,10 @@ impl<'s, K: Collector> Worker<'s, K> {
                 return false;
             }
             self.design_evaluator.load(first + offset);
-            self.corrected[0][lane] = self
-                .design_evaluator
-                .verdict(requirements, &mut goals)
-                .code();
-            self.corrected[1..]
-                .iter_mut()
-                .zip(&goals)
-                .for_each(|(column, &goal)| column[lane] = goal);
+            self.corrected[0][lane] = self.design_evaluator.verdict(requirements).code();
+            for (column, &goal) in zip(&mut self.corrected[1..], &self.design_evaluator.goals) {
+                column[lane] = goal;
+            }
         }
         true
     }
@@ -384,12 +332,8 @@ impl<K: Collector> Vectorized for Delivery<'_, K> {
             own.legal += u64::from(verdict < Verdict::Illegal.code());
             own.failed += u64::from(verdict.is_nan());
         }
-        if own.failed > 0
-            && self
-                .counts
-                .first_failed
-                .is_none_or(|known| known > block.first)
-        {
+        let known = self.counts.first_failed;
+        if own.failed > 0 && known.is_none_or(|known| known > block.first) {
             own.first_failed = (0..block.verdicts.len())
                 .filter(|&lane| block.verdicts[lane].is_nan())
                 .map(|lane| block.design(lane))

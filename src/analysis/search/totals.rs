@@ -3,7 +3,6 @@
 use super::SearchRequest;
 use super::space::Space;
 use super::sweep::{Block, Collector, Sweep, SweepState, Tuning};
-use super::tape::Vectors;
 use super::verdict::{DesignEvaluator, Verdict};
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
@@ -53,7 +52,7 @@ impl Workload {
 
     /// The vector instructions that the tape uses here.
     pub fn vectors(&self) -> &'static str {
-        Vectors::name(self.sweeps[0].vectors)
+        self.sweeps[0].vectors.name()
     }
 
     /// Runs every design, as `search` does.
@@ -75,17 +74,14 @@ impl Workload {
         };
         for design in designs {
             design_evaluator.load(design);
-            let is_kept = space
-                .requirements
-                .iter()
-                .fold(true, |is_kept, requirement| {
-                    is_kept & !design_evaluator.is_broken(requirement)
-                });
+            let mut is_kept = true;
+            for requirement in &space.requirements {
+                is_kept &= !design_evaluator.is_broken(requirement);
+            }
             totals.kept += u64::from(is_kept);
             for (goal, sum) in space.goals.iter().zip(&mut totals.sums) {
-                if let Value::Number(x) = design_evaluator
-                    .evaluator
-                    .value(Place::of_vehicle(goal.question.def))
+                let place = Place::of_vehicle(goal.def);
+                if let Value::Number(x) = design_evaluator.evaluator.value(place)
                     && is_kept
                 {
                     *sum += x;
@@ -108,13 +104,7 @@ impl Workload {
         let goals = self.space.goals.len();
         let mut state = SweepState::new(Adder(vec![[0.0; ABREAST]; goals]));
         while sweep.advance(&self.space, &mut state, control) {}
-        let sum = |goal: usize| {
-            state
-                .collectors
-                .iter()
-                .flat_map(|adder| adder.0[goal])
-                .sum()
-        };
+        let sum = |goal: usize| state.collectors.iter().flat_map(|it| it.0[goal]).sum();
         Totals {
             kept: state.counts.kept,
             sums: (0..goals).map(sum).collect(),
@@ -135,14 +125,14 @@ impl Collector for Adder {
                 0.0
             }
         };
-        let (verdicts, last_fates) = block.verdicts.as_chunks::<ABREAST>();
+        let (verdicts, last_verdicts) = block.verdicts.as_chunks::<ABREAST>();
         for (total, goal) in self.0.iter_mut().zip(block.goals) {
             let ((numbers, last), mut sums) = (goal.as_chunks::<ABREAST>(), *total);
             for (verdicts, numbers) in verdicts.iter().zip(numbers) {
                 sums = std::array::from_fn(|lane| sums[lane] + kept(verdicts[lane], numbers[lane]));
             }
             *total = sums;
-            total[0] += last_fates
+            total[0] += last_verdicts
                 .iter()
                 .zip(last)
                 .map(|(&verdict, &x)| kept(verdict, x))

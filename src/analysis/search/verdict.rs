@@ -30,11 +30,8 @@ impl Verdict {
 
 /// Lists the values of a part that can hold items.
 pub fn holders(graph: &Graph, part: PartId) -> impl Iterator<Item = DefId> {
-    graph[part]
-        .values
-        .values()
-        .copied()
-        .filter(|&def| matches!(graph[def].ty.element(), Type::Item(_)))
+    let values = graph[part].values.values().copied();
+    values.filter(|&def| matches!(graph[def].ty.element(), Type::Item(_)))
 }
 
 pub struct DesignEvaluator<'s> {
@@ -46,6 +43,8 @@ pub struct DesignEvaluator<'s> {
     items: Vec<ItemId>,
     /// The first failure that counted against the loaded design.
     failure: Option<Value>,
+    /// The value of each goal for the last design that was kept.
+    pub goals: Vec<f64>,
 }
 
 impl<'s> DesignEvaluator<'s> {
@@ -59,41 +58,34 @@ impl<'s> DesignEvaluator<'s> {
                 .collect(),
             items: Vec::new(),
             failure: None,
+            goals: vec![0.0; space.goals.len()],
         }
     }
 
     pub fn load(&mut self, design: u64) {
         self.evaluator.load(&self.space.design);
-        for (index, axis) in self.space.axes.iter().enumerate() {
-            let value = axis.value(self.space.grid.position(design, index), &mut self.evaluator);
+        for (axis, position) in self.space.positions(design) {
+            let value = axis.value(position, &mut self.evaluator);
             self.evaluator.give(axis.place, value, axis.span);
         }
         self.items.clear();
         self.failure = None;
     }
 
-    /// Judges the loaded design, which meets all other requirements, and fills `goals` if kept.
-    pub fn verdict(&mut self, requirements: &[Requirement], goals: &mut [f64]) -> Verdict {
-        if requirements
-            .iter()
-            .any(|requirement| self.is_broken(requirement))
-        {
+    /// Judges the loaded design, which is known to meet all requirements but these.
+    pub fn verdict(&mut self, requirements: &[Requirement]) -> Verdict {
+        if requirements.iter().any(|it| self.is_broken(it)) {
             return Verdict::Illegal;
         }
         if self.failure.is_some() {
             return Verdict::Failed;
         }
-        if self
-            .space
-            .conditions
-            .iter()
-            .any(|condition| self.is_unmet(condition.def))
-        {
+        if self.space.conditions.iter().any(|it| self.is_unmet(it.def)) {
             return Verdict::Unwanted;
         }
-        for (goal, number) in self.space.goals.iter().zip(goals) {
-            if let Value::Number(x) = self.answer(goal.question.def) {
-                *number = x;
+        for (at, goal) in self.space.goals.iter().enumerate() {
+            if let Value::Number(x) = self.answer(goal.def) {
+                self.goals[at] = x;
             }
         }
         if self.failure.is_some() || self.evaluator.is_spent() {
@@ -144,9 +136,10 @@ impl<'s> DesignEvaluator<'s> {
         let mut next = 0;
         while let Some(&item) = self.items.get(next) {
             for &def in &self.holders[self.evaluator.store[item].part.index()] {
-                let value = self.evaluator.value(Place { item, def });
+                let place = Place { item, def };
+                let value = self.evaluator.value(place);
                 self.items
-                    .extend(self.evaluator.store.held_by(Place { item, def }, &value));
+                    .extend(self.evaluator.store.held_by(place, &value));
             }
             next += 1;
         }

@@ -1,7 +1,7 @@
 //! Lowers each kind of node.
 
 use super::term::FAILED;
-use super::{DEEPEST, Lowered, LoweredWorld, Lowerer, Term};
+use super::{DEEPEST, Lowered, Lowerer, Term};
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
 use crate::language::graph::{
@@ -41,10 +41,7 @@ impl Lowerer<'_> {
         nodes: &[NodeId],
         frame: &mut LoweringFrame,
     ) -> Lowered<Vec<Term>> {
-        nodes
-            .iter()
-            .map(|&node| self.formula(node, frame))
-            .collect()
+        nodes.iter().map(|&it| self.formula(it, frame)).collect()
     }
 
     pub(super) fn formula_column(
@@ -52,8 +49,8 @@ impl Lowerer<'_> {
         node: NodeId,
         frame: &mut LoweringFrame,
     ) -> Lowered<ColumnId> {
-        self.formula(node, frame)
-            .and_then(|term| self.column(&term))
+        let term = self.formula(node, frame)?;
+        self.column(&term)
     }
 
     fn node(&mut self, node: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
@@ -64,12 +61,14 @@ impl Lowerer<'_> {
             Node::This(part) => Ok(Term::Fixed(Value::Item(
                 self.evaluator.store.enclosing(frame.item, part),
             ))),
-            Node::Field(of, def) => self
-                .formula(of, frame)
-                .and_then(|of| self.each_place(&of, def, Self::read)),
-            Node::Cell(row, column) => self
-                .formula(row, frame)
-                .and_then(|row| self.cell(&row, column as usize, node)),
+            Node::Field(of, def) => {
+                let of = self.formula(of, frame)?;
+                self.each_place(&of, def, Self::read)
+            }
+            Node::Cell(row, column) => {
+                let row = self.formula(row, frame)?;
+                self.cell(&row, column as usize, node)
+            }
             Node::Local(local) => Ok(frame.locals[local as usize].clone()),
             Node::Let { local, value, body } => {
                 frame.locals[local as usize] = self.formula(value, frame)?;
@@ -89,12 +88,9 @@ impl Lowerer<'_> {
                 Ok(self.number(result))
             }
             Node::Compare(comparison, a, b) => {
-                let step = Step::Compare(
-                    comparison,
-                    self.formula_column(a, frame)?,
-                    self.formula_column(b, frame)?,
-                );
-                let holds = self.tape.add(step);
+                let a = self.formula_column(a, frame)?;
+                let b = self.formula_column(b, frame)?;
+                let holds = self.tape.compare(comparison, a, b);
                 Ok(self.yes_no(holds))
             }
             Node::Not(truth) => {
@@ -123,9 +119,10 @@ impl Lowerer<'_> {
             // A pass that never reads its own value settles at once. Any other is met as a loop.
             Node::Settle { pass, .. } => self.read(Place::new(frame.item, pass)),
             Node::Exists(probe) => self.exists(probe, frame),
-            Node::Operation(ref operation, ref operands) => self
-                .formulas(operands, frame)
-                .and_then(|terms| self.operation(node, operation, operands, &terms)),
+            Node::Operation(ref operation, ref operands) => {
+                let terms = self.formulas(operands, frame)?;
+                self.operation(node, operation, operands, &terms)
+            }
         }
     }
 
@@ -150,12 +147,10 @@ impl Lowerer<'_> {
                 break;
             }
             let next = self.formula_column(condition, frame)?;
-            let (yes, no) = if on == ColumnId::YES {
-                (next, ColumnId::NO)
-            } else {
-                (ColumnId::YES, next)
+            result = match on {
+                ColumnId::YES => self.tape.and(result, next),
+                _ => self.tape.choose(result, ColumnId::YES, next),
             };
-            result = self.tape.choose(result, yes, no);
         }
         Ok(self.yes_no(result))
     }
@@ -189,15 +184,13 @@ impl Lowerer<'_> {
         arguments: &[NodeId],
         frame: &mut LoweringFrame,
     ) -> Lowered<Term> {
-        let mut inner =
-            LoweringFrame::new(self.graph, self.evaluator.nearest(frame.item, function));
-        inner
-            .locals
-            .splice(..arguments.len(), self.formulas(arguments, frame)?);
-        let body = self.graph[function]
-            .formula
-            .map_or(Ok(FAILED), |body| self.formula(body, &mut inner))?;
-        self.check_domain(Place::new(inner.item, function), body, &mut inner)
+        let place = self.evaluator.nearest(frame.item, function);
+        let mut inner = LoweringFrame::new(self.graph, place);
+        let arguments = self.formulas(arguments, frame)?;
+        inner.locals.splice(..arguments.len(), arguments);
+        let body = self.graph[function].formula;
+        let body = body.map_or(Ok(FAILED), |body| self.formula(body, &mut inner))?;
+        self.check_domain(place, body, &mut inner)
     }
 
     fn item(
@@ -246,13 +239,8 @@ impl Lowerer<'_> {
         if self.outer.len() + 1 >= limits::NESTING {
             return Err(self.unsupported("what-ifs nested too deep"));
         }
-        self.outer.push(std::mem::replace(
-            &mut self.world,
-            LoweredWorld {
-                supposed,
-                ..LoweredWorld::default()
-            },
-        ));
+        self.outer.push(std::mem::take(&mut self.world));
+        self.world.supposed = supposed;
         let term = self.formula(body, frame);
         self.world = self.outer.pop().unwrap_or_default();
         self.after(sound, term?)
@@ -274,9 +262,8 @@ impl Lowerer<'_> {
                 Ok(Term::Fixed(Value::YesNo(is_set)))
             }),
             Operation::Applies(def) => self.each_place(&terms[0], def, |lowerer, place| {
-                lowerer
-                    .applies(place)
-                    .map(|applies| lowerer.yes_no(applies))
+                let applies = lowerer.applies(place)?;
+                Ok(lowerer.yes_no(applies))
             }),
             Operation::List => self.gather(terms),
             Operation::Template => self.template(node, nodes, terms),
@@ -295,21 +282,17 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn operate(&mut self, node: NodeId, terms: &[Term]) -> Lowered<Term> {
-        self.each_combination(terms, |lowerer, values| {
-            Ok(Term::Fixed(lowerer.evaluator.operate_on(node, values)))
+        self.tabulate(terms, |evaluator, values| {
+            evaluator.operate_on(node, values)
         })
     }
 
     fn template(&mut self, node: NodeId, pieces: &[NodeId], terms: &[Term]) -> Lowered<Term> {
-        let any = |test: &dyn Fn(&Type) -> bool| {
-            pieces
-                .iter()
-                .any(|&piece| test(self.graph.type_of(piece).element()))
-        };
-        if self.are_few(terms) && !any(&|ty| matches!(ty, Type::Item(_))) {
+        let mut types = pieces.iter().map(|&it| self.graph.type_of(it).element());
+        if self.are_few(terms) && !types.clone().any(|ty| matches!(ty, Type::Item(_))) {
             return self.operate(node, terms);
         }
-        if any(&|ty| matches!(ty, Type::Row(table) if self.graph[*table].interpolate)) {
+        if types.any(|ty| matches!(ty, Type::Row(table) if self.graph[*table].interpolate)) {
             return Err(self.unsupported("text made of an interpolation"));
         }
         Ok(Term::Words(self.all_sound(terms)))

@@ -1,20 +1,21 @@
 //! Lowers a test for every item that a design might hold.
 
 use super::term::Element;
-use super::{Known, Lowered, Lowerer, Term};
+use super::{Lowered, Lowerer, Term};
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::analysis::search::verdict::holders;
 use crate::engine::eval::Place;
 use crate::engine::legality::{Demand, Requirement};
-use crate::language::graph::{ItemId, Value};
+use crate::language::graph::{ItemId, PartId, Value};
 use indexmap::IndexSet;
 
-/// What a requirement says of one item.
+/// What a requirement says of the items that might be held to it.
+#[derive(Default)]
 pub struct RequirementColumns {
-    /// This is yes where the design is illegal, and a failure where that can't be worked out.
-    pub breach: ColumnId,
-    /// This is yes where only the evaluator can tell.
-    pub doubt: ColumnId,
+    /// Each is yes where the design is illegal, and a failure where that can't be worked out.
+    pub breaches: Vec<ColumnId>,
+    /// Each is yes where only the evaluator can tell.
+    pub doubts: Vec<ColumnId>,
 }
 
 impl Lowerer<'_> {
@@ -27,7 +28,7 @@ impl Lowerer<'_> {
                 let place = Place::new(holder, def);
                 for (item, present) in self.held_by(place)? {
                     if !items.contains(&(item, ColumnId::YES)) {
-                        items.insert((item, self.tape.choose(is_held, present, ColumnId::NO)));
+                        items.insert((item, self.tape.and(is_held, present)));
                     }
                 }
             }
@@ -51,7 +52,7 @@ impl Lowerer<'_> {
                         .is_none_or(|(home, _)| home == place)
                 {
                     let is_this = self.is_at(which, at, values.len());
-                    let present = self.tape.choose(present, is_this, ColumnId::NO);
+                    let present = self.tape.and(present, is_this);
                     held.push((item, self.tape.choose(fails, ColumnId::NO, present)));
                 }
             }
@@ -62,47 +63,52 @@ impl Lowerer<'_> {
     pub fn requirement(
         &mut self,
         requirement: &Requirement,
-        item: ItemId,
-        is_held: ColumnId,
+        items: &Lowered<IndexSet<(ItemId, ColumnId)>>,
     ) -> Lowered<RequirementColumns> {
-        let place = Place::new(item, requirement.def);
-        let (breach, doubt) = if let Demand::Unbroken(_) = requirement.demand {
-            (
-                self.read(place).and_then(|raised| self.column(&raised))?,
-                ColumnId::NO,
-            )
-        } else {
-            let Known {
-                applies,
-                term,
-                may_lack_input,
-            } = self.place(place)?;
-            let sound = self.soundness(&term);
-            let sound = self.tape.choose(applies, sound, ColumnId::NO);
-            let is_left_out =
-                self.graph[requirement.def].formula.is_none() && self.given(place).is_none();
-            match term {
-                Term::Fixed(value) if self.is_fixed(place) => (
-                    if requirement.fails(&self.evaluator, value) {
-                        ColumnId::FAILED
-                    } else {
-                        ColumnId::NO
-                    },
-                    ColumnId::NO,
-                ),
-                // An input that is left out matters only if a formula reads it.
-                _ if is_left_out && may_lack_input => {
-                    (ColumnId::NO, self.tape.add(Step::Fails(applies)))
-                }
-                _ if may_lack_input => (ColumnId::NO, self.tape.add(Step::Fails(sound))),
-                _ if requirement.demand == Demand::InDomain => {
-                    (self.tape.after(sound, ColumnId::NO), ColumnId::NO)
-                }
-                _ => (ColumnId::NO, ColumnId::NO),
-            }
+        let part = self.graph[requirement.def].owner;
+        let items = match part {
+            PartId::VEHICLE => &IndexSet::from([(ItemId::VEHICLE, ColumnId::YES)]),
+            _ => items.as_ref().map_err(|unsupported| *unsupported)?,
         };
-        let [breach, doubt] =
-            [breach, doubt].map(|column| self.tape.choose(is_held, column, ColumnId::NO));
-        Ok(RequirementColumns { breach, doubt })
+        let mut all = RequirementColumns::default();
+        for &(item, is_held) in items {
+            if self.evaluator.store[item].part == part {
+                let (breach, doubt) = self.breach_and_doubt(requirement, item)?;
+                all.breaches.push(self.tape.and(is_held, breach));
+                all.doubts.push(self.tape.and(is_held, doubt));
+            }
+        }
+        all.breaches.retain(|&breach| breach != ColumnId::NO);
+        all.doubts.retain(|&doubt| doubt != ColumnId::NO);
+        Ok(all)
+    }
+
+    fn breach_and_doubt(
+        &mut self,
+        requirement: &Requirement,
+        item: ItemId,
+    ) -> Lowered<(ColumnId, ColumnId)> {
+        const NO: ColumnId = ColumnId::NO;
+        let place = Place::new(item, requirement.def);
+        if let Demand::Unbroken(_) = requirement.demand {
+            return Ok((self.read_column(place)?, NO));
+        }
+        let known = self.place(place)?;
+        let sound = self.soundness(&known.term);
+        let sound = self.tape.and(known.applies, sound);
+        let is_left_out = self.graph[place.def].formula.is_none() && self.given(place).is_none();
+        Ok(match known.term {
+            Term::Fixed(value) if self.is_fixed(place) => {
+                let fails = requirement.fails(&self.evaluator, value);
+                (if fails { ColumnId::FAILED } else { NO }, NO)
+            }
+            _ if known.may_lack_input => {
+                // An input that is left out matters only if a formula reads it.
+                let needed = if is_left_out { known.applies } else { sound };
+                (NO, self.tape.add(Step::Fails(needed)))
+            }
+            _ if requirement.demand == Demand::InDomain => (self.tape.after(sound, NO), NO),
+            _ => (NO, NO),
+        })
     }
 }

@@ -3,7 +3,7 @@
 use super::formula::LoweringFrame;
 use super::term::{Element, FAILED};
 use super::{Lowered, Lowerer, Term};
-use crate::analysis::search::tape::{ColumnId, Step};
+use crate::analysis::search::tape::ColumnId;
 use crate::language::graph::{NodeId, Operation, Reduction, Value};
 use crate::language::quantity::arithmetic::{Comparison, Operator};
 
@@ -17,17 +17,12 @@ impl Lowerer<'_> {
         let elements = match term {
             Term::List(_, elements) => elements.to_vec(),
             Term::Fixed(Value::Failed(_)) => Vec::new(),
-            Term::Fixed(list @ Value::List { .. }) => self
-                .evaluator
-                .store
-                .elements(list)
-                .iter()
-                .map(|&value| always(Term::Fixed(value)))
-                .collect(),
+            Term::Fixed(list @ Value::List { .. }) => {
+                let values = self.evaluator.store.elements(list).iter();
+                values.map(|&value| always(Term::Fixed(value))).collect()
+            }
             Term::OneOf(place, values)
-                if values
-                    .iter()
-                    .any(|value| matches!(value, Value::List { .. })) =>
+                if values.iter().any(|it| matches!(it, Value::List { .. })) =>
             {
                 let cases: Vec<Term> = values.iter().copied().map(Term::Fixed).collect();
                 self.elements_of_cases(*place, &cases)?
@@ -50,32 +45,21 @@ impl Lowerer<'_> {
     fn only_where(&mut self, condition: ColumnId, term: &Term) -> Lowered<Vec<Element>> {
         let mut elements = self.elements(term)?;
         for element in &mut elements {
-            element.present = self.tape.choose(condition, element.present, ColumnId::NO);
+            element.present = self.tape.and(condition, element.present);
         }
         Ok(elements)
     }
 
     pub(super) fn switch_lists(&mut self, place: ColumnId, cases: &[Term]) -> Lowered<Term> {
-        let sound: Vec<ColumnId> = cases.iter().map(|case| self.soundness(case)).collect();
-        let (sound, elements) = (
-            self.switch_columns(place, &sound),
-            self.elements_of_cases(place, cases)?,
-        );
+        let sound = self.switch_soundness(place, cases);
+        let elements = self.elements_of_cases(place, cases)?;
         Ok(self.list(sound, elements))
     }
 
     fn list(&mut self, sound: ColumnId, elements: Vec<Element>) -> Term {
-        let fixed = |element: &Element| match *element {
-            Element {
-                present: ColumnId::YES,
-                term: Term::Fixed(value),
-            } => Some(value),
-            _ => None,
-        };
-        match (
-            self.tape.fixed(sound),
-            elements.iter().map(fixed).collect::<Option<Vec<Value>>>(),
-        ) {
+        let fixed = |it: &Element| it.term.as_fixed().filter(|_| it.present == ColumnId::YES);
+        let values: Option<Vec<Value>> = elements.iter().map(fixed).collect();
+        match (self.tape.fixed(sound), values) {
             _ if sound == ColumnId::FAILED => FAILED,
             (Some(_), Some(values)) => Term::Fixed(self.evaluator.store.add_list(&values)),
             _ => Term::List(sound, elements.into()),
@@ -84,12 +68,12 @@ impl Lowerer<'_> {
 
     /// Joins these values and lists into one list.
     pub(super) fn gather(&mut self, terms: &[Term]) -> Lowered<Term> {
-        let elements = terms
-            .iter()
-            .map(|term| self.elements(term))
-            .collect::<Lowered<Vec<_>>>()?;
+        let mut elements = Vec::new();
+        for term in terms {
+            elements.extend(self.elements(term)?);
+        }
         let sound = self.all_sound(terms);
-        Ok(self.list(sound, elements.concat()))
+        Ok(self.list(sound, elements))
     }
 
     pub(super) fn walk(
@@ -107,11 +91,11 @@ impl Lowerer<'_> {
             let passes = filter.map_or(Ok(ColumnId::YES), |filter| {
                 self.formula_column(filter, frame)
             })?;
-            let is_kept = self.tape.choose(present, passes, ColumnId::NO);
+            let is_kept = self.tape.and(present, passes);
             if is_kept != ColumnId::NO {
                 let result = self.formula(each, frame)?;
                 let own = self.soundness(&result);
-                let own = self.tape.choose(is_kept, own, ColumnId::NO);
+                let own = self.tape.and(is_kept, own);
                 sound = self.tape.after(own, sound);
                 results.extend(self.only_where(is_kept, &result)?);
             }
@@ -135,19 +119,15 @@ impl Lowerer<'_> {
             Reduction::Min => (Operator::Min, ColumnId::FAILED),
             Reduction::Max => (Operator::Max, ColumnId::FAILED),
         };
-        let (mut total, mut has_begun) = (
-            if_empty,
-            if if_empty == ColumnId::FAILED {
-                ColumnId::NO
-            } else {
-                ColumnId::YES
-            },
-        );
+        let mut total = if_empty;
+        let mut has_begun = match if_empty {
+            ColumnId::FAILED => ColumnId::NO,
+            _ => ColumnId::YES,
+        };
         for Element { present, term } in elements {
-            let x = if reduction == Reduction::Count {
-                ColumnId::YES
-            } else {
-                self.column(&term)?
+            let x = match reduction {
+                Reduction::Count => ColumnId::YES,
+                _ => self.column(&term)?,
             };
             let next = self.tape.arithmetic(operator, total, x);
             let next = self.tape.choose(has_begun, next, x);
@@ -155,10 +135,9 @@ impl Lowerer<'_> {
             has_begun = self.tape.choose(has_begun, ColumnId::YES, present);
         }
         let total = self.tape.after(sound, total);
-        Ok(if matches!(reduction, Reduction::Any | Reduction::All) {
-            self.yes_no(total)
-        } else {
-            self.number(total)
+        Ok(match reduction {
+            Reduction::Any | Reduction::All => self.yes_no(total),
+            _ => self.number(total),
         })
     }
 
@@ -171,10 +150,7 @@ impl Lowerer<'_> {
     ) -> Lowered<Term> {
         let at = usize::from(matches!(operation, Operation::Pick));
         let (sound, elements) = (self.soundness(&terms[at]), self.elements(&terms[at])?);
-        if elements
-            .iter()
-            .any(|element| element.present != ColumnId::YES)
-        {
+        if elements.iter().any(|it| it.present != ColumnId::YES) {
             return Err(self.unsupported("a pick from a list whose length varies"));
         }
         let places: Vec<Value> = (0..elements.len())
@@ -197,29 +173,20 @@ impl Lowerer<'_> {
         list: &Term,
         as_names: bool,
     ) -> Lowered<Term> {
-        let (sound, mut found) = (
-            self.all_sound(&[wanted.clone(), list.clone()]),
-            ColumnId::NO,
-        );
+        let sound = self.all_sound(&[wanted.clone(), list.clone()]);
+        let mut found = ColumnId::NO;
         let wanted = self.reduce(Reduction::First, wanted)?;
         for Element { present, term } in self.elements(list)? {
             let pair = [wanted.clone(), term];
             let is_same = if pair.iter().any(|term| matches!(term, Term::Number(_))) {
-                let step = Step::Compare(
-                    Comparison::Equal,
-                    self.column(&pair[0])?,
-                    self.column(&pair[1])?,
-                );
-                self.tape.add(step)
+                let (a, b) = (self.column(&pair[0])?, self.column(&pair[1])?);
+                self.tape.compare(Comparison::Equal, a, b)
             } else {
-                let is_same = self.each_combination(&pair, |lowerer, pair| {
-                    Ok(Term::Fixed(Value::YesNo(
-                        lowerer.evaluator.equal(pair[0], pair[1], as_names),
-                    )))
-                })?;
-                self.column(&is_same)?
+                self.tabulate_column(&pair, |evaluator, pair| {
+                    Value::YesNo(evaluator.equal(pair[0], pair[1], as_names))
+                })?
             };
-            let is_here = self.tape.choose(present, is_same, ColumnId::NO);
+            let is_here = self.tape.and(present, is_same);
             found = self.tape.choose(found, ColumnId::YES, is_here);
         }
         let found = self.tape.after(sound, found);

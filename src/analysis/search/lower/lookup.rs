@@ -10,14 +10,14 @@ use crate::language::graph::{Content, Node, NodeId, Operation, RowId, SectionId,
 impl Lowerer<'_> {
     /// Lowers a look-up. The terms are a section and then its keys.
     pub(super) fn lookup(&mut self, terms: &[Term]) -> Lowered<Term> {
-        terms[1..]
-            .iter()
-            .try_fold(terms[0].clone(), |section, key| {
-                self.each_case(&section, |lowerer, section| match section {
-                    Value::Section(section) => lowerer.entry(section, key),
-                    _ => Ok(FAILED),
-                })
-            })
+        let mut entry = terms[0].clone();
+        for key in &terms[1..] {
+            entry = self.each_case(&entry, |lowerer, section| match section {
+                Value::Section(section) => lowerer.entry(section, key),
+                _ => Ok(FAILED),
+            })?;
+        }
+        Ok(entry)
     }
 
     fn entry(&mut self, section: SectionId, key: &Term) -> Lowered<Term> {
@@ -28,20 +28,12 @@ impl Lowerer<'_> {
             }
             Term::Number(x) => {
                 let place = self.tape.add(Step::Band(section, x));
-                self.switch(
-                    place,
-                    graph[section]
-                        .bands
-                        .iter()
-                        .map(|&(_, entry)| Term::Fixed(entry))
-                        .collect(),
-                )
+                let bands = graph[section].bands.iter();
+                self.switch(place, bands.map(|&(_, entry)| Term::Fixed(entry)).collect())
             }
             _ => self.each_case(key, |lowerer, key| {
-                Ok(lowerer
-                    .evaluator
-                    .entry(section, key)
-                    .map_or(FAILED, Term::Fixed))
+                let entry = lowerer.evaluator.entry(section, key);
+                Ok(entry.map_or(FAILED, Term::Fixed))
             }),
         }
     }
@@ -49,20 +41,16 @@ impl Lowerer<'_> {
     pub(super) fn cell(&mut self, row: &Term, column: usize, node: NodeId) -> Lowered<Term> {
         let graph = self.graph;
         self.each_case(row, |lowerer, row| {
-            let shares = lowerer.evaluator.shares(row);
-            match (
-                row,
-                shares
-                    .iter()
-                    .find_map(|&(row, _)| formula_of(graph[row].cells[column].content)),
-            ) {
-                (Value::Row(_), Some(place)) => lowerer.read(place),
-                (_, Some(_)) => Err(lowerer.unsupported("an interpolation between formulas")),
-                (_, None) => Ok(lowerer
-                    .evaluator
-                    .cell(row, column, node)
-                    .map_or(FAILED, Term::Fixed)),
+            for (own, _) in lowerer.evaluator.shares(row) {
+                if let Content::Formula(def) = graph[own].cells[column].content {
+                    return match row {
+                        Value::Row(_) => lowerer.read(Place::of_vehicle(def)),
+                        _ => Err(lowerer.unsupported("an interpolation between formulas")),
+                    };
+                }
             }
+            let value = lowerer.evaluator.cell(row, column, node);
+            Ok(value.map_or(FAILED, Term::Fixed))
         })
     }
 
@@ -87,11 +75,12 @@ impl Lowerer<'_> {
             Node::Let { body, .. } => self.is_range(body, frame),
             Node::Cell(of, column) => {
                 let row = self.formula(of, frame)?;
-                let is_range = self.each_case(&row, |lowerer, row| {
-                    let is_range = matches!(row, Value::Row(row) if lowerer.graph.can_roll(row, column as usize));
-                    Ok(Term::Fixed(Value::YesNo(is_range)))
+                let is_range = self.tabulate_column(&[row], |evaluator, values| {
+                    Value::YesNo(match values[0] {
+                        Value::Row(row) => evaluator.graph.can_roll(row, column as usize),
+                        _ => false,
+                    })
                 })?;
-                let is_range = self.column(&is_range)?;
                 let has_no_row = self.tape.add(Step::Fails(is_range));
                 Ok(self.tape.choose(has_no_row, ColumnId::NO, is_range))
             }
@@ -112,22 +101,25 @@ impl Lowerer<'_> {
             }
             Node::Cell(of, column) => {
                 let row = self.formula(of, frame)?;
-                let is_blank = self.each_case(&row, |lowerer, row| {
+                let is_blank = self.tabulate_column(&[row], |evaluator, values| {
                     let is_blank = |&(row, _): &(RowId, f64)| {
-                        lowerer.graph[row].cells[column as usize].content == Content::NotAvailable
+                        evaluator.graph[row].cells[column as usize].content == Content::NotAvailable
                     };
-                    Ok(Term::Fixed(Value::YesNo(
-                        lowerer.evaluator.shares(row).iter().any(is_blank),
-                    )))
+                    Value::YesNo(evaluator.shares(values[0]).iter().any(is_blank))
                 })?;
-                (of, self.column(&is_blank)?)
+                (of, is_blank)
             }
             Node::Let { value, body, .. } => {
                 // The body reads the value by way of its local, so it would fail too.
                 (value, self.is_absent(body, frame)?)
             }
             Node::Operation(Operation::Lookup | Operation::Position, ref operands) => {
-                (operands[0], self.fails_by_itself(probe, operands, frame)?)
+                // The step is empty where it fails and its operands do not.
+                let (terms, result) =
+                    (self.formulas(operands, frame)?, self.formula(probe, frame)?);
+                let (sound, result) = (self.all_sound(&terms), self.soundness(&result));
+                let fails = self.tape.add(Step::Fails(result));
+                (operands[0], self.tape.after(sound, fails))
             }
             Node::Operation(Operation::Pick, ref operands) => {
                 let Term::Fixed(names) = self.formula(operands[2], frame)? else {
@@ -135,41 +127,18 @@ impl Lowerer<'_> {
                 };
                 // A name that is there twice is a failure, and no absence.
                 let name = self.formula(operands[0], frame)?;
-                let is_there = self.each_case(&name, |lowerer, name| {
-                    let picked = lowerer.evaluator.operate_on(probe, &[name, names, names]);
-                    Ok(Term::Fixed(lowerer.evaluator.exists(picked, probe)))
+                let is_there = self.tabulate_column(&[name], |evaluator, values| {
+                    let picked = evaluator.operate_on(probe, &[values[0], names, names]);
+                    evaluator.exists(picked, probe)
                 })?;
-                let is_there = self.column(&is_there)?;
                 (operands[1], self.tape.not(is_there))
             }
             Node::Operation(Operation::Applies(_), ref operands) => (operands[0], ColumnId::NO),
             _ => return Ok(ColumnId::NO),
         };
-        let (is_moot, earlier) = (
-            self.tape.add(Step::Fails(is_empty)),
-            self.is_absent(from, frame)?,
-        );
+        let is_moot = self.tape.add(Step::Fails(is_empty));
+        let earlier = self.is_absent(from, frame)?;
         let is_empty = self.tape.choose(is_moot, ColumnId::NO, is_empty);
         Ok(self.tape.add(Step::Either(earlier, is_empty)))
-    }
-
-    fn fails_by_itself(
-        &mut self,
-        node: NodeId,
-        operands: &[NodeId],
-        frame: &mut LoweringFrame,
-    ) -> Lowered<ColumnId> {
-        let (terms, result) = (self.formulas(operands, frame)?, self.formula(node, frame)?);
-        let (operands, result) = (self.all_sound(&terms), self.soundness(&result));
-        let fails = self.tape.add(Step::Fails(result));
-        Ok(self.tape.after(operands, fails))
-    }
-}
-
-fn formula_of(content: Content) -> Option<Place> {
-    if let Content::Formula(def) = content {
-        Some(Place::of_vehicle(def))
-    } else {
-        None
     }
 }

@@ -12,12 +12,14 @@ mod term;
 use super::axis::{Axis, Values};
 use super::readers::Readers;
 use super::tape::{ColumnId, Step, Tape};
-use crate::engine::eval::{Evaluator, Place, Program};
+use crate::engine::eval::{Cause, Evaluator, Place, Program};
 use crate::engine::vehicle::Design;
 use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Role, Value};
 use crate::language::quantity::arithmetic::Operator;
 use formula::LoweringFrame;
+pub use items::RequirementColumns;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::mem::{replace, swap, take};
 use term::{FAILED, Term};
 
 /// Past these limits the evaluator takes over, since it has no limit on depth.
@@ -111,16 +113,14 @@ impl<'p> Lowerer<'p> {
             // The axis's values are not known yet, so nothing may be made of them.
             (_, 0) => Term::Words(position),
             (_, 1) => Term::Fixed(axis.value(0, &mut self.evaluator)),
-            (_, count) => Term::OneOf(
-                position,
-                (0..count)
-                    .map(|at| axis.value(at, &mut self.evaluator))
-                    .collect(),
-            ),
+            (_, count) => {
+                let values = (0..count).map(|at| axis.value(at, &mut self.evaluator));
+                Term::OneOf(position, values.collect())
+            }
         }
     }
 
-    fn unsupported(&self, what: &'static str) -> Unsupported {
+    pub fn unsupported(&self, what: &'static str) -> Unsupported {
         Unsupported {
             what,
             def: self.current,
@@ -138,24 +138,16 @@ impl<'p> Lowerer<'p> {
 
     /// Lists every value that an input's bound or section might have, if that can be known.
     pub fn possibilities(&mut self, place: Place, node: NodeId) -> Option<Vec<Value>> {
-        let term = self
-            .formula(node, &mut LoweringFrame::new(self.graph, place))
-            .ok()?;
-        Some(
-            self.cases(&term)
-                .ok()?
-                .1
-                .iter()
-                .copied()
-                .filter(|value| !value.is_failure())
-                .collect(),
-        )
+        let term = self.formula(node, &mut LoweringFrame::new(self.graph, place));
+        let (_, values) = self.cases(&term.ok()?).ok()?;
+        let sound = values.iter().filter(|value| !value.is_failure());
+        Some(sound.copied().collect())
     }
 
-    /// Lowers a condition or a goal.
-    pub fn question(&mut self, def: DefId) -> Lowered<ColumnId> {
-        self.read(Place::of_vehicle(def))
-            .and_then(|term| self.column(&term))
+    /// Reads a place that holds a number or a yes/no.
+    pub fn read_column(&mut self, place: Place) -> Lowered<ColumnId> {
+        let term = self.read(place)?;
+        self.column(&term)
     }
 
     /// What a formula gets by reading a place.
@@ -169,10 +161,10 @@ impl<'p> Lowerer<'p> {
             && let Some(first) = self.outer.first_mut()
         {
             // Dice are thrown outside every what-if.
-            std::mem::swap(&mut self.world, first);
-            let mut outer = std::mem::take(&mut self.outer);
+            swap(&mut self.world, first);
+            let mut outer = take(&mut self.outer);
             let known = self.place(place);
-            std::mem::swap(&mut self.world, &mut outer[0]);
+            swap(&mut self.world, &mut outer[0]);
             self.outer = outer;
             return known;
         }
@@ -184,17 +176,12 @@ impl<'p> Lowerer<'p> {
             });
         }
         if !self.world.known.contains_key(&place) {
-            self.world.known.insert(
-                place,
-                Err(Unsupported {
-                    what: "a loop",
-                    def: place.def,
-                }),
-            );
             let outer = (
-                std::mem::replace(&mut self.current, place.def),
-                std::mem::take(&mut self.lacks_input),
+                replace(&mut self.current, place.def),
+                take(&mut self.lacks_input),
             );
+            let unfinished = Err(self.unsupported("a loop"));
+            self.world.known.insert(place, unfinished);
             let known = if self.is_fixed(place) {
                 self.fixed(place)
             } else {
@@ -223,8 +210,8 @@ impl<'p> Lowerer<'p> {
         self.spend(0)?;
         self.lacks_input = self
             .evaluator
-            .failure(value)
-            .is_some_and(|failure| failure.cause.is_missing_input());
+            .cause(value)
+            .is_some_and(Cause::is_missing_input);
         Ok(if value == Value::Absent {
             (ColumnId::NO, FAILED)
         } else {
@@ -251,14 +238,11 @@ impl<'p> Lowerer<'p> {
     }
 
     fn applies(&mut self, place: Place) -> Lowered<ColumnId> {
-        match self.graph[place.def]
-            .when
-            .filter(|_| !self.world.supposed.contains_key(&place))
-        {
-            Some(when) => self
-                .read(Place { def: when, ..place })
-                .and_then(|when| self.column(&when)),
-            None => Ok(ColumnId::YES),
+        match self.graph[place.def].when {
+            Some(when) if !self.world.supposed.contains_key(&place) => {
+                self.read_column(Place::new(place.item, when))
+            }
+            _ => Ok(ColumnId::YES),
         }
     }
 
@@ -266,10 +250,8 @@ impl<'p> Lowerer<'p> {
         if self.graph[place.def].role != Role::Input {
             return None;
         }
-        self.given
-            .get(&place)
-            .cloned()
-            .or_else(|| self.evaluator.given(place).map(Term::Fixed))
+        let varied = self.given.get(&place).cloned();
+        varied.or_else(|| self.evaluator.given(place).map(Term::Fixed))
     }
 
     /// Holds a value to its bounds, its section or the list that it links to.
@@ -290,15 +272,13 @@ impl<'p> Lowerer<'p> {
                 let (x, mut in_bounds) = (self.column(&operands[0])?, ColumnId::YES);
                 for (&(comparison, _), edge) in bounds.iter().zip(&operands[1..]) {
                     let edge = self.column(edge)?;
-                    let holds = self.tape.add(Step::Compare(comparison, x, edge));
+                    let holds = self.tape.compare(comparison, x, edge);
                     in_bounds = self.tape.choose(holds, in_bounds, ColumnId::FAILED);
                 }
                 self.after(in_bounds, operands.swap_remove(0))
             }
-            _ => self.each_combination(&operands, |lowerer, values| {
-                Ok(Term::Fixed(
-                    lowerer.evaluator.checked_in_domain(place, values),
-                ))
+            _ => self.tabulate(&operands, |evaluator, values| {
+                evaluator.checked_in_domain(place, values)
             }),
         }
     }

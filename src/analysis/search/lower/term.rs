@@ -1,10 +1,13 @@
 //! What a formula comes to when some inputs are left open.
 
 use super::{Lowered, Lowerer};
-use crate::analysis::search::tape::{ColumnId, Step};
+use crate::analysis::search::tape::ColumnId;
+use crate::engine::eval::{Evaluator, first_failure};
 use crate::language::graph::Value;
 use crate::language::quantity::arithmetic::{Comparison, Operator};
+use itertools::{Itertools, iproduct};
 use std::rc::Rc;
+use std::slice::from_ref;
 
 #[derive(Clone, Debug)]
 pub enum Term {
@@ -30,6 +33,12 @@ pub struct Element {
 pub const FAILED: Term = Term::Fixed(Value::Failed(u32::MAX));
 
 impl Term {
+    pub fn as_fixed(&self) -> Option<Value> {
+        match self {
+            Term::Fixed(value) => Some(*value),
+            _ => None,
+        }
+    }
     pub fn is_enumerable(&self) -> bool {
         matches!(self, Term::Fixed(_) | Term::OneOf(..) | Term::YesNo(_))
     }
@@ -56,13 +65,10 @@ impl Lowerer<'_> {
     }
 
     fn settled(&self, column: ColumnId, value: fn(f64) -> Value) -> Option<Term> {
-        self.tape.fixed(column).map(|x| {
-            if x.is_finite() {
-                Term::Fixed(value(x))
-            } else {
-                FAILED
-            }
-        })
+        match self.tape.fixed(column)? {
+            x if x.is_finite() => Some(Term::Fixed(value(x))),
+            _ => Some(FAILED),
+        }
     }
 
     /// Turns a number or a yes/no into a column.
@@ -73,10 +79,8 @@ impl Lowerer<'_> {
         let (place, values) = self.cases(term)?;
         self.spend(values.len() / 16)?;
         let numbers: Option<Vec<f64>> = values.iter().copied().map(as_number).collect();
-        Ok(self.tape.entry(
-            &numbers.ok_or(self.unsupported("a value that is not a number"))?,
-            place,
-        ))
+        let numbers = numbers.ok_or(self.unsupported("a value that is not a number"))?;
+        Ok(self.tape.entry(&numbers, place))
     }
 
     /// A column that fails just where the term does.
@@ -86,8 +90,8 @@ impl Lowerer<'_> {
             Term::Fixed(_) => ColumnId::NO,
             Term::OneOf(place, values) => {
                 let sound = |value: &Value| if value.is_failure() { f64::NAN } else { 0.0 };
-                self.tape
-                    .entry(&values.iter().map(sound).collect::<Vec<_>>(), *place)
+                let entries: Vec<f64> = values.iter().map(sound).collect();
+                self.tape.entry(&entries, *place)
             }
             Term::Number(column)
             | Term::YesNo(column)
@@ -123,13 +127,32 @@ impl Lowerer<'_> {
         term: &Term,
         mut lower: impl FnMut(&mut Self, Value) -> Lowered<Term>,
     ) -> Lowered<Term> {
-        self.each_combination(std::slice::from_ref(term), |lowerer, values| {
-            lower(lowerer, values[0])
+        self.each_combination(from_ref(term), |lowerer, values| lower(lowerer, values[0]))
+    }
+
+    /// Asks the evaluator about each combination of the values that these terms might be.
+    pub(super) fn tabulate(
+        &mut self,
+        terms: &[Term],
+        mut ask: impl FnMut(&mut Evaluator, &[Value]) -> Value,
+    ) -> Lowered<Term> {
+        self.each_combination(terms, |lowerer, values| {
+            Ok(Term::Fixed(ask(&mut lowerer.evaluator, values)))
         })
     }
 
+    /// Does what [`Lowerer::tabulate`] does, for a number or a yes/no.
+    pub(super) fn tabulate_column(
+        &mut self,
+        terms: &[Term],
+        ask: impl FnMut(&mut Evaluator, &[Value]) -> Value,
+    ) -> Lowered<ColumnId> {
+        let term = self.tabulate(terms, ask)?;
+        self.column(&term)
+    }
+
     /// Does what [`Lowerer::each_case`] does, for several terms at once.
-    pub(super) fn each_combination(
+    fn each_combination(
         &mut self,
         terms: &[Term],
         mut lower: impl FnMut(&mut Self, &[Value]) -> Lowered<Term>,
@@ -141,22 +164,16 @@ impl Lowerer<'_> {
             let count = self.tape.constant(values.len() as f64);
             let first = self.tape.arithmetic(Operator::Multiply, place, count);
             place = self.tape.arithmetic(Operator::Add, first, own);
-            let longer = |start: &Vec<Value>| {
-                values
-                    .iter()
-                    .map(|&value| [start, &[value][..]].concat())
-                    .collect::<Vec<_>>()
-            };
-            combinations = combinations.iter().flat_map(longer).collect();
+            let pairs = iproduct!(&combinations, values.iter());
+            combinations = pairs
+                .map(|(start, &last)| [start, &[last][..]].concat())
+                .collect();
         }
-        let mut lower = |values: &Vec<Value>| match values.iter().find(|value| value.is_failure()) {
-            Some(&failure) => Ok(Term::Fixed(failure)),
+        let case = |values: &Vec<Value>| match first_failure(values) {
+            Some(failure) => Ok(Term::Fixed(failure)),
             None => lower(self, values),
         };
-        let cases = combinations
-            .iter()
-            .map(&mut lower)
-            .collect::<Lowered<_>>()?;
+        let cases = combinations.iter().map(case).try_collect()?;
         self.switch(place, cases)
     }
 
@@ -169,14 +186,7 @@ impl Lowerer<'_> {
                 FAILED
             });
         }
-        let fixed = |case: &Term| {
-            if let Term::Fixed(value) = case {
-                Some(*value)
-            } else {
-                None
-            }
-        };
-        if let Some(values) = cases.iter().map(fixed).collect::<Option<Rc<[Value]>>>() {
+        if let Some(values) = cases.iter().map(Term::as_fixed).collect() {
             return Ok(self.one_of(place, values));
         }
         let any = |test: fn(&Term) -> bool| cases.iter().any(test);
@@ -184,15 +194,11 @@ impl Lowerer<'_> {
             return self.switch_lists(place, &cases);
         }
         if any(|case| matches!(case, Term::Words(_))) {
-            let columns: Vec<ColumnId> = cases.iter().map(|case| self.soundness(case)).collect();
-            return Ok(Term::Words(self.switch_columns(place, &columns)));
+            return Ok(Term::Words(self.switch_soundness(place, &cases)));
         }
         let is_number = any(|case| matches!(case, Term::Number(_)));
         if is_number || any(|case| matches!(case, Term::YesNo(_))) {
-            let columns = cases
-                .iter()
-                .map(|case| self.column(case))
-                .collect::<Lowered<Vec<_>>>()?;
+            let columns: Vec<_> = cases.iter().map(|case| self.column(case)).try_collect()?;
             let column = self.switch_columns(place, &columns);
             return Ok(if is_number {
                 self.number(column)
@@ -218,11 +224,8 @@ impl Lowerer<'_> {
         let (mut distinct, mut places) = (Vec::new(), Vec::new());
         for &value in values.iter() {
             let same = |known: &Value| *known == value || known.is_failure() && value.is_failure();
-            let at = distinct
-                .iter()
-                .take(MOST_COMPARED)
-                .position(same)
-                .unwrap_or(distinct.len());
+            let known = distinct.iter().take(MOST_COMPARED).position(same);
+            let at = known.unwrap_or(distinct.len());
             if at == distinct.len() {
                 distinct.push(value);
             }
@@ -239,16 +242,19 @@ impl Lowerer<'_> {
         }
     }
 
+    /// A column that fails just where the case at `place` does.
+    pub(super) fn switch_soundness(&mut self, place: ColumnId, cases: &[Term]) -> ColumnId {
+        let columns = cases.iter().map(|case| self.soundness(case)).collect_vec();
+        self.switch_columns(place, &columns)
+    }
+
     /// A table gives the fixed cases, and each other column is chosen over it where it is wanted.
-    pub(super) fn switch_columns(&mut self, place: ColumnId, columns: &[ColumnId]) -> ColumnId {
+    fn switch_columns(&mut self, place: ColumnId, columns: &[ColumnId]) -> ColumnId {
         if let [no, yes] = *columns {
             return self.tape.choose(place, yes, no);
         }
-        let fixed: Vec<f64> = columns
-            .iter()
-            .map(|&column| self.tape.fixed(column).unwrap_or(0.0))
-            .collect();
-        let mut result = self.tape.entry(&fixed, place);
+        let fixed = columns.iter().map(|&it| self.tape.fixed(it).unwrap_or(0.0));
+        let mut result = self.tape.entry(&fixed.collect_vec(), place);
         for (at, &column) in columns.iter().enumerate() {
             if self.tape.fixed(column).is_none() {
                 let is_wanted = self.is_at(place, at, columns.len());
@@ -265,7 +271,7 @@ impl Lowerer<'_> {
             (1, 2) => place,
             _ => {
                 let at = self.tape.constant(at as f64);
-                self.tape.add(Step::Compare(Comparison::Equal, place, at))
+                self.tape.compare(Comparison::Equal, place, at)
             }
         }
     }

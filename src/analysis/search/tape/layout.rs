@@ -6,7 +6,7 @@
 
 use super::{Axes, ColumnId, Step, Tape};
 use crate::language::quantity::arithmetic::{Function, Operator};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// What it costs to start a step, in lanes of plain arithmetic.
 const OVERHEAD: f64 = 40.0;
@@ -72,26 +72,21 @@ impl Layout {
 
     fn cost(&self, loads: &[(Load, f64)]) -> f64 {
         let cost = |(load, weight): &(Load, f64)| {
-            let is_idle = load
-                .read_by
-                .is_some_and(|reader| !self.must_spread(load.axes, reader));
-            let lanes = self.len(self.shape(load.read_by.unwrap_or(load.axes)));
-            if is_idle {
-                0.0
-            } else {
-                self.runs(load.axes) * (OVERHEAD + weight * lanes as f64)
+            if let Some(reader) = load.read_by
+                && !self.must_spread(load.axes, reader)
+            {
+                return 0.0;
             }
+            let lanes = self.len(self.shape(load.read_by.unwrap_or(load.axes)));
+            self.runs(load.axes) * (OVERHEAD + weight * lanes as f64)
         };
         loads.iter().map(cost).sum()
     }
 
     /// How often a step that depends on these axes runs in a whole sweep.
     pub(super) fn runs(&self, axes: Axes) -> f64 {
-        let wheels = self
-            .wheels
-            .iter()
-            .rev()
-            .skip_while(|wheel| wheel.turns == 1 || axes & 1 << wheel.axis == 0);
+        let wheels = self.wheels.iter().rev();
+        let wheels = wheels.skip_while(|wheel| wheel.turns == 1 || axes & 1 << wheel.axis == 0);
         wheels.map(|wheel| wheel.turns as f64).product()
     }
 
@@ -105,16 +100,11 @@ impl Layout {
     }
 
     fn those(&self, axes: Axes, test: fn(&Wheel) -> bool) -> Axes {
-        match self.wheels[..] {
-            [] if axes != 0 => Axes::MAX,
-            _ => {
-                self.wheels
-                    .iter()
-                    .filter(|wheel| test(wheel))
-                    .fold(0, |all, wheel| all | 1 << wheel.axis)
-                    & axes
-            }
+        if self.wheels.is_empty() && axes != 0 {
+            return Axes::MAX;
         }
+        let wheels = self.wheels_of(axes).filter(|wheel| test(wheel));
+        wheels.fold(0, |all, wheel| all | 1 << wheel.axis)
     }
 
     /// Those of these axes that differ from lane to lane.
@@ -134,17 +124,13 @@ impl Layout {
     pub(super) fn len(&self, shape: Axes) -> usize {
         match shape {
             Axes::MAX => self.lanes,
-            _ => self
-                .wheels_of(shape)
-                .map(|wheel| wheel.width as usize)
-                .product(),
+            _ => self.wheels_of(shape).map(|it| it.width as usize).product(),
         }
     }
 
     fn wheels_of(&self, shape: Axes) -> impl Iterator<Item = &Wheel> {
-        self.wheels
-            .iter()
-            .filter(move |wheel| shape & 1 << wheel.axis != 0)
+        let wheels = self.wheels.iter();
+        wheels.filter(move |wheel| shape & 1 << wheel.axis != 0)
     }
 
     /// For each lane of a shape, the weighted sum of its places on the shape's axes.
@@ -160,23 +146,18 @@ impl Layout {
 
     /// For each lane of the wider shape, the lane of the narrower that it reads.
     pub(super) fn spreading(&self, narrow: Axes, wide: Axes) -> Vec<u64> {
-        let after = |axis: usize| {
-            self.wheels_of(narrow)
-                .skip_while(move |wheel| wheel.axis != axis)
-                .skip(1)
-        };
         self.offsets(wide, |axis| {
-            if narrow & 1 << axis == 0 {
-                0
-            } else {
-                after(axis).map(|wheel| wheel.width).product()
+            let mut wheels = self.wheels_of(narrow);
+            match wheels.find(|wheel| wheel.axis == axis) {
+                Some(_) => wheels.map(|wheel| wheel.width).product(),
+                None => 0,
             }
         })
     }
 }
 
 /// The work of the steps that depend on these axes or, with `read_by`, of spreading their lanes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Load {
     axes: Axes,
     read_by: Option<Axes>,
@@ -184,23 +165,22 @@ struct Load {
 
 fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
     const SPREADING: f64 = 2.0;
-    let mut loads: FxHashMap<Load, f64> = FxHashMap::default();
+    let mut loads: BTreeMap<Load, f64> = BTreeMap::new();
     let mut add =
         |axes, read_by, weight| *loads.entry(Load { axes, read_by }).or_default() += weight;
     for column in tape.needed(results, &mut vec![false; tape.steps.len()]) {
         let (step, axes) = (tape.step(column), tape.axes(column));
         add(axes, None, weight(step));
-        step.operands()
-            .for_each(|operand| add(tape.axes(operand), Some(axes), SPREADING));
+        for operand in step.operands() {
+            add(tape.axes(operand), Some(axes), SPREADING);
+        }
     }
     // The results are then read for every design.
-    results
-        .iter()
-        .for_each(|&result| add(tape.axes(result), Some(Axes::MAX), SPREADING));
+    for &result in results {
+        add(tape.axes(result), Some(Axes::MAX), SPREADING);
+    }
     add(Axes::MAX, None, 4.0);
-    let mut loads: Vec<(Load, f64)> = loads.into_iter().collect();
-    loads.sort_by_key(|(load, _)| *load);
-    loads
+    loads.into_iter().collect()
 }
 
 /// The cost of one lane of a step, where a multiplication costs 1.

@@ -31,10 +31,6 @@ impl<'s> Machine<'s> {
     ) -> Machine<'s> {
         let numbers = vec![0.0; schedule.size + LINE];
         let base = numbers.as_ptr().addr().wrapping_neg() / size_of::<f64>() % LINE;
-        let (firsts, turned) = (
-            vec![0; grid.counts.len()],
-            vec![None; schedule.stages.len()],
-        );
         Machine {
             schedule,
             graph,
@@ -42,23 +38,17 @@ impl<'s> Machine<'s> {
             vectors,
             numbers,
             base,
-            firsts,
+            firsts: vec![0; grid.counts.len()],
             scattered: Vec::new(),
-            turned,
+            turned: vec![None; schedule.stages.len()],
         }
     }
 
     /// Turns the wheels to one of the layout's blocks.
     pub fn turn_to(&mut self, mut block: u64) {
         let mut turned = 0;
-        for wheel in self
-            .schedule
-            .layout
-            .wheels
-            .iter()
-            .rev()
-            .filter(|wheel| wheel.turns > 1)
-        {
+        let wheels = self.schedule.layout.wheels.iter().rev();
+        for wheel in wheels.filter(|wheel| wheel.turns > 1) {
             let first = block % wheel.turns * wheel.width;
             block /= wheel.turns;
             turned |= Axes::from(std::mem::replace(&mut self.firsts[wheel.axis], first) != first)
@@ -76,10 +66,9 @@ impl<'s> Machine<'s> {
     }
 
     fn note(&mut self, axes: Axes) {
-        self.turned
-            .iter_mut()
-            .flatten()
-            .for_each(|turned| *turned |= axes);
+        for turned in self.turned.iter_mut().flatten() {
+            *turned |= axes;
+        }
     }
 
     /// Works the block out. Returns false, with no results, if a gate turns all of it away.
@@ -119,10 +108,8 @@ impl<'s> Machine<'s> {
         match step {
             Step::Constant(bits) => out.fill(f64::from_bits(bits)),
             Step::Position(axis) if self.schedule.layout.wheels.is_empty() => {
-                let (stride, count) = (
-                    self.grid.strides[axis] as f64,
-                    self.grid.counts[axis] as f64,
-                );
+                let stride = self.grid.strides[axis] as f64;
+                let count = self.grid.counts[axis] as f64;
                 let (per_stride, per_round) = (1.0 / stride, 1.0 / (stride * count));
                 // The half keeps each product further from a whole number than rounding moves it.
                 let position = |design: f64| {

@@ -17,6 +17,7 @@ pub use schedule::Schedule;
 use crate::language::graph::SectionId;
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 /// The result of one step.
@@ -104,13 +105,7 @@ impl Tape {
     pub fn constant(&mut self, x: f64) -> ColumnId {
         // Adding 0 turns −0 into 0.
         let x = if x.is_finite() { x + 0.0 } else { f64::NAN };
-        self.keep(
-            Step::Constant(x.to_bits()),
-            StepFacts {
-                axes: 0,
-                never_fails: x.is_finite(),
-            },
-        )
+        self.keep(Step::Constant(x.to_bits()), 0, x.is_finite())
     }
 
     /// The number, if it is the same for every design.
@@ -137,27 +132,16 @@ impl Tape {
 
     /// The entry at `place`, which is counted from 0.
     pub fn entry(&mut self, entries: &[f64], place: ColumnId) -> ColumnId {
-        if entries
-            .iter()
-            .all(|entry| entry.to_bits() == entries[0].to_bits())
-        {
+        let bits = entries.iter().map(|x| x.to_bits());
+        if bits.clone().all_equal() {
             let only = self.constant(entries.first().copied().unwrap_or(f64::NAN));
-            return self.add(Step::After(place, only));
+            return self.after(place, only);
         }
-        if entries
-            .iter()
-            .enumerate()
-            .all(|(index, &entry)| entry == index as f64)
-        {
+        if entries.iter().enumerate().all(|(at, &x)| x == at as f64) {
             return place;
         }
-        let (table, _) = self.tables.insert_full(
-            entries
-                .iter()
-                .chain([&f64::NAN])
-                .map(|x| x.to_bits())
-                .collect(),
-        );
+        let table = bits.chain([f64::NAN.to_bits()]).collect();
+        let (table, _) = self.tables.insert_full(table);
         self.add(Step::Entry(table, place))
     }
 
@@ -173,6 +157,15 @@ impl Tape {
         self.add(Step::After(first, then))
     }
 
+    pub fn compare(&mut self, comparison: Comparison, a: ColumnId, b: ColumnId) -> ColumnId {
+        self.add(Step::Compare(comparison, a, b))
+    }
+
+    /// Gives `then` where the condition is yes, and no elsewhere.
+    pub fn and(&mut self, condition: ColumnId, then: ColumnId) -> ColumnId {
+        self.choose(condition, then, ColumnId::NO)
+    }
+
     pub fn not(&mut self, truth: ColumnId) -> ColumnId {
         self.choose(truth, ColumnId::NO, ColumnId::YES)
     }
@@ -185,12 +178,8 @@ impl Tape {
         let never_fails = match step {
             Step::Position(_) | Step::Fails(_) => true,
             Step::Entry(table, _) => {
-                sound
-                    && self.tables[table]
-                        .iter()
-                        .rev()
-                        .skip(1)
-                        .all(|&x| f64::from_bits(x).is_finite())
+                let mut entries = self.tables[table].iter().dropping_back(1);
+                sound && entries.all(|&x| f64::from_bits(x).is_finite())
             }
             Step::Compare(..) | Step::If(..) | Step::After(..) | Step::Either(..) => sound,
             Step::Arithmetic(Operator::Min | Operator::Max, ..) => sound,
@@ -202,10 +191,11 @@ impl Tape {
                 .operands()
                 .fold(0, |axes, operand| axes | self.axes(operand)),
         };
-        self.keep(step, StepFacts { axes, never_fails })
+        self.keep(step, axes, never_fails)
     }
 
-    fn keep(&mut self, step: Step, facts: StepFacts) -> ColumnId {
+    fn keep(&mut self, step: Step, axes: Axes, never_fails: bool) -> ColumnId {
+        let facts = StepFacts { axes, never_fails };
         ColumnId(self.steps.insert_full(step, facts).0 as u32)
     }
 

@@ -1,7 +1,9 @@
 //! Fits a tape to a layout, by giving each step its stage, its lanes and its buffer.
 
 use super::{Axes, ColumnId, Layout, Step, Tape};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
+use std::iter::zip;
 
 /// Columns start on a cache line and are padded to the end of one, so no loop has a ragged end.
 pub const LINE: usize = 8;
@@ -78,54 +80,43 @@ struct Scheduler<'a> {
     stage: usize,
     /// The index of the instruction that gives each column in each shape.
     placed: FxHashMap<(ColumnId, Axes), usize>,
-    spreads: indexmap::IndexSet<(Axes, Axes)>,
+    spreads: IndexSet<(Axes, Axes)>,
+    /// For each column, whether it has been placed.
+    taken: Vec<bool>,
 }
 
 impl Schedule {
     /// Each of `gates` ends a stage, and the `results` come last.
     pub fn new(tape: &Tape, layout: Layout, gates: &[ColumnId], results: &[ColumnId]) -> Schedule {
-        let (placed, spreads) = Default::default();
         let mut scheduler = Scheduler {
             tape,
             layout: &layout,
             pending: Vec::new(),
             stage: 0,
-            placed,
-            spreads,
+            placed: FxHashMap::default(),
+            spreads: IndexSet::new(),
+            taken: vec![false; tape.steps.len()],
         };
-        let mut taken = vec![false; tape.steps.len()];
         let mut ends = Vec::new();
         for &gate in gates {
-            tape.needed(&[gate], &mut taken)
-                .into_iter()
-                .for_each(|column| scheduler.step(column));
+            scheduler.steps(&[gate]);
             ends.push(scheduler.shaped(gate, layout.shape(tape.axes(gate))));
             scheduler.stage += 1;
         }
-        tape.needed(results, &mut taken)
-            .into_iter()
-            .for_each(|column| scheduler.step(column));
-        ends.extend(
-            results
-                .iter()
-                .map(|&result| scheduler.shaped(result, layout.shape(Axes::MAX))),
-        );
-        let Scheduler {
-            mut pending,
-            spreads,
-            ..
-        } = scheduler;
+        scheduler.steps(results);
+        for &result in results {
+            ends.push(scheduler.shaped(result, layout.shape(Axes::MAX)));
+        }
+        let mut pending = scheduler.pending;
         ends.iter().for_each(|&end| pending[end].last_reader = None);
 
         let (buffers, size) = allocate(&pending);
         let mut stages: Vec<Stage> = (0..=gates.len()).map(|_| Stage::default()).collect();
         for (instruction, &out) in pending.iter().zip(&buffers) {
-            let operands = [0, 1, 2].map(|at| {
-                instruction
-                    .operands
-                    .get(at)
-                    .map_or_else(Buffer::default, |&from| buffers[from])
-            });
+            let mut operands = [Buffer::default(); 3];
+            for (operand, &from) in zip(&mut operands, &instruction.operands) {
+                *operand = buffers[from];
+            }
             stages[instruction.stage].instructions.push(Instruction {
                 action: instruction.action,
                 turning: instruction.turning,
@@ -133,46 +124,40 @@ impl Schedule {
                 out,
             });
         }
-        stages
-            .iter_mut()
-            .zip(&ends[..gates.len()])
-            .for_each(|(stage, &end)| stage.gate = Some(buffers[end]));
+        let mut ends = ends.into_iter().map(|end| buffers[end]);
+        for stage in &mut stages[..gates.len()] {
+            stage.gate = ends.next();
+        }
         let spread = |(narrow, wide)| {
-            layout
-                .spreading(narrow, wide)
-                .into_iter()
-                .map(|lane| lane as u16)
-                .collect()
+            let lanes = layout.spreading(narrow, wide).into_iter();
+            lanes.map(|lane| lane as u16).collect()
         };
         Schedule {
             tables: tape.tables.iter().cloned().collect(),
             stages,
-            spreads: spreads.into_iter().map(spread).collect(),
-            results: ends[gates.len()..]
-                .iter()
-                .map(|&end| buffers[end])
-                .collect(),
+            spreads: scheduler.spreads.into_iter().map(spread).collect(),
+            results: ends.collect(),
             size,
-            steps: taken.iter().filter(|&&taken| taken).count(),
+            steps: scheduler.taken.iter().filter(|&&taken| taken).count(),
             layout,
         }
     }
 }
 
 impl Scheduler<'_> {
-    fn step(&mut self, column: ColumnId) {
+    /// Places every step that these columns still need.
+    fn steps(&mut self, columns: &[ColumnId]) {
         let (tape, layout) = (self.tape, self.layout);
-        let (step, axes) = (tape.step(column), tape.axes(column));
-        let operand = |operand: ColumnId| {
-            let shaped_like = if layout.must_spread(tape.axes(operand), axes) {
-                column
-            } else {
-                operand
+        for column in tape.needed(columns, &mut self.taken) {
+            let (step, axes) = (tape.step(column), tape.axes(column));
+            let operand = |operand: ColumnId| {
+                let own = tape.axes(operand);
+                let is_spread = layout.must_spread(own, axes);
+                self.shaped(operand, layout.shape(if is_spread { axes } else { own }))
             };
-            self.shaped(operand, layout.shape(tape.axes(shaped_like)))
-        };
-        let operands = step.operands().map(operand).collect();
-        self.emit(Action::Step(step), column, layout.shape(axes), operands);
+            let operands = step.operands().map(operand).collect();
+            self.emit(Action::Step(step), column, layout.shape(axes), operands);
+        }
     }
 
     /// Finds or adds the instruction that gives this column's numbers in the lanes of this shape.
@@ -180,22 +165,15 @@ impl Scheduler<'_> {
         if !self.placed.contains_key(&(column, shape)) {
             let own = self.layout.shape(self.tape.axes(column));
             let (spread, _) = self.spreads.insert_full((own, shape));
-            self.emit(
-                Action::Spread(spread),
-                column,
-                shape,
-                vec![self.placed[&(column, own)]],
-            );
+            let operands = vec![self.placed[&(column, own)]];
+            self.emit(Action::Spread(spread), column, shape, operands);
         }
         self.placed[&(column, shape)]
     }
 
     fn emit(&mut self, action: Action, column: ColumnId, shape: Axes, operands: Vec<usize>) {
-        let (index, stage, turning) = (
-            self.pending.len(),
-            self.stage,
-            self.layout.turning(self.tape.axes(column)),
-        );
+        let (index, stage) = (self.pending.len(), self.stage);
+        let turning = self.layout.turning(self.tape.axes(column));
         for &operand in &operands {
             let operand = &mut self.pending[operand];
             let in_step = (operand.stage, operand.turning) == (stage, turning);
@@ -219,18 +197,11 @@ fn allocate(pending: &[PendingInstruction]) -> (Vec<Buffer>, usize) {
     let (mut buffers, mut size) = (Vec::<Buffer>::new(), 0_usize);
     let mut free: FxHashMap<usize, Vec<Buffer>> = FxHashMap::default();
     for (index, instruction) in pending.iter().enumerate() {
-        let shared = instruction
-            .last_reader
-            .and_then(|_| free.get_mut(&instruction.lanes)?.pop());
+        let (lanes, last_reader) = (instruction.lanes, instruction.last_reader);
+        let shared = last_reader.and_then(|_| free.get_mut(&lanes)?.pop());
         buffers.push(shared.unwrap_or_else(|| {
-            let buffer = Buffer {
-                start: if instruction.lanes == 1 {
-                    size
-                } else {
-                    size.next_multiple_of(LINE)
-                },
-                lanes: instruction.lanes,
-            };
+            let start = size.next_multiple_of(if lanes == 1 { 1 } else { LINE });
+            let buffer = Buffer { start, lanes };
             size = buffer.start + buffer.padded();
             buffer
         }));
@@ -238,9 +209,8 @@ fn allocate(pending: &[PendingInstruction]) -> (Vec<Buffer>, usize) {
             if pending[operand].last_reader == Some(index)
                 && !instruction.operands[..at].contains(&operand)
             {
-                free.entry(buffers[operand].lanes)
-                    .or_default()
-                    .push(buffers[operand]);
+                let buffer = buffers[operand];
+                free.entry(buffer.lanes).or_default().push(buffer);
             }
         }
     }
