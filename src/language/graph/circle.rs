@@ -8,7 +8,7 @@ const MOST_NAMED: usize = 12;
 const MOST_LABELLED: usize = 4;
 
 /// Joins the names on a loop, as in `a → b → a`.
-pub fn circle_path(mut names: Vec<String>) -> String {
+fn circle_path(mut names: Vec<String>) -> String {
     names.dedup();
     if names.len() > 1 && names.first() == names.last() {
         names.pop();
@@ -37,15 +37,11 @@ impl Graph {
     }
 
     pub fn circle(&self, circle: &[DefId]) -> Diagnostic {
-        self.named_circle(
-            circle
-                .iter()
-                .map(|&def| (def, self.full_name(def)))
-                .collect(),
-        )
+        let named = circle.iter().map(|&def| (def, self.full_name(def)));
+        self.named_circle(named.collect())
     }
 
-    /// Reports a loop. Each definition on it reads the next, and comes with the name to show for it.
+    /// Reports a loop. Each definition on it reads the next, and comes with the name to show.
     pub fn named_circle(&self, circle: Vec<(DefId, String)>) -> Diagnostic {
         let path = circle_path(circle.iter().map(|(_, name)| name.clone()).collect());
         let (first, name) = circle.first().cloned().unwrap_or_default();
@@ -71,11 +67,17 @@ impl Graph {
             && self[first].owner != PartId::VEHICLE
             && self[PartId::VEHICLE].values.contains_key(&self[first].name);
         problem.help(if shadows {
-            format!("Inside a part, `{0}` means the part's own. Write `vehicle.{0}` for the vehicle's.", self[first].name)
+            format!(
+                "Inside a part, `{0}` means the part's own. \
+                 Write `vehicle.{0}` for the vehicle's.",
+                self[first].name
+            )
         } else if circle.len() == 1 && self[first].written_by != self[first].declared_by {
             "In a house rule's `change`, the value as it was is called `previous`.".to_owned()
         } else {
-            "If the loop is meant, give one of them a first guess, as in `x: lb starting at 0 = …`, and it will be solved.".to_owned()
+            let help = "If the loop is meant, give one of them a first guess, \
+                        as in `x: lb starting at 0 = …`, and it will be solved.";
+            help.to_owned()
         })
     }
 }

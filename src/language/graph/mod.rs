@@ -116,7 +116,7 @@ pub struct Definition {
     pub locals: u32,
     pub when: Option<DefId>,
     pub domain: Domain,
-    /// Whether it is part of a default that rolls dice, and so is computed outside every what-if and loop.
+    /// Whether it is part of a default that rolls, and so is computed outside what-ifs and loops.
     pub rolls: bool,
     /// The house rule that declares it.
     pub declared_by: Option<usize>,
@@ -218,11 +218,8 @@ impl Graph {
 
     /// Lists a part's inputs, in the order declared.
     pub fn inputs(&self, part: PartId) -> impl Iterator<Item = DefId> + Clone {
-        self[part]
-            .values
-            .values()
-            .copied()
-            .filter(|&def| self[def].role == Role::Input)
+        let values = self[part].values.values().copied();
+        values.filter(|&def| self[def].role == Role::Input)
     }
 
     /// Lists a part, and then each that encloses it, out to the vehicle.
@@ -230,7 +227,7 @@ impl Graph {
         std::iter::successors(Some(part), |&part| self[part].enclosing)
     }
 
-    /// Finds the definition that has the author's formula: the last step of a roll or a loop, or else `def` itself.
+    /// Finds the definition with the author's formula: the last step of a roll or loop, or `def`.
     pub fn written(&self, def: DefId) -> DefId {
         match self[def].formula.map(|node| &self[node]) {
             Some(&Node::Settle { pass, .. }) => pass,
@@ -252,14 +249,16 @@ impl Graph {
         self[self.written(input)].rolls
     }
 
-    /// Finds where an input's condition asks whether that input is given, which is how an input is made optional.
+    /// Finds where an input's condition asks whether it is given, which makes the input optional.
     pub fn asks_if_given(&self, input: DefId) -> Option<NodeId> {
-        let is_it = |&node: &NodeId| matches!(self[node], Node::Operation(Operation::Given(asked), _) if asked == input);
-        self.nodes_of(self[input].when.and_then(|when| self[when].formula))
-            .find(is_it)
+        let mut nodes = self.nodes_of(self[self[input].when?].formula);
+        nodes.find(|&node| match self[node] {
+            Node::Operation(Operation::Given(asked), _) => asked == input,
+            _ => false,
+        })
     }
 
-    /// Lists every node of these formulas. Each comes before its operands, of which the last comes first.
+    /// Lists every node of these formulas, each before its operands, and the last operand first.
     pub fn nodes_of(
         &self,
         formulas: impl IntoIterator<Item = NodeId>,
@@ -274,11 +273,16 @@ impl Graph {
 
     /// Finds the value that a definition passes on, if its formula is only a name.
     pub fn named_by(&self, def: DefId) -> Option<DefId> {
-        if let Node::Read(named) = self[self[def].formula?] {
-            Some(named)
-        } else {
-            None
+        match self[self[def].formula?] {
+            Node::Read(named) => Some(named),
+            _ => None,
         }
+    }
+}
+
+impl Part {
+    pub fn value(&self, name: &str) -> Option<DefId> {
+        self.values.get(name).copied()
     }
 }
 

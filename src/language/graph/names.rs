@@ -1,6 +1,6 @@
-//! The name index, which says what each name in the source refers to and what else could stand in its place.
+//! The name index, which says what each name refers to and what else could stand in its place.
 
-use super::{Choices, DefId, Graph, PartId, RowId, SectionId, TableId, Type, Value};
+use super::{Choices, DefId, Graph, PartId, RowId, SectionId, TableId, Type};
 use crate::language::source::Span;
 use crate::language::syntax::tree::Name;
 use std::collections::BTreeMap;
@@ -35,7 +35,7 @@ pub enum Entity {
     Keyword(&'static str),
 }
 
-/// The entities among which a name is looked up. The large ones are listed only when completion asks.
+/// The entities among which a name is looked up. Large sets are listed only for completion.
 #[derive(Clone, Debug)]
 pub enum Namespace {
     /// What a formula in this part can read, after its own locals, of which the innermost is first.
@@ -83,34 +83,32 @@ pub struct NameIndex {
 
 impl NameIndex {
     pub fn insert(&mut self, span: Span, entity: Option<Entity>, namespace: Option<Namespace>) {
-        self.occurrences.insert(
-            span,
-            Occurrence {
-                entity,
-                namespace,
-                expected: None,
-            },
-        );
+        let occurrence = Occurrence {
+            entity,
+            namespace,
+            expected: None,
+        };
+        self.occurrences.insert(span, occurrence);
+    }
+
+    pub fn declare(&mut self, span: Span, entity: Entity) {
+        self.insert(span, Some(entity), None);
     }
 
     /// Finds the shortest name that covers a span.
     pub fn covering(&self, span: Span) -> Option<(Span, &Occurrence)> {
-        let earlier = self.occurrences.range(
-            Span::new(span.file, 0..0)..=Span {
-                end: u32::MAX,
-                ..span
-            },
-        );
-        let covering = earlier.filter(|(name, _)| name.contains(span));
-        covering
+        let (mut last, first) = (span, Span::new(span.file, 0..0));
+        last.end = u32::MAX;
+        self.occurrences
+            .range(first..=last)
+            .filter(|(name, _)| name.contains(span))
             .map(|(name, occurrence)| (*name, occurrence))
             .min_by_key(|(name, _)| name.range().len())
     }
 
     pub fn declarations_of(&self, choices: &Arc<Choices>) -> Option<&ChoiceDeclarations> {
-        self.choices
-            .iter()
-            .find(|declared| Arc::ptr_eq(&declared.choices, choices))
+        let mut all = self.choices.iter();
+        all.find(|declared| Arc::ptr_eq(&declared.choices, choices))
     }
 
     /// Gives the rows or choices that a text can name where this type, or a list of it, is wanted.
@@ -125,7 +123,7 @@ impl NameIndex {
         }
     }
 
-    /// Gives the names that a table's key can take. `section` is where the earlier keys lead, if that is known.
+    /// Gives the names that a table's key can take. `section` is where earlier keys lead, if known.
     pub fn keys_of(
         &self,
         graph: &Graph,
@@ -149,16 +147,12 @@ impl NameIndex {
     pub fn find_choice(&self, graph: &Graph, namespace: &Namespace, text: &str) -> Option<Entity> {
         let key = graph.texts.key_of(text)?;
         match namespace {
-            Namespace::Rows(section) => graph
-                .rows_named(*section, key)
-                .first()
-                .copied()
-                .map(Entity::Row),
+            Namespace::Rows(section) => {
+                Some(Entity::Row(*graph.rows_named(*section, key).first()?))
+            }
             Namespace::Choices(choices, _) => {
-                let name = self
-                    .declarations_of(choices)?
-                    .names
-                    .get(choices.0.get_index_of(&key)?)?;
+                let names = &self.declarations_of(choices)?.names;
+                let name = names.get(choices.0.get_index_of(&key)?)?;
                 Some(Entity::Choice(name.clone(), choices.clone()))
             }
             _ => None,
@@ -182,18 +176,16 @@ impl Entity {
         }
     }
 
-    /// Gives the span of the declared name. It is the same under any house rules, so it tells entities apart.
+    /// Gives the span of the declared name, which identifies an entity under any house rules.
     pub fn declared_at(&self, graph: &Graph) -> Option<Span> {
         match self {
             Entity::Value(def) => Some(graph[*def].span),
             Entity::Table(table) => Some(graph[*table].span),
             Entity::Column(table, column) => Some(graph[*table].columns[*column].span),
-            Entity::Row(row) => Some(
-                graph[*row]
-                    .cells
-                    .get(*graph[graph[*row].table].keys.last()?)?
-                    .span,
-            ),
+            Entity::Row(row) => {
+                let key = *graph[graph[*row].table].keys.last()?;
+                Some(graph[*row].cells.get(key)?.span)
+            }
             Entity::Part(part) => Some(graph[*part].span),
             Entity::Check(part, check) => Some(graph[*part].checks[*check].span),
             Entity::Unit(_, span) | Entity::Ruleset(_, span) => *span,
@@ -217,9 +209,7 @@ impl Graph {
     }
 
     pub fn table_entities(&self) -> impl Iterator<Item = Entity> {
-        (0..self.tables.len() as u32)
-            .map(TableId)
-            .map(Entity::Table)
+        (0..self.tables.len() as u32).map(|id| Entity::Table(TableId(id)))
     }
 
     pub fn column_entities(&self, table: TableId) -> impl Iterator<Item = Entity> {
@@ -228,12 +218,14 @@ impl Graph {
 
     /// Lists a part's values, and then its functions.
     pub fn definition_entities(&self, part: PartId) -> impl Iterator<Item = Entity> {
-        self[part]
-            .values
-            .values()
-            .chain(self[part].functions.values())
-            .copied()
-            .map(Entity::Value)
+        let (values, functions) = (self[part].values.values(), self[part].functions.values());
+        values.chain(functions).copied().map(Entity::Value)
+    }
+
+    /// Lists a part's values and functions, and then its checks.
+    pub fn member_entities(&self, part: PartId) -> impl Iterator<Item = Entity> {
+        self.definition_entities(part)
+            .chain(self.check_entities(part))
     }
 
     pub fn check_entities(&self, part: PartId) -> impl Iterator<Item = Entity> {
@@ -242,9 +234,6 @@ impl Graph {
 
     /// Finds the section inside another that a key leads to.
     pub fn subsection(&self, section: SectionId, key: &str) -> Option<SectionId> {
-        match self[section].named(self.texts.key_of(key)?)? {
-            Value::Section(inner) => Some(inner),
-            _ => None,
-        }
+        self[section].named(self.texts.key_of(key)?)?.as_section()
     }
 }

@@ -4,7 +4,7 @@ use super::{Choices, DefId, NodeId, PartId, Value};
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 use std::sync::Arc;
 
-/// One step of a formula. Runs of operators are flat, so a formula is shallow enough to walk by recursion.
+/// One step of a formula. Runs of operators are flat, so a formula is safe to walk by recursion.
 #[derive(Clone, Debug)]
 pub enum Node {
     /// Stands for a mistake that has been reported. A graph that holds one is not run.
@@ -60,7 +60,7 @@ pub enum Node {
         start: DefId,
         pass: DefId,
     },
-    /// A test that is false if the look-ups, cells and reads that lead to its operand's value find nothing.
+    /// A test that is false if the look-ups, cells and reads that lead to its operand find nothing.
     Exists(NodeId),
     /// Needs all its operands, and fails if any does.
     Operation(Operation, Box<[NodeId]>),
@@ -111,7 +111,7 @@ pub enum Operation {
     /// A section: every row that rolling on it could end at.
     /// Of rows that have the same cells in these columns, one may stand for all.
     Reachable(Option<Box<[usize]>>),
-    /// Dice or a section; then how many times, if `many`; then the rows allowed, if there is a `where`.
+    /// Dice or a section; how many times, if `many`; and the rows allowed, if there is a `where`.
     Roll { column: u32, many: bool },
 }
 
@@ -131,7 +131,7 @@ impl Node {
     /// A `for` keeps three locals: the element, the rest of the list, and where the results begin.
     pub const FOR_LOCALS: u32 = 3;
 
-    /// Visits each operand, saying whether it is evaluated every time that this node is, and in the same what-if.
+    /// Visits each operand, saying whether it is always evaluated with this node, in its what-if.
     pub fn operands(&self, mut visit: impl FnMut(NodeId, bool)) {
         match self {
             Node::Broken
@@ -145,14 +145,14 @@ impl Node {
             | Node::Apply(_, of)
             | Node::Not(of)
             | Node::Exists(of) => visit(*of, true),
-            Node::Compare(_, left, right)
-            | Node::Let {
-                value: left,
-                body: right,
-                ..
-            } => [*left, *right]
-                .into_iter()
-                .for_each(|node| visit(node, true)),
+            Node::Compare(_, first, second) => {
+                visit(*first, true);
+                visit(*second, true);
+            }
+            Node::Let { value, body, .. } => {
+                visit(*value, true);
+                visit(*body, true);
+            }
             Node::Arithmetic(first, rest) => {
                 visit(*first, true);
                 rest.iter().for_each(|(_, right)| visit(*right, true));
@@ -175,20 +175,18 @@ impl Node {
                 list, filter, each, ..
             } => {
                 visit(*list, true);
-                filter
-                    .iter()
-                    .chain([each])
-                    .for_each(|node| visit(*node, false));
+                filter.iter().for_each(|node| visit(*node, false));
+                visit(*each, false);
             }
             Node::Item { parent, inputs, .. } => {
                 visit(*parent, true);
                 inputs.iter().for_each(|(_, value)| visit(*value, true));
             }
             Node::WhatIf(body, settings) => {
-                settings
-                    .iter()
-                    .flat_map(|setting| [setting.item, setting.value])
-                    .for_each(|node| visit(node, true));
+                for setting in settings {
+                    visit(setting.item, true);
+                    visit(setting.value, true);
+                }
                 visit(*body, false);
             }
             Node::Goal {

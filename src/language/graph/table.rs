@@ -35,7 +35,7 @@ pub struct Column {
     pub die: Option<Dice>,
 }
 
-/// The rows that share their first `depth` keys. Each entry is a further section or, at the last key, a row.
+/// The rows that share their first `depth` keys. An entry is a section or, at the last key, a row.
 #[derive(Debug, Default)]
 pub struct Section {
     pub table: TableId,
@@ -82,6 +82,10 @@ impl Table {
         self.columns.iter().position(|column| &*column.name == name)
     }
 
+    pub fn key(&self, depth: usize) -> &Column {
+        &self.columns[self.keys[depth]]
+    }
+
     pub fn die_columns(&self) -> impl Iterator<Item = usize> {
         (0..self.columns.len()).filter(|&column| self.columns[column].die.is_some())
     }
@@ -105,6 +109,12 @@ impl Section {
         faces
             .get(faces.partition_point(|(band, _)| band.ends_before(total)))
             .map(|&(_, row)| row)
+    }
+
+    /// Lists the rows that a die column can give.
+    pub fn rolled_rows(&self, column: usize) -> impl Iterator<Item = RowId> {
+        let faces = self.faces.get(&column).into_iter().flatten();
+        faces.map(|&(_, row)| row)
     }
 
     /// Finds the position of the first band that does not end before `x`.
@@ -149,16 +159,19 @@ impl Graph {
         }
     }
 
-    /// Lists the rows of a section that can be chosen, each name once.
-    pub fn choosable(&self, section: SectionId) -> impl Iterator<Item = RowId> + Clone {
-        self[section]
-            .rows
-            .iter()
-            .copied()
-            .filter(|&row| self[row].instead.is_empty() && self.first_named(row) == row)
+    /// Lists the names that a section's next key can take.
+    pub fn entry_names(&self, section: SectionId) -> impl Iterator<Item = &str> + Clone {
+        let entries = self[section].names.values();
+        entries.map(|(name, _)| self.texts.get(*name))
     }
 
-    /// Finds the first row of the same name, which stands for both where a die table lists one result twice.
+    /// Lists the rows of a section that can be chosen, each name once.
+    pub fn choosable(&self, section: SectionId) -> impl Iterator<Item = RowId> + Clone {
+        let rows = self[section].rows.iter().copied();
+        rows.filter(|&row| self[row].instead.is_empty() && self.first_named(row) == row)
+    }
+
+    /// Finds the first row of this name, which stands for both if a die table lists a result twice.
     pub fn first_named(&self, row: RowId) -> RowId {
         match self[self[row].section].named(self.texts.key(self[row].name)) {
             Some(Value::Row(first)) => first,
@@ -168,34 +181,21 @@ impl Graph {
 
     /// Says whether this is a die column, and some total on it gives this row.
     pub fn can_roll(&self, row: RowId, column: usize) -> bool {
-        let mut faces = self[self[row].section]
-            .faces
-            .get(&column)
-            .into_iter()
-            .flatten();
-        faces.any(|&(_, rolled)| self.first_named(rolled) == row)
+        let mut rolled = self[self[row].section].rolled_rows(column);
+        rolled.any(|rolled| self.first_named(rolled) == row)
     }
 
     /// Finds the rows of that name, in a section or in the sections inside it.
     pub fn rows_named(&self, section: SectionId, key: TextId) -> Vec<RowId> {
         let section = &self[section];
         if section.depth + 1 == self[section.table].keys.len() {
-            return if let Some(Value::Row(row)) = section.named(key) {
-                vec![row]
-            } else {
-                Vec::new()
+            return match section.named(key) {
+                Some(Value::Row(row)) => vec![row],
+                _ => Vec::new(),
             };
         }
-        let inner = section.names.values().filter_map(|(_, entry)| {
-            if let Value::Section(inner) = entry {
-                Some(*inner)
-            } else {
-                None
-            }
-        });
-        inner
-            .flat_map(|inner| self.rows_named(inner, key))
-            .collect()
+        let inner = section.names.values().filter_map(|(_, to)| to.as_section());
+        inner.flat_map(|id| self.rows_named(id, key)).collect()
     }
 
     /// Lists a section, and every section that its rows send a roll on to.
@@ -203,12 +203,8 @@ impl Graph {
         let mut sections = indexmap::IndexSet::from([section]);
         let mut next = 0;
         while let Some(&section) = sections.get_index(next) {
-            sections.extend(
-                self[section]
-                    .rows
-                    .iter()
-                    .flat_map(|&row| self[row].instead.iter().copied()),
-            );
+            let rows = self[section].rows.iter();
+            sections.extend(rows.flat_map(|&row| &self[row].instead));
             next += 1;
         }
         sections

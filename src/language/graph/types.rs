@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub enum Type {
-    /// The type of a mistake that has been reported. It fits everything, so that nothing more is reported.
+    /// The type of a reported mistake. It fits everything, so that nothing more is reported.
     #[default]
     Unknown,
     /// What `[]` is a list of.
@@ -43,16 +43,16 @@ pub struct Choices(pub IndexMap<TextId, TextId>);
 
 impl Type {
     pub const NUMBER: Type = Type::Number(Measure::PLAIN);
-    pub const WHOLE: Type = Type::Number(Measure {
-        unit: Unit::PLAIN,
-        whole: true,
-        percent: false,
-    });
+    pub const WHOLE: Type = Type::whole(Unit::PLAIN);
 
     pub fn quantity(unit: Unit) -> Type {
+        Type::Number(Measure::new(unit, false))
+    }
+
+    pub const fn whole(unit: Unit) -> Type {
         Type::Number(Measure {
             unit,
-            whole: false,
+            whole: true,
             percent: false,
         })
     }
@@ -93,13 +93,10 @@ impl Type {
         }
     }
 
-    /// Gives the same type, but free to be a fraction, since only a declaration makes a number whole.
+    /// Gives the same type, but free to be a fraction. Only a declaration makes a number whole.
     pub fn loosened(&self) -> Type {
         match self {
-            Type::Number(measure) => Type::Number(Measure {
-                whole: false,
-                ..measure.clone()
-            }),
+            Type::Number(measure) => Type::Number(measure.loosened()),
             Type::List(element) => element.loosened().list(),
             other => other.clone(),
         }
@@ -107,11 +104,20 @@ impl Type {
 }
 
 impl Measure {
-    pub const PLAIN: Measure = Measure {
-        unit: Unit::PLAIN,
-        whole: false,
-        percent: false,
-    };
+    pub const PLAIN: Measure = Measure::new(Unit::PLAIN, false);
+
+    /// Makes a measure that is free to be a fraction.
+    pub const fn new(unit: Unit, percent: bool) -> Measure {
+        Measure {
+            unit,
+            whole: false,
+            percent,
+        }
+    }
+
+    pub fn loosened(&self) -> Measure {
+        Measure::new(self.unit.clone(), self.percent)
+    }
 
     /// Gives what stands before the digits, the digits, and what follows them.
     pub fn pieces(&self, x: f64, digits: fn(f64) -> String) -> (String, String, String) {
@@ -171,16 +177,11 @@ impl Graph {
     pub fn spell(&self, ty: &Type) -> String {
         match ty {
             Type::Number(Measure { percent: true, .. }) => "percent".to_owned(),
-            Type::Number(Measure {
-                unit, whole: true, ..
-            }) => format!("whole {}", unit.name()).trim_end().to_owned(),
-            Type::Number(Measure { unit, .. }) => {
-                if unit.is_plain() {
-                    "number".to_owned()
-                } else {
-                    unit.name()
-                }
-            }
+            Type::Number(Measure { unit, whole, .. }) => match (unit.is_plain(), whole) {
+                (_, true) => format!("whole {}", unit.name()).trim_end().to_owned(),
+                (true, false) => "number".to_owned(),
+                (false, false) => unit.name(),
+            },
             Type::YesNo => "yes/no".to_owned(),
             Type::Row(table) => self[*table].name.to_string(),
             Type::Item(part) => self[*part].name.to_string(),
@@ -199,28 +200,9 @@ impl Graph {
     pub fn read_unit(&self, syntax: &UnitSyntax) -> Result<Unit, Diagnostic> {
         let mut product = Unit::PLAIN;
         for (name, power) in &syntax.factors {
-            let unit = self.unit(&name.text).ok_or_else(|| {
-                error!(UnknownUnit, "there is no unit called `{}`", name.text)
-                    .at(name.span)
-                    .help(if name.text.starts_with(char::is_alphabetic) {
-                        format!(
-                            "A ruleset declares a unit of its own with `unit {}`.",
-                            name.text
-                        )
-                    } else {
-                        format!(
-                            "A ruleset gives a unit its symbol with `unit NAME \"{}\"`.",
-                            name.text
-                        )
-                    })
-                    .suggest(
-                        &name.text,
-                        self.units
-                            .keys()
-                            .map(|name| &**name)
-                            .chain(STANDARD.keys().copied()),
-                    )
-            })?;
+            let unit = self
+                .unit(&name.text)
+                .ok_or_else(|| self.unknown_unit(&name.text, name.span))?;
             product = if product.is_plain() && *power == 1.0 {
                 unit.clone()
             } else {
@@ -232,7 +214,20 @@ impl Graph {
         Ok(product)
     }
 
-    /// Converts a number that stands alone to the unit of `measure`. A bare number is already in that unit.
+    fn unknown_unit(&self, name: &str, span: Span) -> Diagnostic {
+        let help = if name.starts_with(char::is_alphabetic) {
+            format!("A ruleset declares a unit of its own with `unit {name}`.")
+        } else {
+            format!("A ruleset gives a unit its symbol with `unit NAME \"{name}\"`.")
+        };
+        let own = self.units.keys().map(|name| &**name);
+        error!(UnknownUnit, "there is no unit called `{name}`")
+            .at(span)
+            .help(help)
+            .suggest(name, own.chain(STANDARD.keys().copied()))
+    }
+
+    /// Converts a lone number to the unit of `measure`. A bare number is already in that unit.
     pub fn read_lone(
         &self,
         quantity: &Quantity,
@@ -241,46 +236,30 @@ impl Graph {
     ) -> Result<f64, Diagnostic> {
         let (amount, written) = (quantity.number(), digits::full(quantity.amount));
         if quantity.is_bare() && measure.percent && amount.abs() > 1.0 {
-            return Err(error!(
-                AmbiguousNumber,
-                "{written} could mean {written}% or {written} times"
-            )
-            .label(span, "a percentage is wanted here")
-            .help(format!(
-                "Write {written}% or {}%.",
-                digits::full(amount * 100.0)
-            )));
+            let message = format!("{written} could mean {written}% or {written} times");
+            let times = digits::full(amount * 100.0);
+            return Err(error!(AmbiguousNumber, "{message}")
+                .label(span, "a percentage is wanted here")
+                .help(format!("Write {written}% or {times}%.")));
         }
         let unit = match &quantity.unit {
             Some(unit) => self.read_unit(unit)?,
             None if quantity.percent => Unit::PLAIN,
             None => return Ok(amount),
         };
-        let converted = unit
-            .factor_to(&measure.unit)
-            .map(|factor| amount * factor)
-            .ok_or_else(|| {
-                let found = Type::Number(Measure {
-                    unit,
-                    whole: false,
-                    percent: quantity.percent,
-                });
-                let wanted = self.describe(&Type::Number(measure.clone()));
-                error!(
-                    WrongUnit,
-                    "this is {}, but {wanted} is wanted",
-                    self.describe(&found)
-                )
-                .at(span)
-                .help(format!(
-                    "Write {wanted}, such as {}.",
-                    measure.show(if measure.percent {
-                        0.1
-                    } else {
-                        quantity.amount
-                    })
-                ))
-            })?;
+        let Some(factor) = unit.factor_to(&measure.unit) else {
+            let found = self.describe(&Type::Number(Measure::new(unit, quantity.percent)));
+            let wanted = self.describe(&Type::Number(measure.clone()));
+            let example = if measure.percent {
+                0.1
+            } else {
+                quantity.amount
+            };
+            let help = format!("Write {wanted}, such as {}.", measure.show(example));
+            let problem = error!(WrongUnit, "this is {found}, but {wanted} is wanted");
+            return Err(problem.at(span).help(help));
+        };
+        let converted = amount * factor;
         if !converted.is_finite() {
             return Err(error!(Arithmetic, "this number is too large").at(span));
         }
@@ -289,10 +268,7 @@ impl Graph {
 }
 
 pub fn absurd_unit(span: Span) -> Diagnostic {
-    error!(
-        WrongUnit,
-        "this would make a unit that has no sensible size or power"
-    )
-    .at(span)
-    .help("Take the units off first, as in `(weight in lb) ^ 0.37`.")
+    let message = "this would make a unit that has no sensible size or power";
+    let help = "Take the units off first, as in `(weight in lb) ^ 0.37`.";
+    error!(WrongUnit, "{message}").at(span).help(help)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 /// Only the first six kinds can be constants. The rest belong to one evaluation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// With a narrower tag, a copy is made in pieces that overlap, and the processor stalls on reading them.
+// With a narrower tag, a copy is made in overlapping pieces, and reading them stalls the processor.
 #[repr(u64)]
 pub enum Value {
     /// A number in the unit of whatever holds it. A percentage is its fraction.
@@ -19,7 +19,7 @@ pub enum Value {
     Row(RowId),
     /// A whole table, or a section of one.
     Section(SectionId),
-    /// A point between the rows of an interpolated table: a list of rows, each followed by its weight.
+    /// A point between an interpolated table's rows: a list of rows, each followed by its weight.
     Between {
         start: u32,
         len: u32,
@@ -47,6 +47,13 @@ impl Value {
         }
     }
 
+    pub fn as_section(self) -> Option<SectionId> {
+        match self {
+            Value::Section(section) => Some(section),
+            _ => None,
+        }
+    }
+
     pub fn as_item(self) -> Option<ItemId> {
         match self {
             Value::Item(item) => Some(item),
@@ -65,13 +72,10 @@ impl Texts {
             return TextId(index as u32);
         }
         let folded = fold(text);
+        let next = TextId(self.0.len() as u32);
         let key = match self.0.get_index_of(folded.as_str()) {
             Some(index) => TextId(index as u32),
-            None => {
-                let key = TextId(self.0.len() as u32);
-                self.0.insert(folded.into(), key);
-                key
-            }
+            None => *self.0.entry(folded.into()).or_insert(next),
         };
         let entry = self.0.entry(text.into());
         let id = TextId(entry.index() as u32);
@@ -94,9 +98,7 @@ impl Texts {
 
     /// Finds the key of any text, if it matches one that the ruleset spells out.
     pub fn key_of(&self, text: &str) -> Option<TextId> {
-        self.0
-            .get(text)
-            .or_else(|| self.0.get(fold(text).as_str()))
-            .copied()
+        let folded = || self.0.get(fold(text).as_str());
+        self.0.get(text).or_else(folded).copied()
     }
 }
