@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 /// The vehicle's index among the parts.
 const VEHICLE: usize = 0;
 
-/// Gathers the declarations of `files` into a rulebook. A house rule in them counts only if it is among `rules`.
+/// Gathers the declarations of `files` into a rulebook, with only the house rules in `rules`.
 pub fn apply<'a>(
     files: &[&'a ParsedFile],
     rules: ActiveRules<'a>,
@@ -17,12 +17,8 @@ pub fn apply<'a>(
 ) -> Rulebook<'a> {
     let book = Rulebook {
         rules: rules.clone(),
-        units: IndexMap::new(),
-        tables: IndexMap::new(),
         parts: IndexMap::from([("".into(), PartEntry::default())]),
-        summary: None,
-        broken: IndexMap::new(),
-        rejected: Vec::new(),
+        ..Rulebook::default()
     };
     let mut builder = RulebookBuilder {
         book,
@@ -71,37 +67,46 @@ pub struct ChangeTarget<'a> {
 }
 
 impl<'a> ChangeTarget<'a> {
+    pub fn named(root: &'a Name) -> ChangeTarget<'a> {
+        ChangeTarget {
+            root,
+            keys: Vec::new(),
+            field: None,
+            parameters: None,
+        }
+    }
+
     pub fn read(formula: &'a Expr) -> Option<ChangeTarget<'a>> {
-        Some(match &formula.kind {
-            ExprKind::Name(root) => ChangeTarget {
-                root,
-                keys: Vec::new(),
-                field: None,
-                parameters: None,
-            },
-            ExprKind::Index(of, keys) => {
-                let mut target = ChangeTarget::read(of)
-                    .filter(|of| of.field.is_none() && of.parameters.is_none())?;
-                target.keys.extend(keys);
-                target
+        let mut target = match &formula.kind {
+            ExprKind::Name(root) => return Some(ChangeTarget::named(root)),
+            ExprKind::Index(of, _) | ExprKind::Field(of, _) | ExprKind::Call(of, _) => {
+                ChangeTarget::read(of).filter(|of| of.parameters.is_none())?
             }
-            ExprKind::Field(of, field) => ChangeTarget {
-                field: Some(field),
-                ..ChangeTarget::read(of)
-                    .filter(|of| of.field.is_none() && of.parameters.is_none())?
-            },
-            ExprKind::Call(of, parameters) => ChangeTarget {
-                parameters: Some(parameters),
-                ..ChangeTarget::read(of).filter(|of| of.parameters.is_none())?
-            },
             _ => return None,
-        })
+        };
+        match (&formula.kind, target.field) {
+            (ExprKind::Index(_, keys), None) => target.keys.extend(keys),
+            (ExprKind::Field(_, field), None) => target.field = Some(field),
+            (ExprKind::Call(_, parameters), _) => target.parameters = Some(parameters),
+            _ => return None,
+        }
+        Some(target)
+    }
+}
+
+impl<'a> PartEntry<'a> {
+    fn entries(&mut self, of_functions: bool) -> &mut IndexMap<Arc<str>, ValueEntry<'a>> {
+        if of_functions {
+            &mut self.functions
+        } else {
+            &mut self.values
+        }
     }
 }
 
 impl<'a> RulebookBuilder<'a, '_> {
     fn declare_all(&mut self, declarations: &'a [Declaration], part: usize, rule: Option<RuleId>) {
-        // Checks are removed first, so that a rule can remove one and declare its own under the same name.
+        // Checks are removed first, so that a rule can declare its own under the same name.
         for declaration in declarations {
             if let (DeclarationKind::Remove(target), Some(rule)) = (&declaration.kind, rule)
                 && !self.remove_check(target, part)
@@ -110,26 +115,16 @@ impl<'a> RulebookBuilder<'a, '_> {
             }
         }
         for declaration in declarations {
-            self.declare(
-                declaration,
-                part,
-                Origin {
-                    doc: declaration.doc.clone(),
-                    rule,
-                },
-            );
+            self.declare(declaration, part, rule);
         }
     }
 
-    fn declare(&mut self, declaration: &'a Declaration, part: usize, origin: Origin) {
-        let rule = origin.rule;
+    fn declare(&mut self, declaration: &'a Declaration, part: usize, rule: Option<RuleId>) {
+        let doc = declaration.doc.clone();
+        let origin = Origin { doc, rule };
         match &declaration.kind {
             DeclarationKind::Unit(unit) => {
-                let first = self
-                    .book
-                    .units
-                    .get(&unit.name.text)
-                    .map(|first| first.name.span);
+                let first = self.book.units.get(&unit.name.text).map(|unit| &unit.name);
                 if self.is_new(&unit.name, first, "Keep one of them.") {
                     self.book.units.insert(unit.name.text.clone(), unit);
                 }
@@ -138,14 +133,12 @@ impl<'a> RulebookBuilder<'a, '_> {
                 let help =
                     "Rename one of them. A house rule gives a table more rows with `add to`.";
                 if self.is_new(&table.name, self.declared(VEHICLE, &table.name.text), help) {
-                    self.book.tables.insert(
-                        table.name.text.clone(),
-                        TableEntry {
-                            table,
-                            origin,
-                            edits: Vec::new(),
-                        },
-                    );
+                    let entry = TableEntry {
+                        table,
+                        origin,
+                        edits: Vec::new(),
+                    };
+                    self.book.tables.insert(table.name.text.clone(), entry);
                 }
             }
             DeclarationKind::Part(name, body) => {
@@ -162,56 +155,43 @@ impl<'a> RulebookBuilder<'a, '_> {
                 }
             }
             DeclarationKind::Value(value) => {
+                let name = &value.name.text;
+                let functions = &self.book.parts[part].functions;
                 let first = match value.parameters {
-                    Some(_) => self.book.parts[part]
-                        .functions
-                        .get(&value.name.text)
-                        .map(|first| first.value.name.span),
-                    None => self.declared(part, &value.name.text),
+                    Some(_) => functions.get(name).map(|first| &first.value.name),
+                    None => self.declared(part, name),
                 };
                 let help = if rule.is_some() {
-                    "To give it a new formula, put `change` before its name. Otherwise rename one of them."
+                    "To give it a new formula, put `change` before its name. \
+                     Otherwise rename one of them."
                 } else {
                     "Rename or delete one of them."
                 };
                 if self.is_new(&value.name, first, help) {
-                    let part = &mut self.book.parts[part];
-                    let entries = if value.parameters.is_some() {
-                        &mut part.functions
-                    } else {
-                        &mut part.values
+                    let entry = ValueEntry {
+                        value,
+                        origin,
+                        changes: Vec::new(),
+                        condition_changes: Vec::new(),
                     };
-                    entries.insert(
-                        value.name.text.clone(),
-                        ValueEntry {
-                            value,
-                            origin,
-                            changes: Vec::new(),
-                            condition_changes: Vec::new(),
-                        },
-                    );
+                    let entries = self.book.parts[part].entries(value.parameters.is_some());
+                    entries.insert(name.clone(), entry);
                 } else {
                     self.reject(part, value.when.iter().chain(&value.formula));
                 }
             }
             DeclarationKind::Check(check) => {
-                let first = self.book.parts[part]
-                    .checks
-                    .get(&check.name.text)
-                    .map(|first| first.check.name.span);
-                if self.is_new(
-                    &check.name,
-                    first,
-                    "Rename one of them. A house rule can `remove` a check and declare its own.",
-                ) {
-                    self.book.parts[part].checks.insert(
-                        check.name.text.clone(),
-                        CheckEntry {
-                            check,
-                            origin,
-                            condition_changes: Vec::new(),
-                        },
-                    );
+                let name = &check.name.text;
+                let first = self.book.parts[part].checks.get(name);
+                let help =
+                    "Rename one of them. A house rule can `remove` a check and declare its own.";
+                if self.is_new(&check.name, first.map(|first| &first.check.name), help) {
+                    let entry = CheckEntry {
+                        check,
+                        origin,
+                        condition_changes: Vec::new(),
+                    };
+                    self.book.parts[part].checks.insert(name.clone(), entry);
                 } else {
                     self.reject(part, [&check.when, &check.message]);
                 }
@@ -220,15 +200,10 @@ impl<'a> RulebookBuilder<'a, '_> {
                 self.book.parts[part].sheets.push((title, lines, origin))
             }
             DeclarationKind::Summary(text) => {
-                if let Some((first, _)) = self
-                    .book
-                    .summary
-                    .replace((text, origin))
-                    .filter(|(_, first)| first.rule == rule)
+                if let Some((first, origin)) = self.book.summary.replace((text, origin))
+                    && origin.rule == rule
                 {
-                    let problem = error!(Duplicate, "there are two summaries")
-                        .label(text.span, "and this one")
-                        .label(first.span, "this one");
+                    let problem = duplicate("there are two summaries", text.span, first.span);
                     self.problems.push(problem.help("Keep one of them."));
                 }
             }
@@ -243,47 +218,34 @@ impl<'a> RulebookBuilder<'a, '_> {
                     self.edits.push((declaration, part, rule));
                 }
             }
-            DeclarationKind::Broken(name) => self
-                .book
-                .broken
-                .extend(name.iter().map(|name| (name.text.clone(), name))),
+            DeclarationKind::Broken(Some(name)) => {
+                _ = self.book.broken.insert(name.text.clone(), name)
+            }
             _ => {}
         }
     }
 
     fn reject(&mut self, part: usize, formulas: impl IntoIterator<Item = &'a Expr>) {
-        self.book
-            .rejected
-            .extend(formulas.into_iter().map(|formula| (part, formula)));
+        let rejected = formulas.into_iter().map(|formula| (part, formula));
+        self.book.rejected.extend(rejected);
     }
 
     /// Finds where a name is already declared. Tables and parts share the vehicle's names.
-    fn declared(&self, part: usize, name: &str) -> Option<Span> {
-        let value = self.book.parts[part]
-            .values
-            .get(name)
-            .map(|entry| &entry.value.name);
-        let kind = || {
-            self.book
-                .tables
-                .get(name)
-                .map(|entry| &entry.table.name)
-                .or_else(|| self.book.parts.get(name)?.name)
-        };
-        value
-            .or_else(|| kind().filter(|_| part == VEHICLE))
-            .map(|name| name.span)
+    fn declared(&self, part: usize, name: &str) -> Option<&'a Name> {
+        match self.book.parts[part].values.get(name) {
+            Some(entry) => Some(&entry.value.name),
+            None if part != VEHICLE => None,
+            None if let Some(entry) = self.book.tables.get(name) => Some(&entry.table.name),
+            None => self.book.parts.get(name)?.name,
+        }
     }
 
-    fn is_new(&mut self, name: &Name, first: Option<Span>, help: &str) -> bool {
+    fn is_new(&mut self, name: &Name, first: Option<&Name>, help: &str) -> bool {
         let Some(first) = first else { return true };
-        let problem = error!(Duplicate, "`{}` is declared twice", name.text);
-        self.problems.push(
-            problem
-                .label(name.span, "again here")
-                .label(first, "first here")
-                .help(help),
-        );
+        let problem = error!(Duplicate, "`{}` is declared twice", name.text)
+            .label(name.span, "again here")
+            .label(first.span, "first here");
+        self.problems.push(problem.help(help));
         false
     }
 
@@ -298,84 +260,64 @@ impl<'a> RulebookBuilder<'a, '_> {
         let Some((part, name)) = found else {
             return false;
         };
-        if self.book.parts[part]
-            .checks
-            .shift_remove(&name.text)
-            .is_some()
-        {
+        let checks = &mut self.book.parts[part].checks;
+        if checks.shift_remove(&name.text).is_some() {
             self.removed.insert((part, name.text.clone()), target.span);
         }
         self.removed.contains_key(&(part, name.text.clone()))
     }
 
-    fn edit(&mut self, declaration: &'a Declaration, part: usize, rule: RuleId) -> Option<()> {
+    fn edit(&mut self, declaration: &'a Declaration, part: usize, rule: RuleId) {
         match &declaration.kind {
-            DeclarationKind::AddRows(name, rows) => self
-                .table(name)?
-                .edits
-                .push((rule, TableEdit::AddRows(rows))),
-            DeclarationKind::AddColumns(name, rows) => self
-                .table(name)?
-                .edits
-                .push((rule, TableEdit::AddColumns(rows))),
+            DeclarationKind::AddRows(name, rows) => {
+                self.edit_table(name, rule, TableEdit::AddRows(rows))
+            }
+            DeclarationKind::AddColumns(name, rows) => {
+                self.edit_table(name, rule, TableEdit::AddColumns(rows))
+            }
             DeclarationKind::Remove(target) if !self.remove_check(target, part) => {
-                self.remove(target, part, rule)?
+                self.remove(target, part, rule)
             }
             DeclarationKind::Change(change)
-                if self
-                    .change(change, declaration.doc.clone(), part, rule)
-                    .is_none() =>
+                if self.change(change, &declaration.doc, part, rule).is_none() =>
             {
                 self.reject(part, change.when.iter().chain(&change.formula))
             }
             _ => {}
         }
-        Some(())
     }
 
-    fn remove(&mut self, formula: &'a Expr, part: usize, rule: RuleId) -> Option<()> {
-        const HELP: &str = "`remove` takes a check, as in `remove overloaded`, or a row, as in `remove Frames[\"Cart\"]`.";
-        match ChangeTarget::read(formula) {
-            Some(ChangeTarget {
-                root,
-                keys,
-                field: None,
-                parameters: None,
-            }) if !keys.is_empty() => {
-                self.table(root)?.edits.push((
-                    rule,
-                    TableEdit::Remove {
-                        keys,
-                        span: formula.span,
-                    },
-                ));
+    fn remove(&mut self, formula: &'a Expr, part: usize, rule: RuleId) {
+        const HELP: &str = "`remove` takes a check, as in `remove overloaded`, \
+                            or a row, as in `remove Frames[\"Cart\"]`.";
+        let span = formula.span;
+        match ChangeTarget::read(formula).filter(|target| target.parameters.is_none()) {
+            Some(target) if !target.keys.is_empty() && target.field.is_none() => {
+                let keys = target.keys;
+                self.edit_table(target.root, rule, TableEdit::Remove { keys, span });
             }
-            Some(ChangeTarget {
-                root,
-                keys,
-                field,
-                parameters: None,
-            }) if keys.is_empty() && !self.book.tables.contains_key(&root.text) => {
-                let (part, name) = self.owner(root, field, part)?;
-                let problem = no_target("check", name).help(HELP).suggest(
-                    &name.text,
-                    self.book.parts[part].checks.keys().map(|name| &**name),
-                );
-                self.report(name, problem);
+            Some(target) if target.keys.is_empty() && !self.is_table(target.root) => {
+                if let Some((part, name)) = self.owner(&target, part) {
+                    let known = self.book.parts[part].checks.keys();
+                    self.report(name, unknown_target("check", name, HELP, known));
+                }
             }
-            _ => self.problems.push(
-                error!(NoTarget, "this can't be removed")
-                    .at(formula.span)
-                    .help(HELP),
-            ),
+            _ => {
+                let problem = error!(NoTarget, "this can't be removed");
+                self.problems.push(problem.at(span).help(HELP));
+            }
         }
-        Some(())
     }
 
+    fn is_table(&self, name: &Name) -> bool {
+        self.book.tables.contains_key(&name.text)
+    }
+
+    /// Files a change with its target, or gives `None` if no part or table is found for it.
     fn change(
         &mut self,
         change: &'a ChangeSyntax,
-        doc: Option<Arc<str>>,
+        doc: &Option<Arc<str>>,
         part: usize,
         rule: RuleId,
     ) -> Option<()> {
@@ -388,56 +330,32 @@ impl<'a> RulebookBuilder<'a, '_> {
             formula,
             parameters: parameters.unwrap_or(&[]),
         };
-        let in_table = target.as_ref().is_some_and(|t| {
-            !t.keys.is_empty() || t.field.is_some() && self.book.tables.contains_key(&t.root.text)
-        });
+        let in_table = |target: &ChangeTarget| {
+            !target.keys.is_empty() || target.field.is_some() && self.is_table(target.root)
+        };
         match (target, &change.formula) {
-            (
-                Some(ChangeTarget {
-                    root,
-                    keys,
-                    field,
-                    parameters: None,
-                }),
-                Some(formula),
-            ) if in_table && change.when.is_none() => {
-                self.table(root)?.edits.push((
-                    rule,
-                    TableEdit::Change {
-                        keys,
-                        column: field,
-                        step: step(formula),
-                    },
-                ));
-            }
-            (Some(ChangeTarget { root, field, .. }), _)
-                if !in_table && (parameters.is_none() || change.when.is_none()) =>
+            (Some(target), Some(formula))
+                if in_table(&target) && parameters.is_none() && change.when.is_none() =>
             {
-                let (index, name) = self.owner(root, field, part)?;
-                let part = &mut self.book.parts[index];
-                let entries = if parameters.is_some() {
-                    &mut part.functions
-                } else {
-                    &mut part.values
-                };
-                if let Some(entry) = entries.get_mut(&name.text) {
+                let (keys, column, step) = (target.keys, target.field, step(formula));
+                self.edit_table(target.root, rule, TableEdit::Change { keys, column, step });
+                return self.is_table(target.root).then_some(());
+            }
+            (Some(target), _)
+                if !in_table(&target) && (parameters.is_none() || change.when.is_none()) =>
+            {
+                let (index, name) = self.owner(&target, part)?;
+                let (part, when) = (&mut self.book.parts[index], change.when.as_ref().map(step));
+                if let Some(entry) = part.entries(parameters.is_some()).get_mut(&name.text) {
                     entry.changes.extend(change.formula.as_ref().map(step));
-                    entry
-                        .condition_changes
-                        .extend(change.when.as_ref().map(step));
-                } else if let Some(entry) = part
-                    .checks
-                    .get_mut(&name.text)
-                    .filter(|_| change.formula.is_none())
+                    entry.condition_changes.extend(when);
+                } else if change.formula.is_none()
+                    && let Some(entry) = part.checks.get_mut(&name.text)
                 {
-                    entry
-                        .condition_changes
-                        .extend(change.when.as_ref().map(step));
+                    entry.condition_changes.extend(when);
                 } else {
-                    self.report(
-                        name,
-                        self.nothing_to_change(index, name, parameters.is_some()),
-                    );
+                    let problem = self.nothing_to_change(index, name, parameters.is_some());
+                    self.report(name, problem);
                     self.reject(index, change.when.iter().chain(&change.formula));
                 }
             }
@@ -455,7 +373,8 @@ impl<'a> RulebookBuilder<'a, '_> {
 
     fn nothing_to_change(&self, index: usize, name: &Name, is_function: bool) -> Diagnostic {
         let (part, text) = (&self.book.parts[index], &name.text);
-        let problem = no_target(if is_function { "function" } else { "value" }, name);
+        let what = if is_function { "function" } else { "value" };
+        let (problem, mut parts) = (no_target(what, name), self.book.parts.iter().skip(1));
         if let Some(&span) = self.removed.get(&(index, text.clone())) {
             no_target("check", name)
                 .label(span, "removed here")
@@ -472,77 +391,65 @@ impl<'a> RulebookBuilder<'a, '_> {
             problem.help(format!(
                 "It is a table. Name a cell, as in `change {text}[\"Row\"].column = …`."
             ))
-        } else if let Some((owner, _)) = self
-            .book
-            .parts
-            .iter()
-            .skip(1)
-            .find(|(_, part)| part.values.contains_key(text))
-            .filter(|_| !is_function)
+        } else if !is_function
+            && let Some((owner, _)) = parts.find(|(_, part)| part.values.contains_key(text))
         {
             problem.help(format!("Did you mean `{owner}.{text}`?"))
         } else {
-            let known = part
-                .values
-                .keys()
-                .chain(part.functions.keys())
-                .chain(part.checks.keys());
-            problem
-                .help("To declare something new, leave out `change`.")
-                .suggest(text, known.map(|name| &**name))
+            let known = part.values.keys().chain(part.functions.keys());
+            let help = "To declare something new, leave out `change`.";
+            unknown_target(what, name, help, known.chain(part.checks.keys()))
         }
     }
 
     /// Finds the part that `root` or `root.field` is in, and its name there.
-    fn owner(
-        &mut self,
-        root: &'a Name,
-        field: Option<&'a Name>,
-        part: usize,
-    ) -> Option<(usize, &'a Name)> {
-        match field {
-            Some(field) if &*root.text == "vehicle" => Some((VEHICLE, field)),
-            Some(field) => Some((self.part(root)?, field)),
-            None => Some((part, root)),
+    fn owner(&mut self, target: &ChangeTarget<'a>, part: usize) -> Option<(usize, &'a Name)> {
+        match target.field {
+            Some(field) if &*target.root.text == "vehicle" => Some((VEHICLE, field)),
+            Some(field) => Some((self.part(target.root)?, field)),
+            None => Some((part, target.root)),
         }
     }
 
     fn part(&mut self, name: &Name) -> Option<usize> {
         let found = self.book.parts.get_index_of(&name.text);
         if found.is_none() {
-            let problem = no_target("part", name)
-                .help("A part is named as in its declaration, `part NAME { … }`.");
-            self.report(
-                name,
-                problem.suggest(&name.text, self.book.parts.keys().map(|name| &**name)),
-            );
+            let help = "A part is named as in its declaration, `part NAME { … }`.";
+            let problem = unknown_target("part", name, help, self.book.parts.keys());
+            self.report(name, problem);
         }
         found
     }
 
-    fn table(&mut self, name: &Name) -> Option<&mut TableEntry<'a>> {
-        if !self.book.tables.contains_key(&name.text) {
-            let problem = no_target("table", name)
-                .help("A table is named as in its declaration, `table NAME`.");
-            self.report(
-                name,
-                problem.suggest(&name.text, self.book.tables.keys().map(|name| &**name)),
-            );
+    fn edit_table(&mut self, name: &Name, rule: RuleId, edit: TableEdit<'a>) {
+        if let Some(table) = self.book.tables.get_mut(&name.text) {
+            return table.edits.push((rule, edit));
         }
-        self.book.tables.get_mut(&name.text)
+        let help = "A table is named as in its declaration, `table NAME`.";
+        let problem = unknown_target("table", name, help, self.book.tables.keys());
+        self.report(name, problem);
     }
 
     fn report(&mut self, name: &Name, problem: Diagnostic) {
-        if !self.book.broken.contains_key(&name.text) {
+        if !self.book.is_broken(&name.text) {
             self.problems.push(problem);
         }
     }
 }
 
 fn no_target(what: &str, name: &Name) -> Diagnostic {
-    error!(
-        NoTarget,
-        "this house rule works on a {what} called `{}`, and there is none", name.text
-    )
-    .at(name.span)
+    let target = format!("{what} called `{}`", name.text);
+    let message = format!("this house rule works on a {target}, and there is none");
+    error!(NoTarget, "{message}").at(name.span)
+}
+
+/// Says that there is no such target, and offers the nearest of those that are `known`.
+fn unknown_target<'k>(
+    what: &str,
+    name: &Name,
+    help: &str,
+    known: impl Iterator<Item = &'k Arc<str>>,
+) -> Diagnostic {
+    let problem = no_target(what, name).help(help);
+    problem.suggest(&name.text, known.map(|name| &**name))
 }

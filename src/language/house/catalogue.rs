@@ -1,5 +1,6 @@
 //! The house rules that could be turned on, and the order of those that are.
 
+use super::duplicate;
 use crate::language::diagnostic::{Diagnostic, Outcome, error, is_flood};
 use crate::language::source::Span;
 use crate::language::syntax::ParsedFile;
@@ -7,6 +8,8 @@ use crate::language::syntax::tree::{
     Declaration, DeclarationKind, HouseRuleSyntax, Name, Relation,
 };
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub struct Rule<'a> {
@@ -31,15 +34,17 @@ impl<'a> Rule<'a> {
         &self.syntax.name
     }
 
+    pub fn title(self) -> Option<Arc<str>> {
+        self.syntax.title.as_ref().map(|title| title.text.clone())
+    }
+
     /// Lists the rules that this one needs, comes after or excludes.
     pub fn related(self, relation: Relation) -> impl Iterator<Item = &'a Name> {
-        self.syntax
-            .body
-            .iter()
-            .flat_map(move |declaration| match &declaration.kind {
-                DeclarationKind::Relation(kind, names) if *kind == relation => names.as_slice(),
-                _ => &[],
-            })
+        let body = self.syntax.body.iter();
+        body.flat_map(move |declaration| match &declaration.kind {
+            DeclarationKind::Relation(kind, names) if *kind == relation => names.as_slice(),
+            _ => &[],
+        })
     }
 }
 
@@ -54,29 +59,26 @@ impl<'a> Catalogue<'a> {
     ) -> Catalogue<'a> {
         let mut rules: IndexMap<&str, Rule> = IndexMap::new();
         for rule in files.into_iter().flat_map(Rule::in_file) {
-            let first = *rules.entry(&rule.name().text).or_insert(rule);
-            if first.name().span != rule.name().span {
-                problems.push(
-                    error!(
-                        Duplicate,
-                        "two house rules are called `{}`",
-                        rule.name().text
-                    )
-                    .label(rule.name().span, "and this one")
-                    .label(first.name().span, "this one")
-                    .help("Rename one of them."),
-                );
+            let name = rule.name();
+            let first = rules.entry(&name.text).or_insert(rule).name();
+            if first.span != name.span {
+                let message = format!("two house rules are called `{}`", name.text);
+                problems
+                    .push(duplicate(message, name.span, first.span).help("Rename one of them."));
             }
         }
         Catalogue { rules }
     }
 
     pub fn find(&self, name: &Name) -> Result<Rule<'a>, Diagnostic> {
-        self.rules.get(&*name.text).copied().ok_or_else(|| {
-            error!(UnknownHouseRule, "there is no house rule called `{}`", name.text)
+        let text = &*name.text;
+        self.rules.get(text).copied().ok_or_else(|| {
+            let help = "`wainwright list` with the ruleset's name shows its house rules. \
+                        Name a file of your own by its path, as in ./mine.rules.";
+            error!(UnknownHouseRule, "there is no house rule called `{text}`")
                 .at(name.span)
-                .help("`wainwright list` with the ruleset's name shows its house rules. Name a file of your own by its path, as in ./mine.rules.")
-                .suggest(&name.text, self.rules.keys().copied())
+                .help(help)
+                .suggest(text, self.rules.keys().copied())
         })
     }
 
@@ -119,19 +121,16 @@ impl<'a> Catalogue<'a> {
 }
 
 fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagnostic {
-    let mut problem = error!(
-        Excluded,
-        "the house rules `{}` and `{}` can't be used together", rule.text, rival.text
-    );
-    for (name, span) in [(rule, turned_on), (rival, rival_on)] {
-        problem = problem.label(span, format!("turns on `{}`", name.text));
-    }
-    problem
-        .label(rival.span, format!("`{}` excludes it", rule.text))
+    let (one, other) = (&rule.text, &rival.text);
+    let message = format!("the house rules `{one}` and `{other}` can't be used together");
+    error!(Excluded, "{message}")
+        .label(turned_on, format!("turns on `{one}`"))
+        .label(rival_on, format!("turns on `{other}`"))
+        .label(rival.span, format!("`{one}` excludes it"))
         .help("Turn one of them off.")
 }
 
-/// Puts each rule after those that it needs or comes after. Otherwise the rules keep the order asked for.
+/// Puts each rule after those that it needs or comes after, and otherwise in the order asked for.
 fn in_order<'a>(
     wanted: &[Name],
     on: &IndexMap<&'a str, (Rule<'a>, Span)>,
@@ -154,23 +153,17 @@ fn in_order<'a>(
                 continue;
             };
             if let Some(start) = path.get_index_of(&*next.text) {
-                let circle: Vec<&str> = path
-                    .keys()
-                    .skip(start)
-                    .copied()
-                    .chain([&*next.text])
-                    .collect();
-                return Err(error!(
+                let circle = path.keys().skip(start).chain([&&*next.text]).join(" → ");
+                let problem = error!(
                     RuleOrder,
-                    "these house rules each wait for the next: {}",
-                    circle.join(" → ")
-                )
-                .label(next.span, "this closes the circle")
-                .help("Remove one `needs` or `after`, so that one of them can come first."));
+                    "these house rules each wait for the next: {circle}"
+                );
+                return Err(problem
+                    .label(next.span, "this closes the circle")
+                    .help("Remove one `needs` or `after`, so that one of them can come first."));
             }
-            if let Some(&(rule, _)) = on
-                .get(&*next.text)
-                .filter(|_| !order.contains_key(&*next.text))
+            if !order.contains_key(&*next.text)
+                && let Some(&(rule, _)) = on.get(&*next.text)
             {
                 path.insert(&rule.name().text, (rule, earlier(rule)));
             }

@@ -1,7 +1,7 @@
 //! Puts the changes to one thing in order: the replacement first, then those that build on it.
 
 use super::{ActiveRules, RuleId};
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, Relation};
 use std::sync::Arc;
@@ -27,17 +27,15 @@ pub struct History<'a> {
 }
 
 impl<'a> History<'a> {
-    /// Sorts out `changes`, which are in the order of their rules. `what` names their target in a message.
+    /// Sorts out `changes`, which are in the order of their rules. `what` names their target.
     pub fn of(
         changes: &[ChangeStep<'a>],
         what: &str,
         rules: &ActiveRules,
         problems: &mut Vec<Diagnostic>,
     ) -> History<'a> {
-        let (additions, mut overruled): (Vec<ChangeStep>, Vec<ChangeStep>) = changes
-            .iter()
-            .cloned()
-            .partition(|step| step.formula.reads_previous());
+        let builds_on = |step: &ChangeStep| step.formula.reads_previous();
+        let (additions, mut overruled): (Vec<_>, _) = changes.iter().cloned().partition(builds_on);
         let replacement = overruled.pop();
         if let Some(last) = replacement.as_ref().filter(|_| !overruled.is_empty()) {
             let earlier = rules.reached(last.rule, &[Relation::After]);
@@ -56,27 +54,18 @@ impl<'a> History<'a> {
 
 fn clash(first: &ChangeStep, second: &ChangeStep, what: &str, rules: &ActiveRules) -> Diagnostic {
     let (one, other) = (rules.name(first.rule), rules.name(second.rule));
-    let (message, help) = if first.rule == second.rule {
-        (
-            format!("the house rule `{one}` replaces {what} twice"),
-            "Keep one of the two changes.".to_owned(),
-        )
+    let problem = if first.rule == second.rule {
+        error!(Clash, "the house rule `{one}` replaces {what} twice")
+            .help("Keep one of the two changes.")
     } else {
-        (
-            format!("the house rules `{one}` and `{other}` both replace {what}"),
-            format!(
-                "Turn one off, or say which wins: `after {one}` inside `{other}`. A change that reads `previous` builds on the other instead."
-            ),
-        )
+        let message = format!("the house rules `{one}` and `{other}` both replace {what}");
+        error!(Clash, "{message}").help(format!(
+            "Turn one off, or say which wins: `after {one}` inside `{other}`. \
+             A change that reads `previous` builds on the other instead."
+        ))
     };
-    Diagnostic::error(Code::Clash, message)
-        .label(
-            first.target.to(first.formula.span),
-            format!("`{one}` says this"),
-        )
-        .label(
-            second.target.to(second.formula.span),
-            format!("`{other}` says this"),
-        )
-        .help(help)
+    let whole = |step: &ChangeStep| step.target.to(step.formula.span);
+    problem
+        .label(whole(first), format!("`{one}` says this"))
+        .label(whole(second), format!("`{other}` says this"))
 }

@@ -8,6 +8,7 @@ pub use apply::{ChangeTarget, apply};
 pub use catalogue::{ActiveRules, Catalogue, Rule, RuleId};
 pub use history::{ChangeStep, History};
 
+use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{
     CheckSyntax, Expr, Name, Rows, SheetLineSyntax, TableSyntax, UnitDefinition, ValueSyntax,
@@ -16,6 +17,7 @@ use indexmap::IndexMap;
 use std::sync::Arc;
 
 /// A ruleset's declarations gathered by name, each with what the active house rules do to it.
+#[derive(Default)]
 pub struct Rulebook<'a> {
     pub rules: ActiveRules<'a>,
     pub units: IndexMap<Arc<str>, &'a UnitDefinition>,
@@ -25,9 +27,22 @@ pub struct Rulebook<'a> {
     pub summary: Option<(&'a Expr, Origin)>,
     /// Names whose declarations did not parse. Their uses are not mistakes of their own.
     pub broken: IndexMap<Arc<str>, &'a Name>,
-    /// The formulas of declarations and changes that were refused, each with its part. An editor still reads their
-    /// names.
+    /// The formulas of refused declarations and changes, each with its part.
+    /// An editor still reads their names.
     pub rejected: Vec<(usize, &'a Expr)>,
+}
+
+impl Rulebook<'_> {
+    pub fn is_broken(&self, name: &str) -> bool {
+        self.broken.contains_key(name)
+    }
+}
+
+/// Makes the error for two things where there may be only one.
+pub fn duplicate(message: impl Into<String>, again: Span, first: Span) -> Diagnostic {
+    Diagnostic::error(Code::Duplicate, message)
+        .label(again, "and this one")
+        .label(first, "this one")
 }
 
 /// Where a declaration comes from.
