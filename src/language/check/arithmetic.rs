@@ -6,7 +6,6 @@ use crate::language::diagnostic::{Code, error, warning};
 use crate::language::graph::{Measure, Node, NodeId, Operation, Type, Value, absurd_unit};
 use crate::language::quantity::arithmetic::{Function, Operator};
 use crate::language::quantity::digits;
-use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, ExprKind, UnitSyntax};
 
@@ -23,13 +22,10 @@ impl Checker<'_> {
     /// Gives a node's unit, or `None` once it has been reported as not being a number.
     pub fn measure(&mut self, node: NodeId) -> Option<Measure> {
         match self.ty(node) {
-            Type::Number(measure) => Some(Measure {
-                whole: false,
-                ..measure
-            }),
+            Type::Number(measure) => Some(Measure::new(measure.unit, measure.percent)),
             Type::Nothing => Some(Measure::PLAIN),
             other => {
-                self.mismatch(node, "a number", &advice(&other, &Type::NUMBER));
+                self.mismatch(node, "a number", advice(&other, &Type::NUMBER));
                 None
             }
         }
@@ -40,7 +36,7 @@ impl Checker<'_> {
         if self.ty(left).is_list() && rest.iter().all(|(operator, _)| *operator == Operator::Add) {
             return self.join(left, rest, span);
         }
-        let rights: Vec<NodeId> = rest.iter().map(|(_, right)| self.formula(right)).collect();
+        let rights = self.formulas(rest.iter().map(|(_, right)| right));
         let is_dice = |node: &NodeId| matches!(self.graph.type_of(*node), Type::Dice);
         if is_dice(&left) {
             return self.dice_arithmetic(left, rest, &rights, span);
@@ -70,91 +66,75 @@ impl Checker<'_> {
             };
             chain.span = chain.span.to(formula.span);
         }
+        let is_all = numbers == rest.len();
         let number = match chain.measure {
             Some(_) if chain.steps.is_empty() => left,
             Some(measure) => self.node(
                 Node::Arithmetic(chain.first, chain.steps.into()),
                 Type::Number(measure),
-                if numbers == rest.len() {
-                    span
-                } else {
-                    chain.span
-                },
+                if is_all { span } else { chain.span },
             ),
             None => self.broken(span),
         };
-        if numbers == rest.len() {
-            number
-        } else {
-            self.dice_arithmetic(number, &rest[numbers..], &rights[numbers..], span)
+        if is_all {
+            return number;
         }
+        self.dice_arithmetic(number, &rest[numbers..], &rights[numbers..], span)
     }
 
     fn sum(
         &mut self,
         chain: &mut OperatorChain,
-        left: Measure,
+        mut left: Measure,
         operator: Operator,
         right: NodeId,
         measure: Measure,
         left_is_name: bool,
     ) -> Option<Measure> {
         let at = self.graph.span(right);
-        let left = if chain.steps.is_empty() && self.is_zero(chain.first) {
-            measure.clone()
-        } else {
-            left
-        };
+        if chain.steps.is_empty() && self.is_zero(chain.first) {
+            left = measure.clone();
+        }
         if measure.percent && !left.percent && !self.is_zero(right) {
-            let sign = if operator == Operator::Add { '+' } else { '-' };
-            let written = match self.constant(right) {
-                Some(Value::Number(x)) => Some(x),
-                _ => None,
+            let (sign, verb) = match operator {
+                Operator::Add => ('+', "raise"),
+                _ => ('-', "lower"),
             };
+            let written = self.constant_number(right);
             let fix = written.map_or(format!("* (100% {sign} …)"), |x| {
                 format!("* {}%", digits::full(operator.apply(1.0, x) * 100.0))
             });
-            let help = format!(
-                "To {} by a percentage, multiply: `{fix}`.",
-                if sign == '+' { "raise it" } else { "lower it" }
-            );
+            let help = format!("To {verb} it by a percentage, multiply: `{fix}`.");
             if !left.unit.is_plain() {
                 let message = format!(
                     "a percentage can't be added to or taken from a number in {}",
                     left.unit.name()
                 );
-                self.error(Code::AddedPercent, at, message, help);
+                self.error(Code::AddedPercent, at, message, &help);
                 return None;
             }
             if let Some(x) = written.filter(|_| left_is_name) {
+                let x = digits::full(x);
                 let problem = warning!(
                     AddedPercent,
-                    "this is just {}, not a share of what stands before it",
-                    digits::full(x)
+                    "this is just {x}, not a share of what stands before it"
                 );
                 self.problems.push(problem.at(at).help(help));
             }
         }
-        if !left.unit.measures_same(&measure.unit)
-            && !left.unit.is_plain()
-            && !measure.unit.is_plain()
-        {
-            let problem = error!(
-                WrongUnit,
-                "{} and {} measure different things",
-                left.unit.name(),
-                measure.unit.name()
-            );
-            let problem = problem
-                .label(chain.span, format!("in {}", left.unit.name()))
-                .label(at, format!("in {}", measure.unit.name()));
-            self.problems.push(problem.help(
-                "Only like things can be added or subtracted. A factor may be missing on one side.",
-            ));
+        let differs = !left.unit.measures_same(&measure.unit);
+        if differs && !left.unit.is_plain() && !measure.unit.is_plain() {
+            let (one, other) = (left.unit.name(), measure.unit.name());
+            let help =
+                "Only like things can be added or subtracted. A factor may be missing on one side.";
+            let problem = error!(WrongUnit, "{one} and {other} measure different things")
+                .label(chain.span, format!("in {one}"))
+                .label(at, format!("in {other}"));
+            self.problems.push(problem.help(help));
             return None;
         }
         // In `5 + weight`, it is the bare number that is mistaken.
-        if left.unit.is_plain() && !left.unit.measures_same(&measure.unit) {
+        if differs && left.unit.is_plain() {
             let so_far = if chain.steps.is_empty() {
                 chain.first
             } else {
@@ -166,11 +146,7 @@ impl Checker<'_> {
         let percent = left.percent && (measure.percent || self.is_zero(right));
         let right = self.coerce(right, &Type::Number(left.clone()));
         chain.steps.push((operator, right));
-        if self.ty(right).is_unknown() {
-            None
-        } else {
-            Some(Measure { percent, ..left })
-        }
+        (!self.ty(right).is_unknown()).then_some(Measure { percent, ..left })
     }
 
     fn product(
@@ -187,22 +163,15 @@ impl Checker<'_> {
         } else {
             Some(measure.unit.clone())
         };
-        let (unit, factor) = self.require_sensible_unit(
-            other.and_then(|other| left.unit.times_simplified(&other)),
-            chain.span,
-        )?;
+        let product = other.and_then(|other| left.unit.times_simplified(&other));
+        let (unit, factor) = self.require_sensible_unit(product, chain.span)?;
         chain.steps.push((operator, right));
         if factor != 1.0 {
-            chain.steps.push((
-                Operator::Multiply,
-                self.number(factor, Type::NUMBER, self.graph.span(right)),
-            ));
+            let factor = self.literal(Value::Number(factor), Type::NUMBER, self.graph.span(right));
+            chain.steps.push((Operator::Multiply, factor));
         }
-        Some(Measure {
-            percent: left.percent && unit.is_plain() && measure.percent != divides,
-            unit,
-            whole: false,
-        })
+        let percent = left.percent && unit.is_plain() && measure.percent != divides;
+        Some(Measure::new(unit, percent))
     }
 
     fn power(
@@ -212,33 +181,22 @@ impl Checker<'_> {
         exponent: NodeId,
         written: &Expr,
     ) -> Option<Measure> {
-        chain
-            .steps
-            .push((Operator::Power, self.coerce(exponent, &Type::NUMBER)));
+        let exponent = self.coerce(exponent, &Type::NUMBER);
+        chain.steps.push((Operator::Power, exponent));
         if base.unit.is_plain() {
             return Some(base);
         }
         let Some(power) = written.plain_number() else {
-            let problem = error!(
-                WrongUnit,
-                "a number in {} can only be raised to a fixed power",
-                base.unit.name()
-            );
-            self.problems.push(
-                problem
-                    .label(written.span, "this is not a fixed number")
-                    .help(format!(
-                        "Take the unit off first: `(… in {}) ^ …`.",
-                        base.unit.name()
-                    )),
-            );
+            let unit = base.unit.name();
+            let message = format!("a number in {unit} can only be raised to a fixed power");
+            let problem = error!(WrongUnit, "{message}")
+                .label(written.span, "this is not a fixed number")
+                .help(format!("Take the unit off first: `(… in {unit}) ^ …`."));
+            self.problems.push(problem);
             return None;
         };
-        Some(Measure {
-            unit: self
-                .require_sensible_unit(base.unit.raised(power), chain.span.to(written.span))?,
-            ..Measure::PLAIN
-        })
+        let unit = self.require_sensible_unit(base.unit.raised(power), chain.span.to(written.span));
+        Some(Measure::new(unit?, false))
     }
 
     pub fn require_sensible_unit<T>(&mut self, unit: Option<T>, span: Span) -> Option<T> {
@@ -256,43 +214,31 @@ impl Checker<'_> {
         span: Span,
     ) -> NodeId {
         let mut has_dice = matches!(self.ty(first), Type::Dice);
-        let mut operands = vec![if has_dice {
-            first
-        } else {
-            self.coerce(first, &Type::NUMBER)
-        }];
+        let mut operands = vec![self.dice_operand(first)];
         for ((operator, formula), &right) in rest.iter().zip(rights) {
             let is_dice = matches!(self.ty(right), Type::Dice);
-            let has_unit = self
-                .ty(right)
-                .measure()
-                .is_some_and(|measure| !measure.unit.is_plain());
+            let has_unit = matches!(self.ty(right), Type::Number(of) if !of.unit.is_plain());
             if matches!(operator, Operator::Divide | Operator::Power)
                 || *operator == Operator::Multiply && has_dice && is_dice
                 || has_unit
             {
                 let message = "dice can only be added, subtracted, or multiplied by a whole number";
-                self.error(
-                    Code::BadDice,
-                    formula.span,
-                    message,
-                    "Roll them first, as in `(roll 10d20) / 10`.",
-                );
+                let help = "Roll them first, as in `(roll 10d20) / 10`.";
+                self.error(Code::BadDice, formula.span, message, help);
                 return self.broken(span);
             }
-            operands.push(if is_dice {
-                right
-            } else {
-                self.coerce(right, &Type::NUMBER)
-            });
+            operands.push(self.dice_operand(right));
             has_dice |= is_dice;
         }
-        self.operation(
-            Operation::DiceArithmetic(rest.iter().map(|(operator, _)| *operator).collect()),
-            operands,
-            Type::Dice,
-            span,
-        )
+        let operation = Operation::DiceArithmetic(rest.iter().map(|step| step.0).collect());
+        self.operation(operation, operands, Type::Dice, span)
+    }
+
+    fn dice_operand(&mut self, node: NodeId) -> NodeId {
+        match self.ty(node) {
+            Type::Dice => node,
+            _ => self.coerce(node, &Type::NUMBER),
+        }
     }
 
     pub fn keeping_unit(&mut self, function: Function, node: NodeId, span: Span) -> NodeId {
@@ -307,7 +253,7 @@ impl Checker<'_> {
             Some(word) if self.graph.unit(&word.text).is_none() && self.is_value(&word.text) => {
                 let message = format!("`in` takes a unit, and `{}` is not one", word.text);
                 let help = format!("To look in a list, write `… is one of {}`.", word.text);
-                self.error(Code::UnknownUnit, word.span, message, help);
+                self.error(Code::UnknownUnit, word.span, message, &help);
                 return self.broken(span);
             }
             _ => self.unit(unit),
@@ -316,10 +262,6 @@ impl Checker<'_> {
             return self.broken(span);
         };
         let converted = self.coerce(node, &Type::quantity(unit));
-        self.node(
-            Node::Arithmetic(converted, [].into()),
-            Type::quantity(Unit::PLAIN),
-            span,
-        )
+        self.node(Node::Arithmetic(converted, [].into()), Type::NUMBER, span)
     }
 }

@@ -7,6 +7,7 @@ use crate::language::graph::{
 };
 use crate::language::quantity::arithmetic::{Function, Operator};
 use crate::language::quantity::standard::STANDARD;
+use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, Name};
 use Signature::*;
@@ -30,89 +31,84 @@ enum Signature {
     Exists,
 }
 
-/// Each built-in function's name, how it is called, and its signature. Messages, hover and completion all read this.
-const BUILT_INS: &[(&str, &str, Signature)] = &[
+/// How each built-in function is called. Messages, hover and completion all read this.
+const BUILT_INS: &[(&str, Signature)] = &[
+    ("min(a, b, …)", Extreme(Operator::Min, Reduction::Min)),
+    ("max(a, b, …)", Extreme(Operator::Max, Reduction::Max)),
+    ("abs(x)", KeepsUnit(Function::Abs)),
     (
-        "min",
-        "min(a, b, …)",
-        Extreme(Operator::Min, Reduction::Min),
-    ),
-    (
-        "max",
-        "max(a, b, …)",
-        Extreme(Operator::Max, Reduction::Max),
-    ),
-    ("abs", "abs(x)", KeepsUnit(Function::Abs)),
-    (
-        "clamp",
         "clamp(x, lowest, highest)",
         Alike(&[Operator::Max, Operator::Min]),
     ),
-    ("mod", "mod(x, divisor)", Alike(&[Operator::Mod])),
+    ("mod(x, divisor)", Alike(&[Operator::Mod])),
     (
-        "round",
         "round(x) or round(x, step)",
         Rounding(Function::Round, Operator::RoundTo),
     ),
     (
-        "floor",
         "floor(x) or floor(x, step)",
         Rounding(Function::Floor, Operator::FloorTo),
     ),
     (
-        "ceil",
         "ceil(x) or ceil(x, step)",
         Rounding(Function::Ceil, Operator::CeilTo),
     ),
-    ("sqrt", "sqrt(x)", Root(Function::Sqrt, 2.0)),
-    ("cbrt", "cbrt(x)", Root(Function::Cbrt, 3.0)),
-    ("log10", "log10(x)", Plain(Function::Log10)),
-    ("ln", "ln(x)", Plain(Function::Ln)),
-    ("exp", "exp(x)", Plain(Function::Exp)),
-    ("sin", "sin(angle)", OfAngle(Function::Sin)),
-    ("cos", "cos(angle)", OfAngle(Function::Cos)),
-    ("tan", "tan(angle)", OfAngle(Function::Tan)),
-    ("asin", "asin(x)", ToAngle(Function::Asin)),
-    ("acos", "acos(x)", ToAngle(Function::Acos)),
-    ("atan", "atan(x)", ToAngle(Function::Atan)),
-    ("sum", "sum(list)", Reduce(Reduction::Sum)),
-    ("product", "product(list)", Reduce(Reduction::Product)),
-    ("count", "count(list)", Reduce(Reduction::Count)),
-    ("any", "any(list)", Reduce(Reduction::Any)),
-    ("all", "all(list)", Reduce(Reduction::All)),
-    ("first", "first(list)", Reduce(Reduction::First)),
-    ("dice", "dice(count, sides)", Dice),
-    ("given", "given(input)", Given),
-    ("exists", "exists(x)", Exists),
+    ("sqrt(x)", Root(Function::Sqrt, 2.0)),
+    ("cbrt(x)", Root(Function::Cbrt, 3.0)),
+    ("log10(x)", Plain(Function::Log10)),
+    ("ln(x)", Plain(Function::Ln)),
+    ("exp(x)", Plain(Function::Exp)),
+    ("sin(angle)", OfAngle(Function::Sin)),
+    ("cos(angle)", OfAngle(Function::Cos)),
+    ("tan(angle)", OfAngle(Function::Tan)),
+    ("asin(x)", ToAngle(Function::Asin)),
+    ("acos(x)", ToAngle(Function::Acos)),
+    ("atan(x)", ToAngle(Function::Atan)),
+    ("sum(list)", Reduce(Reduction::Sum)),
+    ("product(list)", Reduce(Reduction::Product)),
+    ("count(list)", Reduce(Reduction::Count)),
+    ("any(list)", Reduce(Reduction::Any)),
+    ("all(list)", Reduce(Reduction::All)),
+    ("first(list)", Reduce(Reduction::First)),
+    ("dice(count, sides)", Dice),
+    ("given(input)", Given),
+    ("exists(x)", Exists),
 ];
 
+fn name_in(usage: &str) -> &str {
+    usage.split_once('(').map_or(usage, |(name, _)| name)
+}
+
+fn entity(usage: &'static str) -> Entity {
+    let name = name_in(usage);
+    Entity::BuiltIn { name, usage }
+}
+
 pub fn built_in_entities() -> impl Iterator<Item = Entity> {
-    BUILT_INS
-        .iter()
-        .map(|&(name, usage, _)| Entity::BuiltIn { name, usage })
+    BUILT_INS.iter().map(|(usage, _)| entity(usage))
 }
 
 impl Checker<'_> {
     pub fn built_in(&mut self, name: &Name, arguments: &[Expr], span: Span) -> NodeId {
-        let found = BUILT_INS.iter().find(|(known, ..)| **known == *name.text);
-        self.record_in_scope(name, || {
-            found.map(|&(name, usage, _)| Entity::BuiltIn { name, usage })
-        });
-        if let Some((.., signature)) = found
+        let text = &*name.text;
+        let found = BUILT_INS
+            .iter()
+            .find(|(usage, _)| usage.starts_with(text) && name_in(usage) == text);
+        self.record_in_scope(name, || found.map(|(usage, _)| entity(usage)));
+        if let Some((_, signature)) = found
             && let Some(call) = self.built_in_call(signature, name, arguments, span)
         {
             return call;
         }
         self.record_skipped(arguments);
-        if self.book.broken.contains_key(&name.text) {
+        if self.book.is_broken(&name.text) {
             return self.broken(span);
         }
-        let Some((_, usage, _)) = found else {
+        let Some((usage, _)) = found else {
             return self.report(span, self.unknown_function(name));
         };
-        let message = format!("`{}` has the wrong number of arguments", name.text);
-        self.error(Code::Arguments, span, message, format!("Write {usage}."));
-        self.broken(span)
+        let message = format!("`{text}` has the wrong number of arguments");
+        self.fail(Code::Arguments, span, message, &format!("Write {usage}."))
     }
 
     /// Checks a call, or gives `None` if it has the wrong number of arguments.
@@ -133,10 +129,14 @@ impl Checker<'_> {
                 self.keeping_unit(function, x, span)
             }
             (Alike(operators), [_, rest @ ..]) if rest.len() == operators.len() => {
-                self.same_kind(operators, arguments, span)
+                let nodes = self.formulas(arguments);
+                self.fold(operators, nodes, span)
             }
             (&Rounding(function, _), [x]) => self.rounding(function, name, x, span),
-            (&Rounding(_, operator), [_, _]) => self.same_kind(&[operator], arguments, span),
+            (&Rounding(_, operator), [_, _]) => {
+                let nodes = self.formulas(arguments);
+                self.fold(&[operator], nodes, span)
+            }
             (&Root(function, degree), [x]) => self.root(function, degree, x, span),
             (&Plain(function), [x]) => self.apply(function, x, Type::NUMBER, Type::NUMBER, span),
             (&OfAngle(function), [x]) => self.apply(function, x, degrees(), Type::NUMBER, span),
@@ -144,10 +144,7 @@ impl Checker<'_> {
             (Reduce(Reduction::Count), [_, _, ..]) => return None,
             (&Reduce(reduction), [_, ..]) => self.reduce(reduction, arguments, span),
             (Dice, [count, sides]) => {
-                let operands = [
-                    self.formula_as(count, &Type::WHOLE),
-                    self.formula_as(sides, &Type::WHOLE),
-                ];
+                let operands = [count, sides].map(|x| self.formula_as(x, &Type::WHOLE));
                 self.operation(Operation::MakeDice, operands, Type::Dice, span)
             }
             (Given, [input]) => self.given(input, span),
@@ -160,24 +157,19 @@ impl Checker<'_> {
         let text = &*name.text;
         let problem = error!(UnknownName, "there is no function called `{text}`").at(name.span);
         if self.book.tables.contains_key(text) {
-            return problem.help(format!(
-                "A table is looked up with square brackets: `{text}[…]`."
-            ));
+            let help = format!("A table is looked up with square brackets: `{text}[…]`.");
+            return problem.help(help);
         }
-        let declared = self
-            .graph
-            .outward(self.scope.part)
-            .flat_map(|part| self.graph[part].functions.keys())
-            .map(|name| &**name);
+        let parts = self.graph.outward(self.scope.part);
+        let declared = parts.flat_map(|part| self.graph[part].functions.keys());
+        let built_in = BUILT_INS.iter().map(|(usage, _)| name_in(usage));
+        let known = declared.map(|name| &**name).chain(built_in);
         let help = if self.is_value(text) {
             "To multiply, write a `*` before the `(`.".to_owned()
         } else {
             format!("Declare it, as in `function {text}(x) = …`.")
         };
-        problem.help(help).suggest(
-            text,
-            declared.chain(BUILT_INS.iter().map(|(name, ..)| *name)),
-        )
+        problem.help(help).suggest(text, known)
     }
 
     fn apply(
@@ -197,11 +189,8 @@ impl Checker<'_> {
         let unit = self.measure(x).and_then(|measure| {
             self.require_sensible_unit(measure.unit.raised(1.0 / degree), span)
         });
-        self.node(
-            Node::Apply(function, x),
-            unit.map_or(Type::Unknown, Type::quantity),
-            span,
-        )
+        let ty = unit.map_or(Type::Unknown, Type::quantity);
+        self.node(Node::Apply(function, x), ty, span)
     }
 
     fn rounding(&mut self, function: Function, name: &Name, x: &Expr, span: Span) -> NodeId {
@@ -217,47 +206,21 @@ impl Checker<'_> {
         } else {
             format!("1 {}", measure.unit.name())
         };
-        let message = format!(
-            "`{}` needs a step to round {} to",
-            name.text,
-            self.graph.describe(&Type::Number(measure))
-        );
-        self.error(
-            Code::Arguments,
-            span,
-            message,
-            format!("Write `{}(…, {step})`.", name.text),
-        );
-        self.broken(span)
+        let (name, what) = (&name.text, self.graph.describe(&Type::Number(measure)));
+        let message = format!("`{name}` needs a step to round {what} to");
+        let help = format!("Write `{name}(…, {step})`.");
+        self.fail(Code::Arguments, span, message, &help)
     }
 
     /// Checks numbers of one kind, with these operators between them.
-    fn same_kind(&mut self, operators: &[Operator], arguments: &[Expr], span: Span) -> NodeId {
-        let nodes = arguments
-            .iter()
-            .map(|argument| self.formula(argument))
-            .collect();
-        self.fold(operators, nodes, span)
-    }
-
     fn fold(&mut self, operators: &[Operator], mut nodes: Vec<NodeId>, span: Span) -> NodeId {
         let ty = self.unify(&mut nodes);
         if self.measure(nodes[0]).is_none() {
             return self.broken(span);
         }
-        self.node(
-            Node::Arithmetic(
-                nodes[0],
-                operators
-                    .iter()
-                    .copied()
-                    .cycle()
-                    .zip(nodes[1..].iter().copied())
-                    .collect(),
-            ),
-            ty,
-            span,
-        )
+        let first = nodes.remove(0);
+        let rest = operators.iter().copied().cycle().zip(nodes).collect();
+        self.node(Node::Arithmetic(first, rest), ty, span)
     }
 
     fn extreme(
@@ -267,47 +230,31 @@ impl Checker<'_> {
         arguments: &[Expr],
         span: Span,
     ) -> NodeId {
-        let nodes: Vec<NodeId> = arguments
-            .iter()
-            .map(|argument| self.formula(argument))
-            .collect();
+        let nodes = self.formulas(arguments);
         if !nodes.iter().any(|&node| self.ty(node).is_list()) {
             return self.fold(&[operator], nodes, span);
         }
-        let list = if let [only] = nodes[..] {
-            only
-        } else {
-            self.gather(nodes, span)
+        let list = match nodes[..] {
+            [only] => only,
+            _ => self.gather(nodes, span),
         };
         self.reduce_list(reduction, list, span)
     }
 
     fn reduce(&mut self, reduction: Reduction, arguments: &[Expr], span: Span) -> NodeId {
-        let list = if let [only] = arguments {
-            self.list(only)
-        } else {
-            self.list_of(arguments, None, span)
+        let list = match arguments {
+            [only] => self.list(only),
+            _ => self.list_of(arguments, None, span),
         };
         self.reduce_list(reduction, list, span)
     }
 
     fn reduce_list(&mut self, reduction: Reduction, mut list: NodeId, span: Span) -> NodeId {
-        let element = self.ty(list).element().clone();
-        let ty = match (reduction, element) {
-            (Reduction::Count, Type::YesNo)
-                if !matches!(
-                    self.graph[list],
-                    Node::For {
-                        filter: Some(_),
-                        ..
-                    }
-                ) =>
-            {
-                self.mismatch(
-                    list,
-                    "a list of things to count",
-                    "Put the test after `if`: `count(x for x in list if …)`.",
-                )
+        let is_filtered = matches!(self.graph[list], Node::For { filter, .. } if filter.is_some());
+        let ty = match (reduction, self.element_type(list)) {
+            (Reduction::Count, Type::YesNo) if !is_filtered => {
+                let help = "Put the test after `if`: `count(x for x in list if …)`.";
+                self.mismatch(list, "a list of things to count", help)
             }
             (Reduction::Count, _) => Type::WHOLE,
             (Reduction::First, element) => element,
@@ -317,10 +264,7 @@ impl Checker<'_> {
             }
             (Reduction::Product, Type::Number(Measure { percent, .. })) => {
                 list = self.coerce(list, &Type::NUMBER.list());
-                Type::Number(Measure {
-                    percent,
-                    ..Measure::PLAIN
-                })
+                Type::Number(Measure::new(Unit::PLAIN, percent))
             }
             (_, element @ Type::Number(_)) => element,
             (_, Type::Nothing) => Type::NUMBER,
@@ -335,10 +279,8 @@ impl Checker<'_> {
 
     fn given(&mut self, input: &Expr, span: Span) -> NodeId {
         let node = self.formula(input);
-        match self
-            .place(node)
-            .filter(|&(_, def)| self.graph[def].role == Role::Input)
-        {
+        let place = self.place(node);
+        match place.filter(|&(_, def)| self.graph[def].role == Role::Input) {
             Some((item, def)) => self.operation(Operation::Given(def), [item], Type::YesNo, span),
             None if self.ty(node).is_unknown() => self.node(Node::Broken, Type::YesNo, span),
             None => {
@@ -363,13 +305,12 @@ impl Checker<'_> {
                 Node::Broken
                 | Node::Cell(..)
                 | Node::Let { .. }
-                | Node::Constant(Value::Row(_) | Value::Section(_)),
+                | Node::Constant(Value::Row(_) | Value::Section(_))
+                | Node::Operation(Operation::Lookup | Operation::Position | Operation::Pick, _),
             ) => node,
-            (_, Node::Operation(Operation::Lookup | Operation::Position | Operation::Pick, _)) => {
-                node
-            }
             _ => {
-                let message = "`exists` asks about a named value, a look-up or a cell, and this is none of them";
+                let message = "`exists` asks about a named value, a look-up or a cell, \
+                               and this is none of them";
                 let help = "To ask whether a list has anything in it, write `count(…) > 0`.";
                 self.error(Code::Arguments, x.span, message, help);
                 return self.broken(span);

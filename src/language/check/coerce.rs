@@ -2,7 +2,9 @@
 
 use super::Checker;
 use crate::language::diagnostic::{Code, Diagnostic, error};
-use crate::language::graph::{Measure, Node, NodeId, Operation, TableId, TextId, Type, Value};
+use crate::language::graph::{
+    Measure, Node, NodeId, Operation, RowId, TableId, TextId, Type, Value,
+};
 use crate::language::quantity::arithmetic::{Function, Operator, whole};
 use crate::language::quantity::dice::Dice;
 use crate::language::quantity::digits;
@@ -23,26 +25,20 @@ impl Checker<'_> {
             (from, Type::Row(table)) if from.is_name() => self.row_named(node, *table),
             (from, Type::Choice(choices)) if from.is_name() => match self.constant(node) {
                 Some(Value::Text(text)) => match choices.0.get(&self.graph.texts.key(text)) {
-                    Some(&choice) => {
-                        self.node(Node::Constant(Value::Text(choice)), wanted.clone(), span)
-                    }
+                    Some(&choice) => self.literal(Value::Text(choice), wanted.clone(), span),
                     None => self.unknown_choice(text, wanted, span),
                 },
-                _ => self.operation(
-                    Operation::Choose(choices.clone()),
-                    [node],
-                    wanted.clone(),
-                    span,
-                ),
+                _ => {
+                    let choose = Operation::Choose(choices.clone());
+                    self.operation(choose, [node], wanted.clone(), span)
+                }
             },
             (Type::Number(from), Type::Dice) if from.unit.is_plain() => match self.constant(node) {
                 Some(Value::Number(x)) if let Ok(dice) = Dice::constant(x) => self.dice(dice, span),
-                _ => self.operation(
-                    Operation::DiceArithmetic([].into()),
-                    [node],
-                    Type::Dice,
-                    span,
-                ),
+                _ => {
+                    let as_dice = Operation::DiceArithmetic([].into());
+                    self.operation(as_dice, [node], Type::Dice, span)
+                }
             },
             (Type::Section(..), Type::List(_)) => {
                 let rows = self.as_list(node);
@@ -52,7 +48,7 @@ impl Checker<'_> {
                 self.map(node, span, |checker, each| checker.coerce(each, element))
             }
             _ => {
-                self.mismatch(node, &self.graph.describe(wanted), &advice(&found, wanted));
+                self.mismatch(node, &self.graph.describe(wanted), advice(&found, wanted));
                 self.broken(span)
             }
         }
@@ -62,10 +58,8 @@ impl Checker<'_> {
     pub fn mismatch(&mut self, node: NodeId, wanted: &str, help: &str) -> Type {
         let found = self.ty(node);
         if !found.is_unknown() {
-            let message = format!(
-                "this is {}, but {wanted} is wanted here",
-                self.graph.describe(&found)
-            );
+            let found = self.graph.describe(&found);
+            let message = format!("this is {found}, but {wanted} is wanted here");
             self.error(Code::WrongType, self.graph.span(node), message, help);
         }
         Type::Unknown
@@ -73,135 +67,85 @@ impl Checker<'_> {
 
     /// Says whether a node is a bare `0`, which is the only number that fits every unit.
     pub fn is_zero(&self, node: NodeId) -> bool {
-        self.constant(node) == Some(Value::Number(0.0))
-            && self
-                .graph
-                .type_of(node)
-                .measure()
-                .is_some_and(|measure| measure.unit.is_plain())
+        self.constant_number(node) == Some(0.0)
+            && matches!(self.graph.type_of(node), Type::Number(measure) if measure.unit.is_plain())
     }
 
     fn convert(&mut self, node: NodeId, from: &Measure, to: &Measure) -> NodeId {
         let (span, ty) = (self.graph.span(node), Type::Number(to.clone()));
-        let Some(factor) = from
-            .unit
-            .factor_to(&to.unit)
-            .or(self.is_zero(node).then_some(1.0))
-        else {
+        let factor = from.unit.factor_to(&to.unit);
+        let Some(factor) = factor.or(self.is_zero(node).then_some(1.0)) else {
             return self.report(span, self.wrong_unit(node, from, to));
         };
-        match self.constant(node) {
-            Some(Value::Number(x)) if (x * factor).is_finite() => {
-                let Some(x) = (if to.whole {
-                    whole(x * factor)
-                } else {
-                    Some(x * factor)
-                }) else {
-                    let message = format!("{} is not a whole number", to.show_in_full(x * factor));
-                    let help = "Write a whole number, or take `whole` out of the type.";
-                    self.error(Code::NotWhole, span, message, help);
-                    return self.broken(span);
-                };
-                self.number(x, ty, span)
-            }
-            _ => {
-                let scaled = self.scaled(node, factor, ty.loosened());
-                if to.whole && !(from.whole && factor == 1.0) {
-                    self.node(Node::Apply(Function::Whole, scaled), ty, span)
-                } else {
-                    scaled
-                }
-            }
+        let constant = self.constant_number(node).map(|x| x * factor);
+        if let Some(x) = constant.filter(|x| x.is_finite()) {
+            let Some(x) = (if to.whole { whole(x) } else { Some(x) }) else {
+                let message = format!("{} is not a whole number", to.show_in_full(x));
+                let help = "Write a whole number, or take `whole` out of the type.";
+                return self.fail(Code::NotWhole, span, message, help);
+            };
+            return self.literal(Value::Number(x), ty, span);
         }
-    }
-
-    fn scaled(&mut self, node: NodeId, factor: f64, ty: Type) -> NodeId {
-        if factor == 1.0 {
-            return node;
+        let mut scaled = node;
+        if factor != 1.0 {
+            let factor = self.literal(Value::Number(factor), Type::NUMBER, span);
+            let product = Node::Arithmetic(node, [(Operator::Multiply, factor)].into());
+            scaled = self.node(product, ty.loosened(), span);
         }
-        let span = self.graph.span(node);
-        let factor = self.number(factor, Type::NUMBER, span);
-        self.node(
-            Node::Arithmetic(node, [(Operator::Multiply, factor)].into()),
-            ty,
-            span,
-        )
+        if to.whole && !(from.whole && factor == 1.0) {
+            return self.node(Node::Apply(Function::Whole, scaled), ty, span);
+        }
+        scaled
     }
 
     fn wrong_unit(&self, node: NodeId, from: &Measure, to: &Measure) -> Diagnostic {
-        let describe = |measure: &Measure| {
-            self.graph.describe(&Type::Number(Measure {
-                whole: false,
-                ..measure.clone()
-            }))
-        };
-        let missing = from
-            .unit
-            .raised(-1.0)
-            .and_then(|inverse| to.unit.times_simplified(&inverse))
-            .map(|(unit, _)| unit.name());
-        let help = match self.constant(node) {
-            Some(Value::Number(x)) if from.unit.is_plain() && !from.percent => {
-                format!(
-                    "Give it its unit: `{} {}`.",
-                    digits::full(x).replace(',', "_"),
-                    to.unit.name()
-                )
+        let (old, new) = (from.unit.name(), to.unit.name());
+        let inverse = from.unit.raised(-1.0);
+        let missing = inverse.and_then(|inverse| to.unit.times_simplified(&inverse));
+        let help = match (self.constant_number(node), missing) {
+            (Some(x), _) if from.unit.is_plain() && !from.percent => {
+                let digits = digits::full(x).replace(',', "_");
+                format!("Give it its unit: `{digits} {new}`.")
             }
             _ if from.unit.is_plain() => {
-                format!(
-                    "If the number is right, give it its unit: multiply it by `1 {}`.",
-                    to.unit.name()
-                )
+                format!("If the number is right, give it its unit: multiply it by `1 {new}`.")
             }
-            _ if to.unit.is_plain() => format!(
-                "To use the bare number, write `(… in {})`.",
-                from.unit.name()
-            ),
-            _ => {
-                match missing.as_deref().map(|unit| {
-                    (
-                        unit,
-                        unit.strip_prefix("1/").filter(|per| !per.contains('/')),
-                    )
-                }) {
-                    Some((_, Some(per))) => {
-                        format!("A division by something in {per} may be missing.")
-                    }
-                    Some((unit, None)) => format!("A factor in {unit} may be missing."),
-                    None => "Check the units on both sides.".to_owned(),
+            _ if to.unit.is_plain() => format!("To use the bare number, write `(… in {old})`."),
+            (_, Some((unit, _))) => match unit.name().strip_prefix("1/") {
+                Some(per) if !per.contains('/') => {
+                    format!("A division by something in {per} may be missing.")
                 }
-            }
+                _ => format!("A factor in {} may be missing.", unit.name()),
+            },
+            (_, None) => "Check the units on both sides.".to_owned(),
         };
-        error!(
-            WrongUnit,
-            "this is {}, but {} is wanted here",
-            describe(from),
-            describe(to)
-        )
-        .at(self.graph.span(node))
-        .help(help)
+        let describe = |measure: &Measure| self.graph.describe(&Type::Number(measure.loosened()));
+        let (found, wanted) = (describe(from), describe(to));
+        let problem = error!(WrongUnit, "this is {found}, but {wanted} is wanted here");
+        problem.at(self.graph.span(node)).help(help)
     }
 
     fn row_named(&mut self, node: NodeId, table: TableId) -> NodeId {
-        let (span, root, ty) = (
-            self.graph.span(node),
-            self.graph[table].root,
-            Type::Row(table),
-        );
+        let (span, ty) = (self.graph.span(node), Type::Row(table));
         if let Some(Value::Text(text)) = self.constant(node) {
-            match self.graph.rows_named(root, self.graph.texts.key(text))[..] {
+            match self.rows_named(table, text)[..] {
                 [] => return self.unknown_choice(text, &ty, span),
-                [row] => return self.node(Node::Constant(Value::Row(row)), ty, span),
+                [row] => return self.literal(Value::Row(row), ty, span),
                 _ => {}
             }
         }
-        let section = self.node(
-            Node::Constant(Value::Section(root)),
-            Type::Section(table, 0),
-            span,
-        );
+        let section = self.whole_table(table, span);
         self.operation(Operation::RowNamed, [node, section], ty, span)
+    }
+
+    fn rows_named(&self, table: TableId, name: TextId) -> Vec<RowId> {
+        let graph = &self.graph;
+        graph.rows_named(graph[table].root, graph.texts.key(name))
+    }
+
+    pub fn whole_table(&mut self, table: TableId, span: Span) -> NodeId {
+        let root = Value::Section(self.graph[table].root);
+        self.literal(root, Type::Section(table, 0), span)
     }
 
     /// Reports text, or a written-out list of it, that names no row or choice of this type.
@@ -211,16 +155,11 @@ impl Checker<'_> {
                 .iter()
                 .for_each(|&element| self.check_name_exists(element, ty)),
             Node::Constant(Value::Text(text)) => {
-                let key = self.graph.texts.key(text);
                 let exists = match ty.element() {
-                    Type::Row(table) => {
-                        !self
-                            .graph
-                            .rows_named(self.graph[*table].root, key)
-                            .is_empty()
-                            || self.was_removed(*table, text)
+                    &Type::Row(table) => {
+                        !self.rows_named(table, text).is_empty() || self.was_removed(table, text)
                     }
-                    Type::Choice(choices) => choices.0.contains_key(&key),
+                    Type::Choice(choices) => choices.0.contains_key(&self.graph.texts.key(text)),
                     _ => true,
                 };
                 if !exists {
@@ -231,27 +170,24 @@ impl Checker<'_> {
         }
     }
 
-    /// Says whether a house rule removes a row. A comparison with such a row is false, and no mistake.
+    /// Says whether a house rule removes a row. Comparing with such a row is false, and no mistake.
     fn was_removed(&self, table: TableId, name: TextId) -> bool {
-        self.graph[table]
-            .removed
-            .contains(&self.graph.texts.key(name))
+        let key = self.graph.texts.key(name);
+        self.graph[table].removed.contains(&key)
     }
 
     pub fn unknown_choice(&mut self, text: TextId, ty: &Type, span: Span) -> NodeId {
         if matches!(ty, Type::Row(table) if !self.graph[*table].complete) {
             return self.broken(span);
         }
-        let problem = self
-            .graph
-            .unknown_choice(self.graph.texts.get(text), ty, span);
-        let problem = match ty {
-            Type::Row(table) if self.was_removed(*table, text) => problem.help(format!(
-                "A house rule removes {}. It must also change this.",
-                quoted(self.graph.texts.get(text))
-            )),
-            _ => problem,
-        };
+        let name = self.graph.texts.get(text);
+        let mut problem = self.graph.unknown_choice(name, ty, span);
+        if matches!(ty, Type::Row(table) if self.was_removed(*table, text)) {
+            let name = quoted(name);
+            problem = problem.help(format!(
+                "A house rule removes {name}. It must also change this."
+            ));
+        }
         self.report(span, problem)
     }
 
@@ -268,24 +204,18 @@ impl Checker<'_> {
         };
         let best = nodes.iter().copied().rev().max_by_key(|&node| rank(node));
         let mut ty = best.map_or(Type::Nothing, |best| self.ty(best).loosened());
-        let types = || nodes.iter().map(|&node| self.graph.type_of(node));
-        match &mut ty {
-            Type::Number(measure) => {
-                measure.percent &= nodes.iter().all(|&node| {
-                    self.is_zero(node) || self.ty(node).measure().is_some_and(|m| m.percent)
-                })
-            }
-            // Names from different tables or lists of choices have only their text in common.
-            Type::Choice(_) | Type::Row(_)
-                if types().any(|other| {
-                    other.is_name()
-                        && !matches!(other, Type::Text)
-                        && !fits(other, &self.ty(best.unwrap_or_default()))
-                }) =>
-            {
-                ty = Type::Text
-            }
-            _ => {}
+        let is_foreign = |&node: &NodeId| {
+            let other = self.graph.type_of(node);
+            matches!(other, Type::Choice(_) | Type::Row(_)) && !fits(other, &ty)
+        };
+        // Names from different tables or lists of choices have only their text in common.
+        if ty.is_name() && nodes.iter().any(is_foreign) {
+            ty = Type::Text;
+        }
+        if let Type::Number(measure) = &mut ty {
+            measure.percent &= nodes.iter().all(|&node| {
+                self.is_zero(node) || self.ty(node).measure().is_some_and(|m| m.percent)
+            });
         }
         for node in nodes {
             *node = self.coerce(*node, &ty);
@@ -311,11 +241,17 @@ fn fits(found: &Type, wanted: &Type) -> bool {
     }
 }
 
-pub fn advice(found: &Type, wanted: &Type) -> String {
+pub fn advice(found: &Type, wanted: &Type) -> &'static str {
     match (found, wanted) {
-        (Type::List(element), Type::YesNo) if matches!(**element, Type::YesNo) => "Use `any(…)` or `all(…)`.",
-        (Type::List(_), _) => "Make one value of the list with `sum(…)`, `count(…)`, `max(…)` or `first(…)`.",
-        (Type::Section(..), _) => "Look up a row with `Table[key]`, and read its cell with `.column`.",
+        (Type::List(element), Type::YesNo) if matches!(**element, Type::YesNo) => {
+            "Use `any(…)` or `all(…)`."
+        }
+        (Type::List(_), _) => {
+            "Make one value of the list with `sum(…)`, `count(…)`, `max(…)` or `first(…)`."
+        }
+        (Type::Section(..), _) => {
+            "Look up a row with `Table[key]`, and read its cell with `.column`."
+        }
         (_, Type::List(_)) => "Put it in square brackets to make a list of one.",
         (Type::Row(_) | Type::Item(_), Type::Number(_) | Type::YesNo | Type::Dice) => {
             "Name one of its values after a dot, as in `frame.weight`."
@@ -323,7 +259,8 @@ pub fn advice(found: &Type, wanted: &Type) -> String {
         (Type::Number(_), Type::YesNo) => "Compare it with something, as in `x > 0`.",
         (Type::YesNo, Type::Number(_)) => "Write `if … then 1 else 0`.",
         (Type::Dice, Type::Number(_)) => {
-            "Dice become a number when they are rolled: `roll 2d6`, in an input's default or in a question for `odds`."
+            "Dice become a number when they are rolled: `roll 2d6`, \
+             in an input's default or in a question for `odds`."
         }
         (Type::Text, Type::Number(_)) => {
             "Leave the quotes off a number. To join text, put formulas inside it: \"{a} and {b}\"."
@@ -333,5 +270,4 @@ pub fn advice(found: &Type, wanted: &Type) -> String {
         (_, Type::Row(_) | Type::Choice(_)) => "Write its name in quotes.",
         _ => "Change the formula or the declared type, so that they agree.",
     }
-    .to_owned()
 }

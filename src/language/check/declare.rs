@@ -4,10 +4,11 @@ use super::Checker;
 use super::definition::{Body, PendingDefinition, Typing};
 use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Check, DefId, Definition, Part, PartId, Role, SheetLine, Type};
-use crate::language::house::{ChangeStep, History, Origin, ValueEntry};
+use crate::language::house::{ChangeStep, CheckEntry, History, Origin, ValueEntry};
 use crate::language::source::words::{counted, label};
 use crate::language::source::{Span, limits};
 use crate::language::syntax::tree::{self, Expr, ExprKind, Name, TypeKind};
+use itertools::Itertools;
 use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,31 +22,23 @@ impl<'a> Checker<'a> {
         // A part that only one other holds is enclosed by it, as if it were declared inside.
         let mut holders: Vec<Vec<(usize, Span)>> = vec![Vec::new(); book.parts.len()];
         for (holder, part) in book.parts.values().enumerate() {
-            for ty in part
-                .values
-                .values()
-                .filter(|entry| entry.value.is_input)
-                .filter_map(|entry| entry.value.ty.as_ref())
-            {
-                if let TypeKind::Named(word) = &ty.kind
-                    && let Some(held) = word
-                        .single_word()
-                        .and_then(|word| book.parts.get_index_of(&word.text))
-                        .filter(|&held| held != holder)
+            for ValueEntry { value, .. } in part.values.values() {
+                if value.is_input
+                    && let Some(ty) = &value.ty
+                    && let TypeKind::Named(unit) = &ty.kind
+                    && let Some(word) = unit.single_word()
+                    && let Some(held) = book.parts.get_index_of(&word.text)
+                    && held != holder
                 {
                     holders[held].push((holder, ty.span));
                 }
             }
         }
         for (index, (name, part)) in book.parts.iter().enumerate() {
-            let sole = holders[index]
-                .first()
-                .map(|first| first.0)
-                .filter(|&first| holders[index].iter().all(|other| other.0 == first));
-            let enclosing = if part.inside > 0 {
-                part.inside
-            } else {
-                sole.unwrap_or(0)
+            let sole = holders[index].iter().map(|held| held.0).all_equal_value();
+            let enclosing = match part.inside {
+                0 => sole.unwrap_or(0),
+                inside => inside,
             };
             self.graph.parts.push(Part {
                 name: name.clone(),
@@ -76,27 +69,20 @@ impl<'a> Checker<'a> {
             return;
         };
         for &(holder, at) in holders {
-            if !self
-                .graph
-                .outward(PartId(holder as u32))
-                .take(limits::NESTING + 2)
-                .any(|part| part == outer)
-            {
+            let around = self.graph.outward(PartId(holder as u32));
+            if !around.take(limits::NESTING + 2).contains(&outer) {
                 self.problems.push(self.outside_its_part(part, at));
             }
         }
     }
 
     pub fn outside_its_part(&self, part: PartId, span: Span) -> Diagnostic {
+        let name = &self.graph[part].name;
         let outer = &self.graph[self.graph[part].enclosing.unwrap_or_default()].name;
-        error!(
-            Misplaced,
-            "a `{}` can only be inside a `{outer}`", self.graph[part].name
-        )
-        .label(span, format!("this is outside any `{outer}`"))
-        .help(format!(
-            "Its formulas can read the values of its `{outer}`, so it needs one."
-        ))
+        let help = format!("Its formulas can read the values of its `{outer}`, so it needs one.");
+        error!(Misplaced, "a `{name}` can only be inside a `{outer}`")
+            .label(span, format!("this is outside any `{outer}`"))
+            .help(help)
     }
 
     pub fn add_definition(
@@ -113,7 +99,7 @@ impl<'a> Checker<'a> {
         DefId(self.graph.definitions.len() as u32 - 1)
     }
 
-    pub fn declare_values(&mut self, questions: &[&'a Expr]) {
+    pub fn declare_values(&mut self) {
         for (index, entry) in self.book.parts.values().enumerate() {
             let part = PartId(index as u32);
             for (name, value) in &entry.values {
@@ -124,80 +110,46 @@ impl<'a> Checker<'a> {
                 let def = self.declare_value(part, function);
                 self.graph[part].functions.insert(name.clone(), def);
             }
-            for entry in entry.checks.values() {
-                let tree::CheckSyntax {
-                    kind,
-                    name,
-                    when,
-                    message,
-                } = entry.check;
-                let condition = self.declare_condition(
-                    part,
-                    name,
-                    &entry.origin,
-                    Some(when),
-                    &entry.condition_changes,
-                );
-                let message = self.declare_helper(
-                    part,
-                    name.text.clone(),
-                    message,
-                    Some(Type::Text),
-                    &entry.origin,
-                );
-                self.graph[part]
-                    .checks
-                    .extend(condition.map(|condition| Check {
-                        kind: *kind,
-                        name: name.text.clone(),
-                        span: name.span,
-                        condition,
-                        message,
-                    }));
+            for check in entry.checks.values() {
+                self.declare_check(part, check);
             }
             for (title, lines, origin) in &entry.sheets {
-                let lines: Vec<SheetLine> = lines
-                    .iter()
-                    .map(|line| self.declare_sheet_line(part, line, origin))
-                    .collect();
-                self.graph[part]
-                    .sheet
-                    .entry(title.text.clone())
-                    .or_default()
-                    .extend(lines);
+                let declare = |line| self.declare_sheet_line(part, line, origin);
+                let lines = lines.iter().map(declare).collect_vec();
+                let sheet = &mut self.graph[part].sheet;
+                sheet.entry(title.text.clone()).or_default().extend(lines);
             }
         }
-        self.graph.summary = self.book.summary.as_ref().map(|(text, origin)| {
-            self.declare_helper(
-                PartId::VEHICLE,
-                "summary".into(),
-                text,
-                Some(Type::Text),
-                origin,
-            )
+        if let Some((text, origin)) = &self.book.summary {
+            let summary = self.declare_text(PartId::VEHICLE, "summary".into(), text, origin);
+            self.graph.summary = Some(summary);
+        }
+    }
+
+    pub fn declare_questions(&mut self, questions: &[&'a Expr], may_roll: bool) {
+        for question in questions {
+            let def = self.declare_helper(PartId::VEHICLE, "".into(), question, &Origin::default());
+            self.pending_mut(def).may_roll = may_roll;
+            self.graph.questions.push(def);
+        }
+    }
+
+    fn declare_check(&mut self, part: PartId, entry: &CheckEntry<'a>) {
+        let (check, origin, changes) = (entry.check, &entry.origin, &entry.condition_changes);
+        let name = &check.name;
+        let condition = self.declare_condition(part, name, origin, Some(&check.when), changes);
+        let message = self.declare_text(part, name.text.clone(), &check.message, origin);
+        self.graph[part].checks.push(Check {
+            kind: check.kind,
+            name: name.text.clone(),
+            span: name.span,
+            condition,
+            message,
         });
-        self.graph.questions = questions
-            .iter()
-            .map(|question| {
-                self.declare_helper(
-                    PartId::VEHICLE,
-                    "".into(),
-                    question,
-                    None,
-                    &Origin::default(),
-                )
-            })
-            .collect();
     }
 
     fn declare_value(&mut self, part: PartId, entry: &ValueEntry<'a>) -> DefId {
-        let ValueEntry {
-            value,
-            origin,
-            changes,
-            condition_changes,
-        } = entry;
-        let name = &value.name;
+        let (value, name, origin) = (entry.value, &entry.value.name, &entry.origin);
         self.check_signature(part, value);
         let role = if value.is_input {
             Role::Input
@@ -208,40 +160,26 @@ impl<'a> Checker<'a> {
         };
         let mut parameters = Vec::new();
         for (name, ty) in value.parameters.iter().flatten() {
-            parameters.push((
-                name.clone(),
-                ty.as_ref().map_or(Type::NUMBER, |ty| self.fixed_type(ty)),
-            ));
+            let ty = ty.as_ref().map_or(Type::NUMBER, |ty| self.fixed_type(ty));
+            parameters.push((name.clone(), ty));
         }
+        let (when, changes) = (value.when.as_ref(), &entry.condition_changes);
+        let when = (when.is_some() || !changes.is_empty())
+            .then(|| self.declare_condition(part, name, origin, when, changes));
         let definition = Definition {
-            when: self.declare_condition(
-                part,
-                name,
-                origin,
-                value.when.as_ref(),
-                condition_changes,
-            ),
+            when,
             role,
             parameters,
             ..named(part, name, origin)
         };
-        let history = History::of(
-            changes,
-            &format!("`{}`", name.text),
-            &self.book.rules,
-            &mut self.problems,
-        );
+        let history = self.history(&entry.changes, &format!("`{}`", name.text));
+        let written = value.formula.as_ref();
+        let replacement = history.replacement.as_ref().map(|step| step.formula);
         let typing = match &value.ty {
             Some(ty) => Typing::Declared(ty),
             // The lack of a type is reported already, and looking for one would only find the loop.
             None if value.start.is_some() => Typing::Known,
-            None => Typing::Inferred(
-                value
-                    .formula
-                    .iter()
-                    .chain(history.replacement.as_ref().map(|step| step.formula))
-                    .collect(),
-            ),
+            None => Typing::Inferred(written.into_iter().chain(replacement).collect()),
         };
         let pending = PendingDefinition {
             typing,
@@ -251,22 +189,12 @@ impl<'a> Checker<'a> {
             ..PendingDefinition::default()
         };
         let def = self.add_definition(definition, pending);
-        let original = value
-            .formula
-            .as_ref()
-            .map(|formula| (Cow::Borrowed(formula), origin.rule));
+        let original = written.map(|formula| (Cow::Borrowed(formula), origin.rule));
 
         // A roll and a loop's pass are evaluated apart from the value that they serve.
-        let live = history
-            .replacement
-            .as_ref()
-            .map(|step| step.formula)
-            .or(value.formula.as_ref());
-        let rolls = value.is_input
-            && live
-                .into_iter()
-                .chain(history.additions.iter().map(|step| step.formula))
-                .any(Expr::rolls);
+        let additions = history.additions.iter().map(|step| step.formula);
+        let mut live = replacement.or(written).into_iter().chain(additions);
+        let rolls = value.is_input && live.any(Expr::rolls);
         if !rolls && value.start.is_none() {
             self.write_steps(def, original, history);
             return def;
@@ -274,67 +202,54 @@ impl<'a> Checker<'a> {
         let last = self.add_step(def);
         self.graph[last].rolls = rolls;
         self.write_steps(last, original, history);
-        let body = match &value.start {
+        self.pending_mut(def).body = match &value.start {
             None => Body::Rolled(last),
             Some(formula) => {
                 let start = self.add_step(def);
-                self.edit_pending(start, |pending| {
-                    (pending.body, pending.lone) = (Body::Formula(Cow::Borrowed(formula)), true)
-                });
+                let pending = self.pending_mut(start);
+                (pending.body, pending.lone) = (Body::Formula(Cow::Borrowed(formula)), true);
                 Body::Settled { start, pass: last }
             }
         };
-        self.edit_pending(def, |pending| pending.body = body);
         def
     }
 
     fn check_signature(&mut self, part: PartId, value: &tree::ValueSyntax) {
-        let name = &value.name;
+        let (name, span) = (&*value.name.text, value.name.span);
         if value.is_input && value.ty.is_none() && value.formula.is_none() {
-            let message = format!("the input `{}` does not say what it holds", name.text);
-            let help = format!("Give it a type, as in `input {}: whole`.", name.text);
-            self.error(Code::WrongType, name.span, message, help);
+            let message = format!("the input `{name}` does not say what it holds");
+            let help = format!("Give it a type, as in `input {name}: whole`.");
+            self.error(Code::WrongType, span, message, &help);
         }
-        if value.is_input && part == PartId::VEHICLE && RESERVED_KEYS.contains(&&*name.text) {
-            let message = format!(
-                "`{}` already means something in every vehicle's file",
-                name.text
-            );
-            self.error(
-                Code::Duplicate,
-                name.span,
-                message,
-                "Give this input another name.",
-            );
+        if value.is_input && part == PartId::VEHICLE && RESERVED_KEYS.contains(&name) {
+            let message = format!("`{name}` already means something in every vehicle's file");
+            let help = "Give this input another name.";
+            self.error(Code::Duplicate, span, message, help);
         }
         if value.start.is_some() && value.ty.is_none() {
-            let message = format!("`{}` is on a loop, so it needs a type", name.text);
-            let help = format!("Write it as in `{}: lb starting at 0 = …`.", name.text);
-            self.error(Code::WrongType, name.span, message, help);
+            let message = format!("`{name}` is on a loop, so it needs a type");
+            let help = format!("Write it as in `{name}: lb starting at 0 = …`.");
+            self.error(Code::WrongType, span, message, &help);
         }
         let mut seen = rustc_hash::FxHashSet::default();
-        for (again, _) in value
-            .parameters
-            .iter()
-            .flatten()
-            .filter(|(name, _)| !seen.insert(&name.text))
-        {
-            let message = format!("`{}` has two arguments called `{}`", name.text, again.text);
-            self.error(Code::Duplicate, again.span, message, "Rename one of them.");
+        for (again, _) in value.parameters.iter().flatten() {
+            if !seen.insert(&again.text) {
+                let message = format!("`{name}` has two arguments called `{}`", again.text);
+                self.error(Code::Duplicate, again.span, message, "Rename one of them.");
+            }
         }
     }
 
-    pub fn edit_pending(&mut self, def: DefId, edit: impl FnOnce(&mut PendingDefinition<'a>)) {
-        edit(Rc::make_mut(&mut self.pending[def.index()]));
+    pub fn pending_mut(&mut self, def: DefId) -> &mut PendingDefinition<'a> {
+        Rc::make_mut(&mut self.pending[def.index()])
     }
 
     /// Adds a definition for one stage in working out `def`, of the same type.
     fn add_step(&mut self, def: DefId) -> DefId {
         let pending = &self.pending[def.index()];
-        let typing = if matches!(pending.typing, Typing::Inferred(_)) {
-            Typing::Like(def)
-        } else {
-            pending.typing.clone()
+        let typing = match &pending.typing {
+            Typing::Inferred(_) => Typing::Like(def),
+            other => other.clone(),
         };
         let pending = PendingDefinition {
             typing,
@@ -342,46 +257,36 @@ impl<'a> Checker<'a> {
             may_roll: pending.may_roll,
             ..PendingDefinition::default()
         };
-        self.add_definition(
-            Definition {
-                role: Role::Step,
-                when: None,
-                ..self.graph[def].clone()
-            },
-            pending,
-        )
+        let step = Definition {
+            role: Role::Step,
+            when: None,
+            ..self.graph[def].clone()
+        };
+        self.add_definition(step, pending)
     }
 
-    /// Gives `def` its formula as the house rules leave it. Each earlier stage becomes a step of its own.
+    /// Gives `def` its formula as the house rules leave it. Each earlier stage becomes a step.
     pub fn write_steps(
         &mut self,
         def: DefId,
         original: Option<(Cow<'a, Expr>, Option<usize>)>,
         history: History<'a>,
     ) {
-        let History {
-            overruled,
-            replacement,
-            additions,
-        } = history;
         let mut replaced = Vec::new();
         let mut stages = Vec::new();
         match original {
-            Some((formula, rule)) if replacement.is_some() => replaced.push((formula.span, rule)),
+            Some((formula, rule)) if history.replacement.is_some() => {
+                replaced.push((formula.span, rule))
+            }
             Some((formula, rule)) => stages.push((formula, rule, None)),
             None => {}
         }
-        replaced.extend(
-            overruled
-                .iter()
-                .map(|step| (step.formula.span, Some(step.rule))),
-        );
-        stages.extend(
-            replacement
-                .into_iter()
-                .chain(additions)
-                .map(|step| (Cow::Borrowed(step.formula), Some(step.rule), Some(step))),
-        );
+        for step in history.overruled {
+            replaced.push((step.formula.span, Some(step.rule)));
+        }
+        for step in history.replacement.into_iter().chain(history.additions) {
+            stages.push((Cow::Borrowed(step.formula), Some(step.rule), Some(step)));
+        }
         let mut steps: Vec<DefId> = stages.iter().skip(1).map(|_| self.add_step(def)).collect();
         steps.push(def);
         let mut previous = None;
@@ -390,44 +295,25 @@ impl<'a> Checker<'a> {
                 self.rename_parameters(step, change);
             }
             let definition = &mut self.graph[step];
-            (
-                definition.previous,
-                definition.written_by,
-                definition.replaced,
-            ) = (previous, rule, std::mem::take(&mut replaced));
+            definition.previous = previous.replace(step);
+            definition.written_by = rule;
+            definition.replaced = std::mem::take(&mut replaced);
             definition.change_doc = change.and_then(|change| change.doc);
-            self.edit_pending(step, |pending| pending.body = Body::Formula(formula));
-            previous = Some(step);
+            self.pending_mut(step).body = Body::Formula(formula);
         }
     }
 
     fn rename_parameters(&mut self, def: DefId, change: &ChangeStep) {
         let function = &mut self.graph[def];
+        let count = function.parameters.len();
         let names: Option<Vec<&Name>> = change.parameters.iter().map(Expr::as_name).collect();
-        match names.filter(|names| names.len() == function.parameters.len()) {
-            Some(names) => function
-                .parameters
-                .iter_mut()
-                .zip(names)
-                .for_each(|(parameter, name)| parameter.0 = name.clone()),
-            None => {
-                let names: Vec<&str> = function
-                    .parameters
-                    .iter()
-                    .map(|(name, _)| &*name.text)
-                    .collect();
-                let message = format!(
-                    "`{}` takes {}",
-                    function.name,
-                    counted(names.len(), "argument")
-                );
-                let help = format!(
-                    "Write `change {}({}) = …`.",
-                    function.name,
-                    names.join(", ")
-                );
-                self.error(Code::Arguments, change.target, message, help);
-            }
+        let Some(names) = names.filter(|names| names.len() == count) else {
+            let message = format!("`{}` takes {}", function.name, counted(count, "argument"));
+            let help = format!("Write `change {} = …`.", usage(function));
+            return self.error(Code::Arguments, change.target, message, &help);
+        };
+        for (parameter, name) in function.parameters.iter_mut().zip(names) {
+            parameter.0 = name.clone();
         }
     }
 
@@ -438,70 +324,53 @@ impl<'a> Checker<'a> {
         origin: &Origin,
         when: Option<&'a Expr>,
         changes: &[ChangeStep<'a>],
-    ) -> Option<DefId> {
-        if when.is_none() && changes.is_empty() {
-            return None;
-        }
-        let history = History::of(
-            changes,
-            &format!("the condition of `{}`", name.text),
-            &self.book.rules,
-            &mut self.problems,
-        );
-        let def = self.add_definition(
-            Definition {
-                role: Role::Condition,
-                ty: Type::YesNo,
-                ..named(part, name, origin)
-            },
-            PendingDefinition::default(),
-        );
-        let always = || {
-            Cow::Owned(Expr {
-                span: name.span,
-                kind: ExprKind::YesNo(true),
-            })
+    ) -> DefId {
+        let history = self.history(changes, &format!("the condition of `{}`", name.text));
+        let condition = Definition {
+            role: Role::Condition,
+            ty: Type::YesNo,
+            ..named(part, name, origin)
         };
-        let original = when
-            .map(Cow::Borrowed)
-            .or_else(|| history.replacement.is_none().then(always));
+        let def = self.add_definition(condition, PendingDefinition::default());
+        let (span, kind) = (name.span, ExprKind::YesNo(true));
+        let original = match when {
+            Some(when) => Some(Cow::Borrowed(when)),
+            None if history.replacement.is_none() => Some(Cow::Owned(Expr { span, kind })),
+            None => None,
+        };
         self.write_steps(def, original.map(|formula| (formula, origin.rule)), history);
-        Some(def)
+        def
     }
 
     fn declare_helper(
         &mut self,
         part: PartId,
-        name: Arc<str>,
+        text: Arc<str>,
         formula: &'a Expr,
-        ty: Option<Type>,
         origin: &Origin,
     ) -> DefId {
-        let typing = if ty.is_some() {
-            Typing::Known
-        } else {
-            Typing::Inferred(vec![formula])
+        let span = formula.span;
+        let mut helper = named(part, &Name { text, span }, origin);
+        helper.doc = None;
+        let pending = PendingDefinition {
+            typing: Typing::Inferred(vec![formula]),
+            body: Body::Formula(Cow::Borrowed(formula)),
+            ..PendingDefinition::default()
         };
-        let definition = Definition {
-            ty: ty.unwrap_or_default(),
-            doc: None,
-            ..named(
-                part,
-                &Name {
-                    text: name,
-                    span: formula.span,
-                },
-                origin,
-            )
-        };
-        self.add_definition(
-            definition,
-            PendingDefinition {
-                typing,
-                body: Body::Formula(Cow::Borrowed(formula)),
-                ..PendingDefinition::default()
-            },
-        )
+        self.add_definition(helper, pending)
+    }
+
+    fn declare_text(
+        &mut self,
+        part: PartId,
+        name: Arc<str>,
+        formula: &'a Expr,
+        origin: &Origin,
+    ) -> DefId {
+        let def = self.declare_helper(part, name, formula, origin);
+        self.pending_mut(def).typing = Typing::Known;
+        (self.graph[def].ty, self.has_type[def.index()]) = (Type::Text, true);
+        def
     }
 
     fn declare_sheet_line(
@@ -510,37 +379,33 @@ impl<'a> Checker<'a> {
         line: &'a tree::SheetLineSyntax,
         origin: &Origin,
     ) -> SheetLine {
-        let value = self.declare_helper(part, line.written.clone(), &line.formula, None, origin);
+        let value = self.declare_helper(part, line.written.clone(), &line.formula, origin);
+        self.graph[value].role = Role::Line;
         let limit = line.limit.as_ref().map(|limit| {
-            let def = self.declare_helper(part, line.written.clone(), limit, None, origin);
-            self.edit_pending(def, |pending| {
-                (pending.typing, pending.lone, pending.is_limit) = (Typing::Like(value), true, true)
-            });
+            let def = self.declare_helper(part, line.written.clone(), limit, origin);
+            self.graph[def].role = Role::Line;
+            let pending = self.pending_mut(def);
+            (pending.typing, pending.lone, pending.is_limit) = (Typing::Like(value), true, true);
             def
         });
-        [value]
-            .into_iter()
-            .chain(limit)
-            .for_each(|def| self.graph[def].role = Role::Line);
-        let is_path = !line
-            .formula
-            .any(&|form| !matches!(form, ExprKind::Name(_) | ExprKind::Field(..)));
-        let written = || {
-            if is_path {
-                label(&line.written.replace('.', " "))
-            } else {
-                line.written.to_string()
-            }
+        let computes = |kind: &ExprKind| !matches!(kind, ExprKind::Name(_) | ExprKind::Field(..));
+        let label = match &line.label {
+            Some(label) => label.text.to_string(),
+            None if line.formula.any(&computes) => line.written.to_string(),
+            None => label(&line.written.replace('.', " ")),
         };
         SheetLine {
-            label: line
-                .label
-                .as_ref()
-                .map_or_else(written, |label| label.text.to_string()),
+            label,
             value,
             limit,
         }
     }
+}
+
+/// Spells a call of a function, such as `drag(area, speed)`.
+pub fn usage(function: &Definition) -> String {
+    let mut names = function.parameters.iter().map(|(name, _)| &name.text);
+    format!("{}({})", function.name, names.join(", "))
 }
 
 pub fn named(owner: PartId, name: &Name, origin: &Origin) -> Definition {

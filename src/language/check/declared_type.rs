@@ -19,14 +19,14 @@ impl Checker<'_> {
                 let node = self.formula(section);
                 match self.ty(node) {
                     Type::Section(table, _) => (Type::Row(table), Domain::Section(node)),
-                    _ => (
-                        self.mismatch(
-                            node,
-                            "a section of a table",
-                            "A table with several keys, `table T by kind, name`, has sections such as `T[kind]`.",
-                        ),
-                        Domain::Any,
-                    ),
+                    _ => {
+                        let help = "A table with several keys, `table T by kind, name`, \
+                                    has sections such as `T[kind]`.";
+                        (
+                            self.mismatch(node, "a section of a table", help),
+                            Domain::Any,
+                        )
+                    }
                 }
             }
             _ => return (self.fixed_type(syntax), Domain::Any),
@@ -36,12 +36,11 @@ impl Checker<'_> {
 
     fn link_type(&mut self, list: &Expr) -> (Type, Domain) {
         let list = self.list(list);
-        let element = self.ty(list).element().clone();
         let names = self.names_of(list);
         if self.ty(names).is_unknown() {
             (Type::Unknown, Domain::Any)
         } else {
-            (element, Domain::Link { list, names })
+            (self.element_type(list), Domain::Link { list, names })
         }
     }
 
@@ -50,25 +49,15 @@ impl Checker<'_> {
         let ty = match &syntax.kind {
             TypeKind::YesNo => Some(Type::YesNo),
             TypeKind::Whole(None) => Some(Type::WHOLE),
-            TypeKind::Whole(Some(unit)) => self.unit(unit).map(|unit| {
-                Type::Number(Measure {
-                    unit,
-                    whole: true,
-                    percent: false,
-                })
-            }),
+            TypeKind::Whole(Some(unit)) => self.unit(unit).map(Type::whole),
             TypeKind::Choices(names) => Some(self.choices(names)),
             TypeKind::Column(table, column) => self.column_type(table, column),
             TypeKind::Named(unit) => self.named_type(unit),
             TypeKind::OneOf(_) | TypeKind::Section(_) => {
                 let message =
                     "only an input or a formula can have a type that depends on the vehicle";
-                self.error(
-                    Code::WrongType,
-                    syntax.span,
-                    message,
-                    "Name the whole table or the part instead.",
-                );
+                let help = "Name the whole table or the part instead.";
+                self.error(Code::WrongType, syntax.span, message, help);
                 None
             }
         };
@@ -101,7 +90,7 @@ impl Checker<'_> {
             let problem = problem
                 .help("A type such as `Grip.ground` names a table and one of its keys.")
                 .suggest(&table.text, self.book.tables.keys().map(|name| &**name));
-            if !self.book.broken.contains_key(&table.text) {
+            if !self.book.is_broken(&table.text) {
                 self.problems.push(problem);
             }
             return None;
@@ -109,26 +98,17 @@ impl Checker<'_> {
         let index = self.column(id, column)?;
         let ty = self.graph[id].columns[index].ty.clone();
         if matches!(ty, Type::Nothing) {
-            let message = format!(
-                "`{}.{}` can't be the type of this column",
-                table.text, column.text
-            );
-            self.error(
-                Code::WrongType,
-                column.span,
-                message,
-                "Name a key whose names are written in its own table.",
-            );
+            let name = format!("{}.{}", table.text, column.text);
+            let message = format!("`{name}` can't be the type of this column");
+            let help = "Name a key whose names are written in its own table.";
+            self.error(Code::WrongType, column.span, message, help);
             return None;
         }
         Some(ty)
     }
 
     pub fn table_named(&self, name: &str) -> Option<TableId> {
-        self.book
-            .tables
-            .get_index_of(name)
-            .map(|index| TableId(index as u32))
+        Some(TableId(self.book.tables.get_index_of(name)? as u32))
     }
 
     fn named_type(&mut self, syntax: &UnitSyntax) -> Option<Type> {
@@ -136,26 +116,17 @@ impl Checker<'_> {
             return self.unit(syntax).map(Type::quantity);
         };
         let name = &*word.text;
-        let part = || {
-            self.book
-                .parts
-                .get_index_of(name)
-                .map(|index| Type::Item(PartId(index as u32)))
-        };
+        let book = self.book;
         let found = match name {
             "number" => Some(Type::NUMBER),
-            "percent" => Some(Type::Number(Measure {
-                unit: Unit::PLAIN,
-                whole: false,
-                percent: true,
-            })),
+            "percent" => Some(Type::Number(Measure::new(Unit::PLAIN, true))),
             "text" => Some(Type::Text),
             "dice" => Some(Type::Dice),
-            _ => self
-                .table_named(name)
-                .map(Type::Row)
-                .or_else(part)
-                .or_else(|| self.graph.unit(name).cloned().map(Type::quantity)),
+            _ if let Some(table) = self.table_named(name) => Some(Type::Row(table)),
+            _ if let Some(part) = book.parts.get_index_of(name) => {
+                Some(Type::Item(PartId(part as u32)))
+            }
+            _ => self.graph.unit(name).cloned().map(Type::quantity),
         };
         self.record(word, |checker| {
             let entity = match found {
@@ -165,23 +136,18 @@ impl Checker<'_> {
             };
             (entity, Namespace::Types)
         });
-        if found.is_none()
-            && !self.book.broken.contains_key(name)
-            && !self.broken_units.contains(name)
-        {
-            let declared = self
-                .book
-                .tables
-                .keys()
-                .chain(self.book.parts.keys())
-                .chain(self.graph.units.keys())
-                .map(|name| &**name);
-            self.problems.push(
-                error!(UnknownUnit, "there is no type or unit called `{name}`")
-                    .at(word.span)
-                    .help(format!("A type is number, whole, percent, yes/no, text, dice, a unit, a table or a part. A new unit is declared with `unit {name}`."))
-                    .suggest(name, declared.chain(keywords::TYPES).chain(STANDARD.keys().copied())),
+        if found.is_none() && !self.is_broken_unit(name) {
+            let declared = book.tables.keys().chain(book.parts.keys());
+            let declared = declared.chain(self.graph.units.keys()).map(|name| &**name);
+            let built_in = keywords::TYPES.into_iter().chain(STANDARD.keys().copied());
+            let help = format!(
+                "A type is number, whole, percent, yes/no, text, dice, a unit, a table or a part. \
+                 A new unit is declared with `unit {name}`."
             );
+            let problem = error!(UnknownUnit, "there is no type or unit called `{name}`");
+            let problem = problem.at(word.span).help(help);
+            self.problems
+                .push(problem.suggest(name, declared.chain(built_in)));
         }
         found
     }

@@ -1,10 +1,10 @@
 //! Settles every definition's type, and then compiles its formula.
 
 use super::{Binding, Bound, Checker, Scope};
-use crate::language::diagnostic::{Diagnostic, error, has_errors};
-use crate::language::graph::{DefId, Domain, Node, NodeId, Type, Value};
+use crate::language::diagnostic::{Code, error, has_errors};
+use crate::language::graph::{DefId, Domain, Node, NodeId, Type};
 use crate::language::quantity::arithmetic::Comparison;
-use crate::language::source::limits;
+use crate::language::source::{Span, limits};
 use crate::language::syntax::tree::{Expr, TypeKind, TypeSyntax};
 use indexmap::IndexSet;
 use std::borrow::Cow;
@@ -28,8 +28,8 @@ pub enum Typing<'a> {
     Known,
     Declared(&'a TypeSyntax),
     Like(DefId),
-    /// The type of the first of these formulas that has no mistake. A change keeps its target's type, so the original
-    /// comes first.
+    /// The type of the first of these formulas that has no mistake.
+    /// A change keeps its target's type, so the original comes first.
     Inferred(Vec<&'a Expr>),
 }
 
@@ -46,7 +46,7 @@ pub enum Body<'a> {
 }
 
 impl Checker<'_> {
-    /// Gives a definition's type. If that is not settled yet, the current formula will be read again once it is.
+    /// Gives a definition's type. If it is not settled, the current formula is read again later.
     pub fn type_of_definition(&mut self, def: DefId) -> Type {
         if !self.has_type[def.index()] {
             self.untyped_reads.push(def);
@@ -54,18 +54,15 @@ impl Checker<'_> {
         self.graph[def].ty.clone()
     }
 
-    /// Says whether a definition takes a name, which only the vehicle's other choices turn into a row or an item.
+    /// Says whether a definition takes a name that only the vehicle can turn into a row or an item.
     pub fn takes_name(&self, def: DefId) -> bool {
-        matches!(
-            self.pending[def.index()].typing,
-            Typing::Declared(TypeSyntax {
-                kind: TypeKind::Section(_) | TypeKind::OneOf(_),
-                ..
-            })
-        )
+        match self.pending[def.index()].typing {
+            Typing::Declared(ty) => matches!(ty.kind, TypeKind::Section(_) | TypeKind::OneOf(_)),
+            _ => false,
+        }
     }
 
-    /// Settles every definition's type. It keeps its own stack, since a chain of definitions can be any length.
+    /// Settles every definition's type. It keeps its own stack, since a chain can be any length.
     pub fn settle_types(&mut self) {
         let mut open: Vec<DefId> = (0..self.pending.len() as u32).rev().map(DefId).collect();
         let mut path: IndexSet<DefId> = IndexSet::new();
@@ -80,12 +77,13 @@ impl Checker<'_> {
             let needs = std::mem::take(&mut self.untyped_reads);
             if let Some(start) = needs.iter().find_map(|need| path.get_index_of(need)) {
                 let cycle: Vec<DefId> = path.iter().skip(start).copied().collect();
-                let help = "If the loop is meant, give one of them a type and a first guess, as in `x: lb starting at 0 = …`. \
-                            If an `if` or a link keeps it from ever closing, a type alone will do.";
+                let help = "If the loop is meant, give one of them a type and a first guess, \
+                            as in `x: lb starting at 0 = …`. If an `if` or a link keeps it \
+                            from ever closing, a type alone will do.";
                 self.problems.push(self.graph.circle(&cycle).help(help));
                 for def in cycle {
                     self.has_type[def.index()] = true;
-                    self.edit_pending(def, |pending| pending.body = Body::None);
+                    self.pending_mut(def).body = Body::None;
                 }
             } else if needs.is_empty() {
                 self.graph[def].ty = ty;
@@ -95,12 +93,9 @@ impl Checker<'_> {
             }
         }
         if self.failed_drafts > limits::MISTAKES {
-            let problem = error!(
-                Limit,
-                "these rules have too many mistakes to look for them all"
-            );
-            self.problems
-                .push(problem.help("See that none of the ruleset's files is missing."));
+            let message = "these rules have too many mistakes to look for them all";
+            let help = "See that none of the ruleset's files is missing.";
+            self.problems.push(error!(Limit, "{message}").help(help));
         }
     }
 
@@ -135,11 +130,8 @@ impl Checker<'_> {
         let mut bindings = Vec::new();
         for (local, (name, ty)) in (0..).zip(self.graph[def].parameters.clone()) {
             self.record_local(&name, &ty);
-            bindings.push(Binding {
-                name: Bound::Name(name),
-                local,
-                ty,
-            });
+            let name = Bound::Name(name);
+            bindings.push(Binding { name, local, ty });
         }
         let definition = &self.graph[def];
         self.scope = Scope {
@@ -181,29 +173,15 @@ impl Checker<'_> {
             };
             let is_number = matches!(ty.element(), Type::Number(_) | Type::Unknown);
             if let Some((_, bound)) = pending.bounds.first().filter(|_| !is_number) {
-                self.problems.push(
-                    not_a_number("have bounds", self.graph.describe(&ty))
-                        .at(bound.span)
-                        .help("Leave the bounds out."),
-                );
+                self.not_a_number(&ty, "have bounds", bound.span, "Leave the bounds out.");
                 self.record_skipped(pending.bounds.iter().map(|(_, bound)| bound));
             } else if pending.is_limit && (!is_number || ty.is_list()) {
-                self.problems.push(
-                    not_a_number("be used `of` a limit", self.graph.describe(&ty))
-                        .at(span)
-                        .help("Leave out the `of`."),
-                );
+                self.not_a_number(&ty, "be used `of` a limit", span, "Leave out the `of`.");
             } else if !pending.bounds.is_empty() {
-                let bounds: Vec<_> = pending
-                    .bounds
-                    .iter()
-                    .map(|(comparison, bound)| {
-                        (
-                            *comparison,
-                            self.lone_formula_as(bound, &ty.element().loosened()),
-                        )
-                    })
-                    .collect();
+                let (ty, mut bounds) = (ty.element().loosened(), Vec::new());
+                for (comparison, bound) in pending.bounds {
+                    bounds.push((*comparison, self.lone_formula_as(bound, &ty)));
+                }
                 self.check_bounds(def, &bounds, formula);
                 domain = Domain::Bounds(bounds);
             }
@@ -213,6 +191,12 @@ impl Checker<'_> {
         }
     }
 
+    fn not_a_number(&mut self, found: &Type, what: &str, span: Span, help: &str) {
+        let found = self.graph.describe(found);
+        let message = format!("only a number can {what}, and this is {found}");
+        self.error(Code::WrongType, span, message, help);
+    }
+
     /// Finds the bounds that shut out their own default, or each other.
     fn check_bounds(
         &mut self,
@@ -220,10 +204,7 @@ impl Checker<'_> {
         bounds: &[(Comparison, NodeId)],
         default: Option<NodeId>,
     ) {
-        let number = |node| match self.constant(node) {
-            Some(Value::Number(x)) => Some(x),
-            _ => None,
-        };
+        let number = |node| self.constant_number(node);
         let name = &self.graph[def].name;
         let fixed = || {
             bounds
@@ -251,8 +232,4 @@ impl Checker<'_> {
         };
         self.problems.push(problem);
     }
-}
-
-fn not_a_number(what: &str, found: String) -> Diagnostic {
-    error!(WrongType, "only a number can {what}, and this is {found}")
 }

@@ -1,11 +1,11 @@
 //! Turns formulas into nodes.
 
 use super::Checker;
+use super::definition::Typing;
 use crate::language::diagnostic::{Code, is_flood};
 use crate::language::graph::{DefId, DiceId, Measure, Node, NodeId, Operation, Type, Value};
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 use crate::language::quantity::dice::Dice;
-use crate::language::quantity::unit::Unit;
 use crate::language::source::{Span, limits};
 use crate::language::syntax::tree::{Expr, ExprKind, Quantity};
 
@@ -19,15 +19,13 @@ impl Checker<'_> {
         match &formula.kind {
             ExprKind::Quantity(quantity) => self.quantity(quantity, span),
             ExprKind::Dice(dice) => self.dice(dice.clone(), span),
-            ExprKind::YesNo(truth) => {
-                self.node(Node::Constant(Value::YesNo(*truth)), Type::YesNo, span)
-            }
+            ExprKind::YesNo(truth) => self.literal(Value::YesNo(*truth), Type::YesNo, span),
             ExprKind::Text(text) => {
                 let text = self.graph.texts.add(text);
-                self.node(Node::Constant(Value::Text(text)), Type::Text, span)
+                self.literal(Value::Text(text), Type::Text, span)
             }
             ExprKind::Template(pieces) => {
-                let pieces: Vec<NodeId> = pieces.iter().map(|piece| self.formula(piece)).collect();
+                let pieces = self.formulas(pieces);
                 self.operation(Operation::Template, pieces, Type::Text, span)
             }
             ExprKind::Name(name) => self.name(name, span),
@@ -52,19 +50,12 @@ impl Checker<'_> {
             }
             ExprKind::IsOneOf(value, among) => self.is_one_of(value, among, span),
             ExprKind::And(all) | ExprKind::Or(all) => {
-                let all = all
-                    .iter()
-                    .map(|condition| self.formula_as(condition, &Type::YesNo))
-                    .collect();
-                self.node(
-                    if matches!(formula.kind, ExprKind::And(_)) {
-                        Node::And(all)
-                    } else {
-                        Node::Or(all)
-                    },
-                    Type::YesNo,
-                    span,
-                )
+                let all = self.formulas_as(all, &Type::YesNo).into();
+                let node = match formula.kind {
+                    ExprKind::And(_) => Node::And(all),
+                    _ => Node::Or(all),
+                };
+                self.node(node, Type::YesNo, span)
             }
             ExprKind::In(inner, unit) => self.strip_unit(inner, unit, span),
             ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise, None, span),
@@ -74,8 +65,7 @@ impl Checker<'_> {
                 let message = "nothing says which part this item is";
                 let help =
                     "Give the value a type, as in `spares: list of Load = [{ item = \"Rope\" }]`.";
-                self.error(Code::WrongType, span, message, help);
-                self.broken(span)
+                self.fail(Code::WrongType, span, message, help)
             }
             ExprKind::For(each) => self.for_each(each, None, span),
             ExprKind::WhatIf(body, settings) => self.what_if(body, settings, span),
@@ -84,7 +74,20 @@ impl Checker<'_> {
         }
     }
 
-    /// Checks a formula that must be of this type. The type reaches into branches and lists, which may need it.
+    pub fn formulas<'e>(&mut self, all: impl IntoIterator<Item = &'e Expr>) -> Vec<NodeId> {
+        all.into_iter().map(|each| self.formula(each)).collect()
+    }
+
+    fn formulas_as<'e>(
+        &mut self,
+        all: impl IntoIterator<Item = &'e Expr>,
+        ty: &Type,
+    ) -> Vec<NodeId> {
+        let check = |each| self.formula_as(each, ty);
+        all.into_iter().map(check).collect()
+    }
+
+    /// Checks a formula that must be of this type, which reaches into its branches and lists.
     pub fn formula_as(&mut self, formula: &Expr, ty: &Type) -> NodeId {
         let span = formula.span;
         match (&formula.kind, ty) {
@@ -99,13 +102,11 @@ impl Checker<'_> {
             (ExprKind::Arithmetic(first, rest), Type::List(_))
                 if rest.iter().all(|(operator, _)| *operator == Operator::Add) =>
             {
-                let lists: Vec<NodeId> = std::iter::once(&**first)
-                    .chain(rest.iter().map(|(_, list)| list))
-                    .map(|list| self.formula_as(list, ty))
-                    .collect();
+                let lists = std::iter::once(&**first).chain(rest.iter().map(|(_, list)| list));
+                let lists = self.formulas_as(lists, ty);
                 self.operation(Operation::List, lists, ty.clone(), span)
             }
-            // The declared type is mistaken, so the formula's items could only be reported as having none.
+            // The declared type is mistaken, so the items would only be reported as having none.
             (_, Type::Unknown)
                 if formula.any(&|kind| matches!(kind, ExprKind::Item(_)))
                     && self.type_was_declared() =>
@@ -121,21 +122,18 @@ impl Checker<'_> {
     }
 
     fn type_was_declared(&self) -> bool {
-        !matches!(
-            self.pending
-                .get(self.scope.def.index())
-                .map(|pending| &pending.typing),
-            Some(super::definition::Typing::Inferred(_))
-        )
+        let pending = self.pending.get(self.scope.def.index());
+        pending.is_none_or(|pending| !matches!(pending.typing, Typing::Inferred(_)))
     }
 
-    /// Checks as [`Checker::formula_as`] does, but gives the type's unit to a bare number or a roll that stands alone.
+    /// Checks as [`Checker::formula_as`] does, but a lone number or roll takes the type's unit.
     pub fn lone_formula_as(&mut self, formula: &Expr, ty: &Type) -> NodeId {
+        let is_quantity = |element: &Expr| matches!(element.kind, ExprKind::Quantity(_));
         match (&formula.kind, ty) {
             (ExprKind::Quantity(quantity), Type::Number(measure)) if quantity.is_bare() => {
                 match self.graph.read_lone(quantity, measure, formula.span) {
                     Ok(x) => {
-                        let node = self.number(x, ty.loosened(), formula.span);
+                        let node = self.literal(Value::Number(x), ty.loosened(), formula.span);
                         self.coerce(node, ty)
                     }
                     Err(problem) => self.report(formula.span, problem),
@@ -145,15 +143,10 @@ impl Checker<'_> {
                 self.formula_as(formula, &Type::NUMBER)
             }
             (ExprKind::List(elements), Type::List(element))
-                if element.measure().is_some()
-                    && elements
-                        .iter()
-                        .all(|e| matches!(e.kind, ExprKind::Quantity(_))) =>
+                if element.measure().is_some() && elements.iter().all(is_quantity) =>
             {
-                let elements: Vec<NodeId> = elements
-                    .iter()
-                    .map(|number| self.lone_formula_as(number, element))
-                    .collect();
+                let check = |number| self.lone_formula_as(number, element);
+                let elements: Vec<NodeId> = elements.iter().map(check).collect();
                 self.operation(Operation::List, elements, ty.clone(), formula.span)
             }
             _ => self.formula_as(formula, ty),
@@ -181,27 +174,16 @@ impl Checker<'_> {
     }
 
     fn quantity(&mut self, quantity: &Quantity, span: Span) -> NodeId {
-        match quantity
-            .unit
-            .as_ref()
-            .map_or(Some(Unit::PLAIN), |unit| self.unit(unit))
-        {
-            Some(unit) => self.number(
-                quantity.number(),
-                Type::Number(Measure {
-                    unit,
-                    whole: false,
-                    percent: quantity.percent,
-                }),
-                span,
-            ),
-            None => self.broken(span),
-        }
+        let Some(unit) = self.unit_of(quantity) else {
+            return self.broken(span);
+        };
+        let ty = Type::Number(Measure::new(unit, quantity.percent));
+        self.literal(Value::Number(quantity.number()), ty, span)
     }
 
     pub fn dice(&mut self, dice: Dice, span: Span) -> NodeId {
         let dice = self.dice_value(dice);
-        self.node(Node::Constant(dice), Type::Dice, span)
+        self.literal(dice, Type::Dice, span)
     }
 
     pub fn dice_value(&mut self, dice: Dice) -> Value {
@@ -216,27 +198,17 @@ impl Checker<'_> {
         ty: Option<&Type>,
         span: Span,
     ) -> NodeId {
-        let conditions: Vec<NodeId> = branches
-            .iter()
-            .map(|(condition, _)| self.formula_as(condition, &Type::YesNo))
-            .collect();
+        let conditions = branches.iter().map(|(condition, _)| condition);
+        let conditions = self.formulas_as(conditions, &Type::YesNo);
         let results = branches.iter().map(|(_, then)| then).chain([otherwise]);
-        let mut results: Vec<NodeId> = results
-            .map(|result| {
-                if let Some(ty) = ty {
-                    self.formula_as(result, ty)
-                } else {
-                    self.formula(result)
-                }
-            })
-            .collect();
+        let mut results = match ty {
+            Some(ty) => self.formulas_as(results, ty),
+            None => self.formulas(results),
+        };
         let ty = ty.cloned().unwrap_or_else(|| self.unify(&mut results));
         let otherwise = results[branches.len()];
-        self.node(
-            Node::If(conditions.into_iter().zip(results).collect(), otherwise),
-            ty,
-            span,
-        )
+        let branches = conditions.into_iter().zip(results).collect();
+        self.node(Node::If(branches, otherwise), ty, span)
     }
 
     fn compare(&mut self, comparison: Comparison, left: &Expr, right: &Expr, span: Span) -> NodeId {
@@ -250,24 +222,19 @@ impl Checker<'_> {
         };
         let ty = self.ty(sides[0]);
         if ty.is_list() != self.ty(sides[1]).is_list() && !ty.is_unknown() {
-            self.mismatch(
-                sides[1],
-                &self.graph.describe(&ty),
-                "To look for something in a list, write `x is one of list`.",
-            );
+            let help = "To look for something in a list, write `x is one of list`.";
+            self.mismatch(sides[1], &self.graph.describe(&ty), help);
         }
         if matches!(ty, Type::Number(_)) {
-            return self.node(
-                Node::Compare(comparison, sides[0], sides[1]),
-                Type::YesNo,
-                span,
-            );
+            let node = Node::Compare(comparison, sides[0], sides[1]);
+            return self.node(node, Type::YesNo, span);
         }
         if !is_equality {
             let help = if as_names {
                 "Names have no order. Give the table a column of ranks, and compare those."
             } else if matches!(ty, Type::Dice) {
-                "Dice become a number when an input's default rolls them, as in `input wear: whole = roll 2d6`."
+                "Dice become a number when an input's default rolls them, \
+                 as in `input wear: whole = roll 2d6`."
             } else {
                 "Only numbers are larger or smaller than one another."
             };
@@ -281,7 +248,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Readies two sides to be tested for equality, and says whether they are to be matched as names.
+    /// Readies two sides for a test of equality, and says whether they are matched as names.
     pub fn comparable(&mut self, sides: &mut [NodeId; 2]) -> bool {
         let [left, right] = sides.map(|side| self.ty(side));
         self.record_choices(sides[0], &right);
@@ -305,30 +272,17 @@ impl Checker<'_> {
         let (value, among) = (self.formula(value), self.formula(among));
         if matches!(self.ty(among), Type::Dice) {
             let value = self.coerce(value, &Type::NUMBER);
-            return self.operation(
-                Operation::IsOneOf { as_names: false },
-                [value, among],
-                Type::YesNo,
-                span,
-            );
+            let operation = Operation::IsOneOf { as_names: false };
+            return self.operation(operation, [value, among], Type::YesNo, span);
         }
         let among = self.as_list(among);
-        if self.ty(value).is_list() {
-            self.mismatch(
-                value,
-                "a single value",
-                "To test a whole list, write `any(x is one of … for x in list)`.",
-            );
+        let (ty, at) = (self.ty(value), self.graph.span(value));
+        if ty.is_list() {
+            let help = "To test a whole list, write `any(x is one of … for x in list)`.";
+            self.mismatch(value, "a single value", help);
         }
-        let mut sides = [
-            self.operation(
-                Operation::List,
-                [value],
-                self.ty(value).list(),
-                self.graph.span(value),
-            ),
-            among,
-        ];
+        let alone = self.operation(Operation::List, [value], ty.list(), at);
+        let mut sides = [alone, among];
         let as_names = self.comparable(&mut sides);
         self.operation(Operation::IsOneOf { as_names }, sides, Type::YesNo, span)
     }

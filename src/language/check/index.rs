@@ -2,11 +2,10 @@
 
 use super::{Binding, Bound, Checker, Scope};
 use crate::language::graph::{
-    ChoiceDeclarations, Choices, Entity, NameIndex, Namespace, Node, NodeId, Operation, PartId,
-    SectionId, TableId, Type, Value,
+    ChoiceDeclarations, Choices, DefId, Entity, NameIndex, Namespace, Node, NodeId, Operation,
+    PartId, SectionId, TableId, Type, Value,
 };
 use crate::language::house::{Rulebook, TableEdit};
-use crate::language::source::Span;
 use crate::language::syntax::tree::{CellSyntax, Expr, Name, SettingSyntax};
 use std::sync::Arc;
 
@@ -17,12 +16,9 @@ pub fn new_index(book: &Rulebook) -> Box<NameIndex> {
         ..NameIndex::default()
     };
     for unit in book.units.values() {
-        index.units.extend(
-            unit.symbol
-                .iter()
-                .chain([&unit.name])
-                .map(|name| (name.text.clone(), unit.name.span)),
-        );
+        for name in unit.symbol.iter().chain([&unit.name]) {
+            index.units.insert(name.text.clone(), unit.name.span);
+        }
     }
     Box::new(index)
 }
@@ -46,20 +42,11 @@ impl Checker<'_> {
     ) {
         if self.names.is_some() {
             let (entity, namespace) = resolve(self);
-            let unfinished = || {
-                self.book
-                    .broken
-                    .get(&name.text)
-                    .map(|&name| Entity::Unfinished(name.clone()))
-            };
-            let entity = entity.or_else(unfinished);
-            self.insert(name.span, entity, Some(namespace));
-        }
-    }
-
-    fn insert(&mut self, span: Span, entity: Option<Entity>, namespace: Option<Namespace>) {
-        if let Some(names) = &mut self.names {
-            names.insert(span, entity, namespace);
+            let broken = self.book.broken.get(&name.text);
+            let entity = entity.or_else(|| broken.map(|&name| Entity::Unfinished(name.clone())));
+            if let Some(names) = &mut self.names {
+                names.insert(name.span, entity, Some(namespace));
+            }
         }
     }
 
@@ -82,11 +69,7 @@ impl Checker<'_> {
 
     pub fn record_local(&mut self, name: &Name, ty: &Type) {
         if let Some(names) = &mut self.names {
-            names.insert(
-                name.span,
-                Some(Entity::Local(name.clone(), ty.clone())),
-                None,
-            );
+            names.declare(name.span, Entity::Local(name.clone(), ty.clone()));
         }
     }
 
@@ -100,23 +83,11 @@ impl Checker<'_> {
     /// Records a key of an item. The inputs that its other `settings` give can't stand there.
     pub fn record_input(&mut self, part: PartId, name: &Name, settings: &[SettingSyntax]) {
         self.record(name, |Checker { graph, .. }| {
-            let keys = || {
-                settings
-                    .iter()
-                    .filter_map(|setting| setting.target.as_name())
-            };
-            let unset = graph
-                .inputs(part)
-                .filter(|&def| keys().all(|key| key.text != graph[def].name));
-            let entity = graph[part]
-                .values
-                .get(&name.text)
-                .copied()
-                .map(Entity::Value);
-            (
-                entity,
-                Namespace::Listed(unset.map(Entity::Value).collect()),
-            )
+            let keys = || settings.iter().filter_map(|each| each.target.as_name());
+            let is_unset = |&def: &DefId| keys().all(|key| key.text != graph[def].name);
+            let unset = graph.inputs(part).filter(is_unset).map(Entity::Value);
+            let entity = graph[part].value(&name.text).map(Entity::Value);
+            (entity, Namespace::Listed(unset.collect()))
         });
     }
 
@@ -129,18 +100,10 @@ impl Checker<'_> {
         let Some(index) = &mut self.names else { return };
         let mut names: Vec<Name> = Vec::new();
         for name in written {
-            let position = self
-                .graph
-                .texts
-                .key_of(&name.text)
-                .and_then(|key| choices.0.get_index_of(&key));
-            if position == Some(names.len()) {
+            let key = self.graph.texts.key_of(&name.text);
+            if key.and_then(|key| choices.0.get_index_of(&key)) == Some(names.len()) {
                 names.push(name.clone());
-                index.insert(
-                    name.span,
-                    Some(Entity::Choice(name.clone(), choices.clone())),
-                    None,
-                );
+                index.declare(name.span, Entity::Choice(name.clone(), choices.clone()));
             }
         }
         index.choices.push(ChoiceDeclarations {
@@ -153,21 +116,16 @@ impl Checker<'_> {
     /// Records the texts in a node as rows or choices, if the type that is wanted has those.
     #[inline]
     pub fn record_choices(&mut self, node: NodeId, wanted: &Type) {
-        if let Some(namespace) = self
-            .names
-            .as_ref()
-            .and_then(|names| names.values_of(&self.graph, wanted))
+        if let Some(names) = &self.names
+            && let Some(namespace) = names.values_of(&self.graph, wanted)
         {
             self.record_texts(node, &namespace);
         }
     }
 
-    /// Records the keys of a look-up in `of`. Each key that is written out narrows those that can follow it.
+    /// Records the keys of a look-up in `of`. Each key that is written out narrows the next.
     pub fn record_keys(&mut self, of: NodeId, table: TableId, depth: usize, keys: &[NodeId]) {
-        let mut section = match self.constant(of) {
-            Some(Value::Section(section)) => Some(section),
-            _ => None,
-        };
+        let mut section = self.constant(of).and_then(Value::as_section);
         for (&key, depth) in keys.iter().zip(depth..) {
             let Some(names) = &self.names else { return };
             if let Some(namespace) = names.keys_of(&self.graph, table, depth, section) {
@@ -195,11 +153,10 @@ impl Checker<'_> {
                 return;
             }
             Node::Operation(Operation::List, elements) => elements.to_vec(),
-            Node::If(branches, otherwise) => branches
-                .iter()
-                .map(|(_, then)| *then)
-                .chain([*otherwise])
-                .collect(),
+            Node::If(branches, otherwise) => {
+                let results = branches.iter().map(|(_, then)| *then);
+                results.chain([*otherwise]).collect()
+            }
             _ => return,
         };
         for node in inner {
@@ -218,19 +175,11 @@ impl Checker<'_> {
         };
         let mut offset = 0;
         for piece in cell.text.split(',') {
-            let (start, name) = (
-                offset + piece.len() - piece.trim_start().len(),
-                piece.trim(),
-            );
-            let entity = self
-                .names
-                .as_ref()
-                .and_then(|names| names.find_choice(&self.graph, &namespace, name));
-            self.insert(
-                cell.span.within(start..start + name.len()),
-                entity,
-                Some(namespace.clone()),
-            );
+            let Some(names) = &mut self.names else { return };
+            let start = offset + piece.len() - piece.trim_start().len();
+            let span = cell.span.within(start..start + piece.trim().len());
+            let entity = names.find_choice(&self.graph, &namespace, piece.trim());
+            names.insert(span, entity, Some(namespace.clone()));
             offset += piece.len() + 1;
         }
     }
@@ -238,12 +187,8 @@ impl Checker<'_> {
     /// Records the sections that an `instead` cell names, which are among those of `parent`.
     pub fn record_redirects(&mut self, cell: &CellSyntax, parent: SectionId) {
         self.record_listed(cell, |Checker { graph, .. }, names| {
-            names.keys_of(
-                graph,
-                graph[parent].table,
-                graph[parent].depth,
-                Some(parent),
-            )
+            let section = &graph[parent];
+            names.keys_of(graph, section.table, section.depth, Some(parent))
         });
     }
 
@@ -257,15 +202,11 @@ impl Checker<'_> {
     }
 
     pub fn record_skipped<'e>(&mut self, formulas: impl IntoIterator<Item = &'e Expr>) {
-        self.for_names_only(|checker| {
-            for formula in formulas {
-                checker.formula(formula);
-            }
-        });
+        self.for_names_only(|checker| _ = checker.formulas(formulas));
     }
 
-    /// Records the formulas that may never be compiled, such as a change to a cell that is not there.
-    /// It must run first, so that those which are compiled are recorded again in their proper scope.
+    /// Records the formulas that may never be compiled, such as a change to a missing cell.
+    /// It must run first, so that those which are compiled are recorded again in their own scope.
     pub fn record_rejected(&mut self) {
         self.for_names_only(|checker| {
             let edits = checker.book.tables.values().flat_map(|table| &table.edits);
@@ -289,20 +230,13 @@ impl Checker<'_> {
             return;
         };
         let graph = &self.graph;
-        let mut declared: Vec<Entity> = names
-            .unfinished
-            .iter()
-            .cloned()
-            .map(Entity::Unfinished)
-            .collect();
-        declared.extend(
-            self.book
-                .units
-                .iter()
-                .map(|(name, unit)| Entity::Unit(name.clone(), Some(unit.name.span))),
-        );
+        let unfinished = names.unfinished.iter().cloned();
+        let mut declared: Vec<Entity> = unfinished.map(Entity::Unfinished).collect();
+        for (name, unit) in &self.book.units {
+            declared.push(Entity::Unit(name.clone(), Some(unit.name.span)));
+        }
         for (id, table) in (0..).map(TableId).zip(&graph.tables) {
-            // A grid's cells are a column that is declared at the table's name, so the table must come later.
+            // A grid's cells are a column declared at the table's name, so the table comes later.
             declared.extend(graph.column_entities(id));
             declared.push(Entity::Table(id));
             let last_key = names.keys_of(graph, id, table.keys.len() - 1, None);
@@ -311,22 +245,16 @@ impl Checker<'_> {
             }
         }
         for id in graph.part_ids() {
-            declared.extend(
-                graph
-                    .definition_entities(id)
-                    .chain(graph.check_entities(id)),
-            );
+            declared.extend(graph.member_entities(id));
         }
         declared.extend(graph.part_entities());
-        for entity in declared {
+        for mut entity in declared {
             if let Some(span) = entity.declared_at(graph) {
                 // A die table may list one result twice, and the first row stands for both.
-                let entity = if let Entity::Row(row) = entity {
-                    Entity::Row(graph.first_named(row))
-                } else {
-                    entity
-                };
-                names.insert(span, Some(entity), None);
+                if let Entity::Row(row) = &mut entity {
+                    *row = graph.first_named(*row);
+                }
+                names.declare(span, entity);
             }
         }
         self.graph.names = Some(names);

@@ -1,7 +1,7 @@
 //! Checks lists and the items in them.
 
 use super::definition::PendingDefinition;
-use super::{Bound, Checker};
+use super::{Binding, Bound, Checker};
 use crate::language::diagnostic::error;
 use crate::language::graph::{DefId, Definition, Node, NodeId, Operation, PartId, Role, Type};
 use crate::language::quantity::arithmetic::Operator;
@@ -23,11 +23,8 @@ impl Checker<'_> {
                 self.operation(Operation::Rows, [node], Type::Row(table).list(), span)
             }
             _ => {
-                self.mismatch(
-                    node,
-                    "a list",
-                    "Name a list or a table, or write a list in square brackets.",
-                );
+                let help = "Name a list or a table, or write a list in square brackets.";
+                self.mismatch(node, "a list", help);
                 self.broken(span)
             }
         }
@@ -41,20 +38,30 @@ impl Checker<'_> {
         build: impl FnOnce(&mut Self, NodeId) -> NodeId,
     ) -> NodeId {
         let local = self.new_locals(Node::FOR_LOCALS);
-        let element = self.node(
-            Node::Local(local),
-            self.ty(list).element().clone(),
-            self.graph.span(list),
-        );
+        let at = self.graph.span(list);
+        let element = self.node(Node::Local(local), self.element_type(list), at);
         let each = build(self, element);
+        self.for_node(local, list, None, each, self.ty(each), span)
+    }
+
+    /// Makes a walk over a list, which gives a list of `element`.
+    pub fn for_node(
+        &mut self,
+        local: u32,
+        list: NodeId,
+        filter: Option<NodeId>,
+        each: NodeId,
+        element: Type,
+        span: Span,
+    ) -> NodeId {
         self.node(
             Node::For {
                 local,
                 list,
-                filter: None,
+                filter,
                 each,
             },
-            self.ty(each).list(),
+            element.list(),
             span,
         )
     }
@@ -82,21 +89,12 @@ impl Checker<'_> {
     fn coerce_elements(&mut self, node: NodeId, element: &Type) -> NodeId {
         let is_many = matches!(self.ty(node), Type::List(_) | Type::Section(..))
             && !matches!(element, Type::Section(..));
-        self.coerce(
-            node,
-            &if is_many {
-                element.clone().list()
-            } else {
-                element.clone()
-            },
-        )
+        let ty = element.clone();
+        self.coerce(node, &if is_many { ty.list() } else { ty })
     }
 
     pub fn list_of(&mut self, elements: &[Expr], ty: Option<&Type>, span: Span) -> NodeId {
-        let nodes = elements
-            .iter()
-            .map(|element| self.element(element, ty))
-            .collect();
+        let nodes = elements.iter().map(|each| self.element(each, ty)).collect();
         match ty {
             Some(ty) => self.operation(Operation::List, nodes, ty.clone().list(), span),
             None => self.gather(nodes, span),
@@ -105,30 +103,22 @@ impl Checker<'_> {
 
     /// Makes one list out of single values and lists, and brings them to one type.
     pub fn gather(&mut self, mut nodes: Vec<NodeId>, span: Span) -> NodeId {
-        let ty = if nodes.iter().any(|&node| self.ty(node).is_list()) {
-            // Stand-ins find the common type, since a list and a single value can't be unified as they are.
-            let (kept, problems) = (nodes.clone(), self.problems.len());
-            for node in nodes
-                .iter_mut()
-                .filter(|node| self.graph.type_of(**node).is_list())
-                .collect::<Vec<_>>()
-            {
-                *node = self.node(
-                    Node::Broken,
-                    self.ty(*node).element().clone(),
-                    self.graph.span(*node),
-                );
-            }
+        if !nodes.iter().any(|&node| self.ty(node).is_list()) {
             let ty = self.unify(&mut nodes);
-            self.problems.truncate(problems);
-            nodes = kept
-                .into_iter()
-                .map(|node| self.coerce_elements(node, &ty))
-                .collect();
-            ty
-        } else {
-            self.unify(&mut nodes)
-        };
+            return self.operation(Operation::List, nodes, ty.list(), span);
+        }
+        // A list and a single value can't be unified, so stand-ins find the common type.
+        let (mut stand_ins, problems) = (nodes.clone(), self.problems.len());
+        for node in &mut stand_ins {
+            if let Type::List(element) = self.ty(*node) {
+                *node = self.node(Node::Broken, (*element).clone(), self.graph.span(*node));
+            }
+        }
+        let ty = self.unify(&mut stand_ins);
+        self.problems.truncate(problems);
+        for node in &mut nodes {
+            *node = self.coerce_elements(*node, &ty);
+        }
         self.operation(Operation::List, nodes, ty.list(), span)
     }
 
@@ -156,45 +146,25 @@ impl Checker<'_> {
     pub fn for_each(&mut self, walk: &For, ty: Option<&Type>, span: Span) -> NodeId {
         let list = self.list(&walk.list);
         let local = self.new_locals(Node::FOR_LOCALS);
-        let (filter, each) = self.with_binding(
-            Bound::Name(walk.name.clone()),
-            local,
-            self.ty(list).element().clone(),
-            |checker| {
-                (
-                    walk.filter
-                        .as_ref()
-                        .map(|filter| checker.formula_as(filter, &Type::YesNo)),
-                    checker.element(&walk.each, ty),
-                )
-            },
-        );
-        self.node(
-            Node::For {
-                local,
-                list,
-                filter,
-                each,
-            },
-            ty.cloned().unwrap_or_else(|| self.ty(each)).list(),
-            span,
-        )
+        let (name, element) = (Bound::Name(walk.name.clone()), self.element_type(list));
+        let (filter, each) = self.with_binding(name, local, element, |checker| {
+            let filter = walk.filter.as_ref();
+            let filter = filter.map(|filter| checker.formula_as(filter, &Type::YesNo));
+            (filter, checker.element(&walk.each, ty))
+        });
+        let element = ty.cloned().unwrap_or_else(|| self.ty(each));
+        self.for_node(local, list, filter, each, element, span)
     }
 
     /// Checks an item that is written out, such as `{ item = "Rope", count = 2 }`.
     pub fn item(&mut self, part: PartId, settings: &[SettingSyntax], span: Span) -> NodeId {
         let outer = self.graph[part].enclosing.unwrap_or_default();
-        let being_made = self
-            .scope
-            .bindings
-            .iter()
-            .rfind(|binding| matches!(binding.name, Bound::NewItem))
-            .map(|binding| (binding.local, binding.ty.clone()));
-        let (parent, within) = match being_made {
-            Some((local, Type::Item(within))) => (
-                self.node(Node::Local(local), Type::Item(within), span),
-                within,
-            ),
+        let is_item = |binding: &&Binding| matches!(binding.name, Bound::NewItem);
+        let (parent, within) = match self.scope.bindings.iter().rfind(is_item) {
+            Some(binding) if let Type::Item(within) = binding.ty => {
+                let made = Node::Local(binding.local);
+                (self.node(made, Type::Item(within), span), within)
+            }
             _ => (self.this(self.scope.part, span), self.scope.part),
         };
         if !self.graph.outward(within).any(|part| part == outer) {
@@ -203,16 +173,13 @@ impl Checker<'_> {
         }
         let local = self.new_locals(1);
         let inputs = self.item_inputs(part, local, settings).into();
-        self.node(
-            Node::Item {
-                part,
-                local,
-                parent,
-                inputs,
-            },
-            Type::Item(part),
-            span,
-        )
+        let item = Node::Item {
+            part,
+            local,
+            parent,
+            inputs,
+        };
+        self.node(item, Type::Item(part), span)
     }
 
     fn item_inputs(
@@ -231,10 +198,8 @@ impl Checker<'_> {
                 continue;
             };
             let check_value = |checker: &mut Self| checker.value_for(def, formula, true);
-            inputs.push((
-                def,
-                self.with_binding(Bound::NewItem, local, Type::Item(part), check_value),
-            ));
+            let value = self.with_binding(Bound::NewItem, local, Type::Item(part), check_value);
+            inputs.push((def, value));
         }
         inputs
     }
@@ -245,24 +210,19 @@ impl Checker<'_> {
         target: &Expr,
         earlier: &[(DefId, NodeId)],
     ) -> Option<DefId> {
-        let problem = match target
-            .as_name()
-            .map(|name| (name, self.graph[part].values.get(&name.text).copied()))
-        {
+        let owner = &self.graph[part];
+        let problem = match target.as_name().map(|name| (name, owner.value(&name.text))) {
             Some((name, Some(def))) if earlier.iter().any(|(other, _)| *other == def) => {
                 error!(Duplicate, "`{}` is given twice", name.text)
                     .at(name.span)
                     .help("Keep one of them.")
             }
             Some((_, Some(def))) if self.graph[def].role == Role::Input => return Some(def),
-            Some((name, None)) if self.book.broken.contains_key(&name.text) => return None,
+            Some((name, None)) if self.book.is_broken(&name.text) => return None,
             Some((name, None)) => self.unknown_field(part, name),
-            _ => error!(
-                UnknownInput,
-                "this is not an input of `{}`", self.graph[part].name
-            )
-            .at(target.span)
-            .help("An item is written with its inputs only. The rest is worked out."),
+            _ => error!(UnknownInput, "this is not an input of `{}`", owner.name)
+                .at(target.span)
+                .help("An item is written with its inputs only. The rest is worked out."),
         };
         self.problems.push(problem);
         None
@@ -270,7 +230,7 @@ impl Checker<'_> {
 
     /// Checks `list[2]` or `list["Body"]`.
     pub fn pick(&mut self, list: NodeId, key: NodeId, span: Span) -> NodeId {
-        let element = self.ty(list).element().clone();
+        let element = self.element_type(list);
         self.record_choices(key, &element);
         if !self.ty(key).is_name() {
             let position = self.coerce(key, &Type::WHOLE);
@@ -282,15 +242,13 @@ impl Checker<'_> {
         })
     }
 
-    /// Lists the names of a list's elements. Links to one named list share a helper, so the names are listed once.
+    /// Lists the names of a list's elements. Links to one named list share a helper that does so.
     pub fn names_of(&mut self, list: NodeId) -> NodeId {
         let span = self.graph.span(list);
-        let Node::Read(def) = self.graph[list] else {
-            return self.list_names(list);
+        let def = match self.graph[list] {
+            Node::Read(def) if !self.drafting => def,
+            _ => return self.list_names(list),
         };
-        if self.drafting {
-            return self.list_names(list);
-        }
         if let Some(&helper) = self.name_lists.get(&def) {
             return self.read(helper, span);
         }
@@ -318,14 +276,8 @@ impl Checker<'_> {
             Type::Item(part) if self.graph[*part].values.contains_key("name") => {
                 // This `name` is written nowhere, so it must stay out of the index.
                 let index = self.names.take();
-                let names = self.field(
-                    list,
-                    &Name {
-                        text: "name".into(),
-                        span,
-                    },
-                    span,
-                );
+                let text = "name".into();
+                let names = self.field(list, &Name { text, span }, span);
                 self.names = index;
                 names
             }
@@ -334,11 +286,8 @@ impl Checker<'_> {
         if self.ty(names).element().is_name() {
             return names;
         }
-        self.mismatch(
-            list,
-            "a list of things with names",
-            "Items are picked by their `name`, so their part needs one: `input name: text`.",
-        );
+        let help = "Items are picked by their `name`, so their part needs one: `input name: text`.";
+        self.mismatch(list, "a list of things with names", help);
         self.broken(span)
     }
 }

@@ -8,12 +8,13 @@ use crate::language::graph::{
 use crate::language::source::Span;
 use crate::language::source::words::{counted, listed};
 use crate::language::syntax::tree::{Expr, Name};
+use itertools::Itertools;
 
 impl Checker<'_> {
     pub fn field(&mut self, of: NodeId, name: &Name, span: Span) -> NodeId {
         match self.ty(of) {
             Type::Item(part) => {
-                let found = self.graph[part].values.get(&name.text).copied();
+                let found = self.graph[part].value(&name.text);
                 self.record(name, |_| {
                     (found.map(Entity::Value), Namespace::Values(part))
                 });
@@ -23,7 +24,7 @@ impl Checker<'_> {
                         let ty = self.type_of_definition(def);
                         self.node(Node::Field(of, def), ty, span)
                     }
-                    None if self.book.broken.contains_key(&name.text) => self.broken(span),
+                    None if self.book.is_broken(&name.text) => self.broken(span),
                     None => self.report(span, self.unknown_field(part, name)),
                 }
             }
@@ -41,14 +42,11 @@ impl Checker<'_> {
                 self.map(list, span, |checker, each| checker.field(each, name, span))
             }
             _ => {
-                self.mismatch(
-                    of,
-                    "a row or an item",
-                    &format!(
-                        "Only rows and items have values to read with a dot, such as `.{}`.",
-                        name.text
-                    ),
+                let help = format!(
+                    "Only rows and items have values to read with a dot, such as `.{}`.",
+                    name.text
                 );
+                self.mismatch(of, "a row or an item", &help);
                 self.broken(span)
             }
         }
@@ -70,19 +68,12 @@ impl Checker<'_> {
     /// Finds a column's index, or gives `None` once the mistake has been reported.
     pub fn column(&mut self, id: TableId, name: &Name) -> Option<usize> {
         let found = self.graph[id].column(&name.text);
-        self.record(name, |_| {
-            (
-                found.map(|column| Entity::Column(id, column)),
-                Namespace::Columns(id),
-            )
-        });
+        let entity = found.map(|column| Entity::Column(id, column));
+        self.record(name, |_| (entity, Namespace::Columns(id)));
         let table = &self.graph[id];
-        if found.is_none() && table.complete && !self.book.broken.contains_key(&table.name) {
-            self.problems.push(unknown_column(
-                &table.name,
-                name,
-                table.columns.iter().map(|column| &*column.name),
-            ));
+        if found.is_none() && table.complete && !self.book.is_broken(&table.name) {
+            let known = table.columns.iter().map(|column| &*column.name);
+            self.problems.push(unknown_column(&table.name, name, known));
         }
         found
     }
@@ -95,13 +86,15 @@ impl Checker<'_> {
     pub fn index(&mut self, of: &Expr, keys: &[Expr], span: Span) -> NodeId {
         let of = self.formula(of);
         let probing = std::mem::take(&mut self.scope.probing);
-        let keys: Vec<NodeId> = keys.iter().map(|key| self.formula(key)).collect();
+        let keys = self.formulas(keys);
         self.scope.probing = probing;
         match (self.ty(of), &keys[..]) {
             (Type::Section(table, depth), _) => self.lookup(of, table, depth, &keys, span),
             (Type::List(_), &[key]) => self.pick(of, key, span),
             _ => {
-                self.mismatch(of, "a table", "Square brackets look up a row of a table, or pick one element of a list. A row's cell is read with a dot.");
+                let help = "Square brackets look up a row of a table, or pick one element of a \
+                            list. A row's cell is read with a dot.";
+                self.mismatch(of, "a table", help);
                 self.broken(span)
             }
         }
@@ -123,23 +116,11 @@ impl Checker<'_> {
             && table.interpolate
             && wanted[..keys.len()].iter().any(is_number);
         if keys.len() > wanted.len() || stops_short {
-            let names: Vec<&str> = wanted
-                .iter()
-                .map(|&column| &*table.columns[column].name)
-                .collect();
-            let message = format!(
-                "`{}` takes {} here, not {}",
-                table.name,
-                counted(wanted.len(), "key"),
-                keys.len()
-            );
-            self.error(
-                Code::Arguments,
-                span,
-                message,
-                format!("Look it up by [{}].", names.join(", ")),
-            );
-            return self.broken(span);
+            let mut names = wanted.iter().map(|&column| &table.columns[column].name);
+            let takes = counted(wanted.len(), "key");
+            let message = format!("`{}` takes {takes} here, not {}", table.name, keys.len());
+            let help = format!("Look it up by [{}].", names.join(", "));
+            return self.fail(Code::Arguments, span, message, &help);
         }
         let (is_last, is_grid) = (reached == table.keys.len(), table.is_grid);
         let mut operands = vec![of];
@@ -152,7 +133,7 @@ impl Checker<'_> {
             Type::Section(id, reached)
         };
         let found = match self.fixed_lookup(&operands) {
-            Ok(Some(entry)) => self.node(Node::Constant(entry), ty, span),
+            Ok(Some(entry)) => self.literal(entry, ty, span),
             Err(problem) if !self.scope.probing && self.graph[id].complete => {
                 return self.report(span, problem);
             }
@@ -167,7 +148,7 @@ impl Checker<'_> {
 
     fn key(&mut self, key: NodeId, id: TableId, depth: usize) -> NodeId {
         let table = &self.graph[id];
-        let column = &table.columns[table.keys[depth]];
+        let column = table.key(depth);
         let by_die = depth + 1 == table.keys.len() && table.die_columns().count() == 1;
         let (found, wanted) = (self.ty(key), column.ty.loosened());
         match (&found, &wanted) {
@@ -189,7 +170,8 @@ impl Checker<'_> {
             }
             _ => {
                 let help = format!(
-                    "The key `{0}` holds names. If it should hold numbers, give it a type, as in `{0}: whole`.",
+                    "The key `{0}` holds names. If it should hold numbers, \
+                     give it a type, as in `{0}: whole`.",
                     column.name
                 );
                 self.mismatch(key, "a name", &help);
@@ -198,7 +180,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Looks up keys that are written out, so that a mistaken one is found before any vehicle is built.
+    /// Looks up keys that are written out, so that a mistake is found before any vehicle is built.
     fn fixed_lookup(&self, operands: &[NodeId]) -> Result<Option<Value>, Diagnostic> {
         let mut entry = self.constant(operands[0]);
         for &key in &operands[1..] {
@@ -225,14 +207,9 @@ pub fn unknown_column<'n>(
     name: &Name,
     columns: impl Iterator<Item = &'n str> + Clone,
 ) -> Diagnostic {
-    error!(
-        UnknownName,
-        "`{table}` has no column called `{}`", name.text
-    )
-    .at(name.span)
-    .help(format!(
-        "Its columns are {}.",
-        listed(columns.clone(), "and")
-    ))
-    .suggest(&name.text, columns)
+    let (text, known) = (&name.text, listed(columns.clone(), "and"));
+    error!(UnknownName, "`{table}` has no column called `{text}`")
+        .at(name.span)
+        .help(format!("Its columns are {known}."))
+        .suggest(text, columns)
 }

@@ -7,30 +7,22 @@ use indexmap::IndexMap;
 pub fn find(graph: &Graph, problems: &mut Vec<Diagnostic>) {
     let mut recursive = Vec::new();
     for cycle in cycles(graph, |def| calls(graph, def)) {
-        let function = &graph[cycle[0]];
-        let problem = error!(
-            Recursion,
-            "the function `{}` calls itself: {}",
-            function.name,
-            graph.circle_path(&cycle)
-        );
-        problems.push(
-            problem
-                .at(function.span)
-                .help("Functions can't recurse. Use `sum(… for …)`, a table, or a value `starting at` a first guess."),
-        );
+        let (name, path) = (&graph[cycle[0]].name, graph.circle_path(&cycle));
+        let problem = error!(Recursion, "the function `{name}` calls itself: {path}");
+        let help = "Functions can't recurse. Use `sum(… for …)`, a table, \
+                    or a value `starting at` a first guess.";
+        problems.push(problem.at(graph[cycle[0]].span).help(help));
         recursive.extend(cycle);
     }
-    for found in cycles(graph, |def| certain_reads(graph, def))
-        .iter()
-        .filter(|found| !found.iter().any(|def| recursive.contains(def)))
-    {
-        problems.push(graph.circle(found));
+    for cycle in cycles(graph, |def| certain_reads(graph, def)) {
+        if !cycle.iter().any(|def| recursive.contains(def)) {
+            problems.push(graph.circle(&cycle));
+        }
     }
 }
 
-/// Finds one cycle in each group of definitions that reach one another. It keeps its own stack, since a chain of
-/// definitions can be any length.
+/// Finds one cycle in each group of definitions that reach one another.
+/// It keeps its own stack, since a chain of definitions can be any length.
 fn cycles(graph: &Graph, next: impl Fn(DefId) -> Vec<DefId>) -> Vec<Vec<DefId>> {
     let mut found = Vec::new();
     let mut done = vec![false; graph.definitions.len()];
@@ -62,20 +54,15 @@ fn cycles(graph: &Graph, next: impl Fn(DefId) -> Vec<DefId>) -> Vec<Vec<DefId>> 
 
 fn calls(graph: &Graph, def: DefId) -> Vec<DefId> {
     let is_function = graph[def].role == Role::Function || !graph[def].parameters.is_empty();
-    let called = |node: NodeId| {
-        if let Node::Call(function, _) = graph[node] {
-            Some(function)
-        } else {
-            None
-        }
+    let called = |node: NodeId| match graph[node] {
+        Node::Call(function, _) => Some(function),
+        _ => None,
     };
-    graph
-        .nodes_of(graph[def].formula.filter(|_| is_function))
-        .filter_map(called)
-        .collect()
+    let body = graph[def].formula.filter(|_| is_function);
+    graph.nodes_of(body).filter_map(called).collect()
 }
 
-/// Lists what a definition reads in every vehicle. An input's default does not count, as giving the input skips it.
+/// Lists what a definition reads in every vehicle. A default does not count, as it can be skipped.
 fn certain_reads(graph: &Graph, def: DefId) -> Vec<DefId> {
     let definition = &graph[def];
     if let Some(when) = definition.when {
@@ -83,11 +70,9 @@ fn certain_reads(graph: &Graph, def: DefId) -> Vec<DefId> {
     }
     let mut reads = Vec::new();
     let mut open = definition.domain.nodes();
-    open.extend(
-        definition
-            .formula
-            .filter(|_| definition.role != Role::Input),
-    );
+    if definition.role != Role::Input {
+        open.extend(definition.formula);
+    }
     while let Some(node) = open.pop() {
         match &graph[node] {
             Node::Read(read) | Node::Call(read, _) | Node::Settle { start: read, .. } => {
@@ -100,10 +85,8 @@ fn certain_reads(graph: &Graph, def: DefId) -> Vec<DefId> {
             }
             Node::Cell(row, column) => {
                 if let Node::Constant(Value::Row(row)) = graph[*row]
-                    && let Some(Content::Formula(cell)) = graph[row]
-                        .cells
-                        .get(*column as usize)
-                        .map(|cell| cell.content)
+                    && let Some(cell) = graph[row].cells.get(*column as usize)
+                    && let Content::Formula(cell) = cell.content
                 {
                     reads.push(cell);
                 }

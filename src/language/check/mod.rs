@@ -27,7 +27,7 @@ use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::graph::{
     DefId, Graph, HouseRule, NameIndex, Node, NodeId, Operation, PartId, Type, Value,
 };
-use crate::language::house::{Rule, Rulebook};
+use crate::language::house::{ChangeStep, History, Rulebook};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, Name};
 use definition::PendingDefinition;
@@ -43,7 +43,7 @@ pub struct CheckOptions {
     pub records_names: bool,
 }
 
-/// Checks a rulebook. The graph is whole only if no problem is an error, but an editor can use it either way.
+/// Checks a rulebook. The graph is whole only if there is no error, but an editor can use any.
 /// Each of `questions` becomes a definition of the vehicle's, listed in [`Graph::questions`].
 pub fn check<'a>(
     book: &'a Rulebook<'a>,
@@ -65,25 +65,18 @@ pub fn check<'a>(
         name_lists: FxHashMap::default(),
         names: options.records_names.then(|| index::new_index(book)),
     };
-    let title = |rule: Rule| rule.syntax.title.as_ref().map(|title| title.text.clone());
-    checker.graph.house_rules = book
-        .rules
-        .iter()
-        .map(|rule| HouseRule {
-            name: rule.name().text.clone(),
-            title: title(rule),
-            span: rule.name().span,
-        })
-        .collect();
+    for rule in book.rules.iter() {
+        let (Name { text: name, span }, title) = (rule.name().clone(), rule.title());
+        checker
+            .graph
+            .house_rules
+            .push(HouseRule { name, title, span });
+    }
     checker.define_units();
     checker.declare_parts();
     checker.define_tables();
-    checker.declare_values(questions);
-    for question in checker.graph.questions.clone() {
-        checker.edit_pending(question, |pending| {
-            pending.may_roll = options.questions_roll
-        });
-    }
+    checker.declare_values();
+    checker.declare_questions(questions, options.questions_roll);
     checker.settle_types();
     checker.compile_definitions();
     checker.finish_index();
@@ -142,7 +135,7 @@ enum Bound {
     NewItem,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     fn node(&mut self, node: Node, ty: Type, span: Span) -> NodeId {
         self.graph.nodes.push(node);
         self.graph.types.push(ty);
@@ -160,8 +153,8 @@ impl Checker<'_> {
         self.node(Node::Operation(operation, operands.into()), ty, span)
     }
 
-    fn number(&mut self, x: f64, ty: Type, span: Span) -> NodeId {
-        self.node(Node::Constant(Value::Number(x)), ty, span)
+    fn literal(&mut self, value: Value, ty: Type, span: Span) -> NodeId {
+        self.node(Node::Constant(value), ty, span)
     }
 
     /// Makes a stand-in for something whose mistake is reported elsewhere.
@@ -170,15 +163,15 @@ impl Checker<'_> {
     }
 
     /// Reports the usual kind of mistake, which is at one place and needs no label.
-    fn error(
-        &mut self,
-        code: Code,
-        span: Span,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) {
-        self.problems
-            .push(Diagnostic::error(code, message).at(span).help(help));
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>, help: &str) {
+        let problem = Diagnostic::error(code, message);
+        self.problems.push(problem.at(span).help(help));
+    }
+
+    /// Reports the usual kind of mistake, and makes a stand-in for the formula that has it.
+    fn fail(&mut self, code: Code, span: Span, message: impl Into<String>, help: &str) -> NodeId {
+        self.error(code, span, message, help);
+        self.broken(span)
     }
 
     /// Reports a mistake, and makes a stand-in for the formula at `span`.
@@ -189,6 +182,18 @@ impl Checker<'_> {
 
     fn ty(&self, node: NodeId) -> Type {
         self.graph.type_of(node).clone()
+    }
+
+    fn element_type(&self, list: NodeId) -> Type {
+        self.graph.type_of(list).element().clone()
+    }
+
+    fn history(&mut self, changes: &[ChangeStep<'a>], what: &str) -> History<'a> {
+        History::of(changes, what, &self.book.rules, &mut self.problems)
+    }
+
+    fn constant_number(&self, node: NodeId) -> Option<f64> {
+        self.constant(node)?.as_number()
     }
 
     fn constant(&self, node: NodeId) -> Option<Value> {
@@ -220,29 +225,19 @@ impl Checker<'_> {
         built
     }
 
-    /// Lets `body` use the value of `node` more than once, while it is computed only once.
+    /// Lets `body` use `value` more than once, while it is computed only once.
     fn with_shared(
         &mut self,
-        node: NodeId,
+        value: NodeId,
         body: impl FnOnce(&mut Self, NodeId) -> NodeId,
     ) -> NodeId {
-        if matches!(
-            self.graph[node],
-            Node::Constant(_) | Node::Read(_) | Node::Local(_)
-        ) {
-            return body(self, node);
+        if let Node::Constant(_) | Node::Read(_) | Node::Local(_) = self.graph[value] {
+            return body(self, value);
         }
         let local = self.new_locals(1);
-        let shared = self.node(Node::Local(local), self.ty(node), self.graph.span(node));
+        let shared = self.node(Node::Local(local), self.ty(value), self.graph.span(value));
         let body = body(self, shared);
-        self.node(
-            Node::Let {
-                local,
-                value: node,
-                body,
-            },
-            self.ty(body),
-            self.graph.span(body),
-        )
+        let node = Node::Let { local, value, body };
+        self.node(node, self.ty(body), self.graph.span(body))
     }
 }

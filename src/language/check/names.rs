@@ -1,38 +1,33 @@
 //! Finds what a name means.
 
+use super::declare::usage;
 use super::{Binding, Bound, Checker};
 use crate::language::diagnostic::{Code, Diagnostic, error};
-use crate::language::graph::{DefId, Entity, Node, NodeId, Part, PartId, Type, Value};
+use crate::language::graph::{DefId, Entity, Node, NodeId, Part, PartId, Type};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
 use crate::language::syntax::tree::{Expr, ExprKind, Name, Relation};
 use indexmap::IndexMap;
+use itertools::Itertools;
 use std::sync::Arc;
 
 impl Checker<'_> {
     pub fn name(&mut self, name: &Name, span: Span) -> NodeId {
         let text = &*name.text;
-        let binds = |bound: &Bound, ty: &Type| match (bound, ty) {
+        let binds = |binding: &Binding| match (&binding.name, &binding.ty) {
             (Bound::Name(bound), _) => bound.text == name.text,
             (Bound::Columns, Type::Row(table)) => self.graph[*table].column(text).is_some(),
             _ => false,
         };
-        if let Some(index) = self
-            .scope
-            .bindings
-            .iter()
-            .rposition(|binding| binds(&binding.name, &binding.ty))
-        {
+        if let Some(index) = self.scope.bindings.iter().rposition(binds) {
             let Binding { local, ty, .. } = &self.scope.bindings[index];
             let local = self.node(Node::Local(*local), ty.clone(), span);
             if matches!(self.scope.bindings[index].name, Bound::Columns) {
                 return self.field(local, name, span);
             }
             self.record(name, |checker| {
-                (
-                    checker.scope.bindings[index].entity(),
-                    checker.namespace_in_scope(),
-                )
+                let entity = checker.scope.bindings[index].entity();
+                (entity, checker.namespace_in_scope())
             });
             return local;
         }
@@ -43,25 +38,19 @@ impl Checker<'_> {
         let table = self.table_named(text);
         self.record_in_scope(name, || table.map(Entity::Table));
         if let Some(table) = table {
-            return self.node(
-                Node::Constant(Value::Section(self.graph[table].root)),
-                Type::Section(table, 0),
-                span,
-            );
+            return self.whole_table(table, span);
         }
         match text {
             "vehicle" => self.this(PartId::VEHICLE, span),
             "this" => self.this(self.scope.part, span),
-            _ if self.book.broken.contains_key(text) => self.broken(span),
-            _ => match (Expr {
-                span,
-                kind: ExprKind::Name(name.clone()),
-            })
-            .plain_dice()
-            {
-                Some(dice) => self.dice(dice, span),
-                None => self.report(span, self.unknown_name(name)),
-            },
+            _ if self.book.is_broken(text) => self.broken(span),
+            _ => {
+                let kind = ExprKind::Name(name.clone());
+                match (Expr { span, kind }).plain_dice() {
+                    Some(dice) => self.dice(dice, span),
+                    None => self.report(span, self.unknown_name(name)),
+                }
+            }
         }
     }
 
@@ -76,116 +65,91 @@ impl Checker<'_> {
 
     /// Says whether any part has a value of this name, or the formula binds it.
     pub fn is_value(&self, name: &str) -> bool {
-        self.book
-            .parts
-            .values()
-            .any(|part| part.values.contains_key(name))
-            || self
-                .scope
-                .bindings
-                .iter()
-                .any(|b| matches!(&b.name, Bound::Name(bound) if *bound.text == *name))
+        let mut parts = self.book.parts.values();
+        parts.any(|part| part.values.contains_key(name)) || self.bound_names().contains(name)
     }
 
-    /// Finds the nearest definition of a name, unless a house rule has put that one ahead of the one that was meant.
+    fn bound_names(&self) -> impl Iterator<Item = &str> {
+        let bindings = self.scope.bindings.iter();
+        bindings.filter_map(|binding| match &binding.name {
+            Bound::Name(name) => Some(&*name.text),
+            _ => None,
+        })
+    }
+
+    /// Finds the nearest definition of a name, unless a house rule's hides the one that was meant.
     fn nearest_definition(
         &mut self,
         name: &Name,
         among: fn(&Part) -> &IndexMap<Arc<str>, DefId>,
     ) -> Option<DefId> {
-        let graph = &self.graph;
+        let (graph, rules) = (&self.graph, &self.book.rules);
         let mut found = graph
             .outward(self.scope.part)
             .filter_map(|part| among(&graph[part]).get(&name.text).copied());
         let inner = found.next()?;
-        let Some(outer) = found.next() else {
-            return Some(inner);
-        };
-        let Some(adding_rule) = self.graph[inner].declared_by else {
+        let (Some(outer), Some(adding_rule)) = (found.next(), graph[inner].declared_by) else {
             return Some(inner);
         };
         let knows_of_rule = |reader| {
-            reader == adding_rule
-                || self
-                    .book
-                    .rules
-                    .reached(reader, &[Relation::Needs, Relation::After])
-                    .contains(&adding_rule)
+            let relations = [Relation::Needs, Relation::After];
+            reader == adding_rule || rules.reached(reader, &relations).contains(&adding_rule)
         };
         if self.scope.rule.is_some_and(knows_of_rule) {
             return Some(inner);
         }
-        let (rule, part) = (
-            self.book.rules.name(adding_rule),
-            &self.graph[self.graph[inner].owner].name,
-        );
-        self.problems.push(
-            error!(
-                Capture,
-                "the house rule `{rule}` gives `{part}` its own `{}`, but `{part}` already reads another", name.text
-            )
-            .label(self.graph[inner].span, "the new name")
-            .label(name.span, "this would change its meaning")
-            .help("Give the new value another name, and `change` the formulas that should use it."),
-        );
+        let (rule, part) = (rules.name(adding_rule), &graph[graph[inner].owner].name);
+        let problem = error!(
+            Capture,
+            "the house rule `{rule}` gives `{part}` its own `{}`, \
+             but `{part}` already reads another",
+            name.text
+        )
+        .label(graph[inner].span, "the new name")
+        .label(name.span, "this would change its meaning")
+        .help("Give the new value another name, and `change` the formulas that should use it.");
+        self.problems.push(problem);
         Some(outer)
     }
 
     fn unknown_name(&self, name: &Name) -> Diagnostic {
-        let text = &*name.text;
+        let (graph, text) = (&self.graph, &*name.text);
         let problem = error!(UnknownName, "nothing is called `{text}`").at(name.span);
-        let parts = self.graph.outward(self.scope.part);
-        if parts
-            .clone()
-            .any(|part| self.graph[part].functions.contains_key(text))
-        {
-            return problem.help(format!(
-                "`{text}` is a function. Call it with parentheses: `{text}(…)`."
-            ));
-        }
-        if self.book.parts.contains_key(text) {
-            return problem.help(format!("`{text}` is a part. Read its items through an input that holds them, such as `input items: list of {text}`."));
-        }
-        if let Some(part) = self
-            .graph
-            .parts
-            .iter()
-            .take(200)
-            .find(|part| part.values.contains_key(text))
-        {
-            return problem.help(format!(
-                "Each `{}` has its own `{text}`. Read it through a list of them, as in `sum(items.{text})`.",
-                part.name
-            ));
-        }
-        let bound = self.scope.bindings.iter().filter_map(|binding| {
-            if let Bound::Name(name) = &binding.name {
-                Some(&*name.text)
-            } else {
-                None
-            }
-        });
-        let known = parts
-            .flat_map(|part| self.graph[part].values.keys())
-            .chain(self.book.tables.keys())
-            .map(|name| &**name);
-        let help = if self
-            .graph
-            .rows
-            .iter()
-            .take(2_000)
-            .any(|row| fold(self.graph.texts.get(row.name)) == fold(text))
-        {
+        let parts = || graph.outward(self.scope.part).map(|part| &graph[part]);
+        let has_value = |part: &&Part| part.values.contains_key(text);
+        let help = if parts().any(|part| part.functions.contains_key(text)) {
+            format!("`{text}` is a function. Call it with parentheses: `{text}(…)`.")
+        } else if self.book.parts.contains_key(text) {
+            format!(
+                "`{text}` is a part. Read its items through an input that holds them, \
+                 such as `input items: list of {text}`."
+            )
+        } else if let Some(Part { name, .. }) = graph.parts.iter().take(200).find(has_value) {
+            format!(
+                "Each `{name}` has its own `{text}`. \
+                 Read it through a list of them, as in `sum(items.{text})`."
+            )
+        } else {
+            let values = parts().flat_map(|part| part.values.keys());
+            let known = values.chain(self.book.tables.keys()).map(|name| &**name);
+            let problem = problem.help(self.undeclared_advice(text));
+            return problem.suggest(text, self.bound_names().chain(known));
+        };
+        problem.help(help)
+    }
+
+    fn undeclared_advice(&self, text: &str) -> String {
+        let mut rows = self.graph.rows.iter().take(2_000);
+        if rows.any(|row| fold(self.graph.texts.get(row.name)) == fold(text)) {
             format!("The name of a row goes in quotes: \"{text}\".")
         } else if self.graph.unit(text).is_some() {
             format!("A unit follows a number on the same line, as in `1 {text}`.")
         } else {
             format!("Declare it, as in `{text} = …` or `input {text}: number`.")
-        };
-        problem.help(help).suggest(text, bound.chain(known))
+        }
     }
 
-    /// Reads what came before a house rule's change. A function gets the same arguments unless others are given.
+    /// Reads what came before a house rule's change. A function's arguments pass on by default.
     pub fn previous(&mut self, arguments: Option<&[Expr]>, span: Span) -> NodeId {
         // A rejected formula belongs to no definition, and the rules may have none.
         let Some(definition) = self.graph.definitions.get(self.scope.def.index()) else {
@@ -200,41 +164,17 @@ impl Checker<'_> {
                 (message, "Give it a value without `previous`.")
             };
             self.record_skipped(arguments.into_iter().flatten());
-            return self.report(
-                span,
-                Diagnostic::error(Code::UnknownName, message)
-                    .at(span)
-                    .help(help),
-            );
+            return self.fail(Code::UnknownName, span, message, help);
         };
         if let Some(arguments) = arguments {
             return self.call_definition(previous, arguments, span);
         }
-        let (types, ty): (Vec<Type>, _) = (
-            definition
-                .parameters
-                .iter()
-                .map(|(_, ty)| ty.clone())
-                .collect(),
-            definition.ty.clone(),
-        );
-        if types.is_empty() {
+        if definition.parameters.is_empty() {
             return self.read(previous, span);
         }
-        let same = types
-            .into_iter()
-            .enumerate()
-            .map(|(local, ty)| {
-                self.node(
-                    Node::Local(local as u32),
-                    ty,
-                    Span {
-                        end: span.start,
-                        ..span
-                    },
-                )
-            })
-            .collect();
+        let (parameters, ty) = (definition.parameters.clone(), definition.ty.clone());
+        let pass_on = |(local, (_, ty))| self.node(Node::Local(local), ty, span.within(0..0));
+        let same = (0..).zip(parameters).map(pass_on).collect();
         self.node(Node::Call(previous, same), ty, span)
     }
 
@@ -250,16 +190,11 @@ impl Checker<'_> {
             },
             _ => {
                 self.record_skipped([function].into_iter().chain(arguments));
-                let problem = error!(
-                    Syntax,
-                    "only a function's name can be followed by parentheses"
-                );
-                self.report(
-                    span,
-                    problem
-                        .label(function.span, "this is not one")
-                        .help("To multiply, write a `*` before the `(`."),
-                )
+                let message = "only a function's name can be followed by parentheses";
+                let problem = error!(Syntax, "{message}")
+                    .label(function.span, "this is not one")
+                    .help("To multiply, write a `*` before the `(`.");
+                self.report(span, problem)
             }
         }
     }
@@ -268,26 +203,16 @@ impl Checker<'_> {
         let function = &self.graph[def];
         let parameters = function.parameters.clone();
         if parameters.len() != arguments.len() {
-            let names: Vec<&str> = parameters.iter().map(|(name, _)| &*name.text).collect();
-            let problem = error!(
-                Arguments,
-                "`{}` takes {}, not {}",
-                function.name,
-                counted(names.len(), "argument"),
-                arguments.len()
-            );
-            let help = format!("Write `{}({})`.", function.name, names.join(", "));
+            let takes = counted(parameters.len(), "argument");
+            let message = format!("`{}` takes {takes}, not {}", function.name, arguments.len());
+            let help = format!("Write `{}`.", usage(function));
             self.for_names_only(|checker| {
-                for (position, argument) in arguments.iter().enumerate() {
-                    checker.formula_as(
-                        argument,
-                        parameters
-                            .get(position)
-                            .map_or(&Type::Unknown, |(_, ty)| ty),
-                    );
+                let mut types = parameters.iter().map(|(_, ty)| ty);
+                for argument in arguments {
+                    checker.formula_as(argument, types.next().unwrap_or(&Type::Unknown));
                 }
             });
-            return self.report(span, problem.at(span).help(help));
+            return self.fail(Code::Arguments, span, message, &help);
         }
         let arguments = arguments
             .iter()

@@ -15,28 +15,20 @@ impl Checker<'_> {
                 checker.roll(roll, span);
                 checker.scope.may_roll = false;
             });
-            let problem = error!(
-                MisplacedRoll,
-                "dice are only rolled in an input's default, outside any what-if"
-            );
-            let help = "Make the roll an input, as in `input wear: whole = roll 2d6`, and use that. Then a vehicle can record what was rolled.";
-            return self.report(span, problem.at(span).help(help));
+            let message = "dice are only rolled in an input's default, outside any what-if";
+            let help = "Make the roll an input, as in `input wear: whole = roll 2d6`, \
+                        and use that. Then a vehicle can record what was rolled.";
+            return self.fail(Code::MisplacedRoll, span, message, help);
         }
         let (what, column) = self.rolled_source(&roll.what);
-        let times = roll
-            .times
-            .as_ref()
-            .map(|times| self.formula_as(times, &Type::WHOLE));
-        let result = |ty: Type| if times.is_some() { ty.list() } else { ty };
+        let (times, many) = (roll.times.as_ref(), roll.times.is_some());
+        let times = times.map(|times| self.formula_as(times, &Type::WHOLE));
+        let result = |ty: Type| if many { ty.list() } else { ty };
         let Type::Section(table, depth) = self.ty(what) else {
             if let Some(filter) = roll.filter.as_ref().filter(|_| !self.ty(what).is_unknown()) {
                 let message = "`where` tests the rows of a table, and these are plain dice";
-                self.error(
-                    Code::WrongType,
-                    filter.span,
-                    message,
-                    "Make a table of the results, with a die column.",
-                );
+                let help = "Make a table of the results, with a die column.";
+                self.error(Code::WrongType, filter.span, message, help);
             }
             self.record_skipped(&roll.filter);
             let dice = self.coerce(what, &Type::Dice);
@@ -45,15 +37,8 @@ impl Checker<'_> {
             } else {
                 result(Type::WHOLE)
             };
-            return self.operation(
-                Operation::Roll {
-                    column: 0,
-                    many: times.is_some(),
-                },
-                [dice].into_iter().chain(times).collect::<Vec<_>>(),
-                ty,
-                span,
-            );
+            let operands: Vec<NodeId> = [dice].into_iter().chain(times).collect();
+            return self.operation(Operation::Roll { column: 0, many }, operands, ty, span);
         };
         let Some(column) = self.die_column(table, depth, column, roll.what.span) else {
             if let Some(filter) = &roll.filter {
@@ -61,28 +46,19 @@ impl Checker<'_> {
             }
             return self.broken(span);
         };
-        if times.is_none() {
+        if !many {
             self.check_single_result(what, table, span);
         }
         self.with_shared(what, |checker, section| {
-            let allowed = roll
-                .filter
-                .as_ref()
-                .map(|filter| checker.allowed_rows(section, table, filter));
+            let filter = roll.filter.as_ref();
+            let allowed = filter.map(|filter| checker.allowed_rows(section, table, filter));
             let operands: Vec<NodeId> = [section].into_iter().chain(times).chain(allowed).collect();
-            checker.operation(
-                Operation::Roll {
-                    column: column as u32,
-                    many: times.is_some(),
-                },
-                operands,
-                result(Type::Row(table)),
-                span,
-            )
+            let (column, ty) = (column as u32, result(Type::Row(table)));
+            checker.operation(Operation::Roll { column, many }, operands, ty, span)
         })
     }
 
-    /// Rolls a side of a comparison, since a question for odds such as `2d6 >= 7` is about a throw of the dice.
+    /// Rolls a side of a comparison, since a question for odds such as `2d6 >= 7` is about a throw.
     pub fn rolled_for_odds(&mut self, side: NodeId) -> NodeId {
         if !(self.scope.may_roll
             && matches!(self.ty(side), Type::Dice)
@@ -90,15 +66,11 @@ impl Checker<'_> {
         {
             return side;
         }
-        self.operation(
-            Operation::Roll {
-                column: 0,
-                many: false,
-            },
-            [side],
-            Type::WHOLE,
-            self.graph.span(side),
-        )
+        let roll = Operation::Roll {
+            column: 0,
+            many: false,
+        };
+        self.operation(roll, [side], Type::WHOLE, self.graph.span(side))
     }
 
     /// Checks what is rolled, and finds the die column if one is named.
@@ -145,37 +117,23 @@ impl Checker<'_> {
                 )
             }
         };
-        self.error(Code::BadDice, span, message, help);
+        self.error(Code::BadDice, span, message, &help);
         None
     }
 
     fn check_single_result(&mut self, section: NodeId, table: TableId, span: Span) {
         let graph = &self.graph;
-        let start = if let Some(Value::Section(section)) = self.constant(section) {
-            section
-        } else {
-            graph[table].root
-        };
-        let rows = graph
-            .reachable(start)
-            .into_iter()
-            .flat_map(|section| &graph[section].rows);
-        if let Some(&row) = rows.into_iter().find(|&&row| graph[row].instead.len() > 1) {
-            self.problems.push(
-                error!(
-                    Redirect,
-                    "this roll could give several rows, and it has room for one"
-                )
+        let section = self.constant(section).and_then(Value::as_section);
+        let sections = graph.reachable(section.unwrap_or(graph[table].root));
+        let mut rows = sections.iter().flat_map(|&section| &graph[section].rows);
+        if let Some(&row) = rows.find(|&&row| graph[row].instead.len() > 1) {
+            let message = "this roll could give several rows, and it has room for one";
+            let label = quoted(graph.row_name(row)) + " leads to more than one roll";
+            let problem = error!(Redirect, "{message}")
                 .at(span)
-                .label(
-                    graph[row].span,
-                    format!(
-                        "{} leads to more than one roll",
-                        quoted(graph.row_name(row))
-                    ),
-                )
-                .help("Write `roll 1 times …`, which gives a list."),
-            );
+                .label(graph[row].span, label)
+                .help("Write `roll 1 times …`, which gives a list.");
+            self.problems.push(problem);
         }
     }
 
@@ -186,27 +144,14 @@ impl Checker<'_> {
         let filter = self.with_binding(Bound::Columns, local, row.clone(), |checker| {
             checker.without_rolls(|checker| checker.formula_as(filter, &Type::YesNo))
         });
-        let list = self.operation(
-            Operation::Reachable(self.columns_read(filter, local, table)),
-            [section],
-            row.clone().list(),
-            span,
-        );
+        let reachable = Operation::Reachable(self.columns_read(filter, local, table));
+        let list = self.operation(reachable, [section], row.clone().list(), span);
         let each = self.node(Node::Local(local), row.clone(), span);
-        self.node(
-            Node::For {
-                local,
-                list,
-                filter: Some(filter),
-                each,
-            },
-            row.list(),
-            span,
-        )
+        self.for_node(local, list, Some(filter), each, row, span)
     }
 
-    /// Finds the columns that a `where` reads of the row in `local`. It gives `None` if anything else can tell rows
-    /// apart.
+    /// Finds the columns that a `where` reads of the row in `local`.
+    /// It gives `None` if anything else can tell rows apart.
     fn columns_read(&self, filter: NodeId, local: u32, table: TableId) -> Option<Box<[usize]>> {
         let graph = &self.graph;
         let is_row = |node: NodeId| matches!(graph[node], Node::Local(read) if read == local);

@@ -3,35 +3,27 @@
 use super::Checker;
 use crate::language::diagnostic::{Code, error};
 use crate::language::graph::{Namespace, absurd_unit};
+use crate::language::house::duplicate;
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::quantity::standard::{STANDARD, spelled_as};
 use crate::language::quantity::unit::{Symbol, Unit};
-use crate::language::syntax::tree::{Expr, ExprKind, Name, UnitDefinition, UnitSyntax};
+use crate::language::syntax::tree::{Expr, ExprKind, Name, Quantity, UnitDefinition, UnitSyntax};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 impl Checker<'_> {
     pub fn define_units(&mut self) {
         let units = &self.book.units;
-        let mut owners: FxHashMap<&str, usize> = units
-            .keys()
-            .enumerate()
-            .map(|(index, name)| (&**name, index))
-            .collect();
-        for (index, symbol) in units
-            .values()
-            .enumerate()
-            .filter_map(|(index, unit)| Some((index, unit.symbol.as_ref()?)))
-        {
+        let mut owners: FxHashMap<&str, usize> =
+            units.keys().map(|name| &**name).zip(0..).collect();
+        for (index, unit) in units.values().enumerate() {
+            let Some(symbol) = &unit.symbol else { continue };
             let owner = *owners.entry(&symbol.text).or_insert(index);
             if owner != index {
-                let problem = error!(Duplicate, "`{}` stands for two units", symbol.text);
-                self.problems.push(
-                    problem
-                        .label(symbol.span, "and this one")
-                        .label(units[owner].name.span, "this one")
-                        .help("Give one of them another symbol."),
-                );
+                let message = format!("`{}` stands for two units", symbol.text);
+                let problem = duplicate(message, symbol.span, units[owner].name.span);
+                self.problems
+                    .push(problem.help("Give one of them another symbol."));
             }
         }
         let mut done = vec![false; units.len()];
@@ -39,10 +31,9 @@ impl Checker<'_> {
             let mut path = IndexSet::from([start]);
             while let Some(&index) = path.last().filter(|_| !done[start]) {
                 let mut mentioned = Vec::new();
-                units[index]
-                    .amount
-                    .iter()
-                    .for_each(|amount| mentions(amount, &mut mentioned));
+                if let Some(amount) = &units[index].amount {
+                    mentions(amount, &mut mentioned);
+                }
                 // A unit that redefines a built-in one may mention the original.
                 let is_original =
                     |name: &Name, owner| owner == index && STANDARD.contains_key(&*name.text);
@@ -94,48 +85,41 @@ impl Checker<'_> {
             return self.mark_broken(definition);
         };
         // Redefining `ton` redefines `tons` too.
-        for spelling in STANDARD.keys().filter(|spelling| {
-            spelled_as(spelling) == Some(name) && !self.book.units.contains_key(**spelling)
-        }) {
-            self.graph.units.insert((*spelling).into(), unit.clone());
+        for &spelling in STANDARD.keys() {
+            if spelled_as(spelling) == Some(name) && !self.book.units.contains_key(spelling) {
+                self.graph.units.insert(spelling.into(), unit.clone());
+            }
         }
-        for name in [Some(&definition.name), definition.symbol.as_ref()]
-            .into_iter()
-            .flatten()
-        {
+        for name in [&definition.name].into_iter().chain(&definition.symbol) {
             self.graph.units.insert(name.text.clone(), unit.clone());
         }
     }
 
     fn mark_broken(&mut self, definition: &UnitDefinition) {
-        self.broken_units.extend(
-            [Some(&definition.name), definition.symbol.as_ref()]
-                .into_iter()
-                .flatten()
-                .map(|name| name.text.clone()),
-        );
+        for name in definition.symbol.iter().chain([&definition.name]) {
+            self.broken_units.insert(name.text.clone());
+        }
+    }
+
+    /// Says whether the declaration that may have made this unit has been reported as mistaken.
+    pub fn is_broken_unit(&self, name: &str) -> bool {
+        self.broken_units.contains(name) || self.book.is_broken(name)
+    }
+
+    pub fn unit_of(&mut self, quantity: &Quantity) -> Option<Unit> {
+        let unit = quantity.unit.as_ref();
+        unit.map_or(Some(Unit::PLAIN), |unit| self.unit(unit))
     }
 
     /// Reads `0.1 gp`, `km/h` or `1 gp / 20`.
     fn amount(&mut self, formula: &Expr) -> Option<(f64, Unit)> {
         let product = match &formula.kind {
             ExprKind::Quantity(quantity) => {
-                return Some((
-                    quantity.number(),
-                    quantity
-                        .unit
-                        .as_ref()
-                        .map_or(Some(Unit::PLAIN), |unit| self.unit(unit))?,
-                ));
+                return Some((quantity.number(), self.unit_of(quantity)?));
             }
             ExprKind::Name(name) => {
-                return Some((
-                    1.0,
-                    self.unit(&UnitSyntax {
-                        span: name.span,
-                        factors: vec![(name.clone(), 1.0)],
-                    })?,
-                ));
+                let (span, factors) = (name.span, vec![(name.clone(), 1.0)]);
+                return Some((1.0, self.unit(&UnitSyntax { span, factors })?));
             }
             ExprKind::Arithmetic(first, rest) => {
                 let mut product = Some(self.amount(first)?);
@@ -157,12 +141,8 @@ impl Checker<'_> {
         };
         if product.is_none() {
             let message = "a unit must be an amount of other units";
-            self.error(
-                Code::WrongUnit,
-                formula.span,
-                message,
-                "Write it as in `unit sp = 0.1 gp`.",
-            );
+            let help = "Write it as in `unit sp = 0.1 gp`.";
+            self.error(Code::WrongUnit, formula.span, message, help);
         }
         product
     }
@@ -174,36 +154,32 @@ impl Checker<'_> {
                 (checker.unit_entity(&name.text), Namespace::Units)
             });
         }
-        let unknown = syntax
-            .factors
-            .iter()
-            .map(|(name, _)| name)
-            .find(|name| self.graph.unit(&name.text).is_none());
-        if unknown.is_some_and(|name| {
-            self.broken_units.contains(&name.text) || self.book.broken.contains_key(&name.text)
-        }) {
+        let mut names = syntax.factors.iter().map(|(name, _)| &*name.text);
+        let unknown = names.find(|name| self.graph.unit(name).is_none());
+        if unknown.is_some_and(|name| self.is_broken_unit(name)) {
             return None;
         }
         let problem = match (self.graph.read_unit(syntax), unknown) {
             (Ok(unit), _) => return Some(unit),
-            (Err(problem), Some(name)) if self.is_value(&name.text) => {
-                let example = if syntax.factors.len() > 1 {
-                    format!("6 lb / {}", name.text)
+            (Err(problem), Some(name)) if self.is_value(name) => {
+                let before = if syntax.factors.len() > 1 {
+                    "6 lb /"
                 } else {
-                    format!("2 * {}", name.text)
+                    "2 *"
                 };
+                let help = format!(
+                    "Put an operator with spaces around it before a value, as in `{before} {name}`."
+                );
                 error!(
                     UnknownUnit,
-                    "`{}` is a value, but here it is read as a unit", name.text
+                    "`{name}` is a value, but here it is read as a unit"
                 )
                 .at(problem.span())
-                .help(format!(
-                    "Put an operator with spaces around it before a value, as in `{example}`."
-                ))
+                .help(help)
             }
             // A symbol's declaration may be the one that did not parse.
             (Err(_), Some(name))
-                if !name.text.starts_with(char::is_alphabetic) && !self.book.broken.is_empty() =>
+                if !name.starts_with(char::is_alphabetic) && !self.book.broken.is_empty() =>
             {
                 return None;
             }
@@ -216,13 +192,9 @@ impl Checker<'_> {
 
 fn mentions<'f>(formula: &'f Expr, names: &mut Vec<&'f Name>) {
     match &formula.kind {
-        ExprKind::Quantity(quantity) => names.extend(
-            quantity
-                .unit
-                .iter()
-                .flat_map(|unit| &unit.factors)
-                .map(|(name, _)| name),
-        ),
+        ExprKind::Quantity(quantity) if let Some(unit) = &quantity.unit => {
+            names.extend(unit.factors.iter().map(|(name, _)| name))
+        }
         ExprKind::Name(name) => names.push(name),
         ExprKind::Arithmetic(first, rest) => std::iter::once(&**first)
             .chain(rest.iter().map(|(_, right)| right))

@@ -1,13 +1,13 @@
 //! Checks what-ifs and goal seeks.
 
 use super::{Bound, Checker};
-use crate::language::diagnostic::{Code, error};
-use crate::language::graph::{Node, NodeId, Role, Setting, Type};
+use crate::language::diagnostic::Code;
+use crate::language::graph::{DefId, Node, NodeId, Role, Setting, Type};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{self, Expr, GoalSyntax};
 
 impl Checker<'_> {
-    /// Forbids rolls while `build` runs. Dice are thrown once, so they can't be in a formula that is tried many ways.
+    /// Forbids rolls while `build` runs, since its formula is tried many ways and dice fall once.
     pub fn without_rolls<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let may_roll = std::mem::take(&mut self.scope.may_roll);
         let built = build(self);
@@ -19,10 +19,9 @@ impl Checker<'_> {
         let mut settings: Vec<Setting> = Vec::new();
         for tree::SettingSyntax { target, formula } in written {
             let node = self.formula(target);
-            let Some((item, def)) = self
-                .place(node)
-                .filter(|&(_, def)| matches!(self.graph[def].role, Role::Input | Role::Formula))
-            else {
+            let place = self.place(node);
+            let is_named = |def: DefId| matches!(self.graph[def].role, Role::Input | Role::Formula);
+            let Some((item, def)) = place.filter(|&(_, def)| is_named(def)) else {
                 if !self.ty(node).is_unknown() {
                     let message = "a what-if can only set an input or a named value";
                     let help =
@@ -33,48 +32,41 @@ impl Checker<'_> {
                 continue;
             };
             let is_own = |item| matches!(self.graph[item], Node::This(_));
-            if settings
-                .iter()
-                .any(|other| other.def == def && is_own(other.item) && is_own(item))
-            {
+            let is_same = |other: &Setting| other.def == def && is_own(other.item) && is_own(item);
+            if settings.iter().any(is_same) {
                 let message = format!("this what-if sets `{}` twice", self.graph[def].name);
                 self.error(Code::Duplicate, target.span, message, "Keep one of them.");
             }
             let ty = self.type_of_definition(def);
-            settings.push(Setting {
-                item,
-                def,
-                value: self.formula_as(formula, &ty),
-            });
+            let value = self.formula_as(formula, &ty);
+            settings.push(Setting { item, def, value });
         }
         let body = self.without_rolls(|checker| checker.formula(body));
         let ty = self.ty(body);
-        let problem = if matches!(ty.element(), Type::Item(_)) {
-            error!(
-                WrongType,
-                "a what-if can't give items, since their values would be read outside it"
+        let (message, help) = if matches!(ty.element(), Type::Item(_)) {
+            (
+                "a what-if can't give items, since their values would be read outside it",
+                "Read the value inside the what-if, as in `wheels.weight with (…)`.",
             )
-            .help("Read the value inside the what-if, as in `wheels.weight with (…)`.")
         } else if matches!(self.graph[body], Node::Constant(_) | Node::Local(_)) {
-            error!(WrongType, "this what-if changes nothing, since what it covers is already fixed")
-                .help("`with` covers only the value just before it. Put parentheses around all that it should cover.")
+            (
+                "this what-if changes nothing, since what it covers is already fixed",
+                "`with` covers only the value just before it. \
+                 Put parentheses around all that it should cover.",
+            )
         } else {
             return self.node(Node::WhatIf(body, settings.into()), ty, span);
         };
-        self.report(span, problem.at(self.graph.span(body)))
+        self.error(Code::WrongType, self.graph.span(body), message, help);
+        self.broken(span)
     }
 
     pub fn goal(&mut self, goal: &GoalSyntax, span: Span) -> NodeId {
         let (ty, [from, to]) = match &goal.ty {
             Some(syntax) => {
                 let ty = self.fixed_type(syntax);
-                (
-                    ty.clone(),
-                    [
-                        self.lone_formula_as(&goal.from, &ty),
-                        self.lone_formula_as(&goal.to, &ty),
-                    ],
-                )
+                let ends = [&goal.from, &goal.to].map(|end| self.lone_formula_as(end, &ty));
+                (ty, ends)
             }
             None => {
                 let mut ends = [self.formula(&goal.from), self.formula(&goal.to)];
@@ -83,24 +75,17 @@ impl Checker<'_> {
         };
         self.measure(from);
         let local = self.new_locals(1);
-        let condition = self.with_binding(
-            Bound::Name(goal.name.clone()),
+        let name = Bound::Name(goal.name.clone());
+        let condition = self.with_binding(name, local, ty.clone(), |checker| {
+            checker.without_rolls(|checker| checker.formula_as(&goal.condition, &Type::YesNo))
+        });
+        let node = Node::Goal {
+            greatest: goal.greatest,
             local,
-            ty.clone(),
-            |checker| {
-                checker.without_rolls(|checker| checker.formula_as(&goal.condition, &Type::YesNo))
-            },
-        );
-        self.node(
-            Node::Goal {
-                greatest: goal.greatest,
-                local,
-                from,
-                to,
-                condition,
-            },
-            ty,
-            span,
-        )
+            from,
+            to,
+            condition,
+        };
+        self.node(node, ty, span)
     }
 }

@@ -10,6 +10,8 @@ use crate::language::source::Span;
 use crate::language::source::words::quoted;
 use crate::language::syntax;
 use crate::language::syntax::tree::CellSyntax;
+use itertools::Itertools;
+use std::cmp::Ordering;
 
 /// A band, the cell that spells it, and what it leads to.
 pub type BandEntry<'d, T> = (Band, &'d CellSyntax, T);
@@ -22,18 +24,14 @@ impl Checker<'_> {
         die: Option<&Dice>,
     ) -> Result<Band, Diagnostic> {
         let measure = ty.measure().cloned().unwrap_or_default();
-        let unreadable = |message: String| {
-            let help = "Write one number, a range such as `10 to 11`, or an open band: `up to 400`, `under 400`, `from 96` or `over 96`.";
-            Diagnostic::error(Code::BadCell, message)
-                .at(cell.span)
-                .help(help)
+        let unreadable = |before: &str, after: &str| {
+            let help = "Write one number, a range such as `10 to 11`, or an open band: \
+                        `up to 400`, `under 400`, `from 96` or `over 96`.";
+            let problem = error!(BadCell, "{before}{} {after}", quoted(&cell.text));
+            problem.at(cell.span).help(help)
         };
-        let key = syntax::key(&cell.text, cell.span).ok_or_else(|| {
-            unreadable(format!(
-                "{} is not a number or a band of numbers",
-                quoted(&cell.text)
-            ))
-        })?;
+        let key = syntax::key(&cell.text, cell.span)
+            .ok_or_else(|| unreadable("", "is not a number or a band of numbers"))?;
         let mut band = Band::default();
         for (comparison, quantity) in key {
             let mut at = self.graph.read_lone(&quantity, &measure, cell.span)?;
@@ -43,40 +41,26 @@ impl Checker<'_> {
             {
                 at = top as f64;
             }
-            let side = if matches!(comparison, Comparison::AtLeast | Comparison::Greater) {
-                &mut band.low
-            } else {
-                &mut band.high
+            let side = match comparison {
+                Comparison::AtLeast | Comparison::Greater => &mut band.low,
+                _ => &mut band.high,
             };
-            if side
-                .replace(Edge {
-                    at,
-                    closed: matches!(comparison, Comparison::AtLeast | Comparison::AtMost),
-                })
-                .is_some()
-            {
-                return Err(unreadable(format!(
-                    "{} gives the same edge twice",
-                    quoted(&cell.text)
-                )));
+            let closed = matches!(comparison, Comparison::AtLeast | Comparison::AtMost);
+            if side.replace(Edge { at, closed }).is_some() {
+                return Err(unreadable("", "gives the same edge twice"));
             }
         }
         if band.is_empty() {
-            return Err(
-                unreadable(format!("the band {} runs backwards", quoted(&cell.text)))
-                    .help("Write the lower number first."),
-            );
+            let problem = unreadable("the band ", "runs backwards");
+            return Err(problem.help("Write the lower number first."));
         }
         Ok(band)
     }
 
     /// Sorts bands, and runs each open end to its neighbour. It gives false if any overlap.
     pub fn join_bands<T>(&mut self, entries: &mut [BandEntry<T>], title: &str) -> bool {
-        entries.sort_by(|a, b| {
-            a.0.sort_key()
-                .partial_cmp(&b.0.sort_key())
-                .unwrap_or(std::cmp::Ordering::Equal)
-        });
+        let key = |entry: &BandEntry<T>| entry.0.sort_key();
+        entries.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
         let problems = self.problems.len();
         for index in 1..entries.len() {
             let (below, above) = (entries[index - 1].0, entries[index].0);
@@ -90,46 +74,42 @@ impl Checker<'_> {
                     entries[index].0.low = Some(high.other_side());
                     entries[index].0.is_empty()
                 }
-                (Some(high), Some(low)) => !Band {
-                    low: Some(low),
-                    high: Some(high),
-                }
-                .is_empty(),
+                (high, low) => !Band { low, high }.is_empty(),
             };
             if overlaps {
                 let (first, second) = (entries[index - 1].1, entries[index].1);
-                self.problems.push(
-                    error!(Overlap, "{} and {} overlap in `{title}`", quoted(&first.text), quoted(&second.text))
-                        .label(second.span, "and this one")
-                        .label(first.span, "this row")
-                        .help("Each number must lead to one row. For bands that meet, write `from 10` and `from 20`, or `up to 10` and `up to 20`."),
-                );
+                let (one, other) = (quoted(&first.text), quoted(&second.text));
+                let help = "Each number must lead to one row. For bands that meet, \
+                            write `from 10` and `from 20`, or `up to 10` and `up to 20`.";
+                let problem = error!(Overlap, "{one} and {other} overlap in `{title}`")
+                    .label(second.span, "and this one")
+                    .label(first.span, "this row");
+                self.problems.push(problem.help(help));
             }
         }
         self.problems.len() == problems
     }
 
-    /// Warns of numbers that fall between two bands. Single numbers are not bands, and need not meet.
+    /// Warns of numbers that fall between two bands. Single numbers need not meet.
     pub fn report_gaps<T>(&mut self, entries: &[BandEntry<T>], measure: &Measure, title: &str) {
-        for pair in entries.windows(2) {
-            let (below, above) = (&pair[0], &pair[1]);
+        for (below, above) in entries.iter().tuple_windows() {
             let gap = between(Some(&below.0), Some(&above.0));
             let is_gap = if measure.whole {
                 gap.whole_numbers().is_some()
             } else {
                 !gap.is_empty()
             };
-            if let (true, Some(low), Some(high)) = (
-                is_gap && (below.0.point().is_none() || above.0.point().is_none()),
-                gap.low,
-                gap.high,
-            ) {
-                self.problems.push(
-                    warning!(Gap, "`{title}` has no row between {} and {}", measure.show(low.at), measure.show(high.at))
-                        .label(below.1.span, "this band ends")
-                        .label(above.1.span, "before this one starts")
-                        .help("Bands written `up to …` or `from …` meet by themselves. If only whole numbers are looked up, give the key the type `whole`."),
-                );
+            if is_gap
+                && (below.0.point().is_none() || above.0.point().is_none())
+                && let (Some(low), Some(high)) = (gap.low, gap.high)
+            {
+                let (low, high) = (measure.show(low.at), measure.show(high.at));
+                let help = "Bands written `up to …` or `from …` meet by themselves. \
+                            If only whole numbers are looked up, give the key the type `whole`.";
+                let problem = warning!(Gap, "`{title}` has no row between {low} and {high}")
+                    .label(below.1.span, "this band ends")
+                    .label(above.1.span, "before this one starts");
+                self.problems.push(problem.help(help));
             }
         }
     }
@@ -146,52 +126,42 @@ impl Checker<'_> {
         let possible = |band: Band| {
             let (low, high) = band.whole_numbers()?;
             let can_give = |total: &i64| die.can_give(*total as f64, &mut 10_000).unwrap_or(true);
-            let totals = || {
-                (low.max(lowest as f64) as i64..=high.min(highest as f64) as i64).filter(can_give)
-            };
-            Some((totals().next()?, totals().next_back()?))
+            let totals = low.max(lowest as f64) as i64..=high.min(highest as f64) as i64;
+            Some((
+                totals.clone().find(can_give)?,
+                totals.clone().rfind(can_give)?,
+            ))
         };
         for index in 0..=entries.len() {
-            let (below, above) = (
-                index.checked_sub(1).map(|below| &entries[below]),
-                entries.get(index),
-            );
+            let (below, above) = (entries[..index].last(), entries.get(index));
             let is_open = below.is_some_and(|below| below.0.high.is_none())
                 || above.is_some_and(|above| above.0.low.is_none());
-            if let Some((low, high)) =
-                possible(between(below.map(|e| &e.0), above.map(|e| &e.0))).filter(|_| !is_open)
-            {
+            let gap = between(below.map(|entry| &entry.0), above.map(|entry| &entry.0));
+            if !is_open && let Some((low, high)) = possible(gap) {
                 let totals = if low == high {
                     low.to_string()
                 } else {
                     format!("{low} to {high}")
                 };
                 let message = format!("`{title}` has no row for a roll of {totals}");
-                let help = "Widen this row's range, or add a row.";
+                let at = below.or(above).map_or(heading, |entry| entry.1.span);
                 self.error(
                     Code::Gap,
-                    below.or(above).map_or(heading, |entry| entry.1.span),
+                    at,
                     message,
-                    help,
+                    "Widen this row's range, or add a row.",
                 );
             }
-            let is_out_of_range = |edge: Option<Edge>| {
-                edge.is_some_and(|edge| edge.at < lowest as f64 || edge.at > highest as f64)
-            };
-            if let Some((_, cell, _)) = above.filter(|(band, ..)| {
-                possible(*band).is_none() || is_out_of_range(band.low) || is_out_of_range(band.high)
-            }) {
-                let problem = error!(
-                    BadCell,
-                    "{} has totals that these dice can't give",
-                    quoted(&cell.text)
-                );
-                self.problems.push(
-                    problem
-                        .at(cell.span)
-                        .label(heading, format!("from {lowest} to {highest}"))
-                        .help("Mend the range, or the dice in the heading."),
-                );
+            let is_outside = |edge: &Edge| edge.at < lowest as f64 || edge.at > highest as f64;
+            if let Some(&(band, cell, _)) = above
+                && (possible(band).is_none() || band.low.iter().chain(&band.high).any(is_outside))
+            {
+                let range = quoted(&cell.text);
+                let problem = error!(BadCell, "{range} has totals that these dice can't give")
+                    .at(cell.span)
+                    .label(heading, format!("from {lowest} to {highest}"))
+                    .help("Mend the range, or the dice in the heading.");
+                self.problems.push(problem);
             }
         }
     }

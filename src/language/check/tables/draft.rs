@@ -4,7 +4,8 @@ use crate::language::check::Checker;
 use crate::language::check::lookup::unknown_column;
 use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::TextId;
-use crate::language::house::{ChangeStep, Origin, RuleId, TableEntry};
+use crate::language::house::{ChangeStep, Origin, RuleId, TableEntry, duplicate};
+use crate::language::quantity::dice::Dice;
 use crate::language::source::words::{is_dash, quoted};
 use crate::language::source::{Span, limits};
 use crate::language::syntax::tree::{CellSyntax, HeadingSyntax, Name, Rows};
@@ -29,23 +30,24 @@ pub struct DraftRow<'a> {
 }
 
 /// Says whether a cell is `--`, or the single long dash that a word processor makes of it.
-pub fn is_not_available(cell: &CellSyntax) -> bool {
+fn is_not_available(cell: &CellSyntax) -> bool {
     matches!(cell.text.chars().count(), 1..=3) && cell.text.chars().all(is_dash)
 }
 
 impl<'a> TableDraft<'a> {
     pub fn column(&self, name: &str) -> Option<usize> {
-        self.columns
-            .iter()
-            .position(|heading| &*heading.name.text == name)
+        self.columns.iter().position(|own| &*own.name.text == name)
     }
 
     pub fn unknown_column(&self, name: &Name) -> Diagnostic {
-        unknown_column(
-            &self.name.text,
-            name,
-            self.columns.iter().map(|heading| &*heading.name.text),
-        )
+        let known = self.columns.iter().map(|heading| &*heading.name.text);
+        unknown_column(&self.name.text, name, known)
+    }
+
+    /// Lists the die columns.
+    pub fn dice(&self) -> impl Iterator<Item = (usize, &HeadingSyntax, &Dice)> {
+        let columns = self.columns.iter().enumerate();
+        columns.filter_map(|(column, heading)| Some((column, heading, heading.die.as_ref()?)))
     }
 
     pub fn has_dice(&self) -> bool {
@@ -58,20 +60,24 @@ impl<'a> TableDraft<'a> {
 
     /// Gives a row's cell, or the column's default if it is blank.
     pub fn cell<'d>(&'d self, row: &'d DraftRow, column: usize) -> Option<&'d CellSyntax> {
-        let own = row
-            .cells
-            .get(column)
-            .and_then(Option::as_ref)
-            .filter(|cell| !cell.text.is_empty());
-        own.or(self.columns[column].default.as_ref())
+        let own = row.cells.get(column).and_then(Option::as_ref);
+        own.filter(|cell| !cell.text.is_empty())
+            .or(self.columns[column].default.as_ref())
+    }
+
+    /// Gives a row's cell, unless it is `--`.
+    pub fn available<'d>(&'d self, row: &'d DraftRow, column: usize) -> Option<&'d CellSyntax> {
+        self.cell(row, column)
+            .filter(|cell| !is_not_available(cell))
+    }
+
+    pub fn set_cell(&mut self, row: usize, column: usize, cell: CellSyntax) {
+        self.rows[row].cells.resize(self.columns.len(), None);
+        self.rows[row].cells[column] = Some(cell);
     }
 
     pub fn instead<'d>(&'d self, row: &'d DraftRow) -> Option<&'d CellSyntax> {
-        let column = self
-            .column("instead")
-            .filter(|&column| self.is_instead(column))?;
-        self.cell(row, column)
-            .filter(|cell| !is_not_available(cell))
+        self.available(row, self.column("instead").filter(|_| self.has_dice())?)
     }
 
     pub fn redirects(&self, row: &DraftRow) -> bool {
@@ -81,6 +87,10 @@ impl<'a> TableDraft<'a> {
     /// Gives a row's key at this depth. Rows without one are never kept.
     pub fn key<'d>(&'d self, row: &'d DraftRow, depth: usize) -> &'d CellSyntax {
         self.cell(row, self.keys[depth]).unwrap_or(self.name)
+    }
+
+    pub fn row_name<'d>(&'d self, row: &'d DraftRow) -> &'d CellSyntax {
+        self.key(row, self.keys.len() - 1)
     }
 
     /// Adds rows whose cells belong in these `columns`. A grid gives a row for each of its cells.
@@ -94,28 +104,19 @@ impl<'a> TableDraft<'a> {
         self.complete &= rows.complete;
         for written in &rows.rows {
             let whole = written[0].span.to(written[written.len() - 1].span);
-            let made: Vec<(Vec<Option<CellSyntax>>, Span)> = match &rows.across {
-                Some((_, across)) => across
-                    .iter()
-                    .zip(&written[1..])
-                    .map(|(key, cell)| {
-                        (
-                            [&written[0], key, cell]
-                                .map(|cell| Some(cell.clone()))
-                                .into(),
-                            cell.span,
-                        )
-                    })
-                    .collect(),
-                None => {
-                    let mut cells = vec![None; self.columns.len()];
-                    columns
-                        .iter()
-                        .zip(written)
-                        .for_each(|(&column, cell)| cells[column] = Some(cell.clone()));
-                    vec![(cells, whole)]
+            let mut made = Vec::new();
+            if let Some((_, across)) = &rows.across {
+                for (key, cell) in across.iter().zip(&written[1..]) {
+                    let cells = [&written[0], key, cell].map(|cell| Some(cell.clone()));
+                    made.push((cells.into(), cell.span));
                 }
-            };
+            } else {
+                let mut cells = vec![None; self.columns.len()];
+                for (&column, cell) in columns.iter().zip(written) {
+                    cells[column] = Some(cell.clone());
+                }
+                made.push((cells, whole));
+            }
             for (cells, span) in made {
                 let row = DraftRow {
                     cells,
@@ -123,23 +124,15 @@ impl<'a> TableDraft<'a> {
                     rule,
                     changes: Vec::new(),
                 };
-                match self
-                    .keys
-                    .iter()
-                    .find(|&&key| self.cell(&row, key).is_none())
-                {
-                    None => self.rows.push(row),
-                    Some(&key) => {
-                        let problem =
-                            error!(BadCell, "this row has no `{}`", self.columns[key].name.text);
-                        problems.push(
-                            problem
-                                .at(whole)
-                                .help("It is a key of the table, so every row needs one."),
-                        );
-                        self.complete = false;
-                    }
-                }
+                let is_blank = |key: &&usize| self.cell(&row, **key).is_none();
+                let Some(&key) = self.keys.iter().find(is_blank) else {
+                    self.rows.push(row);
+                    continue;
+                };
+                let problem = error!(BadCell, "this row has no `{}`", self.columns[key].name.text);
+                let help = "It is a key of the table, so every row needs one.";
+                problems.push(problem.at(whole).help(help));
+                self.complete = false;
             }
         }
     }
@@ -169,36 +162,21 @@ impl<'a> Checker<'a> {
                 default: None,
             };
             draft.columns.extend([across.clone(), cells]);
-        }
-        let misplaced = if draft.is_grid {
-            table.by.first().map(|key| key.span)
+            if let Some(key) = table.by.first() {
+                let message = "a grid takes its two keys from its first heading";
+                self.error(Code::TableShape, key.span, message, "Leave out `by`.");
+            }
+            self.check_headings(&draft.columns[..2]);
+            draft.keys = vec![0, 1];
         } else {
-            table.cell_type.as_ref().map(|ty| ty.span)
-        };
-        if let Some(span) = misplaced {
-            let (message, help) = if draft.is_grid {
-                (
-                    "a grid takes its two keys from its first heading",
-                    "Leave out `by`.",
-                )
-            } else {
+            if let Some(ty) = &table.cell_type {
+                let message = "only a grid has one type for all its cells";
                 let help = "Give each column its own type in its heading, as in `weight: lb`.";
-                ("only a grid has one type for all its cells", help)
-            };
-            self.error(Code::TableShape, span, message, help);
+                self.error(Code::TableShape, ty.span, message, help);
+            }
+            self.check_headings(&draft.columns);
+            draft.keys = self.keys(&draft, &table.by);
         }
-        self.check_headings(
-            &draft.columns[..if draft.is_grid {
-                2
-            } else {
-                draft.columns.len()
-            }],
-        );
-        draft.keys = if draft.is_grid {
-            vec![0, 1]
-        } else {
-            self.keys(&draft, &table.by)
-        };
         let columns: Vec<usize> = (0..draft.columns.len()).collect();
         draft.add_rows(&table.rows, &columns, entry.origin.rule, &mut self.problems);
         draft
@@ -208,13 +186,9 @@ impl<'a> Checker<'a> {
         let mut seen = rustc_hash::FxHashMap::default();
         for HeadingSyntax { name, .. } in headings {
             if let Some(first) = seen.insert(&name.text, name.span) {
-                let problem = error!(Duplicate, "two columns are called {}", quoted(&name.text));
-                self.problems.push(
-                    problem
-                        .label(name.span, "and this one")
-                        .label(first, "this one")
-                        .help("Rename one of them."),
-                );
+                let message = format!("two columns are called {}", quoted(&name.text));
+                let problem = duplicate(message, name.span, first);
+                self.problems.push(problem.help("Rename one of them."));
             }
         }
     }
@@ -232,7 +206,7 @@ impl<'a> Checker<'a> {
             }
         }
         let last = keys.pop().unwrap_or(0);
-        // The faces of a die are found through its own column, which leaves the names to be the key.
+        // A die's faces are found through its own column, which leaves the names to be the key.
         let name = draft
             .column("name")
             .filter(|name| draft.columns[last].die.is_some() && !keys.contains(name));

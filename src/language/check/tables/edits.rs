@@ -1,31 +1,31 @@
 //! Makes the house rules' edits to a table.
 
-use super::draft::{DraftRow, TableDraft, is_not_available};
+use super::draft::{DraftRow, TableDraft};
 use crate::language::check::Checker;
 use crate::language::diagnostic::{Code, error};
 use crate::language::graph::{Measure, Type};
-use crate::language::house::{ChangeStep, History, RuleId, TableEdit};
+use crate::language::house::{ChangeStep, RuleId, TableEdit};
 use crate::language::quantity::arithmetic::same;
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold, listed, quoted, yes_or_no};
 use crate::language::syntax::tree::{
     CellSyntax, Expr, ExprKind, HeadingSyntax, Name, Rows, TypeKind,
 };
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl<'a> Checker<'a> {
     pub fn apply_edits(&mut self, draft: &mut TableDraft<'a>, edits: &[(RuleId, TableEdit<'a>)]) {
-        // Each rule removes its rows before it adds any. Cells change last, once every row and column is there.
-        let stage = |(rule, edit): &&(RuleId, TableEdit)| match edit {
+        // Each rule removes rows before it adds any. Cells change last, once they are all there.
+        let edits = edits.iter().sorted_by_key(|(rule, edit)| match edit {
             TableEdit::AddColumns(_) => (0, *rule, 0),
             TableEdit::Remove { .. } => (1, *rule, 0),
             TableEdit::AddRows(_) => (1, *rule, 1),
             TableEdit::Change { .. } => (2, *rule, 0),
-        };
-        let mut edits: Vec<&(RuleId, TableEdit)> = edits.iter().collect();
-        edits.sort_by_key(stage);
+        });
         let mut extensions = Vec::new();
         let mut removed = Vec::new();
-        for (rule, edit) in &edits {
+        for (rule, edit) in edits.as_slice() {
             match edit {
                 TableEdit::AddColumns(rows) => {
                     if let Some(columns) = self.add_columns(draft, rows) {
@@ -57,37 +57,25 @@ impl<'a> Checker<'a> {
 
     /// Finds where each column of some added rows belongs.
     fn matching_columns(&mut self, draft: &TableDraft, rows: &Rows) -> Option<Vec<usize>> {
-        let first = &rows.headings[0].name;
+        let (table, first) = (&draft.name.text, &rows.headings[0].name);
         if rows.across.is_some() != draft.is_grid {
-            let problem = error!(
-                TableShape,
-                "these rows are not laid out as `{}` is", draft.name.text
-            );
-            self.problems.push(
-                problem
-                    .at(first.span)
-                    .label(draft.columns[0].name.span, "its first heading")
-                    .help("Copy the table's line of headings."),
-            );
+            let problem = error!(TableShape, "these rows are not laid out as `{table}` is")
+                .at(first.span)
+                .label(draft.columns[0].name.span, "its first heading")
+                .help("Copy the table's line of headings.");
+            self.problems.push(problem);
             return None;
         }
         self.check_headings(&rows.headings);
-        let headings = rows
-            .headings
-            .iter()
-            .chain(rows.across.iter().map(|(across, _)| across));
-        let columns: Vec<Option<usize>> = headings
-            .map(|heading| self.matching_column(draft, heading))
-            .collect();
-        let columns: Vec<usize> = columns.into_iter().collect::<Option<_>>()?;
+        let across = rows.across.iter().map(|(across, _)| across);
+        let headings = rows.headings.iter().chain(across);
+        let columns = headings.map(|heading| self.matching_column(draft, heading));
+        // Every heading is looked up, so that each unknown one is reported.
+        let columns: Vec<usize> = columns.collect_vec().into_iter().collect::<Option<_>>()?;
         if draft.is_grid && columns != [0, 1] {
-            let message = format!("the keys of `{}` run the other way", draft.name.text);
-            self.error(
-                Code::TableShape,
-                first.span,
-                message,
-                "Copy the table's first heading.",
-            );
+            let message = format!("the keys of `{table}` run the other way");
+            let help = "Copy the table's first heading.";
+            self.error(Code::TableShape, first.span, message, help);
             return None;
         }
         Some(columns)
@@ -106,60 +94,44 @@ impl<'a> Checker<'a> {
             }
             (None, _) => heading.die.is_some() && heading.die != theirs.die,
         };
-        let redefaults = heading.default.as_ref().is_some_and(|ours| {
-            theirs
-                .default
-                .as_ref()
-                .is_none_or(|theirs| theirs.text != ours.text)
-        });
-        if differs || redefaults {
+        let [default, usual] = [heading, theirs].map(|of| Some(&of.default.as_ref()?.text));
+        if differs || default.is_some() && default != usual {
+            let table = &draft.name.text;
             let problem = error!(
                 TableShape,
-                "this heading does not match the one in `{}`", draft.name.text
-            );
-            let help = "Copy the heading, or write its name alone. A cell can have a unit of its own, as in `2 t`.";
-            self.problems.push(
-                problem
-                    .label(heading.name.span, "here")
-                    .label(theirs.name.span, "in the table")
-                    .help(help),
-            );
+                "this heading does not match the one in `{table}`"
+            )
+            .label(heading.name.span, "here")
+            .label(theirs.name.span, "in the table");
+            let help = "Copy the heading, or write its name alone. \
+                        A cell can have a unit of its own, as in `2 t`.";
+            self.problems.push(problem.help(help));
         }
         Some(column)
     }
 
     /// Gives the unit that a heading declares, if it declares a number.
     fn heading_measure(&mut self, heading: &HeadingSyntax) -> Option<Measure> {
-        let ty = heading
-            .ty
-            .as_ref()
-            .filter(|ty| matches!(ty.kind, TypeKind::Named(_) | TypeKind::Whole(_)))?;
-        self.fixed_type(ty).measure().cloned()
+        let ty = heading.ty.as_ref()?;
+        match ty.kind {
+            TypeKind::Named(_) | TypeKind::Whole(_) => self.fixed_type(ty).measure().cloned(),
+            _ => None,
+        }
     }
 
     /// Adds the headings of `extend TABLE`, and says where each of its columns belongs.
     fn add_columns(&mut self, draft: &mut TableDraft, rows: &Rows) -> Option<Vec<usize>> {
-        let key_names: Vec<String> = draft
-            .keys
-            .iter()
-            .map(|&key| draft.columns[key].name.text.to_string())
-            .collect();
-        let has_keys = key_names.iter().all(|key| {
-            rows.headings
-                .iter()
-                .any(|heading| *heading.name.text == **key)
-        });
+        let key_names = || draft.keys.iter().map(|&key| &draft.columns[key].name.text);
+        let has_keys = key_names().all(|key| rows.headings.iter().any(|own| own.name.text == *key));
         if draft.is_grid || rows.across.is_some() || !has_keys && !rows.rows.is_empty() {
             let help = if draft.is_grid {
                 "A grid takes new rows and columns alike with `add to`.".to_owned()
             } else {
-                format!("Begin with {}.", listed(&key_names, "and"))
+                format!("Begin with {}.", listed(key_names(), "and"))
             };
-            let message = format!(
-                "these columns can't be matched to the rows of `{}`",
-                draft.name.text
-            );
-            self.error(Code::TableShape, rows.headings[0].name.span, message, help);
+            let table = &draft.name.text;
+            let message = format!("these columns can't be matched to the rows of `{table}`");
+            self.error(Code::TableShape, rows.headings[0].name.span, message, &help);
             draft.complete = false;
             return None;
         }
@@ -187,27 +159,20 @@ impl<'a> Checker<'a> {
         columns: &[usize],
         removed: &[(DraftRow, Span)],
     ) {
-        let keys_of = |draft: &TableDraft, row: &DraftRow| {
-            (0..draft.keys.len())
-                .map(|depth| fold(&draft.key(row, depth).text))
-                .collect::<Vec<_>>()
+        let keys_of = |row| {
+            let keys = (0..draft.keys.len()).map(|depth| fold(&draft.key(row, depth).text));
+            keys.collect_vec()
         };
-        let mut by_keys: rustc_hash::FxHashMap<Vec<String>, Vec<usize>> = removed
-            .iter()
-            .map(|(row, _)| (keys_of(draft, row), Vec::new()))
-            .collect();
-        draft
-            .rows
-            .iter()
-            .enumerate()
-            .for_each(|(index, row)| by_keys.entry(keys_of(draft, row)).or_default().push(index));
-        let mut filled = rustc_hash::FxHashSet::default();
+        let mut by_keys: FxHashMap<Vec<String>, Vec<usize>> = FxHashMap::default();
+        by_keys.extend(removed.iter().map(|(row, _)| (keys_of(row), Vec::new())));
+        for (index, row) in draft.rows.iter().enumerate() {
+            by_keys.entry(keys_of(row)).or_default().push(index);
+        }
+        let position = |key| columns.iter().position(|column| column == key);
+        let key_cells = draft.keys.iter().filter_map(position).collect_vec();
+        let mut filled = FxHashSet::default();
         for cells in &rows.rows {
-            let keys: Vec<&CellSyntax> = draft
-                .keys
-                .iter()
-                .filter_map(|key| Some(&cells[columns.iter().position(|column| column == key)?]))
-                .collect();
+            let keys = key_cells.iter().map(|&at| &cells[at]).collect_vec();
             let folded: Vec<String> = keys.iter().map(|key| fold(&key.text)).collect();
             let Some(indices) = by_keys.get(&folded) else {
                 let last = keys[keys.len() - 1];
@@ -215,22 +180,12 @@ impl<'a> Checker<'a> {
                 continue;
             };
             if !filled.insert(folded) {
-                self.error(
-                    Code::Duplicate,
-                    cells[0].span,
-                    "this row is listed twice",
-                    "Keep one of them.",
-                );
+                let message = "this row is listed twice";
+                self.error(Code::Duplicate, cells[0].span, message, "Keep one of them.");
             }
-            for (&column, cell) in columns
-                .iter()
-                .zip(cells)
-                .filter(|(column, _)| !draft.keys.contains(column))
-            {
-                for &index in indices {
-                    let row = &mut draft.rows[index].cells;
-                    row.resize(draft.columns.len(), None);
-                    row[column] = Some(cell.clone());
+            for ((&column, cell), &index) in columns.iter().zip(cells).cartesian_product(indices) {
+                if !draft.keys.contains(&column) {
+                    draft.set_cell(index, column, cell.clone());
                 }
             }
         }
@@ -244,17 +199,14 @@ impl<'a> Checker<'a> {
         removed: &mut Vec<(DraftRow<'a>, Span)>,
     ) {
         // Two rules may agree in removing a row.
-        if !draft.rows.iter().any(|row| self.is_row(draft, row, keys))
+        if !self.has_row(draft, keys)
             && removed.iter().any(|(row, _)| self.is_row(draft, row, keys))
         {
             return;
         }
         for index in self.find_rows(draft, keys, span, removed).into_iter().rev() {
             let row = draft.rows.remove(index);
-            let name = self
-                .graph
-                .texts
-                .add(&draft.key(&row, draft.keys.len() - 1).text);
+            let name = self.graph.texts.add(&draft.row_name(&row).text);
             draft.removed.push(self.graph.texts.key(name));
             removed.push((row, span));
         }
@@ -283,63 +235,45 @@ impl<'a> Checker<'a> {
                 let one_row = keys.len() == draft.keys.len();
                 for index in self.find_rows(draft, keys, step.target, removed) {
                     // A change to many cells leaves alone those that are not available.
-                    if one_row
-                        || draft
-                            .cell(&draft.rows[index], column)
-                            .is_some_and(|cell| !is_not_available(cell))
-                    {
+                    if one_row || draft.available(&draft.rows[index], column).is_some() {
                         draft.rows[index].changes.push((column, step.clone()));
                     }
                 }
                 return;
             }
             (name, None) if column.is_some() => draft.unknown_column(name),
-            _ => error!(
-                NoTarget,
-                "this names a whole row, and a change is made to one cell"
-            )
-            .at(step.target)
-            .help(format!(
-                "Add the column, as in `change {}[…].{} = …`.",
-                draft.name.text,
-                draft.columns[draft.columns.len() - 1].name.text
-            )),
+            _ => {
+                let (table, last) = (&draft.name.text, &draft.columns[draft.columns.len() - 1]);
+                let message = "this names a whole row, and a change is made to one cell";
+                let help = format!(
+                    "Add the column, as in `change {table}[…].{} = …`.",
+                    last.name.text
+                );
+                error!(NoTarget, "{message}").at(step.target).help(help)
+            }
         };
         self.problems.push(problem);
     }
 
     /// Die ranges and redirects shape the table, so a change to one rewrites the cell's text.
-    fn rewrite_rolling_cells(&mut self, draft: &mut TableDraft) {
+    fn rewrite_rolling_cells(&mut self, draft: &mut TableDraft<'a>) {
         let columns: Vec<usize> = (0..draft.columns.len())
             .filter(|&column| draft.columns[column].die.is_some() || draft.is_instead(column))
             .collect();
-        for (row, column) in
-            (0..draft.rows.len()).flat_map(|row| columns.iter().map(move |&column| (row, column)))
-        {
-            let row = &mut draft.rows[row];
-            let steps: Vec<ChangeStep> = row
-                .changes
-                .extract_if(.., |(changed, _)| *changed == column)
-                .map(|(_, step)| step)
-                .collect();
-            let history = History::of(&steps, "this cell", &self.book.rules, &mut self.problems);
+        for (row, column) in (0..draft.rows.len()).cartesian_product(columns) {
+            let changes = &mut draft.rows[row].changes;
+            let steps = changes.extract_if(.., |(changed, _)| *changed == column);
+            let history = self.history(&steps.map(|(_, step)| step).collect_vec(), "this cell");
             for step in history.replacement.iter().chain(&history.additions) {
-                let ExprKind::Text(text) = &step.formula.kind else {
+                let Expr { span, kind } = step.formula;
+                let ExprKind::Text(text) = kind else {
                     let message =
                         "a die range or an `instead` cell is changed by writing it out in quotes";
-                    self.error(
-                        Code::BadCell,
-                        step.formula.span,
-                        message,
-                        "Write it as in \"01-50\".",
-                    );
+                    self.error(Code::BadCell, *span, message, "Write it as in \"01-50\".");
                     continue;
                 };
-                row.cells.resize(draft.columns.len(), None);
-                row.cells[column] = Some(CellSyntax {
-                    text: text.clone(),
-                    span: step.formula.span,
-                });
+                let (text, span) = (text.clone(), *span);
+                draft.set_cell(row, column, CellSyntax { text, span });
             }
         }
     }
@@ -352,44 +286,25 @@ impl<'a> Checker<'a> {
         span: Span,
         removed: &[(DraftRow, Span)],
     ) -> Vec<usize> {
-        let found: Vec<usize> = (0..draft.rows.len())
-            .filter(|&index| self.is_row(draft, &draft.rows[index], keys))
-            .collect();
+        let is_named = |row| self.is_row(draft, row, keys);
+        let found = draft.rows.iter().positions(is_named).collect_vec();
         if !found.is_empty() || keys.is_empty() {
             return found;
         }
         let name = &draft.name.text;
         if keys.len() > draft.keys.len() {
             let message = format!("`{name}` has only {}", counted(draft.keys.len(), "key"));
-            self.error(
-                Code::NoTarget,
-                span,
-                message,
-                "A column is named after a dot.",
-            );
-        } else if let Some((_, removal)) = removed
-            .iter()
-            .find(|(row, _)| self.is_row(draft, row, keys))
-        {
-            let problem = error!(
-                Clash,
-                "one house rule changes a row of `{name}` that another removes"
-            );
-            self.problems.push(
-                problem
-                    .label(span, "changed here")
-                    .label(*removal, "removed here")
-                    .help("Turn one of them off."),
-            );
+            let help = "A column is named after a dot.";
+            self.error(Code::NoTarget, span, message, help);
+        } else if let Some((_, at)) = removed.iter().find(|old| self.is_row(draft, &old.0, keys)) {
+            let message = format!("one house rule changes a row of `{name}` that another removes");
+            let problem = error!(Clash, "{message}")
+                .label(span, "changed here")
+                .label(*at, "removed here");
+            self.problems.push(problem.help("Turn one of them off."));
         } else {
-            let depth = (0..keys.len())
-                .find(|&depth| {
-                    !draft
-                        .rows
-                        .iter()
-                        .any(|row| self.is_row(draft, row, &keys[..=depth]))
-                })
-                .unwrap_or(0);
+            let is_missing = |&depth: &usize| !self.has_row(draft, &keys[..=depth]);
+            let depth = (0..keys.len()).find(is_missing).unwrap_or(0);
             let written = match &keys[depth].kind {
                 ExprKind::Text(text) => text.to_string(),
                 ExprKind::Name(name) => name.text.to_string(),
@@ -403,24 +318,24 @@ impl<'a> Checker<'a> {
     }
 
     fn report_missing(&mut self, draft: &TableDraft, written: &str, depth: usize, span: Span) {
-        let known: indexmap::IndexSet<&str> = draft
-            .rows
-            .iter()
-            .map(|row| &*draft.key(row, depth).text)
-            .collect();
+        let known = draft.rows.iter().map(|row| &*draft.key(row, depth).text);
+        let known: indexmap::IndexSet<&str> = known.collect();
+        let what = format!("row of `{}` called {}", draft.name.text, quoted(written));
         let problem = error!(
             NoTarget,
-            "this house rule works on a row of `{}` called {}, and there is none",
-            draft.name.text,
-            quoted(written)
+            "this house rule works on a {what}, and there is none"
         );
         if draft.complete {
-            self.problems
-                .push(problem.at(span).offer(written, known.iter().copied()));
+            self.problems.push(problem.at(span).offer(written, known));
         }
     }
 
-    /// Says whether these keys name a row. A number names a closed band that holds it, or an open one with that edge.
+    fn has_row(&mut self, draft: &TableDraft, keys: &[&Expr]) -> bool {
+        draft.rows.iter().any(|row| self.is_row(draft, row, keys))
+    }
+
+    /// Says whether these keys name a row.
+    /// A number names a closed band that holds it, or an open one with that edge.
     fn is_row(&mut self, draft: &TableDraft, row: &DraftRow, keys: &[&Expr]) -> bool {
         keys.len() <= draft.keys.len()
             && keys.iter().enumerate().all(|(depth, key)| {
@@ -430,14 +345,13 @@ impl<'a> Checker<'a> {
                     ExprKind::YesNo(truth) => yes_or_no(&cell.text) == Some(*truth),
                     ExprKind::Quantity(quantity) => {
                         let measure = self.heading_measure(heading).unwrap_or_default();
-                        let band = self.graph.read_lone(quantity, &measure, key.span).ok().zip(
-                            self.read_band(cell, &Type::Number(measure), heading.die.as_ref())
-                                .ok(),
-                        );
-                        band.is_some_and(|(x, band)| {
-                            band.holds(x)
-                                && band.low.xor(band.high).is_none_or(|edge| same(edge.at, x))
-                        })
+                        let x = self.graph.read_lone(quantity, &measure, key.span);
+                        let band =
+                            self.read_band(cell, &Type::Number(measure), heading.die.as_ref());
+                        let (Ok(x), Ok(band)) = (x, band) else {
+                            return false;
+                        };
+                        band.holds(x) && band.low.xor(band.high).is_none_or(|edge| same(edge.at, x))
                     }
                     _ => false,
                 }

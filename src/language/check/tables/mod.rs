@@ -10,18 +10,14 @@ mod sections;
 use super::Checker;
 use crate::language::graph::{Choices, Column, Table, TableId, Type};
 use crate::language::syntax::tree::{HeadingSyntax, TypeKind};
-use draft::TableDraft;
+use draft::{DraftRow, TableDraft};
 use std::sync::Arc;
 
 impl<'a> Checker<'a> {
     pub fn define_tables(&mut self) {
-        let mut drafts: Vec<TableDraft<'a>> = self
-            .book
-            .tables
-            .values()
-            .map(|entry| self.draft(entry))
-            .collect();
-        for (draft, entry) in drafts.iter_mut().zip(self.book.tables.values()) {
+        let entries = self.book.tables.values();
+        let mut drafts: Vec<TableDraft> = entries.clone().map(|entry| self.draft(entry)).collect();
+        for (draft, entry) in drafts.iter_mut().zip(entries) {
             self.apply_edits(draft, &entry.edits);
             let columns = (0..draft.columns.len())
                 .map(|index| self.declare_column(draft, index))
@@ -34,12 +30,12 @@ impl<'a> Checker<'a> {
                 keys: draft.keys.clone(),
                 interpolate: entry.table.interpolate,
                 is_grid: draft.is_grid,
-                complete: draft.complete && !self.book.broken.contains_key(&draft.name.text),
+                complete: draft.complete && !self.book.is_broken(&draft.name.text),
                 removed: std::mem::take(&mut draft.removed),
                 ..Table::default()
             });
         }
-        // A column may take its type from another table's key, and a cell may name another table's row.
+        // A column's type may be another table's key, and a cell may name another table's row.
         let ids = || (0..).map(TableId).zip(&drafts);
         for (id, draft) in ids() {
             for (index, heading) in draft.columns.iter().enumerate() {
@@ -57,7 +53,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Makes a column. If its type comes from another table, it is [`Type::Nothing`] until every table has columns.
+    /// Makes a column. A type from another table is [`Type::Nothing`] until all have their columns.
     fn declare_column(&mut self, draft: &TableDraft, index: usize) -> Column {
         let HeadingSyntax { name, ty, die, .. } = &draft.columns[index];
         let ty = match ty {
@@ -68,27 +64,19 @@ impl<'a> Checker<'a> {
             None if draft.keys.contains(&index) || &*name.text == "name" => {
                 let mut choices = Choices::default();
                 let is_last_key = draft.keys.last() == Some(&index);
-                let rows = draft
-                    .rows
-                    .iter()
-                    .filter(|row| !is_last_key || !draft.redirects(row));
+                let is_result = |row: &&DraftRow| !is_last_key || !draft.redirects(row);
+                let rows = draft.rows.iter().filter(is_result);
                 let cells = rows.filter_map(|row| draft.cell(row, index));
                 for cell in cells.clone() {
                     let text = self.graph.texts.add(&cell.text);
                     choices.0.entry(self.graph.texts.key(text)).or_insert(text);
                 }
                 let choices = Arc::new(choices);
-                let rows_of = if is_last_key && !draft.is_grid {
-                    self.table_named(&draft.name.text)
-                } else {
-                    None
-                };
+                let own = self.table_named(&draft.name.text);
+                let rows_of = own.filter(|_| is_last_key && !draft.is_grid);
                 self.record_choice_declarations(&choices, cells, rows_of);
-                let changed = draft
-                    .rows
-                    .iter()
-                    .any(|row| row.changes.iter().any(|(column, _)| *column == index));
-                if draft.complete && !changed {
+                let mut changes = draft.rows.iter().flat_map(|row| &row.changes);
+                if draft.complete && changes.all(|(column, _)| *column != index) {
                     Type::Choice(choices)
                 } else {
                     Type::Text

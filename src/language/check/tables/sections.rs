@@ -1,12 +1,15 @@
 //! Indexes a table's rows by their keys.
 
 use super::bands::BandEntry;
-use super::draft::{DraftRow, TableDraft, is_not_available};
+use super::draft::{DraftRow, TableDraft};
 use crate::language::check::Checker;
 use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{Row, RowId, Section, SectionId, TableId, TextId, Type, Value};
+use crate::language::house::duplicate;
+use crate::language::quantity::band::Band;
 use crate::language::source::words::{quoted, yes_or_no};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 /// The rows of a section, as drafted and as the graph knows them.
 pub type Members<'d> = Vec<(&'d DraftRow<'d>, RowId)>;
@@ -16,10 +19,7 @@ impl Checker<'_> {
     pub fn index_rows(&mut self, table: TableId, draft: &TableDraft) -> RowId {
         let first = self.graph.rows.len() as u32;
         for row in &draft.rows {
-            let name = self
-                .graph
-                .texts
-                .add(&draft.key(row, draft.keys.len() - 1).text);
+            let name = self.graph.texts.add(&draft.row_name(row).text);
             self.graph.rows.push(Row {
                 table,
                 section: SectionId(0),
@@ -31,27 +31,16 @@ impl Checker<'_> {
             });
         }
         let members: Members = draft.rows.iter().zip((first..).map(RowId)).collect();
-        let mut parents = Vec::new();
-        self.graph[table].root = self.section(
-            table,
-            draft,
-            members.clone(),
-            0,
-            draft.name.text.to_string(),
-            &mut parents,
-        );
-        self.link_redirects(draft, &members, &parents.into_iter().collect());
-        let is_number = |&key: &usize| {
-            matches!(
-                self.graph[table].columns[key].ty,
-                Type::Number(_) | Type::Unknown
-            )
-        };
+        let (title, mut parents) = (draft.name.text.to_string(), FxHashMap::default());
+        self.graph[table].root = self.section(table, draft, &members, 0, title, &mut parents);
+        self.link_redirects(draft, &members, &parents);
+        let columns = &self.graph[table].columns;
+        let is_number = |&key: &usize| matches!(columns[key].ty, Type::Number(_) | Type::Unknown);
         if self.graph[table].interpolate && !draft.keys.iter().any(is_number) {
             let key = &draft.columns[draft.keys[0]].name;
             let message = format!("`{}` can't interpolate between names", draft.name.text);
             let help = format!("Give the key a type, as in `{}: number`.", key.text);
-            self.error(Code::TableShape, key.span, message, help);
+            self.error(Code::TableShape, key.span, message, &help);
         }
         RowId(first)
     }
@@ -60,10 +49,10 @@ impl Checker<'_> {
         &mut self,
         table: TableId,
         draft: &TableDraft,
-        members: Members,
+        members: &Members,
         depth: usize,
         title: String,
-        parents: &mut Vec<(SectionId, SectionId)>,
+        parents: &mut FxHashMap<SectionId, SectionId>,
     ) -> SectionId {
         let id = SectionId(self.graph.sections.len() as u32);
         self.graph.sections.push(Section {
@@ -74,38 +63,35 @@ impl Checker<'_> {
             ..Section::default()
         });
         let is_last = depth + 1 == draft.keys.len();
-        let column = &self.graph[table].columns[draft.keys[depth]];
+        let column = self.graph[table].key(depth);
         let (ty, is_die) = (column.ty.clone(), column.die.is_some());
 
         let mut groups: IndexMap<TextId, (TextId, Members)> = IndexMap::new();
-        for &(row, row_id) in &members {
+        for &(row, row_id) in members {
             if is_last {
                 self.graph[row_id].section = id;
             }
             let written = &draft.key(row, depth).text;
             let truth = yes_or_no(written).filter(|_| matches!(ty, Type::YesNo));
-            let name = self
-                .graph
-                .texts
-                .add(truth.map_or(written, |truth| if truth { "yes" } else { "no" }));
+            let written = truth.map_or(&**written, |truth| if truth { "yes" } else { "no" });
+            let name = self.graph.texts.add(written);
             if !(is_last && draft.redirects(row)) {
-                groups
-                    .entry(self.graph.texts.key(name))
-                    .or_insert((name, Vec::new()))
-                    .1
-                    .push((row, row_id));
+                let group = groups.entry(self.graph.texts.key(name));
+                group.or_insert((name, Vec::new())).1.push((row, row_id));
             }
         }
         let mut numbered: Vec<BandEntry<Value>> = Vec::new();
         for (key, (name, group)) in groups {
             let cell = draft.key(group[0].0, depth);
             let entry = if is_last {
-                self.check_repeats(draft, &group, &title, is_die);
+                if !is_die {
+                    self.check_repeats(draft, &group, &title);
+                }
                 Value::Row(group[0].1)
             } else {
                 let inner = self.graph[id].entry_title(&cell.text);
-                let inner = self.section(table, draft, group, depth + 1, inner, parents);
-                parents.push((inner, id));
+                let inner = self.section(table, draft, &group, depth + 1, inner, parents);
+                parents.insert(inner, id);
                 Value::Section(inner)
             };
             self.graph[id].names.insert(key, (name, entry));
@@ -118,7 +104,7 @@ impl Checker<'_> {
         }
         self.index_bands(id, numbered, &ty);
         if is_last {
-            self.index_faces(id, draft, &members);
+            self.index_faces(id, draft, members);
         }
         id
     }
@@ -128,14 +114,9 @@ impl Checker<'_> {
         self.graph[table].complete = false;
     }
 
-    /// Reports repeated names. Only a die table may repeat one, with the same cells, so that a name decides every cell.
-    fn check_repeats(
-        &mut self,
-        draft: &TableDraft,
-        group: &Members,
-        title: &str,
-        key_is_die: bool,
-    ) {
+    /// Reports repeated names, since a name must decide every cell.
+    /// Only a die table may repeat one, and then with the same cells.
+    fn check_repeats(&mut self, draft: &TableDraft, group: &Members, title: &str) {
         let text = |row, column| draft.cell(row, column).map(|cell| &cell.text);
         let alike = |a, b| {
             (0..draft.columns.len()).all(|column| {
@@ -143,31 +124,21 @@ impl Checker<'_> {
             })
         };
         let first = group[0].0;
-        for &(again, _) in group[1..]
-            .iter()
-            .filter(|(again, _)| !(key_is_die || draft.has_dice() && alike(first, again)))
-        {
-            let (depth, help) = (
-                draft.keys.len() - 1,
-                "Rename one. A house rule can `change` a row's cells, or `remove` the row and add its own.",
-            );
-            let (name, earlier) = (draft.key(again, depth), draft.key(first, depth));
+        for &(again, _) in &group[1..] {
+            if draft.has_dice() && alike(first, again) {
+                continue;
+            }
+            let (name, earlier) = (draft.row_name(again), draft.row_name(first));
             let (at, before) = if draft.is_grid {
                 (again.span, first.span)
             } else {
                 (name.span, earlier.span)
             };
-            let problem = error!(
-                Duplicate,
-                "`{title}` has two rows called {}",
-                quoted(&name.text)
-            );
-            self.problems.push(
-                problem
-                    .label(at, "and this one")
-                    .label(before, "this one")
-                    .help(help),
-            );
+            let message = format!("`{title}` has two rows called {}", quoted(&name.text));
+            let help = "Rename one. A house rule can `change` a row's cells, \
+                        or `remove` the row and add its own.";
+            self.problems
+                .push(duplicate(message, at, before).help(help));
         }
     }
 
@@ -175,16 +146,9 @@ impl Checker<'_> {
         let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
         if self.graph[table].interpolate {
             for (_, cell, _) in entries.extract_if(.., |(band, ..)| band.point().is_none()) {
-                let problem = error!(
-                    BadCell,
-                    "`{title}` interpolates, so each key must be one number"
-                );
-                self.report_lost_row(
-                    table,
-                    problem
-                        .label(cell.span, "this is a band")
-                        .help("Write a row for each end of the band."),
-                );
+                let message = format!("`{title}` interpolates, so each key must be one number");
+                let problem = error!(BadCell, "{message}").label(cell.span, "this is a band");
+                self.report_lost_row(table, problem.help("Write a row for each end of the band."));
             }
         }
         if self.join_bands(&mut entries, &title)
@@ -193,31 +157,17 @@ impl Checker<'_> {
         {
             self.report_gaps(&entries, measure, &title);
         }
-        self.graph[id].bands = entries
-            .into_iter()
-            .map(|(band, _, entry)| (band, entry))
-            .collect();
+        self.graph[id].bands = without_cells(entries);
     }
 
     fn index_faces(&mut self, id: SectionId, draft: &TableDraft, members: &Members) {
         let (table, title) = (self.graph[id].table, self.graph[id].title.clone());
-        let dice = || {
-            draft
-                .columns
-                .iter()
-                .enumerate()
-                .filter_map(|(column, heading)| Some((column, heading, heading.die.as_ref()?)))
-        };
-        for (column, heading, die) in dice() {
+        for (column, heading, die) in draft.dice() {
             let mut entries: Vec<BandEntry<RowId>> = Vec::new();
-            for (cell, row) in members.iter().filter_map(|(row, id)| {
-                Some((
-                    draft
-                        .cell(row, column)
-                        .filter(|cell| !is_not_available(cell))?,
-                    *id,
-                ))
-            }) {
+            for &(drafted, row) in members {
+                let Some(cell) = draft.available(drafted, column) else {
+                    continue;
+                };
                 match self.read_band(cell, &Type::WHOLE, Some(die)) {
                     Ok(band) => entries.push((band, cell, row)),
                     Err(problem) => self.report_lost_row(table, problem),
@@ -230,7 +180,7 @@ impl Checker<'_> {
                 self.check_faces(&entries, die, &title, heading.name.span);
             }
             // With one die column, a number looks up the row that it would roll.
-            if (dice().count() == 1 || draft.keys.last() == Some(&column))
+            if (draft.dice().count() == 1 || draft.keys.last() == Some(&column))
                 && self.graph[id].bands.is_empty()
             {
                 let results = entries.iter().filter(|(.., row)| {
@@ -242,13 +192,14 @@ impl Checker<'_> {
                     .map(|(band, _, row)| (*band, Value::Row(self.graph.first_named(*row))))
                     .collect();
             }
-            self.graph[id].faces.insert(
-                column,
-                entries
-                    .into_iter()
-                    .map(|(band, _, row)| (band, row))
-                    .collect(),
-            );
+            self.graph[id].faces.insert(column, without_cells(entries));
         }
     }
+}
+
+fn without_cells<T>(entries: Vec<BandEntry<T>>) -> Vec<(Band, T)> {
+    entries
+        .into_iter()
+        .map(|(band, _, to)| (band, to))
+        .collect()
 }
