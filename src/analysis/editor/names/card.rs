@@ -1,7 +1,7 @@
-//! Says what a name is: its declaration, its type and unit, its notes, and the house rules that change it.
+//! Says what a name is: its declaration, type, unit and notes, and the house rules that change it.
 
 use super::FileNames;
-use super::site::{holding, line_around};
+use super::site::{holding, line_around, line_before};
 use crate::language::graph::{DefId, Entity, PartId, Role, Type};
 use crate::language::house::ChangeTarget;
 use crate::language::quantity::digits;
@@ -10,6 +10,7 @@ use crate::language::source::Span;
 use crate::language::source::words::{clip, counted, fold, label, listed, single_spaced};
 use crate::language::syntax::layout;
 use crate::language::syntax::tree::{Declaration, DeclarationKind, Expr, ExprKind, TableSyntax};
+use itertools::Itertools;
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -32,13 +33,10 @@ pub struct Amendment {
 
 impl FileNames<'_> {
     pub fn card(&self, entity: &Entity) -> Card {
-        let declaration = self
-            .declared_at(entity)
-            .and_then(|place| self.declaration(place));
+        let declared = self.declared_at(entity);
+        let declaration = declared.and_then(|place| self.declaration(place));
         let written = match entity {
-            Entity::Row(_) => self
-                .declared_at(entity)
-                .and_then(|name| self.written_row(name)),
+            Entity::Row(_) => declared.and_then(|name| self.written_row(name)),
             Entity::BuiltIn { usage, .. } => Some((*usage).to_owned()),
             Entity::Column(..) | Entity::Choice(..) | Entity::Local(..) | Entity::Item(_) => None,
             _ => declaration.map(|declaration| self.written(declaration.span, 8)),
@@ -73,24 +71,17 @@ impl FileNames<'_> {
 
     pub fn summary(&self, entity: &Entity) -> String {
         let graph = self.graph;
-        let typed = |what: String, ty: &Type| {
-            if ty.is_unknown() {
-                what
-            } else {
-                format!("{what}: {}", graph.describe(ty))
-            }
+        let typed = |what: String, ty: &Type| match ty {
+            Type::Unknown => what,
+            _ => format!("{what}: {}", graph.describe(ty)),
         };
         match entity {
             Entity::Value(def) => typed(self.role(*def), &graph[*def].ty),
             Entity::Table(table) => {
-                let keys = graph[*table]
-                    .keys
-                    .iter()
-                    .map(|&key| format!("`{}`", graph[*table].columns[key].name));
-                let size = counted(
-                    graph[graph[*table].root].rows.len(),
-                    if graph[*table].is_grid { "cell" } else { "row" },
-                );
+                let table = &graph[*table];
+                let keys = (0..table.keys.len()).map(|key| format!("`{}`", table.key(key).name));
+                let noun = if table.is_grid { "cell" } else { "row" };
+                let size = counted(graph[table.root].rows.len(), noun);
                 format!("Table of {size}, looked up by {}", listed(keys, "and"))
             }
             Entity::Column(table, column) => typed(
@@ -120,23 +111,15 @@ impl FileNames<'_> {
     }
 
     fn declaration(&self, name: Span) -> Option<&Declaration> {
-        holding(
-            &self
-                .open
-                .selection
-                .files()
-                .into_iter()
-                .find(|file| file.id == name.file)?
-                .declarations,
-            name,
-        )
+        let files = self.open.selection.files();
+        let file = files.into_iter().find(|file| file.id == name.file)?;
+        holding(&file.declarations, name)
     }
 
     fn of(&self, part: PartId) -> String {
-        if part == PartId::VEHICLE {
-            String::new()
-        } else {
-            format!(" of `{}`", self.graph[part].name)
+        match part {
+            PartId::VEHICLE => String::new(),
+            _ => format!(" of `{}`", self.graph[part].name),
         }
     }
 
@@ -150,16 +133,13 @@ impl FileNames<'_> {
         role.to_owned() + &self.of(self.graph[def].owner)
     }
 
-    /// Describes a unit. One that is built in is shown in the first of the everyday metric units that measures the same
-    /// thing.
+    /// Describes a unit. A built-in one is shown in the first metric unit that measures the same.
     fn unit_summary(&self, name: &str) -> String {
         const METRIC: [&str; 13] = [
             "kg", "m", "s", "m2", "L", "kph", "N", "kJ", "kW", "kPa", "deg", "t", "h",
         ];
-        let Some(unit) = STANDARD
-            .get(name)
-            .filter(|_| !self.graph.units.contains_key(name))
-        else {
+        let is_own = self.graph.units.contains_key(name);
+        let Some(unit) = STANDARD.get(name).filter(|_| !is_own) else {
             return "Unit".to_owned();
         };
         let same = METRIC
@@ -174,16 +154,12 @@ impl FileNames<'_> {
     /// Quotes at most `most` lines of a declaration, moved to the margin.
     fn written(&self, span: Span, most: usize) -> String {
         let text = &self.workspace.sources.get(span.file).text;
-        let margin = &text[line_around(text, span.start as usize).start..span.start as usize];
+        let margin = line_before(text, span.start as usize);
         let mut lines = layout::lines(&text[span.range()])
             .map(|(_, line)| clip(line.strip_prefix(margin).unwrap_or(line), 200));
-        let shown: Vec<_> = lines.by_ref().take(most).collect();
-        shown.join("\n")
-            + if lines.next().is_some() && most > 1 {
-                "\n  …"
-            } else {
-                ""
-            }
+        let shown = lines.by_ref().take(most).join("\n");
+        let has_more = lines.next().is_some() && most > 1;
+        shown + if has_more { "\n  …" } else { "" }
     }
 
     /// Quotes the row that holds `span`, under its headings.
@@ -195,30 +171,22 @@ impl FileNames<'_> {
         };
         let text = &self.workspace.sources.get(span.file).text;
         let line = |span: Span| clip(text[line_around(text, span.start as usize)].trim(), 200);
-        Some(format!(
-            "{}\n{}",
-            line(rows.headings.first()?.name.span),
-            line(span)
-        ))
+        let headings = line(rows.headings.first()?.name.span);
+        Some(format!("{headings}\n{}", line(span)))
     }
 
-    /// Lists what house rules do to an entity. It reads how they are written, so that none of them has to be turned on.
+    /// Lists what house rules do to an entity. It reads their text, so none has to be turned on.
     fn amendments(&self, entity: &Entity) -> Vec<Amendment> {
         let mut found = Vec::new();
         for rule in self.open.selection.house_rules() {
-            let direct = rule.syntax.body.iter().map(|declaration| ("", declaration));
-            let extended = rule.syntax.body.iter().flat_map(|outer| match &outer.kind {
-                DeclarationKind::Extend(part, body) => body
-                    .iter()
-                    .map(|declaration| (&*part.text, declaration))
-                    .collect(),
-                _ => Vec::new(),
-            });
-            for (_, declaration) in direct
-                .chain(extended)
-                .filter(|(part, declaration)| self.amends(declaration, part, entity))
-            {
-                let title = rule.syntax.title.as_ref().map(|title| title.text.clone());
+            let mut all = rule.syntax.body.iter().map(|own| ("", own)).collect_vec();
+            for outer in &rule.syntax.body {
+                if let DeclarationKind::Extend(part, body) = &outer.kind {
+                    all.extend(body.iter().map(|inner| (&*part.text, inner)));
+                }
+            }
+            all.retain(|(part, declaration)| self.amends(declaration, part, entity));
+            for (_, declaration) in all {
                 let written = if matches!(declaration.kind, DeclarationKind::Change(_)) {
                     single_spaced(self.workspace.sources.text(declaration.span))
                 } else {
@@ -226,7 +194,7 @@ impl FileNames<'_> {
                 };
                 found.push(Amendment {
                     rule: rule.name().text.clone(),
-                    title,
+                    title: rule.title(),
                     written: clip(written.trim_end_matches([' ', '{']), 100).into_owned(),
                 });
             }
@@ -234,7 +202,7 @@ impl FileNames<'_> {
         found
     }
 
-    /// Says whether a declaration, in a house rule or in its extension of `part`, works on an entity.
+    /// Says whether a house rule's declaration, which may extend `part`, works on an entity.
     fn amends(&self, declaration: &Declaration, part: &str, entity: &Entity) -> bool {
         let graph = self.graph;
         let target = match &declaration.kind {
@@ -242,45 +210,35 @@ impl FileNames<'_> {
             DeclarationKind::Remove(target) => ChangeTarget::read(target),
             DeclarationKind::AddRows(root, _)
             | DeclarationKind::AddColumns(root, _)
-            | DeclarationKind::Extend(root, _) => Some(ChangeTarget {
-                root,
-                keys: Vec::new(),
-                field: None,
-                parameters: None,
-            }),
+            | DeclarationKind::Extend(root, _) => Some(ChangeTarget::named(root)),
             _ => None,
         };
-        let Some(ChangeTarget {
-            root,
-            keys,
-            field,
-            parameters,
-        }) = target
-        else {
-            return false;
-        };
-        let (root, field) = (&*root.text, field.map(|field| &*field.text));
+        let Some(target) = target else { return false };
+        let (root, field) = (&*target.root.text, target.field.map(|field| &*field.text));
         let (owner, name) = field.map_or((part, root), |field| {
             (if root == "vehicle" { "" } else { root }, field)
         });
-        let is_key = |key: &&Expr| matches!(&key.kind, ExprKind::Text(key) if fold(key) == fold(entity.name(graph)));
+        let is_key = |key: &&Expr| match &key.kind {
+            ExprKind::Text(key) => fold(key) == fold(entity.name(graph)),
+            _ => false,
+        };
         let is_in = |own: PartId| *graph[own].name == *owner && entity.name(graph) == name;
         match *entity {
             Entity::Value(def) => {
                 is_in(graph[def].owner)
-                    && parameters.is_some() == (graph[def].role == Role::Function)
+                    && target.parameters.is_some() == (graph[def].role == Role::Function)
                     && !matches!(declaration.kind, DeclarationKind::Remove(_))
             }
-            Entity::Check(own, _) => {
-                is_in(own)
-                    && !matches!(&declaration.kind, DeclarationKind::Change(change) if change.formula.is_some())
-            }
+            Entity::Check(own, _) => match &declaration.kind {
+                DeclarationKind::Change(change) if change.formula.is_some() => false,
+                _ => is_in(own),
+            },
             Entity::Table(_) | Entity::Part(_) => entity.name(graph) == root,
             Entity::Column(table, _) => {
                 *graph[table].name == *root && field == Some(entity.name(graph))
             }
             Entity::Row(row) => {
-                *graph[graph[row].table].name == *root && keys.last().is_some_and(is_key)
+                *graph[graph[row].table].name == *root && target.keys.last().is_some_and(is_key)
             }
             _ => false,
         }

@@ -1,7 +1,7 @@
 //! Offers what could be typed at the cursor.
 
 use super::repair::{self, word_around};
-use super::site::{Site, line_around};
+use super::site::{Site, line_before};
 use super::vehicle::is_json;
 use super::{Analysis, FileNames, OpenFile};
 use crate::language::check::built_in_entities;
@@ -12,9 +12,9 @@ use crate::language::syntax::keywords;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
-/// The name that takes the place of the word at the cursor, so that the checker says what could stand there.
+/// The name put in place of the word at the cursor, so that the checker says what could go there.
 const PLACEHOLDER: &str = "_";
-const QUOTED_PLACEHOLDER: &str = "\"_\"";
+const VEHICLE_PLACEHOLDERS: [Option<&str>; 2] = [Some(PLACEHOLDER), Some("\"_\"")];
 
 /// What kind of thing a name is, for the icon beside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,33 +59,20 @@ impl Analysis<'_> {
     pub fn complete(&mut self, open: &OpenFile, offset: usize) -> Option<(Span, Vec<Offer>)> {
         let text = &self.workspace.sources.get(open.file).text;
         let word = word_around(text, offset);
-        let site = open
-            .syntax
-            .as_ref()
-            .map(|syntax| Site::find(syntax, text, offset));
+        let (span, syntax) = (Span::new(open.file, word.clone()), open.syntax.as_ref());
+        let site = syntax.map(|syntax| Site::find(syntax, text, offset));
         let repair = match &site {
             Some(site) if site.is_first_word(text, word.start) => {
-                return Some((
-                    Span::new(open.file, word),
-                    keywords::openers_in(site.block()).map(keyword).collect(),
-                ));
+                let openers = keywords::openers_in(site.block());
+                return Some((span, openers.map(keyword).collect()));
             }
             Some(site) => match repair::rules(text, site, word.clone(), Some(PLACEHOLDER)) {
                 Some(repair) => repair,
-                None if text[line_around(text, offset).start..offset].contains('#') => return None,
+                None if line_before(text, offset).contains('#') => return None,
                 // No name can stand here, so only a word that joins a formula can.
-                None => {
-                    return Some((
-                        Span::new(open.file, word),
-                        formula_keywords().map(keyword).collect(),
-                    ));
-                }
+                None => return Some((span, formula_keywords().map(keyword).collect())),
             },
-            None => repair::vehicle(
-                text,
-                word.clone(),
-                &[Some(PLACEHOLDER), Some(QUOTED_PLACEHOLDER)],
-            )?,
+            None => repair::vehicle(text, word.clone(), &VEHICLE_PLACEHOLDERS)?,
         };
         let is_in_number =
             text[..word.start].ends_with(|c: char| c.is_ascii_digit()) && word.start == offset;
@@ -124,7 +111,7 @@ impl FileNames<'_> {
         declaration: Option<Span>,
     ) -> Vec<Offer> {
         let is_formula = matches!(occurrence.namespace, Some(Namespace::Formula(..)));
-        // A formula is not offered the value that it defines, and no name is offered the placeholder.
+        // A formula is not offered the value that it defines, and the placeholder is never offered.
         let is_useful = |entity: &Entity| match (entity, self.declared_at(entity)) {
             (Entity::Value(_), Some(at)) if is_formula => {
                 !declaration.is_some_and(|own| own.contains(at))
@@ -132,10 +119,8 @@ impl FileNames<'_> {
             (_, at) => at != Some(replaced),
         };
         let namespaces = occurrence.expected.iter().chain(&occurrence.namespace);
-        let entities = namespaces
-            .flat_map(|namespace| self.entities_in(namespace))
-            .filter(is_useful);
-        let offers = entities.map(|entity| Offer {
+        let entities = namespaces.flat_map(|namespace| self.entities_in(namespace));
+        let offers = entities.filter(is_useful).map(|entity| Offer {
             name: entity.name(self.graph).to_owned(),
             typed: self.as_typed(&entity, replaced, is_formula),
             icon: self.icon(&entity),
@@ -154,55 +139,40 @@ impl FileNames<'_> {
         match namespace {
             Namespace::Formula(part, locals) => {
                 let mut entities = locals.clone();
-                entities.extend(
-                    graph
-                        .outward(*part)
-                        .flat_map(|part| graph.definition_entities(part)),
-                );
+                for part in graph.outward(*part) {
+                    entities.extend(graph.definition_entities(part));
+                }
                 entities.extend(graph.table_entities());
-                // A line that declares nothing, such as a `change`, is known only by its first word.
-                let unfinished = self
-                    .index
-                    .unfinished
-                    .iter()
-                    .filter(|name| !keywords::is_starter(&name.text));
+                // A line that declares nothing, such as a `change`, is known by its first word.
+                let unfinished = self.index.unfinished.iter();
+                let unfinished = unfinished.filter(|name| !keywords::is_starter(&name.text));
                 entities.extend(unfinished.cloned().map(Entity::Unfinished));
                 entities.extend(built_in_entities());
                 entities.extend(formula_keywords().map(Entity::Keyword));
                 entities
             }
-            Namespace::Values(part) => graph[*part]
-                .values
-                .values()
-                .copied()
-                .map(Entity::Value)
-                .collect(),
+            Namespace::Values(part) => {
+                let values = graph[*part].values.values();
+                values.copied().map(Entity::Value).collect()
+            }
             Namespace::Columns(table) => graph.column_entities(*table).collect(),
             Namespace::Rows(section) => graph.choosable(*section).map(Entity::Row).collect(),
             Namespace::Choices(choices, section) => {
                 let is_there = |key: &TextId| {
                     section.is_none_or(|section| graph[section].named(*key).is_some())
                 };
-                let names = self
-                    .index
-                    .declarations_of(choices)
-                    .into_iter()
-                    .flat_map(|declared| &declared.names);
+                let declared = self.index.declarations_of(choices);
+                let names = declared.into_iter().flat_map(|declared| &declared.names);
                 let names = names.zip(choices.0.keys()).filter(|(_, key)| is_there(key));
                 names
                     .map(|(name, _)| Entity::Choice(name.clone(), choices.clone()))
                     .collect()
             }
             Namespace::Types => {
-                let words = keywords::TYPES
-                    .into_iter()
-                    .chain(keywords::TYPE_PREFIXES)
-                    .map(Entity::Keyword);
-                words
-                    .chain(graph.table_entities())
-                    .chain(graph.part_entities())
-                    .chain(self.units())
-                    .collect()
+                let words = keywords::TYPES.into_iter().chain(keywords::TYPE_PREFIXES);
+                let declared = graph.table_entities().chain(graph.part_entities());
+                let types = words.map(Entity::Keyword).chain(declared);
+                types.chain(self.units()).collect()
             }
             // A number need not have a unit, so the formula may go on instead.
             Namespace::Units => self
@@ -214,21 +184,17 @@ impl FileNames<'_> {
     }
 
     fn units(&self) -> impl Iterator<Item = Entity> {
-        let declared = self
-            .graph
-            .units
-            .keys()
-            .map(|name| Entity::Unit(name.clone(), self.index.units.get(name).copied()));
+        let own = self.graph.units.keys();
+        let declared =
+            own.map(|name| Entity::Unit(name.clone(), self.index.units.get(name).copied()));
         let all = declared.chain(STANDARD.keys().map(|&name| Entity::Unit(name.into(), None)));
         all.filter(|unit| unit.name(self.graph).starts_with(char::is_alphabetic))
     }
 
     /// Spells a name as it must be typed in the place of `replaced`.
     fn as_typed(&self, entity: &Entity, replaced: Span, is_formula: bool) -> String {
-        let (text, name) = (
-            &self.workspace.sources.get(replaced.file).text,
-            entity.name(self.graph),
-        );
+        let text = &self.workspace.sources.get(replaced.file).text;
+        let name = entity.name(self.graph);
         let is_vehicle = self.open.syntax.is_none();
         let needs_quotes = match entity {
             Entity::Keyword("true" | "false") => false,

@@ -1,8 +1,8 @@
-//! Looks up the names that stand outside formulas: rulesets, house rules, what those change, and an example's checks.
+//! Looks up the names outside formulas: rulesets, house rules, their targets, and expected checks.
 
 use super::site::Site;
 use crate::engine::vehicle::{Entry, Record};
-use crate::language::graph::{Entity, Graph, NameIndex, Namespace, PartId, Role, TableId};
+use crate::language::graph::{Entity, Graph, NameIndex, Namespace, PartId, Role, Table, TableId};
 use crate::language::house::ChangeTarget;
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::source::words::fold;
@@ -10,6 +10,7 @@ use crate::language::syntax::tree::{
     Declaration, DeclarationKind, Expr, ExprKind, FindingKind, Name, Rows,
 };
 use crate::project::{RuleSelection, Workspace};
+use itertools::Itertools;
 
 pub struct Mentions<'a> {
     pub workspace: &'a Workspace,
@@ -21,35 +22,22 @@ pub struct Mentions<'a> {
 
 /// Gives the formulas in a line of an example, which the checker reads only if it is asked to.
 pub fn questions(declaration: &Declaration) -> Vec<Expr> {
-    let formula = |kind| Expr {
-        span: declaration.span,
-        kind,
-    };
+    let span = declaration.span;
+    let formula = |kind| Expr { span, kind };
     match &declaration.kind {
         // A what-if names and sets inputs just as `given` does.
         DeclarationKind::Given(settings) => {
-            vec![formula(ExprKind::WhatIf(
-                Box::new(formula(ExprKind::YesNo(true))),
-                settings.clone(),
-            ))]
+            let body = Box::new(formula(ExprKind::YesNo(true)));
+            vec![formula(ExprKind::WhatIf(body, settings.clone()))]
         }
         DeclarationKind::Expect(expectation) => {
-            let actual = || Box::new(expectation.actual.clone());
-            let printed = expectation
-                .printed
-                .iter()
-                .flat_map(|printed| &printed.figure);
-            let compare = |figure: &Expr| {
-                formula(ExprKind::Compare(
-                    Comparison::Equal,
-                    actual(),
-                    figure.clone().into(),
-                ))
-            };
-            [*actual()]
-                .into_iter()
-                .chain(expectation.expected.iter().chain(printed).map(compare))
-                .collect()
+            let printed = expectation.printed.iter().flat_map(|book| &book.figure);
+            let mut questions = vec![expectation.actual.clone()];
+            for figure in expectation.expected.iter().chain(printed) {
+                let [left, right] = [&expectation.actual, figure].map(|side| side.clone().into());
+                questions.push(formula(ExprKind::Compare(Comparison::Equal, left, right)));
+            }
+            questions
         }
         _ => Vec::new(),
     }
@@ -68,44 +56,27 @@ impl Mentions<'_> {
             Entity::Keyword(_) => false,
             _ => *entity.name(self.graph) == *name.text,
         };
-        let unfinished = || {
-            self.index
-                .unfinished
-                .iter()
-                .find(|other| other.text == name.text)
-                .cloned()
-        };
-        let entity = candidates
-            .iter()
-            .find(is_named)
-            .cloned()
-            .or_else(|| unfinished().map(Entity::Unfinished));
-        self.found.insert(
-            name.span,
-            entity.clone(),
-            Some(Namespace::Listed(candidates.into())),
-        );
+        let entity = candidates.iter().find(is_named).cloned().or_else(|| {
+            let mut unfinished = self.index.unfinished.iter();
+            let found = unfinished.find(|other| other.text == name.text)?;
+            Some(Entity::Unfinished(found.clone()))
+        });
+        let listed = Namespace::Listed(candidates.into());
+        self.found.insert(name.span, entity.clone(), Some(listed));
         entity
     }
 
     /// Records a text as one of a namespace's rows or choices.
     pub fn choice(&mut self, name: &Name, namespace: Option<Namespace>) {
         if let Some(namespace) = namespace {
-            self.found.insert(
-                name.span,
-                self.index.find_choice(self.graph, &namespace, &name.text),
-                Some(namespace),
-            );
+            let entity = self.index.find_choice(self.graph, &namespace, &name.text);
+            self.found.insert(name.span, entity, Some(namespace));
         }
     }
 
     pub fn house_rule(&mut self, name: &Name) {
-        self.among(
-            name,
-            self.selection
-                .house_rules()
-                .map(|rule| Entity::HouseRule(rule.name().clone())),
-        );
+        let names = self.selection.house_rules().map(|rule| rule.name().clone());
+        self.among(name, names.map(Entity::HouseRule));
     }
 
     /// Records a ruleset's name, which is that of the one in use or of a pack.
@@ -115,32 +86,21 @@ impl Mentions<'_> {
             .filter_map(|file| file.header())
             .find(|header| !header.extends)
             .map(|header| &header.name);
-        let packs = self
-            .workspace
-            .packs(&self.workspace.folder_of(name.span))
-            .into_keys();
-        let names = own
-            .iter()
-            .filter(|_| allows_own)
-            .map(|own| own.text.clone())
-            .chain(packs.map(Into::into));
+        let packs = self.workspace.packs(&self.workspace.folder_of(name.span));
+        let allowed = own.filter(|_| allows_own).map(|own| own.text.clone());
+        let names = allowed.into_iter().chain(packs.into_keys().map(Into::into));
         let declared_at = |name: &str| own.filter(|own| *own.text == *name).map(|own| own.span);
-        self.among(
-            name,
-            names.map(|name| Entity::Ruleset(name.clone(), declared_at(&name))),
-        );
+        let rulesets = names.map(|name| Entity::Ruleset(name.clone(), declared_at(&name)));
+        self.among(name, rulesets);
     }
 
     pub fn check(&mut self, name: &Name, kind: FindingKind) {
         let graph = self.graph;
-        let is_of_kind = |check: &Entity| matches!(*check, Entity::Check(part, at) if graph[part].checks[at].kind == kind);
-        self.among(
-            name,
-            graph
-                .part_ids()
-                .flat_map(|part| graph.check_entities(part))
-                .filter(is_of_kind),
-        );
+        let checks = graph.part_ids().flat_map(|part| {
+            let of_kind = graph[part].checks.iter().positions(|own| own.kind == kind);
+            of_kind.map(move |check| Entity::Check(part, check))
+        });
+        self.among(name, checks);
     }
 
     pub fn declaration(&mut self, site: &Site) {
@@ -155,14 +115,12 @@ impl Mentions<'_> {
             DeclarationKind::Header(header) if header.extends => self.ruleset(&header.name, true),
             DeclarationKind::Header(header) => {
                 let Name { text, span } = header.name.clone();
-                self.found
-                    .insert(span, Some(Entity::Ruleset(text, Some(span))), None);
+                self.found.declare(span, Entity::Ruleset(text, Some(span)));
             }
-            DeclarationKind::HouseRule(rule) => self.found.insert(
-                rule.name.span,
-                Some(Entity::HouseRule(rule.name.clone())),
-                None,
-            ),
+            DeclarationKind::HouseRule(rule) => {
+                let name = rule.name.clone();
+                self.found.declare(name.span, Entity::HouseRule(name));
+            }
             DeclarationKind::Relation(_, names) | DeclarationKind::With(names) => {
                 names.iter().for_each(|name| self.house_rule(name))
             }
@@ -172,10 +130,9 @@ impl Mentions<'_> {
             DeclarationKind::Given(settings) => {
                 let mut record = Record::new();
                 for setting in settings {
-                    if let (Some(key), Ok(entry)) = (
-                        setting.target.as_name(),
-                        Entry::from_formula(&setting.formula),
-                    ) {
+                    if let Some(key) = setting.target.as_name()
+                        && let Ok(entry) = Entry::from_formula(&setting.formula)
+                    {
                         record.push((key.clone(), entry));
                     }
                 }
@@ -186,15 +143,11 @@ impl Mentions<'_> {
             }
             DeclarationKind::Remove(target) => self.target(target, part, true),
             DeclarationKind::Table(table) => {
-                let Some(id) = graph
-                    .tables
-                    .iter()
-                    .position(|other| other.span == table.name.span)
-                else {
-                    return;
-                };
-                for key in &table.by {
-                    self.among(key, graph.column_entities(TableId(id as u32)));
+                let is_it = |other: &Table| other.span == table.name.span;
+                if let Some(id) = graph.tables.iter().position(is_it) {
+                    for key in &table.by {
+                        self.among(key, graph.column_entities(TableId(id as u32)));
+                    }
                 }
             }
             DeclarationKind::Extend(name, _) => {
@@ -218,33 +171,22 @@ impl Mentions<'_> {
     }
 
     fn headings(&mut self, table: TableId, rows: &Rows) {
-        for heading in rows
-            .headings
-            .iter()
-            .chain(rows.across.iter().map(|(across, _)| across))
-        {
+        let across = rows.across.iter().map(|(across, _)| across);
+        for heading in rows.headings.iter().chain(across) {
             self.among(&heading.name, self.graph.column_entities(table));
         }
     }
 
     /// Records the cells that say which row each line of an `extend` belongs to.
     fn extended_rows(&mut self, table: TableId, rows: &Rows) {
-        let keys = self.graph[table]
-            .keys
-            .iter()
-            .map(|&key| &self.graph[table].columns[key].name);
-        let columns: Vec<usize> = keys
-            .map_while(|key| {
-                rows.headings
-                    .iter()
-                    .position(|heading| heading.name.text == *key)
-            })
-            .collect();
+        let Table { keys, columns, .. } = &self.graph[table];
+        let position = |&key: &usize| {
+            let mut headings = rows.headings.iter();
+            headings.position(|heading| heading.name.text == columns[key].name)
+        };
+        let positions = keys.iter().map_while(position).collect_vec();
         for cells in &rows.rows {
-            self.keys(
-                table,
-                columns.iter().map(|&column| Some(cells[column].clone())),
-            );
+            self.keys(table, positions.iter().map(|&at| Some(cells[at].clone())));
         }
     }
 
@@ -252,16 +194,16 @@ impl Mentions<'_> {
     fn keys(&mut self, table: TableId, keys: impl Iterator<Item = Option<Name>>) {
         let mut section = Some(self.graph[table].root);
         for (depth, key) in keys.enumerate() {
-            if let Some(key) = &key {
-                self.choice(key, self.index.keys_of(self.graph, table, depth, section));
-            }
-            section = section
-                .zip(key)
-                .and_then(|(section, key)| self.graph.subsection(section, &key.text));
+            let Some(key) = key else {
+                section = None;
+                continue;
+            };
+            self.choice(&key, self.index.keys_of(self.graph, table, depth, section));
+            section = section.and_then(|section| self.graph.subsection(section, &key.text));
         }
     }
 
-    /// Records what `change` or `remove` works on. A value, a function and a check can all have one name.
+    /// Records what `change` or `remove` works on. A value, function and check can share a name.
     fn target(&mut self, target: &Expr, part: PartId, may_be_check: bool) {
         let (graph, Some(target)) = (self.graph, ChangeTarget::read(target)) else {
             return;
@@ -273,17 +215,10 @@ impl Mentions<'_> {
             _ => !may_be_check,
         };
         let members = |part| {
-            let mut members: Vec<Entity> = graph
-                .definition_entities(part)
-                .chain(graph.check_entities(part))
-                .collect();
-            members.sort_by_key(is_less_likely);
-            members
+            let members = graph.member_entities(part);
+            members.sorted_by_key(is_less_likely).collect_vec()
         };
-        let mut roots: Vec<Entity> = graph
-            .table_entities()
-            .chain(graph.part_entities())
-            .collect();
+        let mut roots = Vec::from_iter(graph.table_entities().chain(graph.part_entities()));
         if target.field.is_none() && target.keys.is_empty() {
             roots.splice(0..0, members(part));
         }

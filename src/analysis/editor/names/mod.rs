@@ -1,8 +1,8 @@
-//! Says what the name at a place refers to, and what could be typed there. Nothing here knows a protocol.
+//! Says what the name at a place refers to, and what could be typed there, in no protocol's terms.
 //!
-//! The answers come from the checker's [`NameIndex`]. The few names that the checker never reads, such as a vehicle's
-//! keys, are looked up in its graph by [`mentions`] and [`vehicle`]. Text that does not parse is first put through
-//! [`repair`], so that the real parser and checker can read it too.
+//! The answers come from the checker's [`NameIndex`]. The few names that the checker never reads,
+//! such as a vehicle's keys, are looked up in its graph by [`mentions`] and [`vehicle`]. Text that
+//! does not parse is first put through [`repair`], so that the real parser can read it too.
 
 mod card;
 mod complete;
@@ -27,12 +27,13 @@ use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{DeclarationKind, Expr, Name, Relation};
 use crate::project::{ParsedRuleset, RuleSelection, Workspace};
 use indexmap::IndexMap;
+use itertools::Itertools;
 use mentions::Mentions;
 use repair::{Repair, is_letter, word_around};
 use site::Site;
 use std::sync::Arc;
 
-/// The names of one file. Its indexes have spans in the repaired text, and it answers with spans in the real one.
+/// The names of one file. It indexes the repaired text, but answers with spans in the real one.
 struct FileNames<'a> {
     workspace: &'a Workspace,
     open: &'a OpenFile,
@@ -46,10 +47,8 @@ impl FileNames<'_> {
     /// Finds the name that covers a stretch of the repaired text.
     fn at(&self, range: std::ops::Range<usize>) -> Option<(Span, &Occurrence)> {
         let span = Span::new(self.open.file, range);
-        let (name, occurrence) = self
-            .mentions
-            .covering(span)
-            .or_else(|| self.index.covering(span))?;
+        let mention = self.mentions.covering(span);
+        let (name, occurrence) = mention.or_else(|| self.index.covering(span))?;
         Some((self.as_written(name), occurrence))
     }
 
@@ -64,9 +63,7 @@ impl FileNames<'_> {
     }
 
     fn declared_at(&self, entity: &Entity) -> Option<Span> {
-        entity
-            .declared_at(self.graph)
-            .map(|span| self.as_written(span))
+        Some(self.as_written(entity.declared_at(self.graph)?))
     }
 
     /// Gives a name's span in the real text, without its quotes.
@@ -120,23 +117,14 @@ impl Analysis<'_> {
                 && plain(&text[at..text.floor_char_boundary(at + reach)]).starts_with(&wanted)
         };
         // Only the house rules and examples that have the spelling need to be checked.
-        let starts: Vec<usize> = text
-            .char_indices()
-            .filter(is_spelt_alike)
-            .map(|(at, _)| at)
-            .collect();
+        let starts = text.char_indices().filter(is_spelt_alike);
+        let starts = starts.map(|(at, _)| at).collect_vec();
         let resolved = self.at_each(open, starts, |names, offset| names.resolve(offset));
-        let mut uses: Vec<Span> = resolved
-            .into_iter()
-            .filter(|(_, at)| *at == declared)
-            .map(|(name, _)| name)
-            .collect();
-        uses.sort();
-        uses.dedup();
-        uses
+        let uses = resolved.into_iter().filter(|(_, at)| *at == declared);
+        uses.map(|(name, _)| name).sorted().dedup().collect()
     }
 
-    /// Asks one question at many places. Those that are read under the same house rules share one check.
+    /// Asks one question at many places. Those under the same house rules share one check.
     fn at_each<T>(
         &mut self,
         open: &OpenFile,
@@ -150,20 +138,12 @@ impl Analysis<'_> {
             let Some(repair) = self.repair_at(open, offset) else {
                 continue;
             };
-            let site = open
-                .syntax
-                .as_ref()
-                .map(|syntax| Site::find(syntax, text, offset));
-            let rules = site
-                .map(|site| self.house_rules_at(&site))
-                .unwrap_or_default();
-            groups
-                .entry((
-                    repair,
-                    Vec::from_iter(rules.into_iter().map(|rule| rule.text)),
-                ))
-                .or_default()
-                .push(offset);
+            let rules = match &open.syntax {
+                Some(syntax) => self.house_rules_at(&Site::find(syntax, text, offset)),
+                None => Vec::new(),
+            };
+            let rules = rules.into_iter().map(|rule| rule.text).collect_vec();
+            groups.entry((repair, rules)).or_default().push(offset);
         }
         let mut answers = Vec::new();
         for ((repair, _), offsets) in groups {
@@ -184,7 +164,7 @@ impl Analysis<'_> {
         }
     }
 
-    /// Checks the repaired file under the house rules that hold at `offsets`, which must be the same for them all.
+    /// Checks the repaired file under the house rules at `offsets`, which must all have the same.
     fn with_names<T>(
         &mut self,
         open: &OpenFile,
@@ -203,19 +183,12 @@ impl Analysis<'_> {
         }
         let mut sites = Vec::new();
         if let Some(syntax) = &syntax {
-            sites.extend(
-                offsets
-                    .iter()
-                    .map(|&offset| Site::find(syntax, &text, offset)),
-            );
+            sites.extend(offsets.iter().map(|&at| Site::find(syntax, &text, at)));
             sites.dedup_by_key(|site| site.range.clone());
             selection.wanted = self.house_rules_at(sites.first()?);
         }
-        let questions: Vec<Expr> = sites
-            .iter()
-            .filter_map(|site| site.declaration)
-            .flat_map(mentions::questions)
-            .collect();
+        let declarations = sites.iter().filter_map(|site| site.declaration);
+        let questions: Vec<Expr> = declarations.flat_map(mentions::questions).collect();
         let (cached, fresh);
         let graph = if is_reparsed || !questions.is_empty() {
             fresh = check_afresh(&selection, &questions)?;
@@ -249,14 +222,12 @@ impl Analysis<'_> {
         }))
     }
 
-    /// Lists the house rules that are on at a site: the one that it is inside, and those of its example.
+    /// Lists the house rules that are on at a site: the one around it, and those of its example.
     fn house_rules_at(&mut self, site: &Site) -> Vec<Name> {
         let mut wanted = Vec::new();
         // What a rule removes is only there before the rule applies.
-        let removes = matches!(
-            site.declaration.map(|own| &own.kind),
-            Some(DeclarationKind::Remove(_))
-        );
+        let kind = site.declaration.map(|own| &own.kind);
+        let removes = matches!(kind, Some(DeclarationKind::Remove(_)));
         if let Some(rule) = site.rule
             && !removes
         {
@@ -267,12 +238,8 @@ impl Analysis<'_> {
         {
             wanted.extend_from_slice(&vehicle.selection.wanted);
         }
-        let bodies = site
-            .rule
-            .map(|rule| &rule.body)
-            .into_iter()
-            .chain(site.example.map(|example| &example.body));
-        for declaration in bodies.flatten() {
+        let in_rule = site.rule.iter().flat_map(|rule| &rule.body);
+        for declaration in in_rule.chain(site.example.iter().flat_map(|example| &example.body)) {
             match &declaration.kind {
                 DeclarationKind::Relation(Relation::Needs, names) if removes => {
                     wanted.extend_from_slice(names)
@@ -285,39 +252,25 @@ impl Analysis<'_> {
     }
 }
 
-/// Puts a repaired file in place of the real one. It keeps the file's id, so the selection must never be cached.
+/// Puts a repaired file in place of the real one, under its id, so the result must not be cached.
 fn replace_file(selection: &mut RuleSelection, repaired: &Arc<ParsedFile>) {
-    let replaced = |files: &[Arc<ParsedFile>]| {
-        files
-            .iter()
-            .map(|file| {
-                if file.id == repaired.id {
-                    repaired
-                } else {
-                    file
-                }
-            })
-            .cloned()
-            .collect()
-    };
     let ParsedRuleset { about, path, files } = &*selection.ruleset;
-    selection.ruleset = Arc::new(ParsedRuleset {
-        about: about.clone(),
-        path: path.clone(),
-        files: replaced(files),
-    });
-    selection.named_files = replaced(&selection.named_files);
+    let (about, path, mut files) = (about.clone(), path.clone(), files.clone());
+    for file in files.iter_mut().chain(&mut selection.named_files) {
+        if file.id == repaired.id {
+            *file = repaired.clone();
+        }
+    }
+    selection.ruleset = Arc::new(ParsedRuleset { about, path, files });
 }
 
 /// Checks as [`Analysis::graph`] does, but with questions and without the cache.
 fn check_afresh(selection: &RuleSelection, questions: &[Expr]) -> Option<Graph> {
     let questions: Vec<&Expr> = questions.iter().collect();
     let check = |wanted| {
-        RuleSelection {
-            wanted,
-            ..selection.clone()
-        }
-        .check(&questions, &mut Vec::new())
+        let mut selection = selection.clone();
+        selection.wanted = wanted;
+        selection.check(&questions, &mut Vec::new())
     };
     check(selection.known().cloned().collect()).or_else(|| check(Vec::new()))
 }

@@ -4,7 +4,7 @@ use super::Icon;
 use super::site::body;
 use crate::language::source::words::{clip, single_spaced};
 use crate::language::source::{Sources, Span};
-use crate::language::syntax::tree::{Declaration, DeclarationKind};
+use crate::language::syntax::tree::{Declaration, DeclarationKind, Name};
 
 #[derive(Debug)]
 pub struct OutlineEntry {
@@ -17,10 +17,12 @@ pub struct OutlineEntry {
 }
 
 pub fn outline(declarations: &[Declaration], sources: &Sources) -> Vec<OutlineEntry> {
-    declarations
-        .iter()
-        .filter_map(|declaration| heading(declaration, sources))
-        .collect()
+    let entry = |declaration| heading(declaration, sources);
+    declarations.iter().filter_map(entry).collect()
+}
+
+fn title_or<'a>(title: &'a Option<Name>, otherwise: &'a str) -> &'a str {
+    title.as_ref().map_or(otherwise, |title| &title.text)
 }
 
 fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry> {
@@ -28,7 +30,7 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry>
         DeclarationKind::Header(header) => (
             header.name.span,
             Icon::Rules,
-            header.title.as_ref().map_or("extends", |title| &title.text),
+            title_or(&header.title, "extends"),
         ),
         DeclarationKind::Unit(unit) => (unit.name.span, Icon::Unit, "unit"),
         DeclarationKind::Table(table) => (table.name.span, Icon::Table, "table"),
@@ -39,11 +41,8 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry>
                 (false, Some(_)) => Icon::Function,
                 (false, None) => Icon::Formula,
             };
-            (
-                value.name.span,
-                icon,
-                value.ty.as_ref().map_or("", |ty| sources.text(ty.span)),
-            )
+            let ty = value.ty.as_ref().map_or("", |ty| sources.text(ty.span));
+            (value.name.span, icon, ty)
         }
         DeclarationKind::Check(check) => (check.name.span, Icon::Check, check.kind.word()),
         DeclarationKind::Sheet(title, _) => (title.span, Icon::Sheet, "sheet"),
@@ -51,9 +50,7 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry>
         DeclarationKind::HouseRule(rule) => (
             rule.name.span,
             Icon::Rules,
-            rule.title
-                .as_ref()
-                .map_or("house rule", |title| &title.text),
+            title_or(&rule.title, "house rule"),
         ),
         DeclarationKind::Change(change) => (change.target.span, Icon::Formula, "change"),
         DeclarationKind::Remove(target) => (target.span, Icon::Formula, "remove"),

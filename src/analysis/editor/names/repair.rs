@@ -1,37 +1,36 @@
-//! Mends half-typed text until the real parser takes it. This is the only place that guesses from loose tokens.
+//! Mends half-typed text until the real parser takes it. Nothing else guesses from loose tokens.
 
-use super::site::{Site, line_around};
+use super::site::{Site, line_around, line_before};
 use crate::language::diagnostic::Code;
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::tree::DeclarationKind;
 use crate::language::syntax::{self, ParsedFile};
-use std::borrow::Cow;
+use itertools::Itertools;
 use std::ops::Range;
 use unicode_normalization::char::is_combining_mark;
 
-/// Edits to a text, in order and with no overlap. Those before the cursor keep the length, so the cursor stays put.
+/// Edits to a text, in order and with no overlap.
+/// Those before the cursor keep the length, so the cursor stays put.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Repair(Vec<(Range<usize>, String)>);
 
 impl Repair {
     fn with(mut self, range: Range<usize>, text: &str) -> Repair {
-        let position = self
-            .0
-            .partition_point(|(other, _)| (other.start, other.end) <= (range.start, range.end));
+        let is_earlier = |old: &Range<usize>| (old.start, old.end) <= (range.start, range.end);
+        let position = self.0.partition_point(|(old, _)| is_earlier(old));
         self.0.insert(position, (range, text.to_owned()));
         self
     }
 
     /// Puts the placeholder, if there is one, in place of a word.
     fn placing(word: &Range<usize>, placeholder: Option<&str>) -> Repair {
-        placeholder.map_or_else(Repair::default, |placeholder| {
-            Repair::default().with(word.clone(), placeholder)
-        })
+        let edit = placeholder.map(|text| (word.clone(), text.to_owned()));
+        Repair(Vec::from_iter(edit))
     }
 
     /// Cuts a stretch out, and ends what comes before it with `ending`.
     fn ending(self, cut: Range<usize>, ending: &str) -> Repair {
-        // The space keeps the last name from reaching the end of the edit, which stands for the end of the cut.
+        // The space keeps the last name short of the edit's end, which maps to the end of the cut.
         if cut.is_empty() && ending.is_empty() {
             self
         } else {
@@ -77,13 +76,11 @@ pub fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
-/// Finds the word that touches the cursor, which may be empty. The digits of `3kg` are no part of it.
+/// Finds the word at the cursor, which may be empty. The digits of `3kg` are no part of it.
 pub fn word_around(text: &str, cursor: usize) -> Range<usize> {
     let before = &text[text[..cursor].trim_end_matches(is_letter).len()..cursor];
-    let start = cursor
-        - before
-            .trim_start_matches(|c: char| c.is_ascii_digit())
-            .len();
+    let letters = before.trim_start_matches(|c: char| c.is_ascii_digit());
+    let start = cursor - letters.len();
     start..text.len() - text[cursor..].trim_start_matches(is_letter).len()
 }
 
@@ -97,23 +94,15 @@ pub fn rules(
     const MOST_CUTS: usize = 8;
     let placed = Repair::placing(&word, placeholder);
     let Range { start, end } = site.range;
-    if text[line_around(text, word.start).start..word.start]
-        .trim_start()
-        .starts_with('|')
-    {
+    if line_before(text, word.start).trim_start().starts_with('|') {
         return Some(row(text, start, &word, placed));
     }
     if placeholder.is_none() && !matches!(site.declaration?.kind, DeclarationKind::Broken(_)) {
         return Some(placed);
     }
-    let brackets = text
-        .get(word.end..end)?
-        .rmatch_indices([')', ']', '}'])
-        .map(|(at, _)| word.end + at + 1);
-    let cuts = [end]
-        .into_iter()
-        .chain(brackets.take(MOST_CUTS))
-        .chain([word.end]);
+    let brackets = text.get(word.end..end)?.rmatch_indices([')', ']', '}']);
+    let brackets = brackets.take(MOST_CUTS).map(|(at, _)| word.end + at + 1);
+    let cuts = [end].into_iter().chain(brackets).chain([word.end]);
     let mut attempts: Vec<(Repair, usize)> = cuts.map(|cut| (placed.clone(), cut)).collect();
     // The mistake may be before the word, so the last attempt keeps only the path that ends in it.
     let path = text[..word.start]
@@ -130,9 +119,8 @@ pub fn rules(
         }
         for filler in ["", " 0", " = 0"] {
             for last in ["", " = 0", ": 0", " | _"] {
-                let repair = repair
-                    .clone()
-                    .ending(cut..end, &format!("{quote}{filler}{closers}{last}"));
+                let ending = format!("{quote}{filler}{closers}{last}");
+                let repair = repair.clone().ending(cut..end, &ending);
                 if parses(&repair.apply_within(text, start..end)) {
                     return Some(repair);
                 }
@@ -145,13 +133,9 @@ pub fn rules(
 /// Says whether a declaration parses. It is taken out of its block, so it may be misplaced.
 fn parses(declaration: &str) -> bool {
     let file = ParsedFile::parse(FileId::default(), declaration);
-    file.problems
-        .iter()
-        .all(|problem| problem.code == Code::Misplaced)
-        || file
-            .declarations
-            .iter()
-            .all(|declaration| !matches!(declaration.kind, DeclarationKind::Broken(_)))
+    let (mut problems, mut parsed) = (file.problems.iter(), file.declarations.iter());
+    problems.all(|problem| problem.code == Code::Misplaced)
+        || parsed.all(|each| !matches!(each.kind, DeclarationKind::Broken(_)))
 }
 
 /// Closes what is open in the cell that holds `word`, and gives its row a cell for every heading.
@@ -160,12 +144,9 @@ fn row(text: &str, table_start: usize, word: &Range<usize>, mut repair: Repair) 
     let cells =
         |line: &str| bars(line) - usize::from(line.trim_end().ends_with('|') && bars(line) > 0);
     let line = line_around(text, word.start);
-    let start = text[..word.start]
-        .rfind('|')
-        .map_or(line.start, |bar| bar + 1);
-    let end = text[word.end..line.end]
-        .find('|')
-        .map_or(line.end, |bar| word.end + bar);
+    let (before, after) = (&text[..word.start], &text[word.end..line.end]);
+    let start = before.rfind('|').map_or(line.start, |bar| bar + 1);
+    let end = word.end + after.find('|').unwrap_or(after.len());
     let cell = repair.apply_within(text, start..end);
     let (quote, closers) = unclosed(&cell, false);
     // A cell may hold a name such as `6" gun`, which has nothing to close.
@@ -208,11 +189,8 @@ pub fn vehicle(text: &str, word: Range<usize>, placeholders: &[Option<&str>]) ->
                     (": 0", &closers),
                     (": 0,", ""),
                 ] {
-                    attempts.push(
-                        placed
-                            .clone()
-                            .ending(cut..end, &format!("{quote}{filler}{closers}")),
-                    );
+                    let ending = format!("{quote}{filler}{closers}");
+                    attempts.push(placed.clone().ending(cut..end, &ending));
                 }
             }
         }
@@ -224,21 +202,13 @@ pub fn vehicle(text: &str, word: Range<usize>, placeholders: &[Option<&str>]) ->
                 return Some(repair);
             };
             let places = problems.iter().filter_map(|problem| problem.span());
-            let mut lines: Vec<_> = places
-                .map(|at| {
-                    line_around(
-                        text,
-                        text.floor_char_boundary(repair.original(at.range()).start),
-                    )
-                })
-                .collect();
-            lines.sort_by_key(|line| line.start);
-            lines.dedup();
+            let starts =
+                places.map(|at| text.floor_char_boundary(repair.original(at.range()).start));
+            let lines = starts.sorted().map(|at| line_around(text, at));
+            let lines = lines.dedup().collect_vec();
             let is_untouched = |bad: &Range<usize>| {
-                repair
-                    .0
-                    .iter()
-                    .all(|(old, _)| old.end < bad.start || bad.end < old.start)
+                let mut edits = repair.0.iter();
+                edits.all(|(old, _)| old.end < bad.start || bad.end < old.start)
             };
             if lines.iter().all(|bad| *bad != line && is_untouched(bad)) {
                 mended.push(lines.into_iter().fold(repair, Repair::blanking));
@@ -249,7 +219,7 @@ pub fn vehicle(text: &str, word: Range<usize>, placeholders: &[Option<&str>]) ->
     None
 }
 
-/// Gives the quote that `code` ends inside, if any, and then what closes its brackets and finishes its phrases.
+/// Gives the quote that `code` ends inside, if any, and what closes its brackets and phrases.
 fn unclosed(code: &str, is_vehicle: bool) -> (&'static str, String) {
     let mut awaited: Vec<&str> = Vec::new();
     let mut rest = code;
@@ -272,12 +242,10 @@ fn unclosed(code: &str, is_vehicle: bool) -> (&'static str, String) {
             "'" if is_vehicle => awaited.push("'"),
             "(" => awaited.push(")"),
             "[" => awaited.push("]"),
-            ")" | "]" | "}" => awaited.truncate(
-                awaited
-                    .iter()
-                    .rposition(|&closer| closer == token)
-                    .unwrap_or(0),
-            ),
+            ")" | "]" | "}" => {
+                let opened = awaited.iter().rposition(|&closer| closer == token);
+                awaited.truncate(opened.unwrap_or(0))
+            }
             _ if is_vehicle => {}
             "if" => awaited.extend(["else", "then"]),
             "for" if innermost == Some("if") => awaited.push("in"),
@@ -288,15 +256,10 @@ fn unclosed(code: &str, is_vehicle: bool) -> (&'static str, String) {
             _ => {}
         }
     }
-    let quote = awaited
-        .pop_if(|closer| matches!(*closer, "\"" | "'"))
-        .unwrap_or("");
-    let spelt = |closer: &'static str| {
-        if closer.len() > 1 {
-            Cow::Owned(format!(" {closer} 0"))
-        } else {
-            closer.into()
-        }
-    };
-    (quote, awaited.into_iter().rev().map(spelt).collect())
+    let quote = awaited.pop_if(|closer| matches!(*closer, "\"" | "'"));
+    let closers = awaited.into_iter().rev().map(|closer| match closer.len() {
+        1 => closer.to_owned(),
+        _ => format!(" {closer} 0"),
+    });
+    (quote.unwrap_or(""), closers.collect())
 }

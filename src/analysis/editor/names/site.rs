@@ -30,21 +30,18 @@ pub fn body(declaration: &Declaration) -> Option<&[Declaration]> {
 
 /// Finds the innermost declaration that holds a place.
 pub fn holding(declarations: &[Declaration], place: Span) -> Option<&Declaration> {
-    let outer = declarations
-        .iter()
-        .find(|declaration| declaration.span.contains(place))?;
-    Some(
-        body(outer)
-            .and_then(|body| holding(body, place))
-            .unwrap_or(outer),
-    )
+    let outer = declarations.iter().find(|each| each.span.contains(place))?;
+    holding(body(outer).unwrap_or(&[]), place).or(Some(outer))
 }
 
 pub fn line_around(text: &str, offset: usize) -> Range<usize> {
-    text[..offset].rfind('\n').map_or(0, |at| at + 1)
-        ..text[offset..]
-            .find('\n')
-            .map_or(text.len(), |at| offset + at)
+    let (before, after) = text.split_at(offset);
+    before.rfind('\n').map_or(0, |at| at + 1)..offset + after.find('\n').unwrap_or(after.len())
+}
+
+/// Gives the part of a line that stands before `offset`.
+pub fn line_before(text: &str, offset: usize) -> &str {
+    &text[line_around(text, offset).start..offset]
 }
 
 /// Says whether what is typed at `offset` would belong to a declaration that starts before it.
@@ -97,13 +94,11 @@ impl<'a> Site<'a> {
 
     /// Says whether a word that starts at `offset` would be the first of a declaration.
     pub fn is_first_word(&self, text: &str, offset: usize) -> bool {
-        let before = &text[line_around(text, offset).start..offset];
+        let before = line_before(text, offset);
         let level = layout::indentation(&text[line_around(text, self.range.start)]);
         let starts_line = before.trim().is_empty() && layout::indentation(before) <= level;
-        starts_line
-            || text
-                .get(self.range.start..offset)
-                .is_none_or(|before| before.trim().is_empty())
+        let written = text.get(self.range.start..offset).unwrap_or("");
+        starts_line || written.trim().is_empty()
     }
 
     pub fn block(&self) -> BlockKind {

@@ -1,7 +1,7 @@
 //! Looks up a vehicle's keys and values, as the vehicle's own reader gives them.
 
 use super::mentions::Mentions;
-use super::site::line_around;
+use super::site::line_before;
 use crate::engine::vehicle::{Data, Entry, Record, Vehicle, json, toml};
 use crate::language::check::RESERVED_KEYS;
 use crate::language::diagnostic::Outcome;
@@ -26,12 +26,10 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
 
 /// Finds the ruleset and house rules that a vehicle's file names, even if the rest can't be read.
 pub fn sketch(file: FileId, text: &str) -> Vehicle {
-    let ruleset = texts_given_for("ruleset", file, text).into_iter().next();
-    let house_rules = texts_given_for("house_rules", file, text);
     Vehicle {
         span: Some(Span::new(file, 0..0)),
-        ruleset,
-        house_rules,
+        ruleset: texts_given_for("ruleset", file, text).into_iter().next(),
+        house_rules: texts_given_for("house_rules", file, text),
         ..Vehicle::default()
     }
 }
@@ -40,23 +38,16 @@ fn texts_given_for(key: &str, file: FileId, text: &str) -> Vec<Name> {
     const QUOTES: [char; 2] = ['"', '\''];
     let is_outermost = |at: usize| {
         if !is_json(text) {
-            return text[line_around(text, at).start..at]
-                .trim_end_matches(QUOTES)
-                .trim()
-                .is_empty();
+            let before = line_before(text, at).trim_end_matches(QUOTES);
+            return before.trim().is_empty();
         }
-        let count = |bracket| {
-            layout::code(&text[..at])
-                .filter(|&(_, c)| c == bracket)
-                .count()
-        };
+        let code = || layout::code(&text[..at]);
+        let count = |bracket| code().filter(|&(_, c)| c == bracket).count();
         text[..at].ends_with('"') && count('{') == count('}') + 1
     };
     let value_of = |(at, _): (usize, &str)| {
-        let value = text[at + key.len()..]
-            .trim_start_matches(QUOTES)
-            .trim_start()
-            .strip_prefix(['=', ':'])?;
+        let after = text[at + key.len()..].trim_start_matches(QUOTES);
+        let value = after.trim_start().strip_prefix(['=', ':'])?;
         is_outermost(at).then_some(value.trim_start())
     };
     let mut rest = text.match_indices(key).find_map(value_of).unwrap_or("");
@@ -64,10 +55,8 @@ fn texts_given_for(key: &str, file: FileId, text: &str) -> Vec<Name> {
     while let Some(c) = rest.chars().next() {
         rest = &rest[c.len_utf8()..];
         if QUOTES.contains(&c) {
-            let (start, length) = (
-                text.len() - rest.len(),
-                rest.find([c, '\n']).unwrap_or(rest.len()),
-            );
+            let start = text.len() - rest.len();
+            let length = rest.find([c, '\n']).unwrap_or(rest.len());
             names.push(Name {
                 text: rest[..length].trim().into(),
                 span: Span::new(file, start..start + length),
@@ -95,10 +84,8 @@ fn as_name(entry: &Entry) -> Option<Name> {
     let Data::Text(text) = &entry.data else {
         return None;
     };
-    Some(Name {
-        text: text.trim().into(),
-        span: entry.span,
-    })
+    let (text, span) = (text.trim().into(), entry.span);
+    Some(Name { text, span })
 }
 
 fn text_of(record: &Record, key: &str) -> Option<Name> {
@@ -128,7 +115,7 @@ impl Mentions<'_> {
         self.inputs(record, &RESERVED_KEYS, text);
     }
 
-    /// Records the keys and values of a vehicle and of all its items. `text` is that of its file, if it has one.
+    /// Records the keys and values of a vehicle and its items. `text` is its file's, if it has one.
     pub fn inputs(&mut self, record: &Record, reserved: &[&'static str], text: &str) {
         let graph = self.graph;
         let mut items = vec![WrittenItem {
@@ -138,29 +125,24 @@ impl Mentions<'_> {
         }];
         let mut values = Vec::new();
         let mut next = 0;
-        while let Some(&WrittenItem {
-            part,
-            record,
-            holder,
-        }) = items.get(next)
-        {
+        while let Some(item) = items.get(next) {
+            let (part, record, is_vehicle) = (item.part, item.record, item.holder.is_none());
             // A heading such as `[[cargo]]` is all of its entry's span, and may be written again.
             let is_set = |name: &str| {
-                record
-                    .iter()
-                    .any(|(key, entry)| *key.text == *name && !entry.span.contains(key.span))
+                let mut entries = record.iter();
+                entries.any(|(key, entry)| *key.text == *name && !entry.span.contains(key.span))
             };
-            let reserved = reserved
-                .iter()
-                .filter(|_| holder.is_none())
-                .copied()
-                .map(Entity::Keyword);
-            let keys = graph.inputs(part).map(Entity::Value).chain(reserved);
+            let reserved = if is_vehicle { reserved } else { &[] };
+            let inputs = graph.inputs(part).map(Entity::Value);
+            let keys = inputs.chain(reserved.iter().copied().map(Entity::Keyword));
             let unset = Namespace::Listed(keys.filter(|key| !is_set(key.name(graph))).collect());
             for (key, entry) in record {
-                let def = graph[part].values.get(&key.text).copied();
-                self.found
-                    .insert(key.span, def.map(Entity::Value), Some(unset.clone()));
+                let def = graph[part].value(&key.text);
+                let mut note = |span| {
+                    let entity = def.map(Entity::Value);
+                    self.found.insert(span, entity, Some(unset.clone()))
+                };
+                note(key.span);
                 let Some(def) = def else { continue };
                 for element in elements(entry) {
                     let (Data::Record(record), &Type::Item(part)) =
@@ -175,13 +157,11 @@ impl Mentions<'_> {
                         holder: Some(next),
                     });
                     // The reader keeps the key of only the first of several such headings.
-                    let heading = text
-                        .get(element.span.range())
-                        .filter(|written| written.starts_with("[["));
-                    if let Some(at) = heading.and_then(|heading| heading.rfind(&*key.text)) {
-                        let span = element.span.within(at..at + key.text.len());
-                        self.found
-                            .insert(span, Some(Entity::Value(def)), Some(unset.clone()));
+                    let written = text.get(element.span.range()).unwrap_or("");
+                    if written.starts_with("[[")
+                        && let Some(at) = written.rfind(&*key.text)
+                    {
+                        note(element.span.within(at..at + key.text.len()));
                     }
                 }
             }
@@ -191,12 +171,8 @@ impl Mentions<'_> {
             match (&graph[def].domain, graph[def].ty.element()) {
                 (Domain::Link { .. }, &Type::Item(part)) => {
                     let linked = items.iter().filter(|item| item.part == part);
-                    self.among(
-                        &name,
-                        linked
-                            .filter_map(|item| text_of(item.record, "name"))
-                            .map(Entity::Item),
-                    );
+                    let names = linked.filter_map(|item| text_of(item.record, "name"));
+                    self.among(&name, names.map(Entity::Item));
                 }
                 (_, Type::YesNo) => _ = self.among(&name, ["true", "false"].map(Entity::Keyword)),
                 (_, ty) => {
@@ -207,7 +183,7 @@ impl Mentions<'_> {
         }
     }
 
-    /// Finds the section for an input of a type such as `Finds[kind]`, if its item or one around it gives `kind`.
+    /// Finds the section for an input of type `Finds[kind]`, if its item or a holder gives `kind`.
     fn section_for(&self, input: DefId, items: &[WrittenItem], item: usize) -> Option<SectionId> {
         let graph = self.graph;
         let Domain::Section(node) = graph[input].domain else {
@@ -220,20 +196,18 @@ impl Mentions<'_> {
         let Node::Constant(Value::Section(root)) = graph[*root] else {
             return None;
         };
-        keys.iter()
-            .try_fold(root, |section, &key| match graph[key] {
-                Node::Constant(Value::Text(name)) => {
-                    graph.subsection(section, graph.texts.get(name))
-                }
-                Node::Constant(Value::Row(row)) => graph.subsection(section, graph.row_name(row)),
+        let outward = || std::iter::successors(Some(&items[item]), |own| Some(&items[own.holder?]));
+        keys.iter().try_fold(root, |section, &key| {
+            let name = match graph[key] {
+                Node::Constant(Value::Text(name)) => graph.texts.get(name),
+                Node::Constant(Value::Row(row)) => graph.row_name(row),
                 Node::Read(def) => {
-                    let mut outward = std::iter::successors(Some(&items[item]), |item| {
-                        Some(&items[item.holder?])
-                    });
-                    let owner = outward.find(|item| item.part == graph[def].owner)?;
-                    graph.subsection(section, &text_of(owner.record, &graph[def].name)?.text)
+                    let owner = outward().find(|item| item.part == graph[def].owner)?;
+                    &text_of(owner.record, &graph[def].name)?.text
                 }
-                _ => None,
-            })
+                _ => return None,
+            };
+            graph.subsection(section, name)
+        })
     }
 }
