@@ -1,4 +1,4 @@
-//! The formatter. It only ever changes spaces, and adds the bars and line breaks that a table lacks.
+//! The formatter. It only changes spaces, and adds the bars and line breaks that a table lacks.
 
 mod output;
 mod spacing;
@@ -14,17 +14,15 @@ use output::{FormattedText, STEP};
 /// Formats a `.rules` file, or returns `None` if it does not parse. Windows line endings are kept.
 pub fn format(text: &str) -> Option<String> {
     let plain = text.replace("\r\n", "\n").replace('\r', "\n");
-    if !ParsedFile::parse(FileId::default(), &plain)
-        .problems
-        .is_empty()
-    {
+    let problems = ParsedFile::parse(FileId::default(), &plain).problems;
+    if !problems.is_empty() {
         return None;
     }
     let before = outline(&plain)?;
     let mut output = FormattedText::new(&plain);
-    before
-        .iter()
-        .for_each(|declaration| write(&mut output, declaration, 0));
+    for declaration in &before {
+        write(&mut output, declaration, 0);
+    }
     let formatted = output.finish();
     // The result replaces the author's file, so it is parsed again in case the formatter has a bug.
     let is_faithful = formatted == plain
@@ -40,10 +38,8 @@ pub fn format(text: &str) -> Option<String> {
 
 fn same_structure(before: &[Outline], after: &[Outline]) -> bool {
     let same = |(a, b): (&Outline, &Outline)| {
-        a.tokens
-            .iter()
-            .map(|token| token.role)
-            .eq(b.tokens.iter().map(|token| token.role))
+        let role = |token: &OutlineToken| token.role;
+        a.tokens.iter().map(role).eq(b.tokens.iter().map(role))
             && match (&a.rest, &b.rest) {
                 (Rest::Nothing, Rest::Nothing) => true,
                 (Rest::Block(a, _), Rest::Block(b, _)) => same_structure(a, b),
@@ -60,54 +56,48 @@ fn write(output: &mut FormattedText, declaration: &Outline, margin: usize) {
     match &declaration.rest {
         Rest::Nothing => {}
         Rest::Rows(rows) => table::write(output, rows, margin + STEP),
-        Rest::Block(body, close) => {
+        &Rest::Block(ref body, close) => {
             // Only a block of one declaration can start beside its brace.
             let is_beside =
                 matches!(&body[..], [only] if !output.breaks_before(only.tokens[0].range.start));
             for inner in body {
-                if !is_beside {
+                if is_beside {
+                    write(output, inner, margin);
+                } else {
                     output.start_line(inner.tokens[0].range.start, margin + STEP, false);
+                    write(output, inner, margin + STEP);
                 }
-                write(
-                    output,
-                    inner,
-                    if is_beside { margin } else { margin + STEP },
-                );
             }
-            if output.breaks_before(close.range.start) {
-                output.start_line(close.range.start, margin, true);
+            if output.breaks_before(close) {
+                output.start_line(close, margin, true);
             }
-            output.copy(close.range.clone(), !body.is_empty());
+            output.copy(close..close + 1, !body.is_empty());
         }
     }
 }
 
 fn write_tokens(output: &mut FormattedText, tokens: &[OutlineToken], margin: usize) {
     let text = output.text;
-    let mut levels = IndentLevels {
-        margin,
-        widths: Vec::new(),
+    // Each level of the author's indentation of the continuation lines becomes one step.
+    let mut widths: Vec<usize> = Vec::new();
+    let mut stepped = |width: usize| {
+        while widths.pop_if(|outer| *outer >= width).is_some() {}
+        widths.push(width);
+        margin + STEP * widths.len()
     };
     // This stack holds the indentation of the line of each open bracket.
     let mut open: Vec<usize> = Vec::new();
     for (index, OutlineToken { range, role }) in tokens.iter().enumerate() {
-        let closes = if matches!(role, TokenRole::Close | TokenRole::CloseBrace) {
-            open.pop()
-        } else {
-            None
-        };
+        let closes = open.pop_if(|_| matches!(role, TokenRole::Close | TokenRole::CloseBrace));
         if output.breaks_before(range.start) {
             let indent = match closes {
                 _ if index == 0 => margin,
                 Some(indent) => indent,
-                None => levels.indent(output.indentation_at(range.start)),
+                None => stepped(output.indentation_at(range.start)),
             };
             output.start_line(range.start, indent, closes.is_some());
         }
-        if matches!(
-            role,
-            TokenRole::Open | TokenRole::Call | TokenRole::OpenBrace
-        ) {
+        if let TokenRole::Open | TokenRole::Call | TokenRole::OpenBrace = role {
             open.push(output.indent());
         }
         // A break inside a text reads as one space, however the next line is indented.
@@ -116,27 +106,9 @@ fn write_tokens(output: &mut FormattedText, tokens: &[OutlineToken], margin: usi
         {
             let content = layout::trimmed(line, range.start + offset);
             if offset > 0 {
-                output.start_line(
-                    content.start,
-                    levels.indent(layout::indentation(line)),
-                    false,
-                );
+                output.start_line(content.start, stepped(layout::indentation(line)), false);
             }
             output.copy(content, spacing::before(tokens, index));
         }
-    }
-}
-
-/// The author's indentation of a declaration's continuation lines. Each level becomes one step.
-struct IndentLevels {
-    margin: usize,
-    widths: Vec<usize>,
-}
-
-impl IndentLevels {
-    fn indent(&mut self, width: usize) -> usize {
-        while self.widths.pop_if(|outer| *outer >= width).is_some() {}
-        self.widths.push(width);
-        self.margin + STEP * self.widths.len()
     }
 }

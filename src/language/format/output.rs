@@ -1,4 +1,4 @@
-//! Collects the formatter's output, and copies the comments and blank lines that lie between pieces of code.
+//! Collects the formatter's output, and copies the comments and blank lines between pieces of code.
 
 use crate::language::syntax::layout;
 use std::ops::Range;
@@ -16,6 +16,7 @@ struct OutputLine<'t> {
     comment: &'t str,
 }
 
+#[derive(Default)]
 pub struct FormattedText<'t> {
     pub text: &'t str,
     /// The offset up to which `text` has been consumed.
@@ -28,9 +29,7 @@ impl<'t> FormattedText<'t> {
     pub fn new(text: &'t str) -> FormattedText<'t> {
         FormattedText {
             text,
-            read: 0,
-            done: Vec::new(),
-            line: OutputLine::default(),
+            ..FormattedText::default()
         }
     }
 
@@ -51,32 +50,33 @@ impl<'t> FormattedText<'t> {
     /// Starts the line for the code at `at`. `closes` says whether that code closes a bracket.
     pub fn start_line(&mut self, at: usize, indent: usize, closes: bool) {
         let (above, written) = (self.line.indent, self.indentation_at(at));
+        // A comment goes with what follows, unless it is tucked under what came before.
+        let comment_indent = |width| match width {
+            _ if closes => indent + STEP,
+            width if width > written => above.max(indent),
+            _ => indent,
+        };
         let mut between = self.text[self.read..at].split('\n');
-        self.line.comment = between.next().unwrap_or("").trim();
-        self.done.push(std::mem::replace(
-            &mut self.line,
-            OutputLine {
-                indent,
-                ..OutputLine::default()
-            },
-        ));
+        let beside = between.next();
         between.next_back();
-        for line in between {
-            // A comment goes with what follows, unless it is tucked under what came before.
-            let indent = if closes {
-                indent + STEP
-            } else if layout::indentation(line) > written {
-                above.max(indent)
-            } else {
-                indent
-            };
-            self.done.push(OutputLine {
-                indent,
-                code: String::new(),
-                comment: line.trim(),
-            });
-        }
-        self.read = at;
+        self.end_line(beside.into_iter().chain(between), comment_indent);
+        (self.line.indent, self.read) = (indent, at);
+    }
+
+    /// Ends the current line with the first of `comments`, and gives each of the others a line.
+    /// `indent` turns the author's indentation into the new one.
+    fn end_line(
+        &mut self,
+        mut comments: impl Iterator<Item = &'t str>,
+        indent: impl Fn(usize) -> usize,
+    ) {
+        self.line.comment = comments.next().unwrap_or("").trim();
+        self.done.push(std::mem::take(&mut self.line));
+        self.done.extend(comments.map(|line| OutputLine {
+            indent: indent(layout::indentation(line)),
+            code: String::new(),
+            comment: line.trim(),
+        }));
     }
 
     pub fn copy(&mut self, range: Range<usize>, spaced: bool) {
@@ -93,29 +93,18 @@ impl<'t> FormattedText<'t> {
     }
 
     pub fn finish(mut self) -> String {
-        self.finish_comments();
+        let (above, rest) = (self.line.indent, self.text[self.read..].split('\n'));
+        self.end_line(rest, |width| if width > 0 { above } else { 0 });
         let is_blank = |line: &OutputLine| line.code.is_empty() && line.comment.is_empty();
-        let first = self
-            .done
-            .iter()
-            .position(|line| !is_blank(line))
-            .unwrap_or(0);
-        let end = self
-            .done
-            .iter()
-            .rposition(|line| !is_blank(line))
-            .map_or(0, |last| last + 1);
+        while self.done.pop_if(|line| is_blank(line)).is_some() {}
+        let first = self.done.iter().take_while(|line| is_blank(line)).count();
         let has_both = |line: &OutputLine| !line.code.is_empty() && !line.comment.is_empty();
         let mut out = String::with_capacity(self.text.len());
         // Comments that end neighbouring lines start in one column.
-        for run in self.done[first..end].chunk_by(|a, b| has_both(a) && has_both(b)) {
+        for run in self.done[first..].chunk_by(|a, b| has_both(a) && has_both(b)) {
             let width = |line: &OutputLine| line.indent + line.code.width();
-            let column = run
-                .iter()
-                .filter(|line| has_both(line))
-                .map(width)
-                .filter(|&width| width <= WIDEST)
-                .max();
+            let widths = run.iter().filter(|line| has_both(line)).map(width);
+            let column = widths.filter(|&width| width <= WIDEST).max();
             for line in run {
                 out.push_str(&" ".repeat(if is_blank(line) { 0 } else { line.indent }));
                 out.push_str(&line.code);
@@ -127,22 +116,5 @@ impl<'t> FormattedText<'t> {
             }
         }
         out
-    }
-
-    /// Carries over what follows the last declaration.
-    fn finish_comments(&mut self) {
-        let above = self.line.indent;
-        let mut rest = self.text[self.read..].split('\n');
-        self.line.comment = rest.next().unwrap_or("").trim();
-        self.done.push(std::mem::take(&mut self.line));
-        self.done.extend(rest.map(|line| OutputLine {
-            indent: if layout::indentation(line) > 0 {
-                above
-            } else {
-                0
-            },
-            code: String::new(),
-            comment: line.trim(),
-        }));
     }
 }

@@ -17,10 +17,7 @@ pub fn before(tokens: &[OutlineToken], index: usize) -> bool {
 
 /// `1/3` and `x^2` read as one thing, so they stay as the author wrote them.
 fn is_unspaced(tokens: &[OutlineToken], index: usize) -> bool {
-    let Some([left, operator, right]) = index
-        .checked_sub(1)
-        .and_then(|start| tokens.get(start..start + 3))
-    else {
+    let Some([left, operator, right, ..]) = tokens.get(index.wrapping_sub(1)..) else {
         return false;
     };
     let touches = left.range.end == operator.range.start && operator.range.end == right.range.start;

@@ -4,28 +4,19 @@ use super::output::{FormattedText, WIDEST};
 use super::spacing;
 use crate::language::syntax::outline::{self, OutlineRow};
 use std::borrow::Cow;
+use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 pub fn write(output: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
-    let text = output.text;
-    let mut cells: Vec<Vec<Cow<str>>> = rows
-        .iter()
-        .map(|row| {
-            row.cells
-                .iter()
-                .map(|cell| text[cell.clone()].into())
-                .collect()
-        })
-        .collect();
+    let text = |cell: &Range<usize>| Cow::from(&output.text[cell.clone()]);
+    let texts = |row: &OutlineRow| row.cells.iter().map(text).collect();
+    let mut cells: Vec<Vec<Cow<str>>> = rows.iter().map(texts).collect();
     let Some(headings) = cells.first_mut() else {
         return;
     };
     // Only a grid's first cell is a heading, and the rest of that row are keys.
-    let count = if headings.first().is_some_and(|first| first.contains('\\')) {
-        1
-    } else {
-        headings.len()
-    };
+    let is_grid = headings.first().is_some_and(|first| first.contains('\\'));
+    let count = if is_grid { 1 } else { headings.len() };
     for heading in &mut headings[..count] {
         if let Some(formatted) = format_heading(heading) {
             *heading = formatted.into();
@@ -33,24 +24,17 @@ pub fn write(output: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
     }
     let mut widths = vec![1; headings.len()];
     for (_, cells) in rows.iter().zip(&cells).filter(|(row, _)| !row.is_ruled) {
-        for (widest, width) in widths
-            .iter_mut()
-            .zip(cells.iter().map(|cell| cell.width()))
-            .filter(|(_, width)| *width <= WIDEST)
-        {
-            *widest = width.max(*widest);
+        for (widest, cell) in widths.iter_mut().zip(cells) {
+            if let width @ ..=WIDEST = cell.width() {
+                *widest = width.max(*widest);
+            }
         }
     }
     // As in Markdown, `--:` in the first ruled line sets its column to the right.
-    let marks = rows
-        .iter()
-        .zip(&cells)
-        .find(|(row, _)| row.is_ruled)
-        .map_or(&[][..], |(_, cells)| cells);
+    let marks = rows.iter().position(|row| row.is_ruled);
     let is_right = |column: usize| {
-        marks
-            .get(column)
-            .is_some_and(|mark| mark.ends_with(':') && !mark.starts_with(':'))
+        let mark = marks.and_then(|row| cells[row].get(column));
+        mark.is_some_and(|mark| mark.ends_with(':') && !mark.starts_with(':'))
     };
     for (row, cells) in rows.iter().zip(&cells) {
         let mut line = String::from("|");
@@ -70,15 +54,11 @@ pub fn write(output: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
 
 fn ruled(cell: &str, width: usize) -> String {
     let end = |is_marked| if is_marked { ':' } else { '-' };
-    format!(
-        "{}{}{}|",
-        end(cell.starts_with(':')),
-        "-".repeat(width),
-        end(cell.ends_with(':'))
-    )
+    let (left, right) = (end(cell.starts_with(':')), end(cell.ends_with(':')));
+    format!("{left}{}{right}|", "-".repeat(width))
 }
 
-/// Normalises a heading's spaces. One with a hash is left alone, since that would be taken for a comment.
+/// Normalises a heading's spaces. One with a hash is left alone, as that would start a comment.
 fn format_heading(heading: &str) -> Option<String> {
     let tokens = outline::heading(heading).filter(|_| !heading.contains(['#', '|']))?;
     let mut formatted = String::new();

@@ -11,7 +11,7 @@ const MOST_PAIRS: usize = 20_000_000;
 const NEGLIGIBLE: f64 = 1e-300;
 
 impl Dice {
-    /// Lists every possible total in order, with its chance. Returns `None` if there are too many to list.
+    /// Lists every possible total in order, with its chance, unless there are too many to list.
     pub fn chances(&self) -> Option<Vec<(i64, f64)>> {
         let (mut additions, mut pairs) = (0, 0usize);
         let mut totals = vec![(self.plus, 1.0)];

@@ -32,6 +32,7 @@ pub enum DiceFault {
 impl DiceFault {
     /// Returns the message and its help.
     pub fn explain(self) -> (String, &'static str) {
+        let shown = |limit: u32| super::digits::full(limit.into());
         match self {
             DiceFault::NoDice => (
                 "a throw needs at least one die".into(),
@@ -42,17 +43,11 @@ impl DiceFault {
                 "The number after the `d` is the sides, as in 2d6.",
             ),
             DiceFault::TooMany => (
-                format!(
-                    "a throw can have at most {} dice",
-                    super::digits::full(limits::DICE.into())
-                ),
+                format!("a throw can have at most {} dice", shown(limits::DICE)),
                 "Throw fewer dice and multiply, as in 10d6 * 100.",
             ),
             DiceFault::TooManySides => (
-                format!(
-                    "a die can have at most {} sides",
-                    super::digits::full(limits::SIDES.into())
-                ),
+                format!("a die can have at most {} sides", shown(limits::SIDES)),
                 "Use a smaller die and multiply, as in 1d100 * 100.",
             ),
             DiceFault::TooLarge => (
@@ -79,7 +74,25 @@ fn integer(x: f64) -> Result<i64, DiceFault> {
     }
 }
 
+impl Handful {
+    fn new(count: u32, sides: u32, times: i64) -> Handful {
+        Handful {
+            count,
+            sides,
+            times,
+        }
+    }
+}
+
 impl Dice {
+    fn of(handfuls: Vec<Handful>, plus: i64) -> Dice {
+        Dice {
+            handfuls,
+            plus,
+            is_range: false,
+        }
+    }
+
     pub fn new(count: f64, sides: f64) -> Result<Dice, DiceFault> {
         if count > limits::DICE.into() {
             return Err(DiceFault::TooMany);
@@ -91,24 +104,14 @@ impl Dice {
             (..=0, _) => Err(DiceFault::NoDice),
             (_, ..=0) => Err(DiceFault::NoSides),
             (count, sides) => {
-                let handful = Handful {
-                    count: count as u32,
-                    sides: sides as u32,
-                    times: 1,
-                };
-                Ok(Dice {
-                    handfuls: vec![handful],
-                    ..Dice::default()
-                })
+                let handful = Handful::new(count as u32, sides as u32, 1);
+                Ok(Dice::of(vec![handful], 0))
             }
         }
     }
 
     pub fn constant(value: f64) -> Result<Dice, DiceFault> {
-        Ok(Dice {
-            plus: integer(value)?,
-            ..Dice::default()
-        })
+        Ok(Dice::of(Vec::new(), integer(value)?))
     }
 
     /// Makes a die on which every number from `low` to `high` is equally likely.
@@ -125,46 +128,26 @@ impl Dice {
 
     /// Makes two six-sided dice that are read as tens and units.
     pub fn d66() -> Dice {
-        Dice {
-            handfuls: [10, 1]
-                .map(|times| Handful {
-                    count: 1,
-                    sides: 6,
-                    times,
-                })
-                .to_vec(),
-            ..Dice::default()
-        }
+        Dice::of(vec![Handful::new(1, 6, 10), Handful::new(1, 6, 1)], 0)
     }
 
-    /// Writes the dice as a die column's heading, such as `d100`, `2d6` or `d66`, if they can be one.
+    /// Writes the dice as a die column's heading, such as `d100` or `2d6`, if they can be one.
     pub fn heading(&self) -> Option<String> {
         match self.handfuls[..] {
             _ if *self == Dice::d66() => Some("d66".to_owned()),
-            [
-                Handful {
-                    count: 1,
-                    sides,
-                    times: 1,
-                },
-            ] if self.plus == 0 && sides != 66 => Some(format!("d{sides}")),
-            [Handful { times: 1, .. }] if self.plus == 0 => Some(self.to_string()),
+            [only] if only.times == 1 && self.plus == 0 => Some(match (only.count, only.sides) {
+                (1, sides) if sides != 66 => format!("d{sides}"),
+                _ => self.to_string(),
+            }),
             _ => None,
         }
     }
 
     pub fn added(&self, other: &Dice) -> Result<Dice, DiceFault> {
-        let mut sum = Dice {
-            plus: self.plus + other.plus,
-            is_range: false,
-            handfuls: self.handfuls.clone(),
-        };
+        let mut sum = Dice::of(self.handfuls.clone(), self.plus + other.plus);
         for handful in &other.handfuls {
-            match sum
-                .handfuls
-                .iter_mut()
-                .find(|h| (h.sides, h.times) == (handful.sides, handful.times))
-            {
+            let is_like = |h: &&mut Handful| (h.sides, h.times) == (handful.sides, handful.times);
+            match sum.handfuls.iter_mut().find(is_like) {
                 Some(like) => like.count += handful.count,
                 None => sum.handfuls.push(*handful),
             }
@@ -175,18 +158,9 @@ impl Dice {
     pub fn multiplied(&self, by: f64) -> Result<Dice, DiceFault> {
         let by = integer(by)?;
         let scale = |x: i64| x.checked_mul(by).ok_or(DiceFault::TooLarge);
-        let handfuls = self.handfuls.iter().filter(|_| by != 0).map(|h| {
-            Ok(Handful {
-                times: scale(h.times)?,
-                ..*h
-            })
-        });
-        Dice {
-            handfuls: handfuls.collect::<Result<_, _>>()?,
-            plus: scale(self.plus)?,
-            is_range: false,
-        }
-        .within_limits()
+        let scaled = |h: &Handful| Ok(Handful::new(h.count, h.sides, scale(h.times)?));
+        let handfuls = self.handfuls.iter().filter(|_| by != 0).map(scaled);
+        Dice::of(handfuls.collect::<Result<_, _>>()?, scale(self.plus)?).within_limits()
     }
 
     fn within_limits(self) -> Result<Dice, DiceFault> {
@@ -209,24 +183,23 @@ impl Dice {
 
     /// Returns the lowest and the highest total.
     pub fn extremes(&self) -> (i64, i64) {
-        self.handfuls
-            .iter()
-            .fold((self.plus, self.plus), |(low, high), h| {
-                let (ones, tops) = (
-                    i64::from(h.count) * h.times,
-                    i64::from(h.count) * i64::from(h.sides) * h.times,
-                );
-                (low + ones.min(tops), high + ones.max(tops))
-            })
+        let (mut low, mut high) = (self.plus, self.plus);
+        for handful in &self.handfuls {
+            let ones = i64::from(handful.count) * handful.times;
+            let tops = ones * i64::from(handful.sides);
+            low += ones.min(tops);
+            high += ones.max(tops);
+        }
+        (low, high)
     }
 
-    /// Tells whether some throw gives this total. Returns `None` if `steps` run out before that is known.
+    /// Tells whether some throw gives this total. Returns `None` if `steps` run out first.
     pub fn can_give(&self, total: f64, steps: &mut u64) -> Option<bool> {
         let Ok(total) = integer(total) else {
             return Some(false);
         };
         let (low, high) = self.extremes();
-        // A handful's sums are evenly spaced above its lowest, so a stride and a count of strides describe them.
+        // A handful's sums rise evenly from its lowest, so a stride and a count describe them.
         let mut progressions: Vec<(i64, i64)> = self
             .handfuls
             .iter()
@@ -263,12 +236,10 @@ impl fmt::Display for Dice {
             return write!(f, "{low}-{high}");
         }
         for (index, handful) in self.handfuls.iter().enumerate() {
-            let sign = if handful.times < 0 {
-                "-"
-            } else if index > 0 {
-                "+"
-            } else {
-                ""
+            let sign = match handful.times {
+                ..0 => "-",
+                _ if index > 0 => "+",
+                _ => "",
             };
             write!(f, "{sign}{}d{}", handful.count, handful.sides)?;
             if handful.times.abs() != 1 {

@@ -20,11 +20,15 @@ pub fn to_significant(x: f64, digits: usize) -> f64 {
 /// Rounds away floating-point noise. A whole number keeps all its digits.
 pub fn clean(x: f64) -> f64 {
     // Adding 0 turns −0 into 0.
-    (if x.fract() == 0.0 && x.abs() < 9e15 {
-        x
+    if is_exact_whole(x) {
+        x + 0.0
     } else {
-        to_significant(x, SIGNIFICANT)
-    }) + 0.0
+        to_significant(x, SIGNIFICANT) + 0.0
+    }
+}
+
+fn is_exact_whole(x: f64) -> bool {
+    x.fract() == 0.0 && x.abs() < 9e15
 }
 
 /// Writes every digit that is not noise, with thousands marks, as in `44.7477346459` or `159,850`.
@@ -45,14 +49,11 @@ pub fn full(x: f64) -> String {
     out + decimals
 }
 
-/// Writes the digits that a sheet shows. There are four significant ones, but all of an exact figure such as
-/// `1,151.75`, and never so few that a fraction passes for a whole number.
+/// Writes the digits that a sheet shows. There are four significant ones, but all of an exact
+/// figure such as `1,151.75`, and never so few that a fraction passes for a whole number.
 pub fn sensible(x: f64) -> String {
     let x = clean(x);
-    let decimals = x
-        .to_string()
-        .split_once('.')
-        .map_or(0, |(_, decimals)| decimals.len());
+    let decimals = x.to_string().split_once('.').unwrap_or_default().1.len();
     let exact = decimals <= 2 || to_significant(x, 6) == x;
     let rounded = (4..SIGNIFICANT)
         .map(|digits| to_significant(x, digits))
@@ -63,7 +64,7 @@ pub fn sensible(x: f64) -> String {
 /// Converts a number for JSON, where a whole one is written `4` and not `4.0`.
 pub fn json(x: f64) -> serde_json::Value {
     let x = clean(x);
-    if x.fract() == 0.0 && x.abs() < 9e15 {
+    if is_exact_whole(x) {
         (x as i64).into()
     } else {
         x.into()

@@ -45,10 +45,7 @@ const SPELLINGS: &[(&str, &[&str])] = &[
 ];
 
 pub static STANDARD: LazyLock<IndexMap<&'static str, Unit>> = LazyLock::new(|| {
-    let mut units: IndexMap<&str, Unit> = BASE
-        .iter()
-        .map(|&name| (name, Unit::base(name, None)))
-        .collect();
+    let mut units = IndexMap::from(BASE.map(|name| (name, Unit::base(name, None))));
     for &(name, amount, factors) in DERIVED {
         let product = factors
             .iter()

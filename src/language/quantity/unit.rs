@@ -2,6 +2,7 @@
 //! exact, and the checker inserts a conversion only where two units meet.
 
 use super::arithmetic::{same, whole};
+use itertools::Itertools;
 use std::sync::Arc;
 
 /// A power is stored as a multiple of 1/2520, so every root up to the tenth is exact.
@@ -44,16 +45,13 @@ impl Unit {
     /// Makes the unit of a new dimension.
     pub fn base(name: &str, symbol: Option<Symbol>) -> Unit {
         let name: Arc<str> = name.into();
-        let dimension = vec![(name.clone(), ONE)];
-        Unit::of(vec![(
-            Arc::new(NamedUnit {
-                name,
-                symbol,
-                scale: 1.0,
-                dimension,
-            }),
-            ONE,
-        )])
+        let named = NamedUnit {
+            dimension: vec![(name.clone(), ONE)],
+            name,
+            symbol,
+            scale: 1.0,
+        };
+        Unit::of(vec![(Arc::new(named), ONE)])
     }
 
     /// Makes a unit that is `amount` of this one.
@@ -119,7 +117,7 @@ impl Unit {
         self.dimension() == other.dimension()
     }
 
-    /// Returns the factor that converts a number in this unit to `other`, if they have the same dimension.
+    /// Returns the factor that converts this unit to `other`, if they have the same dimension.
     pub fn factor_to(&self, other: &Unit) -> Option<f64> {
         let factor = self.scale() / other.scale();
         self.measures_same(other)
@@ -135,7 +133,7 @@ impl Unit {
         self.merged(other, Arc::ptr_eq)
     }
 
-    /// Multiplies and merges like units, so that `km/L * gal` is `km`. Returns the factor for the number too.
+    /// Multiplies and merges like units, so `km/L * gal` is `km`. Returns the number's factor too.
     pub fn times_simplified(&self, other: &Unit) -> Option<(Unit, f64)> {
         if self.is_plain() || other.is_plain() {
             return Some((if self.is_plain() { other } else { self }.clone(), 1.0));
@@ -175,12 +173,9 @@ impl Unit {
     }
 
     pub fn sensible(self) -> Option<Unit> {
-        let modest = self
-            .factors()
-            .iter()
-            .map(|f| f.1)
-            .chain(self.dimension().iter().map(|d| d.1))
-            .all(|power| power.unsigned_abs() <= HIGHEST_POWER as u32);
+        let is_modest = |power: i32| power.unsigned_abs() <= HIGHEST_POWER as u32;
+        let modest = self.factors().iter().all(|f| is_modest(f.1))
+            && self.dimension().iter().all(|d| is_modest(d.1));
         let few = self.factors().len().max(self.dimension().len()) <= MOST_FACTORS;
         (modest && few && (1e-100..1e100).contains(&self.scale())).then_some(self)
     }
@@ -190,66 +185,44 @@ impl Unit {
         self.spelled(|named| &named.name)
     }
 
-    /// Returns what a sheet writes before and after the digits, such as `$` and `/lb`, or nothing and ` kg`.
+    /// Returns what a sheet writes before and after the digits, such as `$` and `/lb`.
     pub fn affixes(&self) -> (String, String) {
-        let spelled = self.spelled(|named| {
-            named
-                .symbol
-                .as_ref()
-                .map_or(&named.name, |symbol| &symbol.text)
+        let spelled = self.spelled(|named| match &named.symbol {
+            Some(symbol) => &symbol.text,
+            None => &named.name,
         });
-        let leading = self
-            .factors()
-            .iter()
-            .find(|(_, power)| *power > 0)
-            .filter(|(_, power)| *power == ONE);
-        match leading.and_then(|(named, _)| named.symbol.as_ref()) {
-            Some(symbol) if symbol.prefix => (
-                symbol.text.to_string(),
-                spelled[symbol.text.len()..].to_owned(),
-            ),
-            Some(symbol) if !symbol.text.starts_with(char::is_alphabetic) => {
-                (String::new(), spelled)
+        let leading = self.factors().iter().find(|(_, power)| *power > 0);
+        let leading = leading.filter(|(_, power)| *power == ONE);
+        let after = match leading.and_then(|(named, _)| named.symbol.as_ref()) {
+            Some(Symbol { text, prefix: true }) => {
+                return (text.to_string(), spelled[text.len()..].to_owned());
             }
-            _ if spelled.is_empty() => Default::default(),
-            _ => (
-                String::new(),
-                spelled
-                    .strip_prefix("1/")
-                    .map_or(format!(" {spelled}"), |per| format!("/{per}")),
-            ),
-        }
+            Some(symbol) if !symbol.text.starts_with(char::is_alphabetic) => spelled,
+            _ if spelled.is_empty() => spelled,
+            _ if let Some(per) = spelled.strip_prefix("1/") => format!("/{per}"),
+            _ => format!(" {spelled}"),
+        };
+        (String::new(), after)
     }
 
     fn spelled(&self, word: impl Fn(&NamedUnit) -> &str) -> String {
         let part = |(named, power): &(Arc<NamedUnit>, i32)| {
-            let power = power.abs();
+            let (word, power) = (word(named), power.abs());
             match (1..=ONE).find(|denominator| power * denominator % ONE == 0) {
-                _ if power == ONE => word(named).to_owned(),
-                Some(1) | None => format!("{}^{}", word(named), power / ONE),
-                Some(denominator) => format!(
-                    "{}^({}/{denominator})",
-                    word(named),
-                    power * denominator / ONE
-                ),
+                _ if power == ONE => word.to_owned(),
+                Some(1) | None => format!("{word}^{}", power / ONE),
+                Some(denominator) => {
+                    format!("{word}^({}/{denominator})", power * denominator / ONE)
+                }
             }
         };
-        let above: Vec<String> = self
-            .factors()
-            .iter()
-            .filter(|f| f.1 > 0)
-            .map(part)
-            .collect();
-        let below: String = self
-            .factors()
-            .iter()
-            .filter(|f| f.1 < 0)
-            .map(|f| format!("/{}", part(f)))
-            .collect();
-        if above.is_empty() && !below.is_empty() {
-            format!("1{below}")
-        } else {
-            above.join("*") + &below
+        let factors = self.factors().iter();
+        let above = factors.clone().filter(|f| f.1 > 0).map(part).join("*");
+        let below = factors.filter(|f| f.1 < 0).map(part).join("/");
+        match (&*above, &*below) {
+            (_, "") => above,
+            ("", _) => format!("1/{below}"),
+            _ => format!("{above}/{below}"),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::layout;
 use super::literal::edge;
 use super::parser::{Children, Pair, Parsed, Parser, Rule, too_deep};
 use super::tree::*;
-use crate::language::diagnostic::{Code, Diagnostic, error};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::single_spaced;
 use crate::language::source::{Span, limits};
 
@@ -51,10 +51,7 @@ impl<'a> Parser<'a> {
                 name: self.name(children.next()?),
                 extends: rule == Rule::extends,
                 title: self.optional_text(children)?,
-                credits: children
-                    .all(Rule::credit)
-                    .map(|credit| self.credit(credit))
-                    .collect::<Parsed<_>>()?,
+                credits: children.many(Rule::credit, |credit| self.credit(credit))?,
             }),
             Rule::unit_definition => DeclarationKind::Unit(UnitDefinition {
                 name: self.name(children.next()?),
@@ -73,10 +70,7 @@ impl<'a> Parser<'a> {
             Rule::check => DeclarationKind::Check(Box::new(self.check(children)?)),
             Rule::sheet => DeclarationKind::Sheet(
                 self.plain_text(children.next()?)?,
-                children
-                    .all(Rule::sheet_line)
-                    .map(|line| self.sheet_line(line))
-                    .collect::<Parsed<_>>()?,
+                children.many(Rule::sheet_line, |line| self.sheet_line(line))?,
             ),
             Rule::summary => DeclarationKind::Summary(self.text(children.next()?)?),
             Rule::house_rule => DeclarationKind::HouseRule(HouseRuleSyntax {
@@ -136,19 +130,15 @@ impl<'a> Parser<'a> {
         let start = open.as_span().end();
         let length = layout::closing_brace(&self.text[start..]).unwrap_or_else(|| {
             problems.push(
-                Diagnostic::error(Code::Unclosed, "this `{` is never closed")
+                error!(Unclosed, "this `{{` is never closed")
                     .label(self.span(&open), "opened here")
                     .help("Indent every line inside the block, and end it with `}`."),
             );
             self.text.len() - start
         });
         let range = start..start + length;
-        Ok(block(
-            &self.text[range.clone()],
-            self.span.within(range),
-            depth + 1,
-            problems,
-        ))
+        let (text, span) = (&self.text[range.clone()], self.span.within(range));
+        Ok(block(text, span, depth + 1, problems))
     }
 
     fn credit(&self, pair: Pair<'a>) -> Parsed<Credit> {
@@ -165,15 +155,10 @@ impl<'a> Parser<'a> {
         let name = self.name(children.next()?);
         let parameter = |pair| {
             let mut children = self.children(pair);
-            Ok((
-                self.name(children.next()?),
-                self.optional_type(&mut children)?,
-            ))
+            let name = self.name(children.next()?);
+            Ok((name, self.optional_type(&mut children)?))
         };
-        let parameters = children
-            .all(Rule::parameter)
-            .map(parameter)
-            .collect::<Parsed<Vec<_>>>()?;
+        let parameters = children.many(Rule::parameter, parameter)?;
         let mut value = ValueSyntax {
             name,
             is_input: rule == Rule::input,
@@ -200,7 +185,7 @@ impl<'a> Parser<'a> {
                 Rule::start => &mut value.start,
                 _ => &mut value.when,
             };
-            let formula = self.formula(self.children(pair).next()?)?;
+            let formula = self.inner_formula(pair)?;
             if let Some(first) = slot {
                 return Err(error!(Duplicate, "`{}` says this twice", value.name.text)
                     .label(formula.span, "again here")
@@ -214,31 +199,23 @@ impl<'a> Parser<'a> {
 
     fn check(&self, children: &mut Children<'a>) -> Parsed<CheckSyntax> {
         let (kind, name) = (finding_kind(&children.next()?), self.name(children.next()?));
-        let when = self.condition(children)?.unwrap_or(Expr {
-            span: name.span,
-            kind: ExprKind::YesNo(true),
-        });
+        let always = Expr::new(name.span, ExprKind::YesNo(true));
         Ok(CheckSyntax {
             kind,
             name,
-            when,
+            when: self.condition(children)?.unwrap_or(always),
             message: self.formula(children.next()?)?,
         })
     }
 
     fn condition(&self, children: &mut Children<'a>) -> Parsed<Option<Expr>> {
-        children
-            .take(Rule::condition)
-            .map(|pair| self.formula(self.children(pair).next()?))
-            .transpose()
+        children.optional(Rule::condition, |pair| self.inner_formula(pair))
     }
 
     fn sheet_line(&self, pair: Pair<'a>) -> Parsed<SheetLineSyntax> {
         let children = &mut self.children(pair);
-        let label = children
-            .take(Rule::label)
-            .map(|label| self.plain_text(self.children(label).next()?))
-            .transpose()?;
+        let text = |label| self.plain_text(self.children(label).next()?);
+        let label = children.optional(Rule::label, text)?;
         let formula = self.formula(children.next()?)?;
         let written = (formula.span.start - self.span.start) as usize
             ..(formula.span.end - self.span.start) as usize;
@@ -263,7 +240,7 @@ impl<'a> Parser<'a> {
             actual: self.formula(children.next()?)?,
             about: children.take(Rule::k_about).is_some(),
             expected: self.optional_formula(children)?,
-            printed: children.take(Rule::printed).map(printed).transpose()?,
+            printed: children.optional(Rule::printed, printed)?,
         })
     }
 
@@ -274,10 +251,7 @@ impl<'a> Parser<'a> {
     }
 
     fn optional_text(&self, children: &mut Children<'a>) -> Parsed<Option<Name>> {
-        children
-            .take(Rule::text)
-            .map(|pair| self.plain_text(pair))
-            .transpose()
+        children.optional(Rule::text, |pair| self.plain_text(pair))
     }
 }
 

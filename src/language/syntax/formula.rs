@@ -27,7 +27,8 @@ enum Infix {
     Or,
     And,
     Compare(Comparison),
-    IsOneOf { negated: bool },
+    IsOneOf,
+    IsNotOneOf,
     Arithmetic(Operator),
 }
 
@@ -47,12 +48,8 @@ fn infix(text: &str) -> (Infix, Level) {
         "*" | "×" => (Infix::Arithmetic(Operator::Multiply), Level::Product),
         "/" | "÷" => (Infix::Arithmetic(Operator::Divide), Level::Product),
         "^" => (Infix::Arithmetic(Operator::Power), Level::Power),
-        _ => (
-            Infix::IsOneOf {
-                negated: text.contains("not"),
-            },
-            Level::Compare,
-        ),
+        _ if text.contains("not") => (Infix::IsNotOneOf, Level::Compare),
+        _ => (Infix::IsOneOf, Level::Compare),
     }
 }
 
@@ -67,10 +64,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn optional_formula(&self, children: &mut Children<'a>) -> Parsed<Option<Expr>> {
-        children
-            .take(Rule::formula)
-            .map(|pair| self.formula(pair))
-            .transpose()
+        children.optional(Rule::formula, |pair| self.formula(pair))
     }
 
     /// Reads operators for as long as they bind more tightly than `outer`.
@@ -92,15 +86,11 @@ impl<'a> Parser<'a> {
                 break;
             }
             let Some(pair) = run.next() else { break };
-            self.count_operators(1, whole)?;
-            let span = left.span;
+            self.count_operator(whole)?;
             let Some(operator) = operator else {
                 wrappers += 1;
                 let unit = self.nested(wrappers, at, || self.unit(self.children(pair).next()?))?;
-                left = Expr {
-                    span: span.to(at),
-                    kind: ExprKind::In(Box::new(left), unit),
-                };
+                left = Expr::new(left.span.to(at), ExprKind::In(Box::new(left), unit));
                 continue;
             };
             if level == Level::Compare && last == Some(Level::Compare) {
@@ -131,7 +121,7 @@ impl<'a> Parser<'a> {
             return self.suffixes(term, run);
         }
         let at = self.span(&pair);
-        self.count_operators(1, whole)?;
+        self.count_operator(whole)?;
         let level = if pair.as_str() == "not" {
             Level::Not
         } else {
@@ -159,12 +149,8 @@ impl<'a> Parser<'a> {
     }
 
     fn suffixes(&self, of: Expr, run: &mut PairStream<'a>) -> Parsed<Expr> {
-        let Some(pair) = run.next_if(|pair| {
-            matches!(
-                pair.as_rule(),
-                Rule::field | Rule::index | Rule::arguments | Rule::what_if
-            )
-        }) else {
+        const SUFFIXES: [Rule; 4] = [Rule::field, Rule::index, Rule::arguments, Rule::what_if];
+        let Some(pair) = run.next_if(|pair| SUFFIXES.contains(&pair.as_rule())) else {
             return Ok(of);
         };
         let span = of.span.to(self.span(&pair));
@@ -205,7 +191,8 @@ impl<'a> Parser<'a> {
                     Some(_) if rule == Rule::group => {
                         let problem =
                             error!(Syntax, "parentheses hold one formula, with no commas");
-                        let help = "Write a decimal with a point, as in 1.5, and a list in square brackets, as in [1, 5].";
+                        let help = "Write a decimal with a point, as in 1.5, \
+                            and a list in square brackets, as in [1, 5].";
                         return Err(problem.at(span).help(help));
                     }
                     last => ExprKind::List(elements.into_iter().chain(last).collect()),
@@ -217,10 +204,7 @@ impl<'a> Parser<'a> {
 
     /// Builds formulas between commas, or one formula followed by its `for` clauses.
     fn elements(&self, children: &mut Children<'a>) -> Parsed<Vec<Expr>> {
-        let mut elements = children
-            .all(Rule::formula)
-            .map(|pair| self.formula(pair))
-            .collect::<Parsed<Vec<_>>>()?;
+        let mut elements = children.many(Rule::formula, |pair| self.formula(pair))?;
         let clauses: Vec<Pair> = children.all(Rule::each).collect();
         for (level, clause) in clauses.into_iter().rev().enumerate() {
             let end = self.span(&clause);
@@ -235,10 +219,7 @@ impl<'a> Parser<'a> {
                     filter: self.optional_formula(children)?,
                 })
             })?;
-            elements.push(Expr {
-                span,
-                kind: ExprKind::For(Box::new(walk)),
-            });
+            elements.push(Expr::new(span, ExprKind::For(Box::new(walk))));
         }
         Ok(elements)
     }
@@ -251,14 +232,14 @@ impl<'a> Parser<'a> {
                 formula: self.formula(children.next()?)?,
             })
         };
-        children.all(Rule::setting).map(setting).collect()
+        children.many(Rule::setting, setting)
     }
 
     fn choice(&self, children: &mut Children<'a>) -> Parsed<ExprKind> {
         let mut branches = Vec::new();
         loop {
             let first = self.formula(children.next()?)?;
-            self.count_operators(1, first.span)?;
+            self.count_operator(first.span)?;
             match self.optional_formula(children)? {
                 Some(then) => branches.push((first, then)),
                 None => return Ok(ExprKind::If(branches, Box::new(first))),
@@ -291,10 +272,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn optional_type(&self, children: &mut Children<'a>) -> Parsed<Option<TypeSyntax>> {
-        children
-            .take(Rule::type_)
-            .map(|pair| self.type_syntax(pair))
-            .transpose()
+        children.optional(Rule::type_, |pair| self.type_syntax(pair))
     }
 
     pub fn type_syntax(&self, pair: Pair<'a>) -> Parsed<TypeSyntax> {
@@ -304,23 +282,17 @@ impl<'a> Parser<'a> {
         let pair = self.nested(lists, span, || children.next())?;
         let kind = match pair.as_rule() {
             Rule::yes_no => TypeKind::YesNo,
-            Rule::k_whole => TypeKind::Whole(
-                children
-                    .take(Rule::unit)
-                    .map(|unit| self.unit(unit))
-                    .transpose()?,
-            ),
+            Rule::k_whole => {
+                TypeKind::Whole(children.optional(Rule::unit, |unit| self.unit(unit))?)
+            }
             Rule::unit => TypeKind::Named(self.unit(pair)?),
             Rule::one_of => {
                 let children = &mut self.children(pair);
                 match self.optional_formula(children)? {
                     Some(list) => TypeKind::OneOf(list),
-                    None => TypeKind::Choices(
-                        children
-                            .all(Rule::text)
-                            .map(|text| self.plain_text(text))
-                            .collect::<Parsed<_>>()?,
-                    ),
+                    None => {
+                        TypeKind::Choices(children.many(Rule::text, |text| self.plain_text(text))?)
+                    }
                 }
             }
             _ => {
@@ -365,13 +337,8 @@ fn join(left: Expr, operator: Infix, right: Expr) -> Expr {
                 Infix::Compare(comparison) => {
                     ExprKind::Compare(comparison, Box::new(left), Box::new(right))
                 }
-                Infix::IsOneOf { negated: false } => {
-                    ExprKind::IsOneOf(Box::new(left), Box::new(right))
-                }
-                Infix::IsOneOf { negated: true } => ExprKind::Not(Box::new(Expr {
-                    span,
-                    kind: ExprKind::IsOneOf(Box::new(left), Box::new(right)),
-                })),
+                Infix::IsOneOf => ExprKind::IsOneOf(Box::new(left), Box::new(right)),
+                Infix::IsNotOneOf => ExprKind::Not(Box::new(join(left, Infix::IsOneOf, right))),
             }
         }
     };

@@ -1,4 +1,4 @@
-//! The language's own words. The grammars that can't read these lists are held to them by the tests below.
+//! The language's own words. The tests below keep the grammars in step with these lists.
 
 use BlockKind::*;
 
@@ -68,8 +68,8 @@ pub fn openers_in(block: BlockKind) -> impl Iterator<Item = &'static str> {
         .map(|(phrase, _)| phrase)
 }
 
-/// Lists the first words that show what a declaration is. `add` shows nothing without its `to`, and `with` may
-/// continue a formula.
+/// Lists the first words that show what a declaration is. `add` shows nothing without its `to`, and
+/// `with` may continue a formula.
 pub fn starters() -> impl Iterator<Item = &'static str> {
     let first_words = OPENERS
         .into_iter()

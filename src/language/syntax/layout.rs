@@ -28,15 +28,11 @@ pub fn is_blank_or_comment(text: &str) -> bool {
 
 /// Measures a line's indentation. A tab reaches the next multiple of four.
 pub fn indentation(line: &str) -> usize {
-    line.chars()
-        .take_while(|c| c.is_whitespace())
-        .fold(0, |width, c| {
-            if c == '\t' {
-                width / 4 * 4 + 4
-            } else {
-                width + 1
-            }
-        })
+    let spaces = line.chars().take_while(|c| c.is_whitespace());
+    spaces.fold(0, |width, c| match c {
+        '\t' => width / 4 * 4 + 4,
+        _ => width + 1,
+    })
 }
 
 pub fn chunks(text: &str) -> Vec<Chunk> {
@@ -45,27 +41,20 @@ pub fn chunks(text: &str) -> Vec<Chunk> {
     let mut level = 0;
     for (offset, line) in lines(text) {
         let content = line.trim();
-        if let Some(comment) = content.strip_prefix('#') {
-            // A banner of hashes is decoration.
-            doc.extend(
-                comment
-                    .strip_prefix('#')
-                    .filter(|rest| !rest.starts_with('#'))
-                    .map(str::trim),
-            );
-            continue;
+        // A banner of hashes is decoration.
+        if let Some(text) = content.strip_prefix("##")
+            && !text.starts_with('#')
+        {
+            doc.push(text.trim());
         }
-        if content.is_empty() {
+        if is_blank_or_comment(content) {
             continue;
         }
         let Range { start, end } = trimmed(line, offset);
         // Nothing can start with a row or a closing bracket, so these need no indentation.
+        let continues = indentation(line) > level || content.starts_with(['|', '}', ']', ')']);
         match chunks.last_mut() {
-            Some(chunk)
-                if indentation(line) > level || content.starts_with(['|', '}', ']', ')']) =>
-            {
-                chunk.range.end = end
-            }
+            Some(chunk) if continues => chunk.range.end = end,
             _ => {
                 level = indentation(line);
                 chunks.push(Chunk {
@@ -79,7 +68,7 @@ pub fn chunks(text: &str) -> Vec<Chunk> {
     chunks
 }
 
-/// Returns the characters of `text` that are neither in quotes nor in a comment, with their offsets.
+/// Returns the characters that are neither in quotes nor in a comment, with their offsets.
 /// An opening quote is included, to stand for its text.
 pub fn code(text: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut quoted, mut comment, mut escaped) = (false, false, false);

@@ -2,7 +2,7 @@
 
 use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::{Expr, ExprKind, Name, Quantity, UnitSyntax};
-use crate::language::diagnostic::{Code, Diagnostic, error};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::dice::{Dice, DiceFault};
 use crate::language::source::Span;
@@ -18,40 +18,26 @@ impl<'a> Parser<'a> {
         let number = children.next()?;
         let (written, span) = (number.as_str(), self.span(&number));
         if number.as_rule() == Rule::number && written.contains(',') {
-            return Err(
-                error!(AmbiguousNumber, "`{written}` could be one number or two")
-                    .at(span)
-                    .help(format!(
-                        "Write {} for one number, or `{}` for two.",
-                        written.replace(',', "_"),
-                        written.replace(',', ", ")
-                    )),
-            );
+            let (one, two) = (written.replace(',', "_"), written.replace(',', ", "));
+            let help = format!("Write {one} for one number, or `{two}` for two.");
+            let problem = error!(AmbiguousNumber, "`{written}` could be one number or two");
+            return Err(problem.at(span).help(help));
         }
         let digits: String = written
             .chars()
             .filter(|c| c.is_ascii() && !matches!(c, ',' | '_'))
             .collect();
-        let amount = digits
-            .parse::<f64>()
-            .ok()
-            .filter(|amount| amount.is_finite());
-        let amount = amount.ok_or_else(|| {
-            error!(Arithmetic, "this number is too large")
-                .at(span)
-                .help("Numbers reach to about 1e308.")
-        })?;
+        let amount: f64 = digits.parse().unwrap_or(f64::NAN);
+        if !amount.is_finite() {
+            let problem = error!(Arithmetic, "this number is too large");
+            return Err(problem.at(span).help("Numbers reach to about 1e308."));
+        }
         let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
-        let decimals = mantissa
-            .split_once('.')
-            .map_or(0, |(_, decimals)| decimals.len());
+        let decimals = mantissa.split_once('.').unwrap_or_default().1.len();
         let percent = children.take(Rule::percent).is_some();
         let unit = match symbol {
             Some(symbol) => Some(self.factors(symbol.span, vec![(symbol, 1.0)], children)?),
-            None => children
-                .take(Rule::unit)
-                .map(|unit| self.unit(unit))
-                .transpose()?,
+            None => children.optional(Rule::unit, |unit| self.unit(unit))?,
         };
         let precision = libm::exp10(exponent.parse().unwrap_or(0.0) - decimals as f64);
         Ok(Quantity {
@@ -73,20 +59,14 @@ impl<'a> Parser<'a> {
         children: &mut Children<'a>,
     ) -> Parsed<UnitSyntax> {
         loop {
-            let sign = if children.take(Rule::per).is_some() {
-                -1.0
-            } else {
-                1.0
-            };
+            let sign = children.take(Rule::per).map_or(1.0, |_| -1.0);
             let Some(factor) = children.take(Rule::factor) else {
                 return Ok(UnitSyntax { span, factors });
             };
             let mut factor = self.children(factor);
             let name = self.name(factor.next()?);
-            factors.push((
-                name,
-                sign * factor.any().map_or(1.0, |power| exponent(power.as_str())),
-            ));
+            let power = factor.any().map_or(1.0, |power| exponent(power.as_str()));
+            factors.push((name, sign * power));
         }
     }
 
@@ -95,11 +75,9 @@ impl<'a> Parser<'a> {
         let written = pair.as_str().replace('_', "");
         let (count, sides) = written.split_once(['d', 'D']).unwrap_or_default();
         let Ok(sides) = sides.parse() else {
-            return Err(
-                error!(BadDice, "these dice do not say how many sides they have")
-                    .at(self.span(pair))
-                    .help(format!("Write the sides after the `d`, as in {count}d6.")),
-            );
+            let help = format!("Write the sides after the `d`, as in {count}d6.");
+            let problem = error!(BadDice, "these dice do not say how many sides they have");
+            return Err(problem.at(self.span(pair)).help(help));
         };
         Dice::new(count.parse().unwrap_or(1.0), sides)
             .map_err(|fault| bad_dice(fault, self.span(pair)))
@@ -109,14 +87,12 @@ impl<'a> Parser<'a> {
         let span = self.span(&pair);
         let mut children = self.children(pair);
         let (mut pieces, mut words) = (Vec::new(), String::new());
+        let plain = |words: String| Expr::new(span, ExprKind::Text(words.into()));
         while let Some(piece) = children.any() {
             match (piece.as_rule(), piece.as_str()) {
                 (Rule::insert, _) => {
-                    pieces.push(Expr {
-                        span,
-                        kind: ExprKind::Text(std::mem::take(&mut words).into()),
-                    });
-                    pieces.push(self.formula(self.children(piece).next()?)?);
+                    pieces.push(plain(std::mem::take(&mut words)));
+                    pieces.push(self.inner_formula(piece)?);
                 }
                 (Rule::escape, escape @ (r#"\""# | r"\\" | r"\{" | r"\}")) => {
                     words.push_str(&escape[1..])
@@ -133,28 +109,19 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        let last = Expr {
-            span,
-            kind: ExprKind::Text(words.into()),
-        };
         if pieces.is_empty() {
-            return Ok(last);
+            return Ok(plain(words));
         }
-        pieces.push(last);
-        Ok(Expr {
-            span,
-            kind: ExprKind::Template(pieces),
-        })
+        pieces.push(plain(words));
+        Ok(Expr::new(span, ExprKind::Template(pieces)))
     }
 
     /// Builds text that may have no formulas inside, such as a title.
     pub fn plain_text(&self, pair: Pair<'a>) -> Parsed<Name> {
-        match self.text(pair)? {
-            Expr {
-                kind: ExprKind::Text(text),
-                span,
-            } => Ok(Name { text, span }),
-            Expr { span, .. } => Err(error!(Syntax, "this text can't hold a formula")
+        let Expr { span, kind } = self.text(pair)?;
+        match kind {
+            ExprKind::Text(text) => Ok(Name { text, span }),
+            _ => Err(error!(Syntax, "this text can't hold a formula")
                 .at(span)
                 .help(r"Write \{ for a plain brace.")),
         }
@@ -166,10 +133,8 @@ fn exponent(written: &str) -> f64 {
     match written.trim_matches(['(', ')']) {
         "²" => 2.0,
         "³" => 3.0,
-        fraction => fraction.split_once('/').map_or_else(
-            || number(fraction),
-            |(above, below)| number(above) / number(below),
-        ),
+        text if let Some((above, below)) = text.split_once('/') => number(above) / number(below),
+        text => number(text),
     }
 }
 
@@ -185,5 +150,5 @@ pub fn edge(pair: &Pair) -> Comparison {
 
 pub fn bad_dice(fault: DiceFault, span: Span) -> Diagnostic {
     let (cause, fix) = fault.explain();
-    Diagnostic::error(Code::BadDice, cause).at(span).help(fix)
+    error!(BadDice, "{cause}").at(span).help(fix)
 }

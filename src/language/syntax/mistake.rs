@@ -8,38 +8,35 @@ use crate::language::source::words::{clip, listed, nearest};
 use crate::language::source::{Span, limits};
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-/// Finds where brackets first pass the nesting limit. Rows are skipped, as their brackets are only text.
+/// Finds where brackets first pass the nesting limit. Rows are skipped, as they hold only text.
 pub fn too_deep(text: &str) -> Option<usize> {
     if text.len() <= limits::NESTING {
         return None;
     }
     let mut depth = 0usize;
-    layout::code(text)
-        .take_while(|&(_, c)| c != '|')
-        .find_map(|(at, c)| {
-            match c {
-                '(' | '[' | '{' => depth += 1,
-                ')' | ']' | '}' => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            (depth > limits::NESTING).then_some(at)
-        })
+    for (at, c) in layout::code(text) {
+        match c {
+            '|' => break,
+            '(' | '[' | '{' if depth == limits::NESTING => return Some(at),
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    None
 }
 
 pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     // pest's only message of its own is that its stack ran out.
-    let ErrorVariant::ParsingError {
-        positives: tried, ..
-    } = &error.variant
-    else {
+    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
         return parser::too_deep(span);
     };
     let failure = ParseFailure {
         text,
         span,
         at,
-        tried,
+        tried: positives,
     };
     failure
         .unclosed_text()
@@ -60,6 +57,14 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+fn is_invisible(c: char) -> bool {
+    let has_no_width = matches!(
+        c,
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
+    );
+    c.is_control() || c.is_whitespace() || has_no_width
+}
+
 impl ParseFailure<'_> {
     fn before(&self) -> &str {
         self.text[..self.at].trim_end()
@@ -73,18 +78,12 @@ impl ParseFailure<'_> {
     fn found(&self) -> &str {
         let rest = self.rest();
         let word = rest.find(|c| !is_letter(c)).unwrap_or(rest.len());
-        &rest[..if word > 0 {
-            word
-        } else {
-            rest.chars().next().map_or(0, char::len_utf8)
-        }]
+        &rest[..word.max(rest.ceil_char_boundary(1))]
     }
 
     fn here(&self) -> Span {
-        match layout::code(self.before())
-            .filter(|(_, c)| !c.is_whitespace())
-            .last()
-        {
+        let marks = layout::code(self.before()).filter(|(_, c)| !c.is_whitespace());
+        match marks.last() {
             Some((at, c)) if self.found().is_empty() => self.span.within(at..at + c.len_utf8()),
             _ => self.span.within(self.at..self.at + self.found().len()),
         }
@@ -94,16 +93,8 @@ impl ParseFailure<'_> {
         self.tried.contains(&rule)
     }
 
-    fn syntax_error(
-        &self,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Option<Diagnostic> {
-        Some(
-            Diagnostic::error(Code::Syntax, message)
-                .at(self.here())
-                .help(help),
-        )
+    fn error(&self, code: Code, message: &str, help: &str) -> Option<Diagnostic> {
+        Some(Diagnostic::error(code, message).at(self.here()).help(help))
     }
 
     fn unclosed_text(&self) -> Option<Diagnostic> {
@@ -116,11 +107,8 @@ impl ParseFailure<'_> {
         } else {
             "End it with a straight \"."
         };
-        Some(
-            error!(Unclosed, "this text has no closing quote")
-                .label(self.span.within(at..at + 1), "it starts here")
-                .help(help),
-        )
+        let problem = error!(Unclosed, "this text has no closing quote").help(help);
+        Some(problem.label(self.span.within(at..at + 1), "it starts here"))
     }
 
     fn unexpected_character(&self) -> Option<Diagnostic> {
@@ -143,29 +131,17 @@ impl ParseFailure<'_> {
             ),
             '·' | '∙' | '⋅' | '∗' => ("a multiplication dot", "Type * instead."),
             c if c.is_ascii_graphic() || c.is_alphanumeric() => return None,
-            c if c.is_control()
-                || c.is_whitespace()
-                || matches!(
-                    c,
-                    '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
-                ) =>
-            {
-                (
-                    "an invisible character",
-                    "Delete it, or type the line afresh.",
-                )
-            }
+            c if is_invisible(c) => (
+                "an invisible character",
+                "Delete it, or type the line afresh.",
+            ),
             _ => (
                 "a character that formulas don't use",
                 "Delete it, or put it inside quotes.",
             ),
         };
         let message = format!("`{c}` (U+{:04X}) is {name}", u32::from(c));
-        Some(
-            Diagnostic::error(Code::Character, message)
-                .at(self.here())
-                .help(help),
-        )
+        self.error(Code::Character, &message, help)
     }
 
     fn common_mistake(&self) -> Option<Diagnostic> {
@@ -174,80 +150,76 @@ impl ParseFailure<'_> {
         let after_operand = self.tried(Rule::infix);
         let starts_line = self.text[before.len()..self.at].contains('\n');
         let digit = |c: char| c.is_ascii_digit();
-        match found {
-            "," if before.ends_with(digit) && rest[1..].starts_with(digit) => Some(
-                error!(AmbiguousNumber, "a number can't have a decimal comma")
-                    .at(self.here())
-                    .help("Write a point, as in 1.5."),
-            ),
-            "=" if after_operand && rest.starts_with("=>") || rest.starts_with("=<") => {
-                self.syntax_error("this comparison is written backwards", "Write >= or <=.")
+        const INDENTED_TOO_FAR: (&str, &str) = (
+            "this line is indented, so it is read as part of the declaration above",
+            "Line it up with that declaration, or join the two with an operator.",
+        );
+        let (message, help): (&str, &str) = match found {
+            "," if before.ends_with(digit) && rest[1..].starts_with(digit) => {
+                let message = "a number can't have a decimal comma";
+                return self.error(Code::AmbiguousNumber, message, "Write a point, as in 1.5.");
             }
-            "=" if after_operand && self.looks_like_new_declaration() => self.indented_too_far(),
-            "=" if after_operand => self.syntax_error(
+            "=" if after_operand && rest.starts_with("=>") || rest.starts_with("=<") => {
+                ("this comparison is written backwards", "Write >= or <=.")
+            }
+            "=" if after_operand && self.looks_like_new_declaration() => INDENTED_TOO_FAR,
+            "=" if after_operand => (
                 "a single `=` gives a name its value, and can't compare",
                 "Write == to ask whether two things are equal.",
             ),
-            "=" if rest.starts_with("==") && self.tried(Rule::p_equals) => self.syntax_error(
+            "=" if rest.starts_with("==") && self.tried(Rule::p_equals) => (
                 "`==` compares, and can't give a name its value",
                 "Write a single =.",
             ),
-            ">" if before.ends_with('<') => self.syntax_error(
+            ">" if before.ends_with('<') => (
                 "`<>` is not a comparison here",
                 "Write != for \"is not equal to\".",
             ),
-            "&" => self.syntax_error(
+            "&" => (
                 "`&` is not an operator",
                 "Write `and`, or put formulas inside text: \"{a} and {b}\".",
             ),
-            "|" if rest.starts_with("||") => {
-                self.syntax_error("`||` is not an operator", "Write `or`.")
-            }
-            "|" if self.at == 0 || first_word != "table" => self.syntax_error(
+            "|" if rest.starts_with("||") => ("`||` is not an operator", "Write `or`."),
+            "|" if self.at == 0 || first_word != "table" => (
                 "this row is not part of a table",
                 "Start a table with a line such as `table Engines`.",
             ),
-            "!" => self.syntax_error("`!` is not an operator", "Write `not`."),
-            "*" if before.ends_with('*') => self.syntax_error(
+            "!" => ("`!` is not an operator", "Write `not`."),
+            "*" if before.ends_with('*') => (
                 "`**` is not an operator",
                 "Write a power with ^, as in size^2.",
             ),
-            "%" => self.syntax_error(
+            "%" => (
                 "`%` can only follow a number",
                 "For a percentage of a value write `x * 1%`, and for a remainder `mod(a, b)`.",
             ),
             "/" if rest.starts_with("//") || before.ends_with('/') => {
-                self.syntax_error("`//` does not start a comment", "Start a comment with #.")
+                ("`//` does not start a comment", "Start a comment with #.")
             }
-            "for" if after_operand && self.open_bracket().is_some() => self.syntax_error(
+            "for" if after_operand && self.open_bracket().is_some() => (
                 "a list made with `for` needs brackets of its own here",
                 "Put [ and ] around it, as in `max(0, [c.weight for c in cargo])`.",
             ),
-            "is" if after_operand => self.syntax_error(
+            "is" if after_operand => (
                 "`is` is only used in `is one of`",
                 "Write == to ask whether two things are equal.",
             ),
-            "-" if !after_operand && self.text[..self.at].ends_with(is_letter) => self
-                .syntax_error(
-                    "only the names of rulesets and house rules take hyphens",
-                    "Join the words with _, as in top_speed.",
-                ),
+            "-" if !after_operand && self.text[..self.at].ends_with(is_letter) => (
+                "only the names of rulesets and house rules take hyphens",
+                "Join the words with _, as in top_speed.",
+            ),
             "}" | ")" | "]"
                 if self.open_bracket().is_none() && (self.at == 0 || self.tried(Rule::EOI)) =>
             {
-                self.syntax_error(
-                    format!("this `{found}` closes nothing"),
+                (
+                    &format!("this `{found}` closes nothing"),
                     "Delete it. If it ends a block, indent the lines inside that block.",
                 )
             }
-            _ if self.tried(Rule::k_else)
-                && (found.is_empty() || !found.starts_with(is_letter)) =>
-            {
-                self.syntax_error(
-                    "this `if` has no `else`",
-                    "Say what the value is otherwise, as in `if turbo then 5 else 0`.",
-                )
-            }
+            _ if self.tried(Rule::k_else) && !found.starts_with(is_letter) => (
+                "this `if` has no `else`",
+                "Say what the value is otherwise, as in `if turbo then 5 else 0`.",
+            ),
             _ if starts_line
                 && after_operand
                 && self.open_bracket().is_none()
@@ -255,25 +227,25 @@ impl ParseFailure<'_> {
                 && !self.tried(Rule::k_then)
                 && !self.tried(Rule::k_else) =>
             {
-                self.indented_too_far()
+                INDENTED_TOO_FAR
             }
             _ if is_reserved(found)
                 && (self.at == 0 && !rest[found.len()..].trim_start().starts_with(['=', ':'])) =>
             {
-                self.not_indented()
+                return self.not_indented();
             }
             _ if is_reserved(found)
                 && (self.at == 0
                     || before == first_word && keywords::is_starter(before)
                     || before.ends_with('(')) =>
             {
-                self.syntax_error(
-                    format!("`{found}` joins formulas, so it can't be a name"),
-                    format!("Choose another name, such as `{found}_value`."),
+                (
+                    &format!("`{found}` joins formulas, so it can't be a name"),
+                    &format!("Choose another name, such as `{found}_value`."),
                 )
             }
             _ if self.at == 0 && rest.starts_with(['+', '-', '*', '/', '"', '(', '[']) => {
-                self.not_indented()
+                return self.not_indented();
             }
             _ if before == first_word
                 && !before.is_empty()
@@ -281,22 +253,19 @@ impl ParseFailure<'_> {
                 && (found.starts_with(is_letter) || found == "\"") =>
             {
                 let help = match nearest(before, keywords::starters()) {
-                    Some("house") => "Did you mean `house rule`?".to_owned(),
-                    Some(near) => format!("Did you mean `{near}`?"),
+                    Some("house") => "Did you mean `house rule`?",
+                    Some(near) => &format!("Did you mean `{near}`?"),
                     None => {
                         "A name has no spaces: join its words with _, as in `top_speed = 100 mph`."
-                            .to_owned()
                     }
                 };
-                let message = format!("`{}` does not start a declaration", clip(before, 40));
-                Some(
-                    Diagnostic::error(Code::Syntax, message)
-                        .at(self.span.within(0..before.len()))
-                        .help(help),
-                )
+                let word = clip(before, 40);
+                let problem = error!(Syntax, "`{word}` does not start a declaration");
+                return Some(problem.at(self.span.within(0..before.len())).help(help));
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        self.error(Code::Syntax, message, help)
     }
 
     /// Tells whether parsing stopped in a continuation line that starts `name =`.
@@ -306,16 +275,10 @@ impl ParseFailure<'_> {
             .is_some_and(|(_, line)| line.trim().chars().all(is_letter))
     }
 
-    fn indented_too_far(&self) -> Option<Diagnostic> {
-        self.syntax_error(
-            "this line is indented, so it is read as part of the declaration above",
-            "Line it up with that declaration, or join the two with an operator.",
-        )
-    }
-
     fn not_indented(&self) -> Option<Diagnostic> {
-        self.syntax_error(
-            format!("a declaration can't start with `{}`", self.found()),
+        self.error(
+            Code::Syntax,
+            &format!("a declaration can't start with `{}`", self.found()),
             "If this line goes on from the one above, indent it further.",
         )
     }
@@ -341,19 +304,17 @@ impl ParseFailure<'_> {
             _ => ('}', Rule::p_close_brace),
         };
         let ended = matches!(self.found(), "" | ")" | "]" | "}" | ":") && self.tried(rule);
-        ended.then(|| {
-            error!(Unclosed, "this `{opener}` is never closed").label(self.span.within(at..at + 1), "opened here").help(
-                format!("Add the `{closer}`. If the declaration runs over several lines, indent all but the first."),
-            )
-        })
+        let help = format!(
+            "Add the `{closer}`. \
+             If the declaration runs over several lines, indent all but the first."
+        );
+        let problem = error!(Unclosed, "this `{opener}` is never closed").help(help);
+        ended.then(|| problem.label(self.span.within(at..at + 1), "opened here"))
     }
 
     fn unexpected(&self) -> Diagnostic {
-        let wanted: indexmap::IndexSet<&str> = self
-            .tried
-            .iter()
-            .filter_map(|&rule| self.describe(rule))
-            .collect();
+        let wanted = self.tried.iter().filter_map(|&rule| self.describe(rule));
+        let wanted: indexmap::IndexSet<&str> = wanted.collect();
         let message = match self.found() {
             "" => "this stops before it is finished".to_owned(),
             found => format!("`{}` was not expected here", clip(found, 40)),
@@ -409,11 +370,10 @@ impl ParseFailure<'_> {
 
     /// Gives an example of the kind of declaration that this one seems to be.
     fn pattern(&self) -> String {
+        if self.text[..self.at].matches('"').count() % 2 == 1 {
+            return r"Inside text, braces hold a formula. Write \{ for a plain brace.".to_owned();
+        }
         let pattern = match self.text.split_whitespace().next().unwrap_or("") {
-            _ if self.text[..self.at].matches('"').count() % 2 == 1 => {
-                return r"Inside text, braces hold a formula. Write \{ for a plain brace."
-                    .to_owned();
-            }
             "ruleset" => "ruleset wagons \"Wagons and carts\"",
             "extends" => "extends wagons",
             "unit" => "unit sp = 0.1 gp",

@@ -48,12 +48,11 @@ impl ParsedFile {
     }
 
     pub fn header(&self) -> Option<&Header> {
-        self.declarations
-            .iter()
-            .find_map(|declaration| match &declaration.kind {
-                DeclarationKind::Header(header) => Some(header),
-                _ => None,
-            })
+        let mut declarations = self.declarations.iter();
+        declarations.find_map(|declaration| match &declaration.kind {
+            DeclarationKind::Header(header) => Some(header),
+            _ => None,
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Splits a file into tokens and rows for the formatter. Only spaces and comments lie between them.
 
 use super::layout::{self, is_blank_or_comment};
-use super::parser::{Pair, Parser, Rule};
+use super::parser::{Pair, Parser, Rule, content_end};
 use super::table::is_ruled;
 use crate::language::source::Span;
 use std::ops::Range;
@@ -15,8 +15,8 @@ pub struct Outline {
 
 pub enum Rest {
     Nothing,
-    /// The declarations inside, and the `}`.
-    Block(Vec<Outline>, OutlineToken),
+    /// The declarations inside, and the offset of the `}`.
+    Block(Vec<Outline>, usize),
     Rows(Vec<OutlineRow>),
 }
 
@@ -28,7 +28,6 @@ pub struct OutlineRow {
     pub is_ruled: bool,
 }
 
-#[derive(Clone)]
 pub struct OutlineToken {
     pub range: Range<usize>,
     pub role: TokenRole,
@@ -36,7 +35,7 @@ pub struct OutlineToken {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TokenRole {
-    /// A name, a keyword, an operator, or anything else that stands between spaces. Text may run over several lines.
+    /// Anything that stands between spaces, such as a name, an operator or a text of several lines.
     Word,
     Number,
     Unit,
@@ -70,11 +69,9 @@ pub fn heading(text: &str) -> Option<Vec<OutlineToken>> {
 }
 
 fn block(text: &str, range: Range<usize>) -> Option<Vec<Outline>> {
+    let chunks = layout::chunks(&text[range.clone()]).into_iter();
     let declaration = |chunk: layout::Chunk| declaration(text, shifted(chunk.range, range.start));
-    layout::chunks(&text[range.clone()])
-        .into_iter()
-        .map(declaration)
-        .collect()
+    chunks.map(declaration).collect()
 }
 
 fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
@@ -86,21 +83,13 @@ fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
     let rest = match last.as_rule() {
         Rule::block => {
             let close = after.start + layout::closing_brace(&text[after.clone()])?;
-            Rest::Block(
-                block(text, after.start..close)?,
-                OutlineToken {
-                    range: close..close + 1,
-                    role: TokenRole::CloseBrace,
-                },
-            )
+            Rest::Block(block(text, after.start..close)?, close)
         }
         Rule::rows => Rest::Rows(rows(&text[after.clone()], after.start)?),
         _ => Rest::Nothing,
     };
-    Some(Outline {
-        tokens: tokens(std::iter::once(pair), range.start),
-        rest,
-    })
+    let tokens = tokens([pair], range.start);
+    Some(Outline { tokens, rest })
 }
 
 fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
@@ -128,7 +117,7 @@ fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
         .collect()
 }
 
-fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<OutlineToken> {
+fn tokens<'a>(pairs: impl IntoIterator<Item = Pair<'a>>, offset: usize) -> Vec<OutlineToken> {
     let mut found: Vec<OutlineToken> = Vec::new();
     for outer in pairs {
         let defines_unit = outer.as_rule() == Rule::unit_definition;
@@ -150,7 +139,7 @@ fn tokens<'a>(pairs: impl Iterator<Item = Pair<'a>>, offset: usize) -> Vec<Outli
     found
 }
 
-/// Returns the tokens that a pair holds itself. The rest of its text is covered by the pairs inside it.
+/// Returns the tokens that a pair holds itself. The pairs inside it cover the rest of its text.
 fn pieces(
     pair: &Pair,
     last: Rule,
@@ -167,10 +156,7 @@ fn pieces(
         (Rule::field, _) => return first(TokenRole::Dot),
         // With no label, the sheet shows the formula as it is written.
         (Rule::formula, _) if last == Rule::sheet_line => {
-            return vec![(
-                Parser::new("", Span::default()).span(pair).range(),
-                TokenRole::Word,
-            )];
+            return vec![(start..content_end(pair), TokenRole::Word)];
         }
         (Rule::p_open, _) if last == Rule::k_with => TokenRole::Open,
         (Rule::p_open, _) => TokenRole::Call,
@@ -193,11 +179,11 @@ fn pieces(
         _ if pair.clone().into_inner().next().is_some() => return Vec::new(),
         // A keyword may be several words.
         _ => {
-            let at = |word: &str| start + word.as_ptr() as usize - written.as_ptr() as usize;
-            return written
-                .split_whitespace()
-                .map(|word| (at(word)..at(word) + word.len(), TokenRole::Word))
-                .collect();
+            let word = |word: &str| {
+                let at = start + word.as_ptr() as usize - written.as_ptr() as usize;
+                (at..at + word.len(), TokenRole::Word)
+            };
+            return written.split_whitespace().map(word).collect();
         }
     };
     vec![(trimmed(pair), role)]

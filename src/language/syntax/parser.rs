@@ -1,7 +1,7 @@
 //! Runs the grammar over one stretch of text, and helps to walk what it found.
 
 use super::mistake;
-use super::tree::Name;
+use super::tree::{Expr, Name};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::compose;
 use crate::language::source::{Span, limits};
@@ -62,21 +62,9 @@ impl<'a> Parser<'a> {
             .within(pair.as_span().start()..pair.as_span().end())
     }
 
-    /// Returns a pair's span, without the spaces and comments that pest lets trail after it.
+    /// Returns a pair's span, up to its [`content_end`].
     pub fn span(&self, pair: &Pair) -> Span {
-        let mut last = pair.clone();
-        while !matches!(last.as_rule(), Rule::unit | Rule::quantity) {
-            match last
-                .clone()
-                .into_inner()
-                .rfind(|inner| !inner.as_str().is_empty())
-            {
-                Some(inner) => last = inner,
-                None => break,
-            }
-        }
-        self.span
-            .within(pair.as_span().start()..last.as_span().end())
+        self.span.within(pair.as_span().start()..content_end(pair))
     }
 
     pub fn children(&self, pair: Pair<'a>) -> Children<'a> {
@@ -91,6 +79,11 @@ impl<'a> Parser<'a> {
             text: compose(pair.as_str()).into(),
             span: self.full_span(&pair),
         }
+    }
+
+    /// Builds the formula that is the first child of a pair.
+    pub fn inner_formula(&self, pair: Pair<'a>) -> Parsed<Expr> {
+        self.formula(self.children(pair).next()?)
     }
 
     /// Runs `build` `levels` deeper, within the nesting limit.
@@ -114,8 +107,8 @@ impl<'a> Parser<'a> {
         built
     }
 
-    pub fn count_operators(&self, more: usize, span: Span) -> Parsed<()> {
-        self.operators.set(self.operators.get() + more);
+    pub fn count_operator(&self, span: Span) -> Parsed<()> {
+        self.operators.set(self.operators.get() + 1);
         if self.operators.get() <= limits::OPERATORS {
             return Ok(());
         }
@@ -125,14 +118,23 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Finds where a pair ends, before the spaces and comments that pest lets trail after it.
+pub fn content_end(pair: &Pair) -> usize {
+    let mut last = pair.clone();
+    let is_filled = |inner: &Pair| !inner.as_str().is_empty();
+    while !matches!(last.as_rule(), Rule::unit | Rule::quantity)
+        && let Some(inner) = last.clone().into_inner().rfind(is_filled)
+    {
+        last = inner;
+    }
+    last.as_span().end()
+}
+
 pub fn too_deep(span: Span) -> Diagnostic {
-    error!(
-        Limit,
-        "this is nested more than {} levels deep",
-        limits::NESTING
-    )
-    .at(span)
-    .help("Give the inner pieces names of their own.")
+    let most = limits::NESTING;
+    error!(Limit, "this is nested more than {most} levels deep")
+        .at(span)
+        .help("Give the inner pieces names of their own.")
 }
 
 /// The children of a pair, in order.
@@ -164,6 +166,24 @@ impl<'a> Children<'a> {
     /// Takes children for as long as they are a `rule`.
     pub fn all(&mut self, rule: Rule) -> impl Iterator<Item = Pair<'a>> {
         std::iter::from_fn(move || self.take(rule))
+    }
+
+    /// Builds the next child, if it is a `rule`.
+    pub fn optional<T>(
+        &mut self,
+        rule: Rule,
+        build: impl FnOnce(Pair<'a>) -> Parsed<T>,
+    ) -> Parsed<Option<T>> {
+        self.take(rule).map(build).transpose()
+    }
+
+    /// Builds children for as long as they are a `rule`.
+    pub fn many<T>(
+        &mut self,
+        rule: Rule,
+        build: impl FnMut(Pair<'a>) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        self.all(rule).map(build).collect()
     }
 
     /// Takes every child that is left, punctuation included.

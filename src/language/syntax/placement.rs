@@ -17,15 +17,12 @@ pub fn check(declarations: &mut [Declaration], problems: &mut Vec<Diagnostic>) {
     let extends = declarations
         .iter()
         .any(|d| matches!(&d.kind, DeclarationKind::Header(header) if header.extends));
-    walk(
-        declarations,
-        if extends {
-            Enclosure::HouseFile
-        } else {
-            Enclosure::Ruleset
-        },
-        problems,
-    );
+    let place = if extends {
+        Enclosure::HouseFile
+    } else {
+        Enclosure::Ruleset
+    };
+    walk(declarations, place, problems);
 }
 
 fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<Diagnostic>) {
@@ -86,11 +83,8 @@ fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<D
                 HouseRule => ("directly inside a house rule", help),
                 Example => ("inside an example", help),
             };
-            problems.push(
-                error!(Misplaced, "{what} can't stand {here}")
-                    .at(declaration.span)
-                    .help(help),
-            );
+            let problem = error!(Misplaced, "{what} can't stand {here}");
+            problems.push(problem.at(declaration.span).help(help));
             declaration.kind = DeclarationKind::Broken(match &declaration.kind {
                 DeclarationKind::Value(value) => Some(value.name.clone()),
                 DeclarationKind::Table(table) => Some(table.name.clone()),

@@ -55,14 +55,16 @@ impl<'a> Parser<'a> {
                     continue;
                 }
                 Ok(cells) => {
-                    let (has, wants) = (
-                        counted(cells.len(), "cell"),
-                        counted(headings.len(), "column"),
-                    );
-                    error!(TableShape, "this row has {has}, but the table has {wants}")
+                    let has = counted(cells.len(), "cell");
+                    let wants = counted(headings.len(), "column");
+                    let help = "Give every column a cell, even a blank one. \
+                        Write \\| for a bar inside a cell.";
+                    let problem =
+                        error!(TableShape, "this row has {has}, but the table has {wants}");
+                    problem
                         .at(span)
                         .label(heading_span, "the columns")
-                        .help(r"Give every column a cell, even a blank one. Write \| for a bar inside a cell.")
+                        .help(help)
                 }
                 Err(problem) => problem,
             };
@@ -78,15 +80,11 @@ impl<'a> Parser<'a> {
         let die = children
             .take(Rule::die)
             .or_else(|| (first.as_rule() == Rule::die).then(|| first.clone()));
-        let die = die
-            .map(|die| {
-                if die.as_str().eq_ignore_ascii_case("d66") {
-                    Ok(Dice::d66())
-                } else {
-                    self.dice(&die)
-                }
-            })
-            .transpose()?;
+        let die = match die {
+            Some(die) if die.as_str().eq_ignore_ascii_case("d66") => Some(Dice::d66()),
+            Some(die) => Some(self.dice(&die)?),
+            None => None,
+        };
         Ok(HeadingSyntax {
             name: self.name(first),
             ty: self.optional_type(&mut children)?,
@@ -108,25 +106,20 @@ pub fn is_ruled(cell: &str) -> bool {
 
 fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
     let parser = Parser::new(line, span);
-    let Some(row) = parser
-        .try_parse(Rule::row)
-        .and_then(|mut children| children.any())
-    else {
-        return Err(error!(TableShape, "this line is inside a table, but it is not a row")
-            .at(span)
-            .help("Start a row with `|`. A new declaration must not be indented more than the table's first line."));
+    let Some(row) = parser.try_parse(Rule::row).and_then(|mut all| all.any()) else {
+        let help = "Start a row with `|`. \
+            A new declaration must not be indented more than the table's first line.";
+        let problem = error!(
+            TableShape,
+            "this line is inside a table, but it is not a row"
+        );
+        return Err(problem.at(span).help(help));
     };
     let mut children = parser.children(row);
-    let mut cells: Vec<CellSyntax> = children
-        .all(Rule::cell)
-        .map(|cell| trimmed(&cell, span))
-        .collect();
+    let mut cells = children.many(Rule::cell, |cell| Ok(trimmed(&cell, span)))?;
     // The last bar is optional, and a comment may follow it.
-    if let Some(tail) = children.any().map(|tail| trimmed(&tail, span))
-        && !layout::is_blank_or_comment(&tail.text)
-    {
-        cells.push(tail);
-    }
+    let tail = children.any().map(|tail| trimmed(&tail, span));
+    cells.extend(tail.filter(|tail| !layout::is_blank_or_comment(&tail.text)));
     Ok(cells)
 }
 
@@ -145,6 +138,8 @@ fn trimmed(pair: &Pair, line: Span) -> CellSyntax {
 }
 
 fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
+    const HELP: &str = "A heading is a name with no spaces, then a colon and its type or unit, \
+        as in `top_speed: mph`.";
     let mut rows = Rows {
         headings: Vec::new(),
         across: None,
@@ -153,18 +148,17 @@ fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
     };
     for (index, cell) in cells.iter().enumerate() {
         let parser = Parser::new(&cell.text, cell.span);
-        let unreadable = || {
-            error!(TableShape, "{} is not a column heading", quoted(&cell.text))
-                .at(cell.span)
-                .help("A heading is a name with no spaces, then a colon and its type or unit, as in `top_speed: mph`.")
+        let unreadable = |help| {
+            let problem = error!(TableShape, "{} is not a column heading", quoted(&cell.text));
+            problem.at(cell.span).help(help)
         };
-        let mut children = parser.parse_all(Rule::heading).map_err(|_| unreadable())?;
+        let children = parser.parse_all(Rule::heading);
+        let mut children = children.map_err(|_| unreadable(HELP))?;
         let mut heading = parser.axis(children.next()?)?;
         if children.take(Rule::p_backslash).is_some() {
             if index > 0 {
-                return Err(
-                    unreadable().help(r"Only the first heading can have the form `down \ across`.")
-                );
+                let help = r"Only the first heading can have the form `down \ across`.";
+                return Err(unreadable(help));
             }
             rows.across = Some((parser.axis(children.next()?)?, cells[1..].to_vec()));
             rows.headings.push(heading);

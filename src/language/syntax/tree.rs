@@ -47,7 +47,7 @@ pub enum DeclarationKind {
     Expect(Box<Expectation>),
     ExpectFindings(FindingKind, Vec<Name>),
 
-    /// A declaration whose parse error has been reported. It keeps the name that it meant to declare.
+    /// A declaration whose parse error has been reported. It keeps the name that it was to have.
     Broken(Option<Name>),
 }
 
@@ -87,7 +87,7 @@ pub struct TableSyntax {
 #[derive(Clone, Debug)]
 pub struct Rows {
     pub headings: Vec<HeadingSyntax>,
-    /// In a grid, the key that runs across, and its values. `headings` then holds the key that runs down.
+    /// A grid's key that runs across, and its values. `headings` then holds the key that runs down.
     pub across: Option<(HeadingSyntax, Vec<CellSyntax>)>,
     pub rows: Vec<Vec<CellSyntax>>,
     /// This is false if a broken row was dropped, so that its absence is not reported again.
@@ -352,45 +352,39 @@ impl Expr {
 
     /// Evaluates plain arithmetic on plain numbers, such as `2/3`.
     pub fn plain_number(&self) -> Option<f64> {
-        let number = match &self.kind {
-            ExprKind::Quantity(quantity) if quantity.unit.is_none() => quantity.number(),
-            ExprKind::Negate(inner) => -inner.plain_number()?,
+        match &self.kind {
+            ExprKind::Quantity(quantity) if quantity.unit.is_none() => Some(quantity.number()),
+            ExprKind::Negate(inner) => Some(-inner.plain_number()?),
             ExprKind::Arithmetic(first, rest) => {
                 rest.iter()
                     .try_fold(first.plain_number()?, |left, (operator, right)| {
                         Some(operator.apply(left, right.plain_number()?)).filter(|x| x.is_finite())
-                    })?
+                    })
             }
-            _ => return None,
-        };
-        Some(number)
+            _ => None,
+        }
     }
 
     /// Evaluates plain arithmetic on dice and whole numbers, such as `2d6 + 1`.
     pub fn plain_dice(&self) -> Option<Dice> {
         match &self.kind {
             ExprKind::Dice(dice) => Some(dice.clone()),
-            ExprKind::Name(name) => Dice::new(
-                1.0,
-                name.text
-                    .strip_prefix(['d', 'D'])?
-                    .parse::<u32>()
-                    .ok()?
-                    .into(),
-            )
-            .ok(),
+            ExprKind::Name(name) => {
+                let sides: u32 = name.text.strip_prefix(['d', 'D'])?.parse().ok()?;
+                Dice::new(1.0, sides.into()).ok()
+            }
             ExprKind::Negate(inner) => inner.plain_dice()?.multiplied(-1.0).ok(),
-            ExprKind::Arithmetic(first, rest) => rest.iter().try_fold(
-                first.plain_dice()?,
-                |left, (operator, right)| match operator {
+            ExprKind::Arithmetic(first, rest) => {
+                let apply = |left: Dice, (operator, right): &(Operator, Expr)| match operator {
                     Operator::Add => left.added(&right.plain_dice()?).ok(),
                     Operator::Subtract => {
                         left.added(&right.plain_dice()?.multiplied(-1.0).ok()?).ok()
                     }
                     Operator::Multiply => left.multiplied(right.plain_number()?).ok(),
                     _ => None,
-                },
-            ),
+                };
+                rest.iter().try_fold(first.plain_dice()?, apply)
+            }
             _ => Dice::constant(self.plain_number()?).ok(),
         }
     }
