@@ -62,19 +62,13 @@ impl Odds {
             note += &format!(" The mean is {}.", self.measure.show(mean));
         }
         if let Some(failure) = self.failures.first() {
-            note += &format!(
-                " In {} of vehicles it has no value: {}.",
-                percent(self.failed),
-                failure.message
-            );
+            let (share, why) = (percent(self.failed), &failure.message);
+            note += &format!(" In {share} of vehicles it has no value: {why}.");
         }
         note
     }
 }
 
 fn percent(share: f64) -> String {
-    format!(
-        "{}%",
-        digits::full(digits::to_significant(share * 100.0, 3))
-    )
+    digits::full(digits::to_significant(share * 100.0, 3)) + "%"
 }

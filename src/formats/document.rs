@@ -29,9 +29,8 @@ pub struct VehicleDocument(DocumentMut);
 
 impl VehicleDocument {
     pub fn parse(text: &str) -> Result<VehicleDocument, EditError> {
-        text.parse()
-            .map(VehicleDocument)
-            .map_err(|_| EditError::Unparsed)
+        let document = text.parse().map_err(|_| EditError::Unparsed)?;
+        Ok(VehicleDocument(document))
     }
 
     pub fn has_ruleset(&self) -> bool {
@@ -55,15 +54,10 @@ impl VehicleDocument {
         })
     }
 
-    /// Touches only the entries that differ.
-    pub fn set_rules(
-        &mut self,
-        NamedRules {
-            ruleset,
-            house_rules: entries,
-        }: &NamedRules,
-    ) -> Result<(), EditError> {
-        if let Some(ruleset) = ruleset {
+    /// Names these rules, and touches only the entries that differ.
+    pub fn set_rules(&mut self, rules: &NamedRules) -> Result<(), EditError> {
+        let entries = &rules.house_rules;
+        if let Some(ruleset) = &rules.ruleset {
             self.set("ruleset", &**ruleset)?;
         }
         if entries.is_empty() && self.has_added_house_rules() {
@@ -72,11 +66,7 @@ impl VehicleDocument {
         let Some(list) = self.0.get_mut("house_rules").and_then(Item::as_array_mut) else {
             return self.set("house_rules", &entries[..]);
         };
-        let text = |list: &Array, index: usize| {
-            list.get(index)
-                .and_then(Value::as_str)
-                .map(|text| text.trim().to_owned())
-        };
+        let text = |list: &Array, index| Some(list.get(index)?.as_str()?.trim().to_owned());
         for index in (0..list.len()).rev() {
             if text(list, index).is_none_or(|text| !entries.contains(&text)) {
                 remove_element(list, index);
@@ -90,39 +80,30 @@ impl VehicleDocument {
         Ok(())
     }
 
-    /// Whether `house_rules` is missing, or is just as a switch adds it: last, and with no comment. Such a line goes
-    /// again with its last rule, so that on and then off leaves the file as it was.
+    /// Tells whether `house_rules` is missing, or is just as a switch adds it: last, and with no
+    /// comment. Such a line goes again with its last rule, so that on and then off leaves the file
+    /// as it was.
     fn has_added_house_rules(&self) -> bool {
         let last = self.0.iter().filter(|(_, item)| item.is_value()).last();
-        let above = self
-            .0
-            .key("house_rules")
-            .map(|key| raw(key.leaf_decor().prefix()));
+        let above = above(self.0.as_table(), "house_rules");
         let is_added = |(key, item): (&str, &Item)| {
             key == "house_rules" && !item.to_string().contains(['#', '\n'])
         };
         above.is_none_or(|above| above.is_empty() && last.is_some_and(is_added))
     }
 
-    /// Keeps the paths that the vehicle names leading to the same files, when it moves to another folder.
+    /// Rewrites the vehicle's paths so that they lead to the same files from another folder.
     pub fn relocate(&mut self, from: &Path, to: &Path) {
-        let named = self
-            .0
-            .iter_mut()
-            .filter(|(key, _)| matches!(key.get(), "ruleset" | "house_rules"));
-        let values =
-            named
-                .filter_map(|(_, item)| item.as_value_mut())
-                .flat_map(|value| match value {
-                    Value::Array(list) => list.iter_mut().collect(),
-                    single => vec![single],
-                });
-        for value in values {
-            if let Some(path) = value.as_str().filter(|name| is_path(file_and_rule(name).0)) {
-                replace(
-                    value,
-                    relative(to, &from.join(path.replace('\\', "/"))).into(),
-                );
+        for key in ["ruleset", "house_rules"] {
+            let values = match self.0.get_mut(key).and_then(Item::as_value_mut) {
+                Some(Value::Array(list)) => list.iter_mut().collect(),
+                single => Vec::from_iter(single),
+            };
+            for value in values {
+                if let Some(path) = value.as_str().filter(|name| is_path(file_and_rule(name).0)) {
+                    let moved = relative(to, &from.join(path.replace('\\', "/")));
+                    replace(value, moved.into());
+                }
             }
         }
     }
@@ -136,7 +117,12 @@ fn raw(text: Option<&RawString>) -> &str {
     text.and_then(RawString::as_str).unwrap_or("")
 }
 
-/// Gives any comments that are left with no line to stand above, or `None` if the path leads nowhere.
+/// Returns the comments and blank lines above a key, if the table has it.
+fn above<'t>(table: &'t dyn TableLike, name: &str) -> Option<&'t str> {
+    Some(raw(table.key(name)?.leaf_decor().prefix()))
+}
+
+/// Returns any comments left with no line to stand above, or `None` if the path leads nowhere.
 /// A table `has_headings` unless it is inside braces.
 fn change(
     table: &mut dyn TableLike,
@@ -159,31 +145,20 @@ fn change(
         item.as_array()
             .is_some_and(|list| list.is_empty() && !raw(Some(list.trailing())).contains('#'))
     };
-    match rest[0] {
-        PathKey::Position(0)
-            if has_headings
-                && rest.len() == 1
-                && new.is_object()
-                && table.get(name).is_none_or(is_bare) =>
-        {
-            let comments = remove(table, name, true);
-            let mut first = value(new)?.as_inline_table()?.clone().into_table();
-            first
-                .decor_mut()
-                .set_prefix(format!("\n{}", comments.trim_start()));
-            table.insert(name, Item::ArrayOfTables([first].into_iter().collect()));
-            return Some(String::new());
-        }
-        PathKey::Position(_) if !table.contains_key(name) => {
-            insert(table, name, Item::Value(Array::new().into()), has_headings)
-        }
-        PathKey::Name(_) if !table.contains_key(name) => insert(
-            table,
-            name,
-            Item::Value(InlineTable::new().into()),
-            has_headings,
-        ),
-        _ => {}
+    let is_first_item = matches!(rest, [PathKey::Position(0)]) && new.is_object();
+    if has_headings && is_first_item && table.get(name).is_none_or(is_bare) {
+        let comments = format!("\n{}", remove(table, name, true).trim_start());
+        let mut first = value(new)?.as_inline_table()?.clone().into_table();
+        first.decor_mut().set_prefix(comments);
+        table.insert(name, Item::ArrayOfTables([first].into_iter().collect()));
+        return Some(String::new());
+    }
+    if !table.contains_key(name) {
+        let empty = match rest[0] {
+            PathKey::Position(_) => Array::new().into(),
+            PathKey::Name(_) => InlineTable::new().into(),
+        };
+        insert(table, name, Item::Value(empty), has_headings);
     }
     let item = table.get_mut(name)?;
     let left = match item {
@@ -193,10 +168,7 @@ fn change(
         Item::None => None,
     };
     // With no heading left the list would go back to its default, which need not be empty.
-    if item
-        .as_array_of_tables()
-        .is_some_and(ArrayOfTables::is_empty)
-    {
+    if matches!(item, Item::ArrayOfTables(list) if list.is_empty()) {
         table.insert(name, Item::Value(Array::new().into()));
     }
     left
@@ -236,13 +208,11 @@ fn replace(old: &mut Value, mut new: Value) {
 }
 
 fn insert(table: &mut dyn TableLike, name: &str, item: Item, has_headings: bool) {
-    // The space before a closing brace belongs to the last value, which is about to be followed by a comma.
-    let last = table
-        .iter_mut()
-        .last()
-        .and_then(|(_, last)| last.as_value_mut())
-        .filter(|_| !has_headings);
-    if let Some(last) = last.filter(|last| raw(last.decor().suffix()) == " ") {
+    // The space before a closing brace belongs to the last value, which is about to get a comma.
+    if !has_headings
+        && let Some((_, Item::Value(last))) = table.iter_mut().last()
+        && raw(last.decor().suffix()) == " "
+    {
         last.decor_mut().set_suffix("");
     }
     table.insert(name, item);
@@ -250,46 +220,32 @@ fn insert(table: &mut dyn TableLike, name: &str, item: Item, has_headings: bool)
 
 /// The comments above a line may speak of more than that line, so they move to the next one.
 fn remove(table: &mut dyn TableLike, name: &str, has_headings: bool) -> String {
-    let above = table
-        .key(name)
-        .map(|key| raw(key.leaf_decor().prefix()).to_owned())
-        .unwrap_or_default();
-    let beside = table
-        .get(name)
-        .and_then(Item::as_value)
-        .map_or("", |value| raw(value.decor().suffix()))
-        .trim();
-    let comments = if beside.is_empty() {
-        above
-    } else {
-        format!("{above}{beside}\n")
-    };
-    let lines = table
-        .iter()
-        .filter(|(_, item)| item.is_value())
-        .map(|(key, _)| key.to_owned());
-    let next = lines.skip_while(|key| key != name).nth(1);
+    let mut comments = above(table, name).unwrap_or("").to_owned();
+    let value = table.get(name).and_then(Item::as_value);
+    let beside = raw(value.and_then(|value| value.decor().suffix())).trim();
+    if !beside.is_empty() {
+        comments += &format!("{beside}\n");
+    }
+    let lines = table.iter().filter(|(_, item)| item.is_value());
+    let next = lines.skip_while(|(key, _)| *key != name).nth(1);
+    let next = next.map(|(key, _)| key.to_owned());
     table.remove(name);
-    match next
-        .and_then(|next| table.key_mut(&next))
-        .filter(|_| has_headings)
-    {
-        Some(mut next) => {
+    match next.and_then(|next| table.key_mut(&next)) {
+        Some(mut next) if has_headings => {
             let prefix = comments + raw(next.leaf_decor().prefix());
             next.leaf_decor_mut().set_prefix(prefix);
             String::new()
         }
-        None if comments.contains('#') => comments,
-        None => String::new(),
+        _ if comments.contains('#') => comments,
+        _ => String::new(),
     }
 }
 
-/// What stands before the element at `index`, or before the closing bracket. It starts with the last one's comment.
+/// Returns what stands before the element at `index`, or before the closing bracket. It starts with
+/// the previous element's comment.
 fn gap(list: &Array, index: usize) -> String {
-    raw(list
-        .get(index)
-        .map_or(Some(list.trailing()), |element| element.decor().prefix()))
-    .to_owned()
+    let before = list.get(index).map(|element| element.decor().prefix());
+    raw(before.unwrap_or(Some(list.trailing()))).to_owned()
 }
 
 fn set_gap(list: &mut Array, index: usize, gap: String) {
@@ -299,19 +255,16 @@ fn set_gap(list: &mut Array, index: usize, gap: String) {
     }
 }
 
-/// With no comma after it, the last element owns the space and comments that follow it. They go to the list.
+/// A last element with no comma owns the comments after it, so this moves them to the list.
 fn close(list: &mut Array) {
-    let Some(last) = list
-        .iter_mut()
-        .last()
-        .filter(|last| raw(last.decor().suffix()).contains('\n'))
-    else {
-        return;
-    };
-    let after = raw(last.decor().suffix()).to_owned();
-    last.decor_mut().set_suffix("");
-    list.set_trailing(after + raw(Some(list.trailing())));
-    list.set_trailing_comma(true);
+    if let Some(last) = list.iter_mut().last()
+        && raw(last.decor().suffix()).contains('\n')
+    {
+        let after = raw(last.decor().suffix()).to_owned();
+        last.decor_mut().set_suffix("");
+        list.set_trailing(after + raw(Some(list.trailing())));
+        list.set_trailing_comma(true);
+    }
 }
 
 fn insert_element(list: &mut Array, index: usize, new: Value) {
@@ -319,13 +272,10 @@ fn insert_element(list: &mut Array, index: usize, new: Value) {
     let (after, last) = (gap(list, index), gap(list, list.len().saturating_sub(1)));
     list.insert_formatted(index, new);
     let (before, after) = match (after.split_once('\n'), last.rsplit_once('\n')) {
-        (Some((comment, rest)), Some((_, indent))) => (
-            format!(
-                "{comment}\n{}",
-                if indent.is_empty() { "  " } else { indent }
-            ),
-            format!("\n{rest}"),
-        ),
+        (Some((comment, rest)), Some((_, indent))) => {
+            let indent = if indent.is_empty() { "  " } else { indent };
+            (format!("{comment}\n{indent}"), format!("\n{rest}"))
+        }
         _ if index + 1 == list.len() => (if index == 0 { "" } else { " " }.to_owned(), after),
         _ => (after, " ".to_owned()),
     };
@@ -353,13 +303,8 @@ fn laid_out(value: Value, has_headings: bool) -> Item {
         Value::Array(list)
             if has_headings && !list.is_empty() && list.iter().all(Value::is_inline_table) =>
         {
-            Item::ArrayOfTables(
-                list.iter()
-                    .filter_map(Value::as_inline_table)
-                    .cloned()
-                    .map(headed)
-                    .collect(),
-            )
+            let items = list.iter().filter_map(Value::as_inline_table);
+            Item::ArrayOfTables(items.cloned().map(headed).collect())
         }
         other => Item::Value(other),
     }

@@ -1,4 +1,4 @@
-//! HTML that needs no script and no other file. The workbench shows the same fragments, with the same stylesheet.
+//! HTML that needs no script and no other file. The workbench shares its fragments and style.
 
 use super::PlainTable;
 use crate::analysis::built::BuiltVehicle;
@@ -11,13 +11,14 @@ use indexmap::IndexSet;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, Error, context};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 pub const STYLE: &str = include_str!("templates/style.css");
 /// What follows the last fragment of a page.
 pub const PAGE_END: &str = "</main>\n</body>\n</html>\n";
 
-/// Their names end in `.html`, which is what makes minijinja escape every value.
+/// The templates' names end in `.html`, which is what makes minijinja escape every value.
 const TEMPLATES: [(&str, &str); 7] = [
     ("head.html", include_str!("templates/head.html")),
     ("findings.html", include_str!("templates/findings.html")),
@@ -70,10 +71,8 @@ fn render(name: &str, context: Value) -> String {
 
 /// What comes before the first fragment of a page.
 pub fn page_start(title: &str) -> String {
-    render(
-        "head.html",
-        context! { title, style => Value::from_safe_string(STYLE.to_owned()) },
-    )
+    let style = Value::from_safe_string(STYLE.to_owned());
+    render("head.html", context! { title, style })
 }
 
 pub fn page(title: &str, fragment: &str) -> String {
@@ -88,8 +87,7 @@ pub fn sheet(sheet: &Sheet) -> String {
 /// A part that has an explanation of its own is a button, with its name as its `popovertarget`.
 pub fn explanation(explanation: &Explanation) -> String {
     let links = explanation.links().into_iter();
-    let ids: std::collections::BTreeMap<String, String> =
-        links.map(|(place, link)| (place.key(), link)).collect();
+    let ids: BTreeMap<_, _> = links.map(|(place, link)| (place.key(), link)).collect();
     render(
         "explanation.html",
         context! { explanation => Serde(explanation), ids => Serde(ids) },
@@ -97,9 +95,10 @@ pub fn explanation(explanation: &Explanation) -> String {
 }
 
 pub fn diff(diff: &Diff) -> String {
+    let (outline, verdict) = (Serde(diff.outline()), diff.verdict());
     render(
         "diff.html",
-        context! { diff => Serde(diff), outline => Serde(diff.outline()), verdict => diff.verdict() },
+        context! { diff => Serde(diff), outline, verdict },
     )
 }
 
@@ -112,26 +111,16 @@ pub fn table(table: &PlainTable) -> String {
 
 /// A sheet whose figures open to their explanations. `number` tells it from the others on its page.
 ///
-/// Each value is explained once, on a card that opens the cards of the values that it reads. So the page grows with
-/// the number of values, and not with the number of ways to reach them.
-pub fn explained_sheet(
-    BuiltVehicle {
-        build,
-        about,
-        sources,
-        ..
-    }: &mut BuiltVehicle,
-    number: usize,
-) -> String {
+/// Each value is explained once, on a card that opens the cards of the values that it reads. So the
+/// page grows with the number of values, and not with the number of ways to reach them.
+pub fn explained_sheet(built: &mut BuiltVehicle, number: usize) -> String {
     const MOST_CARDS: usize = 5_000;
-    let sheet = build.sheet(about);
+    let sheet = built.build.sheet(built.about);
     let mut places: IndexSet<Place> = sheet.figures().iter().map(|figure| figure.place).collect();
     let mut cards = Vec::new();
-    while let Some(&place) = places
-        .get_index(cards.len())
-        .filter(|_| cards.len() < MOST_CARDS)
-    {
-        let card = build.explain_alone(place, sources);
+    while cards.len() < places.len().min(MOST_CARDS) {
+        let place = places[cards.len()];
+        let card = built.build.explain_alone(place, built.sources);
         let mut parts: Vec<&Explanation> = card.parts.iter().collect();
         while let Some(part) = parts.pop() {
             places.extend(part.place);
@@ -139,14 +128,8 @@ pub fn explained_sheet(
         }
         cards.push(card);
     }
-    let id = |(index, place): (usize, &Place)| (place.key(), format!("why-{number}-{}", index + 1));
-    let ids: std::collections::BTreeMap<String, String> = places
-        .iter()
-        .take(cards.len())
-        .enumerate()
-        .map(id)
-        .collect();
-    let ids = Value::from(Serde(ids));
+    let id = |index: usize| (places[index].key(), format!("why-{number}-{}", index + 1));
+    let ids = Value::from(Serde(BTreeMap::from_iter((0..cards.len()).map(id))));
     render(
         "sheet.html",
         context! { sheet => Serde(&sheet), ids => ids.clone() },

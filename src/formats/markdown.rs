@@ -1,12 +1,14 @@
 //! Markdown, with the tables that GitHub, Obsidian and most wikis read.
 
+use super::text::columns::optional;
 use super::{PlainCell, PlainTable};
 use crate::analysis::sheet::{Figure, ItemTable, Line, Sheet};
 use crate::engine::build::Finding;
 use crate::language::source::words::printable;
+use itertools::{Itertools, chain};
 use unicode_width::UnicodeWidthStr;
 
-/// Users' text, with nothing left in it that Markdown would obey within a line.
+/// Escapes everything in a user's text that Markdown would obey within a line.
 pub fn escape(text: &str) -> String {
     let letters: Vec<char> = printable(text.trim()).chars().collect();
     // Some readers set what lies between two dollar signs as mathematics.
@@ -28,7 +30,7 @@ pub fn escape(text: &str) -> String {
     out
 }
 
-/// Whether what follows a `[` is as in `cargo[2].weight`, which can't be a link.
+/// Tells whether what follows a `[` is as in `cargo[2].weight`, which can't be a link.
 fn is_position(rest: &[char]) -> bool {
     let digits = rest.iter().take_while(|c| c.is_ascii_digit()).count();
     digits > 0 && rest[digits..].starts_with(&[']', '.'])
@@ -53,65 +55,41 @@ pub fn paragraph(text: &str) -> String {
     line + "\n"
 }
 
-/// A table's headings and rows, padded so that they read well as plain text too.
+/// Writes a table's headings and rows, padded so that they read well as plain text too.
 pub fn grid(table: &PlainTable) -> String {
     const WIDEST: usize = 60;
-    let headings: Vec<String> = table
-        .headings
-        .iter()
-        .map(|heading| escape(heading))
-        .collect();
-    let rows: Vec<Vec<String>> = table
-        .rows
-        .iter()
-        .map(|row| row.iter().map(|c| escape(&c.shown)).collect())
-        .collect();
+    let mut rows = vec![table.headings.iter().map(|text| escape(text)).collect_vec()];
+    for row in &table.rows {
+        rows.push(row.iter().map(|cell| escape(&cell.shown)).collect());
+    }
     let width = |column: usize| {
-        let cells = rows
-            .iter()
-            .chain([&headings])
-            .filter_map(|row| row.get(column));
-        cells
-            .map(|cell| cell.width())
-            .filter(|&width| width <= WIDEST)
-            .fold(3, usize::max)
+        let widths = rows.iter().filter_map(|row| Some(row.get(column)?.width()));
+        widths.filter(|&width| width <= WIDEST).fold(3, usize::max)
     };
-    let columns: Vec<(usize, bool)> = (0..)
-        .map(width)
-        .zip(table.numeric_columns())
-        .take(headings.len())
-        .collect();
-    let line = |cells: &Vec<String>| {
-        let padded = columns
-            .iter()
-            .enumerate()
-            .map(|(column, &(width, is_numeric))| {
-                let cell = cells.get(column).map_or("", String::as_str);
-                let gap = " ".repeat(width.saturating_sub(cell.width()));
-                if is_numeric {
-                    format!("| {gap}{cell} ")
-                } else {
-                    format!("| {cell}{gap} ")
-                }
-            });
-        padded.collect::<String>() + "|\n"
-    };
+    let columns = (0..).map(width).zip(table.numeric_columns()).collect_vec();
     let rule = columns
         .iter()
         .map(|&(width, is_numeric)| "-".repeat(width - 1) + if is_numeric { ":" } else { "-" });
-    [&headings, &rule.collect()]
-        .into_iter()
-        .chain(&rows)
-        .map(line)
-        .collect()
+    rows.insert(1, rule.collect());
+    let mut out = String::new();
+    for row in &rows {
+        for (column, &(width, is_numeric)) in columns.iter().enumerate() {
+            let cell = row.get(column).map_or("", String::as_str);
+            let gap = " ".repeat(width.saturating_sub(cell.width()));
+            out += &if is_numeric {
+                format!("| {gap}{cell} ")
+            } else {
+                format!("| {cell}{gap} ")
+            };
+        }
+        out += "|\n";
+    }
+    out
 }
 
 pub fn finding(finding: &Finding, remark: &str) -> String {
-    format!(
-        "- **{}{remark}:** {}\n",
-        finding.heading(),
-        escape(&finding.sentence())
-    )
+    let sentence = escape(&finding.sentence());
+    format!("- **{}{remark}:** {sentence}\n", finding.heading())
 }
 
 pub fn verdict(text: &str) -> String {
@@ -121,130 +99,68 @@ pub fn verdict(text: &str) -> String {
 impl Sheet {
     pub fn to_markdown(&self) -> String {
         let mut blocks = vec![heading(1, &self.title)];
-        blocks.extend(
-            self.summary
-                .as_deref()
-                .filter(|summary| !summary.is_empty())
-                .map(paragraph),
-        );
+        let summary = self.summary.as_deref().filter(|text| !text.is_empty());
+        blocks.extend(summary.map(paragraph));
         blocks.push(paragraph(&format!("Rules: {}", self.ruleset)));
         for section in &self.sections {
             blocks.push(heading(2, &section.title));
-            for run in section
-                .lines
-                .chunk_by(|a, b| matches!((a, b), (Line::Figure(_), Line::Figure(_))))
-            {
+            let are_figures = |a: &Line, b: &Line| a.figure().and(b.figure()).is_some();
+            for run in section.lines.chunk_by(are_figures) {
                 match run {
                     [Line::Items(table)] => {
-                        items(
-                            &mut blocks,
-                            table,
-                            Some(&*table.label).filter(|label| *label != section.title),
-                            3,
-                        );
+                        let title = Some(&*table.label).filter(|label| *label != section.title);
+                        items(&mut blocks, table, title, 3);
                     }
                     _ => blocks.push(figures(run.iter().filter_map(Line::figure))),
                 }
             }
         }
         if !self.house_rules.is_empty() {
-            let title =
-                |title: Option<&str>| title.map_or_else(String::new, |title| format!(": {title}"));
-            let rules = self
-                .house_rules
-                .iter()
-                .map(|rule| format!("{}{}", rule.name, title(rule.title.as_deref())));
-            blocks.extend([
-                heading(2, "House rules"),
-                rules
-                    .map(|rule| format!("- {}", paragraph(&rule)))
-                    .collect(),
-            ]);
+            let rules = self.house_rules.iter().map(|rule| {
+                let title = optional(": ", &rule.title, "");
+                format!("- {}", paragraph(&format!("{}{title}", rule.name)))
+            });
+            blocks.extend([heading(2, "House rules"), rules.collect()]);
         }
         if !self.findings.is_empty() || !self.errors.is_empty() {
-            let errors = self
-                .errors
-                .iter()
-                .map(|error| format!("- **Error:** {}\n", escape(error)));
-            let findings = errors.chain(self.findings.iter().map(|found| finding(found, "")));
-            blocks.extend([heading(2, "Findings"), findings.collect()]);
+            let error = |error: &String| format!("- **Error:** {}\n", escape(error));
+            let findings = self.findings.iter().map(|found| finding(found, ""));
+            let lines = self.errors.iter().map(error).chain(findings);
+            blocks.extend([heading(2, "Findings"), lines.collect()]);
         }
         blocks.push(verdict(&self.verdict));
         blocks.join("\n")
     }
 }
 
-fn cell(figure: &Figure) -> PlainCell {
-    PlainCell {
-        shown: figure.shown.clone(),
-        number: figure.number,
-    }
-}
-
 fn figures<'a>(figures: impl Iterator<Item = &'a Figure> + Clone) -> String {
-    let width = if figures.clone().any(|figure| figure.budget.is_some()) {
-        3
-    } else {
-        2
-    };
-    let row = |figure: &Figure| {
-        let budget = figure
-            .budget
-            .as_ref()
-            .map(|budget| PlainCell::text(budget.to_string()));
-        [
-            PlainCell::text(&figure.label),
-            PlainCell::text(&figure.shown),
-        ]
-        .into_iter()
-        .chain(budget)
-        .collect()
-    };
-    let headings = ["Figure", "Value", "Budget"]
-        .into_iter()
-        .take(width)
-        .map(str::to_owned)
-        .collect();
-    grid(&PlainTable {
-        headings,
-        rows: figures.map(row).collect(),
-        ..PlainTable::default()
-    })
+    let has_budget = figures.clone().any(|figure| figure.budget.is_some());
+    let headings = chain!(["Figure", "Value"], has_budget.then_some("Budget"));
+    let rows = figures.map(|figure| {
+        let budget = figure.budget.as_ref().map(ToString::to_string);
+        chain!([figure.label.clone(), figure.shown.clone()], budget).map(PlainCell::text)
+    });
+    grid(&PlainTable::new(headings, rows))
 }
 
 fn items(blocks: &mut Vec<String>, table: &ItemTable, title: Option<&str>, level: usize) {
     let entry = |figure: &Option<Figure>| match figure {
-        Some(figure) if let Some(budget) = &figure.budget => PlainCell {
-            shown: format!("{} {budget}", figure.shown),
-            ..cell(figure)
+        Some(figure) => PlainCell {
+            shown: figure.shown.clone() + &optional(" ", &figure.budget, ""),
+            number: figure.number,
         },
-        Some(figure) => cell(figure),
         None => PlainCell::default(),
     };
     blocks.extend(title.map(|title| heading(level, title)));
     if !table.columns.is_empty() {
-        let rows = table
-            .rows
-            .iter()
-            .map(|row| row.cells.iter().map(entry).collect())
-            .collect();
-        blocks.push(grid(&PlainTable {
-            headings: table.columns.clone(),
-            rows,
-            ..PlainTable::default()
-        }));
+        let rows = table.rows.iter().map(|row| row.cells.iter().map(entry));
+        blocks.push(grid(&PlainTable::new(&table.columns, rows)));
     }
-    for (row, inner) in table
-        .rows
-        .iter()
-        .flat_map(|row| row.inner.iter().map(move |inner| (row, inner)))
-    {
-        let inner_title = format!("{}: {}", row.name, inner.label.to_lowercase());
-        items(
-            blocks,
-            inner,
-            Some(&inner_title),
-            level + usize::from(title.is_some()),
-        );
+    let level = level + usize::from(title.is_some());
+    for row in &table.rows {
+        for inner in &row.inner {
+            let title = format!("{}: {}", row.name, inner.label.to_lowercase());
+            items(blocks, inner, Some(&title), level);
+        }
     }
 }

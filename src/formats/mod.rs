@@ -1,4 +1,4 @@
-//! Sheets, differences and plain tables as Markdown, CSV, HTML and stat lines. Users' words stay text in all of them.
+//! Reads and writes text, Markdown, CSV, HTML and JSON. Users' words stay text in all of them.
 
 pub mod chart;
 pub mod csv;

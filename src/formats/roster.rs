@@ -2,8 +2,9 @@
 
 use super::PlainCell;
 use super::csv::{self, REMARKS, VERDICT};
+use super::text::columns::optional;
 use crate::analysis::built::BuiltVehicle;
-use crate::engine::build::Build;
+use crate::engine::build::{Build, Finding};
 use crate::engine::eval::Place;
 use crate::engine::vehicle::{Data, Vehicle};
 use crate::language::diagnostic::Problem;
@@ -11,6 +12,8 @@ use crate::language::graph::{DefId, ItemId, PartId, Role, Type, Value};
 use crate::language::source::Sources;
 use crate::project::{About, is_built_in};
 use indexmap::{IndexMap, IndexSet};
+use itertools::{Itertools, chain};
+use std::iter::zip;
 use std::path::Path;
 
 /// The first rows wait, so that one row of headings serves them all, whatever their rules.
@@ -41,14 +44,12 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// The text that is ready to print.
+    /// Takes a row, and returns the text that is ready to print.
     pub fn add(&mut self, row: RosterRow) -> String {
         self.columns.extend(row.0.keys().cloned());
-        self.bytes += row
-            .0
-            .values()
-            .map(|cell| size_of::<(ColumnGroup, String, PlainCell)>() + cell.shown.len())
-            .sum::<usize>();
+        for cell in row.0.values() {
+            self.bytes += size_of::<(ColumnGroup, String, PlainCell)>() + cell.shown.len();
+        }
         self.held.push(row);
         if self.announced > 0 || self.held.len() >= MOST_HELD || self.bytes > MOST_BYTES_HELD {
             self.flush()
@@ -57,28 +58,20 @@ impl Roster {
         }
     }
 
-    /// The rows that were waiting. If they need more columns, they start a new table.
+    /// Writes the rows that were waiting. If they need more columns, they start a new table.
     pub fn flush(&mut self) -> String {
         let mut out = String::new();
         if self.columns.len() > self.announced {
             self.columns.sort_by(|a, b| a.0.cmp(&b.0));
             out.push_str(if self.announced > 0 { "\n" } else { "" });
-            out += &csv::write_row(
-                &self
-                    .columns
-                    .iter()
-                    .map(|(_, heading)| PlainCell::text(heading))
-                    .collect::<Vec<_>>(),
-            );
+            let headings = self.columns.iter().map(|(_, text)| PlainCell::text(text));
+            out += &csv::write_row(&headings.collect_vec());
             self.announced = self.columns.len();
         }
         let blank = PlainCell::default();
         for row in self.held.drain(..) {
-            out += &csv::write_row(
-                self.columns
-                    .iter()
-                    .map(|column| row.0.get(column).unwrap_or(&blank)),
-            );
+            let cell = |column| row.0.get(column).unwrap_or(&blank);
+            out += &csv::write_row(self.columns.iter().map(cell));
         }
         out
     }
@@ -88,14 +81,12 @@ impl RosterRow {
     /// Makes the row of a vehicle that can't be built.
     pub fn failed(title: Option<&str>, problems: &[Problem]) -> RosterRow {
         let mut row = RosterRow::default();
-        row.text(ColumnGroup::Setting, "title", title.unwrap_or(""));
-        row.text(ColumnGroup::Setting, "ruleset", "");
+        row.setting("title", title.unwrap_or(""));
+        row.setting("ruleset", "");
         row.text(ColumnGroup::Verdict, VERDICT, "no");
-        let errors = errors(problems);
-        REMARKS
-            .into_iter()
-            .zip(["", "", &errors])
-            .for_each(|(heading, text)| row.text(ColumnGroup::Remark, heading, text));
+        for (heading, text) in zip(REMARKS, ["", "", &errors(problems)]) {
+            row.text(ColumnGroup::Remark, heading, text);
+        }
         row
     }
 
@@ -120,21 +111,12 @@ impl RosterRow {
                 name.to_owned()
             }
         };
-        row.text(
-            ColumnGroup::Verdict,
-            &heading(VERDICT),
-            if build.is_legal { "yes" } else { "no" },
-        );
-        let findings = build
-            .findings
-            .iter()
-            .map(|finding| format!("{}: {}", finding.heading(), finding.sentence()));
-        let (findings, errors) = (findings.collect::<Vec<_>>().join("; "), errors(&problems));
-        for (name, text) in
-            REMARKS
-                .into_iter()
-                .zip([build.summary().unwrap_or_default(), findings, errors])
-        {
+        let verdict = if build.is_legal { "yes" } else { "no" };
+        row.text(ColumnGroup::Verdict, &heading(VERDICT), verdict);
+        let worded = |finding: &Finding| format!("{}: {}", finding.heading(), finding.sentence());
+        let findings = build.findings.iter().map(worded).join("; ");
+        let summary = build.summary().unwrap_or_default();
+        for (name, text) in zip(REMARKS, [summary, findings, errors(&problems)]) {
             row.text(ColumnGroup::Remark, &heading(name), &text);
         }
         row
@@ -145,12 +127,16 @@ impl RosterRow {
             .insert((group, heading.to_owned()), PlainCell::text(text));
     }
 
+    fn setting(&mut self, key: &str, text: &str) {
+        self.text(ColumnGroup::Setting, key, text);
+    }
+
     fn settings(&mut self, build: &Build, vehicle: &Vehicle, about: &About, sources: &Sources) {
         let ruleset = match &*about.origin {
             About::BUILT_IN => about.name.clone(),
             path => Path::new(".").join(path).display().to_string(),
         };
-        let rules = build.graph.house_rules.iter().map(|rule| {
+        let mut rules = build.graph.house_rules.iter().map(|rule| {
             let source = sources.get(rule.span.file);
             let is_own = source.path.as_ref().is_none_or(|path| is_built_in(path))
                 || Path::new(&source.name).starts_with(&about.origin);
@@ -160,30 +146,15 @@ impl RosterRow {
                 format!("{}:{}", source.name, rule.name)
             }
         });
-        let waived: Vec<&str> = vehicle.waive.iter().map(|name| &*name.text).collect();
-        self.text(
-            ColumnGroup::Setting,
-            "title",
-            build.title.as_deref().unwrap_or(""),
-        );
-        self.text(ColumnGroup::Setting, "ruleset", &ruleset);
-        self.text(
-            ColumnGroup::Setting,
-            "house_rules",
-            &rules.collect::<Vec<_>>().join("; "),
-        );
-        self.text(ColumnGroup::Setting, "waive", &waived.join("; "));
-        self.text(
-            ColumnGroup::Setting,
-            "seed",
-            &vehicle
-                .seed
-                .map(|seed| seed.to_string())
-                .unwrap_or_default(),
-        );
+        let mut waived = vehicle.waive.iter().map(|name| &name.text);
+        self.setting("title", build.title.as_deref().unwrap_or(""));
+        self.setting("ruleset", &ruleset);
+        self.setting("house_rules", &rules.join("; "));
+        self.setting("waive", &waived.join("; "));
+        self.setting("seed", &optional("", &vehicle.seed, ""));
     }
 
-    /// What the vehicle set or the dice chose. A default is left blank, so that it stays one.
+    /// Adds what the vehicle set or the dice chose. A default is left blank, so that it stays one.
     fn inputs(&mut self, build: &mut Build, vehicle: &Vehicle) {
         let graph = build.graph;
         let chosen = crate::analysis::roll::written_out(build, vehicle).inputs;
@@ -192,45 +163,33 @@ impl RosterRow {
             .map(|(name, entry)| (&*name.text, entry))
             .collect();
         for def in graph.inputs(PartId::VEHICLE) {
-            let has_value = !matches!(
-                build.value(ItemId::VEHICLE, def),
-                Value::Absent | Value::Failed(_)
-            );
-            let cell = match chosen
-                .get(&*graph[def].name)
-                .map(|entry| (entry, &entry.data))
-            {
+            let (name, ty) = (&graph[def].name, &graph[def].ty);
+            let value = build.value(ItemId::VEHICLE, def);
+            let cell = match chosen.get(&**name) {
                 None => PlainCell::default(),
-                Some((entry, Data::List(_) | Data::Record(_))) => PlainCell::text(entry.to_toml()),
-                Some(_) if has_value => cell(build, def),
-                // What is out of bounds, or does not apply, stays as it was written.
-                Some((_, Data::Text(text))) => PlainCell::text(text),
-                Some((_, &Data::Number(x))) => number(x, &graph[def].ty),
-                Some((_, &Data::Integer(n))) => number(n as f64, &graph[def].ty),
-                Some((entry, _)) => PlainCell::text(entry.to_toml()),
+                Some(entry) => match &entry.data {
+                    Data::List(_) | Data::Record(_) => PlainCell::text(entry.to_toml()),
+                    _ if !matches!(value, Value::Absent | Value::Failed(_)) => cell(build, def),
+                    // What is out of bounds, or does not apply, stays as it was written.
+                    Data::Text(text) => PlainCell::text(text),
+                    &Data::Number(x) => number(x, ty),
+                    &Data::Integer(n) => number(n as f64, ty),
+                    _ => PlainCell::text(entry.to_toml()),
+                },
             };
-            let ty = Some(&graph[def].ty)
-                .filter(|ty| !ty.is_list())
-                .unwrap_or(&Type::Text);
-            self.0
-                .insert((ColumnGroup::Input, heading(&graph[def].name, ty)), cell);
+            let ty = if ty.is_list() { &Type::Text } else { ty };
+            self.0.insert((ColumnGroup::Input, heading(name, ty)), cell);
         }
     }
 
-    /// The sheet's figures. One that is not a formula's own is headed as a note, so that a fleet passes over it.
+    /// Adds the sheet's figures. Any but a formula's own is headed as a note, which a fleet skips.
     fn results(&mut self, build: &mut Build) {
         let graph = build.graph;
         let vehicle = &graph[PartId::VEHICLE];
-        let lines = vehicle
-            .sheet
-            .values()
-            .flatten()
-            .map(|line| (&*line.label, line.value, line.limit));
-        let unlisted = vehicle
-            .values
-            .iter()
-            .filter(|_| vehicle.sheet.is_empty())
-            .map(|(name, &def)| (&**name, def, None));
+        let lines = vehicle.sheet.values().flatten();
+        let lines = lines.map(|line| (&*line.label, line.value, line.limit));
+        let unlisted = vehicle.values.iter().filter(|_| vehicle.sheet.is_empty());
+        let unlisted = unlisted.map(|(name, &def)| (&**name, def, None));
         for (label, def, limit) in lines.chain(unlisted) {
             let named = graph
                 .named_by(def)
@@ -250,11 +209,9 @@ impl RosterRow {
                 _ => Some(format!("# {label}")),
             };
             let limit = limit.map(|limit| (format!("# {label} limit"), limit));
-            for (name, def) in name.map(|name| (name, def)).into_iter().chain(limit) {
-                self.0.insert(
-                    (ColumnGroup::Result, heading(&name, &graph[def].ty)),
-                    cell(build, def),
-                );
+            for (name, def) in chain!(name.zip(Some(def)), limit) {
+                let column = (ColumnGroup::Result, heading(&name, &graph[def].ty));
+                self.0.insert(column, cell(build, def));
             }
         }
     }
@@ -265,12 +222,7 @@ fn errors(errors: &[Problem]) -> String {
         Some((file, line)) => format!("{} ({file}:{line})", error.message),
         None => error.message.clone(),
     };
-    errors
-        .iter()
-        .take(MOST_ERRORS)
-        .map(worded)
-        .collect::<Vec<_>>()
-        .join("; ")
+    errors.iter().take(MOST_ERRORS).map(worded).join("; ")
 }
 
 fn heading(name: &str, ty: &Type) -> String {
@@ -282,11 +234,8 @@ fn heading(name: &str, ty: &Type) -> String {
 }
 
 fn number(x: f64, ty: &Type) -> PlainCell {
-    PlainCell::plain(if ty.measure().is_some_and(|measure| measure.percent) {
-        x * 100.0
-    } else {
-        x
-    })
+    let is_percent = ty.measure().is_some_and(|measure| measure.percent);
+    PlainCell::plain(if is_percent { x * 100.0 } else { x })
 }
 
 fn cell(build: &mut Build, def: DefId) -> PlainCell {

@@ -38,14 +38,14 @@ impl Diff {
     }
 }
 
-/// Each method gives the text that is ready, so that a fleet of any length can be streamed.
+/// A writer whose methods give the text that is ready, so that a fleet of any length can be streamed.
 #[derive(Default)]
 pub struct SheetWriter {
     pub format: SheetFormat,
     colour: bool,
     written: usize,
     roster: Roster,
-    /// The title and text of a page's first sheet, which waits to see whether it will be the only one.
+    /// The title and text of a page's first sheet, which waits in case it is the only one.
     first_sheet: Option<(String, String)>,
 }
 
@@ -73,7 +73,7 @@ impl SheetWriter {
         }
     }
 
-    /// A vehicle with no sheet still has its line or row, so that the results stay in step with the fleet.
+    /// A vehicle with no sheet still has its line or row, so results stay in step with a fleet.
     pub fn add_failure(&mut self, title: Option<&str>, errors: &[Problem]) -> String {
         match self.format {
             SheetFormat::Json => json::line(&failed_json(title, errors)),
@@ -104,15 +104,8 @@ impl SheetWriter {
         self.written += 1;
         let sheet = html::explained_sheet(built, self.written);
         if self.written == 1 {
-            self.first_sheet = Some((
-                built
-                    .vehicle
-                    .title
-                    .as_deref()
-                    .unwrap_or("Vehicle")
-                    .to_owned(),
-                sheet,
-            ));
+            let title = built.vehicle.title.as_deref().unwrap_or("Vehicle");
+            self.first_sheet = Some((title.to_owned(), sheet));
             return String::new();
         }
         match self.first_sheet.take() {

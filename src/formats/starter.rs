@@ -1,36 +1,31 @@
 //! Writes the commented vehicle that `wainwright new` starts from.
 
-use super::text::columns::paragraph;
+use super::text::columns::{optional, paragraph};
 use crate::analysis::describe::{InputKind, InputSummary, Inputs};
 use crate::engine::vehicle::{Data, toml, toml_key, toml_string};
 use crate::language::quantity::digits;
 use crate::language::source::Span;
 use crate::language::source::words::printable;
+use itertools::Itertools;
 
 /// A part may hold itself, so a sample stops at this depth.
 const DEEPEST: usize = 3;
 
 impl Inputs {
-    /// Writes a vehicle whose required inputs have placeholders, and whose other inputs are comments.
+    /// Writes a vehicle whose required inputs have placeholders, and whose others are comments.
     pub fn starter(&self, ruleset: &str, house_rules: &[&str]) -> String {
-        let rules: Vec<String> = house_rules.iter().map(|rule| toml_string(rule)).collect();
+        let ruleset = toml_string(ruleset);
+        let rules = house_rules.iter().map(|rule| toml_string(rule)).join(", ");
         let mut out = format!(
-            "title = \"My vehicle\"\nruleset = {}\nhouse_rules = [{}]\n",
-            toml_string(ruleset),
-            rules.join(", ")
-        );
-        out.push_str(
-            "\n# The values below are placeholders. To set an optional input, take the # off its last line.\n",
+            "title = \"My vehicle\"\nruleset = {ruleset}\nhouse_rules = [{rules}]\n\n\
+             # The values below are placeholders. \
+             To set an optional input, take the # off its last line.\n"
         );
         for input in &self.inputs {
             out.push('\n');
             self.write_comment(&mut out, input, "", 0);
             let lead = if is_required(input) { "" } else { "# " };
-            out.push_str(&format!(
-                "{lead}{} = {}\n",
-                toml_key(&input.name),
-                self.sample(input, 0)
-            ));
+            out += &format!("{lead}{}\n", self.assignment(input, 0));
         }
         out
     }
@@ -42,46 +37,38 @@ impl Inputs {
             Some(default) => format!("If left out: {default}."),
             None => "Required.".to_owned(),
         };
-        let when = input
-            .when
-            .as_ref()
-            .map_or_else(String::new, |when| format!(" Only when {when}."));
-        let doc = input
-            .doc
-            .as_ref()
-            .map_or_else(String::new, |doc| format!(" {doc}"));
+        let when = optional(" Only when ", &input.when, ".");
+        let doc = optional(" ", &input.doc, "");
         let name = if depth == 0 {
             &input.label
         } else {
             &input.name
         };
         let mut lines = String::new();
-        paragraph(
-            &mut lines,
-            "",
-            &format!("{name}: {}. {need}{when}{doc}", input.wanted()),
-        );
+        let text = format!("{name}: {}. {need}{when}{doc}", input.wanted());
+        paragraph(&mut lines, "", &text);
         for (index, line) in lines.lines().enumerate() {
-            out.push_str(&format!(
-                "# {indent}{}{line}\n",
-                if index > 0 { "  " } else { "" }
-            ));
+            let hanging = if index > 0 { "  " } else { "" };
+            *out += &format!("# {indent}{hanging}{line}\n");
         }
-        let members = self
-            .part_inputs(input, depth)
-            .iter()
-            .filter(|inner| inner.part != input.part || inner.kind != InputKind::Part);
-        members
-            .for_each(|inner| self.write_comment(out, inner, &format!("{indent}    "), depth + 1));
+        for inner in self.part_inputs(input, depth) {
+            if inner.part != input.part || inner.kind != InputKind::Part {
+                self.write_comment(out, inner, &format!("{indent}    "), depth + 1);
+            }
+        }
     }
 
     fn part_inputs(&self, input: &InputSummary, depth: usize) -> &[InputSummary] {
-        let part = input
-            .part
-            .as_ref()
-            .filter(|_| input.kind == InputKind::Part && depth < DEEPEST);
-        part.and_then(|part| self.parts.get(part))
-            .map_or(&[], Vec::as_slice)
+        match &input.part {
+            Some(part) if input.kind == InputKind::Part && depth < DEEPEST => {
+                self.parts.get(part).map_or(&[], Vec::as_slice)
+            }
+            _ => &[],
+        }
+    }
+
+    fn assignment(&self, input: &InputSummary, depth: usize) -> String {
+        format!("{} = {}", toml_key(&input.name), self.sample(input, depth))
     }
 
     fn sample(&self, input: &InputSummary, depth: usize) -> String {
@@ -101,19 +88,9 @@ impl Inputs {
             InputKind::YesNo => (input.default.as_deref() == Some("yes")).to_string(),
             InputKind::Dice => toml_string("1d6"),
             InputKind::Part => {
-                let required = self
-                    .part_inputs(input, depth)
-                    .iter()
-                    .filter(|inner| is_required(inner));
-                let members: Vec<String> = required
-                    .map(|inner| {
-                        format!(
-                            "{} = {}",
-                            toml_key(&inner.name),
-                            self.sample(inner, depth + 1)
-                        )
-                    })
-                    .collect();
+                let inputs = self.part_inputs(input, depth).iter();
+                let required = inputs.filter(|inner| is_required(inner));
+                let mut members = required.map(|inner| self.assignment(inner, depth + 1));
                 format!("{{ {} }}", members.join(", "))
             }
             InputKind::Text | InputKind::Choice | InputKind::Link => {

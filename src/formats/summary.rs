@@ -1,28 +1,17 @@
 //! The one line to paste into a chat.
 
 use super::text::columns::safe;
-use crate::analysis::sheet::{Line, Sheet};
+use crate::analysis::sheet::Sheet;
+use itertools::Itertools;
 
 impl Sheet {
-    /// The ruleset's `summary` or, if it has none, the sheet's first figures.
+    /// Writes the ruleset's `summary` or, if it has none, the sheet's first figures.
     pub fn to_summary(&self) -> String {
         const MOST_FIGURES: usize = 8;
-        let figures = || {
-            let figures = self
-                .sections
-                .iter()
-                .flat_map(|section| &section.lines)
-                .filter_map(Line::figure);
-            let figures = figures
-                .take(MOST_FIGURES)
-                .map(|figure| format!("{} {}", figure.label, figure.shown));
-            figures.collect::<Vec<_>>().join(", ")
-        };
+        let figures = self.single_figures().take(MOST_FIGURES);
+        let mut figures = figures.map(|figure| format!("{} {}", figure.label, figure.shown));
+        let summary = self.summary.clone().unwrap_or_else(|| figures.join(", "));
         let verdict = if self.legal { "" } else { " (not legal)" };
-        safe(&format!(
-            "{}{verdict}: {}",
-            self.title,
-            self.summary.clone().unwrap_or_else(figures)
-        )) + "\n"
+        safe(&format!("{}{verdict}: {summary}", self.title)) + "\n"
     }
 }

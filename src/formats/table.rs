@@ -2,6 +2,7 @@
 
 use super::{csv, html, markdown};
 use crate::language::quantity::digits;
+use itertools::{Itertools, chain};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -42,41 +43,41 @@ impl PlainCell {
 }
 
 impl PlainTable {
+    /// Makes a table with no title and no notes.
+    pub fn new(
+        headings: impl IntoIterator<Item: Into<String>>,
+        rows: impl IntoIterator<Item: IntoIterator<Item = PlainCell>>,
+    ) -> PlainTable {
+        PlainTable {
+            headings: headings.into_iter().map_into().collect(),
+            rows: rows.into_iter().map(Vec::from_iter).collect(),
+            ..PlainTable::default()
+        }
+    }
+
     pub fn to_markdown(&self) -> String {
-        let title = Some(&self.title).filter(|title| !title.is_empty());
-        let title = title.map(|title| markdown::heading(1, title));
+        let title = (!self.title.is_empty()).then(|| markdown::heading(1, &self.title));
         let notes = self.notes.iter().map(|note| markdown::paragraph(note));
-        title
-            .into_iter()
-            .chain([markdown::grid(self)])
-            .chain(notes)
-            .collect::<Vec<_>>()
-            .join("\n")
+        chain!(title, [markdown::grid(self)], notes).join("\n")
     }
 
     pub fn to_csv(&self) -> String {
-        let headings: Vec<PlainCell> = self.headings.iter().map(PlainCell::text).collect();
-        std::iter::once(&headings)
-            .chain(&self.rows)
-            .map(csv::write_row)
-            .collect()
+        let headings = self.headings.iter().map(PlainCell::text).collect();
+        let rows = chain!([&headings], &self.rows);
+        rows.map(csv::write_row).collect()
     }
 
-    /// A whole page.
+    /// Writes a whole page.
     pub fn to_html(&self) -> String {
         html::page(&self.title, &html::table(self))
     }
 
-    /// For each column, whether it is mostly numbers, and so is set to the right.
+    /// Tells for each column whether it is mostly numbers, and so is set to the right.
     pub(super) fn numeric_columns(&self) -> Vec<bool> {
         let is_numeric = |column: usize| {
-            let filled = || {
-                self.rows
-                    .iter()
-                    .filter_map(|row| row.get(column))
-                    .filter(|cell| !cell.shown.is_empty())
-            };
-            2 * filled().filter(|cell| cell.number.is_some()).count() > filled().count()
+            let cells = self.rows.iter().filter_map(|row| row.get(column));
+            let filled = cells.filter(|cell| !cell.shown.is_empty());
+            2 * filled.clone().filter(|cell| cell.number.is_some()).count() > filled.count()
         };
         (0..self.headings.len()).map(is_numeric).collect()
     }

@@ -1,45 +1,39 @@
 //! Detects how a spreadsheet was saved as CSV: its delimiter and its decimal mark.
 
 use super::read::{CsvCell, read_rows};
+use crate::language::diagnostic::{Diagnostic, error};
+use crate::language::source::Span;
 use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
     pub delimiter: u8,
-    /// The decimal mark, if the file shows one. It only settles numbers such as `1,500` and `1.500`.
+    /// The decimal mark, if the file shows one. It only settles numbers such as `1,500`.
     decimal: Option<char>,
 }
 
 /// A number that can be read in two ways.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Ambiguous {
-    written: String,
-}
+pub struct Ambiguous(String);
 
 impl Dialect {
     /// Detects the dialect of a file from its text, or from its first lines.
     pub fn of(sample: &str) -> Dialect {
         let declared = sample.lines().next().and_then(declared_delimiter);
-        let widths = |delimiter| {
-            // A delimiter that is not in the sample splits no row, so reading with it would be wasted.
-            let sample = if sample.contains(char::from(delimiter)) {
-                sample
-            } else {
-                ""
-            };
-            first_rows(sample, delimiter).map(|row| row.len())
-        };
+        // A delimiter that is not in the sample splits no row, so it is not tried.
+        let scores = b",|;\t"
+            .iter()
+            .filter(|&&d| sample.contains(char::from(d)))
+            .map(|&d| (regularity(first_rows(sample, d).map(|row| row.len())), d))
+            .filter(|&(rows, _)| rows > 0);
         // The last delimiter wins a tie, since decimal commas can pass for delimiters.
         let likeliest = || {
-            b",|;\t"
-                .iter()
-                .map(|&d| (regularity(widths(d)), d))
+            scores
                 .max_by_key(|&(rows, _)| rows)
+                .map_or(b',', |(_, d)| d)
         };
-        let delimiter = declared
-            .or_else(|| likeliest().filter(|&(rows, _)| rows > 0).map(|(_, d)| d))
-            .unwrap_or(b',');
+        let delimiter = declared.unwrap_or_else(likeliest);
         let cells: Vec<CsvCell> = first_rows(sample, delimiter).flatten().collect();
         let marks = |bare_only, mark| {
             requires_mark(cells.iter().map(|cell| cell.text.as_str()), bare_only, mark)
@@ -53,7 +47,7 @@ impl Dialect {
         Dialect { delimiter, decimal }
     }
 
-    /// Detects the dialect of one table, in any format. Without semicolons or decimal commas, it assumes a point.
+    /// Detects one table's dialect. Without semicolons or decimal commas, it assumes a point.
     pub fn of_table<'c>(
         cells: impl Iterator<Item = &'c str> + Clone,
         has_semicolons: bool,
@@ -71,7 +65,7 @@ impl Dialect {
         }
     }
 
-    /// Gives a cell's number a decimal point and no thousands marks, so `1.234,5 kg` becomes `1234.5 kg`.
+    /// Gives a number a decimal point and no thousands marks: `1.234,5 kg` becomes `1234.5 kg`.
     /// A cell that is not a number in either style is left as it is.
     pub fn number<'a>(&self, cell: &'a str) -> Result<Cow<'a, str>, Ambiguous> {
         let Some(at) = digits(cell).filter(|_| cell.contains(['.', ',', '\'', '’'])) else {
@@ -82,11 +76,7 @@ impl Dialect {
             (Some(point), Some(comma)) if point != comma => match self.decimal {
                 Some('.') => point,
                 Some(_) => comma,
-                None => {
-                    return Err(Ambiguous {
-                        written: written.to_owned(),
-                    });
-                }
+                None => return Err(Ambiguous(written.to_owned())),
             },
             (Some(plain), _) | (_, Some(plain)) => plain,
             (None, None) => return Ok(cell.into()),
@@ -96,28 +86,24 @@ impl Dialect {
 }
 
 impl Ambiguous {
-    pub fn cause(&self) -> String {
-        format!(
-            "`{}` could be a decimal or a number in thousands",
-            self.written
-        )
-    }
-
-    pub fn fix(&self) -> String {
-        let (whole, decimal) = (self.written.replace(['.', ','], ""), &self.written);
-        format!(
-            "This file does not show which it means. Write {whole} for the one, or {decimal}0 for the decimal."
-        )
+    pub fn error(&self, span: Span) -> Diagnostic {
+        let (written, whole) = (&self.0, self.0.replace(['.', ','], ""));
+        let help = format!(
+            "This file does not show which it means. \
+             Write {whole} for the one, or {written}0 for the decimal."
+        );
+        let problem = error!(
+            AmbiguousNumber,
+            "`{written}` could be a decimal or a number in thousands"
+        );
+        problem.at(span).help(help)
     }
 }
 
 /// Reads Excel's `sep=;` line.
 pub fn declared_delimiter(line: &str) -> Option<u8> {
-    match line
-        .trim_end_matches(['\r', '\n'])
-        .trim_matches('"')
-        .as_bytes()
-    {
+    let line = line.trim_end_matches(['\r', '\n']).trim_matches('"');
+    match line.as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter] => Some(*delimiter),
         _ => None,
     }
@@ -132,23 +118,21 @@ fn first_rows(sample: &str, delimiter: u8) -> impl Iterator<Item = Vec<CsvCell>>
 pub fn regularity(widths: impl Iterator<Item = usize>) -> usize {
     let mut widths: Vec<usize> = widths.filter(|&width| width > 1).collect();
     widths.sort_unstable();
-    widths
-        .chunk_by(|a, b| a == b)
-        .map(<[usize]>::len)
-        .max()
-        .unwrap_or(0)
+    let runs = widths.chunk_by(|a, b| a == b);
+    runs.map(<[usize]>::len).max().unwrap_or(0)
 }
 
 /// Tells whether any of these cells can only be read with this decimal mark.
 fn requires_mark<'c>(cells: impl Iterator<Item = &'c str>, bare_only: bool, mark: char) -> bool {
-    let numbers = cells
+    let mut numbers = cells
         .map(str::trim)
-        .filter(|cell| cell.contains(['.', ',']))
-        .filter_map(|cell| Some((cell, &cell[digits(cell)?])));
-    let mut numbers = numbers
-        .filter(|(cell, digits)| !bare_only || cell.trim_matches(['-', '%', ' ']) == *digits);
-    numbers.any(|(_, digits)| {
-        read_with_mark(digits, mark).is_some() && read_with_mark(digits, other_mark(mark)).is_none()
+        .filter(|cell| cell.contains(['.', ',']));
+    numbers.any(|cell| {
+        digits(cell).map(|at| &cell[at]).is_some_and(|digits| {
+            (!bare_only || cell.trim_matches(['-', '%', ' ']) == digits)
+                && read_with_mark(digits, mark).is_some()
+                && read_with_mark(digits, other_mark(mark)).is_none()
+        })
     })
 }
 

@@ -1,6 +1,6 @@
 //! Splits CSV into cells, keeping the place of each so that a message can point at it.
 //!
-//! Every line of the text must end in a plain `\n`, as those of a `Source` do. Empty lines are skipped.
+//! Every line must end in a plain `\n`, as those of a `Source` do. Empty lines are skipped.
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use std::ops::Range;
@@ -32,7 +32,7 @@ impl CsvReader {
         }
     }
 
-    /// Starts on another text. This is far cheaper than making a reader, which builds its parser's tables.
+    /// Starts on another text. This is far cheaper than a new reader, which must build its tables.
     pub fn reset(&mut self) {
         self.parser.reset();
         (self.at, self.cell_start) = (0, 0);
@@ -41,7 +41,8 @@ impl CsvReader {
 
     /// Adds cells to `row`, and tells whether the row is complete.
     ///
-    /// Unless `text` is the whole file, an incomplete row goes on in the next call, whose text must extend this one.
+    /// Unless `text` is the whole file, an incomplete row goes on in the next call, whose text must
+    /// extend this one.
     pub fn read_row(&mut self, text: &str, is_whole: bool, row: &mut Vec<CsvCell>) -> bool {
         let mut buffer = [0; 256];
         while is_whole || self.at < text.len() {

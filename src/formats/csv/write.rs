@@ -3,6 +3,7 @@
 use crate::formats::PlainCell;
 use crate::language::quantity::digits;
 use crate::language::source::words::printable;
+use itertools::Itertools;
 use std::borrow::Cow;
 
 /// The column of a table of results that separates the inputs from the computed values.
@@ -16,7 +17,7 @@ pub fn write_row<'a>(cells: impl IntoIterator<Item = &'a PlainCell>) -> String {
         Some(number) => digits::json(number).to_string(),
         None => quoted(&guarded(&printable(&cell.shown))),
     };
-    cells.into_iter().map(field).collect::<Vec<_>>().join(",") + "\n"
+    cells.into_iter().map(field).join(",") + "\n"
 }
 
 /// Semicolons are quoted too, for the spreadsheets that split at both.
@@ -28,7 +29,7 @@ fn quoted(text: &str) -> String {
     }
 }
 
-/// Tells whether a spreadsheet would take this for a formula, once any leading apostrophes were removed.
+/// Tells whether a spreadsheet would take this for a formula, but for any leading apostrophes.
 fn looks_like_formula(text: &str) -> bool {
     text.trim_start_matches('\'')
         .trim_start()

@@ -6,6 +6,7 @@ use crate::language::graph::{Content, DefId, Graph, RowId, Table, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
 use crate::language::source::words::{clip, label, single_spaced, yes_or_no};
+use itertools::Itertools;
 
 pub const NOT_AVAILABLE: &str = "--";
 
@@ -33,37 +34,32 @@ impl ExportedCell {
     }
 }
 
-/// Writes a heading such as `Capacity (lb)`. A type is named only where the cells would suggest another.
+/// Writes a heading such as `Capacity (lb)`. It names a type only if the cells suggest another.
 pub fn heading<'c>(
     table: &Table,
     index: usize,
     mut cells: impl Iterator<Item = &'c ExportedCell> + Clone,
 ) -> String {
     let column = &table.columns[index];
+    let is_digit = |c: char| c.is_ascii_digit();
     let is_words = |cell: &ExportedCell| {
-        let has_word = cell
-            .full
-            .split(|c: char| !c.is_alphabetic())
-            .any(|word| word.chars().count() > 1);
-        has_word
+        let mut words = cell.full.split(|c: char| !c.is_alphabetic());
+        words.any(|word| word.chars().count() > 1)
             && yes_or_no(&cell.full).is_none()
-            && !cell.full.contains(|c: char| c.is_ascii_digit())
+            && !cell.full.contains(is_digit)
     };
     let has_comma = |cell: &ExportedCell| {
-        cell.full
-            .split(',')
-            .skip(1)
-            .any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
+        let mut pieces = cell.full.split(',').skip(1);
+        pieces.any(|after| after.starts_with(is_digit))
     };
     let aside = match (&column.ty, &column.die) {
-        (_, Some(die)) => match die.heading().unwrap_or_default() {
-            dice if column.name.starts_with(|c: char| c.is_ascii_digit())
-                || column.name.eq_ignore_ascii_case(&dice) =>
-            {
+        (_, Some(die)) => {
+            let dice = die.heading().unwrap_or_default();
+            if column.name.starts_with(is_digit) || column.name.eq_ignore_ascii_case(&dice) {
                 return dice;
             }
-            dice => dice,
-        },
+            dice
+        }
         (Type::Number(measure), _) if measure.percent => "%".to_owned(),
         (Type::Number(measure), _)
             if measure.unit.is_plain()
@@ -100,24 +96,17 @@ impl<'r> CellReader<'r> {
         let (table, cell) = (&graph[graph[row].table], graph[row].cells[index]);
         let column = &table.columns[index];
         let redirects = !graph[row].instead.is_empty();
-        // A cell that was left blank has the span of its whole row.
-        let written = || {
-            let is_blank = cell.span == graph[row].span && !table.is_grid;
-            if is_blank {
-                NOT_AVAILABLE.to_owned()
-            } else {
-                self.sources.text(cell.span).replace("\\|", "|")
-            }
-        };
         let is_key = table.keys.contains(&index);
+        // A die's totals, bands and redirections are copied as they were written.
+        let is_copied = column.die.is_some()
+            || matches!(cell.content, Content::NotAvailable)
+                && (is_key && column.ty.measure().is_some()
+                    || redirects && (is_key || &*column.name == "instead"));
+        // A cell that was left blank has the span of its whole row.
+        let is_blank = cell.span == graph[row].span && !table.is_grid;
         match cell.content {
-            _ if column.die.is_some() => ExportedCell::text(&written()),
-            Content::NotAvailable if is_key && (redirects || column.ty.measure().is_some()) => {
-                ExportedCell::text(&written())
-            }
-            Content::NotAvailable if redirects && &*column.name == "instead" => {
-                ExportedCell::text(&written())
-            }
+            _ if is_copied && is_blank => ExportedCell::text(NOT_AVAILABLE),
+            _ if is_copied => ExportedCell::text(&self.sources.text(cell.span).replace("\\|", "|")),
             Content::NotAvailable => ExportedCell::text(NOT_AVAILABLE),
             Content::Constant(value) => self.value(value, &column.ty),
             Content::Formula(def) => match self.evaluator.value(Place::of_vehicle(def)) {
@@ -134,22 +123,17 @@ impl<'r> CellReader<'r> {
         match (value, ty.measure()) {
             (Value::Number(x), Some(measure)) => {
                 let full = measure.show_in_full(x);
-                ExportedCell {
-                    bare: if measure.percent {
-                        PlainCell::number(digits::clean(x * 100.0), &full)
-                    } else {
-                        PlainCell::plain(x)
-                    },
-                    full,
-                }
+                let bare = if measure.percent {
+                    PlainCell::number(digits::clean(x * 100.0), &full)
+                } else {
+                    PlainCell::plain(x)
+                };
+                ExportedCell { bare, full }
             }
             (Value::List { .. }, _) => {
                 let elements = self.evaluator.store.elements(&value).to_vec();
-                let texts: Vec<String> = elements
-                    .into_iter()
-                    .map(|element| self.value(element, ty.element()).full)
-                    .collect();
-                ExportedCell::text(&texts.join(", "))
+                let text = |element| self.value(element, ty.element()).full;
+                ExportedCell::text(&elements.into_iter().map(text).join(", "))
             }
             _ => ExportedCell::text(&self.evaluator.show(value, ty)),
         }

@@ -2,12 +2,15 @@
 
 use super::cells::{CellReader, ExportedCell, NOT_AVAILABLE, heading};
 use super::target::ExportTarget;
+use crate::formats::text::columns::optional;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::graph::{Graph, RowId, Value};
 use crate::language::quantity::band::Band;
 use crate::language::source::words::{label, listed};
 use html_escape::encode_text;
+use itertools::Itertools;
 use serde_json::json;
+use std::iter::zip;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
@@ -27,22 +30,15 @@ pub fn roll_table(
     let graph = reader.graph();
     let (section, (formula, draws)) = (&graph[target.section], draws(graph, target)?);
     let table = &graph[section.table];
-    // The name comes first. Dice and the keys of the section say nothing about a result, so they are left out.
+    // The name comes first. Dice and the section's keys are left out, as they describe no result.
     let mut columns: Vec<usize> = (0..table.columns.len())
         .filter(|index| {
             table.columns[*index].die.is_none() && !table.keys[..section.depth].contains(index)
         })
         .collect();
     columns.sort_by_key(|index| !table.keys.contains(index));
-    let rows: Vec<Vec<ExportedCell>> = draws
-        .iter()
-        .map(|(_, row)| {
-            columns
-                .iter()
-                .map(|&index| reader.cell(*row, index))
-                .collect()
-        })
-        .collect();
+    let mut cells = |row| columns.iter().map(|&at| reader.cell(row, at)).collect_vec();
+    let rows = draws.iter().map(|&(_, row)| cells(row)).collect_vec();
     let headings: Vec<(String, String)> = columns
         .iter()
         .enumerate()
@@ -55,75 +51,71 @@ pub fn roll_table(
             ),
         })
         .collect();
-    let results = draws.iter().zip(&rows).enumerate().map(|(index, (([low, high], _), cells))| {
+    let mut results = Vec::new();
+    for (([low, high], _), cells) in zip(&draws, &rows) {
         let text = encode_text(&words(&headings, cells)).into_owned();
-        let columns: serde_json::Map<_, _> = headings.iter().zip(cells).map(|((_, heading), cell)| (heading.clone(), json!(cell.bare.shown))).collect();
+        let columns: serde_json::Map<_, _> = zip(&headings, cells)
+            .map(|((_, heading), cell)| (heading.clone(), json!(cell.bare.shown)))
+            .collect();
         let mut result = json!({
-            "_id": format!("wainwright{:06}", index + 1), "type": "text", "range": [low, high], "weight": high - low + 1, "drawn": false,
-            "img": "icons/svg/d20-black.svg", "flags": { "wainwright": { "text": text, "cells": columns } },
+            "_id": format!("wainwright{:06}", results.len() + 1), "type": "text",
+            "range": [low, high], "weight": high - low + 1, "drawn": false,
+            "img": "icons/svg/d20-black.svg",
+            "flags": { "wainwright": { "text": text, "cells": columns } },
         });
-        let own = match version {
-            Version::Twelve => vec![("text", json!(text)), ("documentCollection", json!("")), ("documentId", json!(null))],
-            Version::Thirteen => vec![("name", json!("")), ("description", json!(text))],
-        };
-        own.into_iter().for_each(|(key, value)| result[key] = value);
-        result
-    });
+        if version == Version::Twelve {
+            result["text"] = json!(text);
+            result["documentCollection"] = json!("");
+            result["documentId"] = json!(null);
+        } else {
+            result["name"] = json!("");
+            result["description"] = json!(text);
+        }
+        results.push(result);
+    }
+    let die = target.die.map(|die| &table.columns[die].name);
     Ok(json!({
-        "name": section.title.replace('"', "") + &target.die.map_or(String::new(), |die| format!(" {}", table.columns[die].name)),
-        "description": table.doc.as_ref().map_or(String::new(), |doc| format!("<p>{}</p>", encode_text(doc))),
-        "img": "icons/svg/d20-grey.svg", "formula": formula, "replacement": true, "displayRoll": true, "folder": null, "flags": {},
-        "results": results.collect::<Vec<_>>(),
+        "name": section.title.replace('"', "") + &optional(" ", &die, ""),
+        "description": optional("<p>", &table.doc.as_ref().map(encode_text), "</p>"),
+        "img": "icons/svg/d20-grey.svg", "formula": formula, "replacement": true,
+        "displayRoll": true, "folder": null, "flags": {}, "results": results,
     }))
 }
 
 /// Describes a result, as in `Squeaky axle (Resale: 90%; Damage: 1d4)`.
 fn words(headings: &[(String, String)], cells: &[ExportedCell]) -> String {
-    let details = headings
-        .iter()
-        .zip(cells)
+    let details = zip(headings, cells)
         .skip(1)
-        .filter(|(_, cell)| !cell.full.is_empty() && cell.full != NOT_AVAILABLE);
-    let details: Vec<String> = details
+        .filter(|(_, cell)| !cell.full.is_empty() && cell.full != NOT_AVAILABLE)
         .map(|((label, _), cell)| format!("{label}: {}", cell.full))
-        .collect();
+        .join("; ");
     let name = cells.first().map_or("", |name| &name.full);
     if details.is_empty() {
         name.to_owned()
     } else {
-        format!("{name} ({})", details.join("; "))
+        format!("{name} ({details})")
     }
 }
 
-/// Returns the roll's formula, and the totals that draw each row. With no die column, all rows are equally likely.
+/// Returns the roll's formula and each row's totals. With no die column, rows are equally likely.
 fn draws(graph: &Graph, target: &ExportTarget) -> Result<(String, Vec<ResultRange>), Diagnostic> {
     let section = &graph[target.section];
     let table = &graph[section.table];
-    let refuse = |cause: &str, help: String| {
-        Err(error!(Usage, "`{}` {cause}", section.title)
-            .at(target.span)
-            .help(help))
+    const AS_TEXT: &str = "Export it as Markdown or CSV.";
+    let refuse = |cause: &str, help: &str| {
+        let problem = error!(Usage, "`{}` {cause}", section.title);
+        Err(problem.at(target.span).help(help))
     };
     let one_of = |names: Vec<String>| {
-        format!(
-            "Export one at a time: {}.",
-            listed(names.iter().map(|name| format!("`{name}`")), "or")
-        )
+        let names = names.iter().map(|name| format!("`{name}`"));
+        format!("Export one at a time: {}.", listed(names, "or"))
     };
     if table.is_grid || section.rows.is_empty() {
-        return refuse(
-            "has no rows to roll on",
-            "Export it as Markdown or CSV.".to_owned(),
-        );
+        return refuse("has no rows to roll on", AS_TEXT);
     }
     if table.die_columns().next().is_none() {
-        return Ok((
-            format!("1d{}", section.rows.len()),
-            (1..)
-                .map(|total| [total, total])
-                .zip(section.rows.iter().copied())
-                .collect(),
-        ));
+        let draws = zip(1.., &section.rows).map(|(total, row)| ([total, total], *row));
+        return Ok((format!("1d{}", section.rows.len()), draws.collect()));
     }
     let mut inner = Vec::new();
     for (_, entry) in section.names.values() {
@@ -132,42 +124,31 @@ fn draws(graph: &Graph, target: &ExportTarget) -> Result<(String, Vec<ResultRang
         }
     }
     if !inner.is_empty() {
-        return refuse("has a roll for each of its sections", one_of(inner));
+        return refuse("has a roll for each of its sections", &one_of(inner));
     }
-    let rolled = section
-        .faces
-        .iter()
-        .filter(|(column, _)| target.die.is_none_or(|die| die == **column));
-    let rolled: Vec<_> = rolled
-        .filter_map(|(&column, faces)| {
-            Some((
-                &table.columns[column],
-                table.columns[column].die.as_ref()?,
-                faces,
-            ))
-        })
-        .collect();
+    let mut rolled = Vec::new();
+    for (&index, faces) in &section.faces {
+        let column = &table.columns[index];
+        if let Some(die) = &column.die
+            && target.die.is_none_or(|wanted| wanted == index)
+        {
+            rolled.push((&column.name, die, faces));
+        }
+    }
     match rolled[..] {
-        [] => refuse(
-            "has no rows for that die",
-            "Export it as Markdown or CSV.".to_owned(),
-        ),
-        [(_, die, faces)] => Ok((
-            die.to_string(),
-            faces
+        [] => refuse("has no rows for that die", AS_TEXT),
+        [(_, die, faces)] => {
+            let draws = faces
                 .iter()
-                .map(|(band, row)| (totals(band, die.extremes()), *row))
-                .collect(),
-        )),
-        _ => refuse(
-            "has several die columns",
-            one_of(
-                rolled
-                    .iter()
-                    .map(|(column, ..)| format!("{}.{}", section.title, column.name))
-                    .collect(),
-            ),
-        ),
+                .map(|(band, row)| (totals(band, die.extremes()), *row));
+            Ok((die.to_string(), draws.collect()))
+        }
+        _ => {
+            let names = rolled
+                .iter()
+                .map(|(name, ..)| format!("{}.{name}", section.title));
+            refuse("has several die columns", &one_of(names.collect()))
+        }
     }
 }
 

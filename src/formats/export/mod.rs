@@ -35,7 +35,7 @@ pub struct Exported {
     pub formulas: Vec<String>,
 }
 
-/// `wanted` is a table, a section such as `Finds["Rare"]`, or either with a die column, such as `Drives.fast`.
+/// `wanted` is a table, a section (`Finds["Rare"]`), or either with a die column (`Drives.fast`).
 pub fn export(
     selection: &RuleSelection,
     wanted: &Name,
@@ -43,13 +43,13 @@ pub fn export(
     sources: &Sources,
 ) -> Outcome<Exported> {
     let mut graph = selection.graph(&[])?;
-    // The defaults are removed so that a cell that depends on the vehicle is written as a formula, and not as one
-    // vehicle's value.
-    let inputs = graph
-        .definitions
-        .iter_mut()
-        .filter(|def| def.role == Role::Input && def.owner == PartId::VEHICLE);
-    inputs.for_each(|input| input.formula = None);
+    // The defaults are removed so that a cell that depends on the vehicle is written as a formula,
+    // and not as one vehicle's value.
+    for def in &mut graph.definitions {
+        if def.role == Role::Input && def.owner == PartId::VEHICLE {
+            def.formula = None;
+        }
+    }
     let program = Program::new(graph);
     let target = ExportTarget::read(&program.graph, wanted)?;
     let mut reader = CellReader {

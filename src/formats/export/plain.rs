@@ -5,16 +5,15 @@ use crate::formats::{PlainCell, PlainTable};
 use crate::language::graph::{self, SectionId};
 use crate::language::source::words::{fold, is_dash, listed};
 use indexmap::IndexMap;
+use itertools::{Itertools, chain};
 
 pub fn markdown(reader: &mut CellReader, section: SectionId) -> String {
     let graph = reader.graph();
     let table = &graph[graph[section].table];
     let mut notes: Vec<String> = table.doc.iter().map(|doc| doc.to_string()).collect();
     if !graph.house_rules.is_empty() {
-        notes.push(format!(
-            "House rules: {}.",
-            listed(graph.house_rules.iter().map(|rule| &rule.name), "and")
-        ));
+        let names = graph.house_rules.iter().map(|rule| &rule.name);
+        notes.push(format!("House rules: {}.", listed(names, "and")));
     }
     let printed = PlainTable {
         title: graph[section].title.clone(),
@@ -26,12 +25,9 @@ pub fn markdown(reader: &mut CellReader, section: SectionId) -> String {
 
 pub fn csv(reader: &mut CellReader, section: SectionId) -> String {
     // A spreadsheet would take `1-3` for the first of March.
+    let is_whole = |end: &str| end.trim().parse::<u32>().is_ok();
     let undated = |cell: ExportedCell| match cell.full.split_once(is_dash) {
-        Some((low, high))
-            if [low, high]
-                .iter()
-                .all(|end| end.trim().parse::<u32>().is_ok()) =>
-        {
+        Some((low, high)) if is_whole(low) && is_whole(high) => {
             ExportedCell::text(&format!("{} to {}", low.trim(), high.trim()))
         }
         _ => cell,
@@ -41,11 +37,8 @@ pub fn csv(reader: &mut CellReader, section: SectionId) -> String {
 
 /// Writes the clauses that a Markdown table can't show, as comments that `import` reads.
 fn hidden_clauses(table: &graph::Table) -> String {
-    let names: Vec<&str> = table
-        .keys
-        .iter()
-        .map(|&key| &*table.columns[key].name)
-        .collect();
+    let name = |&key: &usize| &*table.columns[key].name;
+    let names = table.keys.iter().map(name).collect_vec();
     let is_usual = table.is_grid
         || table.keys == [0] && table.columns[0].die.is_none()
         || names == ["name"] && table.columns[0].die.is_some();
@@ -71,36 +64,19 @@ fn rows(
         cell if table.columns[index].ty.is_name() => cell,
         cell => range(cell),
     };
-    let rows: Vec<Vec<ExportedCell>> = graph[section]
-        .rows
-        .iter()
-        .map(|&row| {
-            (0..table.columns.len())
-                .map(|index| cell(row, index))
-                .collect()
-        })
-        .collect();
-    let headings: Vec<String> = (0..table.columns.len())
+    let columns = 0..table.columns.len();
+    let cells = |&row: &_| columns.clone().map(|index| cell(row, index)).collect_vec();
+    let rows = graph[section].rows.iter().map(cells).collect_vec();
+    let headings = columns
         .map(|index| heading(table, index, rows.iter().map(|row| &row[index])))
-        .collect();
+        .collect_vec();
     if table.is_grid {
-        return grid(
-            &headings,
-            &rows,
-            table.columns[2]
-                .ty
-                .measure()
-                .is_some_and(|measure| measure.percent),
-        );
+        let measure = table.columns[2].ty.measure();
+        let is_percent = measure.is_some_and(|measure| measure.percent);
+        return grid(&headings, &rows, is_percent);
     }
-    PlainTable {
-        headings,
-        rows: rows
-            .into_iter()
-            .map(|row| row.into_iter().map(|cell| cell.bare).collect())
-            .collect(),
-        ..PlainTable::default()
-    }
+    let bare = |row: Vec<ExportedCell>| row.into_iter().map(|cell| cell.bare);
+    PlainTable::new(headings, rows.into_iter().map(bare))
 }
 
 /// Each of `rows` is a key down, a key across, and their cell.
@@ -111,15 +87,9 @@ fn grid(headings: &[String], rows: &[Vec<ExportedCell>], is_percent: bool) -> Pl
             .collect::<IndexMap<_, _>>()
     };
     let (down, across) = (keys(0), keys(1));
-    let mut lines: Vec<Vec<PlainCell>> = down
-        .values()
-        .map(|&key| {
-            [key.clone()]
-                .into_iter()
-                .chain(across.keys().map(|_| PlainCell::text(NOT_AVAILABLE)))
-                .collect()
-        })
-        .collect();
+    let blanks = vec![PlainCell::text(NOT_AVAILABLE); across.len()];
+    let line = |&key: &&PlainCell| chain!([key], &blanks).cloned().collect_vec();
+    let mut lines = down.values().map(line).collect_vec();
     for row in rows {
         if let (Some(line), Some(column)) = (
             down.get_index_of(&fold(&row[0].full)),
@@ -135,12 +105,6 @@ fn grid(headings: &[String], rows: &[Vec<ExportedCell>], is_percent: bool) -> Pl
         }
     }
     let corner = format!("{} \\ {}", headings[0], headings[1]);
-    PlainTable {
-        headings: [corner]
-            .into_iter()
-            .chain(across.values().map(|key| key.shown.clone()))
-            .collect(),
-        rows: lines,
-        ..PlainTable::default()
-    }
+    let keys = across.values().map(|key| &key.shown);
+    PlainTable::new(chain!([&corner], keys), lines)
 }

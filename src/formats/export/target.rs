@@ -1,11 +1,12 @@
 //! Finds the table, the section and the die column that the user asks for.
 
 use crate::language::diagnostic::{Diagnostic, error};
-use crate::language::graph::{Graph, SectionId, Value};
+use crate::language::graph::{Graph, SectionId, Table, Value};
 use crate::language::source::Span;
 use crate::language::source::words::{fold, listed, quoted};
 use crate::language::syntax;
 use crate::language::syntax::tree::*;
+use itertools::Itertools;
 
 pub struct ExportTarget {
     pub section: SectionId,
@@ -17,61 +18,49 @@ impl ExportTarget {
     pub fn read(graph: &Graph, wanted: &Name) -> Result<ExportTarget, Diagnostic> {
         let formula =
             syntax::formula(&wanted.text, wanted.span).map_err(|_| unknown_table(graph, wanted))?;
-        let ExprKind::Field(of, name) = &formula.kind else {
-            return Ok(ExportTarget {
-                section: section(graph, &formula, wanted)?,
-                die: None,
-                span: wanted.span,
-            });
-        };
-        let section = section(graph, of, wanted)?;
-        let table = &graph[graph[section].table];
-        let die = table
-            .die_columns()
-            .find(|&column| table.columns[column].name == name.text)
-            .ok_or_else(|| {
-                let dice = listed(
-                    table
-                        .die_columns()
-                        .map(|column| format!("`{}`", table.columns[column].name)),
-                    "and",
-                );
-                error!(
-                    UnknownName,
-                    "`{}` has no die column called `{}`", table.name, name.text
+        let (section, die) = match &formula.kind {
+            ExprKind::Field(of, name) => {
+                let section = section(graph, of, wanted)?;
+                (
+                    section,
+                    Some(die_column(&graph[graph[section].table], name)?),
                 )
-                .at(name.span)
-                .help(format!("It has {dice}."))
-            })?;
-        Ok(ExportTarget {
-            section,
-            die: Some(die),
-            span: wanted.span,
-        })
+            }
+            _ => (section(graph, &formula, wanted)?, None),
+        };
+        let span = wanted.span;
+        Ok(ExportTarget { section, die, span })
     }
+}
+
+fn die_column(table: &Table, wanted: &Name) -> Result<usize, Diagnostic> {
+    let name = |column: usize| &table.columns[column].name;
+    let found = table.die_columns().find(|&die| *name(die) == wanted.text);
+    found.ok_or_else(|| {
+        let dice = table.die_columns().map(|die| format!("`{}`", name(die)));
+        error!(
+            UnknownName,
+            "`{}` has no die column called `{}`", table.name, wanted.text
+        )
+        .at(wanted.span)
+        .help(format!("It has {}.", listed(dice, "and")))
+    })
 }
 
 fn section(graph: &Graph, formula: &Expr, wanted: &Name) -> Result<SectionId, Diagnostic> {
     match &formula.kind {
         ExprKind::Name(name) => {
-            let alike = || {
-                graph
-                    .tables
-                    .iter()
-                    .filter(|table| fold(&table.name) == fold(&name.text))
-            };
-            let table = alike()
-                .find(|table| table.name == name.text)
-                .or(alike().next().filter(|_| alike().count() == 1));
-            table
-                .map(|table| table.root)
-                .ok_or_else(|| unknown_table(graph, name))
+            let key = fold(&name.text);
+            let alike = graph.tables.iter().filter(|table| fold(&table.name) == key);
+            let exact = alike.clone().find(|table| table.name == name.text);
+            let table = exact.or(alike.exactly_one().ok());
+            Ok(table.ok_or_else(|| unknown_table(graph, name))?.root)
         }
-        ExprKind::Index(of, keys) => keys
-            .iter()
-            .try_fold(section(graph, of, wanted)?, |outer, key| {
-                inner(graph, outer, key)
-            }),
+        ExprKind::Index(of, keys) => {
+            let outer = section(graph, of, wanted)?;
+            keys.iter()
+                .try_fold(outer, |outer, key| inner(graph, outer, key))
+        }
         _ => Err(unknown_table(graph, wanted)),
     }
 }
@@ -101,12 +90,8 @@ fn inner(graph: &Graph, outer: SectionId, key: &Expr) -> Result<SectionId, Diagn
 }
 
 fn unknown_table(graph: &Graph, name: &Name) -> Diagnostic {
-    let problem = error!(
-        UnknownName,
-        "there is no table called {}",
-        quoted(&name.text)
-    );
-    problem
+    let shown = quoted(&name.text);
+    error!(UnknownName, "there is no table called {shown}")
         .at(name.span)
         .offer(&name.text, graph.tables.iter().map(|table| &*table.name))
 }

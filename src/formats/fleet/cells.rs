@@ -1,11 +1,11 @@
-//! Makes a vehicle of one row. What a cell means depends on its input's type, so the row's rules are loaded first.
+//! Makes a vehicle of one row. Its rules are loaded first, as a cell is read by its input's type.
 
 use super::headings::{FleetColumn, Headings};
 use super::rows::CsvRow;
 use crate::engine::vehicle::{Data, Entry, Record, Vehicle, toml};
 use crate::formats::csv::{Dialect, REMARKS, VERDICT};
 use crate::language::check::RESERVED_KEYS;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::graph::{DefId, Domain, Graph, PartId, Role, Type};
 use crate::language::source::words::{clip, listed, names_totals};
 use crate::language::source::{FileId, Span, limits};
@@ -13,7 +13,9 @@ use crate::language::syntax::lone_number;
 use crate::language::syntax::tree::Name;
 use crate::project::{Options, Workspace};
 use indexmap::IndexMap;
+use itertools::{Itertools, chain};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A cell that is not blank.
 #[derive(Clone, Copy)]
@@ -32,34 +34,21 @@ pub fn vehicle(
 ) -> Outcome<Vehicle> {
     let (reserved, mut cells): (Vec<FilledCell>, Vec<FilledCell>) = filled(headings, row, file)?
         .into_iter()
-        .partition(|cell| cell.column.reserved().is_some());
-    let mut vehicle = Vehicle::from_record(
-        reserved_record(&reserved)?,
-        Span::new(file, 0..row.text.len()),
-    )?;
+        .partition(|cell| cell.column.is_reserved());
+    let span = Span::new(file, 0..row.text.len());
+    let mut vehicle = Vehicle::from_record(reserved_record(&reserved)?, span)?;
     if vehicle.ruleset.is_none() && options.rules.is_none() {
+        let help = "Fill in its `ruleset` cell, or pass --rules.";
         let problem = error!(
             UnknownRuleset,
             "this row does not say which ruleset it is for"
         );
-        return Err(problem
-            .at(vehicle.span)
-            .help("Fill in its `ruleset` cell, or pass --rules.")
-            .into());
+        return Err(problem.at(vehicle.span).help(help).into());
     }
     let rules = workspace.rules(&vehicle, options)?;
     let graph = &rules.program.graph;
-    let role = |cell: &FilledCell| {
-        cell.column.path[0]
-            .find(graph, PartId::VEHICLE)
-            .map(|def| graph[def].role)
-    };
-    let is_remark = |cell: &FilledCell| {
-        REMARKS
-            .iter()
-            .chain([&VERDICT])
-            .any(|key| cell.column.is(key))
-    };
+    let role = |cell: &FilledCell| cell.column.role(graph);
+    let is_remark = |cell: &FilledCell| chain!(REMARKS, [VERDICT]).any(|key| cell.column.is(key));
     cells.retain(|cell| {
         !(cell.column.is_result && role(cell).map_or(is_remark(cell), |role| role != Role::Input))
     });
@@ -70,14 +59,12 @@ pub fn vehicle(
         vehicle.title = Some(cells.remove(at).text.to_owned());
     }
     if vehicle.title.as_deref().is_some_and(names_totals) {
+        let help = "Delete it. If it is a vehicle, give it another title.";
         let problem = error!(
             Fleet,
             "this row seems to add up the others, and not to be a vehicle"
         );
-        return Err(problem
-            .at(vehicle.span)
-            .help("Delete it. If it is a vehicle, give it another title.")
-            .into());
+        return Err(problem.at(vehicle.span).help(help).into());
     }
     let mut reader = RowReader {
         graph,
@@ -106,28 +93,21 @@ fn filled<'a>(
         .help("End the cell with another. Inside quotes, a quote is written twice."));
     }
     let mut filled = Vec::new();
-    for (index, cell) in row
-        .cells
-        .iter()
-        .enumerate()
-        .filter(|(_, cell)| !cell.text.is_empty())
-    {
+    for (index, cell) in row.cells.iter().enumerate() {
+        if cell.text.is_empty() {
+            continue;
+        }
         let span = Span::new(file, cell.at.clone());
-        let Some(column) = headings
-            .columns
-            .get(index)
-            .filter(|column| !column.written.is_empty())
-        else {
-            return Err(error!(Fleet, "this cell has no heading above it").at(span).help(
-                "Give its column a heading. If a cell before it has a comma or a semicolon inside, put that cell in quotes.",
-            ));
+        let column = headings.columns.get(index);
+        let Some(column) = column.filter(|column| !column.written.is_empty()) else {
+            let help = "Give its column a heading. \
+                If a cell before it has a comma or a semicolon inside, put that cell in quotes.";
+            let problem = error!(Fleet, "this cell has no heading above it");
+            return Err(problem.at(span).help(help));
         };
         if !column.is_note {
-            filled.push(FilledCell {
-                column,
-                text: &cell.text,
-                span,
-            });
+            let text = &cell.text;
+            filled.push(FilledCell { column, text, span });
         }
     }
     Ok(filled)
@@ -137,44 +117,34 @@ fn filled<'a>(
 fn reserved_record(cells: &[FilledCell]) -> Result<Record, Diagnostic> {
     let mut record = Record::new();
     for key in RESERVED_KEYS {
-        let own: Vec<FilledCell> = cells
-            .iter()
-            .filter(|cell| cell.column.is(key))
-            .copied()
-            .collect();
-        let entry = match own[..] {
+        let own = cells.iter().filter(|cell| cell.column.is(key));
+        let entry = match own.copied().collect_vec()[..] {
             [] => continue,
-            [cell] if !matches!(key, "house_rules" | "waive") => {
-                cell.entry(Data::Text(cell.text.to_owned()))
-            }
+            [cell] if !matches!(key, "house_rules" | "waive") => cell.text_entry(),
             [cell] if cell.text.starts_with('[') => cell.literal()?,
-            [cell] => cell.entry(Data::List(
-                cell.pieces(true)
-                    .map(|piece| cell.entry(Data::Text(piece.text.to_owned())))
-                    .collect(),
-            )),
+            [cell] => {
+                let names = cell.pieces(true).map(FilledCell::text_entry);
+                cell.entry(Data::List(names.collect()))
+            }
             [first, second, ..] => return Err(duplicate_columns(first, second)),
         };
-        record.push((
-            Name {
-                text: key.into(),
-                span: entry.span,
-            },
-            entry,
-        ));
+        record.push(member(key.into(), entry));
     }
     Ok(record)
 }
 
+/// Names an entry of a record. The name is in no cell, so it takes the entry's span.
+fn member(text: Arc<str>, entry: Entry) -> (Name, Entry) {
+    let span = entry.span;
+    (Name { text, span }, entry)
+}
+
 fn duplicate_columns(first: FilledCell, second: FilledCell) -> Diagnostic {
-    error!(
-        Duplicate,
-        "two columns set `{}`",
-        clip(&first.column.written, 60)
-    )
-    .label(second.span, "again here")
-    .label(first.span, "first here")
-    .help("Fill in only one of them.")
+    let heading = clip(&first.column.written, 60);
+    error!(Duplicate, "two columns set `{heading}`")
+        .label(second.span, "again here")
+        .label(first.span, "first here")
+        .help("Fill in only one of them.")
 }
 
 impl<'a> FilledCell<'a> {
@@ -185,39 +155,40 @@ impl<'a> FilledCell<'a> {
         }
     }
 
+    fn text_entry(self) -> Entry {
+        self.entry(Data::Text(self.text.to_owned()))
+    }
+
     /// Parses a list or an item that is written as in a vehicle's file.
     fn literal(self) -> Result<Entry, Diagnostic> {
-        // Doubled quotes shift the offsets within the cell, so every piece gets the span of the whole cell.
-        fn relocated(data: Data, span: Span) -> Entry {
-            let data = match data {
-                Data::List(all) => Data::List(
-                    all.into_iter()
-                        .map(|entry| relocated(entry.data, span))
-                        .collect(),
-                ),
-                Data::Record(all) => Data::Record(
-                    all.into_iter()
-                        .map(|(key, entry)| (Name { span, ..key }, relocated(entry.data, span)))
-                        .collect(),
-                ),
-                data => data,
-            };
-            Entry { span, data }
+        // Doubled quotes shift the offsets, so every piece gets the span of the whole cell.
+        fn relocate(entry: &mut Entry, span: Span) {
+            entry.span = span;
+            match &mut entry.data {
+                Data::List(all) => all.iter_mut().for_each(|entry| relocate(entry, span)),
+                Data::Record(all) => {
+                    for (key, entry) in all {
+                        key.span = span;
+                        relocate(entry, span);
+                    }
+                }
+                _ => {}
+            }
         }
-        const HELP: &str = "Write a list as in a vehicle's file, with straight quotes: [{ item = \"Rope\", count = 2 }, { item = \"Tent\" }].";
-        match toml::value(self.text, self.span) {
-            Ok(entry) => Ok(relocated(entry.data, self.span)),
-            Err(problem) => Err(Diagnostic::error(problem.code, &problem.message)
+        const HELP: &str = "Write a list as in a vehicle's file, with straight quotes: \
+            [{ item = \"Rope\", count = 2 }, { item = \"Tent\" }].";
+        let mut entry = toml::value(self.text, self.span).map_err(|problem| {
+            Diagnostic::error(problem.code, &problem.message)
                 .at(self.span)
-                .help(HELP)),
-        }
+                .help(HELP)
+        })?;
+        relocate(&mut entry, self.span);
+        Ok(entry)
     }
 
     fn pieces(self, at_commas: bool) -> impl Iterator<Item = FilledCell<'a>> {
-        let pieces = self
-            .text
-            .split(move |c| matches!(c, ';' | '\n') || at_commas && c == ',');
-        pieces
+        self.text
+            .split(move |c| matches!(c, ';' | '\n') || at_commas && c == ',')
             .map(str::trim)
             .filter(|text| !text.is_empty())
             .map(move |text| FilledCell { text, ..self })
@@ -248,13 +219,7 @@ impl RowReader<'_> {
         let mut record = Record::new();
         for (def, cells) in inputs {
             match self.input(def, &cells, depth) {
-                Ok(entry) => record.push((
-                    Name {
-                        text: graph[def].name.clone(),
-                        span: entry.span,
-                    },
-                    entry,
-                )),
+                Ok(entry) => record.push(member(graph[def].name.clone(), entry)),
                 Err(problem) => self.problems.push(problem),
             }
         }
@@ -290,7 +255,7 @@ impl RowReader<'_> {
             )
     }
 
-    /// Reads one input's value. A list may have a column for each position, and the blank ones are left out.
+    /// Reads one input's value. A list may have a column for each position; blanks are left out.
     fn input(
         &mut self,
         def: DefId,
@@ -311,15 +276,13 @@ impl RowReader<'_> {
         }
         let mut positions: BTreeMap<Option<u32>, Vec<FilledCell>> = BTreeMap::new();
         for &cell in cells {
-            positions
-                .entry(cell.column.path[depth].position)
-                .or_default()
-                .push(cell);
+            let position = cell.column.path[depth].position;
+            positions.entry(position).or_default().push(cell);
         }
         let entries = positions
             .values()
             .map(|cells| self.value(def, ty.element(), cells, depth));
-        Ok(cells[0].entry(Data::List(entries.collect::<Result<_, _>>()?)))
+        Ok(cells[0].entry(Data::List(entries.try_collect()?)))
     }
 
     /// Reads a value from one cell, or an item from a cell for each of its inputs.
@@ -348,19 +311,19 @@ impl RowReader<'_> {
     fn wrong_heading_shape(&self, def: DefId, column: &FleetColumn) -> Diagnostic {
         let (graph, name, ty) = (self.graph, &self.graph[def].name, &self.graph[def].ty);
         let position = if ty.is_list() { "[1]" } else { "" };
-        let inner = if let Type::Item(part) = ty.element() {
-            graph.inputs(*part).next()
-        } else {
-            None
-        };
-        let inner = inner.map_or_else(String::new, |inner| format!(".{}", graph[inner].name));
+        let mut example = format!("{name}{position}");
+        if let Type::Item(part) = ty.element()
+            && let Some(first) = graph.inputs(*part).next()
+        {
+            example += &format!(".{}", graph[first].name);
+        }
+        let ty = graph.describe(ty);
         error!(
             Fleet,
-            "this heading does not fit `{name}`, which takes {}",
-            graph.describe(ty)
+            "this heading does not fit `{name}`, which takes {ty}"
         )
         .at(column.span)
-        .help(format!("Write it as in `{name}{position}{inner}`."))
+        .help(format!("Write it as in `{example}`."))
     }
 
     fn cell(&self, def: DefId, ty: &Type, cell: FilledCell) -> Result<Entry, Diagnostic> {
@@ -368,16 +331,13 @@ impl RowReader<'_> {
         let data = match ty {
             Type::List(_) if cell.text.starts_with('[') => return cell.literal(),
             Type::List(element) => {
-                // Commas separate names that the rules know, unless the names themselves contain commas.
+                // Commas separate names that the rules know, unless the names contain commas.
                 let is_name = |piece: FilledCell| graph.texts.key_of(piece.text).is_some();
                 let at_commas = !matches!(**element, Type::Text | Type::Number(_))
                     && cell.pieces(true).all(is_name)
                     && !cell.pieces(false).all(is_name);
-                Data::List(
-                    cell.pieces(at_commas)
-                        .map(|piece| self.cell(def, element, piece))
-                        .collect::<Result<_, _>>()?,
-                )
+                let read = |piece| self.cell(def, element, piece);
+                Data::List(cell.pieces(at_commas).map(read).try_collect()?)
             }
             Type::Item(part) if !matches!(graph[def].domain, Domain::Link { .. }) => {
                 // A bare name stands for an item with just its first input set.
@@ -386,13 +346,7 @@ impl RowReader<'_> {
                 let Some(first) = graph.inputs(*part).next().filter(takes_name) else {
                     return cell.literal();
                 };
-                Data::Record(vec![(
-                    Name {
-                        text: graph[first].name.clone(),
-                        span: cell.span,
-                    },
-                    cell.entry(Data::Text(cell.text.to_owned())),
-                )])
+                Data::Record(vec![member(graph[first].name.clone(), cell.text_entry())])
             }
             Type::Number(_) => Data::Text(self.number(cell)?),
             _ => Data::Text(cell.text.to_owned()),
@@ -402,11 +356,8 @@ impl RowReader<'_> {
 
     /// Gives a number a decimal point, and the heading's unit unless it has its own.
     fn number(&self, cell: FilledCell) -> Result<String, Diagnostic> {
-        let number = self.dialect.number(cell.text).map_err(|ambiguous| {
-            Diagnostic::error(Code::AmbiguousNumber, ambiguous.cause())
-                .at(cell.span)
-                .help(ambiguous.fix())
-        })?;
+        let number = self.dialect.number(cell.text);
+        let number = number.map_err(|ambiguous| ambiguous.error(cell.span))?;
         let is_bare = || lone_number(&number, cell.span).is_some_and(|quantity| quantity.is_bare());
         Ok(match cell.column.unit.as_deref().filter(|_| is_bare()) {
             Some("%") => format!("{number}%"),

@@ -1,7 +1,7 @@
 //! Reads the headings of a CSV fleet, which say what each column sets.
 
 use super::rows::CsvRow;
-use crate::formats::csv::VERDICT;
+use crate::formats::csv::{CsvCell, VERDICT};
 use crate::language::check::RESERVED_KEYS;
 use crate::language::graph::{DefId, Graph, PartId, Role};
 use crate::language::source::words::{compose, fold};
@@ -34,18 +34,17 @@ pub struct PathStep {
 
 impl Headings {
     pub fn new(row: &CsvRow, file: FileId) -> Headings {
-        let mut columns: Vec<FleetColumn> = row
-            .cells
-            .iter()
-            .map(|cell| FleetColumn::new(&cell.text, Span::new(file, cell.at.clone())))
-            .collect();
-        let verdict = columns
+        let column =
+            |cell: &CsvCell| FleetColumn::new(&cell.text, Span::new(file, cell.at.clone()));
+        let mut columns: Vec<FleetColumn> = row.cells.iter().map(column).collect();
+        if let Some(verdict) = columns
             .iter()
             .rposition(|column| column.path[0].key == VERDICT)
-            .unwrap_or(columns.len());
-        columns[verdict..]
-            .iter_mut()
-            .for_each(|column| column.is_result = true);
+        {
+            for column in &mut columns[verdict..] {
+                column.is_result = true;
+            }
+        }
         Headings {
             span: Span::new(file, 0..row.text.len()),
             columns,
@@ -58,25 +57,16 @@ impl Headings {
 
     /// Counts the columns that name a reserved key or an input.
     pub fn known(&self, graph: Option<&Graph>) -> usize {
-        let is_input = |column: &FleetColumn| {
-            graph.is_some_and(|graph| {
-                column.path[0]
-                    .find(graph, PartId::VEHICLE)
-                    .is_some_and(|def| graph[def].role == Role::Input)
-            })
+        let is_known = |column: &&FleetColumn| {
+            column.is_reserved() || graph.and_then(|graph| column.role(graph)) == Some(Role::Input)
         };
-        self.columns
-            .iter()
-            .filter(|column| column.reserved().is_some() || is_input(column))
-            .count()
+        self.columns.iter().filter(is_known).count()
     }
 
     /// Tells whether a row repeats the headings, as happens where two tables were joined.
     pub fn are_restarted_by(&self, row: &CsvRow) -> bool {
-        let mut firsts = self
-            .columns
-            .iter()
-            .zip(&row.cells)
+        let pairs = self.columns.iter().zip(&row.cells);
+        let mut firsts = pairs
             .filter(|(column, _)| !column.written.is_empty())
             .take(2);
         firsts.clone().count() == 2
@@ -87,17 +77,11 @@ impl Headings {
 impl FleetColumn {
     fn new(written: &str, span: Span) -> FleetColumn {
         let (name, unit) = split_unit(written.trim_start_matches('#'));
-        let path = name.split('.').map(PathStep::new).collect();
-        let unit = if unit.trim().is_empty() {
-            None
-        } else {
-            Some(unit.trim().to_owned())
-        };
         FleetColumn {
             span,
             written: written.to_owned(),
-            path,
-            unit,
+            path: name.split('.').map(PathStep::new).collect(),
+            unit: Some(unit.trim().to_owned()).filter(|unit| !unit.is_empty()),
             is_note: written.starts_with('#'),
             is_result: false,
         }
@@ -108,8 +92,13 @@ impl FleetColumn {
             && matches!(&self.path[..], [step] if step.key == key && step.position.is_none())
     }
 
-    pub fn reserved(&self) -> Option<&'static str> {
-        RESERVED_KEYS.into_iter().find(|key| self.is(key))
+    pub fn is_reserved(&self) -> bool {
+        RESERVED_KEYS.iter().any(|key| self.is(key))
+    }
+
+    /// Returns the role of the vehicle's value that the heading starts with, if there is one.
+    pub fn role(&self, graph: &Graph) -> Option<Role> {
+        Some(graph[self.path[0].find(graph, PartId::VEHICLE)?].role)
     }
 }
 
@@ -132,12 +121,10 @@ fn split_unit(heading: &str) -> (&str, &str) {
 
 impl PathStep {
     fn new(written: &str) -> PathStep {
-        let numbered = written
-            .trim()
-            .strip_suffix(']')
-            .and_then(|rest| rest.split_once('['));
-        let numbered =
-            numbered.and_then(|(name, position)| Some((name, position.trim().parse().ok()?)));
+        let numbered = written.trim().strip_suffix(']').and_then(|rest| {
+            let (name, position) = rest.split_once('[')?;
+            Some((name, position.trim().parse().ok()?))
+        });
         let name = numbered.map_or(written, |(name, _)| name).trim();
         PathStep {
             name: compose(name).into_owned(),
@@ -149,17 +136,9 @@ impl PathStep {
     /// Finds the part's input or formula that this step names.
     pub fn find(&self, graph: &Graph, part: PartId) -> Option<DefId> {
         let values = &graph[part].values;
-        let loosely = || {
-            values
-                .iter()
-                .find(|(name, _)| key(name) == self.key)
-                .map(|(_, def)| def)
-        };
-        values
-            .get(&*self.name)
-            .or_else(|| values.get(&*self.key))
-            .or_else(loosely)
-            .copied()
+        let loosely = || Some(values.iter().find(|(name, _)| key(name) == self.key)?.1);
+        let exact = values.get(&*self.name).or_else(|| values.get(&*self.key));
+        exact.or_else(loosely).copied()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A file's lines, whatever its byte-order mark and line ends.
 
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::paths::display;
 use crate::language::source::{FileId, Sources, Span, limits};
 use crate::project::{Files, not_text, unreadable};
@@ -10,14 +10,14 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
 pub struct NumberedLine {
-    /// From 1.
+    /// The first line is number 1.
     pub number: usize,
     pub text: String,
 }
 
 pub struct LineReader {
     path: PathBuf,
-    /// `None` once it has ended or failed.
+    /// This is `None` once the file has ended or failed.
     reader: Option<BufReader<Box<dyn Read>>>,
     count: usize,
     follows_return: bool,
@@ -40,7 +40,7 @@ impl LineReader {
         })
     }
 
-    /// The first lines, which are still to be read afterwards.
+    /// Returns the first lines, which are still to be read afterwards.
     pub fn peek(&mut self) -> Vec<NumberedLine> {
         const BYTES: usize = 256 * 1024;
         let mut bytes = 0;
@@ -64,21 +64,17 @@ impl LineReader {
                 .fill_buf()
                 .map_err(|error| unreadable(&self.path, &error))?;
             if bytes.is_empty() {
-                return Ok(Some(line)
-                    .filter(|line| !line.is_empty())
-                    .map(|line| self.line(&line)));
+                return Ok((!line.is_empty()).then(|| self.line(&line)));
             }
             let start = usize::from(std::mem::take(&mut self.follows_return) && bytes[0] == b'\n');
             let end = (start..bytes.len()).find(|&at| matches!(bytes[at], b'\n' | b'\r'));
             line.extend(&bytes[start..end.unwrap_or(bytes.len())]);
             if line.len() > limits::FILE_BYTES {
-                let cause = format!(
-                    "line {} of `{}` is longer than 16 MB",
-                    self.count,
-                    display(&self.path)
+                let (line, file) = (self.count, display(&self.path));
+                return Err(
+                    error!(Limit, "line {line} of `{file}` is longer than 16 MB")
+                        .help("A fleet has one vehicle to a line."),
                 );
-                return Err(Diagnostic::error(Code::Limit, cause)
-                    .help("A fleet has one vehicle to a line."));
             }
             self.follows_return = end.is_some_and(|end| bytes[end] == b'\r');
             let used = end.map_or(bytes.len(), |end| end + 1);
@@ -109,14 +105,10 @@ impl Iterator for LineReader {
 /// Refuses a vehicle whose bytes were not all text.
 pub fn legible(file: FileId, sources: &Sources) -> Result<(), Diagnostic> {
     let source = sources.get(file);
-    source
-        .text
-        .match_indices(['\u{fffd}', '\0'])
-        .next()
-        .map_or(Ok(()), |(at, found)| {
-            let problem = not_text(&source.name)
-                .label(Span::new(file, at..at + found.len()), "this can't be read");
-            Err(problem
-                .help("Save it with the encoding UTF-8. A spreadsheet calls that \"CSV UTF-8\"."))
-        })
+    let Some((at, found)) = source.text.match_indices(['\u{fffd}', '\0']).next() else {
+        return Ok(());
+    };
+    Err(not_text(&source.name)
+        .label(Span::new(file, at..at + found.len()), "this can't be read")
+        .help("Save it with the encoding UTF-8. A spreadsheet calls that \"CSV UTF-8\"."))
 }

@@ -1,4 +1,4 @@
-//! Fleets: files of many vehicles, which are read one vehicle at a time, so that they can be of any length.
+//! Fleets: files of many vehicles. They are read a vehicle at a time, so they can be of any length.
 
 mod cells;
 mod headings;
@@ -23,7 +23,7 @@ pub struct Fleet {
     lines: LineReader,
     /// The text of the vehicle in hand, which is freed when the next is read.
     file: FileId,
-    /// `None` for JSON lines.
+    /// This is `None` for JSON lines.
     table: Option<(Dialect, Headings, CsvReader)>,
 }
 
@@ -35,14 +35,10 @@ impl Fleet {
     }
 
     pub fn open(workspace: &mut Workspace, path: &Path, options: &Options) -> Outcome<Fleet> {
-        let (lines, file) = (
-            LineReader::open(&workspace.files, path)?,
-            workspace.sources.reserve(),
-        );
         let mut fleet = Fleet {
             path: path.to_path_buf(),
-            lines,
-            file,
+            lines: LineReader::open(&workspace.files, path)?,
+            file: workspace.sources.reserve(),
             table: None,
         };
         if !has_extension(path, "jsonl") {
@@ -63,11 +59,8 @@ impl Fleet {
             None => self.next_line(workspace),
         };
         let place = || {
-            format!(
-                "{}:{}",
-                display(&self.path),
-                workspace.sources.get(self.file).first_line
-            )
+            let line = workspace.sources.get(self.file).first_line;
+            format!("{}:{line}", display(&self.path))
         };
         Some(vehicle.transpose()?.map(|vehicle| Vehicle {
             title: vehicle.title.or_else(|| Some(place())),
@@ -93,7 +86,7 @@ impl Fleet {
         Vehicle::parse(self.file, &line.text, true).map(Some)
     }
 
-    /// Passes over any titles, to the first row that names two keys or inputs or, failing that, one.
+    /// Skips any titles, to the first row that names two keys or inputs or, failing that, one.
     fn find_headings(&mut self, workspace: &mut Workspace, options: &Options) -> Outcome<()> {
         const MOST_TITLES: usize = 30;
         // What `--without` turns off, only a row can have turned on.
@@ -101,18 +94,13 @@ impl Fleet {
             without: Vec::new(),
             ..options.clone()
         };
-        let rules = options
-            .rules
-            .as_ref()
-            .map(|_| workspace.rules(&Vehicle::default(), &common))
-            .transpose()?;
+        let rules = match options.rules {
+            Some(_) => Some(workspace.rules(&Vehicle::default(), &common)?),
+            None => None,
+        };
         let sample = self.lines.peek();
-        let dialect = Dialect::of(
-            &sample
-                .iter()
-                .map(|line| format!("{}\n", line.text))
-                .collect::<String>(),
-        );
+        let text: String = sample.iter().flat_map(|line| [&line.text, "\n"]).collect();
+        let dialect = Dialect::of(&text);
         let mut reader = CsvReader::new(dialect.delimiter);
         let mut ahead = sample.into_iter().map(Ok);
         let rows: Vec<CsvRow> = std::iter::from_fn(|| CsvRow::read(&mut ahead, &mut reader)?.ok())
@@ -135,14 +123,14 @@ impl Fleet {
                 UnknownRuleset,
                 "the fleet does not say which ruleset it is for"
             );
-            return Err(problem
-                .at(headings.span)
-                .help("Add a column headed `ruleset`, or pass --rules.")
-                .into());
+            let help = "Add a column headed `ruleset`, or pass --rules.";
+            return Err(problem.at(headings.span).help(help).into());
         }
         if known(&row) == 0 {
             let problem = error!(Fleet, "the fleet has no row of headings").at(headings.span);
-            return Err(problem.help("Start it with a row that names `title` and the inputs. `wainwright list` with a ruleset shows them.").into());
+            let help = "Start it with a row that names `title` and the inputs. \
+                `wainwright list` with a ruleset shows them.";
+            return Err(problem.help(help).into());
         }
         self.lines
             .nth(row.first_line + row.text.matches('\n').count() - 1);

@@ -47,11 +47,10 @@ impl CsvRow {
         };
         reader.reset();
         while !reader.read_row(&row.text, false, &mut row.cells) {
-            let Some(line) = lines
+            let line = lines
                 .next()
-                .filter(|_| row.text.len() <= limits::FILE_BYTES)
-                .transpose()?
-            else {
+                .filter(|_| row.text.len() <= limits::FILE_BYTES);
+            let Some(line) = line.transpose()? else {
                 row.unclosed = Some(reader.cell_start);
                 break;
             };
@@ -70,11 +69,10 @@ fn trim(cell: &mut CsvCell, row_text: &str) {
     let start = cell.at.end - written.len();
     let written = written.trim_end();
     // People type a space after the comma, which hides the quotes from the reader.
-    if start > cell.at.start
-        && let Some(inside) = written
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-    {
+    let inside = written
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    if let Some(inside) = inside.filter(|_| start > cell.at.start) {
         cell.text = inside.replace("\"\"", "\"");
     }
     cell.text = unguarded(cell.text.trim()).to_owned();

@@ -9,6 +9,7 @@ use crate::language::source::words::{
     fold, is_control, is_dash, printable, quoted, single_spaced, yes_or_no,
 };
 use crate::language::syntax;
+use indexmap::IndexSet;
 
 #[derive(Clone, Default)]
 pub struct ImportedColumn {
@@ -16,7 +17,7 @@ pub struct ImportedColumn {
     pub cells: Vec<String>,
     /// This is set when the type keeps what the heading's brackets said, so the name can drop it.
     pub uses_hint: bool,
-    pub new_units: Vec<String>,
+    pub new_units: IndexSet<String>,
     /// The notes, each with the index of its cell.
     pub notes: Vec<(usize, String)>,
 }
@@ -29,7 +30,7 @@ pub enum ColumnType {
     Text,
     Dice,
     YesNo,
-    /// Numbers, or the totals of a die. The text is the type to declare, such as `whole kg` or `d100`.
+    /// Numbers, or the totals of a die. It holds the type to declare, such as `whole kg` or `d100`.
     Numbers(String),
 }
 
@@ -46,50 +47,45 @@ impl ColumnType {
     }
 }
 
-/// The cells of a column, as written and with a point for their decimal mark.
-pub struct ColumnCells<'c> {
-    pub written: &'c [String],
-    pub pointed: &'c [String],
-}
-
 /// Tells whether a cell holds no value, in a column that is not text.
 pub fn is_missing(cell: &str) -> bool {
     cell.is_empty() || is_dashes(cell) || cell.eq_ignore_ascii_case("n/a")
 }
 
-/// Writes a missing value as `--`, unless the cell already uses dashes that the language reads.
-pub fn missing(cell: &str) -> String {
-    if is_dashes(cell) && cell.chars().count() <= 3 {
-        cell
-    } else {
-        "--"
-    }
-    .to_owned()
+/// Writes a missing value as `--`, unless it has dashes that the language reads. Others are kept.
+pub fn with_missing_marked(cell: &str) -> String {
+    let is_readable = !is_missing(cell) || is_dashes(cell) && cell.chars().count() <= 3;
+    if is_readable { cell } else { "--" }.to_owned()
 }
 
 impl ImportedColumn {
+    pub fn new(ty: ColumnType, cells: Vec<String>) -> ImportedColumn {
+        ImportedColumn {
+            ty,
+            cells,
+            ..ImportedColumn::default()
+        }
+    }
+
+    /// Reads the cells as they are `written`, or as they are when `pointed` with a decimal point.
     pub fn read(
         heading: &ImportedHeading,
-        cells: &ColumnCells,
+        written: &[String],
+        pointed: &[String],
         is_key: bool,
         units: &mut Units,
     ) -> ImportedColumn {
-        let written = cells.written;
-        let has_dash_for_key = is_key
-            && written
-                .iter()
-                .any(|cell| !cell.is_empty() && is_missing(cell));
-        let has_values = !has_dash_for_key && written.iter().any(|cell| !is_missing(cell));
-        let is_unit = matches!(heading.hint, Hint::Unit(_) | Hint::Percent | Hint::Plain)
-            && !is_key
-            && written.iter().all(|cell| is_missing(cell));
+        let is_dash_key = |cell: &String| is_key && !cell.is_empty() && is_missing(cell);
+        let is_numeric = matches!(heading.hint, Hint::Unit(_) | Hint::Percent | Hint::Plain);
+        let is_empty = written.iter().all(|cell| is_missing(cell));
         let typed = match heading.hint {
             Hint::Text => Err(None),
-            _ if !has_values && !is_unit => Err(None),
+            _ if written.iter().any(is_dash_key) => Err(None),
+            _ if is_empty && (is_key || !is_numeric) => Err(None),
             Hint::Dice if !is_key => dice(written).ok_or(None),
-            _ => numbers::read(heading, cells.pointed, is_key, units).or_else(|misfit| {
+            _ => numbers::read(heading, pointed, is_key, units).or_else(|misfit| {
                 let other = yes_no(written).or_else(|| dice(written).filter(|_| !is_key));
-                other.ok_or_else(|| find_misfit(heading, cells.pointed, misfit, is_key, units))
+                other.ok_or_else(|| find_misfit(heading, pointed, misfit, is_key, units))
             }),
         };
         let mut column = typed.unwrap_or_else(|misfit| text(written, misfit, is_key));
@@ -104,20 +100,10 @@ impl ImportedColumn {
     }
 
     /// Makes a column of a die's totals.
-    pub fn of_die(dice: &str, cells: &ColumnCells) -> ImportedColumn {
-        let cell = |cell: &String| {
-            if is_missing(cell) {
-                missing(cell)
-            } else {
-                cell.clone()
-            }
-        };
-        let mut column = ImportedColumn {
-            ty: ColumnType::Numbers(dice.to_owned()),
-            cells: cells.pointed.iter().map(cell).collect(),
-            ..ImportedColumn::default()
-        };
-        column.note_changes(cells.written);
+    pub fn of_die(dice: &str, written: &[String], bands: &[String]) -> ImportedColumn {
+        let cells = bands.iter().map(|cell| with_missing_marked(cell)).collect();
+        let mut column = ImportedColumn::new(ColumnType::Numbers(dice.to_owned()), cells);
+        column.note_changes(written);
         column
     }
 
@@ -130,14 +116,10 @@ impl ImportedColumn {
             let mut note = if is_blank {
                 "a blank cell is written --, for not available".to_owned()
             } else {
-                format!(
-                    "{} is written {}",
-                    quoted(&written[first]),
-                    quoted(&self.cells[first])
-                )
+                let (old, new) = (quoted(&written[first]), quoted(&self.cells[first]));
+                format!("{old} is written {new}")
             };
-            let more = alike.count();
-            if more > 0 {
+            if let more @ 1.. = alike.count() {
                 note += &format!(" (and {more} more like it)");
             }
             self.notes.push((first, note));
@@ -145,7 +127,7 @@ impl ImportedColumn {
     }
 }
 
-/// Finds the cell that keeps a column from being typed, if anything suggests that it should have been.
+/// Finds the cell that keeps a column from being typed, if it seems meant to have a type.
 fn find_misfit(
     heading: &ImportedHeading,
     cells: &[String],
@@ -160,7 +142,7 @@ fn find_misfit(
     let (typed, others): (Vec<usize>, Vec<usize>) = (0..cells.len())
         .filter(|&index| !is_missing(&cells[index]))
         .partition(|&index| is_typed(&cells[index]));
-    let has_unit = matches!(&heading.hint, Hint::Unit(unit) if units.is_familiar(unit));
+    let has_unit = heading.hint.is_familiar_unit(units);
     (has_unit || typed.len() * 4 >= others.len()).then(|| others.first().copied().unwrap_or(first))
 }
 
@@ -172,26 +154,18 @@ fn text(written: &[String], misfit: Option<usize>, is_key: bool) -> ImportedColu
             cell.clone()
         }
     };
-    let kind = if is_key { "holds names" } else { "stays text" };
-    let note = misfit.map(|misfit| {
-        (
-            misfit,
-            format!(
-                "{} does not fit with the numbers, so the column {kind}",
-                quoted(&written[misfit])
-            ),
-        )
-    });
-    ImportedColumn {
-        ty: if is_key {
-            ColumnType::Names
-        } else {
-            ColumnType::Text
-        },
-        cells: written.iter().map(on_one_line).collect(),
-        notes: note.into_iter().collect(),
-        ..ImportedColumn::default()
+    let (ty, kind) = if is_key {
+        (ColumnType::Names, "holds names")
+    } else {
+        (ColumnType::Text, "stays text")
+    };
+    let mut column = ImportedColumn::new(ty, written.iter().map(on_one_line).collect());
+    if let Some(misfit) = misfit {
+        let cell = quoted(&written[misfit]);
+        let note = format!("{cell} does not fit with the numbers, so the column {kind}");
+        column.notes.push((misfit, note));
     }
+    column
 }
 
 fn all_of(
@@ -201,16 +175,12 @@ fn all_of(
 ) -> Option<ImportedColumn> {
     let cells = written.iter().map(|cell| {
         if is_missing(cell) {
-            Some(missing(cell))
+            Some(with_missing_marked(cell))
         } else {
             read(cell)
         }
     });
-    Some(ImportedColumn {
-        ty,
-        cells: cells.collect::<Option<_>>()?,
-        ..ImportedColumn::default()
-    })
+    Some(ImportedColumn::new(ty, cells.collect::<Option<_>>()?))
 }
 
 fn yes_no(written: &[String]) -> Option<ImportedColumn> {
@@ -231,23 +201,20 @@ fn dice(written: &[String]) -> Option<ImportedColumn> {
             return None;
         }
         if !cell.contains(['d', 'D']) {
-            let key = syntax::key(cell, Span::default()).filter(|key| {
-                key.len() == 2 && key[0].1.amount <= key[1].1.amount && key[0].1.is_bare()
-            })?;
+            let key = syntax::key(cell, Span::default())?;
+            let [(_, low), (_, high)] = &key[..] else {
+                return None;
+            };
             // `007` and `555-1234` are codes.
-            let is_code = cell
-                .split(is_dash)
-                .any(|end| end.len() > 1 && end.starts_with('0'))
-                || key[1].1.amount > 1000.0 && key[0].1.amount < key[1].1.amount;
-            return syntax::dice_range(cell, Span::default())?
-                .ok()
-                .filter(|_| !is_code)
-                .map(|_| cell.to_owned());
+            let is_padded = |end: &str| end.len() > 1 && end.starts_with('0');
+            let is_code = cell.split(is_dash).any(is_padded)
+                || high.amount > 1000.0 && low.amount < high.amount;
+            let is_range =
+                low.amount <= high.amount && syntax::dice_range(cell, Span::default())?.is_ok();
+            return (is_range && !is_code).then(|| cell.to_owned());
         }
         let formula = cell.replace(" times ", " * ").replace(['x', 'X'], "*");
-        syntax::formula(&formula, Span::default())
-            .ok()?
-            .plain_dice()
-            .map(|_| formula)
+        let parsed = syntax::formula(&formula, Span::default()).ok()?;
+        parsed.plain_dice().map(|_| formula)
     })
 }

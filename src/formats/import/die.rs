@@ -1,8 +1,9 @@
 //! Recognises a die column, from its heading or from the totals in it.
 
-use super::raw::is_dashes;
+use super::raw::is_given;
 use crate::language::source::Span;
 use crate::language::syntax;
+use itertools::Itertools;
 
 pub struct Die {
     /// The dice as a heading writes them, such as `d100` or `2d6`.
@@ -24,18 +25,11 @@ const ROLL_WORDS: [&str; 7] = [
 ];
 
 pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
-    let given: Vec<&String> = cells
-        .iter()
-        .filter(|cell| !cell.is_empty() && !is_dashes(cell))
-        .collect();
-    let totals: Vec<(i64, i64)> = given
-        .iter()
-        .map(|cell| totals(cell))
-        .collect::<Option<_>>()?;
-    let (low, high) = (
-        totals.iter().map(|(low, _)| *low).min()?,
-        totals.iter().map(|(_, high)| *high).max()?,
-    );
+    let given = cells.iter().filter(|cell| is_given(cell)).collect_vec();
+    let totals: Option<Vec<_>> = given.iter().map(|cell| totals(cell)).collect();
+    let totals = totals?;
+    let lows = totals.iter().map(|&(low, _)| low);
+    let high = totals.iter().map(|&(_, high)| high).max()?;
     // No die gives the 0 of `00-19`, and a heading cannot hold the addition in `2d6 + 1`.
     if totals.iter().any(|&(low, high)| low == 0 && high > 0) || heading.contains('+') {
         return None;
@@ -45,15 +39,10 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
         .filter(|word| !word.is_empty())
         .collect();
     let stated = words.iter().find_map(|word| dice(word));
-    let rest: Vec<&str> = words
-        .iter()
-        .copied()
-        .filter(|word| dice(word).is_none())
-        .collect();
-    let only_rolls = !words.is_empty()
-        && rest
-            .iter()
-            .all(|word| ROLL_WORDS.contains(&word.to_lowercase().as_str()));
+    let mut rest = words.clone();
+    rest.retain(|word| dice(word).is_none());
+    let is_roll_word = |word: &&str| ROLL_WORDS.contains(&&*word.to_lowercase());
+    let only_rolls = !words.is_empty() && rest.iter().all(is_roll_word);
     let has_ranges = totals.iter().any(|(low, high)| low != high);
     let name = (!only_rolls && !rest.is_empty()).then(|| rest.join(" "));
     if let Some((dice, faces)) = stated {
@@ -70,16 +59,9 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
         .any(|cell| cell.ends_with("00") && !cell.ends_with("100"))
         && totals.iter().any(|&(_, high)| high == 0);
     let (low, high) = if ends_in_noughts {
-        (
-            totals
-                .iter()
-                .map(|(low, _)| *low)
-                .filter(|&low| low > 0)
-                .min()?,
-            100.max(high),
-        )
+        (lows.filter(|&low| low > 0).min()?, 100.max(high))
     } else {
-        (low, high)
+        (lows.min()?, high)
     };
     let is_percentile = (low, high) == (1, 100)
         && has_ranges
@@ -100,7 +82,7 @@ pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
     })
 }
 
-/// Returns the first and the last total that a cell names. An open band, `96+`, names only its edge.
+/// Returns a cell's first and last total. An open band, `96+`, names only its edge.
 fn totals(cell: &str) -> Option<(i64, i64)> {
     let key = syntax::key(cell, Span::default()).filter(|_| !cell.contains('#'))?;
     let whole = |(_, edge): &(_, syntax::tree::Quantity)| {
@@ -112,15 +94,13 @@ fn totals(cell: &str) -> Option<(i64, i64)> {
 /// Reads a heading's `1d100`, `D%` or the like, and counts the totals that it can give.
 fn dice(word: &str) -> Option<(String, usize)> {
     let (count, sides) = word.split_once(['d', 'D'])?;
-    let count: usize = if count.is_empty() {
-        1
-    } else {
-        count.parse().ok()?
+    let count: usize = match count {
+        "" => 1,
+        _ => count.parse().ok()?,
     };
-    let sides: usize = if sides == "%" || sides == "00" {
-        100
-    } else {
-        sides.parse().ok()?
+    let sides: usize = match sides {
+        "%" | "00" => 100,
+        _ => sides.parse().ok()?,
     };
     Some(match (count, sides) {
         // One die of 66 sides is written with its count.

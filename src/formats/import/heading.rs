@@ -3,7 +3,6 @@
 use super::column::ImportedColumn;
 use super::raw::{ImportNote, RawTable, half_width};
 use super::units::{self, Units, is_currency};
-use crate::language::source::words::quoted;
 use crate::language::syntax::tree::UnitSyntax;
 
 #[derive(Clone, Default)]
@@ -15,7 +14,7 @@ pub struct ImportedHeading {
 }
 
 impl ImportedHeading {
-    /// Returns the words that a column's name is made from, which leave out what its type already says.
+    /// Returns the words to make a column's name from, without what its type already says.
     pub fn name_for(&self, column: &ImportedColumn) -> &str {
         if column.uses_hint {
             &self.base
@@ -37,23 +36,32 @@ pub enum Hint {
     Plain,
 }
 
+impl Hint {
+    pub fn unit(&self) -> Option<&UnitSyntax> {
+        match self {
+            Hint::Unit(unit) => Some(unit),
+            _ => None,
+        }
+    }
+
+    pub fn is_familiar_unit(&self, units: &Units) -> bool {
+        self.unit().is_some_and(|unit| units.is_familiar(unit))
+    }
+}
+
 pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
-    let all: Vec<String> = all
-        .iter()
-        .map(|written| half_width(written.trim_matches('*')))
-        .collect();
-    let mut headings: Vec<ImportedHeading> =
-        all.iter().map(|written| read_one(written, units)).collect();
-    // In `Speed (road)` beside `Speed (mud)`, the brackets tell the columns apart and are not units.
+    let read = |written: &String| read_one(&half_width(written.trim_matches('*')), units);
+    let mut headings: Vec<ImportedHeading> = all.iter().map(read).collect();
+    // In `Speed (road)` beside `Speed (mud)`, the brackets hold labels and not units.
     let mut bases = rustc_hash::FxHashMap::<String, Vec<usize>>::default();
-    for (index, written) in all.iter().enumerate() {
+    for (index, ImportedHeading { written, .. }) in headings.iter().enumerate() {
         let base = split_hint(written).map_or(&**written, |(base, _)| base);
         bases.entry(base.to_lowercase()).or_default().push(index);
     }
     for twins in bases.into_values().filter(|twins| twins.len() > 1) {
-        let are_units = twins.iter().all(
-            |&index| matches!(&headings[index].hint, Hint::Unit(unit) if units.is_familiar(unit)),
-        );
+        let are_units = twins
+            .iter()
+            .all(|&at| headings[at].hint.is_familiar_unit(units));
         for &index in &twins {
             let heading = &mut headings[index];
             heading.base = heading.written.clone();
@@ -61,7 +69,7 @@ pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
                 !units.is_familiar(unit)
                     || unit.single_word().is_some_and(|word| &*word.text == "min")
             };
-            if !are_units && matches!(&heading.hint, Hint::Unit(unit) if is_doubtful(unit)) {
+            if !are_units && heading.hint.unit().is_some_and(is_doubtful) {
                 heading.hint = Hint::Nothing;
             }
         }
@@ -72,11 +80,13 @@ pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
 /// Joins to the headings a row under them that holds nothing but their units.
 pub fn merge_units_row(raw: &mut RawTable, units: &Units, notes: &mut Vec<ImportNote>) {
     let bare = |cell: &str| cell.trim_matches(['(', ')', '[', ']']).to_owned();
-    let is_unit = |cell: &str| match hint(&bare(cell), units) {
-        Some(Hint::Unit(unit)) => units.is_familiar(&unit),
-        hint => matches!(hint, Some(Hint::Percent)),
+    let is_unit = |cell: &str| {
+        hint(&bare(cell), units)
+            .is_some_and(|hint| matches!(hint, Hint::Percent) || hint.is_familiar_unit(units))
     };
-    if matches!(&raw.rows[..], [first, _, ..] if first.cell(0).is_empty() && first.filled().all(is_unit))
+    if let [first, _, ..] = &raw.rows[..]
+        && first.cell(0).is_empty()
+        && first.filled().all(is_unit)
     {
         let row = raw.rows.remove(0);
         for (heading, unit) in raw.header.cells.iter_mut().zip(&row.cells) {
@@ -84,25 +94,17 @@ pub fn merge_units_row(raw: &mut RawTable, units: &Units, notes: &mut Vec<Import
                 *heading += &format!(" ({})", bare(unit));
             }
         }
-        notes.push((
-            row.span,
-            format!(
-                "the row {} is taken as the headings' units",
-                quoted(&row.text())
-            ),
-        ));
+        notes.push(row.note("the row ", "is taken as the headings' units"));
     }
 }
 
 fn read_one(written: &str, units: &Units) -> ImportedHeading {
-    let is_sure = |hint: &Hint| !matches!(hint, Hint::Unit(unit) if !units.is_familiar(unit));
+    let is_sure = |hint: &Hint| hint.unit().is_none_or(|unit| units.is_familiar(unit));
     let bracketed = split_hint(written).and_then(|(base, text)| Some((base, hint(text, units)?)));
     // With no brackets, only a unit that is known can be told from the rest of the words.
     let trailing = || {
-        let symbol = written
-            .char_indices()
-            .next_back()
-            .filter(|&(at, c)| at > 0 && (c == '%' || is_currency(c)));
+        let last = written.char_indices().next_back();
+        let symbol = last.filter(|&(at, c)| at > 0 && (c == '%' || is_currency(c)));
         let (base, last) = written
             .rsplit_once(", ")
             .or(written.rsplit_once(" in "))
@@ -112,14 +114,10 @@ fn read_one(written: &str, units: &Units) -> ImportedHeading {
     let (base, hint) = bracketed
         .or_else(trailing)
         .unwrap_or((written, Hint::Nothing));
+    let base = Some(base.trim()).filter(|base| !base.is_empty());
     ImportedHeading {
         written: written.to_owned(),
-        base: if base.trim().is_empty() {
-            written
-        } else {
-            base.trim()
-        }
-        .to_owned(),
+        base: base.unwrap_or(written).to_owned(),
         hint,
     }
 }

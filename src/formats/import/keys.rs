@@ -1,10 +1,11 @@
 //! Proposes which columns key a table. The checker then says which proposal holds.
 
 use super::names;
-use super::raw::is_dashes;
+use super::raw::is_given;
 use super::typed::TypedTable;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::{fold, quoted};
+use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 
 /// Rows that need more keys than this to tell them apart are probably duplicates.
@@ -14,60 +15,40 @@ const MOST_KEYS: usize = 3;
 pub fn proposals(table: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     let raw = table.raw;
     if !raw.by.is_empty() {
-        return Ok(vec![
-            raw.by
-                .iter()
-                .map(|wanted| named(table, wanted))
-                .collect::<Result<_, _>>()?,
-        ]);
+        let keys = raw.by.iter().map(|wanted| named(table, wanted));
+        return Ok(vec![keys.try_collect()?]);
     }
     let all = 0..table.columns.len();
-    let is_filled = |column: usize| {
-        raw.rows
-            .iter()
-            .all(|row| !row.cell(column).is_empty() && !is_dashes(row.cell(column)))
-    };
     let is_called_name =
         |&column: &usize| table.plain_name(column, &table.columns[column]) == "name";
-    let others = || {
-        all.clone()
-            .skip(1)
-            .filter(|&column| !table.is_die(column) && is_filled(column))
+    let is_usable = |&column: &usize| !table.is_die(column) && raw.column(column).all(is_given);
+    let others = || (1..all.end).filter(is_usable);
+    let is_words = |&column: &usize| {
+        table.columns[column].is_words() && !table.headings[column].written.is_empty()
     };
-    let words = || {
-        others().filter(|&column| {
-            table.columns[column].is_words() && !table.headings[column].written.is_empty()
-        })
-    };
+    let words = || others().filter(is_words);
     if table.is_die(0) {
         // A row of a die table is best identified by a column of words.
         let name = all.clone().find(is_called_name).or_else(|| words().next());
-        return Ok(name.into_iter().chain([0]).map(|key| vec![key]).collect());
+        return Ok(chain!(name, [0]).map(|key| vec![key]).collect());
     }
     let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-    raw.rows
-        .iter()
-        .for_each(|row| *counts.entry(fold(row.cell(0))).or_default() += 1);
+    for cell in raw.column(0) {
+        *counts.entry(fold(cell)).or_default() += 1;
+    }
     let repeated: usize = counts.values().filter(|&&count| count > 1).sum();
     let mut proposals = vec![vec![0]];
-    // One repeated name is a mistake, but many mean that the first column divides the table into sections.
+    // One repeated name is a mistake, but many mean that the first column marks sections.
     if repeated * 2 > raw.rows.len()
         && (repeated > 2 || words().next() == Some(1) || table.is_die(1.min(all.end - 1)))
     {
-        proposals.extend(words().find(is_called_name).map(|name| {
-            [0].into_iter()
-                .chain(others().take_while(|&key| key < name).take(MOST_KEYS - 2))
-                .chain([name])
-                .collect()
-        }));
-        proposals.extend(
-            (1..MOST_KEYS).map(|more| [0].into_iter().chain(others().take(more)).collect()),
-        );
-        proposals.extend(
-            all.clone()
-                .find(|&column| table.is_die(column))
-                .map(|die| vec![0, die]),
-        );
+        if let Some(name) = words().find(is_called_name) {
+            let between = others().take_while(|&key| key < name).take(MOST_KEYS - 2);
+            proposals.push(chain!([0], between, [name]).collect());
+        }
+        proposals.extend((1..MOST_KEYS).map(|more| chain!([0], others().take(more)).collect()));
+        let die = all.clone().find(|&column| table.is_die(column));
+        proposals.extend(die.map(|die| vec![0, die]));
     }
     proposals.dedup();
     Ok(proposals)
@@ -78,20 +59,17 @@ fn named(table: &TypedTable, wanted: &str) -> Result<usize, Diagnostic> {
         .map(|index| table.plain_name(index, &table.columns[index]))
         .collect();
     let is_it = |&index: &usize| {
-        [&names[index], &table.headings[index].written]
-            .iter()
-            .any(|name| fold(name) == fold(wanted))
+        fold(&names[index]) == fold(wanted)
+            || fold(&table.headings[index].written) == fold(wanted)
             || names[index] == names::column(wanted, 1)
     };
     (0..names.len()).find(is_it).ok_or_else(|| {
-        let problem = error!(
+        let (name, shown) = (&table.name, quoted(wanted));
+        error!(
             UnknownName,
-            "`{}` has no column called {} to be a key",
-            table.name,
-            quoted(wanted)
-        );
-        problem
-            .at(table.raw.header.span)
-            .offer(wanted, names.iter().map(String::as_str))
+            "`{name}` has no column called {shown} to be a key"
+        )
+        .at(table.raw.header.span)
+        .offer(wanted, names.iter().map(String::as_str))
     })
 }

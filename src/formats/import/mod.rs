@@ -19,7 +19,7 @@ pub use raw::ImportNote;
 
 use crate::formats::csv::Dialect;
 use crate::language::check::check;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error, sorted};
 use crate::language::graph::Graph;
 use crate::language::house::{self, Catalogue};
 use crate::language::source::words::quoted;
@@ -39,7 +39,7 @@ pub struct ImportOptions<'r> {
     pub by: Vec<String>,
     /// The decimal mark, if the user states one.
     pub decimal: Option<char>,
-    /// The ruleset that the tables are for, if any. Its units are not declared again, and cells may read its values.
+    /// The ruleset that the tables are for, if any. Cells may use its units and its values.
     pub files: Vec<&'r ParsedFile>,
     pub graph: &'r Graph,
 }
@@ -60,17 +60,16 @@ pub fn import(
 ) -> Outcome<Imported> {
     if let Some(name) = options.name.as_ref().filter(|name| !names::is_name(name)) {
         let problem = error!(Usage, "{} can't be a table's name", quoted(name));
-        return Err(problem
-            .help("Start it with a letter, and leave out spaces, as in `--name EngineTypes`.")
-            .into());
+        let help = "Start it with a letter, and leave out spaces, as in `--name EngineTypes`.";
+        return Err(problem.help(help).into());
     }
     let mut importer = Importer {
         options,
         sources,
         units: Units::new(options.graph),
-        names: names::UniqueNames::default(),
         has_semicolons: contents.has_semicolons,
     };
+    let mut unique = names::UniqueNames::default();
     let mut imported = Imported {
         notes: contents.notes,
         ..Imported::default()
@@ -82,43 +81,39 @@ pub fn import(
             .clone()
             .or_else(|| raw.title.as_deref().and_then(names::table))
             .or_else(|| names::table(&options.file_stem));
-        let name = importer.names.take(wanted.as_deref().unwrap_or("Imported"));
+        let name = unique.take(wanted.as_deref().unwrap_or("Imported"));
         match importer.table(&mut raw, &name, &mut imported.notes) {
             Ok(written) => {
                 new_units.extend(written.new_units);
                 imported.notes.extend(written.notes);
                 tables += &format!("\n{}", written.text);
             }
-            Err(problems) => imported.problems.extend(
-                problems
-                    .into_iter()
-                    .map(|problem| in_table(problem, &name, importer.sources)),
-            ),
+            Err(problems) => {
+                let located = |problem| in_table(problem, &name, importer.sources);
+                imported.problems.extend(problems.iter().map(located));
+            }
         }
     }
-    let text = new_units
-        .iter()
-        .map(|name| importer.units.declaration(name))
-        .collect::<String>()
-        + &tables;
+    let text = importer.units.declarations(&new_units) + &tables;
     imported.text = crate::language::format::format(&text).unwrap_or(text);
     imported.notes.sort_by_key(|(span, _)| *span);
     Ok(imported)
 }
 
 /// Says which table a problem stops, and at which row.
-fn in_table(problem: Diagnostic, table: &str, sources: &Sources) -> Diagnostic {
+fn in_table(problem: &Diagnostic, table: &str, sources: &Sources) -> Diagnostic {
     let row = problem.span().map_or(String::new(), |span| {
         format!(" at row {}", sources.location(span).line)
     });
     let message = format!("`{table}` stops{row}: {}", problem.message);
-    relabelled(&problem, message, |span| span)
+    relabelled(problem, message, |span| span)
 }
 
 fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Span) -> Diagnostic {
     let help = match problem.code {
         Code::Duplicate => Some(
-            "Rename one, or pass --by with the columns that tell the rows apart, as in `--by name,size`.",
+            "Rename one, or pass --by with the columns that tell the rows apart, \
+             as in `--by name,size`.",
         ),
         Code::Overlap => Some("Each number must lead to one row. Mend one of the two in the file."),
         _ => problem.help.as_deref(),
@@ -127,10 +122,9 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
     for (span, label) in &problem.labels {
         moved = moved.label(place(*span), label);
     }
-    if let Some(help) = help {
-        moved.help(help)
-    } else {
-        moved
+    match help {
+        Some(help) => moved.help(help),
+        None => moved,
     }
 }
 
@@ -138,7 +132,7 @@ struct Importer<'i> {
     options: &'i ImportOptions<'i>,
     sources: &'i mut Sources,
     units: Units<'i>,
-    names: names::UniqueNames,
+
     has_semicolons: bool,
 }
 
@@ -154,97 +148,72 @@ impl Importer<'_> {
         if !self.options.by.is_empty() {
             raw.by = self.options.by.clone();
         }
-        let dialect = Dialect::of_table(
-            raw.likely_numbers().into_iter(),
-            self.has_semicolons,
-            self.options.decimal,
-        );
+        let numbers = raw.likely_numbers().into_iter();
+        let dialect = Dialect::of_table(numbers, self.has_semicolons, self.options.decimal);
         let typed = TypedTable::new(raw, name.to_owned(), dialect, &mut self.units)?;
         if let Some(keys) = raw.grid_keys() {
             let written = typed.write_grid(keys, &mut self.units)?;
             return self.checked(written);
         }
-        let mut fewest: Option<Vec<Diagnostic>> = None;
+        // If no proposal holds, the one with the fewest problems is reported.
+        let mut fewest = Vec::new();
         for keys in keys::proposals(&typed)? {
-            match typed
-                .write(&keys, &mut self.units)
-                .map_err(Vec::from)
-                .and_then(|written| self.checked(written))
-            {
+            let written = typed.write(&keys, &mut self.units).map_err(Vec::from);
+            match written.and_then(|written| self.checked(written)) {
                 Ok(written) => return Ok(written),
-                Err(problems) => {
-                    fewest = fewest
-                        .filter(|fewest| fewest.len() <= problems.len())
-                        .or(Some(problems))
+                Err(problems) if fewest.is_empty() || problems.len() < fewest.len() => {
+                    fewest = problems
                 }
+                Err(_) => {}
             }
         }
-        Err(fewest.unwrap_or_default())
+        Err(fewest)
     }
 
     /// Checks a declaration. Its problems point at the rows that they come from.
     fn checked(&mut self, mut written: TableDeclaration) -> Outcome<TableDeclaration> {
-        let units: String = written
-            .new_units
-            .iter()
-            .map(|name| self.units.declaration(name))
-            .collect();
+        let units = self.units.declarations(&written.new_units);
         let file = self.sources.reserve();
         let problems = self.problems(file, &(written.text.clone() + &units));
-        let line = |span: Span| {
-            written
-                .lines
-                .partition_point(|(start, _)| *start <= span.start as usize)
-                .saturating_sub(1)
-        };
+        let lines = &written.lines;
         let row = |span: Span| {
-            if span.file == file {
-                written.lines[line(span)].1
-            } else {
-                span
+            if span.file != file {
+                return span;
             }
+            let after = lines.partition_point(|(start, _)| *start <= span.start as usize);
+            lines[after.saturating_sub(1)].1
         };
-        let (errors, warnings): (Vec<Diagnostic>, Vec<Diagnostic>) =
-            crate::language::diagnostic::sorted(problems)
-                .into_iter()
-                .partition(Diagnostic::is_error);
-        if !errors.is_empty() {
-            return Err(errors
-                .iter()
-                .map(|error| relabelled(error, error.message.clone(), row))
-                .collect());
+        let mut errors = Vec::new();
+        for problem in sorted(problems) {
+            let message = problem.message.clone();
+            if problem.is_error() {
+                errors.push(relabelled(&problem, message, row));
+            } else if let Some(span) = problem.span() {
+                written.notes.push((row(span), message));
+            }
         }
-        let warnings: Vec<ImportNote> = warnings
-            .iter()
-            .filter_map(|warning| Some((row(warning.span()?), warning.message.clone())))
-            .collect();
-        written.notes.extend(warnings);
-        Ok(written)
+        if errors.is_empty() {
+            Ok(written)
+        } else {
+            Err(errors)
+        }
     }
 
     fn problems(&self, id: FileId, declaration: &str) -> Vec<Diagnostic> {
         let mut file = ParsedFile::parse(id, declaration);
-        // The table may be meant to replace the ruleset's table of that name, so the clash is not an error.
+        let known = &self.options.graph.tables;
+        // The table may be meant to replace the ruleset's of that name, so a clash is no error.
         if let Some(DeclarationKind::Table(table)) =
             file.declarations.first_mut().map(|first| &mut first.kind)
-            && self
-                .options
-                .graph
-                .tables
-                .iter()
-                .any(|known| known.name == table.name.text)
+            && known.iter().any(|known| known.name == table.name.text)
         {
             table.name.text = format!("{} (imported)", table.name.text).into();
         }
         let mut problems = std::mem::take(&mut file.problems);
         let files: Vec<&ParsedFile> = self.options.files.iter().copied().chain([&file]).collect();
         if let Ok(selection) = Catalogue::new(files.iter().copied(), &mut problems).select(&[]) {
-            check(
-                &house::apply(&files, selection, &mut problems),
-                &[],
-                Default::default(),
-                &mut problems,
-            );
+            let applied = house::apply(&files, selection, &mut problems);
+            check(&applied, &[], Default::default(), &mut problems);
         }
         problems.retain(|problem| {
             problem.is_error() || problem.span().is_some_and(|span| span.file == id)

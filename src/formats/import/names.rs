@@ -3,6 +3,7 @@
 use crate::language::source::Span;
 use crate::language::source::words::compose;
 use crate::language::syntax;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub fn is_name(word: &str) -> bool {
@@ -25,15 +26,10 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// Turns `Top Speed` into `top_speed`. A word that can't be a name, such as `15` or `for`, follows `column_`.
+/// Turns `Top Speed` into `top_speed`. A word that can't be a name, like `15`, follows `column_`.
 pub fn column(heading: &str, index: usize) -> String {
-    let name = words(
-        &heading
-            .replace('%', " percent ")
-            .replace('#', " number ")
-            .to_lowercase(),
-    )
-    .join("_");
+    let spelled = heading.replace('%', " percent ").replace('#', " number ");
+    let name = words(&spelled.to_lowercase()).join("_");
     let is_die = name
         .strip_prefix('d')
         .is_some_and(|sides| sides.parse::<u64>().is_ok());
@@ -50,27 +46,17 @@ pub fn table(title: &str) -> Option<String> {
         return Some(title.to_owned());
     }
     let all = words(title);
-    let is_lead = |word: &&String| {
-        word.eq_ignore_ascii_case("table") || word.starts_with(|c: char| c.is_ascii_digit())
-    };
+    let is_table = |word: &String| word.eq_ignore_ascii_case("table");
+    let is_lead = |word: &&String| is_table(word) || word.starts_with(|c: char| c.is_ascii_digit());
     let mut kept: Vec<&String> = all.iter().skip_while(is_lead).take(8).collect();
-    kept.pop_if(|last| last.eq_ignore_ascii_case("table"));
+    kept.pop_if(|last| is_table(last));
     let capitalised = |word: &String| {
-        word.chars()
-            .take(1)
-            .flat_map(char::to_uppercase)
-            .chain(word.chars().skip(1))
-            .collect::<String>()
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        first.to_uppercase() + rest
     };
     let name = if kept.is_empty() {
-        format!(
-            "Table{}",
-            all.iter()
-                .filter(|word| !word.eq_ignore_ascii_case("table"))
-                .cloned()
-                .collect::<Vec<_>>()
-                .join("_")
-        )
+        let numbers = all.iter().filter(|word| !is_table(word)).join("_");
+        format!("Table{numbers}")
     } else {
         kept.into_iter().map(capitalised).collect()
     };
@@ -85,11 +71,8 @@ impl UniqueNames {
     pub fn take(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.0.contains_key(&name) {
-            let count = self
-                .0
-                .entry(wanted.to_owned())
-                .and_modify(|count| *count += 1)
-                .or_default();
+            let count = self.0.entry(wanted.to_owned()).or_default();
+            *count += 1;
             name = format!("{wanted}_{count}");
         }
         self.0.insert(name.clone(), 1);

@@ -1,6 +1,6 @@
 //! Reads a column as numbers in one unit or, if it is a key, as bands of them.
 
-use super::column::{ColumnType, ImportedColumn, is_missing, missing};
+use super::column::{ColumnType, ImportedColumn, is_missing, with_missing_marked};
 use super::heading::{Hint, ImportedHeading};
 use super::units::{Units, is_currency};
 use crate::language::quantity::arithmetic::Comparison;
@@ -35,6 +35,10 @@ const AFTER: [(&str, &str); 8] = [
     (" and up", "from "),
 ];
 
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
+}
+
 /// Rewrites an open band in the language's words, so `< 14` becomes `under 14`.
 pub fn with_band_words(cell: &str) -> String {
     let lower = cell.to_ascii_lowercase();
@@ -47,16 +51,11 @@ pub fn with_band_words(cell: &str) -> String {
     }
 }
 
-/// Returns a cell as the language spells it, and the edges of its band. A single number has one edge.
+/// Returns a cell as the language spells it, and its band's edges. A single number has one edge.
 fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, NumberKey)> {
-    let longest = cell
-        .replace([',', '.'], "")
-        .split(|c: char| !c.is_ascii_digit())
-        .map(|digits| digits.trim_matches('0').len())
-        .max();
-    if cell.contains('#')
-        || longest > Some(MOST_DIGITS)
-        || !cell.contains(|c: char| c.is_ascii_digit())
+    let plain = cell.replace([',', '.'], "");
+    let is_long = |digits: &str| digits.trim_matches('0').len() > MOST_DIGITS;
+    if cell.contains('#') || plain.split(|c| !is_digit(c)).any(is_long) || !cell.contains(is_digit)
     {
         return None;
     }
@@ -75,7 +74,7 @@ pub fn is_number(cell: &str, is_key: bool, units: &Units) -> bool {
     edges(cell, is_key, units).is_some()
 }
 
-/// A column whose cells have all been parsed. A method that fails returns the index of the cell that does not fit.
+/// A column of parsed cells. A method that fails returns the index of the cell that does not fit.
 struct NumberColumn<'n> {
     heading: &'n ImportedHeading,
     /// The parsed cells with their indices. Formulas and missing cells are left out.
@@ -90,27 +89,19 @@ pub fn read(
     is_key: bool,
     units: &mut Units,
 ) -> Result<ImportedColumn, usize> {
-    let kept = |cell: &String| {
-        if is_key || !is_missing(cell) {
-            cell.clone()
-        } else {
-            missing(cell)
-        }
-    };
-    let mut column = ImportedColumn {
-        cells: cells.iter().map(kept).collect(),
-        ..ImportedColumn::default()
-    };
+    let mut column = ImportedColumn::new(ColumnType::Names, cells.to_vec());
     let mut numbers = NumberColumn {
         heading,
         keys: Vec::new(),
         has_formulas: false,
     };
-    for (index, cell) in cells
-        .iter()
-        .enumerate()
-        .filter(|(_, cell)| !is_missing(cell))
-    {
+    for (index, cell) in cells.iter().enumerate() {
+        if is_missing(cell) {
+            if !is_key {
+                column.cells[index] = with_missing_marked(cell);
+            }
+            continue;
+        }
         match edges(cell, is_key, units) {
             Some((cell, key)) => {
                 column.cells[index] = cell;
@@ -148,14 +139,6 @@ impl NumberColumn<'_> {
             .filter_map(|(index, number)| Some((index, number.unit.as_ref()?)))
     }
 
-    fn heading_unit(&self) -> Option<&UnitSyntax> {
-        if let Hint::Unit(unit) = &self.heading.hint {
-            Some(unit)
-        } else {
-            None
-        }
-    }
-
     /// A bare 0 fits every unit, and does not count.
     fn first_bare(&self) -> Option<usize> {
         self.all()
@@ -164,19 +147,16 @@ impl NumberColumn<'_> {
     }
 
     fn name_symbols(&self, cells: &[String], is_key: bool, units: &mut Units) -> Result<(), usize> {
+        let heading_unit = self.heading.hint.unit();
         for (index, unit) in self.units() {
             // `2 Door` and `4 Door` are names.
-            if is_key && self.heading_unit().is_none() && !units.is_familiar(unit) {
+            if is_key && heading_unit.is_none() && !units.is_familiar(unit) {
                 return Err(index);
             }
-            let cell = &cells[index];
-            units.name_symbols(
-                unit,
-                cell.find(is_currency) < cell.find(|c: char| c.is_ascii_digit()),
-                self.heading_unit(),
-            );
+            let is_prefix = cells[index].find(is_currency) < cells[index].find(is_digit);
+            units.name_symbols(unit, is_prefix, heading_unit);
         }
-        if let Some(unit) = self.heading_unit() {
+        if let Some(unit) = heading_unit {
             units.name_symbols(unit, self.heading.written.contains(['$', '£']), None);
         }
         Ok(())
@@ -189,75 +169,52 @@ impl NumberColumn<'_> {
         if let Some(index) = with_unit.or(self.first_bare().filter(|_| !column.uses_hint)) {
             return Err(index);
         }
-        for (index, key) in self
-            .keys
-            .iter()
-            .filter(|(_, key)| column.uses_hint && key.iter().all(|(_, number)| number.is_bare()))
-        {
+        for (index, key) in &self.keys {
+            if !column.uses_hint || key.iter().any(|(_, number)| !number.is_bare()) {
+                continue;
+            }
             let cell = &mut column.cells[*index];
             // In `from 10 under 20`, one sign would not do for both.
             if key.len() > 1 && cell.starts_with(char::is_alphabetic) {
                 return Err(*index);
             }
-            cell.insert(
-                cell.rfind(|c: char| c.is_ascii_digit())
-                    .map_or(0, |last| last + 1),
-                '%',
-            );
+            cell.insert(cell.rfind(is_digit).map_or(0, |last| last + 1), '%');
         }
         Ok("percent".to_owned())
     }
 
     /// Chooses the column's type, in the heading's unit or else the one that most cells have.
     fn measure(&self, column: &mut ImportedColumn, units: &Units) -> Result<String, usize> {
-        // Each unit's name maps to the unit, the first cell that has it, and the count of cells that do.
+        // Each name maps to its unit, the first cell that has it, and the count of cells that do.
         let mut counts: IndexMap<String, (Unit, usize, usize)> = IndexMap::new();
-        let mut new_units = IndexSet::new();
-        let heading_unit =
-            self.heading_unit()
-                .and_then(|unit| units.read(unit))
-                .map(|(unit, new)| {
-                    new_units.extend(new);
-                    unit
-                });
+        let read = self.heading.hint.unit().and_then(|unit| units.read(unit));
+        let (heading_unit, new) = read.unzip();
+        let mut new_units = IndexSet::<String>::from_iter(new.unwrap_or_default());
         for (index, written) in self.units() {
             let (unit, new) = units.read(written).ok_or(index)?;
             new_units.extend(new);
             counts.entry(unit.name()).or_insert((unit, index, 0)).2 += 1;
         }
-        (column.uses_hint, column.new_units) =
-            (heading_unit.is_some(), new_units.into_iter().collect());
-        let unit = heading_unit
-            .or_else(|| {
-                Some(
-                    counts
-                        .values()
-                        .rev()
-                        .max_by_key(|(.., count)| *count)?
-                        .0
-                        .clone(),
-                )
-            })
-            .unwrap_or_default();
+        column.uses_hint = heading_unit.is_some();
+        column.new_units = new_units;
+        let commonest = counts.values().rev().max_by_key(|(.., count)| count);
+        let commonest = || commonest.map_or(Unit::PLAIN, |(unit, ..)| unit.clone());
+        let unit = heading_unit.unwrap_or_else(commonest);
         if let Some((_, index, _)) = counts.values().find(|(own, ..)| !own.measures_same(&unit)) {
             return Err(*index);
         }
         let is_mixed = counts.values().any(|(own, ..)| !own.equals(&unit));
-        match self
-            .first_bare()
-            .filter(|_| !column.uses_hint && !unit.is_plain())
+        if !column.uses_hint
+            && !unit.is_plain()
+            && let Some(index) = self.first_bare()
         {
             // Among kilograms and tonnes, a bare number could be in either.
-            Some(index) if is_mixed => return Err(index),
-            Some(index) => column.notes.push((
-                index,
-                format!(
-                    "{} has no unit, and is taken to be in {} like the rest",
-                    column.cells[index],
-                    unit.name()
-                ),
-            )),
-            None => {}
+            if is_mixed {
+                return Err(index);
+            }
+            let (cell, unit) = (&column.cells[index], unit.name());
+            let note = format!("{cell} has no unit, and is taken to be in {unit} like the rest");
+            column.notes.push((index, note));
         }
         Ok(match (!is_mixed && self.is_whole(&unit), unit.is_plain()) {
             (true, true) => "whole".to_owned(),
@@ -267,7 +224,7 @@ impl NumberColumn<'_> {
         })
     }
 
-    /// Counts are whole. So are bands such as `1-10` and `11-20`, which would otherwise have a gap between them.
+    /// Counts are whole. So are bands such as `1-10` and `11-20`, or they would leave a gap.
     fn is_whole(&self, unit: &Unit) -> bool {
         let is_band = |(_, key): &(usize, NumberKey)| key[0].0 != Comparison::Equal;
         let is_closed = |entry: &(usize, NumberKey)| entry.1.len() == 2 || !is_band(entry);

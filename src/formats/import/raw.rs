@@ -4,6 +4,8 @@ use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::Span;
 use crate::language::source::words::{fold, is_dash, names_totals, quoted};
 use crate::language::syntax::is_ruled;
+use itertools::Itertools;
+use std::iter::zip;
 use unicode_normalization::UnicodeNormalization;
 
 /// The limit for one table, which counts blank cells too.
@@ -36,13 +38,9 @@ pub type ImportNote = (Span, String);
 
 impl RawRow {
     pub fn new(span: Span, cells: impl IntoIterator<Item = String>) -> RawRow {
-        RawRow {
-            span,
-            cells: cells
-                .into_iter()
-                .map(|cell| cell.trim().to_owned())
-                .collect(),
-        }
+        let trimmed = |cell: String| cell.trim().to_owned();
+        let cells = cells.into_iter().map(trimmed).collect();
+        RawRow { span, cells }
     }
 
     pub fn cell(&self, column: usize) -> &str {
@@ -51,10 +49,8 @@ impl RawRow {
 
     /// Counts the cells up to the last one that is not blank.
     pub fn width(&self) -> usize {
-        self.cells
-            .iter()
-            .rposition(|cell| !cell.is_empty())
-            .map_or(0, |last| last + 1)
+        let last = self.cells.iter().rposition(|cell| !cell.is_empty());
+        last.map_or(0, |last| last + 1)
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
@@ -65,7 +61,15 @@ impl RawRow {
     }
 
     pub fn text(&self) -> String {
-        self.filled().collect::<Vec<_>>().join(" | ")
+        self.filled().join(" | ")
+    }
+
+    /// Makes a note that quotes the row between `lead` and `predicate`.
+    pub fn note(&self, lead: &str, predicate: &str) -> ImportNote {
+        (
+            self.span,
+            format!("{lead}{} {predicate}", quoted(&self.text())),
+        )
     }
 
     pub fn repeats(&self, header: &RawRow) -> bool {
@@ -73,21 +77,16 @@ impl RawRow {
             && (0..self.width()).all(|column| fold(self.cell(column)) == fold(header.cell(column)))
     }
 
-    /// A footer is often the header cut short: `Die Roll | Wate` under `Die Roll (1d100) | Wate (tonnes)`.
+    /// A footer is often the header cut short: `Roll | Mass` under `Roll (1d100) | Mass (kg)`.
     fn abbreviates(&self, header: &RawRow) -> bool {
-        let alike = |(cell, heading): (&String, &String)| {
+        let is_alike = |&(cell, heading): &(&String, &String)| {
             let (cell, heading) = (fold(cell) + " ", fold(heading) + " ");
             !starts_as_number(&cell)
                 && cell.len() > 1
                 && heading.len() > 1
                 && (cell.starts_with(&heading) || heading.starts_with(&cell))
         };
-        let alike = self
-            .cells
-            .iter()
-            .zip(&header.cells)
-            .filter(|pair| alike(*pair))
-            .count();
+        let alike = zip(&self.cells, &header.cells).filter(is_alike).count();
         alike >= 2 && alike * 2 > self.filled().count()
     }
 }
@@ -101,15 +100,11 @@ pub fn starts_as_number(cell: &str) -> bool {
 
 /// Replaces the full-width digits and signs of East Asian keyboards with the ordinary ones.
 pub fn half_width(text: &str) -> String {
-    text.chars()
-        .flat_map(|c| {
-            if matches!(c, '！'..='～' | '￥') {
-                c.nfkc().next()
-            } else {
-                Some(c)
-            }
-        })
-        .collect()
+    let narrowed = |c| match c {
+        '！'..='～' | '￥' => c.nfkc().next(),
+        _ => Some(c),
+    };
+    text.chars().filter_map(narrowed).collect()
 }
 
 /// Tells whether a cell is `--`, or any dash that stands for it.
@@ -117,46 +112,42 @@ pub fn is_dashes(cell: &str) -> bool {
     !cell.is_empty() && cell.chars().all(is_dash)
 }
 
+/// Tells whether a cell is neither blank nor dashes.
+pub fn is_given(cell: &str) -> bool {
+    !cell.chars().all(is_dash)
+}
+
 impl RawTable {
-    /// Returns the keys of a grid, whose first heading is `down \ across`.
-    pub fn grid_keys(&self) -> Option<(&str, &str)> {
-        let (down, across) = self
-            .header
-            .cell(0)
-            .split_once('\\')
-            .filter(|_| self.header.cells.len() > 1)?;
-        Some((down.trim(), across.trim()))
+    pub fn column(&self, index: usize) -> impl Iterator<Item = &str> + Clone {
+        self.rows.iter().map(move |row| row.cell(index))
     }
 
-    /// Returns the cells of the columns that are mostly numbers. A name such as `1,2` says nothing about decimals.
+    /// Returns the keys of a grid, whose first heading is `down \ across`.
+    pub fn grid_keys(&self) -> Option<(&str, &str)> {
+        let (down, across) = self.header.cell(0).split_once('\\')?;
+        (self.header.cells.len() > 1).then(|| (down.trim(), across.trim()))
+    }
+
+    /// Returns the cells of mostly numeric columns. A name such as `1,2` shows no decimal mark.
     pub fn likely_numbers(&self) -> Vec<&str> {
-        let columns = (0..self.header.cells.len())
-            .filter(|&column| !self.header.cell(column).ends_with("(text)"));
         let mut numbers = Vec::new();
-        for column in columns {
-            let cells = self
-                .rows
-                .iter()
-                .map(|row| row.cell(column))
-                .filter(|cell| !cell.is_empty() && !is_dashes(cell));
-            if cells.clone().filter(|cell| starts_as_number(cell)).count() * 2
-                > cells.clone().count()
-            {
+        for (index, heading) in self.header.cells.iter().enumerate() {
+            let cells = self.column(index).filter(|cell| is_given(cell));
+            let numeric = cells.clone().filter(|cell| starts_as_number(cell));
+            if !heading.ends_with("(text)") && numeric.count() * 2 > cells.clone().count() {
                 numbers.extend(cells);
             }
         }
         numbers
     }
 
-    /// Takes out the rows and columns that hold no data, and refuses a row that has more cells than there are headings.
+    /// Takes out rows and columns with no data, and refuses a row with more cells than headings.
     pub fn trim(&mut self, notes: &mut Vec<ImportNote>) -> Result<(), Vec<Diagnostic>> {
         self.rows.retain(|row| row.width() > 0);
         if self.rows.len().saturating_mul(self.header.cells.len()) > MOST_CELLS {
-            let problem = error!(Limit, "this table has more than a million cells");
-            return Err(problem
-                .at(self.header.span)
-                .help("Split it into several.")
-                .into());
+            let problem =
+                error!(Limit, "this table has more than a million cells").at(self.header.span);
+            return Err(problem.help("Split it into several.").into());
         }
         let (header, last) = (&self.header, self.rows.last().map(|row| row.span));
         self.rows.retain(|row| {
@@ -168,37 +159,24 @@ impl RawTable {
             } else {
                 return true;
             };
-            notes.push((
-                row.span,
-                format!(
-                    "the row {} {reason}, so it is left out",
-                    quoted(&row.text())
-                ),
-            ));
+            notes.push(row.note("the row ", &format!("{reason}, so it is left out")));
             false
         });
         let columns = header.cells.len();
-        let long: Vec<Diagnostic> = self
-            .rows
-            .iter()
-            .filter(|row| row.width() > columns)
-            .map(|row| too_long(row, header))
-            .collect();
+        let long = self.rows.iter().filter(|row| row.width() > columns);
+        let long = long.map(|row| too_long(row, header)).collect_vec();
         if !long.is_empty() {
             return Err(long);
         }
         if let Some(last) = self.rows.last().filter(|last| names_totals(last.cell(0))) {
-            notes.push((
-                last.span,
-                format!("{} is kept as a row like any other", quoted(last.cell(0))),
-            ));
+            let note = format!("{} is kept as a row like any other", quoted(last.cell(0)));
+            notes.push((last.span, note));
         }
         let mut is_used = vec![false; columns];
         for row in self.rows.iter().chain([header]) {
-            is_used
-                .iter_mut()
-                .zip(&row.cells)
-                .for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
+            for (is_used, cell) in zip(&mut is_used, &row.cells) {
+                *is_used |= !cell.is_empty();
+            }
         }
         for row in self.rows.iter_mut().chain([&mut self.header]) {
             let mut is_used = is_used.iter();
@@ -206,18 +184,23 @@ impl RawTable {
         }
         if self.rows.is_empty() {
             let problem = error!(TableShape, "there are no rows under the headings");
-            return Err(problem
-                .at(self.header.span)
-                .help("The first row is taken as the headings, so give the table one.")
-                .into());
+            let help = "The first row is taken as the headings, so give the table one.";
+            return Err(problem.at(self.header.span).help(help).into());
         }
         Ok(())
     }
 }
 
 fn too_long(row: &RawRow, header: &RawRow) -> Diagnostic {
-    error!(TableShape, "this row has {} cells, but the headings have {}", row.width(), header.cells.len())
+    let (cells, headings) = (row.width(), header.cells.len());
+    let help = "Give every column a heading. In CSV, put quotes around a cell that holds a comma, \
+        as in \"8,000\". In Markdown, write \\| for a bar.";
+    let problem = error!(
+        TableShape,
+        "this row has {cells} cells, but the headings have {headings}"
+    );
+    problem
         .at(row.span)
         .label(header.span, "the headings")
-        .help("Give every column a heading. In CSV, put quotes around a cell that holds a comma, as in \"8,000\". In Markdown, write \\| for a bar.")
+        .help(help)
 }

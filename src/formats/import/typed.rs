@@ -1,6 +1,6 @@
 //! A table whose columns have types, which can be written as a declaration for any choice of keys.
 
-use super::column::{ColumnCells, ImportedColumn};
+use super::column::ImportedColumn;
 use super::heading::{self, Hint, ImportedHeading};
 use super::names::{self, UniqueNames};
 use super::numbers::with_band_words;
@@ -8,10 +8,11 @@ use super::raw::{ImportNote, RawTable, half_width};
 use super::units::Units;
 use super::{decimals, die};
 use crate::formats::csv::Dialect;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Span;
 use crate::language::source::words::{fold, printable, quoted};
 use indexmap::IndexSet;
+use itertools::{Itertools, chain, iproduct, izip};
 
 pub struct TypedTable<'f> {
     pub raw: &'f RawTable,
@@ -34,9 +35,6 @@ pub struct TableDeclaration {
     pub notes: Vec<ImportNote>,
 }
 
-/// Cells, each with the row that it is in.
-type LocatedCells = Vec<(Span, String)>;
-
 impl<'f> TypedTable<'f> {
     pub fn new(
         raw: &'f RawTable,
@@ -54,27 +52,19 @@ impl<'f> TypedTable<'f> {
             dice: Vec::new(),
         };
         for index in (0..table.headings.len()).filter(|_| raw.grid_keys().is_none()) {
-            let written: Vec<String> = raw
-                .rows
-                .iter()
-                .map(|row| row.cell(index).to_owned())
-                .collect();
-            let banded: Vec<String> = written
-                .iter()
+            let banded = raw
+                .column(index)
                 .map(|cell| with_band_words(&half_width(cell)))
-                .collect();
+                .collect_vec();
             let heading = &table.headings[index];
             let die = die::read(&heading.written, &banded, index == 0)
                 .filter(|_| !matches!(heading.hint, Hint::Text | Hint::Dice));
             let column = match &die {
-                Some(die) => ImportedColumn::of_die(
-                    &die.dice,
-                    &ColumnCells {
-                        written: &written,
-                        pointed: &banded,
-                    },
-                ),
-                None => table.column(heading, table.cells(index), false, units)?,
+                Some(die) => {
+                    let written = raw.column(index).map(str::to_owned).collect_vec();
+                    ImportedColumn::of_die(&die.dice, &written, &banded)
+                }
+                None => table.column(heading, &table.cells(index), false, units)?,
             };
             table.columns.push(column);
             table.dice.push(die);
@@ -86,49 +76,37 @@ impl<'f> TypedTable<'f> {
         self.dice[column].is_some()
     }
 
-    fn cells(&self, column: usize) -> LocatedCells {
-        self.raw
-            .rows
-            .iter()
-            .map(|row| (row.span, row.cell(column).to_owned()))
-            .collect()
+    /// Lists a column's cells, each with the row that it is in.
+    fn cells(&self, column: usize) -> Vec<(Span, &'f str)> {
+        let rows = self.raw.rows.iter();
+        rows.map(|row| (row.span, row.cell(column))).collect()
     }
 
     fn column(
         &self,
         heading: &ImportedHeading,
-        cells: LocatedCells,
+        cells: &[(Span, &str)],
         is_key: bool,
         units: &mut Units,
     ) -> Result<ImportedColumn, Diagnostic> {
-        let (spans, written): (Vec<Span>, Vec<String>) = cells.into_iter().unzip();
-        let mut first_ambiguous = None;
-        let point = |(cell, &span): (&String, &Span)| {
-            let cell = if is_key {
-                with_band_words(&half_width(cell))
-            } else {
-                half_width(cell)
-            };
-            decimals::pointed(&cell, &self.dialect).unwrap_or_else(|ambiguous| {
-                first_ambiguous.get_or_insert((span, ambiguous));
-                cell
-            })
-        };
-        let pointed: Vec<String> = written.iter().zip(&spans).map(point).collect();
-        let column = ImportedColumn::read(
-            heading,
-            &ColumnCells {
-                written: &written,
-                pointed: &pointed,
-            },
-            is_key,
-            units,
-        );
-        match first_ambiguous.filter(|_| !column.is_words()) {
-            None => Ok(column),
-            Some((span, ambiguous)) => Err(Diagnostic::error(Code::AmbiguousNumber, ambiguous.cause())
-                .at(span)
-                .help("The table does not show which it means. Pass `--decimal point` or `--decimal comma`.")),
+        const HELP: &str =
+            "The table does not show which it means. Pass `--decimal point` or `--decimal comma`.";
+        let (mut written, mut pointed, mut first_ambiguous) = (Vec::new(), Vec::new(), None);
+        for &(span, cell) in cells {
+            written.push(cell.to_owned());
+            let cell = half_width(cell);
+            let cell = if is_key { with_band_words(&cell) } else { cell };
+            pointed.push(
+                decimals::pointed(&cell, &self.dialect).unwrap_or_else(|ambiguous| {
+                    first_ambiguous.get_or_insert((span, ambiguous));
+                    cell
+                }),
+            );
+        }
+        let column = ImportedColumn::read(heading, &written, &pointed, is_key, units);
+        match first_ambiguous {
+            Some((span, ambiguous)) if !column.is_words() => Err(ambiguous.error(span).help(HELP)),
+            _ => Ok(column),
         }
     }
 
@@ -136,10 +114,8 @@ impl<'f> TypedTable<'f> {
     pub fn plain_name(&self, index: usize, column: &ImportedColumn) -> String {
         let heading = &self.headings[index];
         match &self.dice[index] {
-            Some(die) => die
-                .name
-                .as_ref()
-                .map_or_else(|| die.dice.clone(), |name| names::column(name, index)),
+            Some(die) if let Some(name) = &die.name => names::column(name, index),
+            Some(die) => die.dice.clone(),
             None if index == 0 && heading.written.is_empty() && column.is_words() => {
                 "name".to_owned()
             }
@@ -148,50 +124,37 @@ impl<'f> TypedTable<'f> {
     }
 
     pub fn write(&self, keys: &[usize], units: &mut Units) -> Result<TableDeclaration, Diagnostic> {
-        let (raw, mut written, mut unique) = (
-            self.raw,
-            TableDeclaration::default(),
-            UniqueNames::default(),
-        );
+        let raw = self.raw;
+        let (mut written, mut unique) = (TableDeclaration::default(), UniqueNames::default());
         let (mut columns, mut headings, mut names) = (Vec::new(), Vec::new(), Vec::new());
         for (index, heading) in self.headings.iter().enumerate() {
             let is_key = keys.contains(&index) && !self.is_die(index);
             let column = if is_key {
-                self.column(heading, self.cells(index), true, units)?
+                self.column(heading, &self.cells(index), true, units)?
             } else {
                 self.columns[index].clone()
             };
             let plain = self.plain_name(index, &column);
-            let name = unique.take(&plain);
-            let name = if name != plain && column.ty.written() == Some(&plain) {
-                unique.take("throw")
-            } else {
-                name
-            };
+            let mut name = unique.take(&plain);
+            if name != plain && column.ty.written() == Some(&plain) {
+                name = unique.take("throw");
+            }
             // The language reads these two kinds of column by their names alone.
             let is_bare = self.is_die(index) && column.ty.written() == Some(&name)
                 || name == "instead" && column.is_words() && self.dice.iter().any(Option::is_some);
             headings.push(typed(&name, column.ty.written().filter(|_| !is_bare)));
             written.add_notes_and_units(&column, &name, |index| raw.rows[index].span);
-            if let Some(die) = self.dice[index].as_ref().filter(|die| die.is_guess) {
-                written.notes.push((
-                    raw.header.span,
-                    format!(
-                        "{} is taken to be a roll of {}, from its totals",
-                        quoted(&heading.written),
-                        die.dice
-                    ),
-                ));
+            let die = self.dice[index].as_ref();
+            if let Some(die) = die.filter(|die| die.is_guess) {
+                let (heading, dice) = (quoted(&heading.written), &die.dice);
+                let note = format!("{heading} is taken to be a roll of {dice}, from its totals");
+                written.notes.push((raw.header.span, note));
             }
-            if self.dice[index]
-                .as_ref()
-                .is_none_or(|die| die.name.is_some())
+            if die.is_none_or(|die| die.name.is_some())
                 && says_more_than_name(heading.name_for(&column), &name)
             {
-                written.line(
-                    raw.header.span,
-                    &format!("# {name} was headed: {}", heading.written),
-                );
+                let comment = format!("# {name} was headed: {}", heading.written);
+                written.line(raw.header.span, &comment);
             }
             columns.push(column);
             names.push(name);
@@ -201,13 +164,7 @@ impl<'f> TypedTable<'f> {
         let by = if is_usual {
             String::new()
         } else {
-            format!(
-                " by {}",
-                keys.iter()
-                    .map(|&key| &*names[key])
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
+            format!(" by {}", keys.iter().map(|&key| &names[key]).join(", "))
         };
         self.write_head(&mut written, &by, headings.iter());
         for (index, row) in raw.rows.iter().enumerate() {
@@ -222,51 +179,36 @@ impl<'f> TypedTable<'f> {
         (down, across): (&str, &str),
         units: &mut Units,
     ) -> Result<TableDeclaration, Diagnostic> {
-        let (raw, mut written, mut unique) = (
-            self.raw,
-            TableDeclaration::default(),
-            UniqueNames::default(),
-        );
+        let raw = self.raw;
+        let (mut written, mut unique) = (TableDeclaration::default(), UniqueNames::default());
         let width = self.headings.len() - 1;
-        let mut key = |heading: &str, cells: LocatedCells| {
-            let spans: Vec<Span> = cells.iter().map(|(span, _)| *span).collect();
+        let mut key = |heading: &str, cells: Vec<(Span, &str)>| {
             let heading = heading::read(&[heading.to_owned()], units).remove(0);
-            let column = self.column(&heading, cells, true, units)?;
+            let column = self.column(&heading, &cells, true, units)?;
             let name = unique.take(&names::column(heading.name_for(&column), 0));
-            written.add_notes_and_units(&column, &name, |index| spans[index]);
+            written.add_notes_and_units(&column, &name, |index| cells[index].0);
             Ok::<_, Diagnostic>((typed(&name, column.ty.written()), column.cells))
         };
         let down = key(down, self.cells(0))?;
-        let across = key(
-            across,
-            raw.header.cells[1..]
-                .iter()
-                .map(|cell| (raw.header.span, cell.clone()))
-                .collect(),
-        )?;
-        let body = raw
-            .rows
-            .iter()
-            .flat_map(|row| (1..=width).map(|column| (row.span, row.cell(column).to_owned())));
-        let body = self.column(&ImportedHeading::default(), body.collect(), false, units)?;
+        let keys = (1..=width).map(|column| (raw.header.span, raw.header.cell(column)));
+        let across = key(across, keys.collect())?;
+        let body = iproduct!(&raw.rows, 1..=width).map(|(row, at)| (row.span, row.cell(at)));
+        let body = body.collect_vec();
+        let body = self.column(&ImportedHeading::default(), &body, false, units)?;
         written.add_notes_and_units(&body, "the grid", |index| raw.rows[index / width].span);
         let corner = format!("{} \\ {}", down.0, across.0);
-        self.write_head(
-            &mut written,
-            &typed("", body.ty.written()),
-            [&corner].into_iter().chain(&across.1),
-        );
-        for ((row, key), cells) in raw.rows.iter().zip(&down.1).zip(body.cells.chunks(width)) {
-            written.row(row.span, [key].into_iter().chain(cells));
+        let clause = typed("", body.ty.written());
+        self.write_head(&mut written, &clause, chain!([&corner], &across.1));
+        for (row, key, cells) in izip!(&raw.rows, &down.1, body.cells.chunks(width)) {
+            written.row(row.span, chain!([key], cells));
         }
         Ok(self.with_remarks(written))
     }
 
     fn with_remarks(&self, mut written: TableDeclaration) -> TableDeclaration {
-        self.raw
-            .remarks
-            .iter()
-            .for_each(|remark| written.line(self.raw.header.span, &format!("  # {remark}")));
+        for remark in &self.raw.remarks {
+            written.line(self.raw.header.span, &format!("  # {remark}"));
+        }
         written
     }
 
@@ -278,21 +220,12 @@ impl<'f> TypedTable<'f> {
         headings: impl Iterator<Item = &'c String>,
     ) {
         let (raw, span) = (self.raw, self.raw.header.span);
-        let title = raw
-            .title
-            .iter()
-            .filter(|title| fold(&title.replace(' ', "")) != fold(&self.name));
-        title
-            .chain(&raw.description)
-            .for_each(|line| written.line(span, &format!("## {line}")));
-        written.line(
-            span,
-            &format!(
-                "table {}{clause}{}",
-                self.name,
-                if raw.interpolate { " interpolate" } else { "" }
-            ),
-        );
+        let says_more = |title: &&String| fold(&title.replace(' ', "")) != fold(&self.name);
+        for line in raw.title.iter().filter(says_more).chain(&raw.description) {
+            written.line(span, &format!("## {line}"));
+        }
+        let interpolate = if raw.interpolate { " interpolate" } else { "" };
+        written.line(span, &format!("table {}{clause}{interpolate}", self.name));
         written.row(span, headings);
     }
 }
@@ -328,11 +261,8 @@ impl TableDeclaration {
         row: impl Fn(usize) -> Span,
     ) {
         self.new_units.extend(column.new_units.iter().cloned());
-        self.notes.extend(
-            column
-                .notes
-                .iter()
-                .map(|(index, note)| (row(*index), format!("in {name}, {note}"))),
-        );
+        for (index, note) in &column.notes {
+            self.notes.push((row(*index), format!("in {name}, {note}")));
+        }
     }
 }

@@ -7,7 +7,8 @@ use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
 use crate::language::syntax;
 use crate::language::syntax::tree::{ExprKind, UnitSyntax};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use itertools::chain;
 
 /// The ways that books write a unit in more than one word.
 #[rustfmt::skip]
@@ -18,7 +19,7 @@ const PHRASES: [(&str, &str); 17] = [
     ("kilograms", "kg"), ("metres", "m"), ("meters", "m"),
 ];
 
-/// Words that follow a number or a heading without being its unit. A multiplier such as `k` must not pass for one.
+/// Words that follow a number or a heading without being its unit, such as the multiplier `k`.
 #[rustfmt::skip]
 const NOT_UNITS: [&str; 22] = [
     "d", "x", "k", "st", "nd", "rd", "th", "thousands", "millions",
@@ -57,12 +58,12 @@ impl<'g> Units<'g> {
         }
     }
 
-    pub fn is_known(&self, name: &str) -> bool {
+    fn is_known(&self, name: &str) -> bool {
         self.graph.unit(name).is_some()
     }
 
-    /// Tells whether a cell is a formula over the ruleset's values, as `export` writes for one that depends on the
-    /// vehicle.
+    /// Tells whether a cell is a formula over the ruleset's values, as `export` writes for one that
+    /// depends on the vehicle.
     pub fn is_formula(&self, cell: &str) -> bool {
         let Some(vehicle) = self.graph.parts.first().filter(|_| !cell.contains('#')) else {
             return false;
@@ -86,23 +87,17 @@ impl<'g> Units<'g> {
 
     /// Spells units as the language does, so `5 Kg.` and `12 cu ft` become `5 kg` and `12 cf`.
     pub fn respell(&self, text: &str) -> String {
-        let mut text = text
-            .strip_suffix('.')
-            .filter(|rest| rest.ends_with(char::is_alphabetic))
-            .unwrap_or(text)
-            .to_owned();
+        let is_abbreviation = |rest: &&str| rest.ends_with(char::is_alphabetic);
+        let undotted = text.strip_suffix('.').filter(is_abbreviation);
+        let mut text = undotted.unwrap_or(text).to_owned();
         for (phrase, unit) in PHRASES {
             let is_whole = |at: &usize| {
                 unit == "/"
                     || !text[..*at].ends_with(char::is_alphabetic)
                         && !text[at + phrase.len()..].starts_with(char::is_alphabetic)
             };
-            if let Some(at) = text
-                .to_ascii_lowercase()
-                .find(phrase)
-                .filter(is_whole)
-                .filter(|_| !self.is_known(phrase))
-            {
+            let found = text.to_ascii_lowercase().find(phrase).filter(is_whole);
+            if let Some(at) = found.filter(|_| !self.is_known(phrase)) {
                 text.replace_range(at..at + phrase.len(), unit);
             }
         }
@@ -124,18 +119,17 @@ impl<'g> Units<'g> {
             .collect()
     }
 
-    /// Names each new symbol in `unit`. Under the heading `Cost (nuyen)`, `¥` becomes the symbol of `nuyen`.
+    /// Names each new symbol in `unit`. Under `Cost (nuyen)`, `¥` becomes the symbol of `nuyen`.
     pub fn name_symbols(
         &mut self,
         unit: &UnitSyntax,
         is_prefix: bool,
         heading: Option<&UnitSyntax>,
     ) {
-        let unknown = unit
-            .factors
-            .iter()
-            .filter(|(name, _)| self.graph.unit(&name.text).is_none());
-        for symbol in unknown.filter_map(|(name, _)| symbol(&name.text)) {
+        for (name, _) in &unit.factors {
+            let Some(symbol) = symbol(&name.text).filter(|_| !self.is_known(&name.text)) else {
+                continue;
+            };
             let is_free = |name: &str| {
                 !self.is_known(name) && self.symbols.values().all(|(taken, _)| taken != name)
             };
@@ -151,18 +145,15 @@ impl<'g> Units<'g> {
                 '€' => "euro",
                 _ => "coin",
             };
-            let name = headed
-                .into_iter()
-                .chain([usual.to_owned()])
-                .chain((2..).map(|count| format!("{usual}_{count}")))
-                .find(|name| is_free(name));
+            let numbered = (2..).map(|count| format!("{usual}_{count}"));
+            let name = chain!(headed, [usual.to_owned()], numbered).find(|name| is_free(name));
             self.symbols
                 .entry(symbol)
                 .or_insert((name.unwrap_or_default(), is_prefix));
         }
     }
 
-    /// Resolves a unit, and lists the names in it that must be declared. Returns `None` if it cannot be a unit.
+    /// Resolves a unit, if it can be one, and lists the names in it that must be declared.
     pub fn read(&self, syntax: &UnitSyntax) -> Option<(Unit, Vec<String>)> {
         let (mut product, mut new) = (Unit::PLAIN, Vec::new());
         for (name, power) in &syntax.factors {
@@ -179,23 +170,17 @@ impl<'g> Units<'g> {
             };
             product = product.times(&unit.raised(*power)?)?;
         }
-        if product.is_plain() {
-            None
-        } else {
-            Some((product, new))
-        }
+        (!product.is_plain()).then_some((product, new))
     }
 
-    pub fn declaration(&self, name: &str) -> String {
-        match self.symbols.iter().find(|(_, (own, _))| own == name) {
-            Some((symbol, (_, is_prefix))) => {
-                format!(
-                    "unit {name} \"{symbol}\"{}\n",
-                    if *is_prefix { " prefix" } else { "" }
-                )
-            }
+    /// Declares the new units of these names, one to a line.
+    pub fn declarations(&self, names: &IndexSet<String>) -> String {
+        let declaration = |name| match self.symbols.iter().find(|(_, (own, _))| own == name) {
+            Some((symbol, (_, true))) => format!("unit {name} \"{symbol}\" prefix\n"),
+            Some((symbol, _)) => format!("unit {name} \"{symbol}\"\n"),
             None => format!("unit {name}\n"),
-        }
+        };
+        names.iter().map(declaration).collect()
     }
 }
 

@@ -1,8 +1,9 @@
 //! Lists of packs, inputs and house rules, as text.
 
-use super::columns::{AlignedCell, align, paragraph, safe, strong};
+use super::columns::{AlignedCell, align, optional, paragraph, safe, strong, write_heading};
 use crate::analysis::describe::{InputSummary, Inputs, RuleSummary};
 use crate::project::About;
+use itertools::chain;
 
 #[derive(serde::Serialize)]
 pub struct RulesetListing {
@@ -15,13 +16,8 @@ pub struct RulesetListing {
 
 pub fn packs(packs: &[About]) -> String {
     let row = |pack: &About| {
-        [
-            &pack.name,
-            pack.title.as_deref().unwrap_or(""),
-            &pack.origin,
-        ]
-        .map(AlignedCell::text)
-        .to_vec()
+        let title = pack.title.as_deref().unwrap_or("");
+        AlignedCell::row([&pack.name, title, &pack.origin])
     };
     align(&packs.iter().map(row).collect::<Vec<_>>()).join("\n") + "\n"
 }
@@ -29,61 +25,44 @@ pub fn packs(packs: &[About]) -> String {
 impl RulesetListing {
     pub fn to_text(&self, colour: bool) -> String {
         let about = &self.ruleset;
-        let mut out = format!(
-            "{} ({})\n",
-            strong(about.title.as_ref().unwrap_or(&about.name), colour),
-            safe(&about.origin)
-        );
-        about
-            .source
-            .iter()
-            .for_each(|source| paragraph(&mut out, "Source: ", source));
-        about
-            .licence
-            .iter()
-            .for_each(|licence| paragraph(&mut out, "Licence: ", licence));
-        let parts = self
-            .inputs
-            .parts
-            .iter()
-            .map(|(part, inputs)| (format!("Inputs of each {part}"), inputs));
-        for (title, inputs) in std::iter::once(("Inputs".to_owned(), &self.inputs.inputs))
-            .chain(parts)
-            .filter(|(_, inputs)| !inputs.is_empty())
-        {
-            out.push_str(&format!("\n{}\n", strong(&title, colour)));
-            write_entries(
-                &mut out,
-                inputs
-                    .iter()
-                    .map(|input| (&*input.name, input_lines(input)))
-                    .collect(),
-            );
+        let title = strong(about.title.as_ref().unwrap_or(&about.name), colour);
+        let mut out = format!("{title} ({})\n", safe(&about.origin));
+        for (lead, credit) in [("Source: ", &about.source), ("Licence: ", &about.licence)] {
+            credit
+                .iter()
+                .for_each(|text| paragraph(&mut out, lead, text));
         }
-        if !self.house_rules.is_empty() {
-            out.push_str(&format!("\n{}\n", strong("House rules", colour)));
-            write_entries(
-                &mut out,
-                self.house_rules
-                    .iter()
-                    .map(|rule| (&*rule.name, rule_lines(rule)))
-                    .collect(),
-            );
+        let inputs = self.inputs.inputs.iter().map(input_entry);
+        write_entries(&mut out, "Inputs", inputs, colour);
+        for (part, inputs) in &self.inputs.parts {
+            let title = format!("Inputs of each {part}");
+            write_entries(&mut out, &title, inputs.iter().map(input_entry), colour);
         }
+        let rules = self.house_rules.iter().map(rule_entry);
+        write_entries(&mut out, "House rules", rules, colour);
         if !self.vehicles.is_empty() {
-            out.push_str(&format!("\n{}\n", strong("Vehicles", colour)));
+            write_heading(&mut out, "Vehicles", colour);
             paragraph(&mut out, "  ", &self.vehicles.join(", "));
         }
         out
     }
 }
 
-fn write_entries(out: &mut String, entries: Vec<(&str, Vec<String>)>) {
-    let rows: Vec<Vec<AlignedCell>> = entries
-        .iter()
-        .map(|(name, _)| vec![AlignedCell::text(name), AlignedCell::text("·")])
-        .collect();
-    for (name, (_, lines)) in align(&rows).iter().zip(&entries) {
+/// A name, and the paragraphs that stand beside it.
+type Entry<'a> = (&'a str, Vec<String>);
+
+fn write_entries<'a>(
+    out: &mut String,
+    title: &str,
+    entries: impl Iterator<Item = Entry<'a>>,
+    colour: bool,
+) {
+    let entries = entries.map(|(name, lines)| (AlignedCell::row([name, "·"]), lines));
+    let (rows, texts): (Vec<_>, Vec<_>) = entries.unzip();
+    if !rows.is_empty() {
+        write_heading(out, title, colour);
+    }
+    for (name, lines) in align(&rows).iter().zip(&texts) {
         let mut lead = format!("  {}", name.trim_end_matches('·'));
         for line in lines {
             paragraph(out, &lead, line);
@@ -92,50 +71,40 @@ fn write_entries(out: &mut String, entries: Vec<(&str, Vec<String>)>) {
     }
 }
 
-fn input_lines(input: &InputSummary) -> Vec<String> {
+fn input_entry(input: &InputSummary) -> Entry<'_> {
     let need = match &input.default {
         _ if input.optional => "optional".to_owned(),
         Some(_) if input.rolled => "rolled".to_owned(),
         Some(default) => format!("default {default}"),
         None => "required".to_owned(),
     };
-    let when = input
-        .when
-        .as_ref()
-        .map_or_else(String::new, |when| format!("; only when {when}"));
-    std::iter::once(format!("{}; {need}{when}", input.wanted()))
-        .chain(input.doc.clone())
-        .collect()
+    let when = optional("; only when ", &input.when, "");
+    let first = format!("{}; {need}{when}", input.wanted());
+    (&input.name, chain!([first], input.doc.clone()).collect())
 }
 
-fn rule_lines(rule: &RuleSummary) -> Vec<String> {
-    let relations = [
+fn rule_entry(rule: &RuleSummary) -> Entry<'_> {
+    let mut lines = vec![rule.title.clone().unwrap_or_default()];
+    lines.extend(rule.doc.clone());
+    for (word, names) in [
         ("Needs", &rule.needs),
         ("Comes after", &rule.after),
         ("Excludes", &rule.excludes),
-    ]
-    .into_iter();
-    let relations = relations
-        .filter(|(_, names)| !names.is_empty())
-        .map(|(word, names)| format!("{word} {}.", names.join(", ")));
-    let inputs = rule.inputs.iter().map(|input| {
-        let doc = input
-            .doc
-            .as_ref()
-            .map_or_else(|| ".".to_owned(), |doc| format!(": {doc}"));
-        format!(
-            "{} {}{doc}",
-            if input.required {
-                "You must supply"
-            } else {
-                "Input"
-            },
-            input.name
-        )
-    });
-    std::iter::once(rule.title.clone().unwrap_or_default())
-        .chain(rule.doc.clone())
-        .chain(relations)
-        .chain(inputs)
-        .collect()
+    ] {
+        if !names.is_empty() {
+            lines.push(format!("{word} {}.", names.join(", ")));
+        }
+    }
+    for input in &rule.inputs {
+        let lead = if input.required {
+            "You must supply"
+        } else {
+            "Input"
+        };
+        lines.push(match &input.doc {
+            Some(doc) => format!("{lead} {}: {doc}", input.name),
+            None => format!("{lead} {}.", input.name),
+        });
+    }
+    (&rule.name, lines)
 }

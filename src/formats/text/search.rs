@@ -1,13 +1,13 @@
 //! Puts a search, and what it has found, into words and a table.
 
-use super::columns::{AlignedCell, align, paragraph, strong};
+use super::columns::{AlignedCell, paragraph, strong, write_aligned};
 use crate::analysis::search::{ResultCell, ResultColumn, Search, SearchResults};
 use crate::formats::{PlainCell, PlainTable};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
 use crate::language::source::words::listed;
 use indexmap::IndexMap;
-use std::iter::once;
+use itertools::{Itertools, chain};
 
 /// At most this many checks or conditions are named when no design is kept.
 const MOST_OBSTACLES: usize = 5;
@@ -24,32 +24,21 @@ impl Search {
     /// Says how the search will run: its axes, and what is on the tape and what is not.
     pub fn method(&self, sources: &Sources) -> Vec<String> {
         let method = self.method_data();
-        let axes: Vec<String> = method
-            .axes
-            .iter()
-            .map(|&(path, values)| format!("{} of {path}", count(values)))
-            .collect();
-        let (steps, lanes, vectors) = (
-            count(method.steps as u64),
-            designs(method.lanes as u64),
-            method.vectors,
-        );
+        let axis = |&(path, values): &(&str, u64)| format!("{} of {path}", count(values));
+        let axes = method.axes.iter().map(axis).join(" × ");
+        let (steps, lanes) = (count(method.steps as u64), designs(method.lanes as u64));
+        let vectors = method.vectors;
         let mut lines = vec![
+            format!("The grid has {}: {axes}.", designs(method.designs)),
             format!(
-                "The grid has {}: {}.",
-                designs(method.designs),
-                axes.join(" × ")
-            ),
-            format!(
-                "The tape has {steps} steps, and takes {lanes} at a time with {vectors} instructions."
+                "The tape has {steps} steps, \
+                 and takes {lanes} at a time with {vectors} instructions."
             ),
         ];
         let mut by_cause: IndexMap<String, Vec<&str>> = IndexMap::new();
         for &(name, construct, span) in &method.off_tape {
-            by_cause
-                .entry(format!("{construct} ({})", sources.location(span)))
-                .or_default()
-                .push(name);
+            let cause = format!("{construct} ({})", sources.location(span));
+            by_cause.entry(cause).or_default().push(name);
         }
         for (cause, names) in &by_cause {
             lines.push(format!(
@@ -58,8 +47,9 @@ impl Search {
             ));
         }
         if method.has_doubts {
-            lines
-                .push("The ordinary evaluator judges any design that may need an input which is not given.".to_owned());
+            let doubts = "The ordinary evaluator judges any design \
+                that may need an input which is not given.";
+            lines.push(doubts.to_owned());
         }
         if method.off_tape.is_empty() {
             lines.push("Every check, condition and goal is on the tape.".to_owned());
@@ -75,82 +65,57 @@ impl SearchResults {
             unit if units_in_headings && !unit.is_empty() => format!("{} ({unit})", heading.name),
             _ => heading.name.clone(),
         });
-        let mut rows = Vec::new();
-        for (winner, rank) in self.best.iter().zip(1..) {
+        let rows = self.best.iter().zip(1..).map(|(winner, rank)| {
             let cells = winner.cells.iter().map(|cell| PlainCell {
                 shown: cell.shown.clone(),
                 number: cell.number,
             });
-            rows.push(once(PlainCell::plain(rank.into())).chain(cells).collect());
-        }
-        let headings = once("#".to_owned()).chain(headings).collect();
+            chain!([PlainCell::plain(rank.into())], cells)
+        });
         PlainTable {
             title: self.title(),
-            headings,
-            rows,
             notes: self.notes(),
+            ..PlainTable::new(chain!(["#".to_owned()], headings), rows)
         }
     }
 
     pub fn to_text(&self, colour: bool) -> String {
-        let headings = self
-            .headings
-            .iter()
-            .map(|heading| AlignedCell::text(&heading.name));
-        let mut rows = vec![once(AlignedCell::text("#")).chain(headings).collect()];
+        let headings = self.headings.iter().map(|heading| &*heading.name);
+        let mut rows = vec![AlignedCell::row(chain!(["#"], headings))];
         for (winner, rank) in self.best.iter().zip(1..) {
             let cells = winner.cells.iter().zip(&self.headings).map(aligned);
-            rows.push(
-                once(AlignedCell::number(&count(rank), 0))
-                    .chain(cells)
-                    .collect(),
-            );
+            rows.push(chain!([AlignedCell::number(&count(rank), 0)], cells).collect());
         }
         let mut out = format!("{}\n\n", strong(&self.title(), colour));
         if !self.best.is_empty() {
-            align(&rows)
-                .iter()
-                .for_each(|line| out.push_str(&format!("  {line}\n")));
+            write_aligned(&mut out, "  ", &rows);
             out.push('\n');
         }
-        self.notes()
-            .iter()
-            .for_each(|note| paragraph(&mut out, "", note));
+        for note in self.notes() {
+            paragraph(&mut out, "", &note);
+        }
         out
     }
 
     /// Gives a title such as `The vintner's wagon: highest speed against lowest cost`.
     fn title(&self) -> String {
-        let mut goals = Vec::new();
-        for (formula, is_maximized) in &self.goals {
-            goals.push(format!(
-                "{} {}",
-                if *is_maximized { "highest" } else { "lowest" },
-                formula.trim()
-            ));
+        if self.goals.is_empty() {
+            return format!("{}: legal designs", self.subject);
         }
-        let wanted = if goals.is_empty() {
-            "legal designs".to_owned()
-        } else {
-            goals.join(" against ")
-        };
-        format!("{}: {wanted}", self.subject)
+        let mut goals = self.goals.iter().map(|(formula, is_maximized)| {
+            let extreme = if *is_maximized { "highest" } else { "lowest" };
+            format!("{extreme} {}", formula.trim())
+        });
+        format!("{}: {}", self.subject, goals.join(" against "))
     }
 
     pub fn notes(&self) -> Vec<String> {
         let tally = self.tally;
+        let share = format!("{} of {}", count(tally.tried), designs(self.designs));
         let tried = if self.stopped {
-            format!(
-                "Stopped after {} of {}",
-                count(tally.tried),
-                designs(self.designs)
-            )
+            format!("Stopped after {share}")
         } else if tally.tried < self.designs {
-            format!(
-                "Tried a sample of {} of {}",
-                count(tally.tried),
-                designs(self.designs)
-            )
+            format!("Tried a sample of {share}")
         } else {
             format!("Tried {}", designs(tally.tried))
         };
@@ -160,10 +125,8 @@ impl SearchResults {
         };
         let mut outcome = format!("{tried}: {}", some(tally.legal, "is legal", "are legal"));
         if tally.kept < tally.legal {
-            outcome += &format!(
-                ", and of those {} every condition",
-                some(tally.kept, "meets", "meet")
-            );
+            let kept = some(tally.kept, "meets", "meet");
+            outcome += &format!(", and of those {kept} every condition");
         }
         let mut notes = vec![outcome + "."];
         if tally.failed > 0 {

@@ -1,9 +1,14 @@
 //! The sheet as text.
 
-use super::columns::{AlignedCell, align, padded, paragraph, safe, strong, widest};
+use super::columns::{
+    AlignedCell, align, optional, padded, paragraph, safe, strong, widest, write_aligned,
+    write_heading,
+};
 use crate::analysis::sheet::{Figure, ItemTable, Line, Sheet, SheetSection};
 use crate::engine::build::Finding;
 use crate::language::source::words::label;
+use itertools::{Itertools, chain};
+use unicode_width::UnicodeWidthStr;
 
 impl Sheet {
     pub fn to_text(&self, colour: bool) -> String {
@@ -11,54 +16,46 @@ impl Sheet {
         if let Some(summary) = &self.summary {
             paragraph(&mut out, "", summary);
         }
-        out.push_str(&format!("{}\n", safe(&format!("Rules: {}", self.ruleset))));
+        out += &(safe(&format!("Rules: {}", self.ruleset)) + "\n");
         // Values start in one column down the whole sheet.
-        let figures = self
-            .sections
-            .iter()
-            .flat_map(|section| &section.lines)
-            .filter_map(Line::figure);
-        let labels = widest(figures.map(|figure| &*figure.label));
+        let labels = widest(
+            self.single_figures()
+                .map(|figure| safe(&figure.label).width()),
+        );
         for section in &self.sections {
-            out.push_str(&format!("\n{}\n", strong(&section.title, colour)));
+            write_heading(&mut out, &section.title, colour);
             write_section(&mut out, section, labels);
         }
         self.write_ending(&mut out, colour);
         out
     }
 
+    /// Lists the figures that have a line of their own, which leaves out those of items.
+    pub fn single_figures(&self) -> impl Iterator<Item = &Figure> {
+        let lines = self.sections.iter().flat_map(|section| &section.lines);
+        lines.filter_map(Line::figure)
+    }
+
     fn write_ending(&self, out: &mut String, colour: bool) {
         if !self.house_rules.is_empty() {
-            out.push_str(&format!("\n{}\n", strong("House rules", colour)));
-            let rows: Vec<_> = self
+            write_heading(out, "House rules", colour);
+            let rows = self
                 .house_rules
                 .iter()
-                .map(|rule| {
-                    vec![
-                        AlignedCell::text(&rule.name),
-                        AlignedCell::text(rule.title.as_deref().unwrap_or("")),
-                    ]
-                })
-                .collect();
-            align(&rows)
-                .iter()
-                .for_each(|line| out.push_str(&format!("  {line}\n")));
+                .map(|rule| AlignedCell::row([&*rule.name, rule.title.as_deref().unwrap_or("")]));
+            write_aligned(out, "  ", &rows.collect_vec());
         }
         if !self.findings.is_empty() || !self.errors.is_empty() {
-            out.push_str(&format!("\n{}\n", strong("Findings", colour)));
+            write_heading(out, "Findings", colour);
         }
-        self.errors
-            .iter()
-            .take(20)
-            .for_each(|error| paragraph(out, "  Error      ", error));
+        for error in self.errors.iter().take(20) {
+            paragraph(out, "  Error      ", error);
+        }
         for finding in &self.findings {
-            paragraph(
-                out,
-                &format!("  {:<11}", finding.heading()),
-                &finding.sentence(),
-            );
+            let lead = format!("  {:<11}", finding.heading());
+            paragraph(out, &lead, &finding.sentence());
         }
-        out.push_str(&format!("\n{}\n", strong(&self.verdict, colour)));
+        write_heading(out, &self.verdict, colour);
     }
 }
 
@@ -71,16 +68,10 @@ impl Finding {
         })
     }
 
-    /// The message, with the check's name and the item that it is about.
+    /// Returns the message, with the check's name and the item that it is about.
     pub fn sentence(&self) -> String {
-        format!(
-            "{} ({}{})",
-            self.message,
-            self.name,
-            self.item
-                .as_ref()
-                .map_or_else(String::new, |item| format!(", {item}"))
-        )
+        let item = optional(", ", &self.item, "");
+        format!("{} ({}{item})", self.message, self.name)
     }
 }
 
@@ -94,28 +85,19 @@ fn cell(figure: &Figure) -> AlignedCell {
 
 /// A section's numbers line up on their last digits, and its words on their first letters.
 fn write_section(out: &mut String, section: &SheetSection, labels: usize) {
-    let numbers = section
-        .lines
-        .iter()
-        .filter_map(Line::figure)
-        .filter(|figure| figure.number.is_some());
+    let figures = section.lines.iter().filter_map(Line::figure);
+    let numbers = figures.filter(|figure| figure.number.is_some());
     let row = |figure: &Figure| {
-        [cell(figure)]
-            .into_iter()
-            .chain(
-                figure
-                    .budget
-                    .iter()
-                    .map(|budget| AlignedCell::text(&budget.to_string())),
-            )
-            .collect()
+        let budget = figure.budget.as_ref().map(ToString::to_string);
+        chain!([cell(figure)], budget.as_deref().map(AlignedCell::text)).collect()
     };
-    let mut numbers = align(&numbers.map(row).collect::<Vec<_>>()).into_iter();
-    let mut previous = None;
-    for line in &section.lines {
-        if previous
-            .replace(line)
-            .is_some_and(|previous| previous.figure().and(line.figure()).is_none())
+    let mut numbers = align(&numbers.map(row).collect_vec()).into_iter();
+    for (index, line) in section.lines.iter().enumerate() {
+        if index > 0
+            && section.lines[index - 1]
+                .figure()
+                .and(line.figure())
+                .is_none()
         {
             out.push('\n');
         }
@@ -139,42 +121,24 @@ fn write_section(out: &mut String, section: &SheetSection, labels: usize) {
 fn write_items(out: &mut String, table: &ItemTable, indent: &str) {
     let entry = |figure: &Option<Figure>| match figure {
         Some(figure) if let Some(budget) = figure.budget.as_ref().map(ToString::to_string) => {
-            AlignedCell::number(
-                &format!("{} {budget}", figure.shown),
-                figure.unit_len + 1 + budget.len(),
-            )
+            let shown = format!("{} {budget}", figure.shown);
+            AlignedCell::number(&shown, figure.unit_len + 1 + budget.len())
         }
         Some(figure) => cell(figure),
         None => AlignedCell::default(),
     };
-    let headings = table
-        .columns
-        .iter()
-        .map(|heading| AlignedCell::text(heading))
-        .collect();
-    let rows: Vec<Vec<AlignedCell>> = std::iter::once(headings)
-        .chain(
-            table
-                .rows
-                .iter()
-                .map(|row| row.cells.iter().map(entry).collect()),
-        )
-        .collect();
     if !table.columns.is_empty() {
-        align(&rows)
-            .iter()
-            .for_each(|line| out.push_str(&format!("{indent}{line}\n")));
+        let mut rows = vec![AlignedCell::row(table.columns.iter().map(String::as_str))];
+        for row in &table.rows {
+            rows.push(row.cells.iter().map(entry).collect());
+        }
+        write_aligned(out, indent, &rows);
     }
-    for (row, inner) in table
-        .rows
-        .iter()
-        .flat_map(|row| row.inner.iter().map(move |inner| (row, inner)))
-    {
-        out.push_str(&format!(
-            "\n{indent}{}: {}\n",
-            safe(&row.name),
-            safe(&inner.label.to_lowercase())
-        ));
-        write_items(out, inner, &format!("{indent}  "));
+    for row in &table.rows {
+        for inner in &row.inner {
+            let label = safe(&inner.label.to_lowercase());
+            *out += &format!("\n{indent}{}: {label}\n", safe(&row.name));
+            write_items(out, inner, &format!("{indent}  "));
+        }
     }
 }

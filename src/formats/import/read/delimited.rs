@@ -3,7 +3,7 @@
 use super::{Contents, split};
 use crate::formats::csv::{CsvCell, Dialect, declared_delimiter, read_rows, regularity, unguarded};
 use crate::formats::import::raw::RawRow;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::Span;
 use crate::language::syntax::layout;
 
@@ -33,15 +33,11 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     };
     // Text copied from a chat or a wiki often comes inside a fence.
     rows.retain(|row| !(row.width() == 1 && row.cell(0).starts_with("```")));
-    if let Some(wide) = rows
-        .iter()
-        .find(|row| row.width() > MOST_COLUMNS)
-        .filter(|_| is_csv || is_pasted)
-    {
-        return Err(error!(Limit, "this row has more than 1,000 cells")
-            .at(wide.span)
-            .help("Turn the table on its side, or split it.")
-            .into());
+    let wide = rows.iter().find(|row| row.width() > MOST_COLUMNS);
+    if let Some(wide) = wide.filter(|_| is_csv || is_pasted) {
+        let problem = error!(Limit, "this row has more than 1,000 cells").at(wide.span);
+        let help = "Turn the table on its side, or split it.";
+        return Err(problem.help(help).into());
     }
     rows.iter_mut()
         .for_each(|row| row.cells.truncate(row.width().max(MOST_COLUMNS)));
@@ -55,12 +51,10 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     Ok(contents)
 }
 
-/// Tells whether most rows have the same number of cells, which sets a table apart from prose with commas.
+/// Tells whether most rows are equally wide, which sets a table apart from prose with commas.
 fn is_regular(rows: &[RawRow]) -> bool {
-    let widths = rows
-        .iter()
-        .filter(|row| row.width() > 0)
-        .map(|row| row.cells.len());
+    let filled = rows.iter().filter(|row| row.width() > 0);
+    let widths = filled.map(|row| row.cells.len());
     let alike = regularity(widths.clone());
     alike > 1 && alike * 2 >= widths.count()
 }
@@ -74,17 +68,13 @@ fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<RawRow>, Di
     let (mut rows, mut next_line) = (Vec::new(), 0);
     for cells in read_rows(text, delimiter) {
         let (start, end) = (cells[0].at.start, cells[cells.len() - 1].at.end);
-        let span = whole.within(
-            start
-                ..text[start..end]
-                    .find('\n')
-                    .map_or(end, |length| start + length),
-        );
+        let length = text[start..end].find('\n').unwrap_or(end - start);
+        let span = whole.within(start..start + length);
         if cells.iter().any(|cell| has_stray_quote(cell, text)) {
             let cause = "a cell in this row opens with a quotation mark, but does not end with one";
-            return Err(Diagnostic::error(Code::TableShape, cause)
-                .at(span)
-                .help(r#"Put quotes around the whole cell, and double those inside it, as in """Big"" gun"."#));
+            let help = "Put quotes around the whole cell, and double those inside it, \
+                as in \"\"\"Big\"\" gun\".";
+            return Err(error!(TableShape, "{cause}").at(span).help(help));
         }
         if start > next_line {
             rows.push(RawRow::default());

@@ -8,9 +8,9 @@ use crate::language::source::words::{counted, quoted};
 use crate::language::source::{Sources, Span};
 use crate::language::syntax;
 use indexmap::{IndexMap, IndexSet};
+use itertools::{Itertools, chain, izip};
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeSet;
 
 #[derive(Deserialize)]
 struct RollTable {
@@ -56,11 +56,8 @@ pub fn read(text: &str, whole: Span, sources: &mut Sources) -> Outcome<Contents>
     })?;
     let mut contents = Contents::default();
     for table in tables {
-        let listing = format!(
-            "{}, results of {}",
-            sources.get(whole.file).name,
-            table.name.as_deref().unwrap_or("the table")
-        );
+        let name = table.name.as_deref().unwrap_or("the table");
+        let listing = format!("{}, results of {name}", sources.get(whole.file).name);
         let raw = read_table(table, whole, &listing, sources, &mut contents.notes)?;
         contents.tables.push(raw);
     }
@@ -77,32 +74,23 @@ fn read_table(
     let exported: Option<Vec<ResultCells>> = table.results.iter().map(exported_cells).collect();
     let all_cells = exported.unwrap_or_else(|| table.results.iter().map(cells).collect());
     let lines = table.results.iter().zip(&all_cells).map(|(result, cells)| {
-        [result["range"].to_string()]
-            .into_iter()
-            .chain(cells.values().cloned())
-            .collect()
+        chain!([result["range"].to_string()], cells.values().cloned()).collect()
     });
     let lines = listed(lines.collect(), listing, sources);
     let mut draws = Vec::new();
-    for (index, ((result, cells), line)) in
-        table.results.iter().zip(all_cells).zip(&lines).enumerate()
-    {
+    for (number, result, cells, line) in izip!(1.., &table.results, all_cells, &lines) {
         let edge = |at: usize| {
-            result["range"][at]
-                .as_f64()
-                .filter(|edge| edge.fract() == 0.0 && edge.abs() < 1e15)
-                .map(|edge| edge as i64)
+            let edge = result["range"][at].as_f64()?;
+            (edge.fract() == 0.0 && edge.abs() < 1e15).then_some(edge as i64)
         };
         let Some((low, high)) = edge(0).zip(edge(1)).filter(|(low, high)| low <= high) else {
             let problem = error!(
                 BadCell,
-                "result {} has no range of two whole numbers, the lower first",
-                index + 1
+                "result {number} has no range of two whole numbers, the lower first"
             );
-            return Err(problem
-                .at(line.span)
-                .help("Give it one in Foundry, or use Normalize Weights there, and export the table again.")
-                .into());
+            let help = "Give it one in Foundry, or use Normalize Weights there, \
+                and export the table again.";
+            return Err(problem.at(line.span).help(help).into());
         };
         draws.push(TableResult {
             low,
@@ -117,60 +105,34 @@ fn read_table(
         .formula
         .filter(|formula| !formula.trim().is_empty())
         .unwrap_or_else(|| format!("d{}", draws.last().map_or(1, |last| last.high)));
-    let mut description: Vec<String> = table
-        .description
-        .as_deref()
-        .map(from_html)
-        .into_iter()
-        .filter(|words| !words.is_empty())
-        .collect();
+    let mut description = Vec::from_iter(table.description.as_deref().map(from_html));
+    description.retain(|words| !words.is_empty());
     let heading = with_die(&formula, &mut draws, notes).unwrap_or_else(|| {
-        notes.push((
-            start,
-            format!(
-                "{} is not plain dice that cover every result, so the table is looked up by a total",
-                quoted(&formula)
-            ),
-        ));
+        let why = "is not plain dice that cover every result, so the table is looked up by a total";
+        notes.push((start, format!("{} {why}", quoted(&formula))));
         description.push(format!("Looked up by the total of {formula}."));
         "Total".to_owned()
     });
     let headings: IndexSet<&String> = draws.iter().flat_map(|draw| draw.cells.keys()).collect();
     let row = |draw: &TableResult| {
-        let range = if draw.low == draw.high {
-            draw.low.to_string()
-        } else {
-            format!(
-                "{}{}{}",
-                draw.low,
-                if draw.low < 0 { " to " } else { "-" },
-                draw.high
-            )
+        let range = match (draw.low, draw.high) {
+            (low, high) if low == high => low.to_string(),
+            (low @ ..0, high) => format!("{low} to {high}"),
+            (low, high) => format!("{low}-{high}"),
         };
-        RawRow::new(
-            draw.span,
-            [range].into_iter().chain(
-                headings
-                    .iter()
-                    .map(|&heading| draw.cells.get(heading).cloned().unwrap_or_default()),
-            ),
-        )
+        let cell = |&heading: &&String| draw.cells.get(heading).cloned().unwrap_or_default();
+        RawRow::new(draw.span, chain!([range], headings.iter().map(cell)))
     };
     Ok(RawTable {
         title: table.name,
         description,
-        header: RawRow::new(
-            start,
-            [heading]
-                .into_iter()
-                .chain(headings.iter().map(|&heading| heading.clone())),
-        ),
+        header: RawRow::new(start, chain!([&heading], headings.iter().copied()).cloned()),
         rows: draws.iter().map(row).collect(),
         ..RawTable::default()
     })
 }
 
-/// Reads the columns that `export` stores in a result. They are valid only while its text is unedited.
+/// Reads the columns that `export` stores in a result. They hold only while its text is unedited.
 fn exported_cells(result: &Value) -> Option<ResultCells> {
     let own = &result["flags"]["wainwright"];
     let is_unedited = [&result["text"], &result["description"]].contains(&&own["text"])
@@ -181,42 +143,28 @@ fn exported_cells(result: &Value) -> Option<ResultCells> {
 }
 
 fn cells(result: &Value) -> ResultCells {
-    let field = |name: &str| {
-        result[name]
-            .as_str()
-            .map(str::trim)
-            .filter(|text| !text.is_empty())
-    };
-    let texts = [
+    let field = |name: &str| Some(result[name].as_str()?.trim()).filter(|text| !text.is_empty());
+    let texts = chain!(
         field("name").map(str::to_owned),
         field("text").map(from_html),
-        field("description").map(from_html),
-    ];
-    let mut texts = texts
-        .into_iter()
-        .flatten()
-        .filter(|text| !text.is_empty())
-        .collect::<IndexSet<_>>()
-        .into_iter();
+        field("description").map(from_html)
+    );
+    let texts: IndexSet<String> = texts.filter(|text| !text.is_empty()).collect();
     let in_collection = || {
-        Some(format!(
-            "{}.{}",
-            field("documentCollection").or(field("collection"))?,
-            field("documentId").or(field("resultId"))?
-        ))
+        let collection = field("documentCollection").or(field("collection"))?;
+        let id = field("documentId").or(field("resultId"))?;
+        Some(format!("{collection}.{id}"))
     };
-    let link = field("documentUuid")
-        .map(str::to_owned)
-        .or_else(in_collection);
-    let cells = [
-        ("Result", Some(texts.next().unwrap_or_default())),
-        ("Description", texts.reduce(|all, more| all + " " + &more)),
-        ("Link", link),
-    ];
+    let first = texts.first().cloned().unwrap_or_default();
+    let mut cells = ResultCells::from([("Result".to_owned(), first)]);
+    if texts.len() > 1 {
+        cells.insert("Description".to_owned(), texts.iter().skip(1).join(" "));
+    }
+    let link = field("documentUuid").map(str::to_owned);
+    if let Some(link) = link.or_else(in_collection) {
+        cells.insert("Link".to_owned(), link);
+    }
     cells
-        .into_iter()
-        .filter_map(|(heading, cell)| Some((heading.to_owned(), cell?)))
-        .collect()
 }
 
 /// Foundry gives every result whose range holds the roll, so results that overlap share a row.
@@ -226,30 +174,16 @@ fn without_overlaps(
 ) -> Result<Vec<TableResult>, Diagnostic> {
     const MOST_TOGETHER: usize = 50;
     draws.sort_by_key(|draw| draw.low);
-    let edges: Vec<i64> = draws
-        .iter()
-        .flat_map(|draw| [draw.low, draw.high + 1])
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect();
-    let (mut rows, mut open, mut waiting) = (
-        Vec::new(),
-        Vec::<&TableResult>::new(),
-        draws.iter().peekable(),
-    );
-    for (&low, &end) in edges.iter().zip(edges.iter().skip(1)) {
+    let edges = draws.iter().flat_map(|draw| [draw.low, draw.high + 1]);
+    let (mut rows, mut open) = (Vec::new(), Vec::<&TableResult>::new());
+    let mut waiting = draws.iter().peekable();
+    for (low, end) in edges.sorted().dedup().tuple_windows() {
         open.retain(|draw| draw.high >= low);
-        open.extend(std::iter::from_fn(|| {
-            waiting.next_if(|draw| draw.low == low)
-        }));
+        open.extend(waiting.peeking_take_while(|draw| draw.low == low));
         let Some(last) = open.last() else { continue };
         if open.len() > MOST_TOGETHER {
-            let problem = error!(
-                Overlap,
-                "a roll of {low} draws {} at once",
-                counted(open.len(), "result")
-            );
-            return Err(problem
+            let results = counted(open.len(), "result");
+            return Err(error!(Overlap, "a roll of {low} draws {results} at once")
                 .at(last.span)
                 .help("Use Normalize Weights in Foundry, and export the table again."));
         }
@@ -260,14 +194,10 @@ fn without_overlaps(
                 .and_modify(|all| *all += &format!("; {cell}"))
                 .or_insert_with(|| cell.clone());
         }
-        if open.len() > 1 {
-            notes.push((
-                last.span,
-                format!(
-                    "a roll of {low} draws {} results at once, so they share a row",
-                    open.len()
-                ),
-            ));
+        if let count @ 2.. = open.len() {
+            let note =
+                format!("a roll of {low} draws {count} results at once, so they share a row");
+            notes.push((last.span, note));
         }
         rows.push(TableResult {
             low,
@@ -279,7 +209,8 @@ fn without_overlaps(
     Ok(rows)
 }
 
-/// Returns the heading of a die column, if the formula can be one. Foundry rolls again where no result has the total.
+/// Returns the formula as a die column's heading, if it can be one. It adds a row that rolls again
+/// for each total that no result has, as Foundry would.
 fn with_die(
     formula: &str,
     draws: &mut Vec<TableResult>,
@@ -291,9 +222,10 @@ fn with_die(
     let heading = dice.heading()?;
     let (lowest, highest) = dice.extremes();
     let can_give = |low: i64, high: i64| {
+        let is_possible = |&total: &i64| dice.can_give(total as f64, &mut 1000) == Some(true);
         (low..=high)
-            .find(|&total| dice.can_give(total as f64, &mut 1000) == Some(true))
-            .zip((low..=high).rfind(|&total| dice.can_give(total as f64, &mut 1000) == Some(true)))
+            .find(is_possible)
+            .zip((low..=high).rfind(is_possible))
     };
     let span = draws.first()?.span;
     if draws.iter().any(|draw| {
@@ -301,24 +233,15 @@ fn with_die(
     }) {
         return None;
     }
-    let (starts, ends) = (
-        [lowest]
-            .into_iter()
-            .chain(draws.iter().map(|draw| draw.high + 1)),
-        draws.iter().map(|draw| draw.low - 1).chain([highest]),
-    );
-    let gaps: Vec<(i64, i64)> = starts
+    let starts = chain!([lowest], draws.iter().map(|draw| draw.high + 1));
+    let ends = draws.iter().map(|draw| draw.low - 1).chain([highest]);
+    let gaps = starts
         .zip(ends)
-        .filter_map(|(low, high)| can_give(low, high))
-        .collect();
+        .filter_map(|(low, high)| can_give(low, high));
     let first = draws[0].cells.keys().next()?.clone();
-    for (low, high) in gaps {
-        notes.push((
-            span,
-            format!(
-                "no result has a roll of {low}, so a row is added that rolls again, as Foundry does"
-            ),
-        ));
+    for (low, high) in gaps.collect_vec() {
+        let remedy = "so a row is added that rolls again, as Foundry does";
+        notes.push((span, format!("no result has a roll of {low}, {remedy}")));
         draws.push(TableResult {
             low,
             high,

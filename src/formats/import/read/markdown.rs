@@ -14,7 +14,10 @@ pub fn has_table(text: &str) -> bool {
 /// A table has a ruled line under its headings, or else a bar at both ends of each row.
 fn starts_table(lines: &[&str]) -> bool {
     let is_barred = |line: &str| line.len() > 2 && line.starts_with('|') && line.ends_with('|');
-    matches!(lines, [header, next, ..] if header.contains('|') && (is_rule(next) || is_barred(header) && is_barred(next)))
+    let [header, next, ..] = lines else {
+        return false;
+    };
+    header.contains('|') && (is_rule(next) || is_barred(header) && is_barred(next))
 }
 
 fn is_rule(line: &str) -> bool {
@@ -54,13 +57,8 @@ pub fn read(text: &str, whole: Span) -> Contents {
             None if starts_table(&lines[index..]) => {
                 next.header = row(line, span, notes);
                 let title = next.title.clone();
-                contents.tables.push(std::mem::replace(
-                    &mut next,
-                    RawTable {
-                        title,
-                        ..RawTable::default()
-                    },
-                ));
+                contents.tables.push(std::mem::take(&mut next));
+                next.title = title;
                 is_open = true;
             }
             None => {
@@ -96,13 +94,10 @@ fn read_prose(line: &str, below: &str, next: &mut RawTable) {
         .map(str::trim)
     {
         next.interpolate |= clause == "interpolate";
-        next.by.extend(
-            clause
-                .strip_prefix("by ")
-                .into_iter()
-                .flat_map(|keys| keys.split(','))
-                .map(|key| key.trim().to_owned()),
-        );
+        if let Some(keys) = clause.strip_prefix("by ") {
+            next.by
+                .extend(keys.split(',').map(|key| key.trim().to_owned()));
+        }
     } else if heading.is_some() || is_bold || is_underline(below) {
         next.title = Some(from_markdown(heading.unwrap_or(line).trim_end_matches('#').trim()).0);
         next.description.clear();
@@ -120,10 +115,8 @@ fn row(line: &str, span: Span, notes: &mut Vec<ImportNote>) -> RawRow {
         .map(|cell| from_markdown(cell.trim()))
         .unzip();
     if links.contains(&true) {
-        notes.push((
-            span,
-            "a link's words are kept, but not its address".to_owned(),
-        ));
+        let note = "a link's words are kept, but not its address";
+        notes.push((span, note.to_owned()));
     }
     RawRow::new(span, cells)
 }
@@ -135,11 +128,8 @@ fn cells(line: &str) -> Vec<&str> {
         is_escaped = !was_escaped && c == '\\';
         !was_escaped && c == '|'
     };
-    let mut cells: Vec<&str> = line
-        .strip_prefix('|')
-        .unwrap_or(line)
-        .split(is_bar)
-        .collect();
+    let inside = line.strip_prefix('|').unwrap_or(line);
+    let mut cells: Vec<&str> = inside.split(is_bar).collect();
     cells.pop_if(|last| last.is_empty());
     cells
 }

@@ -1,4 +1,4 @@
-//! Takes the formatting off Markdown and HTML. Where a mark could be meant as itself, as in `2 * 3`, it stays.
+//! Takes the formatting off Markdown and HTML. A mark that may be literal, as in `2 * 3`, stays.
 
 use crate::language::source::words::single_spaced;
 
@@ -86,7 +86,7 @@ fn near(text: &str) -> &str {
     &text[..text.floor_char_boundary(500)]
 }
 
-/// Matches `**bold**` and the like. Returns the opener's length, the closer's offset and the closer's length.
+/// Matches a mark like `**bold**`. Returns the opener's length, and the closer's offset and length.
 fn emphasis(text: &str) -> Option<(usize, usize, usize)> {
     let mark = ["***", "**", "__", "*", "_"]
         .into_iter()

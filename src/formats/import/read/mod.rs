@@ -11,6 +11,8 @@ use super::raw::{ImportNote, RawRow, RawTable};
 use crate::language::diagnostic::Outcome;
 use crate::language::source::words::printable;
 use crate::language::source::{FileId, Source, Sources, Span};
+use crate::language::syntax::layout;
+use itertools::Itertools;
 
 pub use workbook::{is_workbook, workbook};
 
@@ -36,18 +38,13 @@ pub fn text(sources: &mut Sources, file: FileId, is_csv: bool) -> Outcome<Conten
     }
 }
 
-/// Makes rows for a file that has no lines. Messages point into a generated listing, which has a line for each row.
+/// Makes rows for a file that has no lines. Messages point into a generated listing of the rows.
 fn listed(rows: Vec<Vec<String>>, name: &str, sources: &mut Sources) -> Vec<RawRow> {
-    let lines: Vec<String> = rows
-        .iter()
-        .map(|cells| printable(&cells.join(" | ")).into_owned())
-        .collect();
-    let text = lines.join("\n");
+    let line = |cells: &Vec<String>| printable(&cells.join(" | ")).into_owned();
+    let text = rows.iter().map(line).join("\n");
     let file = sources.add(Source::new(name, None, &text));
-    let spans = crate::language::syntax::layout::lines(&text)
-        .map(|(at, line)| Span::new(file, at..at + line.len()));
-    spans
+    layout::lines(&text)
         .zip(rows)
-        .map(|(span, cells)| RawRow::new(span, cells))
+        .map(|((at, line), cells)| RawRow::new(Span::new(file, at..at + line.len()), cells))
         .collect()
 }

@@ -1,7 +1,7 @@
 //! Splits a run of rows into tables, their titles, and the text between them.
 
 use crate::formats::import::raw::{ImportNote, RawRow, RawTable, starts_as_number};
-use crate::language::source::words::{counted, quoted};
+use crate::language::source::words::counted;
 
 /// A longer run of text lines is prose, and not a table's remarks.
 const MOST_REMARKS: usize = 5;
@@ -43,12 +43,8 @@ fn is_text(row: &RawRow, below: &[RawRow], is_first: bool) -> bool {
         1 => !(row.width() == 2 && (1..=2).contains(&next)),
         // A title may have a date or a name beside it.
         filled => {
-            let wider = below
-                .iter()
-                .take(4)
-                .map(|row| row.filled().count())
-                .filter(|&count| count > 1)
-                .collect::<Vec<_>>();
+            let counts = below.iter().take(4).map(|row| row.filled().count());
+            let wider: Vec<usize> = counts.filter(|&count| count > 1).collect();
             is_first
                 && !wider.is_empty()
                 && wider.iter().all(|&count| count > row.width())
@@ -109,44 +105,26 @@ impl Splitter<'_> {
         let title = if self.tables.is_empty() && self.text.len() <= 3 {
             self.text.iter().position(is_title)
         } else {
-            self.text[near..]
-                .iter()
-                .rposition(is_title)
-                .map(|at| near + at)
+            (near..self.text.len()).rfind(|&at| is_title(&self.text[at]))
         };
         if let Some(title) = title {
-            let mut lines = self
-                .text
-                .split_off(title)
-                .into_iter()
-                .map(|line| line.text());
+            let lines = self.text.split_off(title);
+            let mut lines = lines.iter().map(RawRow::text);
             (table.title, table.description) = (lines.next(), lines.collect());
             self.keep_text();
         } else if self.text.is_empty() && !self.tables.is_empty() {
-            self.notes.push((
-                row.span,
-                format!(
-                    "{} is taken as the headings of a new table",
-                    quoted(&row.text())
-                ),
-            ));
+            let note = row.note("", "is taken as the headings of a new table");
+            self.notes.push(note);
         }
         let is_number = |cell: &str| starts_as_number(cell) && !cell.contains(char::is_alphabetic);
         let is_data = is_number(row.cell(0));
         if is_data {
             table.header.cells.fill(String::new());
-            self.notes.push((
-                row.span,
-                "this table has no headings, so its columns are numbered".to_owned(),
-            ));
+            let note = "this table has no headings, so its columns are numbered";
+            self.notes.push((row.span, note.to_owned()));
         } else if row.filled().any(is_number) && table.grid_keys().is_none() {
-            self.notes.push((
-                row.span,
-                format!(
-                    "{} is taken as the headings, though it holds numbers",
-                    quoted(&row.text())
-                ),
-            ));
+            let note = row.note("", "is taken as the headings, though it holds numbers");
+            self.notes.push(note);
         }
         self.tables.push(table);
         self.numbers.clear();
@@ -160,10 +138,9 @@ impl Splitter<'_> {
         self.keep_text();
         self.numbers
             .resize(self.numbers.len().max(row.cells.len()), 0);
-        self.numbers
-            .iter_mut()
-            .zip(&row.cells)
-            .for_each(|(count, cell)| *count += usize::from(starts_as_number(cell)));
+        for (count, cell) in self.numbers.iter_mut().zip(&row.cells) {
+            *count += usize::from(starts_as_number(cell));
+        }
         if let Some(table) = self.tables.last_mut() {
             table.rows.push(row.clone());
         }
@@ -182,13 +159,9 @@ impl Splitter<'_> {
         } else {
             "left out"
         };
-        self.notes.push((
-            first.span,
-            format!(
-                "not in any table, so {outcome}: {} of text",
-                counted(self.text.len(), "line")
-            ),
-        ));
+        let lines = counted(self.text.len(), "line");
+        let note = format!("not in any table, so {outcome}: {lines} of text");
+        self.notes.push((first.span, note));
         self.text.clear();
     }
 }

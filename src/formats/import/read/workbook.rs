@@ -1,4 +1,4 @@
-//! Reads the sheets of an xlsx workbook, each cell as the spreadsheet shows it but with all its digits.
+//! Reads an xlsx workbook, each cell as the spreadsheet shows it but with all its digits.
 
 use super::{Contents, split};
 use crate::formats::import::raw::RawRow;
@@ -8,7 +8,8 @@ use crate::language::quantity::digits::to_significant;
 use crate::language::source::words::quoted;
 use crate::language::source::{Sources, limits};
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
-use std::collections::BTreeMap;
+use itertools::Itertools;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
 type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
@@ -52,10 +53,8 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
         let rows =
             rows(&sheet, &format!("{name}, sheet {title}"), sources).ok_or_else(too_large)?;
         for &((row, column), is_error, message) in &sheet.messages {
-            let (span, message) = (
-                rows.get(row as usize).map(|row| row.span),
-                format!("cell {} {message}", cell_name(row, column)),
-            );
+            let span = rows.get(row as usize).map(|row| row.span);
+            let message = format!("cell {} {message}", cell_name(row, column));
             match span.filter(|_| !is_error) {
                 Some(span) => contents.notes.push((span, message)),
                 None => problems.push(
@@ -141,21 +140,13 @@ fn read_sheet(workbook: &mut Workbook, title: &str) -> Result<Option<Worksheet>,
     Ok(Some(sheet))
 }
 
-/// Returns every row, with only the columns in use. Messages point into a listing whose lines are the rows.
+/// Returns every row, with only the columns in use. Messages point into a listing of the rows.
 fn rows(sheet: &Worksheet, name: &str, sources: &mut Sources) -> Option<Vec<RawRow>> {
     const MOST_ROWS: usize = 1 << 20;
-    let columns: Vec<u32> = sheet
-        .cells
-        .keys()
-        .map(|(_, column)| *column)
-        .collect::<std::collections::BTreeSet<_>>()
-        .into_iter()
-        .collect();
-    let count = sheet
-        .cells
-        .keys()
-        .next_back()
-        .map_or(0, |(row, _)| *row as usize + 1);
+    let used: BTreeSet<u32> = sheet.cells.keys().map(|(_, column)| *column).collect();
+    let columns = Vec::from_iter(used);
+    let last = sheet.cells.keys().next_back();
+    let count = last.map_or(0, |(row, _)| *row as usize + 1);
     if count > MOST_ROWS || count * columns.len() > limits::FILE_BYTES / 2 {
         return None;
     }
@@ -222,8 +213,6 @@ fn formatted(number: f64, format: &str) -> String {
 /// Names a cell as a spreadsheet does, as in `B7`.
 fn cell_name(row: u32, column: u32) -> String {
     let places = std::iter::successors(Some(column), |column| (column / 26).checked_sub(1));
-    let letters: Vec<char> = places
-        .map(|place| char::from(b'A' + (place % 26) as u8))
-        .collect();
-    letters.into_iter().rev().collect::<String>() + &(row + 1).to_string()
+    let letters = places.map(|place| char::from(b'A' + (place % 26) as u8));
+    String::from_iter(letters.collect_vec().iter().rev()) + &(row + 1).to_string()
 }
