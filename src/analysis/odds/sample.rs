@@ -9,7 +9,7 @@ use crate::engine::vehicle::Design;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::parallel::Control;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Unless a number is asked for, a sample has this many vehicles, or as many as fit in these steps.
 const SAMPLES: u64 = 100_000;
@@ -58,18 +58,37 @@ impl Sample {
         tally: &mut Tally,
         control: Control,
     ) -> Result<(), Diagnostic> {
-        let sampler = Sampler {
-            program,
-            design,
-            first_seed: self.seed.rotate_left(32),
-            control,
-            first_endless: u64::MAX.into(),
+        let question = program.graph.questions[0];
+        let formula = program.graph[question].formula.unwrap_or_default();
+        let first_seed = self.seed.rotate_left(32);
+        // A vehicle that uses up its budget is an error, so later ones need not be rolled.
+        let first_endless = AtomicU64::new(u64::MAX);
+        let roll = |numbers: &Range<u64>| {
+            let (mut tally, mut steps, mut design) = (Tally::default(), 0, design.clone());
+            let mut evaluator = Evaluator::new(program, &design);
+            for number in numbers.clone() {
+                if control.is_stopped() || number >= first_endless.load(Relaxed) {
+                    break;
+                }
+                design.seed = Some(first_seed.wrapping_add(number));
+                evaluator.load(&design);
+                let value = evaluator.value_of_piece(Place::of_vehicle(question), formula);
+                if evaluator.is_spent()
+                    && let Some(problem) = evaluator.problem(value)
+                {
+                    first_endless.fetch_min(number, Relaxed);
+                    return Err(problem);
+                }
+                tally.count(OddsValue::observe(value, &mut evaluator), &evaluator, 1.0);
+                steps += evaluator.steps_taken();
+            }
+            Ok((tally, steps))
         };
         let batch = self.next_batch.min(self.wanted() - self.size);
         let start = |run: u64| self.size + batch * run / RUNS;
         let runs: Vec<Range<u64>> = (0..RUNS).map(|run| start(run)..start(run + 1)).collect();
         let mut bytes = 0;
-        for run in control.threads.map(&runs, |run| sampler.run(run.clone())) {
+        for run in control.threads.map(&runs, roll) {
             let (counts, steps) = run?;
             self.steps += steps;
             bytes += counts.bytes as u64;
@@ -80,42 +99,5 @@ impl Sample {
         let by_bytes = BATCH_BYTES / (bytes / batch).max(1);
         self.next_batch = by_steps.min(by_bytes).clamp(RUNS, 8 * batch.max(RUNS));
         Ok(())
-    }
-}
-
-struct Sampler<'a> {
-    program: &'a Program,
-    design: &'a Design,
-    first_seed: u64,
-    control: Control<'a>,
-    /// The first vehicle known to use up its budget. That is an error, so later ones are skipped.
-    first_endless: AtomicU64,
-}
-
-impl Sampler<'_> {
-    /// Gives the counts for these vehicles, and the steps that they took.
-    fn run(&self, numbers: Range<u64>) -> Result<(Tally, u64), Diagnostic> {
-        let (mut tally, mut steps, mut design) = (Tally::default(), 0, self.design.clone());
-        let mut evaluator = Evaluator::new(self.program, &design);
-        let question = self.program.graph.questions[0];
-        let formula = self.program.graph[question].formula.unwrap_or_default();
-        for number in numbers {
-            if self.control.is_stopped() || number >= self.first_endless.load(Ordering::Relaxed) {
-                break;
-            }
-            design.seed = Some(self.first_seed.wrapping_add(number));
-            evaluator.load(&design);
-            let value = evaluator.value_of_piece(Place::of_vehicle(question), formula);
-            if evaluator.is_spent()
-                && let Some(failure) = evaluator.failure(value)
-                && let Some(problem) = evaluator.diagnose(failure)
-            {
-                self.first_endless.fetch_min(number, Ordering::Relaxed);
-                return Err(problem);
-            }
-            tally.count(OddsValue::observe(value, &mut evaluator), &evaluator, 1.0);
-            steps += evaluator.steps_taken();
-        }
-        Ok((tally, steps))
     }
 }

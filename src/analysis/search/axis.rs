@@ -5,7 +5,7 @@ use super::range::{self, Steps, Substring};
 use crate::engine::build::Build;
 use crate::engine::eval::{Evaluator, Place};
 use crate::engine::vehicle::{Data, Entry, Given, Vehicle, bind_value};
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::graph::{
     Definition, Domain, Graph, Measure, NodeId, PartId, Role, RowId, TextId, Type, Value,
 };
@@ -53,24 +53,30 @@ impl Axis {
             .and_then(|path| build.find(&path));
         let place = found.ok_or_else(|| unknown_input(graph, name))??;
         let path = build.evaluator.path(place);
-        let refuse = |message: String| Diagnostic::error(Code::UnknownInput, message).at(name.span);
         if graph[place.def].role != Role::Input {
-            let message = format!("`{path}` is worked out by the rules, so it can't be varied");
+            let problem = error!(
+                UnknownInput,
+                "`{path}` is worked out by the rules, so it can't be varied"
+            );
             let help = format!(
                 "Vary the inputs that it is made of. \
                  To keep it within limits, use --where \"{path} <= …\"."
             );
-            let problem = refuse(message).label(graph[place.def].span, "its formula");
+            let problem = problem
+                .at(name.span)
+                .label(graph[place.def].span, "its formula");
             return Err(problem.help(help).into());
         }
         let target = syntax::formula(&path, name.span).map_err(|_| unknown_input(graph, name))?;
         // An item made by a formula or by dice has no place in the file for the winner's value.
         let trial = Entry::new(name.span, Data::YesNo(true));
         if vehicle.clone().put_at(&target, trial).is_err() {
-            let message =
-                format!("`{path}` belongs to an item that the vehicle does not write out");
+            let problem = error!(
+                UnknownInput,
+                "`{path}` belongs to an item that the vehicle does not write out"
+            );
             let help = "Write the item in the vehicle's file first.";
-            return Err(refuse(message).help(help).into());
+            return Err(problem.at(name.span).help(help).into());
         }
         let mut axis = Axis {
             place,
@@ -219,10 +225,12 @@ impl Axis {
             _ => &format!("List the values to try, as in --vary \"{path}=A, B, C\"."),
         };
         let ty = graph.describe(ty);
-        let message = format!("`{path}` takes {ty}, so it has no values to go through");
-        Diagnostic::error(Code::BadRange, message)
-            .at(self.span)
-            .help(help)
+        error!(
+            BadRange,
+            "`{path}` takes {ty}, so it has no values to go through"
+        )
+        .at(self.span)
+        .help(help)
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::engine::eval::Place;
 use crate::engine::legality::Demand;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Diagnostic, Outcome, Problem};
-use crate::language::graph::{DefId, Graph, Node, Role, Type, Value};
+use crate::language::graph::{Node, Role, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
 use indexmap::{IndexMap, IndexSet};
@@ -154,25 +154,18 @@ fn columns(space: &Space) -> IndexMap<Place, String> {
         add(Place::of_vehicle(def), goal.written.text.trim());
     }
     for condition in &space.conditions {
-        for def in named_in(graph, condition.def) {
-            add(Place::of_vehicle(def), &graph[def].name);
+        // The nodes come last first, and the columns go in the order written.
+        let nodes: Vec<_> = graph.nodes_of(graph[condition.def].formula).collect();
+        for &node in nodes.iter().rev() {
+            if let Node::Read(def) = graph[node]
+                && matches!(graph[def].role, Role::Input | Role::Formula)
+                && !matches!(graph[def].ty, Type::List(_) | Type::Item(_))
+            {
+                add(Place::of_vehicle(def), &graph[def].name);
+            }
         }
     }
     columns
-}
-
-/// The single values that a formula names, in the order written.
-fn named_in(graph: &Graph, def: DefId) -> Vec<DefId> {
-    let mut named = Vec::new();
-    for node in graph.nodes_of(graph[def].formula) {
-        if let Node::Read(read) = graph[node]
-            && matches!(graph[read].role, Role::Input | Role::Formula)
-            && !matches!(graph[read].ty, Type::List(_) | Type::Item(_))
-        {
-            named.insert(0, read);
-        }
-    }
-    named
 }
 
 fn winner(

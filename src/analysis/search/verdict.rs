@@ -147,7 +147,6 @@ impl<'s> DesignEvaluator<'s> {
 
     /// Why the loaded design has failed.
     pub fn problem(&self) -> Option<Diagnostic> {
-        self.evaluator
-            .diagnose(self.evaluator.failure(self.failure?)?)
+        self.evaluator.problem(self.failure?)
     }
 }

@@ -3,7 +3,7 @@
 
 use super::Build;
 use crate::engine::eval::Place;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::error;
 use crate::language::graph::Value;
 use crate::language::source::limits;
 
@@ -11,10 +11,11 @@ use crate::language::source::limits;
 const ELEMENT: usize = 32;
 
 impl Build<'_> {
-    /// Counts a result. Past the limit, the vehicle is refused.
-    pub(super) fn count_bulk(&mut self, place: Place, value: Value) {
+    /// Gives a result, and counts it. Past the limit, the vehicle is refused.
+    pub(super) fn counted_value(&mut self, place: Place) -> Value {
+        let value = self.evaluator.value(place);
         if self.is_too_bulky() {
-            return;
+            return value;
         }
         self.bulk += match value {
             Value::List { .. } => {
@@ -27,13 +28,16 @@ impl Build<'_> {
         };
         if self.is_too_bulky() {
             (self.is_readable, self.is_legal) = (false, false);
-            let message = "this vehicle's lists and texts are too long to print";
-            let problem = Diagnostic::error(Code::Limit, message)
-                .label(self.graph[place.def].span, "it stopped here");
+            let problem = error!(
+                Limit,
+                "this vehicle's lists and texts are too long to print"
+            )
+            .label(self.graph[place.def].span, "it stopped here");
             let help =
                 "Look for a list or a text that is joined to itself, or that every item repeats.";
             self.problems.push(problem.help(help));
         }
+        value
     }
 
     pub(super) fn is_too_bulky(&self) -> bool {

@@ -8,7 +8,7 @@ mod unrollable;
 use crate::engine::eval::{Cause, Evaluator, Place, Program};
 use crate::engine::legality::{self, Legality};
 use crate::engine::vehicle::{Design, Vehicle, bind};
-use crate::language::diagnostic::{Code, Diagnostic, has_errors};
+use crate::language::diagnostic::{Diagnostic, has_errors, warning};
 use crate::language::graph::{Check, DefId, Graph, HouseRule, ItemId, Role, Value};
 use crate::language::source::Span;
 use crate::language::syntax::tree::FindingKind;
@@ -128,8 +128,7 @@ impl<'p> Build<'p> {
         {
             let part = self.evaluator.part(item);
             for place in part.values.values().map(|&def| Place { item, def }) {
-                let value = self.evaluator.value(place);
-                self.count_bulk(place, value);
+                let value = self.counted_value(place);
                 if self.is_too_bulky() {
                     break;
                 }
@@ -150,9 +149,7 @@ impl<'p> Build<'p> {
                 .flatten();
             let summary = self.graph.summary.filter(|_| item == ItemId::VEHICLE);
             for place in shown.chain(summary).map(|def| Place { item, def }) {
-                let value = self.evaluator.value(place);
-                self.count_bulk(place, value);
-                if value.is_failure() {
+                if self.counted_value(place).is_failure() {
                     failed.push(place);
                 }
             }
@@ -179,8 +176,7 @@ impl<'p> Build<'p> {
         if raised.is_failure() {
             return failed.push(condition);
         }
-        let text = self.evaluator.value(message);
-        self.count_bulk(message, text);
+        let text = self.counted_value(message);
         if self.is_too_bulky() {
             return;
         }
@@ -237,14 +233,15 @@ impl<'p> Build<'p> {
     fn idle_input(&self, vehicle: &Vehicle, place: Place, value: Value) -> Option<Diagnostic> {
         let graph = self.graph;
         let given = self.evaluator.given_at(place)?;
-        let path = || self.evaluator.path(place);
         if value == Value::Absent {
-            let path = path();
-            let message = format!("`{path}` does not apply to this vehicle, so it is ignored");
+            let path = self.evaluator.path(place);
             let when = self.evaluator.when_span(place.def);
-            let problem = Diagnostic::warning(Code::UnusedInput, message)
-                .at(given)
-                .label(when, "it applies only when this holds");
+            let problem = warning!(
+                UnusedInput,
+                "`{path}` does not apply to this vehicle, so it is ignored"
+            )
+            .at(given)
+            .label(when, "it applies only when this holds");
             return Some(problem.help("Delete it, or change the vehicle so that it applies."));
         }
         let default = &graph[graph.written(place.def)];
@@ -259,14 +256,14 @@ impl<'p> Build<'p> {
         if default.rolls && graph.house_rules[rule..].iter().any(is_listed) {
             return None;
         }
-        let (rule, path) = (&graph.house_rules[rule].name, path());
-        let message = format!(
-            "the house rule `{rule}` changes the default of `{path}`, but the vehicle sets its own"
-        );
+        let (rule, path) = (&graph.house_rules[rule].name, self.evaluator.path(place));
         let formula = default.formula.map(|formula| graph.span(formula));
-        let problem = Diagnostic::warning(Code::UnusedDefault, message)
-            .label(given, "this wins")
-            .label(formula, "this is not used");
+        let problem = warning!(
+            UnusedDefault,
+            "the house rule `{rule}` changes the default of `{path}`, but the vehicle sets its own"
+        )
+        .label(given, "this wins")
+        .label(formula, "this is not used");
         Some(problem.help("Delete the vehicle's line to get the house rule's value."))
     }
 

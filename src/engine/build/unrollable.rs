@@ -2,7 +2,7 @@
 
 use super::Build;
 use crate::engine::eval::Place;
-use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::diagnostic::{Diagnostic, warning};
 use crate::language::graph::{Graph, Node, NodeId, Operation, Value};
 use crate::language::quantity::arithmetic::{Function, Operator};
 
@@ -43,8 +43,11 @@ impl Build<'_> {
             (least, greatest) => format!("this gives from {least} to {greatest}"),
         };
         let (path, x) = (self.evaluator.path(place), measure.show_in_full(x));
-        let message = format!("`{path}` is {x}, which a roll of {dice} could not give");
-        let problem = Diagnostic::warning(Code::Unrollable, message).at(given);
+        let problem = warning!(
+            Unrollable,
+            "`{path}` is {x}, which a roll of {dice} could not give"
+        )
+        .at(given);
         let help = "It is used as it stands. Mend it, or delete it to let the dice choose.";
         Some(problem.label(graph.span(roll), reach).help(help))
     }

@@ -129,6 +129,11 @@ impl Evaluator<'_> {
         Some(self.graph.span(self.graph[self.graph[def].when?].formula?))
     }
 
+    /// Words a value's failure, if it has one that is not yet reported.
+    pub fn problem(&self, value: Value) -> Option<Diagnostic> {
+        self.diagnose(self.failure(value)?)
+    }
+
     /// Words a failure, unless it has been reported already.
     pub fn diagnose(&self, failure: &Failure) -> Option<Diagnostic> {
         let (graph, place) = (self.graph, failure.place);
@@ -170,12 +175,14 @@ impl Evaluator<'_> {
                 let how = if given.is_none() { " by default" } else { "" };
                 let declared = Some(definition.span).filter(|&at| at != span);
                 let item = self.store[place.item].span.filter(|_| given.is_none());
-                let message = format!("{subject} is {x}{how}, but it must be {bounds}");
-                Diagnostic::error(Code::OutOfBounds, message)
-                    .at(span)
-                    .label(declared, "its bounds are set here")
-                    .label(item, "not given here")
-                    .help(format!("Give it a value that is {bounds}."))
+                error!(
+                    OutOfBounds,
+                    "{subject} is {x}{how}, but it must be {bounds}"
+                )
+                .at(span)
+                .label(declared, "its bounds are set here")
+                .label(item, "not given here")
+                .help(format!("Give it a value that is {bounds}."))
             }
             Cause::Arithmetic(Fault::Fraction(x)) => {
                 let x = measure.show_in_full(*x);
@@ -305,10 +312,13 @@ impl Evaluator<'_> {
             let passes = digits::full(limits::PASSES.into());
             format!("it is still changing after {passes} passes")
         };
-        let message = format!("the loop through {names} has no solution: {cause}");
         let help = "Each pass must change it by less than the last. Look for shares that add up \
                     to 100% or more, or a test that flips back and forth.";
-        let problem = Diagnostic::error(Code::Unsettled, message).help(help);
+        let problem = error!(
+            Unsettled,
+            "the loop through {names} has no solution: {cause}"
+        )
+        .help(help);
         let spans = places.iter().map(|place| self.graph[place.def].span);
         spans.take(4).fold(problem, Diagnostic::at)
     }
@@ -346,10 +356,13 @@ impl Evaluator<'_> {
 }
 
 fn over_budget(subject: &str, what: &str) -> Diagnostic {
-    let message = format!("working out {subject} takes more {what} than one vehicle is allowed");
     let help = "Look for a list or a text that doubles, a roll that never ends, \
                 or what-ifs inside what-ifs.";
-    Diagnostic::error(Code::Limit, message).help(help)
+    error!(
+        Limit,
+        "working out {subject} takes more {what} than one vehicle is allowed"
+    )
+    .help(help)
 }
 
 pub fn bound_words(comparison: Comparison) -> &'static str {

@@ -2,7 +2,7 @@
 
 use super::allowed::Allowed;
 use super::{Cause, Evaluator, Place, first_failure};
-use crate::language::graph::{Node, NodeId, Operation, Reduction, RowId, TextId, Value};
+use crate::language::graph::{Node, NodeId, Operation, Reduction, SectionId, TextId, Value};
 use crate::language::quantity::arithmetic::{Operator, same};
 use crate::language::quantity::dice::{Dice, DiceFault};
 use crate::language::source::limits;
@@ -70,9 +70,7 @@ impl Evaluator<'_> {
             }
             (Operation::Template, ..) => self.template(nodes, start)?,
             (Operation::Lookup, Value::Section(section), _) => self.lookup(section, start + 1),
-            (Operation::Rows, Value::Section(section), _) => {
-                Ok(self.list_of_rows(graph.choosable(section)))
-            }
+            (Operation::Rows, Value::Section(section), _) => Ok(self.list_of_rows(section)),
             (Operation::Reachable(columns), Value::Section(section), _) => {
                 Ok(self.candidates(node, section, columns.as_deref()))
             }
@@ -116,8 +114,8 @@ impl Evaluator<'_> {
         })
     }
 
-    fn list_of_rows(&mut self, rows: impl Iterator<Item = RowId>) -> Value {
-        let rows: Vec<Value> = rows.map(Value::Row).collect();
+    fn list_of_rows(&mut self, section: SectionId) -> Value {
+        let rows: Vec<Value> = self.graph.choosable(section).map(Value::Row).collect();
         self.steps += rows.len() as u64;
         if self.has_room(size_of_val(&*rows)) {
             self.store.add_list(&rows)
@@ -128,21 +126,18 @@ impl Evaluator<'_> {
 
     fn reduce(&mut self, reduction: Reduction, list: Value) -> Result<Value, Cause> {
         let elements = self.store.elements(&list);
-        let (operator, if_empty) = match reduction {
+        match reduction {
             Reduction::Count => return Ok(Value::Number(elements.len() as f64)),
             Reduction::First => return elements.first().copied().ok_or(Cause::Empty(reduction)),
-            Reduction::Sum => (Some(Operator::Add), Some(0.0)),
-            Reduction::Product => (Some(Operator::Multiply), Some(1.0)),
-            Reduction::Min => (Some(Operator::Min), None),
-            Reduction::Max => (Some(Operator::Max), None),
-            Reduction::Any | Reduction::All => (None, None),
-        };
-        self.steps += elements.len() as u64;
-        let Some(operator) = operator else {
-            let decisive = reduction == Reduction::Any;
-            return Ok(Value::YesNo(
-                elements.contains(&Value::YesNo(decisive)) == decisive,
-            ));
+            _ => self.steps += elements.len() as u64,
+        }
+        let (operator, if_empty) = match reduction {
+            Reduction::Sum => (Operator::Add, Some(0.0)),
+            Reduction::Product => (Operator::Multiply, Some(1.0)),
+            Reduction::Min => (Operator::Min, None),
+            Reduction::Max => (Operator::Max, None),
+            Reduction::Any => return Ok(Value::YesNo(elements.contains(&Value::YesNo(true)))),
+            _ => return Ok(Value::YesNo(!elements.contains(&Value::YesNo(false)))),
         };
         let mut numbers = elements.iter().filter_map(|element| element.as_number());
         let first = numbers.next().or(if_empty).ok_or(Cause::Empty(reduction))?;

@@ -59,16 +59,20 @@ fn bad_waiver(graph: &Graph, Name { text: name, span }: &Name) -> Option<Diagnos
     if violations.clone().any(|violation| violation == &**name) {
         return None;
     }
-    let problem = |message: String| Diagnostic::error(Code::BadWaiver, message).at(*span);
     let Some(check) = checks().find(|check| check.name == *name) else {
-        let problem = problem(format!("there is no violation called `{name}` to waive"));
+        let problem = error!(BadWaiver, "there is no violation called `{name}` to waive");
         let help = "A sheet shows each violation's name beside its message.";
-        return Some(problem.help(help).suggest(name, violations));
+        return Some(problem.at(*span).help(help).suggest(name, violations));
     };
-    let message = format!("only a violation can be waived, and `{name}` is not one");
-    let problem =
-        problem(message).label(check.span, format!("declared as `{}`", check.kind.word()));
-    Some(problem.help("Take it out of `waive`. A house rule can `remove` any check."))
+    Some(
+        error!(
+            BadWaiver,
+            "only a violation can be waived, and `{name}` is not one"
+        )
+        .at(*span)
+        .label(check.span, format!("declared as `{}`", check.kind.word()))
+        .help("Take it out of `waive`. A house rule can `remove` any check."),
+    )
 }
 
 fn bind_record(
@@ -113,22 +117,25 @@ fn bind_record(
 
 fn unknown_input(graph: &Graph, part: PartId, key: &Name) -> Diagnostic {
     let (name, is_vehicle) = (&*key.text, part == PartId::VEHICLE);
-    let problem = |message: String| Diagnostic::error(Code::UnknownInput, message).at(key.span);
     if let Some(&def) = graph[part].values.get(name) {
-        let message = format!("`{name}` is worked out by the rules, so a vehicle can't set it");
         let help = format!(
             "Delete this. To overrule the formula, write a house rule with `change {} = …`.",
             graph.full_name(def)
         );
-        let problem = problem(message).label(graph[def].span, "its formula");
-        return problem.help(help);
+        return error!(
+            UnknownInput,
+            "`{name}` is worked out by the rules, so a vehicle can't set it"
+        )
+        .at(key.span)
+        .label(graph[def].span, "its formula")
+        .help(help);
     }
     let owner = if is_vehicle {
         "these rules have".to_owned()
     } else {
         format!("`{}` has", graph[part].name)
     };
-    let problem = problem(format!("{owner} no input called `{name}`"));
+    let problem = error!(UnknownInput, "{owner} no input called `{name}`").at(key.span);
     if !is_vehicle
         && (RESERVED_KEYS.contains(&name) || graph[PartId::VEHICLE].values.contains_key(name))
     {
@@ -269,8 +276,11 @@ impl Binder<'_> {
         }
         whole(x).ok_or_else(|| {
             let (name, shown) = (&self.graph[self.def].name, measure.show_in_full(x));
-            let message = format!("`{name}` must be a whole number, and this is {shown}");
-            let problem = Diagnostic::error(Code::NotWhole, message).at(entry.span);
+            let problem = error!(
+                NotWhole,
+                "`{name}` must be a whole number, and this is {shown}"
+            )
+            .at(entry.span);
             problem.help(format!("Write {} or {}.", x.floor(), x.ceil()))
         })
     }

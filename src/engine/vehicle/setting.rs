@@ -1,7 +1,7 @@
 //! Changes one value of a vehicle, as `--set` and an example's `given` do.
 
 use super::{Data, Entry, Record, Vehicle, put, toml};
-use crate::language::diagnostic::{Code, Diagnostic, error};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
 use crate::language::syntax;
@@ -51,11 +51,13 @@ fn find<'v>(inputs: &'v mut Record, target: &Expr) -> Result<&'v mut Entry, Diag
         if let Some(at) = record.iter().position(|(key, _)| key.text == name.text) {
             return Ok(&mut record[at].1);
         }
-        let message = format!("the vehicle does not write out `{}`", name.text);
-        Err(Diagnostic::error(Code::UnknownInput, message)
-            .at(name.span)
-            .help("Only an item that the vehicle lists can be changed.")
-            .suggest(&name.text, record.iter().map(|(key, _)| &*key.text)))
+        Err(error!(
+            UnknownInput,
+            "the vehicle does not write out `{}`", name.text
+        )
+        .at(name.span)
+        .help("Only an item that the vehicle lists can be changed.")
+        .suggest(&name.text, record.iter().map(|(key, _)| &*key.text)))
     };
     match &target.kind {
         ExprKind::Name(name) => member(inputs, name),

@@ -47,7 +47,7 @@ impl Term {
 fn as_number(value: Value) -> Option<f64> {
     match value {
         Value::Number(x) => Some(x),
-        Value::YesNo(truth) => Some(f64::from(u8::from(truth))),
+        Value::YesNo(truth) => Some(truth.into()),
         Value::Failed(_) => Some(f64::NAN),
         _ => None,
     }
