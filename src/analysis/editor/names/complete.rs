@@ -4,6 +4,7 @@ use super::repair::{self, word_around};
 use super::site::{Site, line_before};
 use super::vehicle::is_json;
 use super::{Analysis, FileNames, OpenFile};
+use crate::engine::vehicle::toml_string;
 use crate::language::check::built_in_entities;
 use crate::language::graph::{Entity, Namespace, Occurrence, Role, TextId};
 use crate::language::quantity::standard::STANDARD;
@@ -46,12 +47,12 @@ pub struct Offer {
 
 /// Spells a name as it is written between double quotes.
 pub fn escaped(name: &str, is_vehicle: bool) -> String {
-    let name = name.replace('\\', "\\\\").replace('"', "\\\"");
     if is_vehicle {
-        name
-    } else {
-        name.replace('{', "\\{")
+        let quoted = toml_string(name);
+        return quoted[1..quoted.len() - 1].to_owned();
     }
+    let name = name.replace('\\', "\\\\").replace('"', "\\\"");
+    name.replace('{', "\\{")
 }
 
 impl Analysis<'_> {
