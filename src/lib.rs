@@ -1,6 +1,7 @@
 //! A rules language for tabletop vehicle design.
 //!
-//! Load a [`Ruleset`], turn house rules on, build a [`Vehicle`] into a [`Sheet`], and ask for an [`Explanation`]:
+//! Load a [`Ruleset`], turn house rules on, build a [`Vehicle`] into a [`Sheet`], and ask for an
+//! [`Explanation`]:
 //!
 #![doc = concat!("```\n", include_str!("../docs/library.rs"), "```")]
 //!
@@ -26,7 +27,8 @@
         clippy::unreachable
     )
 )]
-// The jobs and the workbench are compiled even where nothing calls them yet, which keeps them fit for a browser.
+// The jobs and the workbench are compiled even where nothing calls them yet, which keeps them fit
+// for a browser.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;

@@ -26,7 +26,8 @@ pub struct BuiltVehicle<'a> {
 }
 
 impl Workspace {
-    /// Builds a vehicle as the flags leave it. `read` takes only what it needs, since a fleet may be very long.
+    /// Builds a vehicle as the flags leave it.
+    /// `read` takes only what it needs, since a fleet may be very long.
     pub fn build<T>(
         &mut self,
         written: Vehicle,

@@ -41,7 +41,7 @@ pub fn describe_switches(switches: &Switches, sources: &Sources) -> Vec<Switch> 
         });
         Switch {
             name: rule.name().text.clone(),
-            title: rule.syntax.title.as_ref().map(|title| title.text.clone()),
+            title: rule.title(),
             doc: rule.declaration.doc.clone(),
             at: LineSpan::new(rule.name().span, "", sources),
             on: switches.on.contains(name),
@@ -56,7 +56,8 @@ pub fn describe_switches(switches: &Switches, sources: &Sources) -> Vec<Switch> 
     switches.rules.iter().map(describe).collect()
 }
 
-/// Says why two rules exclude each other: in their author's words, or else by what both of them change.
+/// Says why two rules exclude each other: in their author's words, or else by what both of them
+/// change.
 fn rival(asked: &str, ours: Rule, theirs: Rule, sources: &Sources) -> Option<Rival> {
     let (rule, other) = if exclusion(ours, theirs).is_some() {
         (ours, theirs)

@@ -45,7 +45,7 @@ pub struct Figure {
     pub label: String,
     /// What to ask `explain` about.
     pub path: String,
-    /// With its unit: `1,540 kg`.
+    /// The value with its unit, as in `1,540 kg`.
     pub shown: String,
     pub number: Option<f64>,
     /// How many bytes at the end of `shown` follow the digits.
@@ -74,7 +74,7 @@ pub struct ItemTable {
 #[derive(Clone, Debug, Serialize)]
 pub struct ItemRow {
     pub name: String,
-    /// By column; `None` where the value does not apply to this item.
+    /// There is one for each column, which is `None` where the value does not apply to this item.
     pub cells: Vec<Option<Figure>>,
     /// The lists of items that this one holds.
     pub inner: Vec<ItemTable>,
@@ -238,7 +238,8 @@ impl Build<'_> {
         let place = named.map_or(Place::new(item, *def), |named| {
             self.evaluator.nearest(item, named)
         });
-        // The vehicle's sheet may list any items. An item lists only its own, or a link could lead round for ever.
+        // The vehicle's sheet may list any items.
+        // An item lists only its own, or a link could lead round for ever.
         let store = &self.evaluator.store;
         let items: Vec<ItemId> = match value {
             Value::List { .. } if item == ItemId::VEHICLE => store

@@ -113,7 +113,8 @@ impl BuiltVehicle<'_> {
         self.build.json(self.about, self.sources)
     }
 
-    /// Gives every value that applies, by its path: as a sheet shows it, and as a number if it is one.
+    /// Gives every value that applies, by its path: as a sheet shows it, and as a number if it is
+    /// one.
     pub fn values(&mut self) -> IndexMap<String, (String, Option<f64>)> {
         let (build, mut values) = (&mut self.build, IndexMap::new());
         for item in build.items.clone() {

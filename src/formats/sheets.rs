@@ -38,7 +38,8 @@ impl Diff {
     }
 }
 
-/// A writer whose methods give the text that is ready, so that a fleet of any length can be streamed.
+/// A writer whose methods give the text that is ready, so that a fleet of any length can be
+/// streamed.
 #[derive(Default)]
 pub struct SheetWriter {
     pub format: SheetFormat,

@@ -27,9 +27,11 @@ impl Folder {
             .into_owned()
     }
 
-    /// Gives where a path really leads, through every link, if that is inside the folder and not hidden.
+    /// Gives where a path really leads, through every link, if that is inside the folder and not
+    /// hidden.
     fn inside(&self, path: &Path) -> Option<PathBuf> {
-        // The path is judged as written first, so that one to another machine is never even looked up.
+        // The path is judged as written first, so that one to another machine is never even looked
+        // up.
         let written =
             Some(normalised(&self.root.join(path))).filter(|path| path.starts_with(&self.root))?;
         let real = written.canonicalize().ok()?;
@@ -84,7 +86,8 @@ impl Files for Folder {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         let reachable = |entry: std::fs::DirEntry| {
             let (path, kind) = (folder.join(entry.file_name()), entry.file_type().ok()?);
-            // Only a link can lead elsewhere, and following every path would be slow in a large folder.
+            // Only a link can lead elsewhere, and following every path would be slow in a large
+            // folder.
             let is_ours = if kind.is_symlink() {
                 self.is_file(&path) || self.is_folder(&path)
             } else {
@@ -145,7 +148,8 @@ fn is_kept(path: &Path) -> bool {
     has_any_extension(path, &["rules", "toml", "json"])
 }
 
-/// Other programs keep settings in TOML and JSON too. A vehicle, even a broken one, names its ruleset.
+/// Other programs keep settings in TOML and JSON too.
+/// A vehicle, even a broken one, names its ruleset.
 fn is_vehicle(bytes: &[u8]) -> bool {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     text.match_indices("ruleset").any(|(at, key)| {

@@ -1,4 +1,5 @@
-//! The host: the only code that touches the disk, the terminal, threads, the clock, entropy or sockets.
+//! The host: the only code that touches the disk, the terminal, threads, the clock, entropy or
+//! sockets.
 
 pub mod disk;
 #[cfg(feature = "cli")]

@@ -26,7 +26,8 @@ fn run(count: usize, work: &(dyn Fn() + Sync)) {
     });
 }
 
-/// The caller's stack may be too small for formulas nested to the limit, so this gives the work one of its own.
+/// The caller's stack may be too small for formulas nested to the limit, so this gives the work one
+/// of its own.
 pub fn with_large_stack<T: Send>(mut work: impl FnMut() -> T + Send) -> T {
     let joined = thread::scope(|scope| {
         Builder::new()

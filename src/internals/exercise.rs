@@ -47,7 +47,8 @@ fn attempt(name: &str, bytes: &[u8], work: impl FnOnce(&mut Session) -> Outcome<
     );
 }
 
-/// Checks them as a ruleset, runs its examples, exports its tables, and builds a vehicle under its house rules.
+/// Checks them as a ruleset, runs its examples, exports its tables, and builds a vehicle under its
+/// house rules.
 pub fn rules(bytes: &[u8]) {
     attempt(RULES, bytes, |session| {
         let mut flags = Flags::default();

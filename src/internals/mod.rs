@@ -10,7 +10,8 @@ use crate::language::diagnostic::{Style, render};
 use crate::project::{Options, Workspace};
 use std::sync::Arc;
 
-/// Makes a search of a ruleset from what `--vary` and `--maximize` would take, or gives its problems as text.
+/// Makes a search of a ruleset from what `--vary` and `--maximize` would take, or gives its
+/// problems as text.
 pub fn workload(ruleset: &str, vary: &[&str], goals: &[&str]) -> Result<Workload, String> {
     let mut workspace = Workspace::new(Arc::new(Disk), threads::all_cores());
     let name = workspace.argument("", ruleset);

@@ -54,7 +54,8 @@ impl Session {
         report
     }
 
-    /// Runs the examples and compares the saved sheets. With `accept`, it saves the sheets as they are now.
+    /// Runs the examples and compares the saved sheets.
+    /// With `accept`, it saves the sheets as they are now.
     pub fn test(&mut self, ruleset: &str, flags: &Flags, accept: bool) -> Outcome<TestReport> {
         let target = self.test_target(ruleset, flags)?;
         self.workspace.compile(&target.selection)?;

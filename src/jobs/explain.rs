@@ -14,7 +14,8 @@ pub struct Explained {
 }
 
 impl Session {
-    /// `question` is a name, a path such as `cargo[2].weight`, or any formula. `seed` replaces the vehicle's own.
+    /// `question` is a name, a path such as `cargo[2].weight`, or any formula.
+    /// `seed` replaces the vehicle's own.
     pub fn explain(
         &mut self,
         request: &VehicleRequest,
@@ -25,9 +26,7 @@ impl Session {
         self.find(request, question, seed, |built, place| {
             let evaluator = &mut built.build.evaluator;
             let value = evaluator.value(place);
-            let failure = evaluator
-                .failure(value)
-                .and_then(|failure| evaluator.diagnose(failure));
+            let failure = evaluator.problem(value);
             let explanation = built.build.explain(place, depth, built.sources);
             Ok(Explained {
                 explanation,
@@ -37,7 +36,8 @@ impl Session {
         })
     }
 
-    /// Explains one value alone, for a page. `trail` is a figure's path, and then one part of each explanation in turn.
+    /// Explains one value alone, for a page.
+    /// `trail` is a figure's path, and then one part of each explanation in turn.
     pub fn explain_trail(
         &mut self,
         request: &VehicleRequest,

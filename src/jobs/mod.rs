@@ -1,4 +1,5 @@
-//! One function for each thing that a user asks, from a request to data. Every face calls these, and nothing below them.
+//! One function for each thing that a user asks, from a request to data.
+//! Every face calls these, and nothing below them.
 
 mod build;
 mod check;
@@ -50,14 +51,16 @@ use crate::project::{LoadedVehicle, Options, Workspace};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A set of files, and all that is known of them. A diagnostic from a job points into [`Session::sources`].
+/// A set of files, and all that is known of them.
+/// A diagnostic from a job points into [`Session::sources`].
 #[derive(Clone)]
 pub struct Session {
     workspace: Workspace,
     open_files: OpenFiles,
 }
 
-/// The changes that any job can be asked to make first. Messages call them by the command line's names.
+/// The changes that any job can be asked to make first.
+/// Messages call them by the command line's names.
 #[derive(Clone, Debug, Default)]
 pub struct Flags {
     pub rules: Option<String>,
@@ -106,7 +109,8 @@ impl Session {
         &self.workspace.files
     }
 
-    /// Puts unsaved text in place of a file's or, with `None`, takes it away. Call [`Session::refresh`] afterwards.
+    /// Puts unsaved text in place of a file's or, with `None`, takes it away.
+    /// Call [`Session::refresh`] afterwards.
     pub fn set_unsaved(&mut self, path: &Path, bytes: Option<&[u8]>) {
         let key = self.workspace.files.identity(path);
         let unsaved = &mut self.workspace.files.unsaved.0;
@@ -130,7 +134,8 @@ impl Session {
 
     /// Gives the jobs that help an editor.
     pub fn analysis(&mut self) -> Analysis<'_> {
-        // Every compiled ruleset must be freed at the next edit, which would keep the writer waiting.
+        // Every compiled ruleset must be freed at the next edit, which would keep the writer
+        // waiting.
         self.workspace.most_compiled = 4;
         Analysis::new(&mut self.workspace, &mut self.open_files)
     }

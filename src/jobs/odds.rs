@@ -18,7 +18,8 @@ pub struct OddsReport {
     pub after: Odds,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Odds>,
-    /// Why there are no odds from before the change, such as that the formula is the house rule's own.
+    /// Why there are no odds from before the change, such as that the formula is the house rule's
+    /// own.
     #[serde(skip)]
     pub why_no_before: Option<Diagnostic>,
 }

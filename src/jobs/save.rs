@@ -18,7 +18,8 @@ impl Session {
         self.save(path, vehicle.to_toml().as_bytes(), Overwrite::Never)
     }
 
-    /// Gives the folder that the vehicles of `--save PATH` go in. `printed` names what the command prints.
+    /// Gives the folder that the vehicles of `--save PATH` go in.
+    /// `printed` names what the command prints.
     pub(super) fn save_folder<'p>(
         &self,
         path: &'p Path,

@@ -1,4 +1,5 @@
-//! Compares the sheet of each vehicle in a ruleset's `vehicles` folder with the one saved beside it.
+//! Compares the sheet of each vehicle in a ruleset's `vehicles` folder with the one saved beside
+//! it.
 
 use super::check::TestReport;
 use super::{BuiltVehicle, Files, Overwrite, Session, is_built_in};

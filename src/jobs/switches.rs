@@ -53,7 +53,8 @@ impl Session {
             ruleset: None,
             house_rules: flip.entries(&vehicle, &folder, self.sources()),
         };
-        // A file of house rules that is named as the ruleset turns on all of them, so it must give way to its base.
+        // A file of house rules that is named as the ruleset turns on all of them, so it must give
+        // way to its base.
         if let Some(old) = vehicle.ruleset.filter(|old| !flip.keeps(old)) {
             let base = &selection.ruleset.path;
             let base = self.workspace.ruleset_from(base, &folder, old.span)?;

@@ -3,11 +3,13 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-/// The threads that work may use. The core never starts one itself, since a browser has none to give.
+/// The threads that work may use.
+/// The core never starts one itself, since a browser has none to give.
 #[derive(Clone, Copy)]
 pub struct Threads {
     pub count: usize,
-    /// Calls the work on up to that many threads at once, the caller's among them, and waits for them all.
+    /// Calls the work on up to that many threads at once, the caller's among them, and waits for
+    /// them all.
     pub run: fn(usize, &(dyn Fn() + Sync)),
 }
 
@@ -54,7 +56,8 @@ pub struct Control<'a> {
     pub threads: Threads,
     /// Setting this ends the whole task soon.
     pub stop: &'a AtomicBool,
-    /// This is told, from any thread, how much is done and of how much. It ends the slice by answering false.
+    /// This is told, from any thread, how much is done and of how much.
+    /// It ends the slice by answering false.
     pub progress: &'a (dyn Fn(u64, u64) -> bool + Sync),
 }
 
@@ -64,9 +67,11 @@ impl Control<'_> {
     }
 }
 
-/// Long work that runs in slices, so that a caller with only one thread can still show progress and stop it.
+/// Long work that runs in slices, so that a caller with only one thread can still show progress and
+/// stop it.
 pub trait Task {
-    /// Does one slice, and says whether there is more to do. Where the slices end never changes the result.
+    /// Does one slice, and says whether there is more to do.
+    /// Where the slices end never changes the result.
     fn advance(&mut self, control: Control) -> bool;
 
     fn run_to_end(&mut self, control: Control) {

@@ -22,7 +22,8 @@ pub struct Cache {
 }
 
 impl Workspace {
-    /// Takes in what has changed. A file whose text is the same keeps its id, and so all that was compiled from it.
+    /// Takes in what has changed.
+    /// A file whose text is the same keeps its id, and so all that was compiled from it.
     pub fn refresh(&mut self) {
         let Cache {
             mut parsed,

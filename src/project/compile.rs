@@ -25,7 +25,8 @@ impl CompiledRuleset {
     }
 }
 
-/// As much of a ruleset as can be compiled, and its problems. An editor can use it even if some are errors.
+/// As much of a ruleset as can be compiled, and its problems.
+/// An editor can use it even if some are errors.
 pub struct CheckedRules {
     rules: Option<Arc<CompiledRuleset>>,
     pub problems: Vec<Diagnostic>,
@@ -129,7 +130,8 @@ impl Workspace {
             .check(&[], &mut problems)
             .map(|graph| Arc::new(selection.compiled(graph)));
         let checked = Arc::new(CheckedRules { rules, problems });
-        // With no graph, the problems point at whoever named the house rules, and so would not suit the next asker.
+        // With no graph, the problems point at whoever named the house rules, and so would not suit
+        // the next asker.
         if checked.rules.is_some() {
             kept.insert(key, checked.clone());
             kept.drain(..kept.len().saturating_sub(self.most_compiled));

@@ -23,7 +23,8 @@ pub trait Files: Send + Sync {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
     fn is_file(&self, path: &Path) -> bool;
     fn is_folder(&self, path: &Path) -> bool;
-    /// Gives a path that is the same for every way of naming one file, before and after that file is made.
+    /// Gives a path that is the same for every way of naming one file, before and after that file
+    /// is made.
     fn identity(&self, path: &Path) -> PathBuf;
 
     /// Gives a file's bytes, or just over [`limits::FILE_BYTES`] of them.

@@ -44,7 +44,8 @@ pub fn starts_ruleset(file: &ParsedFile) -> bool {
         })
 }
 
-/// Whether a folder's files are one ruleset, which they are if just one starts it and there is more to it.
+/// Whether a folder's files are one ruleset, which they are if just one starts it and there is more
+/// to it.
 fn is_one_ruleset(files: &[Arc<ParsedFile>], has_more_below: bool) -> bool {
     let starts = files.iter().filter(|file| starts_ruleset(file)).count();
     starts == 1 && (has_more_below || files.iter().any(|file| file.header().is_none()))
@@ -58,12 +59,14 @@ impl Workspace {
         path
     }
 
-    /// The path that is written at `name`. Either slash will do, so that files can move between systems.
+    /// The path that is written at `name`.
+    /// Either slash will do, so that files can move between systems.
     pub fn path_of(&self, name: &Name) -> PathBuf {
         self.folder_of(name.span).join(name.text.replace('\\', "/"))
     }
 
-    /// Opens the ruleset that a name means, looking from `folder`. A file of house rules comes with the one that it extends.
+    /// Opens the ruleset that a name means, looking from `folder`.
+    /// A file of house rules comes with the one that it extends.
     pub fn open(
         &mut self,
         name: &Name,
@@ -130,7 +133,8 @@ impl Workspace {
         None
     }
 
-    /// Opens the ruleset that `extends NAME` means: the one beside or above the file, or else the usual search.
+    /// Opens the ruleset that `extends NAME` means: the one beside or above the file, or else the
+    /// usual search.
     fn extended(&mut self, name: &Name) -> Outcome<Arc<ParsedRuleset>> {
         let folder = self.folder_of(name.span);
         for (near, is_above) in [(folder.clone(), false), (folder.join(".."), true)] {

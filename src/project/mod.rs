@@ -1,4 +1,5 @@
-//! A project: it finds and reads rulesets, house rules and vehicles, and compiles each set of rules once.
+//! A project: it finds and reads rulesets, house rules and vehicles, and compiles each set of rules
+//! once.
 
 mod cache;
 mod compile;

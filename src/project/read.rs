@@ -84,7 +84,8 @@ impl Workspace {
         Ok(file)
     }
 
-    /// Parses files in parallel, since parsing is most of the time that a build under a large ruleset takes.
+    /// Parses files in parallel, since parsing is most of the time that a build under a large
+    /// ruleset takes.
     pub(super) fn parse_all(
         &mut self,
         paths: &[PathBuf],
@@ -124,14 +125,16 @@ impl Workspace {
         self.parse_all(&paths, None, &mut Vec::new())
     }
 
-    /// Finds the files in and below a folder that have one of these extensions, in order of their paths.
+    /// Finds the files in and below a folder that have one of these extensions, in order of their
+    /// paths.
     pub fn files_in(&self, folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Diagnostic> {
         let (mut found, obstacle) = self.walk(folder, extensions, usize::MAX);
         found.sort();
         obstacle.map_or(Ok(found), Err)
     }
 
-    /// Finds such files near the current folder, the nearest first. That may be a home folder, so this looks only so far.
+    /// Finds such files near the current folder, the nearest first.
+    /// That may be a home folder, so this looks only so far.
     pub fn nearby(&self, extensions: &[&str]) -> Vec<PathBuf> {
         const MOST_FOLDERS: usize = 100;
         self.walk(Path::new(""), extensions, MOST_FOLDERS).0
@@ -144,7 +147,7 @@ impl Workspace {
         self.cache.nearby_rules.insert(files).clone()
     }
 
-    /// Also gives the first folder that can't be read.
+    /// Gives the files that it finds, and the error of the first folder that can't be read.
     fn walk(
         &self,
         top: &Path,

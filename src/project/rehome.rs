@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 impl Workspace {
-    /// Gives the vehicle as a file in `folder` must have it, to be built under the same rules with no flags.
+    /// Gives the vehicle as a file in `folder` must have it, to be built under the same rules with
+    /// no flags.
     pub fn rehomed(
         &mut self,
         loaded: &LoadedVehicle,
@@ -47,10 +48,7 @@ impl Workspace {
         folder: &Path,
         span: Span,
     ) -> Result<Name, Diagnostic> {
-        let bare = Name {
-            text: stem(path).into(),
-            span,
-        };
+        let bare = Name::new(stem(path), span);
         let is_pack = is_built_in(path)
             || path
                 .parent()
@@ -71,10 +69,7 @@ impl Workspace {
                 return Err(problem.help(help));
             }
         }
-        Ok(Name {
-            text: self.way_to(path, folder).into(),
-            span,
-        })
+        Ok(Name::new(self.way_to(path, folder), span))
     }
 
     /// Gives a path from `folder`, with the slashes that every system reads.

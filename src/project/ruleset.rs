@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub struct About {
     pub name: String,
     pub title: Option<String>,
-    /// `built in`, or the path that it was read from.
+    /// This is `built in`, or the path that it was read from.
     pub origin: String,
     pub source: Option<String>,
     pub licence: Option<String>,

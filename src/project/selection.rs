@@ -57,7 +57,8 @@ pub struct RuleSelection {
     pub options: CheckOptions,
 }
 
-/// Selections with the same key compile to the same rules, because a [`FileId`] never stands for another text.
+/// Selections with the same key compile to the same rules, because a [`FileId`] never stands for
+/// another text.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct SelectionKey {
     path: PathBuf,
@@ -140,7 +141,8 @@ impl Workspace {
         selection
     }
 
-    /// Selects the whole ruleset that a name means, or that the file of house rules which it means extends.
+    /// Selects the whole ruleset that a name means, or that the file of house rules which it means
+    /// extends.
     pub fn whole_ruleset(&mut self, name: &Name) -> Outcome<RuleSelection> {
         let (ruleset, house_file) = self.open(name, &self.folder_of(name.span))?;
         Ok(self.whole(ruleset, house_file))
@@ -195,7 +197,8 @@ impl Workspace {
         unless(problems, ())
     }
 
-    /// A rule may need one from a file beside its own. Finding that file spares the vehicle from naming it too.
+    /// A rule may need one from a file beside its own.
+    /// Finding that file spares the vehicle from naming it too.
     fn needed_file(&mut self, selection: &RuleSelection) -> Option<Arc<ParsedFile>> {
         if selection.named_files.is_empty() {
             return None;
@@ -240,7 +243,8 @@ impl Workspace {
         Ok(rules)
     }
 
-    /// Gives the house rules that are named, alone or by their file. Each must exist, but need not be on.
+    /// Gives the house rules that are named, alone or by their file.
+    /// Each must exist, but need not be on.
     pub fn resolve_rules(
         &mut self,
         selection: &mut RuleSelection,

@@ -79,7 +79,8 @@ impl<'a> Switches<'a> {
             .filter(|needed| !self.rules.contains_key(&*needed.text))
     }
 
-    /// Gives each pair that can't be used together: `name` or a rule that it needs, and a rule that is on.
+    /// Gives each pair that can't be used together: `name` or a rule that it needs, and a rule that
+    /// is on.
     pub fn conflicts(&self, name: &str) -> Vec<(&'a str, &'a str)> {
         let excludes = |rule: &str, other: &str| {
             self.rules[rule]
@@ -93,7 +94,8 @@ impl<'a> Switches<'a> {
             .collect()
     }
 
-    /// Turns rules off as a flag does. Nobody is there to be asked, so it refuses to take other rules with them.
+    /// Turns rules off as a flag does.
+    /// Nobody is there to be asked, so it refuses to take other rules with them.
     pub(super) fn without(&self, names: &[Name]) -> Result<RuleSelection, Diagnostic> {
         let mut rest = self.selection.clone();
         rest.leave_out(names);
@@ -177,7 +179,8 @@ impl<'a> Flip<'a> {
         flipped
     }
 
-    /// Whether an entry of the vehicle's can stay as it is written. It may name a whole file of rules.
+    /// Whether an entry of the vehicle's can stay as it is written.
+    /// It may name a whole file of rules.
     pub fn keeps(&self, entry: &Name) -> bool {
         self.turned_on_by(entry)
             .all(|rule| self.successors(rule) == [rule])

@@ -39,7 +39,8 @@ impl Workspace {
         Ok(vehicle)
     }
 
-    /// Reads the vehicle that a name means. If it means a ruleset, this gives an empty vehicle for that.
+    /// Reads the vehicle that a name means.
+    /// If it means a ruleset, this gives an empty vehicle for that.
     pub fn vehicle_or_ruleset(&mut self, name: &Name) -> Outcome<Vehicle> {
         let path = self.vehicle_path(&self.path_of(name));
         if has_any_extension(&path, &VEHICLE_EXTENSIONS) {
@@ -67,12 +68,14 @@ impl Workspace {
         path.to_path_buf()
     }
 
-    /// Applies the flags. What the vehicle says to a house rule that they turn off is ignored, with a warning.
+    /// Applies the flags.
+    /// What the vehicle says to a house rule that they turn off is ignored, with a warning.
     pub fn load(&mut self, written: Vehicle, options: &Options) -> Outcome<LoadedVehicle> {
         if options.without.is_empty() {
             return Ok(self.load_beside(written, options, &[])?.0);
         }
-        // A rule may be turned off because it excludes one that is turned on, and then the two don't compile together.
+        // A rule may be turned off because it excludes one that is turned on, and then the two
+        // don't compile together.
         let mut all_on = options.clone();
         all_on.without.clear();
         let as_written = options.with_own_house_rules();
@@ -87,7 +90,8 @@ impl Workspace {
         Ok(loaded)
     }
 
-    /// Loads one side of a comparison. Inputs and waivers that only the `others` declare are dropped, and given back.
+    /// Loads one side of a comparison.
+    /// Inputs and waivers that only the `others` declare are dropped, and given back.
     pub fn load_beside(
         &mut self,
         written: Vehicle,
@@ -104,7 +108,8 @@ impl Workspace {
     }
 }
 
-/// Removes the inputs and waivers that `rules` lack but one of the `others` has. What none declares stays a mistake.
+/// Removes the inputs and waivers that `rules` lack but one of the `others` has.
+/// What none declares stays a mistake.
 pub fn drop_undeclared_inputs(
     vehicle: &mut Vehicle,
     rules: &CompiledRuleset,

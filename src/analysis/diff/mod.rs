@@ -123,7 +123,7 @@ pub struct Change {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
-    /// Null on a side where it does not apply.
+    /// The value is null on a side where it does not apply.
     pub before: serde_json::Value,
     pub after: serde_json::Value,
     /// The two as a sheet shows them, and the difference: `+40 kg (+2%)`.
@@ -157,7 +157,8 @@ impl Change {
     }
 }
 
-/// One thing that was changed, with the builds that have it alone and that have all but it, where those are possible.
+/// One thing that was changed, with the builds that have it alone and that have all but it, where
+/// those are possible.
 pub type DiffCause = (String, Option<Snapshot>, Option<Snapshot>);
 
 impl Diff {

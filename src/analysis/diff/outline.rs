@@ -6,9 +6,9 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct DiffOutline {
-    /// Says so if no value, or none on the sheet, differs.
+    /// This says so if no value differs, or none on the sheet does.
     pub remark: Option<&'static str>,
-    /// Each with its heading.
+    /// Each table comes with its heading.
     pub tables: Vec<(&'static str, Vec<DiffRow>)>,
     pub has_causes: bool,
     /// The items that only one side has.
@@ -20,7 +20,7 @@ pub struct DiffOutline {
 #[derive(Serialize)]
 pub struct DiffRow {
     pub label: String,
-    /// Before, after, and the change.
+    /// The value before, the value after, and the change.
     pub shown: [String; 3],
     pub cause: String,
 }
@@ -149,7 +149,7 @@ impl Change {
         }
     }
 
-    /// `+` if only the second side has it, and `-` if only the first.
+    /// Gives `+` if only the second side has it, and `-` if only the first.
     fn sign(&self) -> Option<&'static str> {
         self.applies
             .iter()

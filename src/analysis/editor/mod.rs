@@ -1,4 +1,5 @@
-//! Help for whoever edits a file: its problems, and what its names mean. Nothing here knows a protocol.
+//! Help for whoever edits a file: its problems, and what its names mean.
+//! Nothing here knows a protocol.
 
 pub mod names;
 pub mod problems;
@@ -41,7 +42,8 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Gives `None` if the file can't be read, or is TOML or JSON that has nothing to do with vehicles.
+    /// Gives `None` if the file can't be read, or is TOML or JSON that has nothing to do with
+    /// vehicles.
     pub fn open(&mut self, path: &Path) -> Option<Arc<OpenFile>> {
         let key = self.workspace.files.identity(path);
         if let Some(known) = self.open_files.get(&key) {
@@ -70,7 +72,8 @@ impl<'a> Analysis<'a> {
             .collect()
     }
 
-    /// Finds the declaration of the name at a place, and its uses in the files of the same rules and in `others`.
+    /// Finds the declaration of the name at a place, and its uses in the files of the same rules
+    /// and in `others`.
     pub fn references(
         &mut self,
         open: &OpenFile,

@@ -1,4 +1,5 @@
-//! Splits the search for problems into small units, so that an edit waits only for those that it touches.
+//! Splits the search for problems into small units, so that an edit waits only for those that it
+//! touches.
 //!
 //! Each unit answers for one stretch of one file, and all that it finds is shown there.
 
@@ -168,7 +169,8 @@ impl Analysis<'_> {
         run_examples(self.workspace, &target).problems
     }
 
-    /// Moves the anchor to the vehicle's `ruleset`, which is what leads to a problem in another file.
+    /// Moves the anchor to the vehicle's `ruleset`, which is what leads to a problem in another
+    /// file.
     fn vehicle_problems(&mut self, open: &OpenFile, anchor: &mut Span) -> Vec<Diagnostic> {
         let workspace = &mut *self.workspace;
         let is_json = has_extension(&workspace.path_of_file(open.file), "json");
@@ -181,7 +183,8 @@ impl Analysis<'_> {
         found.unwrap_or_else(|problems| problems)
     }
 
-    /// Shows each problem at its first label in the stretch. Of those that lie elsewhere, one is enough to lead there.
+    /// Shows each problem at its first label in the stretch.
+    /// Of those that lie elsewhere, one is enough to lead there.
     fn place(&self, found: Vec<Diagnostic>, stretch: Span, anchor: Span) -> Vec<Marker> {
         let mut has_one_elsewhere = false;
         let place = |mut diagnostic: Diagnostic| {

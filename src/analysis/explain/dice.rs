@@ -1,4 +1,4 @@
-//! Words the throws behind a rolled value.
+//! Describes the throws behind a rolled value.
 
 use super::{Explainer, MOST_PARTS};
 use crate::engine::eval::Trace;

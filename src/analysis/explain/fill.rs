@@ -45,7 +45,7 @@ impl Explainer<'_, '_> {
                         fills.push((graph.span(operand), "…".to_owned()));
                     }
                 }),
-                // And one that is a look-up, with its keys.
+                // A whole formula that is one look-up is more use with its keys.
                 Node::Operation(Operation::Lookup, operands) if span == whole => {
                     open.extend(&operands[1..])
                 }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 const MOST_TRACED: usize = 500;
 
 impl Build<'_> {
-    /// The fewest values by which `subject` comes to read itself, from itself to itself. For some vehicles it never does.
+    /// Finds the shortest chain of values by which `subject` reads itself, if this vehicle has one.
     pub fn way_round(&mut self, subject: &TraceTarget) -> Option<Vec<String>> {
         let mut read_by: IndexMap<Place, usize> = IndexMap::from([(subject.place, 0)]);
         for next in 0..MOST_TRACED {

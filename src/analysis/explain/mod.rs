@@ -25,10 +25,9 @@ pub struct Explanation {
     /// The name of the item that it belongs to.
     pub item: Option<String>,
     pub shown: String,
-    /// With all its digits, if `shown` leaves some out.
+    /// The value with all its digits, if `shown` leaves some out.
     pub exact: Option<String>,
-    /// `given`, `default`, `rolled`, `formula`, `table`, `function` or `supposed`.
-    pub origin: &'static str,
+    pub origin: ValueOrigin,
     /// The what-if that it is read in: `load = 0 lb`.
     pub supposing: Option<String>,
     pub at: Option<Location>,
@@ -45,6 +44,20 @@ pub struct Explanation {
     pub place: Option<Place>,
 }
 
+/// Where a value has come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ValueOrigin {
+    Given,
+    Default,
+    Rolled,
+    #[default]
+    Formula,
+    Table,
+    Function,
+    Supposed,
+}
+
 /// The original formula, or one house rule's change to it.
 #[derive(Clone, Debug, Serialize)]
 pub struct FormulaStep {
@@ -53,7 +66,7 @@ pub struct FormulaStep {
     pub formula: String,
     /// The formula with its numbers filled in.
     pub filled: Option<String>,
-    /// `None` for a formula that a house rule has replaced.
+    /// This is `None` for a formula that a house rule has replaced.
     pub shown: Option<String>,
     pub at: Location,
 }
@@ -70,7 +83,8 @@ impl Explanation {
 }
 
 impl Build<'_> {
-    /// At a `depth` of 1, the values that it reads are listed; each further level opens them in turn.
+    /// At a `depth` of 1, the values that it reads are listed; each further level opens them in
+    /// turn.
     pub fn explain(&mut self, place: Place, depth: usize, sources: &Sources) -> Explanation {
         let mut explainer = Explainer::new(self, sources, false);
         let mut explanation = explainer.subject(&place.into(), depth.min(DEEPEST));
@@ -101,7 +115,8 @@ impl Build<'_> {
         explanation
     }
 
-    /// Opens the calls, cells and what-ifs that a value reads. The values that it reads stay shut, each with its `place`.
+    /// Opens the calls, cells and what-ifs that a value reads.
+    /// The values that it reads stay shut, each with its `place`.
     pub fn explain_alone(&mut self, place: Place, sources: &Sources) -> Explanation {
         const DEPTH: usize = 3;
         let mut explainer = Explainer::new(self, sources, true);
@@ -162,13 +177,13 @@ impl<'b, 'p> Explainer<'b, 'p> {
         let supposing =
             Some(settings.collect::<Vec<_>>().join(", ")).filter(|settings| !settings.is_empty());
         let origin = match definition.role {
-            _ if subject.supposed.iter().any(|(set, _)| *set == place) => "supposed",
-            _ if given.is_some() => "given",
-            Role::Input if graph.is_rolled(place.def) => "rolled",
-            Role::Input => "default",
-            Role::Cell => "table",
-            _ if !arguments.is_empty() => "function",
-            _ => "formula",
+            _ if subject.supposed.iter().any(|(set, _)| *set == place) => ValueOrigin::Supposed,
+            _ if given.is_some() => ValueOrigin::Given,
+            Role::Input if graph.is_rolled(place.def) => ValueOrigin::Rolled,
+            Role::Input => ValueOrigin::Default,
+            Role::Cell => ValueOrigin::Table,
+            _ if !arguments.is_empty() => ValueOrigin::Function,
+            _ => ValueOrigin::Formula,
         };
         let rules = graph
             .steps(place.def)
@@ -187,7 +202,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
         Explanation {
             name: match definition.role {
                 Role::Helper | Role::Line => self.written(definition.span),
-                _ if origin == "function" => format!("{path}({})", arguments.join(", ")),
+                _ if origin == ValueOrigin::Function => format!("{path}({})", arguments.join(", ")),
                 _ => path,
             },
             item: self.build.evaluator.item_name(place.item),
@@ -210,7 +225,10 @@ impl<'b, 'p> Explainer<'b, 'p> {
         let (value, _) = self.build.evaluator.trace(subject);
         let mut explanation = self.heading(subject, value);
         let key = (explanation.name.clone(), explanation.supposing.clone());
-        let is_plain = matches!(explanation.origin, "given" | "supposed");
+        let is_plain = matches!(
+            explanation.origin,
+            ValueOrigin::Given | ValueOrigin::Supposed
+        );
         if depth == 0 || self.opened.len() >= MOST_OPENED {
             return explanation;
         }
@@ -225,18 +243,14 @@ impl<'b, 'p> Explainer<'b, 'p> {
         }
         self.opened.insert(key, depth);
         explanation.doc = graph[place.def].doc.as_deref().map(str::to_owned);
-        let problem = self
-            .build
-            .evaluator
-            .failure(value)
-            .and_then(|failure| self.build.evaluator.diagnose(failure));
+        let problem = self.build.evaluator.problem(value);
         explanation.notes.extend(
             problem.map(|problem| format!("It has no value, because {}.", problem.message)),
         );
         let mut readings = Vec::new();
         // Further down, a condition that holds is only clutter.
-        let is_of_note =
-            explanation.origin != "supposed" && (self.level == 0 || value == Value::Absent);
+        let is_of_note = explanation.origin != ValueOrigin::Supposed
+            && (self.level == 0 || value == Value::Absent);
         if let Some(when) = graph[place.def].when.filter(|_| is_of_note) {
             let conditions: Vec<String> = graph
                 .steps(when)
@@ -282,7 +296,8 @@ impl<'b, 'p> Explainer<'b, 'p> {
         explanation
     }
 
-    /// A list that the vehicle gives says nothing beside the values read from its items, and nor does an empty one.
+    /// A list that the vehicle gives says nothing beside the values read from its items, and nor
+    /// does an empty one.
     fn drop_walked_lists(&mut self, readings: &mut Vec<ReadTarget>) {
         let evaluator = &mut self.build.evaluator;
         // The names by which items are picked only repeat their list.
@@ -374,8 +389,12 @@ impl<'b, 'p> Explainer<'b, 'p> {
                     .notes
                     .push("It is found by trial. The figures are those at the answer.".to_owned());
             }
-            let found = self.build.evaluator.readings(&subject, &trace).into_iter();
-            readings.extend(found.filter(|reading| !matches!(&reading.what, ReadTarget::Subject(read) if steps.contains(&read.place.def) && graph[read.place.def].role == Role::Step)).map(|reading| reading.what));
+            let is_step = |def| steps.contains(&def) && graph[def].role == Role::Step;
+            for reading in self.build.evaluator.readings(&subject, &trace) {
+                if !matches!(&reading.what, ReadTarget::Subject(read) if is_step(read.place.def)) {
+                    readings.push(reading.what);
+                }
+            }
         }
     }
 
@@ -445,7 +464,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
         Explanation {
             name: graph.cell_name(row, column),
             shown,
-            origin: "table",
+            origin: ValueOrigin::Table,
             at: Some(self.sources.location(cell.span)),
             house_rules: self.rule(graph[row].added_by).into_iter().collect(),
             notes: weight.into_iter().collect(),

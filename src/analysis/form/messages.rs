@@ -62,7 +62,8 @@ impl<'s> FieldMessages<'s> {
         self.by_item.remove(&item).unwrap_or_default()
     }
 
-    /// Gives the mistakes that point at the start of, or into, a key or a value of the vehicle's file.
+    /// Gives the mistakes that point at the start of, or into, a key or a value of the vehicle's
+    /// file.
     pub fn on_line(&mut self, written: Span) -> Vec<PlacedProblem> {
         let is_here =
             |span: Span| span.file == written.file && written.range().contains(&span.range().start);

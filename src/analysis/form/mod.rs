@@ -1,4 +1,5 @@
-//! The form for one vehicle: each input that applies to it, with the choices and bounds that it has just now.
+//! The form for one vehicle: each input that applies to it, with the choices and bounds that it has
+//! just now.
 
 mod messages;
 

@@ -33,7 +33,8 @@ struct Recorder<'b, 'p> {
 }
 
 impl Recorder<'_, '_> {
-    /// An item's inputs in the order declared: those `written` for it, and those that dice had a part in.
+    /// An item's inputs in the order declared: those `written` for it, and those that dice had a
+    /// part in.
     fn record(&mut self, item: ItemId, written: &Record) -> Record {
         let graph = self.build.graph;
         let mut record = Record::new();
@@ -51,13 +52,7 @@ impl Recorder<'_, '_> {
             let is_given = self.build.evaluator.given_at(place).is_some();
             self.rolls += usize::from(!is_given && graph.is_rolled(def));
             if is_given || self.rolls > rolls_before {
-                record.push((
-                    Name {
-                        text: name.clone(),
-                        span: self.span,
-                    },
-                    entry,
-                ));
+                record.push((Name::new(name.clone(), self.span), entry));
             }
         }
         record
@@ -85,7 +80,7 @@ impl Recorder<'_, '_> {
         }
     }
 
-    /// A value as a file would give it; `None` if there is no value to give.
+    /// Gives a value as a file would write it, or `None` if there is no value.
     fn entry(&mut self, place: Place, value: Value) -> Option<Entry> {
         let evaluator = &mut self.build.evaluator;
         let data = match value {
@@ -123,7 +118,7 @@ impl Recorder<'_, '_> {
     }
 }
 
-/// With every digit, but for noise in the very last: a third must stay a third.
+/// Keeps every digit but for noise in the very last, since a third must stay a third.
 fn number(x: f64, ty: &Type) -> Data {
     let tidy = |x: f64| {
         Some(digits::clean(x))

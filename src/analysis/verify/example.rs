@@ -20,7 +20,8 @@ pub struct Trial<'a> {
 
 pub struct Claim<'a> {
     pub expectation: &'a Expectation,
-    /// The value, then whether it is the one expected, and then, for `about`, the figure to compare it with.
+    /// The value, then whether it is the one expected, and then, for `about`, the figure to compare
+    /// it with.
     pub questions: Vec<Expr>,
 }
 

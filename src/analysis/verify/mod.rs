@@ -81,7 +81,8 @@ impl TestTarget {
             return None;
         }
         let home = workspace.home(&file)?;
-        // A vehicle may name any file as its ruleset, so in doubt a file that is sound by itself stands alone.
+        // A vehicle may name any file as its ruleset, so in doubt a file that is sound by itself
+        // stands alone.
         let is_sound_alone = |workspace: &mut Workspace| {
             TestTarget::named(workspace, name)
                 .is_ok_and(|alone| !has_errors(&problems(workspace, &alone)))

@@ -176,9 +176,7 @@ impl Trial<'_> {
         let answer = |&def| (evaluator.value(Place::of_vehicle(def)), &graph[def].ty);
         let answers: Vec<(Value, &Type)> = answers.iter().map(answer).collect();
         if let Some(&(value, _)) = answers.iter().find(|(value, _)| value.is_failure()) {
-            let problem = evaluator
-                .failure(value)
-                .and_then(|failure| evaluator.diagnose(failure));
+            let problem = evaluator.problem(value);
             let problem = problem.unwrap_or_else(|| self.failure("this can't be worked out"));
             return is_sound.then(|| problem.label(claim.expectation.actual.span, "expected here"));
         }

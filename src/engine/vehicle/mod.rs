@@ -10,7 +10,7 @@ mod write;
 pub use bind::{BoundInput, Design, Given, bind, bind_value, read_quantity};
 pub use write::{toml_key, toml_string};
 
-use crate::language::diagnostic::{Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Diagnostic, Outcome, error, unless};
 use crate::language::quantity::arithmetic::whole;
 use crate::language::quantity::dice::Dice;
 use crate::language::source::{FileId, Span};
@@ -80,11 +80,7 @@ impl Vehicle {
                 vehicle.inputs.push((key, entry));
             }
         }
-        if problems.is_empty() {
-            Ok(vehicle)
-        } else {
-            Err(problems)
-        }
+        unless(problems, vehicle)
     }
 
     /// Sets one key, in place of any value that it had.
@@ -124,10 +120,7 @@ impl Entry {
 
     fn text(&self, key: &Name, example: &str) -> Result<Name, Diagnostic> {
         match &self.data {
-            Data::Text(text) => Ok(Name {
-                text: text.trim().into(),
-                span: self.span,
-            }),
+            Data::Text(text) => Ok(Name::new(text.trim(), self.span)),
             _ => Err(self.wrong_type(key, "text in quotes", example)),
         }
     }

@@ -64,10 +64,8 @@ pub fn value(text: &str, span: Span) -> Result<Entry, Diagnostic> {
 }
 
 fn record(table: &DeTable, whole: Span) -> Record {
-    let name = |key: &Spanned<DeString>| Name {
-        text: compose(key.get_ref()).into(),
-        span: whole.within(key.span()),
-    };
+    let name =
+        |key: &Spanned<DeString>| Name::new(compose(key.get_ref()), whole.within(key.span()));
     table
         .iter()
         .map(|(key, value)| (name(key), entry(value, whole)))

@@ -15,7 +15,8 @@ use std::path::PathBuf;
   wainwright build wagon.toml --format html > wagon.html
   wainwright build fleet.csv --format csv")]
 pub struct BuildArgs {
-    /// A .toml or .json file, a .csv or .jsonl fleet, a folder of them, or PACK/NAME for a pack's own vehicle
+    /// A .toml or .json file, a .csv or .jsonl fleet, a folder of them, or PACK/NAME for a pack's
+    /// own vehicle
     #[arg(required = true, value_name = "VEHICLE")]
     vehicles: Vec<PathBuf>,
     #[command(flatten)]

@@ -6,7 +6,8 @@ use crate::jobs::{ImportRequest, Session, Status};
 use crate::language::source::words::{clip, counted};
 use std::path::PathBuf;
 
-/// Print the tables of a Markdown, CSV, tab-separated, xlsx or Foundry VTT file as `table` declarations
+/// Print the tables of a Markdown, CSV, tab-separated, xlsx or Foundry VTT file as `table`
+/// declarations
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wainwright import engines.csv

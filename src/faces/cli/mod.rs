@@ -119,7 +119,8 @@ pub fn run() -> ExitCode {
         std::mem::forget(session);
         status
     };
-    // A fault of our own has printed its message by now, and ends the program as any other failure does.
+    // A fault of our own has printed its message by now, and ends the program as any other failure
+    // does.
     let status =
         std::panic::catch_unwind(|| threads::with_large_stack(work)).unwrap_or(Status::Failed);
     drop(interrupt::clean_up());

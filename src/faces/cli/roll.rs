@@ -21,7 +21,8 @@ pub struct RollArgs {
     /// A ruleset, or a vehicle's file that settles some things
     #[arg(value_name = "RULESET_OR_VEHICLE")]
     vehicle: String,
-    /// Throw the dice from this seed; each further vehicle takes the next [default: the vehicle's, or a new one]
+    /// Throw the dice from this seed; each further vehicle takes the next [default: the vehicle's,
+    /// or a new one]
     #[arg(long)]
     seed: Option<u64>,
     /// How many vehicles to make

@@ -20,7 +20,8 @@ use std::path::{Path, PathBuf};
 pub struct SearchArgs {
     /// A vehicle's file, which settles all that is not varied; or a ruleset
     vehicle: String,
-    /// Try every value of an input: all that the rules allow, or NAME=A..B, NAME=A..B:STEP or NAME=A,B,C (repeats)
+    /// Try every value of an input: all that the rules allow, or NAME=A..B, NAME=A..B:STEP or
+    /// NAME=A,B,C (repeats)
     #[arg(long, value_name = "NAME[=VALUES]", required = true)]
     vary: Vec<String>,
     /// Keep only the designs for which this holds (repeats)
@@ -48,7 +49,8 @@ pub struct SearchArgs {
     /// Try only this many designs, taken from all over the grid
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
-    /// Also write the winners as vehicles' files in this folder, or the first of them as this .toml file
+    /// Also write the winners as vehicles' files in this folder, or the first of them as this .toml
+    /// file
     #[arg(long, value_name = "FOLDER_OR_FILE")]
     save: Option<PathBuf>,
     /// How many threads to use [default: one for each core]
@@ -102,7 +104,8 @@ impl SearchArgs {
         let bar = "{wide_bar} {human_pos} of {human_len} designs, {eta} left (Ctrl-C stops)";
         terminal::run_with_progress(&mut search, bar, threads, stop);
         let results = search.finish(sources)?;
-        // The files are wanted even if nobody is reading the table, and the table even if they can't be written.
+        // The files are wanted even if nobody is reading the table, and the table even if they
+        // can't be written.
         let (printed, saved) = (
             print(&results, self.format, console),
             session.save_winners(&query, &results),

@@ -13,7 +13,8 @@ pub struct Printer<'c> {
     /// How many vehicles have come to each [`Status`].
     counts: [usize; 3],
     worst: Status,
-    /// A mistake in the rules comes up for every vehicle of a fleet, so what was last reported is not repeated.
+    /// A mistake in the rules comes up for every vehicle of a fleet, so what was last reported is
+    /// not repeated.
     last_problems: Vec<Diagnostic>,
 }
 

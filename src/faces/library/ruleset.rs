@@ -34,7 +34,8 @@ impl Ruleset {
         changed.compiled()
     }
 
-    /// Builds a vehicle under these rules, whatever ruleset it names. Its own house rules come first.
+    /// Builds a vehicle under these rules, whatever ruleset it names.
+    /// Its own house rules come first.
     ///
     /// A vehicle that breaks the rules, or has figures that can't be worked out, still has a sheet.
     pub fn build(&self, vehicle: &Vehicle) -> Result<Sheet, Error> {

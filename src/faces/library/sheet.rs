@@ -54,7 +54,8 @@ impl Sheet {
         self.layout.legal
     }
 
-    /// A number in its declared unit, by its name or a path such as `cargo[2].weight`. A percentage is its fraction.
+    /// A number in its declared unit, by its name or a path such as `cargo[2].weight`.
+    /// A percentage is its fraction.
     pub fn number(&self, name: &str) -> Option<f64> {
         self.values.get(name)?.1
     }

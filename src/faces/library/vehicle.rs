@@ -47,7 +47,8 @@ impl Vehicle {
         }
     }
 
-    /// Gives an input a value, as `--set` does: `set("horses", 2)`, `set("cargo[1].weight", "1.5 t")`.
+    /// Gives an input a value, as `--set` does: `set("horses", 2)`, `set("cargo[1].weight", "1.5
+    /// t")`.
     #[must_use]
     pub fn set(mut self, name: &str, value: impl std::fmt::Display) -> Vehicle {
         self.settings.push(format!("{name}={value}"));

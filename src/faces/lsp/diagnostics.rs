@@ -106,7 +106,8 @@ impl DiagnosticStore {
         self.files.keys().cloned().collect()
     }
 
-    /// Keeps what was found beside its text until its unit is run again, so that nothing flickers meanwhile.
+    /// Keeps what was found beside its text until its unit is run again, so that nothing flickers
+    /// meanwhile.
     pub fn follow(&mut self, path: &Path, splice: Splice) {
         let follow = |mut shown: FixableDiagnostic| {
             shown.diagnostic.range = splice.moved(shown.diagnostic.range)?;
@@ -144,7 +145,8 @@ impl DiagnosticStore {
         all
     }
 
-    /// Gives what the editor must be told of a file: nothing if it knows already, unless it is `owed` an answer to an edit.
+    /// Gives what the editor must be told of a file: nothing if it knows already, unless it is
+    /// `owed` an answer to an edit.
     pub fn updates(
         &mut self,
         path: &Path,

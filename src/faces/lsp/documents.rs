@@ -1,4 +1,5 @@
-//! The editor's open documents, and its way of naming a place: a URI, a line, and a column in UTF-16.
+//! The editor's open documents, and its way of naming a place: a URI, a line, and a column in
+//! UTF-16.
 
 use super::uri;
 use crate::host::disk::Disk;
@@ -23,7 +24,8 @@ pub struct Document {
 pub struct Documents {
     /// These are keyed by their identities, and the one last edited comes last.
     pub open: IndexMap<PathBuf, Document>,
-    /// An editor can only show a file, so this folder holds copies of the built-in packs until the server ends.
+    /// An editor can only show a file, so this folder holds copies of the built-in packs until the
+    /// server ends.
     packs: OnceCell<Option<PathBuf>>,
 }
 

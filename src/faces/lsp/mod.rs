@@ -1,4 +1,5 @@
-//! The language server, which puts what [`Analysis`](crate::jobs::Analysis) finds into an editor's terms.
+//! The language server, which puts what [`Analysis`](crate::jobs::Analysis) finds into an editor's
+//! terms.
 
 mod diagnostics;
 mod documents;

@@ -1,7 +1,9 @@
 //! Follows the editor's documents, and decides what to check next.
 //!
-//! An edit is answered at once with the problems of its own file, and of the house rule or example that it is in.
-//! Every other unit waits for a pause in the typing, and they run one at a time, so that the editor never waits long.
+//! An edit is answered at once with the problems of its own file, and of the house rule or example
+//! that it is in.
+//! Every other unit waits for a pause in the typing, and they run one at a time, so that the editor
+//! never waits long.
 
 use super::diagnostics::{DiagnosticStore, FixableDiagnostic};
 use super::documents::{Document, Documents, Splice, lines_of};
@@ -25,7 +27,7 @@ pub struct Server {
     pub diagnostics: DiagnosticStore,
     /// Documents that are owed diagnostics, each with its last edit.
     edited: IndexMap<PathBuf, Option<Splice>>,
-    /// When to begin on everything else.
+    /// The time at which to begin on everything else.
     sweep_at: Option<Instant>,
     /// Each file that the sweep has left, and its next unit.
     sweep: VecDeque<(PathBuf, usize)>,
@@ -150,7 +152,8 @@ impl Server {
         updates
     }
 
-    /// Queues the open documents, and then the other files of their rules. Any other file's diagnostics are taken down.
+    /// Queues the open documents, and then the other files of their rules.
+    /// Any other file's diagnostics are taken down.
     fn begin_sweep(&mut self) -> Vec<PublishDiagnosticsParams> {
         let mut paths: IndexSet<PathBuf> = self.documents.open.keys().rev().cloned().collect();
         for path in paths.clone() {

@@ -98,7 +98,8 @@ impl Workbench {
 
     pub(super) fn open(&self, OpenBody { file }: OpenBody) -> RouteResult<FileView> {
         let mut session = self.fresh_session();
-        // The revision is taken first, so that if the file changes in between, a save is refused and not let through.
+        // The revision is taken first, so that if the file changes in between, a save is refused
+        // and not let through.
         let revision = revision(session.files(), &file);
         let (text, copy_name) = session
             .open(&file)

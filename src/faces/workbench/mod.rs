@@ -1,6 +1,8 @@
-//! The workbench: a page, and the requests that it makes. They are plain data, so any transport can carry them.
+//! The workbench: a page, and the requests that it makes.
+//! They are plain data, so any transport can carry them.
 //!
-//! The page holds all unsaved work and sends it with each request, so any number of pages can be open.
+//! The page holds all unsaved work and sends it with each request, so any number of pages can be
+//! open.
 
 mod documents;
 mod error;
@@ -89,7 +91,8 @@ impl Workbench {
         reply.unwrap_or_else(|error| Reply::Ready(error.into()))
     }
 
-    /// Runs a job on the files as a page sees them. It also gives the files that the outcome rests on.
+    /// Runs a job on the files as a page sees them.
+    /// It also gives the files that the outcome rests on.
     fn run<T>(
         &self,
         buffers: &Buffers,

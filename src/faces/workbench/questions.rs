@@ -1,4 +1,5 @@
-//! Requests that change nothing: explanations, a house rule's effect, a file's problems, and charts.
+//! Requests that change nothing: explanations, a house rule's effect, a file's problems, and
+//! charts.
 
 use super::watch::Buffers;
 use super::{Draft, Reply, RequestError, RouteResult, Workbench, pending};

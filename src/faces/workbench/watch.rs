@@ -1,4 +1,5 @@
-//! Notes every file that a session looks at, so that the session and the page can both tell when one changes.
+//! Notes every file that a session looks at, so that the session and the page can both tell when
+//! one changes.
 
 use super::locked;
 use crate::jobs::{Files, Session, is_built_in};
@@ -16,7 +17,8 @@ pub type Buffers = BTreeMap<String, String>;
 /// What each file or folder was like when it was looked at.
 pub type Revisions = BTreeMap<String, Option<String>>;
 
-/// Changes whenever a file's bytes or a folder's entries do. It is `None` if there is no such thing.
+/// Changes whenever a file's bytes or a folder's entries do.
+/// It is `None` if there is no such thing.
 pub fn revision(files: &dyn Files, path: &Path) -> Option<String> {
     if files.is_folder(path) {
         files.list(path).ok().map(hash)
@@ -112,7 +114,8 @@ impl Files for WatchedFiles {
     }
 
     fn is_folder(&self, path: &Path) -> bool {
-        // A file's kind says nothing of its text, so only a folder, or the lack of one, is worth watching.
+        // A file's kind says nothing of its text, so only a folder, or the lack of one, is worth
+        // watching.
         if !self.files.is_file(path) {
             self.note(path);
         }

@@ -1,7 +1,7 @@
 //! An explanation as text.
 
 use super::columns::{optional, paragraph, safe, strong};
-use crate::analysis::explain::Explanation;
+use crate::analysis::explain::{Explanation, ValueOrigin};
 
 impl Explanation {
     pub fn to_text(&self, colour: bool) -> String {
@@ -20,8 +20,10 @@ impl Explanation {
             remarks.push(format!("more exactly {exact}"));
         }
         match self.origin {
-            "given" | "default" | "rolled" => remarks.push(self.origin.to_owned()),
-            "supposed" => remarks.push("set by the what-if".to_owned()),
+            ValueOrigin::Given => remarks.push("given".to_owned()),
+            ValueOrigin::Default => remarks.push("default".to_owned()),
+            ValueOrigin::Rolled => remarks.push("rolled".to_owned()),
+            ValueOrigin::Supposed => remarks.push("set by the what-if".to_owned()),
             _ => {}
         }
         if self.steps.is_empty() {

@@ -49,12 +49,12 @@ impl RulesetListing {
 }
 
 /// A name, and the paragraphs that stand beside it.
-type Entry<'a> = (&'a str, Vec<String>);
+type ListingEntry<'a> = (&'a str, Vec<String>);
 
 fn write_entries<'a>(
     out: &mut String,
     title: &str,
-    entries: impl Iterator<Item = Entry<'a>>,
+    entries: impl Iterator<Item = ListingEntry<'a>>,
     colour: bool,
 ) {
     let entries = entries.map(|(name, lines)| (AlignedCell::row([name, "·"]), lines));
@@ -71,7 +71,7 @@ fn write_entries<'a>(
     }
 }
 
-fn input_entry(input: &InputSummary) -> Entry<'_> {
+fn input_entry(input: &InputSummary) -> ListingEntry<'_> {
     let need = match &input.default {
         _ if input.optional => "optional".to_owned(),
         Some(_) if input.rolled => "rolled".to_owned(),
@@ -83,7 +83,7 @@ fn input_entry(input: &InputSummary) -> Entry<'_> {
     (&input.name, chain!([first], input.doc.clone()).collect())
 }
 
-fn rule_entry(rule: &RuleSummary) -> Entry<'_> {
+fn rule_entry(rule: &RuleSummary) -> ListingEntry<'_> {
     let mut lines = vec![rule.title.clone().unwrap_or_default()];
     lines.extend(rule.doc.clone());
     for (word, names) in [

@@ -87,10 +87,6 @@ impl Diagnostic {
         }))
     }
 
-    pub fn warning(code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(code, message).softened()
-    }
-
     /// Turns this into a warning.
     pub fn softened(self) -> Diagnostic {
         self.with_severity(Severity::Warning)

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-/// One text among the [`Sources`]. An id is never given to a second text, and the default names none.
+/// One text among the [`Sources`].
+/// An id is never given to a second text, and the default names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);
 
@@ -29,7 +30,7 @@ impl Span {
         }
     }
 
-    /// From the start of this span to the end of `other`.
+    /// Gives the stretch from the start of this span to the end of `other`.
     pub fn to(self, other: Span) -> Span {
         Span {
             end: other.end.max(self.end),
@@ -89,7 +90,8 @@ impl Source {
         self.line_starts().partition_point(|&start| start <= offset) - 1
     }
 
-    /// The line that holds a byte, and its column in UTF-16 as editors and browsers count. Both start from 0.
+    /// The line that holds a byte, and its column in UTF-16 as editors and browsers count.
+    /// Both start from 0.
     pub fn position(&self, offset: u32) -> (usize, usize) {
         let offset = self.text.floor_char_boundary(offset as usize);
         let line = self.line_index(offset as u32);

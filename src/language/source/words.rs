@@ -91,7 +91,8 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Turns `total_mass` into a sheet's `Total mass`. Two consonants, as in `armor_dr`, can only be initials.
+/// Turns `total_mass` into a sheet's `Total mass`.
+/// Two consonants, as in `armor_dr`, can only be initials.
 pub fn label(name: &str) -> String {
     let is_consonant = |c: char| c.is_ascii_lowercase() && !"aeiouy".contains(c);
     let word = |word: &str| {

@@ -75,10 +75,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn name(&self, pair: Pair) -> Name {
-        Name {
-            text: compose(pair.as_str()).into(),
-            span: self.full_span(&pair),
-        }
+        Name::new(compose(pair.as_str()), self.full_span(&pair))
     }
 
     /// Builds the formula that is the first child of a pair.

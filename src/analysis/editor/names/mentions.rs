@@ -227,10 +227,7 @@ impl Mentions<'_> {
             Some(Entity::Part(part)) => members(part),
             Some(Entity::Table(table)) => {
                 let text = |key: &&Expr| match &key.kind {
-                    ExprKind::Text(text) => Some(Name {
-                        text: text.clone(),
-                        span: key.span,
-                    }),
+                    ExprKind::Text(text) => Some(Name::new(text.clone(), key.span)),
                     _ => None,
                 };
                 self.keys(table, target.keys.iter().map(text));

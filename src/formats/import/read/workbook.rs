@@ -3,7 +3,7 @@
 use super::{Contents, split};
 use crate::formats::import::raw::RawRow;
 use crate::formats::import::units::is_currency;
-use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Code, Diagnostic, Outcome, error, unless};
 use crate::language::quantity::digits::to_significant;
 use crate::language::source::words::quoted;
 use crate::language::source::{Sources, limits};
@@ -72,11 +72,7 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
             contents.tables.push(table);
         }
     }
-    if problems.is_empty() {
-        Ok(contents)
-    } else {
-        Err(problems)
-    }
+    unless(problems, contents)
 }
 
 /// Returns `None` if the sheet is over the size limit.

@@ -153,10 +153,7 @@ impl<'a> Checker<'a> {
         };
         if let Some((across, _)) = &table.rows.across {
             let cells = HeadingSyntax {
-                name: Name {
-                    text: "value".into(),
-                    span: table.name.span,
-                },
+                name: Name::new("value", table.name.span),
                 ty: table.cell_type.clone(),
                 die: None,
                 default: None,
