@@ -69,7 +69,7 @@ impl<'s> FieldMessages<'s> {
             |span: Span| span.file == written.file && written.range().contains(&span.range().start);
         let mut found = Vec::new();
         for (problem, is_shown) in self.problems.iter_mut().filter(|(_, is_shown)| !is_shown) {
-            if problem.spans().any(|span| is_here(span)) {
+            if problem.spans().any(is_here) {
                 // A mistake in a rule is listed too, with its place there.
                 *is_shown = problem.span().is_some_and(is_here);
                 found.push(PlacedProblem::new(problem, self.sources));
