@@ -47,11 +47,11 @@ impl Session {
         let LoadedVehicle { vehicle, selection } = self.load(request)?;
         let spare_files = self.spare_files(&selection);
         let switches = Switches::new(&selection, &spare_files);
-        let flip = switches.flip(rule, on)?;
+        let flip = switches.flip(rule, on, self.sources())?;
         let folder = self.workspace.folder_of(vehicle.span.unwrap_or_default());
         let mut named = NamedRules {
             ruleset: None,
-            house_rules: flip.entries(&vehicle, &folder, self.sources()),
+            house_rules: flip.entries(&vehicle, &folder),
         };
         // A file of house rules that is named as the ruleset turns on all of them, so it must give
         // way to its base.
@@ -71,8 +71,8 @@ impl Session {
         let spare_files = self.spare_files(&loaded.selection);
         let switches = Switches::new(&loaded.selection, &spare_files);
         Ok([
-            switches.flip(rule, false)?.selection(),
-            switches.flip(rule, true)?.selection(),
+            switches.flip(rule, false, self.sources())?.selection(),
+            switches.flip(rule, true, self.sources())?.selection(),
         ])
     }
 

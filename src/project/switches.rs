@@ -23,6 +23,7 @@ pub struct Switches<'a> {
 /// One rule to turn on or off, with whatever stands in its way.
 pub struct Flip<'a> {
     switches: &'a Switches<'a>,
+    sources: &'a Sources,
     turned_on: Option<&'a str>,
     turned_off: Vec<&'a str>,
 }
@@ -125,7 +126,12 @@ impl<'a> Switches<'a> {
     }
 
     /// Turns a rule on or off as a switch does, leaving as much as can be of the rest as it was.
-    pub fn flip(&'a self, name: &str, on: bool) -> Result<Flip<'a>, Diagnostic> {
+    pub fn flip(
+        &'a self,
+        name: &str,
+        on: bool,
+        sources: &'a Sources,
+    ) -> Result<Flip<'a>, Diagnostic> {
         let Some((&name, _)) = self.rules.get_key_value(name) else {
             return Err(error!(
                 UnknownHouseRule,
@@ -136,6 +142,7 @@ impl<'a> Switches<'a> {
         let turned_off = if on { rivals.collect() } else { vec![name] };
         Ok(Flip {
             switches: self,
+            sources,
             turned_on: on.then_some(name),
             turned_off,
         })
@@ -143,13 +150,43 @@ impl<'a> Switches<'a> {
 }
 
 impl<'a> Flip<'a> {
+    /// Gives the file of a rule that is not the ruleset's own.
+    fn path(&self, rule: &str) -> Option<&'a Path> {
+        let file = self.switches.rules.get(rule)?.name().span.file;
+        let is_outside = !self.switches.selection.ruleset.holds(file);
+        self.sources.path(file).filter(|_| is_outside)
+    }
+
+    /// A need is found only in the ruleset or beside the rule that has it, so a vehicle must name
+    /// any other.
+    fn distant_needs(&self, rule: &str) -> IndexSet<&'a str> {
+        let folder = |rule: &str| self.path(rule).and_then(Path::parent).map(normalised);
+        let mut needs = self.switches.with_needs([rule]);
+        needs.retain(|need| folder(need).is_some() && folder(need) != folder(rule));
+        needs
+    }
+
+    /// Whether a rule was named only as a distant need of one that is turned off.
+    /// A switch names such a need after its rule, which tells it from a rule that was on before.
+    fn is_left_over(&self, need: &str) -> bool {
+        let is_user = |rule: &str| self.distant_needs(rule).contains(need);
+        let wanted = self.switches.selection.wanted.iter();
+        let wanted = wanted.map(|name| &*name.text);
+        let mut earlier = wanted.clone().take_while(|rule| *rule != need);
+        let mut staying = wanted.filter(|rule| !self.turned_off.contains(rule));
+        earlier.any(|rule| self.turned_off.contains(&rule) && is_user(rule))
+            && !staying.any(is_user)
+    }
+
     /// Gives what takes the place of a rule that was asked for.
     fn successors(&self, asked: &'a str) -> Vec<&'a str> {
         let can_stay = |rule: &&str| {
             let needs = self.switches.with_needs([*rule]);
             !self.turned_off.iter().any(|off| needs.contains(off))
         };
-        if can_stay(&asked) {
+        if self.is_left_over(asked) {
+            Vec::new()
+        } else if can_stay(&asked) {
             vec![asked]
         } else if self.turned_off.contains(&asked) {
             // Whatever was on only for its sake goes with it.
@@ -194,15 +231,8 @@ impl<'a> Flip<'a> {
     }
 
     /// Gives the vehicle's new `house_rules`, as a file in `folder` must write them.
-    pub fn entries(&self, vehicle: &Vehicle, folder: &Path, sources: &Sources) -> Vec<String> {
-        let switches = self.switches;
-        let path = |rule: &str| {
-            let file = switches.rules.get(rule)?.name().span.file;
-            sources
-                .path(file)
-                .filter(|_| !switches.selection.ruleset.holds(file))
-        };
-        let entry = |rule: &str| match path(rule) {
+    pub fn entries(&self, vehicle: &Vehicle, folder: &Path) -> Vec<String> {
+        let entry = |rule: &str| match self.path(rule) {
             Some(path) => format!("{}:{rule}", relative(folder, path)),
             None => rule.to_owned(),
         };
@@ -220,11 +250,9 @@ impl<'a> Flip<'a> {
             }
         }
         if let Some(rule) = self.turned_on.filter(|rule| !named.contains(rule)) {
-            // A need is found only beside the rule that has it, so any other must be named too.
-            let home = |rule: &str| path(rule).and_then(Path::parent).map(normalised);
-            let mut needs = switches.with_needs([rule]);
-            needs.retain(|need| switches.spare_file(need).is_some() && home(need) != home(rule));
-            entries.extend(needs.into_iter().chain([rule]).map(entry));
+            let mut needs = self.distant_needs(rule);
+            needs.retain(|need| !named.contains(need));
+            entries.extend([rule].into_iter().chain(needs).map(entry));
         }
         entries
     }

@@ -104,6 +104,36 @@ fn a_rule_that_needs_one_in_the_file_beside_it_takes_that_off_too() {
 }
 
 #[test]
+fn a_need_in_another_folder_goes_only_if_it_came_with_the_rule() {
+    let bench = Bench::new();
+    bench.folder.write(
+        "bench/theirs/sail.rules",
+        "extends barges\nhouse rule sail { change speed = previous + 1 mph }",
+    );
+    bench.folder.write(
+        "bench/ours/race.rules",
+        "extends barges\nhouse rule race {\n  needs sail\n  after sail\n  change speed = previous * 2\n}\n\
+         house rule regatta {\n  needs sail\n}",
+    );
+    bench.assert_undone(PUNT, "race");
+    bench.assert_undone(&bench.switched(PUNT, "sail", true), "race");
+
+    let race = bench.switched(PUNT, "race", true);
+    bench.assert_undone(&race, "regatta");
+    let both = bench.switched(&race, "regatta", true);
+    assert_eq!(
+        bench.rules_on(&bench.switched(&both, "race", false)),
+        ["sail", "regatta"]
+    );
+    bench
+        .folder
+        .write("bench/a.toml", race)
+        .run("build bench/a.toml")
+        .exits(0)
+        .prints("Speed 6 mph");
+}
+
+#[test]
 fn a_member_of_a_set_can_be_turned_off_by_itself() {
     let bench = Bench::new();
     let set = bench.switched(PUNT, "hard-times", true);
