@@ -5,7 +5,7 @@ use crate::roll::scrapyard;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-fn odds(folder: &Folder, formula: &str, flags: &str) -> Value {
+pub fn odds(folder: &Folder, formula: &str, flags: &str) -> Value {
     let odds = folder
         .run(&format!(
             "odds scrap.rules '{formula}' {flags} --format json"
@@ -22,17 +22,17 @@ fn odds(folder: &Folder, formula: &str, flags: &str) -> Value {
     odds
 }
 
-fn exact(folder: &Folder, formula: &str, flags: &str) -> Value {
+pub fn exact(folder: &Folder, formula: &str, flags: &str) -> Value {
     let odds = odds(folder, formula, flags);
     assert_eq!(odds["method"], "exact", "{formula}");
     odds
 }
 
-fn number(json: &Value) -> f64 {
+pub fn number(json: &Value) -> f64 {
     json.as_f64().unwrap()
 }
 
-fn chance(odds: &Value, value: impl Into<Value>) -> f64 {
+pub fn chance(odds: &Value, value: impl Into<Value>) -> f64 {
     let value = value.into();
     let found = odds["outcomes"]
         .as_array()
@@ -43,7 +43,7 @@ fn chance(odds: &Value, value: impl Into<Value>) -> f64 {
 }
 
 #[track_caller]
-fn close(found: f64, expected: f64) {
+pub fn close(found: f64, expected: f64) {
     assert!(
         (found - expected).abs() <= 1e-10 * expected.abs(),
         "{found} is not {expected}"

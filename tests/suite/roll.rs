@@ -9,13 +9,13 @@ pub fn scrapyard() -> Folder {
     folder
 }
 
-fn ruleset(rules: &str) -> Folder {
+pub fn ruleset(rules: &str) -> Folder {
     let folder = Folder::new();
     folder.write("t.rules", format!("ruleset t\n{rules}\n"));
     folder
 }
 
-fn values(folder: &Folder, arguments: &str) -> Vec<Value> {
+pub fn values(folder: &Folder, arguments: &str) -> Vec<Value> {
     let run = folder
         .run(&format!("roll {arguments} --format json"))
         .exits(0);
@@ -26,7 +26,7 @@ fn values(folder: &Folder, arguments: &str) -> Vec<Value> {
 }
 
 /// Rolls and saves vehicles, and builds the files with no flags: data and sheets must be the same.
-fn saved_vehicles_build_the_same(folder: &Folder, arguments: &str, count: usize) {
+pub fn saved_vehicles_build_the_same(folder: &Folder, arguments: &str, count: usize) {
     let roll = format!("roll {arguments} --seed 1000 --count {count}");
     let rolled = folder
         .run(&format!("{roll} --save saved/here --format json"))

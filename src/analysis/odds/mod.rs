@@ -147,8 +147,8 @@ fn compile(selection: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset
     let mut selection = selection.clone();
     selection.options.questions_roll = true;
     let formula = crate::language::syntax::formula(&written.text, written.span)?;
-    let is_plainly_dice =
-        formula.plain_dice().is_some() && formula.any(&|kind| matches!(kind, ExprKind::Dice(_)));
+    let is_dice = |kind: &ExprKind| matches!(kind, ExprKind::Dice(it) if it.quantity.is_none());
+    let is_plainly_dice = formula.plain_dice().is_some() && formula.any(&is_dice);
     if !is_plainly_dice {
         let rules = selection.compile(&[&formula])?;
         let graph = &rules.program.graph;
@@ -159,6 +159,7 @@ fn compile(selection: &RuleSelection, written: &Name) -> Outcome<CompiledRuleset
     let span = formula.span;
     let kind = ExprKind::Roll(Box::new(RollSyntax {
         times: None,
+        different: false,
         what: formula,
         filter: None,
     }));
@@ -207,6 +208,7 @@ fn reason(limit: ExactOddsLimit, graph: &Graph) -> String {
             let title = &graph[section].title;
             format!("a roll on {title} can lead to more rolls without end")
         }
+        ExactOddsLimit::Explodes => "dice that explode have no highest total".to_owned(),
         ExactOddsLimit::TooMany => "the dice can fall in too many ways to try them all".to_owned(),
     }
 }

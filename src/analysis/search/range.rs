@@ -119,8 +119,8 @@ impl<'t> Substring<'t> {
         Ok(pieces)
     }
 
-    fn quantity(self) -> Result<Quantity, Diagnostic> {
-        read_quantity(self.text, self.span).ok_or_else(|| {
+    fn quantity(self, graph: &Graph, measure: &Measure) -> Result<Quantity, Diagnostic> {
+        read_quantity(graph, self.text, measure, self.span).ok_or_else(|| {
             let problem = match self.text {
                 "" => error!(BadRange, "this range lacks a number"),
                 text => error!(BadRange, "{} is not a number", quoted(text)),
@@ -140,7 +140,8 @@ pub fn read(
     let (to, by) = rest.split_off(":");
     let (span, has_step) = (from.span.to(rest.span), by.is_some());
     let by = by.unwrap_or(Substring { text: "1", span });
-    let written = [from.quantity()?, to.quantity()?, by.quantity()?];
+    let read = |piece: Substring| piece.quantity(graph, measure);
+    let written = [read(from)?, read(to)?, read(by)?];
     // A step's unit says nothing of the ends: `0..2000:0.5 t`.
     let model = written[..2].iter().find(|quantity| !quantity.is_bare());
     let number = |quantity: &Quantity, span: Span| {

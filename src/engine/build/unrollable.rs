@@ -37,6 +37,7 @@ impl Build<'_> {
         let (low, high) = (a.min(b), a.max(b));
         let reach = match (measure.show(low), measure.show(high)) {
             (least, greatest) if least == greatest => format!("this is always {least}"),
+            _ if dice.explodes() => "these dice never add up to that".to_owned(),
             (least, greatest) if (low..=high).contains(&x) => {
                 format!("this goes in steps, from {least} to {greatest}")
             }

@@ -4,6 +4,7 @@
 //! same cells in the columns that it reads, so it is tried on only one row of each such group.
 
 use super::Evaluator;
+use super::different::Undrawn;
 use crate::language::graph::{Graph, Node, NodeId, Operation, RowId, SectionId, Value};
 use rustc_hash::FxHashMap;
 
@@ -16,6 +17,8 @@ pub struct Allowed<'g> {
     /// The rows that passed, or [`Value::Absent`] if there is no `where`.
     pub rows: Value,
     columns: Option<&'g [usize]>,
+    /// The rows that have not come up yet, if none may come up twice.
+    pub undrawn: Option<&'g Undrawn>,
 }
 
 /// The rows that each `where` is tried on, for each section. They hold for every vehicle.
@@ -27,6 +30,11 @@ pub struct Candidates {
 }
 
 impl<'g> Allowed<'g> {
+    /// Narrows these rows to those that have not come up yet.
+    pub fn among(self, undrawn: Option<&'g Undrawn>) -> Allowed<'g> {
+        Allowed { undrawn, ..self }
+    }
+
     /// `rows` is the value of the node `filter`.
     pub fn new(graph: &'g Graph, rows: Value, filter: NodeId) -> Allowed<'g> {
         let columns = match graph[filter] {
@@ -37,7 +45,11 @@ impl<'g> Allowed<'g> {
             }
             _ => None,
         };
-        Allowed { rows, columns }
+        Allowed {
+            rows,
+            columns,
+            undrawn: None,
+        }
     }
 }
 

@@ -99,6 +99,10 @@ impl Evaluator<'_> {
                 &format!("no row of `{}` passes its `where`", title(section)),
                 "Loosen the `where`, or add a row that passes it.",
             ),
+            &Cause::TooFewRows(section, wanted, rows) => {
+                let (cause, help) = graph.too_few_rows(section, wanted as f64, rows);
+                cannot(Code::NoRow, &format!("it {cause}"), help)
+            }
             Cause::EndlessRoll(section) => cannot(
                 Code::Redirect,
                 &format!("a roll on `{}` keeps leading to more rolls", title(section)),

@@ -28,6 +28,8 @@ pub enum Cause {
     RollCount(f64),
     NothingToRoll(SectionId),
     NothingPasses(SectionId),
+    /// The count of different rows that is wanted, and the count that can come up.
+    TooFewRows(SectionId, usize, usize),
     EndlessRoll(SectionId),
     DoesNotApply(Place),
     NoRow(SectionId, Value),

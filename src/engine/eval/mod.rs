@@ -7,6 +7,7 @@
 mod allowed;
 mod code;
 mod diagnose;
+mod different;
 mod domain;
 mod failure;
 mod fold;
@@ -30,7 +31,7 @@ pub use diagnose::bound_words;
 pub use failure::{Cause, Failure};
 pub use making::Piece;
 pub use paths::{ExactOddsLimit, Paths};
-pub use trace::{ReadTarget, Trace, TraceTarget};
+pub use trace::{Landing, ReadTarget, Trace, TraceTarget};
 
 use crate::engine::vehicle::{BoundInput, Design, Given};
 use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Part, PartId, Type, Value};

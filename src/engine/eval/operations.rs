@@ -100,14 +100,22 @@ impl Evaluator<'_> {
                 .dice_arithmetic(operators, start)
                 .map(|dice| self.store.add_dice(graph, dice))
                 .map_err(Cause::Dice),
-            (&Operation::Roll { column, many }, what, _) => {
+            (
+                &Operation::Roll {
+                    column,
+                    many,
+                    different,
+                },
+                what,
+                _,
+            ) => {
                 let (times, allowed) = if many {
                     (second, third)
                 } else {
                     (Value::Absent, second)
                 };
                 let allowed = Allowed::new(graph, allowed, nodes[nodes.len() - 1]);
-                self.roll(what, column as usize, times, allowed, node)
+                self.roll(what, column as usize, (times, different), allowed, node)
             }
             // Only a point between rows gets past the checker to here.
             _ => Err(Cause::BetweenRows),

@@ -20,7 +20,15 @@ const MOST_KEPT: usize = 1_000_000;
 pub enum ExactOddsLimit {
     /// A roll on this section can lead back to it for ever.
     OpenEnded(SectionId),
+    Explodes,
     TooMany,
+}
+
+fn chances(dice: &Dice) -> Result<Vec<(i64, f64)>, ExactOddsLimit> {
+    if dice.explodes() {
+        return Err(ExactOddsLimit::Explodes);
+    }
+    dice.chances().ok_or(ExactOddsLimit::TooMany)
 }
 
 /// What one throw can come to, with the chance of each.
@@ -142,7 +150,7 @@ impl Evaluator<'_> {
             let (test, steps) = (paths.tests.get(&node).copied(), &mut self.steps);
             let mut work = 0;
             let total = paths.branch(Throw::Dice(dice.clone(), test.map(|_| node)), steps, || {
-                let totals = dice.chances().ok_or(ExactOddsLimit::TooMany)?;
+                let totals = chances(dice)?;
                 work = totals.len() as u64 * u64::from(dice.count()) / 16;
                 let totals = totals.into_iter();
                 let Some((comparison, edge, is_left)) = test else {
@@ -187,7 +195,7 @@ impl Evaluator<'_> {
             let die = graph[graph[section].table].columns[column].die.as_ref();
             let rerolled: FxHashSet<RowId> = rerolled.into_iter().collect();
             let mut rows: IndexMap<RowId, f64> = IndexMap::new();
-            for (total, chance) in die.and_then(Dice::chances).ok_or(ExactOddsLimit::TooMany)? {
+            for (total, chance) in chances(die.ok_or(ExactOddsLimit::TooMany)?)? {
                 if let Some(row) = graph[section].face(column, total as f64)
                     && !rerolled.contains(&row)
                 {
@@ -222,8 +230,9 @@ impl Evaluator<'_> {
 fn leads_back(graph: &Graph, start: SectionId, column: usize) -> bool {
     let (mut open, mut seen) = (vec![start], FxHashSet::default());
     while let Some(section) = open.pop() {
-        let faces = graph[section].faces.get(&column).into_iter().flatten();
-        let rows = faces.map(|(_, row)| &graph[*row].instead);
+        let rows = graph
+            .landings(section, column)
+            .map(|row| &graph[row].instead);
         for &next in rows.filter(|instead| instead[..] != [section]).flatten() {
             if next == start {
                 return true;

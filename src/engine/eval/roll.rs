@@ -1,6 +1,8 @@
 //! Rolls dice and tables. Results come from a seed's streams or, for exact odds, from `Paths`.
 
 use super::allowed::Allowed;
+use super::different::Undrawn;
+use super::trace::Landing;
 use super::{Cause, Evaluator, Place};
 use crate::language::graph::{NodeId, RowId, SectionId, Value};
 use crate::language::quantity::dice::Dice;
@@ -12,7 +14,7 @@ impl Evaluator<'_> {
         &mut self,
         what: Value,
         column: usize,
-        times: Value,
+        (times, different): (Value, bool),
         allowed: Allowed,
         node: NodeId,
     ) -> Result<Value, Cause> {
@@ -30,11 +32,17 @@ impl Evaluator<'_> {
         if let Some(paths) = &mut self.paths {
             paths.rolls.insert(node);
         }
+        let mut undrawn = match what {
+            Value::Section(section) if different && self.has_room(0) => {
+                Some(self.undrawn(section, column, count, allowed)?)
+            }
+            _ => None,
+        };
         // Results pile up on the stack, which saves allocating for each roll.
         let start = self.stack.len();
         for _ in 0..if self.has_room(0) { count } else { 0 } {
             match what {
-                Value::Section(section) => self.roll_on(section, column, allowed)?,
+                Value::Section(section) => self.roll_on(section, column, allowed, &mut undrawn)?,
                 Value::Dice(dice) => {
                     let total = match self.graph.dice.get(dice.index()) {
                         Some(dice) => self.total(dice, node)?,
@@ -57,20 +65,52 @@ impl Evaluator<'_> {
             return self.choose_total(dice, node).ok_or(Cause::Reported);
         }
         let total = self.throw(dice)?;
-        self.note_throw(dice, total, None, false);
+        self.note_throw(dice, total, None);
         Ok(Value::Number(total))
     }
 
+    /// Starts a roll of `count` different rows, if that many can come up.
+    fn undrawn(
+        &mut self,
+        section: SectionId,
+        column: usize,
+        count: usize,
+        allowed: Allowed,
+    ) -> Result<Undrawn, Cause> {
+        let graph = self.graph;
+        let mut rows = Vec::from_iter(graph.results(section, column));
+        let search = self.store.elements(&allowed.rows).len() as u64 / 16;
+        self.steps += rows.len() as u64 * (8 + search);
+        rows.retain(|&row| !self.has_room(0) || self.allows(allowed, row));
+        if rows.len() < count {
+            return Err(Cause::TooFewRows(section, count, rows.len()));
+        }
+        Ok(Undrawn::new(graph, section, column, rows))
+    }
+
     /// Rolls on a section, and on each that its rows send the roll to.
-    fn roll_on(&mut self, first: SectionId, column: usize, allowed: Allowed) -> Result<(), Cause> {
+    fn roll_on(
+        &mut self,
+        first: SectionId,
+        column: usize,
+        allowed: Allowed,
+        undrawn: &mut Option<Undrawn>,
+    ) -> Result<(), Cause> {
         let graph = self.graph;
         let (mut next, mut pending, mut further) = (Some(first), Vec::new(), 0);
         while let Some(section) = next.take().or_else(|| pending.pop())
             && self.has_room(0)
         {
-            let row = self.row(section, column, allowed)?;
+            // A row that says to roll twice may use up what the later rolls would have drawn.
+            if undrawn.as_ref().is_some_and(|rows| !rows.is_live(section)) {
+                continue;
+            }
+            let column = graph.die_of(section, column);
+            let row = self.row(section, column, allowed.among(undrawn.as_ref()))?;
             if graph[row].instead.is_empty() {
-                self.stack.push(Value::Row(graph.first_named(row)));
+                let result = graph.first_named(row);
+                self.stack.push(Value::Row(result));
+                self.steps += undrawn.as_mut().map_or(0, |rows| rows.draw(graph, result));
             }
             further += graph[row].instead.len();
             if further > limits::DICE as usize {
@@ -111,16 +151,28 @@ impl Evaluator<'_> {
             let row = row.ok_or(Cause::NothingToRoll(section))?;
             let is_rerolled = self.is_rerolled(row, allowed);
             self.steps += search + u64::from(die.count()) + 1;
-            self.note_throw(die, total, Some(row), is_rerolled);
+            if self.trace.is_some() {
+                let is_refused = graph[row].instead.is_empty() && !self.allows(allowed, row);
+                let landing = match is_rerolled {
+                    false => Landing::Stands,
+                    true if is_refused => Landing::Refused,
+                    true if graph[row].instead[..] == [section] => Landing::Again,
+                    true => Landing::Repeat,
+                };
+                self.note_throw(die, total, Some((row, landing)));
+            }
             if !is_rerolled || !self.has_room(0) {
                 return Ok(row);
             }
         }
     }
 
-    /// Whether a row only means throwing again: it says `again`, or a `where` turns it down.
+    /// Whether a row only means throwing again: it says `again`, a `where` turns it down, or it
+    /// could only repeat a row where they must be different.
     pub(super) fn is_rerolled(&self, row: RowId, allowed: Allowed) -> bool {
+        let is_spent = |rows: &Undrawn| rows.is_spent(self.graph, row);
         match self.graph[row].instead[..] {
+            _ if allowed.undrawn.is_some_and(is_spent) => true,
             [] => !self.allows(allowed, row),
             [only] => only == self.graph[row].section,
             _ => false,

@@ -5,7 +5,8 @@
 
 use super::{Cause, Evaluator, Place};
 use crate::language::graph::ItemId;
-use crate::language::quantity::dice::Dice;
+use crate::language::quantity::dice::{Counting, Dice, Handful, MOST_EXPLOSIONS};
+use itertools::Itertools;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rustc_hash::FxHashMap;
@@ -62,6 +63,27 @@ fn face(stream: &mut ChaCha8Rng, sides: u32) -> i64 {
     }
 }
 
+/// Throws the dice in turn. One that explodes is thrown again before the next is.
+fn sum(stream: &mut ChaCha8Rng, handful: &Handful) -> i64 {
+    let (count, sides) = (handful.count as usize, i64::from(handful.sides));
+    let mut faces = std::iter::repeat_with(|| face(stream, handful.sides));
+    match handful.counting {
+        Counting::All => faces.take(count).sum(),
+        Counting::Fudge => faces.take(count).map(|face| face - 2).sum(),
+        Counting::Highest(kept) => faces.take(count).k_largest(kept as usize).sum(),
+        Counting::Lowest(kept) => faces.take(count).k_smallest(kept as usize).sum(),
+        Counting::Exploding => {
+            let chain = |_| {
+                let throws = faces.by_ref().take(MOST_EXPLOSIONS as usize);
+                throws
+                    .take_while_inclusive(|&face| face == sides)
+                    .sum::<i64>()
+            };
+            (0..count).map(chain).sum()
+        }
+    }
+}
+
 impl Evaluator<'_> {
     /// Throws from the stream of the input that is being worked out.
     pub(super) fn throw(&mut self, dice: &Dice) -> Result<f64, Cause> {
@@ -78,10 +100,7 @@ impl Evaluator<'_> {
         });
         self.steps += 16;
         let stream = &mut self.dice.open[index];
-        let sums = dice
-            .handfuls
-            .iter()
-            .map(|h| h.times * (0..h.count).map(|_| face(stream, h.sides)).sum::<i64>());
+        let sums = dice.handfuls.iter().map(|h| h.times * sum(stream, h));
         Ok((sums.sum::<i64>() + dice.plus) as f64)
     }
 

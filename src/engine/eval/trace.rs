@@ -38,8 +38,19 @@ pub struct TraceEntry {
 pub struct TracedThrow {
     pub dice: Dice,
     pub total: f64,
-    pub row: Option<RowId>,
-    pub is_rerolled: bool,
+    pub row: Option<(RowId, Landing)>,
+}
+
+/// What became of a throw that landed on a row.
+#[derive(Clone, Copy, Debug)]
+pub enum Landing {
+    Stands,
+    /// The row says `again`.
+    Again,
+    /// A `where` turned the row down.
+    Refused,
+    /// The row could give nothing that had not come up already.
+    Repeat,
 }
 
 #[derive(Debug, Default)]
@@ -139,13 +150,7 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    pub(super) fn note_throw(
-        &mut self,
-        dice: &Dice,
-        total: f64,
-        row: Option<RowId>,
-        is_rerolled: bool,
-    ) {
+    pub(super) fn note_throw(&mut self, dice: &Dice, total: f64, row: Option<(RowId, Landing)>) {
         if let Some(trace) = &mut self.trace
             && self.frames.len() == 1
             && trace.throws.len() < MOST_NOTES
@@ -154,7 +159,6 @@ impl<'p> Evaluator<'p> {
                 dice: dice.clone(),
                 total,
                 row,
-                is_rerolled,
             });
         }
     }

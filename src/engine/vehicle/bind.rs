@@ -157,8 +157,8 @@ pub fn bind_value(
 }
 
 /// Reads a number and its unit. Escapes shift the offsets in the text, so each name gets `span`.
-pub fn read_quantity(text: &str, span: Span) -> Option<Quantity> {
-    let mut quantity = syntax::lone_number(text, span)?;
+pub fn read_quantity(graph: &Graph, text: &str, measure: &Measure, span: Span) -> Option<Quantity> {
+    let mut quantity = graph.figure(text, measure, span)?;
     for (name, _) in quantity.unit.iter_mut().flat_map(|unit| &mut unit.factors) {
         name.span = span;
     }
@@ -244,20 +244,12 @@ impl Binder<'_> {
     }
 
     fn number(&self, measure: &Measure, entry: &Entry) -> Result<f64, Diagnostic> {
-        let bare = |amount: f64| {
-            amount.is_finite().then_some(Quantity {
-                is_enclosed: false,
-                amount,
-                precision: 1.0,
-                percent: false,
-                unit: None,
-            })
-        };
+        let bare = |amount: f64| amount.is_finite().then(|| Quantity::bare(amount));
         let quantity = match &entry.data {
             Data::Integer(n) => bare(*n as f64),
             Data::Number(x) => bare(*x),
             Data::Quantity(quantity) => Some((**quantity).clone()),
-            Data::Text(text) => read_quantity(text.trim(), entry.span),
+            Data::Text(text) => read_quantity(self.graph, text.trim(), measure, entry.span),
             _ => None,
         };
         let quantity =

@@ -2,7 +2,7 @@
 
 use super::{Data, Entry};
 use crate::language::diagnostic::{Diagnostic, error};
-use crate::language::syntax::tree::{Expr, ExprKind, SettingSyntax};
+use crate::language::syntax::tree::{Expr, ExprKind, Quantity, SettingSyntax};
 use itertools::Itertools;
 
 impl Entry {
@@ -19,6 +19,17 @@ impl Entry {
         let data = match &formula.kind {
             ExprKind::Quantity(quantity) => Data::Quantity(quantity.clone().into()),
             ExprKind::Text(text) => Data::Text(text.to_string()),
+            // Text is read by the input's type, which tells dice from a number with its unit.
+            ExprKind::Dice(written)
+                if let Some(Quantity {
+                    amount,
+                    unit: Some(unit),
+                    ..
+                }) = &written.quantity
+                    && let Some(word) = unit.single_word() =>
+            {
+                Data::Text(format!("{amount}{}", word.text))
+            }
             ExprKind::YesNo(truth) => Data::YesNo(*truth),
             ExprKind::List(all) => Data::List(all.iter().map(Entry::from_formula).try_collect()?),
             ExprKind::Item(settings) => Data::Record(settings.iter().map(member).try_collect()?),

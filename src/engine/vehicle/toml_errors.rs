@@ -1,11 +1,12 @@
 //! Rewords TOML's usual errors for a GM. Only their messages tell the `toml` crate's errors apart.
 
 use super::backslash::{self, with_slashes};
-use super::{read_quantity, toml_string};
+use super::toml_string;
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::source::words::{clip, yes_or_no};
 use crate::language::syntax::layout;
+use crate::language::syntax::lone_number;
 use ::toml::de::{DeTable, Error};
 use itertools::Itertools;
 
@@ -136,7 +137,7 @@ fn unquoted(value: &str) -> (String, String) {
         let help = format!("Write {truth} in small letters, or \"yes\" or \"no\" in quotes.");
         return (format!("`{value}` can't be read as it stands"), help);
     }
-    let is_number = |text: &str| read_quantity(text, Span::default()).is_some();
+    let is_number = |text: &str| lone_number(text, Span::default()).is_some();
     let pointed = value.replacen(',', ".", 1);
     let mut help = if value.contains('\\') {
         let path = toml_string(&with_slashes(value));

@@ -1,11 +1,12 @@
 //! Words the mistake of a value that is not of its input's type, with a spelling that would do.
 
-use super::bind::{Binder, Given, bind_value, read_quantity};
+use super::bind::{Binder, Given, bind_value};
 use super::{Data, Entry, toml_string};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::graph::{DefId, Domain, Graph, Measure, PartId, Type};
 use crate::language::source::Span;
 use crate::language::source::words::{clip, quoted};
+use crate::language::syntax::lone_number;
 use itertools::Itertools;
 
 impl Binder<'_> {
@@ -109,7 +110,7 @@ pub(super) fn fits(graph: &Graph, def: DefId, entry: &Entry) -> bool {
 pub(super) fn spelt(x: f64, measure: &Measure) -> String {
     let with_unit = format!("{} {}", x + 0.0, measure.unit.name());
     // A unit such as `1/s` can't follow a number.
-    if measure.unit.is_plain() || read_quantity(&with_unit, Span::default()).is_none() {
+    if measure.unit.is_plain() || lone_number(&with_unit, Span::default()).is_none() {
         (x + 0.0).to_string()
     } else {
         toml_string(&with_unit)

@@ -6,6 +6,7 @@ use crate::language::graph::{Content, DefId, Graph, RowId, Table, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
 use crate::language::source::words::{clip, label, single_spaced, yes_or_no};
+use crate::language::syntax;
 use itertools::Itertools;
 
 pub const NOT_AVAILABLE: &str = "--";
@@ -54,8 +55,9 @@ pub fn heading<'c>(
     };
     let aside = match (&column.ty, &column.die) {
         (_, Some(die)) => {
-            let dice = die.heading().unwrap_or_default();
-            if column.name.starts_with(is_digit) || column.name.eq_ignore_ascii_case(&dice) {
+            let dice = die.heading();
+            if syntax::formula(&column.name, column.span).is_ok_and(|it| it.plain_dice().is_some())
+            {
                 return dice;
             }
             dice

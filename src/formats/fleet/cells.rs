@@ -3,15 +3,15 @@
 use super::filled::{FilledCell, filled};
 use super::headings::{FleetColumn, Headings, PathStep};
 use super::rows::CsvRow;
-use crate::engine::vehicle::{Data, Entry, Record, Vehicle, read_quantity};
+use crate::engine::vehicle::{Data, Entry, Record, Vehicle};
 use crate::formats::csv::{Dialect, REMARKS, VERDICT};
 use crate::language::check::RESERVED_KEYS;
 use crate::language::diagnostic::{Diagnostic, Outcome, error, is_flood, warning};
 use crate::language::graph::{DefId, Domain, Graph, Measure, PartId, Role, Type};
 use crate::language::source::words::{clip, listed, names_totals};
 use crate::language::source::{FileId, Span, limits};
-use crate::language::syntax::lone_number;
 use crate::language::syntax::tree::Name;
+use crate::language::syntax::{Affixed, lone_number};
 use crate::project::{Options, Workspace};
 use ecow::EcoString;
 use indexmap::IndexMap;
@@ -268,7 +268,7 @@ impl RowReader<'_> {
         let &Type::Item(part) = ty.element() else {
             return None;
         };
-        let written = read_quantity(&format!("1 {unit}"), column.span)?;
+        let written = lone_number(&format!("1 {unit}"), column.span)?;
         let measured = graph.inputs(part).find(|&def| {
             let measure = graph[def].ty.element().measure();
             measure.is_some_and(|measure| graph.read_lone(&written, measure, column.span).is_ok())
@@ -346,9 +346,12 @@ impl RowReader<'_> {
 
     /// Gives a number a decimal point, and the heading's unit unless it has its own.
     fn number(&self, cell: FilledCell, measure: &Measure) -> Result<String, Diagnostic> {
-        let number = self.dialect.number(cell.text);
+        let affixed = Affixed::split(cell.text).filter(|it| self.graph.unit(it.prefix).is_some());
+        let digits = affixed.map_or(cell.text, |affixed| affixed.rest);
+        let number = self.dialect.number(digits);
         let number = number.map_err(|ambiguous| ambiguous.error(cell.span))?;
-        Ok(with_unit(&number, cell.column, measure).unwrap_or_else(|| number.into_owned()))
+        let number = cell.text[..cell.text.len() - digits.len()].to_owned() + &number;
+        Ok(with_unit(&number, cell.column, measure).unwrap_or(number))
     }
 }
 

@@ -18,7 +18,12 @@ impl Checker<'_> {
         }
         match &formula.kind {
             ExprKind::Quantity(quantity) => self.quantity(quantity, span),
-            ExprKind::Dice(dice) => self.dice((**dice).clone(), span),
+            ExprKind::Dice(written) => match &written.quantity {
+                Some(quantity) if self.graph.knows_unit_of(quantity) => {
+                    self.quantity(quantity, span)
+                }
+                _ => self.dice(written.dice.clone(), span),
+            },
             ExprKind::YesNo(truth) => self.literal(Value::YesNo(*truth), Type::YesNo, span),
             ExprKind::Text(text) => {
                 let text = self.graph.texts.add(text);

@@ -6,6 +6,7 @@ use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{DefId, Entity, Node, NodeId, Part, PartId, Role, Type};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
+use crate::language::syntax::named_dice;
 use crate::language::syntax::tree::{Expr, ExprKind, Name, Relation};
 use ecow::EcoString;
 use indexmap::IndexMap;
@@ -44,13 +45,10 @@ impl Checker<'_> {
             "vehicle" => self.this(PartId::VEHICLE, span),
             "this" => self.this(self.scope.part, span),
             _ if self.book.is_broken(text) => self.broken(span),
-            _ => {
-                let kind = ExprKind::Name(name.clone());
-                match (Expr { span, kind }).plain_dice() {
-                    Some(dice) => self.dice(dice, span),
-                    None => self.report(span, self.unknown_name(name)),
-                }
-            }
+            _ => match named_dice(text) {
+                Some(dice) => self.dice(dice, span),
+                None => self.report(span, self.unknown_name(name)),
+            },
         }
     }
 

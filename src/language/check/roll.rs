@@ -21,6 +21,8 @@ impl Checker<'_> {
             return self.fail(Code::MisplacedRoll, span, message, help);
         }
         let (what, column) = self.rolled_source(&roll.what);
+        let what = self.starting_section(what);
+        let different = roll.different;
         let (times, many) = (roll.times.as_ref(), roll.times.is_some());
         let times = times.map(|times| self.formula_as(times, &Type::WHOLE));
         let result = |ty: Type| if many { ty.list() } else { ty };
@@ -30,6 +32,11 @@ impl Checker<'_> {
                 let help = "Make a table of the results, with a die column.";
                 self.error(Code::WrongType, filter.span, message, help);
             }
+            if different && !self.ty(what).is_unknown() {
+                let message = "`different` draws rows of a table, and these are plain dice";
+                let help = "Write `times`, or make a table of the results, with a die column.";
+                self.error(Code::WrongType, roll.what.span, message, help);
+            }
             self.record_skipped(&roll.filter);
             let dice = self.coerce(what, &Type::Dice);
             let ty = if self.ty(dice).is_unknown() {
@@ -38,7 +45,12 @@ impl Checker<'_> {
                 result(Type::WHOLE)
             };
             let operands: Vec<NodeId> = [dice].into_iter().chain(times).collect();
-            return self.operation(Operation::Roll { column: 0, many }, operands, ty, span);
+            let roll = Operation::Roll {
+                column: 0,
+                many,
+                different,
+            };
+            return self.operation(roll, operands, ty, span);
         };
         let Some(column) = self.die_column(table, depth as usize, column, roll.what.span) else {
             if let Some(filter) = &roll.filter {
@@ -49,12 +61,24 @@ impl Checker<'_> {
         if !many {
             self.check_single_result(what, table, span);
         }
+        if let Some(times) = times.filter(|_| different) {
+            self.check_enough_rows(what, column, times, span);
+        }
         self.with_shared(what, |checker, section| {
             let filter = roll.filter.as_ref();
             let allowed = filter.map(|filter| checker.allowed_rows(section, table, filter));
             let operands: Vec<NodeId> = [section].into_iter().chain(times).chain(allowed).collect();
             let (column, ty) = (column as u32, result(Type::Row(table)));
-            checker.operation(Operation::Roll { column, many }, operands, ty, span)
+            checker.operation(
+                Operation::Roll {
+                    column,
+                    many,
+                    different,
+                },
+                operands,
+                ty,
+                span,
+            )
         })
     }
 
@@ -69,6 +93,7 @@ impl Checker<'_> {
         let roll = Operation::Roll {
             column: 0,
             many: false,
+            different: false,
         };
         self.operation(roll, [side], Type::WHOLE, self.graph.span(side))
     }
@@ -88,6 +113,34 @@ impl Checker<'_> {
         (self.field(of, name, what.span), None)
     }
 
+    /// A roll on a whole table starts at the section that has the table's own name, if there is one.
+    fn starting_section(&mut self, what: NodeId) -> NodeId {
+        let Type::Section(table, 0) = self.ty(what) else {
+            return what;
+        };
+        let (root, name) = (self.graph[table].root, &self.graph[table].name);
+        match self.graph.subsection(root, name) {
+            Some(start) => {
+                let span = self.graph.span(what);
+                self.literal(Value::Section(start), Type::Section(table, 1), span)
+            }
+            None => what,
+        }
+    }
+
+    fn check_enough_rows(&mut self, section: NodeId, column: usize, times: NodeId, span: Span) {
+        if let Some(Value::Section(section)) = self.constant(section)
+            && let Some(Value::Number(wanted)) = self.constant(times)
+            && self.graph[self.graph[section].table].complete
+        {
+            let rows = self.graph.results(section, column).len();
+            if wanted > rows as f64 {
+                let (cause, help) = self.graph.too_few_rows(section, wanted, rows);
+                self.error(Code::NoRow, span, format!("this roll {cause}"), help);
+            }
+        }
+    }
+
     fn die_column(
         &mut self,
         table: TableId,
@@ -103,6 +156,7 @@ impl Checker<'_> {
                 format!("Say which, as in `roll {name}[kind]`."),
             ),
             (Some(column), _) | (None, &[column]) => return Some(column),
+            (None, &[first, ..]) if table.has_die_per_section => return Some(first),
             (None, []) => (
                 format!("`{name}` has no die column"),
                 "Give it one, with a heading such as `d6` or `d100`.".to_owned(),

@@ -1,6 +1,7 @@
 //! The expression graph: a checked ruleset, with names turned into indices and units into factors.
 
 mod circle;
+mod figure;
 mod missing;
 mod names;
 mod node;

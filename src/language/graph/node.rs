@@ -113,7 +113,12 @@ pub enum Operation {
     /// Of rows that have the same cells in these columns, one may stand for all.
     Reachable(Option<Arc<Vec<usize>>>),
     /// Dice or a section; how many times, if `many`; and the rows allowed, if there is a `where`.
-    Roll { column: u32, many: bool },
+    /// With `different`, no row comes up twice.
+    Roll {
+        column: u32,
+        many: bool,
+        different: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,10 +3,11 @@
 use super::{DefId, Graph, RowId, SectionId, TableId, TextId, Type, Value};
 use crate::language::quantity::band::Band;
 use crate::language::quantity::dice::Dice;
+use crate::language::quantity::digits;
 use crate::language::source::Span;
-use crate::language::source::words::quoted;
+use crate::language::source::words::{counted, quoted};
 use ecow::EcoString;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
 
@@ -22,6 +23,8 @@ pub struct Table {
     pub interpolate: bool,
     /// A grid is held as two keys and one more column, which a look-up reads at once.
     pub is_grid: bool,
+    /// Whether each section fills in just one die column, which is then the one that it rolls.
+    pub has_die_per_section: bool,
     /// Whether no row was lost to a mistake. If one was, its absence is not reported too.
     pub complete: bool,
     /// The keys of the names of rows that house rules have removed.
@@ -180,6 +183,54 @@ impl Graph {
         }
     }
 
+    /// Finds the die column that a section uses when a roll by `column` comes to it.
+    #[inline]
+    pub fn die_of(&self, section: SectionId, column: usize) -> usize {
+        let section = &self[section];
+        match section.faces.first() {
+            Some((&own, _)) if self[section.table].has_die_per_section => own,
+            _ => column,
+        }
+    }
+
+    /// Lists the rows that a roll by `column` can land on in a section.
+    pub fn landings(&self, section: SectionId, column: usize) -> impl Iterator<Item = RowId> {
+        self[section].rolled_rows(self.die_of(section, column))
+    }
+
+    /// Lists the different rows that a roll can end at, in this section or one that it leads to.
+    pub fn results(&self, section: SectionId, column: usize) -> IndexSet<RowId> {
+        let (mut sections, mut results) = (IndexSet::from([section]), IndexSet::new());
+        let mut next = 0;
+        while let Some(&section) = sections.get_index(next) {
+            for row in self.landings(section, column) {
+                sections.extend(&self[row].instead);
+                if self[row].instead.is_empty() {
+                    results.insert(self.first_named(row));
+                }
+            }
+            next += 1;
+        }
+        results
+    }
+
+    /// Words the mistake of asking for more different rows than can come up, and its help.
+    pub fn too_few_rows(
+        &self,
+        section: SectionId,
+        wanted: f64,
+        rows: usize,
+    ) -> (String, &'static str) {
+        let (wanted, title) = (digits::full(wanted), &self[section].title);
+        let rows = counted(rows, "row");
+        (
+            format!(
+                "asks for {wanted} different results, but only {rows} of `{title}` can come up"
+            ),
+            "Ask for fewer, or write `times` in place of `different` to let rows repeat.",
+        )
+    }
+
     /// Says whether this is a die column, and some total on it gives this row.
     pub fn can_roll(&self, row: RowId, column: usize) -> bool {
         let mut rolled = self[self[row].section].rolled_rows(column);
@@ -200,8 +251,8 @@ impl Graph {
     }
 
     /// Lists a section, and every section that its rows send a roll on to.
-    pub fn reachable(&self, section: SectionId) -> indexmap::IndexSet<SectionId> {
-        let mut sections = indexmap::IndexSet::from([section]);
+    pub fn reachable(&self, section: SectionId) -> IndexSet<SectionId> {
+        let mut sections = IndexSet::from([section]);
         let mut next = 0;
         while let Some(&section) = sections.get_index(next) {
             let rows = self[section].rows.iter();

@@ -9,6 +9,19 @@ pub struct Handful {
     pub count: u32,
     pub sides: u32,
     pub times: i64,
+    pub counting: Counting,
+}
+
+/// How the faces of a handful make its sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Counting {
+    All,
+    Highest(u32),
+    Lowest(u32),
+    /// A die that shows its top face is thrown again, and added.
+    Exploding,
+    /// The three faces count as −1, 0 and 1.
+    Fudge,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,6 +40,8 @@ pub enum DiceFault {
     TooManySides,
     TooLarge,
     Fraction,
+    BadKeep,
+    Endless,
 }
 
 impl DiceFault {
@@ -58,6 +73,15 @@ impl DiceFault {
                 "dice work in whole numbers".into(),
                 "Roll first and then divide or add, as in (roll 10d20) / 10.",
             ),
+            DiceFault::BadKeep => (
+                "a throw must keep at least one of its dice, and can't keep more than it has"
+                    .into(),
+                "Write 4d6kh3 to keep the highest three of four, or 2d20kl1 for the lower of two.",
+            ),
+            DiceFault::Endless => (
+                "a die with one side would explode for ever".into(),
+                "Leave out the `!`.",
+            ),
         }
     }
 }
@@ -65,7 +89,10 @@ impl DiceFault {
 /// Every total stays exact as an `f64`.
 const LARGEST: i128 = 1 << 52;
 
-fn integer(x: f64) -> Result<i64, DiceFault> {
+/// One die explodes at most this often. Even a coin would get so far only once in 10³⁰ throws.
+pub const MOST_EXPLOSIONS: i64 = 100;
+
+pub(super) fn integer(x: f64) -> Result<i64, DiceFault> {
     let x = super::arithmetic::whole(x).ok_or(DiceFault::Fraction)?;
     if x.abs() > LARGEST as f64 {
         Err(DiceFault::TooLarge)
@@ -80,7 +107,31 @@ impl Handful {
             count,
             sides,
             times,
+            counting: Counting::All,
         }
+    }
+
+    /// Describes the possible sums, before `times`: the lowest, and two series of equal strides that
+    /// rise from it. Each series is its stride and its number of strides.
+    pub(super) fn sums(&self) -> (i64, [(i64, i64); 2]) {
+        let (count, sides) = (i64::from(self.count), i64::from(self.sides));
+        let plain = |count: i64| [(1, count * (sides - 1)), (1, 0)];
+        match self.counting {
+            Counting::All => (count, plain(count)),
+            Counting::Highest(kept) | Counting::Lowest(kept) => (kept.into(), plain(kept.into())),
+            Counting::Fudge => (-count, plain(count)),
+            Counting::Exploding => (
+                count,
+                [(1, count * (sides - 2)), (sides, count * MOST_EXPLOSIONS)],
+            ),
+        }
+    }
+
+    /// Returns the lowest and the highest sum, before `times`.
+    fn extremes(&self) -> (i64, i64) {
+        let (low, series) = self.sums();
+        let rise: i64 = series.iter().map(|(stride, count)| stride * count).sum();
+        (low, low + rise)
     }
 }
 
@@ -110,6 +161,26 @@ impl Dice {
         }
     }
 
+    /// Makes dice such as `4d6kh3`, whose faces are not simply added.
+    pub fn counted(count: f64, sides: f64, counting: Counting) -> Result<Dice, DiceFault> {
+        let mut dice = Dice::new(count, sides)?;
+        for handful in &mut dice.handfuls {
+            handful.counting = match counting {
+                Counting::Highest(kept) | Counting::Lowest(kept) if kept == handful.count => {
+                    Counting::All
+                }
+                Counting::Highest(kept) | Counting::Lowest(kept)
+                    if kept == 0 || kept > handful.count =>
+                {
+                    return Err(DiceFault::BadKeep);
+                }
+                Counting::Exploding if handful.sides == 1 => return Err(DiceFault::Endless),
+                counting => counting,
+            };
+        }
+        Ok(dice)
+    }
+
     pub fn constant(value: f64) -> Result<Dice, DiceFault> {
         Ok(Dice::of(Vec::new(), integer(value)?))
     }
@@ -137,23 +208,26 @@ impl Dice {
         Some(Dice::of(handfuls.collect(), 0))
     }
 
-    /// Writes the dice as a die column's heading, such as `d100` or `2d6`, if they can be one.
-    pub fn heading(&self) -> Option<String> {
-        let top = u32::try_from(self.extremes().1).ok()?;
-        match self.handfuls[..] {
-            _ if Dice::of_digits(top).as_ref() == Some(self) => Some(format!("d{top}")),
-            [only] if only.times == 1 && self.plus == 0 => Some(match (only.count, only.sides) {
-                (1, sides) if Dice::of_digits(sides).is_none() => format!("d{sides}"),
-                _ => self.to_string(),
-            }),
-            _ => None,
+    /// Writes the dice as a die column's heading, such as `d100`, `2d6` or `1d6+1d8`.
+    pub fn heading(&self) -> String {
+        let top = u32::try_from(self.extremes().1).unwrap_or(0);
+        let digits = Dice::of_digits(top);
+        let usual = digits.or_else(|| Dice::new(1.0, top.into()).ok());
+        if usual.as_ref() == Some(self) {
+            format!("d{top}")
+        } else {
+            self.to_string()
         }
     }
 
     pub fn added(&self, other: &Dice) -> Result<Dice, DiceFault> {
         let mut sum = Dice::of(self.handfuls.clone(), self.plus + other.plus);
         for handful in &other.handfuls {
-            let is_like = |h: &&mut Handful| (h.sides, h.times) == (handful.sides, handful.times);
+            // The best of two dice, twice, is not the best two of four.
+            let is_like = |h: &&mut Handful| {
+                (h.sides, h.times, h.counting) == (handful.sides, handful.times, handful.counting)
+                    && !matches!(h.counting, Counting::Highest(_) | Counting::Lowest(_))
+            };
             match sum.handfuls.iter_mut().find(is_like) {
                 Some(like) => like.count += handful.count,
                 None => sum.handfuls.push(*handful),
@@ -165,14 +239,13 @@ impl Dice {
     pub fn multiplied(&self, by: f64) -> Result<Dice, DiceFault> {
         let by = integer(by)?;
         let scale = |x: i64| x.checked_mul(by).ok_or(DiceFault::TooLarge);
-        let scaled = |h: &Handful| Ok(Handful::new(h.count, h.sides, scale(h.times)?));
+        let scaled = |h: &Handful| scale(h.times).map(|times| Handful { times, ..*h });
         let handfuls = self.handfuls.iter().filter(|_| by != 0).map(scaled);
         Dice::of(handfuls.collect::<Result<_, _>>()?, scale(self.plus)?).within_limits()
     }
 
     fn within_limits(self) -> Result<Dice, DiceFault> {
-        let reach =
-            |h: &Handful| i128::from(h.count) * i128::from(h.sides) * i128::from(h.times).abs();
+        let reach = |h: &Handful| i128::from(h.extremes().1) * i128::from(h.times).abs();
         if self.count() > limits::DICE {
             Err(DiceFault::TooMany)
         } else if self.handfuls.iter().map(reach).sum::<i128>() + i128::from(self.plus).abs()
@@ -192,44 +265,31 @@ impl Dice {
     pub fn extremes(&self) -> (i64, i64) {
         let (mut low, mut high) = (self.plus, self.plus);
         for handful in &self.handfuls {
-            let ones = i64::from(handful.count) * handful.times;
-            let tops = ones * i64::from(handful.sides);
+            let (ones, tops) = handful.extremes();
+            let (ones, tops) = (ones * handful.times, tops * handful.times);
             low += ones.min(tops);
             high += ones.max(tops);
         }
         (low, high)
     }
 
-    /// Tells whether some throw gives this total. Returns `None` if `steps` run out first.
-    pub fn can_give(&self, total: f64, steps: &mut u64) -> Option<bool> {
-        let Ok(total) = integer(total) else {
-            return Some(false);
-        };
-        let (low, high) = self.extremes();
-        // A handful's sums rise evenly from its lowest, so a stride and a count describe them.
-        let mut progressions: Vec<(i64, i64)> = self
-            .handfuls
-            .iter()
-            .map(|h| (h.times.abs(), i64::from(h.count) * i64::from(h.sides - 1)))
-            .collect();
-        progressions.sort_unstable_by(|a, b| b.cmp(a));
-        let mut open = vec![(0, total - low, high - low)];
-        while let Some((index, wanted, reach)) = open.pop() {
-            let Some(&(stride, strides)) = progressions.get(index) else {
-                if wanted == 0 {
-                    return Some(true);
-                }
-                continue;
-            };
-            let rest = reach - stride * strides;
-            for taken in (wanted - rest + stride - 1).div_euclid(stride).max(0)
-                ..=wanted.div_euclid(stride).min(strides)
-            {
-                *steps = steps.checked_sub(8)?;
-                open.push((index + 1, wanted - taken * stride, rest));
-            }
+    /// Returns the top face of a d10, a d100 or a d1000, which is printed as noughts.
+    pub fn top_shown_as_zero(&self) -> Option<i64> {
+        match self.extremes() {
+            (1, top @ (10 | 100 | 1000)) => Some(top),
+            _ => None,
         }
-        Some(false)
+    }
+
+    /// Gives the die that a book means by a d100 whose rows run from `00` to `99`.
+    pub fn counted_from_zero(&self) -> Dice {
+        Dice::of(self.handfuls.clone(), self.plus - 1)
+    }
+
+    /// Tells whether these dice have no highest total, or no lowest, for all practical purposes.
+    pub fn explodes(&self) -> bool {
+        let mut handfuls = self.handfuls.iter();
+        handfuls.any(|handful| handful.counting == Counting::Exploding)
     }
 }
 
@@ -248,7 +308,14 @@ impl fmt::Display for Dice {
                 _ if index > 0 => "+",
                 _ => "",
             };
-            write!(f, "{sign}{}d{}", handful.count, handful.sides)?;
+            let Handful { count, sides, .. } = handful;
+            match handful.counting {
+                Counting::All => write!(f, "{sign}{count}d{sides}"),
+                Counting::Highest(kept) => write!(f, "{sign}{count}d{sides}kh{kept}"),
+                Counting::Lowest(kept) => write!(f, "{sign}{count}d{sides}kl{kept}"),
+                Counting::Exploding => write!(f, "{sign}{count}d{sides}!"),
+                Counting::Fudge => write!(f, "{sign}{count}dF"),
+            }?;
             if handful.times.abs() != 1 {
                 write!(f, "*{}", handful.times.abs())?;
             }
@@ -258,31 +325,5 @@ impl fmt::Display for Dice {
         } else {
             write!(f, "{:+}", self.plus)
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_totals_that_a_throw_can_give_are_possible() {
-        let totals = |dice: Dice| {
-            (-10..80)
-                .filter(|&n| dice.can_give(n.into(), &mut 1000) == Some(true))
-                .collect::<Vec<_>>()
-        };
-        let d = |count, sides| Dice::new(count, sides).unwrap();
-        assert_eq!(totals(d(1.0, 3.0).multiplied(10.0).unwrap()), [10, 20, 30]);
-        assert_eq!(
-            totals(
-                d(1.0, 2.0)
-                    .added(&d(1.0, 3.0).multiplied(-1.0).unwrap())
-                    .unwrap()
-            ),
-            [-2, -1, 0, 1]
-        );
-        assert_eq!(totals(Dice::of_digits(66).unwrap()).len(), 36);
-        assert_eq!(totals(Dice::constant(4.0).unwrap()), [4]);
     }
 }

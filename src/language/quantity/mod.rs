@@ -8,4 +8,5 @@ pub mod dice;
 pub mod digits;
 pub mod money;
 pub mod standard;
+mod totals;
 pub mod unit;

@@ -1,6 +1,7 @@
 //! Reads what only a cell or a vehicle may hold: lone numbers, bands and ranges.
 
-use super::literal::{bad_dice, edge};
+use super::dice::bad_dice;
+use super::literal::edge;
 use super::parser::{Parser, Rule};
 use super::tree::Quantity;
 use crate::language::diagnostic::Diagnostic;
@@ -11,17 +12,11 @@ use crate::language::source::Span;
 /// A key of numbers, as the comparisons that a number in its band passes.
 pub type NumberKey = Vec<(Comparison, Quantity)>;
 
-/// Reads `35,000`, `2,500¥` or `1.5 t`.
+/// Reads `35,000`, `2,500¥`, `1.5 t` or `1 1/2 t`.
 pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
     // Most cells are plain digits, which need no parser.
     if (1..16).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit()) {
-        return Some(Quantity {
-            amount: text.parse().ok()?,
-            precision: 1.0,
-            percent: false,
-            unit: None,
-            is_enclosed: false,
-        });
+        return Some(Quantity::bare(text.parse().ok()?));
     }
     let parser = Parser::new(text, span);
     // The grammar would take a `#` for the start of a comment.
@@ -60,7 +55,9 @@ pub fn key(text: &str, span: Span) -> Option<NumberKey> {
 pub fn dice_range(text: &str, span: Span) -> Option<Result<Dice, Diagnostic>> {
     match key(text, span)?.as_slice() {
         [(Comparison::AtLeast, low), (Comparison::AtMost, high)]
-            if low.is_bare() && high.is_bare() =>
+            if [low, high]
+                .iter()
+                .all(|end| end.is_bare() && !end.is_fraction) =>
         {
             let dice = Dice::range(low.amount.min(high.amount), high.amount.max(low.amount));
             Some(dice.map_err(|fault| bad_dice(fault, span)))

@@ -32,9 +32,29 @@ pub struct Quantity {
     pub unit: Option<Box<UnitSyntax>>,
     /// Whether it stands alone in parentheses, as in `1 / (2 kg)`.
     pub is_enclosed: bool,
+    /// Whether it is a lone number such as `1/2`, which a formula would read as a division.
+    pub is_fraction: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct DiceSyntax {
+    pub dice: Dice,
+    /// What `4dF` means in a ruleset that has a unit called `dF`.
+    pub quantity: Option<Quantity>,
 }
 
 impl Quantity {
+    pub fn bare(amount: f64) -> Quantity {
+        Quantity {
+            amount,
+            precision: 1.0,
+            percent: false,
+            unit: None,
+            is_enclosed: false,
+            is_fraction: false,
+        }
+    }
+
     /// Returns the number, with a percentage as its fraction.
     pub fn number(&self) -> f64 {
         if self.percent {
@@ -60,7 +80,7 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Quantity(Quantity),
-    Dice(Box<Dice>),
+    Dice(Box<DiceSyntax>),
     YesNo(bool),
     Text(EcoString),
     /// Text with formulas inside.
@@ -115,6 +135,8 @@ pub struct GoalSyntax {
 #[derive(Clone, Debug)]
 pub struct RollSyntax {
     pub times: Option<Expr>,
+    /// Whether no row may come up twice.
+    pub different: bool,
     pub what: Expr,
     pub filter: Option<Expr>,
 }
@@ -149,11 +171,8 @@ impl Expr {
     /// Evaluates plain arithmetic on dice and whole numbers, such as `2d6 + 1`.
     pub fn plain_dice(&self) -> Option<Dice> {
         match &self.kind {
-            ExprKind::Dice(dice) => Some((**dice).clone()),
-            ExprKind::Name(name) => {
-                let sides: u32 = name.text.strip_prefix(['d', 'D'])?.parse().ok()?;
-                Dice::of_digits(sides).or_else(|| Dice::new(1.0, sides.into()).ok())
-            }
+            ExprKind::Dice(written) => Some(written.dice.clone()),
+            ExprKind::Name(name) => super::named_dice(&name.text),
             ExprKind::Negate(inner) => inner.plain_dice()?.multiplied(-1.0).ok(),
             ExprKind::Arithmetic(first, rest) => {
                 let apply = |left: Dice, (operator, right): &(Operator, Expr)| match operator {

@@ -176,8 +176,8 @@ impl<'a> Parser<'a> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::name => ExprKind::Name(self.name(pair)),
-            Rule::quantity => ExprKind::Quantity(self.quantity(pair)?),
-            Rule::dice => ExprKind::Dice(self.dice(&pair)?.into()),
+            Rule::quantity | Rule::draws => ExprKind::Quantity(self.quantity(pair)?),
+            Rule::dice => ExprKind::Dice(self.dice_syntax(pair)?.into()),
             Rule::text => return self.text(pair),
             Rule::truth => ExprKind::YesNo(matches!(pair.as_str(), "yes" | "true")),
             Rule::previous => ExprKind::Previous,
@@ -257,12 +257,14 @@ impl<'a> Parser<'a> {
 
     fn roll(&self, children: &mut Children<'a>) -> Parsed<ExprKind> {
         let first = self.term_with_suffixes(children.next()?)?;
+        let different = children.take(Rule::k_different).is_some();
         let (times, what) = match children.take(Rule::rolled) {
             Some(second) => (Some(first), self.term_with_suffixes(second)?),
             None => (None, first),
         };
         Ok(ExprKind::Roll(Box::new(RollSyntax {
             times,
+            different,
             what,
             filter: self.optional_formula(children)?,
         })))

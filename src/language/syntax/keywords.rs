@@ -92,8 +92,8 @@ mod tests {
     const TEXTMATE: &str = include_str!("../../../grammar/vscode/wainwright.tmLanguage.json");
 
     /// The words that mean something only at one place in a declaration, which no Rust code lists.
-    const CONTEXTUAL: &str =
-        "about at by interpolate license list one over prefix printed starting under up whole";
+    const CONTEXTUAL: &str = "about at by different interpolate license list one over prefix \
+        printed starting under up whole";
 
     fn words(text: &'static str) -> Words {
         text.split(|c: char| !c.is_ascii_alphabetic())
@@ -146,7 +146,10 @@ mod tests {
             .collect();
         assert!(!not_units.is_empty());
         for listed in not_units {
-            assert_eq!(words(listed), &joiners | &words("up under over starting"));
+            assert_eq!(
+                words(listed),
+                &joiners | &words("up under over starting different")
+            );
         }
     }
 

@@ -1,11 +1,11 @@
-//! Builds numbers, units, dice and text.
+//! Builds numbers, units and text.
 
 use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::{Expr, ExprKind, Name, Quantity, UnitSyntax};
-use crate::language::diagnostic::{Diagnostic, error};
+use crate::language::diagnostic::error;
 use crate::language::quantity::arithmetic::Comparison;
-use crate::language::quantity::dice::{Dice, DiceFault};
 use crate::language::source::Span;
+use unicode_normalization::UnicodeNormalization;
 
 impl<'a> Parser<'a> {
     /// Builds a `quantity` in a formula, or a `lone` number.
@@ -23,29 +23,28 @@ impl<'a> Parser<'a> {
             let problem = error!(AmbiguousNumber, "`{written}` could be one number or two");
             return Err(problem.at(span).help(help));
         }
-        let digits: String = written
-            .chars()
-            .filter(|c| c.is_ascii() && !matches!(c, ',' | '_'))
-            .collect();
-        let amount: f64 = digits.parse().unwrap_or(f64::NAN);
+        let is_fraction = number.as_rule() == Rule::fraction;
+        let (amount, precision) = if is_fraction {
+            fraction(written).ok_or_else(|| error!(Syntax, "this is not a fraction").at(span))?
+        } else {
+            decimal(written)
+        };
         if !amount.is_finite() {
             let problem = error!(Arithmetic, "this number is too large");
             return Err(problem.at(span).help("Numbers reach to about 1e308."));
         }
-        let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
-        let decimals = mantissa.split_once('.').unwrap_or_default().1.len();
         let percent = children.take(Rule::percent).is_some();
         let unit = match symbol {
             Some(symbol) => Some(self.factors(symbol.span, vec![(symbol, 1.0)], children)?),
             None => children.optional(Rule::unit, |unit| self.unit(unit))?,
         };
-        let precision = libm::exp10(exponent.parse().unwrap_or(0.0) - decimals as f64);
         Ok(Quantity {
             amount: if negative { -amount } else { amount },
             precision,
             percent,
             unit: unit.map(Box::new),
             is_enclosed: false,
+            is_fraction,
         })
     }
 
@@ -70,22 +69,6 @@ impl<'a> Parser<'a> {
             let power = factor.any().map_or(1.0, |power| exponent(power.as_str()));
             factors.push((name, sign * power));
         }
-    }
-
-    /// Reads `2d6`, or the `d100` of a heading.
-    pub fn dice(&self, pair: &Pair) -> Parsed<Dice> {
-        let written = pair.as_str().replace('_', "");
-        let (count, sides) = written.split_once(['d', 'D']).unwrap_or_default();
-        let Ok(sides) = sides.parse::<f64>() else {
-            let help = format!("Write the sides after the `d`, as in {count}d6.");
-            let problem = error!(BadDice, "these dice do not say how many sides they have");
-            return Err(problem.at(self.span(pair)).help(help));
-        };
-        if let Some(digits) = Dice::of_digits(sides as u32).filter(|_| count.is_empty()) {
-            return Ok(digits);
-        }
-        Dice::new(count.parse().unwrap_or(1.0), sides)
-            .map_err(|fault| bad_dice(fault, self.span(pair)))
     }
 
     pub fn text(&self, pair: Pair<'a>) -> Parsed<Expr> {
@@ -133,6 +116,37 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Returns a number, and the place value of its last digit.
+fn decimal(written: &str) -> (f64, f64) {
+    let digits = written.replace(|c: char| !c.is_ascii() || matches!(c, ',' | '_'), "");
+    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
+    let decimals = mantissa.split_once('.').unwrap_or_default().1.len();
+    let precision = libm::exp10(exponent.parse().unwrap_or(0.0) - decimals as f64);
+    (digits.parse().unwrap_or(f64::NAN), precision)
+}
+
+/// Works like [`decimal`], for `1/2`, `1 1/2` or `1½`.
+fn fraction(written: &str) -> Option<(f64, f64)> {
+    // The space keeps `1½` from becoming 11/2.
+    let spaced = |c: char| {
+        if c.is_ascii() || c == '⁄' {
+            c.into()
+        } else {
+            format!(" {c}")
+        }
+    };
+    let plain: String = String::from_iter(written.chars().map(spaced))
+        .nfkc()
+        .collect();
+    let numbers = plain.split(|c: char| !c.is_ascii_digit());
+    let numbers: Vec<f64> = numbers.filter_map(|digits| digits.parse().ok()).collect();
+    match numbers[..] {
+        [above, below] if below > 0.0 => Some((above / below, 1.0 / below)),
+        [whole, above, below] if above < below => Some((whole + above / below, 1.0 / below)),
+        _ => None,
+    }
+}
+
 fn exponent(written: &str) -> f64 {
     let number = |text: &str| text.replace('_', "").parse().unwrap_or(f64::NAN);
     match written.trim_matches(['(', ')']) {
@@ -151,9 +165,4 @@ pub fn edge(pair: &Pair) -> Comparison {
         "under" => Comparison::Less,
         _ => Comparison::AtMost,
     }
-}
-
-pub fn bad_dice(fault: DiceFault, span: Span) -> Diagnostic {
-    let (cause, fix) = fault.explain();
-    error!(BadDice, "{cause}").at(span).help(fix)
 }

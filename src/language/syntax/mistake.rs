@@ -183,6 +183,10 @@ impl ParseFailure<'_> {
                 "this row is not part of a table",
                 "Start a table with a line such as `table Engines`.",
             ),
+            "!" if before.ends_with(digit) && rest[1..].starts_with(['<', '>']) => (
+                "dice explode on their top face, and no other can be chosen",
+                "To compare their total, put a space after the `!`, as in `3d6! > 12`.",
+            ),
             "!" => ("`!` is not an operator", "Write `not`."),
             "*" if before.ends_with('*') => (
                 "`**` is not an operator",

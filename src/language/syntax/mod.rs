@@ -1,7 +1,9 @@
 //! Parses text into a syntax tree. pest's types stay inside this module.
 
+mod affixed;
 mod cell;
 mod declaration;
+mod dice;
 mod expr;
 mod formula;
 pub mod keywords;
@@ -14,7 +16,9 @@ mod placement;
 mod table;
 pub mod tree;
 
+pub use affixed::{Affixed, prefixed_key};
 pub use cell::{NumberKey, dice_range, key, lone_number};
+pub use dice::named_dice;
 pub use table::is_ruled;
 
 use crate::language::diagnostic::{Diagnostic, error, is_flood};

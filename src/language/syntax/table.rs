@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
         let die = children
             .take(Rule::die)
             .or_else(|| (first.as_rule() == Rule::die).then(|| first.clone()));
-        let die = die.map(|die| self.dice(&die)).transpose()?;
+        let die = die.map(|die| self.die(&die)).transpose()?;
         Ok(HeadingSyntax {
             name: self.name(first),
             ty: self.optional_type(&mut children)?,

@@ -219,7 +219,7 @@ fn with_die(
     let dice = syntax::formula(formula, Span::default())
         .ok()?
         .plain_dice()?;
-    let heading = dice.heading()?;
+    let heading = Some(dice.heading()).filter(|it| !it.contains(['+', '-', '*', '!', 'k', 'F']))?;
     let (lowest, highest) = dice.extremes();
     let can_give = |low: i64, high: i64| {
         let is_possible = |&total: &i64| dice.can_give(total as f64, &mut 1000) == Some(true);

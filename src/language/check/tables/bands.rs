@@ -30,15 +30,15 @@ impl Checker<'_> {
             let problem = error!(BadCell, "{before}{} {after}", quoted(&cell.text));
             problem.at(cell.span).help(help)
         };
+        let is_own = |symbol: &str| self.graph.units.contains_key(symbol);
         let key = syntax::key(&cell.text, cell.span)
+            .or_else(|| syntax::prefixed_key(&cell.text, is_own, cell.span))
             .ok_or_else(|| unreadable("", "is not a number or a band of numbers"))?;
         let mut band = Band::default();
         for (comparison, quantity) in key {
             let mut at = self.graph.read_lone(&quantity, &measure, cell.span)?;
             // On a d100, `00` is the top face; so is `0` on a d10.
-            if let Some((1, top @ (10 | 100 | 1000))) =
-                die.map(Dice::extremes).filter(|_| at == 0.0)
-            {
+            if let Some(top) = die.and_then(Dice::top_shown_as_zero).filter(|_| at == 0.0) {
                 at = top as f64;
             }
             let side = match comparison {
@@ -125,12 +125,14 @@ impl Checker<'_> {
         let (lowest, highest) = die.extremes();
         let possible = |band: Band| {
             let (low, high) = band.whole_numbers()?;
-            let can_give = |total: &i64| die.can_give(*total as f64, &mut 10_000).unwrap_or(true);
-            let totals = low.max(lowest as f64) as i64..=high.min(highest as f64) as i64;
-            Some((
-                totals.clone().find(can_give)?,
-                totals.clone().rfind(can_give)?,
-            ))
+            die.totals_within(low as i64, high as i64)
+        };
+        let up_to = |high: i64| {
+            if high == highest && die.explodes() {
+                "or more".to_owned()
+            } else {
+                format!("to {high}")
+            }
         };
         for index in 0..=entries.len() {
             let (below, above) = (entries[..index].last(), entries.get(index));
@@ -141,7 +143,7 @@ impl Checker<'_> {
                 let totals = if low == high {
                     low.to_string()
                 } else {
-                    format!("{low} to {high}")
+                    format!("{low} {}", up_to(high))
                 };
                 let message = format!("`{title}` has no row for a roll of {totals}");
                 let at = below.or(above).map_or(heading, |entry| entry.1.span);
@@ -159,7 +161,7 @@ impl Checker<'_> {
                 let range = quoted(&cell.text);
                 let problem = error!(BadCell, "{range} has totals that these dice can't give")
                     .at(cell.span)
-                    .label(heading, format!("from {lowest} to {highest}"))
+                    .label(heading, format!("from {lowest} {}", up_to(highest)))
                     .help("Mend the range, or the dice in the heading.");
                 self.problems.push(problem);
             }

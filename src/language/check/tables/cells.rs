@@ -6,9 +6,10 @@ use crate::language::check::declare::named;
 use crate::language::check::definition::{Body, PendingDefinition};
 use crate::language::diagnostic::{Code, Diagnostic, error, is_flood};
 use crate::language::graph::{
-    self, Content, Definition, PartId, Role, RowId, TableId, Type, Value,
+    self, Content, Definition, Measure, PartId, Role, RowId, TableId, Type, Value,
 };
 use crate::language::house::{ChangeStep, Origin};
+use crate::language::quantity::unit::Unit;
 use crate::language::source::words::{is_dash, quoted, yes_or_no};
 use crate::language::syntax;
 use crate::language::syntax::tree::*;
@@ -116,11 +117,12 @@ impl<'a> Checker<'a> {
                 ExprKind::List(names.map(|kind| Expr { span: *span, kind }).collect())
             }
             Type::YesNo if let Some(truth) = yes_or_no(text) => ExprKind::YesNo(truth),
-            Type::Number(_) if let Some(quantity) = syntax::lone_number(text, *span) => {
+            Type::Number(measure) if let Some(quantity) = self.cell_figure(cell, measure) => {
                 ExprKind::Quantity(quantity)
             }
             Type::Dice if let Some(range) = syntax::dice_range(text, *span) => {
-                ExprKind::Dice(range?.into())
+                let (dice, quantity) = (range?, None);
+                ExprKind::Dice(DiceSyntax { dice, quantity }.into())
             }
             _ => {
                 let formula = syntax::formula(text, *span);
@@ -129,7 +131,8 @@ impl<'a> Checker<'a> {
                 let is_range = !(text.contains(' ')
                     || matches!(ty, Type::Dice) && starts_with_dice)
                     && text.contains(is_dash)
-                    && syntax::key(text, *span).is_some();
+                    && syntax::key(text, *span)
+                        .is_some_and(|key| key.iter().all(|(_, edge)| !edge.is_fraction));
                 let is_words = match &formula {
                     Ok(formula) => formula.as_name().is_some_and(|name| {
                         !self.is_value(&name.text) && !self.book.is_broken(&name.text)
@@ -169,6 +172,29 @@ impl<'a> Checker<'a> {
             }
         };
         Ok(Expr { span: *span, kind })
+    }
+
+    /// Reads a cell as one number, unless it is also a formula that suits its column.
+    /// So `1/2 s` is half a second under `s`, and a division under `1/s`.
+    fn cell_figure(&self, cell: &CellSyntax, measure: &Measure) -> Option<Quantity> {
+        let lone = syntax::lone_number(&cell.text, cell.span);
+        if lone.as_ref().is_some_and(|number| !number.is_fraction) {
+            return lone;
+        }
+        let figure = self.graph.figure(&cell.text, measure, cell.span)?;
+        let Ok(formula) = syntax::formula(&cell.text, cell.span) else {
+            return Some(figure);
+        };
+        let is_known = |name: &Name| self.is_value(&name.text) || self.book.is_broken(&name.text);
+        let is_formula = if formula.any(&|kind| matches!(kind, ExprKind::Name(_))) {
+            !formula.any(&|kind| matches!(kind, ExprKind::Name(name) if !is_known(name)))
+        } else {
+            let unit = figure.unit.as_ref().map(|unit| self.graph.read_unit(unit));
+            let unit = unit.unwrap_or(Ok(Unit::PLAIN)).ok();
+            let divided = unit.and_then(|unit| unit.raised(-1.0));
+            divided.is_some_and(|unit| unit.measures_same(&measure.unit))
+        };
+        (!is_formula).then_some(figure)
     }
 
     /// Gives the content of a cell that is written out, and needs no definition of its own.

@@ -2,9 +2,6 @@
 
 use super::draft::TableDraft;
 use crate::language::check::Checker;
-use crate::language::diagnostic::error;
-use crate::language::graph::Type;
-use crate::language::quantity::dice::Dice;
 use crate::language::syntax::tree::TypeKind;
 
 impl Checker<'_> {
@@ -35,33 +32,6 @@ impl Checker<'_> {
                 let message = "this row only sends a roll elsewhere, so its figures are never read";
                 let help = "Leave the cell blank, or empty the row's `instead` cell.";
                 self.ignored(cell.span, message, help);
-            }
-        }
-    }
-
-    /// A column that has a row for 1 can only mean one die with 666 sides.
-    pub fn read_d666_by_its_rows(&mut self, draft: &mut TableDraft) {
-        for column in 0..draft.columns.len() {
-            let is_below_111 = |cell| {
-                let band = self.read_band(cell, &Type::WHOLE, None).unwrap_or_default();
-                band.low
-                    .iter()
-                    .chain(&band.high)
-                    .any(|edge| edge.at < 111.0)
-            };
-            let mut cells = draft
-                .rows
-                .iter()
-                .filter_map(|row| draft.available(row, column));
-            if draft.columns[column].die == Dice::of_digits(666) && cells.any(is_below_111) {
-                let heading = &mut draft.columns[column];
-                heading.die = Dice::new(1.0, 666.0).ok();
-                let problem = error!(
-                    AmbiguousNumber,
-                    "`d666` is three dice read as digits, but these rows are for one die of 666 sides"
-                );
-                let help = "That one die is rolled. To say so, write `1d666`.";
-                self.warn(problem.at(heading.name.span).help(help));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod bands;
 mod cells;
+mod dice;
 mod draft;
 mod edits;
 mod ignored;
@@ -20,7 +21,7 @@ impl<'a> Checker<'a> {
         let mut drafts: Vec<TableDraft> = entries.clone().map(|entry| self.draft(entry)).collect();
         for (draft, entry) in drafts.iter_mut().zip(entries) {
             self.apply_edits(draft, &entry.edits);
-            self.read_d666_by_its_rows(draft);
+            self.read_dice_by_their_rows(draft);
             self.find_ignored_in(draft);
             let columns = (0..draft.columns.len())
                 .map(|index| self.declare_column(draft, index))

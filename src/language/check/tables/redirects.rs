@@ -50,6 +50,12 @@ impl Checker<'_> {
             let sections: IndexSet<SectionId> = sections.collect();
             for (column, ..) in draft.dice() {
                 self.check_endings(&sections, column);
+                if sections
+                    .first()
+                    .is_some_and(|&id| self.graph[self.graph[id].table].has_die_per_section)
+                {
+                    break;
+                }
             }
         }
     }
@@ -58,7 +64,7 @@ impl Checker<'_> {
     /// A section can end if one of its rows is a result, or leads only to sections that can.
     fn check_endings(&mut self, sections: &IndexSet<SectionId>, column: usize) {
         let graph = &self.graph;
-        let rows = |section: SectionId| graph[section].rolled_rows(column);
+        let rows = |section: SectionId| graph.landings(section, column);
         let mut waiting_on: FxHashMap<SectionId, Vec<RowId>> = FxHashMap::default();
         let mut unproven: FxHashMap<RowId, usize> = FxHashMap::default();
         let mut ready = Vec::new();

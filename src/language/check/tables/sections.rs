@@ -33,6 +33,9 @@ impl Checker<'_> {
         let members: Members = draft.rows.iter().zip((first..).map(RowId)).collect();
         let (title, mut parents) = (draft.name.text.to_string(), FxHashMap::default());
         self.graph[table].root = self.section(table, draft, &members, 0, title, &mut parents);
+        let faces = |(_, row): &(_, RowId)| self.graph[self.graph[*row].section].faces.len();
+        self.graph[table].has_die_per_section =
+            draft.keys.len() > 1 && members.iter().all(|member| faces(member) == 1);
         self.link_redirects(draft, &members, &parents);
         let columns = &self.graph[table].columns;
         let is_number = |&key: &usize| matches!(columns[key].ty, Type::Number(_) | Type::Unknown);
