@@ -102,7 +102,7 @@ pub fn vehicles(bytes: &[u8]) {
 pub fn tables(bytes: &[u8]) {
     attempt("fuzz", bytes, |session| {
         let imported = session.import(
-            &session.read_input(Path::new("fuzz"))?,
+            &[session.read_input(Path::new("fuzz"))?],
             ImportRequest::default(),
         )?;
         assert!(

@@ -8,7 +8,7 @@ use crate::formats::import::{ImportOptions, Imported, import};
 use crate::language::diagnostic::{Outcome, error};
 use crate::language::graph::Graph;
 use crate::language::source::limits;
-use crate::language::source::paths::{has_extension, stem};
+use crate::language::source::paths::stem;
 use crate::project::Options;
 
 /// Each field is described by the flag of its name.
@@ -21,8 +21,19 @@ pub struct ImportRequest {
 }
 
 impl Session {
-    pub fn import(&mut self, input: &InputFile, request: ImportRequest) -> Outcome<Imported> {
-        let contents = self.tables_in(input)?;
+    /// Links are followed from any of the files to any other. One that can't be read stops no other.
+    pub fn import(&mut self, inputs: &[InputFile], request: ImportRequest) -> Outcome<Imported> {
+        let read = |input: &InputFile| {
+            let unread = |problems| Contents {
+                problems,
+                ..Contents::default()
+            };
+            (
+                stem(&input.path),
+                self.tables_in(input).unwrap_or_else(unread),
+            )
+        };
+        let files = inputs.iter().map(read).collect();
         let (mut selection, mut rules) = (None, None);
         if let Some(name) = &request.rules {
             let name = self.workspace.argument("--rules", name);
@@ -32,7 +43,6 @@ impl Session {
         let no_rules = Graph::default();
         let options = ImportOptions {
             name: request.name,
-            file_stem: stem(&input.path),
             by: request.by,
             decimal: request.decimal,
             files: selection
@@ -41,7 +51,7 @@ impl Session {
                 .collect(),
             graph: rules.as_ref().map_or(&no_rules, |rules| rules.graph()),
         };
-        import(contents, &options, &mut self.workspace.sources)
+        import(files, &options, &mut self.workspace.sources)
     }
 
     fn tables_in(&mut self, InputFile { name, path, bytes }: &InputFile) -> Outcome<Contents> {
@@ -53,13 +63,9 @@ impl Session {
             read::workbook(bytes, name, &mut self.workspace.sources)?
         } else {
             let file = self.workspace.decode(name, Some(path), bytes, None)?;
-            read::text(
-                &mut self.workspace.sources,
-                file,
-                has_extension(path, "csv"),
-            )?
+            read::text(&mut self.workspace.sources, file, path)?
         };
-        if contents.tables.is_empty() {
+        if contents.tables.is_empty() && contents.problems.is_empty() {
             let help = "A table needs a row of headings, and tabs, commas, semicolons or bars between its cells. \
                 Spaces alone do not show where a cell ends.";
             return Err(error!(TableShape, "no table was found in `{name}`")

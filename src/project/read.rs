@@ -228,6 +228,13 @@ pub fn unreadable(path: &Path, error: &std::io::Error) -> Diagnostic {
 }
 
 pub fn not_text(name: &str) -> Diagnostic {
-    error!(Unreadable, "`{name}` is not UTF-8 text")
-        .help("Save it as plain text, with the encoding UTF-8.")
+    let is_own = [".rules", ".toml", ".json", ".jsonl"]
+        .iter()
+        .any(|it| name.ends_with(it));
+    let help = if is_own {
+        "Save it as plain text, with the encoding UTF-8."
+    } else {
+        "Save it as plain text, with the encoding UTF-8. In Excel, save it as \"CSV UTF-8\"."
+    };
+    error!(Unreadable, "`{name}` is not UTF-8 text").help(help)
 }

@@ -8,17 +8,21 @@ mod editor;
 #[path = "../suite/extremes.rs"]
 mod extremes;
 mod growth;
+mod import;
 mod lsp;
 mod packs;
 mod searches;
 mod serve;
 mod stopwatch;
+#[path = "../suite/import/writers.rs"]
+mod writers;
 
 fn main() {
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 9] = [
         ("packs", packs::run),
         ("search", searches::run),
         ("dice", dice::run),
+        ("import", import::run),
         ("serve", serve::run),
         ("lsp", lsp::run),
         ("growth", growth::run),

@@ -109,7 +109,10 @@ fn a_die_column_takes_any_dice() {
         ("2d20kh1", "1-10", "11+", 0.25),
     ] {
         let table = format!("table T\n  | {heading} | name |\n  | {low} | A |\n  | {high} | B |");
-        close(chance(&exact(&rules(&table), "T", ""), "A"), share);
+        let folder = rules(&table);
+        folder.run("fmt scrap.rules").exits(0);
+        assert!(folder.read("scrap.rules").contains(heading));
+        close(chance(&exact(&folder, "T", ""), "A"), share);
     }
     rules("table T\n  | 3d6! | name |\n  | 3-10 | A |\n  | 11-18 | B |")
         .run("check scrap.rules")

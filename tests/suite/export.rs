@@ -79,7 +79,7 @@ fn a_foundry_table_draws_by_the_die() {
         results,
         [
             json!([[1, 95], 95, "&lt;Ale&gt; (Worth: 1 gp)"]),
-            json!([[96, 100], 5, "Lucky (Roll instead: Rare)"])
+            json!([[96, 100], 5, "Finds[Rare] d100"])
         ]
     );
     assert_eq!(table["results"][0]["_id"].as_str().unwrap().len(), 16);
@@ -200,7 +200,7 @@ fn column() -> impl Strategy<Value = (&'static str, Vec<String>)> {
     let awkward = prop::sample::select(
         &[
             "007", "1,500", "yes", "2d6", "1-3", "=A1", "'+1", "n/a", "5 kg", "**b**", "a\\|b",
-            "&amp;", "<br>", "[a](b)", "",
+            "&amp;", "<br>", "[a](b)", "", "x2", "Cr5", "1/2", "[[a]]", "5*",
         ][..],
     );
     prop_oneof![

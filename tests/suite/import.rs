@@ -1,19 +1,32 @@
 //! `wainwright import`, on tables as people keep them.
 
+mod books;
+mod formats;
+mod links;
+mod lossless;
+mod workbooks;
+mod writers;
+
 use crate::harness::{Folder, Run, project};
 use serde_json::json;
 
-/// Imports a file, and has `check` pass whatever is printed.
+/// Imports a file, and has `check` and `fmt` pass whatever is printed.
 #[track_caller]
 fn import(name: &str, content: impl AsRef<[u8]>, flags: &str) -> Run {
-    let folder = Folder::new();
-    let run = folder
-        .write(name, content)
-        .run(&format!("import {name} {flags}"));
-    folder
-        .write("all.rules", format!("ruleset all\n{}", run.out))
-        .run("check ./all.rules")
-        .exits(0);
+    import_in(
+        Folder::new().write(name, content),
+        &format!("{name} {flags}"),
+    )
+}
+
+/// Leaves what is printed in `scrap.rules`.
+#[track_caller]
+fn import_in(folder: &Folder, arguments: &str) -> Run {
+    let run = folder.run(&format!("import {arguments}"));
+    folder.write("scrap.rules", format!("ruleset scrap\n{}", run.out));
+    folder.run("check ./scrap.rules").exits(0);
+    let tidy = folder.run("fmt --check scrap.rules");
+    assert_eq!(tidy.status, 0, "{}{}", run.out, tidy.err);
     run
 }
 
@@ -106,6 +119,26 @@ fn each_column_takes_the_one_type_that_fits_all_its_cells() {
         ("Bonus", &["10%", "5"], "bonus: text"),
         ("Cost", &["5k", "7k"], "cost: text"),
         ("Cost", &["5 gp", "7 sp"], "cost: text"),
+        ("Price", &["Cr2,500", "MCr1.5", "Cr 40"], "price: Cr"),
+        ("Cost", &["Zk5", "Zk1,500"], "cost: Zk"),
+        ("Cost", &["$1.5M", "$20K"], "cost: dollar"),
+        ("Cost", &["5d", "6d", "7d"], "cost: text"),
+        ("Engine", &["V8", "V6"], "engine: text"),
+        ("Space (t)", &["x2", "×3", "4x"], "space_t: number"),
+        ("Mass (t)", &["1/2", "¼", "1 1/2", "2½ t"], "mass: t"),
+        ("Rate", &["1", "1/4", "0/20", "1", "1", "1"], "rate: text"),
+        ("Cost", &["5% of hull", "20% of hull"], "cost: percent"),
+        ("Speed", &["50*", "60†", "70"], "speed: whole"),
+        (
+            "Damage",
+            &["2D+1", "4d6kh3", "3d6!", "d%", "4dF", "1D6x10"],
+            "damage: dice",
+        ),
+        ("Load (kgs)", &["5"], "load: kg"),
+        ("Speed (kt)", &["5"], "speed: knot"),
+        ("Power (mW)", &["5"], "power: mW"),
+        ("Tons", &["5"], "tons: ton"),
+        ("Cost per Ton", &["5"], "cost_per_ton: whole"),
         ("Serial", &["12345678901234567891"], "serial: text"),
         ("Number", &["5 # or so"], "number: text"),
         ("15 degrees", &["1"], "column_15_degrees: whole"),
@@ -299,8 +332,8 @@ fn a_workbook_keeps_what_its_formats_show() {
     let expected = "unit euro \"€\"
         table EngineTypes by kind, name
         | kind | name | mass: kg | cost: euro | efficiency: percent | turbo: yes/no |
-        | Piston | Small | 120.5 kg | 8000€ | 7% | no |
-        | Piston | Large | 0.3 kg | 12500€ | 110% | yes |
+        | Piston | Small | 120.5 kg | 8000 € | 7% | no |
+        | Piston | Large | 0.3 kg | 12500 € | 110% | yes |
         | Steam | Boiler | 900 kg | -- | 12.5% | no |
         table Mishaps by mishap
         | d100 | mishap | seen: text |
@@ -311,7 +344,7 @@ fn a_workbook_keeps_what_its_formats_show() {
         import("e.xlsx", workbook("engines.xlsx"), "").exits(0),
         expected,
     )
-    .reports("cell B5 is merged")
+    .reports("the merged cell \"Piston\" is repeated")
     .reports("cell C2 is a date");
     import("u.xlsx", workbook("unsaved.xlsx"), "")
         .exits(2)
@@ -359,7 +392,10 @@ fn foundry_overlaps_gaps_and_modifiers_keep_their_meaning() {
         .prints("| d66 | result | | 11-36 | A | | 41-66 | B |");
     foundry("1d6 - 3", results([[-2, 0], [1, 3]]))
         .exits(0)
-        .prints("| total: whole | result: text | | -2 to 0 | A |");
+        .prints("| 1d6-3 | result | | -2 to 0 | A |");
+    foundry("1d6 + @luck", results([[1, 3], [4, 9]]))
+        .exits(0)
+        .prints("| total: whole | result: text | | 1-3 | A |");
     foundry("d6", results([[1, 3], [6, 4]]))
         .exits(2)
         .reports("result 2 has no range");

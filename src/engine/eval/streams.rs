@@ -6,6 +6,7 @@
 use super::{Cause, Evaluator, Place};
 use crate::language::graph::ItemId;
 use crate::language::quantity::dice::{Counting, Dice, Handful, MOST_EXPLOSIONS};
+use crate::language::source::words::fingerprint;
 use itertools::Itertools;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -44,12 +45,6 @@ fn stream(seed: u64, number: u64) -> ChaCha8Rng {
     let mut stream = ChaCha8Rng::from_seed(key);
     stream.set_stream(number);
     stream
-}
-
-fn hash(path: &str) -> u64 {
-    path.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    })
 }
 
 /// Draws again past the last whole multiple of `sides`, so that every face is as likely.
@@ -109,9 +104,9 @@ impl Evaluator<'_> {
         // A house rule's further roll for the same input must not repeat the dice of the first.
         match std::iter::successors(graph[place.def].previous, |&step| graph[step].previous).count()
         {
-            0 if place.item == ItemId::VEHICLE => hash(&graph[place.def].name),
-            0 => hash(&self.stream_path(place)),
-            step => hash(&format!("{}#{step}", self.stream_path(place))),
+            0 if place.item == ItemId::VEHICLE => fingerprint(&graph[place.def].name),
+            0 => fingerprint(&self.stream_path(place)),
+            step => fingerprint(&format!("{}#{step}", self.stream_path(place))),
         }
     }
 

@@ -54,6 +54,12 @@ impl ExportArgs {
                 "Written as a formula, having no value without a vehicle: {cells}."
             ));
         }
+        if !exported.linked.is_empty() {
+            let sections = listed(&exported.linked, "and");
+            console.say(&format!(
+                "It links to {sections}, which must be exported too."
+            ));
+        }
         Ok(Status::Fine)
     }
 }

@@ -4,18 +4,21 @@ use super::console::{Console, Done};
 use super::read_input;
 use crate::jobs::{ImportRequest, Session, Status};
 use crate::language::source::words::{clip, counted};
+use itertools::Itertools;
 use std::path::PathBuf;
 
-/// Print the tables of a Markdown, CSV, tab-separated, xlsx or Foundry VTT file as `table`
+/// Print the tables of web pages, spreadsheets, Markdown, CSV, JSON or Foundry VTT files as `table`
 /// declarations
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wainwright import engines.csv
   wainwright import notes.md --rules ./wagons.rules
+  wainwright import finds.json gems.json
   wainwright import - --name Engines < pasted.txt")]
 pub struct ImportArgs {
-    /// The file, or `-` for standard input
-    file: PathBuf,
+    /// The files, or `-` for standard input. A table may link to one in another file
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Call the table this, whatever its title
     #[arg(long)]
     name: Option<String>,
@@ -36,8 +39,8 @@ enum Decimal {
     Comma,
 }
 
-/// A flood of notes must not fill the screen.
-const MOST_NOTES: usize = 200;
+/// A flood of notes about one file must not fill the screen.
+const MOST_NOTES: usize = 1_000;
 
 impl ImportArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
@@ -50,20 +53,22 @@ impl ImportArgs {
             decimal,
             rules: self.rules,
         };
-        let imported = session.import(&read_input(session, &self.file)?, request)?;
+        let files = self
+            .files
+            .iter()
+            .unique()
+            .map(|file| read_input(session, file));
+        let files: Vec<_> = files.try_collect()?;
+        let imported = session.import(&files, request)?;
         console.print(&imported.text)?;
-        for (span, note) in imported.notes.iter().take(MOST_NOTES) {
-            console.say(&format!(
-                "{}: {}.",
-                session.sources().location(*span),
-                clip(note, 300)
-            ));
-        }
-        if imported.notes.len() > MOST_NOTES {
-            console.say(&format!(
-                "… and {}.",
-                counted(imported.notes.len() - MOST_NOTES, "more note")
-            ));
+        for notes in imported.notes.chunk_by(|(a, _), (b, _)| a.file == b.file) {
+            for (span, note) in notes.iter().take(MOST_NOTES) {
+                let place = session.sources().location(*span);
+                console.say(&format!("{place}: {}.", clip(note, 500)));
+            }
+            if let more @ 1.. = notes.len().saturating_sub(MOST_NOTES) {
+                console.say(&format!("… and {}.", counted(more, "more note")));
+            }
         }
         if imported.problems.is_empty() {
             Ok(Status::Fine)

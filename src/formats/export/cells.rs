@@ -2,6 +2,7 @@
 
 use crate::engine::eval::{Evaluator, Place};
 use crate::formats::PlainCell;
+use crate::formats::import::implies_unit;
 use crate::language::graph::{Content, DefId, Graph, RowId, Table, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
@@ -37,6 +38,7 @@ impl ExportedCell {
 
 /// Writes a heading such as `Capacity (lb)`. It names a type only if the cells suggest another.
 pub fn heading<'c>(
+    graph: &Graph,
     table: &Table,
     index: usize,
     mut cells: impl Iterator<Item = &'c ExportedCell> + Clone,
@@ -53,6 +55,11 @@ pub fn heading<'c>(
         let mut pieces = cell.full.split(',').skip(1);
         pieces.any(|after| after.starts_with(is_digit))
     };
+    let filled = cells
+        .clone()
+        .filter(|cell| !cell.full.is_empty() && cell.full != NOT_AVAILABLE);
+    let words = filled.clone().filter(|cell| is_words(cell)).count();
+    let are_mostly_words = words > 0 && words * 2 >= filled.count();
     let aside = match (&column.ty, &column.die) {
         (_, Some(die)) => {
             let dice = die.heading();
@@ -65,8 +72,9 @@ pub fn heading<'c>(
         (Type::Number(measure), _) if measure.percent => "%".to_owned(),
         (Type::Number(measure), _)
             if measure.unit.is_plain()
-                && !table.keys.contains(&index)
-                && !cells.any(|cell| cell.bare.number.is_some()) =>
+                && (implies_unit(&label(&column.name), graph)
+                    || !table.keys.contains(&index)
+                        && !cells.any(|cell| cell.bare.number.is_some())) =>
         {
             "number".to_owned()
         }
@@ -75,7 +83,7 @@ pub fn heading<'c>(
         (ty, _)
             if ty.is_name()
                 && &*column.name != "instead"
-                && (cells.clone().any(has_comma) || !cells.any(is_words)) =>
+                && (cells.clone().any(has_comma) || !are_mostly_words) =>
         {
             "text".to_owned()
         }

@@ -33,6 +33,8 @@ pub struct Exported {
     pub output: ExportedContent,
     /// The cells that are written as their formulas.
     pub formulas: Vec<String>,
+    /// The other sections that a roll table links to.
+    pub linked: Vec<String>,
 }
 
 /// `wanted` is a table, a section (`Finds["Rare"]`), or either with a die column (`Drives.fast`).
@@ -57,17 +59,21 @@ pub fn export(
         sources,
         formulas: Vec::new(),
     };
+    let mut linked = Vec::new();
     let output = match format {
         ExportFormat::Markdown => {
             ExportedContent::Text(plain::markdown(&mut reader, target.section))
         }
         ExportFormat::Csv => ExportedContent::Text(plain::csv(&mut reader, target.section)),
         ExportFormat::Foundry(version) => {
-            ExportedContent::Json(foundry::roll_table(&mut reader, &target, version)?)
+            let (table, others) = foundry::roll_table(&mut reader, &target, version)?;
+            linked = others;
+            ExportedContent::Json(table)
         }
     };
     Ok(Exported {
         output,
         formulas: reader.formulas,
+        linked,
     })
 }

@@ -68,7 +68,7 @@ fn rows(
     let cells = |&row: &_| columns.clone().map(|index| cell(row, index)).collect_vec();
     let rows = graph[section].rows.iter().map(cells).collect_vec();
     let headings = columns
-        .map(|index| heading(table, index, rows.iter().map(|row| &row[index])))
+        .map(|index| heading(graph, table, index, rows.iter().map(|row| &row[index])))
         .collect_vec();
     if table.is_grid {
         let measure = table.columns[2].ty.measure();

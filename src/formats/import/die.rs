@@ -1,20 +1,41 @@
 //! Recognises a die column, from its heading or from the totals in it.
 
-use super::raw::is_given;
+use super::dice::{StatedDice, words};
+use super::numbers::with_band_words;
+use super::raw::{half_width, is_given, starts_as_dice};
+use crate::language::quantity::arithmetic::Comparison;
+use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;
+use crate::language::source::words::{is_dash, quoted};
 use crate::language::syntax;
 use itertools::Itertools;
 
+#[derive(Clone)]
 pub struct Die {
     /// The dice as a heading writes them, such as `d100` or `2d6`.
-    pub dice: String,
+    pub heading: String,
+    /// The dice that are thrown, which under `d100` may count from 0.
+    pub dice: Dice,
     /// The heading's other words, if they say more than "roll".
     pub name: Option<String>,
-    /// This is set when the die was inferred from the totals, because the heading did not give it.
-    pub is_guess: bool,
 }
 
-const ROLL_WORDS: [&str; 7] = [
+/// What a column is, with any note of a guess or of why it can't be rolled on.
+#[derive(Default)]
+pub struct DieReading {
+    pub die: Option<Die>,
+    pub note: Option<String>,
+}
+
+/// Where a column stands, which bears on whether it holds a die's totals.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub is_first: bool,
+    /// Whether the table may have sections, in each of which the totals start again.
+    pub has_sections: bool,
+}
+
+const ROLL_WORDS: [&str; 8] = [
     "die",
     "dice",
     "roll",
@@ -22,94 +43,194 @@ const ROLL_WORDS: [&str; 7] = [
     "rolled",
     "throw",
     "percentile",
+    "total",
 ];
 
-pub fn read(heading: &str, cells: &[String], is_first: bool) -> Option<Die> {
-    let given = cells.iter().filter(|cell| is_given(cell)).collect_vec();
-    let totals: Option<Vec<_>> = given.iter().map(|cell| totals(cell)).collect();
-    let totals = totals?;
-    let lows = totals.iter().map(|&(low, _)| low);
-    let high = totals.iter().map(|&(_, high)| high).max()?;
-    // No die gives the 0 of `00-19`, and a heading cannot hold the addition in `2d6 + 1`.
-    if totals.iter().any(|&(low, high)| low == 0 && high > 0) || heading.contains('+') {
-        return None;
-    }
-    let words: Vec<&str> = heading
-        .split(|c: char| !c.is_alphanumeric() && c != '%')
-        .filter(|word| !word.is_empty())
-        .collect();
-    let stated = words.iter().find_map(|word| dice(word));
-    let mut rest = words.clone();
-    rest.retain(|word| dice(word).is_none());
-    let is_roll_word = |word: &&str| ROLL_WORDS.contains(&&*word.to_lowercase());
-    let only_rolls = !words.is_empty() && rest.iter().all(is_roll_word);
-    let has_ranges = totals.iter().any(|(low, high)| low != high);
-    let name = (!only_rolls && !rest.is_empty()).then(|| rest.join(" "));
-    if let Some((dice, faces)) = stated {
-        // `Damage (d6)` may only be a count of dice.
-        let has_every_face = totals.iter().collect::<rustc_hash::FxHashSet<_>>().len() == faces;
-        return (only_rolls || has_ranges || has_every_face || is_first).then_some(Die {
-            dice,
-            name,
-            is_guess: false,
-        });
-    }
-    let ends_in_noughts = given
-        .iter()
-        .any(|cell| cell.ends_with("00") && !cell.ends_with("100"))
-        && totals.iter().any(|&(_, high)| high == 0);
-    let (low, high) = if ends_in_noughts {
-        (lows.filter(|&low| low > 0).min()?, 100.max(high))
-    } else {
-        (lows.min()?, high)
-    };
-    let is_percentile = (low, high) == (1, 100)
-        && has_ranges
-        && (ends_in_noughts || given.iter().any(|cell| cell.starts_with("01")));
-    let dice = match (low, high) {
-        _ if !(is_percentile || only_rolls && (is_first || has_ranges)) => return None,
-        (11, 66) => "d66".to_owned(),
-        (1, 2 | 3 | 4 | 6 | 8 | 10 | 12 | 20 | 30 | 100 | 1000) => format!("d{high}"),
-        (2..=10, _) if high % low == 0 && [4, 6, 8, 10, 12, 20].contains(&(high / low)) => {
-            format!("{low}d{}", high / low)
+fn is_roll_word(word: &str) -> bool {
+    ROLL_WORDS.iter().any(|own| own.eq_ignore_ascii_case(word))
+}
+
+pub fn names_dice(heading: &str) -> bool {
+    StatedDice::find(heading).is_some()
+}
+
+/// Tells whether a heading says only that dice are rolled, as `Die Roll (2d6)` does.
+pub fn is_roll_heading(heading: &str) -> bool {
+    match StatedDice::find(heading) {
+        Some(stated) => stated.words().into_iter().all(is_roll_word),
+        None => {
+            words(heading).next().is_some()
+                && words(heading).all(is_roll_word)
+                && !heading.eq_ignore_ascii_case("total")
         }
-        _ => return None,
-    };
-    Some(Die {
-        dice,
-        name,
-        is_guess: true,
-    })
+    }
 }
 
-/// Returns a cell's first and last total. An open band, `96+`, names only its edge.
-fn totals(cell: &str) -> Option<(i64, i64)> {
+/// A cell's first and last total. An open band, `96+`, names only its edge.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Totals {
+    low: i64,
+    high: i64,
+    is_open: bool,
+}
+
+pub fn read<'c>(
+    heading: &str,
+    mut cells: impl Iterator<Item = &'c str> + Clone,
+    setting: Setting,
+) -> DieReading {
+    let (stated, only_rolls) = (StatedDice::find(heading), is_roll_heading(heading));
+    let is_meant = setting.is_first && (only_rolls || stated.is_some());
+    let unrollable = |why: String| DieReading {
+        die: None,
+        note: is_meant
+            .then(|| format!("{} {why}, so the table can't be rolled on", quoted(heading))),
+    };
+    let given = cells.clone().filter(|cell| is_given(cell));
+    let is_padded = |cell: &str| {
+        cell.starts_with("01")
+            || cell.starts_with("00")
+            || cell.ends_with("00") && cell.contains(is_dash) && !cell.ends_with("100")
+    };
+    if stated.is_none() && !only_rolls && !cells.any(is_padded) {
+        return DieReading::default();
+    }
+    let read = |cell| totals(&with_band_words(&half_width(cell))).ok_or(cell);
+    let all: Vec<Totals> = match given.map(read).try_collect() {
+        Ok(all) => all,
+        Err(cell) if starts_as_dice(cell) => return DieReading::default(),
+        Err(cell) => {
+            return unrollable(format!(
+                "has {}, which is not a total or a range",
+                quoted(cell)
+            ));
+        }
+    };
+    let has_ranges = all.iter().any(|totals| totals.low != totals.high);
+    let is_tiled = || {
+        // `96-00` runs to the top, and so sorts by its start.
+        let mut pairs = all.iter().sorted().tuple_windows();
+        setting.has_sections || pairs.all(|(below, above)| below.high.max(below.low) < above.low)
+    };
+    let Some(stated) = stated else {
+        let is_likely = only_rolls && (setting.is_first || has_ranges);
+        let is_percentile =
+            |dice: &Dice| has_ranges && dice.top_shown_as_zero() == Some(100) && is_tiled();
+        let Some(dice) = guessed(&all).filter(|dice| is_likely || is_percentile(dice)) else {
+            return unrollable("names no dice, and its totals do not show them".to_owned());
+        };
+        let die = Die::new(dice.heading(), dice, words(heading).collect(), &all);
+        let note = format!(
+            "{} is taken to be a roll of {}, from its totals",
+            quoted(heading),
+            die.heading
+        );
+        return DieReading {
+            die: Some(die),
+            note: Some(note),
+        };
+    };
+    // `Damage (d6)` may only be a count of dice.
+    let has_every_face = || {
+        let faces = stated.dice.chances().map(|chances| chances.len());
+        faces == Some(all.iter().unique().count())
+    };
+    if all.is_empty()
+        || !(only_rolls || setting.is_first || has_ranges && is_tiled() || has_every_face())
+    {
+        return DieReading::default();
+    }
+    if stated.is_modified() {
+        return unrollable("adds something to its dice that only the rules can give".to_owned());
+    }
+    let die = Die::new(
+        stated.heading.clone(),
+        stated.dice.clone(),
+        stated.words(),
+        &all,
+    );
+    if let Some(why) = die.misfit(&all) {
+        return unrollable(why);
+    }
+    let explodes = die.dice.explodes();
+    let how = if explodes {
+        ", in which each top face is thrown again and added"
+    } else {
+        ""
+    };
+    let note = format!(
+        "{} is taken to be a roll of {}{how}",
+        quoted(heading),
+        die.heading
+    );
+    DieReading {
+        die: Some(die),
+        note: (stated.is_short || explodes).then_some(note),
+    }
+}
+
+impl Die {
+    fn new(heading: String, dice: Dice, words: Vec<&str>, all: &[Totals]) -> Die {
+        let counts_from_zero = |top| {
+            all.iter()
+                .any(|it| it.low == 0 && 0 < it.high && it.high < top)
+        };
+        Die {
+            heading,
+            dice: match dice
+                .top_shown_as_zero()
+                .filter(|&top| counts_from_zero(top))
+            {
+                Some(_) => dice.counted_from_zero(),
+                None => dice,
+            },
+            name: (!words.iter().copied().all(is_roll_word)).then(|| words.join(" ")),
+        }
+    }
+
+    /// Says how the totals are not those of these dice. A gap is left for the checker to find.
+    fn misfit(&self, all: &[Totals]) -> Option<String> {
+        let (lowest, highest) = self.dice.extremes();
+        let edges = all.iter().flat_map(|totals| [totals.low, totals.high]);
+        let edges = edges.filter(|&edge| edge != 0 || self.dice.top_shown_as_zero().is_none());
+        let is_one_die = Dice::of_digits(666).as_ref() == Some(&self.dice);
+        let mut outside = edges.filter(|&edge| edge < lowest && !is_one_die || edge > highest);
+        if let Some(edge) = outside.next() {
+            return Some(format!("has a row for {edge}, which its dice can't give"));
+        }
+        let is_short = self.dice.explodes() && !all.iter().any(|totals| totals.is_open);
+        is_short.then(|| "explodes, and its last row is not open, as `12+` is".to_owned())
+    }
+}
+
+fn guessed(all: &[Totals]) -> Option<Dice> {
+    let edges = all.iter().flat_map(|totals| [totals.low, totals.high]);
+    let (low, high) = edges.clone().minmax().into_option()?;
+    let dice = |count: i64, sides: i64| Dice::new(count as f64, sides as f64).ok();
+    let ends_in_noughts = all.iter().any(|totals| totals.high == 0 && totals.low > 0);
+    match (low, high) {
+        (0, 99) => dice(1, 100),
+        (0, 10..99) if ends_in_noughts && edges.clone().contains(&1) => dice(1, 100),
+        (11, 66) => Dice::of_digits(66),
+        (1, 2 | 3 | 4 | 6 | 8 | 10 | 12 | 20 | 30 | 100 | 1000) => dice(1, high),
+        (2..=10, _) if high % low == 0 && [4, 6, 8, 10, 12, 20].contains(&(high / low)) => {
+            dice(low, high / low)
+        }
+        _ => None,
+    }
+}
+
+fn totals(cell: &str) -> Option<Totals> {
     let key = syntax::key(cell, Span::default()).filter(|_| !cell.contains('#'))?;
-    let whole = |(_, edge): &(_, syntax::tree::Quantity)| {
-        (edge.is_bare() && edge.amount.fract() == 0.0).then_some(edge.amount as i64)
+    let whole = |(comparison, edge): &(Comparison, syntax::tree::Quantity)| {
+        let inward = i64::from(*comparison == Comparison::Greater)
+            - i64::from(*comparison == Comparison::Less);
+        let is_whole = edge.is_bare() && edge.amount.fract() == 0.0 && !edge.is_fraction;
+        is_whole.then_some((edge.amount as i64).saturating_add(inward))
     };
-    Some((whole(key.first()?)?, whole(key.last()?)?))
-}
-
-/// Reads a heading's `1d100`, `D%` or the like, and counts the totals that it can give.
-fn dice(word: &str) -> Option<(String, usize)> {
-    let (count, sides) = word.split_once(['d', 'D'])?;
-    let count: usize = match count {
-        "" => 1,
-        _ => count.parse().ok()?,
-    };
-    let sides: usize = match sides {
-        "%" | "00" => 100,
-        _ => sides.parse().ok()?,
-    };
-    Some(match (count, sides) {
-        // One die of 66 sides is written with its count.
-        (1, 66) if word.starts_with('1') => ("1d66".to_owned(), 66),
-        (1, 66) => ("d66".to_owned(), 36),
-        (1, _) => (format!("d{sides}"), sides),
-        _ => (
-            format!("{count}d{sides}"),
-            count.checked_mul(sides.checked_sub(1)?)?.checked_add(1)?,
-        ),
+    Some(Totals {
+        low: whole(key.first()?)?,
+        high: whole(key.last()?)?,
+        is_open: key.len() == 1,
     })
 }

@@ -1,7 +1,7 @@
 //! Reads what a heading says of its column: `Mass (kg)`, `Cost, ¥`, `resale: percent`.
 
 use super::column::ImportedColumn;
-use super::raw::{ImportNote, RawTable, half_width};
+use super::raw::half_width;
 use super::units::{self, Units};
 use crate::language::quantity::money::is_currency;
 use crate::language::syntax::tree::UnitSyntax;
@@ -15,6 +15,23 @@ pub struct ImportedHeading {
 }
 
 impl ImportedHeading {
+    /// Returns the words that the unit was read from.
+    pub fn unit_words(&self) -> &str {
+        let after_base = self
+            .written
+            .strip_prefix(&self.base)
+            .filter(|rest| !rest.is_empty());
+        after_base.or(self.written.rsplit(' ').next()).unwrap_or("")
+    }
+
+    pub fn is_price(&self) -> bool {
+        const WORDS: [&str; 8] = [
+            "price", "cost", "value", "worth", "fee", "pay", "upkeep", "wage",
+        ];
+        let lower = self.written.to_lowercase();
+        WORDS.iter().any(|word| lower.contains(word))
+    }
+
     /// Returns the words to make a column's name from, without what its type already says.
     pub fn name_for(&self, column: &ImportedColumn) -> &str {
         if column.uses_hint {
@@ -78,25 +95,10 @@ pub fn read(all: &[String], units: &Units) -> Vec<ImportedHeading> {
     headings
 }
 
-/// Joins to the headings a row under them that holds nothing but their units.
-pub fn merge_units_row(raw: &mut RawTable, units: &Units, notes: &mut Vec<ImportNote>) {
-    let bare = |cell: &str| cell.trim_matches(['(', ')', '[', ']']).to_owned();
-    let is_unit = |cell: &str| {
-        hint(&bare(cell), units)
-            .is_some_and(|hint| matches!(hint, Hint::Percent) || hint.is_familiar_unit(units))
-    };
-    if let [first, _, ..] = &raw.rows[..]
-        && first.cell(0).is_empty()
-        && first.filled().all(is_unit)
-    {
-        let row = raw.rows.remove(0);
-        for (heading, unit) in raw.header.cells.iter_mut().zip(&row.cells) {
-            if !unit.is_empty() && !heading.ends_with(')') {
-                *heading += &format!(" ({})", bare(unit));
-            }
-        }
-        notes.push(row.note("the row ", "is taken as the headings' units"));
-    }
+/// Tells whether a cell is only a unit, as in a row of units under the headings.
+pub fn is_unit_alone(cell: &str, units: &Units) -> bool {
+    hint(cell.trim_matches(['(', ')', '[', ']']), units)
+        .is_some_and(|hint| matches!(hint, Hint::Percent) || hint.is_familiar_unit(units))
 }
 
 fn read_one(written: &str, units: &Units) -> ImportedHeading {
@@ -114,6 +116,7 @@ fn read_one(written: &str, units: &Units) -> ImportedHeading {
     };
     let (base, hint) = bracketed
         .or_else(trailing)
+        .or_else(|| Some((written, hint(&units.ending(written)?, units)?)))
         .unwrap_or((written, Hint::Nothing));
     let base = Some(base.trim()).filter(|base| !base.is_empty());
     ImportedHeading {
@@ -149,7 +152,13 @@ fn hint(text: &str, units: &Units) -> Option<Hint> {
                 .strip_prefix("whole ")
                 .or(text.strip_prefix("in "))
                 .unwrap_or(text);
-            Hint::Unit(units::parse_unit(&units.respell(unit))?)
+            let announced = units
+                .announced
+                .iter()
+                .find(|known| known.eq_ignore_ascii_case(unit));
+            Hint::Unit(units::parse_unit(
+                &announced.cloned().unwrap_or_else(|| units.respell(unit)),
+            )?)
         }
     })
 }

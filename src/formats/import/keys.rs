@@ -4,7 +4,7 @@ use super::names;
 use super::raw::is_given;
 use super::typed::TypedTable;
 use crate::language::diagnostic::{Diagnostic, error};
-use crate::language::source::words::{fold, quoted};
+use crate::language::source::words::{fold, is_dash, quoted};
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,12 @@ pub fn proposals(table: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     let words = || others().filter(is_words);
     if table.is_die(0) {
         // A row of a die table is best identified by a column of words.
-        let name = all.clone().find(is_called_name).or_else(|| words().next());
+        let partly = || others().find(|&column| table.columns[column].aside.is_some());
+        let name = all
+            .clone()
+            .find(is_called_name)
+            .or_else(|| words().next())
+            .or_else(partly);
         return Ok(chain!(name, [0]).map(|key| vec![key]).collect());
     }
     let mut counts: FxHashMap<String, usize> = FxHashMap::default();
@@ -38,6 +43,18 @@ pub fn proposals(table: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     }
     let repeated: usize = counts.values().filter(|&&count| count > 1).sum();
     let mut proposals = vec![vec![0]];
+    // A book may put an item's level before its name, and list it again for each level.
+    if let Some(name) = words().next().filter(|_| raw.column(0).all(is_level)) {
+        if !raw.column(name).map(fold).all_unique() {
+            proposals.push(vec![name, 0]);
+        } else if repeated > 0 {
+            proposals.push(vec![name]);
+        }
+    }
+    if repeated > 0 {
+        let level = others().find(|&column| names_level(&table.headings[column].written));
+        proposals.extend(level.map(|level| vec![0, level]));
+    }
     // One repeated name is a mistake, but many mean that the first column marks sections.
     if repeated * 2 > raw.rows.len()
         && (repeated > 2 || words().next() == Some(1) || table.is_die(1.min(all.end - 1)))
@@ -50,8 +67,23 @@ pub fn proposals(table: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
         let die = all.clone().find(|&column| table.is_die(column));
         proposals.extend(die.map(|die| vec![0, die]));
     }
-    proposals.dedup();
-    Ok(proposals)
+    Ok(proposals.into_iter().unique().collect())
+}
+
+/// Tells whether a cell is a whole number, or that and above, as in `6+`.
+fn is_level(cell: &str) -> bool {
+    cell.trim_end_matches('+').parse::<u8>().is_ok()
+        || cell
+            .split_once(is_dash)
+            .is_some_and(|(low, high)| [low, high].iter().all(|it| it.trim().parse::<u8>().is_ok()))
+}
+
+fn names_level(heading: &str) -> bool {
+    let heading = fold(heading);
+    matches!(
+        &*heading,
+        "tl" | "lvl" | "tech" | "tier" | "rank" | "grade" | "mark"
+    ) || heading.ends_with("level")
 }
 
 fn named(table: &TypedTable, wanted: &str) -> Result<usize, Diagnostic> {

@@ -48,7 +48,7 @@ pub fn table(title: &str) -> Option<String> {
     let all = words(title);
     let is_table = |word: &String| word.eq_ignore_ascii_case("table");
     let is_lead = |word: &&String| is_table(word) || word.starts_with(|c: char| c.is_ascii_digit());
-    let mut kept: Vec<&String> = all.iter().skip_while(is_lead).take(8).collect();
+    let mut kept: Vec<&String> = all.iter().skip_while(is_lead).take(12).collect();
     kept.pop_if(|last| is_table(last));
     let capitalised = |word: &String| {
         let (first, rest) = word.split_at(word.ceil_char_boundary(1));

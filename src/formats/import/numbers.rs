@@ -1,15 +1,18 @@
 //! Reads a column as numbers in one unit or, if it is a key, as bands of them.
 
-use super::column::{ColumnType, ImportedColumn, is_missing, with_missing_marked};
+use super::column::{ColumnType, ImportedColumn, with_missing_marked};
 use super::heading::{Hint, ImportedHeading};
+use super::raw::is_missing;
+use super::spellings::guesses;
 use super::units::Units;
 use crate::language::quantity::arithmetic::Comparison;
-use crate::language::quantity::money::is_currency;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
+use crate::language::source::words::quoted;
 use crate::language::syntax::tree::{Quantity, UnitSyntax};
-use crate::language::syntax::{self, NumberKey};
-use indexmap::{IndexMap, IndexSet};
+use crate::language::syntax::{self, Affixed, NumberKey};
+use indexmap::IndexMap;
+use itertools::{Itertools, chain};
 
 /// A number with more digits would be rounded, so it stays text.
 const MOST_DIGITS: usize = 15;
@@ -53,11 +56,18 @@ pub fn with_band_words(cell: &str) -> String {
 }
 
 /// Returns a cell as the language spells it, and its band's edges. A single number has one edge.
-fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, NumberKey)> {
-    let plain = cell.replace([',', '.'], "");
-    let is_long = |digits: &str| digits.trim_matches('0').len() > MOST_DIGITS;
-    if cell.contains('#') || plain.split(|c| !is_digit(c)).any(is_long) || !cell.contains(is_digit)
-    {
+fn edges(
+    cell: &str,
+    heading: &ImportedHeading,
+    is_key: bool,
+    units: &Units,
+) -> Option<(String, NumberKey)> {
+    let is_long = |number: &str| {
+        number.len() > MOST_DIGITS
+            && number.replace([',', '.'], "").trim_matches('0').len() > MOST_DIGITS
+    };
+    let mut numbers = cell.split(|c| !is_digit(c) && !matches!(c, ',' | '.'));
+    if cell.contains('#') || numbers.any(is_long) || !cell.contains(char::is_numeric) {
         return None;
     }
     let cell = if cell.contains(char::is_alphabetic) {
@@ -65,14 +75,52 @@ fn edges(cell: &str, is_key: bool, units: &Units) -> Option<(String, NumberKey)>
     } else {
         cell.to_owned()
     };
-    let lone =
-        syntax::lone_number(&cell, Span::default()).map(|number| vec![(Comparison::Equal, number)]);
-    let key = lone.or_else(|| syntax::key(&cell, Span::default()).filter(|_| is_key))?;
-    Some((cell, key))
+    // As a key, `Cr1` may be a name.
+    let is_prefix = |word: &str| units.is_prefix(word, heading);
+    let may_be_name = is_key && !heading.is_price();
+    let span = Span::default();
+    let lone = syntax::lone_number(&cell, span).or_else(|| {
+        Affixed::split(&cell)
+            .filter(|_| !may_be_name)?
+            .with_symbol(is_prefix, span)
+    });
+    let band = || {
+        syntax::key(&cell, span).or_else(|| {
+            syntax::prefixed_key(&cell, is_prefix, span)
+                .filter(|key| !may_be_name || key.len() < 2 || key[0].1.amount != key[1].1.amount)
+        })
+    };
+    let key = match lone {
+        Some(number) => vec![(Comparison::Equal, number)],
+        None => is_key.then(band)??,
+    };
+    let is_pair =
+        key.iter().any(|(_, number)| number.is_fraction) && !has_only_usual_fractions(&cell);
+    (!is_pair).then_some((cell, key))
 }
 
-pub fn is_number(cell: &str, is_key: bool, units: &Units) -> bool {
-    edges(cell, is_key, units).is_some()
+/// Books also use a slash for a pair, as in `6/24` or `0/20`. A fraction is in its lowest terms.
+fn has_only_usual_fractions(cell: &str) -> bool {
+    const FINEST: u32 = 100;
+    cell.split(['/', '⁄']).tuple_windows().all(|(left, right)| {
+        let above = left
+            .rsplit(|c| !is_digit(c))
+            .next()
+            .and_then(|it| it.parse::<u32>().ok());
+        let below = right
+            .split(|c| !is_digit(c))
+            .next()
+            .and_then(|it| it.parse::<u32>().ok());
+        above.zip(below).is_none_or(|(above, below)| {
+            (1..below).contains(&above)
+                && below <= FINEST
+                && (2..=above).all(|by| above % by != 0 || below % by != 0)
+        })
+    })
+}
+
+pub fn is_number(cell: &str, heading: &ImportedHeading, is_key: bool, units: &Units) -> bool {
+    edges(cell, heading, is_key, units).is_some()
 }
 
 /// A column of parsed cells. A method that fails returns the index of the cell that does not fit.
@@ -103,7 +151,7 @@ pub fn read(
             }
             continue;
         }
-        match edges(cell, is_key, units) {
+        match edges(cell, heading, is_key, units) {
             Some((cell, key)) => {
                 column.cells[index] = cell;
                 numbers.keys.push((index, key));
@@ -125,6 +173,20 @@ pub fn read(
         numbers.measure(&mut column, units)?
     };
     column.ty = ColumnType::Numbers(ty);
+    let headed = column.uses_hint.then(|| heading.unit_words());
+    let with_units = numbers.units().map(|(index, _)| &*cells[index]);
+    column.unit_notes = chain!(headed, with_units)
+        .flat_map(|text| guesses(text, units.graph))
+        .collect();
+    let is_slashed =
+        |(index, number): &(usize, &Quantity)| number.is_fraction && cells[*index].contains('/');
+    if let Some((index, _)) = numbers.all().find(is_slashed) {
+        let note = format!(
+            "{} is taken as a fraction, and not as two numbers",
+            quoted(&cells[index])
+        );
+        column.notes.push((index, note));
+    }
     Ok(column)
 }
 
@@ -154,11 +216,16 @@ impl NumberColumn<'_> {
             if is_key && heading_unit.is_none() && !units.is_familiar(unit) {
                 return Err(index);
             }
-            let is_prefix = cells[index].find(is_currency) < cells[index].find(is_digit);
+            let before = Affixed::split(&cells[index]).map_or("", |affixed| affixed.prefix);
+            let is_prefix = unit
+                .factors
+                .first()
+                .is_some_and(|(name, _)| before.ends_with(&*name.text));
             units.name_symbols(unit, is_prefix, heading_unit);
         }
         if let Some(unit) = heading_unit {
-            units.name_symbols(unit, self.heading.written.contains(['$', '£']), None);
+            let is_prefix = self.heading.unit_words().contains(['$', '£']);
+            units.name_symbols(unit, is_prefix, None);
         }
         Ok(())
     }
@@ -171,6 +238,13 @@ impl NumberColumn<'_> {
             return Err(index);
         }
         for (index, key) in &self.keys {
+            // A cell of `1/2%` would be a division.
+            if let [(_, number)] = &key[..]
+                && number.is_fraction
+            {
+                column.cells[*index] = format!("{}%", number.amount);
+                continue;
+            }
             if !column.uses_hint || key.iter().any(|(_, number)| !number.is_bare()) {
                 continue;
             }
@@ -188,16 +262,22 @@ impl NumberColumn<'_> {
     fn measure(&self, column: &mut ImportedColumn, units: &Units) -> Result<String, usize> {
         // Each name maps to its unit, the first cell that has it, and the count of cells that do.
         let mut counts: IndexMap<String, (Unit, usize, usize)> = IndexMap::new();
-        let read = self.heading.hint.unit().and_then(|unit| units.read(unit));
-        let (heading_unit, new) = read.unzip();
-        let mut new_units = IndexSet::<String>::from_iter(new.unwrap_or_default());
-        for (index, written) in self.units() {
-            let (unit, new) = units.read(written).ok_or(index)?;
-            new_units.extend(new);
-            counts.entry(unit.name()).or_insert((unit, index, 0)).2 += 1;
+        let new = &mut column.new_units;
+        let heading_unit = self
+            .heading
+            .hint
+            .unit()
+            .and_then(|unit| units.read(unit, new));
+        let is_alike = |(_, a): &(_, &UnitSyntax), (_, b): &(_, &UnitSyntax)| {
+            a.single_word()
+                .zip(b.single_word())
+                .is_some_and(|(a, b)| a.text == b.text)
+        };
+        for (count, (index, written)) in self.units().dedup_by_with_count(is_alike) {
+            let unit = units.read(written, new).ok_or(index)?;
+            counts.entry(unit.name()).or_insert((unit, index, 0)).2 += count;
         }
         column.uses_hint = heading_unit.is_some();
-        column.new_units = new_units;
         let commonest = counts.values().rev().max_by_key(|(.., count)| count);
         let commonest = || commonest.map_or(Unit::PLAIN, |(unit, ..)| unit.clone());
         let unit = heading_unit.unwrap_or_else(commonest);

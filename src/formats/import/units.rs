@@ -1,24 +1,17 @@
 //! The units of an import, which are built in, the ruleset's own, or new and to be declared.
 
+use super::heading::ImportedHeading;
 use super::names::is_name;
+use super::spellings;
 use crate::language::graph::Graph;
-use crate::language::quantity::money::is_currency;
-use crate::language::quantity::standard::STANDARD;
+use crate::language::quantity::digits;
+use crate::language::quantity::money::{is_currency, is_spelt_as_money};
 use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
 use crate::language::syntax;
 use crate::language::syntax::tree::{ExprKind, UnitSyntax};
 use indexmap::{IndexMap, IndexSet};
 use itertools::chain;
-
-/// The ways that books write a unit in more than one word.
-#[rustfmt::skip]
-const PHRASES: [(&str, &str); 17] = [
-    (" per ", "/"), (" / ", "/"),
-    ("cu. ft", "cf"), ("cu ft", "cf"), ("cubic feet", "cf"), ("sq. ft", "sf"), ("sq ft", "sf"), ("square feet", "sf"),
-    ("sq. m", "m2"), ("sq m", "m2"), ("square metres", "m2"), ("square meters", "m2"), ("cubic metres", "m3"), ("cubic meters", "m3"),
-    ("kilograms", "kg"), ("metres", "m"), ("meters", "m"),
-];
 
 /// Words that follow a number or a heading without being its unit, such as the multiplier `k`.
 #[rustfmt::skip]
@@ -29,13 +22,16 @@ const NOT_UNITS: [&str; 22] = [
 
 pub struct Units<'g> {
     /// The ruleset that the tables are for, or an empty one.
-    graph: &'g Graph,
+    pub graph: &'g Graph,
     /// For each new symbol, the name of its unit and whether it stands before the number.
-    symbols: IndexMap<char, (String, bool)>,
+    symbols: IndexMap<String, (String, bool)>,
+    /// The new units that some heading names in brackets.
+    pub announced: IndexSet<String>,
 }
 
+/// Finds the currency's sign in a symbol such as `$` or `R$`.
 fn symbol(name: &str) -> Option<char> {
-    name.parse().ok().filter(|&c| is_currency(c))
+    name.chars().find(|&c| is_currency(c))
 }
 
 /// Parses a text that is only a unit, as in a heading.
@@ -52,6 +48,7 @@ impl<'g> Units<'g> {
         Units {
             graph,
             symbols: IndexMap::new(),
+            announced: IndexSet::new(),
         }
     }
 
@@ -75,45 +72,106 @@ impl<'g> Units<'g> {
         })
     }
 
-    /// Tells whether every word in `unit` is a known unit or a currency's symbol.
+    /// Tells whether every word in `unit` is a known unit or money.
     pub fn is_familiar(&self, unit: &UnitSyntax) -> bool {
-        unit.factors
-            .iter()
-            .all(|(name, _)| self.is_known(&name.text) || symbol(&name.text).is_some())
+        unit.factors.iter().all(|(name, _)| {
+            let name = &*name.text;
+            self.is_known(name)
+                || symbol(name).is_some()
+                || self.is_money(name)
+                || self.announced.contains(name)
+        })
     }
 
-    /// Spells units as the language does, so `5 Kg.` and `12 cu ft` become `5 kg` and `12 cf`.
     pub fn respell(&self, text: &str) -> String {
-        let is_abbreviation = |rest: &&str| rest.ends_with(char::is_alphabetic);
-        let undotted = text.strip_suffix('.').filter(is_abbreviation);
-        let mut text = undotted.unwrap_or(text).to_owned();
-        for (phrase, unit) in PHRASES {
-            let is_whole = |at: &usize| {
-                unit == "/"
-                    || !text[..*at].ends_with(char::is_alphabetic)
-                        && !text[at + phrase.len()..].starts_with(char::is_alphabetic)
-            };
-            let found = text.to_ascii_lowercase().find(phrase).filter(is_whole);
-            if let Some(at) = found.filter(|_| !self.is_known(phrase)) {
-                text.replace_range(at..at + phrase.len(), unit);
-            }
+        spellings::respell(text, self.graph)
+    }
+
+    /// Tells whether a word can stand before a number as its unit, as `Cr` does in `Cr500`.
+    /// Under a heading such as `Price` any short word can, and elsewhere it is more likely a code.
+    pub fn is_prefix(&self, word: &str, heading: &ImportedHeading) -> bool {
+        let is_headed = heading
+            .hint
+            .unit()
+            .and_then(UnitSyntax::single_word)
+            .is_some_and(|it| it.text == word);
+        self.graph.units.contains_key(word)
+            || symbol(word).is_some()
+                && word.len() <= 8
+                && !word.contains(['"', '\\', '{', '}', ' '])
+            || !self.is_known(word)
+                && (self.is_money(word)
+                    || is_headed
+                    || heading.is_price() && (2..=4).contains(&word.len()))
+                && is_new_unit(word)
+    }
+
+    fn is_money(&self, word: &str) -> bool {
+        is_spelt_as_money(word, None) || self.multiple(word).is_some()
+    }
+
+    /// Reads `MCr` as a million `Cr`.
+    fn multiple<'w>(&self, word: &'w str) -> Option<(f64, &'w str)> {
+        let (letter, base) = word.split_at_checked(1)?;
+        let is_own = self.graph.units.get(base).is_some_and(Unit::is_money);
+        let is_money = is_own
+            || is_spelt_as_money(base, None)
+            || self.symbols.contains_key(base) && is_name(base);
+        magnitude(letter)
+            .filter(|_| is_money && is_name(word))
+            .map(|times| (times, base))
+    }
+
+    /// Finds the unit that ends a heading with no brackets, as in `Tons` or `Max Spaces`.
+    pub fn ending(&self, heading: &str) -> Option<String> {
+        // These are more often ordinary words.
+        const DOUBTFUL: [&str; 12] = [
+            "in", "min", "sec", "second", "hp", "day", "week", "hour", "foot", "degree", "cc",
+            "rad",
+        ];
+        let mut words = heading.rsplit(' ');
+        let (last, before) = (words.next()?, words.next().unwrap_or(""));
+        let lower = last.to_lowercase();
+        if last.len() < 2
+            || DOUBTFUL.contains(&&*lower)
+            || before.eq_ignore_ascii_case("per")
+            || before.starts_with(char::is_numeric)
+        {
+            return None;
         }
-        let word = |piece: &str| {
-            let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
-            // In a game, HP is more often hit points than horsepower.
-            let standard = match word {
-                "in" => Some("inch"),
-                _ if word.len() < 2 || word == "HP" || self.is_known(word) => None,
-                _ => STANDARD
-                    .keys()
-                    .copied()
-                    .find(|name| name.eq_ignore_ascii_case(word)),
-            };
-            standard.unwrap_or(word).to_owned() + &piece[word.len()..]
+        let own = self.graph.units.keys().map(|name| &**name);
+        let same = |name: &&str| {
+            name.to_lowercase() == lower || name.to_lowercase() == lower.clone() + "s"
         };
-        text.split_inclusive(|c: char| !c.is_alphabetic())
-            .map(word)
-            .collect()
+        let named = own
+            .chain(self.announced.iter().map(String::as_str))
+            .find(same);
+        let spelt = named.map_or_else(|| self.respell(last), str::to_owned);
+        let is_unit = named.is_some()
+            || self.is_known(&spelt)
+            || self.multiple(&spelt).is_some()
+            || spelt == "Cr";
+        is_unit.then_some(spelt)
+    }
+
+    /// Learns a plural that a heading has in brackets, so that `Spaces` alone is that unit too.
+    pub fn announce(&mut self, heading: &str) {
+        const MOST: usize = 100;
+        let inner = heading
+            .strip_suffix(')')
+            .and_then(|rest| rest.rsplit_once('('));
+        if let Some((_, word)) = inner
+            && word.ends_with('s')
+            && self.announced.len() < MOST
+            && !self.is_known(&self.respell(word))
+            && is_new_unit(word)
+            && !self
+                .announced
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(word))
+        {
+            self.announced.insert(word.to_owned());
+        }
     }
 
     /// Names each new symbol in `unit`. Under `Cost (nuyen)`, `¥` becomes the symbol of `nuyen`.
@@ -123,8 +181,21 @@ impl<'g> Units<'g> {
         is_prefix: bool,
         heading: Option<&UnitSyntax>,
     ) {
-        for (name, _) in &unit.factors {
-            let Some(symbol) = symbol(&name.text).filter(|_| !self.is_known(&name.text)) else {
+        for (index, (name, _)) in unit.factors.iter().enumerate() {
+            let written = &*name.text;
+            if self.is_known(written) || self.symbols.contains_key(written) {
+                continue;
+            }
+            let Some(sign) = symbol(written) else {
+                if is_prefix && index == 0 {
+                    // Where `MCr` stands before its number, so does `Cr`.
+                    let base = self.multiple(written).map(|(_, base)| base);
+                    for name in chain!([written], base) {
+                        self.symbols
+                            .entry(name.to_owned())
+                            .or_insert((name.to_owned(), true));
+                    }
+                }
                 continue;
             };
             let is_free = |name: &str| {
@@ -134,7 +205,7 @@ impl<'g> Units<'g> {
                 .and_then(UnitSyntax::single_word)
                 .map(|word| word.text.to_string())
                 .filter(|word| is_new_unit(word));
-            let usual = match symbol {
+            let usual = match sign {
                 '$' => "dollar",
                 '¢' => "cent",
                 '£' => "sterling",
@@ -145,39 +216,77 @@ impl<'g> Units<'g> {
             let numbered = (2..).map(|count| format!("{usual}_{count}"));
             let name = chain!(headed, [usual.to_owned()], numbered).find(|name| is_free(name));
             self.symbols
-                .entry(symbol)
-                .or_insert((name.unwrap_or_default(), is_prefix));
+                .insert(written.to_owned(), (name.unwrap_or_default(), is_prefix));
         }
     }
 
-    /// Resolves a unit, if it can be one, and lists the names in it that must be declared.
-    pub fn read(&self, syntax: &UnitSyntax) -> Option<(Unit, Vec<String>)> {
-        let (mut product, mut new) = (Unit::PLAIN, Vec::new());
+    /// Resolves a unit, if it can be one, and adds to `new` the names that must be declared.
+    pub fn read(&self, syntax: &UnitSyntax, new: &mut IndexSet<String>) -> Option<Unit> {
+        let (mut product, mut own) = (Unit::PLAIN, Vec::new());
         for (name, power) in &syntax.factors {
-            let unit = match self.graph.unit(&name.text) {
-                Some(known) => known.clone(),
-                None => {
-                    let named = symbol(&name.text)
-                        .and_then(|symbol| self.symbols.get(&symbol))
-                        .map(|(name, _)| name.as_str());
-                    let name = named.or(Some(&*name.text).filter(|word| is_new_unit(word)))?;
-                    new.push(name.to_owned());
-                    Unit::base(name, None)
-                }
-            };
-            product = product.times(&unit.raised(*power)?)?;
+            product = product.times(&self.named(&name.text, &mut own)?.raised(*power)?)?;
         }
-        (!product.is_plain()).then_some((product, new))
+        (!product.is_plain()).then(|| {
+            new.extend(own);
+            product
+        })
+    }
+
+    fn named(&self, written: &str, new: &mut Vec<String>) -> Option<Unit> {
+        if let Some(known) = self.graph.unit(written) {
+            return Some(known.clone());
+        }
+        let name = self.symbols.get(written).map(|(name, _)| name.as_str());
+        let name = name.or(Some(written).filter(|word| is_new_unit(word)))?;
+        let unit = match self.multiple(name) {
+            Some((times, base)) => self.named(base, new)?.multiple(times, name, None),
+            None => Unit::base(name, None),
+        };
+        new.push(name.to_owned());
+        Some(unit)
+    }
+
+    /// Says what a new unit is taken for, unless it is plainly money.
+    pub fn introduce(&self, name: &str) -> Option<String> {
+        let is_symbol = |(own, _): &(String, bool)| own == name;
+        match self.multiple(name) {
+            Some((times, base)) => Some(format!(
+                "\"{name}\" is taken as {} {base}",
+                digits::full(times)
+            )),
+            None if self.is_money(name) || self.symbols.values().any(is_symbol) => None,
+            None => Some(format!(
+                "\"{name}\" is declared as a new unit, which converts to no other"
+            )),
+        }
     }
 
     /// Declares the new units of these names, one to a line.
     pub fn declarations(&self, names: &IndexSet<String>) -> String {
-        let declaration = |name| match self.symbols.iter().find(|(_, (own, _))| own == name) {
-            Some((symbol, (_, true))) => format!("unit {name} \"{symbol}\" prefix\n"),
-            Some((symbol, _)) => format!("unit {name} \"{symbol}\"\n"),
-            None => format!("unit {name}\n"),
+        let declaration = |name: &String| {
+            let symbol = match self.symbols.iter().find(|(_, (own, _))| own == name) {
+                Some((symbol, (_, true))) => format!(" \"{symbol}\" prefix"),
+                Some((symbol, _)) => format!(" \"{symbol}\""),
+                None => String::new(),
+            };
+            let amount =
+                |(times, base)| format!(" = {} {base}", digits::full(times).replace(',', "_"));
+            format!(
+                "unit {name}{symbol}{}\n",
+                self.multiple(name).map(amount).unwrap_or_default()
+            )
         };
         names.iter().map(declaration).collect()
+    }
+}
+
+/// Reads the letter for thousands, millions or billions of some money.
+pub fn magnitude(letter: &str) -> Option<f64> {
+    match letter {
+        "k" | "K" => Some(1e3),
+        "M" => Some(1e6),
+        "G" | "B" | "bn" => Some(1e9),
+        _ => None,
     }
 }
 

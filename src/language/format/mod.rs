@@ -6,6 +6,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use table::{column_widths, padded_row};
+
 use crate::language::source::FileId;
 use crate::language::syntax::outline::{Outline, OutlineToken, Rest, TokenRole, outline};
 use crate::language::syntax::{ParsedFile, layout};

@@ -22,14 +22,8 @@ pub fn write(output: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
             *heading = formatted.into();
         }
     }
-    let mut widths = vec![1; headings.len()];
-    for (_, cells) in rows.iter().zip(&cells).filter(|(row, _)| !row.is_ruled) {
-        for (widest, cell) in widths.iter_mut().zip(cells) {
-            if let width @ ..=WIDEST = cell.width() {
-                *widest = width.max(*widest);
-            }
-        }
-    }
+    let unruled = rows.iter().zip(&cells).filter(|(row, _)| !row.is_ruled);
+    let widths = column_widths(unruled.map(|(_, cells)| cells));
     // As in Markdown, `--:` in the first ruled line sets its column to the right.
     let marks = rows.iter().position(|row| row.is_ruled);
     let is_right = |column: usize| {
@@ -37,19 +31,52 @@ pub fn write(output: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
         mark.is_some_and(|mark| mark.ends_with(':') && !mark.starts_with(':'))
     };
     for (row, cells) in rows.iter().zip(&cells) {
-        let mut line = String::from("|");
-        for (column, &width) in widths.iter().enumerate() {
-            let cell = cells.get(column).map_or("", |cell| cell);
-            let padding = " ".repeat(width.saturating_sub(cell.width()));
-            line += &match (row.is_ruled, is_right(column)) {
-                (true, _) => ruled(cell, width),
-                (false, true) => format!(" {padding}{cell} |"),
-                (false, false) => format!(" {cell}{padding} |"),
-            };
-        }
+        let line = if row.is_ruled {
+            let cell = |column: usize| cells.get(column).map_or("", |cell| cell);
+            let ruled = widths
+                .iter()
+                .enumerate()
+                .map(|(at, &width)| ruled(cell(at), width));
+            format!("|{}", String::from_iter(ruled))
+        } else {
+            padded_row(cells, &widths, is_right)
+        };
         output.start_line(row.range.start, indent, false);
         output.replace(row.range.end, &line, false);
     }
+}
+
+/// Measures the columns. The first row is the headings.
+pub fn column_widths<'r>(rows: impl Iterator<Item = &'r Vec<Cow<'r, str>>>) -> Vec<usize> {
+    let mut rows = rows.peekable();
+    let mut widths = vec![1; rows.peek().map_or(0, |headings| headings.len())];
+    for cells in rows {
+        for (widest, cell) in widths.iter_mut().zip(cells) {
+            if let width @ ..=WIDEST = cell.width() {
+                *widest = width.max(*widest);
+            }
+        }
+    }
+    widths
+}
+
+pub fn padded_row(
+    cells: &[Cow<str>],
+    widths: &[usize],
+    is_right: impl Fn(usize) -> bool,
+) -> String {
+    let mut line = String::from("|");
+    for (column, &width) in widths.iter().enumerate() {
+        let cell = cells.get(column).map_or("", |cell| cell);
+        let padding = " ".repeat(width.saturating_sub(cell.width()));
+        let (first, second) = if is_right(column) {
+            (&*padding, cell)
+        } else {
+            (cell, &*padding)
+        };
+        line.extend([" ", first, second, " |"]);
+    }
+    line
 }
 
 fn ruled(cell: &str, width: usize) -> String {

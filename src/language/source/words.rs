@@ -32,6 +32,13 @@ pub fn compose(name: &str) -> Cow<'_, str> {
     }
 }
 
+/// Hashes text by FNV-1a. Seeds and exported ids depend on it, so it may never change.
+pub fn fingerprint(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
+}
+
 pub fn is_dash(c: char) -> bool {
     matches!(c, '-' | '‐'..='―' | '−')
 }

@@ -175,7 +175,7 @@ fn pieces(
         (Rule::quantity, _) if !written.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
             TokenRole::Unit
         }
-        (Rule::text | Rule::tail | Rule::dice, _) => TokenRole::Word,
+        (Rule::text | Rule::tail | Rule::dice | Rule::die, _) => TokenRole::Word,
         _ if pair.clone().into_inner().next().is_some() => return Vec::new(),
         // A keyword may be several words.
         _ => {

@@ -119,8 +119,10 @@ impl<'a> Parser<'a> {
 pub fn content_end(pair: &Pair) -> usize {
     let mut last = pair.clone();
     let is_filled = |inner: &Pair| !inner.as_str().is_empty();
-    while !matches!(last.as_rule(), Rule::unit | Rule::quantity | Rule::dice)
-        && let Some(inner) = last.clone().into_inner().rfind(is_filled)
+    while !matches!(
+        last.as_rule(),
+        Rule::unit | Rule::quantity | Rule::dice | Rule::die
+    ) && let Some(inner) = last.clone().into_inner().rfind(is_filled)
     {
         last = inner;
     }

@@ -1,13 +1,12 @@
 //! Reads CSV, and the tab-separated text that a spreadsheet or a web page gives when it is copied.
 
+use super::size::{self, MOST_COLUMNS};
 use super::{Contents, split};
 use crate::formats::csv::{CsvCell, Dialect, declared_delimiter, read_rows, regularity, unguarded};
 use crate::formats::import::raw::RawRow;
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::Span;
 use crate::language::syntax::layout;
-
-const MOST_COLUMNS: usize = 1_000;
 
 pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     let first = text.split_inclusive('\n').next().unwrap_or("");
@@ -22,22 +21,18 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     };
     let start = declared.map_or(0, |_| first.len());
     let (text, whole) = (&text[start..], whole.within(start..text.len()));
-    let mut rows = match quoted_rows(text, whole, delimiter) {
-        Ok(rows) => rows,
-        // A web page does not quote its cells, so its quotation marks are its own.
-        Err(_) if delimiter == b'\t' => layout::lines(text)
+    let (mut rows, mut faults) = quoted_rows(text, whole, delimiter);
+    // A web page does not quote its cells, so its quotation marks are its own.
+    if delimiter == b'\t' && !std::mem::take(&mut faults).is_empty() {
+        rows = layout::lines(text)
             .map(|(at, line)| row(whole.within(at..at + line.len()), line.split('\t')))
-            .collect(),
-        Err(_) if !is_csv => Vec::new(),
-        Err(problem) => return Err(problem.into()),
-    };
+            .collect();
+    }
     // Text copied from a chat or a wiki often comes inside a fence.
     rows.retain(|row| !(row.width() == 1 && row.cell(0).starts_with("```")));
     let wide = rows.iter().find(|row| row.width() > MOST_COLUMNS);
     if let Some(wide) = wide.filter(|_| is_csv || is_pasted) {
-        let problem = error!(Limit, "this row has more than 1,000 cells").at(wide.span);
-        let help = "Turn the table on its side, or split it.";
-        return Err(problem.help(help).into());
+        return Err(size::too_wide(wide.span).into());
     }
     rows.iter_mut()
         .for_each(|row| row.cells.truncate(row.width().max(MOST_COLUMNS)));
@@ -47,6 +42,7 @@ pub fn read(text: &str, whole: Span, is_csv: bool) -> Outcome<Contents> {
     };
     if is_csv || is_pasted || is_regular(&rows) {
         contents.tables = split::tables(rows, !is_pasted, &mut contents.notes);
+        contents.blame(faults);
     }
     Ok(contents)
 }
@@ -63,9 +59,9 @@ fn row<'c>(span: Span, cells: impl Iterator<Item = &'c str>) -> RawRow {
     RawRow::new(span, cells.map(|cell| unguarded(cell.trim()).to_owned()))
 }
 
-/// Reads every row, and gives an empty one for each run of blank lines.
-fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<RawRow>, Diagnostic> {
-    let (mut rows, mut next_line) = (Vec::new(), 0);
+/// Reads every row, with an empty one for each run of blank lines, and finds those that are misquoted.
+fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> (Vec<RawRow>, Vec<Diagnostic>) {
+    let (mut rows, mut faults, mut next_line) = (Vec::new(), Vec::new(), 0);
     for cells in read_rows(text, delimiter) {
         let (start, end) = (cells[0].at.start, cells[cells.len() - 1].at.end);
         let length = text[start..end].find('\n').unwrap_or(end - start);
@@ -74,7 +70,7 @@ fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<RawRow>, Di
             let cause = "a cell in this row opens with a quotation mark, but does not end with one";
             let help = "Put quotes around the whole cell, and double those inside it, \
                 as in \"\"\"Big\"\" gun\".";
-            return Err(error!(TableShape, "{cause}").at(span).help(help));
+            faults.push(error!(TableShape, "{cause}").at(span).help(help));
         }
         if start > next_line {
             rows.push(RawRow::default());
@@ -82,7 +78,7 @@ fn quoted_rows(text: &str, whole: Span, delimiter: u8) -> Result<Vec<RawRow>, Di
         rows.push(row(span, cells.iter().map(|cell| cell.text.as_str())));
         next_line = end + 1;
     }
-    Ok(rows)
+    (rows, faults)
 }
 
 /// The CSV reader forgives a stray quotation mark by dropping it, or by running rows together.

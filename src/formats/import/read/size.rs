@@ -1,19 +1,38 @@
 //! Measures a file before it is read, since its tables take far more memory than its bytes.
 
 use crate::language::diagnostic::{Diagnostic, error};
-use crate::language::source::limits;
+use crate::language::source::{Span, limits};
 use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
+const HELP: &str = "Copy the table to a file of its own, or split it.";
+
 /// The cells and lines of one file, blank or not.
 pub const MOST_CELLS: usize = 4_000_000;
+
+pub const MOST_COLUMNS: usize = 1_000;
+
+pub fn too_wide(row: Span) -> Diagnostic {
+    let problem = error!(Limit, "this row has more than 1,000 cells").at(row);
+    problem.help("Turn the table on its side, or split it.")
+}
+
+/// Refuses a file whose short rows or merged cells would have to be filled out too far.
+pub fn check_cells(cells: usize, at: Span) -> Result<(), Diagnostic> {
+    if cells > MOST_CELLS {
+        return Err(error!(Limit, "this file has more than 4 million cells")
+            .at(at)
+            .help(HELP));
+    }
+    Ok(())
+}
 
 pub fn too_many_cells(name: &str) -> Diagnostic {
     too_large(name, "has more than 4 million cells")
 }
 
 fn too_large(name: &str, cause: &str) -> Diagnostic {
-    error!(Limit, "`{name}` {cause}").help("Copy the table to a file of its own, or split it.")
+    error!(Limit, "`{name}` {cause}").help(HELP)
 }
 
 /// Counts the marks that could end a cell, in whichever format the text proves to be.
