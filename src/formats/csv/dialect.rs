@@ -67,6 +67,10 @@ impl Dialect {
         }
     }
 
+    pub fn has_point(&self) -> bool {
+        self.decimal == Some('.')
+    }
+
     /// Gives a number a decimal point and no thousands marks: `1.234,5 kg` becomes `1234.5 kg`.
     /// A cell that is not a number in either style is left as it is.
     pub fn number<'a>(&self, cell: &'a str) -> Result<Cow<'a, str>, Ambiguous> {

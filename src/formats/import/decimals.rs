@@ -2,9 +2,14 @@
 
 use crate::formats::csv::{Ambiguous, Dialect};
 use crate::language::source::words::is_dash;
+use crate::language::syntax::{self, Affixed};
 
 pub fn pointed(cell: &str, dialect: &Dialect) -> Result<String, Ambiguous> {
-    if !cell.contains(['.', ',', ' ', '\'', '’']) {
+    let is_read = || {
+        dialect.has_point()
+            && Affixed::split(cell).is_some_and(|it| syntax::is_usual_number(it.rest))
+    };
+    if !cell.contains(['.', ',', '\'', '’']) || is_read() {
         return Ok(cell.to_owned());
     }
     // A band holds two numbers.

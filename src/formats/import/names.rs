@@ -7,6 +7,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub fn is_name(word: &str) -> bool {
+    if !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return !syntax::keywords::is_reserved(word);
+    }
     syntax::formula(word, Span::default())
         .is_ok_and(|formula| formula.as_name().is_some_and(|name| *name.text == *word))
 }

@@ -105,6 +105,9 @@ impl CellKind {
         // `Cr500` and `x2` are numbers, and `Model 1` is not.
         let is_number = |it: Affixed| it.prefix.chars().count() <= 3;
         match cell {
+            _ if cell.starts_with(|c: char| c.is_ascii_digit()) && !starts_as_dice(cell) => {
+                CellKind::Number
+            }
             _ if is_missing(cell) => CellKind::Blank,
             _ if starts_as_dice(cell) => CellKind::Dice,
             _ if Affixed::split(cell).is_some_and(is_number) => CellKind::Number,
@@ -197,7 +200,12 @@ impl RawRow {
     }
 
     pub fn repeats(&self, header: &RawRow) -> bool {
+        let is_number = |row: &RawRow| {
+            row.filled()
+                .any(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+        };
         self.width() == header.width()
+            && is_number(self) == is_number(header)
             && (0..self.width()).all(|column| fold(self.cell(column)) == fold(header.cell(column)))
     }
 }

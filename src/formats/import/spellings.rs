@@ -68,20 +68,25 @@ pub fn respell(text: &str, graph: &Graph) -> String {
         .unwrap_or(text)
         .to_owned();
     let mut lower = text.to_ascii_lowercase();
-    for (phrase, unit) in PHRASES {
+    // Every phrase has a space that is not just after a number.
+    let has_phrase = text
+        .trim_start_matches(|c: char| !c.is_alphabetic())
+        .contains(' ')
+        || text.contains(" / ")
+        || lower.contains(" per ");
+    for (phrase, unit) in PHRASES.into_iter().filter(|_| has_phrase) {
         let is_whole = |at: &usize| {
             unit == "/"
                 || !text[..*at].ends_with(char::is_alphabetic)
                     && !text[at + phrase.len()..].starts_with(char::is_alphabetic)
         };
-        if lower.len() >= phrase.len()
-            && let Some(at) = lower.find(phrase).filter(is_whole)
-        {
+        if let Some(at) = lower.find(phrase).filter(is_whole) {
             text.replace_range(at..at + phrase.len(), unit);
             lower = text.to_ascii_lowercase();
         }
     }
-    let word = |piece: &str| {
+    let word = |piece| {
+        let piece: &str = piece;
         let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
         // In a game, HP is more often hit points than horsepower.
         let standard = match word {
@@ -89,10 +94,10 @@ pub fn respell(text: &str, graph: &Graph) -> String {
             _ if word.len() < 2 || word == "HP" || is_known(word) => None,
             _ => built_in(word),
         };
-        standard.unwrap_or(word).to_owned() + &piece[word.len()..]
+        [standard.unwrap_or(word), &piece[word.len()..]]
     };
     text.split_inclusive(|c: char| !c.is_alphabetic())
-        .map(word)
+        .flat_map(word)
         .collect()
 }
 

@@ -5,6 +5,7 @@ use super::spacing;
 use crate::language::syntax::outline::{self, OutlineRow};
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 use unicode_width::UnicodeWidthStr;
 
 pub fn write(output: &mut FormattedText, rows: &[OutlineRow], indent: usize) {
@@ -65,14 +66,16 @@ pub fn padded_row(
     widths: &[usize],
     is_right: impl Fn(usize) -> bool,
 ) -> String {
-    let mut line = String::from("|");
+    static SPACES: LazyLock<String> = LazyLock::new(|| " ".repeat(WIDEST));
+    let mut line = String::with_capacity(widths.iter().map(|width| width + 3).sum::<usize>() + 1);
+    line.push('|');
     for (column, &width) in widths.iter().enumerate() {
         let cell = cells.get(column).map_or("", |cell| cell);
-        let padding = " ".repeat(width.saturating_sub(cell.width()));
+        let padding = &SPACES[..width.saturating_sub(cell.width())];
         let (first, second) = if is_right(column) {
-            (&*padding, cell)
+            (padding, cell)
         } else {
-            (cell, &*padding)
+            (cell, padding)
         };
         line.extend([" ", first, second, " |"]);
     }

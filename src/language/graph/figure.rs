@@ -10,11 +10,11 @@ impl Graph {
     pub fn figure(&self, text: &str, measure: &Measure, span: Span) -> Option<Quantity> {
         syntax::lone_number(text, span).or_else(|| {
             let affixed = Affixed::split(text)?;
-            let (before, after) = measure.unit.affixes();
             let is_own = |symbol: &str| self.units.contains_key(symbol);
-            affixed
-                .between(&before, &after, span)
-                .or_else(|| affixed.with_symbol(is_own, span))
+            affixed.with_symbol(is_own, span).or_else(|| {
+                let (before, after) = measure.unit.affixes();
+                affixed.between(&before, &after, span)
+            })
         })
     }
 

@@ -228,8 +228,9 @@ impl Graph {
         measure: &Measure,
         span: Span,
     ) -> Result<f64, Diagnostic> {
-        let (amount, written) = (quantity.number(), Measure::PLAIN.spell(quantity.amount));
+        let amount = quantity.number();
         if quantity.is_bare() && measure.percent && amount.abs() > 1.0 {
+            let written = Measure::PLAIN.spell(amount);
             let message = format!("{written} could mean {written}% or {written} times");
             let times = measure.spell(amount);
             return Err(error!(AmbiguousNumber, "{message}")

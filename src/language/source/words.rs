@@ -5,9 +5,10 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Normalises a name for matching, so that case, spacing and typography make no difference.
 pub fn fold(name: &str) -> String {
-    let spaced = single_spaced(name);
+    let mut spaced = single_spaced(name);
     if spaced.is_ascii() {
-        return spaced.to_ascii_lowercase();
+        spaced.make_ascii_lowercase();
+        return spaced;
     }
     let plain = |c| match c {
         '‘' | '’' => '\'',
@@ -20,7 +21,11 @@ pub fn fold(name: &str) -> String {
 
 /// Puts text on one line, with one space between words.
 pub fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut spaced = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        spaced.extend([if spaced.is_empty() { "" } else { " " }, word]);
+    }
+    spaced
 }
 
 /// Composes accents, so that a name has one spelling however an editor stored it.

@@ -42,7 +42,7 @@ impl<'t> Affixed<'t> {
             prefix => (prefix, self.rest),
         };
         // The grammar reads what follows any symbol as it reads what follows a dollar sign.
-        let text = is_symbol(symbol).then(|| format!("{}${number}", self.sign))?;
+        let text = is_symbol(symbol).then(|| [self.sign, "$", number].concat())?;
         let mut quantity = lone_number(&text, span)?;
         rename(quantity.unit.as_mut()?, symbol, span);
         Some(quantity)

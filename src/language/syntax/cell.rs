@@ -3,6 +3,7 @@
 use super::dice::bad_dice;
 use super::literal::edge;
 use super::parser::{Parser, Rule};
+use super::shortcut;
 use super::tree::Quantity;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::quantity::arithmetic::Comparison;
@@ -14,10 +15,13 @@ pub type NumberKey = Vec<(Comparison, Quantity)>;
 
 /// Reads `35,000`, `2,500¥`, `1.5 t` or `1 1/2 t`.
 pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
-    // Most cells are plain digits, which need no parser.
-    if (1..16).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit()) {
-        return Some(Quantity::bare(text.parse().ok()?));
+    if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return None;
     }
+    shortcut::number(text, span).or_else(|| parsed_number(text, span))
+}
+
+pub(super) fn parsed_number(text: &str, span: Span) -> Option<Quantity> {
     let parser = Parser::new(text, span);
     // The grammar would take a `#` for the start of a comment.
     let mut children = parser
@@ -27,6 +31,12 @@ pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
 }
 
 pub fn key(text: &str, span: Span) -> Option<NumberKey> {
+    // Most keys are like `5` or `10-11`, which need no parser.
+    let (low, high) = text.split_once('-').unwrap_or((text, text));
+    let whole = |digits| shortcut::number(digits, span).filter(|_| shortcut::is_digits(digits));
+    if let Some((low, high)) = whole(low).zip(whole(high)) {
+        return Some(vec![(Comparison::AtLeast, low), (Comparison::AtMost, high)]);
+    }
     let parser = Parser::new(text, span);
     let mut children = parser.try_parse(Rule::key)?;
     let mut key = NumberKey::new();

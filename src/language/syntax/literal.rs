@@ -117,27 +117,26 @@ impl<'a> Parser<'a> {
 }
 
 /// Returns a number, and the place value of its last digit.
-fn decimal(written: &str) -> (f64, f64) {
-    let digits = written.replace(|c: char| !c.is_ascii() || matches!(c, ',' | '_'), "");
-    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
-    let decimals = mantissa.split_once('.').unwrap_or_default().1.len();
-    let precision = libm::exp10(exponent.parse().unwrap_or(0.0) - decimals as f64);
+pub fn decimal(written: &str) -> (f64, f64) {
+    let is_mark = |c: char| !c.is_ascii() || matches!(c, ',' | '_');
+    let digits = match written.contains(is_mark) {
+        true => &written.replace(is_mark, ""),
+        false => written,
+    };
+    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    let decimals = mantissa.bytes().rev().position(|byte| byte == b'.');
+    let precision = libm::exp10(exponent.parse().unwrap_or(0.0) - decimals.unwrap_or(0) as f64);
     (digits.parse().unwrap_or(f64::NAN), precision)
 }
 
 /// Works like [`decimal`], for `1/2`, `1 1/2` or `1½`.
-fn fraction(written: &str) -> Option<(f64, f64)> {
+pub fn fraction(written: &str) -> Option<(f64, f64)> {
     // The space keeps `1½` from becoming 11/2.
-    let spaced = |c: char| {
-        if c.is_ascii() || c == '⁄' {
-            c.into()
-        } else {
-            format!(" {c}")
-        }
+    let spaced = |c: char| (!c.is_ascii()).then_some(' ').into_iter().chain([c]);
+    let plain = match written.is_ascii() {
+        true => written,
+        false => &String::from_iter(written.chars().flat_map(spaced).nfkc()),
     };
-    let plain: String = String::from_iter(written.chars().map(spaced))
-        .nfkc()
-        .collect();
     let numbers = plain.split(|c: char| !c.is_ascii_digit());
     let numbers: Vec<f64> = numbers.filter_map(|digits| digits.parse().ok()).collect();
     match numbers[..] {

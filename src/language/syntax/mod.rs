@@ -13,12 +13,14 @@ mod mistake;
 pub mod outline;
 mod parser;
 mod placement;
+mod shortcut;
 mod table;
 pub mod tree;
 
 pub use affixed::{Affixed, prefixed_key};
 pub use cell::{NumberKey, dice_range, key, lone_number};
 pub use dice::named_dice;
+pub use shortcut::is_usual_number;
 pub use table::is_ruled;
 
 use crate::language::diagnostic::{Diagnostic, error, is_flood};

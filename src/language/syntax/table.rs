@@ -6,6 +6,8 @@ use super::tree::{CellSyntax, HeadingSyntax, Rows, TableSyntax};
 use crate::language::diagnostic::{Diagnostic, error, is_flood};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, quoted};
+use itertools::Itertools;
+use std::ops::Range;
 
 impl<'a> Parser<'a> {
     pub fn table(
@@ -103,35 +105,57 @@ pub fn is_ruled(cell: &str) -> bool {
 }
 
 fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
-    let parser = Parser::new(line, span);
-    let Some(row) = parser.try_parse(Rule::row).and_then(|mut all| all.any()) else {
+    let pieces = pieces(line, span).ok_or_else(|| {
         let help = "Start a row with `|`. \
             A new declaration must not be indented more than the table's first line.";
         let problem = error!(
             TableShape,
             "this line is inside a table, but it is not a row"
         );
-        return Err(problem.at(span).help(help));
-    };
-    let mut children = parser.children(row);
-    let mut cells = children.many(Rule::cell, |cell| Ok(trimmed(&cell, span)))?;
+        problem.at(span).help(help)
+    })?;
+    let mut cells: Vec<CellSyntax> = pieces
+        .into_iter()
+        .map(|at| trimmed(line, at, span))
+        .collect();
     // The last bar is optional, and a comment may follow it.
-    let tail = children.any().map(|tail| trimmed(&tail, span));
-    cells.extend(tail.filter(|tail| !layout::is_blank_or_comment(&tail.text)));
+    cells.pop_if(|tail| layout::is_blank_or_comment(&tail.text));
     Ok(cells)
 }
 
-fn trimmed(pair: &Pair, line: Span) -> CellSyntax {
-    let (written, start) = (pair.as_str(), pair.as_span().start());
-    let content = layout::trimmed(written, 0);
-    let place = if content.is_empty() {
-        0..written.len()
-    } else {
-        content.clone()
-    };
+/// Finds a row's cells, and what follows its last bar.
+fn pieces(line: &str, span: Span) -> Option<Vec<Range<usize>>> {
+    // With no backslash every bar ends a cell, and a long table is read much faster without pest.
+    if line.starts_with('|') && !line.contains('\\') {
+        let bars = line
+            .bytes()
+            .positions(|byte| byte == b'|')
+            .chain([line.len()]);
+        return Some(
+            bars.tuple_windows()
+                .map(|(bar, next)| bar + 1..next)
+                .collect(),
+        );
+    }
+    let row = Parser::new(line, span).try_parse(Rule::row)?.any()?;
+    Some(row.into_inner().map(|piece| range(&piece)).collect())
+}
+
+fn range(pair: &Pair) -> Range<usize> {
+    pair.as_span().start()..pair.as_span().end()
+}
+
+/// Makes a cell of the piece `at` in `text`, which stands at `span`.
+fn trimmed(text: &str, at: Range<usize>, span: Span) -> CellSyntax {
+    let content = layout::trimmed(&text[at.clone()], at.start);
+    let written = &text[content.clone()];
     CellSyntax {
-        text: written[content].replace(r"\|", "|").into(),
-        span: line.within(start + place.start..start + place.end),
+        text: if written.contains('\\') {
+            written.replace(r"\|", "|").into()
+        } else {
+            written.into()
+        },
+        span: span.within(if content.is_empty() { at } else { content }),
     }
 }
 
@@ -164,7 +188,7 @@ fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
         }
         heading.default = children
             .take(Rule::tail)
-            .map(|default| trimmed(&default, cell.span));
+            .map(|default| trimmed(&cell.text, range(&default), cell.span));
         rows.headings.push(heading);
     }
     if rows.headings.is_empty() {

@@ -13,18 +13,31 @@ use crate::language::quantity::unit::Unit;
 use crate::language::source::words::{is_dash, quoted, yes_or_no};
 use crate::language::syntax;
 use crate::language::syntax::tree::*;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 impl<'a> Checker<'a> {
     pub fn fill_cells(&mut self, table: TableId, draft: &TableDraft<'a>, first: RowId) {
+        // Dice are slow to parse, and a long column has few different ones.
+        let mut known_dice: FxHashMap<&str, Content> = FxHashMap::default();
         for (row, id) in draft.rows.iter().zip((first.0..).map(RowId)) {
             let cells = (0..draft.columns.len()).map(|column| {
                 let span = draft.cell(row, column).map_or(row.span, |cell| cell.span);
-                let content = if is_flood(&self.problems) {
-                    Content::NotAvailable
-                } else {
-                    self.content(table, draft, row, id, column)
+                let is_dice = matches!(self.graph[table].columns[column].ty, Type::Dice)
+                    && row.changes.is_empty()
+                    && !draft.redirects(row);
+                let text = draft
+                    .cell(row, column)
+                    .filter(|_| is_dice)
+                    .map(|cell| &*cell.text);
+                let content = match text.and_then(|text| known_dice.get(text)) {
+                    _ if is_flood(&self.problems) => Content::NotAvailable,
+                    Some(&known) => known,
+                    None => self.content(table, draft, row, id, column),
                 };
+                if let (Some(text), Content::Constant(_)) = (text, content) {
+                    known_dice.insert(text, content);
+                }
                 graph::Cell { content, span }
             });
             self.graph[id].cells = cells.collect();
@@ -177,24 +190,29 @@ impl<'a> Checker<'a> {
     /// Reads a cell as one number, unless it is also a formula that suits its column.
     /// So `1/2 s` is half a second under `s`, and a division under `1/s`.
     fn cell_figure(&self, cell: &CellSyntax, measure: &Measure) -> Option<Quantity> {
-        let lone = syntax::lone_number(&cell.text, cell.span);
-        if lone.as_ref().is_some_and(|number| !number.is_fraction) {
-            return lone;
-        }
-        let figure = self.graph.figure(&cell.text, measure, cell.span)?;
-        let Ok(formula) = syntax::formula(&cell.text, cell.span) else {
+        let CellSyntax { text, span } = cell;
+        let figure = self.graph.figure(text, measure, *span)?;
+        if figure.is_bare() && text.bytes().all(|byte| byte.is_ascii_digit()) {
             return Some(figure);
-        };
-        let is_known = |name: &Name| self.is_value(&name.text) || self.book.is_broken(&name.text);
-        let is_formula = if formula.any(&|kind| matches!(kind, ExprKind::Name(_))) {
-            !formula.any(&|kind| matches!(kind, ExprKind::Name(name) if !is_known(name)))
-        } else {
+        }
+        let is_known = |name: &str| self.is_value(name) || self.book.is_broken(name);
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        let mut words = text
+            .split(|c| !is_letter(c))
+            .filter(|word| !word.is_empty());
+        let first = words.next().unwrap_or("");
+        // A sheet prints so many an hour as `5/h`.
+        let is_divided = figure.is_bare() && text.contains('/');
+        let has_name = !first.starts_with(char::is_numeric) && is_known(first)
+            || is_divided && words.next_back().is_some_and(is_known);
+        let fits_as_division = || {
             let unit = figure.unit.as_ref().map(|unit| self.graph.read_unit(unit));
             let unit = unit.unwrap_or(Ok(Unit::PLAIN)).ok();
             let divided = unit.and_then(|unit| unit.raised(-1.0));
             divided.is_some_and(|unit| unit.measures_same(&measure.unit))
         };
-        (!is_formula).then_some(figure)
+        let could_be_formula = has_name || figure.is_fraction && fits_as_division();
+        (!could_be_formula || syntax::formula(text, *span).is_err()).then_some(figure)
     }
 
     /// Gives the content of a cell that is written out, and needs no definition of its own.
