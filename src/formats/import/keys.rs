@@ -1,7 +1,7 @@
 //! Proposes which columns key a table. The checker then says which proposal holds.
 
 use super::names;
-use super::raw::is_given;
+use super::raw::{is_given, starts_as_dice};
 use super::typed::TypedTable;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::{fold, is_dash, quoted};
@@ -43,6 +43,11 @@ pub fn proposals(table: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     }
     let repeated: usize = counts.values().filter(|&&count| count > 1).sum();
     let mut proposals = vec![vec![0]];
+    let named_column = words().find(is_called_name);
+    // Dice name no row, and the keys of a JSON object may come in any order.
+    if raw.column(0).all(starts_as_dice) || raw.is_plain && !is_words(&0) {
+        proposals.splice(0..0, named_column.map(|name| vec![name]));
+    }
     // A book may put an item's level before its name, and list it again for each level.
     if let Some(name) = words().next().filter(|_| raw.column(0).all(is_level)) {
         if !raw.column(name).map(fold).all_unique() {
@@ -59,7 +64,7 @@ pub fn proposals(table: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
     if repeated * 2 > raw.rows.len()
         && (repeated > 2 || words().next() == Some(1) || table.is_die(1.min(all.end - 1)))
     {
-        if let Some(name) = words().find(is_called_name) {
+        if let Some(name) = named_column {
             let between = others().take_while(|&key| key < name).take(MOST_KEYS - 2);
             proposals.push(chain!([0], between, [name]).collect());
         }
@@ -67,6 +72,7 @@ pub fn proposals(table: &TypedTable) -> Result<Vec<Vec<usize>>, Diagnostic> {
         let die = all.clone().find(|&column| table.is_die(column));
         proposals.extend(die.map(|die| vec![0, die]));
     }
+    proposals.extend(named_column.filter(|_| repeated > 0).map(|name| vec![name]));
     Ok(proposals.into_iter().unique().collect())
 }
 

@@ -90,11 +90,7 @@ pub fn import(
     tops.flat_map(|row| &row.cells)
         .for_each(|heading| units.announce(heading));
     let mut unique = names::UniqueNames::default();
-    // As a column's type, a table's name would hide the unit's.
-    units
-        .announced
-        .iter()
-        .for_each(|unit| _ = unique.take(unit));
+    units.announced.iter().for_each(|unit| unique.reserve(unit));
     let mut importer = Importer {
         options,
         sources,
@@ -132,7 +128,11 @@ pub fn import(
                     .as_deref()
                     .unwrap_or("Imported"),
             );
+            importer.units.tables.insert(name.clone());
             let outcome = importer.table(&raw, &name, notes);
+            for unit in outcome.iter().flat_map(|written| &written.new_units) {
+                unique.reserve(unit);
+            }
             candidates.push(Candidate { name, raw, outcome });
         }
     }

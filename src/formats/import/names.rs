@@ -71,6 +71,10 @@ pub fn table(title: &str) -> Option<String> {
 pub struct UniqueNames(FxHashMap<String, usize>);
 
 impl UniqueNames {
+    pub fn reserve(&mut self, name: &str) {
+        self.0.entry(name.to_owned()).or_insert(1);
+    }
+
     pub fn take(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
         while self.0.contains_key(&name) {

@@ -311,7 +311,11 @@ impl RawTable {
                 .clone()
                 .filter(|cell| CellKind::of(cell) == CellKind::Number || starts_as_number(cell));
             if !heading.ends_with("(text)") && numeric.count() * 2 > cells.clone().count() {
-                numbers.extend(cells);
+                let prefixed = |cell| {
+                    Affixed::split(cell).filter(|it| it.prefix.ends_with(char::is_alphabetic))
+                };
+                let number = |cell| prefixed(cell).filter(|_| CellKind::of(cell).is_figure());
+                numbers.extend(cells.map(|cell| number(cell).map_or(cell, |it| it.rest)));
             }
         }
         numbers

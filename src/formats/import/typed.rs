@@ -10,7 +10,7 @@ use super::numbers::with_band_words;
 use super::raw::{RawTable, half_width};
 use super::reader::ColumnReader;
 use crate::language::diagnostic::Diagnostic;
-use crate::language::source::words::quoted;
+use crate::language::source::words::{compose, quoted};
 use itertools::Itertools;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -122,7 +122,7 @@ impl<'f> TypedTable<'f> {
             if self.dice[index]
                 .as_ref()
                 .is_none_or(|die| die.name.is_some())
-                && (is_renamed || says_more_than_name(heading.name_for(&column), &name))
+                && (is_renamed || says_more_than_name(&compose(heading.name_for(&column)), &name))
             {
                 written.line(header, &format!("# {name} was headed: {}", heading.written));
             }
@@ -143,7 +143,7 @@ impl<'f> TypedTable<'f> {
         );
         if raw.by.is_empty() && keys[0] != 0 && !self.is_die(0) {
             let note = format!(
-                "the first column does not tell the rows apart, so they are looked up by {by}"
+                "the rows are looked up by {by}, and not by the first column. --by chooses other keys"
             );
             written.notes.push((header, note));
         }

@@ -12,6 +12,7 @@ use crate::language::syntax;
 use crate::language::syntax::tree::{ExprKind, UnitSyntax};
 use indexmap::{IndexMap, IndexSet};
 use itertools::chain;
+use rustc_hash::FxHashSet;
 
 /// Words that follow a number or a heading without being its unit, such as the multiplier `k`.
 #[rustfmt::skip]
@@ -27,6 +28,8 @@ pub struct Units<'g> {
     symbols: IndexMap<String, (String, bool)>,
     /// The new units that some heading names in brackets.
     pub announced: IndexSet<String>,
+    /// The tables so far. As a column's type, a table's name would hide a unit's.
+    pub tables: FxHashSet<String>,
 }
 
 /// Finds the currency's sign in a symbol such as `$` or `R$`.
@@ -49,6 +52,7 @@ impl<'g> Units<'g> {
             graph,
             symbols: IndexMap::new(),
             announced: IndexSet::new(),
+            tables: FxHashSet::default(),
         }
     }
 
@@ -239,6 +243,7 @@ impl<'g> Units<'g> {
         let name = self.symbols.get(written).map(|(name, _)| name.as_str());
         let name = name.or(Some(written).filter(|word| is_new_unit(word)))?;
         let unit = match self.multiple(name) {
+            _ if self.tables.contains(name) => return None,
             Some((times, base)) => self.named(base, new)?.multiple(times, name, None),
             None => Unit::base(name, None),
         };

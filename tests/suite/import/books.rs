@@ -210,6 +210,25 @@ fn each_guess_at_a_unit_is_noted_once() {
 }
 
 #[test]
+fn a_new_unit_and_a_table_never_share_a_name() {
+    let page = "Boats\nName\tRig (Sail)\nYawl\t2\n\nSail\nName\tArea (Boats)\nLug\t3\n";
+    import("t.txt", page, "")
+        .exits(0)
+        .prints("table Boats_2")
+        .prints("table Sail_2");
+}
+
+#[test]
+fn a_prefix_does_not_hide_which_decimal_mark_a_table_has() {
+    import("t.csv", "Name;Cost\nA;Cr1.500\nB;Cr2,5\n", "")
+        .exits(0)
+        .prints("| A | Cr1500 | | B | Cr2.5 |");
+    import("t.csv", "Name;Cost\nA;Cr1,500\n", "")
+        .exits(2)
+        .reports("could be a decimal");
+}
+
+#[test]
 fn a_bad_table_gets_one_message_and_hides_no_other() {
     let bad = "Cart,1\nSled,2\n".repeat(30);
     let csv = format!(

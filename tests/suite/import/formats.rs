@@ -98,6 +98,12 @@ fn json_objects_are_rows() {
     )
     .prints("table Hulls | name | | A | table Results | name | | B |")
     .reports("\"v\" is not a list of objects");
+    import(
+        "pasted",
+        "```json\n[{\"mass\": 5, \"name\": \"A\"}]\n```\n",
+        "",
+    )
+    .prints("table Pasted by name | mass: whole | name |");
     import("t.json", "[{\"name\": ", "")
         .exits(2)
         .reports("damaged or cut short");

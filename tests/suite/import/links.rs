@@ -32,6 +32,7 @@ fn a_result_that_points_at_a_table_rolls_on_it() {
         link("g", "Jewels", [6, 6]),
         link("lost", "Gems", [6, 6]),
         json!({ "type": 2, "text": "Jewels", "collection": "my.pack", "resultId": "g", "range": [6, 6] }),
+        json!({ "type": "pack", "text": "Gems", "documentCollection": "my.pack", "documentId": "lost", "range": ["6", "6"] }),
         text("Roll on @UUID[RollTable.g]{the gems}.", [6, 6]),
     ] {
         for files in ["finds.json gems.json", "gems.json finds.json"] {

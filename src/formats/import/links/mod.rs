@@ -89,6 +89,11 @@ impl<'c> Directory<'c> {
                         grouped.add(row.span, || "a link's words".into(), ADDRESS)
                     }
                     Err(Some(why)) => grouped.add(row.span, || quoted(&link.label), why),
+                    Ok(_) if self.is_guess(link) => {
+                        let guess =
+                            "is taken for the table of that name, since no table has its id";
+                        grouped.add(row.span, || quoted(&link.label), guess);
+                    }
                     _ => {}
                 }
                 own.push(target.ok());
@@ -99,6 +104,12 @@ impl<'c> Directory<'c> {
         }
         grouped.move_to(notes);
         targets
+    }
+
+    /// Tells whether only its name could lead a link to a table, and it may not be to one at all.
+    fn is_guess(&self, link: &RawLink) -> bool {
+        let has_table = |id: &String| self.by_address.contains_key(&**id);
+        link.kind == LinkKind::Document && !link.addresses.first().is_some_and(has_table)
     }
 
     /// Finds the table that a link rolls on, or else what to say of it.
@@ -122,6 +133,10 @@ impl<'c> Directory<'c> {
         });
         match (found, link.kind) {
             (_, LinkKind::Result) | (None, LinkKind::Document) => Err(None),
+            // A table of potions may well be named after one of them.
+            (Some(target), _) if self.is_guess(link) && self.tables[target].name == from.name => {
+                Err(None)
+            }
             (None, LinkKind::Roll) => Err(Some(
                 "points at a table that is not among these files, or not only once, so it stays a plain result",
             )),

@@ -64,7 +64,7 @@ pub fn read(text: &str, whole: Span, sources: &mut Sources) -> Outcome<Contents>
             .line_range(error.line().saturating_sub(1));
         let problem = error!(Unreadable, "this JSON is damaged or cut short");
         problem
-            .at(whole.within(line))
+            .at(Span::new(whole.file, line))
             .help("Save or export it again.")
     })?;
     let listed = values

@@ -22,6 +22,7 @@ use crate::language::source::{FileId, Source, Sources, Span};
 use crate::language::syntax::layout;
 use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use std::path::Path;
 
 pub use pointers::by_title;
@@ -61,10 +62,11 @@ pub fn text(sources: &mut Sources, file: FileId, path: &Path) -> Outcome<Content
     size::check_text(&text, &sources.get(file).name)?;
     let whole = Span::new(file, 0..text.len());
     let is_named = |endings: &[&str]| endings.iter().any(|ending| has_extension(path, ending));
+    let unfenced = inside_fence(&text);
     if is_named(&["csv"]) {
         delimited::read(&text, whole, true)
-    } else if json::is_json(&text) {
-        json::read(&text, whole, sources)
+    } else if is_named(&["json"]) || json::is_json(&text[unfenced.clone()]) {
+        json::read(&text[unfenced.clone()], whole.within(unfenced), sources)
     } else if is_named(&["html", "htm"]) || html::is_html(&text) && !is_named(&["md"]) {
         html::read(&text, whole)
     } else if markdown::has_table(&text) {
@@ -72,6 +74,16 @@ pub fn text(sources: &mut Sources, file: FileId, path: &Path) -> Outcome<Content
     } else {
         delimited::read(&text, whole, false)
     }
+}
+
+/// Text that is copied from a chat often comes between two lines of backticks.
+fn inside_fence(text: &str) -> Range<usize> {
+    let closed = text
+        .trim_end()
+        .strip_suffix("```")
+        .filter(|it| it.starts_with("```"));
+    let inner = closed.and_then(|closed| Some(closed.find('\n')?..closed.len()));
+    inner.unwrap_or(0..text.len())
 }
 
 /// Makes rows for a file that has no lines. Messages point into a generated listing of the rows.

@@ -129,6 +129,7 @@ fn joined(upper: &RawRow, lower: &RawRow, units: &Units) -> RawRow {
         header.cells.push(match (group, own) {
             ("", only) | (only, "") => only.to_owned(),
             _ if fold(group) == fold(own) => own.to_owned(),
+            _ if fold(group).ends_with(&format!("({})", fold(bare))) => group.to_owned(),
             _ if is_unit_alone(own, units) && !group.ends_with(')') => format!("{group} ({bare})"),
             // The unit of `Speed (mph)` holds for `Road` and `Mud` under it.
             _ if let Some((words, unit)) =

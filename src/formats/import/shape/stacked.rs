@@ -99,7 +99,15 @@ fn heads_figures(
     tallies: &[ColumnTally],
     follows_title: bool,
 ) -> bool {
-    if row.has(CellKind::Number) || !next.has_figures() {
+    // Figures in a column that is said to be text show nothing.
+    let has_text = || {
+        header
+            .cells
+            .iter()
+            .skip(1)
+            .any(|heading| heading.ends_with("(text)"))
+    };
+    if row.has(CellKind::Number) || !next.has_figures() || has_text() {
         return false;
     }
     let of_figures = zip(tallies, &row.cells[..row.width()]);

@@ -45,7 +45,7 @@ pub fn read(
         &json["_stats"]["compendiumSource"],
         &json["flags"]["core"]["sourceId"],
     ];
-    let title = json["name"].as_str();
+    let title = json["name"].as_str().filter(|name| !name.trim().is_empty());
     let ids = ids.into_iter().filter_map(Value::as_str).map(by_id);
     let description = json["description"]
         .as_str()
@@ -148,7 +148,9 @@ fn add_rows(
 }
 
 fn whole(number: &Value) -> Option<i64> {
-    let number = number.as_f64()?;
+    let number = number
+        .as_f64()
+        .or_else(|| number.as_str()?.trim().parse().ok())?;
     (number.fract() == 0.0 && number.abs() < 1e12).then_some(number as i64)
 }
 

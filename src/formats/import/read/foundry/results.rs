@@ -31,9 +31,9 @@ pub fn read(all: &[Value]) -> Vec<TableResult> {
         let Some(uuid) = document(json) else { continue };
         let name = field(json, "name").or(field(json, "text")).unwrap_or("");
         let is_table = uuid.split('.').contains(&"RollTable");
-        // A pack's name does not say what it holds, so there only an id is sure.
-        let holds_tables = uuid.to_lowercase().contains("table");
-        let by_title = holds_tables.then(|| pointers::by_title(name));
+        // Before version 13, a result did not say what kind of document a pack holds.
+        let is_of_unknown_kind = json["documentUuid"].is_null() && uuid.matches('.').count() > 1;
+        let by_title = (is_table || is_of_unknown_kind).then(|| pointers::by_title(name));
         result.links = vec![RawLink {
             column: 1,
             label: result.name().to_owned(),
