@@ -139,6 +139,8 @@ fn dice_that_make_no_sense_are_refused() {
         ("3d1!", "explode for ever"),
         ("4dF!", "can't explode"),
         ("3d6!>5", "put a space after the `!`"),
+        ("4d6r1", "If these are dice"),
+        ("(1d6 + 1) x 10", "Write * instead"),
         ("2d", "how many sides"),
     ] {
         let run = rules("").run(&format!("odds scrap.rules '{dice}'"));

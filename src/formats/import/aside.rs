@@ -2,10 +2,10 @@
 //!
 //! Those cells become not available, and their words go to a column of text beside it.
 
+use super::cell::{CellKind, is_missing};
 use super::column::{self, ImportedColumn, marks, on_one_line};
 use super::heading::ImportedHeading;
 use super::numbers;
-use super::raw::{CellKind, is_missing};
 use super::units::Units;
 use crate::language::source::Span;
 use crate::language::syntax;
@@ -33,7 +33,7 @@ pub fn split(
         && kinds.iter().filter(|&&kind| kind == CellKind::Dice).count() * 2 > given;
     let fits = |cell: &String| match is_dice {
         _ if is_missing(cell) => true,
-        true => column::dice_cell(cell).is_some(),
+        true => super::dice::cell(cell).is_some(),
         false => numbers::is_number(cell, heading, false, units),
     };
     let mut is_odd = cells.iter().map(|cell| !fits(cell)).collect_vec();

@@ -1,16 +1,14 @@
 //! Finds the one type that fits every cell of a column. If there is none, the column is text.
 
+use super::cell::{CellKind, is_dashes, is_missing, starts_as_number};
 use super::heading::{Hint, ImportedHeading};
 use super::notations::{self, PlainCells};
 use super::notes::and_more;
-use super::raw::{CellKind, is_dashes, is_missing, starts_as_dice, starts_as_number};
 use super::units::Units;
 use super::{aside, numbers};
-use crate::language::source::Span;
 use crate::language::source::words::{
-    fold, is_control, is_dash, printable, quoted, single_spaced, yes_or_no,
+    fold, is_control, printable, quoted, single_spaced, yes_or_no,
 };
-use crate::language::syntax;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -303,28 +301,9 @@ pub fn dice(written: &[String]) -> Option<ImportedColumn> {
     // Dice are slow to parse, and a long column has few different ones.
     let mut known = FxHashMap::default();
     all_of(ColumnType::Dice, written, |cell| {
-        known.entry(cell).or_insert_with(|| dice_cell(cell)).clone()
+        known
+            .entry(cell)
+            .or_insert_with(|| super::dice::cell(cell))
+            .clone()
     })
-}
-
-pub fn dice_cell(cell: &str) -> Option<String> {
-    if cell.contains(['d', 'D']) {
-        let has_dice = cell
-            .split(|c: char| !c.is_alphanumeric() && c != '%')
-            .any(starts_as_dice);
-        return has_dice
-            .then(|| super::dice::printed(cell))?
-            .map(|(text, _)| text);
-    }
-    let key = (!cell.contains(['#', ',', '/', '%', '.']))
-        .then(|| syntax::key(cell, Span::default()))??;
-    let [(_, low), (_, high)] = &key[..] else {
-        return None;
-    };
-    // `007` and `555-1234` are codes.
-    let is_padded = |end: &str| end.len() > 1 && end.starts_with('0');
-    let is_code =
-        cell.split(is_dash).any(is_padded) || high.amount > 1000.0 && low.amount < high.amount;
-    let is_range = low.amount <= high.amount && syntax::dice_range(cell, Span::default())?.is_ok();
-    (is_range && !is_code).then(|| cell.to_owned())
 }

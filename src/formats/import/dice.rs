@@ -1,6 +1,6 @@
 //! Reads dice as books print them, in a cell or among the words of a heading.
 
-use super::raw::starts_as_dice;
+use super::cell::starts_as_dice;
 use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;
 use crate::language::source::words::is_dash;
@@ -11,7 +11,7 @@ use itertools::Itertools;
 const LONGEST: usize = 60;
 
 /// Returns the dice, and their text with only those changes that the language needs.
-pub fn printed(text: &str) -> Option<(String, Dice)> {
+fn printed(text: &str) -> Option<(String, Dice)> {
     if text.len() > LONGEST || text.contains(['#', '/', '.']) {
         return None;
     }
@@ -118,4 +118,25 @@ impl StatedDice<'_> {
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
+}
+
+/// Returns a cell of a column of dice, as the language spells it.
+pub fn cell(cell: &str) -> Option<String> {
+    if cell.contains(['d', 'D']) {
+        let has_dice = cell
+            .split(|c: char| !c.is_alphanumeric() && c != '%')
+            .any(starts_as_dice);
+        return has_dice.then(|| printed(cell))?.map(|(text, _)| text);
+    }
+    let key = (!cell.contains(['#', ',', '/', '%', '.']))
+        .then(|| syntax::key(cell, Span::default()))??;
+    let [(_, low), (_, high)] = &key[..] else {
+        return None;
+    };
+    // `007` and `555-1234` are codes.
+    let is_padded = |end: &str| end.len() > 1 && end.starts_with('0');
+    let is_code =
+        cell.split(is_dash).any(is_padded) || high.amount > 1000.0 && low.amount < high.amount;
+    let is_range = low.amount <= high.amount && syntax::dice_range(cell, Span::default())?.is_ok();
+    (is_range && !is_code).then(|| cell.to_owned())
 }

@@ -1,8 +1,8 @@
 //! Recognises a die column, from its heading or from the totals in it.
 
+use super::cell::{half_width, is_given, starts_as_dice};
 use super::dice::{StatedDice, words};
 use super::numbers::with_band_words;
-use super::raw::{half_width, is_given, starts_as_dice};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;
@@ -80,11 +80,14 @@ pub fn read<'c>(
     setting: Setting,
 ) -> DieReading {
     let (stated, only_rolls) = (StatedDice::find(heading), is_roll_heading(heading));
-    let is_meant = setting.is_first && (only_rolls || stated.is_some());
-    let unrollable = |why: String| DieReading {
+    let is_meant =
+        setting.is_first && (only_rolls || stated.is_some()) || only_rolls && stated.is_some();
+    let unrollable = |why: &str| DieReading {
         die: None,
-        note: is_meant
-            .then(|| format!("{} {why}, so the table can't be rolled on", quoted(heading))),
+        note: Some(format!(
+            "{} {why}, so the table can't be rolled on",
+            quoted(heading)
+        )),
     };
     let given = cells.clone().filter(|cell| is_given(cell));
     let is_padded = |cell: &str| {
@@ -98,12 +101,19 @@ pub fn read<'c>(
     let read = |cell| totals(&with_band_words(&half_width(cell))).ok_or(cell);
     let all: Vec<Totals> = match given.map(read).try_collect() {
         Ok(all) => all,
-        Err(cell) if starts_as_dice(cell) => return DieReading::default(),
+        Err(cell) if !is_meant || starts_as_dice(cell) => return DieReading::default(),
         Err(cell) => {
-            return unrollable(format!(
-                "has {}, which is not a total or a range",
-                quoted(cell)
-            ));
+            let is_date = cell
+                .split(['/', '-', '.'])
+                .filter(|it| it.parse::<u16>().is_ok())
+                .count()
+                == 3;
+            let what = if is_date {
+                "a range that a spreadsheet has turned into a date"
+            } else {
+                "not a total or a range"
+            };
+            return unrollable(&format!("has {}, which is {what}", quoted(cell)));
         }
     };
     let has_ranges = all.iter().any(|totals| totals.low != totals.high);
@@ -117,7 +127,10 @@ pub fn read<'c>(
         let is_percentile =
             |dice: &Dice| has_ranges && dice.top_shown_as_zero() == Some(100) && is_tiled();
         let Some(dice) = guessed(&all).filter(|dice| is_likely || is_percentile(dice)) else {
-            return unrollable("names no dice, and its totals do not show them".to_owned());
+            if !is_meant {
+                return DieReading::default();
+            }
+            return unrollable("names no dice, and its totals do not show them");
         };
         let die = Die::new(dice.heading(), dice, words(heading).collect(), &all);
         let note = format!(
@@ -141,7 +154,7 @@ pub fn read<'c>(
         return DieReading::default();
     }
     if stated.is_modified() {
-        return unrollable("adds something to its dice that only the rules can give".to_owned());
+        return unrollable("adds something to its dice that only the rules can give");
     }
     let die = Die::new(
         stated.heading.clone(),
@@ -150,7 +163,7 @@ pub fn read<'c>(
         &all,
     );
     if let Some(why) = die.misfit(&all) {
-        return unrollable(why);
+        return unrollable(&why);
     }
     let explodes = die.dice.explodes();
     let how = if explodes {

@@ -1,12 +1,13 @@
 //! Writes a grid, whose headings are the values of a second key.
 
+use super::cell::{CellKind, is_plain_number};
 use super::column::ColumnRole;
 use super::declaration::{TableDeclaration, typed};
 use super::die::{is_roll_heading, names_dice};
 use super::heading::{self, ImportedHeading};
 use super::names::{self, UniqueNames};
 use super::numbers::{is_number, with_band_words};
-use super::raw::{CellKind, RawTable, is_plain_number};
+use super::raw::RawTable;
 use super::reader::ColumnReader;
 use super::units::Units;
 use crate::language::diagnostic::Diagnostic;

@@ -1,7 +1,7 @@
 //! Reads what a heading says of its column: `Mass (kg)`, `Cost, ¥`, `resale: percent`.
 
+use super::cell::half_width;
 use super::column::ImportedColumn;
-use super::raw::half_width;
 use super::units::{self, Units};
 use crate::language::quantity::money::is_currency;
 use crate::language::syntax::tree::UnitSyntax;

@@ -1,8 +1,9 @@
 //! Makes a declaration of one table, and has the checker pass it.
 
+use super::cell::is_plain_number;
 use super::declaration::TableDeclaration;
 use super::notes::ImportNote;
-use super::raw::{RawTable, is_plain_number};
+use super::raw::RawTable;
 use super::reader::ColumnReader;
 use super::typed::TypedTable;
 use super::units::Units;
@@ -63,10 +64,10 @@ impl<'i> Importer<'i> {
     ) -> Outcome<TableDeclaration> {
         let numbers = raw.likely_numbers().into_iter();
         let dialect = Dialect::of_table(numbers, raw.has_semicolons, self.options.decimal);
-        let mut note = |note: &str| notes.push((raw.header.span, note.to_owned()));
         if let Some(keys) = raw.grid_keys() {
             if !self.options.by.is_empty() {
-                note("this is a grid, whose keys are in its corner, so --by is ignored");
+                let note = "this is a grid, whose keys are in its corner, so --by is ignored";
+                notes.push((raw.header.span, note.to_owned()));
             }
             let written = grid::write(raw, name, keys, &mut self.reader(dialect))?;
             return self.checked(written);
@@ -76,7 +77,8 @@ impl<'i> Importer<'i> {
             && !grid::is_mixed(raw, &written)
             && let Ok(written) = self.checked(written)
         {
-            note("the headings are taken as the values of a second key, which makes this a grid");
+            let outcome = "is taken as the values of a second key, which makes this a grid";
+            notes.push(raw.header.note("the row ", outcome));
             return Ok(written);
         }
         if raw.header.filled().any(is_plain_number) {

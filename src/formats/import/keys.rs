@@ -1,7 +1,7 @@
 //! Proposes which columns key a table. The checker then says which proposal holds.
 
+use super::cell::{is_given, starts_as_dice};
 use super::names;
-use super::raw::{is_given, starts_as_dice};
 use super::typed::TypedTable;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::{fold, is_dash, quoted};

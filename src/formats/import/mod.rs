@@ -6,6 +6,7 @@
 //! has not passed.
 
 mod aside;
+mod cell;
 mod column;
 mod decimals;
 mod declaration;

@@ -1,6 +1,6 @@
 //! Takes off what books print around a number: `x0.9`, `12*`, `$1.5M` and `5% of the hull`.
 
-use super::raw::is_missing;
+use super::cell::is_missing;
 use super::units::magnitude;
 use crate::language::quantity::digits;
 use crate::language::quantity::money::is_currency;

@@ -1,8 +1,8 @@
 //! Reads a column as numbers in one unit or, if it is a key, as bands of them.
 
+use super::cell::is_missing;
 use super::column::{ColumnType, ImportedColumn, with_missing_marked};
 use super::heading::{Hint, ImportedHeading};
-use super::raw::is_missing;
 use super::spellings::guesses;
 use super::units::Units;
 use crate::language::quantity::arithmetic::Comparison;

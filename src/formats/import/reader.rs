@@ -1,10 +1,10 @@
 //! Reads the columns of one table, with its decimal mark and the import's units.
 
+use super::cell::half_width;
 use super::column::{ColumnRole, ImportedColumn};
 use super::decimals;
 use super::heading::ImportedHeading;
 use super::numbers::with_band_words;
-use super::raw::half_width;
 use super::units::Units;
 use crate::formats::csv::Dialect;
 use crate::language::diagnostic::Diagnostic;

@@ -5,10 +5,11 @@ use crate::language::quantity::standard::STANDARD;
 
 /// The ways that books write a unit in more than one word.
 #[rustfmt::skip]
-const PHRASES: [(&str, &str); 14] = [
+const PHRASES: [(&str, &str); 19] = [
     (" per ", "/"), (" / ", "/"),
     ("cu. ft", "cf"), ("cu ft", "cf"), ("cubic feet", "cf"), ("sq. ft", "sf"), ("sq ft", "sf"), ("square feet", "sf"),
     ("sq. m", "m2"), ("sq m", "m2"), ("square metres", "m2"), ("square meters", "m2"), ("cubic metres", "m3"), ("cubic meters", "m3"),
+    ("cu. m", "m3"), ("cu m", "m3"), ("metric tonnes", "t"), ("metric tons", "t"), ("metric ton", "t"),
 ];
 
 /// Other words for built-in units. Each may also end in `s`.

@@ -1,5 +1,6 @@
 //! A table whose columns have types, which can be written as a declaration for any choice of keys.
 
+use super::cell::half_width;
 use super::column::{ColumnRole, ImportedColumn};
 use super::declaration::{RollColumns, TableDeclaration, typed};
 use super::die::{self, Die, Setting};
@@ -7,13 +8,16 @@ use super::heading::{self, Hint, ImportedHeading};
 use super::names::{self, UniqueNames};
 use super::notes::{ImportNote, and_more};
 use super::numbers::with_band_words;
-use super::raw::{RawTable, half_width};
+use super::raw::RawTable;
 use super::reader::ColumnReader;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::words::{compose, quoted};
 use itertools::Itertools;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+
+/// The name of a column of totals that can't be a die column.
+const TOTAL: &str = "total";
 
 pub struct TypedTable<'f> {
     pub raw: &'f RawTable,
@@ -49,7 +53,9 @@ impl<'f> TypedTable<'f> {
             };
             if reading.die.is_none() && reading.note.is_some() && die::names_dice(&heading.written)
             {
-                (heading.base, heading.hint) = ("total".to_owned(), Hint::Plain);
+                // Only a key can hold ranges as numbers.
+                heading.hint = if index == 0 { Hint::Plain } else { Hint::Text };
+                heading.base = TOTAL.to_owned();
             }
             notes.extend(reading.note.map(|note| (raw.header.span, note)));
             columns.push(match &reading.die {
@@ -117,8 +123,7 @@ impl<'f> TypedTable<'f> {
                 written.notes.extend(aside_note(raw, aside, &name, &beside));
                 headings.push(typed(&beside, Some("text")));
             }
-            let is_renamed =
-                matches!(heading.hint, Hint::Plain) && die::names_dice(&heading.written);
+            let is_renamed = heading.base == TOTAL && die::names_dice(&heading.written);
             if self.dice[index]
                 .as_ref()
                 .is_none_or(|die| die.name.is_some())
@@ -204,5 +209,9 @@ fn aside_note(raw: &RawTable, aside: &[String], name: &str, beside: &str) -> Opt
 /// Tells whether a heading says more than the name that is made of it, as `Speed < 14` does.
 fn says_more_than_name(heading: &str, name: &str) -> bool {
     heading.contains(|c: char| !c.is_alphanumeric() && !" _-.'’()[]:,".contains(c))
+        || heading
+            .split(" -")
+            .skip(1)
+            .any(|after| after.starts_with(char::is_numeric))
         || name.len() + 8 < heading.len()
 }

@@ -264,7 +264,10 @@ impl Graph {
 
 /// Says how to declare a unit that has this name or symbol.
 pub fn declaring_unit(name: &str) -> String {
-    if name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+    let sides = name.strip_prefix(['d', 'D']);
+    if sides.is_some_and(|sides| sides.starts_with(|c: char| c.is_ascii_digit())) {
+        "If these are dice, write them as in 2d6, 4d6kh3, 2d20kl1, 3d6! or 1d6x10.".to_owned()
+    } else if name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
         format!("A ruleset declares a unit of its own with `unit {name}`.")
     } else {
         format!("A ruleset gives a unit its symbol with `unit NAME \"{name}\"`.")

@@ -174,6 +174,10 @@ impl ParseFailure<'_> {
                 "`<>` is not a comparison here",
                 "Write != for \"is not equal to\".",
             ),
+            "x" | "X" if after_operand && !starts_line && before.ends_with(')') => (
+                "`x` multiplies only plain dice, as in 2d6 x 10",
+                "Write * instead.",
+            ),
             "&" => (
                 "`&` is not an operator",
                 "Write `and`, or put formulas inside text: \"{a} and {b}\".",

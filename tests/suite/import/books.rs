@@ -142,6 +142,7 @@ fn die_columns_roll_as_the_book_would() {
         ("d6-1", "0-1", "2-5", 1.0 / 3.0),
         ("2d6×100", "200-600", "700-1200", 15.0 / 36.0),
         ("d6", "\"1,2\"", "\"3, 4, 5 or 6\"", 1.0 / 3.0),
+        ("Fast (d6)", "\"1,2\"", "\"3,4,5,6\"", 1.0 / 3.0),
         ("d6", "\"1,3,5\"", "\"2,4,6\"", 0.5),
     ] {
         let folder = Folder::new();
@@ -178,6 +179,10 @@ fn a_die_that_is_not_plain_is_never_taken_for_a_plain_one() {
         .reports(why)
         .reports("can't be rolled on");
     }
+    import("t.csv", "d20,Find\n1/3/2024,Rope\n", "").reports("has turned into a date");
+    import("t.csv", "Find,d6-1\nRope,1-3\nGem,4-6\n", "")
+        .prints("| find | total: text |")
+        .reports("\"d6-1\" has a row for 6");
     let across = "Ground,Skid,Safe\nPaved,-,01-100\nIce,01-70,71-100\n";
     import("t.csv", across, "")
         .exits(0)

@@ -6,6 +6,7 @@ use crate::harness::Run;
 use crate::properties::holds;
 use itertools::Itertools;
 use proptest::prelude::*;
+use std::cell::Cell;
 
 #[rustfmt::skip]
 const HEADINGS: [&str; 14] = [
@@ -80,12 +81,14 @@ fn is_noted(cell: &str, run: &Run) -> bool {
 
 #[test]
 fn every_cell_is_printed_or_noted() {
+    let refused = Cell::new(0);
     holds(120, table(), |rows| {
         let runs = files(&rows).map(|(name, bytes)| (name, import(name, bytes, "")));
         for (name, run) in &runs {
             let context = format!("{name}\n{rows:?}\n{}{}", run.out, run.err);
             if run.status != 0 {
                 assert!(run.err.contains("stops at row"), "{context}");
+                refused.set(refused.get() + 1);
                 continue;
             }
             let printed = printed_rows(run);
@@ -107,7 +110,10 @@ fn every_cell_is_printed_or_noted() {
             for heading in &rows[0] {
                 let words = heading.to_lowercase();
                 let first = words.split(' ').next().unwrap();
-                assert!(run.out.contains(first.trim_end_matches('!')), "{context}");
+                assert!(
+                    run.out.to_lowercase().contains(first.trim_end_matches('!')),
+                    "{context}"
+                );
                 assert!(!heading.contains('!') || run.out.contains('!'), "{context}");
             }
         }
@@ -119,4 +125,6 @@ fn every_cell_is_printed_or_noted() {
             laid_out.collect_vec()
         );
     });
+    // Refusing every table would lose no cell either.
+    assert!(refused.get() <= 30, "{} of 600 were refused", refused.get());
 }

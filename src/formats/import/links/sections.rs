@@ -1,10 +1,11 @@
 //! Makes one table, with an `instead` column, of tables that link to each other.
 
 use super::Targets;
+use crate::formats::import::cell::{CellKind, is_given};
 use crate::formats::import::declaration::RollColumns;
 use crate::formats::import::names::{self, UniqueNames};
 use crate::formats::import::notes::{GroupedNotes, ImportNote};
-use crate::formats::import::raw::{CellKind, RawRow, RawTable, is_given};
+use crate::formats::import::raw::{RawRow, RawTable};
 use crate::formats::import::{Candidate, shape};
 use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;

@@ -6,8 +6,9 @@
 use super::Contents;
 use super::html_text::{ShownText, attribute, tokens, utf8};
 use super::size::{self, MOST_COLUMNS};
+use crate::formats::import::cell::is_caption;
 use crate::formats::import::notes::GroupedNotes;
-use crate::formats::import::raw::{Cover, RawRow, RawTable, is_caption};
+use crate::formats::import::raw::{Cover, RawRow, RawTable};
 use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::source::Span;
 use crate::language::source::words::single_spaced;

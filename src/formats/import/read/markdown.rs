@@ -6,8 +6,9 @@
 use super::inline::{InlineText, address};
 use super::size::{self, MOST_COLUMNS};
 use super::{Contents, html, pointers};
+use crate::formats::import::cell::is_caption;
 use crate::formats::import::notes::GroupedNotes;
-use crate::formats::import::raw::{LinkKind, RawRow, RawTable, is_caption};
+use crate::formats::import::raw::{LinkKind, RawRow, RawTable};
 use crate::language::diagnostic::Outcome;
 use crate::language::source::Span;
 use crate::language::source::words::quoted;

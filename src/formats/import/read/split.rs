@@ -1,8 +1,9 @@
 //! Splits a run of rows into tables, their titles, and the text between them.
 
 use super::beside;
+use crate::formats::import::cell::{CellKind, is_caption};
 use crate::formats::import::notes::ImportNote;
-use crate::formats::import::raw::{CellKind, RawRow, RawTable, is_caption};
+use crate::formats::import::raw::{RawRow, RawTable};
 use crate::formats::import::shape::is_over_headings;
 use crate::language::source::words::counted;
 

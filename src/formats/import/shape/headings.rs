@@ -1,8 +1,9 @@
 //! Finds a table's headings, and joins those that take several rows.
 
+use crate::formats::import::cell::{CellKind, is_plain_number};
 use crate::formats::import::heading::is_unit_alone;
 use crate::formats::import::notes::ImportNote;
-use crate::formats::import::raw::{CellKind, Cover, RawRow, RawTable, is_plain_number};
+use crate::formats::import::raw::{Cover, RawRow, RawTable};
 use crate::formats::import::units::Units;
 use crate::language::source::words::fold;
 use itertools::Itertools;

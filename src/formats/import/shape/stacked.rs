@@ -1,10 +1,11 @@
 //! Separates tables that follow each other with no blank row between them.
 
 use super::is_over_headings;
+use crate::formats::import::cell::{CellKind, is_caption};
 use crate::formats::import::dice::words;
 use crate::formats::import::die::is_roll_heading;
 use crate::formats::import::notes::ImportNote;
-use crate::formats::import::raw::{CellKind, RawRow, RawTable, is_caption};
+use crate::formats::import::raw::{RawRow, RawTable};
 use crate::language::source::words::fold;
 use itertools::Itertools;
 use std::iter::zip;

@@ -1,22 +1,18 @@
 //! Rewrites the lists of totals in a die column, such as `1, 2`, as ranges.
 
 use super::check_size;
-use crate::formats::import::dice::StatedDice;
-use crate::formats::import::die::is_roll_heading;
+use crate::formats::import::die::{is_roll_heading, names_dice};
 use crate::formats::import::notes::{GroupedNotes, ImportNote};
 use crate::formats::import::raw::RawTable;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::words::{is_dash, quoted};
+use crate::language::syntax::is_usual_number;
 use itertools::Itertools;
 
 /// A list with gaps, such as `1, 3, 5`, becomes a row for each of its ranges.
 pub fn unlist(table: &mut RawTable, notes: &mut Vec<ImportNote>) -> Result<(), Diagnostic> {
     let mut grouped = GroupedNotes::default();
-    let holds_totals = |heading: &String| {
-        let stated = StatedDice::find(heading);
-        // Under a d1000, `1,000` is one number.
-        is_roll_heading(heading) && stated.is_none_or(|it| it.dice.extremes().1 < 1_000)
-    };
+    let holds_totals = |heading: &String| names_dice(heading) || is_roll_heading(heading);
     for column in table
         .header
         .cells
@@ -70,6 +66,10 @@ fn ranges(cell: &str) -> Option<Vec<String>> {
             Some((_, end)) if end.parse().ok() == first.checked_sub(1) => *end = high,
             _ => ranges.push((low, high)),
         }
+    }
+    // `99,100` is a list, and `1,000` is not.
+    if is_usual_number(cell) && (ranges.len() > 1 || cell.contains(",0")) {
+        return None;
     }
     let written = |(low, high): (&str, &str)| [low, high].iter().dedup().join("-");
     Some(ranges.into_iter().map(written).collect())

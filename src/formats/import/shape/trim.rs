@@ -1,7 +1,8 @@
 //! Takes out the rows and columns that hold no data.
 
+use crate::formats::import::cell::{is_dashes, starts_as_number};
 use crate::formats::import::notes::{GroupedNotes, ImportNote};
-use crate::formats::import::raw::{RawRow, RawTable, is_dashes, starts_as_number};
+use crate::formats::import::raw::{RawRow, RawTable};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::{fold, names_totals, quoted};
 use crate::language::syntax::is_ruled;
