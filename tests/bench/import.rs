@@ -40,9 +40,9 @@ pub fn run() {
         for (name, bytes) in files(&Vec::from_iter(rows.map(Vec::from))) {
             std::fs::write(folder.path().join(name), bytes).expect("a scratch file");
             let once = |_| watch(wainwright(folder.path(), &format!("import {name}")));
-            let mut runs = Vec::from_iter((0..3).map(once));
+            let mut runs = Vec::from_iter((0..5).map(once));
             runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-            let run = &runs[1];
+            let run = &runs[2];
             assert_eq!(
                 (run.status, run.out.matches("| Cart ").count()),
                 (Some(0), ROWS)

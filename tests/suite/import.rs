@@ -134,6 +134,7 @@ fn each_column_takes_the_one_type_that_fits_all_its_cells() {
             &["2D+1", "4d6kh3", "3d6!", "d%", "4dF", "1D6x10"],
             "damage: dice",
         ),
+        ("To hit", &["11+", "8+", "-"], "to_hit: whole"),
         ("Load (kgs)", &["5"], "load: kg"),
         ("Speed (kt)", &["5"], "speed: knot"),
         ("Power (mW)", &["5"], "power: mW"),

@@ -116,6 +116,16 @@ fn parse() -> Result<(Command, Vec<Diagnostic>), clap::Error> {
 
 /// Reads the arguments, and does what they ask.
 pub fn run() -> ExitCode {
+    // `import` reports a panic of the workbook reader as a damaged file.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic
+            .location()
+            .is_some_and(|at| at.file().contains("calamine"))
+        {
+            report(panic);
+        }
+    }));
     let work = || {
         let (mut session, mut console) = (host::session(), Console::new());
         let done = match parse() {

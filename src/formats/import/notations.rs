@@ -1,4 +1,4 @@
-//! Takes off what books print around a number: `x0.9`, `12*`, `$1.5M` and `5% of the hull`.
+//! Takes off what books print around a number: `x0.9`, `12*`, `8+`, `$1.5M` and `5% of the hull`.
 
 use super::cell::is_missing;
 use super::units::magnitude;
@@ -33,11 +33,19 @@ pub fn strip(mut cells: Vec<String>) -> PlainCells {
     let given = cells.iter().filter(|cell| !is_missing(cell));
     let factors = given.clone().filter(|cell| factor(cell).is_some());
     let are_factors = factors.count() * 2 > given.clone().count();
-    let mut wholes = given.map(|cell| cell.split_once("% of ").map(|(_, whole)| whole));
+    // A column of target numbers or of lowest levels has `8+` in every cell.
+    let is_least = |cell: &String| {
+        cell.strip_suffix('+')
+            .is_some_and(|it| it.parse::<u32>().is_ok())
+    };
+    let are_least = given.clone().all(is_least);
+    let mut wholes = given.map(|cell| cell.split_once('%')?.1.strip_prefix(" of "));
     let whole = wholes.all_equal_value().ok().flatten().map(str::to_owned);
     for cell in &mut cells {
         if let Some(number) = factor(cell).filter(|_| are_factors) {
             *cell = number.to_owned();
+        } else if are_least {
+            cell.truncate(cell.trim_end_matches('+').len());
         } else if let Some(at) = whole.as_ref().and_then(|_| cell.find("% of ")) {
             cell.truncate(at + 1);
         }
@@ -74,6 +82,7 @@ fn factor(cell: &str) -> Option<&str> {
 
 /// Writes `$1.5M` as `$1,500,000`. With no currency, the letter could be a unit.
 fn in_full(cell: &str) -> Option<String> {
+    let cell = Some(cell).filter(|cell| cell.ends_with(['k', 'K', 'M', 'G', 'B', 'n']))?;
     let Affixed { sign, prefix, rest } =
         Affixed::split(cell).filter(|it| it.prefix.contains(is_currency))?;
     let number = rest.trim_end_matches(char::is_alphabetic);

@@ -96,3 +96,16 @@ fn a_cell_that_an_ods_file_repeats_without_end_is_refused() {
         .exits(2)
         .reports("error[limit]");
 }
+
+#[test]
+fn a_damaged_xls_file_is_refused() {
+    let sound = std::fs::read(project("tests/tables/carts.xls")).unwrap();
+    // With either of these bytes changed, calamine reads past the end of a record.
+    for at in [3_303, 3_884] {
+        let mut damaged = sound.clone();
+        damaged[at] = 1;
+        import("t.xls", damaged, "")
+            .exits(2)
+            .reports("can't be read");
+    }
+}

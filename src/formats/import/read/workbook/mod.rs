@@ -12,6 +12,7 @@ use crate::language::source::Sources;
 use crate::language::source::words::quoted;
 use sheet::Worksheet;
 use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use zip::ZipArchive;
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -56,13 +57,15 @@ pub fn workbook(bytes: &[u8], name: &str, sources: &mut Sources) -> Outcome<Cont
         Ok(())
     };
     let archive = ZipArchive::new(Cursor::new(bytes));
-    let read = match archive {
+    let read = || match archive {
         _ if bytes.starts_with(COMPOUND_FILE) => xls::read(bytes, &mut take),
         Ok(archive) if archive.index_for_name(ods::CONTENT).is_some() => {
             ods::read(bytes, &mut take)
         }
         _ => xlsx::read(bytes, &mut take),
     };
+    // calamine panics on some damaged files. What it had read by then is dropped with the error.
+    let read = catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(WorkbookFault::Unreadable));
     read.map_err(|fault| explain(fault, name))?;
     contents.blame(faults);
     Ok(contents)

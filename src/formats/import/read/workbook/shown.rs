@@ -147,5 +147,9 @@ fn is_more_digits(after: &str) -> bool {
 
 /// A spreadsheet keeps fifteen digits, and any more are noise.
 fn digits(x: f64) -> String {
-    (to_significant(x, 15) + 0.0).to_string()
+    let shortest = (x + 0.0).to_string();
+    if shortest.len() <= 15 {
+        return shortest;
+    }
+    to_significant(x, 15).to_string()
 }

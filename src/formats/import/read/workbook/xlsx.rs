@@ -1,6 +1,6 @@
 //! Reads an xlsx workbook, whose number formats say how each cell is shown.
 
-use super::sheet::Worksheet;
+use super::sheet::{Position, Worksheet};
 use super::shown::ShownCell;
 use super::{SheetTaker, WorkbookFault};
 use crate::language::source::limits;
@@ -9,7 +9,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use ssfmt::ast::{FormatPart, FractionDenom};
 use ssfmt::{FormatOptions, NumberFormat};
-use std::io::Cursor;
+use std::io::{Cursor, Read};
+use std::iter::zip;
+use zip::ZipArchive;
 
 /// Excel allows no longer format.
 const LONGEST_FORMAT: usize = 255;
@@ -23,8 +25,10 @@ pub fn read(bytes: &[u8], take: SheetTaker) -> Result<(), WorkbookFault> {
     // A style maps to `None` if it shows numbers plainly, and to an error if its format is not known.
     let mut formats: FxHashMap<usize, Option<Result<NumberFormat, ()>>> = FxHashMap::default();
     let options = FormatOptions::default();
+    let [has_merges, plain, prefixed] = mentions(bytes, ["mergeCell", "</f>", ":f>"])?;
+    let has_formulas = plain || prefixed;
     for title in sheets.map(|sheet| sheet.name.clone()).collect_vec() {
-        let mut sheet = Worksheet::new(&title);
+        let (mut sheet, mut has_blanks) = (Worksheet::new(&title), false);
         let mut reader = workbook.worksheet_cells_reader(&title)?;
         while let Some((cell, style)) = reader.next_cell_with_style_id()? {
             let format = formats.entry(style).or_insert_with(|| {
@@ -49,22 +53,47 @@ pub fn read(bytes: &[u8], take: SheetTaker) -> Result<(), WorkbookFault> {
                 }
                 _ => {}
             }
+            has_blanks |= *cell.get_value() == DataRef::Empty;
             sheet.add(cell.get_position(), shown)?;
         }
         drop(reader);
-        let mut reader = workbook.worksheet_cells_reader(&title)?;
-        while let Some(cell) = reader.next_cell_with_formula_metadata()?
-            && sheet.unsaved.len() < limits::MISTAKES
-        {
-            if cell.formula.is_some() && cell.value == DataRef::Empty {
-                sheet.unsaved.push(cell.pos);
-            }
+        if has_formulas && has_blanks {
+            sheet.unsaved = unsaved_formulas(&mut workbook, &title)?;
         }
-        drop(reader);
-        sheet.merges = workbook.merge_cells_by_sheet_name(&title)?;
+        if has_merges {
+            sheet.merges = workbook.merge_cells_by_sheet_name(&title)?;
+        }
         take(sheet)?;
     }
     Ok(())
+}
+
+/// Tells whether the workbook's XML has each of these marks. A search takes far less time than the
+/// further pass over a sheet that each would call for.
+fn mentions<const N: usize>(bytes: &[u8], marks: [&str; N]) -> Result<[bool; N], WorkbookFault> {
+    let (mut archive, mut found) = (ZipArchive::new(Cursor::new(bytes))?, [false; N]);
+    for index in 0..archive.len() {
+        let mut xml = String::new();
+        // A part that is not text, such as a picture, has no marks.
+        archive.by_index(index)?.read_to_string(&mut xml).ok();
+        zip(&mut found, marks).for_each(|(found, mark)| *found |= xml.contains(mark));
+    }
+    Ok(found)
+}
+
+fn unsaved_formulas(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    title: &str,
+) -> Result<Vec<Position>, WorkbookFault> {
+    let (mut reader, mut unsaved) = (workbook.worksheet_cells_reader(title)?, Vec::new());
+    while let Some(cell) = reader.next_cell_with_formula_metadata()?
+        && unsaved.len() < limits::MISTAKES
+    {
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            unsaved.push(cell.pos);
+        }
+    }
+    Ok(unsaved)
 }
 
 fn parse(code: &str) -> Option<Result<NumberFormat, ()>> {
