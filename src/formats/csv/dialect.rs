@@ -3,6 +3,7 @@
 use super::read::{CsvCell, read_rows};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::Span;
+use crate::language::syntax::is_usual_number;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -132,7 +133,9 @@ pub fn regularity(widths: impl Iterator<Item = usize>) -> usize {
 fn requires_mark<'c>(cells: impl Iterator<Item = &'c str>, bare_only: bool, mark: char) -> bool {
     let mut numbers = cells
         .map(str::trim)
-        .filter(|cell| cell.contains(['.', ',']));
+        .filter(|cell| cell.contains(['.', ',']))
+        // Most numbers are sound with a point, which is quick to see.
+        .filter(|cell| mark == '.' || !is_usual_number(cell));
     numbers.any(|cell| {
         digits(cell).map(|at| &cell[at]).is_some_and(|digits| {
             (!bare_only || cell.trim_matches(['-', '%', ' ']) == digits)

@@ -70,7 +70,8 @@ fn edges(
     if cell.contains('#') || numbers.any(is_long) || !cell.contains(char::is_numeric) {
         return None;
     }
-    let cell = if cell.contains(char::is_alphabetic) {
+    let after_prefix = cell.trim_start_matches(|c: char| !c.is_numeric());
+    let cell = if after_prefix.contains(char::is_alphabetic) {
         units.respell(cell)
     } else {
         cell.to_owned()

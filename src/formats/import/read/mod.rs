@@ -20,7 +20,7 @@ use crate::language::source::paths::{has_extension, stem};
 use crate::language::source::words::printable;
 use crate::language::source::{FileId, Source, Sources, Span};
 use crate::language::syntax::layout;
-use itertools::{Itertools, chain};
+use itertools::chain;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::path::Path;
@@ -88,8 +88,10 @@ fn inside_fence(text: &str) -> Range<usize> {
 
 /// Makes rows for a file that has no lines. Messages point into a generated listing of the rows.
 fn listed(rows: Vec<Vec<String>>, name: &str, sources: &mut Sources) -> Vec<RawRow> {
-    let line = |cells: &Vec<String>| printable(&cells.join(" | ")).into_owned() + "\n";
-    let text = rows.iter().map(line).join("");
+    let mut text = String::new();
+    for cells in &rows {
+        text.extend([&*printable(&cells.join(" | ")), "\n"]);
+    }
     let file = sources.add(Source::new(name, None, &text));
     layout::lines(&text)
         .zip(rows)

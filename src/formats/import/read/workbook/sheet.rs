@@ -10,7 +10,7 @@ use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::{Sources, limits};
 use calamine::{Data, DataRef, Dimensions, Range};
 use itertools::Itertools;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// A row and a column, both from 0.
 pub type Position = (u32, u32);
@@ -19,7 +19,7 @@ pub type Position = (u32, u32);
 pub struct Worksheet {
     pub title: String,
     /// The cells that hold something.
-    cells: BTreeMap<Position, String>,
+    cells: Vec<(Position, String)>,
     bytes: usize,
     /// The cells that need a note, each with what to say of it.
     pub notes: Vec<(Position, &'static str)>,
@@ -41,7 +41,7 @@ impl Worksheet {
         self.check(self.bytes <= limits::FILE_BYTES && self.cells.len() <= MOST_CELLS)?;
         self.notes.extend(cell.note.map(|note| (at, note)));
         if !cell.text.trim().is_empty() {
-            self.cells.insert(at, cell.text);
+            self.cells.push((at, cell.text));
         }
         Ok(())
     }
@@ -64,11 +64,8 @@ impl Worksheet {
     ) -> Result<Vec<RawRow>, WorkbookFault> {
         const MOST_ROWS: usize = 1 << 20;
         let columns = self.columns();
-        let count = self
-            .cells
-            .keys()
-            .next_back()
-            .map_or(0, |(row, _)| *row as usize + 1);
+        let rows = self.cells.iter().map(|((row, _), _)| *row as usize + 1);
+        let count = rows.max().unwrap_or(0);
         let area = count * columns.len();
         self.check(count <= MOST_ROWS && columns.len() <= MOST_COLUMNS && area <= 2 * MOST_CELLS)?;
         let mut rows = vec![Vec::new(); count];
@@ -100,7 +97,8 @@ impl Worksheet {
 
     /// Lists the columns in use, and one for each run of empty columns between them.
     fn columns(&self) -> Vec<u32> {
-        let used: BTreeSet<u32> = self.cells.keys().map(|(_, column)| *column).collect();
+        let mut used = BTreeSet::new();
+        used.extend(self.cells.iter().map(|((_, column), _)| *column));
         // Under a heading that is merged across it, an empty column separates nothing.
         let merged = self
             .merges

@@ -147,7 +147,10 @@ fn is_more_digits(after: &str) -> bool {
 
 /// A spreadsheet keeps fifteen digits, and any more are noise.
 fn digits(x: f64) -> String {
-    let shortest = (x + 0.0).to_string();
+    if x.fract() == 0.0 && x.abs() < 1e15 {
+        return (x as i64).to_string();
+    }
+    let shortest = x.to_string();
     if shortest.len() <= 15 {
         return shortest;
     }
