@@ -106,3 +106,10 @@ both = Tax[x].rate * 10 + Size[500 kg].step";
             .exits(2);
     }
 }
+
+#[test]
+fn a_prefix_in_a_formula_gets_advice() {
+    let folder = Folder::new();
+    folder.write("r.rules", format!("{UNITS}input price: Cr = Cr500"));
+    folder.run("check r.rules").exits(2).reports("`500 Cr`");
+}

@@ -6,8 +6,8 @@ use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{DefId, Entity, Node, NodeId, Part, PartId, Role, Type};
 use crate::language::source::Span;
 use crate::language::source::words::{counted, fold};
-use crate::language::syntax::named_dice;
 use crate::language::syntax::tree::{Expr, ExprKind, Name, Relation};
+use crate::language::syntax::{Affixed, named_dice};
 use ecow::EcoString;
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -47,8 +47,21 @@ impl Checker<'_> {
             _ if self.book.is_broken(text) => self.broken(span),
             _ => match named_dice(text) {
                 Some(dice) => self.dice(dice, span),
-                None => self.report(span, self.unknown_name(name)),
+                None => {
+                    let problem = self.unknown_name(name);
+                    self.report(span, self.with_price_advice(problem, text))
+                }
             },
+        }
+    }
+
+    /// A cell may say `Cr500`, which in a formula is a name.
+    fn with_price_advice(&self, problem: Diagnostic, name: &str) -> Diagnostic {
+        match Affixed::split(name).filter(|it| self.graph.units.contains_key(it.prefix)) {
+            Some(Affixed { prefix, rest, .. }) if rest.parse::<u64>().is_ok() => problem.help(
+                format!("In a formula the unit follows its number: `{rest} {prefix}`."),
+            ),
+            _ => problem,
         }
     }
 
