@@ -123,7 +123,7 @@ fn a_die_column_takes_any_dice() {
 #[test]
 fn a_rulesets_own_names_win() {
     let folder = ruleset(
-        "unit dF\nunit x\nd6x10 = 2\nd20kh1 = 3\ninput charge: dF = 4dF\nflow = 4dF/s * 4dF^2\n\
+        "unit dF\nunit x\nd6x10 = 2\nd20kh1 = 3\ninput charge: dF = 4dF\nflow = 4dF/s * 4dF^2 * 4dF*m\n\
          table T\n  | name | dF |\n  | A | 5 |\n\
          total = d6x10 + d20kh1 + T[\"A\"].dF + (charge + 2dF) / 1 dF\n\
          example \"e\" {\n  given charge = 1dF\n  expect total = 13\n}",
