@@ -116,7 +116,7 @@ impl<'a> JsonReader<'a> {
 }
 
 /// An object's members in order, repeats included.
-struct Pairs<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+pub struct Pairs<'a>(pub Vec<(&'a RawValue, &'a RawValue)>);
 
 impl<'a> Deserialize<'a> for Pairs<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {

@@ -6,7 +6,7 @@ use super::notes::ImportNote;
 use super::raw::RawTable;
 use crate::language::format::{column_widths, padded_row};
 use crate::language::source::Span;
-use crate::language::source::words::{fold, printable};
+use crate::language::source::words::printable;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use std::borrow::Cow;
@@ -71,8 +71,7 @@ impl TableDeclaration {
         for (at, remark) in raw.remarks.iter().filter(|(at, _)| *at < raw.header.span) {
             self.line(*at, &format!("# {remark}"));
         }
-        let says_more = |title: &&String| fold(&title.replace(' ', "")) != fold(name);
-        for line in raw.title.iter().filter(says_more).chain(&raw.description) {
+        for line in raw.doc_lines(name) {
             self.line(raw.header.span, &format!("## {line}"));
         }
         let interpolate = if raw.interpolate { " interpolate" } else { "" };

@@ -184,19 +184,10 @@ pub fn read<'c>(
 
 impl Die {
     fn new(heading: String, dice: Dice, words: Vec<&str>, all: &[Totals]) -> Die {
-        let counts_from_zero = |top| {
-            all.iter()
-                .any(|it| it.low == 0 && 0 < it.high && it.high < top)
-        };
+        let rows = all.iter().map(|it| (it.low as f64, it.high as f64));
         Die {
             heading,
-            dice: match dice
-                .top_shown_as_zero()
-                .filter(|&top| counts_from_zero(top))
-            {
-                Some(_) => dice.counted_from_zero(),
-                None => dice,
-            },
+            dice: dice.counted_from_zero(rows).unwrap_or(dice),
             name: (!words.iter().copied().all(is_roll_word)).then(|| words.join(" ")),
         }
     }

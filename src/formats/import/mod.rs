@@ -34,7 +34,7 @@ use crate::language::graph::Graph;
 use crate::language::source::Sources;
 use crate::language::source::words::quoted;
 use crate::language::syntax::ParsedFile;
-use declaration::TableDeclaration;
+use declaration::{RollColumns, TableDeclaration};
 use importer::Importer;
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -67,6 +67,12 @@ struct Candidate {
     name: String,
     raw: RawTable,
     outcome: Result<TableDeclaration, Diagnostic>,
+}
+
+impl Candidate {
+    fn roll(&self) -> Option<&RollColumns> {
+        self.outcome.as_ref().ok()?.roll.as_ref()
+    }
 }
 
 /// Tells whether a heading with no brackets would be taken to name its column's unit.

@@ -76,8 +76,8 @@ fn edges(
     } else {
         cell.to_owned()
     };
-    // As a key, `Cr1` may be a name.
     let is_prefix = |word: &str| units.is_prefix(word, heading);
+    // As a key, `Cr1` may be a name.
     let may_be_name = is_key && !heading.is_price();
     let span = Span::default();
     let lone = syntax::lone_number(&cell, span).or_else(|| {

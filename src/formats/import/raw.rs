@@ -182,6 +182,13 @@ impl RawRow {
 }
 
 impl RawTable {
+    /// Returns the title, if it says more than the name, and then the description.
+    pub fn doc_lines(&self, name: &str) -> impl Iterator<Item = &String> {
+        let says_more = |title: &&String| fold(&title.replace(' ', "")) != fold(name);
+        let title = self.title.as_ref().filter(says_more);
+        title.into_iter().chain(&self.description)
+    }
+
     pub fn column(&self, index: usize) -> impl Iterator<Item = &str> + Clone {
         self.rows.iter().map(move |row| row.cell(index))
     }

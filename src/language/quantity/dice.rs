@@ -281,9 +281,11 @@ impl Dice {
         }
     }
 
-    /// Gives the die that a book means by a d100 whose rows run from `00` to `99`.
-    pub fn counted_from_zero(&self) -> Dice {
-        Dice::of(self.handfuls.clone(), self.plus - 1)
+    /// Returns the die that a book means, if a row such as `00-49` shows that it counts from 0.
+    pub fn counted_from_zero(&self, mut rows: impl Iterator<Item = (f64, f64)>) -> Option<Dice> {
+        let top = self.top_shown_as_zero()? as f64;
+        rows.any(|(low, high)| low == 0.0 && 0.0 < high && high < top)
+            .then(|| Dice::of(self.handfuls.clone(), self.plus - 1))
     }
 
     /// Tells whether these dice have no highest total, or no lowest, for all practical purposes.

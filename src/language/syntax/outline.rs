@@ -2,7 +2,7 @@
 
 use super::layout::{self, is_blank_or_comment};
 use super::parser::{Pair, Parser, Rule, content_end};
-use super::table::is_ruled;
+use super::table::{self, is_ruled};
 use crate::language::source::Span;
 use std::ops::Range;
 
@@ -95,19 +95,17 @@ fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
 fn rows(text: &str, offset: usize) -> Option<Vec<OutlineRow>> {
     let row = |(start, line): (usize, &str)| {
         let start = layout::trimmed(line, offset + start).start;
-        let row = Parser::new(line.trim(), Span::default())
-            .try_parse(Rule::row)?
-            .any()?;
-        let mut pieces: Vec<Pair> = row.into_inner().collect();
-        let tail = pieces.pop_if(|tail| is_blank_or_comment(tail.as_str()));
-        let end = tail.map_or(line.trim().len(), |tail| tail.as_span().start());
+        let line = line.trim();
+        let mut cells = table::pieces(line, Span::default())?;
+        let tail = cells.pop_if(|tail| is_blank_or_comment(&line[tail.clone()]));
+        let end = tail.map_or(line.len(), |tail| tail.start);
         Some(OutlineRow {
             range: start..start + end,
-            is_ruled: !pieces.is_empty()
-                && pieces.iter().all(|cell| is_ruled(cell.as_str().trim())),
-            cells: pieces
+            is_ruled: !cells.is_empty()
+                && cells.iter().all(|cell| is_ruled(line[cell.clone()].trim())),
+            cells: cells
                 .iter()
-                .map(|cell| shifted(trimmed(cell), start))
+                .map(|cell| layout::trimmed(&line[cell.clone()], start + cell.start))
                 .collect(),
         })
     };

@@ -1,4 +1,4 @@
-//! Reads the commonest lone numbers without the grammar, which takes ten times as long over a cell.
+//! Reads the commonest lone numbers without the grammar, which is slow over a long table.
 //!
 //! The grammar still defines them. Anything else is left to it, and a test holds the two together.
 

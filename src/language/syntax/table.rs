@@ -124,7 +124,7 @@ fn cells(line: &str, span: Span) -> Parsed<Vec<CellSyntax>> {
 }
 
 /// Finds a row's cells, and what follows its last bar.
-fn pieces(line: &str, span: Span) -> Option<Vec<Range<usize>>> {
+pub fn pieces(line: &str, span: Span) -> Option<Vec<Range<usize>>> {
     // With no backslash every bar ends a cell, and a long table is read much faster without pest.
     if line.starts_with('|') && !line.contains('\\') {
         let bars = line

@@ -118,15 +118,7 @@ impl<'c> Directory<'c> {
             .addresses
             .iter()
             .find_map(|address| *self.by_address.get(&**address)?);
-        let roll = |table: &Candidate| {
-            table
-                .outcome
-                .as_ref()
-                .ok()?
-                .roll
-                .as_ref()
-                .map(|it| it.die.is_some())
-        };
+        let roll = |table: &Candidate| table.roll().map(|it| it.die.is_some());
         // A table of parts may link to another without anyone's meaning to roll on it.
         let is_rolled = roll(from).is_some_and(|has_die| {
             has_die || link.kind == LinkKind::Roll || from.raw.header.cells.len() == 1

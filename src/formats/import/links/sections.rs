@@ -80,13 +80,9 @@ pub fn merge(
         name = table;
     }
     for &index in group {
-        let roll = tables[index]
-            .outcome
-            .as_ref()
-            .ok()
-            .and_then(|it| it.roll.as_ref());
-        roll.into_iter()
-            .for_each(|roll| merger.add(index, &tables[index].raw, roll, &targets[index]));
+        if let Some(roll) = tables[index].roll() {
+            merger.add(index, &tables[index].raw, roll, &targets[index]);
+        }
     }
     let (first, start) = (&tables[start].raw, merger.sections[&start].clone());
     merger.notes.move_to(notes);
@@ -148,12 +144,7 @@ impl Merger {
         let others = (0..raw.header.cells.len())
             .filter(|&it| ![die_column, roll.name, instead].contains(&Some(it)));
         let others = self.columns(raw, others);
-        let about = chain!(
-            raw.title
-                .iter()
-                .filter(|title| fold(&title.replace(' ', "")) != fold(&section)),
-            &raw.description
-        );
+        let about = raw.doc_lines(&section);
         if self.sections.len() > 1 {
             self.remarks
                 .extend(about.map(|line| (raw.rows[0].span, line.clone())));
@@ -313,9 +304,9 @@ impl Merger {
             dice[row.die.0] = row.die.1;
             let mut others = vec![String::new(); used.len()];
             for (place, cell) in row.cells {
-                used.binary_search(&place)
-                    .into_iter()
-                    .for_each(|at| others[at] = cell.clone());
+                if let Ok(at) = used.binary_search(&place) {
+                    others[at] = cell;
+                }
             }
             let cells = chain!(
                 has_sections.then_some(row.section),

@@ -101,11 +101,9 @@ impl PageReader {
     fn open(&mut self, name: &str, tag: &StartTag<usize>, at: Span) -> Result<(), Diagnostic> {
         if name == "table" {
             self.flush();
-            self.open
-                .iter_mut()
-                .rev()
-                .take(1)
-                .for_each(|outer| outer.holds_table = true);
+            if let Some(outer) = self.open.last_mut() {
+                outer.holds_table = true;
+            }
             let mut table = OpenTable {
                 start: at,
                 ..OpenTable::default()

@@ -2,6 +2,7 @@
 
 use super::size::{self, MOST_COLUMNS};
 use super::{Contents, foundry};
+use crate::engine::vehicle::json::Pairs;
 use crate::formats::import::notes::GroupedNotes;
 use crate::formats::import::raw::{RawRow, RawTable};
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
@@ -9,7 +10,6 @@ use crate::language::source::words::{clip, quoted};
 use crate::language::source::{Sources, Span};
 use indexmap::IndexSet;
 use itertools::Itertools;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 /// An object deeper than this is kept as its text, and not given columns of its own.
@@ -22,33 +22,13 @@ pub fn is_json(text: &str) -> bool {
         .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
 }
 
-/// An object's members as they are written. A map would lose a key that is given twice.
-struct Members<'j>(Vec<(String, &'j RawValue)>);
-
-impl<'j> Deserialize<'j> for Members<'j> {
-    fn deserialize<D: Deserializer<'j>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
-    }
-}
-
-impl<'j> Visitor<'j> for Members<'j> {
-    type Value = Members<'j>;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'j>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
-}
-
 fn members(value: &RawValue) -> Option<Vec<(String, &RawValue)>> {
     let text = Some(value.get()).filter(|text| text.starts_with('{'))?;
-    serde_json::from_str(text).ok().map(|Members(all)| all)
+    let Pairs(pairs) = serde_json::from_str(text).ok()?;
+    pairs
+        .into_iter()
+        .map(|(key, value)| Some((serde_json::from_str(key.get()).ok()?, value)))
+        .collect()
 }
 
 fn elements(value: &RawValue) -> Option<Vec<&RawValue>> {

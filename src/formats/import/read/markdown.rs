@@ -216,12 +216,9 @@ impl MarkdownReader<'_> {
             self.notes.add(row.span, || quoted(&row.text()), outcome);
             table.remarks.push((row.span, row.text()));
         } else if is_rule(line) && line.contains("---") {
-            table
-                .rows
-                .iter_mut()
-                .rev()
-                .take(1)
-                .for_each(|above| above.is_heading = true);
+            if let Some(above) = table.rows.last_mut() {
+                above.is_heading = true;
+            }
         } else {
             // A link in a further column says more about a result, and does not stand for it.
             let is_result = |at: usize| at < 2 || table.header.cell(at) == table.header.cell(1);

@@ -29,12 +29,11 @@ impl Checker<'_> {
                 );
                 let help = "That one die is rolled. To say so, write `1d666`.";
                 self.warn(problem.at(heading.name.span).help(help));
-            } else if let Some(top) = die.top_shown_as_zero() {
-                // A row such as `00-49` shows that the book counts its die from 0.
+            } else {
                 let ranges = cells.filter(|cell| cell.text.starts_with('0')).map(band);
-                let mut ranges = ranges.filter_map(|band| band.whole_numbers());
-                if ranges.any(|(low, high)| low == 0.0 && 0.0 < high && high < top as f64) {
-                    draft.columns[column].die = Some(die.counted_from_zero());
+                let ranges = ranges.filter_map(|band| band.whole_numbers());
+                if let Some(from_zero) = die.counted_from_zero(ranges) {
+                    draft.columns[column].die = Some(from_zero);
                 }
             }
         }
