@@ -3,6 +3,7 @@
 use crate::engine::build::{Build, Finding};
 use crate::engine::eval::Place;
 use crate::engine::legality::Legality;
+use crate::engine::vehicle::Vehicle;
 use crate::language::graph::{DefId, HouseRule, ItemId, Measure, Role, Type, Value};
 use crate::language::quantity::arithmetic::Operator;
 use crate::language::quantity::digits;
@@ -166,7 +167,10 @@ impl Build<'_> {
             sections: sections
                 .filter(|section| !section.lines.is_empty())
                 .collect(),
-            title: self.title.clone().unwrap_or_else(|| "Vehicle".to_owned()),
+            title: self
+                .title
+                .clone()
+                .unwrap_or_else(|| Vehicle::UNTITLED.to_owned()),
             ruleset: about.clone(),
             house_rules: self.graph.house_rules.clone(),
             summary: self.summary(),

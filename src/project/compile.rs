@@ -43,13 +43,23 @@ impl RuleSelection {
     /// Gives as much of a graph as can be made. Mistakes in what is switched off are left out.
     pub fn check(&self, questions: &[&Expr], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
         let files = self.parsed_files();
-        let active = Catalogue::new(files.iter().copied(), problems).select(&self.wanted);
+        let active = Catalogue::new(files.iter().copied(), problems).select(
+            &self
+                .wanted
+                .iter()
+                .map(|name| (name, house::Layer::VEHICLE))
+                .collect::<Vec<_>>(),
+        );
         for file in files.iter().filter(|file| !file.problems.is_empty()) {
             problems.extend(self.syntax_problems(file, active.as_ref().ok()));
         }
         match active {
             Ok(active) => {
-                let book = house::apply(&files, active, problems);
+                let book = house::apply(
+                    files.iter().flat_map(|file| &file.declarations),
+                    active,
+                    problems,
+                );
                 Some(check(book, questions, self.options, problems))
             }
             Err(mut found) => {

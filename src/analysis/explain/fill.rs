@@ -41,13 +41,16 @@ impl Explainer<'_, '_> {
                     if values.contains_key(&operand) || matches!(graph[operand], Node::Constant(_))
                     {
                         open.push(operand);
-                    } else {
+                    } else if graph.span(operand).start < graph.span(operand).end {
                         fills.push((graph.span(operand), "…".to_owned()));
                     }
                 }),
                 // A whole formula that is one look-up is more use with its keys.
                 Node::Operation(Operation::Lookup, operands) if span == whole => {
                     open.extend(&operands[1..])
+                }
+                Node::Operation(Operation::PositionOf { .. } | Operation::Range, operands) => {
+                    open.extend(operands)
                 }
                 Node::Arithmetic(..)
                 | Node::Apply(..)

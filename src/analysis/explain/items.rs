@@ -1,8 +1,8 @@
 //! Follows a value through lists of items, and into the formulas that make them.
 
 use super::{Explainer, Explanation, FormulaStep};
-use crate::engine::eval::{Piece, Place, ReadTarget, TraceTarget};
-use crate::language::graph::{Graph, Node, NodeId, Operation, Role, Value};
+use crate::engine::eval::{Piece, Place, ReadTarget, Trace, TraceTarget};
+use crate::language::graph::{DefId, Graph, ItemChange, Node, NodeId, Operation, Role, Value};
 use rustc_hash::FxHashSet;
 
 pub fn has_roll(graph: &Graph, formula: NodeId) -> bool {
@@ -10,11 +10,12 @@ pub fn has_roll(graph: &Graph, formula: NodeId) -> bool {
     nodes.any(|node| matches!(graph[node], Node::Operation(Operation::Roll { .. }, _)))
 }
 
-impl Explainer<'_, '_> {
+impl<'p> Explainer<'_, 'p> {
     /// Adds the formula that gives a made item one of its inputs, and gathers what that reads.
     pub(super) fn making_step(
         &mut self,
         piece: Piece,
+        def: DefId,
         explanation: &mut Explanation,
         readings: &mut Vec<ReadTarget>,
     ) {
@@ -28,6 +29,7 @@ impl Explainer<'_, '_> {
             shown: Some(explanation.shown.clone()),
             at: self.sources.location(span),
         };
+        let is_changed = !graph[def].item_changes.is_empty();
         let (mut open, mut seen) = (vec![piece], FxHashSet::default());
         while let Some(piece) = open.pop() {
             if !seen.insert(piece.key()) {
@@ -40,7 +42,7 @@ impl Explainer<'_, '_> {
                 continue;
             }
             let evaluator = &mut self.build.evaluator;
-            let (_, trace) = evaluator.trace_piece(&piece);
+            let (value, trace) = evaluator.trace_piece(&piece);
             let read = evaluator.readings(&target, &trace).into_iter();
             readings.extend(read.map(|reading| reading.what));
             for note in &trace.notes {
@@ -52,11 +54,68 @@ impl Explainer<'_, '_> {
                 }
             }
             if seen.len() == 1 {
+                if is_changed {
+                    step.shown = Some(self.show(value, &graph[def].ty));
+                }
                 let filled = self.filled(piece.node, &trace);
                 step.filled = Some(filled).filter(|filled| *filled != step.formula);
             }
         }
         explanation.steps.push(step);
+    }
+
+    /// Adds each change that a house rule makes to this very item, and gathers what they read.
+    pub(super) fn item_change_steps(
+        &mut self,
+        subject: &TraceTarget,
+        explanation: &mut Explanation,
+        readings: &mut Vec<ReadTarget>,
+    ) {
+        let graph = self.build.graph;
+        let definition = &graph[subject.place.def];
+        for (change, value, trace) in self.item_changes(subject) {
+            let span = graph.span(change.formula);
+            let formula = self.written(span);
+            explanation.steps.push(FormulaStep {
+                house_rule: self.rule(Some(change.rule)),
+                doc: change.doc.as_deref().map(str::to_owned),
+                filled: Some(self.filled(change.formula, &trace)).filter(|it| *it != formula),
+                formula,
+                shown: Some(self.show(value, &definition.ty)),
+                at: self.sources.location(span),
+            });
+            let read = self.build.evaluator.readings(subject, &trace).into_iter();
+            readings.extend(read.map(|reading| reading.what));
+        }
+    }
+
+    /// Lists the changes that reach this item, each with its result and its own part of the trace.
+    pub(super) fn item_changes(
+        &mut self,
+        subject: &TraceTarget,
+    ) -> Vec<(&'p ItemChange, Value, Trace)> {
+        let graph = self.build.graph;
+        let made = |change: &'p ItemChange| {
+            let (value, trace) = self.trace_of(subject, change.formula);
+            Some((change, value?, trace))
+        };
+        graph[subject.place.def]
+            .item_changes
+            .iter()
+            .filter_map(made)
+            .collect()
+    }
+
+    /// Traces a value, and keeps only what one of its formulas did. That may not have run at all.
+    pub(super) fn trace_of(
+        &mut self,
+        subject: &TraceTarget,
+        formula: NodeId,
+    ) -> (Option<Value>, Trace) {
+        let (_, mut trace) = self.build.evaluator.trace(subject);
+        let own: FxHashSet<NodeId> = self.build.graph.nodes_of([formula]).collect();
+        trace.notes.retain(|note| own.contains(&note.node));
+        (trace.notes.last().map(|note| note.value), trace)
     }
 
     /// A list that is simply written out says nothing beside the values read from its items, and

@@ -132,12 +132,14 @@ impl<'b, 'p> Explainer<'b, 'p> {
             _ if !arguments.is_empty() => ValueOrigin::Function,
             _ => ValueOrigin::Formula,
         };
+        let changes = self.item_changes(subject);
         let rules = graph
             .steps(place.def)
             .into_iter()
             .map(|step| graph[step].written_by)
             .filter(|_| given.is_none())
-            .chain(made_by.map(|piece| graph[piece.place().def].written_by));
+            .chain(made_by.map(|piece| graph[piece.place().def].written_by))
+            .chain(changes.iter().map(|(change, ..)| Some(change.rule)));
         let rules: indexmap::IndexSet<String> = [definition.declared_by]
             .into_iter()
             .chain(rules)
@@ -227,10 +229,11 @@ impl<'b, 'p> Explainer<'b, 'p> {
         }
         if value != Value::Absent && !is_plain {
             match self.build.evaluator.piece_giving(place) {
-                Some(piece) => self.making_step(piece, &mut explanation, &mut readings),
+                Some(piece) => self.making_step(piece, place.def, &mut explanation, &mut readings),
                 None => self.steps(subject, place.def, &mut explanation, &mut readings),
             }
         }
+        self.item_change_steps(subject, &mut explanation, &mut readings);
         if let Some(&Node::Settle { start, .. }) = graph[place.def].formula.map(|node| &graph[node])
         {
             let start = self.build.value(place.item, start);
@@ -298,17 +301,25 @@ impl<'b, 'p> Explainer<'b, 'p> {
                 },
                 ..subject.clone()
             };
-            let (value, trace) = self.build.evaluator.trace(&subject);
+            let (value, trace) = if definition.item_changes.is_empty() {
+                self.build.evaluator.trace(&subject)
+            } else {
+                let (value, trace) = self.trace_of(&subject, formula);
+                (value.unwrap_or(Value::Absent), trace)
+            };
             let span = graph.span(formula);
             let written = self.written(span);
-            explanation.steps.push(FormulaStep {
-                house_rule: self.rule(definition.written_by),
-                doc: definition.change_doc.as_deref().map(str::to_owned),
-                filled: Some(self.filled(formula, &trace)).filter(|filled| *filled != written),
-                formula: written,
-                shown: Some(self.show(value, &definition.ty)),
-                at: self.sources.location(span),
-            });
+            // A verdict's formula is written nowhere.
+            explanation
+                .steps
+                .extend((definition.role != Role::Verdict).then(|| FormulaStep {
+                    house_rule: self.rule(definition.written_by),
+                    doc: definition.change_doc.as_deref().map(str::to_owned),
+                    filled: Some(self.filled(formula, &trace)).filter(|filled| *filled != written),
+                    formula: written,
+                    shown: Some(self.show(value, &definition.ty)),
+                    at: self.sources.location(span),
+                }));
             explanation.notes.extend(self.throws(&trace));
             if trace.notes.iter().any(|note| {
                 matches!(graph[note.node], Node::Goal { .. }) && !note.value.is_failure()

@@ -1,8 +1,7 @@
 //! Finds the definitions that might be changed by others, without looking at any vehicle.
 
-use crate::language::graph::{Content, DefId, Graph, Node, NodeId, Operation, TableId, Type};
+use crate::language::graph::{Content, DefId, Graph, Node, NodeId, TableId, Type};
 use rustc_hash::FxHashMap;
-use std::iter::chain;
 
 /// For each definition, and then for each column of a table, those that might read it.
 #[derive(Default)]
@@ -26,8 +25,7 @@ impl Readers {
             if let Some(when) = definition.when {
                 all.readers[when.index()].push(reader);
             }
-            let formulas = chain(definition.domain.nodes(), definition.formula);
-            for node in graph.nodes_of(formulas) {
+            for node in graph.nodes_of(definition.formulas()) {
                 if matches!(graph[node], Node::Goal { .. }) {
                     all.goals.push(DefId(reader as u32));
                 }
@@ -60,14 +58,12 @@ impl Readers {
             _ => None,
         };
         match &graph[node] {
-            Node::Read(def)
-            | Node::Field(_, def)
-            | Node::Call(def, _)
-            | Node::Operation(Operation::Given(def) | Operation::Applies(def), _) => {
+            Node::Read(def) | Node::Field(_, def) | Node::Call(def, _) => vec![def.index()],
+            Node::Operation(operation, _) if let Some(def) = operation.asks_about() => {
                 vec![def.index()]
             }
             Node::Settle { start, pass } => vec![start.index(), pass.index()],
-            Node::Operation(Operation::Template, pieces) => {
+            Node::Operation(operation, pieces) if operation.writes_text() => {
                 pieces.iter().filter_map(name_of_item).collect()
             }
             Node::Cell(row, column) if let Type::Row(table) = graph.type_of(*row) => {

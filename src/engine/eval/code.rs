@@ -193,6 +193,10 @@ impl CodeWriter<'_> {
         if let Some(given) = given {
             self.ops[given] = Op::Given { end: self.here() };
         }
+        for change in &definition.item_changes {
+            self.ops.push(Op::Store(change.previous));
+            self.node(change.result);
+        }
         if !matches!(definition.domain, Domain::Any) {
             for node in definition.domain.nodes() {
                 self.untraced(node);

@@ -2,7 +2,7 @@
 
 use super::{Cause, Evaluator, Failure, Place};
 use crate::language::diagnostic::{Code, Diagnostic, error};
-use crate::language::graph::{DefId, Domain, ItemId, Reduction, SectionId, Type, Value};
+use crate::language::graph::{DefId, Domain, ItemId, Node, Reduction, SectionId, Type, Value};
 use crate::language::quantity::arithmetic::{Comparison, Fault};
 use crate::language::quantity::digits;
 use crate::language::source::words::{counted, listed, quoted};
@@ -46,7 +46,10 @@ impl Evaluator<'_> {
             graph.named_circle(named.collect_vec())
         };
         let title = |section: &SectionId| &graph[*section].title;
-        let stopped = |what| over_budget(&subject, what).label(definition.span, "it stopped here");
+        let stopped = |what| {
+            let problem = over_budget(&subject, what).label(definition.span, "it stopped here");
+            problem.label(self.store[ItemId::VEHICLE].span, "for this vehicle")
+        };
         Some(match &failure.cause {
             Cause::Reported => return None,
             Cause::MissingInput | Cause::NoSeed => self.missing(failure, &path),
@@ -154,6 +157,27 @@ impl Evaluator<'_> {
                 let cause = format!("it asks for number {n} of a list that has {len}");
                 let help = "Positions count from 1. Ask first with `exists(…)`.";
                 cannot(Code::EmptyList, &cause, help)
+            }
+            &Cause::NotInList(value) => {
+                let sought = match node.map(|node| &graph[node]) {
+                    Some(Node::Operation(_, operands)) => graph.type_of(operands[0]).element(),
+                    _ => ty,
+                };
+                let cause = format!(
+                    "{} is not in this list",
+                    quoted(&self.show_to(value, sought, 0))
+                );
+                let help = "Ask first, as in `if x is one of list then position(x, list) else …`.";
+                cannot(Code::NoRow, &cause, help)
+            }
+            &Cause::LongRange(first, last) => {
+                let (first, last) = (digits::full(first), digits::full(last));
+                let cause = format!("the range from {first} to {last} is too long for one vehicle");
+                cannot(
+                    Code::Limit,
+                    &cause,
+                    "Give whatever sets its length an upper bound.",
+                )
             }
             Cause::Empty(reduction) => {
                 let help = match reduction {

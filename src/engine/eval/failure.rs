@@ -43,6 +43,8 @@ pub enum Cause {
         twice: bool,
     },
     NoPosition(f64, usize),
+    NotInList(Value),
+    LongRange(f64, f64),
     Empty(Reduction),
     Circle(Box<[Place]>),
     Unsettled {

@@ -5,6 +5,7 @@
 //! value like any other, so it hides only what depends on it.
 
 mod allowed;
+mod arrange;
 mod code;
 mod diagnose;
 mod different;
@@ -23,6 +24,7 @@ mod settle;
 mod show;
 mod store;
 mod streams;
+mod text;
 mod trace;
 mod twins;
 
@@ -37,6 +39,7 @@ use crate::engine::vehicle::{BoundInput, Design, Given};
 use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Part, PartId, Type, Value};
 use crate::language::quantity::bisection::Bisection;
 use crate::language::source::Span;
+use ecow::EcoString;
 use memory::Memory;
 use store::Store;
 pub use store::first_failure;
@@ -84,6 +87,8 @@ pub struct Evaluator<'p> {
     /// For exact odds, this chooses each result in place of the dice.
     pub paths: Option<Box<Paths>>,
     trace: Option<Trace>,
+    title: EcoString,
+    waived: Vec<EcoString>,
     steps: u64,
     /// The failure that everything gives once the budget has run out.
     spent: Option<Value>,
@@ -104,6 +109,8 @@ impl<'p> Evaluator<'p> {
             candidates: allowed::Candidates::default(),
             paths: None,
             trace: None,
+            title: EcoString::new(),
+            waived: Vec::new(),
             steps: 0,
             spent: None,
         };
@@ -116,8 +123,15 @@ impl<'p> Evaluator<'p> {
         self.store.clear();
         self.memory.clear();
         self.dice.restart(design.seed);
+        self.title.clone_from(&design.title);
+        self.waived.clone_from(&design.waived);
         (self.steps, self.spent) = (0, None);
-        let vehicle = self.new_item(PartId::VEHICLE, ItemId::VEHICLE, design.span);
+        let vehicle = self.new_item(
+            PartId::VEHICLE,
+            ItemId::VEHICLE,
+            DefId::default(),
+            design.span,
+        );
         self.give_all(vehicle, &design.inputs);
     }
 
@@ -142,7 +156,7 @@ impl<'p> Evaluator<'p> {
             }
             Given::Item(..) if !self.has_room(0) => self.exhausted(),
             Given::Item(part, span, inputs) => {
-                let item = self.new_item(*part, place.item, Some(*span));
+                let item = self.new_item(*part, place.item, place.def, Some(*span));
                 self.give_all(item, inputs);
                 Value::Item(item)
             }

@@ -62,13 +62,43 @@ impl Evaluator<'_> {
                 Ok(answer.map_or_else(|| self.exhausted(), Value::YesNo))
             }
             (&Operation::IsOneOf { as_names }, wanted, list) => {
-                let wanted = self.store.elements(&wanted).first();
-                let wanted = wanted.copied().unwrap_or(Value::Absent);
-                let is_there = (0..self.store.elements(&list).len())
-                    .any(|index| self.equal(wanted, self.store.elements(&list)[index], as_names));
-                Ok(Value::YesNo(is_there))
+                Ok(Value::YesNo(self.find_in(wanted, list, as_names).is_some()))
             }
+            (&Operation::PositionOf { as_names }, wanted, list) => {
+                self.position(wanted, list, as_names)
+            }
+            (Operation::Range, Value::Number(first), Value::Number(last)) => {
+                self.range(first, last)
+            }
+            (&Operation::Arrange(how), ..) => self.arrange(how, &nodes[1..], start),
             (Operation::Template, ..) => self.template(nodes, start)?,
+            (Operation::Join, list, between) => {
+                let last = if nodes.len() > 2 { third } else { between };
+                self.join(list, nodes[0], [between, last])?
+            }
+            (Operation::Lower, text, _) => Ok(self.new_text(self.name(text).to_lowercase())),
+            (Operation::Title, ..) => Ok(self.new_text(self.title.to_string())),
+            (&Operation::Waived(name), ..) => {
+                let name = graph.texts.get(name);
+                Ok(Value::YesNo(
+                    self.waived.iter().any(|waived| waived == name),
+                ))
+            }
+            (Operation::Inner, Value::Item(holder), items) => {
+                let items = self.store.elements(&items).iter().copied();
+                let inner: Vec<Value> = items.filter(|it| it.as_item() > Some(holder)).collect();
+                self.steps += inner.len() as u64;
+                Ok(self.store.add_elements(inner))
+            }
+            (&Operation::IsAllowed(def), Value::Item(item), _) => {
+                let place = Place { item, def };
+                let is_refused = self.given_at(place).is_some() && self.demand(place)?.is_failure();
+                Ok(Value::YesNo(!is_refused))
+            }
+            (Operation::ComesFrom(sources), Value::Item(item), _) => {
+                let origin = self.store[item].origin;
+                Ok(Value::YesNo(sources.binary_search(&origin).is_ok()))
+            }
             (Operation::Lookup, Value::Section(section), _) => self.lookup(section, start + 1),
             (Operation::Rows, Value::Section(section), _) => Ok(self.list_of_rows(section)),
             (Operation::Reachable(columns), Value::Section(section), _) => {
@@ -213,32 +243,6 @@ impl Evaluator<'_> {
             }
             _ => false,
         }
-    }
-
-    fn template(&mut self, pieces: &[NodeId], start: usize) -> Option<Result<Value, Cause>> {
-        let (mut text, places) = (String::new(), self.places_in_text(pieces, start));
-        for (index, &piece) in pieces.iter().enumerate() {
-            let (value, ty) = (self.stack[start + index], self.graph.type_of(piece));
-            for at in 0..self.store.elements(&value).len() {
-                if let Value::Between { .. } = value {
-                    return Some(Err(Cause::BetweenRows));
-                }
-                let mut element = self.store.elements(&value)[at];
-                if let Some(place) = element.as_item().and_then(|item| self.name_place(item))
-                    && let name @ (Value::Text(_) | Value::Row(_)) = self.demand(place)?
-                {
-                    element = name;
-                }
-                let shown = self.show_to(element, ty.element(), places);
-                self.steps += 16 + shown.len() as u64 / 16;
-                if !self.has_room(2 * (text.len() + shown.len())) {
-                    return Some(Ok(self.exhausted()));
-                }
-                text.push_str(if at > 0 { ", " } else { "" });
-                text.push_str(&shown);
-            }
-        }
-        Some(Ok(self.store.add_text(self.graph, text)))
     }
 
     fn dice_arithmetic(&mut self, operators: &[Operator], start: usize) -> Result<Dice, DiceFault> {

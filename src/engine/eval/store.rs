@@ -2,7 +2,7 @@
 
 use super::making::Making;
 use super::{Evaluator, Failure, Place};
-use crate::language::graph::{DiceId, Graph, ItemId, NodeId, PartId, TextId, Value};
+use crate::language::graph::{DefId, DiceId, Graph, ItemId, NodeId, PartId, TextId, Value};
 use crate::language::quantity::dice::Dice;
 use crate::language::source::Span;
 use rustc_hash::FxHashMap;
@@ -23,6 +23,8 @@ pub struct Store {
     pub(super) failures: Vec<Failure>,
     /// The position of each name in each list that has been searched, or `None` if it is repeated.
     pub(super) name_indexes: FxHashMap<(u32, u32), FxHashMap<String, Option<u32>>>,
+    /// The first position of each item, in each long list that `position` has searched.
+    pub(super) item_indexes: FxHashMap<(u32, u32), FxHashMap<ItemId, usize>>,
     /// These bytes count against the budget.
     pub(super) bytes: usize,
 }
@@ -41,6 +43,8 @@ pub struct StoredItem {
     pub(super) making: Option<Rc<Making>>,
     /// What was being worked out when it was made, and in which world.
     pub(super) maker: (Place, usize),
+    /// The value that the vehicle gave it for, or whose formula made it.
+    pub(super) origin: DefId,
     /// Its first slot.
     pub(super) base: usize,
 }
@@ -66,6 +70,7 @@ impl Store {
         self.items.clear();
         self.failures.clear();
         self.name_indexes.clear();
+        self.item_indexes.clear();
         self.bytes = 0;
     }
 
@@ -84,11 +89,18 @@ impl Store {
         if let Some(failure) = first_failure(values) {
             return failure;
         }
-        self.bytes += size_of_val(values);
+        self.add_elements(values.iter().copied())
+    }
+
+    /// Makes a list of values that are known not to be failures.
+    pub(super) fn add_elements(&mut self, values: impl IntoIterator<Item = Value>) -> Value {
+        let start = self.elements.len();
         self.elements.extend(values);
+        let len = self.elements.len() - start;
+        self.bytes += len * size_of::<Value>();
         Value::List {
-            start: (self.elements.len() - values.len()) as u32,
-            len: values.len() as u32,
+            start: start as u32,
+            len: len as u32,
         }
     }
 
@@ -146,7 +158,13 @@ impl Store {
 }
 
 impl Evaluator<'_> {
-    pub fn new_item(&mut self, part: PartId, parent: ItemId, span: Option<Span>) -> ItemId {
+    pub fn new_item(
+        &mut self,
+        part: PartId,
+        parent: ItemId,
+        origin: DefId,
+        span: Option<Span>,
+    ) -> ItemId {
         let slots = self.graph[part].slots as usize;
         let outer = self.store.items.get(parent.index());
         let depth = outer.map_or(0, |parent| parent.depth + 1);
@@ -161,6 +179,7 @@ impl Evaluator<'_> {
             source: None,
             making: None,
             maker,
+            origin,
             base: self.memory.add_slots(slots),
         });
         ItemId(self.store.items.len() as u32 - 1)
@@ -168,7 +187,11 @@ impl Evaluator<'_> {
 
     /// Makes the item of the `{ … }` at `node`, and puts it in the local `at` on the stack.
     pub(super) fn make_item(&mut self, part: PartId, parent: ItemId, node: NodeId, at: usize) {
-        let item = self.new_item(part, parent, Some(self.graph.span(node)));
+        // A function has no slot, and makes its items for whatever called it.
+        let frame = self.frames.iter().rfind(|frame| frame.slot.is_some());
+        let origin = frame.or(self.frames.first()).map(|frame| frame.place.def);
+        let span = Some(self.graph.span(node));
+        let item = self.new_item(part, parent, origin.unwrap_or_default(), span);
         self.stack[at] = Value::Item(item);
         self.store.items[item.index()].making = self.making(node);
     }

@@ -18,6 +18,7 @@ use itertools::Itertools;
 #[derive(Clone, Debug, Default)]
 pub struct Design {
     pub span: Option<Span>,
+    pub title: EcoString,
     pub inputs: Vec<BoundInput>,
     pub waived: Vec<EcoString>,
     pub seed: Option<u64>,
@@ -55,6 +56,7 @@ pub fn bind(graph: &Graph, vehicle: &Vehicle, problems: &mut Vec<Diagnostic>) ->
     }
     Design {
         span: vehicle.span,
+        title: vehicle.title.as_deref().unwrap_or(Vehicle::UNTITLED).into(),
         inputs: bind_record(
             graph,
             PartId::VEHICLE,

@@ -70,6 +70,9 @@ pub enum Data {
 }
 
 impl Vehicle {
+    /// What a vehicle is called if it has neither a title nor a file.
+    pub const UNTITLED: &str = "Vehicle";
+
     /// Reads TOML, or JSON of the same shape.
     pub fn parse(file: FileId, text: &str, is_json: bool) -> Outcome<Vehicle> {
         let record = if is_json {

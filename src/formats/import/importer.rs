@@ -147,7 +147,11 @@ impl<'i> Importer<'i> {
         let mut problems = std::mem::take(&mut file.problems);
         let files: Vec<&ParsedFile> = self.options.files.iter().copied().chain([&file]).collect();
         if let Ok(selection) = Catalogue::new(files.iter().copied(), &mut problems).select(&[]) {
-            let applied = house::apply(&files, selection, &mut problems);
+            let applied = house::apply(
+                files.iter().flat_map(|file| &file.declarations),
+                selection,
+                &mut problems,
+            );
             check(applied, &[], Default::default(), &mut problems);
         }
         problems.retain(|problem| {

@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{
-    Entity, Measure, Node, NodeId, Operation, Reduction, Role, Type, Value,
+    Arrangement, Entity, Measure, Node, NodeId, Operation, Reduction, Role, Type, Value,
 };
 use crate::language::quantity::arithmetic::{Function, Operator, less};
 use crate::language::quantity::standard::STANDARD;
@@ -26,6 +26,10 @@ enum Signature {
     OfAngle(Function),
     ToAngle(Function),
     Reduce(Reduction),
+    Arrange(Arrangement),
+    Position,
+    Join,
+    Lower,
     Dice,
     Given,
     Exists,
@@ -70,6 +74,18 @@ const BUILT_INS: &[(&str, Signature)] = &[
     ("any(list)", Reduce(Reduction::Any)),
     ("all(list)", Reduce(Reduction::All)),
     ("first(list)", Reduce(Reduction::First)),
+    (
+        "sort(list) or sort(list by key, …)",
+        Arrange(Arrangement::Sort),
+    ),
+    ("group(list by key, …)", Arrange(Arrangement::Group)),
+    ("distinct(list)", Arrange(Arrangement::Distinct)),
+    ("position(x, list)", Position),
+    (
+        "join(list, between) or join(list, between, before_last)",
+        Join,
+    ),
+    ("lower(text)", Lower),
     ("dice(count, sides)", Dice),
     ("given(input)", Given),
     ("exists(x)", Exists),
@@ -88,13 +104,24 @@ pub fn built_in_entities() -> impl Iterator<Item = Entity> {
     BUILT_INS.iter().map(|(usage, _)| entity(usage))
 }
 
+fn find(name: &str) -> Option<&'static (&'static str, Signature)> {
+    let mut all = BUILT_INS.iter();
+    all.find(|(usage, _)| usage.starts_with(name) && name_in(usage) == name)
+}
+
+pub fn is_built_in(name: &str) -> bool {
+    find(name).is_some()
+}
+
 impl Checker<'_> {
+    pub fn record_built_in(&mut self, name: &Name) {
+        self.record_in_scope(name, || find(&name.text).map(|(usage, _)| entity(usage)));
+    }
+
     pub fn built_in(&mut self, name: &Name, arguments: &[Expr], span: Span) -> NodeId {
         let text = &*name.text;
-        let found = BUILT_INS
-            .iter()
-            .find(|(usage, _)| usage.starts_with(text) && name_in(usage) == text);
-        self.record_in_scope(name, || found.map(|(usage, _)| entity(usage)));
+        let found = find(text);
+        self.record_built_in(name);
         if let Some((_, signature)) = found
             && let Some(call) = self.built_in_call(signature, name, arguments, span)
         {
@@ -145,6 +172,28 @@ impl Checker<'_> {
             (&ToAngle(function), [x]) => self.apply(function, x, Type::NUMBER, degrees(), span),
             (Reduce(Reduction::Count), [_, _, ..]) => return None,
             (&Reduce(reduction), [_, ..]) => self.reduce(reduction, arguments, span),
+            (Arrange(Arrangement::Group), [list]) => {
+                self.for_names_only(|it| _ = it.arrange(Arrangement::Group, list, span));
+                let message = "`group` can only stand after the `in` of a `for`";
+                let help = "Make something of each group, as in \
+                            `[count(g) for g in group(guns by kind)]`.";
+                self.fail(Code::Misplaced, span, message, help)
+            }
+            (&Arrange(arrangement), [list]) => self.arrange(arrangement, list, span),
+            (Position, [x, list]) => {
+                let (x, list) = (self.formula(x), self.formula(list));
+                let (sides, as_names) = self.searchable(x, list, "Write `position(x, list)`.");
+                self.operation(Operation::PositionOf { as_names }, sides, Type::WHOLE, span)
+            }
+            (Join, [list, between @ ..]) if matches!(between.len(), 1 | 2) => {
+                let mut operands = vec![self.list(list)];
+                operands.extend(between.iter().map(|it| self.formula_as(it, &Type::Text)));
+                self.operation(Operation::Join, operands, Type::Text, span)
+            }
+            (Lower, [text]) => {
+                let text = self.formula_as(text, &Type::Text);
+                self.operation(Operation::Lower, [text], Type::Text, span)
+            }
             (Dice, [count, sides]) => {
                 let operands = [count, sides].map(|x| self.formula_as(x, &Type::WHOLE));
                 self.operation(Operation::MakeDice, operands, Type::Dice, span)

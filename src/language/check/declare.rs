@@ -120,6 +120,10 @@ impl<'a> Checker<'a> {
                 let sheet = &mut self.graph[part].sheet;
                 sheet.entry(title.text.clone()).or_default().extend(lines);
             }
+            // With no section at all, every value would be shown.
+            if entry.has_own_sheet && entry.sheets.is_empty() {
+                self.graph[part].sheet.entry(EcoString::new()).or_default();
+            }
         }
         if let Some((text, origin)) = &self.book.summary {
             let summary = self.declare_text(PartId::VEHICLE, "summary".into(), text, origin);

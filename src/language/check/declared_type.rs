@@ -55,6 +55,7 @@ impl Checker<'_> {
             TypeKind::Choices(names) => Some(self.choices(names)),
             TypeKind::Column(table, column) => self.column_type(table, column),
             TypeKind::Named(unit) => self.named_type(unit),
+            TypeKind::DesignOf(_) => None,
             TypeKind::OneOf(_) | TypeKind::Section(_) => {
                 let message =
                     "only an input or a formula can have a type that depends on the vehicle";

@@ -126,7 +126,7 @@ impl Checker<'_> {
         ty
     }
 
-    fn enter_scope(&mut self, def: DefId) {
+    pub fn enter_scope(&mut self, def: DefId) {
         let mut bindings = Vec::new();
         for (local, (name, ty)) in (0..).zip(self.graph[def].parameters.clone()) {
             self.record_local(&name, &ty);

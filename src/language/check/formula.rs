@@ -65,6 +65,15 @@ impl Checker<'_> {
             ExprKind::In(inner, unit) => self.strip_unit(inner, unit, span),
             ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise, None, span),
             ExprKind::List(elements) => self.list_of(elements, None, span),
+            ExprKind::When(..) => self.list_of(std::slice::from_ref(formula), None, span),
+            ExprKind::Range(first, last) => self.range(first, last, span),
+            ExprKind::By(list, _) => {
+                self.record_skipped([&**list]);
+                let message = "only the built-in `sort` and `group` take `by`";
+                let help = "If this ruleset has a function of that name, it is used in their \
+                            place. Rename it to use them.";
+                self.fail(Code::Arguments, span, message, help)
+            }
             ExprKind::Item(settings) => {
                 self.record_skipped(settings.iter().map(|setting| &setting.formula));
                 let message = "nothing says which part this item is";
@@ -133,7 +142,12 @@ impl Checker<'_> {
 
     /// Checks as [`Checker::formula_as`] does, but a lone number or roll takes the type's unit.
     pub fn lone_formula_as(&mut self, formula: &Expr, ty: &Type) -> NodeId {
-        let is_quantity = |element: &Expr| matches!(element.kind, ExprKind::Quantity(_));
+        let is_quantity = |element: &Expr| {
+            matches!(
+                element.element_and_condition().0.kind,
+                ExprKind::Quantity(_)
+            )
+        };
         match (&formula.kind, ty) {
             (ExprKind::Quantity(quantity), Type::Number(measure)) if quantity.is_bare() => {
                 match self.graph.read_lone(quantity, measure, formula.span) {
@@ -150,9 +164,11 @@ impl Checker<'_> {
             (ExprKind::List(elements), Type::List(element))
                 if element.measure().is_some() && elements.iter().all(is_quantity) =>
             {
-                let check = |number| self.lone_formula_as(number, element);
-                let elements: Vec<NodeId> = elements.iter().map(check).collect();
-                self.operation(Operation::List, elements, ty.clone(), formula.span)
+                let numbers = elements.iter().map(|it| it.element_and_condition().0);
+                let nodes = numbers
+                    .map(|it| self.lone_formula_as(it, element))
+                    .collect();
+                self.written_list(elements, nodes, ty.clone(), formula.span)
             }
             _ => self.formula_as(formula, ty),
         }
@@ -236,7 +252,7 @@ impl Checker<'_> {
         }
         if !is_equality {
             let help = if as_names {
-                "Names have no order. Give the table a column of ranks, and compare those."
+                "Names have no order. Compare their places, as in `position(a, Table) < position(b, Table)`."
             } else if matches!(ty, Type::Dice) {
                 "Dice become a number when an input's default rolls them, \
                  as in `input wear: whole = roll 2d6`."
@@ -273,6 +289,19 @@ impl Checker<'_> {
         }
     }
 
+    /// Readies a value and a list for the one to be looked for in the other.
+    pub fn searchable(&mut self, value: NodeId, list: NodeId, help: &str) -> ([NodeId; 2], bool) {
+        let list = self.as_list(list);
+        let (ty, at) = (self.ty(value), self.graph.span(value));
+        if ty.is_list() {
+            self.mismatch(value, "a single value", help);
+        }
+        let alone = self.operation(Operation::List, [value], ty.list(), at);
+        let mut sides = [alone, list];
+        let as_names = self.comparable(&mut sides);
+        (sides, as_names)
+    }
+
     fn is_one_of(&mut self, value: &Expr, among: &Expr, span: Span) -> NodeId {
         let (value, among) = (self.formula(value), self.formula(among));
         if matches!(self.ty(among), Type::Dice) {
@@ -280,15 +309,8 @@ impl Checker<'_> {
             let operation = Operation::IsOneOf { as_names: false };
             return self.operation(operation, [value, among], Type::YesNo, span);
         }
-        let among = self.as_list(among);
-        let (ty, at) = (self.ty(value), self.graph.span(value));
-        if ty.is_list() {
-            let help = "To test a whole list, write `any(x is one of … for x in list)`.";
-            self.mismatch(value, "a single value", help);
-        }
-        let alone = self.operation(Operation::List, [value], ty.list(), at);
-        let mut sides = [alone, among];
-        let as_names = self.comparable(&mut sides);
+        let help = "To test a whole list, write `any(x is one of … for x in list)`.";
+        let (sides, as_names) = self.searchable(value, among, help);
         self.operation(Operation::IsOneOf { as_names }, sides, Type::YesNo, span)
     }
 }

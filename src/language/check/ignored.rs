@@ -55,9 +55,8 @@ fn idle_what_if(
             }
             // Dice fall outside every what-if.
             if seen.insert(def) && !definition.rolls {
-                open.extend(definition.formula);
+                open.extend(definition.formulas());
                 open.extend(definition.when.and_then(|when| graph[when].formula));
-                open.extend(definition.domain.nodes());
             }
         }
         graph[node].operands(|operand, _| open.push_back(operand));
@@ -75,10 +74,8 @@ fn idle_what_if(
 /// Lists the definitions that a node may read by itself, for any vehicle.
 fn possible_reads(graph: &Graph, node: NodeId, visits_left: &mut usize) -> Vec<DefId> {
     match graph[node] {
-        Node::Read(def)
-        | Node::Field(_, def)
-        | Node::Call(def, _)
-        | Node::Operation(Operation::Given(def) | Operation::Applies(def), _) => vec![def],
+        Node::Read(def) | Node::Field(_, def) | Node::Call(def, _) => vec![def],
+        Node::Operation(ref operation, _) if let Some(def) = operation.asks_about() => vec![def],
         Node::Settle { start, pass } => vec![start, pass],
         Node::Cell(row, column) if let &Type::Row(table) = graph.type_of(row) => {
             let rows = graph[graph[table].root].rows.iter();
@@ -89,8 +86,7 @@ fn possible_reads(graph: &Graph, node: NodeId, visits_left: &mut usize) -> Vec<D
             })
             .collect()
         }
-        // Text shows an item by its name.
-        Node::Operation(Operation::Template, ref pieces) => pieces
+        Node::Operation(ref operation, ref pieces) if operation.writes_text() => pieces
             .iter()
             .filter_map(|&piece| match graph.type_of(piece).element() {
                 &Type::Item(part) => graph[part].value("name"),

@@ -61,8 +61,14 @@ impl Checker<'_> {
         let mut locals = Vec::new();
         for binding in self.scope.bindings.iter().rev() {
             locals.extend(binding.entity());
-            if let (Bound::Columns, &Type::Row(table)) = (&binding.name, &binding.ty) {
-                locals.extend(self.graph.column_entities(table));
+            match (&binding.name, &binding.ty) {
+                (Bound::Columns | Bound::Element, &Type::Row(table)) => {
+                    locals.extend(self.graph.column_entities(table))
+                }
+                (Bound::Element, &Type::Item(part)) => {
+                    locals.extend(self.graph[part].values.values().copied().map(Entity::Value))
+                }
+                _ => {}
             }
         }
         Namespace::Formula(self.scope.part, locals)

@@ -94,21 +94,61 @@ impl Checker<'_> {
     }
 
     pub fn list_of(&mut self, elements: &[Expr], ty: Option<&Type>, span: Span) -> NodeId {
-        let nodes = elements.iter().map(|each| self.element(each, ty)).collect();
-        match ty {
-            Some(ty) => self.operation(Operation::List, nodes, ty.clone().list(), span),
-            None => self.gather(nodes, span),
+        let formulas = elements.iter().map(|it| it.element_and_condition().0);
+        let mut nodes: Vec<NodeId> = formulas.map(|each| self.element(each, ty)).collect();
+        let ty = ty
+            .cloned()
+            .unwrap_or_else(|| self.unify_elements(&mut nodes));
+        self.written_list(elements, nodes, ty.list(), span)
+    }
+
+    /// Makes a list of `nodes`, each under the `when` of the element that it was made from.
+    pub fn written_list(
+        &mut self,
+        elements: &[Expr],
+        mut nodes: Vec<NodeId>,
+        ty: Type,
+        span: Span,
+    ) -> NodeId {
+        for (node, element) in nodes.iter_mut().zip(elements) {
+            if let (_, Some(condition)) = element.element_and_condition() {
+                let condition = self.formula_as(condition, &Type::YesNo);
+                *node = self.only_when(condition, *node, ty.clone(), element.span);
+            }
         }
+        self.operation(Operation::List, nodes, ty, span)
+    }
+
+    /// Makes a list of type `ty` that holds `element` if the condition holds, and is empty if not.
+    pub fn only_when(
+        &mut self,
+        condition: NodeId,
+        element: NodeId,
+        ty: Type,
+        span: Span,
+    ) -> NodeId {
+        let some = self.operation(
+            Operation::List,
+            [element],
+            ty.clone(),
+            self.graph.span(element),
+        );
+        let none = self.operation(Operation::List, [], ty.clone(), span.within(0..0));
+        self.node(Node::If([(condition, some)].into(), none), ty, span)
     }
 
     /// Makes one list out of single values and lists, and brings them to one type.
     pub fn gather(&mut self, mut nodes: Vec<NodeId>, span: Span) -> NodeId {
+        let ty = self.unify_elements(&mut nodes);
+        self.operation(Operation::List, nodes, ty.list(), span)
+    }
+
+    fn unify_elements(&mut self, nodes: &mut [NodeId]) -> Type {
         if !nodes.iter().any(|&node| self.ty(node).is_list()) {
-            let ty = self.unify(&mut nodes);
-            return self.operation(Operation::List, nodes, ty.list(), span);
+            return self.unify(nodes);
         }
         // A list and a single value can't be unified, so stand-ins find the common type.
-        let (mut stand_ins, problems) = (nodes.clone(), self.problems.len());
+        let (mut stand_ins, problems) = (nodes.to_vec(), self.problems.len());
         for node in &mut stand_ins {
             if let Type::List(element) = self.ty(*node) {
                 *node = self.node(Node::Broken, (*element).clone(), self.graph.span(*node));
@@ -116,10 +156,10 @@ impl Checker<'_> {
         }
         let ty = self.unify(&mut stand_ins);
         self.problems.truncate(problems);
-        for node in &mut nodes {
+        for node in nodes {
             *node = self.coerce_elements(*node, &ty);
         }
-        self.operation(Operation::List, nodes, ty.list(), span)
+        ty
     }
 
     /// Checks `first + b + c`, where `first` is a list.
@@ -144,9 +184,15 @@ impl Checker<'_> {
     }
 
     pub fn for_each(&mut self, walk: &For, ty: Option<&Type>, span: Span) -> NodeId {
-        let list = self.list(&walk.list);
+        let (list, element) = match self.groups(&walk.list) {
+            Some(groups) => (groups, self.ty(groups)),
+            None => {
+                let list = self.list(&walk.list);
+                (list, self.element_type(list))
+            }
+        };
         let local = self.new_locals(Node::FOR_LOCALS);
-        let (name, element) = (Bound::Name(walk.name.clone()), self.element_type(list));
+        let name = Bound::Name(walk.name.clone());
         let (filter, each) = self.with_binding(name, local, element, |checker| {
             let filter = walk.filter.as_ref();
             let filter = filter.map(|filter| checker.formula_as(filter, &Type::YesNo));

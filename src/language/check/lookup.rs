@@ -25,6 +25,11 @@ impl Checker<'_> {
                         self.node(Node::Field(of, def), ty, span)
                     }
                     None if self.book.is_broken(&name.text) => self.broken(span),
+                    None if part == PartId::VEHICLE
+                        && let Some(fact) = self.about_the_vehicle(name, span) =>
+                    {
+                        fact
+                    }
                     None => self.report(span, self.unknown_field(part, name)),
                 }
             }

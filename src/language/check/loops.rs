@@ -2,6 +2,7 @@
 
 use crate::language::diagnostic::{Diagnostic, error, has_errors, warning};
 use crate::language::graph::{Content, DefId, Graph, Node, NodeId, Operation, Role, Value};
+use crate::language::syntax::tree::FindingKind;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -99,6 +100,12 @@ fn certain_reads(graph: &Graph, def: DefId, by_default: bool) -> Vec<DefId> {
     let mut reads = Vec::from_iter(definition.when);
     if definition.when.is_some() && !(by_default && is_input) {
         return reads;
+    }
+    if definition.role == Role::Verdict {
+        // A waiver would spare one vehicle the loop, but the rule is at fault all the same.
+        let checks = graph[definition.owner].checks.iter();
+        let binding = checks.filter(|check| check.kind <= FindingKind::Violation);
+        return binding.map(|check| check.condition).collect();
     }
     let mut open = definition.domain.nodes();
     if by_default || !is_input {

@@ -5,6 +5,7 @@
 
 mod advice;
 mod arithmetic;
+mod arrange;
 mod builtins;
 mod coerce;
 mod declare;
@@ -14,6 +15,7 @@ mod formula;
 mod fractions;
 mod ignored;
 mod index;
+mod item_changes;
 mod lists;
 mod lookup;
 mod loops;
@@ -22,6 +24,7 @@ mod redefined_units;
 mod roll;
 mod tables;
 mod units;
+mod verdict;
 mod what_if;
 
 pub use builtins::built_in_entities;
@@ -76,14 +79,17 @@ pub fn check<'a>(
         stale_units: FxHashMap::default(),
         last_fraction: None,
         name_lists: FxHashMap::default(),
+        verdicts: IndexMap::new(),
         names: options.records_names.then(|| index::new_index(book)),
     };
-    for rule in book.rules.iter() {
+    for (id, rule) in book.rules.iter().enumerate() {
         let (Name { text: name, span }, title) = (rule.name().clone(), rule.title());
-        checker
-            .graph
-            .house_rules
-            .push(HouseRule { name, title, span });
+        checker.graph.house_rules.push(HouseRule {
+            name,
+            title,
+            span,
+            layer: book.rules.layer(id),
+        });
     }
     checker.define_units();
     checker.declare_parts();
@@ -92,6 +98,8 @@ pub fn check<'a>(
     checker.declare_questions(questions, options.questions_roll);
     checker.settle_types();
     checker.compile_definitions();
+    checker.compile_item_changes();
+    checker.define_verdicts();
     checker.finish_index();
     checker.pending = Vec::new();
     loops::find(&checker.graph, &mut checker.problems);
@@ -128,6 +136,8 @@ struct Checker<'a> {
     last_fraction: Option<(Span, String)>,
     /// For each list that is linked to, the helper that lists its names.
     name_lists: FxHashMap<DefId, DefId>,
+    /// The verdict of each part that `legal` reaches. This is empty unless a formula reads it.
+    verdicts: IndexMap<PartId, DefId>,
     names: Option<Box<NameIndex>>,
 }
 
@@ -156,6 +166,10 @@ enum Bound {
     Name(Name),
     /// The row that a `where` tests, whose columns are names.
     Columns,
+    /// The element that a key of `sort` or `group` is of. Its values are names, and it is `this`.
+    Element,
+    /// What `previous` means in a change to one item.
+    Previous,
     /// An item being written out, which encloses the items inside it.
     NewItem,
 }

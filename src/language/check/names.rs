@@ -1,5 +1,6 @@
 //! Finds what a name means.
 
+use super::builtins::is_built_in;
 use super::declare::usage;
 use super::{Binding, Bound, Checker};
 use crate::language::diagnostic::{Code, Diagnostic, error};
@@ -17,13 +18,16 @@ impl Checker<'_> {
         let text = &*name.text;
         let binds = |binding: &Binding| match (&binding.name, &binding.ty) {
             (Bound::Name(bound), _) => bound.text == name.text,
-            (Bound::Columns, Type::Row(table)) => self.graph[*table].column(text).is_some(),
+            (Bound::Columns | Bound::Element, Type::Row(table)) => {
+                self.graph[*table].column(text).is_some()
+            }
+            (Bound::Element, Type::Item(part)) => self.graph[*part].values.contains_key(text),
             _ => false,
         };
         if let Some(index) = self.scope.bindings.iter().rposition(binds) {
             let Binding { local, ty, .. } = &self.scope.bindings[index];
             let local = self.node(Node::Local(*local), ty.clone(), span);
-            if matches!(self.scope.bindings[index].name, Bound::Columns) {
+            if !matches!(self.scope.bindings[index].name, Bound::Name(_)) {
                 return self.field(local, name, span);
             }
             self.record(name, |checker| {
@@ -43,8 +47,11 @@ impl Checker<'_> {
         }
         match text {
             "vehicle" => self.this(PartId::VEHICLE, span),
-            "this" => self.this(self.scope.part, span),
+            "this" => self
+                .innermost(|bound| matches!(bound, Bound::Element), span)
+                .unwrap_or_else(|| self.this(self.scope.part, span)),
             _ if self.book.is_broken(text) => self.broken(span),
+            _ if let Some(fact) = self.about_the_vehicle(name, span) => fact,
             _ => match named_dice(text) {
                 Some(dice) => self.dice(dice, span),
                 None => {
@@ -53,6 +60,13 @@ impl Checker<'_> {
                 }
             },
         }
+    }
+
+    /// Reads the innermost binding of a kind, if there is one.
+    fn innermost(&mut self, is_wanted: fn(&Bound) -> bool, span: Span) -> Option<NodeId> {
+        let mut bindings = self.scope.bindings.iter();
+        let Binding { local, ty, .. } = bindings.rfind(|binding| is_wanted(&binding.name))?;
+        Some(self.node(Node::Local(*local), ty.clone(), span))
     }
 
     /// A cell may say `Cr500`, which in a formula is a name.
@@ -111,7 +125,9 @@ impl Checker<'_> {
         };
         let knows_of_rule = |reader| {
             let relations = [Relation::Needs, Relation::After];
-            reader == adding_rule || rules.reached(reader, &relations).contains(&adding_rule)
+            reader == adding_rule
+                || rules.layer(adding_rule) < rules.layer(reader)
+                || rules.reached(reader, &relations).contains(&adding_rule)
         };
         if self.scope.rule.is_some_and(knows_of_rule) {
             return Some(inner);
@@ -150,6 +166,19 @@ impl Checker<'_> {
             )
         } else {
             let values = parts().flat_map(|part| part.values.keys());
+            let elements = self
+                .scope
+                .bindings
+                .iter()
+                .filter_map(|binding| match binding {
+                    Binding {
+                        name: Bound::Element,
+                        ty: Type::Item(part),
+                        ..
+                    } => Some(*part),
+                    _ => None,
+                });
+            let values = values.chain(elements.flat_map(|part| graph[part].values.keys()));
             let known = values.chain(self.book.tables.keys()).map(|name| &**name);
             // A formula that took its own name would only be told of the loop.
             let own = graph.definitions.get(self.scope.def.index());
@@ -199,6 +228,11 @@ impl Checker<'_> {
 
     /// Reads what came before a house rule's change. A function's arguments pass on by default.
     pub fn previous(&mut self, arguments: Option<&[Expr]>, span: Span) -> NodeId {
+        if arguments.is_none()
+            && let Some(value) = self.innermost(|bound| matches!(bound, Bound::Previous), span)
+        {
+            return value;
+        }
         // A rejected formula belongs to no definition, and the rules may have none.
         let Some(definition) = self.graph.definitions.get(self.scope.def.index()) else {
             return self.broken(span);
@@ -253,7 +287,10 @@ impl Checker<'_> {
         if parameters.len() != arguments.len() {
             let takes = counted(parameters.len(), "argument");
             let message = format!("`{}` takes {takes}, not {}", function.name, arguments.len());
-            let help = format!("Write `{}`.", usage(function));
+            let mut help = format!("Write `{}`.", usage(function));
+            if is_built_in(&function.name) {
+                help += " This ruleset's own function is used in place of the built-in one.";
+            }
             self.for_names_only(|checker| {
                 let mut types = parameters.iter().map(|(_, ty)| ty);
                 for argument in arguments {

@@ -72,6 +72,13 @@ impl Graph {
                  Write `vehicle.{0}` for the vehicle's.",
                 self[first].name
             )
+        } else if circle
+            .iter()
+            .any(|(def, _)| self[*def].role == Role::Verdict)
+        {
+            "`legal` runs every violation and error, so nothing that they read can read it. \
+             A warning or a note can."
+                .to_owned()
         } else if circle.len() == 1 && self[first].written_by != self[first].declared_by {
             "In a house rule's `change`, the value as it was is called `previous`.".to_owned()
         } else if !circle

@@ -12,13 +12,14 @@ mod types;
 mod value;
 
 pub use names::{ChoiceDeclarations, Entity, NameIndex, Namespace, Occurrence};
-pub use node::{Node, Operation, Reduction, Setting};
+pub use node::{Arrangement, Node, Operation, Reduction, Setting};
 pub use node_types::NodeTypes;
 pub use table::{Cell, Column, Content, Row, Section, Table};
 pub use types::{Choices, Measure, Type, absurd_unit, declaring_unit};
 pub use value::{Texts, Value};
 
 use crate::language::diagnostic::Diagnostic;
+use crate::language::house::Layer;
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::dice::Dice;
 use crate::language::quantity::standard::STANDARD;
@@ -146,6 +147,20 @@ pub struct DefinitionDetails {
     pub previous: Option<DefId>,
     /// Formulas that house rules have replaced with this one, and who wrote them.
     pub replaced: Vec<(Span, Option<usize>)>,
+    /// These apply in turn, whether the value was given or worked out.
+    pub item_changes: Vec<ItemChange>,
+}
+
+/// A house rule's change to one item, as in `change lines["Hull"].mass = …`.
+#[derive(Clone, Debug)]
+pub struct ItemChange {
+    /// The local that holds the value so far.
+    pub previous: u32,
+    pub formula: NodeId,
+    /// This gives `formula` for the item that is meant, and `previous` for any other.
+    pub result: NodeId,
+    pub rule: usize,
+    pub doc: Option<Arc<str>>,
 }
 
 impl std::ops::Deref for Definition {
@@ -161,6 +176,7 @@ impl std::ops::Deref for Definition {
             change_doc: None,
             previous: None,
             replaced: Vec::new(),
+            item_changes: Vec::new(),
         };
         self.details.as_deref().unwrap_or(&NONE)
     }
@@ -169,6 +185,15 @@ impl std::ops::Deref for Definition {
 impl Definition {
     pub fn details_mut(&mut self) -> &mut DefinitionDetails {
         self.details.get_or_insert_default()
+    }
+
+    /// Lists every formula that working it out may run, but for its `when`.
+    pub fn formulas(&self) -> impl Iterator<Item = NodeId> {
+        let changes = self.item_changes.iter().map(|change| change.result);
+        self.formula
+            .into_iter()
+            .chain(changes)
+            .chain(self.domain.nodes())
     }
 }
 
@@ -185,6 +210,8 @@ pub enum Role {
     Condition,
     /// A line of the sheet, which shows an input without making it required.
     Line,
+    /// Whether an item and all that it holds break no rule. The vehicle's is `legal`.
+    Verdict,
     /// Anything else that has no name of its own: a message, the summary, a question.
     #[default]
     Helper,
@@ -221,7 +248,7 @@ pub struct Part {
     pub slots: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Check {
     pub kind: FindingKind,
     pub name: EcoString,
@@ -243,6 +270,8 @@ pub struct HouseRule {
     pub title: Option<EcoString>,
     #[serde(skip)]
     pub span: Span,
+    #[serde(skip)]
+    pub layer: Layer,
 }
 
 impl Graph {

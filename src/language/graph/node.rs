@@ -1,6 +1,6 @@
 //! The nodes of the graph.
 
-use super::{Choices, DefId, NodeId, PartId, Value};
+use super::{Choices, DefId, NodeId, PartId, TextId, Value};
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
 use std::sync::Arc;
 
@@ -83,6 +83,26 @@ pub enum Operation {
     Reduce(Reduction),
     /// A list and a position, counted from 1.
     Position,
+    /// The first and the last of a run of whole numbers.
+    Range,
+    /// A list, and for each key a list of that key's values.
+    Arrange(Arrangement),
+    /// A list of one value, and the list to find it in.
+    PositionOf { as_names: bool },
+    /// A list, what goes between its elements, and what goes before the last.
+    Join,
+    /// A text.
+    Lower,
+    /// There are no operands.
+    Title,
+    /// There are no operands. It asks whether the vehicle waives the violation of this name.
+    Waived(TextId),
+    /// An item, and a value of its own. It gives the items there that are newer, and so may be held.
+    Inner,
+    /// An item. It asks whether what is given for this input is allowed.
+    IsAllowed(DefId),
+    /// An item. It asks whether one of these definitions, which are in order, made or was given it.
+    ComesFrom(Arc<Vec<DefId>>),
     /// A name, a list, and the names of its elements.
     Pick,
     /// Two values that are not numbers. As names, their case and spacing make no difference.
@@ -122,6 +142,14 @@ pub enum Operation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrangement {
+    Sort,
+    /// This gives the only list that holds lists, and only a `for` ever reads it.
+    Group,
+    Distinct,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reduction {
     Sum,
     Product,
@@ -131,6 +159,23 @@ pub enum Reduction {
     Any,
     All,
     First,
+}
+
+impl Operation {
+    /// Gives the value of its item that this asks about.
+    pub fn asks_about(&self) -> Option<DefId> {
+        match *self {
+            Operation::Given(def) | Operation::Applies(def) | Operation::IsAllowed(def) => {
+                Some(def)
+            }
+            _ => None,
+        }
+    }
+
+    /// Says whether it writes its operands out as text, which shows an item by its name.
+    pub fn writes_text(&self) -> bool {
+        matches!(self, Operation::Template | Operation::Join)
+    }
 }
 
 impl Node {

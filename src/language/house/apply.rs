@@ -2,16 +2,15 @@
 
 use super::*;
 use crate::language::diagnostic::{Diagnostic, error, is_flood, warning};
-use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{Declaration, DeclarationKind, Relation};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The vehicle's index among the parts.
 pub const VEHICLE: usize = 0;
 
-/// Gathers the declarations of `files` into a rulebook, with only the house rules in `rules`.
+/// Gathers a ruleset's declarations into a rulebook, with only the house rules in `rules`.
 pub fn apply<'a>(
-    files: &[&'a ParsedFile],
+    declarations: impl IntoIterator<Item = &'a Declaration>,
     rules: ActiveRules<'a>,
     problems: &mut Vec<Diagnostic>,
 ) -> Rulebook<'a> {
@@ -26,9 +25,10 @@ pub fn apply<'a>(
         pending_extensions: Vec::new(),
         edits: Vec::new(),
         removed: FxHashMap::default(),
+        removed_sheets: FxHashSet::default(),
     };
-    for file in files {
-        builder.declare_all(&file.declarations, VEHICLE, None);
+    for declaration in declarations {
+        builder.declare(declaration, VEHICLE, None);
     }
     for (id, rule) in rules.iter().enumerate() {
         builder.declare_all(&rule.syntax.body, VEHICLE, Some(id));
@@ -56,6 +56,7 @@ pub struct RulebookBuilder<'a, 'p> {
     edits: Vec<(&'a Declaration, usize, RuleId)>,
     /// The checks that have been removed, by part and name, and where they were removed.
     pub removed: FxHashMap<(usize, EcoString), Span>,
+    pub removed_sheets: FxHashSet<(usize, String)>,
 }
 
 impl<'a> PartEntry<'a> {
@@ -73,8 +74,11 @@ impl<'a> PartEntry<'a> {
 
 impl<'a> RulebookBuilder<'a, '_> {
     fn declare_all(&mut self, declarations: &'a [Declaration], part: usize, rule: Option<RuleId>) {
-        // Checks are removed first, so that a rule can declare its own under the same name.
+        // Checks and sections go first, so that a rule can declare its own under the same name.
         for declaration in declarations {
+            if let DeclarationKind::RemoveSheet(title) = &declaration.kind {
+                self.remove_sheet(title, part);
+            }
             if let (DeclarationKind::Remove(target), Some(rule)) = (&declaration.kind, rule)
                 && !self.remove_check(target, part)
             {
@@ -168,6 +172,7 @@ impl<'a> RulebookBuilder<'a, '_> {
             DeclarationKind::Sheet(title, lines) => {
                 self.book.parts[part].sheets.push((title, lines, origin))
             }
+            DeclarationKind::Show(show) => self.book.shows.push((show, part)),
             DeclarationKind::Summary(text) => self.declare_summary(text, origin),
             DeclarationKind::Extend(name, body) => match self.book.parts.get_index_of(&name.text) {
                 Some(part) => self.declare_all(body, part, rule),
@@ -197,6 +202,7 @@ impl<'a> RulebookBuilder<'a, '_> {
             let problem = duplicate("there are two summaries", text.span, first.span);
             self.problems.push(problem.help("Keep one of them."));
         } else if let (Some(loser), Some(winner)) = (earlier.rule, rule)
+            && rules.layer(loser) == rules.layer(winner)
             && !rules
                 .reached(winner, &[Relation::After, Relation::Needs])
                 .contains(&loser)

@@ -10,6 +10,7 @@ use crate::language::syntax::tree::{
 use ecow::EcoString;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
 pub struct Rule<'a> {
@@ -83,16 +84,19 @@ impl<'a> Catalogue<'a> {
     }
 
     /// Turns on the `wanted` rules and all that they need, in the order in which they apply.
-    pub fn select(&self, wanted: &[Name]) -> Outcome<ActiveRules<'a>> {
+    /// They must be in order of their layers. A rule is in the first layer that has it or needs it.
+    pub fn select(&self, wanted: &[(&Name, Layer)]) -> Outcome<ActiveRules<'a>> {
         let mut problems = Vec::new();
         let mut on: IndexMap<&str, (Rule, Span)> = IndexMap::new();
-        let mut open: Vec<&Name> = wanted.iter().rev().collect();
-        while let Some(name) = open.pop().filter(|_| !is_flood(&problems)) {
+        let mut layers = FxHashMap::default();
+        let mut open: Vec<(&Name, Layer)> = wanted.iter().rev().copied().collect();
+        while let Some((name, layer)) = open.pop().filter(|_| !is_flood(&problems)) {
             match self.find(name) {
                 Ok(_) if on.contains_key(&*name.text) => {}
                 Ok(rule) => {
                     on.insert(&rule.name().text, (rule, name.span));
-                    open.extend(rule.related(Relation::Needs));
+                    layers.insert(&*rule.name().text, layer);
+                    open.extend(rule.related(Relation::Needs).map(|need| (need, layer)));
                 }
                 Err(problem) => problems.push(problem),
             }
@@ -111,8 +115,12 @@ impl<'a> Catalogue<'a> {
                 }
             }
         }
-        match in_order(wanted, &on) {
-            Ok(rules) if problems.is_empty() => return Ok(ActiveRules { rules }),
+        match in_order(wanted.iter().map(|(name, _)| *name), &on) {
+            Ok(mut rules) if problems.is_empty() => {
+                rules.sort_by_key(|name, _| layers[name]);
+                let layers = rules.keys().map(|name| layers[name]).collect();
+                return Ok(ActiveRules { rules, layers });
+            }
             Ok(_) => {}
             Err(problem) => problems.push(problem),
         }
@@ -131,8 +139,8 @@ fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagn
 }
 
 /// Puts each rule after those that it needs or comes after, and otherwise in the order asked for.
-fn in_order<'a>(
-    wanted: &[Name],
+fn in_order<'a, 'n>(
+    wanted: impl Iterator<Item = &'n Name>,
     on: &IndexMap<&'a str, (Rule<'a>, Span)>,
 ) -> Result<IndexMap<&'a str, Rule<'a>>, Diagnostic> {
     let earlier = |rule: Rule<'a>| {
@@ -175,10 +183,26 @@ fn in_order<'a>(
 /// An active house rule, by its place in the order.
 pub type RuleId = usize;
 
+/// A set of house rules that apply together. To a later layer, what it leaves is the book's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Layer(pub u8);
+
+impl Layer {
+    pub const RULESET: Layer = Layer(0);
+    /// The campaigns of a design's carriers follow its own.
+    pub const CAMPAIGN: Layer = Layer(1);
+    pub const VEHICLE: Layer = Layer(u8::MAX);
+
+    pub fn is_standing(self) -> bool {
+        self != Layer::VEHICLE
+    }
+}
+
 /// The active house rules, in order.
 #[derive(Clone, Default)]
 pub struct ActiveRules<'a> {
     rules: IndexMap<&'a str, Rule<'a>>,
+    layers: Vec<Layer>,
 }
 
 impl<'a> ActiveRules<'a> {
@@ -188,6 +212,10 @@ impl<'a> ActiveRules<'a> {
 
     pub fn get(&self, rule: RuleId) -> Rule<'a> {
         self.rules[rule]
+    }
+
+    pub fn layer(&self, rule: RuleId) -> Layer {
+        self.layers[rule]
     }
 
     pub fn name(&self, rule: RuleId) -> &'a str {

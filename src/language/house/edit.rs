@@ -1,12 +1,14 @@
 //! Files each house rule's changes with their targets.
 
 use super::apply::{RulebookBuilder, VEHICLE};
-use super::{ChangeStep, RuleId, TableEdit};
+use super::{ChangeStep, ItemEdit, RuleId, TableEdit};
 use crate::language::diagnostic::{Diagnostic, error};
+use crate::language::source::words::{fold, quoted};
 use crate::language::syntax::tree::{
     ChangeSyntax, Declaration, DeclarationKind, Expr, ExprKind, Name,
 };
 use ecow::EcoString;
+use itertools::Itertools;
 use std::sync::Arc;
 
 /// What `change` or `remove` names, as `root[keys].field(parameters)`.
@@ -62,6 +64,29 @@ impl<'a> RulebookBuilder<'a, '_> {
             self.removed.insert((part, name.text.clone()), target.span);
         }
         self.removed.contains_key(&(part, name.text.clone()))
+    }
+
+    /// Takes off the sheet what the book and earlier rules have put under this title.
+    pub fn remove_sheet(&mut self, title: &'a Name, part: usize) {
+        let sheets = &mut self.book.parts[part].sheets;
+        let (count, wanted) = (sheets.len(), fold(&title.text));
+        sheets.retain(|(own, ..)| fold(&own.text) != wanted);
+        // Two rules may agree in removing a section.
+        let is_new = self.removed_sheets.insert((part, wanted));
+        if sheets.len() == count && is_new {
+            let what = format!("section of the sheet called {}", quoted(&title.text));
+            let problem = error!(
+                NoTarget,
+                "this house rule removes a {what}, and there is none"
+            );
+            let known = sheets.iter().map(|(own, ..)| &*own.text).unique();
+            let problem = problem.at(title.span);
+            self.problems.push(match count {
+                0 => problem.help("These rules have no `sheet`, so every value is shown."),
+                _ => problem.offer(&title.text, known),
+            });
+        }
+        self.book.parts[part].has_own_sheet |= count > 0;
     }
 
     pub fn edit(&mut self, declaration: &'a Declaration, part: usize, rule: RuleId) {
@@ -131,6 +156,21 @@ impl<'a> RulebookBuilder<'a, '_> {
             !target.keys.is_empty() || target.field.is_some() && self.is_table(target.root)
         };
         match (target, &change.formula) {
+            (Some(target), Some(formula))
+                if let [key] = target.keys[..]
+                    && self.book.parts[part].values.contains_key(&target.root.text)
+                    && !self.is_table(target.root)
+                    && parameters.is_none()
+                    && change.when.is_none() =>
+            {
+                self.book.item_edits.push(ItemEdit {
+                    part,
+                    list: target.root,
+                    key,
+                    field: target.field,
+                    step: step(formula),
+                });
+            }
             (Some(target), Some(formula))
                 if in_table(&target) && parameters.is_none() && change.when.is_none() =>
             {

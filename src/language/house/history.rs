@@ -24,8 +24,9 @@ impl ChangeStep<'_> {
     }
 }
 
+#[derive(Default)]
 pub struct History<'a> {
-    /// Replacements that a later one overrules.
+    /// The changes that a later replacement overrules.
     pub overruled: Vec<ChangeStep<'a>>,
     pub replacement: Option<ChangeStep<'a>>,
     /// The changes that read `previous`.
@@ -35,6 +36,26 @@ pub struct History<'a> {
 impl<'a> History<'a> {
     /// Sorts out `changes`, which are in the order of their rules. `what` names their target.
     pub fn of(
+        changes: &[ChangeStep<'a>],
+        what: &str,
+        rules: &ActiveRules,
+        problems: &mut Vec<Diagnostic>,
+    ) -> History<'a> {
+        let mut history = History::default();
+        for layer in changes.chunk_by(|a, b| rules.layer(a.rule) == rules.layer(b.rule)) {
+            let later = History::of_layer(layer, what, rules, problems);
+            if later.replacement.is_some() {
+                history.overruled.extend(history.replacement);
+                history.overruled.append(&mut history.additions);
+                history.overruled.extend(later.overruled);
+                history.replacement = later.replacement;
+            }
+            history.additions.extend(later.additions);
+        }
+        history
+    }
+
+    fn of_layer(
         changes: &[ChangeStep<'a>],
         what: &str,
         rules: &ActiveRules,

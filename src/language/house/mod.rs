@@ -6,14 +6,15 @@ mod edit;
 mod history;
 
 pub use apply::apply;
-pub use catalogue::{ActiveRules, Catalogue, Rule, RuleId};
+pub use catalogue::{ActiveRules, Catalogue, Layer, Rule, RuleId};
 pub use edit::ChangeTarget;
 pub use history::{ChangeStep, History};
 
 use crate::language::diagnostic::{Code, Diagnostic};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{
-    CheckSyntax, Expr, Name, Rows, SheetLineSyntax, TableSyntax, UnitDefinition, ValueSyntax,
+    CheckSyntax, Expr, Name, Rows, SheetLineSyntax, ShowSyntax, TableSyntax, UnitDefinition,
+    ValueSyntax,
 };
 use ecow::EcoString;
 use indexmap::IndexMap;
@@ -28,6 +29,9 @@ pub struct Rulebook<'a> {
     /// The first part is the vehicle itself, whose name is empty.
     pub parts: IndexMap<EcoString, PartEntry<'a>>,
     pub summary: Option<(&'a Expr, Origin)>,
+    /// Each `show` with its part, the earliest first.
+    pub shows: Vec<(&'a ShowSyntax, usize)>,
+    pub item_edits: Vec<ItemEdit<'a>>,
     /// Names whose declarations did not parse. Their uses are not mistakes of their own.
     pub broken: IndexMap<EcoString, &'a Name>,
     /// The formulas of refused declarations and changes, each with its part.
@@ -65,6 +69,8 @@ pub struct PartEntry<'a> {
     pub functions: IndexMap<EcoString, ValueEntry<'a>>,
     pub checks: IndexMap<EcoString, CheckEntry<'a>>,
     pub sheets: Vec<(&'a Name, &'a [SheetLineSyntax], Origin)>,
+    /// Whether it has had a sheet, of which house rules may have left nothing.
+    pub has_own_sheet: bool,
 }
 
 pub struct ValueEntry<'a> {
@@ -101,6 +107,15 @@ pub struct TableEntry<'a> {
     pub origin: Origin,
     /// The checker makes these edits, since finding a row can take units.
     pub edits: Vec<(RuleId, TableEdit<'a>)>,
+}
+
+/// A change to `list[key].field`, where `list` is a value of `part`.
+pub struct ItemEdit<'a> {
+    pub part: usize,
+    pub list: &'a Name,
+    pub key: &'a Expr,
+    pub field: Option<&'a Name>,
+    pub step: ChangeStep<'a>,
 }
 
 pub enum TableEdit<'a> {

@@ -1,7 +1,9 @@
 //! Matches, lists and safely shows the words that users write.
 
+use ecow::EcoString;
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// Normalises a name for matching, so that case, spacing and typography make no difference.
 pub fn fold(name: &str) -> String {
@@ -17,6 +19,15 @@ pub fn fold(name: &str) -> String {
         c => c,
     };
     spaced.to_lowercase().nfc().map(plain).collect()
+}
+
+/// Gives what a text is sorted by, in which case and accents make no difference.
+pub fn alphabetical(text: &str) -> EcoString {
+    let folded = fold(text);
+    if folded.is_ascii() {
+        return folded.into();
+    }
+    folded.nfd().filter(|&c| !is_combining_mark(c)).collect()
 }
 
 /// Puts text on one line, with one space between words.

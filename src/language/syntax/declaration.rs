@@ -80,6 +80,11 @@ impl<'a> Parser<'a> {
                     .into(),
             ),
             Rule::summary => DeclarationKind::Summary(self.text(children.next()?)?.into()),
+            Rule::show => DeclarationKind::Show(self.show(children)?.into()),
+            Rule::include => DeclarationKind::Include(self.plain_text(children.next()?)?.into()),
+            Rule::remove_sheet => {
+                DeclarationKind::RemoveSheet(self.plain_text(children.next()?)?.into())
+            }
             Rule::house_rule => DeclarationKind::HouseRule(Box::new(HouseRuleSyntax {
                 name: self.name(children.next()?),
                 title: self.optional_text(children)?,
@@ -235,6 +240,24 @@ impl<'a> Parser<'a> {
             written: written.into(),
             formula,
             limit: self.optional_formula(children)?,
+        })
+    }
+
+    fn show(&self, children: &mut Children<'a>) -> Parsed<ShowSyntax> {
+        let style = |pair: Pair<'a>| {
+            let (span, first) = (self.span(&pair), pair.clone().into_inner().next());
+            let inner = self.children(pair).next()?;
+            let style = match first.map(|first| first.as_rule()) {
+                Some(Rule::step) => StyleSyntax::Step(self.quantity(inner)?.amount),
+                Some(Rule::k_unit) => StyleSyntax::Unit(self.unit(inner)?),
+                _ => StyleSyntax::Named(self.unit(inner)?),
+            };
+            Ok((style, span))
+        };
+        Ok(ShowSyntax {
+            unit: children.optional(Rule::unit, |unit| self.unit(unit))?,
+            targets: children.many(Rule::target, |target| self.term_with_suffixes(target))?,
+            styles: children.many(Rule::style, style)?,
         })
     }
 

@@ -101,6 +101,11 @@ pub enum ExprKind {
     In(Box<Expr>, Box<UnitSyntax>),
     If(Vec<(Expr, Expr)>, Box<Expr>),
     List(Vec<Expr>),
+    /// An element of a list, and the condition without which it is left out.
+    When(Box<Expr>, Box<Expr>),
+    Range(Box<Expr>, Box<Expr>),
+    /// A list and its keys, which are the one argument of `sort` or `group`.
+    By(Box<Expr>, Vec<Expr>),
     Item(Vec<SettingSyntax>),
     For(Box<For>),
     WhatIf(Box<Expr>, Vec<SettingSyntax>),
@@ -150,6 +155,14 @@ impl Expr {
         match &self.kind {
             ExprKind::Name(name) => Some(name),
             _ => None,
+        }
+    }
+
+    /// Parts an element of a list from its `when`, if it has one.
+    pub fn element_and_condition(&self) -> (&Expr, Option<&Expr>) {
+        match &self.kind {
+            ExprKind::When(element, condition) => (element, Some(condition)),
+            _ => (self, None),
         }
     }
 
@@ -210,15 +223,16 @@ impl Expr {
                 | ExprKind::And(all)
                 | ExprKind::Or(all)
                 | ExprKind::List(all) => all.iter().any(any),
-                ExprKind::Index(of, all) | ExprKind::Call(of, all) => {
+                ExprKind::Index(of, all) | ExprKind::Call(of, all) | ExprKind::By(of, all) => {
                     any(of) || all.iter().any(any)
                 }
                 ExprKind::Arithmetic(first, rest) => {
                     any(first) || rest.iter().any(|(_, right)| any(right))
                 }
-                ExprKind::Compare(_, left, right) | ExprKind::IsOneOf(left, right) => {
-                    any(left) || any(right)
-                }
+                ExprKind::Compare(_, left, right)
+                | ExprKind::IsOneOf(left, right)
+                | ExprKind::When(left, right)
+                | ExprKind::Range(left, right) => any(left) || any(right),
                 ExprKind::If(branches, otherwise) => {
                     branches.iter().any(|(a, b)| any(a) || any(b)) || any(otherwise)
                 }

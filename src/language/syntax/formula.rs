@@ -187,9 +187,10 @@ impl<'a> Parser<'a> {
             Rule::goal => self.goal(&mut self.children(pair))?,
             rule => {
                 let mut elements = self.elements(&mut self.children(pair))?;
-                match elements
-                    .pop_if(|only| rule == Rule::group || matches!(only.kind, ExprKind::For(_)))
-                {
+                match elements.pop_if(|only| {
+                    rule == Rule::group
+                        || matches!(only.kind, ExprKind::For(_) | ExprKind::Range(..))
+                }) {
                     Some(mut only) if elements.is_empty() => {
                         if let ExprKind::Quantity(quantity) = &mut only.kind {
                             quantity.is_enclosed = true;
@@ -210,9 +211,29 @@ impl<'a> Parser<'a> {
         Ok(Expr { span, kind })
     }
 
+    /// Builds a formula between brackets, with any `when`, `to` or `by` that follows it.
+    fn element(&self, pair: Pair<'a>, children: &mut Children<'a>) -> Parsed<Expr> {
+        let first = self.formula(pair)?;
+        let mut clauses = [Rule::condition, Rule::range_end, Rule::by_keys].into_iter();
+        let Some(clause) = clauses.find_map(|rule| children.take(rule)) else {
+            return Ok(first);
+        };
+        let (span, first) = (first.span.to(self.span(&clause)), Box::new(first));
+        let kind = match clause.as_rule() {
+            Rule::condition => ExprKind::When(first, self.inner_formula(clause)?.into()),
+            Rule::range_end => ExprKind::Range(first, self.inner_formula(clause)?.into()),
+            _ => ExprKind::By(first, self.elements(&mut self.children(clause))?),
+        };
+        Ok(Expr { span, kind })
+    }
+
     /// Builds formulas between commas, or one formula followed by its `for` clauses.
     fn elements(&self, children: &mut Children<'a>) -> Parsed<Vec<Expr>> {
-        let mut elements = children.many(Rule::formula, |pair| self.formula(pair))?;
+        let mut elements = Vec::new();
+        while let Some(pair) = children.take(Rule::formula) {
+            elements.push(self.element(pair, children)?);
+        }
+        elements.shrink_to_fit();
         let clauses: Vec<Pair> = children.all(Rule::each).collect();
         for (level, clause) in clauses.into_iter().rev().enumerate() {
             let end = self.span(&clause);
@@ -296,6 +317,13 @@ impl<'a> Parser<'a> {
                 TypeKind::Whole(children.optional(Rule::unit, |unit| self.unit(unit))?)
             }
             Rule::unit => TypeKind::Named(self.unit(pair)?),
+            Rule::design_of => {
+                let ruleset = self.children(pair).next()?;
+                TypeKind::DesignOf(Box::new(match ruleset.as_rule() {
+                    Rule::text => self.plain_text(ruleset)?,
+                    _ => self.name(ruleset),
+                }))
+            }
             Rule::one_of => {
                 let children = &mut self.children(pair);
                 match self.optional_formula(children)? {

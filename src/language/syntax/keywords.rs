@@ -9,10 +9,15 @@ pub const RESERVED: [&str; 24] = [
 ];
 
 /// The types that need no declaration.
-pub const TYPES: [&str; 6] = ["number", "whole", "percent", "text", "dice", "yes/no"];
+pub const TYPES: [&str; 7] = [
+    "number", "whole", "percent", "text", "dice", "yes/no", "design",
+];
 
 /// The phrases that make a type out of what follows them.
-pub const TYPE_PREFIXES: [&str; 2] = ["list of", "one of"];
+pub const TYPE_PREFIXES: [&str; 3] = ["list of", "one of", "design of"];
+
+/// The styles of `show` that are words.
+pub const STYLES: [&str; 5] = ["signed", "fraction", "plain", "total", "boxes"];
 
 /// What a declaration stands directly inside.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,11 +32,12 @@ pub enum BlockKind {
 const BESIDE_VALUES: &[BlockKind] = &[File, Part, HouseRule, Extension];
 
 /// Each phrase that opens a declaration, and the blocks in which it does.
-const OPENERS: [(&str, &[BlockKind]); 27] = [
+const OPENERS: [(&str, &[BlockKind]); 29] = [
     ("ruleset", &[File]),
     ("extends", &[File]),
     ("source", &[File]),
     ("licence", &[File]),
+    ("include", &[File]),
     ("unit", &[File, HouseRule]),
     ("table", &[File, HouseRule]),
     ("part", BESIDE_VALUES),
@@ -42,6 +48,7 @@ const OPENERS: [(&str, &[BlockKind]); 27] = [
     ("warning", BESIDE_VALUES),
     ("note", BESIDE_VALUES),
     ("sheet", BESIDE_VALUES),
+    ("show", BESIDE_VALUES),
     ("summary", &[File, HouseRule]),
     ("example", &[File, HouseRule]),
     ("house rule", &[File]),
@@ -54,7 +61,7 @@ const OPENERS: [(&str, &[BlockKind]); 27] = [
     ("extend", &[HouseRule]),
     ("given", &[Example]),
     ("expect", &[Example]),
-    ("with", &[Example]),
+    ("with", &[File, Example]),
 ];
 
 pub fn is_reserved(word: &str) -> bool {
@@ -92,7 +99,7 @@ mod tests {
     const TEXTMATE: &str = include_str!("../../../grammar/vscode/wainwright.tmLanguage.json");
 
     /// The words that mean something only at one place in a declaration, which no Rust code lists.
-    const CONTEXTUAL: &str = "about at by different interpolate license list one over prefix \
+    const CONTEXTUAL: &str = "about as at by design different interpolate license list one over prefix \
         printed starting under up whole";
 
     fn words(text: &'static str) -> Words {

@@ -208,8 +208,10 @@ impl<'a> Children<'a> {
                     | p_open_brace
                     | p_quote
                     | k_add_to
+                    | k_as
                     | k_by
                     | k_change
+                    | k_design_of
                     | k_else
                     | k_example
                     | k_expect
@@ -222,6 +224,7 @@ impl<'a> Children<'a> {
                     | k_house_rule
                     | k_if
                     | k_in
+                    | k_include
                     | k_input
                     | k_of
                     | k_one_of
@@ -231,6 +234,7 @@ impl<'a> Children<'a> {
                     | k_roll
                     | k_ruleset
                     | k_sheet
+                    | k_show
                     | k_starting_at
                     | k_summary
                     | k_table

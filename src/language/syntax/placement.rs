@@ -37,6 +37,12 @@ fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<D
                 &[Ruleset, HouseFile],
                 "Move it to the top of the file.",
             ),
+            DeclarationKind::Include(_) => ("an `include`", &[Ruleset, HouseFile], OUTSIDE),
+            DeclarationKind::With(_) => (
+                "a `with` line",
+                &[Ruleset, HouseFile, Example],
+                "Move it out of this block. One rule turns another on with `needs`.",
+            ),
             DeclarationKind::HouseRule(_) => (
                 "a house rule",
                 &[Ruleset, HouseFile],
@@ -51,20 +57,20 @@ fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<D
             DeclarationKind::Value(_)
             | DeclarationKind::Check(_)
             | DeclarationKind::Sheet(..)
+            | DeclarationKind::Show(_)
             | DeclarationKind::Part(..) => (
                 "a new declaration",
                 &[Ruleset, HouseRule, Part, Extension],
                 "An example holds `given`, `with` and `expect` lines.",
             ),
-            DeclarationKind::Change(_) | DeclarationKind::Remove(_) => {
-                ("a change", &[HouseRule, Extension], IN_RULE)
-            }
+            DeclarationKind::Change(_)
+            | DeclarationKind::Remove(_)
+            | DeclarationKind::RemoveSheet(_) => ("a change", &[HouseRule, Extension], IN_RULE),
             DeclarationKind::Relation(..)
             | DeclarationKind::AddRows(..)
             | DeclarationKind::AddColumns(..)
             | DeclarationKind::Extend(..) => ("a change", &[HouseRule], IN_RULE),
             DeclarationKind::Given(_)
-            | DeclarationKind::With(_)
             | DeclarationKind::Expect(_)
             | DeclarationKind::ExpectFindings(..) => (
                 "this line",

@@ -27,6 +27,10 @@ pub struct Declaration {
 pub enum DeclarationKind {
     Header(Box<Header>),
     Credit(Box<Credit>),
+    /// The path of a file whose declarations count as written here.
+    Include(Box<Name>),
+    /// The house rules that an example turns on, or that stand for a ruleset or a campaign.
+    With(Vec<Name>),
     Unit(Box<UnitDefinition>),
     Table(Box<TableSyntax>),
     Part(Box<Name>, Box<[Declaration]>),
@@ -34,6 +38,7 @@ pub enum DeclarationKind {
     Check(Box<CheckSyntax>),
     Sheet(Box<Name>, Box<[SheetLineSyntax]>),
     Summary(Box<Expr>),
+    Show(Box<ShowSyntax>),
     Example(Box<Example>),
     HouseRule(Box<HouseRuleSyntax>),
 
@@ -44,10 +49,10 @@ pub enum DeclarationKind {
     AddColumns(Box<Name>, Box<Rows>),
     Extend(Box<Name>, Box<[Declaration]>),
     Remove(Box<Expr>),
+    RemoveSheet(Box<Name>),
 
     // These may stand only in an example.
     Given(Vec<SettingSyntax>),
-    With(Vec<Name>),
     Expect(Box<Expectation>),
     ExpectFindings(FindingKind, Vec<Name>),
 
@@ -197,6 +202,23 @@ pub struct SheetLineSyntax {
 }
 
 #[derive(Clone, Debug)]
+pub struct ShowSyntax {
+    /// This is the `lb` of `show unit lb`, which has no `targets`.
+    pub unit: Option<UnitSyntax>,
+    pub targets: Vec<Expr>,
+    pub styles: Vec<(StyleSyntax, Span)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum StyleSyntax {
+    Step(f64),
+    /// A style such as `signed`, or else a unit.
+    Named(UnitSyntax),
+    /// Written `unit boxes`, which is a unit even if it is spelt like a style.
+    Unit(UnitSyntax),
+}
+
+#[derive(Clone, Debug)]
 pub struct HouseRuleSyntax {
     pub name: Name,
     pub title: Option<Name>,
@@ -258,6 +280,8 @@ pub enum TypeKind {
     Column(Box<Name>, Box<Name>),
     /// The rows of a section, written `Table[key]`.
     Section(Box<Expr>),
+    /// A design under the ruleset of this name or path.
+    DesignOf(Box<Name>),
     /// A unit; or, if a single word, perhaps a built-in type, a table or a part.
     Named(UnitSyntax),
 }

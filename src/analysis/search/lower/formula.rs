@@ -206,7 +206,7 @@ impl Lowerer<'_> {
             Term::Fixed(Value::Item(parent))
                 if self.evaluator.store[parent].depth < limits::NESTING =>
             {
-                self.evaluator.new_item(part, parent, None)
+                self.evaluator.new_item(part, parent, self.current, None)
             }
             _ => return Err(self.unsupported("items nested too deep")),
         };
@@ -269,7 +269,11 @@ impl Lowerer<'_> {
                 Ok(lowerer.yes_no(applies))
             }),
             Operation::List => self.gather(terms),
-            Operation::Template => self.template(node, nodes, terms),
+            Operation::IsAllowed(def) => self.each_place(&terms[0], def, Self::is_allowed),
+            Operation::Inner if !are_enumerable => self.inner(&terms[0], &terms[1]),
+            Operation::Template | Operation::Join | Operation::Lower => {
+                self.template(node, nodes, terms)
+            }
             Operation::Reduce(reduction) if !are_enumerable => self.reduce(reduction, &terms[0]),
             Operation::Position | Operation::Pick if !are_enumerable => {
                 self.pick(node, operation, terms)
@@ -282,6 +286,18 @@ impl Lowerer<'_> {
             Operation::Lookup if !are_enumerable => self.lookup(terms),
             _ => self.operate(node, terms),
         }
+    }
+
+    fn is_allowed(&mut self, place: Place) -> Lowered<Term> {
+        if self.given(place).is_none() {
+            return Ok(Term::Fixed(Value::YesNo(true)));
+        }
+        let known = self.place(place)?;
+        let sound = self.soundness(&known.term);
+        let sound = self.tape.and(known.applies, sound);
+        let fails = self.tape.add(Step::Fails(sound));
+        let is_allowed = self.tape.not(fails);
+        Ok(self.yes_no(is_allowed))
     }
 
     pub(super) fn operate(&mut self, node: NodeId, terms: &[Term]) -> Lowered<Term> {

@@ -76,6 +76,20 @@ impl Lowerer<'_> {
         Ok(self.list(sound, elements))
     }
 
+    /// Keeps those items of a list that are newer than their holder.
+    pub(super) fn inner(&mut self, holder: &Term, items: &Term) -> Lowered<Term> {
+        let holder = holder.as_fixed().and_then(Value::as_item);
+        let (sound, mut elements) = (self.soundness(items), self.elements(items)?);
+        for element in &mut elements {
+            let is_newer = self
+                .tabulate_column(std::slice::from_ref(&element.term), |_, item| {
+                    Value::YesNo(item[0].as_item() > holder)
+                })?;
+            element.present = self.tape.and(element.present, is_newer);
+        }
+        Ok(self.list(sound, elements))
+    }
+
     pub(super) fn walk(
         &mut self,
         local: usize,

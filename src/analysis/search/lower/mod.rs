@@ -226,7 +226,7 @@ impl<'p> Lowerer<'p> {
             return Ok((applies, FAILED));
         }
         let mut frame = LoweringFrame::new(self.graph, place);
-        let term = match (self.given(place), definition.formula) {
+        let mut term = match (self.given(place), definition.formula) {
             (Some(term), _) => term,
             (None, Some(formula)) => self.formula(formula, &mut frame)?,
             (None, None) => {
@@ -234,6 +234,10 @@ impl<'p> Lowerer<'p> {
                 FAILED
             }
         };
+        for change in &definition.item_changes {
+            frame.locals[change.previous as usize] = term;
+            term = self.formula(change.result, &mut frame)?;
+        }
         Ok((applies, self.check_domain(place, term, &mut frame)?))
     }
 

@@ -17,6 +17,19 @@ use std::mem::discriminant;
 
 impl<'a> Checker<'a> {
     pub fn apply_edits(&mut self, draft: &mut TableDraft<'a>, edits: &[(RuleId, TableEdit<'a>)]) {
+        let (rules, mut removed) = (&self.book.rules, Vec::new());
+        for layer in edits.chunk_by(|(a, _), (b, _)| rules.layer(*a) == rules.layer(*b)) {
+            self.apply_layer(draft, layer, &mut removed);
+        }
+        self.rewrite_rolling_cells(draft);
+    }
+
+    fn apply_layer(
+        &mut self,
+        draft: &mut TableDraft<'a>,
+        edits: &[(RuleId, TableEdit<'a>)],
+        removed: &mut Vec<(DraftRow<'a>, Span)>,
+    ) {
         // Each rule removes rows before it adds any. Cells change last, once they are all there.
         let edits = edits.iter().sorted_by_key(|(rule, edit)| match edit {
             TableEdit::AddColumns(_) => (0, *rule, 0),
@@ -25,7 +38,6 @@ impl<'a> Checker<'a> {
             TableEdit::Change { .. } => (2, *rule, 0),
         });
         let mut extensions = Vec::new();
-        let mut removed = Vec::new();
         for (rule, edit) in edits.as_slice() {
             match edit {
                 TableEdit::AddColumns(rows) => {
@@ -33,9 +45,7 @@ impl<'a> Checker<'a> {
                         extensions.push((*rows, columns));
                     }
                 }
-                TableEdit::Remove { keys, span } => {
-                    self.remove_rows(draft, keys, *span, &mut removed)
-                }
+                TableEdit::Remove { keys, span } => self.remove_rows(draft, keys, *span, removed),
                 TableEdit::AddRows(rows) => match self.matching_columns(draft, rows) {
                     Some(columns) => {
                         draft.add_rows(rows, &columns, Some(*rule), &mut self.problems)
@@ -46,14 +56,13 @@ impl<'a> Checker<'a> {
             }
         }
         for (rows, columns) in extensions {
-            self.fill_columns(draft, rows, &columns, &removed);
+            self.fill_columns(draft, rows, &columns, removed);
         }
         for (_, edit) in edits {
             if let TableEdit::Change { keys, column, step } = edit {
-                self.change_cells(draft, keys, *column, step, &removed);
+                self.change_cells(draft, keys, *column, step, removed);
             }
         }
-        self.rewrite_rolling_cells(draft);
     }
 
     /// Finds where each column of some added rows belongs.
