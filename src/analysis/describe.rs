@@ -126,7 +126,7 @@ impl InputSummary {
         let bound = |&(kind, node): &(Comparison, NodeId)| {
             let shown = fixed(node)
                 .zip(ty.measure())
-                .map_or_else(|| written(node), |(x, measure)| measure.show(x));
+                .map_or_else(|| written(node), |(x, measure)| measure.loosened().show(x));
             format!("{} {shown}", bound_words(kind))
         };
         let when = definition.when.and_then(|when| graph[when].formula);

@@ -54,6 +54,9 @@ pub struct Figure {
     /// How many bytes at the end of `shown` follow the digits.
     pub unit_len: usize,
     pub budget: Option<Budget>,
+    /// How many boxes to draw beside it, for ticking off on paper.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boxes: Option<u32>,
     pub place: Place,
     /// The value before any rounding, and its unit if it is a number.
     #[serde(skip)]
@@ -83,9 +86,20 @@ pub struct ItemTable {
     pub label: String,
     pub columns: Vec<String>,
     pub rows: Vec<ItemRow>,
+    /// There is one for each column, or none at all if no column has a total.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub totals: Vec<Option<Total>>,
     /// Where the list comes from.
     #[serde(skip)]
     pub place: Place,
+}
+
+/// The sum of a column. It has no number if a figure above it can't be worked out.
+#[derive(Clone, Debug, Serialize)]
+pub struct Total {
+    pub shown: String,
+    pub number: Option<f64>,
+    pub unit_len: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -301,6 +315,7 @@ impl Build<'_> {
             number: number.map(digits::clean),
             unit_len: number.map_or(0, |x| measure.pieces(x).2.len()),
             budget,
+            boxes: number.and_then(|x| measure.boxes(x)),
             place,
             value,
             measure,
@@ -354,6 +369,12 @@ impl Build<'_> {
             let mut used = is_used.iter();
             row.cells.retain(|_| used.next() == Some(&true));
         }
+        let mut totals: Vec<_> = (0..rows[0].cells.len())
+            .map(|column| total(&rows, column))
+            .collect();
+        if totals.iter().all(Option::is_none) {
+            totals.clear();
+        }
         let columns = layout
             .into_keys()
             .zip(is_used)
@@ -364,9 +385,23 @@ impl Build<'_> {
             label,
             columns,
             rows,
+            totals,
             place,
         }
     }
+}
+
+fn total(rows: &[ItemRow], column: usize) -> Option<Total> {
+    let mut figures = rows.iter().filter_map(|row| row.cells[column].as_ref());
+    let measure = &figures.clone().next()?.measure;
+    measure.style.as_ref().filter(|style| style.total)?;
+    let add = |sum, figure: &Figure| Some(Operator::Add.apply(sum, figure.value.as_number()?));
+    let sum = figures.try_fold(0.0, add).filter(|sum| sum.is_finite());
+    Some(Total {
+        shown: sum.map_or("?".to_owned(), |sum| measure.show(sum)),
+        number: sum.map(digits::clean),
+        unit_len: sum.map_or(0, |sum| measure.pieces(sum).2.len()),
+    })
 }
 
 /// Shows what is used, and its budget, in enough digits to see which of the two is greater.
@@ -380,7 +415,7 @@ fn budget(used: f64, (limit, place): (f64, Place), measure: &Measure) -> (String
     };
     let budget = Budget {
         limit: measure.show_to(limit, places),
-        left: measure.show(left.abs()),
+        left: measure.show_size(left.abs()),
         over: left < 0.0,
         share: share.clamp(0.0, 1e6),
         amounts: [limit, left],

@@ -6,6 +6,7 @@ use crate::language::source::paths::relative;
 use crate::project::{file_and_rule, is_path};
 use serde_json::Value as Json;
 use std::path::Path;
+use toml_edit::visit_mut::{VisitMut, visit_value_mut};
 use toml_edit::{
     Array, ArrayOfTables, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value,
 };
@@ -15,6 +16,8 @@ pub struct NamedRules {
     /// This is `None` if the ruleset stays as it is written.
     pub ruleset: Option<String>,
     pub house_rules: Vec<String>,
+    /// This is `None` if there is nothing that `without` could turn off.
+    pub without: Option<Vec<String>>,
 }
 
 #[derive(Debug)]
@@ -56,15 +59,30 @@ impl VehicleDocument {
 
     /// Names these rules, and touches only the entries that differ.
     pub fn set_rules(&mut self, rules: &NamedRules) -> Result<(), EditError> {
-        let entries = &rules.house_rules;
         if let Some(ruleset) = &rules.ruleset {
             self.set("ruleset", &**ruleset)?;
         }
-        if entries.is_empty() && self.has_added_house_rules() {
-            return self.set("house_rules", Json::Null);
+        // A list that is to go may stand above one that goes too.
+        let lists = [
+            ("without", rules.without.as_ref()),
+            ("house_rules", Some(&rules.house_rules)),
+        ];
+        for (key, entries) in lists
+            .into_iter()
+            .chain(lists)
+            .filter_map(|(key, it)| Some((key, it?)))
+        {
+            self.set_names(key, entries)?;
         }
-        let Some(list) = self.0.get_mut("house_rules").and_then(Item::as_array_mut) else {
-            return self.set("house_rules", &entries[..]);
+        Ok(())
+    }
+
+    fn set_names(&mut self, key: &str, entries: &[String]) -> Result<(), EditError> {
+        if entries.is_empty() && self.is_as_added(key) {
+            return self.set(key, Json::Null);
+        }
+        let Some(list) = self.0.get_mut(key).and_then(Item::as_array_mut) else {
+            return self.set(key, entries);
         };
         let text = |list: &Array, index| Some(list.get(index)?.as_str()?.trim().to_owned());
         for index in (0..list.len()).rev() {
@@ -80,21 +98,20 @@ impl VehicleDocument {
         Ok(())
     }
 
-    /// Tells whether `house_rules` is missing, or is just as a switch adds it: last, and with no
+    /// Tells whether a list is missing, or is just as a switch adds it: last, and with no
     /// comment. Such a line goes again with its last rule, so that on and then off leaves the file
     /// as it was.
-    fn has_added_house_rules(&self) -> bool {
+    fn is_as_added(&self, name: &str) -> bool {
         let last = self.0.iter().filter(|(_, item)| item.is_value()).last();
-        let above = above(self.0.as_table(), "house_rules");
-        let is_added = |(key, item): (&str, &Item)| {
-            key == "house_rules" && !item.to_string().contains(['#', '\n'])
-        };
+        let above = above(self.0.as_table(), name);
+        let is_added =
+            |(key, item): (&str, &Item)| key == name && !item.to_string().contains(['#', '\n']);
         above.is_none_or(|above| above.is_empty() && last.is_some_and(is_added))
     }
 
     /// Rewrites the vehicle's paths so that they lead to the same files from another folder.
     pub fn relocate(&mut self, from: &Path, to: &Path) {
-        for key in ["ruleset", "house_rules"] {
+        for key in ["ruleset", "house_rules", "without"] {
             let values = match self.0.get_mut(key).and_then(Item::as_value_mut) {
                 Some(Value::Array(list)) => list.iter_mut().collect(),
                 single => Vec::from_iter(single),
@@ -105,6 +122,22 @@ impl VehicleDocument {
                     replace(value, moved.into());
                 }
             }
+        }
+    }
+
+    /// Rewrites each text that `rename` takes for the path of another vehicle.
+    pub fn rename_vehicles(&mut self, rename: impl Fn(&str) -> Option<String>) {
+        struct Renamer<F>(F);
+        impl<F: Fn(&str) -> Option<String>> VisitMut for Renamer<F> {
+            fn visit_value_mut(&mut self, value: &mut Value) {
+                match value.as_str().and_then(&self.0) {
+                    Some(renamed) => replace(value, renamed.into()),
+                    None => visit_value_mut(self, value),
+                }
+            }
+        }
+        for (_, item) in self.0.iter_mut().filter(|(key, _)| key != "title") {
+            Renamer(&rename).visit_item_mut(item);
         }
     }
 

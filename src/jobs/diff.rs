@@ -6,7 +6,7 @@ use crate::language::diagnostic::{Outcome, error, sorted};
 use crate::language::house::Rule;
 use crate::language::source::paths::has_extension;
 use crate::language::syntax::tree::Name;
-use crate::project::{Options, drop_undeclared_inputs, file_and_rule};
+use crate::project::{Options, RulesInUse, drop_undeclared_inputs, file_and_rule};
 
 /// Each needed house rule costs one more build.
 const MOST_CREDITED: usize = 100;
@@ -24,6 +24,7 @@ impl Session {
         }
         let (workspace, unchanged) = (&mut self.workspace, keeping(&options, |_| false));
         let changed = options.apply(written.clone())?;
+        let changed = workspace.with_base(changed, RulesInUse::Named(&options))?;
         let ends = [
             workspace.rules(&written, &unchanged)?,
             workspace.rules(&changed, &options)?,
@@ -84,11 +85,12 @@ impl Session {
     pub fn diff_rule(&mut self, request: &VehicleRequest, rule: &str) -> Outcome<Diff> {
         let loaded = self.load(request)?;
         let sides = self.without_and_with(&loaded, rule)?;
-        let [without, with] = sides.map(|side| self.workspace.compile(&side));
+        let [without, with] = sides.each_ref().map(|side| self.workspace.compile(side));
         let ends = [without?, with?];
-        let [without, with] = ends.each_ref().map(|rules| {
-            let mut vehicle = loaded.vehicle.clone();
+        let [without, with] = [0, 1].map(|side| {
+            let (mut vehicle, rules) = (loaded.vehicle.clone(), &ends[side]);
             drop_undeclared_inputs(&mut vehicle, rules, &ends);
+            self.workspace.carry(&mut vehicle, &sides[side]);
             Snapshot::of(&mut BuiltVehicle::new(rules, &vehicle, self.sources()))
         });
         let sides = ["Without".into(), "With".into()];

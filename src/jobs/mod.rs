@@ -48,7 +48,7 @@ use crate::language::diagnostic::Outcome;
 use crate::language::parallel::Threads;
 use crate::language::source::Sources;
 use crate::language::source::paths::display;
-use crate::project::{LoadedVehicle, Options, Workspace};
+use crate::project::{LoadedVehicle, Options, RulesInUse, Workspace};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -173,10 +173,14 @@ impl Session {
         }
     }
 
-    /// Gives the vehicle as it is written, and what the flags ask for.
+    /// Gives the vehicle as it and its bases are written, and what the flags ask for.
     fn read_request(&mut self, request: &VehicleRequest) -> Outcome<(Vehicle, Options)> {
         let options = self.options(&request.flags);
-        Ok((self.read_vehicle(&request.source)?, options))
+        let vehicle = self.read_vehicle(&request.source)?;
+        let vehicle = self
+            .workspace
+            .with_base(vehicle, RulesInUse::Named(&options))?;
+        Ok((vehicle, options))
     }
 
     fn load(&mut self, request: &VehicleRequest) -> Outcome<LoadedVehicle> {

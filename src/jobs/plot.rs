@@ -3,7 +3,7 @@
 use super::{Session, VehicleRequest};
 use crate::analysis::form::unit_label;
 use crate::engine::build::Build;
-use crate::engine::vehicle::{Vehicle, toml_string};
+use crate::engine::vehicle::{CarriedDesigns, Vehicle, toml_string};
 use crate::formats::chart::{Curves, Point, Series};
 use crate::language::diagnostic::Outcome;
 use crate::language::diagnostic::error;
@@ -12,6 +12,7 @@ use crate::language::parallel::{Control, Task};
 use crate::language::quantity::digits;
 use crate::language::syntax;
 use crate::project::{CompiledRuleset, drop_undeclared_inputs};
+use itertools::izip;
 use serde::Deserialize;
 use std::sync::Arc;
 
@@ -32,13 +33,15 @@ pub struct PlotJob {
     pub curves: Curves,
     /// Each series has its rules here, with the value as their one question.
     rules: Vec<Arc<CompiledRuleset>>,
+    /// And here it has the vehicle's designs, as they are under those rules.
+    carried: Vec<Option<Arc<CarriedDesigns>>>,
     vehicles: Vec<Vehicle>,
     done: usize,
 }
 
 impl Session {
     pub fn plot(&mut self, vehicle: &VehicleRequest, request: &PlotRequest) -> Outcome<PlotJob> {
-        let (loaded, mut job) = (self.load(vehicle)?, PlotJob::default());
+        let (mut loaded, mut job) = (self.load(vehicle)?, PlotJob::default());
         let value = self.workspace.argument("", &request.value);
         let question = syntax::formula(&value.text, value.span)?;
         for setting in request.settings.iter().take(MOST_POINTS) {
@@ -78,12 +81,15 @@ impl Session {
                 );
                 return Err(problem.into());
             };
-            job.curves.unit = unit_label(measure);
+            job.curves.unit = unit_label(&measure.as_shown().0);
             job.curves.series.push(Series {
                 name,
                 points: Vec::new(),
             });
             job.rules.push(Arc::new(rules));
+            self.workspace
+                .carry_with(&mut loaded.vehicle, &selection, &job.vehicles);
+            job.carried.push(loaded.vehicle.carried.clone());
         }
         (!job.rules.is_empty()).then_some(job).ok_or(problems)
     }
@@ -94,8 +100,11 @@ impl Task for PlotJob {
         while !control.is_stopped()
             && let Some(vehicle) = self.vehicles.get(self.done)
         {
-            for (rules, series) in self.rules.iter().zip(&mut self.curves.series) {
+            for (rules, carried, series) in
+                izip!(&self.rules, &self.carried, &mut self.curves.series)
+            {
                 let mut vehicle = vehicle.clone();
+                vehicle.carried.clone_from(carried);
                 drop_undeclared_inputs(&mut vehicle, rules, &self.rules);
                 series.points.push(point(rules, &vehicle));
             }
@@ -116,7 +125,7 @@ fn point(rules: &CompiledRuleset, vehicle: &Vehicle) -> Point {
         .filter(|_| build.is_readable)
         .zip(rules.graph()[question].ty.measure());
     Point {
-        y: known.map(|(x, measure)| digits::clean(measure.scaled(x))),
+        y: known.map(|(x, measure)| digits::clean(measure.shown_number(x))),
         shown: known.map_or("?".to_owned(), |(x, measure)| measure.show(x)),
         legal: known.map(|_| build.is_legal),
     }

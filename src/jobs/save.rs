@@ -15,7 +15,10 @@ impl Session {
     }
 
     pub(super) fn save_vehicle(&self, path: &Path, vehicle: &Vehicle) -> Result<(), Diagnostic> {
-        self.save(path, vehicle.to_toml().as_bytes(), Overwrite::Never)
+        let text = self
+            .workspace
+            .saved_text(vehicle, path.parent().unwrap_or(path));
+        self.save(path, text.as_bytes(), Overwrite::Never)
     }
 
     /// Gives the folder that the vehicles of `--save PATH` go in.

@@ -8,7 +8,7 @@ use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::paths::display;
 use crate::language::source::words::listed;
 use crate::language::source::{FileId, Span};
-use crate::project::{RuleSelection, VEHICLE_EXTENSIONS};
+use crate::project::{RuleSelection, RulesInUse, VEHICLE_EXTENSIONS};
 use itertools::Itertools;
 use std::path::Path;
 
@@ -78,7 +78,11 @@ impl Session {
         saved: &Path,
     ) -> Outcome<(String, SheetState)> {
         let vehicle = self.workspace.vehicle(vehicle, None)?;
-        self.workspace.turn_on(&mut rules, &vehicle.house_rules)?;
+        let mut vehicle = self
+            .workspace
+            .with_base(vehicle, RulesInUse::Selected(&rules))?;
+        self.workspace.select_under(&mut rules, &vehicle)?;
+        self.workspace.fit(&mut vehicle, &rules);
         let rules = self.workspace.compile(&rules)?;
         let mut built = BuiltVehicle::new(&rules, &vehicle, self.sources());
         if built.build.has_errors() {

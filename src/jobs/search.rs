@@ -3,7 +3,9 @@
 use super::save::{is_one_file, numbered_file};
 use super::{Files, SearchResults, Session, Status, VehicleRequest, unwritable};
 use crate::analysis::search::{Search, SearchRequest};
+use crate::engine::vehicle::{Data, Entry, Vehicle};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
+use crate::language::syntax::{self, tree::Name};
 use std::io;
 use std::path::PathBuf;
 
@@ -47,6 +49,11 @@ impl Session {
             let name = varied.text.split('=').next().unwrap_or_default();
             loaded.vehicle.overrule(name, "--vary", varied.span);
         }
+        if loaded.selection.has_designs() {
+            let variants = variants(&loaded.vehicle, &request.vary);
+            self.workspace
+                .carry_with(&mut loaded.vehicle, &loaded.selection, &variants);
+        }
         let search = Search::new(&loaded.selection, &loaded.vehicle, &request)?;
         let warnings = [search.warnings(), &loaded.vehicle.warnings].concat();
         Ok((search, warnings))
@@ -68,6 +75,29 @@ impl Session {
         }
         Ok(count)
     }
+}
+
+/// Gives the vehicle with each value that a `--vary` lists, in case that names a design.
+fn variants(vehicle: &Vehicle, vary: &[Name]) -> Vec<Vehicle> {
+    let mut all = Vec::new();
+    for varied in vary {
+        let Some((name, values)) = varied.text.split_once('=') else {
+            continue;
+        };
+        let Ok(target) = syntax::formula(name, varied.span) else {
+            continue;
+        };
+        for value in values.split(',') {
+            let (mut variant, text) = (vehicle.clone(), value.trim().trim_matches('"').to_owned());
+            if variant
+                .put_at(&target, Entry::new(varied.span, Data::Text(text)))
+                .is_ok()
+            {
+                all.push(variant);
+            }
+        }
+    }
+    all
 }
 
 impl SearchResults {

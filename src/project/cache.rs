@@ -1,6 +1,8 @@
 //! The one cache: what has been parsed, found and compiled.
 
 use super::{CheckedRules, Files, ParsedRuleset, SelectionKey, Workspace};
+use crate::engine::vehicle::Vehicle;
+use crate::language::diagnostic::Outcome;
 use crate::language::source::{FileId, Source};
 use crate::language::syntax::ParsedFile;
 use ecow::EcoString;
@@ -9,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Nothing here points into a vehicle or a request, so those texts can be freed at any time.
+/// Only `vehicles` points into a vehicle or a request, so it goes when those texts are freed.
 #[derive(Clone, Default)]
 pub struct Cache {
     /// Files and rulesets are keyed by [`Files::identity`].
@@ -18,6 +20,8 @@ pub struct Cache {
     /// Where each bare name leads from each folder.
     pub located: FxHashMap<(EcoString, PathBuf), Option<PathBuf>>,
     pub nearby_rules: Option<Vec<Arc<ParsedFile>>>,
+    /// The bases and carried designs, which every row of a fleet may name again.
+    pub vehicles: FxHashMap<PathBuf, Outcome<Vehicle>>,
     /// The most recently used comes last.
     pub checked: IndexMap<SelectionKey, Arc<CheckedRules>, FxBuildHasher>,
 }
@@ -45,6 +49,7 @@ impl Workspace {
     /// Frees the texts of vehicles and of what was typed.
     pub fn release_requests(&mut self) {
         let kept: FxHashSet<FileId> = self.cache.parsed.values().map(|file| file.id).collect();
+        self.cache.vehicles.clear();
         self.sources.retain(|file| kept.contains(&file));
     }
 

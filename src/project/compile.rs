@@ -1,5 +1,6 @@
 //! Checks and compiles a ruleset under its house rules.
 
+use super::include::in_written_order;
 use super::{About, Options, RuleSelection, Workspace};
 use crate::engine::eval::Program;
 use crate::engine::vehicle::Vehicle;
@@ -9,6 +10,7 @@ use crate::language::graph::Graph;
 use crate::language::house::{self, ActiveRules, Catalogue};
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{DeclarationKind, Expr};
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -16,7 +18,7 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub struct CompiledRuleset {
     pub about: About,
-    pub program: Program,
+    pub program: Arc<Program>,
 }
 
 impl CompiledRuleset {
@@ -33,6 +35,13 @@ pub struct CheckedRules {
 }
 
 impl CheckedRules {
+    pub(super) fn new(selection: &RuleSelection) -> CheckedRules {
+        let mut problems = Vec::new();
+        let graph = selection.check(&[], &mut problems);
+        let rules = graph.map(|graph| Arc::new(selection.compiled(graph)));
+        CheckedRules { rules, problems }
+    }
+
     /// Gives `None` only if the house rules can't be put in order.
     pub fn graph(&self) -> Option<&Graph> {
         self.rules.as_deref().map(CompiledRuleset::graph)
@@ -43,23 +52,22 @@ impl RuleSelection {
     /// Gives as much of a graph as can be made. Mistakes in what is switched off are left out.
     pub fn check(&self, questions: &[&Expr], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
         let files = self.parsed_files();
-        let active = Catalogue::new(files.iter().copied(), problems).select(
-            &self
-                .wanted
-                .iter()
-                .map(|name| (name, house::Layer::VEHICLE))
-                .collect::<Vec<_>>(),
-        );
+        let asked = self.asked().collect_vec();
+        let active = Catalogue::new(files.iter().copied(), problems).select(&asked);
         for file in files.iter().filter(|file| !file.problems.is_empty()) {
             problems.extend(self.syntax_problems(file, active.as_ref().ok()));
         }
         match active {
             Ok(active) => {
-                let book = house::apply(
-                    files.iter().flat_map(|file| &file.declarations),
-                    active,
-                    problems,
-                );
+                let own = in_written_order(&self.ruleset.files, &self.ruleset.included);
+                let others = files
+                    .iter()
+                    .filter(|file| file.extends().is_some() && !self.ruleset.holds(file.id));
+                let declarations = own
+                    .into_iter()
+                    .chain(others.flat_map(|it| &it.declarations));
+                let mut book = house::apply(declarations, active, problems);
+                book.design_rulesets = Some(&self.other_rulesets.named);
                 Some(check(book, questions, self.options, problems))
             }
             Err(mut found) => {
@@ -96,9 +104,8 @@ impl RuleSelection {
         };
         problem.code == Code::UnknownHouseRule
             && self
-                .wanted
-                .iter()
-                .any(|name| Some(name.span) == problem.span() && is_unparsed(&name.text))
+                .asked()
+                .any(|(name, _)| Some(name.span) == problem.span() && is_unparsed(&name.text))
     }
 
     /// Each of `questions` becomes a value of the vehicle's, listed in the graph's `questions`.
@@ -116,7 +123,7 @@ impl RuleSelection {
     fn compiled(&self, graph: Graph) -> CompiledRuleset {
         CompiledRuleset {
             about: self.ruleset.about.clone(),
-            program: Program::new(graph),
+            program: Arc::new(Program::new(graph)),
         }
     }
 }
@@ -130,19 +137,22 @@ fn sound<T>(result: Option<T>, problems: &[Diagnostic]) -> Outcome<T> {
 impl Workspace {
     /// Checks each selection once, however many vehicles and requests use it.
     pub fn check(&mut self, selection: &RuleSelection) -> Arc<CheckedRules> {
+        if !selection.knows_other_rulesets() {
+            let mut selection = selection.clone();
+            self.find_other_rulesets(&mut selection);
+            return self.check(&selection);
+        }
         let (key, kept) = (selection.key(), &mut self.cache.checked);
         if let Some(index) = kept.get_index_of(&key) {
             kept.move_index(index, kept.len() - 1);
             return kept[kept.len() - 1].clone();
         }
-        let mut problems = Vec::new();
-        let rules = selection
-            .check(&[], &mut problems)
-            .map(|graph| Arc::new(selection.compiled(graph)));
-        let checked = Arc::new(CheckedRules { rules, problems });
+        let checked = Arc::new(CheckedRules::new(selection));
         // With no graph, the problems point at whoever named the house rules, and so would not suit
         // the next asker.
-        if checked.rules.is_some() {
+        // A ruleset that was not found may be there next time, though no file in the key changes.
+        let are_found = selection.other_rulesets.named.values().all(Result::is_ok);
+        if checked.rules.is_some() && are_found {
             kept.insert(key, checked.clone());
             kept.drain(..kept.len().saturating_sub(self.most_compiled));
         }

@@ -16,6 +16,17 @@ pub fn is_built_in(path: &Path) -> bool {
     path.starts_with(BUILT_IN)
 }
 
+/// Gives `PACK/NAME` for a built-in pack's vehicle.
+pub fn built_in_name(path: &Path) -> Option<String> {
+    let path = normalised(path);
+    let pack = path.strip_prefix(BUILT_IN).ok()?.iter().next()?;
+    Some(format!(
+        "{}/{}",
+        pack.to_str()?,
+        path.file_stem()?.to_str()?
+    ))
+}
+
 /// Relative paths start from the current folder, whatever that means to the implementation.
 pub trait Files: Send + Sync {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;

@@ -44,14 +44,30 @@ pub fn starts_ruleset(file: &ParsedFile) -> bool {
         })
 }
 
-/// Whether a folder's files are one ruleset, which they are if just one starts it and there is more
-/// to it.
-fn is_one_ruleset(files: &[Arc<ParsedFile>], has_more_below: bool) -> bool {
-    let starts = files.iter().filter(|file| starts_ruleset(file)).count();
-    starts == 1 && (has_more_below || files.iter().any(|file| file.header().is_none()))
-}
-
 impl Workspace {
+    /// Whether a folder's files are one ruleset, which they are if just one starts it and there is
+    /// more to it than any of them includes.
+    fn is_one_ruleset(&mut self, files: &[Arc<ParsedFile>], has_more_below: bool) -> bool {
+        let starts = files.iter().filter(|file| starts_ruleset(file)).count();
+        let included = self.follow_includes(files, &mut Vec::new()).targets;
+        let is_loose = |file: &Arc<ParsedFile>| {
+            file.header().is_none() && included.values().all(|&id| id != file.id)
+        };
+        starts == 1 && (has_more_below || files.iter().any(is_loose))
+    }
+
+    /// Finds a file with a header that includes this one, in its folder or the one above.
+    pub fn includer(&mut self, file: &ParsedFile) -> Option<Arc<ParsedFile>> {
+        let folder = self.folder_of(Span::new(file.id, 0..0));
+        let mut near = self.rules_in(&folder);
+        near.extend(self.rules_in(&folder.join("..")));
+        near.retain(|other| other.header().is_some() && other.id != file.id);
+        near.into_iter().find(|other| {
+            let all = self.follow_includes(std::slice::from_ref(other), &mut Vec::new());
+            all.files.contains_key(&file.id)
+        })
+    }
+
     /// The folder that a path written at `span` starts from.
     pub fn folder_of(&self, span: Span) -> PathBuf {
         let mut path = self.path_of_file(span.file);
@@ -92,9 +108,15 @@ impl Workspace {
         if let Some(header) = file.extends() {
             return self.extended(&header.name);
         }
-        let path = self
-            .home(file)
-            .map_or_else(|| self.path_of_file(file.id), |home| home.folder);
+        let path = match self.home(file) {
+            Some(home) => home.folder,
+            None if file.header().is_none()
+                && let Some(includer) = self.includer(file) =>
+            {
+                return self.ruleset_of(&includer);
+            }
+            None => self.path_of_file(file.id),
+        };
         self.ruleset_at(&path, Span::new(file.id, 0..0))
     }
 
@@ -120,7 +142,7 @@ impl Workspace {
             }
             let files = self.rules_in(&folder);
             let starts = files.iter().filter(|file| starts_ruleset(file)).count();
-            let is_ruleset = is_one_ruleset(&files, level > 0 || has_house_rules)
+            let is_ruleset = self.is_one_ruleset(&files, level > 0 || has_house_rules)
                 && !identity.ends_with("rulesets");
             if is_ruleset || is_pack && starts <= 1 && self.files.is_folder(&folder) {
                 return Some(Home {
@@ -145,7 +167,7 @@ impl Workspace {
                     .is_some_and(|header| !header.extends && header.name.text == name.text)
             };
             if let Some(start) = files.iter().find(is_meant) {
-                let path = if is_one_ruleset(&files, is_above) {
+                let path = if self.is_one_ruleset(&files, is_above) {
                     near
                 } else {
                     self.path_of_file(start.id)
@@ -170,7 +192,13 @@ impl Workspace {
     pub fn house_files_in(&mut self, folder: &Path, of: &ParsedRuleset) -> Vec<Arc<ParsedFile>> {
         let mut files = self.rules_in(folder);
         files.retain(|file| of.is_extended_by(file));
-        files
+        self.and_included(&files)
+    }
+
+    /// Adds what these files include. Any that is missing is reported when its includer is used.
+    pub fn and_included(&mut self, files: &[Arc<ParsedFile>]) -> Vec<Arc<ParsedFile>> {
+        let all = self.follow_includes(files, &mut Vec::new());
+        all.files.into_values().collect()
     }
 
     pub(super) fn locate(&mut self, name: &Name, folder: &Path) -> Result<PathBuf, Diagnostic> {

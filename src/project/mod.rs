@@ -1,10 +1,15 @@
 //! A project: it finds and reads rulesets, house rules and vehicles, and compiles each set of rules
 //! once.
 
+mod base;
 mod cache;
+mod campaign;
+mod carry;
 mod compile;
 pub mod files;
 mod find;
+mod include;
+mod other_rulesets;
 mod read;
 mod rehome;
 mod ruleset;
@@ -12,9 +17,11 @@ mod selection;
 mod switches;
 mod vehicle;
 
+pub use base::RulesInUse;
 pub use compile::{CheckedRules, CompiledRuleset};
 pub use files::{
-    BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, is_built_in, read_limited, unasked_stream,
+    BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, built_in_name, is_built_in, read_limited,
+    unasked_stream,
 };
 pub use find::{file_and_rule, is_path, starts_ruleset};
 pub use read::{not_text, unreadable};

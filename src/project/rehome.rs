@@ -1,16 +1,16 @@
 //! Names a vehicle's rules so that they are found from the folder that it is saved in.
 
 use super::selection::declares;
-use super::{Files, LoadedVehicle, Workspace, is_built_in, is_path};
-use crate::engine::vehicle::Vehicle;
+use super::{Files, LoadedVehicle, RuleSelection, Workspace, built_in_name, is_built_in, is_path};
+use crate::engine::vehicle::{Base, CarriedDesigns, Data, Entry, Record, Vehicle};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::diagnostic::error;
-use crate::language::source::Span;
 use crate::language::source::paths::{display, relative, stem};
+use crate::language::source::{FileId, Span};
+use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::Name;
-use ecow::EcoString;
-use itertools::Itertools;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 impl Workspace {
     /// Gives the vehicle as a file in `folder` must have it, to be built under the same rules with
@@ -23,22 +23,112 @@ impl Workspace {
         let LoadedVehicle { vehicle, selection } = loaded;
         let span = vehicle.span.unwrap_or_default();
         let beside = self.house_files_beside(&selection.ruleset);
-        let is_own = |id| selection.ruleset.holds(id) || beside.iter().any(|own| own.id == id);
-        let entry = |rule: &EcoString| {
+        let campaign = selection.campaign.as_ref();
+        let mut unchosen = RuleSelection::new(selection.ruleset.clone());
+        if let Some(file) = campaign {
+            self.join_campaign(&mut unchosen, file).ok();
+        }
+        let found_by_name: Vec<FileId> = unchosen
+            .files()
+            .into_iter()
+            .chain(&beside)
+            .map(|it| it.id)
+            .collect();
+        let inherited = Vehicle {
+            inherited_rules: vehicle.inherited_rules.clone(),
+            ..Vehicle::default()
+        };
+        self.choose_rules(&mut unchosen, &inherited, &[]).ok();
+        let entry = |rule: &&str| {
             let mut files = selection.named_files.iter();
             let file = files.find(|file| declares(file, rule));
-            let foreign = file.filter(|file| !is_own(file.id));
+            let foreign = file.filter(|file| !found_by_name.contains(&file.id));
             match foreign.and_then(|file| self.sources.path(file.id)) {
                 Some(path) => Name::new(format!("{}:{rule}", self.way_to(path, folder)), span),
-                None => Name::new(rule.clone(), span),
+                None => Name::new(*rule, span),
             }
         };
-        let wanted = selection.wanted.iter().map(|name| &name.text);
-        Ok(Vehicle {
-            house_rules: wanted.unique().map(entry).collect(),
-            ruleset: Some(self.ruleset_from(&selection.ruleset.path, folder, span)?),
+        let (on, before) = (selection.asked_names(), unchosen.asked_names());
+        let mut rehomed = Vehicle {
+            house_rules: on.difference(&before).map(entry).collect(),
+            without: before
+                .difference(&on)
+                .map(|rule| Name::new(*rule, span))
+                .collect(),
             ..vehicle.clone()
+        };
+        rehomed.ruleset = match campaign {
+            _ if self.has_ruleset_of_base(loaded) => None,
+            Some(file) => Some(Name::new(
+                self.way_to(&self.path_of_file(file.id), folder),
+                span,
+            )),
+            None => Some(self.ruleset_from(&selection.ruleset.path, folder, span)?),
+        };
+        Ok(rehomed)
+    }
+
+    /// Whether the base names the very ruleset or campaign that is in use.
+    fn has_ruleset_of_base(
+        &mut self,
+        LoadedVehicle { vehicle, selection }: &LoadedVehicle,
+    ) -> bool {
+        let named = vehicle
+            .base
+            .as_ref()
+            .and_then(|base| base.vehicle.ruleset.as_ref());
+        let opened = named.and_then(|name| self.open(name, &self.folder_of(name.span)).ok());
+        let id = |file: &Option<Arc<ParsedFile>>| file.as_ref().map(|file| file.id);
+        opened.is_some_and(|(ruleset, house_file)| {
+            ruleset.identity() == selection.ruleset.identity()
+                && id(&house_file) == id(&selection.campaign)
         })
+    }
+
+    /// Writes a [`Workspace::rehomed`] vehicle for `folder`, with only what differs from its base.
+    pub fn saved_text(&self, vehicle: &Vehicle, folder: &Path) -> String {
+        let mut saved = vehicle.clone();
+        let carried = vehicle.carried.as_deref();
+        self.rehome_designs(&mut saved.inputs, carried, folder);
+        if let Some(base) = &vehicle.base {
+            let mut inherited = base.vehicle.clone();
+            self.rehome_designs(&mut inherited.inputs, carried, folder);
+            saved.drop_inherited(&inherited);
+            saved.base = Some(Arc::new(Base {
+                name: Name::new(
+                    self.way_to_vehicle(&base.name, &base.path, folder),
+                    base.name.span,
+                ),
+                path: base.path.clone(),
+                vehicle: Vehicle::default(),
+            }));
+        }
+        saved.to_toml()
+    }
+
+    fn rehome_designs(&self, record: &mut Record, carried: Option<&CarriedDesigns>, folder: &Path) {
+        let Some(designs) = carried else { return };
+        let mut open: Vec<&mut Entry> = record.iter_mut().map(|(_, entry)| entry).collect();
+        while let Some(entry) = open.pop() {
+            let name = entry.design_name();
+            match (&mut entry.data, name) {
+                (Data::Text(text), Some(name)) if let Some(design) = designs.named_by(&name) => {
+                    *text = self.way_to_vehicle(&name, &design.path, folder);
+                }
+                (Data::List(entries), _) => open.extend(entries),
+                (Data::Record(inner), _) => open.extend(inner.iter_mut().map(|(_, entry)| entry)),
+                _ => {}
+            }
+        }
+    }
+
+    /// A pack's vehicle is written `PACK/NAME`, if it is built in or was written so.
+    fn way_to_vehicle(&self, name: &Name, path: &Path, folder: &Path) -> String {
+        match built_in_name(path) {
+            Some(short) => short,
+            None if self.path_of(name) != path => name.text.to_string(),
+            None => self.way_to(path, folder),
+        }
     }
 
     /// Gives a pack's bare name if that finds it from `folder`, and otherwise the ruleset's path.

@@ -1,13 +1,17 @@
 //! A ruleset's files, read but not yet checked.
 
-use super::{Files, Workspace, is_built_in};
+use super::include::{IncludedFiles, in_written_order, misplaced_in_house_file};
+use super::{Files, Workspace, is_built_in, starts_ruleset};
 use crate::language::diagnostic::unless;
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::paths::{display, stem};
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::ParsedFile;
-use crate::language::syntax::tree::{Credit, DeclarationKind, Header};
+use crate::language::syntax::tree::{
+    Credit, Declaration, DeclarationKind, Header, Name, WrittenPath,
+};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -37,18 +41,28 @@ impl std::fmt::Display for About {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ParsedRuleset {
     pub about: About,
     /// Its folder, or its one file.
     pub path: PathBuf,
-    /// These include its files of house rules.
+    /// Among these are its files of house rules, and all that any of them includes.
     pub files: Vec<Arc<ParsedFile>>,
+    /// The file that each `include` leads to.
+    pub included: FxHashMap<WrittenPath, FileId>,
+    /// The house rules that are on for every vehicle.
+    pub standing_rules: Vec<Name>,
 }
 
 impl ParsedRuleset {
     pub fn holds(&self, file: FileId) -> bool {
         self.files.iter().any(|own| own.id == file)
+    }
+
+    /// Tells one ruleset from another, whether it was named by its folder or by its one file.
+    pub fn identity(&self) -> Option<FileId> {
+        let start = self.files.iter().find(|file| starts_ruleset(file));
+        start.or(self.files.first()).map(|file| file.id)
     }
 
     pub fn is_extended_by(&self, file: &ParsedFile) -> bool {
@@ -78,6 +92,9 @@ impl Workspace {
         };
         let mut problems = Vec::new();
         let files = self.parse_all(&paths, Some(named_at), &mut problems);
+        let all = self.follow_includes(&files, &mut problems);
+        let standing_rules = self.standing_rules(&files, &all, &mut problems);
+        let (files, included) = (all.files.into_values().collect_vec(), all.targets);
         let (mut headers, mut credits, mut is_empty) = (Vec::new(), Vec::new(), true);
         for file in &files {
             let is_own = file.extends().is_none();
@@ -127,7 +144,50 @@ impl Workspace {
             }
         }
         let path = path.to_path_buf();
-        unless(problems, ParsedRuleset { about, path, files })
+        unless(
+            problems,
+            ParsedRuleset {
+                about,
+                path,
+                files,
+                included,
+                standing_rules,
+            },
+        )
+    }
+
+    /// Gives what the ruleset's own `with` lines name. Those of its campaigns don't count, and nor
+    /// do those of the files that only a campaign includes.
+    fn standing_rules(
+        &mut self,
+        files: &[Arc<ParsedFile>],
+        all: &IncludedFiles,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Vec<Name> {
+        let (house_files, mut own): (Vec<_>, Vec<_>) = files
+            .iter()
+            .cloned()
+            .partition(|file| file.extends().is_some());
+        if !all.targets.is_empty() {
+            let of_house_files = self.follow_includes(&house_files, &mut Vec::new()).files;
+            own.retain(|file| !of_house_files.contains_key(&file.id));
+            own = self
+                .follow_includes(&own, &mut Vec::new())
+                .files
+                .into_values()
+                .collect();
+            let is_known = |file: &ParsedFile| own.iter().chain(files).any(|it| it.id == file.id);
+            for file in &house_files {
+                let included = self.with_includes(file).unwrap_or_default();
+                let new = included.iter().filter(|it| !is_known(it));
+                problems.extend(new.filter_map(|it| misplaced_in_house_file(it, file)));
+            }
+        }
+        let declarations = in_written_order(&own, &all.targets).into_iter();
+        declarations
+            .flat_map(Declaration::standing_rules)
+            .cloned()
+            .collect()
     }
 }
 

@@ -1,17 +1,19 @@
 //! Decides which ruleset and which house rules a vehicle is built under.
 
 use super::find::{file_and_rule, is_path};
+use super::other_rulesets::OtherRulesets;
 use super::ruleset::other_ruleset;
 use super::{ParsedRuleset, Switches, Workspace};
 use crate::engine::vehicle::Vehicle;
 use crate::language::check::CheckOptions;
 use crate::language::diagnostic::unless;
 use crate::language::diagnostic::{Outcome, error, is_flood};
-use crate::language::house::{Catalogue, Rule};
+use crate::language::house::{Catalogue, Layer, Rule};
 use crate::language::source::FileId;
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::Name;
 use ecow::EcoString;
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -53,8 +55,15 @@ pub struct RuleSelection {
     pub ruleset: Arc<ParsedRuleset>,
     /// The files of house rules that were named, in or out of the ruleset.
     pub named_files: Vec<Arc<ParsedFile>>,
+    /// The latest campaign whose rules stand.
+    pub campaign: Option<Arc<ParsedFile>>,
+    /// These are in order of their layers.
+    pub standing: Vec<(Name, Layer)>,
+    /// The standing rules that have been turned off.
+    pub lifted: Vec<EcoString>,
     /// Each has the span of the entry that turned it on.
     pub wanted: Vec<Name>,
+    pub other_rulesets: Arc<OtherRulesets>,
     pub options: CheckOptions,
 }
 
@@ -64,26 +73,51 @@ pub struct RuleSelection {
 pub struct SelectionKey {
     path: PathBuf,
     pub(super) files: Vec<FileId>,
-    wanted: Vec<EcoString>,
+    wanted: Vec<(EcoString, Layer)>,
     options: CheckOptions,
 }
 
 impl RuleSelection {
     pub fn new(ruleset: Arc<ParsedRuleset>) -> RuleSelection {
+        let standing = ruleset.standing_rules.iter();
         RuleSelection {
+            standing: standing
+                .map(|name| (name.clone(), Layer::RULESET))
+                .collect(),
             ruleset,
             named_files: Vec::new(),
+            campaign: None,
+            lifted: Vec::new(),
+            other_rulesets: Arc::default(),
             wanted: Vec::new(),
             options: CheckOptions::default(),
         }
     }
 
-    /// Gives the same files with just these house rules wanted.
+    /// Gives the same files and standing rules, with just these others wanted.
     pub fn wanting<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> RuleSelection {
         RuleSelection {
             wanted: names.into_iter().cloned().collect(),
             ..self.clone()
         }
+    }
+
+    /// Works like [`RuleSelection::wanting`], and turns off any standing rule that these exclude, as
+    /// a vehicle that used them would have to.
+    pub fn trying<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> RuleSelection {
+        let mut selection = self.wanting(names);
+        if !self.standing.is_empty() {
+            let standing = self.wanting([]);
+            let switches = Switches::new(&standing, &[]);
+            let rivals = selection
+                .wanted
+                .iter()
+                .flat_map(|name| switches.conflicts(&name.text));
+            selection
+                .lifted
+                .extend(rivals.map(|(_, rival)| rival.into()));
+        }
+        selection
     }
 
     /// Gives every file once.
@@ -102,6 +136,27 @@ impl RuleSelection {
         self.parsed_files().into_iter().flat_map(Rule::in_file)
     }
 
+    /// Lists the rules that stand or are wanted, in order of their layers.
+    pub fn asked(&self) -> impl Iterator<Item = (&Name, Layer)> {
+        let standing = self.standing.iter().map(|(name, layer)| (name, *layer));
+        let standing = standing.filter(|(name, _)| !self.lifted.contains(&name.text));
+        standing.chain(self.wanted.iter().map(|name| (name, Layer::VEHICLE)))
+    }
+
+    pub fn asked_names(&self) -> IndexSet<&str> {
+        self.asked().map(|(name, _)| &*name.text).collect()
+    }
+
+    pub(super) fn has_unknown_rules(&self) -> bool {
+        let mut unknown = self.asked_names();
+        if !unknown.is_empty() {
+            for rule in self.house_rules() {
+                unknown.swap_remove(&*rule.name().text);
+            }
+        }
+        !unknown.is_empty()
+    }
+
     /// Gives those of the wanted rules that are in its files.
     pub fn known(&self) -> impl Iterator<Item = &Name> {
         let names: FxHashSet<&str> = self.house_rules().map(|rule| &*rule.name().text).collect();
@@ -110,8 +165,10 @@ impl RuleSelection {
             .filter(move |name| names.contains(&*name.text))
     }
 
-    /// Stops wanting these house rules, whether or not they were wanted.
+    /// Turns these house rules off, whether or not they were on.
     pub fn leave_out(&mut self, names: &[Name]) {
+        self.lifted
+            .extend(names.iter().map(|name| name.text.clone()));
         self.wanted
             .retain(|wanted| names.iter().all(|name| name.text != wanted.text));
     }
@@ -120,33 +177,44 @@ impl RuleSelection {
         // A named file's syntax errors all count, so a broken one is in the key twice.
         let (mut files, named) = (self.files(), self.named_files.iter());
         files.extend(named.filter(|file| !file.problems.is_empty()));
+        let others = self.other_rulesets.files.iter().copied();
         SelectionKey {
             path: self.ruleset.path.clone(),
-            files: files.iter().map(|file| file.id).collect(),
-            wanted: self.wanted.iter().map(|name| name.text.clone()).collect(),
+            files: files.iter().map(|file| file.id).chain(others).collect(),
+            wanted: self
+                .asked()
+                .map(|(name, layer)| (name.text.clone(), layer))
+                .collect(),
             options: self.options,
         }
     }
 }
 
 impl Workspace {
-    /// Selects a ruleset with every file of house rules that belongs to it, and none of them on.
+    /// Selects a ruleset with every file of house rules that belongs to it, and only its standing
+    /// rules on. If `also` is a campaign, its rules stand too.
     pub fn whole(
         &mut self,
         ruleset: Arc<ParsedRuleset>,
         also: Option<Arc<ParsedFile>>,
-    ) -> RuleSelection {
+    ) -> Outcome<RuleSelection> {
         let mut selection = RuleSelection::new(ruleset);
         selection.named_files = self.house_files_beside(&selection.ruleset);
-        selection.named_files.extend(also);
-        selection
+        if let Some(file) = also {
+            if file.extends().is_some() {
+                self.join_campaign(&mut selection, &file)?;
+            }
+            selection.named_files.extend(self.and_included(&[file]));
+        }
+        self.find_other_rulesets(&mut selection);
+        Ok(selection)
     }
 
     /// Selects the whole ruleset that a name means, or that the file of house rules which it means
     /// extends.
     pub fn whole_ruleset(&mut self, name: &Name) -> Outcome<RuleSelection> {
         let (ruleset, house_file) = self.open(name, &self.folder_of(name.span))?;
-        Ok(self.whole(ruleset, house_file))
+        self.whole(ruleset, house_file)
     }
 
     /// Selects the vehicle's ruleset and house rules, as the flags leave them.
@@ -163,15 +231,48 @@ impl Workspace {
         let folder = self.folder_of(vehicle.span.unwrap_or_default());
         let (ruleset, house_file) = self.open(name, &folder)?;
         let mut selection = RuleSelection::new(ruleset);
-        if house_file.is_some() {
-            self.turn_on(&mut selection, [name])?;
+        if let Some(file) = house_file {
+            self.name_as_ruleset(&mut selection, &file, name)?;
         }
-        self.turn_on(
-            &mut selection,
-            vehicle.house_rules.iter().chain(&options.with),
-        )?;
+        self.choose_rules(&mut selection, vehicle, &options.with)?;
         self.turn_off(&mut selection, &options.without)?;
         Ok(selection)
+    }
+
+    /// A file of house rules that is named as the ruleset turns on all of them, unless it is a
+    /// campaign.
+    pub(super) fn name_as_ruleset(
+        &mut self,
+        selection: &mut RuleSelection,
+        file: &Arc<ParsedFile>,
+        name: &Name,
+    ) -> Outcome<()> {
+        if self.join_campaign(selection, file)? {
+            return Ok(());
+        }
+        self.turn_on(selection, [name])
+    }
+
+    /// Turns on and off what each of a vehicle's files chooses, so that the later wins, and then
+    /// turns on the `extra` rules.
+    pub fn choose_rules(
+        &mut self,
+        selection: &mut RuleSelection,
+        vehicle: &Vehicle,
+        extra: &[Name],
+    ) -> Outcome<()> {
+        for choices in &vehicle.inherited_rules {
+            self.turn_on(selection, &choices.with)?;
+            // The base may have been under another campaign, so these need not be on or even exist.
+            let off = self.resolve_rules(selection, &choices.without);
+            selection.leave_out(off.as_ref().unwrap_or(&choices.without));
+        }
+        if vehicle.without.is_empty() {
+            return self.turn_on(selection, vehicle.house_rules.iter().chain(extra));
+        }
+        self.turn_on(selection, &vehicle.house_rules)?;
+        self.turn_off(selection, &vehicle.without)?;
+        self.turn_on(selection, extra)
     }
 
     /// Adds house rules. Each is a name, a file, or `FILE:RULE`.
@@ -186,11 +287,16 @@ impl Workspace {
                 break;
             }
             match self.named_rules(selection, name) {
-                Ok(rules) => selection.wanted.extend(rules),
+                Ok(rules) => {
+                    selection
+                        .lifted
+                        .retain(|off| rules.iter().all(|on| on.text != *off));
+                    selection.wanted.extend(rules);
+                }
                 Err(found) => problems.extend(found),
             }
         }
-        if !selection.wanted.is_empty() && selection.known().count() < selection.wanted.len() {
+        if selection.has_unknown_rules() {
             selection
                 .named_files
                 .extend(self.house_files_beside(&selection.ruleset));
@@ -198,6 +304,7 @@ impl Workspace {
         while let Some(file) = self.needed_file(selection) {
             selection.named_files.push(file);
         }
+        self.find_other_rulesets(selection);
         unless(problems, ())
     }
 
@@ -221,9 +328,10 @@ impl Workspace {
         }
         let file = self.path_of(&Name::new(path, name.span));
         let file = self.parse(&file, Some(name.span))?;
-        let ruleset = &selection.ruleset.about.name;
+        let (ruleset, mut files) = (&selection.ruleset.about.name, vec![file.clone()]);
         if let Some(header) = file.extends() {
             other_ruleset(header, ruleset).map_or(Ok(()), Err)?;
+            files = self.house_files(selection, &file)?;
         } else if !selection.ruleset.holds(file.id) {
             let problem = error!(Header, "`{path}` does not say which ruleset it extends");
             return Err(problem
@@ -231,7 +339,12 @@ impl Workspace {
                 .help(format!("Start it with the line `extends {ruleset}`."))
                 .into());
         }
-        let known = || Rule::in_file(&file).map(|rule| &*rule.name().text);
+        let known = || {
+            files
+                .iter()
+                .flat_map(|file| Rule::in_file(file))
+                .map(|rule| &*rule.name().text)
+        };
         let chosen = known().filter(|&rule| only.is_none_or(|only| rule == only));
         let rules: Vec<Name> = chosen.map(|rule| Name::new(rule, name.span)).collect();
         if rules.is_empty() && file.problems.is_empty() {
@@ -243,7 +356,7 @@ impl Workspace {
                 .suggest(only.unwrap_or(""), known())
                 .into());
         }
-        selection.named_files.push(file);
+        selection.named_files.extend(files);
         Ok(rules)
     }
 

@@ -1,6 +1,7 @@
 //! Turns house rules on and off, for flags and for the workbench alike.
 
 use super::RuleSelection;
+use super::selection::declares;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::house::Rule;
@@ -41,7 +42,7 @@ impl<'a> Switches<'a> {
             rules,
             on: IndexSet::new(),
         };
-        switches.on = switches.with_needs(selection.wanted.iter().map(|name| &*name.text));
+        switches.on = switches.with_needs(selection.asked_names());
         switches
     }
 
@@ -203,11 +204,21 @@ impl<'a> Flip<'a> {
 
     pub fn selection(&self) -> RuleSelection {
         let (switches, rules) = (self.switches, &self.switches.rules);
-        let asked = switches.selection.wanted.iter();
-        let wanted = asked.flat_map(|name| self.successors(&name.text));
-        let wanted: IndexSet<&str> = wanted.chain(self.turned_on).collect();
+        let (mut lifted, mut wanted) = (Vec::new(), Vec::new());
+        for (name, layer) in switches.selection.asked() {
+            let successors = self.successors(&name.text);
+            if !layer.is_standing() {
+                wanted.extend(successors);
+            } else if successors != [&*name.text] {
+                lifted.push(name.text.clone());
+                wanted.extend(successors);
+            }
+        }
+        let wanted: IndexSet<&str> = wanted.into_iter().chain(self.turned_on).collect();
         let known = wanted.iter().filter_map(|&rule| rules.get(rule));
         let mut flipped = switches.selection.wanting(known.map(|rule| rule.name()));
+        flipped.lifted.extend(lifted);
+        flipped.lifted.retain(|off| Some(&**off) != self.turned_on);
         for rule in switches.with_needs(wanted) {
             flipped
                 .named_files
@@ -230,12 +241,21 @@ impl<'a> Flip<'a> {
             .map(|name| &*name.text)
     }
 
-    /// Gives the vehicle's new `house_rules`, as a file in `folder` must write them.
-    pub fn entries(&self, vehicle: &Vehicle, folder: &Path) -> Vec<String> {
-        let entry = |rule: &str| match self.path(rule) {
+    /// Names a rule as a file in `folder` must. A campaign's own rules go by their bare names.
+    pub fn entry(&self, rule: &str, folder: &Path) -> String {
+        let campaign = self.switches.selection.campaign.as_ref();
+        match self
+            .path(rule)
+            .filter(|_| !campaign.is_some_and(|file| declares(file, rule)))
+        {
             Some(path) => format!("{}:{rule}", relative(folder, path)),
             None => rule.to_owned(),
-        };
+        }
+    }
+
+    /// Gives the vehicle's new `house_rules`, as a file in `folder` must write them.
+    pub fn entries(&self, vehicle: &Vehicle, folder: &Path) -> Vec<String> {
+        let entry = |rule: &str| self.entry(rule, folder);
         let all = vehicle.ruleset.iter().chain(&vehicle.house_rules);
         let kept = all.filter(|old| self.keeps(old));
         let mut named: IndexSet<&str> = kept.flat_map(|old| self.turned_on_by(old)).collect();

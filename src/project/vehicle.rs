@@ -1,13 +1,17 @@
 //! Reads a vehicle, and fits it to the rules that it is to be built under.
 
-use super::{BUILT_IN, CompiledRuleset, Files, Options, RuleSelection, Workspace};
+use super::{
+    BUILT_IN, CompiledRuleset, Files, Options, RuleSelection, RulesInUse, Workspace, is_path,
+};
 use crate::engine::vehicle::{Data, Record, Vehicle};
 use crate::language::diagnostic::warning;
-use crate::language::diagnostic::{Outcome, error};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::graph::{Graph, PartId, Role, Type};
+use crate::language::house::Rule;
 use crate::language::source::paths::{display, has_any_extension, has_extension, stem};
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::tree::{FindingKind, Name};
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -42,6 +46,41 @@ impl Workspace {
             return Err(problem.at(named_at).help(help).into());
         }
         vehicle
+    }
+
+    /// Reads the vehicle that another names, by its path or as `PACK/NAME`.
+    pub(super) fn named_vehicle(&mut self, name: &Name) -> Outcome<(PathBuf, Vehicle)> {
+        let path = self.path_of(name);
+        let path = self
+            .pack_vehicle(name)
+            .filter(|_| !self.files.is_file(&path))
+            .unwrap_or(path);
+        let key = self.files.identity(&path);
+        if let Some(known) = self.cache.vehicles.get(&key) {
+            return Ok((path, known.clone()?));
+        }
+        let vehicle = self.vehicle(&path, Some(name.span));
+        // Any other mistake points at the name, and would not suit the next that is given.
+        let is_in_file = |problem: &Diagnostic| problem.spans().all(|at| at != name.span);
+        if vehicle
+            .as_ref()
+            .err()
+            .is_none_or(|problems| problems.iter().all(is_in_file))
+        {
+            self.cache.vehicles.insert(key, vehicle.clone());
+        }
+        Ok((path, vehicle?))
+    }
+
+    /// Finds `PACK/NAME` in the pack that a vehicle at `name` would use, which may be a copy.
+    pub(super) fn pack_vehicle(&mut self, name: &Name) -> Option<PathBuf> {
+        let (pack, vehicle) = name.text.split_once('/')?;
+        if is_path(pack) || vehicle.contains(['/', '\\']) {
+            return None;
+        }
+        let pack = self.locate(&Name::new(pack, name.span), &self.folder_of(name.span));
+        let file = format!("{}.toml", vehicle.trim_end_matches(".toml"));
+        Some(pack.ok()?.join("vehicles").join(file))
     }
 
     /// A vehicle with no title takes its file's name.
@@ -86,6 +125,7 @@ impl Workspace {
     /// Applies the flags.
     /// What the vehicle says to a house rule that they turn off is ignored, with a warning.
     pub fn load(&mut self, written: Vehicle, options: &Options) -> Outcome<LoadedVehicle> {
+        let written = self.with_base(written, RulesInUse::Named(options))?;
         if options.without.is_empty() {
             return Ok(self.load_beside(written, options, &[])?.0);
         }
@@ -97,12 +137,38 @@ impl Workspace {
         let mut compile = |options| self.rules(&written, options).ok();
         let before = compile(&all_on).or_else(|| compile(&as_written));
         let (mut loaded, dropped) = self.load_beside(written, options, before.as_slice())?;
-        for Name { text, span } in dropped {
-            let why = "belongs to a house rule that is turned off, so it is ignored";
-            let warning = warning!(UnusedInput, "`{text}` {why}").at(span);
-            loaded.vehicle.warnings.push(warning);
-        }
+        loaded
+            .vehicle
+            .warnings
+            .extend(dropped.iter().map(ignored_input));
         Ok(loaded)
+    }
+
+    /// Drops what a vehicle says to the house rules that it, or a base, turns off.
+    /// Only its own words get a warning, since turning a base's rule off is how a variant drops them.
+    pub fn drop_inputs_of_rules_off(&mut self, vehicle: &mut Vehicle, selection: &RuleSelection) {
+        if !vehicle.turns_rules_off() {
+            return;
+        }
+        let Ok(rules) = self.compile(selection) else {
+            return;
+        };
+        let off = selection.house_rules().map(Rule::name);
+        let off = off.filter(|name| selection.lifted.contains(&name.text));
+        let alone = off.map(|name| selection.wanting([name])).collect_vec();
+        let others = alone
+            .iter()
+            .filter_map(|it| self.compile(it).ok())
+            .collect_vec();
+        let mut dropped = drop_undeclared_inputs(vehicle, &rules, &others);
+        dropped.retain(|name| vehicle.span.is_none_or(|own| own.file == name.span.file));
+        vehicle.warnings.extend(dropped.iter().map(ignored_input));
+    }
+
+    /// Readies a vehicle for the rules that have been selected for it.
+    pub fn fit(&mut self, vehicle: &mut Vehicle, selection: &RuleSelection) {
+        self.drop_inputs_of_rules_off(vehicle, selection);
+        self.carry(vehicle, selection);
     }
 
     /// Loads one side of a comparison.
@@ -113,7 +179,10 @@ impl Workspace {
         options: &Options,
         others: &[Arc<CompiledRuleset>],
     ) -> Outcome<(LoadedVehicle, Vec<Name>)> {
-        let mut vehicle = options.apply(written)?;
+        // A setting may change an item of the base's, or may name the base.
+        let rules = RulesInUse::Named(options);
+        let vehicle = options.apply(self.with_base(written, rules)?)?;
+        let mut vehicle = self.with_base(vehicle, rules)?;
         if let Some(rules) = &options.rules {
             vehicle.overrule("ruleset", "--rules", rules.span);
         }
@@ -122,8 +191,14 @@ impl Workspace {
         if !others.is_empty() {
             dropped = drop_undeclared_inputs(&mut vehicle, &*self.compile(&selection)?, others);
         }
+        self.fit(&mut vehicle, &selection);
         Ok((LoadedVehicle { vehicle, selection }, dropped))
     }
+}
+
+fn ignored_input(Name { text, span }: &Name) -> Diagnostic {
+    let why = "belongs to a house rule that is turned off, so it is ignored";
+    warning!(UnusedInput, "`{text}` {why}").at(*span)
 }
 
 /// Removes the inputs and waivers that `rules` lack but one of the `others` has.

@@ -74,6 +74,11 @@ fn numbers_apart(old: &Entry, new: &Entry) -> Option<[String; 2]> {
     }
     let shown = figures.map(|(x, measure)| measure.show_to(x, places));
     Some(if shown[0] == shown[1] {
+        // A step can hide a change that the figures show without it.
+        let plainly = figures.map(|(x, measure)| measure.converted().show_to(x, places));
+        if plainly[0] != plainly[1] {
+            return Some(plainly);
+        }
         figures.map(|(x, measure)| measure.show_exactly(x))
     } else {
         shown
@@ -84,7 +89,10 @@ fn difference(was: f64, new: &Entry) -> Option<String> {
     let is = new.number.filter(|&is| !same(is, was))?;
     let by = Some(Operator::Subtract.apply(is, was)).filter(|by| by.is_finite())?;
     let sign = if by > 0.0 { "+" } else { "" };
-    let (mut text, share) = (format!("{sign}{}", new.measure.show(by)), by / was * 100.0);
+    let (mut text, share) = (
+        format!("{sign}{}", new.measure.show_size(by)),
+        by / was * 100.0,
+    );
     if was > 0.0 && share.is_finite() && !new.measure.percent {
         let share = digits::to_significant(share, if share.abs() < 10.0 { 2 } else { 3 });
         text += &format!(" ({sign}{}%)", digits::full(share));

@@ -8,7 +8,9 @@ use crate::language::diagnostic::{Diagnostic, Outcome};
 use crate::language::source::paths::has_extension;
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::ParsedFile;
-use crate::project::{CheckedRules, Files, Options, ParsedRuleset, RuleSelection, Workspace};
+use crate::project::{
+    CheckedRules, Files, Options, ParsedRuleset, RuleSelection, RulesInUse, Workspace,
+};
 use indexmap::IndexSet;
 use names::sketch;
 use rustc_hash::FxHashMap;
@@ -94,14 +96,23 @@ impl<'a> Analysis<'a> {
     fn open_rules(&mut self, path: &Path) -> Option<OpenFile> {
         let syntax = self.workspace.parse(path, None).ok()?;
         let ruleset = self.workspace.ruleset_of(&syntax);
-        let selection = ruleset.map(|ruleset| self.workspace.whole(ruleset, Some(syntax.clone())));
+        let selection =
+            ruleset.and_then(|ruleset| self.workspace.whole(ruleset, Some(syntax.clone())));
         Some(OpenFile::new(syntax.id, Some(syntax), selection))
     }
 
     fn open_vehicle(&mut self, path: &Path) -> Option<OpenFile> {
         let file = self.workspace.read(path, None).ok()?;
         let mut vehicle = sketch(file, &self.workspace.sources.get(file).text);
-        if vehicle.ruleset.is_none() && !path.parent()?.ends_with("vehicles") {
+        let rules = RulesInUse::Named(&Options::default());
+        vehicle = self
+            .workspace
+            .with_base(vehicle.clone(), rules)
+            .unwrap_or(vehicle);
+        if vehicle.ruleset.is_none()
+            && !vehicle.has_key("based_on")
+            && !path.parent()?.ends_with("vehicles")
+        {
             return None;
         }
         let house_rules = std::mem::take(&mut vehicle.house_rules);
@@ -131,8 +142,11 @@ impl OpenFile {
         let mut obstacles = Vec::new();
         let selection = rules.unwrap_or_else(|problems| {
             obstacles = problems;
-            let ((about, path), files) = (Default::default(), syntax.iter().cloned().collect());
-            RuleSelection::new(Arc::new(ParsedRuleset { about, path, files }))
+            let files = syntax.iter().cloned().collect();
+            RuleSelection::new(Arc::new(ParsedRuleset {
+                files,
+                ..ParsedRuleset::default()
+            }))
         });
         OpenFile {
             file,

@@ -99,13 +99,13 @@ impl Analysis<'_> {
         let mut anchor = unit.anchor;
         let found = match (&unit.kind, &open.syntax) {
             (CheckUnitKind::HouseRule(rule), _) => {
-                let checked = self.workspace.check(&open.selection.wanting([rule.name()]));
+                let checked = self.workspace.check(&open.selection.trying([rule.name()]));
                 let before = open.selection.wanting(rule.related(Relation::Needs));
                 self.added(checked.problems.clone(), unit, &before)
             }
             (CheckUnitKind::Example(example, rule), _) => {
                 let found = self.try_example(open, example, *rule);
-                self.added(found, unit, &open.selection.wanting(rule.map(Rule::name)))
+                self.added(found, unit, &open.selection.trying(rule.map(Rule::name)))
             }
             (CheckUnitKind::File, Some(syntax)) => self.rules_problems(open, syntax),
             (CheckUnitKind::File, None) => self.vehicle_problems(open, &mut anchor),
@@ -164,6 +164,7 @@ impl Analysis<'_> {
         let file = ParsedFile {
             id: open.file,
             declarations: vec![declaration],
+            design_types: Vec::new(),
             problems: Vec::new(),
         };
         let target = TestTarget::new(open.selection.clone(), vec![Arc::new(file)]);

@@ -67,7 +67,7 @@ impl Explainer<'_, '_> {
                 ) => {
                     graph[node].operands(|operand, _| open.push(operand));
                 }
-                _ => fills.push((span, self.operand(value, graph.type_of(node)))),
+                _ => fills.push((span, self.operand(value, &graph.shown_type(node)))),
             }
         }
         fills.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));

@@ -124,7 +124,7 @@ impl<'p> Explainer<'_, 'p> {
         let (graph, evaluator) = (self.build.graph, &mut self.build.evaluator);
         let place_of = |read: &ReadTarget| match read {
             ReadTarget::Subject(read) => Some(read.place),
-            ReadTarget::Cell { .. } => None,
+            _ => None,
         };
         // The names by which items are picked only repeat their list.
         let is_names =

@@ -1,5 +1,6 @@
 //! Says where a value comes from.
 
+mod designs;
 mod dice;
 mod explanation;
 pub mod fill;
@@ -11,7 +12,7 @@ pub use explanation::{Explanation, FormulaStep, ValueOrigin};
 use crate::analysis::explain::fill::one_line;
 use crate::engine::build::Build;
 use crate::engine::eval::{Place, ReadTarget, TraceTarget};
-use crate::language::graph::{DefId, ItemId, Node, Role, RowId, Type, Value};
+use crate::language::graph::{DefId, ItemId, Node, Operation, Role, RowId, Type, Value};
 use crate::language::source::words::clip;
 use crate::language::source::{Sources, Span};
 use indexmap::IndexMap;
@@ -73,6 +74,8 @@ pub struct Explainer<'b, 'p> {
     pub sources: &'b Sources,
     /// What has been opened already, and how deeply.
     opened: rustc_hash::FxHashMap<(String, Option<String>, Option<ItemId>), usize>,
+    /// How much has been opened in carried designs, and in the vehicles that carry this one.
+    opened_elsewhere: usize,
     is_alone: bool,
     /// How many explanations the one in hand lies within.
     level: usize,
@@ -84,6 +87,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
             build,
             sources,
             opened: Default::default(),
+            opened_elsewhere: 0,
             is_alone,
             level: 0,
         }
@@ -189,7 +193,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
         if depth == 0 {
             return explanation;
         }
-        if self.opened.len() >= MOST_OPENED && !is_plain {
+        if self.opened.len() + self.opened_elsewhere >= MOST_OPENED && !is_plain {
             let note = "There is no room for more here. Ask about this value by itself.";
             explanation.notes.push(note.to_owned());
             return explanation;
@@ -251,7 +255,12 @@ impl<'b, 'p> Explainer<'b, 'p> {
             );
         }
         // A value that only passes another on explains nothing, so it uses up no depth.
-        let is_field = |node| matches!(graph[node], Node::Field(..));
+        let is_field = |node| {
+            matches!(
+                graph[node],
+                Node::Field(..) | Node::Operation(Operation::DesignValue(_), _)
+            )
+        };
         let is_alias = graph.named_by(place.def).is_some()
             || graph.questions.contains(&place.def)
                 && graph[place.def].formula.is_some_and(is_field);
@@ -349,6 +358,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
             let key = match &read {
                 ReadTarget::Subject(subject) => format!("{subject:?}"),
                 ReadTarget::Cell { row, column, .. } => format!("{row:?}{column}"),
+                ReadTarget::Design(design, name, _) => format!("{design:?}{name:?}"),
             };
             parts.entry(key).or_insert(read);
         }
@@ -361,6 +371,9 @@ impl<'b, 'p> Explainer<'b, 'p> {
         for read in parts.into_values().take(most) {
             explanation.parts.push(match read {
                 ReadTarget::Cell { row, column, share } => self.cell(row, column, share),
+                ReadTarget::Design(design, name, node) => {
+                    self.design_value(design, name, node, depth - 1)
+                }
                 ReadTarget::Subject(subject) if self.is_alone && self.is_named_value(&subject) => {
                     Explanation {
                         place: Some(subject.place),

@@ -380,9 +380,13 @@ fn number(value: Value, measure: &Measure, domain: &Domain, limits: &[Value]) ->
         });
         found.map(|&(_, x)| typed(x))
     };
-    let words = edges
-        .iter()
-        .map(|(comparison, x)| format!("{} {}", bound_words(*comparison), measure.show(*x)));
+    let words = edges.iter().map(|(comparison, x)| {
+        format!(
+            "{} {}",
+            bound_words(*comparison),
+            measure.loosened().show(*x)
+        )
+    });
     Widget::Number {
         unit: unit_label(measure),
         whole: measure.whole,
@@ -394,7 +398,7 @@ fn number(value: Value, measure: &Measure, domain: &Domain, limits: &[Value]) ->
 }
 
 pub fn unit_label(measure: &Measure) -> String {
-    let (before, _, after) = measure.pieces(1.0);
+    let (before, _, after) = measure.loosened().pieces(1.0);
     (before + &after).trim().to_owned()
 }
 

@@ -99,7 +99,11 @@ impl Odds {
         let answered: f64 = tally.answers.values().sum();
         let failed = clean(tally.failures.values().map(|(_, it)| it / whole).sum());
         let outcomes = outcomes(tally, whole);
-        let measure = ty.element().measure().cloned().unwrap_or_default();
+        let measure = ty
+            .element()
+            .measure()
+            .map(Measure::converted)
+            .unwrap_or_default();
         let percentile = |percent: u8| {
             let x = quantile(&outcomes, f64::from(percent) / 100.0)?;
             Some((percent, OddsValue::from_number(x)))

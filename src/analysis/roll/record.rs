@@ -41,7 +41,10 @@ impl Recorder<'_, '_> {
         for def in graph.inputs(self.build.evaluator.store[item].part) {
             let (place, name) = (Place { item, def }, &graph[def].name);
             let value = self.build.value(item, def);
-            if let Some((key, entry)) = written.iter().find(|(key, _)| key.text == *name) {
+            let own = written.iter().find(|(key, _)| key.text == *name);
+            // `--` leaves an input to its dice.
+            let is_thrown = graph.is_rolled(def) && self.build.evaluator.given_at(place).is_none();
+            if let Some((key, entry)) = own.filter(|_| !is_thrown || value == Value::Absent) {
                 record.push((key.clone(), self.completed(entry, value)));
                 continue;
             }
@@ -107,7 +110,12 @@ impl Recorder<'_, '_> {
                         .collect::<Option<_>>()?,
                 )
             }
-            Value::Section(_) | Value::Between { .. } | Value::Absent | Value::Failed(_) => {
+            // A design is never rolled, and the vehicle's own words for it are kept.
+            Value::Design(_)
+            | Value::Section(_)
+            | Value::Between { .. }
+            | Value::Absent
+            | Value::Failed(_) => {
                 return None;
             }
         };

@@ -4,7 +4,7 @@ use super::lower::Lowerer;
 use super::range::{self, Steps, Substring};
 use crate::engine::build::Build;
 use crate::engine::eval::{Evaluator, Place};
-use crate::engine::vehicle::{Data, Entry, Given, Vehicle, bind_value};
+use crate::engine::vehicle::{Data, Entry, Given, Vehicle};
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::graph::{
     Domain, Graph, Measure, NodeId, PartId, Role, RowId, TextId, Type, Value,
@@ -86,12 +86,17 @@ impl Axis {
             values: Values::Listed(Vec::new()),
         };
         if let Some(values) = values {
-            axis.values = axis.written_values(graph, values)?;
+            axis.values = axis.written_values(graph, vehicle, values)?;
         }
         Ok(axis)
     }
 
-    fn written_values(&self, graph: &Graph, written: Substring) -> Outcome<Values> {
+    fn written_values(
+        &self,
+        graph: &Graph,
+        vehicle: &Vehicle,
+        written: Substring,
+    ) -> Outcome<Values> {
         let ty = &graph[self.place.def].ty;
         if let (Type::Number(measure), Some(range)) = (ty, written.split_once("..")) {
             return Ok(Values::Steps(range::read(graph, measure, range)?));
@@ -102,7 +107,10 @@ impl Axis {
         } else {
             written.list(ty.measure().is_some())?
         };
-        if !is_one_name && written.text.contains("..") && !matches!(ty, Type::Text) {
+        if !is_one_name
+            && written.text.contains("..")
+            && !matches!(ty, Type::Text | Type::Design(_))
+        {
             let (path, ty) = (&self.path, graph.describe(ty));
             let problem = error!(
                 BadRange,
@@ -116,7 +124,7 @@ impl Axis {
         let (mut problems, mut values) = (Vec::new(), IndexMap::new());
         for Substring { text, span } in pieces {
             let entry = Entry::new(span, Data::Text(text.trim_matches('"').to_owned()));
-            let given = bind_value(graph, self.place.def, &entry, &mut problems);
+            let given = vehicle.bind_value(graph, self.place.def, &entry, &mut problems);
             let key = match &given {
                 Given::Text(name) => fold(name),
                 _ => format!("{given:?}"),
@@ -232,6 +240,11 @@ impl Axis {
         )
         .at(self.span)
         .help(help)
+    }
+
+    /// Whether one of its values is `--`, which [`Axis::value`] gives as [`Value::Absent`].
+    pub fn can_be_left_out(&self) -> bool {
+        matches!(&self.values, Values::Listed(all) if all.iter().any(|(_, it)| matches!(it, Given::LeftOut)))
     }
 
     #[inline]

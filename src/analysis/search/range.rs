@@ -169,7 +169,7 @@ pub fn read(
         number(&written[2], by.span)?
     };
     let steps = Steps::new(first, last, step);
-    let [from, to, stride] = [first, last, step].map(|x| measure.show(x));
+    let [from, to, stride] = [first, last, step].map(|x| measure.loosened().show(x));
     let refuse = |message: String, at: Span, help: &str| {
         Err(Diagnostic::error(Code::BadRange, message).at(at).help(help))
     };

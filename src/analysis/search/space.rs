@@ -125,9 +125,13 @@ fn requirements(
     axes: &[Axis],
     readers: &Readers,
 ) -> Vec<Requirement> {
-    let is_varied = |def: DefId| axes.iter().any(|axis| axis.place == Place::of_vehicle(def));
-    let is_given =
-        |def: DefId| design.inputs.iter().any(|input| input.def == def) || is_varied(def);
+    let is_given = |def: DefId| match axes
+        .iter()
+        .find(|axis| axis.place == Place::of_vehicle(def))
+    {
+        Some(axis) => !axis.can_be_left_out(),
+        None => design.inputs.iter().any(|input| input.def == def),
+    };
     let has_no_default = |def: DefId| graph[def].formula.is_none() || graph.is_rolled(def);
     let inputs = (0..graph.parts.len() as u32).flat_map(|part| graph.inputs(PartId(part)));
     let may_lack = readers.of(inputs.filter(|&def| has_no_default(def) && !is_given(def)));

@@ -65,8 +65,10 @@ impl<'s> DesignEvaluator<'s> {
     pub fn load(&mut self, design: u64) {
         self.evaluator.load(&self.space.design);
         for (axis, position) in self.space.positions(design) {
-            let value = axis.value(position, &mut self.evaluator);
-            self.evaluator.give(axis.place, value, axis.span);
+            match axis.value(position, &mut self.evaluator) {
+                Value::Absent => self.evaluator.leave_out(axis.place),
+                value => self.evaluator.give(axis.place, value, axis.span),
+            }
         }
         self.items.clear();
         self.failure = None;

@@ -10,7 +10,7 @@ use crate::language::syntax::tree::SettingSyntax;
 use crate::language::syntax::tree::{
     Declaration, DeclarationKind, Example, Expectation, Expr, ExprKind, Name,
 };
-use crate::project::{RuleSelection, Workspace};
+use crate::project::{RuleSelection, RulesInUse, Workspace};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -73,8 +73,16 @@ pub fn groups<'a>(
 ) -> (Vec<ExampleGroup<'a>>, Vec<Vec<Diagnostic>>) {
     let (mut groups, mut broken) = (IndexMap::new(), Vec::new());
     let files = target.files.iter();
-    for (example, rule) in files.flat_map(|file| examples(&file.declarations, None)) {
-        match set_up(workspace, target, example, rule) {
+    let all = files.flat_map(|file| {
+        examples(&file.declarations, None)
+            .into_iter()
+            .map(move |it| (file, it))
+    });
+    for (file, (example, rule)) in all {
+        match target
+            .selection_for(workspace, file)
+            .and_then(|own| set_up(workspace, target, own, example, rule))
+        {
             Ok((selection, trial)) => {
                 let (key, trials) = (selection.key(), Vec::new());
                 let group = ExampleGroup { selection, trials };
@@ -107,6 +115,7 @@ fn examples<'a>(
 fn set_up<'a>(
     workspace: &mut Workspace,
     target: &TestTarget,
+    mut selection: RuleSelection,
     example: &'a Example,
     rule: Option<&Name>,
 ) -> Outcome<(RuleSelection, Trial<'a>)> {
@@ -114,7 +123,7 @@ fn set_up<'a>(
         Some(from) => workspace.vehicle(&workspace.path_of(from), Some(from.span))?,
         None => Vehicle::default(),
     };
-    vehicle.span = Some(example.title.span);
+    vehicle = workspace.with_base(vehicle, RulesInUse::Selected(&selection))?;
     let (mut with, mut claims, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for declaration in &example.body {
         match &declaration.kind {
@@ -131,14 +140,27 @@ fn set_up<'a>(
             _ => {}
         }
     }
-    let mut selection = target.selection.wanting([]);
+    let mut vehicle = workspace.with_base(vehicle, RulesInUse::Selected(&selection))?;
+    selection.wanted.clear();
     let own = rule.filter(|rule| with.iter().all(|name| name.text != rule.text));
-    let named = vehicle.house_rules.iter().chain(with).chain(own);
-    if let Err(found) = workspace.turn_on(&mut selection, named) {
-        problems.extend(found);
-    }
+    problems.extend(
+        workspace
+            .select_under(&mut selection, &vehicle)
+            .err()
+            .into_iter()
+            .flatten(),
+    );
+    problems.extend(
+        workspace
+            .turn_on(&mut selection, with.into_iter().chain(own))
+            .err()
+            .into_iter()
+            .flatten(),
+    );
     selection.wanted.extend_from_slice(&target.selection.wanted);
     selection.leave_out(&target.without);
+    workspace.fit(&mut vehicle, &selection);
+    vehicle.span = Some(example.title.span);
     let trial = Trial {
         example,
         vehicle,

@@ -58,13 +58,29 @@ impl TestTarget {
         files.flat_map(|file| Rule::in_file(file)).collect()
     }
 
+    /// Gives the rules under which one of its files is tried. A campaign's own rules stand there.
+    pub fn selection_for(
+        &self,
+        workspace: &mut Workspace,
+        file: &Arc<ParsedFile>,
+    ) -> Outcome<RuleSelection> {
+        let mut selection = self.selection.clone();
+        if file.extends().is_some() {
+            workspace.join_campaign(&mut selection, file)?;
+        }
+        Ok(selection)
+    }
+
     /// Takes the name as a vehicle that gave it as its ruleset would.
     fn named(workspace: &mut Workspace, name: &Name) -> Outcome<TestTarget> {
         let (ruleset, house_file) = workspace.open(name, &workspace.folder_of(name.span))?;
-        let selection = workspace.whole(ruleset, house_file.clone());
+        let selection = workspace.whole(ruleset, house_file.clone())?;
         let has_sheets = house_file.is_none();
         let all = selection.files().into_iter().cloned().collect();
-        let mut target = TestTarget::new(selection, house_file.map_or(all, |file| vec![file]));
+        let mut target = TestTarget::new(
+            selection,
+            house_file.map_or(all, |file| workspace.and_included(&[file])),
+        );
         target.has_sheets = has_sheets;
         Ok(target)
     }
@@ -80,14 +96,12 @@ impl TestTarget {
         if file.extends().is_some() {
             return None;
         }
-        let home = workspace.home(&file)?;
+        let Some(home) = workspace.home(&file) else {
+            return TestTarget::included(workspace, name, file);
+        };
         // A vehicle may name any file as its ruleset, so in doubt a file that is sound by itself
         // stands alone.
-        let is_sound_alone = |workspace: &mut Workspace| {
-            TestTarget::named(workspace, name)
-                .is_ok_and(|alone| !has_errors(&problems(workspace, &alone)))
-        };
-        if !home.is_certain && is_sound_alone(workspace) {
+        if !home.is_certain && TestTarget::is_sound_alone(workspace, name) {
             return None;
         }
         let has_sheets = starts_ruleset(&file);
@@ -99,5 +113,30 @@ impl TestTarget {
                 ..TestTarget::new(RuleSelection::new(ruleset), vec![file])
             })),
         }
+    }
+
+    fn is_sound_alone(workspace: &mut Workspace, name: &Name) -> bool {
+        TestTarget::named(workspace, name)
+            .is_ok_and(|alone| !has_errors(&problems(workspace, &alone)))
+    }
+
+    /// A file that reads the names of whatever includes it is tried as a part of that.
+    fn included(
+        workspace: &mut Workspace,
+        name: &Name,
+        file: Arc<ParsedFile>,
+    ) -> Option<Outcome<TestTarget>> {
+        if file.header().is_some()
+            || workspace.includer(&file).is_none()
+            || TestTarget::is_sound_alone(workspace, name)
+        {
+            return None;
+        }
+        let ruleset = workspace.ruleset_of(&file);
+        let selection = ruleset.and_then(|ruleset| workspace.whole(ruleset, None));
+        Some(selection.map(|selection| TestTarget {
+            is_part: true,
+            ..TestTarget::new(selection, vec![file])
+        }))
     }
 }

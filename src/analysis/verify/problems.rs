@@ -11,14 +11,30 @@ use crate::project::RuleSelection;
 use crate::project::Workspace;
 use indexmap::IndexSet;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 pub fn problems(workspace: &mut Workspace, target: &TestTarget) -> Vec<Diagnostic> {
     let unparsed = target.files.iter().flat_map(|file| file.problems.clone());
     let mut known: IndexSet<Diagnostic> = unparsed.chain(check(&target.selection, &[])).collect();
+    let mut campaigns = FxHashMap::default();
+    for file in &target.files {
+        match target.selection_for(workspace, file) {
+            Ok(own) if own.standing.len() > target.selection.standing.len() => {
+                known.extend(check(&own, &[]));
+                campaigns.insert(file.id, own);
+            }
+            other => known.extend(other.err().into_iter().flatten()),
+        }
+    }
+    let beside = |rule: &Rule| {
+        campaigns
+            .get(&rule.name().span.file)
+            .unwrap_or(&target.selection)
+    };
     let mut problems: Vec<Diagnostic> = known.iter().cloned().collect();
 
     let rules = target.house_rules();
-    let alone = |rule: &Rule| check(&target.selection.wanting([rule.name()]), &[]);
+    let alone = |rule: &Rule| check(&beside(rule).trying([rule.name()]), &[]);
     let is_in_a_rule = |at| rules.iter().any(|rule| rule.declaration.span.contains(at));
     for (rule, mut found) in rules.iter().zip(workspace.threads.map(&rules, alone)) {
         found.retain(|problem| known.insert(problem.clone()));
@@ -37,7 +53,7 @@ pub fn problems(workspace: &mut Workspace, target: &TestTarget) -> Vec<Diagnosti
             return Vec::new();
         }
         wanted.push(rule.name());
-        check(&target.selection.wanting(wanted), &[])
+        check(&beside(rule).trying(wanted), &[])
     };
     let found = workspace.threads.map(&rules, in_turn).into_iter().flatten();
     problems.extend(found.filter(|it| it.code == Code::Ignored && known.insert(it.clone())));
@@ -60,6 +76,13 @@ fn check(selection: &RuleSelection, trials: &[Trial]) -> Vec<Diagnostic> {
     if let Some(graph) = graph.filter(|_| !has_errors(&problems)) {
         for trial in trials.iter().filter(|trial| !trial.expects_an_error()) {
             bind(&graph, &trial.vehicle, &mut problems);
+            problems.extend(
+                trial
+                    .vehicle
+                    .carried
+                    .iter()
+                    .flat_map(|carried| carried.errors()),
+            );
         }
     }
     problems

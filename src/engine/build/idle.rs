@@ -4,7 +4,7 @@ use super::Build;
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Diagnostic, has_errors, warning};
-use crate::language::graph::{HouseRule, Value};
+use crate::language::graph::{HouseRule, ItemId, Value};
 use crate::language::syntax::tree::Name;
 use itertools::Itertools;
 
@@ -27,7 +27,15 @@ impl Build<'_> {
             )
             .at(given)
             .label(when, "it applies only when this holds");
-            return Some(problem.help("Delete it, or change the vehicle so that it applies."));
+            let is_inherited =
+                vehicle.base.is_some() && vehicle.span.is_some_and(|own| own.file != given.file);
+            return Some(
+                problem.help(if is_inherited && place.item == ItemId::VEHICLE {
+                    format!("To leave out what the base gives, write `{path} = \"--\"`.")
+                } else {
+                    "Delete it, or change the vehicle so that it applies.".to_owned()
+                }),
+            );
         }
         let default = &graph[graph.written(place.def)];
         let rule = default
@@ -35,10 +43,11 @@ impl Build<'_> {
             .filter(|_| default.written_by != default.declared_by)?;
         // A vehicle that lists this rule, or a later one, and gives its roll has recorded it.
         let is_listed = |rule: &HouseRule| {
-            let mut names = vehicle.house_rules.iter();
+            let mut names = vehicle.rule_choices().flat_map(|choices| choices.with);
             names.any(|name| name.text.rsplit(':').next() == Some(&rule.name))
         };
-        if default.rolls && graph.house_rules[rule..].iter().any(is_listed) {
+        let is_recorded = default.rolls && graph.house_rules[rule..].iter().any(is_listed);
+        if is_recorded || graph.house_rules[rule].layer.is_standing() {
             return None;
         }
         let (rule, path) = (&graph.house_rules[rule].name, self.evaluator.path(place));
@@ -70,7 +79,8 @@ impl Build<'_> {
         if is_rolled || has_errors(&self.problems) {
             return warnings;
         }
-        for Name { text: name, span } in vehicle.waive.iter().unique_by(|name| &name.text) {
+        let own = vehicle.waive.iter().filter(|name| !vehicle.inherits(name));
+        for Name { text: name, span } in own.unique_by(|name| &name.text) {
             if self.findings.iter().all(|finding| finding.name != *name) {
                 let warning = warning!(
                     BadWaiver,

@@ -2,6 +2,7 @@
 
 mod blame;
 mod bulk;
+mod carried;
 mod idle;
 mod path;
 mod unrollable;
@@ -73,6 +74,8 @@ impl<'p> Build<'p> {
         };
         let warnings = program.graph.warnings.iter().chain(&vehicle.warnings);
         build.problems.extend(warnings.cloned());
+        let unbuilt = vehicle.carried.iter().flat_map(|carried| carried.errors());
+        build.problems.extend(unbuilt.take(limits::MISTAKES));
         build.evaluate(vehicle, &design);
         build.problems.extend(build.idle_keys(vehicle));
         build

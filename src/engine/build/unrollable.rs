@@ -35,7 +35,7 @@ impl Build<'_> {
         let (measure, (low, high)) = (graph[place.def].ty.measure()?, dice.extremes());
         let (a, b) = (adjusted(low), adjusted(high));
         let (low, high) = (a.min(b), a.max(b));
-        let reach = match (measure.show(low), measure.show(high)) {
+        let reach = match (measure.loosened().show(low), measure.loosened().show(high)) {
             (least, greatest) if least == greatest => format!("this is always {least}"),
             _ if dice.explodes() => "these dice never add up to that".to_owned(),
             (least, greatest) if (low..=high).contains(&x) => {

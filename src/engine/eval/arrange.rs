@@ -105,6 +105,7 @@ impl Evaluator<'_> {
             (Value::YesNo(truth), _) => Ok(u32::from(truth)),
             (Value::Row(row), _) => Ok(graph.first_named(row).0),
             (Value::Item(item), _) => Ok(item.0),
+            (Value::Design(design), _) => Ok(design.0),
             (Value::Text(text), Type::Choice(choices)) => {
                 let key = graph.texts.key_of(self.store.text(graph, text));
                 let place = key.and_then(|key| choices.0.get_index_of(&key));

@@ -186,6 +186,9 @@ impl Evaluator<'_> {
                 };
                 cannot(Code::EmptyList, "this list is empty", help)
             }
+            Cause::InDesign(problem) => problem.clone().by_way_of(span, "read here"),
+            &Cause::NotInDesign(design, name) => self.unread_design(design, name, false, span),
+            &Cause::UnlikeInDesign(design, name) => self.unread_design(design, name, true, span),
             Cause::Circle(places) => circle(places),
             Cause::Unsettled { places, grows } => self.unsettled(places, *grows),
             Cause::NoGoal(from, to) => {

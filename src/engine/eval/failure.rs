@@ -1,7 +1,10 @@
 //! Failures, which are cheap to make and only worded if they are reported.
 
 use super::{Evaluator, Place};
-use crate::language::graph::{DefId, NodeId, Reduction, Role, RowId, SectionId, Value};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::graph::{
+    DefId, DesignId, NodeId, Reduction, Role, RowId, SectionId, TextId, Value,
+};
 use crate::language::quantity::arithmetic::{Comparison, Fault};
 use crate::language::quantity::dice::DiceFault;
 
@@ -46,6 +49,11 @@ pub enum Cause {
     NotInList(Value),
     LongRange(f64, f64),
     Empty(Reduction),
+    /// A design's value has failed, for this reason.
+    InDesign(Diagnostic),
+    NotInDesign(DesignId, TextId),
+    /// The design's own house rules have declared the value with another type.
+    UnlikeInDesign(DesignId, TextId),
     Circle(Box<[Place]>),
     Unsettled {
         places: Box<[Place]>,
@@ -68,6 +76,7 @@ impl Cause {
             self,
             Cause::DoesNotApply(_)
                 | Cause::NoRow(..)
+                | Cause::NotInDesign(..)
                 | Cause::NotAvailable(..)
                 | Cause::NoPosition(..)
                 | Cause::BadLink { twice: false, .. }

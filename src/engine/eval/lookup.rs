@@ -182,7 +182,10 @@ impl Evaluator<'_> {
                 Node::Let { value, body, .. } => steps.extend([*value, *body]),
                 Node::Operation(Operation::Pick, operands) => steps.push(operands[1]),
                 Node::Operation(
-                    Operation::Lookup | Operation::Position | Operation::Applies(_),
+                    Operation::Lookup
+                    | Operation::Position
+                    | Operation::Applies(_)
+                    | Operation::DesignValue(_),
                     operands,
                 ) => steps.push(operands[0]),
                 _ => {}

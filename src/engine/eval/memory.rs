@@ -85,6 +85,11 @@ impl Memory {
         }
     }
 
+    pub fn take_back(&mut self, slot: usize) {
+        self.given[slot] = 0;
+        self.slots[slot] = (Value::Absent, State::Unknown);
+    }
+
     pub fn current(&self) -> Option<&World> {
         self.further.get(self.world.wrapping_sub(1))
     }

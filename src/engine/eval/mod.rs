@@ -7,6 +7,7 @@
 mod allowed;
 mod arrange;
 mod code;
+mod designs;
 mod diagnose;
 mod different;
 mod domain;
@@ -35,12 +36,13 @@ pub use making::Piece;
 pub use paths::{ExactOddsLimit, Paths};
 pub use trace::{Landing, ReadTarget, Trace, TraceTarget};
 
-use crate::engine::vehicle::{BoundInput, Design, Given};
+use crate::engine::vehicle::{BoundInput, CarriedDesigns, Design, Given};
 use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Part, PartId, Type, Value};
 use crate::language::quantity::bisection::Bisection;
 use crate::language::source::Span;
 use ecow::EcoString;
 use memory::Memory;
+use std::sync::Arc;
 use store::Store;
 pub use store::first_failure;
 
@@ -87,6 +89,7 @@ pub struct Evaluator<'p> {
     /// For exact odds, this chooses each result in place of the dice.
     pub paths: Option<Box<Paths>>,
     trace: Option<Trace>,
+    carried: Option<Arc<CarriedDesigns>>,
     title: EcoString,
     waived: Vec<EcoString>,
     steps: u64,
@@ -109,6 +112,7 @@ impl<'p> Evaluator<'p> {
             candidates: allowed::Candidates::default(),
             paths: None,
             trace: None,
+            carried: None,
             title: EcoString::new(),
             waived: Vec::new(),
             steps: 0,
@@ -125,7 +129,9 @@ impl<'p> Evaluator<'p> {
         self.dice.restart(design.seed);
         self.title.clone_from(&design.title);
         self.waived.clone_from(&design.waived);
-        (self.steps, self.spent) = (0, None);
+        self.carried.clone_from(&design.carried);
+        self.steps = design.carried.as_ref().map_or(0, |carried| carried.steps);
+        self.spent = None;
         let vehicle = self.new_item(
             PartId::VEHICLE,
             ItemId::VEHICLE,
@@ -160,6 +166,7 @@ impl<'p> Evaluator<'p> {
                 self.give_all(item, inputs);
                 Value::Item(item)
             }
+            Given::LeftOut => Value::Absent,
             Given::Mistaken => self.fail_at(place, None, Cause::Reported),
         }
     }
@@ -177,6 +184,11 @@ impl<'p> Evaluator<'p> {
         {
             self.memory.slots[slot] = (value, memory::State::Known);
         }
+    }
+
+    /// Forgets what is given for an input, before anything has read it.
+    pub fn leave_out(&mut self, place: Place) {
+        self.memory.take_back(self.slot(place));
     }
 
     /// The part that an item is of.

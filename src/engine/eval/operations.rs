@@ -99,6 +99,10 @@ impl Evaluator<'_> {
                 let origin = self.store[item].origin;
                 Ok(Value::YesNo(sources.binary_search(&origin).is_ok()))
             }
+            (&Operation::DesignValue(name), Value::Design(design), _) => {
+                self.design_value(design, name, node)
+            }
+            (Operation::IllegalDesigns, designs, _) => Ok(self.illegal_designs(designs)),
             (Operation::Lookup, Value::Section(section), _) => self.lookup(section, start + 1),
             (Operation::Rows, Value::Section(section), _) => Ok(self.list_of_rows(section)),
             (Operation::Reachable(columns), Value::Section(section), _) => {
@@ -195,6 +199,7 @@ impl Evaluator<'_> {
         match value {
             Value::Text(text) => self.store.text(self.graph, text),
             Value::Row(row) => self.graph.row_name(row),
+            Value::Design(design) => self.design(design).map_or("", |design| &design.title),
             Value::YesNo(true) => "yes",
             Value::YesNo(false) => "no",
             _ => "",

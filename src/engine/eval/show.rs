@@ -34,7 +34,8 @@ impl Evaluator<'_> {
     pub(super) fn naming_place(&self, item: ItemId) -> Option<Place> {
         self.name_place(item).or_else(|| {
             let mut inputs = self.graph.inputs(self.store[item].part);
-            let def = inputs.find(|&def| self.graph[def].ty.is_name())?;
+            let names = |ty: &Type| ty.is_name() || matches!(ty, Type::Design(_));
+            let def = inputs.find(|&def| names(&self.graph[def].ty))?;
             Some(Place::new(item, def))
         })
     }
@@ -80,7 +81,9 @@ impl Evaluator<'_> {
     pub(super) fn show_to(&self, value: Value, ty: &Type, places: usize) -> String {
         match value {
             Value::Number(x) => ty.measure().unwrap_or(&Measure::PLAIN).show_to(x, places),
-            Value::YesNo(_) | Value::Text(_) | Value::Row(_) => self.name(value).to_owned(),
+            Value::YesNo(_) | Value::Text(_) | Value::Row(_) | Value::Design(_) => {
+                self.name(value).to_owned()
+            }
             Value::Dice(dice) => self.store.dice(self.graph, dice).to_string(),
             Value::Section(section) => self.graph[section].title.clone(),
             Value::Between { .. } => {

@@ -3,7 +3,9 @@
 use super::code::Op;
 use super::memory::Supposed;
 use super::{Evaluator, Piece, Place};
-use crate::language::graph::{Content, Domain, Node, NodeId, Operation, Role, RowId, Value};
+use crate::language::graph::{
+    Content, DesignId, Domain, Node, NodeId, Operation, Role, RowId, TextId, Value,
+};
 use crate::language::quantity::dice::Dice;
 
 /// This is more notes than any explanation could show.
@@ -70,6 +72,8 @@ pub struct TracedRead {
 pub enum ReadTarget {
     /// A value, or a call of a function.
     Subject(TraceTarget),
+    /// A value of a carried design, by its name.
+    Design(DesignId, TextId, NodeId),
     /// A cell, and its share in an interpolated value.
     Cell {
         row: RowId,
@@ -194,6 +198,11 @@ impl<'p> Evaluator<'p> {
                     if let Value::Item(item) = value_of(&of[0]) =>
                 {
                     found(at(Place::new(item, *def), Vec::new()))
+                }
+                Node::Operation(Operation::DesignValue(name), of)
+                    if let Value::Design(design) = value_of(&of[0]) =>
+                {
+                    found(ReadTarget::Design(design, *name, note.node))
                 }
                 Node::Cell(row, column) => {
                     let column = *column as usize;

@@ -2,7 +2,8 @@
 
 use super::misplaced::unknown_input;
 use super::wrong_type::spelt;
-use super::{Data, Entry, Record, Vehicle};
+use super::{CarriedDesigns, Data, Entry, LEFT_OUT, Record, Vehicle};
+use crate::language::check::CAMPAIGN_KEYS;
 use crate::language::diagnostic::{Code, Diagnostic, error, is_flood};
 use crate::language::graph::{DefId, Domain, Graph, Measure, PartId, Role, Type, Value};
 use crate::language::quantity::arithmetic::whole;
@@ -13,6 +14,7 @@ use crate::language::syntax;
 use crate::language::syntax::tree::{FindingKind, Name, Quantity};
 use ecow::EcoString;
 use itertools::Itertools;
+use std::sync::Arc;
 
 /// A vehicle's inputs, ready for the evaluator.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,7 @@ pub struct Design {
     pub inputs: Vec<BoundInput>,
     pub waived: Vec<EcoString>,
     pub seed: Option<u64>,
+    pub carried: Option<Arc<CarriedDesigns>>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +42,8 @@ pub enum Given {
     Dice(Dice),
     List(Vec<Given>),
     Item(PartId, Span, Vec<BoundInput>),
+    /// The `--` that stands for giving nothing.
+    LeftOut,
     /// A value whose error has been reported. The input is then not reported as missing too.
     Mistaken,
 }
@@ -66,6 +71,7 @@ pub fn bind(graph: &Graph, vehicle: &Vehicle, problems: &mut Vec<Diagnostic>) ->
         ),
         waived,
         seed: vehicle.seed,
+        carried: vehicle.carried.clone(),
     }
 }
 
@@ -125,7 +131,7 @@ fn bind_record(
             vehicle,
             problems,
         }
-        .value(&graph[def].ty, entry);
+        .input(entry);
         if let Some(first) = inputs.insert(def, BoundInput { def, given, span }) {
             let problem = error!(Duplicate, "`{}` is set twice", key.text)
                 .label(span, "again here")
@@ -138,11 +144,15 @@ fn bind_record(
         inputs.entry(def).or_insert(BoundInput { def, given, span });
     }
     let mut bound = Vec::with_capacity(inputs.len());
-    bound.extend(inputs.into_values());
+    bound.extend(
+        inputs
+            .into_values()
+            .filter(|input| !matches!(input.given, Given::LeftOut)),
+    );
     bound
 }
 
-/// Reads `entry` as a value for the input `def`.
+/// Reads `entry` as a value for the input `def`. With no vehicle to carry it, a design is its path.
 pub fn bind_value(
     graph: &Graph,
     def: DefId,
@@ -155,7 +165,37 @@ pub fn bind_value(
         vehicle: None,
         problems,
     }
-    .value(&graph[def].ty, entry)
+    .input(entry)
+}
+
+impl Vehicle {
+    /// Works like [`bind_value`], with the designs that this vehicle carries.
+    pub fn bind_value(
+        &self,
+        graph: &Graph,
+        def: DefId,
+        entry: &Entry,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Given {
+        Binder {
+            graph,
+            def,
+            vehicle: Some(self),
+            problems,
+        }
+        .input(entry)
+    }
+}
+
+/// Whether an item of this record, or one inside it, is called `--`.
+fn has_item_called_dashes(record: &Record) -> bool {
+    record.iter().any(|(key, entry)| {
+        key.text == "name" && entry.is_left_out()
+            || entry.elements().iter().any(|element| match &element.data {
+                Data::Record(inner) => has_item_called_dashes(inner),
+                _ => false,
+            })
+    })
 }
 
 /// Reads a number and its unit. Escapes shift the offsets in the text, so each name gets `span`.
@@ -176,14 +216,50 @@ pub(super) struct Binder<'a> {
 }
 
 impl Binder<'_> {
+    fn input(&mut self, entry: &Entry) -> Given {
+        if entry.is_left_out() && !self.takes_dashes() {
+            return Given::LeftOut;
+        }
+        self.value(&self.graph[self.def].ty, entry)
+    }
+
+    /// Whether `--` is text to this input, or the name of a choice, a row or an item.
+    fn takes_dashes(&self) -> bool {
+        let (graph, input) = (self.graph, &self.graph[self.def]);
+        let key = graph.texts.key_of(LEFT_OUT);
+        match (&input.ty, &input.domain) {
+            (Type::Item(_) | Type::Text, Domain::Link { .. }) => {
+                key.is_some()
+                    || self
+                        .vehicle
+                        .is_some_and(|it| has_item_called_dashes(&it.inputs))
+            }
+            (Type::Text, _) => true,
+            (Type::Choice(choices), _) => key.is_some_and(|key| choices.0.contains_key(&key)),
+            (&Type::Row(table), _) => {
+                key.is_some_and(|key| !graph.rows_named(graph[table].root, key).is_empty())
+            }
+            _ => false,
+        }
+    }
+
     fn value(&mut self, ty: &Type, entry: &Entry) -> Given {
         if is_flood(self.problems) {
             return Given::Mistaken;
         }
         self.read(ty, entry).unwrap_or_else(|problem| {
-            self.problems.push(problem);
+            self.problems.push(self.with_key_advice(problem));
             Given::Mistaken
         })
+    }
+
+    fn with_key_advice(&self, problem: Diagnostic) -> Diagnostic {
+        let input = &self.graph[self.def];
+        if input.owner != PartId::VEHICLE || !CAMPAIGN_KEYS.contains(&&*input.name) {
+            return problem;
+        }
+        let label = format!("this input takes the place of the usual `{}`", input.name);
+        problem.label(input.span, label)
     }
 
     fn read(&mut self, ty: &Type, entry: &Entry) -> Result<Given, Diagnostic> {
@@ -211,6 +287,13 @@ impl Binder<'_> {
             (Type::Item(part), Data::Record(record), _) if !takes_name => {
                 let inputs = bind_record(graph, *part, record, self.vehicle, self.problems);
                 Given::Item(*part, span, inputs)
+            }
+            (Type::Design(ruleset), ..) if let Some(name) = entry.design_name() => {
+                let carried = self.vehicle.and_then(|vehicle| vehicle.carried.as_ref());
+                match carried.and_then(|carried| carried.find(&name, ruleset)) {
+                    Some(design) => Given::Value(Value::Design(design)),
+                    None => Given::Text(name.text.to_string()),
+                }
             }
             (Type::Number(measure), ..) => {
                 Given::Value(Value::Number(self.number(measure, entry)?))

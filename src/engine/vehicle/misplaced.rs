@@ -2,7 +2,7 @@
 
 use super::wrong_type::fits;
 use super::{Entry, Record, Vehicle};
-use crate::language::check::RESERVED_KEYS;
+use crate::language::check::{CAMPAIGN_KEYS, RESERVED_KEYS};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::graph::{Graph, PartId, Role};
 use crate::language::source::words::listed;
@@ -63,7 +63,11 @@ pub fn unknown_input(
         is_vehicle && vehicle.is_some_and(|vehicle| could_take(graph, vehicle, &key, entry))
     };
     let free = names.filter(|name| !given.contains(name));
-    let reserved = RESERVED_KEYS.into_iter().filter(is_free);
+    let campaign_keys = CAMPAIGN_KEYS.into_iter().filter(|_| is_vehicle);
+    let reserved = RESERVED_KEYS
+        .into_iter()
+        .filter(is_free)
+        .chain(campaign_keys);
     problem.help(help).suggest(name, free.chain(reserved))
 }
 
@@ -78,6 +82,9 @@ fn could_take(graph: &Graph, vehicle: &Vehicle, key: &Name, entry: &Entry) -> bo
         return !is_written && Vehicle::default().put_reserved(key, entry).is_ok();
     }
     let def = graph[PartId::VEHICLE].values.get(&key.text);
+    if def.is_none() {
+        return CAMPAIGN_KEYS.contains(&&*key.text);
+    }
     def.is_some_and(|&def| graph[def].role == Role::Input && fits(graph, def, entry))
         && keys(&vehicle.inputs).all(|given| *given != *key.text)
 }

@@ -1,7 +1,9 @@
 //! Reads and writes vehicles, and binds their values to a ruleset's inputs.
 
 mod backslash;
+mod base;
 mod bind;
+mod carried;
 mod example;
 pub mod json;
 mod misplaced;
@@ -13,7 +15,9 @@ mod write;
 mod wrong_type;
 
 pub use backslash::backslash_help;
+pub use base::{Base, RuleChoices};
 pub use bind::{BoundInput, Design, Given, bind, bind_value, read_quantity};
+pub use carried::{BuiltDesign, CarriedDesign, CarriedDesigns, CarriedValue};
 pub use size::{ELEMENT_BYTES, MOST_ELEMENTS, too_many_elements};
 pub use write::{toml_key, toml_string};
 
@@ -25,6 +29,7 @@ use crate::language::source::{FileId, Span, limits};
 use crate::language::syntax::tree::{Name, Quantity};
 use ecow::EcoString;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// A vehicle as written, before any ruleset has looked at it.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +39,11 @@ pub struct Vehicle {
     pub title: Option<String>,
     pub ruleset: Option<Name>,
     pub house_rules: Vec<Name>,
+    /// This and `base` stay among the inputs until the rules are known to have none so called.
+    pub without: Vec<Name>,
+    pub base: Option<Arc<Base>>,
+    pub inherited_rules: Vec<RuleChoices>,
+    pub carried: Option<Arc<CarriedDesigns>>,
     pub waive: Vec<Name>,
     pub seed: Option<u64>,
     /// Where the seed is written, unless a program chose it.
@@ -46,6 +56,8 @@ pub struct Vehicle {
     /// The warnings about anything that was left out of the vehicle.
     pub warnings: Vec<Diagnostic>,
 }
+
+pub const LEFT_OUT: &str = "--";
 
 pub type Record = Vec<(Name, Entry)>;
 
@@ -156,6 +168,20 @@ impl Entry {
     pub fn new(span: Span, data: Data) -> Entry {
         Entry { span, data }
     }
+
+    /// Whether this is the `--` that leaves an input out.
+    pub fn is_left_out(&self) -> bool {
+        matches!(&self.data, Data::Text(text) if text.trim() == LEFT_OUT)
+    }
+
+    /// Gives a list's elements. Any other value is its own only element.
+    pub fn elements(&self) -> &[Entry] {
+        match &self.data {
+            Data::List(entries) => entries,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     fn wrong_type(&self, key: &Name, wanted: &str, example: &str) -> Diagnostic {
         error!(BadValue, "`{}` must be {wanted}", key.text)
             .at(self.span)
@@ -171,11 +197,10 @@ impl Entry {
 
     /// Reads a list of names, or a single name.
     fn names(&self, key: &Name, example: &str) -> Result<Vec<Name>, Diagnostic> {
-        let entries = match &self.data {
-            Data::List(entries) => entries,
-            _ => std::slice::from_ref(self),
-        };
-        entries.iter().map(|name| name.text(key, example)).collect()
+        self.elements()
+            .iter()
+            .map(|name| name.text(key, example))
+            .collect()
     }
 
     fn seed(&self) -> Option<u64> {

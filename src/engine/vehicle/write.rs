@@ -17,8 +17,10 @@ impl Vehicle {
         };
         let reserved = [
             ("title", self.title.as_deref().map(toml_string)),
+            ("based_on", self.base.as_ref().map(|base| name(&base.name))),
             ("ruleset", self.ruleset.as_ref().map(name)),
             ("house_rules", names(&self.house_rules)),
+            ("without", names(&self.without)),
             ("waive", names(&self.waive)),
             ("seed", self.seed.map(|seed| integer(seed.into()))),
         ];

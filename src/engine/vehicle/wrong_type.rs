@@ -40,6 +40,7 @@ impl Binder<'_> {
                 "2" => "Write it in digits, as in 2.",
                 spelt => &format!("Write it in digits, as in 2 or {spelt}."),
             },
+            Type::Design(_) => "Write the path of its file in quotes, as in \"./gig.toml\".",
             Type::YesNo => "Write true or false.",
             Type::Dice => "Write it as in \"2d6 + 1\".",
             Type::Item(part) if !matches!(graph[self.def].domain, Domain::Link { .. }) => &format!(

@@ -130,7 +130,7 @@ impl Workbench {
             && has_extension(&file, "toml")
         {
             let mut document = VehicleDocument::parse(&text)?;
-            document.relocate(from, to);
+            self.fresh_session().relocate(&mut document, from, to);
             text = document.text();
         }
         self.check_allowed(&file, &text)?;

@@ -3,16 +3,16 @@
 use super::filled::{FilledCell, filled};
 use super::headings::{FleetColumn, Headings, PathStep};
 use super::rows::CsvRow;
-use crate::engine::vehicle::{Data, Entry, Record, Vehicle};
+use crate::engine::vehicle::{Data, Entry, Given, LEFT_OUT, Record, Vehicle, bind_value};
 use crate::formats::csv::{Dialect, REMARKS, VERDICT};
-use crate::language::check::RESERVED_KEYS;
+use crate::language::check::{CAMPAIGN_KEYS, RESERVED_KEYS};
 use crate::language::diagnostic::{Diagnostic, Outcome, error, is_flood, warning};
 use crate::language::graph::{DefId, Domain, Graph, Measure, PartId, Role, Type};
 use crate::language::source::words::{clip, listed, names_totals};
 use crate::language::source::{FileId, Span, limits};
 use crate::language::syntax::tree::Name;
 use crate::language::syntax::{Affixed, lone_number};
-use crate::project::{Options, Workspace};
+use crate::project::{Options, RulesInUse, Workspace};
 use ecow::EcoString;
 use indexmap::IndexMap;
 use itertools::{Itertools, chain};
@@ -35,7 +35,21 @@ pub fn vehicle(
         .into_iter()
         .partition(|cell| cell.column.is_reserved);
     let span = Span::new(file, 0..row.text.len());
-    let mut vehicle = Vehicle::from_record(reserved_record(&reserved)?, span)?;
+    let mut vehicle = Vehicle::from_record(key_record(&reserved, &RESERVED_KEYS)?, span)?;
+    let keys = cells
+        .iter()
+        .filter(|cell| !cell.column.is_result)
+        .copied()
+        .collect_vec();
+    vehicle.inputs = key_record(&keys, &CAMPAIGN_KEYS)?;
+    let mut vehicle = workspace.with_base(vehicle, RulesInUse::Named(options))?;
+    // A key that is still among the inputs is one of the rules' own, which is read as they are.
+    for key in CAMPAIGN_KEYS
+        .into_iter()
+        .filter(|key| !vehicle.has_key(key))
+    {
+        cells.retain(|cell| cell.column.is_result || !cell.column.is(key));
+    }
     if vehicle.ruleset.is_none() && stands_for_failure(&cells) {
         let problem = error!(
             Fleet,
@@ -80,8 +94,12 @@ pub fn vehicle(
         problems: Vec::new(),
         warnings: Vec::new(),
     };
-    vehicle.inputs = reader.record(PartId::VEHICLE, &cells, 0);
-    vehicle.warnings = reader.warnings;
+    let own = reader.record(PartId::VEHICLE, &cells, 0);
+    vehicle
+        .inputs
+        .retain(|(key, _)| own.iter().all(|(other, _)| other.text != key.text));
+    vehicle.inputs.extend(own);
+    vehicle.warnings.extend(reader.warnings);
     if reader.problems.is_empty() {
         Ok(vehicle)
     } else {
@@ -94,14 +112,14 @@ fn stands_for_failure(cells: &[FilledCell]) -> bool {
     matches!(cells, [verdict, errors] if verdict.column.is(VERDICT) && errors.column.is("errors"))
 }
 
-/// Reads the reserved keys, which every vehicle may have.
-fn reserved_record(cells: &[FilledCell]) -> Result<Record, Diagnostic> {
+/// Reads some of the keys that every vehicle may have.
+fn key_record(cells: &[FilledCell], keys: &[&str]) -> Result<Record, Diagnostic> {
     let mut record = Record::new();
-    for key in RESERVED_KEYS {
+    for &key in keys {
         let own = cells.iter().filter(|cell| cell.column.is(key));
         let entry = match own.copied().collect_vec()[..] {
             [] => continue,
-            [cell] if !matches!(key, "house_rules" | "waive") => cell.text_entry(),
+            [cell] if !matches!(key, "house_rules" | "without" | "waive") => cell.text_entry(),
             [cell] if cell.text.starts_with('[') => cell.literal(NAMES_HELP)?,
             [cell] => {
                 let names = cell.counted()?.pieces(true).map(FilledCell::text_entry);
@@ -218,6 +236,7 @@ impl RowReader<'_> {
             .iter()
             .partition(|cell| cell.column.path[depth].position.is_some());
         match (&numbered[..], &plain[..]) {
+            ([], [cell]) if self.leaves_out(def, *cell, depth) => return Ok(cell.text_entry()),
             ([], _) => return self.value(def, ty, cells, depth),
             ([first, ..], [second, ..]) => return Err(duplicate_columns(*first, *second)),
             ([first, ..], _) if !ty.is_list() => {
@@ -234,6 +253,33 @@ impl RowReader<'_> {
             .values()
             .map(|cells| self.value(def, ty.element(), cells, depth));
         Ok(cells[0].entry(Data::List(entries.try_collect()?)))
+    }
+
+    /// Whether a cell is a `--` that the input can make nothing else of, not even a list of one.
+    fn leaves_out(&self, def: DefId, cell: FilledCell, depth: usize) -> bool {
+        if cell.text != LEFT_OUT || cell.column.path.len() > depth + 1 {
+            return false;
+        }
+        let (graph, mut problems) = (self.graph, Vec::new());
+        let Ok(entry) = self.cell(def, &graph[def].ty, cell) else {
+            return true;
+        };
+        bind_value(graph, def, &entry, &mut problems);
+        let is_looked_up = matches!(graph[def].domain, Domain::Link { .. } | Domain::Section(_));
+        let is_idle_item = match (graph[def].ty.element(), &entry.elements()[0].data) {
+            (&Type::Item(part), Data::Record(record)) => {
+                graph.inputs(part).next().is_some_and(|first| {
+                    matches!(
+                        bind_value(graph, first, &record[0].1, &mut Vec::new()),
+                        Given::LeftOut
+                    )
+                })
+            }
+            _ => false,
+        };
+        !problems.is_empty()
+            || is_idle_item
+            || is_looked_up && graph.texts.key_of(LEFT_OUT).is_none()
     }
 
     /// Reads a value from one cell, or an item from a cell for each of its inputs.

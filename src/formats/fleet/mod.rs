@@ -121,7 +121,7 @@ impl Fleet {
             .add(self.source(&row.text, row.first_line));
         lines::legible(file, row.is_garbled, &workspace.sources)?;
         let headings = Headings::new(row, file);
-        if rules.is_none() && !headings.has("ruleset") {
+        if rules.is_none() && !headings.has("ruleset") && !headings.has("based_on") {
             let problem = error!(
                 UnknownRuleset,
                 "the fleet does not say which ruleset it is for"

@@ -40,8 +40,12 @@ pub fn advice(found: &Type, wanted: &Type) -> &'static str {
             "Look up a row with `Table[key]`, and read its cell with `.column`."
         }
         (_, Type::List(_)) => "Put it in square brackets to make a list of one.",
-        (Type::Row(_) | Type::Item(_), Type::Number(_) | Type::YesNo | Type::Dice) => {
-            "Name one of its values after a dot, as in `frame.weight`."
+        (
+            Type::Row(_) | Type::Item(_) | Type::Design(_),
+            Type::Number(_) | Type::YesNo | Type::Dice,
+        ) => "Name one of its values after a dot, as in `frame.weight`.",
+        (Type::Text, Type::Design(_)) => {
+            "Only a vehicle can name a design's file, by giving an input."
         }
         (Type::Number(_), Type::YesNo) => "Compare it with something, as in `x > 0`.",
         (Type::YesNo, Type::Number(_)) => "Write `if … then 1 else 0`.",

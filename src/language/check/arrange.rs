@@ -75,7 +75,7 @@ impl Checker<'_> {
                 "A key is one value for each element. Make one of a list with `count(…)`, \
                  `sum(…)` or `join(…)`."
             }
-            Type::Item(_) if arrangement == Arrangement::Sort => {
+            Type::Item(_) | Type::Design(_) if arrangement == Arrangement::Sort => {
                 "Say which value gives the order, as in `sort(guns by mass)`."
             }
             Type::Dice if arrangement == Arrangement::Sort => {

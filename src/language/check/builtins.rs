@@ -366,7 +366,13 @@ impl Checker<'_> {
                 | Node::Cell(..)
                 | Node::Let { .. }
                 | Node::Constant(Value::Row(_) | Value::Section(_))
-                | Node::Operation(Operation::Lookup | Operation::Position | Operation::Pick, _),
+                | Node::Operation(
+                    Operation::Lookup
+                    | Operation::Position
+                    | Operation::Pick
+                    | Operation::DesignValue(_),
+                    _,
+                ),
             ) => node,
             _ => {
                 let message = "`exists` asks about a named value, a look-up or a cell, \

@@ -243,6 +243,9 @@ fn fits(found: &Type, wanted: &Type) -> bool {
         (Type::Row(a), Type::Row(b)) => a == b,
         (Type::Section(a, at), Type::Section(b, other)) => (a, at) == (b, other),
         (Type::Item(a), Type::Item(b)) => a == b,
+        (Type::Design(a), Type::Design(b)) => {
+            a.as_ref().map(|other| &other.path) == b.as_ref().map(|other| &other.path)
+        }
         (Type::List(a), Type::List(b)) => fits(a, b),
         _ => false,
     }

@@ -14,6 +14,8 @@ use std::rc::Rc;
 
 /// The keys of a vehicle's file that are not inputs.
 pub const RESERVED_KEYS: [&str; 5] = ["title", "ruleset", "house_rules", "waive", "seed"];
+/// These are keys too, but give way to a ruleset's own input of the same name.
+pub const CAMPAIGN_KEYS: [&str; 2] = ["based_on", "without"];
 
 impl<'a> Checker<'a> {
     pub fn declare_parts(&mut self) {

@@ -55,7 +55,7 @@ impl Checker<'_> {
             TypeKind::Choices(names) => Some(self.choices(names)),
             TypeKind::Column(table, column) => self.column_type(table, column),
             TypeKind::Named(unit) => self.named_type(unit),
-            TypeKind::DesignOf(_) => None,
+            TypeKind::DesignOf(ruleset) => self.design_of(ruleset),
             TypeKind::OneOf(_) | TypeKind::Section(_) => {
                 let message =
                     "only an input or a formula can have a type that depends on the vehicle";
@@ -131,7 +131,9 @@ impl Checker<'_> {
             }
             _ => {
                 self.check_not_stale(word);
-                self.graph.unit(name).cloned().map(Type::quantity)
+                let is_design = name == "design" && !self.is_broken_unit(name);
+                let quantity = self.graph.unit(name).cloned().map(Type::quantity);
+                quantity.or(is_design.then_some(Type::Design(None)))
             }
         };
         self.record(word, |checker| {

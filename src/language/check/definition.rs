@@ -80,8 +80,8 @@ impl Checker<'_> {
             if let Some(start) = needs.iter().find_map(|need| path.get_index_of(need)) {
                 let cycle: Vec<DefId> = path.iter().skip(start).copied().collect();
                 let help = "If the loop is meant, give one of them a type and a first guess, \
-                            as in `x: lb starting at 0 = …`. If an `if` or a link keeps it \
-                            from ever closing, a type alone will do.";
+                            as in `x: lb starting at 0 = …`. If an `if`, a link or a design \
+                            keeps it from ever closing, a type alone will do.";
                 self.problems.push(self.graph.circle(&cycle).help(help));
                 for def in cycle {
                     self.has_type[def.index()] = true;

@@ -42,6 +42,7 @@ impl Checker<'_> {
                 Some(column) => self.cell(of, table, column, span),
                 None => self.broken(span),
             },
+            Type::Design(ruleset) => self.design_value(of, ruleset, name, span),
             Type::List(_) | Type::Section(..) => {
                 let list = self.as_list(of);
                 self.map(list, span, |checker, each| checker.field(each, name, span))

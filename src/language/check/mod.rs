@@ -11,6 +11,7 @@ mod coerce;
 mod declare;
 mod declared_type;
 mod definition;
+mod designs;
 mod formula;
 mod fractions;
 mod ignored;
@@ -22,13 +23,14 @@ mod loops;
 mod names;
 mod redefined_units;
 mod roll;
+mod styles;
 mod tables;
 mod units;
 mod verdict;
 mod what_if;
 
 pub use builtins::built_in_entities;
-pub use declare::RESERVED_KEYS;
+pub use declare::{CAMPAIGN_KEYS, RESERVED_KEYS};
 
 use crate::language::diagnostic::{Code, Diagnostic, has_errors, sorted};
 use crate::language::graph::{
@@ -99,7 +101,9 @@ pub fn check<'a>(
     checker.settle_types();
     checker.compile_definitions();
     checker.compile_item_changes();
+    checker.check_carried_designs();
     checker.define_verdicts();
+    checker.apply_styles();
     checker.finish_index();
     checker.pending = Vec::new();
     loops::find(&checker.graph, &mut checker.problems);

@@ -22,6 +22,7 @@ impl Checker<'_> {
                 self.graph[*table].column(text).is_some()
             }
             (Bound::Element, Type::Item(part)) => self.graph[*part].values.contains_key(text),
+            (Bound::Element, Type::Design(ruleset)) => self.design_has(ruleset, text),
             _ => false,
         };
         if let Some(index) = self.scope.bindings.iter().rposition(binds) {

@@ -131,7 +131,7 @@ impl Checker<'_> {
     }
 
     fn verdicts_of_items(&mut self, holder: DefId, held: PartId, span: Span) -> NodeId {
-        let Definition { owner, formula, .. } = self.graph[holder];
+        let owner = self.graph[holder].owner;
         let (this, value) = (self.this(owner, span), self.read(holder, span));
         let items = self.operation(
             Operation::Inner,
@@ -143,12 +143,18 @@ impl Checker<'_> {
         let verdicts = self.map(items, span, |checker, item| {
             checker.node(Node::Field(item, verdict), Type::YesNo, span)
         });
-        let mut tests = vec![Operation::Applies(holder)];
-        // Reading an input that is left out would make it required.
-        tests.extend(formula.is_none().then_some(Operation::Given(holder)));
-        let ask = |test| self.operation(test, [this], Type::YesNo, span);
-        let is_there = Node::And(tests.into_iter().map(ask).collect());
-        let is_there = self.node(is_there, Type::YesNo, span);
+        let is_there = self.has_value(holder, span);
         self.only_when(is_there, verdicts, Type::YesNo.list(), span)
+    }
+
+    /// Asks whether a value can be read. Reading an input that is left out would make it required.
+    pub fn has_value(&mut self, def: DefId, span: Span) -> NodeId {
+        let Definition { owner, formula, .. } = self.graph[def];
+        let this = self.this(owner, span);
+        let is_given = formula.is_none().then_some(Operation::Given(def));
+        let tests = is_given.into_iter().chain([Operation::Applies(def)]);
+        let tests = tests.map(|test| self.operation(test, [this], Type::YesNo, span));
+        let tests = Node::And(tests.collect());
+        self.node(tests, Type::YesNo, span)
     }
 }

@@ -42,6 +42,7 @@ codes! {
     Loop "loop",
     Recursion "recursion",
     MisplacedRoll "misplaced-roll",
+    BadStyle "bad-style",
     Ignored "ignored",
 
     // Tables

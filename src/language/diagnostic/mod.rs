@@ -115,6 +115,20 @@ impl Diagnostic {
         self
     }
 
+    /// Points at what led to another file. A long chain of files keeps only its nearest links.
+    pub fn by_way_of(self, span: Span, label: &str) -> Diagnostic {
+        const MOST_LABELS: usize = 6;
+        if self.labels.len() >= MOST_LABELS || self.spans().contains(&span) {
+            return self;
+        }
+        self.label(span, label)
+    }
+
+    pub fn with_message(mut self, message: String) -> Diagnostic {
+        self.0.message = message;
+        self
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
         self.0.help = Some(help.into());
         self

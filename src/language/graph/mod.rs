@@ -1,19 +1,23 @@
 //! The expression graph: a checked ruleset, with names turned into indices and units into factors.
 
 mod circle;
+mod design;
 mod figure;
 mod missing;
 mod names;
 mod node;
 mod node_types;
 mod show;
+mod style;
 mod table;
 mod types;
 mod value;
 
+pub use design::{CARRIED_DESIGN, DesignRuleset, DesignRulesets, OtherRuleset};
 pub use names::{ChoiceDeclarations, Entity, NameIndex, Namespace, Occurrence};
 pub use node::{Arrangement, Node, Operation, Reduction, Setting};
 pub use node_types::NodeTypes;
+pub use style::Style;
 pub use table::{Cell, Column, Content, Row, Section, Table};
 pub use types::{Choices, Measure, Type, absurd_unit, declaring_unit};
 pub use value::{Texts, Value};
@@ -68,6 +72,7 @@ ids! {
     TextId,
     DiceId,
     ItemId,
+    DesignId,
 }
 
 impl PartId {
@@ -98,6 +103,8 @@ pub struct Graph {
     pub dice: Vec<Dice>,
     /// The ruleset's own units, by name and by symbol.
     pub units: IndexMap<EcoString, Unit>,
+    /// What `show unit` says. The styles of values and columns are in their types.
+    pub unit_styles: Vec<(Unit, Arc<Style>)>,
     /// The active house rules, in order.
     pub house_rules: Vec<HouseRule>,
     pub summary: Option<DefId>,

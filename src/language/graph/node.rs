@@ -103,6 +103,10 @@ pub enum Operation {
     IsAllowed(DefId),
     /// An item. It asks whether one of these definitions, which are in order, made or was given it.
     ComesFrom(Arc<Vec<DefId>>),
+    /// A design. It reads the value of this name.
+    DesignValue(TextId),
+    /// A design, or a list of them. It gives a sentence on each that is illegal, or else no text.
+    IllegalDesigns,
     /// A name, a list, and the names of its elements.
     Pick,
     /// Two values that are not numbers. As names, their case and spacing make no difference.

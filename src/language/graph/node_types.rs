@@ -23,6 +23,7 @@ fn identity(ty: &Type) -> Identity {
         }
         Type::Choice(choices) => (Arc::as_ptr(choices).addr(), 0),
         Type::List(element) => (Arc::as_ptr(element).addr(), 0),
+        Type::Design(ruleset) => (ruleset.as_ref().map_or(0, |it| Arc::as_ptr(it).addr()), 0),
         Type::Row(table) => (table.index(), 0),
         Type::Section(table, depth) => (table.index(), *depth),
         Type::Item(part) => (part.index(), 0),
@@ -42,6 +43,12 @@ impl NodeTypes {
             self.distinct.len() as u32 - 1
         });
         self.of_nodes.push(*position);
+    }
+
+    /// Gives one node a type that no other shares.
+    pub fn replace(&mut self, node: usize, ty: Type) {
+        self.of_nodes[node] = self.distinct.len() as u32;
+        self.distinct.push(ty);
     }
 
     /// Forgets the types of all but the first `nodes`.

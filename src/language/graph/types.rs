@@ -1,6 +1,6 @@
 //! The types of values. The evaluator needs them only to show a value.
 
-use super::{Graph, PartId, TableId, TextId};
+use super::{DesignRuleset, Graph, PartId, Style, TableId, TextId};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::quantity::digits;
 use crate::language::quantity::standard::{STANDARD, kind_of};
@@ -27,6 +27,7 @@ pub enum Type {
     /// A table with this many of its keys given.
     Section(TableId, u32),
     Item(PartId),
+    Design(DesignRuleset),
     List(Arc<Type>),
 }
 
@@ -35,6 +36,8 @@ pub struct Measure {
     pub unit: Unit,
     pub whole: bool,
     pub percent: bool,
+    /// Styles are added once all formulas are checked, so that no other value takes one on.
+    pub style: Option<Arc<Style>>,
 }
 
 /// The names to choose from, as they are written, by their keys.
@@ -54,6 +57,7 @@ impl Type {
             unit,
             whole: true,
             percent: false,
+            style: None,
         })
     }
 
@@ -112,6 +116,7 @@ impl Measure {
             unit,
             whole: false,
             percent,
+            style: None,
         }
     }
 
@@ -167,6 +172,7 @@ impl Graph {
             Type::Section(table, _) => format!("a section of `{}`", self[*table].name),
             Type::Item(PartId::VEHICLE) => "the vehicle".to_owned(),
             Type::Item(part) => format!("an item of `{}`", self[*part].name),
+            Type::Design(_) => format!("a {}", self.spell(ty)),
             Type::List(element) if matches!(**element, Type::Nothing) => "an empty list".to_owned(),
             Type::List(element) => format!("a list of {}", self.spell(element)),
         }
@@ -184,6 +190,8 @@ impl Graph {
             Type::YesNo => "yes/no".to_owned(),
             Type::Row(table) => self[*table].name.to_string(),
             Type::Item(part) => self[*part].name.to_string(),
+            Type::Design(None) => "design".to_owned(),
+            Type::Design(Some(ruleset)) => format!("design of {}", ruleset.name),
             Type::List(element) => format!("list of {}", self.spell(element)),
             other => self.describe(other),
         }

@@ -1,6 +1,6 @@
 //! The evaluator's values, which are small and free to copy.
 
-use super::{DiceId, ItemId, RowId, SectionId, TextId};
+use super::{DesignId, DiceId, ItemId, RowId, SectionId, TextId};
 use crate::language::source::words::fold;
 use ecow::EcoString;
 use indexmap::IndexMap;
@@ -25,6 +25,8 @@ pub enum Value {
         len: u32,
     },
     Item(ItemId),
+    /// Another vehicle, which this one carries.
+    Design(DesignId),
     /// A stretch of the evaluator's store. Lists never hold lists.
     List {
         start: u32,

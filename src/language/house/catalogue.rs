@@ -193,6 +193,10 @@ impl Layer {
     pub const CAMPAIGN: Layer = Layer(1);
     pub const VEHICLE: Layer = Layer(u8::MAX);
 
+    pub fn next(self) -> Layer {
+        Layer(self.0.saturating_add(1).min(Layer::VEHICLE.0 - 1))
+    }
+
     pub fn is_standing(self) -> bool {
         self != Layer::VEHICLE
     }

@@ -11,6 +11,7 @@ pub use edit::ChangeTarget;
 pub use history::{ChangeStep, History};
 
 use crate::language::diagnostic::{Code, Diagnostic};
+use crate::language::graph::DesignRulesets;
 use crate::language::source::Span;
 use crate::language::syntax::tree::{
     CheckSyntax, Expr, Name, Rows, SheetLineSyntax, ShowSyntax, TableSyntax, UnitDefinition,
@@ -32,6 +33,7 @@ pub struct Rulebook<'a> {
     /// Each `show` with its part, the earliest first.
     pub shows: Vec<(&'a ShowSyntax, usize)>,
     pub item_edits: Vec<ItemEdit<'a>>,
+    pub design_rulesets: Option<&'a DesignRulesets>,
     /// Names whose declarations did not parse. Their uses are not mistakes of their own.
     pub broken: IndexMap<EcoString, &'a Name>,
     /// The formulas of refused declarations and changes, each with its part.

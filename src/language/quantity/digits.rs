@@ -1,5 +1,7 @@
 //! Writes numbers without floating-point noise.
 
+use super::arithmetic::whole;
+
 /// The count of significant digits that survive the arithmetic.
 pub const SIGNIFICANT: usize = 12;
 
@@ -54,6 +56,18 @@ pub fn in_full(x: f64) -> f64 {
     exact(x)
         .filter(|_| x.abs() >= 1e8)
         .unwrap_or_else(|| clean(x))
+}
+
+/// Writes `1/2` or `-1 1/4`, or gives `None` if no denominator up to 16 fits.
+pub fn fraction(x: f64) -> Option<String> {
+    let parts = |per: u32| Some((whole(x.abs() * f64::from(per))?, f64::from(per)));
+    let (parts, per) = (1..=16).find_map(parts).filter(|_| x.abs() < 1e9)?;
+    let sign = if x < 0.0 && parts > 0.0 { "-" } else { "" };
+    Some(match ((parts / per).floor(), parts % per) {
+        (units, 0.0) => format!("{sign}{}", grouped(units)),
+        (0.0, rest) => format!("{sign}{rest}/{per}"),
+        (units, rest) => format!("{sign}{} {rest}/{per}", grouped(units)),
+    })
 }
 
 /// Writes a number that is already rounded, with thousands marks.

@@ -135,6 +135,12 @@ impl Unit {
             .map_or(0, |product| Arc::as_ptr(product).addr())
     }
 
+    /// Lists the names of the units that it is written in, and of the base units behind them.
+    pub fn names(&self) -> impl Iterator<Item = &EcoString> {
+        let written = self.factors().iter().map(|(named, _)| &named.name);
+        written.chain(self.dimension().iter().map(|(base, _)| base))
+    }
+
     pub fn is_compound(&self) -> bool {
         self.factors().len() > 1
     }

@@ -248,7 +248,10 @@ impl<'a> Parser<'a> {
             let (span, first) = (self.span(&pair), pair.clone().into_inner().next());
             let inner = self.children(pair).next()?;
             let style = match first.map(|first| first.as_rule()) {
-                Some(Rule::step) => StyleSyntax::Step(self.quantity(inner)?.amount),
+                Some(Rule::step) => {
+                    let step = self.quantity(inner)?;
+                    StyleSyntax::Step(step.amount, -libm::log10(step.precision).round() as usize)
+                }
                 Some(Rule::k_unit) => StyleSyntax::Unit(self.unit(inner)?),
                 _ => StyleSyntax::Named(self.unit(inner)?),
             };

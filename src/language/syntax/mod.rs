@@ -26,13 +26,15 @@ pub use table::is_ruled;
 use crate::language::diagnostic::{Diagnostic, error, is_flood};
 use crate::language::source::{FileId, Span};
 use parser::{Parser, Rule};
-use tree::{Declaration, DeclarationKind, Expr, Header};
+use tree::{Declaration, DeclarationKind, Expr, Header, Name, TypeKind, TypeSyntax};
 
 /// One `.rules` file, with whatever of it could be read.
 #[derive(Debug)]
 pub struct ParsedFile {
     pub id: FileId,
     pub declarations: Vec<Declaration>,
+    /// The ruleset of each design that its values are declared to be. `None` is its own.
+    pub design_types: Vec<Option<Name>>,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -52,6 +54,7 @@ impl ParsedFile {
         }
         ParsedFile {
             id,
+            design_types: design_types(&declarations),
             declarations,
             problems,
         }
@@ -62,6 +65,22 @@ impl ParsedFile {
         self.header().filter(|header| header.extends)
     }
 
+    /// Lists the paths that the file includes.
+    pub fn includes(&self) -> impl Iterator<Item = &Name> {
+        let declarations = self.declarations.iter();
+        declarations.filter_map(|declaration| match &declaration.kind {
+            DeclarationKind::Include(path) => Some(&**path),
+            _ => None,
+        })
+    }
+
+    /// Lists the house rules that its top-level `with` lines name.
+    pub fn standing_rules(&self) -> impl Iterator<Item = &Name> {
+        self.declarations
+            .iter()
+            .flat_map(Declaration::standing_rules)
+    }
+
     pub fn header(&self) -> Option<&Header> {
         let mut declarations = self.declarations.iter();
         declarations.find_map(|declaration| match &declaration.kind {
@@ -69,6 +88,29 @@ impl ParsedFile {
             _ => None,
         })
     }
+}
+
+fn design_types(declarations: &[Declaration]) -> Vec<Option<Name>> {
+    let design = |ty: &TypeSyntax| match &ty.kind {
+        TypeKind::DesignOf(ruleset) => Some(Some((**ruleset).clone())),
+        TypeKind::Named(unit) if unit.single_word()?.text == "design" => Some(None),
+        _ => None,
+    };
+    let mut found = Vec::new();
+    for declaration in declarations {
+        match &declaration.kind {
+            DeclarationKind::Value(value) => {
+                let parameters = value.parameters.iter().flatten().flat_map(|(_, ty)| ty);
+                found.extend(parameters.chain(value.ty.as_deref()).filter_map(design));
+            }
+            DeclarationKind::Part(_, body) | DeclarationKind::Extend(_, body) => {
+                found.extend(design_types(body))
+            }
+            DeclarationKind::HouseRule(rule) => found.extend(design_types(&rule.body)),
+            _ => {}
+        }
+    }
+    found
 }
 
 /// Reads a formula that stands alone, in a cell or on the command line. `span` is where `text` is.

@@ -5,7 +5,7 @@
 pub use super::expr::*;
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::dice::Dice;
-use crate::language::source::Span;
+use crate::language::source::{FileId, Span};
 use ecow::EcoString;
 use std::sync::Arc;
 
@@ -15,12 +15,25 @@ pub struct Name {
     pub span: Span,
 }
 
+/// A path as it is written, and the file that it starts from.
+pub type WrittenPath = (FileId, EcoString);
+
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub span: Span,
     /// The `##` lines above it.
     pub doc: Option<Arc<str>>,
     pub kind: DeclarationKind,
+}
+
+impl Declaration {
+    /// Gives the house rules that it names, if it is a `with` line.
+    pub fn standing_rules(&self) -> &[Name] {
+        match &self.kind {
+            DeclarationKind::With(names) => names,
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -211,7 +224,8 @@ pub struct ShowSyntax {
 
 #[derive(Clone, Debug)]
 pub enum StyleSyntax {
-    Step(f64),
+    /// A step, and the decimal places that it is written with.
+    Step(f64, usize),
     /// A style such as `signed`, or else a unit.
     Named(UnitSyntax),
     /// Written `unit boxes`, which is a unit even if it is spelt like a style.
@@ -290,5 +304,10 @@ impl Name {
     pub fn new(text: impl Into<EcoString>, span: Span) -> Name {
         let text = text.into();
         Name { text, span }
+    }
+
+    /// Identifies a path, which means the same wherever one file writes it.
+    pub fn as_written_path(&self) -> WrittenPath {
+        (self.span.file, self.text.clone())
     }
 }

@@ -25,7 +25,7 @@ use crate::language::source::Span;
 use crate::language::source::words::fold;
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{DeclarationKind, Expr, Name, Relation};
-use crate::project::{ParsedRuleset, RuleSelection, Workspace};
+use crate::project::{RuleSelection, Workspace};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use mentions::Mentions;
@@ -254,14 +254,12 @@ impl Analysis<'_> {
 
 /// Puts a repaired file in place of the real one, under its id, so the result must not be cached.
 fn replace_file(selection: &mut RuleSelection, repaired: &Arc<ParsedFile>) {
-    let ParsedRuleset { about, path, files } = &*selection.ruleset;
-    let (about, path, mut files) = (about.clone(), path.clone(), files.clone());
-    for file in files.iter_mut().chain(&mut selection.named_files) {
+    let ruleset = Arc::make_mut(&mut selection.ruleset);
+    for file in ruleset.files.iter_mut().chain(&mut selection.named_files) {
         if file.id == repaired.id {
             *file = repaired.clone();
         }
     }
-    selection.ruleset = Arc::new(ParsedRuleset { about, path, files });
 }
 
 /// Checks as [`Analysis::graph`] does, but with questions and without the cache.

@@ -26,8 +26,16 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
 
 /// Finds the ruleset and house rules that a vehicle's file names, even if the rest can't be read.
 pub fn sketch(file: FileId, text: &str) -> Vehicle {
+    let based_on = texts_given_for("based_on", file, text).into_iter().take(1);
+    let as_input = |Name { text, span }| {
+        (
+            Name::new("based_on", span),
+            Entry::new(span, Data::Text(text.to_string())),
+        )
+    };
     Vehicle {
         span: Some(Span::new(file, 0..0)),
+        inputs: based_on.map(as_input).collect(),
         ruleset: texts_given_for("ruleset", file, text).into_iter().next(),
         house_rules: texts_given_for("house_rules", file, text),
         ..Vehicle::default()

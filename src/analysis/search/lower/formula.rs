@@ -260,9 +260,13 @@ impl Lowerer<'_> {
         match *operation {
             Operation::Roll { .. } => Err(self.unsupported("a roll")),
             Operation::Given(def) => self.each_place(&terms[0], def, |lowerer, place| {
-                let is_set =
-                    lowerer.given(place).is_some() || lowerer.world.supposed.contains_key(&place);
-                Ok(Term::Fixed(Value::YesNo(is_set)))
+                let is_supposed = lowerer.world.supposed.contains_key(&place);
+                let is_set = if is_supposed {
+                    ColumnId::YES
+                } else {
+                    lowerer.is_given(place)
+                };
+                Ok(lowerer.yes_no(is_set))
             }),
             Operation::Applies(def) => self.each_place(&terms[0], def, |lowerer, place| {
                 let applies = lowerer.applies(place)?;
@@ -296,7 +300,8 @@ impl Lowerer<'_> {
         let sound = self.soundness(&known.term);
         let sound = self.tape.and(known.applies, sound);
         let fails = self.tape.add(Step::Fails(sound));
-        let is_allowed = self.tape.not(fails);
+        let is_refused = self.tape.and(self.is_given(place), fails);
+        let is_allowed = self.tape.not(is_refused);
         Ok(self.yes_no(is_allowed))
     }
 

@@ -61,6 +61,8 @@ pub struct Lowerer<'p> {
     varies: Vec<bool>,
     /// The axes, and the inputs of the items in `made`.
     given: FxHashMap<Place, Term>,
+    /// For each axis that has `--` among its values, where it has any other.
+    sometimes_given: FxHashMap<Place, ColumnId>,
     /// Items whose inputs the evaluator does not know.
     made: FxHashSet<ItemId>,
     world: LoweredWorld,
@@ -85,6 +87,7 @@ impl<'p> Lowerer<'p> {
             graph: &program.graph,
             varies: readers.of(axes.iter().map(|axis| axis.place.def)),
             given: FxHashMap::default(),
+            sometimes_given: FxHashMap::default(),
             made: FxHashSet::default(),
             world: LoweredWorld::default(),
             outer: Vec::new(),
@@ -112,6 +115,22 @@ impl<'p> Lowerer<'p> {
             }
             // The axis's values are not known yet, so nothing may be made of them.
             (_, 0) => Term::Words(position),
+            (_, count) if axis.can_be_left_out() => {
+                let values = (0..count).map(|at| axis.value(at, &mut self.evaluator));
+                let values: Vec<Value> = values.collect();
+                let left_out = values.iter().position(|&it| it == Value::Absent);
+                let is_left_out = self.is_at(position, left_out.unwrap_or(0), values.len());
+                self.sometimes_given
+                    .insert(axis.place, self.tape.not(is_left_out));
+                let stand_in = |value| {
+                    if value == Value::Absent {
+                        Value::Failed(u32::MAX)
+                    } else {
+                        value
+                    }
+                };
+                Term::OneOf(position, values.into_iter().map(stand_in).collect())
+            }
             (_, 1) => Term::Fixed(axis.value(0, &mut self.evaluator)),
             (_, count) => {
                 let values = (0..count).map(|at| axis.value(at, &mut self.evaluator));
@@ -226,14 +245,17 @@ impl<'p> Lowerer<'p> {
             return Ok((applies, FAILED));
         }
         let mut frame = LoweringFrame::new(self.graph, place);
-        let mut term = match (self.given(place), definition.formula) {
-            (Some(term), _) => term,
-            (None, Some(formula)) => self.formula(formula, &mut frame)?,
-            (None, None) => {
+        let is_given = self.is_given(place);
+        let default = match definition.formula {
+            _ if is_given == ColumnId::YES => FAILED,
+            Some(formula) => self.formula(formula, &mut frame)?,
+            None => {
                 self.lacks_input = true;
                 FAILED
             }
         };
+        let given = self.given(place).unwrap_or(FAILED);
+        let mut term = self.switch(is_given, vec![default, given])?;
         for change in &definition.item_changes {
             frame.locals[change.previous as usize] = term;
             term = self.formula(change.result, &mut frame)?;
@@ -247,6 +269,15 @@ impl<'p> Lowerer<'p> {
                 self.read_column(Place::new(place.item, when))
             }
             _ => Ok(ColumnId::YES),
+        }
+    }
+
+    /// Gives the column that says where the vehicle gives an input.
+    pub fn is_given(&self, place: Place) -> ColumnId {
+        match self.sometimes_given.get(&place) {
+            Some(&column) => column,
+            None if self.given(place).is_some() => ColumnId::YES,
+            None => ColumnId::NO,
         }
     }
 

@@ -88,6 +88,11 @@ impl<'a> Checker<'a> {
             }
             None => Type::NUMBER,
         };
+        let is_design = matches!(ty.element(), Type::Design(_));
+        if is_design {
+            self.misplaced_design(name.span);
+        }
+        let ty = if is_design { Type::Unknown } else { ty };
         Column {
             name: name.text.clone(),
             span: name.span,
