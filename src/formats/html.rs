@@ -2,8 +2,10 @@
 
 use super::PlainTable;
 use crate::analysis::built::BuiltVehicle;
+use crate::analysis::comparison::Comparison;
 use crate::analysis::diff::Diff;
 use crate::analysis::explain::Explanation;
+use crate::analysis::handout::Handout;
 use crate::analysis::sheet::Sheet;
 use crate::engine::eval::Place;
 use crate::language::source::words::printable;
@@ -14,12 +16,16 @@ use minijinja::{Environment, Error, context};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-pub const STYLE: &str = include_str!("templates/style.css");
+pub const STYLE: &str = concat!(
+    include_str!("templates/style.css"),
+    include_str!("templates/comparison.css"),
+    include_str!("templates/handout.css")
+);
 /// What follows the last fragment of a page.
 pub const PAGE_END: &str = "</main>\n</body>\n</html>\n";
 
 /// The templates' names end in `.html`, which is what makes minijinja escape every value.
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 9] = [
     ("head.html", include_str!("templates/head.html")),
     ("findings.html", include_str!("templates/findings.html")),
     ("sheet.html", include_str!("templates/sheet.html")),
@@ -28,6 +34,8 @@ const TEMPLATES: [(&str, &str); 7] = [
         include_str!("templates/explanation.html"),
     ),
     ("cards.html", include_str!("templates/cards.html")),
+    ("comparison.html", include_str!("templates/comparison.html")),
+    ("handout.html", include_str!("templates/handout.html")),
     ("diff.html", include_str!("templates/diff.html")),
     ("table.html", include_str!("templates/table.html")),
 ];
@@ -109,6 +117,30 @@ pub fn table(table: &PlainTable) -> String {
     )
 }
 
+pub fn handout(handout: &Handout) -> String {
+    render("handout.html", context! { handout => Serde(handout) })
+}
+
+/// `number` tells it from the others on its page. If it is of only some of a fleet, `range` gives
+/// the numbers of its first and last vehicles.
+pub fn comparison(
+    comparison: &Comparison,
+    number: usize,
+    range: Option<[usize; 2]>,
+    is_last: bool,
+) -> String {
+    render(
+        "comparison.html",
+        context! { comparison => Serde(comparison), number, range => Serde(range), is_last },
+    )
+}
+
+pub fn link_to_comparison(number: usize) -> String {
+    format!(
+        "<p class=\"way-back\"><a href=\"#comparison-{number}\">Back to the comparison</a></p>\n"
+    )
+}
+
 /// A sheet whose figures open to their explanations. `number` tells it from the others on its page.
 ///
 /// Each value is explained once, on a card that opens the cards of the values that it reads. So the
@@ -132,6 +164,6 @@ pub fn explained_sheet(built: &mut BuiltVehicle, number: usize) -> String {
     let ids = Value::from(Serde(BTreeMap::from_iter((0..cards.len()).map(id))));
     render(
         "sheet.html",
-        context! { sheet => Serde(&sheet), ids => ids.clone() },
+        context! { sheet => Serde(&sheet), ids => ids.clone(), position => number },
     ) + &render("cards.html", context! { cards => Serde(cards), ids })
 }

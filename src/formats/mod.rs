@@ -1,6 +1,7 @@
 //! Reads and writes text, Markdown, CSV, HTML and JSON. Users' words stay text in all of them.
 
 pub mod chart;
+mod comparison;
 pub mod csv;
 mod diff;
 pub mod document;

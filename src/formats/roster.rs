@@ -5,6 +5,7 @@ use super::csv::{self, Dialect, REMARKS, VERDICT};
 use super::fleet::{heading_key, verbatim};
 use super::text::columns::optional;
 use crate::analysis::built::BuiltVehicle;
+use crate::analysis::comparison::ComparedVehicle;
 use crate::engine::build::{Build, Finding};
 use crate::engine::eval::Place;
 use crate::engine::vehicle::{Data, Entry, Given, Vehicle, bind_value, toml_string};
@@ -19,15 +20,19 @@ use itertools::{Itertools, chain};
 use std::iter::zip;
 use std::path::Path;
 
-/// The first rows wait, so that one row of headings serves them all, whatever their rules.
-const MOST_HELD: usize = 1_000;
-const MOST_BYTES_HELD: usize = 64 * 1024 * 1024;
 const MOST_ERRORS: usize = 20;
+
+/// Vehicles wait so that one row of headings serves them all, but a fleet may outgrow the memory.
+pub fn is_too_much_to_hold(vehicles: usize, bytes: usize) -> bool {
+    vehicles >= 1_000 || bytes > 64 * 1024 * 1024
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum ColumnGroup {
     Setting,
     Input,
+    /// A figure that the user chose, by its place among those chosen.
+    Chosen(usize),
     Verdict,
     Result,
     Remark,
@@ -65,7 +70,7 @@ impl Roster {
             }
         }
         self.held.push(row);
-        if self.announced > 0 || self.held.len() >= MOST_HELD || self.bytes > MOST_BYTES_HELD {
+        if self.announced > 0 || is_too_much_to_hold(self.held.len(), self.bytes) {
             self.flush()
         } else {
             String::new()
@@ -126,6 +131,28 @@ impl RosterRow {
         for (heading, text) in zip(REMARKS, ["", "", &errors(problems)]) {
             row.text(ColumnGroup::Remark, heading, text);
         }
+        row
+    }
+
+    /// Makes a row of only the chosen figures, which is not enough to build the vehicle again.
+    pub fn compared(vehicle: &ComparedVehicle, problems: &[Problem]) -> RosterRow {
+        let mut row = RosterRow::default();
+        row.text(ColumnGroup::Setting, "title", &vehicle.title);
+        for figure in &vehicle.figures {
+            let cell = match figure.number {
+                Some(x) => PlainCell::plain(scaled(x, &figure.ty)),
+                None => PlainCell::text(figure.shown.as_deref().unwrap_or("")),
+            };
+            let group = ColumnGroup::Chosen(figure.column.position);
+            let column = (group, heading(&figure.column.name, &figure.ty));
+            row.0.insert(column, RosterCell::Plain(cell));
+        }
+        row.text(
+            ColumnGroup::Verdict,
+            VERDICT,
+            if vehicle.legal { "yes" } else { "no" },
+        );
+        row.text(ColumnGroup::Remark, "errors", &errors(problems));
         row
     }
 

@@ -3,6 +3,7 @@
 
 mod build;
 mod check;
+mod columns;
 mod copy;
 mod diff;
 mod explain;

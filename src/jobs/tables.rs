@@ -1,15 +1,17 @@
 //! Brings tables in from other tools, and sends them out.
 
 use super::{Flags, InputFile, Session};
+use crate::analysis::handout::Handout;
+use crate::analysis::table_cells::without_vehicle;
 use crate::engine::vehicle::Vehicle;
-use crate::formats::export::{ExportFormat, Exported, export};
+use crate::formats::export::{ExportFormat, ExportTarget, Exported, export};
 use crate::formats::import::read::{self, Contents};
 use crate::formats::import::{ImportOptions, Imported, import};
 use crate::language::diagnostic::{Outcome, error};
 use crate::language::graph::Graph;
 use crate::language::source::limits;
 use crate::language::source::paths::stem;
-use crate::project::Options;
+use crate::project::{Options, RuleSelection};
 
 /// Each field is described by the flag of its name.
 #[derive(Default)]
@@ -83,12 +85,40 @@ impl Session {
         table: &str,
         format: ExportFormat,
     ) -> Outcome<Exported> {
+        let selection = self.select_ruleset(ruleset, flags)?;
+        let table = self.workspace.argument("", table);
+        export(&selection, &table, format, self.sources())
+    }
+
+    /// Gives the rules as players need them. `only` names the one table, or section, to show.
+    pub fn handout(
+        &mut self,
+        ruleset: &str,
+        flags: &Flags,
+        only: Option<&str>,
+    ) -> Outcome<Handout> {
+        let selection = self.select_ruleset(ruleset, flags)?;
+        let program = without_vehicle(&selection)?;
+        let sections = match only {
+            Some(table) => {
+                let table = self.workspace.argument("", table);
+                vec![ExportTarget::read(&program.graph, &table)?.section]
+            }
+            None => program
+                .graph
+                .tables
+                .iter()
+                .map(|table| table.root)
+                .collect(),
+        };
+        Ok(Handout::of(&selection, &program, &sections, self.sources()))
+    }
+
+    fn select_ruleset(&mut self, ruleset: &str, flags: &Flags) -> Outcome<RuleSelection> {
         let options = Options {
             rules: Some(self.workspace.argument("", ruleset)),
             ..self.options(flags)
         };
-        let selection = self.workspace.select(&Vehicle::default(), &options)?;
-        let table = self.workspace.argument("", table);
-        export(&selection, &table, format, self.sources())
+        self.workspace.select(&Vehicle::default(), &options)
     }
 }

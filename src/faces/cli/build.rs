@@ -2,8 +2,7 @@
 
 use super::console::{Console, Done};
 use super::flags::VehicleFlags;
-use super::sheets::Printer;
-use crate::formats::sheets::SheetFormat;
+use super::sheets::{Printer, SheetFlags};
 use crate::jobs::Session;
 use std::path::PathBuf;
 
@@ -13,7 +12,8 @@ use std::path::PathBuf;
   wainwright build wagon.toml
   wainwright build wagon.toml --with ./house.rules --set horses=4
   wainwright build wagon.toml --format html > wagon.html
-  wainwright build fleet.csv --format csv")]
+  wainwright build fleet.csv --format csv
+  wainwright build wagons --format html --columns speed,price > wagons.html")]
 pub struct BuildArgs {
     /// A .toml or .json file, a .csv or .jsonl fleet, a folder of them, or PACK/NAME for a pack's
     /// own vehicle
@@ -21,14 +21,13 @@ pub struct BuildArgs {
     vehicles: Vec<PathBuf>,
     #[command(flatten)]
     flags: VehicleFlags,
-    /// How to print each sheet
-    #[arg(long, default_value = "text")]
-    format: SheetFormat,
+    #[command(flatten)]
+    sheets: SheetFlags,
 }
 
 impl BuildArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
-        let mut printer = Printer::new(self.format, console);
+        let mut printer = Printer::new(self.sheets.writer(session, console)?, console);
         session.build_all(
             &self.vehicles,
             &self.flags.into(),

@@ -2,8 +2,7 @@
 
 use super::console::{Console, Done, Stop};
 use super::flags::VehicleFlags;
-use super::sheets::Printer;
-use crate::formats::sheets::SheetFormat;
+use super::sheets::{Printer, SheetFlags};
 use crate::host;
 use crate::jobs::{RollRequest, Session};
 use crate::language::source::paths::display;
@@ -33,9 +32,8 @@ pub struct RollArgs {
     save: Option<PathBuf>,
     #[command(flatten)]
     flags: VehicleFlags,
-    /// How to print each sheet
-    #[arg(long, default_value = "text")]
-    format: SheetFormat,
+    #[command(flatten)]
+    sheets: SheetFlags,
 }
 
 impl RollArgs {
@@ -46,8 +44,9 @@ impl RollArgs {
             count,
             save,
             flags,
-            format,
+            sheets,
         } = self;
+        let writer = sheets.writer(session, console)?;
         let (vehicle, fresh_seed) = (flags.on(vehicle), host::fresh_seed());
         let mut roller = session.roll(RollRequest {
             vehicle,
@@ -66,7 +65,7 @@ impl RollArgs {
             (true, seed, 1) => format!("Rolled with --seed {seed}."),
             (true, seed, count) => format!("Rolled with --seed {seed} --count {count}."),
         });
-        let mut printer = Printer::new(format, console);
+        let mut printer = Printer::new(writer, console);
         while let Some(printed) = roller.next(session, |built| printer.print(built))? {
             match printed {
                 // The files are wanted even if nobody is reading the sheets.

@@ -2,10 +2,36 @@
 
 use super::console::{Console, Done};
 use crate::formats::sheets::{SheetFormat, SheetWriter};
-use crate::jobs::{BuiltVehicle, Status, Unbuilt};
-use crate::language::diagnostic::{Diagnostic, Problem};
+use crate::jobs::{BuiltVehicle, Session, Status, Unbuilt};
+use crate::language::diagnostic::{Diagnostic, Problem, unless, warning};
 use crate::language::source::Sources;
 use crate::language::source::words::counted;
+
+#[derive(clap::Args)]
+pub struct SheetFlags {
+    /// How to print each sheet
+    #[arg(long, default_value = "text")]
+    format: SheetFormat,
+    /// Compare the vehicles by these figures, in html, csv or markdown: names or labels, separated
+    /// by commas (repeats)
+    #[arg(long, value_name = "NAMES")]
+    columns: Vec<String>,
+}
+
+impl SheetFlags {
+    pub fn writer(mut self, session: &mut Session, console: &mut Console) -> Done<SheetWriter> {
+        if !self.columns.is_empty() && !self.format.has_columns() {
+            let warning = warning!(
+                Usage,
+                "this format has no table of vehicles, so --columns is ignored"
+            );
+            console.warn(warning.help("Use it with --format html, csv or markdown."));
+            self.columns.clear();
+        }
+        let columns = session.columns(&self.columns)?;
+        Ok(SheetWriter::new(self.format, columns, console.colour))
+    }
+}
 
 pub struct Printer<'c> {
     console: &'c mut Console,
@@ -21,8 +47,7 @@ pub struct Printer<'c> {
 }
 
 impl<'c> Printer<'c> {
-    pub fn new(format: SheetFormat, console: &'c mut Console) -> Printer<'c> {
-        let writer = SheetWriter::new(format, console.colour);
+    pub fn new(writer: SheetWriter, console: &'c mut Console) -> Printer<'c> {
         Printer {
             console,
             writer,
@@ -90,6 +115,7 @@ impl<'c> Printer<'c> {
                 "{vehicles}: {fine} legal, {illegal} not legal, {failed} with errors."
             ));
         }
-        Ok(self.worst)
+        // Any vehicle, down to the last, might have had the figure.
+        Ok(unless(self.writer.columns.unknown(), self.worst)?)
     }
 }

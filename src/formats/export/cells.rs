@@ -1,13 +1,13 @@
 //! Writes a table's headings and cells so that both a person and `import` can read them.
 
-use crate::engine::eval::{Evaluator, Place};
+use crate::analysis::table_cells::{CellReading, die_heading, read_cell};
+use crate::engine::eval::Evaluator;
 use crate::formats::PlainCell;
 use crate::formats::import::implies_unit;
-use crate::language::graph::{Content, DefId, Graph, RowId, Table, Type, Value};
+use crate::language::graph::{Graph, RowId, Table, Type, Value};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
-use crate::language::source::words::{clip, label, single_spaced, yes_or_no};
-use crate::language::syntax;
+use crate::language::source::words::{label, yes_or_no};
 use itertools::Itertools;
 
 pub const NOT_AVAILABLE: &str = "--";
@@ -61,14 +61,7 @@ pub fn heading<'c>(
     let words = filled.clone().filter(|cell| is_words(cell)).count();
     let are_mostly_words = words > 0 && words * 2 >= filled.count();
     let aside = match (&column.ty, &column.die) {
-        (_, Some(die)) => {
-            let dice = die.heading();
-            if syntax::formula(&column.name, column.span).is_ok_and(|it| it.plain_dice().is_some())
-            {
-                return dice;
-            }
-            dice
-        }
+        (_, Some(die)) => return die_heading(column, die),
         (Type::Number(measure), _) if measure.percent => "%".to_owned(),
         (Type::Number(measure), _)
             if measure.unit.is_plain()
@@ -103,29 +96,16 @@ impl<'r> CellReader<'r> {
 
     pub fn cell(&mut self, row: RowId, index: usize) -> ExportedCell {
         let graph = self.graph();
-        let (table, cell) = (&graph[graph[row].table], graph[row].cells[index]);
-        let column = &table.columns[index];
-        let redirects = !graph[row].instead.is_empty();
-        let is_key = table.keys.contains(&index);
-        // A die's totals, bands and redirections are copied as they were written.
-        let is_copied = column.die.is_some()
-            || matches!(cell.content, Content::NotAvailable)
-                && (is_key && column.ty.measure().is_some()
-                    || redirects && (is_key || &*column.name == "instead"));
-        // A cell that was left blank has the span of its whole row.
-        let is_blank = cell.span == graph[row].span && !table.is_grid;
-        match cell.content {
-            _ if is_copied && is_blank => ExportedCell::text(NOT_AVAILABLE),
-            _ if is_copied => ExportedCell::text(&self.sources.text(cell.span).replace("\\|", "|")),
-            Content::NotAvailable => ExportedCell::text(NOT_AVAILABLE),
-            Content::Constant(value) => self.value(value, &column.ty),
-            Content::Formula(def) => match self.evaluator.value(Place::of_vehicle(def)) {
-                value if !value.is_failure() => self.value(value, &column.ty),
-                _ => {
-                    self.formulas.push(graph.cell_name(row, index));
-                    ExportedCell::text(&self.formula(def))
-                }
-            },
+        match read_cell(&mut self.evaluator, self.sources, row, index) {
+            CellReading::NotAvailable => ExportedCell::text(NOT_AVAILABLE),
+            CellReading::Written(text) => ExportedCell::text(&text),
+            CellReading::Value(value) => {
+                self.value(value, &graph[graph[row].table].columns[index].ty)
+            }
+            CellReading::Formula(formula) => {
+                self.formulas.push(graph.cell_name(row, index));
+                ExportedCell::text(&formula)
+            }
         }
     }
 
@@ -147,26 +127,5 @@ impl<'r> CellReader<'r> {
             }
             _ => ExportedCell::text(&self.evaluator.show(value, ty)),
         }
-    }
-
-    /// Writes a cell's formula, with each house rule's change substituted into it.
-    fn formula(&self, def: DefId) -> String {
-        const LONGEST: usize = 2_000;
-        let graph = self.graph();
-        let steps = graph
-            .steps(def)
-            .into_iter()
-            .filter_map(|step| graph[step].formula)
-            .map(|node| self.sources.text(graph.span(node)));
-        steps.fold(String::new(), |before, step| {
-            let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-            let words = step.split_inclusive(|c| !is_letter(c)).map(|piece| {
-                match piece.strip_prefix("previous") {
-                    Some(rest) if !rest.starts_with(is_letter) => format!("({before}){rest}"),
-                    _ => piece.to_owned(),
-                }
-            });
-            clip(&single_spaced(&words.collect::<String>()), LONGEST).into_owned()
-        })
     }
 }

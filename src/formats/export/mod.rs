@@ -6,16 +6,16 @@ mod plain;
 mod target;
 
 pub use foundry::Version;
+pub use target::ExportTarget;
 
-use crate::engine::eval::{Evaluator, Program};
+use crate::analysis::table_cells::without_vehicle;
+use crate::engine::eval::Evaluator;
 use crate::engine::vehicle::Design;
 use crate::language::diagnostic::Outcome;
-use crate::language::graph::{PartId, Role};
 use crate::language::source::Sources;
 use crate::language::syntax::tree::Name;
 use crate::project::RuleSelection;
 use cells::CellReader;
-use target::ExportTarget;
 
 #[derive(Clone, Copy)]
 pub enum ExportFormat {
@@ -44,15 +44,7 @@ pub fn export(
     format: ExportFormat,
     sources: &Sources,
 ) -> Outcome<Exported> {
-    let mut graph = selection.graph(&[])?;
-    // The defaults are removed so that a cell that depends on the vehicle is written as a formula,
-    // and not as one vehicle's value.
-    for def in &mut graph.definitions {
-        if def.role == Role::Input && def.owner == PartId::VEHICLE {
-            def.formula = None;
-        }
-    }
-    let program = Program::new(graph);
+    let program = without_vehicle(selection)?;
     let target = ExportTarget::read(&program.graph, wanted)?;
     let mut reader = CellReader {
         evaluator: Evaluator::new(&program, &Design::default()),

@@ -1,10 +1,10 @@
 //! Writes a table as Markdown or CSV.
 
 use super::cells::{CellReader, ExportedCell, NOT_AVAILABLE, heading};
+use crate::analysis::table_cells::Grid;
 use crate::formats::{PlainCell, PlainTable};
 use crate::language::graph::{self, SectionId};
-use crate::language::source::words::{fold, is_dash, listed};
-use indexmap::IndexMap;
+use crate::language::source::words::{is_dash, listed};
 use itertools::{Itertools, chain};
 
 pub fn markdown(reader: &mut CellReader, section: SectionId) -> String {
@@ -81,30 +81,16 @@ fn rows(
 
 /// Each of `rows` is a key down, a key across, and their cell.
 fn grid(headings: &[String], rows: &[Vec<ExportedCell>], is_percent: bool) -> PlainTable {
-    let keys = |side: usize| {
-        rows.iter()
-            .map(|row| (fold(&row[side].full), &row[side].bare))
-            .collect::<IndexMap<_, _>>()
+    let Grid { across, lines } = Grid::of(rows, |cell| &cell.full);
+    let plain = |cell: Option<&ExportedCell>| match cell {
+        None => PlainCell::text(NOT_AVAILABLE),
+        Some(cell) if cell.full == cell.bare.shown && !is_percent => cell.bare.clone(),
+        // No heading gives the cells' unit.
+        Some(cell) => PlainCell::text(&cell.full),
     };
-    let (down, across) = (keys(0), keys(1));
-    let blanks = vec![PlainCell::text(NOT_AVAILABLE); across.len()];
-    let line = |&key: &&PlainCell| chain!([key], &blanks).cloned().collect_vec();
-    let mut lines = down.values().map(line).collect_vec();
-    for row in rows {
-        if let (Some(line), Some(column)) = (
-            down.get_index_of(&fold(&row[0].full)),
-            across.get_index_of(&fold(&row[1].full)),
-        ) {
-            // No heading gives the cells' unit.
-            let is_plain = row[2].full == row[2].bare.shown && !is_percent;
-            lines[line][column + 1] = if is_plain {
-                row[2].bare.clone()
-            } else {
-                PlainCell::text(&row[2].full)
-            };
-        }
-    }
+    let lines = lines.into_iter();
+    let lines = lines.map(|(key, cells)| chain!([key.bare.clone()], cells.into_iter().map(plain)));
     let corner = format!("{} \\ {}", headings[0], headings[1]);
-    let keys = across.values().map(|key| &key.shown);
+    let keys = across.iter().map(|key| &key.bare.shown);
     PlainTable::new(chain!([&corner], keys), lines)
 }
