@@ -85,8 +85,9 @@ impl ColumnChoice {
         columns
     }
 
-    /// Reports each name that no vehicle has had. If none had rules to look in, none is to blame.
-    pub fn unknown(&self) -> Vec<Diagnostic> {
+    /// Reports each name that no vehicle has had, and each label that could mean several figures.
+    /// If no vehicle had rules to look in, the names are not to blame.
+    pub fn mistakes(&self) -> Vec<Diagnostic> {
         let report = |wanted: &WantedColumn| {
             let Name { text, span } = &wanted.name;
             if !wanted.namesakes.is_empty() {
@@ -105,9 +106,10 @@ impl ColumnChoice {
                 )
                 .suggest(text, self.known.iter().map(String::as_str))
         };
-        let unknown = self.wanted.iter().filter(|wanted| !wanted.is_found);
-        let unknown = unknown.filter(|_| !self.known.is_empty());
-        unknown.map(report).collect()
+        let is_wrong = |wanted: &&WantedColumn| {
+            !wanted.namesakes.is_empty() || !wanted.is_found && !self.known.is_empty()
+        };
+        self.wanted.iter().filter(is_wrong).map(report).collect()
     }
 }
 
@@ -143,14 +145,15 @@ impl WantedColumn {
                 label: label.to_owned(),
                 ..column(graph, def, label)
             });
-        let mut columns = columns.collect_vec();
+        let columns = columns.collect_vec();
         if columns.len() > 1 {
-            let named = columns
-                .drain(..)
-                .filter(|it| graph[it.def].role != Role::Line);
-            self.namesakes = named.map(|column| column.name).collect();
+            let named = columns.iter().filter(|it| graph[it.def].role != Role::Line);
+            self.namesakes = named.map(|column| column.name.clone()).collect();
         }
-        columns.pop()
+        columns
+            .into_iter()
+            .next()
+            .filter(|_| self.namesakes.is_empty())
     }
 }
 

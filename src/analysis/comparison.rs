@@ -151,7 +151,7 @@ impl Comparison {
         let illegal = vehicles.len() - failed - legal;
         let ruleset = |vehicle: &ComparedVehicle| {
             let about = vehicle.ruleset.as_ref()?;
-            Some((about.name.clone(), about.origin.clone()))
+            Some((about.name.clone(), about.title.clone()))
         };
         let is_mixed = !vehicles.iter().filter_map(ruleset).all_equal();
         let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();

@@ -70,7 +70,7 @@ fn prints(folder: &Folder, format: &str) -> [String; 3] {
 }
 
 /// What follows each `start`, up to the next `end`.
-fn between<'a>(text: &'a str, start: &str, end: &str) -> Vec<&'a str> {
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> Vec<&'a str> {
     text.split(start)
         .skip(1)
         .map(|rest| rest.split(end).next().unwrap())

@@ -100,6 +100,15 @@ fn what_has_no_effect_is_reported_once() {
             "build two.csv --rules carts.rules",
             "table at line 1 is passed over",
         ),
+        ("build v.toml --columns horses", "--columns is ignored"),
+        (
+            "build v.toml --columns nothing --format json",
+            "--columns is ignored",
+        ),
+        (
+            "roll v.toml --columns horses --format summary",
+            "--columns is ignored",
+        ),
         ("list --with tolls", "no ruleset is named"),
         ("import grid.csv --by x", "--by is ignored"),
     ] {
@@ -123,6 +132,7 @@ fn what_has_an_effect_is_not_reported() {
         "build v.toml --with luck --set seed=1",
         "search v.toml --set canvas=3 --set waive=crowded --vary covered --vary horses",
         "odds v.toml 2d6 --seed 1 --samples 10",
+        "build v.toml --columns horses --format html",
     ] {
         assert_eq!(folder.run(command).exits(0).err, "", "{command}");
     }

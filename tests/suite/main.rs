@@ -3,6 +3,7 @@
 mod advice;
 mod client;
 mod commands;
+mod comparison;
 mod diagnostics;
 mod dice_notation;
 mod dice_packs;
@@ -19,6 +20,7 @@ mod fmt;
 mod formats;
 mod goals;
 mod gurps;
+mod handout;
 mod harness;
 mod idle_flags;
 mod ignored;

@@ -34,7 +34,7 @@ impl TableReader<'_> {
             .iter()
             .enumerate()
             .map(|(index, column)| HandoutColumn {
-                heading: heading(column, cells.iter().map(|row| &row[index])),
+                heading: heading(table, column, cells.iter().map(|row| &row[index])),
                 numeric: column.ty.measure().is_some() && !is_key_or_die(table, index),
                 added_by: self
                     .authors
@@ -96,7 +96,8 @@ impl TableReader<'_> {
 
     fn cell(&mut self, row: RowId, index: usize, has_bands: bool) -> HandoutCell {
         let graph = self.evaluator.graph;
-        let column = &graph[graph[row].table].columns[index];
+        let table = &graph[graph[row].table];
+        let column = &table.columns[index];
         let is_range = column.die.is_some() || has_bands;
         // A row that sends the roll elsewhere has no figures, but may have words.
         let redirects = !graph[row].instead.is_empty();
@@ -116,7 +117,9 @@ impl TableReader<'_> {
                 },
                 text,
             ),
-            _ if !is_range && (redirects || is_instead(column)) => (CellKind::Value, String::new()),
+            _ if !is_range && (redirects || is_instead(table, column)) => {
+                (CellKind::Value, String::new())
+            }
             _ => return HandoutCell::unavailable(),
         };
         HandoutCell {
@@ -240,14 +243,19 @@ fn is_key_or_die(table: &Table, index: usize) -> bool {
     table.keys.contains(&index) || table.columns[index].die.is_some()
 }
 
-fn is_instead(column: &Column) -> bool {
-    &*column.name == "instead"
+fn is_instead(table: &Table, column: &Column) -> bool {
+    &*column.name == "instead" && table.die_columns().next().is_some()
 }
 
-fn heading<'c>(column: &Column, cells: impl Iterator<Item = &'c HandoutCell>) -> String {
+fn heading<'c>(
+    table: &Table,
+    column: &Column,
+    cells: impl Iterator<Item = &'c HandoutCell>,
+) -> String {
     match (&column.die, unit_to_name(column, cells)) {
         (Some(die), _) => die_heading(column, die),
         (_, Some(unit)) => format!("{} ({unit})", label(&column.name)),
+        _ if is_instead(table, column) => "Roll instead".to_owned(),
         _ => label(&column.name),
     }
 }

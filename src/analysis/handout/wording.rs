@@ -27,19 +27,21 @@ pub fn table_title(name: &str) -> String {
     label(&spaced)
 }
 
-/// Turns `2_500 * seat_count` into `2,500 × seat count`. What is in quotes stays as it is.
+/// Turns `2_500 * hull.seat_count` into `2,500 × hull seat count`. What is in quotes stays as it is.
 pub fn formula(written: &str) -> String {
     let word = |word: &str| {
-        let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-        word.replace('_', if is_number { "," } else { " " })
-            .replace('*', "×")
+        if word.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+            word.replace(['_', '.'], " ")
+        } else {
+            word.replace('_', ",")
+        }
     };
     let piece = |(index, piece): (usize, &str)| {
         if index % 2 == 1 {
             return piece.to_owned();
         }
-        let words = piece.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
-        words.map(word).collect()
+        let words = piece.split_inclusive(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+        words.map(word).collect::<String>().replace('*', "×")
     };
     written.split('"').enumerate().map(piece).join("\"")
 }

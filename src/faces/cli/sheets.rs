@@ -116,6 +116,6 @@ impl<'c> Printer<'c> {
             ));
         }
         // Any vehicle, down to the last, might have had the figure.
-        Ok(unless(self.writer.columns.unknown(), self.worst)?)
+        Ok(unless(self.writer.columns.mistakes(), self.worst)?)
     }
 }
