@@ -60,6 +60,7 @@ pub enum InputKind {
     Choice,
     Link,
     Part,
+    Design,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -67,6 +68,8 @@ pub struct RuleSummary {
     pub name: String,
     pub title: Option<String>,
     pub doc: Option<String>,
+    /// Whether it is on for every vehicle that does not turn it off.
+    pub standing: bool,
     pub needs: Vec<String>,
     pub after: Vec<String>,
     pub excludes: Vec<String>,
@@ -144,6 +147,7 @@ impl InputSummary {
                 Type::Dice => InputKind::Dice,
                 Type::Choice(_) | Type::Row(_) => InputKind::Choice,
                 Type::Item(_) => InputKind::Part,
+                Type::Design(_) => InputKind::Design,
                 _ => InputKind::Text,
             },
             is_list: definition.ty.is_list(),
@@ -190,6 +194,7 @@ impl InputSummary {
             InputKind::Part if self.is_list => return format!("a list of {part}"),
             InputKind::Part => format!("one {part}"),
             InputKind::Text => "text".to_owned(),
+            InputKind::Design => "the path of another vehicle's file".to_owned(),
             InputKind::Dice => "dice".to_owned(),
         };
         let lead = if self.is_list { "a list, each " } else { "" };
@@ -224,7 +229,8 @@ fn choices(graph: &Graph, def: DefId) -> IndexSet<&str> {
 }
 
 impl RuleSummary {
-    pub fn of(rule: Rule, sources: &Sources) -> RuleSummary {
+    pub fn of(rule: Rule, graph: &Graph, sources: &Sources) -> RuleSummary {
+        let mut active = graph.house_rules.iter();
         let related = |relation| {
             rule.related(relation)
                 .map(|name| name.text.to_string())
@@ -238,6 +244,7 @@ impl RuleSummary {
                 .as_ref()
                 .map(|title| title.text.to_string()),
             doc: rule.declaration.doc.as_deref().map(str::to_owned),
+            standing: active.any(|on| on.name == rule.name().text && on.layer.is_standing()),
             needs: related(Relation::Needs),
             after: related(Relation::After),
             excludes: related(Relation::Excludes),

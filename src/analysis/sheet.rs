@@ -34,6 +34,9 @@ pub struct Sheet {
 pub struct SheetSection {
     pub title: String,
     pub lines: Vec<Line>,
+    /// Its one line is a long text that is called as it is, and so needs no label.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_paragraph: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -86,7 +89,7 @@ pub struct ItemTable {
     pub label: String,
     pub columns: Vec<String>,
     pub rows: Vec<ItemRow>,
-    /// There is one for each column, or none at all if no column has a total.
+    /// There is one for each column, or none at all. The first starts with the word `Total`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub totals: Vec<Option<Total>>,
     /// Where the list comes from.
@@ -95,7 +98,7 @@ pub struct ItemTable {
 }
 
 /// The sum of a column. It has no number if a figure above it can't be worked out.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Total {
     pub shown: String,
     pub number: Option<f64>,
@@ -159,6 +162,8 @@ impl Sheet {
         figures
     }
 }
+
+const LONG_TEXT: usize = 60;
 
 /// A label, a value and perhaps its limit.
 type Wanted = (String, DefId, Option<DefId>);
@@ -233,7 +238,13 @@ impl Build<'_> {
             };
             lines.retain(|line| line.figure().is_none_or(|figure| !is_empty(figure.place)));
         }
-        SheetSection { title, lines }
+        let is_paragraph = matches!(&lines[..], [Line::Figure(only)]
+            if matches!(only.value, Value::Text(_)) && only.label == title && only.shown.len() > LONG_TEXT);
+        SheetSection {
+            title,
+            lines,
+            is_paragraph,
+        }
     }
 
     /// The values that an item's row of a sheet shows.
@@ -374,6 +385,10 @@ impl Build<'_> {
             .collect();
         if totals.iter().all(Option::is_none) {
             totals.clear();
+        }
+        if let Some(first) = totals.first_mut() {
+            let first = first.get_or_insert_default();
+            first.shown = format!("Total {}", first.shown).trim_end().to_owned();
         }
         let columns = layout
             .into_keys()

@@ -2,7 +2,7 @@
 
 use super::text::columns::optional;
 use super::{PlainCell, PlainTable};
-use crate::analysis::sheet::{Figure, ItemTable, Line, Sheet};
+use crate::analysis::sheet::{Figure, ItemTable, Line, Sheet, Total};
 use crate::engine::build::Finding;
 use crate::language::source::words::printable;
 use itertools::{Itertools, chain};
@@ -111,6 +111,9 @@ impl Sheet {
                         let title = Some(&*table.label).filter(|label| *label != section.title);
                         items(&mut blocks, table, title, 3);
                     }
+                    [Line::Figure(only)] if section.is_paragraph => {
+                        blocks.push(paragraph(&only.shown))
+                    }
                     _ => blocks.push(figures(run.iter().filter_map(Line::figure))),
                 }
             }
@@ -138,7 +141,9 @@ fn figures<'a>(figures: impl Iterator<Item = &'a Figure> + Clone) -> String {
     let headings = chain!(["Figure", "Value"], has_budget.then_some("Budget"));
     let rows = figures.map(|figure| {
         let budget = figure.budget.as_ref().map(ToString::to_string);
-        chain!([figure.label.clone(), figure.shown.clone()], budget).map(PlainCell::text)
+        let boxes = figure.boxes.map(|_| figure.boxes_text());
+        let shown = figure.shown.clone() + &optional(" ", &boxes, "");
+        chain!([figure.label.clone(), shown], budget).map(PlainCell::text)
     });
     grid(&PlainTable::new(headings, rows))
 }
@@ -146,7 +151,7 @@ fn figures<'a>(figures: impl Iterator<Item = &'a Figure> + Clone) -> String {
 fn items(blocks: &mut Vec<String>, table: &ItemTable, title: Option<&str>, level: usize) {
     let entry = |figure: &Option<Figure>| match figure {
         Some(figure) => PlainCell {
-            shown: figure.shown.clone() + &optional(" ", &figure.budget, ""),
+            shown: figure.in_one_cell(),
             number: figure.number,
         },
         None => PlainCell::default(),
@@ -154,7 +159,15 @@ fn items(blocks: &mut Vec<String>, table: &ItemTable, title: Option<&str>, level
     blocks.extend(title.map(|title| heading(level, title)));
     if !table.columns.is_empty() {
         let rows = table.rows.iter().map(|row| row.cells.iter().map(entry));
-        blocks.push(grid(&PlainTable::new(&table.columns, rows)));
+        let mut plain = PlainTable::new(&table.columns, rows);
+        let sum = |total: &Option<Total>| {
+            let Total { shown, number, .. } = total.clone().unwrap_or_default();
+            PlainCell { shown, number }
+        };
+        if !table.totals.is_empty() {
+            plain.rows.push(table.totals.iter().map(sum).collect());
+        }
+        blocks.push(grid(&plain));
     }
     let level = level + usize::from(title.is_some());
     for row in &table.rows {

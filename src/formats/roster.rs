@@ -14,7 +14,7 @@ use crate::language::graph::{DefId, Graph, ItemId, Node, Operation, PartId, Role
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
 use crate::language::source::words::fold;
-use crate::project::{About, is_built_in};
+use crate::project::{About, is_built_in, written_from};
 use indexmap::{IndexMap, IndexSet};
 use itertools::{Itertools, chain};
 use std::iter::zip;
@@ -221,11 +221,17 @@ impl RosterRow {
     }
 
     fn settings(&mut self, build: &Build, vehicle: &Vehicle, about: &About, sources: &Sources) {
-        let ruleset = match &*about.origin {
+        let campaign = about.campaign.map(|file| &*sources.get(file).name);
+        let ruleset = match campaign.unwrap_or(&about.origin) {
             About::BUILT_IN => about.name.clone(),
             path => Path::new(".").join(path).display().to_string(),
         };
-        let rules = build.graph.house_rules.iter().map(|rule| {
+        let chosen = build
+            .graph
+            .house_rules
+            .iter()
+            .filter(|rule| !rule.layer.is_standing());
+        let rules = chosen.map(|rule| {
             let source = sources.get(rule.span.file);
             let is_own = source.path.as_ref().is_none_or(|path| is_built_in(path))
                 || Path::new(&source.name).starts_with(&about.origin);
@@ -239,6 +245,9 @@ impl RosterRow {
         self.setting("title", build.title.as_deref().unwrap_or(""));
         self.setting("ruleset", &ruleset);
         self.names("house_rules", &rules.collect_vec());
+        if !about.lifted.is_empty() {
+            self.names("without", &about.lifted);
+        }
         self.names("waive", &waived.collect_vec());
         self.setting("seed", &optional("", &vehicle.seed, ""));
     }
@@ -247,11 +256,14 @@ impl RosterRow {
     fn inputs(&mut self, build: &mut Build, vehicle: &Vehicle) {
         let graph = build.graph;
         // Where writing a roll out could change the vehicle, the seed has to stand for it.
-        let chosen = if vehicle.seed.is_some() && asks_if_roll_is_given(graph) {
-            &vehicle.inputs
+        let mut chosen = if vehicle.seed.is_some() && asks_if_roll_is_given(graph) {
+            vehicle.inputs.clone()
         } else {
-            &crate::analysis::roll::written_out(build, vehicle).inputs
+            crate::analysis::roll::written_out(build, vehicle).inputs
         };
+        if let Some(carried) = &vehicle.carried {
+            carried.rename(&mut chosen, |_, path| written_from(Path::new(""), path));
+        }
         let chosen: IndexMap<&str, _> = chosen
             .iter()
             .map(|(name, entry)| (&*name.text, entry))

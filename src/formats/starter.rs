@@ -13,14 +13,17 @@ const DEEPEST: usize = 3;
 
 impl Inputs {
     /// Writes a vehicle whose required inputs have placeholders, and whose others are comments.
-    pub fn starter(&self, ruleset: &str, house_rules: &[&str]) -> String {
+    pub fn starter(&self, ruleset: &str, house_rules: &[String], without: &[String]) -> String {
         let ruleset = toml_string(ruleset);
-        let rules = house_rules.iter().map(|rule| toml_string(rule)).join(", ");
-        let mut out = format!(
-            "title = \"My vehicle\"\nruleset = {ruleset}\nhouse_rules = [{rules}]\n\n\
-             # The values below are placeholders. \
-             To set an optional input, take the # off its last line.\n"
-        );
+        let names = |rules: &[String]| rules.iter().map(|rule| toml_string(rule)).join(", ");
+        let rules = names(house_rules);
+        let mut out =
+            format!("title = \"My vehicle\"\nruleset = {ruleset}\nhouse_rules = [{rules}]\n");
+        if !without.is_empty() {
+            out += &format!("without = [{}]\n", names(without));
+        }
+        out += "\n# The values below are placeholders. \
+                To set an optional input, take the # off its last line.\n";
         for input in &self.inputs {
             out.push('\n');
             self.write_comment(&mut out, input, "", 0);
@@ -86,6 +89,8 @@ impl Inputs {
             InputKind::Number | InputKind::Whole => digits::clean(sample_number(input)).to_string(),
             InputKind::Percent => format!("\"{}%\"", digits::clean(sample_number(input) * 100.0)),
             InputKind::YesNo => (input.default.as_deref() == Some("yes")).to_string(),
+            InputKind::Design if input.is_list => return "[]".to_owned(),
+            InputKind::Design => toml_string("./another-vehicle.toml"),
             InputKind::Dice => toml_string("1d6"),
             InputKind::Part => {
                 let inputs = self.part_inputs(input, depth).iter();

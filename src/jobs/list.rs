@@ -62,7 +62,7 @@ impl Session {
             ruleset: rules.about.clone(),
             inputs: Inputs::of(rules.graph(), sources),
             house_rules: house_rules
-                .map(|rule| RuleSummary::of(rule, sources))
+                .map(|rule| RuleSummary::of(rule, rules.graph(), sources))
                 .collect(),
             vehicles: vehicles.iter().map(|path| stem(path)).collect(),
         })
@@ -148,7 +148,7 @@ impl Session {
             let named = self.workspace.rehomed(&loaded, Path::new("."))?.house_rules;
             house_rules = named.iter().map(|name| name.text.to_string()).collect();
         }
-        let house_rules: Vec<&str> = house_rules.iter().map(String::as_str).collect();
-        Ok(Inputs::of(rules.graph(), self.sources()).starter(ruleset, &house_rules))
+        let inputs = Inputs::of(rules.graph(), self.sources());
+        Ok(inputs.starter(ruleset, &house_rules, &rules.about.lifted))
     }
 }

@@ -1,9 +1,12 @@
 //! Saves files, and works out where `--save` puts vehicles.
 
-use super::{CHANGED, Files, Overwrite, Session};
+use super::{CHANGED, Files, Overwrite, Session, VehicleRequest};
 use crate::engine::vehicle::Vehicle;
+use crate::formats::document::VehicleDocument;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::paths::{display, has_any_extension, has_extension};
+use crate::project::LoadedVehicle;
+use serde_json::Value as Json;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -15,10 +18,47 @@ impl Session {
     }
 
     pub(super) fn save_vehicle(&self, path: &Path, vehicle: &Vehicle) -> Result<(), Diagnostic> {
-        let text = self
+        let saved = self
             .workspace
-            .saved_text(vehicle, path.parent().unwrap_or(path));
-        self.save(path, text.as_bytes(), Overwrite::Never)
+            .as_saved(vehicle, path.parent().unwrap_or(path));
+        self.save(path, saved.to_toml().as_bytes(), Overwrite::Never)
+    }
+
+    /// Takes out of a variant's text whatever of these keys its base gives already.
+    pub fn drop_inherited(
+        &mut self,
+        request: &VehicleRequest,
+        document: &mut VehicleDocument,
+        keys: &[String],
+    ) {
+        let Ok(LoadedVehicle {
+            mut vehicle,
+            selection,
+        }) = self.load(request)
+        else {
+            return;
+        };
+        let Some(base) = vehicle.base.clone() else {
+            return;
+        };
+        self.workspace.carry_with(
+            &mut vehicle,
+            &selection,
+            std::slice::from_ref(&base.vehicle),
+        );
+        let folder = self.workspace.folder_of(vehicle.span.unwrap_or_default());
+        let saved = self.workspace.as_saved(&vehicle, &folder);
+        for key in keys {
+            let own: Vec<&str> = saved.waive.iter().map(|name| &*name.text).collect();
+            let value = match &**key {
+                "waive" if !own.is_empty() => own.into(),
+                "waive" => Json::Null,
+                "seed" if saved.seed.is_none() => Json::Null,
+                _ if vehicle.has_key(key) && !saved.has_key(key) => Json::Null,
+                _ => continue,
+            };
+            document.set(key, value).ok();
+        }
     }
 
     /// Gives the folder that the vehicles of `--save PATH` go in.

@@ -53,7 +53,7 @@ impl RuleSelection {
     pub fn check(&self, questions: &[&Expr], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
         let files = self.parsed_files();
         let asked = self.asked().collect_vec();
-        let active = Catalogue::new(files.iter().copied(), problems).select(&asked);
+        let active = Catalogue::new(self.house_rules(), problems).select(&asked);
         for file in files.iter().filter(|file| !file.problems.is_empty()) {
             problems.extend(self.syntax_problems(file, active.as_ref().ok()));
         }
@@ -121,8 +121,15 @@ impl RuleSelection {
     }
 
     fn compiled(&self, graph: Graph) -> CompiledRuleset {
+        let standing = self.standing.iter().map(|(name, _)| &name.text);
+        let lifted = standing.filter(|name| graph.house_rules.iter().all(|on| on.name != **name));
+        let about = About {
+            campaign: self.campaign.as_ref().map(|file| file.id),
+            lifted: lifted.unique().map(ToString::to_string).collect(),
+            ..self.ruleset.about.clone()
+        };
         CompiledRuleset {
-            about: self.ruleset.about.clone(),
+            about,
             program: Arc::new(Program::new(graph)),
         }
     }

@@ -1,7 +1,7 @@
 //! The one way that files reach the core, and the sets of files that need no disk.
 
 use crate::language::source::limits;
-use crate::language::source::paths::normalised;
+use crate::language::source::paths::{normalised, relative, slashed};
 use itertools::Itertools;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -25,6 +25,15 @@ pub fn built_in_name(path: &Path) -> Option<String> {
         pack.to_str()?,
         path.file_stem()?.to_str()?
     ))
+}
+
+/// Names a vehicle's file as another in `folder` must. Both paths must start from one place.
+pub fn written_from(folder: &Path, vehicle: &Path) -> String {
+    match built_in_name(vehicle) {
+        Some(name) => name,
+        None if vehicle.is_absolute() && !folder.is_absolute() => slashed(vehicle),
+        None => relative(folder, vehicle),
+    }
 }
 
 /// Relative paths start from the current folder, whatever that means to the implementation.

@@ -21,7 +21,7 @@ pub use base::RulesInUse;
 pub use compile::{CheckedRules, CompiledRuleset};
 pub use files::{
     BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, built_in_name, is_built_in, read_limited,
-    unasked_stream,
+    unasked_stream, written_from,
 };
 pub use find::{file_and_rule, is_path, starts_ruleset};
 pub use read::{not_text, unreadable};

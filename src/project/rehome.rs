@@ -2,7 +2,7 @@
 
 use super::selection::declares;
 use super::{Files, LoadedVehicle, RuleSelection, Workspace, built_in_name, is_built_in, is_path};
-use crate::engine::vehicle::{Base, CarriedDesigns, Data, Entry, Record, Vehicle};
+use crate::engine::vehicle::{Base, CarriedDesigns, Record, Vehicle};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::diagnostic::error;
 use crate::language::source::paths::{display, relative, stem};
@@ -85,8 +85,8 @@ impl Workspace {
         })
     }
 
-    /// Writes a [`Workspace::rehomed`] vehicle for `folder`, with only what differs from its base.
-    pub fn saved_text(&self, vehicle: &Vehicle, folder: &Path) -> String {
+    /// Gives the inputs that a file in `folder` must have: only those that differ from the base's.
+    pub fn as_saved(&self, vehicle: &Vehicle, folder: &Path) -> Vehicle {
         let mut saved = vehicle.clone();
         let carried = vehicle.carried.as_deref();
         self.rehome_designs(&mut saved.inputs, carried, folder);
@@ -103,22 +103,12 @@ impl Workspace {
                 vehicle: Vehicle::default(),
             }));
         }
-        saved.to_toml()
+        saved
     }
 
-    fn rehome_designs(&self, record: &mut Record, carried: Option<&CarriedDesigns>, folder: &Path) {
-        let Some(designs) = carried else { return };
-        let mut open: Vec<&mut Entry> = record.iter_mut().map(|(_, entry)| entry).collect();
-        while let Some(entry) = open.pop() {
-            let name = entry.design_name();
-            match (&mut entry.data, name) {
-                (Data::Text(text), Some(name)) if let Some(design) = designs.named_by(&name) => {
-                    *text = self.way_to_vehicle(&name, &design.path, folder);
-                }
-                (Data::List(entries), _) => open.extend(entries),
-                (Data::Record(inner), _) => open.extend(inner.iter_mut().map(|(_, entry)| entry)),
-                _ => {}
-            }
+    fn rehome_designs(&self, inputs: &mut Record, carried: Option<&CarriedDesigns>, folder: &Path) {
+        if let Some(carried) = carried {
+            carried.rename(inputs, |name, path| self.way_to_vehicle(name, path, folder));
         }
     }
 

@@ -24,6 +24,11 @@ pub struct About {
     pub origin: String,
     pub source: Option<String>,
     pub licence: Option<String>,
+    /// The campaign's file, and the standing rules that are off. Only a compiled ruleset has these.
+    #[serde(skip)]
+    pub campaign: Option<FileId>,
+    #[serde(skip)]
+    pub lifted: Vec<String>,
 }
 
 impl About {

@@ -3,7 +3,7 @@
 use super::find::{file_and_rule, is_path};
 use super::other_rulesets::OtherRulesets;
 use super::ruleset::other_ruleset;
-use super::{ParsedRuleset, Switches, Workspace};
+use super::{ParsedRuleset, Switches, Workspace, is_built_in};
 use crate::engine::vehicle::Vehicle;
 use crate::language::check::CheckOptions;
 use crate::language::diagnostic::unless;
@@ -133,7 +133,21 @@ impl RuleSelection {
 
     /// Gives every house rule in those files, on or off.
     pub fn house_rules(&self) -> impl Iterator<Item = Rule<'_>> {
-        self.parsed_files().into_iter().flat_map(Rule::in_file)
+        // A later release may give a pack a rule whose name a GM has used already, and theirs wins.
+        let others = self
+            .named_files
+            .iter()
+            .filter(|_| is_built_in(&self.ruleset.path));
+        let others = others.filter(|file| !self.ruleset.holds(file.id));
+        let taken = others
+            .flat_map(|file| Rule::in_file(file))
+            .map(|rule| &rule.name().text);
+        let taken: FxHashSet<&EcoString> = taken.collect();
+        let all = self.parsed_files().into_iter().flat_map(Rule::in_file);
+        all.filter(move |rule| {
+            let Name { text, span } = rule.name();
+            !(taken.contains(text) && self.ruleset.holds(span.file))
+        })
     }
 
     /// Lists the rules that stand or are wanted, in order of their layers.
@@ -174,9 +188,10 @@ impl RuleSelection {
     }
 
     pub fn key(&self) -> SelectionKey {
-        // A named file's syntax errors all count, so a broken one is in the key twice.
+        // A campaign is in the key twice, as is a named file with syntax errors, which all count.
         let (mut files, named) = (self.files(), self.named_files.iter());
         files.extend(named.filter(|file| !file.problems.is_empty()));
+        files.extend(&self.campaign);
         let others = self.other_rulesets.files.iter().copied();
         SelectionKey {
             path: self.ruleset.path.clone(),
@@ -371,7 +386,7 @@ impl Workspace {
         for name in names {
             rules.extend(self.named_rules(selection, name)?);
         }
-        let catalogue = Catalogue::new(selection.parsed_files(), &mut Vec::new());
+        let catalogue = Catalogue::new(selection.house_rules(), &mut Vec::new());
         for name in &rules {
             catalogue.find(name)?;
         }

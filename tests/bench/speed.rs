@@ -1,5 +1,6 @@
 //! Times the program as a user runs it. `cargo bench` runs every part, and `cargo bench -- dice` just that one.
 
+mod campaign;
 #[path = "../suite/client.rs"]
 mod client;
 mod dice;
@@ -18,7 +19,7 @@ mod stopwatch;
 mod writers;
 
 fn main() {
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 10] = [
         ("packs", packs::run),
         ("search", searches::run),
         ("dice", dice::run),
@@ -26,6 +27,7 @@ fn main() {
         ("serve", serve::run),
         ("lsp", lsp::run),
         ("growth", growth::run),
+        ("campaign", campaign::run),
         ("memory", growth::memory),
         ("limits", growth::past_the_limits),
     ];

@@ -270,3 +270,19 @@ pub fn large(size: usize) -> Vec<Large> {
         },
     ]
 }
+
+/// The files of a chain of carriers, from `0.toml` on, in which each holds two of the next.
+pub fn carriers(count: usize) -> Vec<(String, String)> {
+    let rules =
+        "ruleset chain\ninput held: list of design = []\nhulls: whole = 1 + sum(held.hulls)\n";
+    let carrier = |at: usize| {
+        let held = format!("held = [\"./{0}.toml\", \"{0}.toml\"]\n", at + 1);
+        let text = format!(
+            "ruleset = \"./chain.rules\"\n{}",
+            if at < count { &held } else { "" }
+        );
+        (format!("{at}.toml"), text)
+    };
+    let rules = ("chain.rules".to_owned(), rules.to_owned());
+    (0..=count).map(carrier).chain([rules]).collect()
+}

@@ -1,5 +1,6 @@
 //! Talks to `wainwright lsp` over the real protocol, about the files in `tests/editor/`. A `‸` marks the cursor.
 
+mod campaign;
 pub mod client;
 mod completion;
 mod names;

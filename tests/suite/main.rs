@@ -1,6 +1,7 @@
 //! Runs the real program, as a user would. One test program, so that it is linked only once.
 
 mod advice;
+mod campaign;
 mod client;
 mod commands;
 mod comparison;

@@ -1,5 +1,6 @@
 //! The workbench's server, with no browser. Expected figures are worked by hand from `barges.rules`.
 
+mod campaign;
 mod editing;
 mod safety;
 mod switches;

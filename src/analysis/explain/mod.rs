@@ -161,7 +161,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
             },
             item: self.build.evaluator.item_name(place.item),
             exact: if let (Value::Number(x), Type::Number(measure)) = (value, &definition.ty) {
-                Some(measure.show_in_full(x)).filter(|full| *full != shown)
+                measure.more_exactly(x)
             } else {
                 None
             },

@@ -16,6 +16,7 @@ use crate::language::source::Sources;
 use crate::language::source::paths::stem;
 use crate::language::source::words::{fold, label, listed, yes_or_no};
 use crate::language::syntax::tree::Name;
+use crate::project::written_from;
 use ecow::EcoString;
 use messages::FieldMessages;
 use serde::{Deserialize, Serialize};
@@ -129,8 +130,28 @@ impl BuiltVehicle<'_> {
         let values = graph[PartId::VEHICLE].values.iter();
         let values =
             values.filter(|&(_, &def)| !matches!(graph[def].ty, Type::List(_) | Type::Item(_)));
+        // What a base gives is shown as a default is, since the vehicle's own file does not say it.
+        let (mut inherited, own): (Record, Record) = vehicle
+            .inputs
+            .iter()
+            .cloned()
+            .partition(|(key, _)| vehicle.inherits(key));
+        if let (Some(carried), Some(file)) = (
+            &vehicle.carried,
+            vehicle.span.and_then(|it| sources.path(it.file)),
+        ) {
+            carried.rename(&mut inherited, |_, path| {
+                written_from(file.parent().unwrap_or(file), path)
+            });
+        }
+        let mut fields = builder.fields(ItemId::VEHICLE, &[], &own);
+        for (key, entry) in inherited.iter().filter(|(_, entry)| !entry.is_left_out()) {
+            if let Some(field) = fields.iter_mut().find(|field| field.id == key.text) {
+                (field.keep, field.rolled) = (json(entry), false);
+            }
+        }
         let form = Form {
-            fields: builder.fields(ItemId::VEHICLE, &[], &vehicle.inputs),
+            fields,
             waived: vehicle.waive.iter().map(|name| name.text.clone()).collect(),
             seed: vehicle.seed.map(|seed| seed.to_string()),
             values: values.map(|(name, _)| name.clone()).collect(),
@@ -218,10 +239,9 @@ impl FormBuilder<'_, '_> {
     ) -> Field {
         let graph = self.build.graph;
         let (input, value) = (&graph[place.def], self.build.evaluator.value(place));
-        let entries = written.map(|(_, entry)| match &entry.data {
-            Data::List(all) => &all[..],
-            _ => std::slice::from_ref(entry),
-        });
+        let is_left_out = |entry: &Entry| entry.is_left_out() && input.ty.is_list();
+        let entries = written.filter(|(_, entry)| !is_left_out(entry));
+        let entries = entries.map(|(_, entry)| entry.elements());
         let control = self.control(place, &path, entries.unwrap_or_default());
         let mut remarks = self.messages.on_input(place);
         if let Some((key, entry)) = written {
@@ -255,8 +275,9 @@ impl FormBuilder<'_, '_> {
             by_house_rule: input.declared_by.is_some(),
             list: input.ty.is_list(),
             given: entries.map(|entries| entries.iter().filter_map(text).collect()),
-            shown: has_value.then(|| self.build.evaluator.show(value, &input.ty)),
-            keep: if written.is_none() && has_value && is_kept_whole {
+            // It stands in the box, where a number is typed in the declared unit.
+            shown: has_value.then(|| self.build.evaluator.show(value, &input.ty.styled(None))),
+            keep: if entries.is_none() && has_value && is_kept_whole {
                 as_written(self.build, place).map_or(Json::Null, |entry| json(&entry))
             } else {
                 Json::Null

@@ -82,6 +82,11 @@ second_value: number = @
 violation one when @: "one"
 error two when @: "two"
 warning three when @: "three"
+with heavier
+house rule heavier {
+  change spares["C"].count = previous + 1
+  change things["Two"].weight = previous + n
+}
 "#;
 
 const VEHICLE: &str = r#"things = [{ name = "One" }, { name = "Two", count = 2, sort = "A" }]
@@ -95,7 +100,7 @@ const AXES: [&str; 11] = [
     "fit",
     "colour",
     "on",
-    "extra=0, 0.3",
+    "extra=0, 0.3, --",
     "things[1].count=0..4",
     "things[2].sort",
     "things[2].beside=One,Two,Three",
@@ -133,11 +138,18 @@ const NUMBERS: &[&str] = &[
     "things[\"Two\"].weight",
     "Curve[x].value",
     "unlooped",
+    "position(kind, Kinds)",
+    "first(sort(Kinds by -size)).size",
+    "sum(count(g) * x for g in group(Kinds by fast))",
+    "count(distinct([kind, things[2].sort]))",
+    "sum([1 to 3])",
 ];
 const RARE_NUMBERS: &[&str] = &[
     "looped",
     "lost",
     "things[n].count",
+    "sum([1 to n])",
+    "position(things[1], sort(things by count, sort))",
     "(least v from 0 to 9 where v * v >= n)",
 ];
 const OF_NUMBERS: &[&str] = &[
@@ -172,6 +184,7 @@ const OF_NUMBERS: &[&str] = &[
     "(if $? then kind else things[2].sort).size",
     "first([y for y in [$1, 2] if y < 1], $2)",
     "sum(if $? then [$1] else [$2, 1])",
+    "sum([$1, $2 when $?])",
 ];
 const TRUTHS: &[&str] = &[
     "on",
@@ -183,6 +196,7 @@ const TRUTHS: &[&str] = &[
     "exists(Throws[colour].low)",
     "exists(Throws[colour].high)",
     "given(extra)",
+    "lower(join([kind, colour], title)) == \"amixred\"",
     "exists(Grid[colour, kind])",
     "exists(things[1].weight)",
     "exists(things[n])",

@@ -10,7 +10,7 @@ use crate::language::source::Span;
 use crate::language::syntax::tree::{Name, WrittenPath};
 use ecow::EcoString;
 use rustc_hash::FxHashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Debug, Default)]
@@ -72,10 +72,24 @@ impl CarriedDesigns {
         Some(*id)
     }
 
-    /// Finds the design that a text names, under whichever ruleset.
-    pub fn named_by(&self, name: &Name) -> Option<&CarriedDesign> {
-        let (_, id) = self.named.get(&name.as_written_path())?.first()?;
-        Some(&self[*id])
+    /// Rewrites the path of each design among these inputs, for a file that stands somewhere else.
+    pub fn rename(&self, inputs: &mut Record, new_name: impl Fn(&Name, &Path) -> String) {
+        let mut open: Vec<&mut Entry> = inputs.iter_mut().map(|(_, entry)| entry).collect();
+        while let Some(entry) = open.pop() {
+            let name = entry.design_name();
+            match (&mut entry.data, name) {
+                (Data::Text(text), Some(name)) => {
+                    if let Some([(_, id), ..]) =
+                        self.named.get(&name.as_written_path()).map(Vec::as_slice)
+                    {
+                        *text = new_name(&name, &self[*id].path);
+                    }
+                }
+                (Data::List(entries), _) => open.extend(entries),
+                (Data::Record(inner), _) => open.extend(inner.iter_mut().map(|(_, entry)| entry)),
+                _ => {}
+            }
+        }
     }
 
     /// Says why each design that could not be built failed, and where it is named.

@@ -4,7 +4,7 @@ use super::watch::Revisions;
 use super::{Draft, RouteResult, Workbench};
 use crate::formats::document::VehicleDocument;
 use crate::formats::html;
-use crate::jobs::{BuiltVehicle, Form, HouseRulePanel, InputEdit};
+use crate::jobs::{BuiltVehicle, Form, HouseRulePanel, InputEdit, PathKey};
 use crate::language::diagnostic::PlacedProblem;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,18 @@ pub struct ViewBody {
 enum DraftEdit {
     Input(InputEdit),
     Switch { rule: String, on: bool },
+}
+
+impl DraftEdit {
+    /// Gives the top-level key that it changes.
+    fn key(&self) -> Option<String> {
+        match self {
+            DraftEdit::Input(edit) if let PathKey::Name(key) = edit.path.first()? => {
+                Some(key.clone())
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Each piece is left out if a mistake stands in its way, and the page keeps the last one.
@@ -45,6 +57,7 @@ struct SheetView {
 
 impl Workbench {
     pub(super) fn view(&self, ViewBody { mut draft, edits }: ViewBody) -> RouteResult<View> {
+        let edited_keys: Vec<String> = edits.iter().filter_map(DraftEdit::key).collect();
         for edit in edits {
             let mut document = VehicleDocument::parse(&draft.text)?;
             match edit {
@@ -55,6 +68,14 @@ impl Workbench {
                     })?)?
                 }
             }
+            draft.text = document.text();
+        }
+        if !edited_keys.is_empty() && draft.text.contains("based_on") {
+            let mut document = VehicleDocument::parse(&draft.text)?;
+            self.run_on(&draft, |session, vehicle| {
+                session.drop_inherited(&vehicle, &mut document, &edited_keys);
+                Ok(())
+            })?;
             draft.text = document.text();
         }
         let (mut view, vehicle) = (View::default(), draft.request());

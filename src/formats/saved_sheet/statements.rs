@@ -86,7 +86,9 @@ pub fn statements(sheet: &Sheet) -> Vec<Statement> {
         for line in &section.lines {
             match line {
                 Line::Figure(figure) => {
-                    let parts = chain!(heading(&figure.label), figure_parts(figure, None));
+                    let [label, colon] = heading(&figure.label);
+                    let label = label.optional_if(section.is_paragraph);
+                    let parts = chain!([label, colon], figure_parts(figure, None));
                     all.add(quoted(&figure.label), Kind::Line, under, parts);
                 }
                 Line::Items(table) => {
@@ -168,7 +170,7 @@ fn heading(words: &str) -> [Part; 2] {
 
 /// What is left of a limit follows from the other two figures, so a sheet may do without it.
 fn figure_parts(figure: &Figure, column: Option<usize>) -> Vec<Part> {
-    let amount = |shown: &str, x: f64| Phrase::figure(shown, figure.measure.scaled(x));
+    let amount = |shown: &str, x: f64| Phrase::figure(shown, figure.measure.shown_number(x));
     let mut parts = vec![Part::of(match figure.value.as_number() {
         Some(x) => amount(&figure.shown, x),
         None => Phrase::text(&figure.shown),
@@ -193,7 +195,7 @@ fn total(table: &ItemTable, column: usize) -> Option<Part> {
     let cells = cells.collect_vec();
     let measure = &cells.first()?.measure;
     let sum: Option<f64> = cells.iter().map(|cell| cell.value.as_number()).sum();
-    let phrase = Phrase::figure(&measure.show(sum?), measure.scaled(sum?));
+    let phrase = Phrase::figure(&measure.show(sum?), measure.shown_number(sum?));
     Some(Part::of(phrase).optional())
 }
 

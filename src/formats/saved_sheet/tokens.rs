@@ -1,6 +1,7 @@
 //! Cuts text into words, numbers and marks, so that spacing and wrapping make no difference.
 
 use super::numbers::WrittenNumber;
+use crate::formats::text::sheet::BOX;
 use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
@@ -27,7 +28,11 @@ impl Tokens {
         for spaced in text.split_inclusive(char::is_whitespace) {
             let word = spaced.trim_end();
             let is_ornament = is_ornament(word, breaks > 0);
-            let mut rest = word;
+            // A figure is the same whether or not `show` gives it a plus sign.
+            let unsigned = word.strip_prefix('+');
+            let mut rest = unsigned
+                .filter(|it| it.contains(|c: char| c.is_ascii_digit()))
+                .unwrap_or(word);
             while !rest.is_empty() {
                 let (at, len) = (start + word.len() - rest.len(), token_len(rest));
                 let is_ornament = is_ornament || rest.starts_with(is_border);
@@ -118,7 +123,7 @@ fn token_len(word: &str) -> usize {
 }
 
 fn is_border(c: char) -> bool {
-    matches!(c, '|' | '\u{2500}'..='\u{259f}')
+    matches!(c, '|' | BOX | '\u{2500}'..='\u{259f}')
 }
 
 /// A lone dash may be a value or a sign, so it is a bullet only at the start of a line.

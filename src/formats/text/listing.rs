@@ -86,6 +86,9 @@ fn input_entry(input: &InputSummary) -> ListingEntry<'_> {
 fn rule_entry(rule: &RuleSummary) -> ListingEntry<'_> {
     let mut lines = vec![rule.title.clone().unwrap_or_default()];
     lines.extend(rule.doc.clone());
+    if rule.standing {
+        lines.push("It is on for every vehicle, unless `without` turns it off.".to_owned());
+    }
     for (word, names) in [
         ("Needs", &rule.needs),
         ("Comes after", &rule.after),

@@ -6,4 +6,4 @@ mod explanation;
 pub mod listing;
 mod odds;
 mod search;
-mod sheet;
+pub mod sheet;

@@ -4,11 +4,13 @@ use super::columns::{
     AlignedCell, align, optional, padded, paragraph, safe, strong, widest, write_aligned,
     write_heading,
 };
-use crate::analysis::sheet::{Figure, ItemTable, Line, Sheet, SheetSection};
+use crate::analysis::sheet::{Figure, ItemTable, Line, Sheet, SheetSection, Total};
 use crate::engine::build::Finding;
 use crate::language::source::words::label;
 use itertools::{Itertools, chain};
 use unicode_width::UnicodeWidthStr;
+
+pub const BOX: char = '□';
 
 impl Sheet {
     pub fn to_text(&self, colour: bool) -> String {
@@ -75,6 +77,23 @@ impl Finding {
     }
 }
 
+impl Figure {
+    /// Draws its boxes in fives, which are easy to count.
+    pub fn boxes_text(&self) -> String {
+        let count = self.boxes.unwrap_or(0) as usize;
+        (0..count)
+            .step_by(5)
+            .map(|drawn| BOX.to_string().repeat((count - drawn).min(5)))
+            .join(" ")
+    }
+
+    /// Writes it with its budget and its boxes, for a table that gives it one cell.
+    pub fn in_one_cell(&self) -> String {
+        let boxes = self.boxes.map(|_| self.boxes_text());
+        self.shown.clone() + &optional(" ", &self.budget, "") + &optional(" ", &boxes, "")
+    }
+}
+
 fn cell(figure: &Figure) -> AlignedCell {
     if figure.number.is_some() {
         AlignedCell::number(&figure.shown, figure.unit_len)
@@ -102,11 +121,15 @@ fn write_section(out: &mut String, section: &SheetSection, labels: usize) {
             out.push('\n');
         }
         match line {
+            Line::Figure(figure) if section.is_paragraph => paragraph(out, "  ", &figure.shown),
             Line::Figure(figure) => {
                 let lead = format!("  {}  ", padded(&figure.label, labels));
                 match figure.number.and_then(|_| numbers.next()) {
                     Some(number) => out.push_str(&format!("{lead}{number}\n")),
                     None => paragraph(out, &lead, &figure.shown),
+                }
+                if figure.boxes.is_some() {
+                    paragraph(out, &" ".repeat(lead.width()), &figure.boxes_text());
                 }
             }
             Line::Items(table) if table.label == section.title => write_items(out, table, "  "),
@@ -120,9 +143,9 @@ fn write_section(out: &mut String, section: &SheetSection, labels: usize) {
 
 fn write_items(out: &mut String, table: &ItemTable, indent: &str) {
     let entry = |figure: &Option<Figure>| match figure {
-        Some(figure) if let Some(budget) = figure.budget.as_ref().map(ToString::to_string) => {
-            let shown = format!("{} {budget}", figure.shown);
-            AlignedCell::number(&shown, figure.unit_len + 1 + budget.len())
+        Some(figure) if figure.budget.is_some() || figure.boxes.is_some() => {
+            let shown = figure.in_one_cell();
+            AlignedCell::number(&shown, figure.unit_len + shown.len() - figure.shown.len())
         }
         Some(figure) => cell(figure),
         None => AlignedCell::default(),
@@ -131,6 +154,16 @@ fn write_items(out: &mut String, table: &ItemTable, indent: &str) {
         let mut rows = vec![AlignedCell::row(table.columns.iter().map(String::as_str))];
         for row in &table.rows {
             rows.push(row.cells.iter().map(entry).collect());
+        }
+        let sum = |total: &Option<Total>| match total {
+            Some(total) if total.number.is_some() => {
+                AlignedCell::number(&total.shown, total.unit_len)
+            }
+            Some(total) => AlignedCell::text(&total.shown),
+            None => AlignedCell::default(),
+        };
+        if !table.totals.is_empty() {
+            rows.push(table.totals.iter().map(sum).collect());
         }
         write_aligned(out, indent, &rows);
     }

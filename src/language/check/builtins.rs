@@ -1,6 +1,7 @@
 //! Checks calls of the built-in functions.
 
 use super::Checker;
+use super::verdict::VEHICLE_FACTS;
 use crate::language::diagnostic::{Code, Diagnostic, error};
 use crate::language::graph::{
     Arrangement, Entity, Measure, Node, NodeId, Operation, Reduction, Role, Type, Value,
@@ -101,7 +102,10 @@ fn entity(usage: &'static str) -> Entity {
 }
 
 pub fn built_in_entities() -> impl Iterator<Item = Entity> {
-    BUILT_INS.iter().map(|(usage, _)| entity(usage))
+    BUILT_INS
+        .iter()
+        .map(|(usage, _)| entity(usage))
+        .chain(VEHICLE_FACTS)
 }
 
 fn find(name: &str) -> Option<&'static (&'static str, Signature)> {

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::definition::PendingDefinition;
+use super::verdict::VEHICLE_FACTS;
 use crate::language::diagnostic::{Code, error};
 use crate::language::graph::{
     CARRIED_DESIGN, Check, DefId, Definition, DesignRuleset, Entity, Measure, Namespace, Node,
@@ -46,13 +47,11 @@ impl Checker<'_> {
         span: Span,
     ) -> NodeId {
         let text = &*name.text;
+        self.record_design_value(&ruleset, name);
         let found = match &ruleset {
-            Some(other) => other.values.get(text).cloned(),
+            Some(other) => other.values.get(text).map(|(_, ty)| ty.clone()),
             None => {
                 let def = self.graph[PartId::VEHICLE].value(text);
-                self.record(name, |_| {
-                    (def.map(Entity::Value), Namespace::Values(PartId::VEHICLE))
-                });
                 def.map(|def| self.type_of_definition(def).as_carried())
             }
         };
@@ -92,6 +91,24 @@ impl Checker<'_> {
         };
         let read = Operation::DesignValue(self.graph.texts.add(text));
         self.operation(read, [of], ty, span)
+    }
+
+    /// Lists what can be read of a design, for an editor.
+    pub fn design_entities(&self, ruleset: &DesignRuleset) -> Vec<Entity> {
+        let own = self.graph[PartId::VEHICLE].values.values().copied();
+        let own = own.filter(|&def| self.graph[def].ty.as_carried().is_some());
+        match ruleset {
+            Some(other) => other.entities().chain(VEHICLE_FACTS).collect(),
+            None => own.map(Entity::Value).chain(VEHICLE_FACTS).collect(),
+        }
+    }
+
+    fn record_design_value(&mut self, ruleset: &DesignRuleset, name: &Name) {
+        self.record(name, |checker| {
+            let all = checker.design_entities(ruleset);
+            let found = all.iter().find(|it| it.name(&checker.graph) == name.text);
+            (found.cloned(), Namespace::Listed(all.into()))
+        });
     }
 
     /// Takes over another ruleset's unit, unless these rules mean something else by one of its names.

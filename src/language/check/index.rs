@@ -68,6 +68,9 @@ impl Checker<'_> {
                 (Bound::Element, &Type::Item(part)) => {
                     locals.extend(self.graph[part].values.values().copied().map(Entity::Value))
                 }
+                (Bound::Element, Type::Design(ruleset)) => {
+                    locals.extend(self.design_entities(ruleset))
+                }
                 _ => {}
             }
         }

@@ -92,6 +92,7 @@ impl Checker<'_> {
                     style.unit = Some(self.unit(unit)?)
                 }
                 _ => {
+                    self.record(word, |_| (None, Namespace::Styles));
                     self.problems.push(self.unknown_style(word));
                     return None;
                 }
@@ -145,6 +146,9 @@ impl Checker<'_> {
         let def = self.graph[owner].value(&name.text);
         self.record(name, |_| (def.map(Entity::Value), Namespace::Values(owner)));
         if def.is_none() {
+            if field.is_none() {
+                self.record(name, |checker| (None, checker.style_targets(owner)));
+            }
             let mut problem = self.unknown_field(owner, name);
             if let Some(other) = self
                 .graph
@@ -162,6 +166,21 @@ impl Checker<'_> {
             self.problems.push(problem);
         }
         def.map(StyleTarget::Value)
+    }
+
+    /// Lists what may follow `show`, for an editor.
+    fn style_targets(&self, part: PartId) -> Namespace {
+        let values = self.graph[part].values.values().copied().map(Entity::Value);
+        let owners = self
+            .graph
+            .part_entities()
+            .chain(self.graph.table_entities());
+        Namespace::Listed(
+            values
+                .chain(owners)
+                .chain([Entity::Keyword("unit")])
+                .collect(),
+        )
     }
 
     fn styled_part(&mut self, root: &Name, field: &Name) -> Option<PartId> {

@@ -6,24 +6,40 @@
 use super::Checker;
 use super::definition::PendingDefinition;
 use crate::language::graph::{
-    Check, DefId, Definition, Domain, Node, NodeId, Operation, PartId, Reduction, Role, Type,
+    Check, DefId, Definition, Domain, Entity, Node, NodeId, Operation, PartId, Reduction, Role,
+    Type,
 };
 use crate::language::source::Span;
 use crate::language::syntax::tree::{FindingKind, Name};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+/// What an editor knows `title` and `legal` as.
+pub const VEHICLE_FACTS: [Entity; 2] = [
+    Entity::BuiltIn {
+        name: "title",
+        usage: "title: text",
+    },
+    Entity::BuiltIn {
+        name: "legal",
+        usage: "legal: yes/no",
+    },
+];
+
 impl Checker<'_> {
     /// Reads `title` or `legal`. Any other name gives `None`.
     pub fn about_the_vehicle(&mut self, name: &Name, span: Span) -> Option<NodeId> {
-        match &*name.text {
-            "title" => Some(self.operation(Operation::Title, [], Type::Text, span)),
-            "legal" => {
+        let fact = VEHICLE_FACTS
+            .into_iter()
+            .find(|fact| fact.name(&self.graph) == name.text)?;
+        self.record_in_scope(name, || Some(fact));
+        Some(match &*name.text {
+            "title" => self.operation(Operation::Title, [], Type::Text, span),
+            _ => {
                 let verdict = self.verdict_of(PartId::VEHICLE, span);
-                Some(self.read(verdict, span))
+                self.read(verdict, span)
             }
-            _ => None,
-        }
+        })
     }
 
     /// Declares a part's verdict. Its formula is written once every type is known.

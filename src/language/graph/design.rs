@@ -1,9 +1,10 @@
 //! What a ruleset knows of another, whose designs it can carry.
 
-use super::{Graph, PartId, Type};
+use super::{Entity, Graph, PartId, Type};
 use crate::language::diagnostic::Outcome;
 use crate::language::quantity::unit::Unit;
-use crate::language::syntax::tree::WrittenPath;
+use crate::language::source::Span;
+use crate::language::syntax::tree::{Name, WrittenPath};
 use ecow::EcoString;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -23,8 +24,8 @@ pub type DesignRulesets = FxHashMap<WrittenPath, Outcome<DesignRuleset>>;
 pub struct OtherRuleset {
     pub name: EcoString,
     pub path: PathBuf,
-    /// Each top-level value, with its [`Type::as_carried`].
-    pub values: IndexMap<EcoString, Option<Type>>,
+    /// Each top-level value, with where it is declared and its [`Type::as_carried`].
+    pub values: IndexMap<EcoString, (Span, Option<Type>)>,
     pub units: IndexMap<EcoString, Unit>,
 }
 
@@ -35,10 +36,20 @@ impl OtherRuleset {
             name: name.into(),
             path,
             values: values
-                .map(|(name, &def)| (name.clone(), graph[def].ty.as_carried()))
+                .map(|(name, &def)| (name.clone(), (graph[def].span, graph[def].ty.as_carried())))
                 .collect(),
             units: graph.units.clone(),
         }
+    }
+
+    /// Lists what a carrier can read, for an editor.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.values.iter().filter_map(|(name, (span, ty))| {
+            Some(Entity::DesignValue(
+                Name::new(name.clone(), *span),
+                ty.clone()?,
+            ))
+        })
     }
 }
 

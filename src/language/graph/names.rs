@@ -25,6 +25,8 @@ pub enum Entity {
     HouseRule(Name),
     /// A parameter, or what a `for` or a goal binds.
     Local(Name, Type),
+    /// A value of another ruleset, which a design has.
+    DesignValue(Name, Type),
     /// One of a vehicle's items, by its name.
     Item(Name),
     /// A name whose declaration does not parse.
@@ -48,6 +50,7 @@ pub enum Namespace {
     Choices(Arc<Choices>, Option<SectionId>),
     Types,
     Units,
+    Styles,
     Listed(Arc<[Entity]>),
 }
 
@@ -171,7 +174,9 @@ impl Entity {
             Entity::Part(part) => &graph[*part].name,
             Entity::Check(part, check) => &graph[*part].checks[*check].name,
             Entity::Unit(name, _) | Entity::Ruleset(name, _) => name,
-            Entity::Choice(name, _) | Entity::Local(name, _) => &name.text,
+            Entity::Choice(name, _) | Entity::Local(name, _) | Entity::DesignValue(name, _) => {
+                &name.text
+            }
             Entity::HouseRule(name) | Entity::Item(name) | Entity::Unfinished(name) => &name.text,
             Entity::BuiltIn { name, .. } | Entity::Keyword(name) => name,
         }
@@ -190,7 +195,9 @@ impl Entity {
             Entity::Part(part) => Some(graph[*part].span),
             Entity::Check(part, check) => Some(graph[*part].checks[*check].span),
             Entity::Unit(_, span) | Entity::Ruleset(_, span) => *span,
-            Entity::Choice(name, _) | Entity::Local(name, _) => Some(name.span),
+            Entity::Choice(name, _) | Entity::Local(name, _) | Entity::DesignValue(name, _) => {
+                Some(name.span)
+            }
             Entity::HouseRule(name) | Entity::Item(name) | Entity::Unfinished(name) => {
                 Some(name.span)
             }

@@ -118,6 +118,21 @@ impl Measure {
         before + &digits + &after
     }
 
+    /// Shows every digit in the unit that a reader sees, if [`Measure::show`] leaves any out.
+    pub fn more_exactly(&self, x: f64) -> Option<String> {
+        let (measure, factor) = self.as_shown();
+        let (full, exact) = (measure.show_in_full(x * factor), self.shown_number(x));
+        let is_complete = match self.style.as_deref() {
+            Some(&Style {
+                step: Some((step, _)),
+                ..
+            }) => same(Operator::RoundTo.apply(exact, step), exact),
+            Some(Style { fraction: true, .. }) if digits::fraction(exact).is_some() => true,
+            _ => full == measure.show(x * factor),
+        };
+        (!is_complete).then_some(full)
+    }
+
     /// Shows a number with every digit, noise and all.
     pub fn show_exactly(&self, x: f64) -> String {
         let (before, digits, after) = self.with_unit(self.scaled(x));

@@ -55,11 +55,11 @@ pub struct Catalogue<'a> {
 
 impl<'a> Catalogue<'a> {
     pub fn new(
-        files: impl IntoIterator<Item = &'a ParsedFile>,
+        all: impl IntoIterator<Item = Rule<'a>>,
         problems: &mut Vec<Diagnostic>,
     ) -> Catalogue<'a> {
         let mut rules: IndexMap<&str, Rule> = IndexMap::new();
-        for rule in files.into_iter().flat_map(Rule::in_file) {
+        for rule in all {
             let name = rule.name();
             let first = rules.entry(&name.text).or_insert(rule).name();
             if first.span != name.span {

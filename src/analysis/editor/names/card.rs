@@ -106,7 +106,9 @@ impl FileNames<'_> {
             Entity::Local(_, ty) => typed("Name inside this formula".to_owned(), ty),
             Entity::Item(_) => "Item of this vehicle".to_owned(),
             Entity::Unfinished(_) => "Its declaration has a mistake".to_owned(),
-            Entity::BuiltIn { .. } => "Built-in function".to_owned(),
+            Entity::BuiltIn { usage, .. } if usage.contains('(') => "Built-in function".to_owned(),
+            Entity::BuiltIn { .. } => "Built-in value, which every vehicle has".to_owned(),
+            Entity::DesignValue(_, ty) => typed("Value of the design".to_owned(), ty),
             Entity::Keyword(_) => String::new(),
         }
     }

@@ -180,6 +180,10 @@ impl FileNames<'_> {
                 .units()
                 .chain(formula_keywords().map(Entity::Keyword))
                 .collect(),
+            Namespace::Styles => {
+                let words = keywords::STYLES.into_iter().map(Entity::Keyword);
+                words.chain(self.units()).collect()
+            }
             Namespace::Listed(entities) => entities.to_vec(),
         }
     }
@@ -218,8 +222,12 @@ impl FileNames<'_> {
         match entity {
             Entity::Value(def) if self.graph[*def].role == Role::Input => Icon::Input,
             Entity::Value(def) if self.graph[*def].role == Role::Function => Icon::Function,
-            Entity::Value(_) | Entity::Local(..) | Entity::Unfinished(_) => Icon::Formula,
-            Entity::BuiltIn { .. } => Icon::Function,
+            Entity::BuiltIn { usage, .. } if usage.contains('(') => Icon::Function,
+            Entity::Value(_)
+            | Entity::DesignValue(..)
+            | Entity::Local(..)
+            | Entity::Unfinished(_)
+            | Entity::BuiltIn { .. } => Icon::Formula,
             Entity::Table(_) => Icon::Table,
             Entity::Column(..) => Icon::Column,
             Entity::Row(_) | Entity::Choice(..) | Entity::Item(_) => Icon::Choice,

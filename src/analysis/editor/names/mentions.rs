@@ -5,6 +5,7 @@ use crate::engine::vehicle::{Entry, Record};
 use crate::language::graph::{Entity, Graph, NameIndex, Namespace, PartId, Role, Table, TableId};
 use crate::language::house::ChangeTarget;
 use crate::language::quantity::arithmetic::Comparison;
+use crate::language::source::Span;
 use crate::language::source::words::fold;
 use crate::language::syntax::tree::{
     Declaration, DeclarationKind, Expr, ExprKind, FindingKind, Name, Rows,
@@ -141,6 +142,12 @@ impl Mentions<'_> {
             DeclarationKind::Change(change) => {
                 self.target(&change.target, part, change.formula.is_none())
             }
+            DeclarationKind::Include(path) => {
+                let file = self.selection.ruleset.included.get(&path.as_written_path());
+                let start = file.map(|&file| Span::new(file, 0..0));
+                self.found
+                    .declare(path.span, Entity::Ruleset(path.text.clone(), start));
+            }
             DeclarationKind::Remove(target) => self.target(target, part, true),
             DeclarationKind::Table(table) => {
                 let is_it = |other: &Table| other.span == table.name.span;
@@ -208,6 +215,10 @@ impl Mentions<'_> {
         let (graph, Some(target)) = (self.graph, ChangeTarget::read(target)) else {
             return;
         };
+        // The checker has recorded a change to one item of a list.
+        if !target.keys.is_empty() && graph[part].value(&target.root.text).is_some() {
+            return;
+        }
         let is_less_likely = |entity: &Entity| match entity {
             Entity::Value(def) => {
                 (graph[*def].role == Role::Function) != target.parameters.is_some()

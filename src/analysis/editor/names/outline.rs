@@ -54,6 +54,8 @@ fn heading(declaration: &Declaration, sources: &Sources) -> Option<OutlineEntry>
         ),
         DeclarationKind::Change(change) => (change.target.span, Icon::Formula, "change"),
         DeclarationKind::Remove(target) => (target.span, Icon::Formula, "remove"),
+        DeclarationKind::RemoveSheet(title) => (title.span, Icon::Sheet, "remove sheet"),
+        DeclarationKind::Include(path) => (path.span, Icon::Rules, "include"),
         DeclarationKind::AddRows(name, _) => (name.span, Icon::Table, "add to"),
         DeclarationKind::AddColumns(name, _) => (name.span, Icon::Table, "extend"),
         DeclarationKind::Extend(name, _) => (name.span, Icon::Part, "extend"),

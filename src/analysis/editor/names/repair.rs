@@ -118,7 +118,7 @@ pub fn rules(
             continue;
         }
         for filler in ["", " 0", " = 0"] {
-            for last in ["", " = 0", ": 0", " | _"] {
+            for last in ["", " = 0", ": 0", " | _", " as plain"] {
                 let ending = format!("{quote}{filler}{closers}{last}");
                 let repair = repair.clone().ending(cut..end, &ending);
                 if parses(&repair.apply_within(text, start..end)) {

@@ -3,7 +3,7 @@
 use super::mentions::Mentions;
 use super::site::line_before;
 use crate::engine::vehicle::{Data, Entry, Record, Vehicle, json, toml};
-use crate::language::check::RESERVED_KEYS;
+use crate::language::check::{CAMPAIGN_KEYS, RESERVED_KEYS};
 use crate::language::diagnostic::Outcome;
 use crate::language::graph::{
     DefId, Domain, Entity, Namespace, Node, Operation, PartId, SectionId, Type, Value,
@@ -81,13 +81,6 @@ fn texts_given_for(key: &str, file: FileId, text: &str) -> Vec<Name> {
 }
 
 /// Gives a list's elements, or else the entry itself.
-fn elements(entry: &Entry) -> &[Entry] {
-    match &entry.data {
-        Data::List(entries) => entries,
-        _ => std::slice::from_ref(entry),
-    }
-}
-
 fn as_name(entry: &Entry) -> Option<Name> {
     let Data::Text(text) = &entry.data else {
         return None;
@@ -111,16 +104,16 @@ struct WrittenItem<'r> {
 impl Mentions<'_> {
     pub fn vehicle(&mut self, record: &Record, text: &str) {
         for (key, entry) in record {
-            for name in elements(entry).iter().filter_map(as_name) {
+            for name in entry.elements().iter().filter_map(as_name) {
                 match &*key.text {
                     "ruleset" => self.ruleset(&name, false),
-                    "house_rules" => self.house_rule(&name),
+                    "house_rules" | "without" => self.house_rule(&name),
                     "waive" => self.check(&name, FindingKind::Violation),
                     _ => {}
                 }
             }
         }
-        self.inputs(record, &RESERVED_KEYS, text);
+        self.inputs(record, &[&RESERVED_KEYS[..], &CAMPAIGN_KEYS].concat(), text);
     }
 
     /// Records the keys and values of a vehicle and its items. `text` is its file's, if it has one.
@@ -152,7 +145,7 @@ impl Mentions<'_> {
                 };
                 note(key.span);
                 let Some(def) = def else { continue };
-                for element in elements(entry) {
+                for element in entry.elements() {
                     let (Data::Record(record), &Type::Item(part)) =
                         (&element.data, graph[def].ty.element())
                     else {

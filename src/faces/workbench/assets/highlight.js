@@ -6,9 +6,9 @@ import { h } from "./dom.js";
 /** @import {Problem} from "./types.js" */
 
 const OPENERS =
-  "house rule|ruleset|extends|input|table|part|function|unit|sheet|summary|example|given|expect|change|add to|remove|extend|needs|after|excludes|error|violation|warning|note";
+  "house rule|ruleset|extends|include|input|table|part|function|unit|sheet|show|summary|example|given|expect|change|add to|remove|extend|needs|after|excludes|error|violation|warning|note";
 const PIECES = new RegExp(
-  `(?<row>^\\s*\\|.*)|(?<text>"[^"]*"?)|(?<comment>#.*)|(?<word>^\\s*(?:${OPENERS})(?= [^=])|\\b(?:if|then|else|when|previous|and|or|not|with|for|in|roll)\\b)`,
+  `(?<row>^\\s*\\|.*)|(?<text>"[^"]*"?)|(?<comment>#.*)|(?<word>^\\s*(?:${OPENERS})(?= [^=])|\\b(?:if|then|else|when|previous|and|or|not|with|for|in|roll|to)\\b|(?<=[\\w\\])] )(?:by|as)(?= [\\w(-]))`,
   "g",
 );
 
