@@ -36,8 +36,8 @@ impl VehicleDocument {
         Ok(VehicleDocument(document))
     }
 
-    pub fn has_ruleset(&self) -> bool {
-        self.0.contains_key("ruleset")
+    pub fn ruleset(&self) -> Option<&str> {
+        self.0.get("ruleset")?.as_str()
     }
 
     pub fn apply(&mut self, edit: &InputEdit) -> Result<(), EditError> {

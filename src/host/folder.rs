@@ -61,7 +61,7 @@ impl Folder {
             Some(target) if has_extension(&target, "rules") => Ok(target),
             Some(target) if has_extension(&target, "toml") && is_vehicle(bytes) => Ok(target),
             Some(_) => Err(
-                "Only a .rules file, or a .toml file that names its `ruleset`, can be saved."
+                "Only a .rules file, or a .toml file that names its `ruleset` or its base, can be saved."
                     .to_owned(),
             ),
         }
@@ -149,10 +149,13 @@ fn is_kept(path: &Path) -> bool {
 }
 
 /// Other programs keep settings in TOML and JSON too.
-/// A vehicle, even a broken one, names its ruleset.
+/// A vehicle, even a broken one, names its ruleset or its base.
 fn is_vehicle(bytes: &[u8]) -> bool {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    text.match_indices("ruleset").any(|(at, key)| {
+    let mut keys = ["ruleset", "based_on"]
+        .into_iter()
+        .flat_map(|key| text.match_indices(key));
+    keys.any(|(at, key)| {
         let before = text[..at]
             .trim_end_matches(['"', '\''])
             .trim_end_matches([' ', '\t', '\u{a0}']);

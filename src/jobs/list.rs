@@ -7,7 +7,9 @@ use crate::formats::text::listing::RulesetListing;
 use crate::language::diagnostic::Outcome;
 use crate::language::source::Span;
 use crate::language::source::paths::{normalised, relative, slashed, stem};
-use crate::project::{About, Files, Switches, VEHICLE_EXTENSIONS, is_built_in};
+use crate::project::{
+    About, Files, Options, RulesInUse, Switches, VEHICLE_EXTENSIONS, is_built_in,
+};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -123,7 +125,11 @@ impl Session {
         const MOST_LISTED: usize = 500;
         let list = |path: PathBuf| {
             let vehicle = self.workspace.vehicle(&path, None).unwrap_or_default();
-            let file = slashed(&path);
+            let (file, options) = (slashed(&path), Options::default());
+            let based = self
+                .workspace
+                .with_base(vehicle.clone(), RulesInUse::Named(&options));
+            let vehicle = based.unwrap_or(vehicle);
             let ruleset = vehicle
                 .ruleset
                 .map_or_else(|| "has a mistake".to_owned(), |name| name.text.to_string());

@@ -3,10 +3,11 @@
 use super::include::{circle, too_many_links};
 use super::{Files, RuleSelection, RulesInUse, SelectionKey, Workspace};
 use crate::engine::build::Build;
+use crate::engine::legality::Legality;
 use crate::engine::vehicle::{BuiltDesign, CarriedDesign, CarriedDesigns, CarriedValue, Vehicle};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome, error};
 use crate::language::graph::DesignRuleset;
-use crate::language::house::Layer;
+use crate::language::house::{Layer, Rule};
 use crate::language::source::limits;
 use crate::language::source::paths::{display, stem};
 use crate::language::syntax::tree::Name;
@@ -204,9 +205,12 @@ impl Workspace {
             _ => STEPS_A_VALUE,
         };
         loading.steps = build.evaluator.steps_taken() + values.values().map(cost).sum::<u64>();
-        if !build.is_readable || build.evaluator.is_spent() {
-            let errors = build.problems.iter().filter(|problem| problem.is_error());
-            return Err(errors.take(MOST_REPORTED).cloned().collect());
+        if !build.is_readable
+            || build.evaluator.is_spent()
+            || build.legality() == Legality::Nonsense
+        {
+            let errors = build.diagnostics().into_iter().filter(Diagnostic::is_error);
+            return Err(errors.take(MOST_REPORTED).collect());
         }
         drop(build);
         let program = rules.program.clone();
@@ -223,9 +227,13 @@ impl RuleSelection {
     /// Turns on every rule that a carrier has on. Its campaign comes after the design's own.
     fn take_rules_of(&mut self, carrier: &RuleSelection) {
         let (mut theirs, mut ours) = (Layer::RULESET, Layer::RULESET);
+        let catalogue = carrier.catalogue(&mut Vec::new());
         for (name, layer) in carrier.asked() {
+            // Its declaration says which rule is meant, if the design's campaign has one so called.
+            let name = catalogue.find(name).map_or(name, Rule::name);
             self.lifted.retain(|off| *off != name.text);
-            if self.asked().any(|(own, _)| own.text == name.text) {
+            let is_known = self.files().iter().any(|file| file.id == name.span.file);
+            if is_known && self.asked().any(|(own, _)| own.text == name.text) {
                 continue;
             }
             if !layer.is_standing() {

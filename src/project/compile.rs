@@ -7,7 +7,7 @@ use crate::engine::vehicle::Vehicle;
 use crate::language::check::check;
 use crate::language::diagnostic::{Code, Diagnostic, Outcome, has_errors, sorted};
 use crate::language::graph::Graph;
-use crate::language::house::{self, ActiveRules, Catalogue};
+use crate::language::house::{self, ActiveRules};
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{DeclarationKind, Expr};
 use itertools::Itertools;
@@ -53,7 +53,7 @@ impl RuleSelection {
     pub fn check(&self, questions: &[&Expr], problems: &mut Vec<Diagnostic>) -> Option<Graph> {
         let files = self.parsed_files();
         let asked = self.asked().collect_vec();
-        let active = Catalogue::new(self.house_rules(), problems).select(&asked);
+        let active = self.catalogue(problems).select(&asked);
         for file in files.iter().filter(|file| !file.problems.is_empty()) {
             problems.extend(self.syntax_problems(file, active.as_ref().ok()));
         }

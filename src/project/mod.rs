@@ -6,6 +6,7 @@ mod cache;
 mod campaign;
 mod carry;
 mod compile;
+mod copy;
 pub mod files;
 mod find;
 mod include;

@@ -116,7 +116,9 @@ impl Workspace {
     fn way_to_vehicle(&self, name: &Name, path: &Path, folder: &Path) -> String {
         match built_in_name(path) {
             Some(short) => short,
-            None if self.path_of(name) != path => name.text.to_string(),
+            None if self.files.identity(&self.path_of(name)) != self.files.identity(path) => {
+                name.text.to_string()
+            }
             None => self.way_to(path, folder),
         }
     }
@@ -153,7 +155,7 @@ impl Workspace {
     }
 
     /// Gives a path from `folder`, with the slashes that every system reads.
-    fn way_to(&self, path: &Path, folder: &Path) -> String {
+    pub(super) fn way_to(&self, path: &Path, folder: &Path) -> String {
         let (path, folder) = (self.files.identity(path), self.files.identity(folder));
         let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b);
         let shared: PathBuf = shared.map(|(part, _)| part).collect();

@@ -7,9 +7,10 @@ use super::{ParsedRuleset, Switches, Workspace, is_built_in};
 use crate::engine::vehicle::Vehicle;
 use crate::language::check::CheckOptions;
 use crate::language::diagnostic::unless;
-use crate::language::diagnostic::{Outcome, error, is_flood};
-use crate::language::house::{Catalogue, Layer, Rule};
-use crate::language::source::FileId;
+use crate::language::diagnostic::{Diagnostic, Outcome, error, is_flood};
+use crate::language::house::{Catalogue, Layer, Rule, same_name};
+use crate::language::source::words::nearest;
+use crate::language::source::{FileId, limits};
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::Name;
 use ecow::EcoString;
@@ -73,7 +74,8 @@ pub struct RuleSelection {
 pub struct SelectionKey {
     path: PathBuf,
     pub(super) files: Vec<FileId>,
-    wanted: Vec<(EcoString, Layer)>,
+    /// A name that is written among the rules can mean that file's own rule.
+    wanted: Vec<(EcoString, Layer, Option<FileId>)>,
     options: CheckOptions,
 }
 
@@ -150,6 +152,18 @@ impl RuleSelection {
         })
     }
 
+    pub fn catalogue(&self, problems: &mut Vec<Diagnostic>) -> Catalogue<'_> {
+        let file = |id| self.parsed_files().into_iter().find(|file| file.id == id);
+        let may_share = |a, b| {
+            let both = [file(a), file(b)].into_iter().flatten();
+            a != b
+                && both.clone().all(|file| file.extends().is_some())
+                && both.flat_map(ParsedFile::standing_rules).next().is_some()
+        };
+        let campaign = self.campaign.as_ref().map(|file| file.id);
+        Catalogue::new(self.house_rules(), campaign, may_share, problems)
+    }
+
     /// Lists the rules that stand or are wanted, in order of their layers.
     pub fn asked(&self) -> impl Iterator<Item = (&Name, Layer)> {
         let standing = self.standing.iter().map(|(name, layer)| (name, *layer));
@@ -192,13 +206,15 @@ impl RuleSelection {
         let (mut files, named) = (self.files(), self.named_files.iter());
         files.extend(named.filter(|file| !file.problems.is_empty()));
         files.extend(&self.campaign);
+        let ids: FxHashSet<FileId> = files.iter().map(|file| file.id).collect();
+        let among_rules = |name: &Name| Some(name.span.file).filter(|file| ids.contains(file));
         let others = self.other_rulesets.files.iter().copied();
         SelectionKey {
             path: self.ruleset.path.clone(),
             files: files.iter().map(|file| file.id).chain(others).collect(),
             wanted: self
                 .asked()
-                .map(|(name, layer)| (name.text.clone(), layer))
+                .map(|(name, layer)| (name.text.clone(), layer, among_rules(name)))
                 .collect(),
             options: self.options,
         }
@@ -241,7 +257,16 @@ impl Workspace {
             );
             let help = "Add a line such as `ruleset = \"./wagons.rules\"` at its top, or pass --rules. \
                 `wainwright list` shows the packs.";
-            return Err(problem.at(vehicle.span).help(help).into());
+            let mut keys = vehicle
+                .inputs
+                .iter()
+                .map(|(key, _)| key)
+                .take(limits::MISTAKES);
+            let misspelt = keys.find(|key| nearest(&key.text, ["based_on"]).is_some());
+            return Err(match misspelt {
+                Some(key) => problem.at(key.span).suggest(&key.text, ["based_on"]).into(),
+                None => problem.at(vehicle.span).help(help).into(),
+            });
         };
         let folder = self.folder_of(vehicle.span.unwrap_or_default());
         let (ruleset, house_file) = self.open(name, &folder)?;
@@ -371,6 +396,19 @@ impl Workspace {
                 .suggest(only.unwrap_or(""), known())
                 .into());
         }
+        // The name alone is kept, and it would mean the campaign's rule.
+        let campaign = selection
+            .campaign
+            .iter()
+            .filter(|campaign| campaign.id != file.id);
+        for own in campaign
+            .flat_map(|campaign| Rule::in_file(campaign))
+            .map(Rule::name)
+        {
+            if let Some(asked) = rules.iter().find(|asked| asked.text == own.text) {
+                return Err(same_name(asked, own).help("Rename one of them.").into());
+            }
+        }
         selection.named_files.extend(files);
         Ok(rules)
     }
@@ -386,7 +424,7 @@ impl Workspace {
         for name in names {
             rules.extend(self.named_rules(selection, name)?);
         }
-        let catalogue = Catalogue::new(selection.house_rules(), &mut Vec::new());
+        let catalogue = selection.catalogue(&mut Vec::new());
         for name in &rules {
             catalogue.find(name)?;
         }

@@ -36,6 +36,12 @@ impl<'a> Switches<'a> {
         for rule in selection.house_rules().chain(spare_rules) {
             rules.entry(&*rule.name().text).or_insert(rule);
         }
+        // Where campaigns share a name, it means the rule of the one in use.
+        let own = selection
+            .campaign
+            .iter()
+            .flat_map(|file| Rule::in_file(file));
+        rules.extend(own.map(|rule| (&*rule.name().text, rule)));
         let mut switches = Switches {
             selection,
             spare_files,
@@ -114,7 +120,8 @@ impl<'a> Switches<'a> {
                 let problem = problem.at(*span).label(needed.span, "needed here");
                 return Err(problem.help(format!("Turn `{rule}` off too.")));
             }
-            if !self.on.contains(&**name) {
+            // A base or the vehicle itself may have turned it off already.
+            if !self.on.contains(&**name) && !self.selection.lifted.contains(name) {
                 let problem = error!(
                     UnknownHouseRule,
                     "the house rule `{name}` is not on, so it can't be turned off"

@@ -1,7 +1,8 @@
 //! Reads a vehicle, and fits it to the rules that it is to be built under.
 
 use super::{
-    BUILT_IN, CompiledRuleset, Files, Options, RuleSelection, RulesInUse, Workspace, is_path,
+    BUILT_IN, CompiledRuleset, Files, Options, RuleSelection, RulesInUse, Workspace, built_in_name,
+    is_path,
 };
 use crate::engine::vehicle::{Data, Record, Vehicle};
 use crate::language::diagnostic::warning;
@@ -9,6 +10,7 @@ use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::graph::{Graph, PartId, Role, Type};
 use crate::language::house::Rule;
 use crate::language::source::paths::{display, has_any_extension, has_extension, stem};
+use crate::language::source::words::nearest;
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::tree::{FindingKind, Name};
 use itertools::Itertools;
@@ -60,6 +62,13 @@ impl Workspace {
             return Ok((path, known.clone()?));
         }
         let vehicle = self.vehicle(&path, Some(name.span));
+        if vehicle.is_err()
+            && !self.files.is_file(&path)
+            && let Some(near) = self.vehicle_like(&path)
+        {
+            let help = |problem: Diagnostic| problem.help(format!("Did you mean `{near}`?"));
+            return Err(vehicle.err().into_iter().flatten().map(help).collect());
+        }
         // Any other mistake points at the name, and would not suit the next that is given.
         let is_in_file = |problem: &Diagnostic| problem.spans().all(|at| at != name.span);
         if vehicle
@@ -70,6 +79,20 @@ impl Workspace {
             self.cache.vehicles.insert(key, vehicle.clone());
         }
         Ok((path, vehicle?))
+    }
+
+    /// Finds the file beside a missing one that is nearest to it in name.
+    fn vehicle_like(&self, missing: &Path) -> Option<String> {
+        let mut files = self.files.list(missing.parent()?).ok()?;
+        files.retain(|file| has_any_extension(file, &VEHICLE_EXTENSIONS));
+        let (wanted, stems) = (
+            stem(missing),
+            files.iter().map(|file| stem(file)).collect_vec(),
+        );
+        let same = stems.iter().map(String::as_str).find(|own| *own == wanted);
+        let near = same.or_else(|| nearest(&wanted, stems.iter().map(String::as_str)))?;
+        let file = files.iter().find(|file| stem(file) == near)?;
+        built_in_name(file).or(Some(file.file_name()?.to_str()?.to_owned()))
     }
 
     /// Finds `PACK/NAME` in the pack that a vehicle at `name` would use, which may be a copy.

@@ -118,6 +118,7 @@ fn a_standing_rule_can_be_turned_off_and_on_again() {
     );
     assert_eq!(price(&folder, "cart.toml --without errata"), 70);
     assert_eq!(price(&folder, "old.toml"), 70);
+    assert_eq!(price(&folder, "old.toml --without errata"), 70);
     // It stands again, so the campaign's figure is still no clash.
     assert_eq!(price(&folder, "old.toml --with errata"), 16);
     assert_eq!(
@@ -150,6 +151,43 @@ fn two_standing_rules_of_one_set_still_clash() {
         .exits(2)
         .reports("both replace");
     assert_eq!(price(&folder, "cart.toml"), 16);
+}
+
+#[test]
+fn two_campaigns_may_each_have_a_rule_of_one_name() {
+    let folder = yard();
+    let peace = "extends wagons\nwith calm\nhouse rule calm { fine = 0 }\n\
+                 house rule dear { change price = previous * 3 }\n";
+    folder
+        .write("peace.rules", peace)
+        .run("check wagons.rules")
+        .exits(0);
+    assert_eq!(
+        price(&folder, "cart.toml --rules peace.rules --with dear"),
+        48
+    );
+    assert_eq!(
+        price(&folder, "cart.toml --rules war.rules --with dear"),
+        60
+    );
+    folder
+        .run("build cart.toml --with dear")
+        .exits(2)
+        .reports("which is meant here?");
+    folder
+        .run("build cart.toml --rules war.rules --with peace.rules:dear")
+        .exits(2);
+    folder.write(
+        "cart.toml",
+        folder
+            .read("cart.toml")
+            .replace("wagons.rules", "war.rules"),
+    );
+    assert_eq!(price(&folder, "wagon.toml --rules peace.rules"), 42 + 60);
+    assert_eq!(
+        price(&folder, "wagon.toml --rules peace.rules --with dear"),
+        (42 + 180) * 3
+    );
 }
 
 #[test]
@@ -234,5 +272,5 @@ fn a_rulesets_own_names_win_over_the_new_ones() {
     folder.write("old.rules", format!("{rules}bad = sort([1, 2] by -this)\n"));
     folder
         .run("check old.rules")
-        .reports("If this ruleset has a function of that name");
+        .reports("takes the place of the built-in `sort`");
 }

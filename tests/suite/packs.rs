@@ -69,6 +69,57 @@ fn sheets_of_the_sample_vehicles() {
     }
 }
 
+#[test]
+fn a_metric_sheet_has_no_us_units_and_changes_no_value() {
+    let us_units = [
+        "lb", "ton", "ft", "yd", "mi", "sf", "cf", "gal", "gph", "mph", "mpg", "yards",
+    ];
+    for pack in ["gurps", "gurps-quick"] {
+        for vehicle in vehicles(pack) {
+            let build = |flags: &str| Folder::new().run(&format!("build {pack}/{vehicle} {flags}"));
+            let values =
+                |flags: &str| build(&format!("{flags} --format json")).json()["values"].clone();
+            assert_eq!(values("--with metric"), values(""), "{vehicle}");
+            let sheet = build("--with metric").out;
+            let mut words = sheet.split(|c: char| !c.is_alphabetic());
+            assert_eq!(words.find(|word| us_units.contains(word)), None, "{sheet}");
+        }
+    }
+}
+
+/// The figures are the book's own, for the designs that follow from its rules.
+#[test]
+fn the_cepheus_designs_cost_what_the_book_prints() {
+    let value = |design: &str, name: &str| {
+        let built = Folder::new().run(&format!("build cepheus-{design} --format json"));
+        built.exits(0).json()["values"][name].as_f64().unwrap()
+    };
+    for (ship, cargo, price) in [
+        ("merchant-trader", 85.0, 34.929),
+        ("merchant-freighter", 261.0, 59.814),
+        ("merchant-liner", 46.0, 70.209),
+        ("launch", 10.9, 4.797),
+        ("pinnace", 25.0, 18.567),
+        ("ships-boat", 16.7, 16.677),
+        ("shuttle", 67.4, 25.587),
+    ] {
+        let ship = format!("ships/{ship}");
+        assert_eq!(
+            ["cargo", "price"].map(|name| value(&ship, name)),
+            [cargo, price],
+            "{ship}"
+        );
+    }
+    assert_eq!(
+        ["vehicles/van", "vehicles/ground-car"].map(|it| value(it, "price")),
+        [6_540.0, 6_290.0]
+    );
+    assert_eq!(
+        ["cepheus-ships", "cepheus-vehicles"].map(|it| vehicles(it).len()),
+        [24, 19]
+    );
+}
+
 /// An entry of `house_rule_trials.toml`, which describes the fields.
 #[derive(Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -88,7 +139,7 @@ fn flags(flag: &str, values: &[String]) -> String {
 }
 
 impl Trial {
-    /// Writes the vehicle, and gives the arguments that compare it under the rule.
+    /// Writes the vehicle, and gives the arguments that compare it. `rule` comes with its flag.
     fn comparison(&self, folder: &Folder, pack: &str, rule: &str) -> String {
         let mut vehicle = self.from.clone();
         if let Some(inputs) = &self.inputs {
@@ -113,7 +164,7 @@ impl Trial {
             let is_idle = folder.run(&alone).status == 2 || !changes_the_sheet(folder, &alone);
             assert!(is_idle, "{setting:?} changes the sheet without {rule}");
         }
-        format!("diff {vehicle} --with {rule}{}", flags("--set", &self.then))
+        format!("diff {vehicle} {rule}{}", flags("--set", &self.then))
     }
 }
 
@@ -143,12 +194,17 @@ fn the_difference_that_each_house_rule_makes() {
             .json();
         let mut all = Vec::new();
         for rule in listing["house_rules"].as_array().unwrap() {
+            let flag = if rule["standing"] == true {
+                "--without"
+            } else {
+                "--with"
+            };
             let (folder, rule) = (Folder::new(), rule["name"].as_str().unwrap());
             let comparisons = match trials.remove(rule) {
-                Some(trial) => vec![trial.comparison(&folder, &pack, rule)],
+                Some(trial) => vec![trial.comparison(&folder, &pack, &format!("{flag} {rule}"))],
                 None => vehicles(&pack)
                     .iter()
-                    .map(|vehicle| format!("diff {pack}/{vehicle} --with {rule}"))
+                    .map(|vehicle| format!("diff {pack}/{vehicle} {flag} {rule}"))
                     .collect(),
             };
             let mut shown: Vec<_> = comparisons

@@ -75,7 +75,7 @@ fn numbers_apart(old: &Entry, new: &Entry) -> Option<[String; 2]> {
     let shown = figures.map(|(x, measure)| measure.show_to(x, places));
     Some(if shown[0] == shown[1] {
         // A step can hide a change that the figures show without it.
-        let plainly = figures.map(|(x, measure)| measure.converted().show_to(x, places));
+        let plainly = figures.map(|(x, measure)| measure.without_step().show_to(x, places));
         if plainly[0] != plainly[1] {
             return Some(plainly);
         }

@@ -37,7 +37,7 @@ impl Explainer<'_, '_> {
             heading.notes.push("Its design can't be built.".to_owned());
             return heading;
         };
-        let key = (format!("{text} of design {}", id.0), None, None);
+        let key = (format!("{text} of design {}", id.0), None, None, None);
         let is_repeat = self
             .opened
             .get(&key)

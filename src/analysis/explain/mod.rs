@@ -73,7 +73,7 @@ pub struct Explainer<'b, 'p> {
     pub build: &'b mut Build<'p>,
     pub sources: &'b Sources,
     /// What has been opened already, and how deeply.
-    opened: rustc_hash::FxHashMap<(String, Option<String>, Option<ItemId>), usize>,
+    opened: rustc_hash::FxHashMap<(String, Option<String>, Option<ItemId>, Option<DefId>), usize>,
     /// How much has been opened in carried designs, and in the vehicles that carry this one.
     opened_elsewhere: usize,
     is_alone: bool,
@@ -185,6 +185,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
             explanation.name.clone(),
             explanation.supposing.clone(),
             unheld,
+            Some(place.def),
         );
         let is_plain = matches!(
             explanation.origin,
@@ -287,7 +288,11 @@ impl<'b, 'p> Explainer<'b, 'p> {
         readings: &mut Vec<ReadTarget>,
     ) {
         let graph = self.build.graph;
-        let steps = graph.steps(def);
+        let mut steps = graph.steps(def);
+        let changes = self.item_changes(subject);
+        if def == subject.place.def && changes.iter().any(|(change, ..)| change.restarts) {
+            steps.retain(|&step| graph[step].written_by == graph[def].declared_by);
+        }
         for &step in &steps {
             let definition = &graph[step];
             for &(span, rule) in &definition.replaced {

@@ -1,7 +1,9 @@
 //! Makes text out of values.
 
 use super::{Cause, Evaluator};
-use crate::language::graph::{NodeId, Type, Value};
+use crate::language::graph::{NodeId, Role, Type, Value};
+use crate::language::quantity::arithmetic::same;
+use itertools::Itertools;
 
 /// Each of these gives `None` if a frame must run first, to work out an item's name.
 impl Evaluator<'_> {
@@ -12,13 +14,34 @@ impl Evaluator<'_> {
         start: usize,
     ) -> Option<Result<Value, Cause>> {
         let (mut text, places) = (String::new(), self.places_in_text(pieces, start));
+        let hides_difference = self.step_hides_difference(pieces, start);
         for (index, &piece) in pieces.iter().enumerate() {
-            let (value, ty) = (self.stack[start + index], self.graph.type_of(piece));
+            let (value, mut ty) = (self.stack[start + index], self.graph.type_of(piece));
+            let unrounded;
+            if let Some(measure) = ty.measure().filter(|_| hides_difference) {
+                unrounded = Type::Number(measure.without_step());
+                ty = &unrounded;
+            }
             if let Err(cause) = self.write(&mut text, value, ty, places, [", "; 2])? {
                 return Some(Err(cause));
             }
         }
         Some(Ok(self.new_text(text)))
+    }
+
+    /// A message that compares two figures makes no sense if `show` rounds them to the same.
+    fn step_hides_difference(&self, pieces: &[NodeId], start: usize) -> bool {
+        let figure = |(&piece, value): (&NodeId, &Value)| {
+            let measure = self.graph.type_of(piece).measure()?;
+            let x = measure.style.as_ref()?.step.and(value.as_number())?;
+            Some((measure.show(x), measure.shown_number(x)))
+        };
+        let figures = pieces.iter().zip(&self.stack[start..]).filter_map(figure);
+        let mut neighbours = figures.sorted_by(|a, b| a.0.cmp(&b.0)).tuple_windows();
+        neighbours.any(|(a, b)| a.0 == b.0 && !same(a.1, b.1)) && {
+            let def = self.current_place().def;
+            self.graph[def].role != Role::Line && self.graph.summary != Some(def)
+        }
     }
 
     pub(super) fn join(

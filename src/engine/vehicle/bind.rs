@@ -254,11 +254,15 @@ impl Binder<'_> {
     }
 
     fn with_key_advice(&self, problem: Diagnostic) -> Diagnostic {
-        let input = &self.graph[self.def];
-        if input.owner != PartId::VEHICLE || !CAMPAIGN_KEYS.contains(&&*input.name) {
+        let (graph, input) = (self.graph, &self.graph[self.def]);
+        let is_design = matches!(input.ty.element(), Type::Design(_));
+        let label = if input.owner == PartId::VEHICLE && CAMPAIGN_KEYS.contains(&&*input.name) {
+            format!("this input takes the place of the usual `{}`", input.name)
+        } else if !is_design && graph.spell(input.ty.element()) == "design" {
+            "the ruleset's own `design` takes the place of the built-in type".to_owned()
+        } else {
             return problem;
-        }
-        let label = format!("this input takes the place of the usual `{}`", input.name);
+        };
         problem.label(input.span, label)
     }
 

@@ -146,7 +146,7 @@ impl<'i> Importer<'i> {
         }
         let mut problems = std::mem::take(&mut file.problems);
         let files: Vec<&ParsedFile> = self.options.files.iter().copied().chain([&file]).collect();
-        if let Ok(selection) = Catalogue::new([], &mut problems).select(&[]) {
+        if let Ok(selection) = Catalogue::new([], None, |_, _| false, &mut problems).select(&[]) {
             let applied = house::apply(
                 files.iter().flat_map(|file| &file.declarations),
                 selection,

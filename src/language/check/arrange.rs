@@ -1,7 +1,9 @@
 //! Checks the forms that make and order lists: ranges, `sort`, `group` and `distinct`.
 
 use super::{Bound, Checker};
+use crate::language::diagnostic::Code;
 use crate::language::graph::{Arrangement, Node, NodeId, Operation, PartId, Type};
+use crate::language::quantity::arithmetic::{Function, whole};
 use crate::language::source::Span;
 use crate::language::syntax::tree::{Expr, ExprKind};
 
@@ -12,6 +14,19 @@ impl Checker<'_> {
         let Some(measure) = self.measure(ends[0]) else {
             return self.broken(span);
         };
+        let is_fraction = |&&end: &&NodeId| {
+            self.constant_number(end)
+                .is_some_and(|x| whole(x).is_none())
+        };
+        if let Some(&end) = ends.iter().find(is_fraction) {
+            let help = "For smaller steps, divide each number, as in `[i / 2 for i in [3 to 8]]`.";
+            return self.fail(
+                Code::NotWhole,
+                self.graph.span(end),
+                "a range's ends must be whole numbers",
+                help,
+            );
+        }
         let ty = Type::whole(measure.unit);
         let ends = ends.map(|end| self.coerce(end, &ty));
         self.operation(Operation::Range, ends, ty.list(), span)
@@ -63,10 +78,23 @@ impl Checker<'_> {
     /// Makes the list of one key's values.
     fn keys_of(&mut self, arrangement: Arrangement, list: NodeId, key: &Expr) -> NodeId {
         let (local, element) = (self.new_locals(Node::FOR_LOCALS), self.element_type(list));
-        let each = self.with_binding(Bound::Element, local, element, |it| it.formula(key));
+        let each = self.with_binding(Bound::Element, local, element, |it| it.key_formula(key));
         let ty = self.ty(each);
         self.check_key(arrangement, each, &ty);
         self.for_node(local, list, None, each, ty, key.span)
+    }
+
+    fn key_formula(&mut self, key: &Expr) -> NodeId {
+        let ExprKind::Negate(inner) = &key.kind else {
+            return self.formula(key);
+        };
+        let inner = self.formula(inner);
+        if !self.ty(inner).is_name() {
+            return self.keeping_unit(Function::Negate, inner, key.span);
+        }
+        let help = "Only a number can be reversed. For rows, write `-position(row, Table)`.";
+        self.mismatch(inner, "a number", help);
+        self.broken(key.span)
     }
 
     fn check_key(&mut self, arrangement: Arrangement, node: NodeId, ty: &Type) {

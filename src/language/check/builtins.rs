@@ -113,10 +113,6 @@ fn find(name: &str) -> Option<&'static (&'static str, Signature)> {
     all.find(|(usage, _)| usage.starts_with(name) && name_in(usage) == name)
 }
 
-pub fn is_built_in(name: &str) -> bool {
-    find(name).is_some()
-}
-
 impl Checker<'_> {
     pub fn record_built_in(&mut self, name: &Name) {
         self.record_in_scope(name, || find(&name.text).map(|(usage, _)| entity(usage)));

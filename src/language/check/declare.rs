@@ -198,6 +198,10 @@ impl<'a> Checker<'a> {
             ..PendingDefinition::default()
         };
         let def = self.add_definition(definition, pending);
+        let to_formula = &entry.changes().to_formula;
+        if !(self.book.item_edits.is_empty() || to_formula.is_empty()) {
+            self.changes_to_every_item.insert(def, to_formula.clone());
+        }
         let original = written.map(|formula| (Body::Formula(formula), formula.span, origin.rule));
 
         // A roll and a loop's pass are evaluated apart from the value that they serve.

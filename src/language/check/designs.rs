@@ -134,10 +134,10 @@ impl Checker<'_> {
             self.problems.push(problem.help(help));
             return Type::Unknown;
         }
-        // The carrier's own declaration has the symbol that its sheet uses.
-        let own = self.graph.unit(&measure.unit.name());
-        if let Some(own) = own.filter(|own| own.equals(&measure.unit)) {
-            measure.unit = own.clone();
+        // The carrier's sheet must not show two sizes of one unit, such as a redefined gallon.
+        if let Some(own) = measure.unit.respelt(|name| self.graph.unit(name)) {
+            measure.whole &= own.equals(&measure.unit);
+            measure.unit = own;
         }
         Type::Number(measure)
     }

@@ -4,23 +4,25 @@
 //! own items. So an item is known by its name, and by the formulas that can pass it to the list.
 
 use super::{Bound, Checker};
-use crate::language::diagnostic::{Code, error};
+use crate::language::diagnostic::Code;
 use crate::language::graph::{
     DefId, Entity, ItemChange, Namespace, Node, NodeId, Operation, PartId, Role, Type, Value,
 };
 use crate::language::house::{ChangeStep, ItemEdit};
+use crate::language::source::Span;
 use crate::language::source::words::{fold, quoted};
 use crate::language::syntax::tree::{ExprKind, Name};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
-/// Where the items of a list can come from.
-#[derive(Default)]
-struct ItemSources {
-    definitions: IndexSet<DefId>,
-    /// The `{ … }` that make them.
-    makers: Vec<NodeId>,
+/// One value of the items of a list that have this name.
+struct ChangedItem {
+    list: DefId,
+    def: DefId,
+    sources: Arc<Vec<DefId>>,
+    name: Name,
 }
 
 impl<'a> Checker<'a> {
@@ -38,16 +40,152 @@ impl<'a> Checker<'a> {
                 None => self.record_skipped([edit.step.formula]),
             }
         }
-        for ((list, _, def), (name, steps)) in targets {
+        let mut earlier: FxHashMap<(String, DefId), FxHashSet<DefId>> = FxHashMap::default();
+        for ((list, key, def), (name, steps)) in targets {
             let sources = self.item_sources(list);
             self.check_could_have(list, &sources, &name);
+            // An item that is in two lists must not start again, and lose the first list's changes.
+            let seen = earlier.entry((key, def)).or_default();
+            let is_first = sources
+                .definitions
+                .iter()
+                .all(|source| !seen.contains(source));
+            seen.extend(&sources.definitions);
             let sources = Arc::new(sources.definitions.into_iter().sorted().collect_vec());
-            let what = format!("`{}` of {}", self.graph[def].name, quoted(&name.text));
-            let history = self.history(&steps, &what);
-            for step in history.replacement.iter().chain(&history.additions) {
-                self.change_item(list, def, &sources, &name, step);
+            let item = ChangedItem {
+                list,
+                def,
+                sources,
+                name,
+            };
+            let to_all = self.changes_to_every_item.get(&def).cloned();
+            match to_all.filter(|_| is_first && self.graph.written(def) == def) {
+                Some(to_all) => self.change_along_with(&item, &steps, to_all),
+                None => self.change_item(&item, &steps, None, false),
             }
         }
+    }
+
+    /// Puts an item's own changes in order with those to its whole part, as a cell's are with its
+    /// column's. A change to an input's default misses an item that gives the input.
+    fn change_along_with(
+        &mut self,
+        item: &ChangedItem,
+        own: &[ChangeStep<'a>],
+        mut all: Vec<ChangeStep<'a>>,
+    ) {
+        all.extend_from_slice(own);
+        all.sort_by_key(|step| (step.rule, step.target));
+        if self.graph[item.def].role != Role::Input {
+            return self.change_item(item, &all, None, true);
+        }
+        self.change_item(item, own, Some(true), false);
+        let problems = self.problems.len();
+        self.change_item(item, &all, Some(false), true);
+        self.problems.truncate(problems);
+    }
+
+    /// Applies changes to the item, if it gives the input just as `gives` says. With `restarts`,
+    /// they begin from the book's formula, since those to the whole part are among them.
+    fn change_item(
+        &mut self,
+        item: &ChangedItem,
+        steps: &[ChangeStep<'a>],
+        gives: Option<bool>,
+        restarts: bool,
+    ) {
+        let what = format!(
+            "`{}` of {}",
+            self.graph[item.def].name,
+            quoted(&item.name.text)
+        );
+        let history = self.history(steps, &what);
+        for (index, step) in history
+            .replacement
+            .iter()
+            .chain(&history.additions)
+            .enumerate()
+        {
+            let restarts = restarts && index == 0;
+            let (previous, formula) = self.changed_formula(item, step);
+            let (ty, span) = (self.ty(formula), step.formula.span);
+            let mut changed = formula;
+            if restarts && history.replacement.is_none() {
+                let value = self.read(self.graph.steps(item.def)[0], span);
+                changed = self.node(
+                    Node::Let {
+                        local: previous,
+                        value,
+                        body: formula,
+                    },
+                    ty.clone(),
+                    span,
+                );
+            }
+            let is_meant = self.is_meant(item, gives, span);
+            let unchanged = self.node(Node::Local(previous), ty.clone(), span);
+            let result = self.node(Node::If([(is_meant, changed)].into(), unchanged), ty, span);
+            let definition = &mut self.graph[item.def];
+            definition.locals = self.scope.locals;
+            definition.details_mut().item_changes.push(ItemChange {
+                previous,
+                formula,
+                result,
+                restarts,
+                rule: step.rule,
+                doc: step.doc.clone(),
+            });
+        }
+    }
+
+    /// Checks a change's formula, and gives it after the local that it reads as `previous`.
+    fn changed_formula(&mut self, item: &ChangedItem, step: &ChangeStep) -> (u32, NodeId) {
+        let (def, holder) = (item.def, self.graph[item.list].owner);
+        self.enter_scope(def);
+        let to_all = self.changes_to_every_item.get(&def).into_iter().flatten();
+        // An item's own change is written beside its list, and reads the names in sight there.
+        if !to_all.map(|other| other.target).contains(&step.target) {
+            let is_inside = self.graph.outward(self.scope.part).contains(&holder);
+            self.scope.part = if is_inside { holder } else { PartId::VEHICLE };
+        }
+        (self.scope.rule, self.scope.may_roll) = (Some(step.rule), false);
+        self.scope.locals = self.graph[def].locals;
+        let (previous, ty) = (self.new_locals(1), self.graph[def].ty.clone());
+        let check = |checker: &mut Self| checker.value_for(def, step.formula, true);
+        (
+            previous,
+            self.with_binding(Bound::Previous, previous, ty, check),
+        )
+    }
+
+    fn is_meant(&mut self, item: &ChangedItem, gives: Option<bool>, span: Span) -> NodeId {
+        let part = self.graph[item.def].owner;
+        let (this, wanted) = (self.this(part, span), self.graph.texts.add(&item.name.text));
+        let wanted = self.literal(Value::Text(wanted), Type::Text, item.name.span);
+        let names = [self.read(self.graph[part].values["name"], span), wanted];
+        let mut tests = vec![
+            self.operation(
+                Operation::ComesFrom(item.sources.clone()),
+                [this],
+                Type::YesNo,
+                span,
+            ),
+            self.operation(
+                Operation::Equal { as_names: true },
+                names,
+                Type::YesNo,
+                span,
+            ),
+        ];
+        if let Some(gives) = gives {
+            let given = self.operation(Operation::Given(item.def), [this], Type::YesNo, span);
+            tests.push(if gives {
+                given
+            } else {
+                self.node(Node::Not(given), Type::YesNo, span)
+            });
+        }
+        self.node(Node::And(tests.into()), Type::YesNo, span)
     }
 
     /// Finds the list, the item's name, and the value that changes.
@@ -91,151 +229,5 @@ impl<'a> Checker<'a> {
         };
         self.error(Code::NoTarget, edit.step.target, message, &help);
         None
-    }
-
-    fn change_item(
-        &mut self,
-        list: DefId,
-        def: DefId,
-        sources: &Arc<Vec<DefId>>,
-        name: &Name,
-        step: &ChangeStep,
-    ) {
-        let (part, holder) = (self.graph[def].owner, self.graph[list].owner);
-        let (ty, span) = (self.graph[def].ty.clone(), step.formula.span);
-        let Some(naming) = self.graph[part].value("name") else {
-            return;
-        };
-        self.enter_scope(def);
-        // The formula is written beside the list, so it reads the names that are in sight there.
-        let is_inside = self.graph.outward(part).contains(&holder);
-        self.scope.part = if is_inside { holder } else { PartId::VEHICLE };
-        (self.scope.rule, self.scope.may_roll) = (Some(step.rule), false);
-        self.scope.locals = self.graph[def].locals;
-        let previous = self.new_locals(1);
-        let formula = self.with_binding(Bound::Previous, previous, ty.clone(), |checker| {
-            checker.value_for(def, step.formula, true)
-        });
-        let (this, wanted) = (self.this(part, span), self.graph.texts.add(&name.text));
-        let wanted = self.literal(Value::Text(wanted), Type::Text, name.span);
-        let names = [self.read(naming, span), wanted];
-        let tests = [
-            self.operation(
-                Operation::ComesFrom(sources.clone()),
-                [this],
-                Type::YesNo,
-                span,
-            ),
-            self.operation(
-                Operation::Equal { as_names: true },
-                names,
-                Type::YesNo,
-                span,
-            ),
-        ];
-        let is_meant = self.node(Node::And(tests.into()), Type::YesNo, span);
-        let unchanged = self.node(Node::Local(previous), ty.clone(), span);
-        let result = self.node(Node::If([(is_meant, formula)].into(), unchanged), ty, span);
-        self.graph[def].locals = self.scope.locals;
-        self.graph[def].details_mut().item_changes.push(ItemChange {
-            previous,
-            formula,
-            result,
-            rule: step.rule,
-            doc: step.doc.clone(),
-        });
-    }
-
-    /// Follows a list's items back through the formulas that only pass them on.
-    fn item_sources(&self, list: DefId) -> ItemSources {
-        let graph = &self.graph;
-        let &Type::Item(part) = graph[list].ty.element() else {
-            return ItemSources::default();
-        };
-        let has_items =
-            |node| matches!(graph.type_of(node).element(), &Type::Item(it) if it == part);
-        let mut sources = ItemSources::default();
-        sources.definitions.insert(list);
-        let mut next = 0;
-        while let Some(&def) = sources.definitions.get_index(next) {
-            let (mut open, mut bound) = (Vec::from_iter(graph[def].formula), IndexMap::new());
-            while let Some(node) = open.pop() {
-                match graph[node] {
-                    _ if !has_items(node) => {}
-                    Node::Item { .. } => sources.makers.push(node),
-                    Node::Read(read) | Node::Field(_, read) => _ = sources.definitions.insert(read),
-                    Node::Call(function, ref arguments) => {
-                        sources.definitions.insert(function);
-                        open.extend(arguments);
-                    }
-                    // What a local holds is passed on only if the result is that local.
-                    Node::For {
-                        local,
-                        list: value,
-                        each: body,
-                        ..
-                    }
-                    | Node::Let { local, value, body } => {
-                        bound.insert(local, value);
-                        open.push(body);
-                    }
-                    Node::Local(local) => open.extend(bound.swap_remove(&local)),
-                    _ => graph[node].operands(|operand, _| open.push(operand)),
-                }
-            }
-            next += 1;
-        }
-        sources
-    }
-
-    /// Reports a name that no item of the list can have, as far as the formulas tell.
-    fn check_could_have(&mut self, list: DefId, sources: &ItemSources, name: &Name) {
-        let graph = &self.graph;
-        let is_open = |&def: &DefId| {
-            graph[def].role == Role::Input
-                || graph
-                    .nodes_of(graph[def].formula)
-                    .any(|it| matches!(graph[it], Node::Broken))
-        };
-        let name_of = |&maker: &NodeId| match &graph[maker] {
-            Node::Item { part, inputs, .. } => {
-                let naming = graph[*part].value("name")?;
-                let given = inputs.iter().find(|(def, _)| *def == naming);
-                given.map(|(_, name)| *name).or(graph[naming].formula)
-            }
-            _ => None,
-        };
-        let text_of = |node: NodeId| match graph[node] {
-            Node::Constant(Value::Text(text)) => Some(graph.texts.get(text)),
-            Node::Constant(Value::Row(row)) => Some(graph.row_name(row)),
-            _ => None,
-        };
-        let wanted = fold(&name.text);
-        let could_be = |node: NodeId| match &graph[node] {
-            Node::Operation(Operation::Template, pieces) => {
-                let mut fixed = pieces.iter().filter_map(|&piece| text_of(piece));
-                fixed.all(|piece| wanted.contains(&fold(piece)))
-            }
-            _ => text_of(node).is_none_or(|text| fold(text) == wanted),
-        };
-        let names = || sources.makers.iter().map(name_of);
-        if sources.definitions.iter().any(is_open) || names().any(|it| it.is_none_or(could_be)) {
-            return;
-        }
-        let what = format!(
-            "item of `{}` called {}",
-            graph[list].name,
-            quoted(&name.text)
-        );
-        let problem = error!(
-            NoTarget,
-            "this house rule works on an {what}, and no vehicle has one"
-        );
-        let known = names().flatten().filter_map(text_of).collect_vec();
-        let problem = problem.at(name.span).label(graph[list].span, "the list");
-        self.problems.push(match known[..] {
-            [] => problem.help("Write the item's name as the sheet shows it."),
-            _ => problem.offer(&name.text, known),
-        });
     }
 }

@@ -17,10 +17,12 @@ mod fractions;
 mod ignored;
 mod index;
 mod item_changes;
+mod item_sources;
 mod lists;
 mod lookup;
 mod loops;
 mod names;
+mod own_names;
 mod redefined_units;
 mod roll;
 mod styles;
@@ -82,6 +84,8 @@ pub fn check<'a>(
         last_fraction: None,
         name_lists: FxHashMap::default(),
         verdicts: IndexMap::new(),
+        changes_to_every_item: FxHashMap::default(),
+        hiding_names: Vec::new(),
         names: options.records_names.then(|| index::new_index(book)),
     };
     for (id, rule) in book.rules.iter().enumerate() {
@@ -104,6 +108,7 @@ pub fn check<'a>(
     checker.check_carried_designs();
     checker.define_verdicts();
     checker.apply_styles();
+    checker.point_at_hiding_names();
     checker.finish_index();
     checker.pending = Vec::new();
     loops::find(&checker.graph, &mut checker.problems);
@@ -140,6 +145,10 @@ struct Checker<'a> {
     last_fraction: Option<(Span, String)>,
     /// For each list that is linked to, the helper that lists its names.
     name_lists: FxHashMap<DefId, DefId>,
+    /// The changes to the values of parts. These are kept only if some rule changes one item.
+    changes_to_every_item: FxHashMap<DefId, Vec<ChangeStep<'a>>>,
+    /// Each use of a ruleset's own name that hides a built-in one.
+    hiding_names: Vec<(Span, DefId)>,
     /// The verdict of each part that `legal` reaches. This is empty unless a formula reads it.
     verdicts: IndexMap<PartId, DefId>,
     names: Option<Box<NameIndex>>,

@@ -1,6 +1,5 @@
 //! Finds what a name means.
 
-use super::builtins::is_built_in;
 use super::declare::usage;
 use super::{Binding, Bound, Checker};
 use crate::language::diagnostic::{Code, Diagnostic, error};
@@ -39,6 +38,7 @@ impl Checker<'_> {
         }
         if let Some(def) = self.nearest_definition(name, |part| &part.values) {
             self.record_in_scope(name, || Some(Entity::Value(def)));
+            self.note_use(def, span);
             return self.read(def, span);
         }
         let table = self.table_named(text);
@@ -267,6 +267,7 @@ impl Checker<'_> {
             ExprKind::Name(name) => match self.nearest_definition(name, |part| &part.functions) {
                 Some(def) => {
                     self.record_in_scope(name, || Some(Entity::Value(def)));
+                    self.note_use(def, span);
                     self.call_definition(def, arguments, span)
                 }
                 None => self.built_in(name, arguments, span),
@@ -288,10 +289,7 @@ impl Checker<'_> {
         if parameters.len() != arguments.len() {
             let takes = counted(parameters.len(), "argument");
             let message = format!("`{}` takes {takes}, not {}", function.name, arguments.len());
-            let mut help = format!("Write `{}`.", usage(function));
-            if is_built_in(&function.name) {
-                help += " This ruleset's own function is used in place of the built-in one.";
-            }
+            let help = format!("Write `{}`.", usage(function));
             self.for_names_only(|checker| {
                 let mut types = parameters.iter().map(|(_, ty)| ty);
                 for argument in arguments {

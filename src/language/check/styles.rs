@@ -163,6 +163,12 @@ impl Checker<'_> {
                 };
                 problem = problem.help(format!("Did you mean `{holder}.{}`?", name.text));
             }
+            if field.is_none() && self.graph.unit(&name.text).is_some() {
+                problem = problem.help(format!(
+                    "For every figure in a unit, write `show unit {} as …`.",
+                    name.text
+                ));
+            }
             self.problems.push(problem);
         }
         def.map(StyleTarget::Value)
@@ -254,9 +260,7 @@ impl Checker<'_> {
             );
             return Some(problem.help("Declare it `whole`, and round it if need be."));
         }
-        if style.total
-            && (ty.is_list() || def.is_some_and(|def| self.graph[def].owner == PartId::VEHICLE))
-        {
+        if style.total && (ty.is_list() || !self.is_in_table_of_items(target)) {
             let problem = error!(
                 BadStyle,
                 "this is no column of a table of items, so it has no total"
@@ -266,6 +270,21 @@ impl Checker<'_> {
             );
         }
         self.unconvertible(measure, style)
+    }
+
+    fn is_in_table_of_items(&self, target: StyleTarget) -> bool {
+        let graph = &self.graph;
+        let lines = graph.parts[1..]
+            .iter()
+            .flat_map(|part| part.sheet.values().flatten());
+        let mut shown = lines.filter_map(|line| graph[line.value].formula);
+        match target {
+            StyleTarget::Value(def) => graph[def].owner != PartId::VEHICLE,
+            StyleTarget::Column(table, column) => shown.any(|node| {
+                matches!(graph[node], Node::Cell(row, read)
+                    if read as usize == column && matches!(graph.type_of(row), &Type::Row(of) if of == table))
+            }),
+        }
     }
 
     fn report_unsuitable(

@@ -166,6 +166,8 @@ pub struct ItemChange {
     pub formula: NodeId,
     /// This gives `formula` for the item that is meant, and `previous` for any other.
     pub result: NodeId,
+    /// Whether it begins again from the book's formula, so that the definition's steps don't count.
+    pub restarts: bool,
     pub rule: usize,
     pub doc: Option<Arc<str>>,
 }

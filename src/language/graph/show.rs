@@ -4,6 +4,7 @@ use super::{Measure, Style};
 use crate::language::quantity::arithmetic::{Operator, same, whole};
 use crate::language::quantity::digits;
 use itertools::Itertools;
+use std::sync::Arc;
 
 /// Money that has any decimal places has at least this many.
 const MONEY_PLACES: usize = 2;
@@ -25,21 +26,24 @@ impl Measure {
     /// Shows a size, such as a difference or what is left, which has no sign of its own. It is never
     /// rounded to nothing.
     pub fn show_size(&self, x: f64) -> String {
-        let Some(style) = &self.style else {
-            return self.show(x);
-        };
-        let is_lost =
-            |&(step, _): &(f64, usize)| x != 0.0 && self.shown_number(x).abs() < step / 2.0;
-        let style = Style {
-            signed: false,
-            step: style.step.filter(|step| !is_lost(step)),
-            ..(**style).clone()
-        };
-        Measure {
-            style: Some(style.into()),
-            ..self.clone()
+        let is_lost = |(step, _): (f64, usize)| x != 0.0 && self.shown_number(x).abs() < step / 2.0;
+        let measure = self.restyled(|style| {
+            style.signed = false;
+            style.step = style.step.filter(|&step| !is_lost(step));
+        });
+        measure.show(x)
+    }
+
+    pub fn without_step(&self) -> Measure {
+        self.restyled(|style| style.step = None)
+    }
+
+    fn restyled(&self, change: impl FnOnce(&mut Style)) -> Measure {
+        let mut measure = self.clone();
+        if let Some(style) = &mut measure.style {
+            change(Arc::make_mut(style));
         }
-        .show(x)
+        measure
     }
 
     /// Gives the measure whose unit a reader sees, and the factor that converts to it.
@@ -53,18 +57,12 @@ impl Measure {
 
     /// Keeps only the unit of its style, for figures such as a mean, which need their own digits.
     pub fn converted(&self) -> Measure {
-        let unit = self.style.as_ref().and_then(|style| style.unit.clone());
-        let style = unit.map(|unit| {
-            Style {
-                unit: Some(unit),
+        self.restyled(|style| {
+            *style = Style {
+                unit: style.unit.take(),
                 ..Style::default()
             }
-            .into()
-        });
-        Measure {
-            style,
-            ..self.clone()
-        }
+        })
     }
 
     /// Gives the number that a reader sees, before it is rounded.

@@ -54,8 +54,8 @@ pub struct RulebookBuilder<'a, 'p> {
     /// Extensions of parts that are not declared yet.
     pending_extensions: Vec<(&'a Name, &'a [Declaration], Option<RuleId>)>,
     edits: Vec<(&'a Declaration, usize, RuleId)>,
-    /// The checks that have been removed, by part and name, and where they were removed.
-    pub removed: FxHashMap<(usize, EcoString), Span>,
+    /// The checks that have been removed, by part and name, and where and by which rule.
+    pub removed: FxHashMap<(usize, EcoString), (Span, RuleId)>,
     pub removed_sheets: FxHashSet<(usize, String)>,
 }
 
@@ -80,7 +80,7 @@ impl<'a> RulebookBuilder<'a, '_> {
                 self.remove_sheet(title, part);
             }
             if let (DeclarationKind::Remove(target), Some(rule)) = (&declaration.kind, rule)
-                && !self.remove_check(target, part)
+                && !self.remove_check(target, part, rule)
             {
                 self.edits.push((declaration, part, rule));
             }

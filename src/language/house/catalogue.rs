@@ -2,7 +2,7 @@
 
 use super::duplicate;
 use crate::language::diagnostic::{Diagnostic, Outcome, error, is_flood};
-use crate::language::source::Span;
+use crate::language::source::{FileId, Span};
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::{
     Declaration, DeclarationKind, HouseRuleSyntax, Name, Relation,
@@ -50,37 +50,54 @@ impl<'a> Rule<'a> {
 }
 
 pub struct Catalogue<'a> {
-    rules: IndexMap<&'a str, Rule<'a>>,
+    /// Campaigns are written apart, so each may have a rule of one name.
+    rules: IndexMap<&'a str, Vec<Rule<'a>>>,
+    /// The campaign in use, whose rule a name means if it could mean several.
+    campaign: Option<FileId>,
 }
 
 impl<'a> Catalogue<'a> {
+    /// `may_share` says whether two files may each have a rule of one name.
     pub fn new(
         all: impl IntoIterator<Item = Rule<'a>>,
+        campaign: Option<FileId>,
+        may_share: impl Fn(FileId, FileId) -> bool,
         problems: &mut Vec<Diagnostic>,
     ) -> Catalogue<'a> {
-        let mut rules: IndexMap<&str, Rule> = IndexMap::new();
+        let mut rules: IndexMap<&str, Vec<Rule>> = IndexMap::new();
         for rule in all {
-            let name = rule.name();
-            let first = rules.entry(&name.text).or_insert(rule).name();
-            if first.span != name.span {
-                let message = format!("two house rules are called `{}`", name.text);
-                problems
-                    .push(duplicate(message, name.span, first.span).help("Rename one of them."));
+            let (name, namesakes) = (rule.name(), rules.entry(&rule.name().text).or_default());
+            let mut others = namesakes.iter().map(|other| other.name());
+            match others.find(|other| !may_share(other.span.file, name.span.file)) {
+                Some(first) => problems.push(same_name(name, first).help("Rename one of them.")),
+                None => namesakes.push(rule),
             }
         }
-        Catalogue { rules }
+        Catalogue { rules, campaign }
     }
 
     pub fn find(&self, name: &Name) -> Result<Rule<'a>, Diagnostic> {
         let text = &*name.text;
-        self.rules.get(text).copied().ok_or_else(|| {
-            let help = "`wainwright list` with the ruleset's name shows its house rules. \
-                        Name a file of your own by its path, as in ./mine.rules.";
-            error!(UnknownHouseRule, "there is no house rule called `{text}`")
-                .at(name.span)
-                .help(help)
-                .suggest(text, self.rules.keys().copied())
-        })
+        match self.rules.get(text).map_or(&[][..], Vec::as_slice) {
+            [] => {
+                let help = "`wainwright list` with the ruleset's name shows its house rules. \
+                            Name a file of your own by its path, as in ./mine.rules.";
+                let problem = error!(UnknownHouseRule, "there is no house rule called `{text}`");
+                Err(problem
+                    .at(name.span)
+                    .help(help)
+                    .suggest(text, self.rules.keys().copied()))
+            }
+            [only] => Ok(*only),
+            all @ [first, second, ..] => {
+                let in_file = |file| all.iter().find(|rule| rule.name().span.file == file);
+                let nearest = in_file(name.span.file).or_else(|| in_file(self.campaign?));
+                nearest.copied().ok_or_else(|| {
+                    let help = format!("Name its campaign as the ruleset, or its file too, as in ./mine.rules:{text}.");
+                    same_name(second.name(), first.name()).label(name.span, "which is meant here?").help(help)
+                })
+            }
+        }
     }
 
     /// Turns on the `wanted` rules and all that they need, in the order in which they apply.
@@ -92,7 +109,12 @@ impl<'a> Catalogue<'a> {
         let mut open: Vec<(&Name, Layer)> = wanted.iter().rev().copied().collect();
         while let Some((name, layer)) = open.pop().filter(|_| !is_flood(&problems)) {
             match self.find(name) {
-                Ok(_) if on.contains_key(&*name.text) => {}
+                Ok(rule) if let Some((first, _)) = on.get(&*name.text) => {
+                    if first.name().span != rule.name().span {
+                        let help = "They can't both be on. Rename one of them.";
+                        problems.push(same_name(rule.name(), first.name()).help(help));
+                    }
+                }
                 Ok(rule) => {
                     on.insert(&rule.name().text, (rule, name.span));
                     layers.insert(&*rule.name().text, layer);
@@ -126,6 +148,11 @@ impl<'a> Catalogue<'a> {
         }
         Err(problems)
     }
+}
+
+pub fn same_name(again: &Name, first: &Name) -> Diagnostic {
+    let message = format!("two house rules are called `{}`", again.text);
+    duplicate(message, again.span, first.span)
 }
 
 fn excluded(rule: &Name, turned_on: Span, rival: &Name, rival_on: Span) -> Diagnostic {

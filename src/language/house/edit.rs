@@ -49,7 +49,7 @@ impl<'a> ChangeTarget<'a> {
 
 impl<'a> RulebookBuilder<'a, '_> {
     /// Removes `target` if it is a check, and says whether it is one.
-    pub fn remove_check(&mut self, target: &'a Expr, part: usize) -> bool {
+    pub fn remove_check(&mut self, target: &'a Expr, part: usize, rule: RuleId) -> bool {
         let found = ChangeTarget::read(target)
             .filter(|t| t.keys.is_empty() && t.parameters.is_none())
             .and_then(|t| match t.field {
@@ -61,7 +61,8 @@ impl<'a> RulebookBuilder<'a, '_> {
         };
         let checks = &mut self.book.parts[part].checks;
         if checks.shift_remove(&name.text).is_some() {
-            self.removed.insert((part, name.text.clone()), target.span);
+            self.removed
+                .insert((part, name.text.clone()), (target.span, rule));
         }
         self.removed.contains_key(&(part, name.text.clone()))
     }
@@ -97,7 +98,7 @@ impl<'a> RulebookBuilder<'a, '_> {
             DeclarationKind::AddColumns(name, rows) => {
                 self.edit_table(name, rule, TableEdit::AddColumns(rows))
             }
-            DeclarationKind::Remove(target) if !self.remove_check(target, part) => {
+            DeclarationKind::Remove(target) if !self.remove_check(target, part, rule) => {
                 self.remove(target, part, rule)
             }
             DeclarationKind::Change(change)
@@ -182,11 +183,19 @@ impl<'a> RulebookBuilder<'a, '_> {
                 if !in_table(&target) && (parameters.is_none() || change.when.is_none()) =>
             {
                 let (index, name) = self.owner(&target, part)?;
+                let (rules, remover) = (
+                    &self.book.rules,
+                    self.removed.get(&(index, name.text.clone())),
+                );
+                // A later layer removes the check as this one leaves it.
+                let is_gone = remover.is_some_and(|&(_, by)| rules.layer(by) > rules.layer(rule));
                 let (part, when) = (&mut self.book.parts[index], change.when.as_ref().map(step));
                 if let Some(entry) = part.entries(parameters.is_some()).get_mut(&name.text) {
                     let changes = entry.changes.get_or_insert_default();
                     changes.to_formula.extend(change.formula.as_ref().map(step));
                     changes.to_condition.extend(when);
+                } else if is_gone && change.formula.is_none() {
+                    self.reject(index, &change.when);
                 } else if change.formula.is_none()
                     && let Some(entry) = part.checks.get_mut(&name.text)
                 {
@@ -213,7 +222,7 @@ impl<'a> RulebookBuilder<'a, '_> {
         let (part, text) = (&self.book.parts[index], &name.text);
         let what = if is_function { "function" } else { "value" };
         let (problem, mut parts) = (no_target(what, name), self.book.parts.iter().skip(1));
-        if let Some(&span) = self.removed.get(&(index, text.clone())) {
+        if let Some(&(span, _)) = self.removed.get(&(index, text.clone())) {
             no_target("check", name)
                 .label(span, "removed here")
                 .help("Turn one of these two house rules off.")

@@ -6,7 +6,7 @@ mod edit;
 mod history;
 
 pub use apply::apply;
-pub use catalogue::{ActiveRules, Catalogue, Layer, Rule, RuleId};
+pub use catalogue::{ActiveRules, Catalogue, Layer, Rule, RuleId, same_name};
 pub use edit::ChangeTarget;
 pub use history::{ChangeStep, History};
 

@@ -141,6 +141,21 @@ impl Unit {
         written.chain(self.dimension().iter().map(|(base, _)| base))
     }
 
+    /// Writes it in the units that `own` has of the same names and kinds, which may differ in size.
+    pub fn respelt<'u>(&self, own: impl Fn(&str) -> Option<&'u Unit>) -> Option<Unit> {
+        self.factors()
+            .iter()
+            .try_fold(Unit::PLAIN, |product, (named, power)| {
+                let theirs = Unit::of(vec![(named.clone(), ONE)]);
+                let unit = own(&named.name).filter(|own| own.measures_same(&theirs));
+                product.times(
+                    &unit
+                        .unwrap_or(&theirs)
+                        .raised(f64::from(*power) / f64::from(ONE))?,
+                )
+            })
+    }
+
     pub fn is_compound(&self) -> bool {
         self.factors().len() > 1
     }

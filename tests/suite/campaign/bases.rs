@@ -124,7 +124,7 @@ fn a_search_can_leave_an_input_out_and_saves_only_what_differs() {
         .exits(0);
     assert_eq!(
         folder.read("out/best.toml"),
-        "title = \"Cheap\"\nbased_on = \"../wagon.toml\"\nwithout = [\"errata\"]\n\n\
+        "title = \"Cheap 1\"\nbased_on = \"../wagon.toml\"\nwithout = [\"errata\"]\n\n\
          carts = [\"../cart.toml\"]\narmor = \"--\"\n"
     );
     assert_eq!(price(&folder, "out/best.toml"), 58);

@@ -67,6 +67,23 @@ fn a_unit_is_shared_only_if_both_define_it_alike() {
 }
 
 #[test]
+fn a_built_in_unit_that_only_the_design_redefines_is_converted() {
+    let folder = Folder::new();
+    folder.write(
+        "uk.rules",
+        "ruleset uk\nunit gal = 4.54609 L\nuse: gal/h = 10 gal/h\n",
+    );
+    folder.write(
+        "us.rules",
+        "ruleset us\ninput boat: design of \"./uk.rules\"\nuse = boat.use\n",
+    );
+    folder.write("boat.toml", "ruleset = \"uk.rules\"\n");
+    folder.write("v.toml", "ruleset = \"us.rules\"\nboat = \"boat.toml\"\n");
+    let used = built(&folder, "v.toml")["values"]["use"].as_f64().unwrap();
+    assert!((used - 45.4609 / 3.785_411_784).abs() < 1e-9, "{used}");
+}
+
+#[test]
 fn rulesets_may_carry_each_others_designs() {
     let folder = Folder::new();
     let rules = |own: &str, other: &str| {
@@ -93,7 +110,9 @@ fn carrying_an_illegal_design_is_a_violation_that_can_be_waived() {
     folder.run("build wagon.toml").exits(1).prints(
         "It carries \"Cart\" (cart.toml), which is not legal: Cart is too heavy. (carried_design)",
     );
-    folder.run("odds wagon.toml legal").prints("no");
+    folder
+        .run("explain wagon.toml legal --depth 2")
+        .prints("carried_design = yes");
     let search = "search wagon.toml --vary size=4..5 --minimize price";
     folder.run(search).exits(1);
     folder
@@ -117,6 +136,16 @@ fn a_design_that_fails_to_build_fails_only_what_reads_it() {
     let values = &run.json()["values"];
     assert_eq!((values.get("price"), &values["bays"]), (None, &json!(2)));
     run.reports("cart.toml:2").reports("wagon.toml:6");
+
+    folder.write(
+        "wagons.rules",
+        format!("{WAGONS}error tiny when size == 1: \"No such size.\"\n"),
+    );
+    folder.write("cart.toml", "ruleset = \"wagons.rules\"\nsize = 1\n");
+    folder
+        .run("build wagon.toml --set waive=carried_design")
+        .exits(2)
+        .reports("No such size.");
 }
 
 #[test]
@@ -145,6 +174,9 @@ fn a_search_can_vary_a_design() {
         Json::from_iter(best.map(|it| it["values"]["towed"].clone())),
         json!([12, 16, 99])
     );
+    let again = "search wagon.toml --vary tow=cart.toml --minimize towed --save out/v.toml";
+    folder.run(again).exits(0);
+    assert_eq!(built(&folder, "out/v.toml")["values"]["towed"], 16);
 }
 
 #[test]

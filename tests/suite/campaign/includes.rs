@@ -62,13 +62,21 @@ fn a_campaign_can_include_house_rules_but_nothing_else() {
 #[test]
 fn a_copy_takes_along_what_it_includes() {
     let folder = Folder::new();
-    folder.write("lib/coins.rules", COINS);
+    folder.write(
+        "lib/coins.rules",
+        format!("{COINS}example \"a\" from \"a.toml\" {{ expect size = 3 }}\n"),
+    );
+    folder
+        .write("lib/a.toml", "size = 3\n")
+        .write("other/o.rules", "ruleset other\n");
+    let carried = "input others: list of design of \"../other\" = []\n";
     folder.write(
         "game/wagons.rules",
-        WAGONS.replace("./coins", "../lib/coins"),
+        WAGONS.replace("./coins", "../lib/coins") + carried,
     );
     folder.run("copy ./game copied/deeper").exits(0);
     std::fs::remove_dir_all(folder.path("lib")).unwrap();
+    folder.run("test copied/deeper").exits(0).prints("1 passed");
     folder.write(
         "v.toml",
         "ruleset = \"copied/deeper\"\nsize = 1\nwheels = \"Shod\"\n",

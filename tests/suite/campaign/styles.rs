@@ -88,6 +88,19 @@ fn a_values_style_wins_over_its_units_kind_by_kind() {
 }
 
 #[test]
+fn a_step_never_hides_the_difference_that_a_message_is_about() {
+    let folder = styled();
+    let check = "input most: lb\nwarning over when weight > most: \"{weight} is over {most}.\"\n";
+    folder.write(
+        "styles.rules",
+        format!("{RULES}{check}show unit lb as 100\n"),
+    );
+    let build = |most: u32| folder.run(&format!("build vehicles/v.toml --set most={most}"));
+    build(1_000).prints("1,200 lb is over 1,000 lb.");
+    build(1_190).prints("1,210 lb is over 1,190 lb.");
+}
+
+#[test]
 fn no_style_changes_a_value() {
     let folder = styled();
     let [plain, metric] =
@@ -109,7 +122,7 @@ fn styles_reach_explanations_differences_and_every_format() {
         .prints("454 kg");
     folder
         .run("diff vehicles/v.toml --set hits=9")
-        .prints("Bonus +0 → +2 +2");
+        .prints("Bonus +0 +2 +2 hits=9");
     folder
         .run("build vehicles/v.toml --format markdown")
         .prints("| 7 □□□□□ □□ |")

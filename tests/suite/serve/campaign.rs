@@ -75,8 +75,21 @@ fn an_edit_to_a_base_or_a_design_is_seen() {
 }
 
 #[test]
+fn a_variant_is_listed_under_the_ruleset_of_its_base() {
+    let bench = yard();
+    bench.folder.write("bench/v.toml", VARIANT);
+    let listing = bench.post("list", json!({})).json();
+    let listed = json!({ "file": "v.toml", "title": "v", "ruleset": "./wagons.rules" });
+    assert!(
+        listing["vehicles"].as_array().unwrap().contains(&listed),
+        "{listing}"
+    );
+}
+
+#[test]
 fn saving_in_another_folder_keeps_the_base_and_the_designs() {
     let bench = yard();
+    bench.folder.write("bench/later/other.toml", VARIANT);
     let text = format!("{VARIANT}motto = \"./none.toml\"\ncarts = [\"./cart.toml\"]\n");
     bench
         .post(
@@ -120,7 +133,7 @@ fn no_base_design_or_include_leads_out_of_the_folder() {
     for text in texts {
         let view = bench.view(&text(), json!([])).to_string();
         assert!(
-            view.contains("outside") && !view.contains("Private"),
+            view.contains("no such rules or vehicle file") && !view.contains("Private"),
             "{view}"
         );
     }

@@ -1,5 +1,7 @@
 //! Explains a failed parse to a GM. pest only says where it stopped and which rules it tried.
 
+mod slips;
+
 use super::keywords::{self, is_reserved};
 use super::layout;
 use super::parser::{self, Rule};
@@ -41,6 +43,8 @@ pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     failure
         .unclosed_text()
         .or_else(|| failure.unexpected_character())
+        .or_else(|| failure.slip_in_list())
+        .or_else(|| failure.slip_in_line())
         .or_else(|| failure.common_mistake())
         .or_else(|| failure.unclosed_bracket())
         .unwrap_or_else(|| failure.unexpected())
@@ -203,20 +207,6 @@ impl ParseFailure<'_> {
             "/" if rest.starts_with("//") || before.ends_with('/') => {
                 ("`//` does not start a comment", "Start a comment with #.")
             }
-            "by" if after_operand && self.open_bracket().is_some() => (
-                "`by` can only follow the list in `sort(…)` or `group(…)`",
-                "A list made with `for` needs brackets of its own there, as in \
-                 `sort([g for g in guns if g.fixed] by mass)`.",
-            ),
-            _ if self.follows_by_as_unit() => (
-                "`by` follows a number here, and a list is wanted",
-                "A list made with `for` needs brackets of its own there, as in \
-                 `sort([g for g in guns if g.range > 2] by mass)`.",
-            ),
-            "to" | "," | "when" | "for" if after_operand && self.is_beside_range() => (
-                "a range stands alone in its brackets",
-                "Give it brackets of its own, as in `[0, [5 to 9]]`.",
-            ),
             "for" if after_operand && self.open_bracket().is_some() => (
                 "a list made with `for` needs brackets of its own here",
                 "Put [ and ] around it, as in `max(0, [c.weight for c in cargo])`.",
@@ -303,23 +293,6 @@ impl ParseFailure<'_> {
             "when" | "starting" if !keywords::is_starter(first_word) => true,
             found => first_word == "input" && found != "starting",
         }
-    }
-
-    /// The grammar reads the `2 by` of `sort(… > 2 by mass)` as a quantity.
-    fn follows_by_as_unit(&self) -> bool {
-        let number = self.before().strip_suffix("by").map(str::trim_end);
-        number.is_some_and(|number| number.ends_with(|c: char| c.is_ascii_digit()))
-            && self.open_bracket().is_some_and(|(at, _)| {
-                let function = self.text[..at].trim_end();
-                function.ends_with("sort") || function.ends_with("group")
-            })
-    }
-
-    fn is_beside_range(&self) -> bool {
-        self.open_bracket().is_some_and(|(at, opener)| {
-            let mut words = self.text[at..self.at].split_whitespace();
-            opener == '[' && (self.found() == "to" || words.any(|word| word == "to"))
-        })
     }
 
     /// Tells whether parsing stopped in a continuation line that starts `name =`.
