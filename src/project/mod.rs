@@ -14,6 +14,7 @@ mod other_rulesets;
 mod read;
 mod rehome;
 mod ruleset;
+mod select;
 mod selection;
 mod switches;
 mod vehicle;

@@ -1,6 +1,6 @@
 //! Names a vehicle's rules so that they are found from the folder that it is saved in.
 
-use super::selection::declares;
+use super::select::declares;
 use super::{Files, LoadedVehicle, RuleSelection, Workspace, built_in_name, is_built_in, is_path};
 use crate::engine::vehicle::{Base, CarriedDesigns, Record, Vehicle};
 use crate::language::diagnostic::Diagnostic;

@@ -1,7 +1,7 @@
 //! Turns house rules on and off, for flags and for the workbench alike.
 
 use super::RuleSelection;
-use super::selection::declares;
+use super::select::declares;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::house::Rule;

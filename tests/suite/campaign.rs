@@ -183,10 +183,10 @@ fn two_campaigns_may_each_have_a_rule_of_one_name() {
             .read("cart.toml")
             .replace("wagons.rules", "war.rules"),
     );
-    assert_eq!(price(&folder, "wagon.toml --rules peace.rules"), 42 + 60);
+    assert_eq!(price(&folder, "wagon.toml --rules peace.rules"), 45 + 60);
     assert_eq!(
         price(&folder, "wagon.toml --rules peace.rules --with dear"),
-        (42 + 180) * 3
+        (45 + 180) * 3
     );
 }
 

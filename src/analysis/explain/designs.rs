@@ -46,6 +46,9 @@ impl Explainer<'_, '_> {
         let def = built.program.graph[PartId::VEHICLE].value(text);
         let Some(def) = def.filter(|_| opened < MOST_OPENED && !(is_repeat && depth > 0)) else {
             heading.at = built.vehicle.span.map(|span| self.sources.location(span));
+            if def.is_none() && text == "title" {
+                heading.origin = ValueOrigin::Given;
+            }
             heading.notes.extend(
                 built
                     .fault

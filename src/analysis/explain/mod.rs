@@ -69,11 +69,15 @@ impl Build<'_> {
     }
 }
 
+/// A value's path, what is supposed, the item if no list holds it, and its definition. Two values
+/// can share a path, so the path alone can't tell a repeat.
+type OpenedKey = (String, Option<String>, Option<ItemId>, Option<DefId>);
+
 pub struct Explainer<'b, 'p> {
     pub build: &'b mut Build<'p>,
     pub sources: &'b Sources,
     /// What has been opened already, and how deeply.
-    opened: rustc_hash::FxHashMap<(String, Option<String>, Option<ItemId>, Option<DefId>), usize>,
+    opened: rustc_hash::FxHashMap<OpenedKey, usize>,
     /// How much has been opened in carried designs, and in the vehicles that carry this one.
     opened_elsewhere: usize,
     is_alone: bool,

@@ -3,15 +3,18 @@
 
 use super::statements::Statement;
 use super::tokens::Tokens;
+use itertools::{Itertools, chain};
 use std::ops::Range;
 
 /// A statement, and the token of the saved sheet at which it starts.
 type Located<'a> = (&'a Statement, usize);
 
-/// The spacing may have changed, so it is trusted only if each cell lines up with some heading.
+/// The spacing may have changed, so it is trusted only if it is padded, and each cell lines up with
+/// some heading.
 pub fn has_shifted_cell(saved: &Tokens, table: Located, row: Located) -> bool {
     let (headings, cells) = (cells(saved, table), cells(saved, row));
-    if cells.len() >= headings.len() {
+    let mut gaps = chain!(gaps(saved, &headings), gaps(saved, &cells));
+    if cells.len() >= headings.len() || gaps.all_equal() {
         return false;
     }
     let mut has_shifted = false;
@@ -38,6 +41,13 @@ fn cells(saved: &Tokens, (statement, at): Located) -> Vec<(usize, Range<usize>)>
     });
     cells.dedup_by_key(|(column, _)| *column);
     cells
+}
+
+/// Gives what stands between each cell and the next.
+fn gaps<'a>(saved: &'a Tokens, cells: &[(usize, Range<usize>)]) -> impl Iterator<Item = &'a str> {
+    let bytes = cells.iter().map(|(_, cell)| saved.bytes(cell.clone()));
+    let pairs = bytes.tuple_windows();
+    pairs.map(|(left, right)| &saved.text[left.end..right.start])
 }
 
 /// Words start where their heading does. A number's digits, or its unit, end where it does.

@@ -78,7 +78,7 @@ fn an_edit_to_a_base_or_a_design_is_seen() {
 fn a_variant_is_listed_under_the_ruleset_of_its_base() {
     let bench = yard();
     bench.folder.write("bench/v.toml", VARIANT);
-    let listing = bench.post("list", json!({})).json();
+    let listing = bench.post("shelf", json!({})).json();
     let listed = json!({ "file": "v.toml", "title": "v", "ruleset": "./wagons.rules" });
     assert!(
         listing["vehicles"].as_array().unwrap().contains(&listed),

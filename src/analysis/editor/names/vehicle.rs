@@ -80,7 +80,6 @@ fn texts_given_for(key: &str, file: FileId, text: &str) -> Vec<Name> {
     names
 }
 
-/// Gives a list's elements, or else the entry itself.
 fn as_name(entry: &Entry) -> Option<Name> {
     let Data::Text(text) = &entry.data else {
         return None;
