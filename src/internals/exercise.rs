@@ -65,6 +65,9 @@ pub fn rules(bytes: &[u8]) {
                     .ok();
             }
         }
+        if let Ok(handout) = session.handout(RULES, &flags, None) {
+            show(&html::handout(&handout));
+        }
         flags.set.push("seed=1".to_owned());
         let mut request = VehicleRequest {
             source: VehicleSource::VehicleOrRuleset(RULES.to_owned()),
