@@ -25,7 +25,11 @@ fn is_true_end(end: &Json) -> bool {
     let steps = end["steps"].as_array().unwrap();
     // A formula that has nothing to fill in reads nothing.
     let is_literal = |step: &Json| {
-        step["filled"].is_null() || step["formula"].as_str().unwrap().contains("previous")
+        let formula = step["formula"].as_str().unwrap();
+        // A loop over a table reads only the names of its rows, which no step explains.
+        let source = formula.rsplit_once(" in ").map(|(_, source)| source);
+        let is_over_table = source.is_some_and(|source| source.starts_with(char::is_uppercase));
+        step["filled"].is_null() || formula.contains("previous") || is_over_table
     };
     match end["origin"].as_str().unwrap() {
         "given" => end["at"]["file"].as_str().unwrap().ends_with(".toml"),
