@@ -372,7 +372,9 @@ impl<'b, 'p> Explainer<'b, 'p> {
             parts.entry(key).or_insert(read);
         }
         self.level += 1;
-        let most = match parent.place.item {
+        // An item's value may be a total too, if one of the vehicle's formulas made the item.
+        let maker = self.build.evaluator.piece_giving(parent.place);
+        let most = match maker.map_or(parent.place, |piece| piece.place()).item {
             ItemId::VEHICLE => MOST_PARTS_OF_TOTAL,
             _ => MOST_PARTS,
         };
