@@ -1,6 +1,6 @@
 //! An explanation's trail ends only at an input, a cell or a literal.
 
-use crate::harness::Folder;
+use crate::harness::{Folder, project};
 use crate::packs::{packs, vehicles};
 use itertools::Itertools;
 use serde_json::Value as Json;
@@ -21,15 +21,27 @@ fn ends(explanation: &Json) -> Vec<&Json> {
     }
 }
 
+/// Such a loop may read nothing but the names of the table's rows.
+fn loops_over_table(step: &Json) -> bool {
+    let (file, line) = (step["at"]["file"].as_str().unwrap(), &step["at"]["line"]);
+    let rules = std::fs::read_to_string(project(&file.replace("<built in>", "rulesets"))).unwrap();
+    let line = rules
+        .lines()
+        .nth(line.as_u64().unwrap() as usize - 1)
+        .unwrap();
+    let source = line
+        .split_once(" for ")
+        .and_then(|(_, rest)| rest.split_once(" in "));
+    source.is_some_and(|(_, source)| source.starts_with(char::is_uppercase))
+}
+
 fn is_true_end(end: &Json) -> bool {
     let steps = end["steps"].as_array().unwrap();
     // A formula that has nothing to fill in reads nothing.
     let is_literal = |step: &Json| {
-        let formula = step["formula"].as_str().unwrap();
-        // A loop over a table reads only the names of its rows, which no step explains.
-        let source = formula.rsplit_once(" in ").map(|(_, source)| source);
-        let is_over_table = source.is_some_and(|source| source.starts_with(char::is_uppercase));
-        step["filled"].is_null() || formula.contains("previous") || is_over_table
+        step["filled"].is_null()
+            || step["formula"].as_str().unwrap().contains("previous")
+            || loops_over_table(step)
     };
     match end["origin"].as_str().unwrap() {
         "given" => end["at"]["file"].as_str().unwrap().ends_with(".toml"),
