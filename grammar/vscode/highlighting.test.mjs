@@ -62,7 +62,11 @@ for (const [text, piece, scope] of [
   ["show unit lb as 0.5", "lb", "entity.name.type.unit"],
   ["show a as plain\nx = total", "total", "variable.other"],
   ['  remove sheet "Load"', "remove sheet", "keyword.other.declaration"],
-  ["input b: list of design of sea-ships", "sea-ships", "entity.name.namespace"],
+  [
+    "input b: list of design of sea-ships",
+    "sea-ships",
+    "entity.name.namespace",
+  ],
   ["x = sort(guns by -mass)", "by", "keyword.control"],
   ["x = 2 * by + 1", "by", "variable.other"],
   ['sheet "S" { "Top": speed of limit }', "speed", "variable.other"],
