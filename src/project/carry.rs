@@ -47,6 +47,7 @@ impl Workspace {
         selection: &RuleSelection,
         variants: &[Vehicle],
     ) {
+        vehicle.carried = None;
         // Rules that don't compile are reported by whatever builds the vehicle.
         if selection.has_designs()
             && let Ok(rules) = self.compile(selection)

@@ -4,7 +4,8 @@ use super::{CheckedRules, ParsedRuleset, RuleSelection, Workspace};
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::graph::{DesignRuleset, DesignRulesets, OtherRuleset};
 use crate::language::source::{FileId, limits};
-use crate::language::syntax::tree::Name;
+use crate::language::syntax::design_types;
+use crate::language::syntax::tree::{DeclarationKind, Name};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -27,9 +28,21 @@ struct Search {
 }
 
 impl RuleSelection {
+    /// Tells without compiling, since most vehicles are under rules that have no designs on.
     pub fn has_designs(&self) -> bool {
-        let mut files = self.ruleset.files.iter().chain(&self.named_files);
-        files.any(|file| !file.design_types.is_empty())
+        let mut files = self.files();
+        files.retain(|file| !file.design_types.is_empty());
+        if files.is_empty() {
+            return false;
+        }
+        let asked: Vec<_> = self.asked().collect();
+        let active = self.catalogue(&mut Vec::new()).select(&asked);
+        let active = active.unwrap_or_default();
+        let declarations = files.into_iter().flat_map(|file| &file.declarations);
+        let always = declarations.filter(|it| !matches!(it.kind, DeclarationKind::HouseRule(_)));
+        always
+            .chain(active.iter().map(|rule| rule.declaration))
+            .any(|declaration| !design_types(std::slice::from_ref(declaration)).is_empty())
     }
 
     fn unfound_rulesets(&self) -> Vec<Name> {

@@ -90,7 +90,7 @@ impl ParsedFile {
     }
 }
 
-fn design_types(declarations: &[Declaration]) -> Vec<Option<Name>> {
+pub fn design_types(declarations: &[Declaration]) -> Vec<Option<Name>> {
     let design = |ty: &TypeSyntax| match &ty.kind {
         TypeKind::DesignOf(ruleset) => Some(Some((**ruleset).clone())),
         TypeKind::Named(unit) if unit.single_word()?.text == "design" => Some(None),
