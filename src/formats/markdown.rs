@@ -141,8 +141,7 @@ fn figures<'a>(figures: impl Iterator<Item = &'a Figure> + Clone) -> String {
     let headings = chain!(["Figure", "Value"], has_budget.then_some("Budget"));
     let rows = figures.map(|figure| {
         let budget = figure.budget.as_ref().map(ToString::to_string);
-        let boxes = figure.boxes.map(|_| figure.boxes_text());
-        let shown = figure.shown.clone() + &optional(" ", &boxes, "");
+        let shown = figure.shown.clone() + &optional(" ", &figure.boxes_text(), "");
         chain!([figure.label.clone(), shown], budget).map(PlainCell::text)
     });
     grid(&PlainTable::new(headings, rows))

@@ -352,7 +352,7 @@ fn input_cell(build: &mut Build, def: DefId, entry: &Entry) -> RosterCell {
         Data::Number(x) => x.to_string(),
         _ => entry.to_toml(),
     };
-    if let Given::Value(Value::Number(x)) = bind_value(graph, def, entry, &mut Vec::new()) {
+    if let Given::Value(Value::Number(x)) = bind_value(graph, def, entry, None, &mut Vec::new()) {
         return RosterCell::Exact(scaled(x, ty));
     }
     let value = build.value(ItemId::VEHICLE, def);

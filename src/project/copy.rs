@@ -6,7 +6,7 @@ use crate::language::diagnostic::Outcome;
 use crate::language::source::paths::{normalised, relative, stem};
 use crate::language::source::with_line_endings_of;
 use crate::language::syntax::ParsedFile;
-use crate::language::syntax::tree::{Declaration, DeclarationKind, Name};
+use crate::language::syntax::tree::Name;
 use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 use std::path::{Path, PathBuf};
@@ -29,10 +29,7 @@ impl Workspace {
         }
         let identity = |file: &ParsedFile| self.files.identity(&self.path_of_file(file.id));
         let rules: IndexMap<_, _> = ruleset.files.iter().map(|it| (identity(it), it)).collect();
-        let examples = ruleset
-            .files
-            .iter()
-            .flat_map(|it| example_files(&it.declarations));
+        let examples = ruleset.files.iter().flat_map(|it| example_files(it));
         let examples = examples
             .map(|name| self.path_of(name))
             .filter(|it| self.files.is_file(it));
@@ -69,7 +66,7 @@ impl Workspace {
             .iter()
             .flatten()
             .filter(|name| is_path(&name.text));
-        let names = chain!(file.includes(), example_files(&file.declarations), rulesets);
+        let names = chain!(file.includes(), example_files(file), rulesets);
         let mut text = written.clone();
         for name in names.sorted_by_key(|name| name.span).rev() {
             let target = self.files.identity(&self.path_of(name));
@@ -107,14 +104,7 @@ fn places(top: &Path, paths: impl Iterator<Item = PathBuf>) -> Places {
     places
 }
 
-fn example_files(declarations: &[Declaration]) -> Vec<&Name> {
-    let mut names = Vec::new();
-    for declaration in declarations {
-        match &declaration.kind {
-            DeclarationKind::Example(example) => names.extend(&example.from),
-            DeclarationKind::HouseRule(rule) => names.extend(example_files(&rule.body)),
-            _ => {}
-        }
-    }
-    names
+fn example_files(file: &ParsedFile) -> impl Iterator<Item = &Name> {
+    let examples = file.examples().into_iter();
+    examples.filter_map(|(example, _)| example.from.as_ref())
 }

@@ -49,11 +49,14 @@ impl Workspace {
     /// more to it than any of them includes.
     fn is_one_ruleset(&mut self, files: &[Arc<ParsedFile>], has_more_below: bool) -> bool {
         let starts = files.iter().filter(|file| starts_ruleset(file)).count();
+        if starts != 1 || has_more_below {
+            return starts == 1;
+        }
         let included = self.follow_includes(files, &mut Vec::new()).targets;
         let is_loose = |file: &Arc<ParsedFile>| {
             file.header().is_none() && included.values().all(|&id| id != file.id)
         };
-        starts == 1 && (has_more_below || files.iter().any(is_loose))
+        files.iter().any(is_loose)
     }
 
     /// Finds a file with a header that includes this one, in its folder or the one above.

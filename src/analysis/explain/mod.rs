@@ -293,8 +293,12 @@ impl<'b, 'p> Explainer<'b, 'p> {
     ) {
         let graph = self.build.graph;
         let mut steps = graph.steps(def);
-        let changes = self.item_changes(subject);
-        if def == subject.place.def && changes.iter().any(|(change, ..)| change.restarts) {
+        if def == subject.place.def
+            && self
+                .item_changes(subject)
+                .iter()
+                .any(|(change, ..)| change.restarts)
+        {
             steps.retain(|&step| graph[step].written_by == graph[def].declared_by);
         }
         for &step in &steps {

@@ -4,7 +4,7 @@ use super::lower::Lowerer;
 use super::range::{self, Steps, Substring};
 use crate::engine::build::Build;
 use crate::engine::eval::{Evaluator, Place};
-use crate::engine::vehicle::{Data, Entry, Given, Vehicle};
+use crate::engine::vehicle::{Data, Entry, Given, Vehicle, bind_value};
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::graph::{
     Domain, Graph, Measure, NodeId, PartId, Role, RowId, TextId, Type, Value,
@@ -124,7 +124,7 @@ impl Axis {
         let (mut problems, mut values) = (Vec::new(), IndexMap::new());
         for Substring { text, span } in pieces {
             let entry = Entry::new(span, Data::Text(text.trim_matches('"').to_owned()));
-            let given = vehicle.bind_value(graph, self.place.def, &entry, &mut problems);
+            let given = bind_value(graph, self.place.def, &entry, Some(vehicle), &mut problems);
             let key = match &given {
                 Given::Text(name) => fold(name),
                 _ => format!("{given:?}"),

@@ -7,9 +7,7 @@ use crate::language::diagnostic::{Diagnostic, Outcome, warning};
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::source::limits;
 use crate::language::syntax::tree::SettingSyntax;
-use crate::language::syntax::tree::{
-    Declaration, DeclarationKind, Example, Expectation, Expr, ExprKind, Name,
-};
+use crate::language::syntax::tree::{DeclarationKind, Example, Expectation, Expr, ExprKind, Name};
 use crate::project::{RuleSelection, RulesInUse, Workspace};
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -73,11 +71,7 @@ pub fn groups<'a>(
 ) -> (Vec<ExampleGroup<'a>>, Vec<Vec<Diagnostic>>) {
     let (mut groups, mut broken) = (IndexMap::new(), Vec::new());
     let files = target.files.iter();
-    let all = files.flat_map(|file| {
-        examples(&file.declarations, None)
-            .into_iter()
-            .map(move |it| (file, it))
-    });
+    let all = files.flat_map(|file| file.examples().into_iter().map(move |it| (file, it)));
     for (file, (example, rule)) in all {
         match target
             .selection_for(workspace, file)
@@ -97,19 +91,6 @@ pub fn groups<'a>(
 pub fn questions<'t>(trials: &'t [Trial]) -> Vec<&'t Expr> {
     let claims = trials.iter().flat_map(|trial| &trial.claims);
     claims.flat_map(|claim| &claim.questions).collect()
-}
-
-/// Gives each example, with the house rule that it stands in.
-fn examples<'a>(
-    declarations: &'a [Declaration],
-    rule: Option<&'a Name>,
-) -> Vec<(&'a Example, Option<&'a Name>)> {
-    let inside = |declaration: &'a Declaration| match &declaration.kind {
-        DeclarationKind::Example(example) => vec![(&**example, rule)],
-        DeclarationKind::HouseRule(rule) => examples(&rule.body, Some(&rule.name)),
-        _ => Vec::new(),
-    };
-    declarations.iter().flat_map(inside).collect()
 }
 
 fn set_up<'a>(

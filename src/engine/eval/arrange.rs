@@ -6,6 +6,7 @@ use crate::language::quantity::arithmetic::same;
 use crate::language::source::words::alphabetical;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
 use std::hash::Hash;
 
 /// What ranking one key of one element counts for, in steps and in bytes while it lasts.
@@ -43,7 +44,7 @@ impl Evaluator<'_> {
             let ty = self.graph.type_of(key).element();
             let own = self.rank(self.stack[start + 1 + at], ty, arrangement)?;
             ranks = Some(match ranks {
-                Some(earlier) => dense_ranks(earlier.into_iter().zip(own), |a, b| a == b),
+                Some(earlier) => dense_ranks(earlier.into_iter().zip(own), Ord::cmp, PartialEq::eq),
                 None => own,
             });
         }
@@ -90,7 +91,7 @@ impl Evaluator<'_> {
                 return Err(Cause::OutOfMemory);
             }
             let ranks = match purpose {
-                Arrangement::Sort => dense_ranks(names.map(alphabetical), |a, b| a == b),
+                Arrangement::Sort => dense_ranks(names.map(alphabetical), Ord::cmp, PartialEq::eq),
                 _ => by_first_appearance(names),
             };
             self.steps += bytes as u64 / 4;
@@ -114,9 +115,7 @@ impl Evaluator<'_> {
             _ => Err(Cause::BetweenRows),
         };
         match ty {
-            Type::Number(_) => Ok(dense_ranks(numbers.map(Ordered::new), |a, b| {
-                same(a.get(), b.get())
-            })),
+            Type::Number(_) => Ok(dense_ranks(numbers, f64::total_cmp, |&a, &b| same(a, b))),
             Type::Dice => Ok(by_first_appearance(dice)),
             _ => keys.iter().map(rank).collect(),
         }
@@ -155,28 +154,14 @@ impl Evaluator<'_> {
     }
 }
 
-/// A number's bits, turned so that they sort as the numbers do.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ordered(i64);
-
-impl Ordered {
-    fn new(x: f64) -> Ordered {
-        Ordered(Ordered::turned(x.to_bits().cast_signed()))
-    }
-
-    fn get(self) -> f64 {
-        f64::from_bits(Ordered::turned(self.0).cast_unsigned())
-    }
-
-    fn turned(bits: i64) -> i64 {
-        if bits < 0 { bits ^ i64::MAX } else { bits }
-    }
-}
-
 /// Ranks keys from 0. A key shares the rank of the least key that it is equal to.
-fn dense_ranks<K: Ord>(keys: impl Iterator<Item = K>, is_equal: fn(&K, &K) -> bool) -> Vec<u32> {
+fn dense_ranks<K>(
+    keys: impl Iterator<Item = K>,
+    order: impl Fn(&K, &K) -> Ordering,
+    is_equal: impl Fn(&K, &K) -> bool,
+) -> Vec<u32> {
     let mut in_order = keys.zip(0u32..).collect_vec();
-    in_order.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    in_order.sort_unstable_by(|a, b| order(&a.0, &b.0));
     let (mut ranks, mut rank, mut least) = (vec![0; in_order.len()], 0, 0);
     for (place, (key, at)) in in_order.iter().enumerate() {
         if !is_equal(&in_order[least].0, key) {

@@ -157,34 +157,16 @@ pub fn bind_value(
     graph: &Graph,
     def: DefId,
     entry: &Entry,
+    vehicle: Option<&Vehicle>,
     problems: &mut Vec<Diagnostic>,
 ) -> Given {
     Binder {
         graph,
         def,
-        vehicle: None,
+        vehicle,
         problems,
     }
     .input(entry)
-}
-
-impl Vehicle {
-    /// Works like [`bind_value`], with the designs that this vehicle carries.
-    pub fn bind_value(
-        &self,
-        graph: &Graph,
-        def: DefId,
-        entry: &Entry,
-        problems: &mut Vec<Diagnostic>,
-    ) -> Given {
-        Binder {
-            graph,
-            def,
-            vehicle: Some(self),
-            problems,
-        }
-        .input(entry)
-    }
 }
 
 /// Whether an item of this record, or one inside it, is called `--`.

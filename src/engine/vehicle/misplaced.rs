@@ -81,10 +81,10 @@ fn could_take(graph: &Graph, vehicle: &Vehicle, key: &Name, entry: &Entry) -> bo
         let is_written = vehicle.reserved_keys.contains(&key.text);
         return !is_written && Vehicle::default().put_reserved(key, entry).is_ok();
     }
-    let def = graph[PartId::VEHICLE].values.get(&key.text);
-    if def.is_none() {
+    let Some(def) = graph[PartId::VEHICLE].value(&key.text) else {
         return CAMPAIGN_KEYS.contains(&&*key.text);
-    }
-    def.is_some_and(|&def| graph[def].role == Role::Input && fits(graph, def, entry))
+    };
+    graph[def].role == Role::Input
+        && fits(graph, def, entry)
         && keys(&vehicle.inputs).all(|given| *given != *key.text)
 }

@@ -101,7 +101,7 @@ pub(super) fn fits(graph: &Graph, def: DefId, entry: &Entry) -> bool {
         (Type::List(_), _) | (_, Data::List(_) | Data::Record(_)) => false,
         (Type::Item(_), _) => matches!(graph[def].domain, Domain::Link { .. }),
         _ => !matches!(
-            bind_value(graph, def, entry, &mut Vec::new()),
+            bind_value(graph, def, entry, None, &mut Vec::new()),
             Given::Mistaken
         ),
     }

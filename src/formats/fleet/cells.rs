@@ -264,13 +264,13 @@ impl RowReader<'_> {
         let Ok(entry) = self.cell(def, &graph[def].ty, cell) else {
             return true;
         };
-        bind_value(graph, def, &entry, &mut problems);
+        bind_value(graph, def, &entry, None, &mut problems);
         let is_looked_up = matches!(graph[def].domain, Domain::Link { .. } | Domain::Section(_));
         let is_idle_item = match (graph[def].ty.element(), &entry.elements()[0].data) {
             (&Type::Item(part), Data::Record(record)) => {
                 graph.inputs(part).next().is_some_and(|first| {
                     matches!(
-                        bind_value(graph, first, &record[0].1, &mut Vec::new()),
+                        bind_value(graph, first, &record[0].1, None, &mut Vec::new()),
                         Given::LeftOut
                     )
                 })

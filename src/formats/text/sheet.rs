@@ -79,17 +79,15 @@ impl Finding {
 
 impl Figure {
     /// Draws its boxes in fives, which are easy to count.
-    pub fn boxes_text(&self) -> String {
-        let count = self.boxes.unwrap_or(0) as usize;
-        (0..count)
-            .step_by(5)
-            .map(|drawn| BOX.to_string().repeat((count - drawn).min(5)))
-            .join(" ")
+    pub fn boxes_text(&self) -> Option<String> {
+        let count = self.boxes? as usize;
+        let five = |drawn: usize| BOX.to_string().repeat((count - drawn).min(5));
+        Some((0..count).step_by(5).map(five).join(" "))
     }
 
     /// Writes it with its budget and its boxes, for a table that gives it one cell.
     pub fn in_one_cell(&self) -> String {
-        let boxes = self.boxes.map(|_| self.boxes_text());
+        let boxes = self.boxes_text();
         self.shown.clone() + &optional(" ", &self.budget, "") + &optional(" ", &boxes, "")
     }
 }
@@ -128,8 +126,8 @@ fn write_section(out: &mut String, section: &SheetSection, labels: usize) {
                     Some(number) => out.push_str(&format!("{lead}{number}\n")),
                     None => paragraph(out, &lead, &figure.shown),
                 }
-                if figure.boxes.is_some() {
-                    paragraph(out, &" ".repeat(lead.width()), &figure.boxes_text());
+                if let Some(boxes) = figure.boxes_text() {
+                    paragraph(out, &" ".repeat(lead.width()), &boxes);
                 }
             }
             Line::Items(table) if table.label == section.title => write_items(out, table, "  "),

@@ -2,7 +2,6 @@
 
 use crate::language::diagnostic::{Diagnostic, error, has_errors, warning};
 use crate::language::graph::{Content, DefId, Graph, Node, NodeId, Operation, Role, Value};
-use crate::language::syntax::tree::FindingKind;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -103,8 +102,7 @@ fn certain_reads(graph: &Graph, def: DefId, by_default: bool) -> Vec<DefId> {
     }
     if definition.role == Role::Verdict {
         // A waiver would spare one vehicle the loop, but the rule is at fault all the same.
-        let checks = graph[definition.owner].checks.iter();
-        let binding = checks.filter(|check| check.kind <= FindingKind::Violation);
+        let binding = graph[definition.owner].binding_checks();
         return binding.map(|check| check.condition).collect();
     }
     let mut open = definition.domain.nodes();

@@ -25,6 +25,7 @@ mod names;
 mod own_names;
 mod redefined_units;
 mod roll;
+mod styled_types;
 mod styles;
 mod tables;
 mod units;

@@ -1,26 +1,20 @@
-//! Checks `show`, and puts its styles into the types of what a reader sees.
+//! Checks `show`: its styles, what they are given to, and whether they suit it.
 
 use super::Checker;
 use super::definition::Typing;
+use super::styled_types::{StyleTarget, style_readers_text, style_values};
 use crate::language::diagnostic::{Diagnostic, error};
-use crate::language::graph::{
-    Content, DefId, Entity, Graph, Measure, Namespace, Node, PartId, Style, TableId, Type,
-};
+use crate::language::graph::{Entity, Measure, Namespace, Node, PartId, Style, Type};
 use crate::language::house::ChangeTarget;
 use crate::language::quantity::unit::Unit;
 use crate::language::source::Span;
 use crate::language::source::words::listed;
 use crate::language::syntax::keywords::STYLES;
 use crate::language::syntax::tree::{Expr, Name, ShowSyntax, StyleSyntax};
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum StyleTarget {
-    Value(DefId),
-    Column(TableId, usize),
-}
+const NAME_A_VALUE: &str = "Name a value, as in `price`, `Load.weight` or `Frames.cost`.";
 
 impl Checker<'_> {
     pub fn apply_styles(&mut self) {
@@ -60,8 +54,8 @@ impl Checker<'_> {
             .into_iter()
             .map(|(unit, style)| (unit, Arc::new(style)));
         self.graph.unit_styles = shared.collect();
-        self.style_values(&own);
-        self.style_readers_text();
+        style_values(&mut self.graph, &own);
+        style_readers_text(&mut self.graph);
     }
 
     /// Reads each style of a `show` on its own.
@@ -119,9 +113,9 @@ impl Checker<'_> {
         let target = ChangeTarget::read(written);
         let target = target.filter(|it| it.keys.is_empty() && it.parameters.is_none());
         let Some(ChangeTarget { root, field, .. }) = target else {
-            let help = "Name a value, as in `price`, `Load.weight` or `Frames.cost`.";
             let problem = error!(BadStyle, "this can't be given a style of its own");
-            self.problems.push(problem.at(written.span).help(help));
+            self.problems
+                .push(problem.at(written.span).help(NAME_A_VALUE));
             return None;
         };
         if self.book.is_broken(&root.text) || field.is_some_and(|it| self.book.is_broken(&it.text))
@@ -212,7 +206,7 @@ impl Checker<'_> {
                         field.text
                     )),
                     _ => problem
-                        .help("Name a value, as in `price`, `Load.weight` or `Frames.cost`.")
+                        .help(NAME_A_VALUE)
                         .suggest(&root.text, known.map(|name| &**name)),
                 });
         }
@@ -304,105 +298,5 @@ impl Checker<'_> {
                 .label(style, "the style")
                 .label(declared, "declared here"),
         );
-    }
-
-    /// Gives each value and column its own style over that of its unit.
-    fn style_values(&mut self, own: &FxHashMap<StyleTarget, Style>) {
-        let graph = &mut self.graph;
-        let styled = |graph: &Graph, ty: &Type, target| {
-            let mut style = graph.unit_style(ty).cloned();
-            if let Some(own) = own.get(&target) {
-                Arc::make_mut(style.get_or_insert_default()).overlay(own);
-            }
-            style.map(|style| ty.styled(Some(style)))
-        };
-        for def in (0..graph.definitions.len() as u32).map(DefId) {
-            if let Some(ty) = styled(graph, &graph[def].ty, StyleTarget::Value(def)) {
-                graph[def].ty = ty;
-            }
-        }
-        let mut served: Vec<(DefId, Type)> = Vec::new();
-        for table in (0..graph.tables.len() as u32).map(TableId) {
-            for column in 0..graph[table].columns.len() {
-                let target = StyleTarget::Column(table, column);
-                let Some(ty) = styled(graph, &graph[table].columns[column].ty, target) else {
-                    continue;
-                };
-                for &row in &graph[graph[table].root].rows {
-                    if let Content::Formula(cell) = graph[row].cells[column].content {
-                        served.push((cell, ty.clone()));
-                    }
-                }
-                graph[table].columns[column].ty = ty;
-            }
-        }
-        for target in own.keys() {
-            if let &StyleTarget::Value(def) = target {
-                served.push((def, graph[def].ty.clone()));
-            }
-        }
-        for (def, ty) in served {
-            for step in graph.steps(def) {
-                graph[step].ty = ty.clone();
-            }
-        }
-    }
-
-    /// Styles the figures of summaries, messages and sheet lines. A named text is a value, which
-    /// `show` must not change.
-    fn style_readers_text(&mut self) {
-        let graph = &mut self.graph;
-        let messages = graph
-            .parts
-            .iter()
-            .flat_map(|part| &part.checks)
-            .map(|check| check.message);
-        let lines = graph
-            .parts
-            .iter()
-            .flat_map(|part| part.sheet.values().flatten());
-        let limits = lines
-            .clone()
-            .filter_map(|line| Some((line.value, line.limit?)))
-            .collect_vec();
-        let shown = messages
-            .chain(graph.summary)
-            .chain(lines.map(|line| line.value))
-            .collect_vec();
-        for &def in shown.iter().chain(&graph.questions.clone()) {
-            let Some(formula) = graph[def].formula else {
-                continue;
-            };
-            if graph[def].ty.element().measure().is_some() {
-                graph[def].ty = graph[def]
-                    .ty
-                    .styled(graph.shown_type(formula).style().cloned());
-            }
-        }
-        for (value, limit) in limits {
-            graph[limit].ty = graph[value].ty.clone();
-        }
-        let mut open = shown
-            .iter()
-            .filter_map(|&def| graph[def].formula)
-            .collect_vec();
-        while let Some(node) = open.pop() {
-            match graph[node].clone() {
-                Node::Operation(operation, pieces) if operation.writes_text() => {
-                    for piece in pieces {
-                        let ty = graph.shown_type(piece);
-                        if ty.style().is_some() {
-                            graph.types.replace(piece.index(), ty);
-                        }
-                        open.push(piece);
-                    }
-                }
-                // Text that is compared or looked up decides something, and is not for a reader.
-                other if matches!(graph.type_of(node).element(), Type::Text) => {
-                    other.operands(|it, _| open.push(it))
-                }
-                _ => {}
-            }
-        }
     }
 }

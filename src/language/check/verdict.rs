@@ -71,7 +71,7 @@ impl Checker<'_> {
         while let Some((&part, &verdict)) = self.verdicts.get_index(next) {
             self.enter_scope(verdict);
             let span = self.graph[verdict].span;
-            let checks = self.binding_checks(part).cloned().collect_vec();
+            let checks = self.graph[part].binding_checks().cloned().collect_vec();
             let mut passes = checks.iter().map(|it| self.passes(it, span)).collect_vec();
             for def in self.graph[part].values.values().copied().collect_vec() {
                 if self.has_domain(def) {
@@ -95,11 +95,6 @@ impl Checker<'_> {
         }
     }
 
-    fn binding_checks(&self, part: PartId) -> impl Iterator<Item = &Check> {
-        let checks = self.graph[part].checks.iter();
-        checks.filter(|check| check.kind <= FindingKind::Violation)
-    }
-
     fn has_domain(&self, def: DefId) -> bool {
         self.graph[def].role == Role::Input && !matches!(self.graph[def].domain, Domain::Any)
     }
@@ -121,7 +116,8 @@ impl Checker<'_> {
             for held in values().filter_map(|def| self.held_part(def)) {
                 holders[held.index()].push(part);
             }
-            if self.binding_checks(part).next().is_some() || values().any(|it| self.has_domain(it))
+            if self.graph[part].binding_checks().next().is_some()
+                || values().any(|it| self.has_domain(it))
             {
                 open.push(part);
             }

@@ -368,6 +368,12 @@ impl Part {
     pub fn value(&self, name: &str) -> Option<DefId> {
         self.values.get(name).copied()
     }
+
+    /// Lists its errors and violations, which are the checks that can make a vehicle illegal.
+    pub fn binding_checks(&self) -> impl Iterator<Item = &Check> {
+        let checks = self.checks.iter();
+        checks.filter(|check| check.kind <= FindingKind::Violation)
+    }
 }
 
 impl Domain {

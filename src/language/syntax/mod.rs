@@ -26,7 +26,7 @@ pub use table::is_ruled;
 use crate::language::diagnostic::{Diagnostic, error, is_flood};
 use crate::language::source::{FileId, Span};
 use parser::{Parser, Rule};
-use tree::{Declaration, DeclarationKind, Expr, Header, Name, TypeKind, TypeSyntax};
+use tree::{Declaration, DeclarationKind, Example, Expr, Header, Name, TypeKind, TypeSyntax};
 
 /// One `.rules` file, with whatever of it could be read.
 #[derive(Debug)]
@@ -74,6 +74,11 @@ impl ParsedFile {
         })
     }
 
+    /// Gives each example, with the house rule that it stands in.
+    pub fn examples(&self) -> Vec<(&Example, Option<&Name>)> {
+        examples(&self.declarations, None)
+    }
+
     /// Lists the house rules that its top-level `with` lines name.
     pub fn standing_rules(&self) -> impl Iterator<Item = &Name> {
         self.declarations
@@ -88,6 +93,18 @@ impl ParsedFile {
             _ => None,
         })
     }
+}
+
+fn examples<'a>(
+    declarations: &'a [Declaration],
+    rule: Option<&'a Name>,
+) -> Vec<(&'a Example, Option<&'a Name>)> {
+    let inside = |declaration: &'a Declaration| match &declaration.kind {
+        DeclarationKind::Example(example) => vec![(&**example, rule)],
+        DeclarationKind::HouseRule(rule) => examples(&rule.body, Some(&rule.name)),
+        _ => Vec::new(),
+    };
+    declarations.iter().flat_map(inside).collect()
 }
 
 pub fn design_types(declarations: &[Declaration]) -> Vec<Option<Name>> {
