@@ -204,12 +204,24 @@ fn column(graph: &Graph, def: DefId, on_sheet: &str) -> FigureColumn {
     }
 }
 
+/// Lists every line of the sheet that is short enough to compare, the usual ones first.
+pub fn all_figures(graph: &Graph) -> Vec<FigureColumn> {
+    let lines = lines(graph);
+    let rest = lines.iter().filter(|line| is_short(graph, line));
+    let all = usual(graph, &lines).into_iter().chain(rest);
+    all.unique_by(|line| &line.key).cloned().collect()
+}
+
+fn is_short(graph: &Graph, line: &FigureColumn) -> bool {
+    !matches!(graph[line.def].ty, Type::List(_) | Type::Text)
+}
+
 /// The ruleset's `summary` holds what its author thinks matters most, so the lines that it mentions
 /// come first. If they are few, the sheet's first lines follow. Lists and free text are too wide.
 fn usual<'l>(graph: &Graph, lines: &'l [FigureColumn]) -> Vec<&'l FigureColumn> {
     const FEWEST: usize = 5;
     const MOST: usize = 8;
-    let is_short = |line: &&FigureColumn| !matches!(graph[line.def].ty, Type::List(_) | Type::Text);
+    let is_short = |line: &&FigureColumn| is_short(graph, line);
     let summary = graph.summary.map(|summary| graph.steps(summary));
     let formulas = summary
         .iter()

@@ -88,7 +88,10 @@ impl Session {
         let rules = self.workspace.compile(&loaded.selection)?;
         let mut built = BuiltVehicle::new(&rules, &loaded.vehicle, self.sources());
         built.readable()?;
-        if let Some(place) = formula.iter().find_map(|path| built.build.find(path)) {
+        if let Some(place) = formula
+            .iter()
+            .find_map(|path| built.build.evaluator.find(path))
+        {
             return read(&mut built, place?);
         }
         let compile = |formula| loaded.selection.compile(&[&formula]);

@@ -3,14 +3,56 @@
 use super::{CHANGED, Files, Overwrite, Session, VehicleRequest};
 use crate::engine::vehicle::Vehicle;
 use crate::formats::document::VehicleDocument;
-use crate::language::diagnostic::{Diagnostic, error};
+use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::paths::{display, has_any_extension, has_extension};
 use crate::project::LoadedVehicle;
 use serde_json::Value as Json;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Where `--save` puts some ranked vehicles.
+pub struct Destination {
+    /// A folder for them all, or one .toml file for the first.
+    pub path: PathBuf,
+    /// The word that starts each name in a folder.
+    pub stem: String,
+}
+
 impl Session {
+    /// Loads a vehicle whose variations may be saved, so that it names its rules from there.
+    pub(super) fn load_to_save(
+        &mut self,
+        request: &VehicleRequest,
+        destination: Option<&Destination>,
+    ) -> Outcome<LoadedVehicle> {
+        let mut loaded = self.load(request)?;
+        if let Some(Destination { path, stem }) = destination {
+            // A file that is in the way is found now, and not after a long search.
+            let first = numbered_file(path, stem, 1);
+            if self.files().is_file(&first) || self.files().is_folder(&first) {
+                return Err(unwritable(&first, &io::ErrorKind::AlreadyExists.into()).into());
+            }
+            loaded.vehicle = self
+                .workspace
+                .rehomed(&loaded, self.save_folder(path, "the table")?)?;
+        }
+        Ok(loaded)
+    }
+
+    /// Gives the number of vehicles that it has saved.
+    pub fn save_ranked<'v>(
+        &self,
+        Destination { path, stem }: &Destination,
+        vehicles: impl Iterator<Item = &'v Vehicle>,
+    ) -> Result<usize, Diagnostic> {
+        let most = if is_one_file(path) { 1 } else { usize::MAX };
+        let save = |(vehicle, rank)| {
+            self.save_vehicle(&numbered_file(path, stem, rank), vehicle)
+                .map(|()| 1)
+        };
+        vehicles.take(most).zip(1..).map(save).sum()
+    }
+
     pub fn save(&self, path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(), Diagnostic> {
         self.files()
             .write(path, bytes, overwrite)

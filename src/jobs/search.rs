@@ -1,48 +1,39 @@
 //! Searches for the best legal designs, and saves them.
 
-use super::save::{is_one_file, numbered_file};
-use super::{Files, SearchResults, Session, Status, VehicleRequest, unwritable};
+use super::{Destination, SearchResults, Session, Status, VehicleRequest};
 use crate::analysis::search::{Search, SearchRequest};
-use crate::engine::vehicle::{Data, Entry, Vehicle};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome};
-use crate::language::syntax::{self, tree::Name};
-use std::io;
-use std::path::PathBuf;
 
 /// A search as it is typed. Each field is described by the flag of its name.
 #[derive(Default)]
 pub struct SearchQuery {
     pub vehicle: VehicleRequest,
     pub vary: Vec<String>,
+    pub add: Vec<String>,
+    pub most: Vec<usize>,
     pub conditions: Vec<String>,
     pub maximize: Vec<String>,
     pub minimize: Vec<String>,
     pub top: Option<usize>,
     pub sample: Option<u64>,
-    /// A folder or one .toml file for the winners, and the word that starts each name in a folder.
-    pub save: Option<(PathBuf, String)>,
+    /// How many times the usual effort to give a local search. With none, the search is not local.
+    pub improve: Option<u32>,
+    pub save: Option<Destination>,
 }
 
 impl Session {
     /// Gives a search that is ready to run, and the warnings about the rules and the vehicle.
     pub fn search(&mut self, query: &SearchQuery) -> Outcome<(Search, Vec<Diagnostic>)> {
-        let mut loaded = self.load(&query.vehicle)?;
-        if let Some((path, stem)) = &query.save {
-            // A file that is in the way is found now, and not after a long search.
-            let first = numbered_file(path, stem, 1);
-            if self.files().is_file(&first) || self.files().is_folder(&first) {
-                return Err(unwritable(&first, &io::ErrorKind::AlreadyExists.into()).into());
-            }
-            loaded.vehicle = self
-                .workspace
-                .rehomed(&loaded, self.save_folder(path, "the table")?)?;
-        }
+        let mut loaded = self.load_to_save(&query.vehicle, query.save.as_ref())?;
         let request = SearchRequest {
             vary: self.workspace.arguments("--vary", &query.vary),
             conditions: self.workspace.arguments("--where", &query.conditions),
             maximize: self.workspace.arguments("--maximize", &query.maximize),
             minimize: self.workspace.arguments("--minimize", &query.minimize),
+            add: self.workspace.arguments("--add", &query.add),
+            most: query.most.clone(),
             top: query.top,
+            improve: query.improve,
             sample: query.sample,
         };
         for varied in &request.vary {
@@ -50,7 +41,7 @@ impl Session {
             loaded.vehicle.overrule(name, "--vary", varied.span);
         }
         if loaded.selection.has_designs() {
-            let variants = variants(&loaded.vehicle, &request.vary);
+            let variants = request.listed_values();
             self.workspace
                 .carry_with(&mut loaded.vehicle, &loaded.selection, &variants);
         }
@@ -58,46 +49,6 @@ impl Session {
         let warnings = [search.warnings(), &loaded.vehicle.warnings].concat();
         Ok((search, warnings))
     }
-
-    /// Gives the number of vehicles that it has saved.
-    pub fn save_winners(
-        &self,
-        query: &SearchQuery,
-        results: &SearchResults,
-    ) -> Result<usize, Diagnostic> {
-        let Some((path, stem)) = &query.save else {
-            return Ok(0);
-        };
-        let most = if is_one_file(path) { 1 } else { usize::MAX };
-        let count = results.best.len().min(most);
-        for (winner, rank) in results.best[..count].iter().zip(1..) {
-            self.save_vehicle(&numbered_file(path, stem, rank), &winner.vehicle)?;
-        }
-        Ok(count)
-    }
-}
-
-/// Gives the vehicle with each value that a `--vary` lists, in case that names a design.
-fn variants(vehicle: &Vehicle, vary: &[Name]) -> Vec<Vehicle> {
-    let mut all = Vec::new();
-    for varied in vary {
-        let Some((name, values)) = varied.text.split_once('=') else {
-            continue;
-        };
-        let Ok(target) = syntax::formula(name, varied.span) else {
-            continue;
-        };
-        for value in values.split(',') {
-            let (mut variant, text) = (vehicle.clone(), value.trim().trim_matches('"').to_owned());
-            if variant
-                .put_at(&target, Entry::new(varied.span, Data::Text(text)))
-                .is_ok()
-            {
-                all.push(variant);
-            }
-        }
-    }
-    all
 }
 
 impl SearchResults {

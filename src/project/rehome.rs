@@ -106,7 +106,12 @@ impl Workspace {
         saved
     }
 
-    fn rehome_designs(&self, inputs: &mut Record, carried: Option<&CarriedDesigns>, folder: &Path) {
+    pub fn rehome_designs(
+        &self,
+        inputs: &mut Record,
+        carried: Option<&CarriedDesigns>,
+        folder: &Path,
+    ) {
         if let Some(carried) = carried {
             carried.rename(inputs, |name, path| self.way_to_vehicle(name, path, folder));
         }

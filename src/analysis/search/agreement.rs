@@ -1,7 +1,10 @@
 //! Holds the tape, the evaluator and a build to the same verdicts and numbers, on random rulesets.
 
-use super::space::{SearchRequest, Space};
-use super::sweep::{Block, Collector, Sweep, SweepState, Tuning};
+use super::request::SearchRequest;
+use super::runner::{BlockOutcome, Runner};
+use super::space::{Point, Space};
+use super::split::{Order, Split};
+use super::sweep::{Block, Collector, SearchCounts, Sweep, SweepState, Tuning};
 use super::tape::Vectors;
 use super::verdict::{DesignEvaluator, Verdict};
 use crate::engine::build::Build;
@@ -14,7 +17,7 @@ use crate::project::{Options, RuleSelection, Workspace};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -38,6 +41,20 @@ table Curve interpolate
   | 0.3         | 0.1   |
   | 2           | --    |
   | 9           | 30    |
+table Slope interpolate
+  | key: number | value | count: whole | mood: text |
+  | -2          | x     | 0            | calm       |
+  | 0.1         | 1 / n | 21           | calm       |
+  | 0.4         | --    | 24           | wild       |
+  | 3           | 8     | 50           | wild       |
+table Field by across, down interpolate
+  | across: number | down: number | value |
+  | -1             | -1           | 2     |
+  | -1             | 2            | 5     |
+  | 0.3            | 0            | 7     |
+  | 0.3            | 3            | n     |
+  | 4              | 1            | --    |
+  | 4              | 5            | 0.1   |
 table Throws
   | name | low: d6 | high: d6 |
   | Red  | 1-5     | --       |
@@ -64,6 +81,16 @@ input on: yes/no = yes
 input extra: number from x when on = 0.3
 input lost: number
 input things: list of Thing
+input kinds: list of Kinds = ["A"]
+input fits: list of Fits[kind] = []
+input gear: list of Gear = []
+part Gear {
+  input sort: Kinds
+  input count: whole from 0 to n + 1 = 1
+  weight: number = count * sort.size
+  violation rare when sort == "C" and count > 1: "rare"
+}
+ordered = sort(things by count, sort)
 part Thing {
   input name: text
   input count: whole from 0 = 1
@@ -76,6 +103,14 @@ spares: list of Thing = [{ name = k.name, count = n * 2, sort = k } for k in Kin
 function twice(y: number): number = y + y * x
 looped: number starting at 0 = x + looped / 2
 unlooped: number starting at 0 = if n > 9 then 1 else x
+hull: number starting at 1 = 2 + (if is_braced then plating / 4 else long)
+plating: number starting at 0 = kind.size + hull / 3
+is_braced: yes/no starting at no = on or is_braced
+runaway: number starting at 1 = if n > 2 then runaway * 1e9 + 1 else 1 + runaway / 8
+wary: number starting at 0 = if on then runaway else 3
+ratchet: number starting at 0 = max(ratchet, 5 - settled)
+settled: number starting at 0 = min(settled + 1, 3)
+random_loop: number starting at 0 = random_loop / 16 + (@)
 label = "{kind} {x}"
 first_value: number = @
 second_value: number = @
@@ -92,7 +127,8 @@ house rule heavier {
 const VEHICLE: &str = r#"things = [{ name = "One" }, { name = "Two", count = 2, sort = "A" }]
 "#;
 
-const AXES: [&str; 11] = [
+/// Those with a `+` are added, and not varied.
+const AXES: [&str; 16] = [
     "x=-0.2..0.4:0.1",
     "n",
     "long=-1..2:0.01",
@@ -104,6 +140,11 @@ const AXES: [&str; 11] = [
     "things[1].count=0..4",
     "things[2].sort",
     "things[2].beside=One,Two,Three",
+    "+kinds",
+    "+fits=P..Q",
+    "+gear.sort",
+    "+things.name=Three,Four",
+    "+things.count=0, 3, --",
 ];
 
 /// Many of these meet at a comparison's or a band's edge only on paper, which tests the tolerance.
@@ -143,15 +184,22 @@ const NUMBERS: &[&str] = &[
     "sum(count(g) * x for g in group(Kinds by fast))",
     "count(distinct([kind, things[2].sort]))",
     "sum([1 to 3])",
-];
-const RARE_NUMBERS: &[&str] = &[
+    "sum(kinds.size) + sum(fits.value)",
+    "sum(gear.weight)",
+    "Slope[x].value",
+    "Slope[long].count",
     "looped",
-    "lost",
-    "things[n].count",
-    "sum([1 to n])",
-    "position(things[1], sort(things by count, sort))",
+    "hull",
+    "plating",
+    "ratchet",
+    "wary",
     "(least v from 0 to 9 where v * v >= n)",
+    "(greatest v: whole from 0 to 40 where (hull with (long = v)) < 20)",
+    "sum([1 to n])",
+    "first(ordered).weight",
+    "position(things[1], sort(things by count, sort))",
 ];
+const RARE_NUMBERS: &[&str] = &["lost", "runaway", "things[n].count"];
 const OF_NUMBERS: &[&str] = &[
     "($1 + $2)",
     "($1 - $2)",
@@ -175,6 +223,13 @@ const OF_NUMBERS: &[&str] = &[
     "Bands[$1].value",
     "Bands[$1].kind.size",
     "Curve[$1].value",
+    "Slope[$1].value",
+    "Field[$1, $2].value",
+    "(if $? then Slope[$1] else Slope[0.1]).value",
+    "(least v from -1 to 9 where v + $1 >= $2)",
+    "(greatest v: whole from floor($1) to 9 where (twice(v) with (x = v)) <= $2)",
+    "(looped with (x = $1))",
+    "first(sort([$1, $2]))",
     "(if $? then $1 else $2)",
     "(if $? then $1 else 1)",
     "(twice(kind.share) with (x = $1))",
@@ -218,6 +273,9 @@ const OF_TRUTHS: &[&str] = &[
     "(not $?)",
     "exists(Bands[$1].value)",
     "exists(Curve[$1].value)",
+    "exists(Slope[$1].value)",
+    "exists(Field[$1, $2].value)",
+    "Slope[$1].mood == \"calm\"",
     "$1 is one of [$2, 0.3]",
     "all(y > 0 for y in [$1, $2])",
 ];
@@ -239,7 +297,7 @@ fn filled(
 
 /// Makes numbers and conditions that are nested this deep.
 fn formulas(depth: u32) -> (BoxedStrategy<String>, BoxedStrategy<String>) {
-    let number = prop_oneof![80 => select(NUMBERS), 1 => select(RARE_NUMBERS)]
+    let number = prop_oneof![60 => select(NUMBERS), 1 => select(RARE_NUMBERS)]
         .prop_map(String::from)
         .boxed();
     let truth = select(TRUTHS).prop_map(String::from).boxed();
@@ -256,25 +314,46 @@ fn formulas(depth: u32) -> (BoxedStrategy<String>, BoxedStrategy<String>) {
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Recording(BTreeMap<u64, (Verdict, Vec<f64>)>);
 
+impl Recording {
+    fn note(&mut self, design: u64, code: f64, goals: impl Iterator<Item = f64>) {
+        let verdict = [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal]
+            .into_iter()
+            .find(|verdict| verdict.code() == code)
+            .unwrap_or(Verdict::Failed);
+        let goals = goals.filter(|_| verdict == Verdict::Kept).collect();
+        assert!(verdict == Verdict::Illegal || self.0.insert(design, (verdict, goals)).is_none());
+    }
+
+    /// Loops that move together stop together, so the last bits of one depend on which others run.
+    fn must_equal(
+        &self,
+        expected: &Recording,
+        designs: u64,
+        has_loops: bool,
+    ) -> Result<(), TestCaseError> {
+        let is_near =
+            |(a, b): (&f64, &f64)| a == b || has_loops && (a - b).abs() <= 1e-11 * a.abs();
+        for design in 0..designs {
+            let pair = (self.0.get(&design), expected.0.get(&design));
+            let agrees = match pair {
+                (Some(own), Some(other)) => {
+                    own.0 == other.0 && own.1.iter().zip(&other.1).all(is_near)
+                }
+                (own, other) => own == other,
+            };
+            prop_assert!(agrees, "design {} gives {:?}", design, pair);
+        }
+        Ok(())
+    }
+}
+
 impl Collector for Recording {
     fn take(&mut self, block: &Block) -> bool {
         for (lane, &code) in block.verdicts.iter().enumerate() {
-            let verdict = [Verdict::Kept, Verdict::Unwanted, Verdict::Illegal]
-                .into_iter()
-                .find(|verdict| verdict.code() == code)
-                .unwrap_or(Verdict::Failed);
-            let goals = block
-                .goals
-                .iter()
-                .map(|goal| goal[lane])
-                .filter(|_| verdict == Verdict::Kept)
-                .collect();
-            assert!(
-                verdict == Verdict::Illegal
-                    || self
-                        .0
-                        .insert(block.design(lane), (verdict, goals))
-                        .is_none()
+            self.note(
+                block.design(lane),
+                code,
+                block.goals.iter().map(|goal| goal[lane]),
             );
         }
         true
@@ -297,98 +376,81 @@ pub fn load(rules: &str, inputs: &str) -> (Workspace, RuleSelection, Vehicle) {
     (workspace, selection, vehicle)
 }
 
-/// Says whether the tape did it all, and then whether it kept any design.
-fn compare(
-    rules: &str,
-    vary: &[&str],
-    questions: [&str; 3],
-    lanes: usize,
-) -> Result<(bool, bool), TestCaseError> {
-    let (mut workspace, selection, vehicle) = load(rules, VEHICLE);
-    let mut typed = |all: &[&str]| {
-        all.iter()
-            .map(|text| workspace.argument("", text))
-            .collect()
+fn on_evaluator(
+    space: &Space,
+    points: &[Point],
+    requirements: &[Requirement],
+) -> (Recording, SearchCounts) {
+    let (mut design_evaluator, mut recording) = (DesignEvaluator::new(space), Recording::default());
+    let mut codes = Vec::new();
+    for (point, design) in points.iter().zip(0..) {
+        design_evaluator.load(point);
+        let code = design_evaluator.verdict(requirements).code();
+        recording.note(design, code, design_evaluator.goals.iter().copied());
+        codes.push(code);
+    }
+    let counts = SearchCounts {
+        tried: points.len() as u64,
+        first_failed: codes
+            .iter()
+            .position(|code| code.is_nan())
+            .map(|at| at as u64),
+        ..SearchCounts::of(&codes)
     };
-    let request = SearchRequest {
-        vary: typed(vary),
-        conditions: typed(&questions[..1]),
-        maximize: typed(&questions[1..]),
-        ..SearchRequest::default()
-    };
-    // The checker finds some mistakes in random formulas, such as a look-up that has no row.
-    let space = Space::new(&selection, &vehicle, &request)
-        .map_err(|problems| TestCaseError::reject(problems[0].message.clone()))?;
-    prop_assume!(space.grid.size <= 1600);
+    (recording, counts)
+}
 
-    let run = |sample, count, tuning| {
-        let (sweep, mut state) = (
-            Sweep::new(&space, sample, tuning),
-            SweepState::new(Recording::default()),
-        );
-        // The slices end at uneven places, which must change nothing.
-        let (threads, progress) = (
-            Threads {
-                count,
-                ..all_cores()
-            },
-            |tried, _| tried % 7 != 3,
-        );
-        let control = Control {
-            threads,
-            stop: &AtomicBool::new(false),
-            progress: &progress,
-        };
-        while sweep.advance(&space, &mut state, control) {}
-        let verdicts: BTreeMap<_, _> = state
-            .collectors
-            .into_iter()
-            .flat_map(|record| record.0)
-            .collect();
-        (state.counts, verdicts, sweep.split.left.is_empty())
-    };
-    let (counts, expected, _) = run(
-        None,
-        1,
-        Tuning {
-            uses_tape: false,
-            ..Tuning::default()
+fn swept(space: &Space, sweep: &Sweep, count: usize) -> (Recording, SearchCounts) {
+    let mut state = SweepState::new(Recording::default());
+    let control = Control {
+        threads: Threads {
+            count,
+            ..all_cores()
         },
-    );
-    prop_assert_eq!(counts.tried, space.grid.size);
-    let mut is_all_tape = true;
-    for vectors in Vectors::available() {
-        for (sample, threads) in [(None, 1 + lanes % 2), (Some(u64::MAX), 1)] {
-            let (own_counts, verdicts, has_none_left) = run(
-                sample,
-                threads,
-                Tuning {
-                    uses_tape: true,
-                    vectors,
-                    lanes,
-                },
-            );
-            let differs =
-                (0..space.grid.size).find(|design| verdicts.get(design) != expected.get(design));
-            prop_assert_eq!(
-                differs.map(|at| (at, verdicts.get(&at))),
-                differs.map(|at| (at, expected.get(&at)))
-            );
-            prop_assert_eq!(own_counts, counts);
-            is_all_tape &= has_none_left;
+        stop: &AtomicBool::new(false),
+        // The slices end at uneven places, which must change nothing.
+        progress: &|tried, _| tried % 7 != 3,
+    };
+    while sweep.advance(space, &mut state, control) {}
+    let verdicts = state.collectors.into_iter().flat_map(|record| record.0);
+    (Recording(verdicts.collect()), state.counts)
+}
+
+/// Gives the tape the designs one by one, as `--improve` does.
+fn scattered(space: &Space, split: &Split, points: &[Point]) -> Recording {
+    let (stop, mut recording) = (AtomicBool::new(false), Recording::default());
+    let mut runner = Runner::new(space, split, None, Vectors::available()[0], &stop);
+    let lanes = split.schedule.layout.lanes;
+    for (block, first) in points.chunks(lanes).zip((0..).step_by(lanes)) {
+        runner.machine.scatter_points(block);
+        if runner.run(block.len(), |lane| block[lane].clone()) == BlockOutcome::Judged {
+            for lane in 0..block.len() {
+                let goals = (1..=space.goals.len()).map(|goal| runner.column(goal)[lane]);
+                recording.note(first + lane as u64, runner.column(0)[lane], goals);
+            }
         }
     }
-    let (mut design_evaluator, requirements) = (
-        DesignEvaluator::new(&space),
+    recording
+}
+
+fn builds_agree(space: &Space, points: &[Point]) -> Result<(), TestCaseError> {
+    let mut design_evaluator = DesignEvaluator::new(space);
+    let (all, (expected, _)) = (
         Requirement::all(space.graph(), &space.design),
+        on_evaluator(space, points, &space.requirements),
     );
-    for design in 0..space.grid.size {
-        let build = Build::new(&space.rules.program, &space.vehicle(design).unwrap());
+    let seeks_goal = space.readers.of_goals();
+    let has_unchecked = all
+        .iter()
+        .any(|it| seeks_goal[it.def.index()] && space.may_lack[it.def.index()]);
+    for (point, design) in points.iter().zip(0..) {
+        let build = Build::new(&space.rules.program, &space.vehicle(point).unwrap());
         // A search also fails a design whose goal or condition fails, so those are not asked.
-        design_evaluator.load(design);
-        let is_broken = requirements
+        design_evaluator.load(point);
+        let is_broken = all
             .iter()
             .any(|requirement| design_evaluator.is_broken(requirement));
+        design_evaluator.find_hidden_lack(&all);
         prop_assert_eq!(
             build.is_legal,
             !is_broken && design_evaluator.problem().is_none(),
@@ -396,22 +458,87 @@ fn compare(
             design
         );
         let legality = build.legality();
-        let agrees = match expected.get(&design) {
+        let agrees = match expected.0.get(&design) {
             None => matches!(legality, Legality::Broken | Legality::Nonsense),
             Some((Verdict::Failed, _)) => build.is_legal || legality == Legality::Unfinished,
-            Some(_) => build.is_legal,
+            Some(_) => build.is_legal || has_unchecked && legality == Legality::Unfinished,
         };
         prop_assert!(agrees, "design {} is {:?} to a build", design, legality);
     }
-    Ok((is_all_tape, counts.kept > 0))
+    Ok(())
+}
+
+/// Says, if the tape did it all and kept some design, whether it had loops, hoists and additions.
+fn compare(
+    rules: &str,
+    axes: &[&str],
+    questions: [&str; 3],
+    lanes: usize,
+) -> Result<Option<[bool; 3]>, TestCaseError> {
+    let (mut workspace, selection, vehicle) = load(rules, VEHICLE);
+    let mut typed = |all: &[&str]| {
+        all.iter()
+            .map(|text| workspace.argument("", text.trim_start_matches('+')))
+            .collect()
+    };
+    let (add, vary): (Vec<&str>, Vec<&str>) = axes.iter().partition(|axis| axis.starts_with('+'));
+    let request = SearchRequest {
+        vary: typed(&vary),
+        add: typed(&add),
+        most: vec![1 + lanes % 3],
+        conditions: typed(&questions[..1]),
+        maximize: typed(&questions[1..]),
+        ..SearchRequest::default()
+    };
+    // The checker finds some mistakes in random formulas, such as a look-up that has no row.
+    let space = Space::new(&selection, &vehicle, &request)
+        .map_err(|problems| TestCaseError::reject(problems[0].message.clone()))?;
+    prop_assume!(space.size() <= 700.0);
+    let grid = space.grid().unwrap();
+    let plain = Sweep::new(&space, grid.clone(), None, Tuning::default());
+    let points: Vec<Point> = (0..grid.size)
+        .map(|design| plain.point(&space, design))
+        .collect();
+    let (expected, counts) = on_evaluator(&space, &points, &plain.split.requirements);
+    let has_loops = ["hull", "plating", "wary", "random_loop"]
+        .map(|name| {
+            rules.matches(name).count() > RULES.matches(name).count()
+                || questions.concat().contains(name)
+        })
+        .contains(&true);
+    for vectors in Vectors::available() {
+        for (sample, threads) in [(None, 1 + lanes % 2), (Some(u64::MAX), 1)] {
+            let sweep = Sweep::new(&space, grid.clone(), sample, Tuning { vectors, lanes });
+            let (verdicts, own_counts) = swept(&space, &sweep, threads);
+            verdicts.must_equal(&expected, grid.size, has_loops)?;
+            prop_assert_eq!(own_counts, counts);
+        }
+    }
+    let split = Split::new(&space, Order::Points, 1e6, lanes);
+    let (expected, _) = on_evaluator(&space, &points, &split.requirements);
+    scattered(&space, &split, &points).must_equal(&expected, grid.size, has_loops)?;
+    builds_agree(&space, &points)?;
+    let Split {
+        left,
+        schedule,
+        answers,
+        ..
+    } = &plain.split;
+    let features = [
+        schedule.has_loops(),
+        answers.most_runs() > 0,
+        !add.is_empty(),
+    ];
+    Ok((left.is_empty() && counts.kept > 0).then_some(features))
 }
 
 #[test]
 fn the_tape_agrees_with_the_evaluator() {
-    let ((number, truth), (_, simple)) = (formulas(2), formulas(1));
+    let ((number, truth), (small, simple)) = (formulas(2), formulas(1));
     let rare = |truth: BoxedStrategy<String>| prop_oneof![3 => Just("no".to_owned()), 1 => (simple.clone(), truth).prop_map(|(a, b)| format!("{a} and {b}"))];
     let pieces = [
-        number.clone(),
+        small,
+        prop_oneof![7 => number.clone(), 1 => Just("random_loop".to_owned())].boxed(),
         number.clone(),
         rare(truth.clone()).boxed(),
         rare(truth.clone()).boxed(),
@@ -423,7 +550,7 @@ fn the_tape_agrees_with_the_evaluator() {
         subsequence(&AXES[..], 1..=5).prop_shuffle(),
         condition,
         number,
-        select(&[1, 2, 5, 16, 37, 2048][..]),
+        select(&[1, 2, 5, 16, 36, 2048][..]),
     );
     let count = std::env::var("PROPTEST_CASES").map_or(200, |count| count.parse().unwrap());
     let config = Config {
@@ -433,9 +560,9 @@ fn the_tape_agrees_with_the_evaluator() {
         failure_persistence: None,
         ..Config::default()
     };
-    let telling = Cell::new(0);
-    let test = |(pieces, vary, condition, goal, lanes): (
-        [String; 5],
+    let telling = RefCell::new(Vec::new());
+    let test = |(pieces, axes, condition, goal, lanes): (
+        [String; 6],
         Vec<&str>,
         String,
         String,
@@ -444,19 +571,17 @@ fn the_tape_agrees_with_the_evaluator() {
         let rules = pieces.iter().fold(RULES.to_owned(), |rules, piece| {
             rules.replacen('@', piece, 1)
         });
-        let (is_all_tape, has_kept) = compare(
-            &rules,
-            &vary,
-            [&condition, &goal, "if on then first_value else x"],
-            lanes,
-        )?;
-        telling.set(telling.get() + u32::from(is_all_tape && has_kept));
+        let questions = [&condition, &goal, "if on then first_value else x"];
+        let features = compare(&rules, &axes, questions, lanes)?;
+        telling.borrow_mut().extend(features);
         Ok(())
     };
     TestRunner::new(config).run(&cases, test).unwrap();
+    let telling = telling.into_inner();
+    let with = [0, 1, 2].map(|feature| telling.iter().filter(|it| it[feature]).count() as u32);
     assert!(
-        telling.get() > count / 4,
-        "only {} cases had numbers from the tape to compare",
-        telling.get()
+        telling.len() as u32 > count / 4 && with.iter().all(|&cases| cases > count / 50),
+        "only {} cases had numbers from the tape to compare: {with:?} with loops, hoists and additions",
+        telling.len()
     );
 }

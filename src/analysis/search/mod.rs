@@ -1,17 +1,32 @@
 //! Finds the best legal designs among every combination of some inputs.
 //!
 //! [`verdict`] says what is kept, using the ordinary evaluator. [`lower`] turns as much of that as
-//! it can into a [`tape`], which [`sweep`] runs over blocks of designs.
+//! it can into a [`tape`], which a [`runner`] takes blocks of designs through. [`sweep`] gives it
+//! every design, and [`improve`] those near the best so far. [`fix`] needs only the evaluator.
 
+mod addition;
 #[cfg(test)]
 mod agreement;
 mod axis;
+mod fix;
+mod flags;
 mod grid;
+mod hoisted;
+mod holders;
+mod improve;
+mod lacking;
+mod limits;
 mod lower;
+mod method;
+mod multisets;
+mod paths;
 mod range;
 mod rank;
 mod readers;
+mod request;
 mod results;
+mod runner;
+mod shortfall;
 #[cfg(test)]
 mod slices;
 mod space;
@@ -20,28 +35,27 @@ mod sweep;
 mod tape;
 #[cfg(feature = "internals")]
 pub mod totals;
+mod values;
 mod verdict;
 
+pub use fix::{Fix, FixChange, FixRequest, FixResults, find_fixes};
+pub use limits::show_count;
+pub use method::{OffTape, SearchMethod};
+pub use request::SearchRequest;
 pub use results::{ResultCell, ResultColumn, SearchResults};
-pub use space::SearchRequest;
 
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::parallel::{Control, Task};
 use crate::language::quantity::digits;
-use crate::language::source::{Sources, Span, limits};
+use crate::language::source::Sources;
 use crate::project::RuleSelection;
+use improve::Improvement;
 use rank::{Best, Front, LONGEST_FRONT};
-use space::{Space, too_large};
-use sweep::{Sweep, SweepState, Tuning};
-use verdict::DesignEvaluator;
+use results::{Findings, SPARES};
+use space::Space;
+use sweep::{SearchCounts, Sweep, SweepState, Tuning};
 
-/// A search that is all on the tape may try this many designs.
-const MOST_ON_TAPE: u64 = 100_000_000_000;
-/// A search may take this many steps of the evaluator, which count the same on every machine.
-const MOST_STEPS: f64 = 1e12;
-/// What it costs to load a design, in steps.
-const LOADING: u64 = 1_000;
 /// Unless the request says otherwise, a ranking and a trade-off front give this many winners.
 const TOP: usize = 10;
 const TOP_OF_FRONT: usize = 200;
@@ -49,29 +63,16 @@ const TOP_OF_FRONT: usize = 200;
 /// A search that has passed every check and is ready to run.
 pub struct Search {
     space: Space,
-    sweep: Sweep,
-    ranking: Ranking,
+    strategy: Strategy,
+    /// How many winners to give.
+    top: usize,
 }
 
-enum Ranking {
-    Best(SweepState<Best>),
-    /// A trade-off between two goals, with the number of its designs to give.
-    Front(SweepState<Front>, usize),
-}
-
-/// How a search will run.
-pub struct SearchMethod<'s> {
-    /// The size of the grid.
-    pub designs: u64,
-    /// The path of each varied input, and how many values it takes.
-    pub axes: Vec<(&'s str, u64)>,
-    pub steps: usize,
-    pub lanes: usize,
-    pub vectors: &'static str,
-    /// Each thing left to the evaluator, the construct that keeps it off the tape, and its place.
-    pub off_tape: Vec<(&'s str, &'static str, Span)>,
-    /// Whether the evaluator must also see the designs that may need an input which is not given.
-    pub has_doubts: bool,
+enum Strategy {
+    Best(Sweep, SweepState<Best>),
+    /// A trade-off between two goals.
+    Front(Sweep, SweepState<Front>),
+    Improve(Improvement),
 }
 
 impl Search {
@@ -95,80 +96,110 @@ impl Search {
             return Err(problem.help(help).into());
         }
         let space = Space::new(selection, vehicle, request)?;
-        let sample = request.sample.filter(|&sample| sample < space.grid.size);
-        let sweep = Sweep::new(&space, sample, Tuning::default());
-        let most = if sweep.split.left.is_empty() {
-            MOST_ON_TAPE
+        let top = request.top.unwrap_or(if space.goals.len() == 2 {
+            TOP_OF_FRONT
         } else {
-            most_on_evaluator(&space, &sweep)
+            TOP
+        });
+        let sweep = || {
+            let grid = limits::grid(&space)?;
+            let sample = request.sample.filter(|&sample| sample < grid.size);
+            let sweep = Sweep::new(&space, grid, sample, Tuning::default());
+            limits::check(&space, &sweep).map(|()| sweep)
         };
-        if sweep.size > most {
-            let most = digits::full(most as f64);
-            let why = format!("too many to finish: the most for these rules is {most}");
-            return Err(too_large(&space.axes, &why, true).into());
-        }
-        let ranking = match &space.goals[..] {
-            [first, second] => {
-                let top = request.top.unwrap_or(TOP_OF_FRONT);
-                Ranking::Front(SweepState::new(Front::new([first.sign, second.sign])), top)
+        let strategy = match (&space.goals[..], request.improve) {
+            ([_, second], Some(_)) => {
+                let problem = error!(Usage, "--improve takes one goal");
+                let help = "Make the other a limit with --where, or join the two in one formula.";
+                return Err(problem
+                    .label(second.written.span, "this is a second")
+                    .help(help)
+                    .into());
             }
-            goals => {
+            (_, Some(effort)) => Strategy::Improve(Improvement::new(&space, effort, top + SPARES)),
+            ([first, second], None) => Strategy::Front(
+                sweep()?,
+                SweepState::new(Front::new([first.sign, second.sign])),
+            ),
+            (goals, None) => {
                 let sign = goals.first().map_or(0.0, |goal| goal.sign);
-                Ranking::Best(SweepState::new(Best::new(sign, request.top.unwrap_or(TOP))))
+                Strategy::Best(sweep()?, SweepState::new(Best::new(sign, top + SPARES)))
             }
         };
         Ok(Search {
             space,
-            sweep,
-            ranking,
+            strategy,
+            top,
         })
     }
 
-    /// How many designs it will try.
+    /// How many designs it will try or, if it is local, how many rounds it will take.
     pub fn size(&self) -> u64 {
-        self.sweep.size
+        match &self.strategy {
+            Strategy::Best(sweep, _) | Strategy::Front(sweep, _) => sweep.size,
+            Strategy::Improve(improvement) => improvement.rounds,
+        }
     }
 
     pub fn method_data(&self) -> SearchMethod<'_> {
-        let (space, split) = (&self.space, &self.sweep.split);
-        let off_tape = split
-            .left
-            .iter()
-            .map(|(name, cause)| (&**name, cause.what, space.graph()[cause.def].span));
-        let axes = space.axes.iter();
-        SearchMethod {
-            designs: space.grid.size,
-            axes: axes.map(|it| (&*it.path, it.values.count())).collect(),
-            steps: split.schedule.steps,
-            lanes: split.schedule.layout.lanes,
-            vectors: self.sweep.vectors.name(),
-            off_tape: off_tape.collect(),
-            has_doubts: split.has_doubts,
+        match &self.strategy {
+            Strategy::Best(sweep, _) | Strategy::Front(sweep, _) => {
+                SearchMethod::new(&self.space, &sweep.split, sweep.vectors)
+            }
+            Strategy::Improve(it) => SearchMethod::new(&self.space, &it.split, it.vectors),
         }
     }
 
     /// Gives the best of the designs that were tried. `sources` only say where a problem is.
     pub fn finish(self, sources: &Sources) -> Outcome<SearchResults> {
-        let space = &self.space;
-        let (counts, designs, front) = match self.ranking {
-            Ranking::Best(state) => (state.counts, Best::winners(state.collectors), None),
-            Ranking::Front(state, top) => {
+        let (space, top) = (&self.space, self.top);
+        let results = |findings: Findings| SearchResults::new(space, findings, top, sources);
+        match self.strategy {
+            Strategy::Best(sweep, state) => results(findings(
+                space,
+                &sweep,
+                state.counts,
+                Best::winners(state.collectors),
+            )),
+            Strategy::Front(sweep, state) => {
                 let front =
                     Front::winners(state.collectors).ok_or_else(|| front_too_long(space))?;
-                (state.counts, spaced(&front, top), Some(front.len()))
+                let findings = findings(space, &sweep, state.counts, spaced(&front, top));
+                results(Findings {
+                    front: Some(front.len()),
+                    ..findings
+                })
             }
-        };
-        let stopped = counts.tried < self.sweep.size;
-        SearchResults::new(space, counts, stopped, &designs, front, sources)
+            Strategy::Improve(improvement) => results(improvement.findings()),
+        }
     }
 }
 
 impl Task for Search {
     fn advance(&mut self, control: Control) -> bool {
-        match &mut self.ranking {
-            Ranking::Best(state) => self.sweep.advance(&self.space, state, control),
-            Ranking::Front(state, _) => self.sweep.advance(&self.space, state, control),
+        match &mut self.strategy {
+            Strategy::Best(sweep, state) => sweep.advance(&self.space, state, control),
+            Strategy::Front(sweep, state) => sweep.advance(&self.space, state, control),
+            Strategy::Improve(improvement) => improvement.advance(&self.space, control),
         }
+    }
+}
+
+fn findings<'s>(
+    space: &'s Space,
+    sweep: &'s Sweep,
+    counts: SearchCounts,
+    best: Vec<u64>,
+) -> Findings<'s> {
+    let (size, point) = (sweep.grid.size, |design| sweep.point(space, design));
+    Findings {
+        counts,
+        is_stopped: counts.tried < sweep.size,
+        is_local: false,
+        best: best.into_iter().map(point).collect(),
+        front: None,
+        first_failed: counts.first_failed.map(point),
+        samples: Box::new((0..size).map(move |at| point(grid::shuffled(at, size)))),
     }
 }
 
@@ -177,19 +208,6 @@ fn front_too_long(space: &Space) -> Diagnostic {
     error!(Limit, "the trade-off front has more than {most} designs")
         .at(space.goals[0].written.span)
         .help("Round a goal to a step that matters, as in \"floor(speed, 5 mph)\".")
-}
-
-/// How many designs the evaluator may be given, going by what a few of them cost.
-fn most_on_evaluator(space: &Space, sweep: &Sweep) -> u64 {
-    let mut design_evaluator = DesignEvaluator::new(space);
-    let (mut tried, mut steps) = (0, 0);
-    while tried < space.grid.size.min(16) && steps < limits::STEPS {
-        design_evaluator.load(space.grid.shuffled(tried));
-        design_evaluator.verdict(&sweep.split.requirements);
-        tried += 1;
-        steps += LOADING + design_evaluator.evaluator.steps_taken();
-    }
-    digits::to_significant(MOST_STEPS * tried as f64 / steps as f64, 2) as u64
 }
 
 /// Picks at most `most` of these, evenly spaced from the first to the last.

@@ -9,6 +9,8 @@ use crate::language::source::Span;
 use crate::language::source::words::quoted;
 use crate::language::syntax::tree::Quantity;
 
+const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+
 /// `first` and `step` are multiplied by `scale`, to whole numbers if possible, so 0.1 × 3 is 0.3.
 #[derive(Debug)]
 pub struct Steps {
@@ -53,6 +55,11 @@ impl Steps {
         Some(Steps::new(first, last, step)).filter(|steps| steps.count > 0)
     }
 
+    /// The position whose number is nearest to `x`.
+    pub fn nearest(&self, x: f64) -> u64 {
+        (((x * self.scale - self.first) / self.step).round() as u64).min(self.count - 1)
+    }
+
     #[inline]
     pub fn at(&self, position: u64) -> f64 {
         Operator::Add.apply(self.first, position as f64 * self.step) / self.scale
@@ -72,7 +79,7 @@ impl<'t> Substring<'t> {
     }
 
     /// Takes a range of the text, without the spaces around it.
-    fn part(self, range: std::ops::Range<usize>) -> Substring<'t> {
+    pub fn part(self, range: std::ops::Range<usize>) -> Substring<'t> {
         let start = range.end - self.text[range.clone()].trim_start().len();
         let text = self.text[range].trim();
         Substring::new(text, self.span.within(start..start + text.len()))
@@ -90,7 +97,47 @@ impl<'t> Substring<'t> {
         (first.unwrap_or(self), rest)
     }
 
-    /// Splits the text at its commas.
+    /// Gives the length of the name in quotes that the text starts with, or else 0.
+    /// A quote that stands anywhere else is part of a name, as in `5" gun`.
+    fn quoted_len(self) -> usize {
+        let Some(rest) = self.text.strip_prefix(QUOTES) else {
+            return 0;
+        };
+        let ends = rest
+            .match_indices(QUOTES)
+            .map(|(at, quote)| &rest[at + quote.len()..]);
+        let is_end = |after: &&str| {
+            let after = after.trim_start();
+            after.is_empty() || after.starts_with(',') || after.starts_with("..")
+        };
+        ends.into_iter()
+            .find(is_end)
+            .map_or(0, |after| self.text.len() - after.len())
+    }
+
+    pub fn is_quoted(self) -> bool {
+        self.quoted_len() == self.text.len().max(1)
+    }
+
+    pub fn unquoted(self) -> Substring<'t> {
+        let inner = self
+            .text
+            .strip_prefix(QUOTES)
+            .and_then(|it| it.strip_suffix(QUOTES));
+        let text = inner.filter(|_| self.is_quoted()).unwrap_or(self.text);
+        Substring { text, ..self }
+    }
+
+    /// Does what [`Substring::split_once`] does, but passes over a name in quotes at the start.
+    pub fn split_unquoted(self, mark: &str) -> Option<(Substring<'t>, Substring<'t>)> {
+        let at = self.quoted_len() + self.text[self.quoted_len()..].find(mark)?;
+        Some((
+            self.part(0..at),
+            self.part(at + mark.len()..self.text.len()),
+        ))
+    }
+
+    /// Splits the text at its commas, but for those in quotes.
     pub fn list(self, of_numbers: bool) -> Result<Vec<Substring<'t>>, Diagnostic> {
         let is_spaced = of_numbers && self.text.contains(", ");
         let mark = if is_spaced { ", " } else { "," };
@@ -98,14 +145,14 @@ impl<'t> Substring<'t> {
         if of_numbers && !is_spaced && self.text.split(',').skip(1).any(is_thousand) {
             let problem = error!(
                 AmbiguousNumber,
-                "a comma here could part two numbers, or the thousands of one"
+                "a comma here could separate two numbers, or the thousands of one"
             );
             return Err(problem.at(self.span).help(
-                "Put a space after each comma that parts two numbers, and quotes around it all.",
+                "Put a space after each comma that separates two numbers, and quotes around it all.",
             ));
         }
         let (mut pieces, mut rest) = (Vec::new(), self);
-        while let Some((first, others)) = rest.split_once(mark) {
+        while let Some((first, others)) = rest.first_of_list(mark) {
             pieces.push(first);
             rest = others;
         }
@@ -117,6 +164,15 @@ impl<'t> Substring<'t> {
             return Err(problem.at(self.span).help(help));
         }
         Ok(pieces)
+    }
+
+    /// The first piece may be a range, whose far end has quotes of its own.
+    fn first_of_list(self, mark: &str) -> Option<(Substring<'t>, Substring<'t>)> {
+        let (first, _) = self.split_unquoted(mark)?;
+        let far_end = first.split_unquoted("..").and(self.split_unquoted(".."));
+        let (_, others) = far_end.map_or(self, |(_, end)| end).split_unquoted(mark)?;
+        let end = self.text[..self.text.len() - others.text.len()].rfind(',')?;
+        Some((self.part(0..end), others))
     }
 
     fn quantity(self, graph: &Graph, measure: &Measure) -> Result<Quantity, Diagnostic> {

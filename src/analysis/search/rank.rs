@@ -12,12 +12,12 @@ const RUN: usize = 32;
 
 /// How good a design is for one goal, without the noise that would break a tie. More is better.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Score(f64);
+pub struct Score(f64);
 
 impl Score {
     /// Rounds to 40 bits, or about twelve digits, except past 2^40, so whole numbers stay distinct.
     #[inline(always)]
-    fn new(x: f64) -> Score {
+    pub fn new(x: f64) -> Score {
         const NOISE: u64 = (1 << 13) - 1;
         let rounded = f64::from_bits(x.to_bits().wrapping_add(NOISE / 2) & !NOISE);
         Score(if x.abs() < (1_u64 << 40) as f64 {

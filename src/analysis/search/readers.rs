@@ -1,16 +1,44 @@
 //! Finds the definitions that might be changed by others, without looking at any vehicle.
 
+use crate::engine::eval::Place;
 use crate::language::graph::{Content, DefId, Graph, Node, NodeId, TableId, Type};
 use rustc_hash::FxHashMap;
 
 /// For each definition, and then for each column of a table, those that might read it.
 #[derive(Default)]
 pub struct Readers {
-    readers: Vec<Vec<usize>>,
+    readers: Vec<Vec<Reader>>,
     columns: FxHashMap<(TableId, u32), usize>,
     definitions: usize,
     /// The definitions that hold a `least` or a `greatest`.
     goals: Vec<DefId>,
+    /// The definitions that are `starting at` a guess.
+    loops: Vec<DefId>,
+}
+
+#[derive(Clone, Copy)]
+struct Reader {
+    index: usize,
+    /// Whether it might read the value of another item than its own.
+    crosses: bool,
+}
+
+/// What one input of one item might change.
+pub struct Reach {
+    source: Place,
+    /// For each definition, whether it might change in the source's item, and in any other.
+    changes: Vec<[bool; 2]>,
+}
+
+impl Reach {
+    pub fn holds(&self, place: Place) -> bool {
+        let [in_own, in_others] = self.changes[place.def.index()];
+        in_others || in_own && place.item == self.source.item
+    }
+
+    pub fn holds_any(&self, def: DefId) -> bool {
+        self.changes[def.index()].contains(&true)
+    }
 }
 
 impl Readers {
@@ -21,24 +49,36 @@ impl Readers {
             definitions,
             ..Readers::default()
         };
-        for (reader, definition) in graph.definitions.iter().enumerate() {
+        for (index, definition) in graph.definitions.iter().enumerate() {
             if let Some(when) = definition.when {
-                all.readers[when.index()].push(reader);
+                all.readers[when.index()].push(Reader {
+                    index,
+                    crosses: false,
+                });
             }
             for node in graph.nodes_of(definition.formulas()) {
-                if matches!(graph[node], Node::Goal { .. }) {
-                    all.goals.push(DefId(reader as u32));
+                match graph[node] {
+                    Node::Goal { .. } => all.goals.push(DefId(index as u32)),
+                    Node::Settle { .. } => all.loops.push(DefId(index as u32)),
+                    _ => {}
                 }
+                let crosses = match graph[node] {
+                    Node::Read(def) | Node::Call(def, _) => graph[def].owner != definition.owner,
+                    _ => true,
+                };
                 for read in all.read_at(graph, node) {
-                    all.readers[read].push(reader);
+                    all.readers[read].push(Reader { index, crosses });
                 }
             }
         }
         for row in &graph.rows {
             for (column, cell) in row.cells.iter().enumerate() {
                 if let Content::Formula(def) = cell.content {
-                    let column = all.column(row.table, column as u32);
-                    all.readers[def.index()].push(column);
+                    let index = all.column(row.table, column as u32);
+                    all.readers[def.index()].push(Reader {
+                        index,
+                        crosses: true,
+                    });
                 }
             }
         }
@@ -78,13 +118,34 @@ impl Readers {
         self.of(self.goals.iter().copied())
     }
 
+    /// Says for each definition whether working it out might mean solving a loop.
+    pub fn of_loops(&self) -> Vec<bool> {
+        self.of(self.loops.iter().copied())
+    }
+
     /// Says for each definition whether it is one of these, or might be changed by one.
     pub fn of(&self, changed: impl IntoIterator<Item = DefId>) -> Vec<bool> {
-        let mut reached = vec![false; self.readers.len()];
-        let mut open: Vec<usize> = changed.into_iter().map(DefId::index).collect();
-        while let Some(next) = open.pop() {
-            if !std::mem::replace(&mut reached[next], true) {
-                open.extend(&self.readers[next]);
+        self.spread(changed, true)
+            .into_iter()
+            .map(|[_, in_any]| in_any)
+            .collect()
+    }
+
+    pub fn reach(&self, source: Place) -> Reach {
+        let changes = self.spread([source.def], false);
+        Reach { source, changes }
+    }
+
+    fn spread(&self, changed: impl IntoIterator<Item = DefId>, crosses: bool) -> Vec<[bool; 2]> {
+        let mut reached = vec![[false; 2]; self.readers.len()];
+        let mut open: Vec<(usize, bool)> = changed
+            .into_iter()
+            .map(|def| (def.index(), crosses))
+            .collect();
+        while let Some((next, has_crossed)) = open.pop() {
+            if !std::mem::replace(&mut reached[next][usize::from(has_crossed)], true) {
+                let readers = self.readers[next].iter();
+                open.extend(readers.map(|it| (it.index, has_crossed || it.crosses)));
             }
         }
         reached.truncate(self.definitions);

@@ -1,11 +1,11 @@
 //! What a search has found, as plain data.
 
-use super::space::{Question, Space};
+use super::space::{Point, Question, Space};
 use super::sweep::SearchCounts;
 use super::verdict::DesignEvaluator;
 use crate::engine::build::Build;
-use crate::engine::eval::Place;
-use crate::engine::legality::Demand;
+use crate::engine::eval::{Evaluator, Place};
+use crate::engine::legality::{Demand, Legality};
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::{Diagnostic, Outcome, Problem};
 use crate::language::graph::{Node, Role, Type, Value};
@@ -14,19 +14,41 @@ use crate::language::source::Sources;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
-use std::iter::zip;
 
 /// At most this many designs are evaluated again, to find what has turned them away.
 const MOST_BLAMED: u64 = 10_000;
+/// Nor may they take more than this many steps, since the rules may be slow.
+const BLAMING_STEPS: u64 = 100_000_000;
+/// This many more designs are ranked than are wanted, in case some turn out to lack an input.
+pub const SPARES: usize = 50;
+
+/// What a search has found, before its winners are built.
+pub struct Findings<'s> {
+    pub counts: SearchCounts,
+    pub is_stopped: bool,
+    pub is_local: bool,
+    /// The best is first.
+    pub best: Vec<Point>,
+    pub front: Option<usize>,
+    pub first_failed: Option<Point>,
+    /// Designs from all over the space, to show what turns them away.
+    pub samples: Box<dyn Iterator<Item = Point> + 's>,
+}
 
 #[derive(Debug, Serialize)]
 pub struct SearchResults {
     /// How many designs the axes make.
-    pub designs: u64,
+    #[serde(serialize_with = "whole_count")]
+    pub designs: f64,
     #[serde(flatten)]
     pub tally: SearchCounts,
     /// Whether it was told to stop before the end.
     pub stopped: bool,
+    /// Whether every design was tried, so that none can be better than the winners.
+    pub proven: bool,
+    /// Whether it searched locally, and may have tried a design more than once.
+    #[serde(skip)]
+    pub is_local: bool,
     /// With two goals, how many designs are on the trade-off front.
     pub front: Option<usize>,
     pub best: Vec<Winner>,
@@ -45,7 +67,7 @@ pub struct SearchResults {
     pub goals: Vec<(String, bool)>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct ResultColumn {
     pub name: String,
     /// The unit of the cells' numbers.
@@ -67,9 +89,11 @@ pub struct Winner {
     pub built: Map<String, Json>,
     /// The varied inputs that apply, by path.
     pub varied: Map<String, Json>,
+    /// What it adds to each list, by path.
+    pub added: Map<String, Json>,
     /// The value of each goal, keyed by its formula as written.
     pub goals: Map<String, Json>,
-    /// The varied inputs, then the goals, then the values that the conditions name.
+    /// The varied inputs, then what is added, then the goals, then the values that the conditions name.
     #[serde(skip)]
     pub cells: Vec<ResultCell>,
     #[serde(skip)]
@@ -99,10 +123,8 @@ pub struct FailedDesign {
 impl SearchResults {
     pub(super) fn new(
         space: &Space,
-        tally: SearchCounts,
-        stopped: bool,
-        designs: &[u64],
-        front: Option<usize>,
+        mut findings: Findings,
+        top: usize,
         sources: &Sources,
     ) -> Outcome<SearchResults> {
         let (about, columns) = (&space.rules.about, columns(space));
@@ -116,26 +138,59 @@ impl SearchResults {
                 unit_len: suffix.len(),
             }
         };
-        let ranked =
-            zip(designs, 1..).map(|(&design, rank)| winner(space, design, rank, &columns, sources));
+        let mut headings: Vec<ResultColumn> = columns.iter().map(heading).collect();
+        let added = space.additions.iter().map(|it| ResultColumn {
+            name: format!("added to {}", it.path),
+            ..ResultColumn::default()
+        });
+        headings.splice(space.axes.len()..space.axes.len(), added);
+        let mut failure = findings
+            .first_failed
+            .take()
+            .map(|point| failure(space, &point, sources));
+        let (mut best, mut tally) = (Vec::new(), findings.counts);
+        for point in findings.best.iter().take(top + SPARES) {
+            if best.len() == top {
+                break;
+            }
+            match winner(space, point, best.len() + 1, &columns, sources)? {
+                (winner, false) => best.push(winner),
+                (winner, true) => {
+                    (tally.legal, tally.kept, tally.failed) =
+                        (tally.legal - 1, tally.kept - 1, tally.failed + 1);
+                    let problem = winner.problems.into_iter().next();
+                    failure
+                        .get_or_insert_with(|| FailedDesign::new(space, point, problem, sources));
+                }
+            }
+        }
         let title = space.vehicle.title.as_ref().or(about.title.as_ref());
         let goal = |goal: &Question| (goal.written.text.to_string(), goal.sign > 0.0);
         Ok(SearchResults {
-            designs: space.grid.size,
+            designs: space.size(),
             tally,
-            stopped,
-            front,
-            best: ranked.collect::<Outcome<_>>()?,
-            turned_away: if designs.is_empty() && !stopped {
-                obstacles(space, tally)
+            stopped: findings.is_stopped,
+            proven: !findings.is_local && tally.tried as f64 == space.size(),
+            is_local: findings.is_local,
+            front: findings.front,
+            turned_away: if best.is_empty() && !findings.is_stopped {
+                obstacles(space, tally, findings.samples)
             } else {
                 Vec::new()
             },
-            failure: tally.first_failed.map(|it| failure(space, it, sources)),
-            headings: columns.iter().map(heading).collect(),
+            best,
+            failure,
+            headings,
             subject: title.unwrap_or(&about.name).clone(),
             goals: space.goals.iter().map(goal).collect(),
         })
+    }
+}
+
+fn whole_count<S: serde::Serializer>(count: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    match *count {
+        ..1e18 => serializer.serialize_u64(*count as u64),
+        _ => serializer.serialize_f64(*count),
     }
 }
 
@@ -168,14 +223,15 @@ fn columns(space: &Space) -> IndexMap<Place, String> {
     columns
 }
 
+/// Also says whether the whole sheet shows it to be unfinished, which the search could not see.
 fn winner(
     space: &Space,
-    design: u64,
+    point: &[u64],
     rank: usize,
     columns: &IndexMap<Place, String>,
     sources: &Sources,
-) -> Outcome<Winner> {
-    let mut vehicle = space.vehicle(design)?;
+) -> Outcome<(Winner, bool)> {
+    let mut vehicle = space.vehicle(point)?;
     let title = vehicle.title.as_deref().unwrap_or("Design");
     vehicle.title = Some(format!("{title} {rank}"));
     let mut build = Build::new(&space.rules.program, &vehicle);
@@ -189,7 +245,22 @@ fn winner(
             number: value.as_number().map(digits::clean),
         }
     };
-    let cells = columns.keys().map(cell).collect();
+    let mut cells: Vec<ResultCell> = columns.keys().map(cell).collect();
+    let mut added = Map::new();
+    for ((addition, slots), at) in space.slots(point).zip(space.axes.len()..) {
+        let shown = addition.show(slots, &mut build.evaluator);
+        cells.insert(
+            at,
+            ResultCell {
+                shown,
+                number: None,
+            },
+        );
+        added.insert(
+            addition.path.clone(),
+            addition.json(slots, &mut build.evaluator),
+        );
+    }
     let mut json = |name: &str, place| {
         let value = build.applicable(place)?;
         Some((name.to_owned(), build.value_json(place, value)))
@@ -202,39 +273,65 @@ fn winner(
         return Err(build.problems);
     };
     build.problems.retain(Diagnostic::is_error);
-    Ok(Winner {
+    let is_unfinished = build.legality() == Legality::Unfinished && !build.evaluator.is_spent();
+    let winner = Winner {
         built,
         varied,
+        added,
         goals,
         cells,
         vehicle,
         problems: build.problems,
-    })
+    };
+    Ok((winner, is_unfinished))
 }
 
-fn failure(space: &Space, design: u64, sources: &Sources) -> FailedDesign {
+fn failure(space: &Space, point: &[u64], sources: &Sources) -> FailedDesign {
     let mut design_evaluator = DesignEvaluator::new(space);
-    design_evaluator.load(design);
+    design_evaluator.load(point);
     design_evaluator.verdict(&space.requirements);
-    let problem = design_evaluator.problem();
-    let evaluator = &mut design_evaluator.evaluator;
-    let shown = space.positions(design).map(|(axis, position)| {
-        let value = axis.value(position, evaluator);
-        let ty = &space.graph()[axis.place.def].ty;
-        (axis.path.clone(), evaluator.show(value, ty))
-    });
-    FailedDesign {
-        design: shown.collect(),
-        error: problem.as_ref().map(|it| json!(Problem::new(it, sources))),
-        problem,
+    FailedDesign::new(space, point, design_evaluator.problem(), sources)
+}
+
+impl FailedDesign {
+    fn new(
+        space: &Space,
+        point: &[u64],
+        problem: Option<Diagnostic>,
+        sources: &Sources,
+    ) -> FailedDesign {
+        let mut evaluator = Evaluator::new(&space.rules.program, &space.design);
+        let mut design = IndexMap::new();
+        for (axis, position) in space.positions(point) {
+            design.insert(axis.path.clone(), axis.show(position, &mut evaluator));
+        }
+        for (addition, slots) in space.slots(point) {
+            design.insert(
+                addition.path.clone(),
+                format!("{} added", addition.show(slots, &mut evaluator)),
+            );
+        }
+        FailedDesign {
+            design,
+            error: problem.as_ref().map(|it| json!(Problem::new(it, sources))),
+            problem,
+        }
     }
 }
 
-fn obstacles(space: &Space, tally: SearchCounts) -> Vec<Obstacle> {
-    let (mut design_evaluator, of) = (DesignEvaluator::new(space), tally.tried.min(MOST_BLAMED));
+fn obstacles(
+    space: &Space,
+    tally: SearchCounts,
+    samples: impl Iterator<Item = Point>,
+) -> Vec<Obstacle> {
+    let (mut design_evaluator, mut of) = (DesignEvaluator::new(space), 0);
     let mut counts: IndexMap<&str, u64> = IndexMap::new();
-    for at in 0..of {
-        design_evaluator.load(space.grid.shuffled(at));
+    for point in samples.take(tally.tried.min(MOST_BLAMED) as usize) {
+        if design_evaluator.steps_taken() > BLAMING_STEPS {
+            break;
+        }
+        design_evaluator.load(&point);
+        of += 1;
         // Two parts may each have a check of one name.
         let mut names = IndexSet::new();
         if tally.legal > 0 {

@@ -50,7 +50,8 @@ fn a_search_is_the_same_however_it_is_run() {
     for (vary, goals) in [
         (["a", "b"], &["mod(a * b, 11)"][..]),
         (["a", "b"], &["a - b", "b"]),
-        (["a", "b=1..4"], &["looped"]),
+        (["a", "b"], &["looped"]),
+        (["a", "b=1..4"], &["first(sort([a, b * 9]))"]),
     ] {
         let mut typed = |all: &[&str]| {
             all.iter()
@@ -68,6 +69,50 @@ fn a_search_is_the_same_however_it_is_run() {
         });
         assert!(stopped["stopped"] == true && stopped["best"][0].is_object());
         assert!(start().finish(&workspace.sources).unwrap().stopped);
+    }
+}
+
+#[test]
+fn a_local_search_is_the_same_however_it_is_run() {
+    let (mut workspace, selection, vehicle) = load(RULES, "");
+    let request = SearchRequest {
+        vary: workspace.arguments("", &["a".to_owned(), "b=1..9".to_owned()]),
+        maximize: vec![workspace.argument("", "mod(a * b, 97)")],
+        improve: Some(1),
+        ..SearchRequest::default()
+    };
+    let start = || Search::new(&selection, &vehicle, &request).unwrap();
+    let stopped = compare(start, |search| {
+        json!(search.finish(&workspace.sources).unwrap())
+    });
+    assert!(stopped["stopped"] == true && stopped["best"][0].is_object());
+}
+
+#[test]
+fn a_search_that_is_stopped_early_has_been_all_over_its_grid() {
+    let (mut workspace, selection, vehicle) =
+        load("ruleset r\ninput a = 0\ninput b = 0\ninput c = 0", "");
+    let vary = ["a=0..999", "b=0..999", "c=0..999"].map(String::from);
+    for goal in ["a", "b", "c", "-a", "-b", "-c"] {
+        let request = SearchRequest {
+            vary: workspace.arguments("", &vary),
+            conditions: vec![workspace.argument("", "a + b + c >= 0")],
+            maximize: vec![workspace.argument("", goal)],
+            ..SearchRequest::default()
+        };
+        let mut search = Search::new(&selection, &vehicle, &request).unwrap();
+        search.advance(Control {
+            threads: all_cores().at_most(1),
+            stop: &false.into(),
+            progress: &|done, all| done < all / 100,
+        });
+        let found = json!(search.finish(&workspace.sources).unwrap());
+        let best = found["best"][0]["goals"][goal].as_f64().unwrap();
+        assert!(found["tried"].as_u64() < Some(20_000_000));
+        assert!(
+            best > 900.0 || goal.starts_with('-') && best > -100.0,
+            "{goal} is {best}"
+        );
     }
 }
 

@@ -1,38 +1,34 @@
 //! What a search asks, checked against the rules: the designs to try, and what is wanted of them.
 
+use super::addition::Addition;
 use super::axis::Axis;
 use super::grid::Grid;
-use super::lower::Lowerer;
-use super::readers::Readers;
-use crate::engine::build::Build;
+use super::holders::Holders;
+use super::readers::{Reach, Readers};
+use super::request::SearchRequest;
+use super::{flags, lacking};
 use crate::engine::eval::Place;
 use crate::engine::legality::{Demand, Requirement};
 use crate::engine::vehicle::{Design, Vehicle, bind};
-use crate::language::diagnostic::{Diagnostic, Outcome, error, has_errors};
-use crate::language::graph::{DefId, Graph, PartId, Type};
-use crate::language::quantity::digits;
-use crate::language::source::words::listed;
+use crate::language::diagnostic::{Outcome, error, has_errors};
+use crate::language::graph::{DefId, Graph, Type};
 use crate::language::syntax;
 use crate::language::syntax::tree::Name;
 use crate::project::{CompiledRuleset, RuleSelection};
 use itertools::{Itertools, chain};
 use std::iter::{repeat, zip};
+use std::ops::Range;
 
-/// Each axis takes one bit of a word, and more would make far too many designs anyway.
-const MOST_AXES: usize = 50;
+/// One design: its position on each axis, and then the kind in each slot of each addition.
+pub type Point = Vec<u64>;
 
-/// What the flags of `search` ask for, each as it was typed.
-#[derive(Clone, Debug, Default)]
-pub struct SearchRequest {
-    /// `NAME`, `NAME=A..B`, `NAME=A..B:STEP` or `NAME=A, B, C`.
-    pub vary: Vec<Name>,
-    pub conditions: Vec<Name>,
-    pub maximize: Vec<Name>,
-    pub minimize: Vec<Name>,
-    /// How many winners to give.
-    pub top: Option<usize>,
-    /// If this is set, only so many designs are tried, from all over the grid.
-    pub sample: Option<u64>,
+/// How a design is laid out along dimensions. Each axis is always one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Coordinates {
+    /// Each addition is one more, which numbers its combinations.
+    Grid,
+    /// Each slot of each addition is one more, as in a [`Point`].
+    Slots,
 }
 
 /// A condition or a goal.
@@ -48,8 +44,12 @@ pub struct Space {
     pub vehicle: Vehicle,
     pub design: Design,
     pub readers: Readers,
+    pub holders: Holders,
     pub axes: Vec<Axis>,
-    pub grid: Grid,
+    pub additions: Vec<Addition>,
+    /// For each definition, whether some design might need an input for it that is not given.
+    pub may_lack: Vec<bool>,
+    /// The requirements that some design might not meet.
     pub requirements: Vec<Requirement>,
     pub conditions: Vec<Question>,
     pub goals: Vec<Question>,
@@ -66,86 +66,161 @@ impl Space {
             zip(&request.maximize, repeat(1.0)),
             zip(&request.minimize, repeat(-1.0))
         );
-        let parse = |(written, _): (&Name, f64)| Ok(syntax::formula(&written.text, written.span)?);
-        let formulas = all(asked.clone().map(parse))?;
+        let value_formulas = flags::formulas(selection, request)?;
+        let texts = asked
+            .clone()
+            .map(|(written, _)| (&*written.text, written.span));
+        let texts = texts.chain(value_formulas.iter().flatten().map(|it| (it.text, it.span)));
+        let formulas = all(texts.map(|(text, span)| Ok(syntax::formula(text, span)?)))?;
         let rules = selection.compile(&formulas.iter().collect_vec())?;
         let graph = &rules.program.graph;
-        let questions = zip(&graph.questions, asked);
-        let mut conditions = all(questions.map(|(&def, asked)| question(graph, def, asked)))?;
-        let goals = conditions.split_off(request.conditions.len());
-
-        let mut problems = Vec::new();
-        let design = bind(graph, vehicle, &mut problems);
-        if has_errors(&problems) {
-            return Err(problems);
-        }
-        let readers = Readers::new(graph);
-        let axes = axes(&rules, vehicle, &design, &request.vary, &readers)?;
-        let grid = Grid::new(axes.iter().map(|axis| axis.values.count()).collect())
-            .ok_or_else(|| too_large(&axes, "too many to number", false))?;
-        let requirements = requirements(graph, &design, &axes, &readers);
-        Ok(Space {
+        let mut defs = graph.questions.iter().copied();
+        let questions = zip(asked, &mut defs).map(|(asked, def)| question(graph, def, asked));
+        let mut conditions = all(questions)?;
+        let value_formulas = value_formulas
+            .iter()
+            .map(|it| it.and_then(|_| defs.next()))
+            .collect_vec();
+        let mut space = Space {
             vehicle: vehicle.clone(),
-            design,
-            readers,
-            axes,
-            grid,
-            requirements,
+            design: bound(graph, vehicle)?,
+            readers: Readers::new(graph),
+            holders: Holders::new(graph),
+            axes: Vec::new(),
+            additions: Vec::new(),
+            may_lack: Vec::new(),
+            requirements: Vec::new(),
+            goals: conditions.split_off(request.conditions.len()),
             conditions,
-            goals,
             rules,
-        })
+        };
+        flags::read(&mut space, request, &value_formulas)?;
+        space.may_lack = space.readers.of(lacking::inputs(&space));
+        // A goal costs dozens of builds, which is too much only to see whether it lacks an input.
+        let seeks_goal = space.readers.of_goals();
+        space.requirements = Requirement::all(space.graph(), &space.design);
+        space.requirements.retain(|Requirement { def, demand }| {
+            *demand != Demand::Supplied || space.may_lack[def.index()] && !seeks_goal[def.index()]
+        });
+        Ok(space)
     }
 
     pub fn graph(&self) -> &Graph {
         &self.rules.program.graph
     }
 
+    /// Lists the place of each axis, and then of each list that is added to.
+    pub fn varied(&self) -> impl Iterator<Item = Place> {
+        let lists = self.additions.iter().map(|addition| addition.list);
+        self.axes.iter().map(|axis| axis.place).chain(lists)
+    }
+
+    /// Says what each of [`Space::varied`] might change.
+    pub fn reaches(&self) -> Vec<Reach> {
+        self.varied()
+            .map(|place| self.readers.reach(place))
+            .collect()
+    }
+
+    /// Lists the path of each of [`Space::varied`], and how many ways it can be.
+    pub fn factors(&self) -> impl Iterator<Item = (&str, f64)> {
+        let axes = self
+            .axes
+            .iter()
+            .map(|axis| (&*axis.path, axis.values.count() as f64));
+        axes.chain(self.additions.iter().map(|it| (&*it.path, it.count())))
+    }
+
+    /// How many designs there are. This is exact if a grid could hold them.
+    pub fn size(&self) -> f64 {
+        self.factors()
+            .map(|(_, count)| count)
+            .product::<f64>()
+            .min(f64::MAX)
+    }
+
+    pub fn grid(&self) -> Option<Grid> {
+        Grid::new(self.counts(Coordinates::Grid))
+    }
+
+    /// How many positions each dimension has.
+    pub fn counts(&self, coordinates: Coordinates) -> Vec<u64> {
+        if coordinates == Coordinates::Grid {
+            return self.factors().map(|(_, count)| count as u64).collect();
+        }
+        let slots = self
+            .additions
+            .iter()
+            .flat_map(|it| vec![it.kinds() + 1; it.most]);
+        self.axes
+            .iter()
+            .map(|axis| axis.values.count())
+            .chain(slots)
+            .collect()
+    }
+
+    /// The dimensions of one of [`Space::varied`], by its number.
+    pub fn dimensions_of(&self, varied: usize, coordinates: Coordinates) -> Range<usize> {
+        match varied.checked_sub(self.axes.len()) {
+            Some(addition) if coordinates == Coordinates::Slots => {
+                let earlier: usize = self.additions[..addition].iter().map(|it| it.most).sum();
+                let start = self.axes.len() + earlier;
+                start..start + self.additions[addition].most
+            }
+            _ => varied..varied + 1,
+        }
+    }
+
+    pub fn point(&self, mut positions: Vec<u64>, coordinates: Coordinates) -> Point {
+        if coordinates == Coordinates::Grid {
+            for (addition, number) in zip(&self.additions, positions.split_off(self.axes.len())) {
+                positions.extend(addition.multisets().slots(number));
+            }
+        }
+        positions
+    }
+
     /// Lists each axis with a design's position on it.
-    #[inline]
-    pub fn positions(&self, design: u64) -> impl Iterator<Item = (&Axis, u64)> {
-        let axes = self.axes.iter().enumerate();
-        axes.map(move |(index, axis)| (axis, self.grid.position(design, index)))
+    pub fn positions(&self, point: &[u64]) -> impl Iterator<Item = (&Axis, u64)> {
+        zip(&self.axes, point.iter().copied())
+    }
+
+    /// Lists each addition with a design's slots for it.
+    pub fn slots<'a>(
+        &'a self,
+        point: &'a [u64],
+    ) -> impl Iterator<Item = (&'a Addition, &'a [u64])> {
+        let slots = |index| &point[self.dimensions_of(index, Coordinates::Slots)];
+        zip(&self.additions, (self.axes.len()..).map(slots))
     }
 
     /// Writes one design out as a vehicle of its own.
-    pub fn vehicle(&self, design: u64) -> Outcome<Vehicle> {
+    pub fn vehicle(&self, point: &[u64]) -> Outcome<Vehicle> {
         let mut vehicle = self.vehicle.clone();
-        for (axis, position) in self.positions(design) {
-            axis.set(position, &mut vehicle, self.graph())?;
+        for (axis, position) in self.positions(point) {
+            if let Some(target) = &axis.target {
+                vehicle.put_at(target, axis.entry(position))?;
+            }
+        }
+        for (addition, slots) in self.slots(point) {
+            addition.write(slots, &mut vehicle, self.graph())?;
         }
         Ok(vehicle)
     }
 }
 
-/// Lists the requirements that some design of the search might not meet.
-fn requirements(
-    graph: &Graph,
-    design: &Design,
-    axes: &[Axis],
-    readers: &Readers,
-) -> Vec<Requirement> {
-    let is_given = |def: DefId| match axes
-        .iter()
-        .find(|axis| axis.place == Place::of_vehicle(def))
-    {
-        Some(axis) => !axis.can_be_left_out(),
-        None => design.inputs.iter().any(|input| input.def == def),
-    };
-    let has_no_default = |def: DefId| graph[def].formula.is_none() || graph.is_rolled(def);
-    let inputs = (0..graph.parts.len() as u32).flat_map(|part| graph.inputs(PartId(part)));
-    let may_lack = readers.of(inputs.filter(|&def| has_no_default(def) && !is_given(def)));
-    // A goal costs dozens of builds, which is too much only to see whether it lacks an input.
-    let seeks_goal = readers.of_goals();
-    let mut all = Requirement::all(graph, design);
-    all.retain(|Requirement { def, demand }| {
-        *demand != Demand::Supplied || may_lack[def.index()] && !seeks_goal[def.index()]
-    });
-    all
+pub fn bound(graph: &Graph, vehicle: &Vehicle) -> Outcome<Design> {
+    let mut problems = Vec::new();
+    let design = bind(graph, vehicle, &mut problems);
+    if has_errors(&problems) {
+        Err(problems)
+    } else {
+        Ok(design)
+    }
 }
 
 /// Gives all the results, or else all their problems.
-fn all<T>(outcomes: impl Iterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
+pub fn all<T>(outcomes: impl Iterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
     let (results, problems): (_, Vec<_>) = outcomes.partition_result();
     if problems.is_empty() {
         Ok(results)
@@ -172,67 +247,4 @@ fn question(graph: &Graph, def: DefId, (written, sign): (&Name, f64)) -> Outcome
     let found = graph.describe(&graph[def].ty);
     let problem = error!(WrongType, "{wanted}, and this is {found}");
     Err(problem.at(written.span).help(help).into())
-}
-
-fn axes(
-    rules: &CompiledRuleset,
-    vehicle: &Vehicle,
-    design: &Design,
-    vary: &[Name],
-    readers: &Readers,
-) -> Outcome<Vec<Axis>> {
-    if let Some(extra) = vary.get(MOST_AXES) {
-        let problem = error!(Limit, "a search can vary at most {MOST_AXES} inputs");
-        let help = "Fix some of them, in the vehicle's file or with --set.";
-        return Err(problem.at(extra.span).help(help).into());
-    }
-    let mut build = Build::new(&rules.program, vehicle);
-    let read = |written| Axis::read(written, vehicle, &mut build);
-    let mut axes = all(vary.iter().map(read))?;
-    for (index, axis) in axes.iter().enumerate() {
-        if let Some(first) = axes[..index].iter().find(|other| other.place == axis.place) {
-            let problem = error!(Duplicate, "`{}` is varied twice", axis.path)
-                .label(axis.span, "again here")
-                .label(first.span, "first here");
-            return Err(problem.help("Keep one of them.").into());
-        }
-    }
-    // One input's bounds may depend on another's values, so the axes that can be resolved go first.
-    loop {
-        let mut lowerer = Lowerer::new(&rules.program, design, &axes, readers);
-        let (mut has_progressed, mut problems) = (false, Vec::new());
-        for axis in axes.iter_mut().filter(|axis| axis.values.count() == 0) {
-            match axis.declared_values(&rules.program.graph, &mut lowerer) {
-                Ok(values) => (axis.values, has_progressed) = (values, true),
-                Err(found) => problems.extend(found),
-            }
-        }
-        if problems.is_empty() {
-            return Ok(axes);
-        } else if !has_progressed {
-            return Err(problems);
-        }
-    }
-}
-
-/// Refuses a grid, saying `why` and how to shrink it.
-pub fn too_large(axes: &[Axis], why: &str, can_sample: bool) -> Diagnostic {
-    let count = |axis: &Axis| axis.values.count() as f64;
-    let size = digits::full(axes.iter().map(count).product());
-    let mut largest: Vec<&Axis> = axes.iter().collect();
-    largest.sort_by_key(|axis| std::cmp::Reverse(axis.values.count()));
-    let words =
-        |axis: &&Axis| format!("`{}` takes {} values", axis.path, digits::full(count(axis)));
-    let counts = listed(largest.iter().take(3).map(words), "and");
-    let sample = if can_sample {
-        " Or try some of them only, as with --sample 1000000."
-    } else {
-        ""
-    };
-    let help = format!(
-        "{counts}. Vary fewer inputs, or give a shorter range or a larger step, as in 0..1000:50, \
-         and then search again around the winner.{sample}"
-    );
-    let problem = error!(Limit, "this search has {size} designs, which is {why}");
-    problem.at(largest.first().map(|axis| axis.span)).help(help)
 }

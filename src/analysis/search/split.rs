@@ -1,8 +1,8 @@
 //! Splits a search between the tape and the evaluator.
 
+use super::hoisted::Answers;
 use super::lower::{Lowerer, RequirementColumns, Unsupported};
-use super::space::{Question, Space};
-use super::sweep::Tuning;
+use super::space::{Coordinates, Question, Space};
 use super::tape::{Axes, ColumnId, Layout, Schedule, Step, Tape};
 use super::verdict::Verdict;
 use crate::engine::eval::Place;
@@ -10,20 +10,37 @@ use crate::engine::legality::{Demand, Requirement};
 use crate::language::quantity::arithmetic::Comparison;
 use indexmap::IndexMap;
 
-/// Every step has all the lanes when designs are scattered, so fewer stay in the cache.
-const SCATTERED_LANES: usize = 512;
+/// Every step has all the lanes when designs are scattered, so fewer stay in the cache. And a loop
+/// runs for as long as its slowest lane needs.
+const FEWER_LANES: usize = 512;
 /// With the evaluator at work a block is slow, and threads and Ctrl-C both wait for the end of one.
-const SLOW_LANES: usize = 64;
+const SLOW_LANES: std::ops::RangeInclusive<usize> = 16..=256;
 /// One thread's columns may hold this many numbers.
 const MOST_NUMBERS: usize = 1 << 20;
+/// A value that nothing reads may take this much lowering, to see whether it lacks an input.
+const UNREAD_WORK: usize = 2_000;
+const ALL_UNREAD_WORK: usize = 50_000;
+
+/// The order in which designs come to the tape.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Grid,
+    /// They come by their numbers, from anywhere in the grid.
+    Sample,
+    /// They come as points, and may be too many to number.
+    Points,
+}
 
 /// The schedule's results are the verdicts, then the doubts if there are any, then the goals. A
 /// doubt marks a design that may need an input which is not given. Only the evaluator can tell.
 pub struct Split {
     pub schedule: Schedule,
+    pub answers: Answers,
     pub has_doubts: bool,
-    /// The tests that the evaluator must run on a design that the tape has not turned away.
+    /// Every test that a design must pass. The space's others are left for the winners.
     pub requirements: Vec<Requirement>,
+    /// Those that the evaluator must run on a design that the tape has not turned away.
+    pub open_requirements: Vec<Requirement>,
     /// Whether the evaluator may turn any such design away, and whether it must work out a goal.
     pub has_requirements_left: bool,
     pub has_goals_left: bool,
@@ -41,38 +58,41 @@ struct Columns {
 }
 
 impl Split {
-    pub fn new(space: &Space, is_scattered: bool, tuning: Tuning) -> Split {
-        let program = &space.rules.program;
-        let mut lowerer = Lowerer::new(program, &space.design, &space.axes, &space.readers);
-        let allowed = if tuning.uses_tape {
-            Ok(())
+    /// `designs` is about how many will be tried, and `lanes` the most in a block.
+    pub fn new(space: &Space, order: Order, designs: f64, mut lanes: usize) -> Split {
+        let coordinates = if order == Order::Points {
+            Coordinates::Slots
         } else {
-            Err(lowerer.unsupported("no use of the tape"))
+            Coordinates::Grid
         };
-        let mut columns = Columns::default();
-        let (mut requirements, mut left) = (Vec::new(), Vec::new());
-        let items = allowed.and_then(|()| lowerer.items());
-        for requirement in &space.requirements {
-            match allowed.and_then(|()| lowerer.requirement(requirement, &items)) {
-                Ok(RequirementColumns { breaches, doubts }) => {
-                    if !doubts.is_empty() {
-                        requirements.push(requirement.clone());
-                    }
-                    columns.breaches.extend(breaches);
-                    columns.doubts.extend(doubts);
-                }
+        let (mut lowerer, mut columns) = (
+            Lowerer::new(space, coordinates, designs),
+            Columns::default(),
+        );
+        let (unread, mut requirements): (Vec<_>, Vec<_>) = space
+            .requirements
+            .iter()
+            .cloned()
+            .partition(|it| it.demand == Demand::Supplied);
+        let (mut open_requirements, mut left) = (Vec::new(), Vec::new());
+        for requirement in &requirements {
+            match lowerer.requirement(requirement) {
+                Ok(lowered) => open_requirements.extend(columns.add(requirement, lowered)),
                 Err(unsupported) => {
                     let is_check = matches!(requirement.demand, Demand::Unbroken(_));
-                    let kind = if is_check { "the check " } else { "" };
-                    let name = program.graph.full_name(requirement.def);
-                    left.push((format!("{kind}`{name}`"), unsupported));
-                    requirements.push(requirement.clone());
+                    let kind = if is_check {
+                        "the check"
+                    } else {
+                        "the limits of"
+                    };
+                    let name = space.graph().full_name(requirement.def);
+                    left.push((format!("{kind} `{name}`"), unsupported));
+                    open_requirements.push(requirement.clone());
                 }
             }
         }
         let mut lower = |question: &Question, kind: &str| {
-            let column =
-                allowed.and_then(|()| lowerer.read_column(Place::of_vehicle(question.def)));
+            let column = lowerer.read_column(Place::of_vehicle(question.def));
             column.map_err(|cause| (format!("the {kind} `{}`", question.written.text), cause))
         };
         let mut passes = Vec::new();
@@ -87,27 +107,41 @@ impl Split {
             let column = lower(goal, "goal").map_err(|cause| left.push(cause));
             columns.goals.push(column.unwrap_or(ColumnId::NO));
         }
+        let last_work = lowerer.work + ALL_UNREAD_WORK;
+        for requirement in unread {
+            lowerer.be_thrifty(UNREAD_WORK.min(last_work.saturating_sub(lowerer.work)));
+            if let Ok(lowered) = lowerer.requirement(&requirement) {
+                open_requirements.extend(columns.add(&requirement, lowered));
+                requirements.push(requirement);
+            }
+        }
         let mut tape = lowerer.tape;
         columns.unwanted = passes.into_iter().map(|passes| tape.not(passes)).collect();
 
-        let mut lanes = tuning.lanes;
-        if is_scattered {
-            lanes = lanes.min(SCATTERED_LANES);
+        if order != Order::Grid {
+            lanes = lanes.min(FEWER_LANES);
         }
         if !left.is_empty() {
-            lanes = lanes.min(SLOW_LANES.max(space.grid.size as usize / 4096));
+            lanes =
+                lanes.min((designs as usize / 4096).clamp(*SLOW_LANES.start(), *SLOW_LANES.end()));
         }
+        let counts = space.counts(coordinates);
         let schedule = loop {
-            let schedule = columns.schedule(tape.clone(), &space.grid.counts, lanes, is_scattered);
-            if schedule.size <= MOST_NUMBERS || lanes <= 8 {
+            let schedule = columns.schedule(tape.clone(), &counts, lanes, order != Order::Grid);
+            if schedule.has_loops() && lanes > FEWER_LANES {
+                lanes = FEWER_LANES;
+            } else if schedule.size > MOST_NUMBERS && lanes > 8 {
+                lanes /= 2;
+            } else {
                 break schedule;
             }
-            lanes /= 2;
         };
         Split {
+            answers: Answers::new(lowerer.hoisted, schedule.asks(), coordinates),
             schedule,
             has_doubts: !columns.doubts.is_empty(),
             requirements,
+            open_requirements,
             has_requirements_left: requirements_left > 0,
             has_goals_left: left.len() > requirements_left,
             left,
@@ -116,6 +150,18 @@ impl Split {
 }
 
 impl Columns {
+    /// Gives the requirement back if the evaluator may have to judge it for some designs.
+    fn add(
+        &mut self,
+        requirement: &Requirement,
+        lowered: RequirementColumns,
+    ) -> Option<Requirement> {
+        let has_doubts = !lowered.doubts.is_empty();
+        self.breaches.extend(lowered.breaches);
+        self.doubts.extend(lowered.doubts);
+        has_doubts.then(|| requirement.clone())
+    }
+
     fn schedule(
         &self,
         mut tape: Tape,

@@ -1,9 +1,11 @@
 //! Takes every design through the tape and, where need be, the evaluator, on any number of threads.
 
-use super::space::Space;
-use super::split::Split;
-use super::tape::{Axes, Machine, Vectorized, Vectors};
-use super::verdict::{DesignEvaluator, Verdict};
+use super::grid::{Grid, shuffled};
+use super::runner::{BlockOutcome, Runner};
+use super::space::{Coordinates, Point, Space};
+use super::split::{Order, Split};
+use super::tape::{Axes, Vectorized, Vectors};
+use super::verdict::Verdict;
 use crate::language::parallel::Control;
 use std::iter::{chain, zip};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -41,8 +43,6 @@ pub trait Collector: Clone + Send + Sync {
 /// How the work is done, which never changes the result.
 #[derive(Clone, Copy)]
 pub struct Tuning {
-    /// Without the tape, the evaluator does everything.
-    pub uses_tape: bool,
     pub vectors: Vectors,
     /// The most designs in a block. More spread a step's overhead, and fewer stay in the cache.
     pub lanes: usize,
@@ -51,7 +51,6 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Tuning {
         Tuning {
-            uses_tape: true,
             vectors: Vectors::available()[0],
             lanes: 2048,
         }
@@ -59,6 +58,7 @@ impl Default for Tuning {
 }
 
 pub struct Sweep {
+    pub grid: Grid,
     pub split: Split,
     pub vectors: Vectors,
     /// How many designs it will try.
@@ -66,6 +66,9 @@ pub struct Sweep {
     is_sampled: bool,
     /// The offsets of a block that is not sampled.
     offsets: Vec<u64>,
+    blocks: u64,
+    /// Neighbouring blocks share most of their work, so a thread takes this many at once.
+    batch: u64,
 }
 
 /// How far a sweep has come, and what it has kept. Nothing else lasts from slice to slice.
@@ -74,7 +77,7 @@ pub struct SweepState<K> {
     /// There is one for each thread that has taken part, and always at least one.
     pub collectors: Vec<K>,
     empty_collector: K,
-    next_block: u64,
+    next_batch: u64,
 }
 
 impl<K: Collector> SweepState<K> {
@@ -83,7 +86,7 @@ impl<K: Collector> SweepState<K> {
             counts: SearchCounts::default(),
             collectors: vec![empty_collector.clone()],
             empty_collector,
-            next_block: 0,
+            next_batch: 0,
         }
     }
 }
@@ -95,7 +98,19 @@ impl Block<'_> {
 }
 
 impl SearchCounts {
-    fn add(&mut self, other: SearchCounts) {
+    /// Counts the verdicts of a block, but not its designs.
+    #[inline(always)]
+    pub fn of(verdicts: &[f64]) -> SearchCounts {
+        let mut counts = SearchCounts::default();
+        for &verdict in verdicts {
+            counts.kept += u64::from(verdict == Verdict::Kept.code());
+            counts.legal += u64::from(verdict < Verdict::Illegal.code());
+            counts.failed += u64::from(verdict.is_nan());
+        }
+        counts
+    }
+
+    pub fn add(&mut self, other: SearchCounts) {
         self.tried += other.tried;
         self.legal += other.legal;
         self.kept += other.kept;
@@ -105,25 +120,31 @@ impl SearchCounts {
 }
 
 impl Sweep {
-    pub fn new(space: &Space, sample: Option<u64>, tuning: Tuning) -> Sweep {
-        let split = Split::new(space, sample.is_some(), tuning);
+    pub fn new(space: &Space, grid: Grid, sample: Option<u64>, tuning: Tuning) -> Sweep {
+        let size = sample.unwrap_or(u64::MAX).min(grid.size);
+        let order = sample.map_or(Order::Grid, |_| Order::Sample);
+        let split = Split::new(space, order, size as f64, tuning.lanes);
         let layout = &split.schedule.layout;
+        let blocks = sample.map_or(layout.blocks(), |_| size.div_ceil(layout.lanes as u64));
+        let most_in_batch = match &split {
+            Split { left, .. } if !left.is_empty() => 1,
+            Split { schedule, .. } if schedule.has_loops() || schedule.asks().next().is_some() => 8,
+            _ => 128,
+        };
         Sweep {
-            offsets: layout.offsets(Axes::MAX, |axis| space.grid.strides[axis]),
+            offsets: layout.offsets(Axes::MAX, |axis| grid.strides[axis]),
+            grid,
             split,
             vectors: tuning.vectors,
-            size: sample.unwrap_or(u64::MAX).min(space.grid.size),
+            size,
             is_sampled: sample.is_some(),
+            blocks,
+            batch: (blocks / 16).clamp(1, most_in_batch),
         }
     }
 
-    /// For each lane of a block, how far its design's number is past the block's first.
-    fn offsets<'s>(&'s self, sample: &'s [u64]) -> &'s [u64] {
-        if self.is_sampled {
-            sample
-        } else {
-            &self.offsets
-        }
+    pub fn point(&self, space: &Space, design: u64) -> Point {
+        space.point(self.grid.positions(design), Coordinates::Grid)
     }
 
     /// Does one slice, and says whether there is more to do.
@@ -133,21 +154,10 @@ impl Sweep {
         state: &mut SweepState<K>,
         control: Control,
     ) -> bool {
-        let layout = &self.split.schedule.layout;
-        let blocks = if self.is_sampled {
-            self.size.div_ceil(layout.lanes as u64)
-        } else {
-            layout.blocks()
-        };
-        let blocks_left = usize::try_from(blocks - state.next_block).unwrap_or(usize::MAX);
-        let threads = control.threads.at_most(blocks_left);
-        // Neighbouring blocks share most of their work, so a thread takes many at once.
-        let batch = if self.split.left.is_empty() {
-            (blocks / (16 * threads.count as u64)).clamp(1, 256)
-        } else {
-            1
-        };
-        let next = AtomicU64::new(state.next_block);
+        let batches = self.blocks.div_ceil(self.batch);
+        let batches_left = usize::try_from(batches - state.next_batch).unwrap_or(usize::MAX);
+        let threads = control.threads.at_most(batches_left);
+        let next = AtomicU64::new(state.next_batch);
         let tried = AtomicU64::new(state.counts.tried);
         let is_paused = AtomicBool::new(false);
         let idle_collectors = Mutex::new(&mut state.collectors);
@@ -159,27 +169,27 @@ impl Sweep {
             let mut worker = Worker {
                 sweep: self,
                 space,
-                stop: control.stop,
-                machine: Machine::new(
-                    &self.split.schedule,
-                    space.graph(),
-                    &space.grid,
+                runner: Runner::new(
+                    space,
+                    &self.split,
+                    Some(&self.grid),
                     self.vectors,
+                    control.stop,
                 ),
-                design_evaluator: DesignEvaluator::new(space),
                 collector: collector.unwrap_or_else(|| state.empty_collector.clone()),
                 counts: SearchCounts::default(),
                 sample: Vec::new(),
-                corrected: vec![Vec::new(); 1 + space.goals.len()],
             };
             // A thread finishes each batch that it takes, so a pause leaves no gap before `next`.
             while !is_paused.load(Relaxed)
-                && let start = next.fetch_add(batch, Relaxed)
-                && start < blocks
+                && let turn = next.fetch_add(1, Relaxed)
+                && turn < batches
             {
+                // The batches are shuffled, so that a sweep which is stopped has been all over.
+                let start = shuffled(turn, batches) * self.batch;
                 let before = worker.counts.tried;
-                if !(start..blocks.min(start + batch)).all(|block| worker.block(block)) {
-                    next.store(blocks, Relaxed);
+                if !(start..self.blocks.min(start + self.batch)).all(|block| worker.block(block)) {
+                    next.store(batches, Relaxed);
                 }
                 let done = worker.counts.tried - before;
                 if !(control.progress)(tried.fetch_add(done, Relaxed) + done, self.size) {
@@ -192,22 +202,18 @@ impl Sweep {
             state.counts.add(counts);
             state.collectors.push(collector);
         }
-        state.next_block = next.into_inner().min(blocks);
-        state.next_block < blocks
+        state.next_batch = next.into_inner().min(batches);
+        state.next_batch < batches
     }
 }
 
 struct Worker<'s, K> {
     sweep: &'s Sweep,
     space: &'s Space,
-    stop: &'s AtomicBool,
-    machine: Machine<'s>,
-    design_evaluator: DesignEvaluator<'s>,
+    runner: Runner<'s>,
     collector: K,
     counts: SearchCounts,
     sample: Vec<u64>,
-    /// The columns of verdicts and then of goals, after the evaluator has corrected them.
-    corrected: Vec<Vec<f64>>,
 }
 
 impl<K: Collector> Worker<'_, K> {
@@ -218,26 +224,22 @@ impl<K: Collector> Worker<'_, K> {
         } else {
             self.turn_to(block)
         };
-        if self.stop.load(Relaxed) {
+        let (sweep, space) = (self.sweep, self.space);
+        let offsets = if sweep.is_sampled {
+            &self.sample
+        } else {
+            &sweep.offsets
+        };
+        let outcome = self.runner.run(offsets.len(), |lane| {
+            sweep.point(space, first + offsets[lane])
+        });
+        if outcome == BlockOutcome::Stopped {
             return false;
         }
         let mut goes_on = true;
-        if self.machine.run() {
-            let split = &self.sweep.split;
-            let is_corrected =
-                !split.left.is_empty() || split.has_doubts && self.machine.result(1).contains(&1.0);
-            if is_corrected && !self.finish(first) {
-                return false;
-            }
-            let offsets = self.sweep.offsets(&self.sample);
-            let column = |at: usize| {
-                if is_corrected {
-                    &self.corrected[at][..offsets.len()]
-                } else {
-                    &result(&self.machine, split, at)[..offsets.len()]
-                }
-            };
-            let goals: Vec<&[f64]> = (1..self.corrected.len()).map(column).collect();
+        if outcome == BlockOutcome::Judged {
+            let column = |at: usize| &self.runner.column(at)[..offsets.len()];
+            let goals: Vec<&[f64]> = (1..=space.goals.len()).map(column).collect();
             let block = Block {
                 first,
                 offsets,
@@ -256,8 +258,8 @@ impl<K: Collector> Worker<'_, K> {
 
     /// Gives the number of the block's first design, and how many it holds.
     fn turn_to(&mut self, block: u64) -> (u64, u64) {
-        self.machine.turn_to(block);
-        let (grid, firsts) = (&self.space.grid, &self.machine.firsts);
+        self.runner.machine.turn_to(block);
+        let (grid, firsts) = (&self.sweep.grid, &self.runner.machine.firsts);
         let first = zip(firsts, &grid.strides).map(|(position, stride)| position * stride);
         let wheels = self.sweep.split.schedule.layout.wheels.iter();
         let widths = wheels.map(|it| it.width.min(grid.counts[it.axis] - firsts[it.axis]));
@@ -269,49 +271,10 @@ impl<K: Collector> Worker<'_, K> {
         let places = block * lanes..self.sweep.size.min((block + 1) * lanes);
         self.sample.clear();
         self.sample
-            .extend(places.map(|at| self.space.grid.shuffled(at)));
-        self.machine.scatter(&self.sample);
+            .extend(places.map(|at| shuffled(at, self.sweep.grid.size)));
+        self.runner.machine.scatter(&self.sample);
         (0, self.sample.len() as u64)
     }
-
-    /// Asks the evaluator about each design that the tape left open. Returns false if stopped.
-    fn finish(&mut self, first: u64) -> bool {
-        let split = &self.sweep.split;
-        for (at, column) in self.corrected.iter_mut().enumerate() {
-            result(&self.machine, split, at).clone_into(column);
-        }
-        for (lane, offset) in self.sweep.offsets(&self.sample).iter().enumerate() {
-            let verdict = self.corrected[0][lane];
-            let is_doubted = split.has_doubts && self.machine.result(1)[lane] == 1.0;
-            let requirements = match verdict {
-                _ if verdict == Verdict::Illegal.code() => continue,
-                // The other tests may show it to be illegal or unwanted, which outweighs failing.
-                _ if verdict.is_nan() && split.has_requirements_left => &self.space.requirements,
-                _ if verdict.is_nan() => continue,
-                _ if split.has_requirements_left
-                    || is_doubted
-                    || split.has_goals_left && verdict == Verdict::Kept.code() =>
-                {
-                    &split.requirements
-                }
-                _ => continue,
-            };
-            if self.stop.load(Relaxed) {
-                return false;
-            }
-            self.design_evaluator.load(first + offset);
-            self.corrected[0][lane] = self.design_evaluator.verdict(requirements).code();
-            for (column, &goal) in zip(&mut self.corrected[1..], &self.design_evaluator.goals) {
-                column[lane] = goal;
-            }
-        }
-        true
-    }
-}
-
-/// Gives the tape's verdicts if `at` is 0, and otherwise one of its goals.
-fn result<'m>(machine: &'m Machine, split: &Split, at: usize) -> &'m [f64] {
-    machine.result(at + usize::from(at > 0 && split.has_doubts))
 }
 
 /// Counts a block's verdicts, and hands it to the collector.
@@ -326,12 +289,7 @@ impl<K: Collector> Vectorized for Delivery<'_, K> {
 
     #[inline(always)]
     fn run(self) -> bool {
-        let (block, mut own) = (self.block, SearchCounts::default());
-        for &verdict in block.verdicts {
-            own.kept += u64::from(verdict == Verdict::Kept.code());
-            own.legal += u64::from(verdict < Verdict::Illegal.code());
-            own.failed += u64::from(verdict.is_nan());
-        }
+        let (mut own, block) = (SearchCounts::of(self.block.verdicts), self.block);
         let known = self.counts.first_failed;
         if own.failed > 0 && known.is_none_or(|known| known > block.first) {
             own.first_failed = (0..block.verdicts.len())

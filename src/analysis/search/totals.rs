@@ -1,9 +1,9 @@
 //! Adds up the goals of the kept designs, so that a benchmark can check what it has timed.
 
-use super::SearchRequest;
 use super::space::Space;
 use super::sweep::{Block, Collector, Sweep, SweepState, Tuning};
 use super::verdict::{DesignEvaluator, Verdict};
+use super::{SearchRequest, limits};
 use crate::engine::eval::Place;
 use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::Outcome;
@@ -41,8 +41,9 @@ impl Workload {
         threads: Threads,
     ) -> Outcome<Workload> {
         let space = Space::new(selection, vehicle, request)?;
-        let sweeps = [None, Some(space.grid.size)]
-            .map(|sample| Sweep::new(&space, sample, Tuning::default()));
+        let grid = limits::grid(&space)?;
+        let sweeps = [None, Some(grid.size)]
+            .map(|sample| Sweep::new(&space, grid.clone(), sample, Tuning::default()));
         Ok(Workload {
             space,
             sweeps,
@@ -73,7 +74,7 @@ impl Workload {
             sums: vec![0.0; space.goals.len()],
         };
         for design in designs {
-            design_evaluator.load(design);
+            design_evaluator.load(&self.sweeps[0].point(space, design));
             let mut is_kept = true;
             for requirement in &space.requirements {
                 is_kept &= !design_evaluator.is_broken(requirement);

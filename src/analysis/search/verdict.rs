@@ -1,10 +1,14 @@
 //! Gives the verdict on one design, using the ordinary evaluator. The tape must agree with it.
 
+use super::holders::Route;
 use super::space::Space;
 use crate::engine::eval::{Evaluator, Place};
-use crate::engine::legality::{Demand, Requirement};
+use crate::engine::legality::{Demand, Requirement, lacks_needed_input};
 use crate::language::diagnostic::Diagnostic;
-use crate::language::graph::{DefId, Graph, ItemId, PartId, Type, Value};
+use crate::language::graph::{DefId, ItemId, PartId, Role, Value};
+
+/// What it costs to load a design, in steps.
+const LOADING: u64 = 1_000;
 
 /// A broken rule outweighs a failure, so the order of the tests never matters.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,50 +32,56 @@ impl Verdict {
     }
 }
 
-/// Lists the values of a part that can hold items.
-pub fn holders(graph: &Graph, part: PartId) -> impl Iterator<Item = DefId> {
-    let values = graph[part].values.values().copied();
-    values.filter(|&def| matches!(graph[def].ty.element(), Type::Item(_)))
-}
-
 pub struct DesignEvaluator<'s> {
-    space: &'s Space,
+    pub space: &'s Space,
     pub evaluator: Evaluator<'s>,
-    /// For each part, the values that can hold items.
-    holders: Vec<Vec<DefId>>,
-    /// The vehicle and then its items. This is empty until a requirement needs them.
-    items: Vec<ItemId>,
+    /// For each part, its items in the loaded design, once a requirement has needed them.
+    items: Vec<ItemsOfPart>,
     /// The first failure that counted against the loaded design.
     failure: Option<Value>,
     /// The value of each goal for the last design that was kept.
     pub goals: Vec<f64>,
+    earlier_steps: u64,
+}
+
+#[derive(Clone, Default)]
+struct ItemsOfPart {
+    route: Option<Route>,
+    is_found: bool,
+    items: Vec<ItemId>,
 }
 
 impl<'s> DesignEvaluator<'s> {
     pub fn new(space: &'s Space) -> DesignEvaluator<'s> {
-        let graph = space.graph();
         DesignEvaluator {
             space,
             evaluator: Evaluator::new(&space.rules.program, &space.design),
-            holders: (0..graph.parts.len() as u32)
-                .map(|part| holders(graph, PartId(part)).collect())
-                .collect(),
-            items: Vec::new(),
+            items: vec![ItemsOfPart::default(); space.graph().parts.len()],
             failure: None,
             goals: vec![0.0; space.goals.len()],
+            earlier_steps: 0,
         }
     }
 
-    pub fn load(&mut self, design: u64) {
+    pub fn load(&mut self, point: &[u64]) {
+        self.earlier_steps = self.steps_taken() + LOADING;
         self.evaluator.load(&self.space.design);
-        for (axis, position) in self.space.positions(design) {
+        for (axis, position) in self.space.positions(point) {
             match axis.value(position, &mut self.evaluator) {
                 Value::Absent => self.evaluator.leave_out(axis.place),
                 value => self.evaluator.give(axis.place, value, axis.span),
             }
         }
-        self.items.clear();
+        for (addition, slots) in self.space.slots(point) {
+            addition.give(slots, &mut self.evaluator);
+        }
+        self.items.iter_mut().for_each(|it| it.is_found = false);
         self.failure = None;
+    }
+
+    /// The work of all the designs so far, which is the same on every machine.
+    pub fn steps_taken(&self) -> u64 {
+        self.earlier_steps + self.evaluator.steps_taken()
     }
 
     /// Judges the loaded design, which is known to meet all requirements but these.
@@ -79,6 +89,7 @@ impl<'s> DesignEvaluator<'s> {
         if requirements.iter().any(|it| self.is_broken(it)) {
             return Verdict::Illegal;
         }
+        self.find_hidden_lack(requirements);
         if self.failure.is_some() {
             return Verdict::Failed;
         }
@@ -97,6 +108,27 @@ impl<'s> DesignEvaluator<'s> {
         }
     }
 
+    /// A formula that fails twice gives only its first failure, which may hide that it has read a
+    /// missing input. The input itself knows, once all that might read it has been worked out.
+    pub fn find_hidden_lack(&mut self, requirements: &[Requirement]) {
+        let (graph, may_lack) = (self.evaluator.graph, &self.space.may_lack);
+        let is_open =
+            |it: &&Requirement| may_lack[it.def.index()] && graph[it.def].role == Role::Input;
+        for requirement in requirements.iter().filter(is_open) {
+            for at in 0..self.items_of(requirement).len() {
+                let place = Place::new(self.items_of(requirement)[at], requirement.def);
+                let value = self.evaluator.value(place);
+                if self
+                    .evaluator
+                    .failure(value)
+                    .is_some_and(lacks_needed_input)
+                {
+                    self.failure.get_or_insert(value);
+                }
+            }
+        }
+    }
+
     pub fn is_unmet(&mut self, condition: DefId) -> bool {
         self.answer(condition) == Value::YesNo(false)
     }
@@ -111,40 +143,74 @@ impl<'s> DesignEvaluator<'s> {
 
     /// Whether any item breaks a check. A failed requirement is recorded as the design's failure.
     pub fn is_broken(&mut self, requirement: &Requirement) -> bool {
+        let breach = self.breach(requirement);
+        if breach.is_failure() {
+            self.failure.get_or_insert(breach);
+        }
+        breach == Value::YesNo(true)
+    }
+
+    /// Gives yes if any item breaks a check, and otherwise the first failure to meet it, or no.
+    pub fn breach(&mut self, requirement: &Requirement) -> Value {
+        let mut failure = None;
+        for at in 0..self.items_of(requirement).len() {
+            let item = self.items_of(requirement)[at];
+            match self.breach_by(requirement, item) {
+                Value::YesNo(false) => {}
+                broken @ Value::YesNo(true) => return broken,
+                failed => failure = failure.or(Some(failed)),
+            }
+        }
+        failure.unwrap_or(Value::YesNo(false))
+    }
+
+    /// Does what [`DesignEvaluator::breach`] does, for one item.
+    pub fn breach_by(&mut self, requirement: &Requirement, item: ItemId) -> Value {
+        let value = self.evaluator.value(Place::new(item, requirement.def));
+        if requirement.fails(&self.evaluator, value) {
+            return value;
+        }
+        Value::YesNo(
+            value == Value::YesNo(true) && matches!(requirement.demand, Demand::Unbroken(_)),
+        )
+    }
+
+    /// Lists the items that are held to a requirement.
+    #[inline]
+    pub fn items_of(&mut self, requirement: &Requirement) -> &[ItemId] {
         let part = self.evaluator.graph[requirement.def].owner;
         if part == PartId::VEHICLE {
-            return self.is_broken_by(requirement, ItemId::VEHICLE);
+            return &[ItemId::VEHICLE];
         }
-        self.find_items();
-        (1..self.items.len()).any(|at| {
-            self.evaluator.store[self.items[at]].part == part
-                && self.is_broken_by(requirement, self.items[at])
-        })
+        if !self.items[part.index()].is_found {
+            self.find_items(part);
+        }
+        &self.items[part.index()].items
     }
 
-    fn is_broken_by(&mut self, requirement: &Requirement, item: ItemId) -> bool {
-        let value = self.evaluator.value(Place::new(item, requirement.def));
-        if value.is_failure() && requirement.fails(&self.evaluator, value) {
-            self.failure.get_or_insert(value);
-        }
-        value == Value::YesNo(true) && matches!(requirement.demand, Demand::Unbroken(_))
-    }
-
-    fn find_items(&mut self) {
-        if !self.items.is_empty() {
-            return;
-        }
-        self.items.push(ItemId::VEHICLE);
+    fn find_items(&mut self, part: PartId) {
+        let (
+            evaluator,
+            ItemsOfPart {
+                route,
+                is_found,
+                items,
+            },
+        ) = (&mut self.evaluator, &mut self.items[part.index()]);
+        let route = route.get_or_insert_with(|| self.space.holders.route(part));
+        items.clear();
+        items.push(ItemId::VEHICLE);
         let mut next = 0;
-        while let Some(&item) = self.items.get(next) {
-            for &def in &self.holders[self.evaluator.store[item].part.index()] {
+        while let Some(&item) = items.get(next) {
+            for &def in route.get(&evaluator.store[item].part).into_iter().flatten() {
                 let place = Place { item, def };
-                let value = self.evaluator.value(place);
-                self.items
-                    .extend(self.evaluator.store.held_by(place, &value));
+                let value = evaluator.value(place);
+                items.extend(evaluator.store.held_by(place, &value));
             }
             next += 1;
         }
+        items.retain(|&item| evaluator.store[item].part == part);
+        *is_found = true;
     }
 
     /// Why the loaded design has failed.

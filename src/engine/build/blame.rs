@@ -79,10 +79,11 @@ impl Build<'_> {
         }
         let help = match finding.kind {
             FindingKind::Violation => format!(
-                "Change the design or, if the GM allows it, add `waive = [\"{}\"]`.",
+                "Change the design: `wainwright fix` lists the smallest changes. \
+                 Or, if the GM allows it, add `waive = [\"{}\"]`.",
                 finding.name
             ),
-            _ => "Change the vehicle, so that this no longer holds.".to_owned(),
+            _ => "Change the vehicle, so that this no longer holds: `wainwright fix` lists the smallest changes.".to_owned(),
         };
         problem.label(finding.rule, "the rule").help(help)
     }

@@ -4,7 +4,6 @@ mod blame;
 mod bulk;
 mod carried;
 mod idle;
-mod path;
 mod unrollable;
 
 use crate::engine::eval::{Cause, Evaluator, Place, Program};

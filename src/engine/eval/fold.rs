@@ -22,4 +22,10 @@ impl Evaluator<'_> {
     pub fn given(&self, place: Place) -> Option<Value> {
         self.memory.given(self.slot(place)).map(|(value, _)| value)
     }
+
+    /// Lists the elements that are given for a list input.
+    pub fn given_elements(&self, place: Place) -> Vec<Value> {
+        let list = self.given(place);
+        list.map_or(Vec::new(), |list| self.store.elements(&list).to_vec())
+    }
 }

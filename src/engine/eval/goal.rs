@@ -2,7 +2,6 @@
 
 use super::{Cause, Evaluator};
 use crate::language::graph::{Node, NodeId, Value};
-use crate::language::quantity::arithmetic::less;
 use crate::language::quantity::bisection::{Bisection, Probe};
 
 impl Evaluator<'_> {
@@ -18,13 +17,11 @@ impl Evaluator<'_> {
             (Value::Number(to), Value::Number(from)) => (from, to),
             (failure, Value::Number(_)) | (_, failure) => return Err(failure),
         };
-        if less(to, from) {
+        let Some(search) = Bisection::new(from, to, greatest, self.is_whole(node)) else {
             return Err(self.fail(node, Cause::EmptyRange(from, to)));
-        }
-        let (best, other) = if greatest { (to, from) } else { (from, to) };
-        let search = Bisection::new(best, other, self.is_whole(node));
+        };
+        self.stack[base + local as usize] = Value::Number(search.trying());
         self.bisections.push(search);
-        self.stack[base + local as usize] = Value::Number(best);
         Ok(())
     }
 

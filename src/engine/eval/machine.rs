@@ -288,6 +288,7 @@ impl<'p> Evaluator<'p> {
                 Op::Exists(probe) => self.set_top(self.exists(self.top(), probe)),
                 Op::Operate(node) => ready!(self.operate(node)),
                 Op::Given { end } => {
+                    self.note_input(Place { item, def });
                     if let Some((value, _)) = self.memory.given(self.slot(Place { item, def })) {
                         self.stack.push(value);
                         next = end as usize;

@@ -12,6 +12,7 @@ mod diagnose;
 mod different;
 mod domain;
 mod failure;
+mod find;
 mod fold;
 mod goal;
 mod lookup;
@@ -47,7 +48,7 @@ use store::Store;
 pub use store::first_failure;
 
 /// One definition, for one item.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Place {
     pub item: ItemId,
     pub def: DefId,
@@ -89,6 +90,8 @@ pub struct Evaluator<'p> {
     /// For exact odds, this chooses each result in place of the dice.
     pub paths: Option<Box<Paths>>,
     trace: Option<Trace>,
+    /// If this is set, it gathers each input that is worked out or asked about, in any what-if.
+    pub inputs_read: Option<Vec<Place>>,
     carried: Option<Arc<CarriedDesigns>>,
     title: EcoString,
     waived: Vec<EcoString>,
@@ -112,6 +115,7 @@ impl<'p> Evaluator<'p> {
             candidates: allowed::Candidates::default(),
             paths: None,
             trace: None,
+            inputs_read: None,
             carried: None,
             title: EcoString::new(),
             waived: Vec::new(),
@@ -179,6 +183,7 @@ impl<'p> Evaluator<'p> {
         // With no condition to meet and no items to adopt, there is nothing to work out.
         let is_plain = input.when.is_none() && matches!(input.domain, Domain::Any);
         if is_plain
+            && self.inputs_read.is_none()
             && place.item == ItemId::VEHICLE
             && !matches!(input.ty, Type::List(_) | Type::Item(_))
         {
@@ -189,6 +194,21 @@ impl<'p> Evaluator<'p> {
     /// Forgets what is given for an input, before anything has read it.
     pub fn leave_out(&mut self, place: Place) {
         self.memory.take_back(self.slot(place));
+    }
+
+    /// Gives a list input other elements, before anything has read it.
+    pub fn relist(&mut self, place: Place, elements: &[Value]) {
+        let (list, span) = (self.store.add_list(elements), self.given_at(place));
+        self.store.evict(elements);
+        self.adopt(place, list);
+        self.give(place, list, span.unwrap_or_default());
+    }
+
+    #[inline]
+    fn note_input(&mut self, place: Place) {
+        if let Some(inputs) = &mut self.inputs_read {
+            inputs.push(place);
+        }
     }
 
     /// The part that an item is of.
@@ -218,7 +238,7 @@ impl<'p> Evaluator<'p> {
     }
 
     /// Whether a node gives a whole number.
-    fn is_whole(&self, node: NodeId) -> bool {
+    pub fn is_whole(&self, node: NodeId) -> bool {
         matches!(self.graph.type_of(node), Type::Number(measure) if measure.whole)
     }
 

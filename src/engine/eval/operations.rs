@@ -116,6 +116,7 @@ impl Evaluator<'_> {
                 .map(|&choice| Value::Text(choice))
                 .ok_or(Cause::UnknownChoice(name)),
             (&Operation::Given(def), Value::Item(item), _) => {
+                self.note_input(Place { item, def });
                 Ok(Value::YesNo(self.is_set(Place { item, def })))
             }
             (&Operation::Applies(def), Value::Item(item), _) => {

@@ -4,15 +4,9 @@ use super::memory::State;
 use super::{Cause, Evaluator, Place};
 use crate::language::graph::Value;
 use crate::language::quantity::arithmetic::Fault;
+use crate::language::quantity::convergence::Convergence;
 use crate::language::source::limits;
 use indexmap::IndexMap;
-
-/// A change this small is in the last bits, well past the twelve digits that are shown.
-const STILL: f64 = 4e-16;
-/// A change this small that has stopped shrinking is rounding, and would go on for ever.
-const JITTER: f64 = 1e-12;
-/// A value this far below its own peak is on its way to 0.
-const VANISHED: f64 = 1e-18;
 
 #[derive(Default)]
 pub struct Solver {
@@ -33,8 +27,7 @@ struct Member {
     start: Value,
     guess: Value,
     next: Value,
-    last_change: f64,
-    peak: f64,
+    convergence: Convergence,
     is_still: bool,
 }
 
@@ -44,8 +37,7 @@ impl Member {
             start,
             guess: start,
             next: start,
-            last_change: f64::INFINITY,
-            peak: 0.0,
+            convergence: Convergence::START,
             is_still: false,
         }
     }
@@ -109,14 +101,9 @@ impl Evaluator<'_> {
         for member in members.values_mut() {
             member.is_still = match (member.guess, member.next) {
                 (Value::Number(guess), Value::Number(next)) => {
-                    let change = (next - guess).abs();
-                    let jitters = change <= JITTER * next.abs()
-                        && change >= std::mem::replace(&mut member.last_change, change);
-                    member.peak = member.peak.max(next.abs());
-                    if next.abs() < VANISHED * member.peak && next.abs() < guess.abs() {
-                        member.next = Value::Number(0.0);
-                    }
-                    change <= STILL * next.abs() || jitters
+                    let (next, is_still) = member.convergence.advance(guess, next);
+                    member.next = Value::Number(next);
+                    is_still
                 }
                 (Value::Failed(_), Value::Failed(_)) => true,
                 (guess, next) => self.equal(guess, next, false),
@@ -140,7 +127,8 @@ impl Evaluator<'_> {
         self.memory.leave();
         let overflows = |member: &Member| {
             let cause = self.cause(member.guess);
-            matches!(cause, Some(Cause::Arithmetic(Fault::Overflow))) && member.peak > 0.0
+            matches!(cause, Some(Cause::Arithmetic(Fault::Overflow)))
+                && member.convergence.has_grown()
         };
         let grows = solver.members.values().any(overflows);
         let members = solver.members.iter();

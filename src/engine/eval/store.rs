@@ -133,7 +133,14 @@ impl Store {
         source.get_or_insert((place, result));
     }
 
-    pub(super) fn next_item(&self) -> ItemId {
+    /// Takes these items out of their homes, so that they can be adopted in new positions.
+    pub(super) fn evict(&mut self, values: &[Value]) {
+        for item in values.iter().filter_map(|value| value.as_item()) {
+            self.items[item.index()].home = None;
+        }
+    }
+
+    pub fn next_item(&self) -> ItemId {
         ItemId(self.items.len() as u32)
     }
 
@@ -194,6 +201,14 @@ impl Evaluator<'_> {
         let item = self.new_item(part, parent, origin.unwrap_or_default(), span);
         self.stack[at] = Value::Item(item);
         self.store.items[item.index()].making = self.making(node);
+    }
+
+    /// Lists the value that holds an item, then the one that holds that value's item, and so on.
+    /// Each comes with the position that it holds it at, if it is a list.
+    pub fn homes(&self, item: ItemId) -> impl Iterator<Item = (Place, Option<u32>)> {
+        std::iter::successors(self.store[item].home, |(home, _)| {
+            self.store[home.item].home
+        })
     }
 
     pub(super) fn adopt(&mut self, place: Place, value: Value) {

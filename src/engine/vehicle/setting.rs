@@ -97,6 +97,11 @@ impl Vehicle {
         }
         Ok(())
     }
+
+    /// Finds what the vehicle writes for `horses`, `cargo[2]` or `parts["Body"].frame`.
+    pub fn entry_at(&mut self, target: &Expr) -> Result<&mut Entry, Diagnostic> {
+        find(&mut self.inputs, target)
+    }
 }
 
 fn with_shell_help(problem: Diagnostic) -> Diagnostic {

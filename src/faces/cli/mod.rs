@@ -7,6 +7,7 @@ mod copy;
 mod diff;
 mod explain;
 mod export;
+mod fix;
 mod flags;
 mod fmt;
 mod import;
@@ -15,6 +16,7 @@ mod lsp;
 mod new;
 mod odds;
 mod roll;
+mod saving;
 mod search;
 mod serve;
 mod sheets;
@@ -60,6 +62,7 @@ enum Command {
     Roll(roll::RollArgs),
     Odds(odds::OddsArgs),
     Search(search::SearchArgs),
+    Fix(fix::FixArgs),
     Serve(serve::ServeArgs),
     Lsp(lsp::LspArgs),
     /// Print the script that completes commands in a shell
@@ -89,6 +92,7 @@ impl Command {
             Command::Roll(command) => command.run(session, console),
             Command::Odds(command) => command.run(session, console),
             Command::Search(command) => command.run(session, console),
+            Command::Fix(command) => command.run(session, console),
             Command::Serve(command) => command.run(console),
             Command::Lsp(command) => command.run(),
             Command::Completions { shell } => {

@@ -2,28 +2,37 @@
 
 use super::console::{Console, Done};
 use super::flags::VehicleFlags;
+use super::saving::{destination, save_to};
 use crate::formats::json;
 use crate::host::{interrupt, terminal, threads};
 use crate::jobs::{SearchQuery, SearchResults, Session, Status};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Sources;
-use crate::language::source::paths::display;
-use crate::language::source::words::{counted, listed};
-use std::path::{Path, PathBuf};
+use crate::language::source::words::listed;
+use std::path::PathBuf;
 
-/// Find the best legal designs, by trying every combination of some inputs
+/// Find the best legal designs, by varying some inputs and adding parts
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wainwright search wagon.toml --vary frame --vary horses --maximize speed --where \"cost <= 50 gp\"
   wainwright search wagon.toml --vary \"cargo[1].count=1..20\" --maximize load --maximize speed
-  wainwright search wagon.toml --vary \"ballast=0..200 lb:25\" --minimize oats --top 3 --save winners")]
+  wainwright search wagon.toml --vary \"ballast=0..200 lb:25\" --minimize oats --top 3 --save winners
+  wainwright search wagon.toml --add cargo.item --most 3 --maximize value
+  wainwright search wagon.toml --add \"cargo.item=[g for g in Goods if g.weight < 50 lb]\" --most 30 --improve --maximize value")]
 pub struct SearchArgs {
     /// A vehicle's file, which settles all that is not varied; or a ruleset
     vehicle: String,
-    /// Try every value of an input: all that the rules allow, or NAME=A..B, NAME=A..B:STEP or
-    /// NAME=A,B,C (repeats)
-    #[arg(long, value_name = "NAME[=VALUES]", required = true)]
+    /// Try every value of an input: all that the rules allow, or NAME=A..B, NAME=A..B:STEP,
+    /// NAME=A,B,C or NAME=[FORMULA]. LIST[*].INPUT means that input of every item (repeats)
+    #[arg(long, value_name = "NAME[=VALUES]", required_unless_present = "add")]
     vary: Vec<String>,
+    /// Try adding items to a list, with each value of this input; or rows to a list of rows. The
+    /// values are written as for --vary (repeats)
+    #[arg(long, value_name = "LIST.INPUT[=VALUES]")]
+    add: Vec<String>,
+    /// Add up to this many: give it once for all the lists, or once for each [default: 1]
+    #[arg(long, value_name = "COUNT", requires = "add", value_parser = clap::value_parser!(u16).range(0..=1_000))]
+    most: Vec<u16>,
     /// Keep only the designs for which this holds (repeats)
     #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
     conditions: Vec<String>,
@@ -49,6 +58,12 @@ pub struct SearchArgs {
     /// Try only this many designs, taken from all over the grid
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
+    /// Look for a good design without trying them all, when there are too many
+    #[arg(long, conflicts_with = "sample")]
+    improve: bool,
+    /// Make --improve work this many times as hard [default: 1, which takes a few seconds]
+    #[arg(long, value_name = "TIMES", requires = "improve", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    effort: Option<u32>,
     /// Also write the winners as vehicles' files in this folder, or the first of them as this .toml
     /// file
     #[arg(long, value_name = "FOLDER_OR_FILE")]
@@ -77,18 +92,18 @@ enum SearchOutput {
 
 impl SearchArgs {
     pub fn run(self, session: &mut Session, console: &mut Console) -> Done {
-        let stem = Path::new(&self.vehicle)
-            .file_stem()
-            .map_or("design".into(), |stem| stem.to_string_lossy().into_owned());
         let query = SearchQuery {
+            save: destination(self.save, &self.vehicle),
             vehicle: self.flags.on(self.vehicle),
             vary: self.vary,
+            add: self.add,
+            most: self.most.into_iter().map(usize::from).collect(),
             conditions: self.conditions,
             maximize: self.maximize,
             minimize: self.minimize,
             top: self.top.map(usize::from),
             sample: self.sample,
-            save: self.save.map(|path| (path, stem)),
+            improve: self.improve.then(|| self.effort.unwrap_or(1)),
         };
         let (mut search, warnings) = session.search(&query)?;
         let (sources, stop) = (session.sources(), interrupt::stop_flag());
@@ -101,22 +116,20 @@ impl SearchArgs {
         }
         let mut threads = threads::all_cores();
         threads.count = self.threads.map_or(threads.count, usize::from);
-        let bar = "{wide_bar} {human_pos} of {human_len} designs, {eta} left (Ctrl-C stops)";
+        let bar = if self.improve {
+            "{wide_bar} {percent}%, {eta} left (Ctrl-C stops)"
+        } else {
+            "{wide_bar} {human_pos} of {human_len} designs, {eta} left (Ctrl-C stops)"
+        };
         terminal::run_with_progress(&mut search, bar, threads, stop);
         let results = search.finish(sources)?;
         // The files are wanted even if nobody is reading the table, and the table even if they
         // can't be written.
-        let (printed, saved) = (
-            print(&results, self.format, console),
-            session.save_winners(&query, &results),
-        );
-        if let (Some((path, _)), &Ok(count @ 1..)) = (&query.save, &saved) {
-            console.say(&format!(
-                "Saved {} in {}.",
-                counted(count, "vehicle"),
-                display(path)
-            ));
-        }
+        let printed = print(&results, self.format, console);
+        let winners = results.best.iter().map(|winner| &winner.vehicle);
+        let saved = save_to(query.save.as_ref(), console, |to| {
+            session.save_ranked(to, winners)
+        });
         console.report(&results.shared_warnings(&warnings), sources);
         report_failures(&results, console, sources);
         saved?;

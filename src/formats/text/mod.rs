@@ -3,6 +3,7 @@
 pub mod columns;
 mod diff;
 mod explanation;
+mod fix;
 pub mod listing;
 mod odds;
 mod search;

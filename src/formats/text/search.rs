@@ -1,50 +1,91 @@
 //! Puts a search, and what it has found, into words and a table.
 
 use super::columns::{AlignedCell, paragraph, strong, write_aligned};
-use crate::analysis::search::{ResultCell, ResultColumn, Search, SearchResults};
+use crate::analysis::search::{
+    OffTape, ResultCell, ResultColumn, Search, SearchResults, show_count,
+};
 use crate::formats::{PlainCell, PlainTable};
 use crate::language::quantity::digits;
 use crate::language::source::Sources;
-use crate::language::source::words::listed;
-use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 
 /// At most this many checks or conditions are named when no design is kept.
 const MOST_OBSTACLES: usize = 5;
+/// The method names at most this many axes, causes, and values for each cause.
+const MOST_AXES: usize = 8;
+const MOST_CAUSES: usize = 4;
+const MOST_NAMES: usize = 2;
 
 fn count(n: u64) -> String {
     digits::full(n as f64)
 }
 
-fn designs(n: u64) -> String {
-    format!("{} design{}", count(n), if n == 1 { "" } else { "s" })
+pub(super) fn designs(n: u64) -> String {
+    any_designs(n as f64)
+}
+
+fn any_designs(n: f64) -> String {
+    format!(
+        "{} design{}",
+        show_count(n),
+        if n == 1.0 { "" } else { "s" }
+    )
+}
+
+/// Joins the first few of these, and counts the rest.
+pub(super) fn first_few(
+    all: impl ExactSizeIterator<Item = String>,
+    most: usize,
+    between: &str,
+) -> String {
+    let more = all.len().saturating_sub(most);
+    let first = all.take(most).join(between);
+    if more == 0 {
+        first
+    } else {
+        format!("{first} and {} more", count(more as u64))
+    }
+}
+
+fn off_tape(cause: &OffTape, sources: &Sources) -> String {
+    let names = first_few(cause.names.iter().cloned(), MOST_NAMES, ", ");
+    let how_often = match cause.runs {
+        Some(runs) => format!(
+            "once for each combination of the inputs behind it ({} in all)",
+            count(runs)
+        ),
+        None => "for every design that passes the rest".to_owned(),
+    };
+    let (construct, place) = (cause.construct, sources.location(cause.span));
+    format!(
+        "The ordinary evaluator works out {names} {how_often}, because of {construct} ({place})."
+    )
 }
 
 impl Search {
     /// Says how the search will run: its axes, and what is on the tape and what is not.
     pub fn method(&self, sources: &Sources) -> Vec<String> {
         let method = self.method_data();
-        let axis = |&(path, values): &(&str, u64)| format!("{} of {path}", count(values));
-        let axes = method.axes.iter().map(axis).join(" × ");
+        let axis = |&(path, values): &(&str, f64)| format!("{} of {path}", show_count(values));
+        let axes = first_few(method.axes.iter().map(axis), MOST_AXES, " × ");
         let (steps, lanes) = (count(method.steps as u64), designs(method.lanes as u64));
         let vectors = method.vectors;
         let mut lines = vec![
-            format!("The grid has {}: {axes}.", designs(method.designs)),
+            format!("The grid has {}: {axes}.", any_designs(method.designs)),
             format!(
                 "The tape has {steps} steps, \
                  and takes {lanes} at a time with {vectors} instructions."
             ),
         ];
-        let mut by_cause: IndexMap<String, Vec<&str>> = IndexMap::new();
-        for &(name, construct, span) in &method.off_tape {
-            let cause = format!("{construct} ({})", sources.location(span));
-            by_cause.entry(cause).or_default().push(name);
-        }
-        for (cause, names) in &by_cause {
-            lines.push(format!(
-                "The ordinary evaluator works out {}, because of {cause}.",
-                listed(names, "and")
-            ));
+        lines.extend(
+            method
+                .off_tape
+                .iter()
+                .take(MOST_CAUSES)
+                .map(|cause| off_tape(cause, sources)),
+        );
+        if let more @ 1.. = method.off_tape.len().saturating_sub(MOST_CAUSES) {
+            lines.push(format!("It has {more} more such causes."));
         }
         if method.has_doubts {
             let doubts = "The ordinary evaluator judges any design \
@@ -111,10 +152,18 @@ impl SearchResults {
 
     pub fn notes(&self) -> Vec<String> {
         let tally = self.tally;
-        let share = format!("{} of {}", count(tally.tried), designs(self.designs));
-        let tried = if self.stopped {
+        let share = format!("{} of {}", count(tally.tried), any_designs(self.designs));
+        let tried = if self.stopped && self.is_local {
+            format!("Stopped after {} tries", count(tally.tried))
+        } else if self.stopped {
             format!("Stopped after {share}")
-        } else if tally.tried < self.designs {
+        } else if self.is_local {
+            format!(
+                "Made {} tries among {}",
+                count(tally.tried),
+                any_designs(self.designs)
+            )
+        } else if !self.proven {
             format!("Tried a sample of {share}")
         } else {
             format!("Tried {}", designs(tally.tried))
@@ -129,6 +178,14 @@ impl SearchResults {
             outcome += &format!(", and of those {kept} every condition");
         }
         let mut notes = vec![outcome + "."];
+        if self.is_local {
+            let caveat = if self.best.is_empty() {
+                "There may still be one that it missed"
+            } else {
+                "This is the best that it found, and is not proven best"
+            };
+            notes.push(format!("{caveat}. A higher --effort looks harder."));
+        }
         if tally.failed > 0 {
             notes.push(format!("{} can't be worked out.", designs(tally.failed)));
         }

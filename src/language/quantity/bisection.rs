@@ -1,6 +1,6 @@
 //! Finds the edge at which a condition changes, by asking about one value after another.
 
-use super::arithmetic::{tolerance, whole};
+use super::arithmetic::{less, tolerance, whole};
 use super::digits::{SIGNIFICANT, to_significant};
 use itertools::Itertools;
 
@@ -42,16 +42,22 @@ fn visible_step(x: f64) -> f64 {
 }
 
 impl Bisection {
-    /// The first value to try is `best`.
-    pub fn new(best: f64, other: f64, is_whole: bool) -> Bisection {
-        Bisection {
+    /// Gives `None` if the range is empty.
+    pub fn new(from: f64, to: f64, greatest: bool, is_whole: bool) -> Option<Bisection> {
+        let (best, other) = if greatest { (to, from) } else { (from, to) };
+        (!less(to, from)).then_some(Bisection {
             ends: [best, other],
             fails: best,
             holds: other,
             trying: best,
             is_whole,
             stage: Stage::BestEnd,
-        }
+        })
+    }
+
+    /// The value whose verdict it is waiting for.
+    pub fn trying(&self) -> f64 {
+        self.trying
     }
 
     /// Whether an answer is in hand, so that a condition which can't be worked out is only a no.

@@ -4,6 +4,7 @@ pub mod arithmetic;
 pub mod band;
 pub mod bisection;
 mod chances;
+pub mod convergence;
 pub mod dice;
 pub mod digits;
 pub mod money;

@@ -1,7 +1,7 @@
 //! Lowers each kind of node.
 
 use super::term::FAILED;
-use super::{DEEPEST, Lowered, Lowerer, Term};
+use super::{DEEPEST, Lowered, LoweredWorld, Lowerer, Term};
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
 use crate::language::graph::{
@@ -115,9 +115,10 @@ impl Lowerer<'_> {
                 ref inputs,
             } => self.item(part, local as usize, parent, inputs, frame),
             Node::WhatIf(body, ref settings) => self.what_if(body, settings, frame),
-            Node::Goal { .. } => Err(self.unsupported("a `least` or `greatest`")),
-            // A pass that never reads its own value settles at once. Any other is met as a loop.
-            Node::Settle { pass, .. } => self.read(Place::new(frame.item, pass)),
+            Node::Goal { .. } => self.seek(node, frame),
+            Node::Settle { start, pass } => {
+                self.settle(Place::new(frame.item, start), Place::new(frame.item, pass))
+            }
             Node::Exists(probe) => self.exists(probe, frame),
             Node::Operation(ref operation, ref operands) => {
                 let terms = self.formulas(operands, frame)?;
@@ -225,7 +226,7 @@ impl Lowerer<'_> {
         settings: &[Setting],
         frame: &mut LoweringFrame,
     ) -> Lowered<Term> {
-        let (mut supposed, mut sound) = (self.world.supposed.clone(), ColumnId::NO);
+        let (mut supposed, mut sound) = (self.world().supposed.clone(), ColumnId::NO);
         self.spend(supposed.len())?;
         for setting in settings {
             let Term::Fixed(Value::Item(item)) = self.formula(setting.item, frame)? else {
@@ -239,13 +240,15 @@ impl Lowerer<'_> {
             sound = self.tape.after(own, sound);
             supposed.insert(Place::new(item, setting.def), term);
         }
-        if self.outer.len() + 1 >= limits::NESTING {
+        if self.worlds.len() >= limits::NESTING {
             return Err(self.unsupported("what-ifs nested too deep"));
         }
-        self.outer.push(std::mem::take(&mut self.world));
-        self.world.supposed = supposed;
+        self.worlds.push(LoweredWorld {
+            supposed,
+            ..LoweredWorld::default()
+        });
         let term = self.formula(body, frame);
-        self.world = self.outer.pop().unwrap_or_default();
+        self.worlds.pop();
         self.after(sound, term?)
     }
 
@@ -260,7 +263,7 @@ impl Lowerer<'_> {
         match *operation {
             Operation::Roll { .. } => Err(self.unsupported("a roll")),
             Operation::Given(def) => self.each_place(&terms[0], def, |lowerer, place| {
-                let is_supposed = lowerer.world.supposed.contains_key(&place);
+                let is_supposed = lowerer.world().supposed.contains_key(&place);
                 let is_set = if is_supposed {
                     ColumnId::YES
                 } else {
@@ -287,9 +290,21 @@ impl Lowerer<'_> {
             {
                 self.is_one_of(&terms[0], &terms[1], as_names)
             }
-            Operation::Lookup if !are_enumerable => self.lookup(terms),
+            Operation::Lookup if !are_enumerable => match *self.graph.type_of(node) {
+                Type::Row(table) if self.graph[table].interpolate => self.interpolate(terms),
+                _ if self.may_interpolate(&terms[0])? => {
+                    Err(self.unsupported("a section between rows"))
+                }
+                _ => self.lookup(terms),
+            },
             _ => self.operate(node, terms),
         }
+    }
+
+    fn may_interpolate(&self, section: &Term) -> Lowered<bool> {
+        let (graph, (_, values)) = (self.graph, self.cases(section)?);
+        let mut sections = values.iter().filter_map(|value| value.as_section());
+        Ok(sections.any(|section| graph[graph[section].table].interpolate))
     }
 
     fn is_allowed(&mut self, place: Place) -> Lowered<Term> {

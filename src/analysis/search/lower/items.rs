@@ -2,12 +2,16 @@
 
 use super::term::Element;
 use super::{Lowered, Lowerer, Term};
+use crate::analysis::search::hoisted::Hoist;
 use crate::analysis::search::tape::{ColumnId, Step};
-use crate::analysis::search::verdict::holders;
 use crate::engine::eval::Place;
 use crate::engine::legality::{Demand, Requirement};
 use crate::language::graph::{ItemId, PartId, Value};
 use indexmap::IndexSet;
+use std::rc::Rc;
+
+/// Items, each with the column that says where a design holds it.
+pub type HeldItems = Rc<IndexSet<(ItemId, ColumnId)>>;
 
 /// What a requirement says of the items that might be held to it.
 #[derive(Default)]
@@ -19,12 +23,16 @@ pub struct RequirementColumns {
 }
 
 impl Lowerer<'_> {
-    /// The vehicle and every item that it might hold, each with the column that says where it does.
-    pub fn items(&mut self) -> Lowered<IndexSet<(ItemId, ColumnId)>> {
+    /// The vehicle, and every item that it might hold on the way to those of this part.
+    fn items(&mut self, part: PartId) -> Lowered<HeldItems> {
         let mut items = IndexSet::from([(ItemId::VEHICLE, ColumnId::YES)]);
-        let mut next = 0;
+        let (route, mut next) = (self.space.holders.route(part), 0);
         while let Some(&(holder, is_held)) = items.get_index(next) {
-            for def in holders(self.graph, self.evaluator.store[holder].part) {
+            for &def in route
+                .get(&self.evaluator.store[holder].part)
+                .into_iter()
+                .flatten()
+            {
                 let place = Place::new(holder, def);
                 for (item, present) in self.held_by(place)? {
                     if !items.contains(&(item, ColumnId::YES)) {
@@ -34,7 +42,7 @@ impl Lowerer<'_> {
             }
             next += 1;
         }
-        Ok(items)
+        Ok(Rc::new(items))
     }
 
     fn held_by(&mut self, place: Place) -> Lowered<Vec<(ItemId, ColumnId)>> {
@@ -60,26 +68,32 @@ impl Lowerer<'_> {
         Ok(held)
     }
 
-    pub fn requirement(
-        &mut self,
-        requirement: &Requirement,
-        items: &Lowered<IndexSet<(ItemId, ColumnId)>>,
-    ) -> Lowered<RequirementColumns> {
+    pub fn requirement(&mut self, requirement: &Requirement) -> Lowered<RequirementColumns> {
+        self.for_each_item(requirement).or_else(|cause| {
+            Ok(RequirementColumns {
+                breaches: vec![self.hoist(Hoist::Breach(requirement.clone()), cause)?],
+                doubts: Vec::new(),
+            })
+        })
+    }
+
+    fn for_each_item(&mut self, requirement: &Requirement) -> Lowered<RequirementColumns> {
         let part = self.graph[requirement.def].owner;
-        let items = match part {
-            PartId::VEHICLE => &IndexSet::from([(ItemId::VEHICLE, ColumnId::YES)]),
-            _ => items.as_ref().map_err(|unsupported| *unsupported)?,
-        };
+        if !self.held.contains_key(&part) {
+            let items = self.items(part);
+            self.held.insert(part, items);
+        }
         let mut all = RequirementColumns::default();
-        for &(item, is_held) in items {
+        for &(item, is_held) in self.held[&part].clone()?.iter() {
             if self.evaluator.store[item].part == part {
                 let (breach, doubt) = self.breach_and_doubt(requirement, item)?;
-                all.breaches.push(self.tape.and(is_held, breach));
-                all.doubts.push(self.tape.and(is_held, doubt));
+                for (columns, own) in [(&mut all.breaches, breach), (&mut all.doubts, doubt)] {
+                    if own != ColumnId::NO {
+                        columns.push(self.tape.and(is_held, own));
+                    }
+                }
             }
         }
-        all.breaches.retain(|&breach| breach != ColumnId::NO);
-        all.doubts.retain(|&doubt| doubt != ColumnId::NO);
         Ok(all)
     }
 
@@ -102,7 +116,7 @@ impl Lowerer<'_> {
                 let fails = requirement.fails(&self.evaluator, value);
                 (if fails { ColumnId::FAILED } else { NO }, NO)
             }
-            _ if known.may_lack_input => {
+            _ if known.reads.missing_input => {
                 // An input that is left out matters only if a formula reads it.
                 let needed = if is_left_out { known.applies } else { sound };
                 (NO, self.tape.add(Step::Fails(needed)))

@@ -56,7 +56,7 @@ impl Lowerer<'_> {
         Ok(self.list(sound, elements))
     }
 
-    fn list(&mut self, sound: ColumnId, elements: Vec<Element>) -> Term {
+    pub(super) fn list(&mut self, sound: ColumnId, elements: Vec<Element>) -> Term {
         let fixed = |it: &Element| it.term.as_fixed().filter(|_| it.present == ColumnId::YES);
         let values: Option<Vec<Value>> = elements.iter().map(fixed).collect();
         match (self.tape.fixed(sound), values) {

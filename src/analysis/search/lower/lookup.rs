@@ -5,7 +5,8 @@ use super::term::FAILED;
 use super::{Lowered, Lowerer, Term};
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
-use crate::language::graph::{Content, Node, NodeId, Operation, RowId, SectionId, Value};
+use crate::language::graph::{Content, Graph, Node, NodeId, Operation, RowId, SectionId, Value};
+use std::slice::from_ref;
 
 impl Lowerer<'_> {
     /// Lowers a look-up. The terms are a section and then its keys.
@@ -20,12 +21,9 @@ impl Lowerer<'_> {
         Ok(entry)
     }
 
-    fn entry(&mut self, section: SectionId, key: &Term) -> Lowered<Term> {
+    pub(super) fn entry(&mut self, section: SectionId, key: &Term) -> Lowered<Term> {
         let graph = self.graph;
         match *key {
-            _ if graph[graph[section].table].interpolate => {
-                Err(self.unsupported("an interpolation"))
-            }
             Term::Number(x) => {
                 let place = self.tape.add(Step::Band(section, x));
                 let bands = graph[section].bands.iter();
@@ -38,20 +36,45 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn cell(&mut self, row: &Term, column: usize, node: NodeId) -> Lowered<Term> {
-        let graph = self.graph;
-        self.each_case(row, |lowerer, row| {
-            for (own, _) in lowerer.evaluator.shares(row) {
-                if let Content::Formula(def) = graph[own].cells[column].content {
-                    return match row {
-                        Value::Row(_) => lowerer.read(Place::of_vehicle(def)),
-                        _ => Err(lowerer.unsupported("an interpolation between formulas")),
-                    };
-                }
+    pub(super) fn row_cell(&mut self, row: &Term, column: usize, node: NodeId) -> Lowered<Term> {
+        self.each_case(row, |lowerer, row| match row {
+            Value::Row(row)
+                if let Content::Formula(def) = lowerer.graph[row].cells[column].content =>
+            {
+                lowerer.read(Place::of_vehicle(def))
             }
-            let value = lowerer.evaluator.cell(row, column, node);
-            Ok(value.map_or(FAILED, Term::Fixed))
+            Value::Row(_) => Ok(lowerer
+                .evaluator
+                .cell(row, column, node)
+                .map_or(FAILED, Term::Fixed)),
+            _ => Ok(FAILED),
         })
+    }
+
+    /// Whether the first cell that fails, of those that this node reads, is in a row that passes
+    /// the test. It fails where the row does.
+    fn fails_at_row(
+        &mut self,
+        (node, of, column): (NodeId, NodeId, usize),
+        frame: &mut LoweringFrame,
+        test: fn(&Graph, RowId, usize) -> bool,
+    ) -> Lowered<ColumnId> {
+        let row = self.formula(of, frame)?;
+        let mut answer = ColumnId::NO;
+        for share in self.shares(&row)?.into_iter().rev() {
+            let passes = self.tabulate_column(from_ref(&share.entry), |evaluator, values| {
+                Value::YesNo(
+                    matches!(values[0], Value::Row(row) if test(evaluator.graph, row, column)),
+                )
+            })?;
+            let cell = self.row_cell(&share.entry, column, node)?;
+            let sound = self.soundness(&cell);
+            let fails = self.tape.add(Step::Fails(sound));
+            let is_first = self.tape.and(share.present, fails);
+            answer = self.tape.choose(is_first, passes, answer);
+        }
+        let sound = self.soundness(&row);
+        Ok(self.tape.after(sound, answer))
     }
 
     pub(super) fn exists(&mut self, probe: NodeId, frame: &mut LoweringFrame) -> Lowered<Term> {
@@ -74,13 +97,8 @@ impl Lowerer<'_> {
         match self.graph[probe] {
             Node::Let { body, .. } => self.is_range(body, frame),
             Node::Cell(of, column) => {
-                let row = self.formula(of, frame)?;
-                let is_range = self.tabulate_column(&[row], |evaluator, values| {
-                    Value::YesNo(match values[0] {
-                        Value::Row(row) => evaluator.graph.can_roll(row, column as usize),
-                        _ => false,
-                    })
-                })?;
+                let is_range =
+                    self.fails_at_row((probe, of, column as usize), frame, Graph::can_roll)?;
                 let has_no_row = self.tape.add(Step::Fails(is_range));
                 Ok(self.tape.choose(has_no_row, ColumnId::NO, is_range))
             }
@@ -100,14 +118,13 @@ impl Lowerer<'_> {
                 (of, self.column(&is_off)?)
             }
             Node::Cell(of, column) => {
-                let row = self.formula(of, frame)?;
-                let is_blank = self.tabulate_column(&[row], |evaluator, values| {
-                    let is_blank = |&(row, _): &(RowId, f64)| {
-                        evaluator.graph[row].cells[column as usize].content == Content::NotAvailable
-                    };
-                    Value::YesNo(evaluator.shares(values[0]).iter().any(is_blank))
-                })?;
-                (of, is_blank)
+                let is_blank = |graph: &Graph, row: RowId, column: usize| {
+                    graph[row].cells[column].content == Content::NotAvailable
+                };
+                (
+                    of,
+                    self.fails_at_row((probe, of, column as usize), frame, is_blank)?,
+                )
             }
             Node::Let { value, body, .. } => {
                 // The body reads the value by way of its local, so it would fail too.

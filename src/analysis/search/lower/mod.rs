@@ -3,23 +3,26 @@
 //! Lists are unrolled, calls and what-ifs are written out, and whatever the fixed inputs decide is
 //! asked of the evaluator. So is every operation on names, for each name that it might meet.
 
+mod axes;
 mod formula;
+mod hoist;
+mod interpolation;
 mod items;
 mod lists;
 mod lookup;
+mod loops;
 mod term;
 
-use super::axis::{Axis, Values};
-use super::readers::Readers;
-use super::tape::{ColumnId, Step, Tape};
-use crate::engine::eval::{Cause, Evaluator, Place, Program};
-use crate::engine::vehicle::Design;
-use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Role, Value};
-use crate::language::quantity::arithmetic::Operator;
+use super::hoisted::Hoisted;
+use super::readers::Reach;
+use super::space::{Coordinates, Space};
+use super::tape::{ColumnId, Tape};
+use crate::engine::eval::{Cause, Evaluator, Place};
+use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, PartId, Role, Value};
 use formula::LoweringFrame;
 pub use items::RequirementColumns;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::mem::{replace, swap, take};
+use std::mem::{replace, take};
 use term::{FAILED, Term};
 
 /// Past these limits the evaluator takes over, since it has no limit on depth.
@@ -42,101 +45,113 @@ pub type Lowered<T> = Result<T, Unsupported>;
 pub struct Known {
     pub applies: ColumnId,
     pub term: Term,
-    /// Whether some design might need an input for it that the vehicle does not give.
-    pub may_lack_input: bool,
+    pub reads: Reads,
 }
 
-/// The vehicle as it is, or a what-if.
+/// What working a place out has involved.
+#[derive(Clone, Copy, Default)]
+pub struct Reads {
+    /// Whether some design might need an input for it that the vehicle does not give.
+    pub missing_input: bool,
+    /// Whether it depends on a loop, so that each pass of any loop must work it out again.
+    guess: bool,
+}
+
+/// The vehicle as it is, a what-if, or one pass of a loop in the world before it.
 #[derive(Default)]
 struct LoweredWorld {
     known: FxHashMap<Place, Lowered<Known>>,
     supposed: FxHashMap<Place, Term>,
+    /// What the loops that have been solved come to, by their formulas' places.
+    settled: FxHashMap<Place, Term>,
+    /// Only a pass has these.
+    members: Option<loops::Members>,
 }
 
-pub struct Lowerer<'p> {
+pub struct Lowerer<'s> {
     pub tape: Tape,
-    pub evaluator: Evaluator<'p>,
-    graph: &'p Graph,
-    /// For each definition, whether an axis might change it.
+    pub evaluator: Evaluator<'s>,
+    pub hoisted: Vec<Hoisted>,
+    space: &'s Space,
+    graph: &'s Graph,
+    coordinates: Coordinates,
+    /// How many designs will be tried, which says what is worth hoisting.
+    designs: f64,
+    /// For each definition, whether an axis might change it, and whether it might read a loop.
     varies: Vec<bool>,
+    reads_loop: Vec<bool>,
+    /// What each axis might change. This is found when the first thing is hoisted.
+    reaches: Option<Vec<Reach>>,
     /// The axes, and the inputs of the items in `made`.
     given: FxHashMap<Place, Term>,
     /// For each axis that has `--` among its values, where it has any other.
     sometimes_given: FxHashMap<Place, ColumnId>,
     /// Items whose inputs the evaluator does not know.
     made: FxHashSet<ItemId>,
-    world: LoweredWorld,
-    /// The worlds around this one, the vehicle as it is first.
-    outer: Vec<LoweredWorld>,
+    /// Every evaluator gives the same numbers to the items before this one.
+    first_unwritten: ItemId,
+    held: FxHashMap<PartId, Lowered<items::HeldItems>>,
+    /// The first is the vehicle as it is, and the last is the current one.
+    worlds: Vec<LoweredWorld>,
     current: DefId,
-    lacks_input: bool,
-    work: usize,
+    reads: Reads,
+    open_loops: u32,
+    /// A thrifty lowerer makes no loops and hoists nothing.
+    is_thrifty: bool,
+    pub work: usize,
+    most_work: usize,
     depth: usize,
 }
 
-impl<'p> Lowerer<'p> {
-    pub fn new(
-        program: &'p Program,
-        design: &Design,
-        axes: &[Axis],
-        readers: &Readers,
-    ) -> Lowerer<'p> {
+impl<'s> Lowerer<'s> {
+    pub fn new(space: &'s Space, coordinates: Coordinates, designs: f64) -> Lowerer<'s> {
+        let evaluator = Evaluator::new(&space.rules.program, &space.design);
         let mut lowerer = Lowerer {
-            tape: Tape::new(),
-            evaluator: Evaluator::new(program, design),
-            graph: &program.graph,
-            varies: readers.of(axes.iter().map(|axis| axis.place.def)),
+            tape: Tape::new(space.counts(coordinates)),
+            first_unwritten: evaluator.store.next_item(),
+            evaluator,
+            hoisted: Vec::new(),
+            space,
+            graph: space.graph(),
+            coordinates,
+            designs,
+            varies: space.readers.of(space.varied().map(|place| place.def)),
+            reads_loop: space.readers.of_loops(),
+            reaches: None,
             given: FxHashMap::default(),
             sometimes_given: FxHashMap::default(),
             made: FxHashSet::default(),
-            world: LoweredWorld::default(),
-            outer: Vec::new(),
+            held: FxHashMap::default(),
+            worlds: vec![LoweredWorld::default()],
             current: DefId::default(),
-            lacks_input: false,
+            reads: Reads::default(),
+            open_loops: 0,
+            is_thrifty: false,
             work: 0,
+            most_work: MOST_WORK,
             depth: 0,
         };
-        for (index, axis) in axes.iter().enumerate() {
-            let term = lowerer.axis(index, axis);
-            lowerer.given.insert(axis.place, term);
-        }
+        lowerer.open_axes();
         lowerer
     }
 
-    fn axis(&mut self, index: usize, axis: &Axis) -> Term {
-        let position = self.tape.add(Step::Position(index));
-        match (&axis.values, axis.values.count()) {
-            (Values::Steps(steps), count) if count > FEW => {
-                let [first, step, scale] =
-                    [steps.first, steps.step, steps.scale].map(|x| self.tape.constant(x));
-                let way = self.tape.arithmetic(Operator::Multiply, position, step);
-                let scaled = self.tape.arithmetic(Operator::Add, first, way);
-                Term::Number(self.tape.arithmetic(Operator::Divide, scaled, scale))
-            }
-            // The axis's values are not known yet, so nothing may be made of them.
-            (_, 0) => Term::Words(position),
-            (_, count) if axis.can_be_left_out() => {
-                let values = (0..count).map(|at| axis.value(at, &mut self.evaluator));
-                let values: Vec<Value> = values.collect();
-                let left_out = values.iter().position(|&it| it == Value::Absent);
-                let is_left_out = self.is_at(position, left_out.unwrap_or(0), values.len());
-                self.sometimes_given
-                    .insert(axis.place, self.tape.not(is_left_out));
-                let stand_in = |value| {
-                    if value == Value::Absent {
-                        Value::Failed(u32::MAX)
-                    } else {
-                        value
-                    }
-                };
-                Term::OneOf(position, values.into_iter().map(stand_in).collect())
-            }
-            (_, 1) => Term::Fixed(axis.value(0, &mut self.evaluator)),
-            (_, count) => {
-                let values = (0..count).map(|at| axis.value(at, &mut self.evaluator));
-                Term::OneOf(position, values.collect())
-            }
-        }
+    /// From now on it gives up on whatever takes more than this much work, or would be slow to run.
+    pub fn be_thrifty(&mut self, work: usize) {
+        self.is_thrifty = true;
+        self.most_work = MOST_WORK.min(self.work.saturating_add(work));
+    }
+
+    fn world(&self) -> &LoweredWorld {
+        &self.worlds[self.worlds.len() - 1]
+    }
+
+    fn world_mut(&mut self) -> &mut LoweredWorld {
+        let last = self.worlds.len() - 1;
+        &mut self.worlds[last]
+    }
+
+    fn is_in_what_if(&self) -> bool {
+        self.worlds[1..].iter().any(|world| world.members.is_none())
     }
 
     pub fn unsupported(&self, what: &'static str) -> Unsupported {
@@ -147,8 +162,9 @@ impl<'p> Lowerer<'p> {
     }
 
     fn spend(&mut self, work: usize) -> Lowered<()> {
-        self.work = self.work.saturating_add(work);
-        if self.work > MOST_WORK || self.evaluator.is_spent() {
+        let total = self.work.saturating_add(work);
+        self.work = total.min(self.most_work + 1);
+        if total > self.most_work || self.evaluator.is_spent() {
             Err(self.unsupported("too much to write out"))
         } else {
             Ok(())
@@ -176,61 +192,80 @@ impl<'p> Lowerer<'p> {
     }
 
     pub fn place(&mut self, place: Place) -> Lowered<Known> {
-        if self.graph[place.def].rolls
-            && let Some(first) = self.outer.first_mut()
-        {
-            // Dice are thrown outside every what-if.
-            swap(&mut self.world, first);
-            let mut outer = take(&mut self.outer);
+        if self.graph[place.def].rolls && self.worlds.len() > 1 {
+            // Dice are thrown outside every what-if and loop.
+            let inner = self.worlds.split_off(1);
             let known = self.place(place);
-            swap(&mut self.world, &mut outer[0]);
-            self.outer = outer;
+            self.worlds.extend(inner);
             return known;
         }
-        if let Some(term) = self.world.supposed.get(&place) {
+        if let Some(term) = self.world().supposed.get(&place) {
             return Ok(Known {
                 applies: ColumnId::YES,
                 term: term.clone(),
-                may_lack_input: false,
+                reads: Reads::default(),
             });
         }
-        if !self.world.known.contains_key(&place) {
-            let outer = (
-                replace(&mut self.current, place.def),
-                take(&mut self.lacks_input),
-            );
-            let unfinished = Err(self.unsupported("a loop"));
-            self.world.known.insert(place, unfinished);
-            let known = if self.is_fixed(place) {
-                self.fixed(place)
-            } else {
-                self.definition(place)
-            };
-            let known = known.map(|(applies, term)| Known {
-                applies,
-                term,
-                may_lack_input: self.lacks_input,
-            });
-            (self.current, self.lacks_input) = outer;
-            self.world.known.insert(place, known);
-        }
-        let known = self.world.known[&place].clone()?;
-        self.lacks_input |= known.may_lack_input;
+        let known = self.recall(place).unwrap_or_else(|| self.work_out(place))?;
+        self.reads.missing_input |= known.reads.missing_input;
+        self.reads.guess |= known.reads.guess;
         Ok(known)
+    }
+
+    /// The world that keeps whatever owes nothing to a loop. A pass leaves that to the one before it.
+    fn home(&self) -> usize {
+        self.worlds.len() - 1 - usize::from(self.world().members.is_some())
+    }
+
+    fn recall(&self, place: Place) -> Option<Lowered<Known>> {
+        let shared = self.worlds[self.home()].known.get(&place);
+        let shared = shared.filter(|known| known.as_ref().is_ok_and(|it| !it.reads.guess));
+        shared.or_else(|| self.world().known.get(&place)).cloned()
+    }
+
+    fn work_out(&mut self, place: Place) -> Lowered<Known> {
+        let outer = (replace(&mut self.current, place.def), take(&mut self.reads));
+        let unfinished = Err(self.unsupported("a value that may read itself"));
+        self.world_mut().known.insert(place, unfinished);
+        let known = if self.is_fixed(place) {
+            self.fixed(place)
+        } else {
+            self.definition(place)
+        };
+        let reads = self.reads;
+        let known = known.map(|(applies, term)| Known {
+            applies,
+            term,
+            reads,
+        });
+        (self.current, self.reads) = outer;
+        let world = match known {
+            Ok(_) if !reads.guess => self.home(),
+            _ => self.worlds.len() - 1,
+        };
+        self.worlds[world].known.insert(place, known.clone());
+        known
     }
 
     /// Whether the evaluator can work a place out once, for all designs.
     fn is_fixed(&self, place: Place) -> bool {
-        !self.varies[place.def.index()] && self.outer.is_empty() && !self.made.contains(&place.item)
+        let is_in_pass = self.world().members.is_some() && self.reads_loop[place.def.index()];
+        !(self.varies[place.def.index()]
+            || is_in_pass
+            || self.is_in_what_if()
+            || self.made.contains(&place.item))
     }
 
     fn fixed(&mut self, place: Place) -> Lowered<(ColumnId, Term)> {
         let value = self.evaluator.value(place);
         self.spend(0)?;
-        self.lacks_input = self
-            .evaluator
-            .cause(value)
-            .is_some_and(Cause::is_missing_input);
+        self.reads = Reads {
+            missing_input: self
+                .evaluator
+                .cause(value)
+                .is_some_and(Cause::is_missing_input),
+            guess: self.reads_loop[place.def.index()],
+        };
         Ok(if value == Value::Absent {
             (ColumnId::NO, FAILED)
         } else {
@@ -239,18 +274,25 @@ impl<'p> Lowerer<'p> {
     }
 
     fn definition(&mut self, place: Place) -> Lowered<(ColumnId, Term)> {
-        let definition = &self.graph[place.def];
         let applies = self.applies(place)?;
         if [ColumnId::NO, ColumnId::FAILED].contains(&applies) {
             return Ok((applies, FAILED));
         }
+        let term = self
+            .own_value(place)
+            .or_else(|cause| self.hoist_value(place, cause))?;
+        Ok((applies, term))
+    }
+
+    fn own_value(&mut self, place: Place) -> Lowered<Term> {
+        let definition = &self.graph[place.def];
         let mut frame = LoweringFrame::new(self.graph, place);
         let is_given = self.is_given(place);
         let default = match definition.formula {
             _ if is_given == ColumnId::YES => FAILED,
             Some(formula) => self.formula(formula, &mut frame)?,
             None => {
-                self.lacks_input = true;
+                self.reads.missing_input = true;
                 FAILED
             }
         };
@@ -260,12 +302,12 @@ impl<'p> Lowerer<'p> {
             frame.locals[change.previous as usize] = term;
             term = self.formula(change.result, &mut frame)?;
         }
-        Ok((applies, self.check_domain(place, term, &mut frame)?))
+        self.check_domain(place, term, &mut frame)
     }
 
     fn applies(&mut self, place: Place) -> Lowered<ColumnId> {
         match self.graph[place.def].when {
-            Some(when) if !self.world.supposed.contains_key(&place) => {
+            Some(when) if !self.world().supposed.contains_key(&place) => {
                 self.read_column(Place::new(place.item, when))
             }
             _ => Ok(ColumnId::YES),
@@ -301,18 +343,35 @@ impl<'p> Lowerer<'p> {
             return Ok(term);
         }
         let mut operands = self.formulas(&definition.domain.nodes(), frame)?;
-        operands.insert(0, term);
-        match &definition.domain {
-            Domain::Bounds(bounds) if !definition.ty.is_list() && !self.are_few(&operands) => {
+        operands.insert(0, term.clone());
+        let Term::List(mut sound, elements) = term else {
+            return self.check_element(place, &operands, definition.ty.is_list());
+        };
+        let (edges, mut elements) = (self.all_sound(&operands[1..]), elements.to_vec());
+        sound = self.tape.after(edges, sound);
+        for element in &mut elements {
+            operands[0] = element.term.clone();
+            element.term = self.check_element(place, &operands, false)?;
+            let own = self.soundness(&element.term);
+            let own = self.tape.and(element.present, own);
+            sound = self.tape.after(own, sound);
+        }
+        Ok(self.list(sound, elements))
+    }
+
+    /// The first operand is the value, and the rest are its domain's.
+    fn check_element(&mut self, place: Place, operands: &[Term], is_list: bool) -> Lowered<Term> {
+        match &self.graph[place.def].domain {
+            Domain::Bounds(bounds) if !is_list && !self.are_few(operands) => {
                 let (x, mut in_bounds) = (self.column(&operands[0])?, ColumnId::YES);
                 for (&(comparison, _), edge) in bounds.iter().zip(&operands[1..]) {
                     let edge = self.column(edge)?;
                     let holds = self.tape.compare(comparison, x, edge);
                     in_bounds = self.tape.choose(holds, in_bounds, ColumnId::FAILED);
                 }
-                self.after(in_bounds, operands.swap_remove(0))
+                self.after(in_bounds, operands[0].clone())
             }
-            _ => self.tabulate(&operands, |evaluator, values| {
+            _ => self.tabulate(operands, |evaluator, values| {
                 evaluator.checked_in_domain(place, values)
             }),
         }

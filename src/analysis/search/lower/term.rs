@@ -1,5 +1,6 @@
 //! What a formula comes to when some inputs are left open.
 
+use super::interpolation::Share;
 use super::{Lowered, Lowerer};
 use crate::analysis::search::tape::ColumnId;
 use crate::engine::eval::{Evaluator, first_failure};
@@ -9,7 +10,7 @@ use itertools::{Itertools, iproduct};
 use std::rc::Rc;
 use std::slice::from_ref;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     /// A value that is the same for every design.
     Fixed(Value),
@@ -21,9 +22,11 @@ pub enum Term {
     Words(ColumnId),
     /// A column that says whether it fails, and everything that it might hold.
     List(ColumnId, Rc<[Element]>),
+    /// A column that says whether it fails, and the rows that a look-up may fall on or between.
+    Between(ColumnId, Rc<[Share]>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Element {
     pub present: ColumnId,
     pub term: Term,
@@ -96,7 +99,8 @@ impl Lowerer<'_> {
             Term::Number(column)
             | Term::YesNo(column)
             | Term::Words(column)
-            | Term::List(column, _) => *column,
+            | Term::List(column, _)
+            | Term::Between(column, _) => *column,
         }
     }
 
@@ -113,11 +117,14 @@ impl Lowerer<'_> {
             Term::OneOf(place, values) => Ok((*place, values.clone())),
             Term::YesNo(truth) => Ok((*truth, [Value::YesNo(false), Value::YesNo(true)].into())),
             Term::Number(_) => {
-                Err(self
-                    .unsupported("dice, a position or an interpolation made of a varying number"))
+                Err(self.unsupported("dice, a range or a position made of a varying number"))
             }
+            Term::Between(..) => Err(self.unsupported("a point between rows as a whole")),
             Term::Words(_) => Err(self.unsupported("text made of a varying number")),
-            Term::List(..) => Err(self.unsupported("a varying list as a whole")),
+            Term::List(..) => {
+                Err(self
+                    .unsupported("a `sort`, `group`, `distinct` or `position` of a varying list"))
+            }
         }
     }
 
@@ -152,7 +159,7 @@ impl Lowerer<'_> {
     }
 
     /// Does what [`Lowerer::each_case`] does, for several terms at once.
-    fn each_combination(
+    pub(super) fn each_combination(
         &mut self,
         terms: &[Term],
         mut lower: impl FnMut(&mut Self, &[Value]) -> Lowered<Term>,
@@ -192,6 +199,9 @@ impl Lowerer<'_> {
         let any = |test: fn(&Term) -> bool| cases.iter().any(test);
         if any(|case| matches!(case, Term::List(..))) {
             return self.switch_lists(place, &cases);
+        }
+        if any(|case| matches!(case, Term::Between(..))) {
+            return self.switch_shares(place, &cases);
         }
         if any(|case| matches!(case, Term::Words(_))) {
             return Ok(Term::Words(self.switch_soundness(place, &cases)));

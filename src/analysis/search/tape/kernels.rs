@@ -130,6 +130,12 @@ pub fn entry(table: &[u64], place: f64) -> f64 {
 }
 
 #[inline(always)]
+pub fn rank(table: &[u64], x: f64) -> f64 {
+    let above = table.partition_point(|&entry| f64::from_bits(entry) <= x);
+    above.saturating_sub(1) as f64
+}
+
+#[inline(always)]
 pub fn band(section: &Section, x: f64) -> f64 {
     after(
         x,

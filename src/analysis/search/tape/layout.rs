@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 
 /// What it costs to start a step, in lanes of plain arithmetic.
 const OVERHEAD: f64 = 40.0;
+/// What it costs to move one of a loop's variables on, in one lane.
+const STEERING: f64 = 20.0;
 
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -169,9 +171,9 @@ fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
     let mut add =
         |axes, read_by, weight| *loads.entry(Load { axes, read_by }).or_default() += weight;
     for column in tape.needed(results, &mut vec![false; tape.steps.len()]) {
-        let (step, axes) = (tape.step(column), tape.axes(column));
-        add(axes, None, weight(step));
-        for operand in step.operands() {
+        let axes = tape.axes(column);
+        add(axes, None, weight(tape, column));
+        for operand in tape.operands(column) {
             add(tape.axes(operand), Some(axes), SPREADING);
         }
     }
@@ -184,10 +186,16 @@ fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
 }
 
 /// The cost of one lane of a step, where a multiplication costs 1.
-fn weight(step: Step) -> f64 {
+pub(super) fn weight(tape: &Tape, column: ColumnId) -> f64 {
     use {Function as F, Operator as O};
-    match step {
+    match tape.step(column) {
+        Step::Loop(id) => {
+            let pass: f64 = tape[id].body.iter().map(|&it| weight(tape, it)).sum();
+            tape[id].kind.usual_passes() * (pass + STEERING * tape[id].results.len() as f64)
+        }
+        Step::Rank(..) | Step::Ask(..) => 30.0,
         Step::Arithmetic(O::Multiply, ..)
+        | Step::Sum(..)
         | Step::Position(_)
         | Step::If(..)
         | Step::After(..)
@@ -195,7 +203,9 @@ fn weight(step: Step) -> f64 {
         Step::Arithmetic(O::Divide | O::Mod | O::RoundTo | O::FloorTo | O::CeilTo, ..)
         | Step::Apply(F::Sqrt, _) => 6.0,
         Step::Apply(F::Negate | F::Abs | F::Round | F::Floor | F::Ceil | F::Whole, _) => 2.0,
-        Step::Band(..) | Step::Arithmetic(O::Power, ..) | Step::Apply(..) => 100.0,
+        Step::Band(..) | Step::Above(..) | Step::Arithmetic(O::Power, ..) | Step::Apply(..) => {
+            100.0
+        }
         _ => 2.0,
     }
 }

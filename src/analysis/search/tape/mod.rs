@@ -4,27 +4,33 @@
 //! any number that is not finite. Every step runs for every design, so no step may hide a failure
 //! by accident.
 
+mod bounds;
 mod kernels;
 mod layout;
+mod loops;
 mod machine;
+mod passes;
 mod schedule;
 
 pub use kernels::{Vectorized, Vectors};
 pub use layout::Layout;
+pub use loops::{LoopId, LoopKind};
 pub use machine::Machine;
 pub use schedule::Schedule;
 
 use crate::language::graph::SectionId;
 use crate::language::quantity::arithmetic::{Comparison, Function, Operator};
+use bounds::Bounds;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use loops::Loop;
 use rustc_hash::FxBuildHasher;
 
 /// The result of one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ColumnId(u32);
 
-/// Some of a search's axes, a bit for each.
+/// Some of a search's axes, a bit for each. Scattered designs may have more, which share the last.
 pub type Axes = u64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +43,16 @@ pub enum Step {
     Entry(usize, ColumnId),
     /// The place of the band that holds a number.
     Band(SectionId, ColumnId),
+    /// The place of the first band that does not end before a number.
+    Above(SectionId, ColumnId),
+    /// The place of the last entry that is no more than a number, in a table whose entries rise.
+    /// The number must never fail.
+    Rank(usize, ColumnId),
+    /// The answer to one of the oracle's questions, for the combination of axes with this key.
+    Ask(usize, ColumnId),
     Arithmetic(Operator, ColumnId, ColumnId),
+    /// A sum that is known to need no tolerance.
+    Sum(ColumnId, ColumnId),
     Apply(Function, ColumnId),
     Compare(Comparison, ColumnId, ColumnId),
     /// A condition, then what a yes gives, then what a no gives.
@@ -47,12 +62,21 @@ pub enum Step {
     /// Yes if either is, even if the other has failed.
     Either(ColumnId, ColumnId),
     Fails(ColumnId),
+    /// What one of a loop's variables holds in the current pass.
+    Variable(LoopId, u32),
+    /// Runs a loop to its end. It has no numbers of its own.
+    Loop(LoopId),
+    /// What one of the variables holds at the end of this [`Step::Loop`].
+    Outcome(ColumnId, u32),
 }
 
 #[derive(Clone, Copy, Debug)]
 struct StepFacts {
     axes: Axes,
     never_fails: bool,
+    bounds: Bounds,
+    /// The loops whose variables it depends on, with a bit for each depth.
+    loops: u32,
 }
 
 /// A step that is asked for twice is kept once, and one that depends on no axis is folded at once.
@@ -61,6 +85,9 @@ pub struct Tape {
     steps: IndexMap<Step, StepFacts, FxBuildHasher>,
     /// The bits of each entry. The last is a failure, for any place that is out of reach.
     tables: IndexSet<Box<[u64]>, FxBuildHasher>,
+    loops: Vec<Loop>,
+    /// How many positions each axis has.
+    counts: Vec<u64>,
 }
 
 impl ColumnId {
@@ -74,13 +101,20 @@ impl ColumnId {
 }
 
 impl Step {
+    /// A loop has more, which [`Tape::operands`] gives.
     fn operands(self) -> impl Iterator<Item = ColumnId> {
         let operands = match self {
-            Step::Constant(_) | Step::Position(_) => [None; 3],
-            Step::Entry(_, a) | Step::Band(_, a) | Step::Apply(_, a) | Step::Fails(a) => {
-                [Some(a), None, None]
-            }
+            Step::Constant(_) | Step::Position(_) | Step::Variable(..) | Step::Loop(_) => [None; 3],
+            Step::Entry(_, a)
+            | Step::Band(_, a)
+            | Step::Above(_, a)
+            | Step::Rank(_, a)
+            | Step::Ask(_, a)
+            | Step::Apply(_, a)
+            | Step::Fails(a)
+            | Step::Outcome(a, _) => [Some(a), None, None],
             Step::Arithmetic(_, a, b)
+            | Step::Sum(a, b)
             | Step::Compare(_, a, b)
             | Step::After(a, b)
             | Step::Either(a, b) => [Some(a), Some(b), None],
@@ -91,10 +125,12 @@ impl Step {
 }
 
 impl Tape {
-    pub fn new() -> Tape {
+    pub fn new(counts: Vec<u64>) -> Tape {
         let mut tape = Tape {
             steps: IndexMap::default(),
             tables: IndexSet::default(),
+            loops: Vec::new(),
+            counts,
         };
         for x in [0.0, 1.0, f64::NAN] {
             tape.constant(x);
@@ -105,7 +141,7 @@ impl Tape {
     pub fn constant(&mut self, x: f64) -> ColumnId {
         // Adding 0 turns −0 into 0.
         let x = if x.is_finite() { x + 0.0 } else { f64::NAN };
-        self.keep(Step::Constant(x.to_bits()), 0, x.is_finite())
+        self.keep(Step::Constant(x.to_bits()))
     }
 
     /// The number, if it is the same for every design.
@@ -132,17 +168,26 @@ impl Tape {
 
     /// The entry at `place`, which is counted from 0.
     pub fn entry(&mut self, entries: &[f64], place: ColumnId) -> ColumnId {
-        let bits = entries.iter().map(|x| x.to_bits());
-        if bits.clone().all_equal() {
+        if entries.iter().map(|x| x.to_bits()).all_equal() {
             let only = self.constant(entries.first().copied().unwrap_or(f64::NAN));
             return self.after(place, only);
         }
         if entries.iter().enumerate().all(|(at, &x)| x == at as f64) {
             return place;
         }
-        let table = bits.chain([f64::NAN.to_bits()]).collect();
-        let (table, _) = self.tables.insert_full(table);
+        let table = self.table(entries);
         self.add(Step::Entry(table, place))
+    }
+
+    /// The place of the last of these rising entries that is no more than `x`.
+    pub fn rank(&mut self, entries: &[f64], x: ColumnId) -> ColumnId {
+        let table = self.table(entries);
+        self.add(Step::Rank(table, x))
+    }
+
+    fn table(&mut self, entries: &[f64]) -> usize {
+        let bits = entries.iter().chain(&[f64::NAN]).map(|x| x.to_bits());
+        self.tables.insert_full(bits.collect()).0
     }
 
     pub fn arithmetic(&mut self, operator: Operator, a: ColumnId, b: ColumnId) -> ColumnId {
@@ -174,29 +219,99 @@ impl Tape {
         if let Some(simpler) = self.simplify(step) {
             return simpler;
         }
-        let sound = step.operands().all(|operand| self.never_fails(operand));
-        let never_fails = match step {
-            Step::Position(_) | Step::Fails(_) => true,
-            Step::Entry(table, _) => {
-                let mut entries = self.tables[table].iter().dropping_back(1);
-                sound && entries.all(|&x| f64::from_bits(x).is_finite())
+        match step {
+            Step::Arithmetic(Operator::Add, a, b)
+                if self.bounds(a).adds_plainly(self.bounds(b)) =>
+            {
+                self.keep(Step::Sum(a, b))
             }
-            Step::Compare(..) | Step::If(..) | Step::After(..) | Step::Either(..) => sound,
-            Step::Arithmetic(Operator::Min | Operator::Max, ..) => sound,
-            Step::Constant(_) | Step::Band(..) | Step::Arithmetic(..) | Step::Apply(..) => false,
-        };
-        let axes = match step {
-            Step::Position(axis) => 1 << axis,
-            _ => step
-                .operands()
-                .fold(0, |axes, operand| axes | self.axes(operand)),
-        };
-        self.keep(step, axes, never_fails)
+            _ => self.keep(step),
+        }
     }
 
-    fn keep(&mut self, step: Step, axes: Axes, never_fails: bool) -> ColumnId {
-        let facts = StepFacts { axes, never_fails };
+    fn bounds(&self, column: ColumnId) -> Bounds {
+        self.steps[column.index()].bounds
+    }
+
+    /// Gives a step's bounds, and whether it is safe from failing by itself.
+    fn foresee(&self, step: Step) -> (Bounds, bool) {
+        let safe = |bounds: Option<Bounds>| (bounds.unwrap_or(Bounds::ANY), bounds.is_some());
+        match step {
+            Step::Constant(bits) => (
+                Bounds::of([f64::from_bits(bits)]),
+                f64::from_bits(bits).is_finite(),
+            ),
+            Step::Position(axis) => (Bounds::below(self.counts[axis]), true),
+            Step::Entry(table, _) => {
+                let mut entries = self.tables[table]
+                    .iter()
+                    .dropping_back(1)
+                    .map(|&it| f64::from_bits(it));
+                (Bounds::of(entries.clone()), entries.all(f64::is_finite))
+            }
+            Step::Rank(table, _) => (Bounds::below(self.tables[table].len() as u64), true),
+            Step::Above(..) => (Bounds::below(u32::MAX.into()), true),
+            Step::Compare(..) | Step::Either(..) | Step::Fails(_) => (Bounds::below(2), true),
+            Step::If(_, yes, no) => (self.bounds(yes).union(self.bounds(no)), true),
+            Step::After(_, then) => (self.bounds(then), true),
+            Step::Sum(a, b) => safe(Bounds::arithmetic(
+                Operator::Add,
+                self.bounds(a),
+                self.bounds(b),
+            )),
+            Step::Arithmetic(operator, a, b) => {
+                let (bounds, is_safe) =
+                    safe(Bounds::arithmetic(operator, self.bounds(a), self.bounds(b)));
+                (
+                    bounds,
+                    is_safe || matches!(operator, Operator::Min | Operator::Max),
+                )
+            }
+            Step::Apply(function, x) => safe(self.bounds(x).apply(function)),
+            Step::Band(..)
+            | Step::Ask(..)
+            | Step::Variable(..)
+            | Step::Loop(_)
+            | Step::Outcome(..) => safe(None),
+        }
+    }
+
+    fn keep(&mut self, step: Step) -> ColumnId {
+        if let Some(index) = self.steps.get_index_of(&step) {
+            return ColumnId(index as u32);
+        }
+        let (bounds, is_safe) = self.foresee(step);
+        let never_fails = matches!(step, Step::Rank(..) | Step::Fails(_))
+            || is_safe && step.operands().all(|it| self.never_fails(it));
+        let (mut axes, mut loops) = match step {
+            Step::Position(axis) => (1 << axis.min(Axes::BITS as usize - 1), 0),
+            Step::Variable(id, _) => (0, 1 << self[id].depth),
+            _ => (0, 0),
+        };
+        for operand in self.operands_of(step) {
+            let facts = self.steps[operand.index()];
+            (axes, loops) = (axes | facts.axes, loops | facts.loops);
+        }
+        let facts = StepFacts {
+            axes,
+            never_fails,
+            bounds,
+            loops,
+        };
         ColumnId(self.steps.insert_full(step, facts).0 as u32)
+    }
+
+    /// Lists the columns that must be worked out before this one.
+    fn operands(&self, column: ColumnId) -> impl Iterator<Item = ColumnId> {
+        self.operands_of(self.step(column))
+    }
+
+    fn operands_of(&self, step: Step) -> impl Iterator<Item = ColumnId> {
+        let captured = match step {
+            Step::Loop(id) => &self[id].captured[..],
+            _ => &[],
+        };
+        step.operands().chain(captured.iter().copied())
     }
 
     /// A column that already says what this step would.
@@ -231,6 +346,7 @@ impl Tape {
                 return Some(self.arithmetic(Operator::Multiply, x, x));
             }
             Step::Entry(table, place) => kernels::entry(&self.tables[table], self.fixed(place)?),
+            Step::Rank(table, x) => kernels::rank(&self.tables[table], self.fixed(x)?),
             Step::Arithmetic(operator, a, b) => {
                 kernels::arithmetic(operator, self.fixed(a)?, self.fixed(b)?)
             }
@@ -249,7 +365,7 @@ impl Tape {
         while let Some(column) = open.pop() {
             if !std::mem::replace(&mut taken[column.index()], true) {
                 needed.push(column);
-                open.extend(self.step(column).operands());
+                open.extend(self.operands(column));
             }
         }
         needed.sort_unstable();

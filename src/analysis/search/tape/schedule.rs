@@ -1,7 +1,8 @@
 //! Fits a tape to a layout, by giving each step its stage, its lanes and its buffer.
 
-use super::{Axes, ColumnId, Layout, Step, Tape};
-use indexmap::IndexSet;
+use super::layout::weight;
+use super::{Axes, ColumnId, Layout, LoopId, LoopKind, Step, Tape};
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use std::iter::zip;
 
@@ -14,11 +15,21 @@ pub struct Schedule {
     pub(super) tables: Vec<Box<[u64]>>,
     pub(super) stages: Vec<Stage>,
     pub(super) spreads: Vec<Box<[u16]>>,
+    pub(super) loops: Vec<LoopShape>,
     /// Where the results are, with a lane for every design of the block.
     pub(super) results: Vec<Buffer>,
     /// How many numbers a machine must hold.
     pub size: usize,
     pub steps: usize,
+    /// About how many multiplications a design would cost if nothing were hoisted.
+    pub weight: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LoopShape {
+    pub kind: LoopKind,
+    pub variables: usize,
+    pub lanes: usize,
 }
 
 #[derive(Debug, Default)]
@@ -42,6 +53,13 @@ pub enum Action {
     Step(Step),
     /// Repeats its operand's lanes, by one of the schedule's `spreads`.
     Spread(usize),
+    /// Hands its operand to one of the schedule's `loops`, as the start or result of this number.
+    Store(usize, usize),
+    /// Gives one of a loop's variables.
+    Load(usize, usize),
+    Begin(usize),
+    /// Ends a loop's pass, and goes back by this many instructions if it needs another.
+    Repeat(usize, usize),
 }
 
 /// A stretch of a machine's numbers.
@@ -83,6 +101,11 @@ struct Scheduler<'a> {
     spreads: IndexSet<(Axes, Axes)>,
     /// For each column, whether it has been placed.
     taken: Vec<bool>,
+    loops: IndexMap<LoopId, LoopShape>,
+    /// The first instruction of the innermost loop that is being placed.
+    loop_start: usize,
+    steps: usize,
+    weight: f64,
 }
 
 impl Schedule {
@@ -96,6 +119,10 @@ impl Schedule {
             placed: FxHashMap::default(),
             spreads: IndexSet::new(),
             taken: vec![false; tape.steps.len()],
+            loops: IndexMap::new(),
+            loop_start: 0,
+            steps: 0,
+            weight: 0.0,
         };
         let mut ends = Vec::new();
         for &gate in gates {
@@ -138,45 +165,123 @@ impl Schedule {
             spreads: scheduler.spreads.into_iter().map(spread).collect(),
             results: ends.collect(),
             size,
-            steps: scheduler.taken.iter().filter(|&&taken| taken).count(),
+            steps: scheduler.steps,
+            weight: scheduler.weight,
+            loops: scheduler.loops.into_values().collect(),
             layout,
         }
+    }
+
+    pub fn has_loops(&self) -> bool {
+        !self.loops.is_empty()
+    }
+
+    /// Lists the questions that it puts to the oracle.
+    pub fn asks(&self) -> impl Iterator<Item = usize> {
+        let instructions = self.stages.iter().flat_map(|stage| &stage.instructions);
+        instructions.filter_map(|instruction| match instruction.action {
+            Action::Step(Step::Ask(ask, _)) => Some(ask),
+            _ => None,
+        })
     }
 }
 
 impl Scheduler<'_> {
     /// Places every step that these columns still need.
     fn steps(&mut self, columns: &[ColumnId]) {
-        let (tape, layout) = (self.tape, self.layout);
-        for column in tape.needed(columns, &mut self.taken) {
-            let (step, axes) = (tape.step(column), tape.axes(column));
-            let operand = |operand: ColumnId| {
-                let own = tape.axes(operand);
-                let is_spread = layout.must_spread(own, axes);
-                self.shaped(operand, layout.shape(if is_spread { axes } else { own }))
-            };
-            let operands = step.operands().map(operand).collect();
-            self.emit(Action::Step(step), column, layout.shape(axes), operands);
+        for column in self.tape.needed(columns, &mut self.taken) {
+            self.weight += weight(self.tape, column);
+            self.place(column, self.tape.axes(column));
         }
+    }
+
+    /// A step inside a loop has the loop's `axes`, since it depends on them through the variables.
+    fn place(&mut self, column: ColumnId, axes: Axes) {
+        let (tape, shape) = (self.tape, self.layout.shape(axes));
+        self.steps += 1;
+        let load = |id, variable| {
+            let index = self.loops.get_index_of(&id).unwrap_or_default();
+            (Action::Load(index, variable as usize), Vec::new())
+        };
+        let (action, operands) = match tape.step(column) {
+            Step::Loop(id) => return self.place_loop(id, axes),
+            Step::Variable(id, variable) => load(id, variable),
+            Step::Outcome(whole, variable) if let Step::Loop(id) = tape.step(whole) => {
+                load(id, variable)
+            }
+            step => {
+                let operands = step.operands().map(|it| self.operand(it, axes));
+                (Action::Step(step), operands.collect())
+            }
+        };
+        let index = self.emit(action, axes, shape, operands);
+        self.placed.insert((column, shape), index);
+    }
+
+    fn place_loop(&mut self, id: LoopId, axes: Axes) {
+        let (own, shape) = (&self.tape[id], self.layout.shape(axes));
+        let (kind, variables, lanes) = (own.kind, own.results.len(), self.layout.len(shape));
+        let (index, _) = self.loops.insert_full(
+            id,
+            LoopShape {
+                kind,
+                variables,
+                lanes,
+            },
+        );
+        // Whatever must be spread for the loop is spread once, before it.
+        for &column in &own.captured {
+            self.operand(column, axes);
+        }
+        self.store(index, &own.starts, axes);
+        let start = self.emit(Action::Begin(index), axes, 0, Vec::new()) + 1;
+        let outer_start = std::mem::replace(&mut self.loop_start, start);
+        for &column in &own.body {
+            self.place(column, axes);
+        }
+        self.store(index, &own.results, axes);
+        let back = self.pending.len() + 1 - start;
+        self.emit(Action::Repeat(index, back), axes, 0, Vec::new());
+        self.loop_start = outer_start;
+    }
+
+    fn store(&mut self, index: usize, columns: &[ColumnId], axes: Axes) {
+        for (at, &column) in columns.iter().enumerate() {
+            let operand = self.operand(column, axes);
+            self.emit(Action::Store(index, at), axes, 0, vec![operand]);
+        }
+    }
+
+    /// Finds or adds the instruction that gives a column to a step which depends on these axes.
+    fn operand(&mut self, column: ColumnId, reader: Axes) -> usize {
+        let own = self.tape.axes(column);
+        let is_wide = self.tape.is_in_loop(column) || self.layout.must_spread(own, reader);
+        self.shaped(
+            column,
+            self.layout.shape(if is_wide { reader } else { own }),
+        )
     }
 
     /// Finds or adds the instruction that gives this column's numbers in the lanes of this shape.
     fn shaped(&mut self, column: ColumnId, shape: Axes) -> usize {
         if !self.placed.contains_key(&(column, shape)) {
-            let own = self.layout.shape(self.tape.axes(column));
+            let axes = self.tape.axes(column);
+            let own = self.layout.shape(axes);
             let (spread, _) = self.spreads.insert_full((own, shape));
             let operands = vec![self.placed[&(column, own)]];
-            self.emit(Action::Spread(spread), column, shape, operands);
+            let index = self.emit(Action::Spread(spread), axes, shape, operands);
+            self.placed.insert((column, shape), index);
         }
         self.placed[&(column, shape)]
     }
 
-    fn emit(&mut self, action: Action, column: ColumnId, shape: Axes, operands: Vec<usize>) {
+    fn emit(&mut self, action: Action, axes: Axes, shape: Axes, operands: Vec<usize>) -> usize {
         let (index, stage) = (self.pending.len(), self.stage);
-        let turning = self.layout.turning(self.tape.axes(column));
-        for &operand in &operands {
-            let operand = &mut self.pending[operand];
-            let in_step = (operand.stage, operand.turning) == (stage, turning);
+        let turning = self.layout.turning(axes);
+        for &from in &operands {
+            let operand = &mut self.pending[from];
+            let in_step =
+                (operand.stage, operand.turning) == (stage, turning) && from >= self.loop_start;
             operand.last_reader = operand.last_reader.and(in_step.then_some(index));
         }
         let lanes = self.layout.len(shape);
@@ -188,7 +293,7 @@ impl Scheduler<'_> {
             operands,
             last_reader: Some(index),
         });
-        self.placed.insert((column, shape), index);
+        index
     }
 }
 
