@@ -10,6 +10,7 @@ const KAGE: &str = "kage/extraction-car --vary chassis --vary engine_type --vary
 const GURPS: &str = "gurps/reference-car --vary tl=6..8 --vary streamlining --vary frame --vary materials --vary dr=1..20 \
                      --vary 'subassemblies[1].engines[1].power=20..400:2' --vary 'subassemblies[1].propulsion[1].power=20..400:20' \
                      --maximize ground_speed --where 'price <= $20_000'";
+const ADDING: &str = "kage/extraction-car --add accessories --most 14 --maximize total_cost";
 
 pub fn run() {
     let folder = tempfile::tempdir().expect("a scratch folder");
@@ -18,23 +19,31 @@ pub fn run() {
         include_str!("search/sweep.rules"),
     )
     .expect("a scratch file");
-    let campaign = format!("{GURPS} --with recommended --sample 1000000");
-    let goal = format!("{GURPS} --with recommended --where 'st >= 50' --sample 20000");
+    let campaign = format!("{GURPS} --with recommended");
+    let sampled = format!("{campaign} --sample 5000000");
+    let goal = format!("{campaign} --where 'st >= 50' --sample 200000");
     let searches = [
         ("the car sweep", SWEEP),
         ("KAGE", KAGE),
         ("GURPS", GURPS),
         ("GURPS, recommended", &campaign),
+        ("the same, sampled, so that nothing is hoisted", &sampled),
         ("the same, with a goal seek", &goal),
+        ("KAGE, adding accessories", ADDING),
     ];
     for (what, search) in searches {
         let run = watch(wainwright(
             folder.path(),
             &format!("search {search} --format json"),
         ));
-        let tried = run.json()["tried"].as_f64().expect("a count");
+        let [tried, legal] =
+            ["tried", "legal"].map(|key| run.json()[key].as_f64().expect("a count"));
         report(
-            &format!("{what}: {tried} designs in {:.2} s", run.seconds),
+            &format!(
+                "{what}: {tried} designs, {:.0}% legal, in {:.2} s",
+                100.0 * legal / tried,
+                run.seconds
+            ),
             tried / run.seconds / 1e3,
             "thousand/s",
             None,

@@ -3,13 +3,18 @@
 mod campaign;
 #[path = "../suite/client.rs"]
 mod client;
+mod cliffs;
 mod dice;
 #[path = "../suite/lsp/client.rs"]
 mod editor;
 #[path = "../suite/extremes.rs"]
 mod extremes;
+mod fixes;
 mod growth;
 mod import;
+mod improve;
+#[path = "../suite/knapsack.rs"]
+mod knapsack;
 mod lsp;
 mod packs;
 mod searches;
@@ -19,9 +24,12 @@ mod stopwatch;
 mod writers;
 
 fn main() {
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 13] = [
         ("packs", packs::run),
         ("search", searches::run),
+        ("cliffs", cliffs::run),
+        ("improve", improve::run),
+        ("fix", fixes::run),
         ("dice", dice::run),
         ("import", import::run),
         ("serve", serve::run),

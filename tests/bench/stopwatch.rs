@@ -74,12 +74,17 @@ impl Run {
 }
 
 /// For a short run: the median of 21, from the start of the process to its end.
-pub fn milliseconds(mut command: Command) -> f64 {
+pub fn milliseconds(command: Command) -> f64 {
+    milliseconds_to(0, command)
+}
+
+/// Does what [`milliseconds`] does, for a run that ends with this status.
+pub fn milliseconds_to(status: i32, mut command: Command) -> f64 {
     let once = |_| {
         let start = Instant::now();
         let output = command.output().expect("the program runs");
         assert!(
-            output.status.success(),
+            output.status.code() == Some(status),
             "{command:?} failed: {}",
             String::from_utf8_lossy(&output.stderr)
         );

@@ -18,10 +18,18 @@ pub enum Figures {
 }
 
 impl Knapsack {
-    pub fn new(seed: u64, figures: Figures, kinds: usize, most: usize, limits: [usize; 2]) -> Knapsack {
+    pub fn new(
+        seed: u64,
+        figures: Figures,
+        kinds: usize,
+        most: usize,
+        limits: [usize; 2],
+    ) -> Knapsack {
         let mut state = seed;
         let mut below = |count: usize| {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            state = state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407);
             (state >> 33) as usize % count
         };
         let kind = |_| {
@@ -29,14 +37,24 @@ impl Knapsack {
             match figures {
                 Figures::Unrelated => [mass, power, 10 + below(990)],
                 Figures::Priced => [mass, power, 10 * mass + 7 * power + below(60)],
-                Figures::Opposed => [mass, 52 - mass + power / 4, mass * mass / 5 + 200 + below(200)],
+                Figures::Opposed => [
+                    mass,
+                    52 - mass + power / 4,
+                    mass * mass / 5 + 200 + below(200),
+                ],
             }
         };
-        Knapsack { kinds: (0..kinds).map(kind).collect(), limits, most }
+        Knapsack {
+            kinds: (0..kinds).map(kind).collect(),
+            limits,
+            most,
+        }
     }
 
     pub fn rules(&self) -> String {
-        let row = |(at, [mass, power, value]): (usize, &[usize; 3])| format!("  | K{at} | {mass} | {power} | {value} |\n");
+        let row = |(at, [mass, power, value]): (usize, &[usize; 3])| {
+            format!("  | K{at} | {mass} | {power} | {value} |\n")
+        };
         let rows: String = self.kinds.iter().enumerate().map(row).collect();
         let [mass, power] = self.limits;
         format!(

@@ -1,9 +1,13 @@
 //! `wainwright search`
 
+mod cliffs;
+mod improve;
+mod parts;
+
 use crate::harness::{Folder, project, snapshot};
 use serde_json::{Value, json};
 
-const CARTS: &str = r#"ruleset carts
+pub const CARTS: &str = r#"ruleset carts
 unit gp
 table Frames
   | name  | capacity: lb | cost: gp |
@@ -32,7 +36,7 @@ house rule free-horses "Horses are free" { change cost = frame.cost }
 const SWEEP: &str = "search ./sweep.rules --vary chassis --vary engine --vary size=150..600:50 --vary turbo=0..5 \
     --vary fuel=20..80:30 --vary suspension --vary armor=0..12:2 --vary aural=0..4 --format json";
 
-fn carts() -> Folder {
+pub fn carts() -> Folder {
     let folder = Folder::new();
     folder.write("carts.rules", CARTS).write(
         "cart.toml",
@@ -41,14 +45,14 @@ fn carts() -> Folder {
     folder
 }
 
-fn search(folder: &Folder, arguments: &str) -> Value {
+pub fn search(folder: &Folder, arguments: &str) -> Value {
     folder
         .run(&format!("search cart.toml {arguments} --format json"))
         .json()
 }
 
 /// One value of each winner.
-fn each(found: &Value, name: &str) -> Value {
+pub fn each(found: &Value, name: &str) -> Value {
     found["best"]
         .as_array()
         .unwrap()
@@ -57,7 +61,7 @@ fn each(found: &Value, name: &str) -> Value {
         .collect()
 }
 
-fn counts(found: &Value) -> [u64; 4] {
+pub fn counts(found: &Value) -> [u64; 4] {
     ["tried", "legal", "kept", "failed"].map(|count| found[count].as_u64().unwrap())
 }
 
@@ -250,22 +254,6 @@ fn an_input_that_leaves_its_bounds_only_in_a_what_if_is_legal_to_a_search_and_to
 }
 
 #[test]
-fn what_the_tape_cannot_express_runs_on_the_evaluator() {
-    let folder = carts();
-    folder
-        .run("search cart.toml --vary horses --maximize speed --verbose")
-        .reports("Every check, condition and goal is on the tape");
-    folder.write(
-        "carts.rules",
-        format!("{CARTS}fodder: lb starting at 0 = horses * 10 lb + fodder / 2\n"),
-    );
-    let run =
-        folder.run("search cart.toml --vary horses --maximize fodder --verbose --format json");
-    assert_eq!(each(&run.json(), "fodder"), json!([40, 20]));
-    run.reports("evaluator works out the goal `fodder`, because of a loop");
-}
-
-#[test]
 fn a_very_long_chain_of_formulas_can_be_searched() {
     let folder = carts();
     let chain: String = (1..=5000)
@@ -320,7 +308,8 @@ fn a_grid_that_is_too_large_is_refused_but_can_be_sampled() {
         .run(&format!("search cart.toml {vast}"))
         .exits(2)
         .reports("1,200,000,000,012 designs")
-        .reports("a larger step");
+        .reports("a larger step")
+        .reports("Add --improve");
     let found = search(&folder, &format!("{vast} --sample 20000"));
     // About 0.8% of the ballasts fit: 100 lb on the cart with half the teams, 1,500 lb on the wagon and 1,000 on the coach.
     assert!(
@@ -479,20 +468,4 @@ fn ctrl_c_prints_the_best_so_far() {
         found["best"].as_array().unwrap().len() as u64,
         tried.min(10)
     );
-}
-
-#[test]
-fn a_goal_seek_slows_and_limits_only_the_searches_that_read_it() {
-    let search =
-        "search gurps/reference-car --with recommended --vary dr=1..20 --verbose --maximize";
-    let run = Folder::new()
-        .run(&format!("{search} ground_speed"))
-        .exits(0);
-    assert!(!run.err.contains("`least`"), "{}", run.err);
-    let vast = "--vary 'subassemblies[1].engines[1].power=20..100:0.00001'";
-    Folder::new()
-        .run(&format!("{search} st {vast}"))
-        .exits(2)
-        .reports("160,000,020 designs")
-        .reports("too many to finish");
 }

@@ -5,10 +5,10 @@ use super::axis::Axis;
 use super::lower::Lowerer;
 use super::range::Substring;
 use super::request::SearchRequest;
-use super::space::{Coordinates, Space, all, bound};
+use super::space::{Coordinates, Space, bound};
 use super::values::Values;
 use crate::engine::eval::Evaluator;
-use crate::language::diagnostic::{Diagnostic, Outcome, error};
+use crate::language::diagnostic::{Diagnostic, Outcome, error, unless};
 use crate::language::graph::DefId;
 use crate::language::quantity::digits;
 use crate::language::source::words::counted;
@@ -48,43 +48,22 @@ pub fn formulas<'r>(
 pub fn read(space: &mut Space, request: &SearchRequest, formulas: &[Option<DefId>]) -> Outcome<()> {
     let program = space.rules.program.clone();
     let mut evaluator = Evaluator::new(&program, &space.design);
-    let spans = chain(&request.vary, &request.add).map(|flag| flag.span);
-    let mut flags = request
-        .varied()
-        .map(|(name, _)| name)
-        .zip(spans.enumerate());
-    let vary = flags.by_ref().take(request.vary.len());
-    let axes =
-        all(vary.map(|(name, flag)| Ok(Axis::named(&mut evaluator, &space.vehicle, name, flag)?)))?;
-    let additions =
-        all(flags
-            .map(|(name, flag)| Ok(Addition::named(&mut evaluator, &space.vehicle, name, flag)?)))?;
-    space.axes = axes.into_iter().flatten().collect();
-    space.additions = by_list(additions.into_iter().flatten(), &request.most)?;
-    check_inputs(space)?;
-    for addition in &space.additions {
-        addition.write_list(&mut evaluator, &mut space.vehicle)?;
-    }
-    if !space.additions.is_empty() {
-        space.design = bound(&program.graph, &space.vehicle)?;
-    }
-
+    let mut problems = name_inputs(space, request, &mut evaluator)?;
     let written = request.varied().map(|(_, values)| values).collect_vec();
-    let given =
-        all(inputs(space).map(
-            |(_, axis)| match (formulas[axis.flag], written[axis.flag]) {
-                (Some(formula), _) => axis
-                    .formula_values(&mut evaluator, &space.vehicle, formula)
-                    .map(Some),
-                (None, Some(values)) if !(axis.ty.is_name() && values.text.contains("..")) => axis
-                    .written_values(&program.graph, &space.vehicle, values, || {
-                        Ok(Values::Listed(Vec::new()))
-                    })
-                    .map(Some),
-                _ => Ok(None),
-            },
-        ))?;
-    fill(space, given)?;
+    let given = |(_, axis): (_, &Axis)| {
+        let values = match (formulas[axis.flag], written[axis.flag]) {
+            (Some(formula), _) => axis.formula_values(&mut evaluator, &space.vehicle, formula),
+            // A range of names is read later, since it needs the values that the rules allow.
+            (None, Some(values)) if !(axis.ty.is_name() && values.text.contains("..")) => axis
+                .written_values(&program.graph, &space.vehicle, values, || {
+                    Ok(Values::Listed(Vec::new()))
+                }),
+            _ => return None,
+        };
+        values.map_err(|found| problems.extend(found)).ok()
+    };
+    let given = inputs(space).map(given).collect();
+    fill(space, unless(once_each(problems), given)?)?;
     // One input's bounds may depend on another's values, so the axes that can be resolved go first.
     while inputs(space).any(|(_, axis)| axis.values.count() == 0) {
         let (found, problems) = declared(space, &written);
@@ -94,6 +73,44 @@ pub fn read(space: &mut Space, request: &SearchRequest, formulas: &[Option<DefId
         fill(space, found)?;
     }
     Ok(())
+}
+
+/// Gives the space an axis or an addition for each flag that names one. Returns the mistakes of
+/// the other flags, so that they can be reported with any in the values.
+fn name_inputs(
+    space: &mut Space,
+    request: &SearchRequest,
+    evaluator: &mut Evaluator,
+) -> Outcome<Vec<Diagnostic>> {
+    let spans = chain(&request.vary, &request.add).map(|flag| flag.span);
+    let (mut additions, mut problems) = (Vec::new(), Vec::new());
+    for ((name, _), flag) in request.varied().zip(spans.enumerate()) {
+        let named = if flag.0 < request.vary.len() {
+            Axis::named(evaluator, &space.vehicle, name, flag).map(|axes| space.axes.extend(axes))
+        } else {
+            Addition::named(evaluator, &space.vehicle, name, flag).map(|it| additions.extend(it))
+        };
+        problems.extend(named.err());
+    }
+    let most = if problems.is_empty() {
+        &request.most[..]
+    } else {
+        &[]
+    };
+    space.additions = by_list(additions, most)?;
+    check_inputs(space)?;
+    for addition in &space.additions {
+        addition.write_list(evaluator, &mut space.vehicle)?;
+    }
+    if !space.additions.is_empty() {
+        space.design = bound(space.graph(), &space.vehicle)?;
+    }
+    Ok(problems)
+}
+
+/// Every item of a `[*]` is likely to have the same mistake.
+fn once_each(problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    problems.into_iter().unique_by(Diagnostic::span).collect()
 }
 
 /// Works out the values that need the rules' own, for each input that has none yet.
@@ -115,11 +132,7 @@ fn declared(
         values.map_err(|found| problems.extend(found)).ok()
     };
     let found = inputs(space).map(values).collect();
-    // Every item of a `[*]` is likely to have the same mistake.
-    (
-        found,
-        problems.into_iter().unique_by(Diagnostic::span).collect(),
-    )
+    (found, once_each(problems))
 }
 
 fn inputs(space: &Space) -> impl Iterator<Item = (Option<&Addition>, &Axis)> {
@@ -152,10 +165,7 @@ fn fill(space: &mut Space, found: Vec<Option<Values>>) -> Result<(), Diagnostic>
 }
 
 /// Joins the flags that add to one list, so that each new item has all their inputs chosen.
-fn by_list(
-    additions: impl Iterator<Item = Addition>,
-    most: &[usize],
-) -> Result<Vec<Addition>, Diagnostic> {
+fn by_list(additions: Vec<Addition>, most: &[usize]) -> Result<Vec<Addition>, Diagnostic> {
     let mut lists: IndexMap<_, Addition> = IndexMap::new();
     for addition in additions {
         match lists.get_mut(&addition.list) {

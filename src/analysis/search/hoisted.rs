@@ -7,7 +7,7 @@ use super::space::{Coordinates, Space};
 use super::verdict::DesignEvaluator;
 use crate::engine::eval::Place;
 use crate::engine::legality::Requirement;
-use crate::language::graph::Value;
+use crate::language::graph::{DefId, NodeId, Value};
 use itertools::Itertools;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -17,6 +17,8 @@ const OVER_BUDGET: u64 = u64::MAX - 1;
 
 pub enum Hoist {
     Value(Place),
+    /// One piece of a place's formula, which reads no name that the rest binds.
+    Piece(Place, NodeId),
     /// Whether any item breaks this requirement.
     Breach(Requirement),
 }
@@ -36,9 +38,21 @@ pub struct Answers {
 }
 
 impl Hoist {
+    pub fn def(&self) -> DefId {
+        match self {
+            Hoist::Value(place) | Hoist::Piece(place, _) => place.def,
+            Hoist::Breach(requirement) => requirement.def,
+        }
+    }
+
     pub fn depends_on(&self, reach: &Reach, space: &Space) -> bool {
         match self {
             Hoist::Value(place) => reach.holds(*place),
+            Hoist::Piece(place, node) => {
+                space
+                    .readers
+                    .reaches_piece(space.graph(), reach, *place, *node)
+            }
             Hoist::Breach(Requirement { def, .. }) => {
                 let route = space.holders.route(space.graph()[*def].owner);
                 route
@@ -53,6 +67,7 @@ impl Hoist {
     fn answer(&self, design_evaluator: &mut DesignEvaluator) -> u64 {
         let value = match self {
             Hoist::Value(place) => design_evaluator.evaluator.value(*place),
+            Hoist::Piece(place, node) => design_evaluator.evaluator.value_of_piece(*place, *node),
             Hoist::Breach(requirement) => design_evaluator.breach(requirement),
         };
         match value {

@@ -1,6 +1,5 @@
 //! Says how a search will run, as plain data.
 
-use super::hoisted::Hoist;
 use super::space::Space;
 use super::split::Split;
 use super::tape::Vectors;
@@ -36,10 +35,7 @@ impl SearchMethod<'_> {
             .iter()
             .map(|(name, cause)| (name.clone(), *cause, None));
         let hoisted = split.answers.asked().map(|hoisted| {
-            let def = match &hoisted.what {
-                Hoist::Value(place) => place.def,
-                Hoist::Breach(requirement) => requirement.def,
-            };
+            let def = hoisted.what.def();
             let mut questions = space.conditions.iter().chain(&space.goals);
             let asked = questions
                 .find(|it| it.def == def)

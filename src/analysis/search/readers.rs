@@ -1,7 +1,7 @@
 //! Finds the definitions that might be changed by others, without looking at any vehicle.
 
 use crate::engine::eval::Place;
-use crate::language::graph::{Content, DefId, Graph, Node, NodeId, TableId, Type};
+use crate::language::graph::{Content, DefId, Graph, Node, NodeId, PartId, TableId, Type};
 use rustc_hash::FxHashMap;
 
 /// For each definition, and then for each column of a table, those that might read it.
@@ -32,12 +32,16 @@ pub struct Reach {
 
 impl Reach {
     pub fn holds(&self, place: Place) -> bool {
-        let [in_own, in_others] = self.changes[place.def.index()];
-        in_others || in_own && place.item == self.source.item
+        self.holds_read(place.def.index(), place.item == self.source.item)
     }
 
     pub fn holds_any(&self, def: DefId) -> bool {
-        self.changes[def.index()].contains(&true)
+        self.holds_read(def.index(), true)
+    }
+
+    fn holds_read(&self, read: usize, may_be_of_source: bool) -> bool {
+        let [in_own, in_others] = self.changes[read];
+        in_others || in_own && may_be_of_source
     }
 }
 
@@ -49,6 +53,17 @@ impl Readers {
             definitions,
             ..Readers::default()
         };
+        for row in &graph.rows {
+            for (column, cell) in row.cells.iter().enumerate() {
+                if let Content::Formula(def) = cell.content {
+                    let index = all.column(row.table, column as u32);
+                    all.readers[def.index()].push(Reader {
+                        index,
+                        crosses: true,
+                    });
+                }
+            }
+        }
         for (index, definition) in graph.definitions.iter().enumerate() {
             if let Some(when) = definition.when {
                 all.readers[when.index()].push(Reader {
@@ -62,23 +77,9 @@ impl Readers {
                     Node::Settle { .. } => all.loops.push(DefId(index as u32)),
                     _ => {}
                 }
-                let crosses = match graph[node] {
-                    Node::Read(def) | Node::Call(def, _) => graph[def].owner != definition.owner,
-                    _ => true,
-                };
+                let crosses = crosses(graph, definition.owner, node);
                 for read in all.read_at(graph, node) {
                     all.readers[read].push(Reader { index, crosses });
-                }
-            }
-        }
-        for row in &graph.rows {
-            for (column, cell) in row.cells.iter().enumerate() {
-                if let Content::Formula(def) = cell.content {
-                    let index = all.column(row.table, column as u32);
-                    all.readers[def.index()].push(Reader {
-                        index,
-                        crosses: true,
-                    });
                 }
             }
         }
@@ -92,7 +93,7 @@ impl Readers {
         })
     }
 
-    fn read_at(&mut self, graph: &Graph, node: NodeId) -> Vec<usize> {
+    fn read_at(&self, graph: &Graph, node: NodeId) -> Vec<usize> {
         let name_of_item = |&piece: &NodeId| match graph.type_of(piece).element() {
             Type::Item(part) => graph[*part].values.get("name").map(|name| name.index()),
             _ => None,
@@ -107,7 +108,7 @@ impl Readers {
                 pieces.iter().filter_map(name_of_item).collect()
             }
             Node::Cell(row, column) if let Type::Row(table) = graph.type_of(*row) => {
-                vec![self.column(*table, *column)]
+                Vec::from_iter(self.columns.get(&(*table, *column)).copied())
             }
             _ => Vec::new(),
         }
@@ -127,6 +128,7 @@ impl Readers {
     pub fn of(&self, changed: impl IntoIterator<Item = DefId>) -> Vec<bool> {
         self.spread(changed, true)
             .into_iter()
+            .take(self.definitions)
             .map(|[_, in_any]| in_any)
             .collect()
     }
@@ -134,6 +136,17 @@ impl Readers {
     pub fn reach(&self, source: Place) -> Reach {
         let changes = self.spread([source.def], false);
         Reach { source, changes }
+    }
+
+    /// Whether one piece of a place's formula is within a reach.
+    pub fn reaches_piece(&self, graph: &Graph, reach: &Reach, place: Place, piece: NodeId) -> bool {
+        graph.nodes_of([piece]).any(|node| {
+            let may_be_of_source =
+                place.item == reach.source.item || crosses(graph, graph[place.def].owner, node);
+            self.read_at(graph, node)
+                .into_iter()
+                .any(|read| reach.holds_read(read, may_be_of_source))
+        })
     }
 
     fn spread(&self, changed: impl IntoIterator<Item = DefId>, crosses: bool) -> Vec<[bool; 2]> {
@@ -148,7 +161,14 @@ impl Readers {
                 open.extend(readers.map(|it| (it.index, has_crossed || it.crosses)));
             }
         }
-        reached.truncate(self.definitions);
         reached
+    }
+}
+
+/// Whether a node of one of this part's formulas might read the value of another item.
+fn crosses(graph: &Graph, part: PartId, node: NodeId) -> bool {
+    match graph[node] {
+        Node::Read(def) | Node::Call(def, _) => graph[def].owner != part,
+        _ => true,
     }
 }

@@ -42,6 +42,8 @@ pub struct DesignEvaluator<'s> {
     /// The value of each goal for the last design that was kept.
     pub goals: Vec<f64>,
     earlier_steps: u64,
+    /// The steps that count against the loaded design, but that it has not taken.
+    withheld_steps: u64,
 }
 
 #[derive(Clone, Default)]
@@ -53,9 +55,11 @@ struct ItemsOfPart {
 
 impl<'s> DesignEvaluator<'s> {
     pub fn new(space: &'s Space) -> DesignEvaluator<'s> {
+        let evaluator = Evaluator::new(&space.rules.program, &space.design);
         DesignEvaluator {
             space,
-            evaluator: Evaluator::new(&space.rules.program, &space.design),
+            withheld_steps: evaluator.steps_taken(),
+            evaluator,
             items: vec![ItemsOfPart::default(); space.graph().parts.len()],
             failure: None,
             goals: vec![0.0; space.goals.len()],
@@ -66,6 +70,8 @@ impl<'s> DesignEvaluator<'s> {
     pub fn load(&mut self, point: &[u64]) {
         self.earlier_steps = self.steps_taken() + LOADING;
         self.evaluator.load(&self.space.design);
+        // The designs that it carries were built once, and not for each design of the search.
+        self.withheld_steps = self.evaluator.steps_taken();
         for (axis, position) in self.space.positions(point) {
             match axis.value(position, &mut self.evaluator) {
                 Value::Absent => self.evaluator.leave_out(axis.place),
@@ -81,7 +87,12 @@ impl<'s> DesignEvaluator<'s> {
 
     /// The work of all the designs so far, which is the same on every machine.
     pub fn steps_taken(&self) -> u64 {
-        self.earlier_steps + self.evaluator.steps_taken()
+        self.earlier_steps + self.evaluator.steps_taken() - self.withheld_steps
+    }
+
+    /// Makes the loaded design fail if it takes more than this many steps.
+    pub fn limit_steps(&mut self, most: u64) {
+        self.withheld_steps += self.evaluator.withhold_steps(most);
     }
 
     /// Judges the loaded design, which is known to meet all requirements but these.

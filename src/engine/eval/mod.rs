@@ -40,7 +40,7 @@ pub use trace::{Landing, ReadTarget, Trace, TraceTarget};
 use crate::engine::vehicle::{BoundInput, CarriedDesigns, Design, Given};
 use crate::language::graph::{DefId, Domain, Graph, ItemId, NodeId, Part, PartId, Type, Value};
 use crate::language::quantity::bisection::Bisection;
-use crate::language::source::Span;
+use crate::language::source::{Span, limits};
 use ecow::EcoString;
 use memory::Memory;
 use std::sync::Arc;
@@ -245,6 +245,13 @@ impl<'p> Evaluator<'p> {
     /// How much work this vehicle has taken so far.
     pub fn steps_taken(&self) -> u64 {
         self.steps
+    }
+
+    /// Leaves the vehicle no more than this many steps, and says how many it has taken away.
+    pub fn withhold_steps(&mut self, left: u64) -> u64 {
+        let withheld = limits::STEPS.saturating_sub(self.steps.saturating_add(left));
+        self.steps += withheld;
+        withheld
     }
 
     /// Whether the vehicle has used up its steps or its memory.

@@ -161,27 +161,27 @@ fn main() {
     );
     println!(
         "{:<36}{:>10}{:>10}{:>14}",
-        "", "median", "best", "against Rust"
+        "", "median", "best", "to hoisted"
     );
-    let [rust, sweep, two, shuffled, evaluator, rhai, ..] = runners.each_ref().map(Runner::median);
+    let [rust, sweep, two, shuffled, evaluator, rhai, _, hoisted] = runners.each_ref().map(Runner::median);
     for runner in &runners {
         let (name, median, best) = (runner.name, runner.median(), runner.times[0]);
         println!(
             "{name:<36}{median:>10.2}{best:>10.2}{:>13.2}×",
-            median / rust
+            median / hoisted
         );
     }
     let gain = second_thread();
     println!();
     for (what, figure, target, is_met) in [
         (
-            "sweep against Rust",
-            sweep / rust,
-            "at most 1.5",
-            sweep <= 1.5 * rust,
+            "sweep against hoisted Rust",
+            sweep / hoisted,
+            "at most 2",
+            sweep <= 2.0 * hoisted,
         ),
         (
-            "shuffled against Rust",
+            "shuffled against unhoisted Rust",
             shuffled / rust,
             "at most 8",
             shuffled <= 8.0 * rust,

@@ -23,7 +23,10 @@ const STEPS: [u64; 2] = [12_000_000, 60_000_000];
 /// Moving each lever alone matters most, and may take this many times the work.
 const OVERRUN: u64 = 10;
 /// About how many designs it takes to move one lever.
-const USUAL_TRIALS: u64 = 16;
+const USUAL_TRIALS: u64 = 12;
+/// A changed design may take this many times the steps of the vehicle itself, or at least this many.
+const LEEWAY: u64 = 6;
+const LEAST_LEEWAY: u64 = 300_000;
 const LONGEST_WALK: u64 = 2_000;
 const MOST_AT_ONCE: usize = 8;
 /// This many different fixes are enough to choose from.
@@ -77,7 +80,7 @@ impl<'s> Explorer<'s> {
             written,
             kept,
             threads,
-            trials: Trials::new(space),
+            trials: Trials::new(space, u64::MAX),
             cost: 1,
             budget: 0,
             steps: 0,
@@ -105,6 +108,7 @@ impl<'s> Explorer<'s> {
             order: (false, 0),
         };
         self.cost = self.trials.steps();
+        self.trials.most_steps = (LEEWAY * self.cost).max(LEAST_LEEWAY);
         self.budget = (DESIGNS * self.cost).clamp(STEPS[0], STEPS[1]);
         let mut levers = self.levers(&root);
         levers.truncate((OVERRUN * self.budget / (USUAL_TRIALS * self.cost)).max(1) as usize);
@@ -132,17 +136,14 @@ impl<'s> Explorer<'s> {
             );
             self.leads[0] = leads;
         }
+        let end = (self.spent() + self.budget / 2).max(self.budget * 3 / 2);
         // With a fix in hand, the larger ones are worth less of a wait.
-        let end = self.spent() + self.budget;
-        while self.spent()
-            + if self.fixes.is_empty() {
-                0
-            } else {
-                self.budget / 2
-            }
-            < end
-            && self.follow_best_leads(end)
-        {}
+        let early_end = end - self.budget / 4;
+        while self.follow_best_leads(if self.fixes.is_empty() {
+            end
+        } else {
+            early_end
+        }) {}
     }
 
     /// Follows one lead of each size, so that the search goes deep as well as wide.
@@ -186,7 +187,7 @@ impl<'s> Explorer<'s> {
                     &lead,
                     &levers,
                     Thoroughness {
-                        walk: 2,
+                        walk: 0,
                         steps: self.budget / 8,
                     },
                 );
@@ -216,10 +217,10 @@ impl<'s> Explorer<'s> {
     }
 
     fn follow(&mut self, lead: &Lead, levers: &[Arc<Lever>], thoroughness: Thoroughness) {
-        let space = self.space;
-        let moved = self
-            .threads
-            .map(levers, |lever| move_lever(space, lead, lever, thoroughness));
+        let (space, most_steps) = (self.space, self.trials.most_steps);
+        let moved = self.threads.map(levers, |lever| {
+            move_lever(Trials::new(space, most_steps), lead, lever, thoroughness)
+        });
         for (lever, moved) in levers.iter().zip(moved) {
             self.most_at_once = self.most_at_once.max(lead.changes.len() + 1);
             (self.designs, self.steps) = (self.designs + moved.designs, self.steps + moved.steps);
@@ -253,7 +254,7 @@ impl<'s> Explorer<'s> {
             let breaches = self.trials.breaches(&fix);
             if !breaches.is_empty() {
                 let thoroughness = Thoroughness {
-                    walk: 1,
+                    walk: 0,
                     steps: self.budget / 8,
                 };
                 let scan = Scan::new(
@@ -274,8 +275,12 @@ pub fn targets(fix: &[Change]) -> Vec<Target> {
     fix.iter().map(Change::target).sorted().collect()
 }
 
-fn move_lever(space: &Space, lead: &Lead, lever: &Arc<Lever>, thoroughness: Thoroughness) -> Moved {
-    let mut trials = Trials::new(space);
+fn move_lever(
+    mut trials: Trials,
+    lead: &Lead,
+    lever: &Arc<Lever>,
+    thoroughness: Thoroughness,
+) -> Moved {
     let Scan {
         fixes, mut misses, ..
     } = Scan::new(

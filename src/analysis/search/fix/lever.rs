@@ -14,6 +14,9 @@ use crate::language::source::words::fold;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
+/// Doing without something is a larger step than taking any other in its place.
+const REMOVAL: f64 = 1.5;
+
 /// One thing that a fix may change.
 pub struct Lever {
     pub target: Target,
@@ -151,7 +154,7 @@ fn lever(evaluator: &mut Evaluator, written: &Evaluator, target: Target) -> Opti
     let (mut settings, current) = match target {
         Target::Input(_) => (Vec::new(), written.given(place).unwrap_or(value)),
         Target::Element(_, at) => (
-            vec![(Setting::Removed, 1.0)],
+            vec![(Setting::Removed, REMOVAL)],
             written.given_elements(place)[at],
         ),
         // Writing a list would do away with the elements of its default.
@@ -167,7 +170,7 @@ fn lever(evaluator: &mut Evaluator, written: &Evaluator, target: Target) -> Opti
     if matches!(target, Target::Input(_)) && is_optional && written.given(place).is_some() {
         settings.push((
             Setting::Value(Data::Text(LEFT_OUT.to_owned()), Given::LeftOut),
-            1.0,
+            REMOVAL,
         ));
     }
     let mut range = None;
@@ -198,7 +201,7 @@ fn bounds(evaluator: &mut Evaluator, place: Place) -> Vec<(Comparison, f64)> {
         .collect()
 }
 
-/// A neighbour in the table is half as large a step as a removal, and the furthest is as large.
+/// A neighbour in a long table is half as large a step as its far end, which counts as 1.
 fn other_choices(evaluator: &mut Evaluator, place: Place, current: Value) -> Vec<(Setting, f64)> {
     let (graph, domain) = (evaluator.graph, evaluator.domain(place));
     let all = match (&graph[place.def].domain, &domain[..]) {
@@ -224,12 +227,12 @@ fn other_choices(evaluator: &mut Evaluator, place: Place, current: Value) -> Vec
         Data::Text(text) => fold(text) == name,
         _ => false,
     });
-    let count = all.len() as f64;
+    let furthest = all.len().saturating_sub(1) as f64;
     let others = all
         .into_iter()
         .enumerate()
         .filter(|&(at, _)| Some(at) != own);
-    let step = |at: usize| own.map_or(1.0, |own| 0.5 + 0.5 * own.abs_diff(at) as f64 / count);
+    let step = |at: usize| own.map_or(1.0, |own| 0.5 + 0.5 * own.abs_diff(at) as f64 / furthest);
     others
         .map(|(at, (data, given))| (Setting::Value(data, given), step(at)))
         .collect()

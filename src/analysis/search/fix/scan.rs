@@ -10,8 +10,10 @@ use std::sync::Arc;
 
 /// No more of one lever's settings are wanted as fixes.
 const MOST_FIXES: usize = 3;
-/// Each rung of a number's ladder is this many times as far away as the last.
-const STRIDE: f64 = 4.0;
+/// Each rung of a number's ladder is this many times as far away as the last: as a rule, and in a hurry.
+const STRIDES: [f64; 2] = [4.0, 12.0];
+/// A range of no more grains than this is always tried whole.
+const SHORT: f64 = 20.0;
 /// A number may be tried this often between its rungs.
 const MOST_NARROWING: u64 = 150;
 /// A gap between two broken rules is searched down to this share of the grain.
@@ -21,19 +23,23 @@ const FINEST: f64 = 1e-3;
 pub struct Trials<'s> {
     design_evaluator: DesignEvaluator<'s>,
     pub count: u64,
+    /// A wild number can keep a loop from settling, so a design that takes longer than this fails.
+    pub most_steps: u64,
 }
 
 impl<'s> Trials<'s> {
-    pub fn new(space: &'s Space) -> Trials<'s> {
+    pub fn new(space: &'s Space, most_steps: u64) -> Trials<'s> {
         Trials {
             design_evaluator: DesignEvaluator::new(space),
             count: 0,
+            most_steps,
         }
     }
 
     pub fn breaches(&mut self, changes: &[Change]) -> Vec<Breach> {
         self.count += 1;
         self.design_evaluator.load(&[]);
+        self.design_evaluator.limit_steps(self.most_steps);
         give(changes, &mut self.design_evaluator.evaluator);
         let space = self.design_evaluator.space;
         self.design_evaluator.breaches(&space.requirements)
@@ -80,6 +86,7 @@ impl Probe {
 #[derive(Clone, Copy)]
 pub struct Thoroughness {
     /// A number is tried at every grain for this many, each way, before its rungs spread out.
+    /// With 0, the scan is in a hurry.
     pub walk: u64,
     /// A scan ends when its trials have taken this many steps.
     pub steps: u64,
@@ -262,19 +269,27 @@ fn ladder(range: &Range, direction: f64, walk: u64) -> impl Iterator<Item = f64>
     let first = (own.floor() + 1.0).max(a.min(b));
     let usual_reach = (100.0 * own.abs()).max(1e4);
     let last = a.max(b).min(first + 1e4 * usual_reach);
+    let walk = if (b - a).abs() <= SHORT {
+        SHORT
+    } else {
+        walk as f64
+    };
+    let (stride, least) = (
+        STRIDES[usize::from(walk == 0.0)],
+        (own.abs() / 32.0).floor(),
+    );
     let next = move |&offset: &f64| match offset {
         _ if first + offset >= last => None,
-        _ if offset + 1.0 < walk as f64 => Some(offset + 1.0),
+        _ if offset + 1.0 < walk => Some(offset + 1.0),
         _ if offset > usual_reach => Some(last - first),
-        _ => Some(
-            (STRIDE * offset + STRIDE - 1.0)
-                .max((own.abs() / 32.0).round())
-                .min(last - first),
-        ),
+        _ => Some((stride * (offset + 1.0) - 1.0).max(least).min(last - first)),
     };
-    let offsets = std::iter::successors(
-        (first <= last && range.ends[0] <= range.ends[1]).then_some(0.0),
-        next,
-    );
+    let start = if walk == 0.0 {
+        least.min(last - first)
+    } else {
+        0.0
+    };
+    let is_open = first <= last && range.ends[0] <= range.ends[1];
+    let offsets = std::iter::successors(is_open.then_some(start), next);
     offsets.map(move |offset| digits::in_full(direction * (first + offset) * range.grain) + 0.0)
 }

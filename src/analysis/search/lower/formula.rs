@@ -4,21 +4,19 @@ use super::term::FAILED;
 use super::{DEEPEST, Lowered, LoweredWorld, Lowerer, Term};
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
-use crate::language::graph::{
-    DefId, Graph, ItemId, Node, NodeId, Operation, PartId, Setting, Type, Value,
-};
+use crate::language::graph::{DefId, Graph, Node, NodeId, Operation, PartId, Setting, Type, Value};
 use crate::language::source::limits;
 
-/// The item whose formula is being lowered, and the formula's locals.
+/// The place whose formula is being lowered, and the formula's locals.
 pub struct LoweringFrame {
-    item: ItemId,
+    place: Place,
     pub locals: Vec<Term>,
 }
 
 impl LoweringFrame {
     pub fn new(graph: &Graph, place: Place) -> LoweringFrame {
         LoweringFrame {
-            item: place.item,
+            place,
             locals: vec![FAILED; graph[place.def].locals as usize],
         }
     }
@@ -33,7 +31,7 @@ impl Lowerer<'_> {
         self.depth += 1;
         let term = self.node(node, frame);
         self.depth -= 1;
-        term
+        term.or_else(|cause| self.hoist_value(frame.place, Some(node), cause))
     }
 
     pub(super) fn formulas(
@@ -57,9 +55,9 @@ impl Lowerer<'_> {
         match self.graph[node] {
             Node::Broken => Ok(FAILED),
             Node::Constant(value) => Ok(Term::Fixed(value)),
-            Node::Read(def) => self.read(self.evaluator.nearest(frame.item, def)),
+            Node::Read(def) => self.read(self.evaluator.nearest(frame.place.item, def)),
             Node::This(part) => Ok(Term::Fixed(Value::Item(
-                self.evaluator.store.enclosing(frame.item, part),
+                self.evaluator.store.enclosing(frame.place.item, part),
             ))),
             Node::Field(of, def) => {
                 let of = self.formula(of, frame)?;
@@ -116,9 +114,10 @@ impl Lowerer<'_> {
             } => self.item(part, local as usize, parent, inputs, frame),
             Node::WhatIf(body, ref settings) => self.what_if(body, settings, frame),
             Node::Goal { .. } => self.seek(node, frame),
-            Node::Settle { start, pass } => {
-                self.settle(Place::new(frame.item, start), Place::new(frame.item, pass))
-            }
+            Node::Settle { start, pass } => self.settle(
+                Place::new(frame.place.item, start),
+                Place::new(frame.place.item, pass),
+            ),
             Node::Exists(probe) => self.exists(probe, frame),
             Node::Operation(ref operation, ref operands) => {
                 let terms = self.formulas(operands, frame)?;
@@ -185,7 +184,7 @@ impl Lowerer<'_> {
         arguments: &[NodeId],
         frame: &mut LoweringFrame,
     ) -> Lowered<Term> {
-        let place = self.evaluator.nearest(frame.item, function);
+        let place = self.evaluator.nearest(frame.place.item, function);
         let mut inner = LoweringFrame::new(self.graph, place);
         let arguments = self.formulas(arguments, frame)?;
         inner.locals.splice(..arguments.len(), arguments);

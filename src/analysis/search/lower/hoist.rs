@@ -5,28 +5,44 @@ use super::{Lowered, Lowerer, Term, Unsupported};
 use crate::analysis::search::hoisted::{Hoist, Hoisted};
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
-use crate::language::graph::Type;
+use crate::language::graph::{Graph, Node, NodeId, Type};
 use crate::language::quantity::arithmetic::Operator;
+use rustc_hash::FxHashSet;
 
 /// The answers to one question, and to all of them, may take this many numbers.
 const MOST_ANSWERS: f64 = (1 << 22) as f64;
 const MOST_IN_ALL: f64 = (1 << 23) as f64;
 
 impl Lowerer<'_> {
-    /// Hoists a number or a yes/no of the vehicle as it is. Anything else is left to its readers.
-    pub(super) fn hoist_value(&mut self, place: Place, cause: Unsupported) -> Lowered<Term> {
-        let is_in_pass = self.world().members.is_some() && self.reads_loop[place.def.index()];
+    /// Hoists a number or a yes/no of the vehicle as it is: a place's value, or one piece of its
+    /// formula. Anything else is left to whatever reads it.
+    pub(super) fn hoist_value(
+        &mut self,
+        place: Place,
+        piece: Option<NodeId>,
+        cause: Unsupported,
+    ) -> Lowered<Term> {
+        let (graph, is_looped) = (self.graph, self.reads_loop[place.def.index()]);
+        let is_in_pass = self.world().members.is_some() && is_looped;
         if self.is_in_what_if() || is_in_pass || place.item >= self.first_unwritten {
             return Err(cause);
         }
-        let term = match self.graph[place.def].ty {
+        let term = match piece.map_or(&graph[place.def].ty, |node| graph.type_of(node)) {
             Type::Number(_) => Term::Number,
             Type::YesNo => Term::YesNo,
             _ => return Err(cause),
         };
-        let column = self.hoist(Hoist::Value(place), cause)?;
+        let what = match piece {
+            None => Hoist::Value(place),
+            // A roll's dice depend on those that its formula has thrown before it.
+            Some(node) if !graph[place.def].rolls && stands_alone(graph, node) => {
+                Hoist::Piece(place, node)
+            }
+            Some(_) => return Err(cause),
+        };
+        let column = self.hoist(what, cause)?;
         self.reads.missing_input |= self.space.may_lack[place.def.index()];
-        self.reads.guess |= self.reads_loop[place.def.index()];
+        self.reads.guess |= is_looped;
         Ok(term(column))
     }
 
@@ -66,4 +82,20 @@ impl Lowerer<'_> {
         });
         Ok(self.tape.add(Step::Ask(self.hoisted.len() - 1, key)))
     }
+}
+
+/// Whether a piece of a formula binds every local that it reads.
+fn stands_alone(graph: &Graph, piece: NodeId) -> bool {
+    let mut bound = FxHashSet::default();
+    graph.nodes_of([piece]).all(|node| match graph[node] {
+        Node::Local(local) => bound.contains(&local),
+        Node::Let { local, .. }
+        | Node::For { local, .. }
+        | Node::Item { local, .. }
+        | Node::Goal { local, .. } => {
+            bound.insert(local);
+            true
+        }
+        _ => true,
+    })
 }

@@ -280,7 +280,7 @@ impl<'s> Lowerer<'s> {
         }
         let term = self
             .own_value(place)
-            .or_else(|cause| self.hoist_value(place, cause))?;
+            .or_else(|cause| self.hoist_value(place, None, cause))?;
         Ok((applies, term))
     }
 
