@@ -4,6 +4,7 @@
 //! like the wheels of an odometer. A step has lanes only for the axes that it depends on, and runs
 //! again only when one of them has turned.
 
+use super::spread::{Run, Spread};
 use super::{Axes, ColumnId, Step, Tape};
 use crate::language::quantity::arithmetic::{Function, Operator};
 use std::collections::BTreeMap;
@@ -74,11 +75,11 @@ impl Layout {
 
     fn cost(&self, loads: &[(Load, f64)]) -> f64 {
         let cost = |(load, weight): &(Load, f64)| {
-            if let Some(reader) = load.read_by
-                && !self.must_spread(load.axes, reader)
-            {
-                return 0.0;
-            }
+            let weight = match load.read_by {
+                Some(reader) if !self.must_spread(load.axes, reader) => return 0.0,
+                Some(reader) => weight * self.run(load.axes, reader).weight(),
+                None => *weight,
+            };
             let lanes = self.len(self.shape(load.read_by.unwrap_or(load.axes)));
             self.runs(load.axes) * (OVERHEAD + weight * lanes as f64)
         };
@@ -146,15 +147,42 @@ impl Layout {
         })
     }
 
-    /// For each lane of the wider shape, the lane of the narrower that it reads.
-    pub(super) fn spreading(&self, narrow: Axes, wide: Axes) -> Vec<u64> {
-        self.offsets(wide, |axis| {
+    /// Finds the longest runs of the wider shape's lanes that repeat or copy those of the narrower.
+    fn run(&self, narrow: Axes, wide: Axes) -> Run {
+        let is_repeated = |wheel: &Wheel| narrow & 1 << wheel.axis == 0;
+        let mut inner_first = self
+            .wheels
+            .iter()
+            .rev()
+            .filter(|it| wide & 1 << it.axis != 0 && it.width > 1)
+            .peekable();
+        let Some(repeats) = inner_first.peek().map(|wheel| is_repeated(wheel)) else {
+            return Run {
+                len: self.len(wide),
+                repeats: true,
+            };
+        };
+        let alike = inner_first.take_while(|wheel| is_repeated(wheel) == repeats);
+        Run {
+            len: alike.map(|wheel| wheel.width as usize).product(),
+            repeats,
+        }
+    }
+
+    pub(super) fn spread(&self, narrow: Axes, wide: Axes) -> Spread {
+        let lanes = self.offsets(wide, |axis| {
             let mut wheels = self.wheels_of(narrow);
             match wheels.find(|wheel| wheel.axis == axis) {
                 Some(_) => wheels.map(|wheel| wheel.width).product(),
                 None => 0,
             }
-        })
+        });
+        let run = self.run(narrow, wide);
+        let starts = lanes.into_iter().step_by(run.len).map(|lane| lane as u16);
+        Spread {
+            starts: starts.collect(),
+            run,
+        }
     }
 }
 
@@ -166,7 +194,6 @@ struct Load {
 }
 
 fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
-    const SPREADING: f64 = 2.0;
     let mut loads: BTreeMap<Load, f64> = BTreeMap::new();
     let mut add =
         |axes, read_by, weight| *loads.entry(Load { axes, read_by }).or_default() += weight;
@@ -174,12 +201,12 @@ fn loads(tape: &Tape, results: &[ColumnId]) -> Vec<(Load, f64)> {
         let axes = tape.axes(column);
         add(axes, None, weight(tape, column));
         for operand in tape.operands(column) {
-            add(tape.axes(operand), Some(axes), SPREADING);
+            add(tape.axes(operand), Some(axes), 1.0);
         }
     }
     // The results are then read for every design.
     for &result in results {
-        add(tape.axes(result), Some(Axes::MAX), SPREADING);
+        add(tape.axes(result), Some(Axes::MAX), 1.0);
     }
     add(Axes::MAX, None, 4.0);
     loads.into_iter().collect()

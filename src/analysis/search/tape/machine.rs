@@ -175,7 +175,7 @@ impl<'s> Machine<'s> {
         let step = match instruction.action {
             Action::Step(step) => step,
             Action::Spread(spread) => {
-                return spread_lanes(out, operand(0), &self.schedule.spreads[spread]);
+                return self.schedule.spreads[spread].apply(out, operand(0));
             }
             _ => return,
         };
@@ -244,18 +244,6 @@ impl<'s> Machine<'s> {
 fn doubt(doubts: &mut Vec<Axes>, instruction: &Instruction) {
     if !doubts.contains(&instruction.turning) {
         doubts.push(instruction.turning);
-    }
-}
-
-#[inline(always)]
-fn spread_lanes(out: &mut [f64], narrow: &[f64], lanes: &[u16]) {
-    match *narrow {
-        [] => {}
-        [only] => out.fill(only),
-        _ => out
-            .iter_mut()
-            .zip(lanes)
-            .for_each(|(out, &lane)| *out = narrow[usize::from(lane).min(narrow.len() - 1)]),
     }
 }
 

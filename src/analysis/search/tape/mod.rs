@@ -11,6 +11,7 @@ mod loops;
 mod machine;
 mod passes;
 mod schedule;
+mod spread;
 
 pub use kernels::{Vectorized, Vectors};
 pub use layout::Layout;

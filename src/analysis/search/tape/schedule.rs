@@ -1,6 +1,7 @@
 //! Fits a tape to a layout, by giving each step its stage, its lanes and its buffer.
 
 use super::layout::weight;
+use super::spread::Spread;
 use super::{Axes, ColumnId, Layout, LoopId, LoopKind, Step, Tape};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
@@ -14,7 +15,7 @@ pub struct Schedule {
     pub layout: Layout,
     pub(super) tables: Vec<Box<[u64]>>,
     pub(super) stages: Vec<Stage>,
-    pub(super) spreads: Vec<Box<[u16]>>,
+    pub(super) spreads: Vec<Spread>,
     pub(super) loops: Vec<LoopShape>,
     /// Where the results are, with a lane for every design of the block.
     pub(super) results: Vec<Buffer>,
@@ -155,10 +156,7 @@ impl Schedule {
         for stage in &mut stages[..gates.len()] {
             stage.gate = ends.next();
         }
-        let spread = |(narrow, wide)| {
-            let lanes = layout.spreading(narrow, wide).into_iter();
-            lanes.map(|lane| lane as u16).collect()
-        };
+        let spread = |(narrow, wide)| layout.spread(narrow, wide);
         Schedule {
             tables: tape.tables.iter().cloned().collect(),
             stages,
