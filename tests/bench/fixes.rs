@@ -4,7 +4,7 @@ use crate::stopwatch::{milliseconds_to, report, wainwright};
 
 const KAGE: &str = "kage/extraction-car --set engine_size=700";
 const AIRCRAFT: &str =
-    "gurps/aircraft --with recommended --set 'subassemblies[1].cargo[1].volume=900'";
+    "gurps/aircraft --with recommended --set 'subassemblies[4].engines[1].power=50'";
 
 pub fn run() {
     let folder = tempfile::tempdir().expect("a scratch folder");

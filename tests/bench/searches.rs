@@ -10,7 +10,7 @@ const KAGE: &str = "kage/extraction-car --vary chassis --vary engine_type --vary
 const GURPS: &str = "gurps/reference-car --vary tl=6..8 --vary streamlining --vary frame --vary materials --vary dr=1..20 \
                      --vary 'subassemblies[1].engines[1].power=20..400:2' --vary 'subassemblies[1].propulsion[1].power=20..400:20' \
                      --maximize ground_speed --where 'price <= $20_000'";
-const ADDING: &str = "kage/extraction-car --add accessories --most 14 --maximize total_cost";
+const ADDING: &str = "kage/extraction-car --add accessories --most 10 --maximize total_cost";
 
 pub fn run() {
     let folder = tempfile::tempdir().expect("a scratch folder");

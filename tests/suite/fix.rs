@@ -354,4 +354,15 @@ fn the_packs_vehicles_can_be_mended() {
     ] {
         assert_eq!(sets(&folder, vehicle, "")[0], json!([first]));
     }
+    // A generator in the body puts a what-if inside the loop, so these designs are far slower.
+    let aircraft = "gurps/aircraft --with recommended --set subassemblies[4].engines[1].power=50";
+    let sets = sets(
+        &folder,
+        aircraft,
+        "--keep subassemblies[4] --keep subassemblies[5]",
+    );
+    assert_eq!(
+        sets[0],
+        json!(["subassemblies[1].equipment[1].output=150 kW"])
+    );
 }

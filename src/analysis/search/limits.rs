@@ -18,6 +18,8 @@ const MOST_AXES: usize = 50;
 const MOST_ON_TAPE: u64 = 100_000_000_000;
 /// A search may take this many steps of the evaluator, which count the same on every machine.
 const MOST_STEPS: f64 = 1e12;
+/// Nothing can be hoisted out of the combinations of an `--add`. They may take this many multiplications.
+const MOST_ADDING: f64 = 1e13;
 /// A loop on the tape is taken to be this many times as quick as on the evaluator.
 const TAPE_GAIN: u64 = 100;
 
@@ -51,6 +53,15 @@ pub fn check(space: &Space, sweep: &Sweep) -> Result<(), Diagnostic> {
         } else if split.schedule.has_loops() {
             most = most.min(on_evaluator * TAPE_GAIN);
         }
+    }
+    if !space.additions.is_empty() {
+        let varied: f64 = space
+            .axes
+            .iter()
+            .map(|axis| axis.values.count() as f64)
+            .product();
+        let combinations = digits::to_significant(MOST_ADDING / split.schedule.weight, 2);
+        most = most.min((varied * combinations) as u64);
     }
     if sweep.size > most {
         let most = digits::full(most as f64);

@@ -25,8 +25,9 @@ const OVERRUN: u64 = 10;
 /// About how many designs it takes to move one lever.
 const USUAL_TRIALS: u64 = 12;
 /// A changed design may take this many times the steps of the vehicle itself, or at least this many.
-const LEEWAY: u64 = 6;
-const LEAST_LEEWAY: u64 = 300_000;
+/// It must be generous, since one change can put a what-if, with its own loop, inside a loop.
+const LEEWAY: u64 = 50;
+const LEAST_LEEWAY: u64 = 1_000_000;
 const LONGEST_WALK: u64 = 2_000;
 const MOST_AT_ONCE: usize = 8;
 /// This many different fixes are enough to choose from.

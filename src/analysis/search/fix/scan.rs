@@ -180,11 +180,15 @@ impl<'t, 's> Scan<'t, 's> {
                 break;
             }
             let rung = self.probe_at(range, x);
+            let has_run_away = self.trials.design_evaluator.evaluator.is_spent();
             let found = self.narrow(range, &rungs[rungs.len() - 1], &rung, range.grain);
             if found.is_some() {
                 return found;
             }
             rungs.push(rung);
+            if has_run_away {
+                break;
+            }
         }
         // A rule may be kept only in a dip between two rungs, as when more engine stops helping.
         let by_distance =
