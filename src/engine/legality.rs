@@ -49,7 +49,7 @@ pub fn bars_design(evaluator: &mut Evaluator, value: Value) -> bool {
     is_bad_input && evaluator.value(place).is_failure()
 }
 
-pub fn lacks_needed_input(failure: &Failure) -> bool {
+fn lacks_needed_input(failure: &Failure) -> bool {
     failure.cause.is_missing_input() && failure.is_needed
 }
 

@@ -11,6 +11,7 @@ use crate::engine::build::Build;
 use crate::engine::legality::{Legality, Requirement};
 use crate::engine::vehicle::Vehicle;
 use crate::host::threads::all_cores;
+use crate::language::diagnostic::Code;
 use crate::language::parallel::{Control, Threads};
 use crate::project::files::MemoryFiles;
 use crate::project::{Options, RuleSelection, Workspace};
@@ -445,12 +446,22 @@ fn builds_agree(space: &Space, points: &[Point]) -> Result<(), TestCaseError> {
         .any(|it| seeks_goal[it.def.index()] && space.may_lack[it.def.index()]);
     for (point, design) in points.iter().zip(0..) {
         let build = Build::new(&space.rules.program, &space.vehicle(point).unwrap());
+        // A formula that fails twice shows only its first failure, so only a build sees that the
+        // second is a missing input. A search finds that out when it builds a winner.
+        let has = |is_missing| {
+            build
+                .problems
+                .iter()
+                .any(|it| it.is_error() && (it.code == Code::MissingInput) == is_missing)
+        };
+        if build.legality() == Legality::Unfinished && has(true) && has(false) {
+            continue;
+        }
         // A search also fails a design whose goal or condition fails, so those are not asked.
         design_evaluator.load(point);
         let is_broken = all
             .iter()
             .any(|requirement| design_evaluator.is_broken(requirement));
-        design_evaluator.find_hidden_lack(&all);
         prop_assert_eq!(
             build.is_legal,
             !is_broken && design_evaluator.problem().is_none(),

@@ -3,9 +3,9 @@
 use super::holders::Route;
 use super::space::Space;
 use crate::engine::eval::{Evaluator, Place};
-use crate::engine::legality::{Demand, Requirement, lacks_needed_input};
+use crate::engine::legality::{Demand, Requirement};
 use crate::language::diagnostic::Diagnostic;
-use crate::language::graph::{DefId, ItemId, PartId, Role, Value};
+use crate::language::graph::{DefId, ItemId, PartId, Value};
 
 /// What it costs to load a design, in steps.
 const LOADING: u64 = 1_000;
@@ -100,7 +100,6 @@ impl<'s> DesignEvaluator<'s> {
         if requirements.iter().any(|it| self.is_broken(it)) {
             return Verdict::Illegal;
         }
-        self.find_hidden_lack(requirements);
         if self.failure.is_some() {
             return Verdict::Failed;
         }
@@ -116,27 +115,6 @@ impl<'s> DesignEvaluator<'s> {
             Verdict::Failed
         } else {
             Verdict::Kept
-        }
-    }
-
-    /// A formula that fails twice gives only its first failure, which may hide that it has read a
-    /// missing input. The input itself knows, once all that might read it has been worked out.
-    pub fn find_hidden_lack(&mut self, requirements: &[Requirement]) {
-        let (graph, may_lack) = (self.evaluator.graph, &self.space.may_lack);
-        let is_open =
-            |it: &&Requirement| may_lack[it.def.index()] && graph[it.def].role == Role::Input;
-        for requirement in requirements.iter().filter(is_open) {
-            for at in 0..self.items_of(requirement).len() {
-                let place = Place::new(self.items_of(requirement)[at], requirement.def);
-                let value = self.evaluator.value(place);
-                if self
-                    .evaluator
-                    .failure(value)
-                    .is_some_and(lacks_needed_input)
-                {
-                    self.failure.get_or_insert(value);
-                }
-            }
         }
     }
 
