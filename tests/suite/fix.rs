@@ -181,6 +181,17 @@ fn several_inputs_are_changed_when_one_is_not_enough_and_each_by_no_more_than_is
 }
 
 #[test]
+fn a_long_list_can_lose_many_items_at_once() {
+    let rules = "part Item { input mass: whole from 10 }\ninput items: list of Item\nviolation heavy when sum(items.mass) > 540: \"Heavy.\"";
+    let folder = under(
+        rules,
+        &format!("items = [{}]", ["{ mass = 10 }"; 60].join(", ")),
+    );
+    let found = folder.run("fix v.toml --format json").exits(0).json();
+    assert_eq!(found["fixes"][0]["changes"].as_array().unwrap().len(), 6);
+}
+
+#[test]
 fn a_number_is_found_in_a_narrow_window_or_past_a_bound() {
     for (rules, inputs, expected) in [
         (
@@ -231,6 +242,28 @@ fn a_number_is_found_in_a_narrow_window_or_past_a_bound() {
             "{rules}"
         );
     }
+}
+
+#[test]
+fn a_size_that_a_table_must_list_goes_to_the_next_that_serves() {
+    let rules = "table Hulls\n| size: t | value |\n| 200 | 1 |\n| 3,500 | 2 |\n| 7,350 | 3 |\n| 90,000 | 4 |\n\n\
+        input size: t = 200\nerror odd when not exists(Hulls[size]): \"Odd.\"\nviolation full when size < 4_000 t: \"Full.\"";
+    assert_eq!(
+        sets(&under(rules, ""), "v.toml", "")[0],
+        json!(["size=7350 t"])
+    );
+    let trader = sets(
+        &Folder::new(),
+        "cepheus-ships/merchant-trader --set staterooms=60",
+        "--keep staterooms",
+    );
+    assert!(
+        trader[0]
+            .as_array()
+            .unwrap()
+            .contains(&json!("hull_size=400 dton")),
+        "{trader}"
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A list that a search adds to, and the kinds of element that it may add.
 
-use super::axis::Axis;
+use super::axis::{Axis, MOST_VARIED};
 use super::multisets::Multisets;
 use super::paths::{self, Purpose};
 use super::range::Substring;
@@ -71,7 +71,11 @@ impl Addition {
                 multisets: OnceLock::new(),
             })
         };
-        items.into_iter().map(addition).collect()
+        items
+            .into_iter()
+            .take(MOST_VARIED + 1)
+            .map(addition)
+            .collect()
     }
 
     pub fn span(&self) -> Span {

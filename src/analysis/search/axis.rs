@@ -10,6 +10,9 @@ use crate::language::graph::{Type, Value};
 use crate::language::source::Span;
 use crate::language::syntax::tree::Expr;
 
+/// Lowering takes time with the square of this, where one input's bounds depend on another's.
+pub const MOST_VARIED: usize = 1_000;
+
 const VARYING: Purpose = Purpose {
     to_do: "vary",
     done: "varied",
@@ -53,7 +56,8 @@ impl Axis {
                 values: Values::Listed(Vec::new()),
             })
         };
-        items.into_iter().map(axis).collect()
+        // One more than the limit is enough to be refused.
+        items.into_iter().take(MOST_VARIED + 1).map(axis).collect()
     }
 
     /// A `--` among its values is given as [`Value::Absent`].

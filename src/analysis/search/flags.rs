@@ -1,7 +1,7 @@
 //! Turns `--vary`, `--add` and `--most` into a space's axes and additions.
 
 use super::addition::Addition;
-use super::axis::Axis;
+use super::axis::{Axis, MOST_VARIED};
 use super::lower::Lowerer;
 use super::range::Substring;
 use super::request::SearchRequest;
@@ -19,8 +19,6 @@ use rustc_hash::FxHashMap;
 
 /// Each kind takes room in every slot of its list.
 const MOST_KINDS: u64 = 100_000;
-/// Lowering takes time with the square of this, where one input's bounds depend on another's.
-const MOST_VARIED: usize = 1_000;
 
 /// Gives each flag's formula, if it has one: values in brackets, or after a second `=`.
 pub fn formulas<'r>(

@@ -1,6 +1,7 @@
 //! Finds what can be changed about a design that its broken rules depend on.
 
 use super::change::{Change, Setting, Target, give};
+use super::landmarks::Landmarks;
 use crate::analysis::search::shortfall::Breach;
 use crate::analysis::search::space::Space;
 use crate::analysis::search::values::choices;
@@ -34,12 +35,19 @@ pub struct Range {
     /// The least change that a GM would think of making.
     pub grain: f64,
     pub is_whole: bool,
+    /// The numbers nearby that tables single out, in rising order.
+    pub landmarks: Vec<f64>,
     /// Whether it stops at 0 only because so few figures mean anything below that.
     pub is_floored: bool,
 }
 
 impl Range {
-    fn new(current: f64, measure: &Measure, bounds: &[(Comparison, f64)]) -> Range {
+    fn new(
+        current: f64,
+        measure: &Measure,
+        bounds: &[(Comparison, f64)],
+        landmarks: Vec<f64>,
+    ) -> Range {
         let edge = |kinds: [Comparison; 2]| bounds.iter().find(|it| kinds.contains(&it.0)).copied();
         let low = edge([Comparison::Greater, Comparison::AtLeast]);
         let high = edge([Comparison::Less, Comparison::AtMost]);
@@ -77,6 +85,7 @@ impl Range {
             ends,
             grain,
             is_whole: measure.whole,
+            landmarks,
             is_floored,
         }
     }
@@ -99,12 +108,13 @@ impl Lever {
 }
 
 /// Lists the levers that these breaches depend on, in the design that `changes` make.
-/// `written` has loaded the vehicle as it is written.
+/// `written` has loaded the vehicle as it is written, and `choose` puts the best to move first.
 pub fn levers(
     space: &Space,
-    written: &Evaluator,
-    changes: &[Change],
-    breaches: &[Breach],
+    (written, landmarks): (&Evaluator, &Landmarks),
+    (changes, breaches): (&[Change], &[Breach]),
+    choose: impl FnOnce(&mut Vec<Target>),
+    most: usize,
 ) -> Vec<Lever> {
     let mut design_evaluator = DesignEvaluator::new(space);
     design_evaluator.evaluator.inputs_read = Some(Vec::new());
@@ -141,14 +151,22 @@ pub fn levers(
             targets.insert(Target::Input(place));
         }
     }
+    let mut targets = Vec::from_iter(targets);
     targets.retain(|&target| changes.iter().all(|change| change.target() != target));
+    choose(&mut targets);
     targets
         .into_iter()
-        .filter_map(|target| lever(evaluator, written, target))
+        .filter_map(|target| lever(evaluator, written, landmarks, target))
+        .take(most)
         .collect()
 }
 
-fn lever(evaluator: &mut Evaluator, written: &Evaluator, target: Target) -> Option<Lever> {
+fn lever(
+    evaluator: &mut Evaluator,
+    written: &Evaluator,
+    landmarks: &Landmarks,
+    target: Target,
+) -> Option<Lever> {
     let (graph, place) = (evaluator.graph, target.place());
     let (definition, value) = (&graph[place.def], evaluator.value(place));
     let (mut settings, current) = match target {
@@ -179,7 +197,14 @@ fn lever(evaluator: &mut Evaluator, written: &Evaluator, target: Target) -> Opti
             Some(&Cause::OutOfBounds(x, _)) => Some(x),
             _ => current.as_number(),
         };
-        range = current.map(|current| Range::new(current, measure, &bounds(evaluator, place)));
+        range = current.map(|current| {
+            Range::new(
+                current,
+                measure,
+                &bounds(evaluator, place),
+                landmarks.around(place.def, current),
+            )
+        });
     } else {
         settings.extend(other_choices(evaluator, place, current));
     }

@@ -3,6 +3,7 @@
 mod change;
 mod explore;
 mod keep;
+mod landmarks;
 mod lever;
 mod report;
 mod scan;

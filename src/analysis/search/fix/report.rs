@@ -47,7 +47,7 @@ pub struct Fix {
 #[derive(Debug, Serialize)]
 pub struct FixChange {
     pub path: String,
-    /// The name of the item that the input belongs to.
+    /// The name of the item that the input belongs to, unless that is what changes.
     pub item: Option<String>,
     /// This is `None` for an element that is added.
     pub before: Option<String>,
@@ -94,7 +94,9 @@ impl FixChange {
         let (before, after) = (before.map(&mut show), after.map(&mut show));
         FixChange {
             path,
-            item: evaluator.item_name(place.item),
+            item: evaluator
+                .item_name(place.item)
+                .filter(|name| Some(name) != before.as_ref()),
             before,
             after,
         }

@@ -6,6 +6,7 @@ use crate::analysis::search::shortfall::{Breach, total_distance};
 use crate::analysis::search::space::Space;
 use crate::analysis::search::verdict::DesignEvaluator;
 use crate::language::quantity::digits;
+use itertools::Itertools;
 use std::sync::Arc;
 
 /// No more of one lever's settings are wanted as fixes.
@@ -295,5 +296,15 @@ fn ladder(range: &Range, direction: f64, walk: u64) -> impl Iterator<Item = f64>
     };
     let is_open = first <= last && range.ends[0] <= range.ends[1];
     let offsets = std::iter::successors(is_open.then_some(start), next);
-    offsets.map(move |offset| digits::in_full(direction * (first + offset) * range.grain) + 0.0)
+    let rungs = offsets
+        .map(move |offset| digits::in_full(direction * (first + offset) * range.grain) + 0.0);
+    let is_ahead = |&x: &f64| {
+        let is_allowed =
+            (range.ends[0]..=range.ends[1]).contains(&x) && !(range.is_whole && x.fract() != 0.0);
+        is_allowed && direction * (x - range.current) > 0.0
+    };
+    let is_nearer = move |a: &f64, b: &f64| direction * a <= direction * b;
+    let landmarks = range.landmarks.iter().copied().filter(is_ahead);
+    let landmarks = landmarks.sorted_by(|a, b| (direction * a).total_cmp(&(direction * b)));
+    rungs.merge_by(landmarks, is_nearer).dedup()
 }
