@@ -13,6 +13,8 @@ pub mod memory;
 #[cfg(feature = "cli")]
 pub mod messages;
 #[cfg(feature = "cli")]
+mod pool;
+#[cfg(feature = "cli")]
 pub mod save;
 #[cfg(feature = "cli")]
 pub mod terminal;
