@@ -1,5 +1,6 @@
 //! The one way that files reach the core, and the sets of files that need no disk.
 
+use super::packs::EmbeddedPacks;
 use crate::language::source::limits;
 use crate::language::source::paths::{normalised, relative, slashed};
 use itertools::Itertools;
@@ -7,7 +8,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 /// The folder that the built-in packs appear to be in.
 pub const BUILT_IN: &str = "<built in>";
@@ -133,16 +134,6 @@ impl Files for MemoryFiles {
     }
 }
 
-#[derive(rust_embed::Embed)]
-#[folder = "rulesets/"]
-struct EmbeddedPacks;
-
-pub static PACKS: LazyLock<MemoryFiles> = LazyLock::new(|| {
-    let root = Path::new(BUILT_IN);
-    let file = |name: Cow<str>| Some((root.join(&*name), EmbeddedPacks::get(&name)?.data));
-    MemoryFiles(EmbeddedPacks::iter().filter_map(file).collect())
-});
-
 /// What the core sees: unsaved texts, over the built-in packs and the host's files.
 #[derive(Clone)]
 pub struct Overlay {
@@ -154,10 +145,18 @@ pub struct Overlay {
 impl Overlay {
     fn saved(&self, path: &Path) -> &dyn Files {
         if is_built_in(path) {
-            &*PACKS
+            &EmbeddedPacks
         } else {
             &*self.host
         }
+    }
+
+    /// Whether a path gives a built-in pack's file, just as it was built in.
+    pub(super) fn is_as_built_in(&self, path: &Path) -> bool {
+        is_built_in(path)
+            && self
+                .unsaved_key(path)
+                .is_none_or(|key| !self.unsaved.is_file(&key))
     }
 
     /// Finding an identity takes a look at the disk, which is spared when nothing is unsaved.
@@ -172,6 +171,13 @@ impl Files for Overlay {
             Some(key) if self.unsaved.is_file(&key) => self.unsaved.open(&key),
             _ => self.saved(path).open(path),
         }
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if self.is_as_built_in(path) {
+            return EmbeddedPacks.read(path);
+        }
+        read_limited(self.open(path)?)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -11,6 +11,7 @@ pub mod files;
 mod find;
 mod include;
 mod other_rulesets;
+mod packs;
 mod read;
 mod rehome;
 mod ruleset;
@@ -22,10 +23,11 @@ mod vehicle;
 pub use base::RulesInUse;
 pub use compile::{CheckedRules, CompiledRuleset};
 pub use files::{
-    BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, built_in_name, is_built_in, read_limited,
+    BUILT_IN, CHANGED, Files, Overlay, Overwrite, built_in_name, is_built_in, read_limited,
     unasked_stream, written_from,
 };
 pub use find::{file_and_rule, is_path, starts_ruleset};
+pub use packs::PACKS;
 pub use read::{not_text, unreadable};
 pub use ruleset::{About, ParsedRuleset};
 pub use selection::{Options, RuleSelection, SelectionKey};

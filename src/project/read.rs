@@ -5,8 +5,8 @@ use crate::engine::vehicle::backslash_help;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::paths::{display, has_any_extension, has_extension};
 use crate::language::source::{FileId, Source, Span, limits};
-use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::Name;
+use crate::language::syntax::{ParsedFile, Reading};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -102,9 +102,18 @@ impl Workspace {
             return Ok(file.clone());
         }
         let id = self.read(path, named_at)?;
-        let file = Arc::new(ParsedFile::parse(id, &self.sources.get(id).text));
+        let file = self.parsed(id);
         self.cache.parsed.insert(key, file.clone());
         Ok(file)
+    }
+
+    /// A test shows that the built-in packs have no mistakes, so only they are parsed on demand.
+    fn parsed(&self, id: FileId) -> Arc<ParsedFile> {
+        let reading = match self.sources.path(id) {
+            Some(path) if self.files.is_as_built_in(path) => Reading::OnDemand,
+            _ => Reading::AtOnce,
+        };
+        Arc::new(ParsedFile::read(id, &self.sources.get(id).text, reading))
     }
 
     /// Parses files in parallel, since parsing is most of the time that a build under a large
@@ -127,13 +136,10 @@ impl Workspace {
                 }
             }
         }
-        let texts: Vec<(FileId, &str)> = unparsed
-            .values()
-            .map(|&id| (id, &*self.sources.get(id).text))
-            .collect();
-        let bytes: usize = texts.iter().map(|(_, text)| text.len()).sum();
+        let ids: Vec<FileId> = unparsed.values().copied().collect();
+        let bytes: usize = ids.iter().map(|&id| self.sources.get(id).text.len()).sum();
         let threads = self.threads.at_most(bytes / BYTES_FOR_A_THREAD);
-        let files = threads.map(&texts, |&(id, text)| Arc::new(ParsedFile::parse(id, text)));
+        let files = threads.map(&ids, |&id| self.parsed(id));
         self.cache.parsed.extend(unparsed.into_keys().zip(files));
         keys.iter()
             .filter_map(|key| self.cache.parsed.get(key).cloned())

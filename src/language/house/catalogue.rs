@@ -4,9 +4,7 @@ use super::duplicate;
 use crate::language::diagnostic::{Diagnostic, Outcome, error, is_flood};
 use crate::language::source::{FileId, Span};
 use crate::language::syntax::ParsedFile;
-use crate::language::syntax::tree::{
-    Declaration, DeclarationKind, HouseRuleSyntax, Name, Relation,
-};
+use crate::language::syntax::tree::{Declaration, DeclarationKind, LazyHouseRule, Name, Relation};
 use ecow::EcoString;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -15,7 +13,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy)]
 pub struct Rule<'a> {
     pub declaration: &'a Declaration,
-    pub syntax: &'a HouseRuleSyntax,
+    pub syntax: &'a LazyHouseRule,
 }
 
 impl<'a> Rule<'a> {

@@ -22,6 +22,10 @@ pub fn lone_number(text: &str, span: Span) -> Option<Quantity> {
 }
 
 pub(super) fn parsed_number(text: &str, span: Span) -> Option<Quantity> {
+    // These are formulas, since a unit has no spaces.
+    if text.contains(" * ") || text.contains(" / ") {
+        return None;
+    }
     let parser = Parser::new(text, span);
     // The grammar would take a `#` for the start of a comment.
     let mut children = parser

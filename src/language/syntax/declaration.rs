@@ -1,5 +1,6 @@
 //! Builds declarations.
 
+use super::deferred::{Deferred, Reading};
 use super::layout;
 use super::literal::edge;
 use super::parser::{Children, Pair, Parsed, Parser, Rule, too_deep};
@@ -13,6 +14,7 @@ pub fn block(
     text: &str,
     span: Span,
     depth: usize,
+    reading: Reading,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<Declaration> {
     let build = |chunk: layout::Chunk| {
@@ -21,7 +23,7 @@ pub fn block(
         }
         let parser = Parser::new(&text[chunk.range.clone()], span.within(chunk.range));
         let kind = parser
-            .declaration(depth, problems)
+            .declaration(depth, reading, problems)
             .unwrap_or_else(|problem| {
                 problems.push(problem);
                 DeclarationKind::Broken(parser.attempted_name().map(Box::new))
@@ -37,15 +39,48 @@ pub fn block(
     declarations
 }
 
+/// Parses a declaration that was put off. The examples inside it are put off in their turn.
+pub fn alone(text: &str, span: Span) -> Parsed<DeclarationKind> {
+    let parser = Parser::new(text, span);
+    let pair = parser.parse(Rule::declaration)?;
+    parser.built(pair, 0, Reading::OnDemand, &mut Vec::new())
+}
+
 impl<'a> Parser<'a> {
     fn attempted_name(&self) -> Option<Name> {
-        let mut children = self.try_parse(Rule::attempt)?;
+        let parser = Parser::new(self.text, self.span);
+        let mut children = parser.try_parse(Rule::attempt)?;
         children.take(Rule::finding);
         Some(self.name(children.any()?))
     }
 
-    fn declaration(&self, depth: usize, problems: &mut Vec<Diagnostic>) -> Parsed<DeclarationKind> {
+    fn declaration(
+        &self,
+        depth: usize,
+        reading: Reading,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Parsed<DeclarationKind> {
+        if reading == Reading::OnDemand && self.text.starts_with("example \"") {
+            let example = LazyExample(Deferred::unparsed(self.text, self.span));
+            return Ok(DeclarationKind::Example(example.into()));
+        }
         let pair = self.parse(Rule::declaration)?;
+        if reading == Reading::OnDemand && pair.as_rule() == Rule::house_rule {
+            return Ok(DeclarationKind::HouseRule(Box::new(LazyHouseRule {
+                name: self.name(self.children(pair).next()?),
+                whole: Deferred::unparsed(self.text, self.span),
+            })));
+        }
+        self.built(pair, depth, reading, problems)
+    }
+
+    fn built(
+        &self,
+        pair: Pair<'a>,
+        depth: usize,
+        reading: Reading,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Parsed<DeclarationKind> {
         let rule = pair.as_rule();
         if rule == Rule::credit {
             return Ok(DeclarationKind::Credit(self.credit(pair)?.into()));
@@ -67,7 +102,8 @@ impl<'a> Parser<'a> {
             Rule::table => DeclarationKind::Table(self.table(children, problems)?.into()),
             Rule::part => DeclarationKind::Part(
                 self.name(children.next()?).into(),
-                self.body(children.next()?, depth, problems)?.into(),
+                self.body(children.next()?, depth, reading, problems)?
+                    .into(),
             ),
             Rule::input | Rule::value | Rule::function => {
                 DeclarationKind::Value(Box::new(self.value(rule, children)?))
@@ -85,10 +121,10 @@ impl<'a> Parser<'a> {
             Rule::remove_sheet => {
                 DeclarationKind::RemoveSheet(self.plain_text(children.next()?)?.into())
             }
-            Rule::house_rule => DeclarationKind::HouseRule(Box::new(HouseRuleSyntax {
+            Rule::house_rule => DeclarationKind::HouseRule(Box::from(HouseRuleSyntax {
                 name: self.name(children.next()?),
                 title: self.optional_text(children)?,
-                body: self.body(children.next()?, depth, problems)?,
+                body: self.body(children.next()?, depth, reading, problems)?,
             })),
             Rule::relation => {
                 let relation = match children.next()?.as_rule() {
@@ -115,14 +151,16 @@ impl<'a> Parser<'a> {
                     DeclarationKind::AddColumns(name, self.rows(rest, problems)?.into())
                 }
                 (name, rest) => {
-                    DeclarationKind::Extend(name, self.body(rest, depth, problems)?.into())
+                    DeclarationKind::Extend(name, self.body(rest, depth, reading, problems)?.into())
                 }
             },
-            Rule::example => DeclarationKind::Example(Box::new(Example {
-                title: self.plain_text(children.next()?)?,
-                from: self.optional_text(children)?,
-                body: self.body(children.next()?, depth, problems)?,
-            })),
+            Rule::example => {
+                DeclarationKind::Example(Box::new(LazyExample(Deferred::parsed(Example {
+                    title: self.plain_text(children.next()?)?,
+                    from: self.optional_text(children)?,
+                    body: self.body(children.next()?, depth, reading, problems)?,
+                }))))
+            }
             Rule::given => DeclarationKind::Given(self.settings(children)?),
             Rule::with_rules => DeclarationKind::With(self.names(children)),
             Rule::expect_finding => DeclarationKind::ExpectFindings(
@@ -138,12 +176,13 @@ impl<'a> Parser<'a> {
         &self,
         open: Pair,
         depth: usize,
+        reading: Reading,
         problems: &mut Vec<Diagnostic>,
     ) -> Parsed<Vec<Declaration>> {
         if depth >= limits::NESTING {
             return Err(too_deep(self.span(&open)));
         }
-        let start = open.as_span().end();
+        let start = open.range().end;
         let length = layout::closing_brace(&self.text[start..]).unwrap_or_else(|| {
             problems.push(
                 error!(Unclosed, "this `{{` is never closed")
@@ -154,7 +193,7 @@ impl<'a> Parser<'a> {
         });
         let range = start..start + length;
         let (text, span) = (&self.text[range.clone()], self.span.within(range));
-        Ok(block(text, span, depth + 1, problems))
+        Ok(block(text, span, depth + 1, reading, problems))
     }
 
     fn credit(&self, pair: Pair<'a>) -> Parsed<Credit> {
@@ -245,7 +284,7 @@ impl<'a> Parser<'a> {
 
     fn show(&self, children: &mut Children<'a>) -> Parsed<ShowSyntax> {
         let style = |pair: Pair<'a>| {
-            let (span, first) = (self.span(&pair), pair.clone().into_inner().next());
+            let (span, first) = (self.span(&pair), pair.into_inner().next());
             let inner = self.children(pair).next()?;
             let style = match first.map(|first| first.as_rule()) {
                 Some(Rule::step) => {

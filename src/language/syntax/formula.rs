@@ -1,11 +1,11 @@
 //! Builds formulas, and gives the operators their precedence.
 
+use super::pairs::Pairs;
 use super::parser::{Children, Pair, Parsed, Parser, Rule};
 use super::tree::*;
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::quantity::arithmetic::{Comparison, Operator};
 use crate::language::source::Span;
-use std::iter::Peekable;
 
 /// The levels of precedence, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -53,13 +53,11 @@ fn infix(text: &str) -> (Infix, Level) {
     }
 }
 
-type PairStream<'a> = Peekable<pest::iterators::Pairs<'a, Rule>>;
-
 impl<'a> Parser<'a> {
     pub fn formula(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.full_span(&pair);
         self.nested(1, span, || {
-            self.climb(&mut pair.into_inner().peekable(), Level::Any, span)
+            self.climb(&mut pair.into_inner(), Level::Any, span)
         })
     }
 
@@ -68,12 +66,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads operators for as long as they bind more tightly than `outer`.
-    fn climb(&self, run: &mut PairStream<'a>, outer: Level, whole: Span) -> Parsed<Expr> {
+    fn climb(&self, run: &mut Pairs<'a>, outer: Level, whole: Span) -> Parsed<Expr> {
         let mut left = self.operand(run, whole)?;
         let mut last = None;
         let mut wrappers = 0;
         while let Some(next) = run.peek() {
-            let at = self.span(next);
+            let at = self.span(&next);
             let (operator, level) = match next.as_rule() {
                 Rule::infix => {
                     let (operator, level) = infix(next.as_str());
@@ -115,7 +113,7 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn operand(&self, run: &mut PairStream<'a>, whole: Span) -> Parsed<Expr> {
+    fn operand(&self, run: &mut Pairs<'a>, whole: Span) -> Parsed<Expr> {
         let pair = run
             .next()
             .ok_or_else(|| error!(Syntax, "this formula is not finished").at(whole))?;
@@ -146,14 +144,12 @@ impl<'a> Parser<'a> {
 
     pub fn term_with_suffixes(&self, pair: Pair<'a>) -> Parsed<Expr> {
         let span = self.span(&pair);
-        self.nested(1, span, || {
-            self.operand(&mut pair.into_inner().peekable(), span)
-        })
+        self.nested(1, span, || self.operand(&mut pair.into_inner(), span))
     }
 
-    fn suffixes(&self, of: Expr, run: &mut PairStream<'a>) -> Parsed<Expr> {
+    fn suffixes(&self, of: Expr, run: &mut Pairs<'a>) -> Parsed<Expr> {
         const SUFFIXES: [Rule; 4] = [Rule::field, Rule::index, Rule::arguments, Rule::what_if];
-        let Some(pair) = run.next_if(|pair| SUFFIXES.contains(&pair.as_rule())) else {
+        let Some(pair) = run.next_if(|rule| SUFFIXES.contains(&rule)) else {
             return Ok(of);
         };
         let span = of.span.to(self.span(&pair));
@@ -166,7 +162,7 @@ impl<'a> Parser<'a> {
             _ => ExprKind::WhatIf(of, self.settings(children)?),
         };
         let formula = Expr { span, kind };
-        match run.peek().map(Pair::as_rule) {
+        match run.next_rule() {
             None | Some(Rule::infix) => Ok(formula),
             _ => self.nested(1, span, || self.suffixes(formula, run)),
         }

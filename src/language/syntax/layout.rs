@@ -16,9 +16,10 @@ pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = (usize, &str)> {
 
 /// Finds `text` without its outer spaces, given that it starts at `offset`.
 pub fn trimmed(text: &str, offset: usize) -> Range<usize> {
-    let rest = text.trim_start();
+    // Table cells are mostly padding, and bytes are quicker to pass over than characters.
+    let rest = text.trim_ascii_start().trim_start();
     let start = offset + text.len() - rest.len();
-    start..start + rest.trim_end().len()
+    start..start + rest.trim_ascii_end().trim_end().len()
 }
 
 /// Tells whether a text is blank, or only a comment.
@@ -42,24 +43,25 @@ pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
     let mut level = 0;
     std::iter::from_fn(move || {
         for (offset, line) in lines.by_ref() {
-            let content = line.trim();
+            let range = trimmed(line, offset);
+            let content = &text[range.clone()];
             // A banner of hashes is decoration.
             if let Some(text) = content.strip_prefix("##")
                 && !text.starts_with('#')
             {
                 doc.push(text.trim());
             }
-            if is_blank_or_comment(content) {
+            if content.is_empty() || content.starts_with('#') {
                 continue;
             }
-            let (range, doc) = (trimmed(line, offset), std::mem::take(&mut doc));
+            let (indent, doc) = (indentation(line), std::mem::take(&mut doc));
             // Nothing can start with a row or a closing bracket, so these need no indentation.
-            let continues = indentation(line) > level || content.starts_with(['|', '}', ']', ')']);
+            let continues = indent > level || content.starts_with(['|', '}', ']', ')']);
             if let Some(chunk) = open.as_mut().filter(|_| continues) {
                 chunk.range.end = range.end;
                 continue;
             }
-            level = indentation(line);
+            level = indent;
             let doc = (!doc.is_empty()).then(|| doc.join("\n"));
             if let Some(finished) = open.replace(Chunk { range, doc }) {
                 return Some(finished);

@@ -3,6 +3,7 @@
 mod affixed;
 mod cell;
 mod declaration;
+mod deferred;
 mod dice;
 mod expr;
 mod formula;
@@ -11,6 +12,7 @@ pub mod layout;
 mod literal;
 mod mistake;
 pub mod outline;
+mod pairs;
 mod parser;
 mod placement;
 mod shortcut;
@@ -19,6 +21,7 @@ pub mod tree;
 
 pub use affixed::{Affixed, prefixed_key};
 pub use cell::{NumberKey, dice_range, key, lone_number};
+pub use deferred::Reading;
 pub use dice::named_dice;
 pub use shortcut::is_usual_number;
 pub use table::is_ruled;
@@ -40,9 +43,12 @@ pub struct ParsedFile {
 
 impl ParsedFile {
     pub fn parse(id: FileId, text: &str) -> ParsedFile {
-        let mut problems = Vec::new();
-        let mut declarations =
-            declaration::block(text, Span::new(id, 0..text.len()), 0, &mut problems);
+        ParsedFile::read(id, text, Reading::AtOnce)
+    }
+
+    pub fn read(id: FileId, text: &str, reading: Reading) -> ParsedFile {
+        let (span, mut problems) = (Span::new(id, 0..text.len()), Vec::new());
+        let mut declarations = declaration::block(text, span, 0, reading, &mut problems);
         placement::check(&mut declarations, &mut problems);
         if is_flood(&problems) {
             // The rest is unread, so this must count even if the mistakes are in a rule that is off.
@@ -100,7 +106,7 @@ fn examples<'a>(
     rule: Option<&'a Name>,
 ) -> Vec<(&'a Example, Option<&'a Name>)> {
     let inside = |declaration: &'a Declaration| match &declaration.kind {
-        DeclarationKind::Example(example) => vec![(&**example, rule)],
+        DeclarationKind::Example(example) => vec![(&***example, rule)],
         DeclarationKind::HouseRule(rule) => examples(&rule.body, Some(&rule.name)),
         _ => Vec::new(),
     };
@@ -123,7 +129,9 @@ pub fn design_types(declarations: &[Declaration]) -> Vec<Option<Name>> {
             DeclarationKind::Part(_, body) | DeclarationKind::Extend(_, body) => {
                 found.extend(design_types(body))
             }
-            DeclarationKind::HouseRule(rule) => found.extend(design_types(&rule.body)),
+            DeclarationKind::HouseRule(rule) if rule.whole.may_have("design") => {
+                found.extend(design_types(&rule.body))
+            }
             _ => {}
         }
     }

@@ -62,9 +62,8 @@ pub fn outline(text: &str) -> Option<Vec<Outline>> {
 
 /// Splits a column's heading into tokens.
 pub fn heading(text: &str) -> Option<Vec<OutlineToken>> {
-    let mut children = Parser::new(text, Span::default())
-        .parse_all(Rule::heading)
-        .ok()?;
+    let parser = Parser::new(text, Span::default());
+    let children = parser.parse_all(Rule::heading).ok()?;
     Some(tokens(children.every(), 0))
 }
 
@@ -75,11 +74,10 @@ fn block(text: &str, range: Range<usize>) -> Option<Vec<Outline>> {
 }
 
 fn declaration(text: &str, range: Range<usize>) -> Option<Outline> {
-    let pair = Parser::new(&text[range.clone()], Span::default())
-        .parse(Rule::declaration)
-        .ok()?;
-    let last = pair.clone().into_inner().next_back()?;
-    let after = range.start + last.as_span().end()..range.end;
+    let parser = Parser::new(&text[range.clone()], Span::default());
+    let pair = parser.parse(Rule::declaration).ok()?;
+    let last = pair.into_inner().last()?;
+    let after = range.start + last.range().end..range.end;
     let rest = match last.as_rule() {
         Rule::block => {
             let close = after.start + layout::closing_brace(&text[after.clone()])?;
@@ -120,8 +118,8 @@ fn tokens<'a>(pairs: impl IntoIterator<Item = Pair<'a>>, offset: usize) -> Vec<O
     for outer in pairs {
         let defines_unit = outer.as_rule() == Rule::unit_definition;
         let mut last = Rule::EOI;
-        for pair in std::iter::once(outer.clone()).chain(outer.into_inner().flatten()) {
-            let start = pair.as_span().start();
+        for pair in outer.with_descendants() {
+            let start = pair.range().start;
             let done = found.last().map_or(0, |token| token.range.end - offset);
             if start >= done {
                 let touches_number = last == Rule::number && start == done;
@@ -144,7 +142,7 @@ fn pieces(
     touches_number: bool,
     defines_unit: bool,
 ) -> Vec<(Range<usize>, TokenRole)> {
-    let (start, written) = (pair.as_span().start(), pair.as_str());
+    let (start, written) = (pair.range().start, pair.as_str());
     let first = |role| vec![(start..start + 1, role)];
     let role = match (pair.as_rule(), written) {
         _ if written.trim().is_empty() => return Vec::new(),
@@ -174,7 +172,7 @@ fn pieces(
             TokenRole::Unit
         }
         (Rule::text | Rule::tail | Rule::dice | Rule::die, _) => TokenRole::Word,
-        _ if pair.clone().into_inner().next().is_some() => return Vec::new(),
+        _ if pair.into_inner().next().is_some() => return Vec::new(),
         // A keyword may be several words.
         _ => {
             let word = |word: &str| {
@@ -188,7 +186,7 @@ fn pieces(
 }
 
 fn trimmed(pair: &Pair) -> Range<usize> {
-    layout::trimmed(pair.as_str(), pair.as_span().start())
+    layout::trimmed(pair.as_str(), pair.range().start)
 }
 
 fn shifted(range: Range<usize>, by: usize) -> Range<usize> {

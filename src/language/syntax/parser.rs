@@ -1,23 +1,26 @@
 //! Runs the grammar over one stretch of text, and helps to walk what it found.
 
 use super::mistake;
+use super::pairs::{self, Match, Pairs};
 use super::tree::{Expr, Name};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::compose;
 use crate::language::source::{Span, limits};
 use pest::Parser as _;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/wainwright.pest"]
 struct Grammar;
 
-pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+pub use super::pairs::Pair;
 pub type Parsed<T> = Result<T, Diagnostic>;
 
+/// A parser keeps what it has matched, so it serves for just one parse that succeeds.
 pub struct Parser<'a> {
     pub text: &'a str,
     pub span: Span,
+    matches: OnceCell<Vec<Match>>,
     depth: Cell<usize>,
     operators: Cell<usize>,
 }
@@ -27,50 +30,54 @@ impl<'a> Parser<'a> {
         Parser {
             text,
             span,
+            matches: OnceCell::new(),
             depth: Cell::new(0),
             operators: Cell::new(0),
         }
     }
 
     /// Returns the pairs that `rule` matches, or an error in a GM's words.
-    pub fn parse_all(&self, rule: Rule) -> Parsed<Children<'a>> {
+    pub fn parse_all(&self, rule: Rule) -> Parsed<Children<'_>> {
         if let Some(at) = mistake::too_deep(self.text) {
             return Err(too_deep(self.span.within(at..at + 1)));
         }
         let pairs = Grammar::parse(rule, self.text)
             .map_err(|error| mistake::explain(&error, self.text, self.span))?;
-        Ok(Children {
-            pairs: pairs.peekable(),
-            span: self.span,
-        })
+        Ok(self.keep(pairs))
     }
 
-    pub fn parse(&self, rule: Rule) -> Parsed<Pair<'a>> {
+    pub fn parse(&self, rule: Rule) -> Parsed<Pair<'_>> {
         self.parse_all(rule)?.next()
     }
 
     /// Parses without making a diagnostic. It skips the check of depth, so `rule` must not nest.
-    pub fn try_parse(&self, rule: Rule) -> Option<Children<'a>> {
-        Some(Children {
-            pairs: Grammar::parse(rule, self.text).ok()?.peekable(),
+    pub fn try_parse(&self, rule: Rule) -> Option<Children<'_>> {
+        let pairs = Grammar::parse(rule, self.text).ok()?;
+        Some(self.keep(pairs))
+    }
+
+    fn keep(&self, pairs: pest::iterators::Pairs<Rule>) -> Children<'_> {
+        debug_assert!(self.matches.get().is_none());
+        let matches = self.matches.get_or_init(|| pairs::flattened(pairs));
+        Children {
+            pairs: Pairs::new(matches, self.text),
             span: self.span,
-        })
+        }
     }
 
     pub fn full_span(&self, pair: &Pair) -> Span {
-        self.span
-            .within(pair.as_span().start()..pair.as_span().end())
+        self.span.within(pair.range())
     }
 
     /// Returns a pair's span, up to its [`content_end`].
     pub fn span(&self, pair: &Pair) -> Span {
-        self.span.within(pair.as_span().start()..content_end(pair))
+        self.span.within(pair.range().start..content_end(pair))
     }
 
     pub fn children(&self, pair: Pair<'a>) -> Children<'a> {
         Children {
             span: self.full_span(&pair),
-            pairs: pair.into_inner().peekable(),
+            pairs: pair.into_inner(),
         }
     }
 
@@ -117,16 +124,23 @@ impl<'a> Parser<'a> {
 
 /// Finds where a pair ends, before the spaces and comments that pest lets trail after it.
 pub fn content_end(pair: &Pair) -> usize {
-    let mut last = pair.clone();
-    let is_filled = |inner: &Pair| !inner.as_str().is_empty();
-    while !matches!(
-        last.as_rule(),
-        Rule::unit | Rule::quantity | Rule::dice | Rule::die
-    ) && let Some(inner) = last.clone().into_inner().rfind(is_filled)
+    let mut last = *pair;
+    let is_filled = |inner: &Pair| !inner.range().is_empty();
+    while !is_tight(last.as_rule())
+        && let Some(inner) = last.into_inner().filter(is_filled).last()
     {
         last = inner;
     }
-    last.as_span().end()
+    last.range().end
+}
+
+/// Tells whether a rule's match is known to end with a token of its own.
+fn is_tight(rule: Rule) -> bool {
+    use Rule::*;
+    matches!(
+        rule,
+        name | infix | number | text | unit | quantity | dice | die
+    ) || matches!(rule, field | index | arguments | group | list)
 }
 
 pub fn too_deep(span: Span) -> Diagnostic {
@@ -138,7 +152,7 @@ pub fn too_deep(span: Span) -> Diagnostic {
 
 /// The children of a pair, in order.
 pub struct Children<'a> {
-    pairs: std::iter::Peekable<pest::iterators::Pairs<'a, Rule>>,
+    pairs: Pairs<'a>,
     span: Span,
 }
 
@@ -159,7 +173,7 @@ impl<'a> Children<'a> {
     /// Takes the next child, if it is a `rule`.
     pub fn take(&mut self, rule: Rule) -> Option<Pair<'a>> {
         self.skip_punctuation();
-        self.pairs.next_if(|pair| pair.as_rule() == rule)
+        self.pairs.next_if(|next| next == rule)
     }
 
     /// Takes children for as long as they are a `rule`.
@@ -188,65 +202,92 @@ impl<'a> Children<'a> {
     }
 
     /// Takes every child that is left, punctuation included.
-    pub fn every(&mut self) -> impl Iterator<Item = Pair<'a>> {
-        &mut self.pairs
+    pub fn every(self) -> Pairs<'a> {
+        self.pairs
     }
 
-    /// Skips punctuation, and the keywords that the rule already implies.
     fn skip_punctuation(&mut self) {
-        use Rule::*;
-        let is_silent = |pair: &Pair| {
-            matches!(
-                pair.as_rule(),
-                EOI | p_close
-                    | p_close_brace
-                    | p_close_square
-                    | p_colon
-                    | p_comma
-                    | p_equals
-                    | p_open
-                    | p_open_brace
-                    | p_quote
-                    | k_add_to
-                    | k_as
-                    | k_by
-                    | k_change
-                    | k_design_of
-                    | k_else
-                    | k_example
-                    | k_expect
-                    | k_extend
-                    | k_extends
-                    | k_for
-                    | k_from
-                    | k_function
-                    | k_given
-                    | k_house_rule
-                    | k_if
-                    | k_in
-                    | k_include
-                    | k_input
-                    | k_of
-                    | k_one_of
-                    | k_part
-                    | k_printed
-                    | k_remove
-                    | k_roll
-                    | k_ruleset
-                    | k_sheet
-                    | k_show
-                    | k_starting_at
-                    | k_summary
-                    | k_table
-                    | k_then
-                    | k_times
-                    | k_to
-                    | k_unit
-                    | k_when
-                    | k_where
-                    | k_with
-            )
-        };
-        while self.pairs.next_if(is_silent).is_some() {}
+        while self.pairs.next_if(is_punctuation).is_some() {}
+    }
+}
+
+/// The keywords that their rule already implies count as punctuation.
+fn is_punctuation(rule: Rule) -> bool {
+    use Rule::*;
+    matches!(
+        rule,
+        EOI | p_close
+            | p_close_brace
+            | p_close_square
+            | p_colon
+            | p_comma
+            | p_equals
+            | p_open
+            | p_open_brace
+            | p_quote
+            | k_add_to
+            | k_as
+            | k_by
+            | k_change
+            | k_design_of
+            | k_else
+            | k_example
+            | k_expect
+            | k_extend
+            | k_extends
+            | k_for
+            | k_from
+            | k_function
+            | k_given
+            | k_house_rule
+            | k_if
+            | k_in
+            | k_include
+            | k_input
+            | k_of
+            | k_one_of
+            | k_part
+            | k_printed
+            | k_remove
+            | k_roll
+            | k_ruleset
+            | k_sheet
+            | k_show
+            | k_starting_at
+            | k_summary
+            | k_table
+            | k_then
+            | k_times
+            | k_to
+            | k_unit
+            | k_when
+            | k_where
+            | k_with
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::syntax::keywords::RESERVED;
+
+    fn is_whole(rule: Rule, text: &str) -> bool {
+        Grammar::parse(rule, text).is_ok_and(|pairs| pairs.as_str() == text)
+    }
+
+    #[test]
+    fn the_quick_forms_of_a_name_let_no_reserved_word_through() {
+        for word in RESERVED {
+            assert!(!is_whole(Rule::name, word), "{word}");
+            for ending in ["_", "s", "2", "é"] {
+                assert!(is_whole(Rule::name, &format!("{word}{ending}")), "{word}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_quick_forms_of_a_name_take_only_its_letters() {
+        let mut capitals = ('\0'..=char::MAX).filter(|&c| pest::unicode::UPPERCASE_LETTER(c));
+        assert!(capitals.all(pest::unicode::XID_START));
     }
 }

@@ -105,8 +105,16 @@ fn walk(declarations: &mut [Declaration], place: Enclosure, problems: &mut Vec<D
         match &mut declaration.kind {
             DeclarationKind::Part(_, body) => walk(body, Part, problems),
             DeclarationKind::Extend(_, body) => walk(body, Extension, problems),
-            DeclarationKind::HouseRule(rule) => walk(&mut rule.body, HouseRule, problems),
-            DeclarationKind::Example(example) => walk(&mut example.body, Example, problems),
+            DeclarationKind::HouseRule(rule) => {
+                if let Some(rule) = rule.whole.if_parsed() {
+                    walk(&mut rule.body, HouseRule, problems)
+                }
+            }
+            DeclarationKind::Example(example) => {
+                if let Some(example) = example.0.if_parsed() {
+                    walk(&mut example.body, Example, problems)
+                }
+            }
             _ => {}
         }
     }

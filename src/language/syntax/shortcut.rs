@@ -7,7 +7,7 @@ use super::literal::{decimal, fraction};
 use super::tree::{Name, Quantity, UnitSyntax};
 use crate::language::source::Span;
 
-/// Reads a number such as `12`, `-0.5`, `$1,500`, `15%` or `1 1/2 t`.
+/// Reads a number such as `12`, `-0.5`, `$1,500`, `350¥`, `15%` or `1 1/2 t`.
 pub fn number(text: &str, span: Span) -> Option<Quantity> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let figure = unsigned.strip_prefix('$').unwrap_or(unsigned);
@@ -23,6 +23,7 @@ pub fn number(text: &str, span: Span) -> Option<Quantity> {
     let word = match (after, figure.len() < unsigned.len()) {
         ("", true) => Some(("$", text.len() - unsigned.len())),
         ("" | "%", false) => None,
+        ("$" | "¥" | "€" | "£", false) => Some((after, text.len() - after.len())),
         (_, false) => after
             .strip_prefix(' ')
             .filter(|word| is_unit(word))
@@ -93,6 +94,16 @@ mod tests {
     use crate::language::source::FileId;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
+
+    #[test]
+    fn the_grammar_agrees_on_a_currency_after_the_number() {
+        for text in ["350¥", "-1,100¥", "0.5€", "+2£", "12$", "1/2¥", "1 1/2€"] {
+            let span = Span::new(FileId::default(), 0..text.len());
+            let [quick, parsed] = [number, parsed_number].map(|read| read(text, span));
+            assert!(quick.is_some(), "{text}");
+            assert_eq!(format!("{quick:?}"), format!("{parsed:?}"));
+        }
+    }
 
     proptest! {
         #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]

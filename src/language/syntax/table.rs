@@ -38,7 +38,7 @@ impl<'a> Parser<'a> {
 
     /// Parses the rows from `start` to the end of this declaration.
     pub fn rows(&self, start: Pair, problems: &mut Vec<Diagnostic>) -> Parsed<Rows> {
-        let start = start.as_span().start();
+        let start = start.range().start;
         let lines = layout::lines(&self.text[start..])
             .filter(|(_, line)| !layout::is_blank_or_comment(line));
         let mut lines = lines.map(|(offset, line)| {
@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
         let first = children.next()?;
         let die = children
             .take(Rule::die)
-            .or_else(|| (first.as_rule() == Rule::die).then(|| first.clone()));
+            .or_else(|| (first.as_rule() == Rule::die).then_some(first));
         let die = die.map(|die| self.die(&die)).transpose()?;
         Ok(HeadingSyntax {
             name: self.name(first),
@@ -137,12 +137,9 @@ pub fn pieces(line: &str, span: Span) -> Option<Vec<Range<usize>>> {
                 .collect(),
         );
     }
-    let row = Parser::new(line, span).try_parse(Rule::row)?.any()?;
-    Some(row.into_inner().map(|piece| range(&piece)).collect())
-}
-
-fn range(pair: &Pair) -> Range<usize> {
-    pair.as_span().start()..pair.as_span().end()
+    let parser = Parser::new(line, span);
+    let row = parser.try_parse(Rule::row)?.any()?;
+    Some(row.into_inner().map(|piece| piece.range()).collect())
 }
 
 /// Makes a cell of the piece `at` in `text`, which stands at `span`.
@@ -188,7 +185,7 @@ fn read_headings(cells: &[CellSyntax], span: Span) -> Parsed<Rows> {
         }
         heading.default = children
             .take(Rule::tail)
-            .map(|default| trimmed(&cell.text, range(&default), cell.span));
+            .map(|default| trimmed(&cell.text, default.range(), cell.span));
         rows.headings.push(heading);
     }
     if rows.headings.is_empty() {

@@ -2,6 +2,7 @@
 //!
 //! A tree lasts as long as its ruleset is in use, so whatever is large or rare is boxed.
 
+pub use super::deferred::{LazyExample, LazyHouseRule};
 pub use super::expr::*;
 use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::dice::Dice;
@@ -52,8 +53,8 @@ pub enum DeclarationKind {
     Sheet(Box<Name>, Box<[SheetLineSyntax]>),
     Summary(Box<Expr>),
     Show(Box<ShowSyntax>),
-    Example(Box<Example>),
-    HouseRule(Box<HouseRuleSyntax>),
+    Example(Box<LazyExample>),
+    HouseRule(Box<LazyHouseRule>),
 
     // These may stand only in a house rule.
     Relation(Relation, Vec<Name>),

@@ -12,7 +12,8 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 
 /// Finds where brackets first pass the nesting limit. Rows are skipped, as they hold only text.
 pub fn too_deep(text: &str) -> Option<usize> {
-    if text.len() <= limits::NESTING {
+    // Counting is much quicker than telling code from text, and nearly always settles it.
+    if text.len() <= limits::NESTING || opening_brackets(text) <= limits::NESTING {
         return None;
     }
     let mut depth = 0usize;
@@ -26,6 +27,13 @@ pub fn too_deep(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+fn opening_brackets(text: &str) -> usize {
+    let is_opening = |&byte: &u8| u8::from((byte == b'(') | (byte == b'[') | (byte == b'{'));
+    // Sums that fit in a byte are made many at a time.
+    let count = |run: &[u8]| usize::from(run.iter().map(is_opening).sum::<u8>());
+    text.as_bytes().chunks(128).map(count).sum()
 }
 
 pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
