@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
         if !parameters.is_empty() {
             definition.details_mut().parameters = parameters;
         }
-        let history = self.history(&entry.changes().to_formula, &format!("`{}`", name.text));
+        let history = self.history(&entry.changes().to_formula, format_args!("`{}`", name.text));
         let written = value.formula.as_ref();
         let replacement = history.replacement.as_ref().map(|step| step.formula);
         let typing = match &value.ty {
@@ -336,7 +336,7 @@ impl<'a> Checker<'a> {
         when: Option<&'a Expr>,
         changes: &[ChangeStep<'a>],
     ) -> DefId {
-        let history = self.history(changes, &format!("the condition of `{}`", name.text));
+        let history = self.history(changes, format_args!("the condition of `{}`", name.text));
         let condition = Definition {
             role: Role::Condition,
             ty: Type::YesNo,

@@ -7,6 +7,7 @@ use crate::language::quantity::arithmetic::Comparison;
 use crate::language::source::{Span, limits};
 use crate::language::syntax::tree::{Expr, TypeKind, TypeSyntax};
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
 
 /// What is left to do for one definition.
@@ -67,7 +68,7 @@ impl Checker<'_> {
     /// Settles every definition's type. It keeps its own stack, since a chain can be any length.
     pub fn settle_types(&mut self) {
         let mut open: Vec<DefId> = (0..self.pending.len() as u32).rev().map(DefId).collect();
-        let mut path: IndexSet<DefId> = IndexSet::new();
+        let mut path: IndexSet<DefId, FxBuildHasher> = IndexSet::default();
         while let Some(&def) = open.last() {
             if self.has_type[def.index()] {
                 open.pop();

@@ -4,6 +4,7 @@ use crate::language::diagnostic::{Diagnostic, error, has_errors, warning};
 use crate::language::graph::{Content, DefId, Graph, Node, NodeId, Operation, Role, Value};
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 pub fn find(graph: &Graph, problems: &mut Vec<Diagnostic>) {
     let all = || (0..graph.definitions.len() as u32).map(DefId);
@@ -56,10 +57,13 @@ fn cycles(
 ) -> Vec<Vec<DefId>> {
     let mut found = Vec::new();
     let mut done = vec![false; graph.definitions.len()];
-    let mut path: IndexMap<DefId, Vec<DefId>> = IndexMap::new();
+    let mut path: IndexMap<DefId, Vec<DefId>, FxBuildHasher> = IndexMap::default();
     for start in starts {
         if !done[start.index()] {
-            path.insert(start, next(start));
+            match next(start) {
+                reads if reads.iter().all(|read| done[read.index()]) => done[start.index()] = true,
+                reads => _ = path.insert(start, reads),
+            }
         }
         while let Some((&def, rest)) = path.last_mut() {
             match rest.pop() {

@@ -39,13 +39,14 @@ use crate::language::diagnostic::{Code, Diagnostic, has_errors, sorted};
 use crate::language::graph::{
     DefId, Graph, HouseRule, NameIndex, Node, NodeId, Operation, PartId, Type, Value,
 };
-use crate::language::house::{ChangeStep, History, Rulebook, ValueEntry};
+use crate::language::house::{ByName, ChangeStep, History, Rulebook, ValueEntry};
 use crate::language::source::{Span, limits};
 use crate::language::syntax::tree::{Expr, Name};
 use definition::PendingDefinition;
 use ecow::EcoString;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::fmt::Display;
 
 /// Every vehicle repeats these warnings, so the rest are left to `check`.
 const MOST_DOUBTS: usize = 20;
@@ -125,7 +126,7 @@ pub fn check<'a>(
 struct Checker<'a> {
     book: &'a Rulebook<'a>,
     /// Each part's values, which are taken from the book so that they are freed once declared.
-    undeclared: Vec<IndexMap<EcoString, ValueEntry<'a>>>,
+    undeclared: Vec<ByName<ValueEntry<'a>>>,
     graph: Graph,
     problems: Vec<Diagnostic>,
     /// These two run parallel to the graph's definitions.
@@ -271,8 +272,14 @@ impl<'a> Checker<'a> {
         self.graph.type_of(list).element().clone()
     }
 
-    fn history(&mut self, changes: &[ChangeStep<'a>], what: &str) -> History<'a> {
-        History::of(changes, what, &self.book.rules, &mut self.problems)
+    fn history(&mut self, changes: &[ChangeStep<'a>], what: impl Display) -> History<'a> {
+        // Only a clash between changes needs the name, and most values have no changes.
+        let what = if changes.is_empty() {
+            String::new()
+        } else {
+            what.to_string()
+        };
+        History::of(changes, &what, &self.book.rules, &mut self.problems)
     }
 
     fn constant_number(&self, node: NodeId) -> Option<f64> {

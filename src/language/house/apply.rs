@@ -60,10 +60,7 @@ pub struct RulebookBuilder<'a, 'p> {
 }
 
 impl<'a> PartEntry<'a> {
-    pub(super) fn entries(
-        &mut self,
-        of_functions: bool,
-    ) -> &mut IndexMap<EcoString, ValueEntry<'a>> {
+    pub(super) fn entries(&mut self, of_functions: bool) -> &mut ByName<ValueEntry<'a>> {
         if of_functions {
             &mut self.functions
         } else {

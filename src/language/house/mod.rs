@@ -19,14 +19,18 @@ use crate::language::syntax::tree::{
 };
 use ecow::EcoString;
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
+
+/// Things by their names, in the order of their declarations.
+pub type ByName<T> = IndexMap<EcoString, T, FxBuildHasher>;
 
 /// A ruleset's declarations gathered by name, each with what the active house rules do to it.
 #[derive(Default)]
 pub struct Rulebook<'a> {
     pub rules: ActiveRules<'a>,
-    pub units: IndexMap<EcoString, &'a UnitDefinition>,
-    pub tables: IndexMap<EcoString, TableEntry<'a>>,
+    pub units: ByName<&'a UnitDefinition>,
+    pub tables: ByName<TableEntry<'a>>,
     /// The first part is the vehicle itself, whose name is empty.
     pub parts: IndexMap<EcoString, PartEntry<'a>>,
     pub summary: Option<(&'a Expr, Origin)>,
@@ -67,9 +71,9 @@ pub struct PartEntry<'a> {
     pub origin: Origin,
     /// The part that it is declared inside, as an index into [`Rulebook::parts`].
     pub inside: usize,
-    pub values: IndexMap<EcoString, ValueEntry<'a>>,
-    pub functions: IndexMap<EcoString, ValueEntry<'a>>,
-    pub checks: IndexMap<EcoString, CheckEntry<'a>>,
+    pub values: ByName<ValueEntry<'a>>,
+    pub functions: ByName<ValueEntry<'a>>,
+    pub checks: ByName<CheckEntry<'a>>,
     pub sheets: Vec<(&'a Name, &'a [SheetLineSyntax], Origin)>,
     /// Whether it has had a sheet, of which house rules may have left nothing.
     pub has_own_sheet: bool,

@@ -72,7 +72,10 @@ impl Source {
         Source {
             name: name.into(),
             path: path.map(Path::to_path_buf),
-            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            text: match text.contains('\r') {
+                true => text.replace("\r\n", "\n").replace('\r', "\n"),
+                false => text.to_owned(),
+            },
             first_line: 1,
             line_starts: OnceLock::new(),
         }

@@ -32,6 +32,10 @@ pub fn alphabetical(text: &str) -> EcoString {
 
 /// Puts text on one line, with one space between words.
 pub fn single_spaced(text: &str) -> String {
+    let is_plain = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_graphic);
+    if text.as_bytes().split(|&byte| byte == b' ').all(is_plain) {
+        return text.to_owned();
+    }
     let mut spaced = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         spaced.extend([if spaced.is_empty() { "" } else { " " }, word]);

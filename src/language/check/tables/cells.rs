@@ -95,7 +95,7 @@ impl<'a> Checker<'a> {
             }
         }
         let text = self.graph.cell_name(id, column).into();
-        let history = self.history(&changes, &format!("`{text}`"));
+        let history = self.history(&changes, format_args!("`{text}`"));
         let (doc, rule) = (draft.origin.doc.clone(), row.rule);
         let definition = Definition {
             role: Role::Cell,
