@@ -13,6 +13,7 @@ mod fixes;
 mod growth;
 mod import;
 mod improve;
+mod instructions;
 #[path = "../suite/knapsack.rs"]
 mod knapsack;
 mod lsp;
@@ -24,8 +25,9 @@ mod stopwatch;
 mod writers;
 
 fn main() {
-    let parts: [(&str, fn()); 13] = [
+    let parts: [(&str, fn()); 14] = [
         ("packs", packs::run),
+        ("instructions", instructions::run),
         ("search", searches::run),
         ("cliffs", cliffs::run),
         ("improve", improve::run),
