@@ -16,7 +16,8 @@ error[limit]
   help: Try a smaller file, or let the program have more memory.
 ";
 
-/// The [`pool`] and then the system's allocator, for the program alone. A user of the library keeps its own.
+/// The [`pool`] and then the system's allocator, for the program alone. A user of the library
+/// keeps its own.
 pub struct Allocator;
 
 // SAFETY: A block goes back to whichever of the two it came from, and nothing here unwinds.

@@ -14,7 +14,7 @@ pub struct Match {
     size: usize,
 }
 
-/// Inlined into its caller, this compiles to slower code.
+/// This stays out of line, so that a profile shows it by name.
 #[inline(never)]
 pub fn flattened(pairs: pest::iterators::Pairs<Rule>) -> Vec<Match> {
     let tokens = pairs.tokens();
