@@ -91,7 +91,7 @@ fn write_fix(out: &mut String, fix: &Fix, number: usize) {
     write_aligned(out, "     ", &rows.collect::<Vec<_>>());
     match fix.effects.len() {
         0 => *out += "     No other figure of the sheet changes.\n",
-        ..=MOST_EFFECTS => {}
+        1..=MOST_EFFECTS => {}
         count => *out += &format!("     and {}\n", counted(count - MOST_EFFECTS, "more line")),
     }
 }

@@ -11,6 +11,7 @@ use crate::language::syntax::{Affixed, named_dice};
 use ecow::EcoString;
 use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 impl Checker<'_> {
     pub fn name(&mut self, name: &Name, span: Span) -> NodeId {
@@ -114,7 +115,7 @@ impl Checker<'_> {
     fn nearest_definition(
         &mut self,
         name: &Name,
-        among: fn(&Part) -> &IndexMap<EcoString, DefId>,
+        among: fn(&Part) -> &IndexMap<EcoString, DefId, FxBuildHasher>,
     ) -> Option<DefId> {
         let (graph, rules) = (&self.graph, &self.book.rules);
         let mut found = graph

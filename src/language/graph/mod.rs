@@ -32,7 +32,7 @@ use crate::language::source::Span;
 use crate::language::syntax::tree::{FindingKind, Name};
 use ecow::EcoString;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::sync::Arc;
 
 macro_rules! ids {
@@ -249,8 +249,8 @@ pub struct Part {
     /// The part whose names its formulas can also read. Only the vehicle has none.
     pub enclosing: Option<PartId>,
     /// Inputs and formulas, in the order declared.
-    pub values: IndexMap<EcoString, DefId>,
-    pub functions: IndexMap<EcoString, DefId>,
+    pub values: IndexMap<EcoString, DefId, FxBuildHasher>,
+    pub functions: IndexMap<EcoString, DefId, FxBuildHasher>,
     pub checks: Vec<Check>,
     /// The sheet's lines, by section title.
     pub sheet: IndexMap<EcoString, Vec<SheetLine>>,

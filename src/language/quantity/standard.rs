@@ -2,6 +2,7 @@
 
 use super::unit::{Symbol, Unit};
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use std::sync::LazyLock;
 
 type StandardUnit = (&'static str, f64, &'static [(&'static str, f64)]);
@@ -44,8 +45,8 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("knot", &["knots"]), ("deg", &["°", "degree", "degrees"]),
 ];
 
-pub static STANDARD: LazyLock<IndexMap<&'static str, Unit>> = LazyLock::new(|| {
-    let mut units = IndexMap::from(BASE.map(|name| (name, Unit::base(name, None))));
+pub static STANDARD: LazyLock<IndexMap<&'static str, Unit, FxBuildHasher>> = LazyLock::new(|| {
+    let mut units = IndexMap::from_iter(BASE.map(|name| (name, Unit::base(name, None))));
     for &(name, amount, factors) in DERIVED {
         let product = factors
             .iter()

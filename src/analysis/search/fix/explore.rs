@@ -7,9 +7,10 @@
 use super::change::{Change, Target};
 use super::keep::Kept;
 use super::landmarks::Landmarks;
+use super::lead::{Lead, Moved, move_lever};
 use super::lever::{Lever, levers};
-use super::scan::{Probe, Scan, Thoroughness, Trials};
-use crate::analysis::search::shortfall::{Breach, total_distance};
+use super::scan::{Scan, Thoroughness, Trials};
+use crate::analysis::search::shortfall::total_distance;
 use crate::analysis::search::space::Space;
 use crate::engine::eval::Evaluator;
 use crate::language::parallel::Threads;
@@ -38,25 +39,6 @@ const LONGEST_WALK: u64 = 2_000;
 const MOST_AT_ONCE: usize = 8;
 /// This many different fixes are enough to choose from.
 const ENOUGH: usize = 8;
-
-/// Some changes that are not enough yet.
-struct Lead {
-    changes: Vec<Change>,
-    breaches: Vec<Breach>,
-    /// Whether it is no nearer than the lead that it came from, and its rank among its lever's.
-    order: (bool, usize),
-}
-
-/// What one lever gave.
-#[derive(Default)]
-struct Moved {
-    fixes: Vec<Change>,
-    leads: Vec<Lead>,
-    gain: f64,
-    designs: u64,
-    steps: u64,
-    is_cut_short: bool,
-}
 
 pub struct Explorer<'s> {
     space: &'s Space,
@@ -314,68 +296,4 @@ impl<'s> Explorer<'s> {
 
 pub fn targets(fix: &[Change]) -> Vec<Target> {
     fix.iter().map(Change::target).sorted().collect()
-}
-
-fn move_lever(
-    mut trials: Trials,
-    lead: &Lead,
-    lever: &Arc<Lever>,
-    thoroughness: Thoroughness,
-) -> Moved {
-    let Scan {
-        fixes, mut misses, ..
-    } = Scan::new(
-        &mut trials,
-        lever,
-        (&lead.changes, &lead.breaches),
-        thoroughness,
-    );
-    let before = total_distance(&lead.breaches);
-    let unmended = |probe: &Probe| {
-        let is_old = |breach: &&Breach| lead.breaches.iter().any(|old| old.place == breach.place);
-        probe.breaches.iter().filter(is_old).count()
-    };
-    misses.sort_by(|a, b| {
-        a.distance()
-            .total_cmp(&b.distance())
-            .then(a.change.step.total_cmp(&b.change.step))
-    });
-    let gain = match misses.first() {
-        _ if !fixes.is_empty() => before,
-        nearest => nearest.map_or(0.0, |probe| before - probe.distance()),
-    };
-    // A change that mends one rule by breaking another is worth following too.
-    if let Some(mending) = misses
-        .iter()
-        .position_min_by_key(|probe| unmended(probe))
-        .filter(|&at| at > 1)
-    {
-        misses.swap(1, mending);
-    }
-    if lever.range.is_some() {
-        misses.truncate(2);
-        misses.dedup_by_key(|probe| unmended(probe));
-    }
-    let as_lead = |(rank, probe): (usize, Probe)| {
-        let helps = probe.distance() < before || unmended(&probe) < lead.breaches.len();
-        let changes = lead.changes.iter().cloned().chain([probe.change]).collect();
-        Lead {
-            changes,
-            breaches: probe.breaches,
-            order: (!helps, rank),
-        }
-    };
-    Moved {
-        leads: misses
-            .into_iter()
-            .take(ENOUGH)
-            .enumerate()
-            .map(as_lead)
-            .collect(),
-        fixes,
-        gain,
-        designs: trials.count,
-        steps: trials.steps(),
-        is_cut_short: trials.steps() > thoroughness.steps,
-    }
 }

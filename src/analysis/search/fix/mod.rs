@@ -4,6 +4,7 @@ mod change;
 mod explore;
 mod keep;
 mod landmarks;
+mod lead;
 mod lever;
 mod report;
 mod scan;
@@ -151,7 +152,9 @@ fn ranked(mut fixes: Vec<Vec<Change>>) -> Vec<Vec<Change>> {
         // the very same input is nearer still.
         let same_inputs = !seen_inputs.insert(fix.iter().map(input).sorted().collect_vec());
         let same_targets = !seen_targets.insert(targets(&fix));
-        (!(same_targets && fix.len() > 1)).then(|| ((fix.len(), same_targets, same_inputs), fix))
+        let rank = (fix.len(), same_targets, same_inputs);
+        // Two leads often end at the same fix.
+        (fix.len() == 1 || !same_targets).then_some((rank, fix))
     };
     let ranked = fixes
         .into_iter()

@@ -1,8 +1,9 @@
 //! Works out the least and the most that a column can hold. That shows many steps to be safe from
 //! failure, and many sums to need no tolerance.
 
+use super::{ColumnId, Step, Tape};
 use crate::language::quantity::arithmetic::{Function, Operator};
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
 /// Up to this size, the tolerance never joins two whole numbers, and their sums are exact.
 const SMALL: f64 = 1e15;
@@ -87,5 +88,54 @@ impl Bounds {
         self.low >= 0.0 && other.low >= 0.0
             || self.high <= 0.0 && other.high <= 0.0
             || is_small_whole(self) && is_small_whole(other)
+    }
+}
+
+impl Tape {
+    pub(super) fn bounds(&self, column: ColumnId) -> Bounds {
+        self.steps[column.index()].bounds
+    }
+
+    /// Gives a step's bounds, and whether it is safe from failing by itself.
+    pub(super) fn foresee(&self, step: Step) -> (Bounds, bool) {
+        let safe = |bounds: Option<Bounds>| (bounds.unwrap_or(Bounds::ANY), bounds.is_some());
+        match step {
+            Step::Constant(bits) => (
+                Bounds::of([f64::from_bits(bits)]),
+                f64::from_bits(bits).is_finite(),
+            ),
+            Step::Position(axis) => (Bounds::below(self.counts[axis]), true),
+            Step::Entry(table, _) => {
+                let mut entries = self.tables[table]
+                    .iter()
+                    .dropping_back(1)
+                    .map(|&it| f64::from_bits(it));
+                (Bounds::of(entries.clone()), entries.all(f64::is_finite))
+            }
+            Step::Rank(table, _) => (Bounds::below(self.tables[table].len() as u64), true),
+            Step::Above(..) => (Bounds::below(u32::MAX.into()), true),
+            Step::Compare(..) | Step::Either(..) | Step::Fails(_) => (Bounds::below(2), true),
+            Step::If(_, yes, no) => (self.bounds(yes).union(self.bounds(no)), true),
+            Step::After(_, then) => (self.bounds(then), true),
+            Step::Sum(a, b) => safe(Bounds::arithmetic(
+                Operator::Add,
+                self.bounds(a),
+                self.bounds(b),
+            )),
+            Step::Arithmetic(operator, a, b) => {
+                let (bounds, is_safe) =
+                    safe(Bounds::arithmetic(operator, self.bounds(a), self.bounds(b)));
+                (
+                    bounds,
+                    is_safe || matches!(operator, Operator::Min | Operator::Max),
+                )
+            }
+            Step::Apply(function, x) => safe(self.bounds(x).apply(function)),
+            Step::Band(..)
+            | Step::Ask(..)
+            | Step::Variable(..)
+            | Step::Loop(_)
+            | Step::Outcome(..) => safe(None),
+        }
     }
 }

@@ -230,53 +230,6 @@ impl Tape {
         }
     }
 
-    fn bounds(&self, column: ColumnId) -> Bounds {
-        self.steps[column.index()].bounds
-    }
-
-    /// Gives a step's bounds, and whether it is safe from failing by itself.
-    fn foresee(&self, step: Step) -> (Bounds, bool) {
-        let safe = |bounds: Option<Bounds>| (bounds.unwrap_or(Bounds::ANY), bounds.is_some());
-        match step {
-            Step::Constant(bits) => (
-                Bounds::of([f64::from_bits(bits)]),
-                f64::from_bits(bits).is_finite(),
-            ),
-            Step::Position(axis) => (Bounds::below(self.counts[axis]), true),
-            Step::Entry(table, _) => {
-                let mut entries = self.tables[table]
-                    .iter()
-                    .dropping_back(1)
-                    .map(|&it| f64::from_bits(it));
-                (Bounds::of(entries.clone()), entries.all(f64::is_finite))
-            }
-            Step::Rank(table, _) => (Bounds::below(self.tables[table].len() as u64), true),
-            Step::Above(..) => (Bounds::below(u32::MAX.into()), true),
-            Step::Compare(..) | Step::Either(..) | Step::Fails(_) => (Bounds::below(2), true),
-            Step::If(_, yes, no) => (self.bounds(yes).union(self.bounds(no)), true),
-            Step::After(_, then) => (self.bounds(then), true),
-            Step::Sum(a, b) => safe(Bounds::arithmetic(
-                Operator::Add,
-                self.bounds(a),
-                self.bounds(b),
-            )),
-            Step::Arithmetic(operator, a, b) => {
-                let (bounds, is_safe) =
-                    safe(Bounds::arithmetic(operator, self.bounds(a), self.bounds(b)));
-                (
-                    bounds,
-                    is_safe || matches!(operator, Operator::Min | Operator::Max),
-                )
-            }
-            Step::Apply(function, x) => safe(self.bounds(x).apply(function)),
-            Step::Band(..)
-            | Step::Ask(..)
-            | Step::Variable(..)
-            | Step::Loop(_)
-            | Step::Outcome(..) => safe(None),
-        }
-    }
-
     fn keep(&mut self, step: Step) -> ColumnId {
         if let Some(index) = self.steps.get_index_of(&step) {
             return ColumnId(index as u32);
