@@ -49,7 +49,13 @@ violation heavy when mass > 500 t: \"Heavy.\"
 }
 
 fn compare(folder: &Path, what: &str, [plain, hard]: [&str; 2], target: Option<f64>) {
-    let [plain, hard] = [plain, hard].map(|search| milliseconds(wainwright(folder, search)));
+    // They take turns, since the machine's speed drifts.
+    let round = |_| [plain, hard].map(|search| milliseconds(wainwright(folder, search)));
+    let mut rounds: Vec<[f64; 2]> = (0..if target.is_some() { 3 } else { 1 })
+        .map(round)
+        .collect();
+    rounds.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
+    let [plain, hard] = rounds[rounds.len() / 2];
     report(
         &format!("{what}: {hard:.0} ms against {plain:.0}"),
         hard / plain,

@@ -20,6 +20,7 @@ mod lower;
 mod method;
 mod multisets;
 mod paths;
+mod pieces;
 mod range;
 mod rank;
 mod readers;

@@ -1,8 +1,9 @@
 //! Finds the definitions that might be changed by others, without looking at any vehicle.
 
+use super::pieces::Picks;
 use crate::engine::eval::Place;
 use crate::language::graph::{Content, DefId, Graph, Node, NodeId, PartId, TableId, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// For each definition, and then for each column of a table, those that might read it.
 #[derive(Default)]
@@ -21,6 +22,7 @@ struct Reader {
     index: usize,
     /// Whether it might read the value of another item than its own.
     crosses: bool,
+    node: Option<NodeId>,
 }
 
 /// What one input of one item might change.
@@ -28,6 +30,8 @@ pub struct Reach {
     source: Place,
     /// For each definition, whether it might change in the source's item, and in any other.
     changes: Vec<[bool; 2]>,
+    /// The nodes that are known to read some other item than the source's.
+    elsewhere: FxHashSet<NodeId>,
 }
 
 impl Reach {
@@ -60,6 +64,7 @@ impl Readers {
                     all.readers[def.index()].push(Reader {
                         index,
                         crosses: true,
+                        node: None,
                     });
                 }
             }
@@ -69,6 +74,7 @@ impl Readers {
                 all.readers[when.index()].push(Reader {
                     index,
                     crosses: false,
+                    node: None,
                 });
             }
             for node in graph.nodes_of(definition.formulas()) {
@@ -79,7 +85,11 @@ impl Readers {
                 }
                 let crosses = crosses(graph, definition.owner, node);
                 for read in all.read_at(graph, node) {
-                    all.readers[read].push(Reader { index, crosses });
+                    all.readers[read].push(Reader {
+                        index,
+                        crosses,
+                        node: Some(node),
+                    });
                 }
             }
         }
@@ -126,30 +136,51 @@ impl Readers {
 
     /// Says for each definition whether it is one of these, or might be changed by one.
     pub fn of(&self, changed: impl IntoIterator<Item = DefId>) -> Vec<bool> {
-        self.spread(changed, true)
-            .into_iter()
+        let changes = self.reach_of_all(changed).changes.into_iter();
+        changes
             .take(self.definitions)
             .map(|[_, in_any]| in_any)
             .collect()
     }
 
-    pub fn reach(&self, source: Place) -> Reach {
-        let changes = self.spread([source.def], false);
-        Reach { source, changes }
+    pub fn reach(&self, source: Place, picks: &Picks) -> Reach {
+        let others = picks.iter().filter(|&(_, &item)| item != source.item);
+        let elsewhere = others.map(|(&node, _)| node).collect();
+        Reach {
+            source,
+            changes: self.spread([source.def], false, &elsewhere),
+            elsewhere,
+        }
+    }
+
+    /// Gives what these definitions might change, in any item.
+    pub fn reach_of_all(&self, changed: impl IntoIterator<Item = DefId>) -> Reach {
+        let elsewhere = FxHashSet::default();
+        Reach {
+            source: Place::default(),
+            changes: self.spread(changed, true, &elsewhere),
+            elsewhere,
+        }
     }
 
     /// Whether one piece of a place's formula is within a reach.
     pub fn reaches_piece(&self, graph: &Graph, reach: &Reach, place: Place, piece: NodeId) -> bool {
         graph.nodes_of([piece]).any(|node| {
-            let may_be_of_source =
-                place.item == reach.source.item || crosses(graph, graph[place.def].owner, node);
+            let may_be_of_source = !reach.elsewhere.contains(&node)
+                && (place.item == reach.source.item
+                    || crosses(graph, graph[place.def].owner, node));
             self.read_at(graph, node)
                 .into_iter()
                 .any(|read| reach.holds_read(read, may_be_of_source))
         })
     }
 
-    fn spread(&self, changed: impl IntoIterator<Item = DefId>, crosses: bool) -> Vec<[bool; 2]> {
+    fn spread(
+        &self,
+        changed: impl IntoIterator<Item = DefId>,
+        crosses: bool,
+        elsewhere: &FxHashSet<NodeId>,
+    ) -> Vec<[bool; 2]> {
         let mut reached = vec![[false; 2]; self.readers.len()];
         let mut open: Vec<(usize, bool)> = changed
             .into_iter()
@@ -157,7 +188,10 @@ impl Readers {
             .collect();
         while let Some((next, has_crossed)) = open.pop() {
             if !std::mem::replace(&mut reached[next][usize::from(has_crossed)], true) {
-                let readers = self.readers[next].iter();
+                let sees_it = |it: &&Reader| {
+                    has_crossed || it.node.is_none_or(|node| !elsewhere.contains(&node))
+                };
+                let readers = self.readers[next].iter().filter(sees_it);
                 open.extend(readers.map(|it| (it.index, has_crossed || it.crosses)));
             }
         }

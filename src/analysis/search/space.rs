@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::holders::Holders;
 use super::readers::{Reach, Readers};
 use super::request::SearchRequest;
-use super::{flags, lacking};
+use super::{flags, lacking, pieces};
 use crate::engine::eval::Place;
 use crate::engine::legality::{Demand, Requirement};
 use crate::engine::vehicle::{Design, Vehicle, bind};
@@ -117,8 +117,9 @@ impl Space {
 
     /// Says what each of [`Space::varied`] might change.
     pub fn reaches(&self) -> Vec<Reach> {
+        let picks = pieces::picks(self);
         self.varied()
-            .map(|place| self.readers.reach(place))
+            .map(|place| self.readers.reach(place, &picks))
             .collect()
     }
 

@@ -107,6 +107,8 @@ pub enum Op {
     },
     Exists(NodeId),
     Operate(NodeId),
+    /// An [`Operation::Equal`] whose sides are often rows, which need no more than comparing.
+    Equal(NodeId),
     /// Pushes what the vehicle gives for this input and skips its default, if it gives anything.
     Given {
         end: u32,
@@ -339,6 +341,9 @@ impl CodeWriter<'_> {
                     }
                 });
                 self.ops.push(Op::Operate(node));
+            }
+            Node::Operation(Operation::Equal { as_names: false }, sides) => {
+                self.after(sides, Op::Equal(node))
             }
             Node::Operation(_, operands) => self.after(operands, Op::Operate(node)),
         }

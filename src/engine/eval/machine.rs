@@ -286,7 +286,12 @@ impl<'p> Evaluator<'p> {
                     self.stack.push(value);
                 }
                 Op::Exists(probe) => self.set_top(self.exists(self.top(), probe)),
-                Op::Operate(node) => ready!(self.operate(node)),
+                Op::Equal(_) if let [.., Value::Row(a), Value::Row(b)] = self.stack[..] => {
+                    self.steps += 1;
+                    self.stack.pop();
+                    self.set_top(Value::YesNo(a == b));
+                }
+                Op::Operate(node) | Op::Equal(node) => ready!(self.operate(node)),
                 Op::Given { end } => {
                     self.note_input(Place { item, def });
                     if let Some((value, _)) = self.memory.given(self.slot(Place { item, def })) {

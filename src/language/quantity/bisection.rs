@@ -2,7 +2,7 @@
 
 use super::arithmetic::{less, tolerance, whole};
 use super::digits::{SIGNIFICANT, to_significant};
-use itertools::Itertools;
+use std::hint::select_unpredictable;
 
 /// The halving stops well inside the tolerance of the comparisons that steer it.
 const NARROW: f64 = 1e-13;
@@ -66,6 +66,7 @@ impl Bisection {
     }
 
     /// Takes the condition's verdict on the last value tried.
+    #[inline]
     pub fn advance(&mut self, holds: bool) -> Probe {
         let next = match (&mut self.stage, holds) {
             (Stage::BestEnd | Stage::Tidying(_), true) => return Probe::Found(self.trying),
@@ -75,12 +76,9 @@ impl Bisection {
                 Some(self.holds)
             }
             (Stage::Tidying(rest), false) => rest.pop(),
-            (Stage::OtherEnd | Stage::Halving, true) => {
-                self.holds = self.trying;
-                self.halve()
-            }
-            (Stage::Halving, false) => {
-                self.fails = self.trying;
+            (Stage::OtherEnd, true) | (Stage::Halving, _) => {
+                // Each verdict is a toss-up, which a branch would mispredict half of the time.
+                *select_unpredictable(holds, &mut self.holds, &mut self.fails) = self.trying;
                 self.halve()
             }
         };
@@ -115,6 +113,7 @@ impl Bisection {
     }
 
     /// Lists the decimals that the edge may stand for, from the shortest.
+    #[inline(never)]
     fn tidy_decimals(&self) -> Vec<f64> {
         // A comparison lets a value pass that is one tolerance short of the edge on paper.
         let inward = (self.ends[1] - self.ends[0]).signum();
@@ -143,6 +142,13 @@ impl Bisection {
         decimals.push(to_significant(edge, SIGNIFICANT));
         let [best, other] = self.ends;
         decimals.retain(|x| (best.min(other)..=best.max(other)).contains(x));
-        decimals.into_iter().unique_by(|x| x.to_bits()).collect()
+        let is_new =
+            |&(at, x): &(usize, &f64)| decimals[..at].iter().all(|it| it.to_bits() != x.to_bits());
+        decimals
+            .iter()
+            .enumerate()
+            .filter(is_new)
+            .map(|(_, &x)| x)
+            .collect()
     }
 }

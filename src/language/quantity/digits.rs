@@ -12,11 +12,43 @@ pub fn to_significant(x: f64, digits: usize) -> f64 {
     } else {
         x
     };
-    format!("{nudged:.*e}", digits.max(1) - 1)
-        .parse()
-        .ok()
-        .filter(|near: &f64| near.is_finite())
+    by_scaling(nudged, digits)
+        .or_else(|| by_printing(nudged, digits))
         .unwrap_or(x)
+}
+
+fn by_printing(x: f64, digits: usize) -> Option<f64> {
+    let near = format!("{x:.*e}", digits.max(1) - 1).parse().ok();
+    near.filter(|near: &f64| near.is_finite())
+}
+
+/// Gives just what [`by_printing`] does, far more quickly, or else `None`. A power of ten up to 22
+/// is exact, so the last step rounds only once.
+fn by_scaling(x: f64, digits: usize) -> Option<f64> {
+    const POWERS: [f64; 23] = {
+        let (mut powers, mut at) = ([1.0; 23], 1);
+        while at < powers.len() {
+            powers[at] = 10.0 * powers[at - 1];
+            at += 1;
+        }
+        powers
+    };
+    if !x.is_normal() || !(1..=SIGNIFICANT).contains(&digits) {
+        return None;
+    }
+    let shift = digits as i32 - 1 - libm::log10(x.abs()).floor() as i32;
+    let power = *POWERS.get(shift.unsigned_abs() as usize)?;
+    let scaled = if shift < 0 { x / power } else { x * power };
+    let near = scaled.round();
+    let has_digits = (POWERS[digits - 1]..POWERS[digits]).contains(&scaled.abs());
+    let is_clear = (scaled - near).abs() < 0.499;
+    (has_digits && is_clear).then(|| {
+        if shift < 0 {
+            near * power
+        } else {
+            near / power
+        }
+    })
 }
 
 /// Rounds away floating-point noise. A whole number keeps all its digits.
@@ -132,6 +164,27 @@ pub fn json(x: f64) -> serde_json::Value {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn scaling_rounds_to_the_very_number_that_printing_does() {
+        let mut scaled = 0;
+        for (step, power, digits) in itertools::iproduct!(1..400, -14..20, 1..=SIGNIFICANT) {
+            let size = 10_f64.powi(power);
+            for x in [
+                f64::from(step) / 8.0,
+                f64::from(step).sqrt(),
+                -1.0 + f64::from(step) * 1e-15,
+            ]
+            .map(|x| x * size)
+            {
+                if let Some(near) = by_scaling(x, digits) {
+                    assert_eq!(Some(near), by_printing(x, digits), "{x} to {digits}");
+                    scaled += 1;
+                }
+            }
+        }
+        assert!(scaled > 300_000);
+    }
 
     #[test]
     fn halves_round_away_from_zero() {

@@ -83,6 +83,8 @@ fn an_item_is_hoisted_apart_from_the_inputs_of_the_others() {
         "ruleset = './r.rules'\nitems = [{n = 1}, {n = 1}, {n = 1}]",
     );
     let run = folder.run("search v.toml --vary 'items[*].n=1..300' --where 'total <= 12' --maximize total --verbose --format json");
+    let two = "search v.toml --vary 'items[*].n=1..30' --maximize 'first(sort([items[1].n, items[3].steps])) - items[2].n' --verbose";
+    folder.run(two).reports("(900 in all)");
     // These are the sums from 1 that are small enough to count.
     let small = [1, 3, 6, 10];
     let triples = itertools::iproduct!(small, small, small).filter(|(a, b, c)| a + b + c <= 12);

@@ -178,6 +178,8 @@ const NUMBERS: &[&str] = &[
     "(greatest v: whole from 0 to 40 where (hull with (long = v)) < 20)",
     "sum([1 to n])",
     "first(ordered).weight",
+    "first(sort([things[2].weight, things[\"Two\"].beside.count]))",
+    "sum([1 to things[1].count])",
     "position(things[1], sort(things by count, sort))",
 ];
 const RARE_NUMBERS: &[&str] = &["lost", "runaway", "things[n].count"];

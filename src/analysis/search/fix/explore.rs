@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 /// The work is that of judging this many designs, but within these counts of steps.
 const DESIGNS: u64 = 2_000;
-const STEPS: [u64; 2] = [12_000_000, 60_000_000];
+const STEPS: [u64; 2] = [12_000_000, 40_000_000];
 /// Moving each lever alone matters most, and may take this many steps if it must.
 const STEPS_ALONE: u64 = 250_000_000;
 /// Following one lead takes about this share of the work.
@@ -38,7 +38,7 @@ const LISTING: u64 = 20;
 const LONGEST_WALK: u64 = 2_000;
 const MOST_AT_ONCE: usize = 8;
 /// This many different fixes are enough to choose from.
-const ENOUGH: usize = 8;
+const ENOUGH: usize = 6;
 
 pub struct Explorer<'s> {
     space: &'s Space,

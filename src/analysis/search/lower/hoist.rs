@@ -3,11 +3,11 @@
 
 use super::{Lowered, Lowerer, Term, Unsupported};
 use crate::analysis::search::hoisted::{Hoist, Hoisted};
+use crate::analysis::search::pieces::stands_alone;
 use crate::analysis::search::tape::{ColumnId, Step};
 use crate::engine::eval::Place;
-use crate::language::graph::{Graph, Node, NodeId, Type};
+use crate::language::graph::{NodeId, Type};
 use crate::language::quantity::arithmetic::Operator;
-use rustc_hash::FxHashSet;
 
 /// The answers to one question, and to all of them, may take this many numbers.
 const MOST_ANSWERS: f64 = (1 << 22) as f64;
@@ -82,20 +82,4 @@ impl Lowerer<'_> {
         });
         Ok(self.tape.add(Step::Ask(self.hoisted.len() - 1, key)))
     }
-}
-
-/// Whether a piece of a formula binds every local that it reads.
-fn stands_alone(graph: &Graph, piece: NodeId) -> bool {
-    let mut bound = FxHashSet::default();
-    graph.nodes_of([piece]).all(|node| match graph[node] {
-        Node::Local(local) => bound.contains(&local),
-        Node::Let { local, .. }
-        | Node::For { local, .. }
-        | Node::Item { local, .. }
-        | Node::Goal { local, .. } => {
-            bound.insert(local);
-            true
-        }
-        _ => true,
-    })
 }

@@ -4,6 +4,7 @@ use super::LoopKind;
 use crate::language::quantity::bisection::{Bisection, Probe};
 use crate::language::quantity::convergence::Convergence;
 use crate::language::source::limits;
+use itertools::izip;
 use std::iter::zip;
 
 /// The state of one loop. Each of its vectors of numbers holds a run of lanes for each column.
@@ -13,8 +14,8 @@ pub struct Passes {
     /// The starts, and later the results of each pass.
     incoming: Vec<f64>,
     variables: Vec<f64>,
-    /// The lanes that need another pass.
-    open: Vec<usize>,
+    /// For each lane, whether it needs another pass.
+    is_open: Vec<bool>,
     count: u32,
     convergence: Vec<Convergence>,
     is_still: Vec<bool>,
@@ -36,7 +37,7 @@ impl Passes {
             lanes,
             incoming: vec![0.0; variables.max(2) * lanes],
             variables: vec![0.0; variables * lanes],
-            open: Vec::new(),
+            is_open: vec![true; lanes],
             count: 0,
             convergence: Vec::new(),
             is_still: vec![false; variables * lanes],
@@ -59,8 +60,7 @@ impl Passes {
 
     pub fn begin(&mut self) {
         self.count = 0;
-        self.open.clear();
-        self.open.extend(0..self.lanes);
+        self.is_open.fill(true);
         let size = self.variables.len();
         match self.kind {
             LoopKind::Settle => {
@@ -85,14 +85,12 @@ impl Passes {
     /// Moves each open lane on by the results that have been stored.
     pub fn end_pass(&mut self) -> AfterPass {
         self.count += 1;
-        let mut open = std::mem::take(&mut self.open);
         match self.kind {
-            LoopKind::Settle => open.retain(|&lane| self.settle(lane)),
-            LoopKind::Seek { .. } => open.retain(|&lane| self.seek(lane)),
+            LoopKind::Settle => self.settle(),
+            LoopKind::Seek { .. } => self.seek(),
         }
-        self.open = open;
         match self.kind {
-            _ if !self.open.is_empty() && self.count < limits::PASSES => AfterPass::Again,
+            _ if self.is_open.contains(&true) && self.count < limits::PASSES => AfterPass::Again,
             LoopKind::Settle => self.conclude(),
             LoopKind::Seek { .. } => AfterPass::Done,
         }
@@ -104,20 +102,34 @@ impl Passes {
         AfterPass::Doubtful
     }
 
-    /// Says whether the lane is still moving.
-    #[inline]
-    fn settle(&mut self, lane: usize) -> bool {
-        let mut is_moving = false;
-        for at in (lane..self.variables.len()).step_by(self.lanes) {
-            let (guess, next) = (self.variables[at], self.incoming[at]);
-            (self.variables[at], self.is_still[at]) = if guess.is_finite() && next.is_finite() {
-                self.convergence[at].advance(guess, next)
-            } else {
-                (next, guess.is_finite() == next.is_finite())
-            };
-            is_moving |= !self.is_still[at];
+    fn settle(&mut self) {
+        let lanes = self.lanes;
+        let columns = izip!(
+            self.variables.chunks_mut(lanes),
+            self.incoming.chunks(lanes),
+            self.convergence.chunks_mut(lanes),
+            self.is_still.chunks_mut(lanes)
+        );
+        for (guesses, nexts, convergence, is_still) in columns {
+            for (&is_open, guess, &next, convergence, is_still) in
+                izip!(&self.is_open, guesses, nexts, convergence, is_still)
+            {
+                if !is_open {
+                    continue;
+                }
+                (*guess, *is_still) = if guess.is_finite() && next.is_finite() {
+                    convergence.advance(*guess, next)
+                } else {
+                    (next, guess.is_finite() == next.is_finite())
+                };
+            }
         }
-        is_moving
+        self.is_open.fill(false);
+        for is_still in self.is_still.chunks(lanes) {
+            for (is_open, is_still) in zip(&mut self.is_open, is_still) {
+                *is_open |= !is_still;
+            }
+        }
     }
 
     /// The evaluator fails a whole loop if one of its values never settles. But it knows which
@@ -142,17 +154,22 @@ impl Passes {
         verdict
     }
 
-    /// Says whether the lane has another value to try.
-    fn seek(&mut self, lane: usize) -> bool {
-        let verdict = self.incoming[lane];
-        let search = self.bisections[lane].as_mut();
-        let search = search.filter(|search| verdict.is_finite() || search.has_answer());
-        let (x, goes_on) = match search.map(|search| search.advance(verdict == 1.0)) {
-            Some(Probe::Try(next)) => (next, true),
-            Some(Probe::Found(answer)) => (answer, false),
-            Some(Probe::NeitherEnd(_)) | None => (f64::NAN, false),
-        };
-        self.variables[lane] = x;
-        goes_on
+    fn seek(&mut self) {
+        let lanes = izip!(
+            &mut self.is_open,
+            &mut self.variables,
+            &self.incoming,
+            &mut self.bisections
+        );
+        for (is_open, x, &verdict, search) in lanes.filter(|(is_open, ..)| **is_open) {
+            let search = search
+                .as_mut()
+                .filter(|search| verdict.is_finite() || search.has_answer());
+            (*x, *is_open) = match search.map(|search| search.advance(verdict == 1.0)) {
+                Some(Probe::Try(next)) => (next, true),
+                Some(Probe::Found(answer)) => (answer, false),
+                Some(Probe::NeitherEnd(_)) | None => (f64::NAN, false),
+            };
+        }
     }
 }
