@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 /// The work is that of judging this many designs, but within these counts of steps.
 const DESIGNS: u64 = 2_000;
-const STEPS: [u64; 2] = [12_000_000, 40_000_000];
+const STEPS: [u64; 2] = [9_000_000, 40_000_000];
 /// Moving each lever alone matters most, and may take this many steps if it must.
 const STEPS_ALONE: u64 = 250_000_000;
 /// Following one lead takes about this share of the work.

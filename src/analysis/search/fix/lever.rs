@@ -42,6 +42,11 @@ pub struct Range {
 }
 
 impl Range {
+    /// Whether it has so few numbers that they are always all tried.
+    pub fn is_short(&self) -> bool {
+        self.ends[1] - self.ends[0] <= 20.5 * self.grain
+    }
+
     fn new(
         current: f64,
         measure: &Measure,

@@ -13,8 +13,6 @@ use std::sync::Arc;
 const MOST_FIXES: usize = 3;
 /// Each rung of a number's ladder is this many times as far away as the last: as a rule, and in a hurry.
 const STRIDES: [f64; 2] = [4.0, 12.0];
-/// A range of no more grains than this is always tried whole.
-const SHORT: f64 = 20.0;
 /// A number may be tried this often between its rungs.
 const MOST_NARROWING: u64 = 150;
 /// A gap between two broken rules is searched down to this share of the grain.
@@ -74,12 +72,18 @@ impl Probe {
         total_distance(&self.breaches)
     }
 
-    /// Whether one rule is broken in the same way by both, and so most likely by all between.
-    fn shares_breach(&self, other: &Probe) -> bool {
-        let is_same = |a: &Breach, b: &Breach| (a.place, a.sides) == (b.place, b.sides);
-        self.breaches
-            .iter()
-            .any(|own| other.breaches.iter().any(|it| is_same(own, it)))
+    /// Lists the rules that both break in the same way, as all between them most likely do too.
+    fn shared_breaches<'a>(
+        &'a self,
+        other: &'a Probe,
+    ) -> impl Iterator<Item = (&'a Breach, &'a Breach)> {
+        let pairs = self.breaches.iter().cartesian_product(&other.breaches);
+        pairs.filter(|(a, b)| (a.place, a.sides) == (b.place, b.sides))
+    }
+
+    fn is_worse_than(&self, other: &Probe) -> bool {
+        self.shared_breaches(other)
+            .any(|(own, other)| own.distance > other.distance)
     }
 }
 
@@ -87,7 +91,7 @@ impl Probe {
 #[derive(Clone, Copy)]
 pub struct Thoroughness {
     /// A number is tried at every grain for this many, each way, before its rungs spread out.
-    /// With 0, the scan is in a hurry.
+    /// With 0, the scan is in a hurry, and gives up on a way that keeps getting worse.
     pub walk: u64,
     /// A scan ends when its trials have taken this many steps.
     pub steps: u64,
@@ -187,7 +191,8 @@ impl<'t, 's> Scan<'t, 's> {
                 return found;
             }
             rungs.push(rung);
-            if has_run_away {
+            let is_wrong_way = matches!(&rungs[..], [.., a, b, c] if b.is_worse_than(a) && c.is_worse_than(b) && c.is_worse_than(start));
+            if has_run_away || is_wrong_way && self.thoroughness.walk == 0 && !range.is_short() {
                 break;
             }
         }
@@ -217,7 +222,7 @@ impl<'t, 's> Scan<'t, 's> {
 
     /// Finds the legal number nearest to `near`, which is not legal, as far as `far`.
     fn narrow(&mut self, range: &Range, near: &Probe, far: &Probe, grain: f64) -> Option<Probe> {
-        if near.shares_breach(far) {
+        if near.shared_breaches(far).next().is_some() {
             return None;
         }
         match self.middle(range, near, far, grain) {
@@ -274,8 +279,8 @@ fn ladder(range: &Range, direction: f64, walk: u64) -> impl Iterator<Item = f64>
     let first = (own.floor() + 1.0).max(a.min(b));
     let usual_reach = (100.0 * own.abs()).max(1e4);
     let last = a.max(b).min(first + 1e4 * usual_reach);
-    let walk = if (b - a).abs() <= SHORT {
-        SHORT
+    let walk = if range.is_short() {
+        f64::INFINITY
     } else {
         walk as f64
     };
