@@ -116,6 +116,9 @@ fn too_large(space: &Space, why: &str, can_sample: bool) -> Diagnostic {
     }
     help += "fewer inputs, or give a shorter range or a larger step, as in 0..1000:50, \
              and then search again around the winner.";
+    if !space.additions.is_empty() {
+        help += " A smaller --most helps too.";
+    }
     if can_sample {
         help += " Or try some of them only, as with --sample 1000000.";
     }

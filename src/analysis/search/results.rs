@@ -93,7 +93,8 @@ pub struct Winner {
     pub added: Map<String, Json>,
     /// The value of each goal, keyed by its formula as written.
     pub goals: Map<String, Json>,
-    /// The varied inputs, then what is added, then the goals, then the values that the conditions name.
+    /// The varied inputs, the goals, the values that the conditions name, and then what is added.
+    /// That comes last since it may be very wide.
     #[serde(skip)]
     pub cells: Vec<ResultCell>,
     #[serde(skip)]
@@ -143,7 +144,7 @@ impl SearchResults {
             name: format!("added to {}", it.path),
             ..ResultColumn::default()
         });
-        headings.splice(space.axes.len()..space.axes.len(), added);
+        headings.extend(added);
         let mut failure = findings
             .first_failed
             .take()
@@ -247,15 +248,12 @@ fn winner(
     };
     let mut cells: Vec<ResultCell> = columns.keys().map(cell).collect();
     let mut added = Map::new();
-    for ((addition, slots), at) in space.slots(point).zip(space.axes.len()..) {
+    for (addition, slots) in space.slots(point) {
         let shown = addition.show(slots, &mut build.evaluator);
-        cells.insert(
-            at,
-            ResultCell {
-                shown,
-                number: None,
-            },
-        );
+        cells.push(ResultCell {
+            shown,
+            number: None,
+        });
         added.insert(
             addition.path.clone(),
             addition.json(slots, &mut build.evaluator),

@@ -163,7 +163,8 @@ fn main() {
         "{:<36}{:>10}{:>10}{:>14}",
         "", "median", "best", "to hoisted"
     );
-    let [rust, sweep, two, shuffled, evaluator, rhai, _, hoisted] = runners.each_ref().map(Runner::median);
+    let [rust, sweep, two, shuffled, evaluator, rhai, _, hoisted] =
+        runners.each_ref().map(Runner::median);
     for runner in &runners {
         let (name, median, best) = (runner.name, runner.median(), runner.times[0]);
         println!(
