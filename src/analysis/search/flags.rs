@@ -9,7 +9,7 @@ use super::space::{Coordinates, Space, bound};
 use super::values::Values;
 use crate::engine::eval::Evaluator;
 use crate::language::diagnostic::{Diagnostic, Outcome, error, unless};
-use crate::language::graph::DefId;
+use crate::language::graph::{DefId, Type};
 use crate::language::quantity::digits;
 use crate::language::source::words::counted;
 use crate::project::RuleSelection;
@@ -30,11 +30,17 @@ pub fn formulas<'r>(
     };
     let mut formulas = request.varied().map(marked).collect_vec();
     if formulas.iter().any(Option::is_some) {
-        // A row's own name may begin in the same way.
-        let texts = selection.graph(&[])?.texts;
-        let is_name = |piece: Substring| texts.key_of(piece.text).is_some();
-        for formula in &mut formulas {
-            let values = formula.filter(|&it| !is_name(it) && !is_name(it.split_off(",").0));
+        // A row's own name may begin in the same way, and so may free text.
+        let graph = selection.graph(&[])?;
+        let is_name = |piece: Substring| graph.texts.key_of(piece.text).is_some();
+        for (formula, (name, _)) in formulas.iter_mut().zip(request.varied()) {
+            let input = name.text.rsplit('.').next().unwrap_or_default();
+            let mut defs = graph.parts.iter().filter_map(|part| part.value(input));
+            let takes_text = defs.any(|def| matches!(graph[def].ty, Type::Text));
+            let is_text =
+                |it: Substring| takes_text && !it.text.contains('"') && !it.text.contains(" for ");
+            let values =
+                formula.filter(|&it| !is_name(it) && !is_name(it.split_off(",").0) && !is_text(it));
             *formula =
                 values.map(|it| it.part(usize::from(it.text.starts_with('='))..it.text.len()));
         }

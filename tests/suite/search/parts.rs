@@ -155,6 +155,22 @@ fn values_are_formulas_ranges_of_rows_or_names_in_quotes() {
 }
 
 #[test]
+fn free_text_in_brackets_is_no_formula() {
+    for (values, expected) in [
+        ("[A],[B]", json!(["[A]", "[B]"])),
+        ("[\"A\", \"B\"]", json!(["A", "B"])),
+    ] {
+        let found = super::search(&super::carts(), &format!("--vary 'cargo[1].name={values}'"));
+        let names = found["best"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["varied"]["cargo[1].name"].clone());
+        assert_eq!(names.collect::<Value>(), expected);
+    }
+}
+
+#[test]
 fn a_star_varies_every_item() {
     let found = search("--vary 'items[*].count' --maximize damage --top 1");
     assert_eq!(found["tried"], 9);
