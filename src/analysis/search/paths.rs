@@ -138,7 +138,7 @@ pub fn input_of_list<'t>(
     }
 }
 
-pub fn unknown_input(
+fn unknown_input(
     graph: &Graph,
     is_from_vehicle: bool,
     name: Substring,

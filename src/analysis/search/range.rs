@@ -46,12 +46,7 @@ impl Steps {
         high: (Comparison, f64),
     ) -> Option<Steps> {
         let step = if measure.percent { 0.01 } else { 1.0 };
-        let inside = |(comparison, edge): (Comparison, f64), near: f64, inward: f64| {
-            let holds = comparison.holds(near * step, edge);
-            step * if holds { near } else { near + inward }
-        };
-        let first = inside(low, ceil(low.1 / step), 1.0);
-        let last = inside(high, floor(high.1 / step), -1.0);
+        let (first, last) = (first_within(low, step), last_within(high, step));
         Some(Steps::new(first, last, step)).filter(|steps| steps.count > 0)
     }
 
@@ -64,6 +59,20 @@ impl Steps {
     pub fn at(&self, position: u64) -> f64 {
         Operator::Add.apply(self.first, position as f64 * self.step) / self.scale
     }
+}
+
+/// The least multiple of `step` that a lower bound allows.
+pub fn first_within((comparison, edge): (Comparison, f64), step: f64) -> f64 {
+    let near = ceil(edge / step);
+    let holds = comparison.holds(near * step, edge);
+    step * if holds { near } else { near + 1.0 }
+}
+
+/// The greatest multiple of `step` that an upper bound allows.
+pub fn last_within((comparison, edge): (Comparison, f64), step: f64) -> f64 {
+    let near = floor(edge / step);
+    let holds = comparison.holds(near * step, edge);
+    step * if holds { near } else { near - 1.0 }
 }
 
 /// A piece of what was typed, with its span.

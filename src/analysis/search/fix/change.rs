@@ -113,10 +113,13 @@ fn edited<T>(
 /// Makes the changes to the vehicle that the evaluator has just loaded.
 pub fn give(changes: &[Change], evaluator: &mut Evaluator) {
     for change in changes {
-        match (change.target(), change.value(evaluator)) {
-            (Target::Input(place), Some(Value::Absent)) => evaluator.leave_out(place),
-            (Target::Input(place), Some(value)) => evaluator.give(place, value, Span::default()),
-            _ => {}
+        let Target::Input(place) = change.target() else {
+            continue;
+        };
+        match change.value(evaluator) {
+            Some(Value::Absent) => evaluator.leave_out(place),
+            Some(value) => evaluator.give(place, value, Span::default()),
+            None => {}
         }
     }
     for list in lists(changes) {

@@ -2,6 +2,7 @@
 
 use super::change::{Change, Setting, Target, give};
 use super::landmarks::Landmarks;
+use crate::analysis::search::range::{first_within, last_within};
 use crate::analysis::search::shortfall::Breach;
 use crate::analysis::search::space::Space;
 use crate::analysis::search::values::choices;
@@ -9,7 +10,7 @@ use crate::analysis::search::verdict::DesignEvaluator;
 use crate::engine::eval::{Cause, Evaluator, Place};
 use crate::engine::vehicle::{Data, Given, LEFT_OUT};
 use crate::language::graph::{Domain, Measure, Type, Value};
-use crate::language::quantity::arithmetic::{Comparison, ceil, floor};
+use crate::language::quantity::arithmetic::Comparison;
 use crate::language::quantity::digits;
 use crate::language::source::words::fold;
 use indexmap::IndexSet;
@@ -68,22 +69,15 @@ impl Range {
         } else {
             sizes.map(two_digits).fold(unit, f64::min)
         };
-        let inside = |(comparison, edge): (Comparison, f64), round: fn(f64) -> f64, inward: f64| {
-            let near = round(edge / grain);
-            digits::in_full(
-                grain
-                    * if comparison.holds(near * grain, edge) {
-                        near
-                    } else {
-                        near + inward
-                    },
-            )
-        };
         let is_floored = low.is_none() && current >= 0.0;
         let floor_or_none = if is_floored { 0.0 } else { f64::NEG_INFINITY };
         let ends = [
-            low.map_or(floor_or_none, |low| inside(low, ceil, 1.0)),
-            high.map_or(f64::INFINITY, |high| inside(high, floor, -1.0)),
+            low.map_or(floor_or_none, |low| {
+                digits::in_full(first_within(low, grain))
+            }),
+            high.map_or(f64::INFINITY, |high| {
+                digits::in_full(last_within(high, grain))
+            }),
         ];
         Range {
             current,
