@@ -147,7 +147,7 @@ impl BuiltVehicle<'_> {
         let mut fields = builder.fields(ItemId::VEHICLE, &[], &own);
         for (key, entry) in inherited.iter().filter(|(_, entry)| !entry.is_left_out()) {
             if let Some(field) = fields.iter_mut().find(|field| field.id == key.text) {
-                (field.keep, field.rolled) = (json(entry), false);
+                (field.keep, field.rolled) = (as_json(entry), false);
             }
         }
         let form = Form {
@@ -166,7 +166,7 @@ impl InputEdit {
     pub fn copying(inputs: &Record, path: &[PathKey]) -> InputEdit {
         InputEdit {
             path: path.to_vec(),
-            value: entry_at(inputs, path).map(json).into(),
+            value: entry_at(inputs, path).map(as_json).into(),
         }
     }
 }
@@ -278,7 +278,7 @@ impl FormBuilder<'_, '_> {
             // It stands in the box, where a number is typed in the declared unit.
             shown: has_value.then(|| self.build.evaluator.show(value, &input.ty.styled(None))),
             keep: if entries.is_none() && has_value && is_kept_whole {
-                as_written(self.build, place).map_or(Json::Null, |entry| json(&entry))
+                as_written(self.build, place).map_or(Json::Null, |entry| as_json(&entry))
             } else {
                 Json::Null
             },
@@ -445,16 +445,16 @@ fn box_text(entry: &Entry, measure: Option<&Measure>) -> Option<String> {
 }
 
 /// Gives a value as an edit gives it.
-fn json(entry: &Entry) -> Json {
+pub fn as_json(entry: &Entry) -> Json {
     match &entry.data {
         Data::Number(x) if x.fract() == 0.0 && x.abs() < 1e15 => (*x as i64).into(),
         Data::Number(x) => (*x).into(),
         Data::Integer(n) => (*n as i64).into(),
         Data::YesNo(truth) => (*truth).into(),
-        Data::List(entries) => entries.iter().map(json).collect(),
+        Data::List(entries) => entries.iter().map(as_json).collect(),
         Data::Record(record) => record
             .iter()
-            .map(|(name, entry)| (name.text.to_string(), json(entry)))
+            .map(|(name, entry)| (name.text.to_string(), as_json(entry)))
             .collect(),
         _ => box_text(entry, None).into(),
     }
