@@ -3,6 +3,7 @@
 use crate::language::diagnostic::LineSpan;
 use crate::language::house::Rule;
 use crate::language::source::Sources;
+use crate::language::source::paths::slashed;
 use crate::language::source::words::listed;
 use crate::language::syntax::tree::{Declaration, DeclarationKind, Relation};
 use crate::project::Switches;
@@ -13,6 +14,8 @@ use std::sync::Arc;
 
 #[derive(Debug, Serialize)]
 pub struct Switch {
+    /// What a request calls it: its name or, if another rule has that too, `FILE:NAME`.
+    id: String,
     name: EcoString,
     title: Option<EcoString>,
     doc: Option<Arc<str>>,
@@ -23,6 +26,10 @@ pub struct Switch {
     needed_by: IndexSet<String>,
     /// The rules that are on and can't be used with this one.
     rivals: Vec<Rival>,
+    /// The other files that have a rule of this name.
+    namesakes: Vec<String>,
+    /// Whether it is on for every vehicle of the ruleset or the campaign.
+    stands: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -34,18 +41,38 @@ struct Rival {
 
 pub fn describe_switches(switches: &Switches, sources: &Sources) -> Vec<Switch> {
     let needs: Vec<_> = switches.active_needs().collect();
-    let describe = |(&name, &rule): (&&str, &Rule)| {
-        let needed_by = needs.iter().filter(|(_, needed)| *needed.text == *name);
+    let hidden: Vec<Rule> = switches.namesakes().collect();
+    let file = |rule: &Rule| {
+        sources
+            .path(rule.name().span.file)
+            .map_or_else(String::new, slashed)
+    };
+    let describe = |&rule: &Rule| {
+        let name = &*rule.name().text;
+        let is_hidden = switches.rules[name].name().span != rule.name().span;
+        let alike = hidden.iter().filter(|other| other.name().text == name);
+        let others = alike.chain([&switches.rules[name]]);
+        let others = others.filter(|other| other.name().span != rule.name().span);
+        let namesakes: Vec<String> = others.map(file).collect();
+        let needed_by = needs
+            .iter()
+            .filter(|(_, needed)| *needed.text == *name && !is_hidden);
         let conflicts = switches.conflicts(name).into_iter();
         let rivals = conflicts.filter_map(|(ours, theirs)| {
             rival(name, switches.rules[ours], switches.rules[theirs], sources)
         });
         Switch {
+            id: match namesakes[..] {
+                [] => name.to_owned(),
+                _ => format!("{}:{name}", file(&rule)),
+            },
+            namesakes,
+            stands: switches.stands(name) && !is_hidden,
             name: rule.name().text.clone(),
             title: rule.title(),
             doc: rule.declaration.doc.clone(),
             at: LineSpan::new(rule.name().span, "", sources),
-            on: switches.on.contains(name),
+            on: switches.on.contains(name) && !is_hidden,
             needs: rule
                 .related(Relation::Needs)
                 .map(|needed| needed.text.clone())
@@ -54,7 +81,12 @@ pub fn describe_switches(switches: &Switches, sources: &Sources) -> Vec<Switch> 
             rivals: rivals.collect(),
         }
     };
-    switches.rules.iter().map(describe).collect()
+    switches
+        .rules
+        .values()
+        .chain(&hidden)
+        .map(describe)
+        .collect()
 }
 
 /// Says why two rules exclude each other: in their author's words, or else by what both of them

@@ -2,12 +2,19 @@
 
 use crate::analysis::odds::Odds;
 use crate::language::quantity::digits;
+use itertools::Itertools;
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
 pub struct Curves {
     pub unit: String,
     pub series: Vec<Series>,
+    /// The input's setting at each point.
+    pub labels: Vec<String>,
+    /// The same as numbers, if a range was asked for.
+    pub xs: Option<Vec<f64>>,
+    /// Why a curve, or some of its points, are missing.
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -28,28 +35,35 @@ pub struct Point {
 pub struct Histogram {
     note: String,
     labels: Vec<String>,
-    series: [Series; 1],
+    series: Vec<Series>,
 }
 
-impl Odds {
-    pub fn to_histogram(&self) -> Histogram {
-        let bars = Odds::bars(&[self]);
+impl Histogram {
+    /// Each of the odds comes with its name.
+    pub fn of(all: &[(String, Odds)], remark: Option<String>) -> Histogram {
+        let bars = Odds::bars(&all.iter().map(|(_, odds)| odds).collect_vec());
         let point = |chance: f64| Point {
             y: Some(digits::clean(chance * 100.0)),
             shown: percent(chance),
             legal: None,
         };
-        let series = [Series {
-            name: String::new(),
-            points: bars.iter().map(|bar| point(bar.chances[0])).collect(),
-        }];
+        let series = all.iter().enumerate().map(|(index, (name, _))| Series {
+            name: name.clone(),
+            points: bars.iter().map(|bar| point(bar.chances[index])).collect(),
+        });
+        let notes = all.iter().map(|(name, odds)| match &**name {
+            "" => odds.note(),
+            _ => format!("{name}. {}", odds.note()),
+        });
         Histogram {
-            note: self.note(),
+            note: notes.chain(remark).join(" "),
+            series: series.collect(),
             labels: bars.into_iter().map(|bar| bar.label).collect(),
-            series,
         }
     }
+}
 
+impl Odds {
     fn note(&self) -> String {
         let mut note = "These odds are exact.".to_owned();
         if let Some(sampling) = &self.sampling {

@@ -98,7 +98,7 @@ pub fn explanation(explanation: &Explanation) -> String {
     let ids: BTreeMap<_, _> = links.map(|(place, link)| (place.key(), link)).collect();
     render(
         "explanation.html",
-        context! { explanation => Serde(explanation), ids => Serde(ids) },
+        context! { explanation => Serde(explanation), ids => Serde(ids), offers_changes => true },
     )
 }
 

@@ -10,7 +10,8 @@ use crate::analysis::diff::Diff;
 use crate::analysis::values::failed_json;
 use crate::language::diagnostic::Problem;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum SheetFormat {
     /// For a terminal

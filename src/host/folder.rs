@@ -1,14 +1,18 @@
 //! The one folder that the workbench may touch, and the only code here that does.
 
 use super::disk::Disk;
-use crate::jobs::{Files, Overwrite};
-use crate::language::source::paths::{has_any_extension, has_extension, normalised, slashed};
+use crate::jobs::{Files, Overwrite, is_built_in};
+use crate::language::source::paths::{has_any_extension, normalised, slashed};
+use rustc_hash::FxHashSet;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-/// The rules and vehicle files under `root`. Nothing else appears to exist.
+/// The rules, vehicles and saved sheets under `root`. Nothing else appears to exist.
 pub struct Folder {
     root: PathBuf,
+    /// The files that have been seen to be vehicles, which stay in reach however they are broken.
+    vehicles: Mutex<FxHashSet<PathBuf>>,
 }
 
 impl Folder {
@@ -16,6 +20,7 @@ impl Folder {
         std::fs::read_dir(root)?;
         Ok(Folder {
             root: root.canonicalize()?,
+            vehicles: Mutex::default(),
         })
     }
 
@@ -42,29 +47,41 @@ impl Folder {
             .then_some(real.clone())
     }
 
+    /// Gives where a file or a folder is, or would be made.
+    fn destination(&self, path: &Path) -> Option<PathBuf> {
+        if !is_ordinary(path) || is_built_in(&normalised(path)) {
+            return None;
+        }
+        let exists = |start: &&Path| self.root.join(start).symlink_metadata().is_ok();
+        let start = path.ancestors().find(exists)?;
+        let mut real = self.inside(start)?;
+        real.extend(path.strip_prefix(start).ok()?);
+        Some(real)
+    }
+
     /// Gives the real file that saving to `path` would write, or why that is forbidden.
     fn target(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf, String> {
-        let reached = || {
-            let name = path.file_name().filter(|_| is_ordinary(path))?;
-            let target = self.inside(path.parent()?)?.join(name);
-            if target.is_symlink() {
-                self.inside(&target)
-            } else {
-                Some(target)
-            }
-        };
-        match reached() {
-            None => Err(format!(
-                "{} is not in the workbench's folder, or in a folder that exists there.",
-                slashed(path)
-            )),
-            Some(target) if has_extension(&target, "rules") => Ok(target),
-            Some(target) if has_extension(&target, "toml") && is_vehicle(bytes) => Ok(target),
+        match self.destination(path) {
+            None => Err(format!("`{}` is not in the workbench's folder.", slashed(path))),
+            Some(target) if self.is_ours(&target, bytes) => Ok(target),
             Some(_) => Err(
                 "Only a .rules file, or a .toml file that names its `ruleset` or its base, can be saved."
                     .to_owned(),
             ),
         }
+    }
+
+    /// Other programs keep settings in TOML and JSON too, so such a file must look like a vehicle,
+    /// or have done so before.
+    fn is_ours(&self, real: &Path, bytes: &[u8]) -> bool {
+        if !has_any_extension(real, &["toml", "json"]) {
+            return is_kept(real);
+        }
+        let mut vehicles = self.vehicles.lock().unwrap_or_else(PoisonError::into_inner);
+        if real.parent().is_some_and(|it| it.ends_with("vehicles")) || is_vehicle(bytes) {
+            vehicles.insert(real.to_path_buf());
+        }
+        vehicles.contains(real)
     }
 }
 
@@ -75,8 +92,7 @@ impl Files for Folder {
             .filter(|real| is_kept(real) && real.is_file())
             .ok_or_else(out_of_reach)?;
         let bytes = Disk.read(&real)?;
-        let is_ours = has_extension(&real, "rules") || is_vehicle(&bytes);
-        if is_ours {
+        if self.is_ours(&real, &bytes) {
             Ok(Box::new(io::Cursor::new(bytes)))
         } else {
             Err(out_of_reach())
@@ -125,6 +141,14 @@ impl Files for Folder {
         )
     }
 
+    fn write_folder(&self, path: &Path, files: &[(PathBuf, Vec<u8>)]) -> io::Result<()> {
+        let stays_inside = files.iter().all(|(name, _)| is_ordinary(name));
+        let real = self
+            .destination(path)
+            .filter(|it| stays_inside && *it != self.root);
+        super::save::folder(&real.ok_or(io::ErrorKind::PermissionDenied)?, files)
+    }
+
     fn forbids(&self, path: &Path, bytes: &[u8]) -> Option<String> {
         self.target(path, bytes).err()
     }
@@ -145,24 +169,17 @@ fn is_ordinary(path: &Path) -> bool {
 }
 
 fn is_kept(path: &Path) -> bool {
-    has_any_extension(path, &["rules", "toml", "json"])
+    has_any_extension(path, &["rules", "toml", "json", "sheet"])
 }
 
-/// Other programs keep settings in TOML and JSON too.
-/// A vehicle, even a broken one, names its ruleset or its base.
+/// A vehicle, even a broken one, has a key that is or is nearly its `ruleset` or its base.
 fn is_vehicle(bytes: &[u8]) -> bool {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let mut keys = ["ruleset", "based_on"]
-        .into_iter()
-        .flat_map(|key| text.match_indices(key));
-    keys.any(|(at, key)| {
-        let before = text[..at]
-            .trim_end_matches(['"', '\''])
-            .trim_end_matches([' ', '\t', '\u{a0}']);
-        let after = text[at + key.len()..]
-            .trim_start_matches(['"', '\''])
-            .trim_start();
-        (before.is_empty() || before.ends_with(['\n', '\r', '{', ',']))
-            && after.starts_with(['=', ':'])
+    text.split(['\n', '\r', '{', ',']).any(|entry| {
+        let key = entry.split(['=', ':']).next().unwrap_or_default();
+        let key = key.trim().trim_matches(['"', '\'']).to_lowercase();
+        let is_near = |wanted: &&str| strsim::osa_distance(&key, wanted) <= 1 && key != "rulesets";
+        key.len() < 10 && key.len() < entry.len() && ["ruleset", "based_on"].iter().any(is_near)
+            || entry.starts_with("ruleset ")
     })
 }

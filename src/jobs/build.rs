@@ -6,7 +6,7 @@ use crate::formats::fleet::Fleet;
 use crate::language::diagnostic::{Diagnostic, Outcome, error};
 use crate::language::source::Sources;
 use crate::language::source::paths::display;
-use crate::project::{FLEET_EXTENSIONS, Files, Options, VEHICLE_EXTENSIONS};
+use crate::project::{FLEET_EXTENSIONS, Files, LoadedVehicle, Options, VEHICLE_EXTENSIONS};
 use std::path::{Path, PathBuf};
 
 /// A vehicle of a fleet that never got as far as being built.
@@ -35,6 +35,19 @@ impl Session {
     ) -> Outcome<T> {
         let (written, options) = self.read_request(request)?;
         self.workspace.build(written, &options, read)
+    }
+
+    pub(super) fn build_loaded<T>(
+        &mut self,
+        loaded: &LoadedVehicle,
+        read: impl FnOnce(&mut BuiltVehicle) -> T,
+    ) -> Outcome<T> {
+        let rules = self.workspace.compile(&loaded.selection)?;
+        Ok(read(&mut BuiltVehicle::new(
+            &rules,
+            &loaded.vehicle,
+            self.sources(),
+        )))
     }
 
     /// A vehicle that can't be read or built does not stop the rest.

@@ -1,10 +1,12 @@
 //! Checks a ruleset, and runs its tests.
 
-use super::{Flags, Session, Status};
+use super::{Flags, Session, Status, VehicleRequest};
 use crate::analysis::verify::{self, Misprint, TestResults, TestTarget};
 use crate::language::diagnostic::{Code, Diagnostic, Outcome, Problem, sorted};
+use crate::language::source::FileId;
+use crate::language::source::paths::relative;
 use serde::Serialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Default, Serialize)]
 pub struct CheckReport {
@@ -31,6 +33,9 @@ pub struct TestReport {
     /// The sheets that have just been saved.
     #[serde(skip)]
     pub accepted: Vec<PathBuf>,
+    /// The sheets that the rules no longer give, each with its problem.
+    #[serde(skip)]
+    pub changed: Vec<(PathBuf, Diagnostic)>,
     /// The sheets that have never been saved.
     #[serde(skip)]
     pub unsaved: Vec<PathBuf>,
@@ -61,6 +66,16 @@ impl Session {
     /// Runs the examples and compares the saved sheets.
     /// With `accept`, it saves the sheets as they are now.
     pub fn test(&mut self, ruleset: &str, flags: &Flags, accept: bool) -> Outcome<TestReport> {
+        self.test_accepting(ruleset, flags, &|_| accept)
+    }
+
+    /// Works like [`Session::test`], and saves just the sheets that `accepts` picks.
+    pub fn test_accepting(
+        &mut self,
+        ruleset: &str,
+        flags: &Flags,
+        accepts: &dyn Fn(&Path) -> bool,
+    ) -> Outcome<TestReport> {
         let target = self.test_target(ruleset, flags)?;
         self.workspace.compile(&target.selection)?;
         let mut report = TestReport::default();
@@ -69,13 +84,29 @@ impl Session {
         // Saved sheets are those of the rules as the vehicles name them.
         report.skips_sheets = !(flags.with.is_empty() && flags.without.is_empty());
         if target.has_sheets && !report.skips_sheets {
-            self.test_sheets(&target.selection, accept, &mut report)?;
+            self.test_sheets(&target.selection, accepts, &mut report)?;
         }
         report.diagnostics =
             sorted([&report.examples.problems[..], &report.sheets.problems].concat());
         report.errors = Problem::errors(&report.diagnostics, self.sources());
         report.warnings = Problem::warnings(&report.diagnostics, self.sources());
         Ok(report)
+    }
+
+    /// Names all that there is to test around a vehicle: its ruleset, and each other file in the
+    /// folder that extends it and has examples.
+    pub fn test_targets(&mut self, vehicle: &VehicleRequest) -> Outcome<Vec<String>> {
+        let ruleset = self.load_leniently(vehicle)?.0.selection.ruleset;
+        let whole = self.workspace.whole(ruleset.clone(), None)?;
+        let mut files = self.workspace.nearby_rules();
+        files.retain(|file| {
+            ruleset.is_extended_by(file)
+                && !file.examples().is_empty()
+                && whole.files().iter().all(|own| own.id != file.id)
+        });
+        let path = |file: FileId| relative(Path::new(""), &self.workspace.path_of_file(file));
+        let others: Vec<String> = files.iter().map(|file| path(file.id)).collect();
+        Ok([vec![self.name_from_top(&ruleset.path)], others].concat())
     }
 
     fn test_target(&mut self, ruleset: &str, flags: &Flags) -> Outcome<TestTarget> {

@@ -83,16 +83,8 @@ impl Session {
 
     /// Compares a vehicle without and with one house rule, whether that is on or off now.
     pub fn diff_rule(&mut self, request: &VehicleRequest, rule: &str) -> Outcome<Diff> {
-        let loaded = self.load(request)?;
-        let sides = self.without_and_with(&loaded, rule)?;
-        let [without, with] = sides.each_ref().map(|side| self.workspace.compile(side));
-        let ends = [without?, with?];
-        let [without, with] = [0, 1].map(|side| {
-            let (mut vehicle, rules) = (loaded.vehicle.clone(), &ends[side]);
-            drop_undeclared_inputs(&mut vehicle, rules, &ends);
-            self.workspace.carry(&mut vehicle, &sides[side]);
-            Snapshot::of(&mut BuiltVehicle::new(rules, &vehicle, self.sources()))
-        });
+        let sides = self.sides_of_rule(request, rule)?;
+        let [without, with] = sides.map(|side| self.build_loaded(&side, Snapshot::of)?);
         let sides = ["Without".into(), "With".into()];
         Ok(Comparison::new(&without?, &with?, &[]).diff(rule.to_owned(), sides))
     }

@@ -4,11 +4,16 @@
 mod build;
 mod check;
 mod columns;
+mod compose;
 mod copy;
 mod diff;
+mod edit;
 mod explain;
 mod fix;
+mod folder;
 mod format;
+mod impact;
+mod keep;
 mod list;
 mod odds;
 mod plot;
@@ -20,7 +25,11 @@ mod switches;
 mod tables;
 
 pub use build::Unbuilt;
+pub use check::TestReport;
+pub use compose::NewHouseRule;
+pub use edit::VehicleEdit;
 pub use fix::FixQuery;
+pub use folder::TrialVehicle;
 pub use format::InputFile;
 pub use plot::PlotRequest;
 pub use roll::RollRequest;
@@ -35,7 +44,7 @@ pub use crate::analysis::editor::problems::{CheckUnit, CheckUnitId, Marker};
 pub use crate::analysis::editor::{Analysis, OpenFile};
 pub use crate::analysis::explain::Explanation;
 pub use crate::analysis::form::{Form, InputEdit, PathKey};
-pub use crate::analysis::search::{FixResults, SearchResults};
+pub use crate::analysis::search::{FixResults, Search, SearchResults};
 pub use crate::analysis::sheet::Sheet;
 pub use crate::engine::build::Finding;
 pub use crate::language::syntax::tree::FindingKind;
@@ -50,7 +59,7 @@ use crate::engine::vehicle::Vehicle;
 use crate::language::diagnostic::Outcome;
 use crate::language::parallel::Threads;
 use crate::language::source::Sources;
-use crate::language::source::paths::display;
+use crate::language::source::paths::{display, has_extension};
 use crate::project::{LoadedVehicle, Options, RulesInUse, Workspace};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -83,7 +92,7 @@ pub enum VehicleSource {
     File(PathBuf),
     /// A file, `PACK/NAME`, or a ruleset for a blank vehicle.
     VehicleOrRuleset(String),
-    /// TOML that is, or is to be, saved at this path.
+    /// A text that is, or is to be, saved at this path.
     Unsaved(PathBuf, String),
     Text {
         text: String,
@@ -95,6 +104,22 @@ pub enum VehicleSource {
 pub struct VehicleRequest {
     pub source: VehicleSource,
     pub flags: Flags,
+}
+
+impl VehicleRequest {
+    pub fn unsaved(file: &Path, text: &str) -> VehicleRequest {
+        VehicleRequest {
+            source: VehicleSource::Unsaved(file.to_path_buf(), text.to_owned()),
+            ..VehicleRequest::default()
+        }
+    }
+
+    fn of_file(file: &Path) -> VehicleRequest {
+        VehicleRequest {
+            source: VehicleSource::File(file.to_path_buf()),
+            ..VehicleRequest::default()
+        }
+    }
 }
 
 impl Session {
@@ -166,7 +191,7 @@ impl Session {
             }
             VehicleSource::Unsaved(path, text) => {
                 let file = workspace.decode(&display(path), Some(path), text.as_bytes(), None)?;
-                workspace.parse_vehicle(file, false)
+                workspace.parse_vehicle(file, has_extension(path, "json"))
             }
             VehicleSource::Text { text, is_json } => {
                 let name = format!("vehicle.{}", if *is_json { "json" } else { "toml" });

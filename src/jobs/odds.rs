@@ -63,6 +63,27 @@ impl Session {
             before,
         })
     }
+
+    /// Works out the odds with one house rule and, as those from before, without it.
+    pub fn odds_of_rule(
+        &mut self,
+        vehicle: &VehicleRequest,
+        formula: &str,
+        rule: &str,
+    ) -> Outcome<OddsJob> {
+        let request = OddsRequest {
+            formula: self.workspace.argument("", formula),
+            samples: None,
+            seed: 0,
+        };
+        let sides = self.sides_of_rule(vehicle, rule)?;
+        let [without, with] = sides.map(|it| OddsTask::new(&it.selection, &it.vehicle, &request));
+        Ok(OddsJob {
+            after: with?,
+            is_after_done: false,
+            before: Some(without),
+        })
+    }
 }
 
 impl Task for OddsJob {

@@ -67,7 +67,7 @@ impl Session {
     }
 
     /// Takes out of a variant's text whatever of these keys its base gives already.
-    pub fn drop_inherited(
+    pub(super) fn drop_inherited(
         &mut self,
         request: &VehicleRequest,
         document: &mut VehicleDocument,

@@ -16,7 +16,7 @@ impl Session {
     pub(super) fn test_sheets(
         &mut self,
         rules: &RuleSelection,
-        accept: bool,
+        accepts: &dyn Fn(&Path) -> bool,
         report: &mut TestReport,
     ) -> Outcome<()> {
         let ruleset = &rules.ruleset.path;
@@ -31,6 +31,7 @@ impl Session {
         }
         for vehicle in self.workspace.files_in(&folder, &VEHICLE_EXTENSIONS)? {
             let path = vehicle.with_extension("sheet");
+            let accept = accepts(&path);
             let problems = match self.compare_sheet(rules.clone(), &vehicle, &path) {
                 Ok((_, SheetState::Same)) => Vec::new(),
                 Ok((text, SheetState::LaidOutDifferently)) => {
@@ -62,7 +63,10 @@ impl Session {
                     report.unsaved.push(path);
                     continue;
                 }
-                Ok((_, SheetState::Changed(problem))) => vec![problem],
+                Ok((_, SheetState::Changed(problem))) => {
+                    report.changed.push((path, problem.clone()));
+                    vec![problem]
+                }
                 Err(problems) => problems,
             };
             report.sheets.count(problems);
@@ -135,7 +139,9 @@ fn changed_sheet(path: &Path, file: FileId, differences: Vec<Difference>) -> Dia
     } else {
         ""
     };
-    problem.help(format!(
-        "{more}If the new sheet is right, save it with --accept."
-    ))
+    problem
+        .help(format!(
+            "{more}If the new sheet is right, save it with --accept."
+        ))
+        .page_help("If the new sheet is right, accept it.")
 }

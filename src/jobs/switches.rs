@@ -1,16 +1,21 @@
 //! Lists a vehicle's house rules as switches, and flips one.
 
-use super::{Session, VehicleRequest};
+use super::{BuiltVehicle, Session, VehicleRequest};
 use crate::analysis::house_rules::{Switch, describe_switches};
 use crate::engine::vehicle::Vehicle;
 use crate::formats::document::NamedRules;
-use crate::language::diagnostic::Outcome;
-use crate::language::source::paths::slashed;
+use crate::language::diagnostic::{LineSpan, Outcome};
+use crate::language::source::paths::{has_any_extension, relative, slashed};
+use crate::language::source::words::fingerprint;
 use crate::language::syntax::ParsedFile;
 use crate::language::syntax::tree::Name;
-use crate::project::{LoadedVehicle, Options, RuleSelection, Switches, file_and_rule};
+use crate::project::{
+    LoadedVehicle, Options, RuleSelection, Switches, VEHICLE_EXTENSIONS, drop_undeclared_inputs,
+    file_and_rule, is_built_in,
+};
 use indexmap::IndexSet;
 use serde::Serialize;
+use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Serialize)]
@@ -18,38 +23,183 @@ pub struct HouseRulePanel {
     /// The vehicle's title.
     #[serde(skip)]
     pub title: Option<String>,
+    /// This changes whenever any file that the vehicle rests on does, but for its own.
+    #[serde(skip)]
+    pub fingerprint: u64,
     /// The ruleset's name.
     name: String,
+    /// How a vehicle at the top of the folder would name the ruleset.
+    ruleset: String,
+    built_in: bool,
+    campaign: Option<String>,
     files: Vec<String>,
     switches: Vec<Switch>,
+    /// The rules that the vehicle names, but that are not there.
+    pub missing: Vec<MissingRule>,
+}
+
+#[derive(Serialize)]
+pub struct MissingRule {
+    /// The entry, as it is written.
+    id: String,
+    at: Option<LineSpan>,
 }
 
 impl Session {
     /// This works even while the rules do not compile, so that the rule at fault can be turned off.
     pub fn house_rules(&mut self, request: &VehicleRequest) -> Outcome<HouseRulePanel> {
-        let LoadedVehicle { vehicle, selection } = self.load(request)?;
-        let (spare_files, sources) = (self.spare_files(&selection), self.sources());
+        let (loaded, missing) = self.load_leniently(request)?;
+        let (selection, spare_files) = (&loaded.selection, self.spare_files(&loaded.selection));
+        let ruleset = self.name_from_top(&selection.ruleset.path);
+        let sources = self.sources();
+        let path = |file: &Arc<ParsedFile>| sources.path(file.id).map(slashed);
         let files = selection.files().into_iter().chain(&spare_files);
+        let missing = missing.iter().map(|name| MissingRule {
+            id: name.text.to_string(),
+            at: LineSpan::new(name.span, "", sources),
+        });
         Ok(HouseRulePanel {
-            title: vehicle.title,
+            title: loaded.vehicle.title.clone(),
+            fingerprint: self.fingerprint(&loaded),
             name: selection.ruleset.about.name.clone(),
-            files: files
-                .filter_map(|file| sources.path(file.id).map(slashed))
-                .collect(),
-            switches: describe_switches(&Switches::new(&selection, &spare_files), sources),
+            ruleset,
+            built_in: is_built_in(&selection.ruleset.path),
+            campaign: selection.campaign.as_ref().and_then(path),
+            files: files.filter_map(path).collect(),
+            switches: describe_switches(&Switches::new(selection, &spare_files), sources),
+            missing: missing.collect(),
         })
     }
 
-    /// Gives what the vehicle's file must name, for one rule to be on or off.
-    pub fn switch(
+    fn fingerprint(&self, loaded: &LoadedVehicle) -> u64 {
+        let sources = self.sources();
+        let own = loaded.vehicle.span.and_then(|span| sources.path(span.file));
+        // The only other vehicles that have been read are its bases and its designs.
+        let vehicles = sources.iter().filter(|source| {
+            let path = source.path.as_deref().filter(|&path| Some(path) != own);
+            path.is_some_and(|path| has_any_extension(path, &VEHICLE_EXTENSIONS))
+        });
+        let rules = loaded
+            .selection
+            .key()
+            .files
+            .into_iter()
+            .map(|it| sources.get(it));
+        let editable = rules
+            .chain(vehicles)
+            .filter(|it| !it.path.as_deref().is_some_and(is_built_in));
+        let all: IndexSet<u64> = editable.map(|source| fingerprint(&source.text)).collect();
+        all.into_iter().fold(0, u64::wrapping_add)
+    }
+
+    /// Loads a vehicle without the house rules that are no longer there, and gives those too.
+    pub(super) fn load_leniently(
         &mut self,
         request: &VehicleRequest,
-        rule: &str,
+    ) -> Outcome<(LoadedVehicle, Vec<Name>)> {
+        let (mut written, options) = self.read_request(request)?;
+        let missing = self.workspace.take_missing_rules(&mut written);
+        Ok((self.workspace.load(written, &options)?, missing))
+    }
+
+    /// Builds a vehicle without the house rules that are no longer there.
+    pub fn build_leniently<T>(
+        &mut self,
+        request: &VehicleRequest,
+        read: impl FnOnce(&mut BuiltVehicle) -> T,
+    ) -> Outcome<T> {
+        let (loaded, _) = self.load_leniently(request)?;
+        self.build_loaded(&loaded, read)
+    }
+
+    /// Gives what the vehicle's file must name, for one rule to be on or off.
+    pub(super) fn switch(
+        &mut self,
+        request: &VehicleRequest,
+        id: &str,
         on: bool,
     ) -> Outcome<NamedRules> {
-        let LoadedVehicle { vehicle, selection } = self.load(request)?;
+        let (written, _) = self.read_request(request)?;
+        let (loaded, missing) = self.load_leniently(request)?;
+        let texts = |names: &[Name], is_kept: &dyn Fn(&Name) -> bool| -> Vec<String> {
+            let kept = names.iter().filter(|name| is_kept(name));
+            kept.map(|name| name.text.to_string()).collect()
+        };
+        if !on && missing.iter().any(|name| name.text == id) {
+            let is_other = |name: &Name| name.text != id;
+            return Ok(NamedRules {
+                ruleset: None,
+                house_rules: texts(&written.house_rules, &is_other),
+                without: (!written.without.is_empty()).then(|| texts(&written.without, &is_other)),
+            });
+        }
+        // An entry that leads nowhere stays until it is turned off itself.
+        let is_missing = |name: &Name| missing.iter().any(|it| it.text == name.text);
+        let mut named = self.flipped(loaded, id, on)?;
+        named
+            .house_rules
+            .extend(texts(&written.house_rules, &is_missing));
+        if let Some(without) = &mut named.without {
+            without.extend(texts(&written.without, &is_missing));
+        }
+        Ok(named)
+    }
+
+    /// Gives what the vehicle's file must name, to be in this campaign or, with no path, in none.
+    pub(super) fn joining(
+        &mut self,
+        request: &VehicleRequest,
+        campaign: &Path,
+    ) -> Outcome<NamedRules> {
+        let (LoadedVehicle { vehicle, selection }, _) = self.load_leniently(request)?;
+        let span = vehicle.span.unwrap_or_default();
+        let folder = self.workspace.folder_of(span);
+        let ruleset = match campaign.as_os_str().is_empty() {
+            true => self
+                .workspace
+                .ruleset_from(&selection.ruleset.path, &folder, span)?
+                .text
+                .to_string(),
+            false => relative(&folder, campaign),
+        };
+        let mut named = NamedRules {
+            ruleset: Some(ruleset),
+            house_rules: Vec::new(),
+            without: None,
+        };
+        let standing = self.asked_with(&vehicle, &named, &[])?;
+        let text = |name: &Name| name.text.to_string();
+        let entries = vehicle.house_rules.iter().map(text);
+        named.house_rules = entries
+            .filter(|it| !standing.contains(rule_in(it)))
+            .collect();
+        let lifted = vehicle.without.iter().map(text);
+        named.without = (!vehicle.without.is_empty())
+            .then(|| lifted.filter(|it| standing.contains(rule_in(it))).collect());
+        Ok(named)
+    }
+
+    fn switches<'a>(
+        &self,
+        selection: &'a RuleSelection,
+        spare_files: &'a [Arc<ParsedFile>],
+        id: &str,
+    ) -> Switches<'a> {
+        let mut switches = Switches::new(selection, spare_files);
+        let is_named = |file: &&Arc<ParsedFile>| {
+            let path = self.sources().path(file.id).map(slashed);
+            path.is_some_and(|path| path == file_and_rule(id).0)
+        };
+        if let Some(file) = spare_files.iter().find(is_named) {
+            switches.prefer(file);
+        }
+        switches
+    }
+
+    fn flipped(&mut self, loaded: LoadedVehicle, id: &str, on: bool) -> Outcome<NamedRules> {
+        let (LoadedVehicle { vehicle, selection }, rule) = (loaded, rule_in(id));
         let spare_files = self.spare_files(&selection);
-        let switches = Switches::new(&selection, &spare_files);
+        let switches = self.switches(&selection, &spare_files, id);
         let flip = switches.flip(rule, on, self.sources())?;
         let folder = self.workspace.folder_of(vehicle.span.unwrap_or_default());
         let mut named = NamedRules {
@@ -118,18 +268,45 @@ impl Session {
     pub(super) fn without_and_with(
         &mut self,
         loaded: &LoadedVehicle,
-        rule: &str,
+        id: &str,
     ) -> Outcome<[RuleSelection; 2]> {
         let spare_files = self.spare_files(&loaded.selection);
-        let switches = Switches::new(&loaded.selection, &spare_files);
+        let switches = self.switches(&loaded.selection, &spare_files, id);
         Ok([
-            switches.flip(rule, false, self.sources())?.selection(),
-            switches.flip(rule, true, self.sources())?.selection(),
+            switches
+                .flip(rule_in(id), false, self.sources())?
+                .selection(),
+            switches
+                .flip(rule_in(id), true, self.sources())?
+                .selection(),
         ])
     }
 
+    /// Gives a vehicle without and with one house rule, whether that is on or off now.
+    pub(super) fn sides_of_rule(
+        &mut self,
+        request: &VehicleRequest,
+        id: &str,
+    ) -> Outcome<[LoadedVehicle; 2]> {
+        let loaded = self.load(request)?;
+        let sides = self.without_and_with(&loaded, id)?;
+        let ends = [
+            self.workspace.compile(&sides[0])?,
+            self.workspace.compile(&sides[1])?,
+        ];
+        let mut rules = ends.iter();
+        Ok(sides.map(|selection| {
+            let mut vehicle = loaded.vehicle.clone();
+            if let Some(rules) = rules.next() {
+                drop_undeclared_inputs(&mut vehicle, rules, &ends);
+            }
+            self.workspace.carry(&mut vehicle, &selection);
+            LoadedVehicle { vehicle, selection }
+        }))
+    }
+
     /// Finds the nearby files that extend the ruleset, and that the vehicle does not use.
-    fn spare_files(&mut self, selection: &RuleSelection) -> Vec<Arc<ParsedFile>> {
+    pub(super) fn spare_files(&mut self, selection: &RuleSelection) -> Vec<Arc<ParsedFile>> {
         let (mut files, used) = (self.workspace.nearby_rules(), selection.files());
         files.retain(|file| {
             selection.ruleset.is_extended_by(file) && used.iter().all(|own| own.id != file.id)
@@ -138,7 +315,7 @@ impl Session {
     }
 }
 
-fn rule_in(entry: &str) -> &str {
+pub(super) fn rule_in(entry: &str) -> &str {
     let (file, rule) = file_and_rule(entry);
     rule.unwrap_or(file)
 }

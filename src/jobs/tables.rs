@@ -1,6 +1,6 @@
 //! Brings tables in from other tools, and sends them out.
 
-use super::{Flags, InputFile, Session};
+use super::{Flags, InputFile, Session, VehicleRequest};
 use crate::analysis::handout::Handout;
 use crate::analysis::table_cells::without_vehicle;
 use crate::engine::vehicle::Vehicle;
@@ -98,7 +98,17 @@ impl Session {
         only: Option<&str>,
     ) -> Outcome<Handout> {
         let selection = self.select_ruleset(ruleset, flags)?;
-        let program = without_vehicle(&selection)?;
+        self.handout_under(&selection, only)
+    }
+
+    /// Gives the rules as one vehicle's house rules leave them.
+    pub fn handout_for(&mut self, vehicle: &VehicleRequest) -> Outcome<Handout> {
+        let selection = self.load(vehicle)?.selection;
+        self.handout_under(&selection, None)
+    }
+
+    fn handout_under(&mut self, selection: &RuleSelection, only: Option<&str>) -> Outcome<Handout> {
+        let program = without_vehicle(selection)?;
         let sections = match only {
             Some(table) => {
                 let table = self.workspace.argument("", table);
@@ -111,7 +121,7 @@ impl Session {
                 .map(|table| table.root)
                 .collect(),
         };
-        Ok(Handout::of(&selection, &program, &sections, self.sources()))
+        Ok(Handout::of(selection, &program, &sections, self.sources()))
     }
 
     fn select_ruleset(&mut self, ruleset: &str, flags: &Flags) -> Outcome<RuleSelection> {

@@ -62,6 +62,11 @@ pub trait Files: Send + Sync {
         Err(io::ErrorKind::ReadOnlyFilesystem.into())
     }
 
+    /// Makes a new folder, whole or not at all. Each file's path starts from the folder.
+    fn write_folder(&self, _path: &Path, _files: &[(PathBuf, Vec<u8>)]) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
     /// Says why these bytes could never be written there, if that is known in advance.
     fn forbids(&self, _path: &Path, _bytes: &[u8]) -> Option<String> {
         None

@@ -10,6 +10,7 @@ mod copy;
 pub mod files;
 mod find;
 mod include;
+mod missing_rules;
 mod other_rulesets;
 mod packs;
 mod read;

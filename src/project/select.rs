@@ -58,10 +58,20 @@ impl Workspace {
                 .iter()
                 .map(|(key, _)| key)
                 .take(limits::MISTAKES);
-            let misspelt = keys.find(|key| nearest(&key.text, ["based_on"]).is_some());
+            let misspelt = keys
+                .clone()
+                .find(|key| nearest(&key.text, ["based_on"]).is_some());
             return Err(match misspelt {
                 Some(key) => problem.at(key.span).suggest(&key.text, ["based_on"]).into(),
-                None => problem.at(vehicle.span).help(help).into(),
+                None => {
+                    let on_page = "Add a line such as `ruleset = \"./wagons.rules\"` at its top.";
+                    let problem = problem.at(vehicle.span).help(help).page_help(on_page);
+                    let near = |key: &&Name| nearest(&key.text, ["ruleset"]).is_some();
+                    match keys.find(near) {
+                        Some(key) => problem.at(key.span).suggest(&key.text, ["ruleset"]).into(),
+                        None => problem.into(),
+                    }
+                }
             });
         };
         let folder = self.folder_of(vehicle.span.unwrap_or_default());

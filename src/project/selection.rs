@@ -69,7 +69,7 @@ pub struct RuleSelection {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct SelectionKey {
     path: PathBuf,
-    pub(super) files: Vec<FileId>,
+    pub files: Vec<FileId>,
     /// A name that is written among the rules can mean that file's own rule.
     wanted: Vec<(EcoString, Layer, Option<FileId>)>,
     options: CheckOptions,

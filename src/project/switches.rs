@@ -52,6 +52,24 @@ impl<'a> Switches<'a> {
         switches
     }
 
+    pub fn stands(&self, rule: &str) -> bool {
+        let mut standing = self.selection.standing.iter();
+        standing.any(|(name, _)| name.text == rule)
+    }
+
+    /// Lists the rules that another of the same name hides.
+    pub fn namesakes(&self) -> impl Iterator<Item = Rule<'a>> {
+        let spare_rules = self.spare_files.iter().flat_map(|file| Rule::in_file(file));
+        spare_rules.filter(|rule| self.rules[&*rule.name().text].name().span != rule.name().span)
+    }
+
+    /// Makes each name that a spare file has mean that file's rule, unless it is on already.
+    pub fn prefer(&mut self, file: &'a ParsedFile) {
+        let rules = Rule::in_file(file).map(|rule| (&*rule.name().text, rule));
+        let off = rules.filter(|(name, _)| !self.on.contains(name));
+        self.rules.extend(off);
+    }
+
     fn needs(&self, rule: &str) -> impl Iterator<Item = &'a Name> + use<'a> {
         let rule = self.rules.get(rule).copied().into_iter();
         rule.flat_map(|rule| rule.related(Relation::Needs))

@@ -1,83 +1,112 @@
-// Gives each test a scratch folder, a workbench on it, and a page.
+// Gives each test a page on a workbench of its own. With FIREFOX set, just the main jobs run, in that browser.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
 import { after, test } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+import { serveFolder } from "./folder.js";
 
-const here = import.meta.dirname;
-const program = path.resolve(
-  here,
-  "../..",
-  process.env.CARGO_TARGET_DIR ?? "target",
-  "debug/wainwright",
-);
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic"],
-});
+export { BARGES, PUNT } from "./folder.js";
+
+const { CHROMIUM, FIREFOX } = process.env;
+// This channel drives an ordinary Firefox, through WebDriver BiDi.
+const browser = await (FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+  : chromium.launch({
+      executablePath: CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic"],
+    }));
 after(() => browser.close());
 
-export const PUNT = 'ruleset = "./barges.rules"\nhull = "Punt"\n';
-
-export function benchTest(name, options, body) {
+/** `barge` is the text of a vehicle to open, and `open` the name of any other. */
+export function benchTest(
+  name,
+  { barge, files, open, width, main, ...options },
+  body,
+) {
+  if (FIREFOX && !main) return;
   test(name, async (context) => {
-    const folder = fs.mkdtempSync(path.join(os.tmpdir(), "workbench-"));
-    const write = (file, text) =>
-      fs.writeFileSync(path.join(folder, file), text);
-    const read = (file) => fs.readFileSync(path.join(folder, file), "utf8");
-    write("barges.rules", fs.readFileSync(path.join(here, "barges.rules")));
-    if (options.barge) write("barge.toml", options.barge);
-
-    const server = spawn(
-      program,
-      ["serve", folder, "--port", "0", "--no-open"],
-      { stdio: ["ignore", "pipe", "ignore"] },
-    );
-    const page = await browser.newPage({
-      viewport: { width: options.width ?? 1280, height: 800 },
+    const windows = await browser.newContext({
+      viewport: { width: width ?? 1280, height: 800 },
+      ...options,
     });
-    context.after(async () => {
-      await page.close();
-      server.kill();
-      fs.rmSync(folder, { recursive: true });
+    context.after(() => windows.close());
+    const folder = await serveFolder(context, {
+      ...(barge && { "barge.toml": barge }),
+      ...files,
     });
-    const address = String(await once(server.stdout, "data")).trim();
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.stack));
-    page.on(
-      "request",
-      (request) =>
-        request.url().startsWith(address) ||
-        faults.push(`it fetched ${request.url()}`),
-    );
-    await page.goto(options.barge ? `${address}#file=barge.toml` : address);
-
-    await body({
-      page,
-      write,
-      read,
-      button: (name, within = page) =>
-        within.getByRole("button", { name, exact: true }),
-      tab: (name) => page.getByRole("tab", { name }).click(),
-      field: (id) => page.locator(`[id="field-${id}"]`),
-      /** Waits until the sheet shows this for a figure. */
-      shows: (figure, text) =>
-        page
-          .locator(`.leaf .figure[data-path="${figure}"]:text-is("${text}")`)
-          .first()
-          .waitFor(),
-      build: (file) =>
-        JSON.parse(
-          execFileSync(program, ["build", file, "--format", "json"], {
-            cwd: folder,
-          }),
-        ),
+    const newPage = async (file) => {
+      const page = await windows.newPage();
+      page.setDefaultTimeout(15_000);
+      page.on("pageerror", (error) => faults.push(error.stack));
+      page.on("request", (request) => {
+        if (
+          !request
+            .url()
+            .replace(/^blob:/, "")
+            .startsWith(folder.address)
+        )
+          faults.push(`it fetched ${request.url()}`);
+      });
+      await page.goto(file ? `${folder.address}#file=${file}` : folder.address);
+      await page.locator("main").waitFor();
+      return tools(page);
+    };
+    const first = await newPage(open ?? (barge && "barge.toml"));
+    await body({ ...folder, ...first, newPage }).catch((error) => {
+      throw faults.length
+        ? new Error(faults.join("\n"), { cause: error })
+        : error;
     });
     assert.deepEqual(faults, []);
   });
+}
+
+function tools(page) {
+  const button = (name, within = page) =>
+    within.getByRole("button", { name, exact: true });
+  const status = (word) => page.locator(`.file .is-${word}`).waitFor();
+  const dialog = page.getByRole("dialog");
+  return {
+    page,
+    button,
+    status,
+    dialog,
+    source: page.locator("#source"),
+    tab: (name) => page.getByRole("tab", { name }).click(),
+    field: (id) => page.locator(`[id="field-${id}"]`),
+    rule: (id) => page.locator(`[data-rule="${id}"]`),
+    says: (text, within = page) => within.getByText(text).first().waitFor(),
+    /** Waits until no change is on its way. */
+    settled: () => page.locator('body[aria-busy="false"]').waitFor(),
+    /** Waits until the sheet shows this for a figure. */
+    shows: (figure, text) =>
+      page
+        .locator(`.leaf .figure[data-path="${figure}"]:text-is("${text}")`)
+        .first()
+        .waitFor(),
+    async save() {
+      await button("Save").click();
+      await status("saved");
+    },
+    async saveAs(name) {
+      await page.keyboard.press("Control+s");
+      await page.getByLabel("File name").fill(name);
+      await button("Save", dialog).click();
+      await status("saved");
+    },
+    async more(entry) {
+      await button("More").click();
+      await button(entry).click();
+    },
+    home: () => button("Wainwright: all vehicles").click(),
+    /** Reloads the page, and leaves even if it warns of unsaved work. */
+    async reload() {
+      const leave = (warning) => warning.accept();
+      page.on("dialog", leave);
+      await page.reload();
+      await page.locator("main").waitFor();
+      page.off("dialog", leave);
+    },
+  };
 }

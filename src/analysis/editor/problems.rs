@@ -221,6 +221,9 @@ impl Analysis<'_> {
     fn fix(&self, diagnostic: &Diagnostic) -> Option<(Span, String)> {
         let (fix, label) = (diagnostic.fix.as_ref()?, diagnostic.span()?);
         let written = self.workspace.sources.text(label);
+        if diagnostic.code == Code::FailedExample && fix.wrong.is_empty() {
+            return Some((label, fix.right.clone()));
+        }
         let start = written
             .rfind(&fix.wrong)
             .filter(|_| !fix.wrong.is_empty())?;

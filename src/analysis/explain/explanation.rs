@@ -28,6 +28,9 @@ pub struct Explanation {
     /// Which value this is. Only [`Build::explain_alone`] sets it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
+    /// What a house rule would `change` to alter it. Only [`Build::explain_alone`] sets it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<String>,
 }
 
 /// Where a value has come from.

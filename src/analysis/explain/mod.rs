@@ -6,6 +6,7 @@ mod explanation;
 pub mod fill;
 mod items;
 mod loops;
+mod target;
 
 pub use explanation::{Explanation, FormulaStep, ValueOrigin};
 
@@ -164,6 +165,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
                 _ => path,
             },
             item: self.build.evaluator.item_name(place.item),
+            change: self.change_target(place, origin),
             exact: if let (Value::Number(x), Type::Number(measure)) = (value, &definition.ty) {
                 measure.more_exactly(x)
             } else {
@@ -434,6 +436,7 @@ impl<'b, 'p> Explainer<'b, 'p> {
         });
         Explanation {
             name: graph.cell_name(row, column),
+            change: self.cell_target(row, column),
             shown,
             origin: ValueOrigin::Table,
             at: Some(self.sources.location(cell.span)),

@@ -78,6 +78,16 @@ impl<'s> FieldMessages<'s> {
         found
     }
 
+    /// Gives an input's own failure, such as a default that is out of bounds, unless a field has
+    /// shown it already.
+    pub fn like(&mut self, failure: Option<Diagnostic>) -> Option<PlacedProblem> {
+        let failure = failure?;
+        let mut unshown = self.problems.iter_mut().filter(|(_, is_shown)| !is_shown);
+        let (problem, is_shown) = unshown.find(|(own, _)| own.message == failure.message)?;
+        *is_shown = true;
+        Some(PlacedProblem::new(problem, self.sources))
+    }
+
     /// Gives the mistakes that are no field's own, or all of them.
     pub fn listed(self, all: bool) -> Vec<PlacedProblem> {
         let problems = self

@@ -1,27 +1,34 @@
 //! The form for one vehicle: each input that applies to it, with the choices and bounds that it has
 //! just now.
 
+mod entries;
+mod figures;
 mod messages;
+mod widget;
+
+pub use entries::{InputEdit, PathKey, as_json};
+pub use widget::unit_label;
 
 use super::built::BuiltVehicle;
 use crate::analysis::roll::as_written;
 use crate::engine::build::Build;
-use crate::engine::eval::{Place, bound_words};
+use crate::engine::eval::Place;
 use crate::engine::vehicle::{Data, Entry, Record};
 use crate::language::diagnostic::PlacedProblem;
-use crate::language::graph::{DefId, Domain, ItemId, Measure, PartId, Type, Value};
-use crate::language::quantity::arithmetic::Comparison;
-use crate::language::quantity::digits;
+use crate::language::graph::{DefId, Domain, ItemId, PartId, Type, Value};
 use crate::language::source::Sources;
 use crate::language::source::paths::stem;
-use crate::language::source::words::{fold, label, listed, yes_or_no};
+use crate::language::source::words::{label, part_label};
 use crate::language::syntax::tree::Name;
 use crate::project::written_from;
 use ecow::EcoString;
+use entries::box_text;
+use figures::{OfferedFigure, offered_figures};
 use messages::FieldMessages;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value as Json;
 use std::sync::Arc;
+use widget::{Widget, number};
 
 /// A rule can make far more items than anyone could look through.
 const MOST_ITEMS: usize = 1_000;
@@ -34,28 +41,17 @@ pub struct Form {
     seed: Option<String>,
     /// The names to offer wherever a formula is asked for.
     values: Vec<EcoString>,
-}
-
-/// One step toward a value: a name, or a position in a list, from 0.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(untagged)]
-pub enum PathKey {
-    Name(String),
-    Position(usize),
-}
-
-#[derive(Debug, Deserialize, Serialize)]
-pub struct InputEdit {
-    pub path: Vec<PathKey>,
-    /// Null removes what is there. The position just past a list's end adds to it.
-    pub value: Json,
+    figures: Vec<OfferedFigure>,
 }
 
 #[derive(Debug, Default, Serialize)]
-struct Field {
+pub struct Field {
+    /// This is `None` if the rules have no such input.
+    #[serde(skip)]
+    pub place: Option<Place>,
     /// This is how a formula would reach it: `cargo[2].count`.
     id: String,
-    path: Vec<PathKey>,
+    pub path: Vec<PathKey>,
     label: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     help: Option<Arc<str>>,
@@ -67,48 +63,22 @@ struct Field {
     control: Widget,
     list: bool,
     /// What the vehicle's file says: text for a box or, for a list, for each box.
-    given: Option<Vec<String>>,
+    pub given: Option<Vec<String>>,
     /// What it comes to, if the file says nothing.
     shown: Option<String>,
     /// What to write in the file to keep that.
     #[serde(skip_serializing_if = "Json::is_null")]
-    keep: Json,
-    rolled: bool,
+    pub keep: Json,
+    pub rolled: bool,
     /// Whether a formula is waiting for it.
     needed: bool,
+    /// Whether a search or a plot can vary it or, if it is a list, a search can add to it.
+    varies: bool,
     remarks: Vec<PlacedProblem>,
 }
 
-#[derive(Debug, Default, Serialize)]
-#[serde(tag = "control", rename_all = "snake_case")]
-enum Widget {
-    Number {
-        unit: String,
-        whole: bool,
-        bounds: Option<String>,
-        /// This and the bounds are the numbers that would be typed in its box.
-        now: Option<f64>,
-        least: Option<f64>,
-        most: Option<f64>,
-    },
-    Choice {
-        choices: Vec<String>,
-    },
-    YesNo,
-    Text,
-    Items {
-        part: String,
-        items: Vec<FormItem>,
-        more: usize,
-    },
-    /// The file sets it, but the rules have no use for it.
-    #[default]
-    #[serde(rename = "stray")]
-    Undeclared,
-}
-
 #[derive(Debug, Serialize)]
-struct FormItem {
+pub struct FormItem {
     id: String,
     path: Vec<PathKey>,
     title: Option<String>,
@@ -155,33 +125,24 @@ impl BuiltVehicle<'_> {
             waived: vehicle.waive.iter().map(|name| name.text.clone()).collect(),
             seed: vehicle.seed.map(|seed| seed.to_string()),
             values: values.map(|(name, _)| name.clone()).collect(),
+            figures: offered_figures(graph, sources),
         };
         // With no sheet, what stands in its way is said in its place too.
         (form, builder.messages.listed(!is_readable))
     }
 }
 
-impl InputEdit {
-    /// Gives the edit that sets the input at `path` as these inputs have it.
-    pub fn copying(inputs: &Record, path: &[PathKey]) -> InputEdit {
-        InputEdit {
-            path: path.to_vec(),
-            value: entry_at(inputs, path).map(as_json).into(),
+impl Form {
+    /// Lists every field, each before those of its items.
+    pub fn all_fields(&self) -> Vec<&Field> {
+        let (mut all, mut open) = (Vec::new(), Vec::from_iter(self.fields.iter().rev()));
+        while let Some(field) = open.pop() {
+            all.push(field);
+            if let Widget::Items { items, .. } = &field.control {
+                open.extend(items.iter().flat_map(|item| &item.fields).rev());
+            }
         }
-    }
-}
-
-fn entry_at<'r>(record: &'r Record, path: &[PathKey]) -> Option<&'r Entry> {
-    let (PathKey::Name(name), mut rest) = path.split_first()? else {
-        return None;
-    };
-    let mut found = &record.iter().find(|(key, _)| *key.text == **name)?.1;
-    if let (Data::List(entries), [PathKey::Position(index), after @ ..]) = (&found.data, rest) {
-        (found, rest) = (entries.get(*index)?, after);
-    }
-    match &found.data {
-        Data::Record(inner) if !rest.is_empty() => entry_at(inner, rest),
-        _ => rest.is_empty().then_some(found),
+        all
     }
 }
 
@@ -249,6 +210,9 @@ impl FormBuilder<'_, '_> {
             remarks.extend(self.messages.on_line(entry.span));
         }
         let failure = self.build.evaluator.failure(value);
+        if failure.is_some_and(|failure| failure.place == place) {
+            remarks.extend(self.messages.like(self.build.evaluator.problem(value)));
+        }
         let has_value = failure.is_none() && value != Value::Absent;
         let rolled = graph.is_rolled(place.def);
         // A roll fails in a step of its own, and not at its input.
@@ -262,6 +226,8 @@ impl FormBuilder<'_, '_> {
             box_text(entry, input.ty.element().measure()).map(|text| control.spelling(text))
         };
         Field {
+            place: Some(place),
+            varies: self.can_vary(place, &control),
             id: self.build.evaluator.path(place),
             path,
             label: label(&input.name),
@@ -287,6 +253,24 @@ impl FormBuilder<'_, '_> {
             needed,
             remarks,
         }
+    }
+
+    fn can_vary(&self, place: Place, control: &Widget) -> bool {
+        let (graph, evaluator) = (self.build.graph, &self.build.evaluator);
+        // Only an item that the vehicle writes out can be changed.
+        let home = evaluator.store[place.item].home;
+        let is_written = home.is_none_or(|(list, _)| evaluator.given_at(list).is_some());
+        let input = &graph[place.def];
+        let is_named = |def: DefId| matches!(graph[def].ty, Type::Row(_) | Type::Choice(_));
+        is_written
+            && match (control, input.ty.element()) {
+                (Widget::Choice { choices }, _) => !choices.is_empty(),
+                (Widget::Number { .. } | Widget::YesNo, _) => !input.ty.is_list(),
+                (Widget::Items { .. }, &Type::Item(part)) => {
+                    input.ty.is_list() && graph.inputs(part).any(is_named)
+                }
+                _ => false,
+            }
     }
 
     fn group(&self, def: DefId) -> Option<String> {
@@ -327,7 +311,11 @@ impl FormBuilder<'_, '_> {
             (.., Type::Number(measure)) => return number(value, measure, &input.domain, &limits),
             (.., Type::YesNo) => return Widget::YesNo,
             (.., Type::Item(part)) => {
-                return self.items(place, label(&graph[*part].name), path, entries);
+                return self.items(place, part_label(&graph[*part].name), path, entries);
+            }
+            (.., Type::Design(ruleset)) => {
+                let of = ruleset.as_ref().map(|ruleset| ruleset.name.to_string());
+                return Widget::Design { of };
             }
             _ => return Widget::Text,
         };
@@ -366,96 +354,5 @@ impl FormBuilder<'_, '_> {
             items: held[..shown].iter().map(item).collect(),
             more: held.len() - shown,
         }
-    }
-}
-
-impl Widget {
-    /// Gives a choice as the rules spell it, whatever its case in the file.
-    fn spelling(&self, text: String) -> String {
-        match self {
-            Widget::Choice { choices } if !choices.contains(&text) => choices
-                .iter()
-                .find(|choice| fold(choice) == fold(&text))
-                .cloned()
-                .unwrap_or(text),
-            Widget::YesNo => {
-                yes_or_no(&text).map_or(text, |truth| if truth { "yes" } else { "no" }.to_owned())
-            }
-            _ => text,
-        }
-    }
-}
-
-fn number(value: Value, measure: &Measure, domain: &Domain, limits: &[Value]) -> Widget {
-    let bounds = if let Domain::Bounds(bounds) = domain {
-        &bounds[..]
-    } else {
-        &[]
-    };
-    let known = |(bound, limit): (&(Comparison, _), &Value)| Some((bound.0, limit.as_number()?));
-    let edges: Vec<(Comparison, f64)> = bounds.iter().zip(limits).filter_map(known).collect();
-    let typed = |x: f64| digits::clean(measure.scaled(x));
-    let edge = |is_upper: bool| {
-        let found = edges.iter().find(|(comparison, _)| {
-            matches!(comparison, Comparison::Less | Comparison::AtMost) == is_upper
-        });
-        found.map(|&(_, x)| typed(x))
-    };
-    let words = edges.iter().map(|(comparison, x)| {
-        format!(
-            "{} {}",
-            bound_words(*comparison),
-            measure.loosened().show(*x)
-        )
-    });
-    Widget::Number {
-        unit: unit_label(measure),
-        whole: measure.whole,
-        bounds: (!edges.is_empty()).then(|| listed(words, "and")),
-        now: value.as_number().map(typed),
-        least: edge(false),
-        most: edge(true),
-    }
-}
-
-pub fn unit_label(measure: &Measure) -> String {
-    let (before, _, after) = measure.loosened().pieces(1.0);
-    (before + &after).trim().to_owned()
-}
-
-/// A percentage's box has its sign outside it.
-fn box_text(entry: &Entry, measure: Option<&Measure>) -> Option<String> {
-    let is_percent = measure.is_some_and(|measure| measure.percent);
-    let plain = |x: f64| {
-        if is_percent {
-            digits::clean(x * 100.0)
-        } else {
-            x
-        }
-        .to_string()
-    };
-    Some(match &entry.data {
-        Data::Text(text) if is_percent => text.trim_end_matches(['%', ' ']).to_owned(),
-        Data::Text(text) => text.clone(),
-        Data::Integer(n) => plain(*n as f64),
-        Data::Number(x) => plain(*x),
-        Data::YesNo(truth) => truth.to_string(),
-        _ => return None,
-    })
-}
-
-/// Gives a value as an edit gives it.
-pub fn as_json(entry: &Entry) -> Json {
-    match &entry.data {
-        Data::Number(x) if x.fract() == 0.0 && x.abs() < 1e15 => (*x as i64).into(),
-        Data::Number(x) => (*x).into(),
-        Data::Integer(n) => (*n as i64).into(),
-        Data::YesNo(truth) => (*truth).into(),
-        Data::List(entries) => entries.iter().map(as_json).collect(),
-        Data::Record(record) => record
-            .iter()
-            .map(|(name, entry)| (name.text.to_string(), as_json(entry)))
-            .collect(),
-        _ => box_text(entry, None).into(),
     }
 }

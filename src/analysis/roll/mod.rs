@@ -3,6 +3,7 @@
 //! A rolled vehicle is an ordinary one with a seed. To keep some results and roll the rest again,
 //! give it those inputs of [`written_out`], and another seed.
 
+mod behind;
 mod record;
 
 pub use record::{as_written, written_out};

@@ -238,7 +238,7 @@ fn question(graph: &Graph, def: DefId, (written, sign): (&Name, f64)) -> Outcome
         }
         (_, true) => (
             "a condition must be yes or no",
-            "Compare it with something, and put quotes around it all: --where \"cost <= 500 gp\".",
+            "Compare it with something. Put quotes around it all: --where \"cost <= 500 gp\".",
         ),
         (_, false) => (
             "a goal must be a number",

@@ -1,9 +1,11 @@
 //! Tries a ruleset out: every problem in it, its examples, and its saved sheets.
 
 pub mod example;
+mod literal;
 mod problems;
 mod run;
 
+pub use literal::literal;
 pub use problems::problems;
 pub use run::{Misprint, TestResults, run_examples};
 

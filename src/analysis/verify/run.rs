@@ -1,8 +1,8 @@
 //! Runs examples, and words their failures.
 
-use super::TestTarget;
 use super::example::ExampleGroup;
 use super::example::{Claim, Trial, groups, questions};
+use super::{TestTarget, literal};
 use crate::engine::build::Build;
 use crate::engine::eval::{Place, Program};
 use crate::language::diagnostic::{Code, Diagnostic, error, has_errors};
@@ -206,19 +206,30 @@ impl Trial<'_> {
             }
             _ => answers[1].0 == Value::YesNo(true),
         };
+        if holds {
+            return None;
+        }
         let found = match answers[0] {
             (Value::Number(x), Type::Number(measure)) => measure.show_in_full(x),
             (value, ty) => build.evaluator.show(value, ty),
         };
         let problem = match &claim.expectation.expected {
-            Some(expected) => self
-                .failure(format!("the rules give {found}"))
-                .label(expected.span, "but this is expected"),
+            Some(expected) => {
+                let problem = self.failure(format!("the rules give {found}"));
+                let problem = problem.label(expected.span, "but this is expected");
+                match literal(&mut build.evaluator, answers[0].0, answers[0].1) {
+                    Some((right, true)) if !claim.expectation.about => {
+                        problem.fixed("", &format!("about {right}"))
+                    }
+                    Some((right, _)) => problem.fixed("", &right),
+                    None => problem,
+                }
+            }
             None => self
                 .failure("this does not hold")
                 .at(claim.expectation.actual.span),
         };
-        (!holds).then(|| problem.help("Mend the rule or the example. `about` compares only the digits written, and `printed` records a book's own mistake."))
+        Some(problem.help("Mend the rule or the example. `about` compares only the digits written, and `printed` records a book's own mistake."))
     }
 
     fn check_findings(&self, build: &Build) -> Vec<Diagnostic> {

@@ -293,6 +293,7 @@ impl Evaluator<'_> {
             .label(self.store[item].span, holder)
             .label(graph[def].span, "the rules ask for it here")
             .help(help)
+            .page_help("Give it in the vehicle's form.")
     }
 }
 

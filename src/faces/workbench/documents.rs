@@ -1,11 +1,13 @@
-//! Lists, starts, opens and saves files.
+//! Starts, opens and saves files.
 
-use super::watch::{Revisions, hash, revision};
+use super::watch::{Buffers, Revisions, hash, revision};
 use super::{RequestError, RouteResult, Workbench};
 use crate::formats::document::VehicleDocument;
-use crate::jobs::{CHANGED, Overwrite, is_built_in, unwritable};
+use crate::formats::rules_text::{house_rule, name_from};
+use crate::jobs::{CHANGED, Files, Overwrite, TrialVehicle, is_built_in, unwritable};
+use crate::language::diagnostic::Outcome;
 use crate::language::source::paths::{has_extension, slashed, stem};
-use crate::language::source::{Sources, with_line_endings_of};
+use crate::language::source::{Source, Sources, limits, with_line_endings_of};
 use serde::{Deserialize, Serialize};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -24,11 +26,30 @@ pub struct NewBody {
     ruleset: String,
     /// This is given for a file of house rules.
     file: Option<PathBuf>,
+    /// The names of the page's unsaved files, which a new one must not have.
+    #[serde(default)]
+    taken: Vec<String>,
 }
 
 #[derive(Deserialize)]
 pub struct OpenBody {
     file: PathBuf,
+    #[serde(default)]
+    taken: Vec<String>,
+    /// Whether to give the file itself, where a copy in TOML would be given otherwise.
+    #[serde(default)]
+    verbatim: bool,
+}
+
+#[derive(Deserialize)]
+pub struct TrialBody {
+    file: Option<PathBuf>,
+    #[serde(default)]
+    ruleset: String,
+    #[serde(default)]
+    taken: Vec<String>,
+    #[serde(default)]
+    buffers: Buffers,
 }
 
 #[derive(Deserialize)]
@@ -58,61 +79,91 @@ impl FileView {
 }
 
 impl Workbench {
-    pub(super) fn list(&self) -> impl Serialize {
-        let mut listing = serde_json::json!(self.fresh_session().list_folder());
-        listing["folder"] = self.folder_name.as_str().into();
-        listing
-    }
-
     /// Nothing is written until it is saved.
-    pub(super) fn new_document(&self, NewBody { ruleset, file }: NewBody) -> RouteResult<FileView> {
+    pub(super) fn new_document(&self, request: NewBody) -> RouteResult<FileView> {
+        let NewBody {
+            ruleset,
+            file,
+            taken,
+        } = request;
         let Some(file) = file else {
             let mut document = VehicleDocument::parse("")?;
             document.set("title", "New vehicle")?;
             document.set("ruleset", ruleset)?;
-            return Ok(FileView::unsaved(
-                &self.free_name(Path::new("new-vehicle")),
-                document.text(),
-            ));
+            return Ok(self.unnamed("new-vehicle".as_ref(), &taken, document.text()));
         };
-        let stem = stem(&file).to_lowercase();
-        let words = stem
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| word.starts_with(char::is_alphabetic));
-        let words: Vec<&str> = words.collect();
-        let name = if words.is_empty() {
-            "my-rule".to_owned()
-        } else {
-            words.join("-")
-        };
-        let text = format!(
-            "extends {ruleset}\n\n## Say here why you want this rule.\nhouse rule {name} \"My house rule\" {{\n  \
-             # Write a line such as: change NAME = previous * 110%\n}}\n"
-        );
+        let name = name_from(&stem(&file)).unwrap_or_else(|| "my-rule".to_owned());
+        let rule = house_rule(&name, "My house rule", None, None);
+        let text = format!("extends {ruleset}\n\n{rule}");
         self.check_allowed(&file, &text)?;
         if self.files.is_file(&file) || self.files.is_folder(&file) {
-            return Err(taken(&file));
+            return Err(name_taken(&file));
         }
         Ok(FileView::unsaved(&file, text))
     }
 
-    pub(super) fn open(&self, OpenBody { file }: OpenBody) -> RouteResult<FileView> {
-        let mut session = self.fresh_session();
+    pub(super) fn open(&self, request: OpenBody) -> RouteResult<FileView> {
+        let OpenBody {
+            file,
+            taken,
+            verbatim,
+        } = request;
+        let mut session = self.saved_session();
         // The revision is taken first, so that if the file changes in between, a save is refused
         // and not let through.
         let revision = revision(session.files(), &file);
-        let (text, copy_name) = session
-            .open(&file)
-            .map_err(|problems| RequestError::of(problems, session.sources()))?;
-        Ok(match copy_name {
-            Some(name) => FileView::unsaved(&self.free_name(&name), text),
-            None => FileView {
-                file: slashed(&file),
-                text,
-                revision,
-                read_only: is_built_in(&file),
+        let text = match session.open(&file) {
+            Ok((text, None)) => text,
+            Ok((text, Some(name))) if !verbatim => return Ok(self.unnamed(&name, &taken, text)),
+            // However broken a file is, it can be mended only if it opens.
+            opened => match session.files().read(&file) {
+                Ok(bytes) if bytes.len() <= limits::FILE_BYTES => {
+                    Source::new("", None, &encoding_rs::UTF_8.decode(&bytes).0).text
+                }
+                _ => {
+                    return Err(RequestError::of(
+                        opened.err().unwrap_or_default(),
+                        session.sources(),
+                    ));
+                }
             },
+        };
+        Ok(FileView {
+            file: slashed(&file),
+            text,
+            revision,
+            read_only: is_built_in(&file) || has_extension(&file, "sheet"),
         })
+    }
+
+    pub(super) fn variant(&self, OpenBody { file, taken, .. }: OpenBody) -> RouteResult<FileView> {
+        let text = self.run_once(&Buffers::new(), |session| session.start_variant(&file))?;
+        let name = file.with_file_name(format!("{}-variant", stem(&file)));
+        Ok(self.unnamed(&name, &taken, text))
+    }
+
+    /// Gives a vehicle to show beside a file of rules or, with none, to try a ruleset on.
+    pub(super) fn trial(&self, request: TrialBody) -> RouteResult<FileView> {
+        let TrialBody {
+            file,
+            ruleset,
+            taken,
+            buffers,
+        } = request;
+        let trial = self.run_once(&buffers, |session| {
+            Outcome::Ok(match &file {
+                Some(file) => session.trial_vehicle(file),
+                None => TrialVehicle::Scratch(session.scratch_vehicle(&ruleset)),
+            })
+        })?;
+        match trial {
+            TrialVehicle::Scratch(text) => Ok(self.unnamed("trial".as_ref(), &taken, text)),
+            TrialVehicle::File(file) => self.open(OpenBody {
+                file,
+                taken,
+                verbatim: false,
+            }),
+        }
     }
 
     /// Replaces only the revision that the page has seen.
@@ -130,17 +181,24 @@ impl Workbench {
             && has_extension(&file, "toml")
         {
             let mut document = VehicleDocument::parse(&text)?;
-            self.fresh_session().relocate(&mut document, from, to);
+            self.saved_session().relocate(&mut document, from, to);
             text = document.text();
         }
         self.check_allowed(&file, &text)?;
         let changed = || {
             RequestError::conflict(format!(
-                "{} has been changed elsewhere since you opened it.",
+                "`{}` has been changed elsewhere since you opened it.",
                 slashed(&file)
             ))
         };
         let old = self.files.read(&file).ok();
+        if text.contains('\u{fffd}') && old.iter().any(|old| encoding_rs::UTF_8.decode(old).2) {
+            return Err(RequestError::unusable(format!(
+                "`{}` has letters that could not be read, which show as \u{fffd}. \
+                 Type them again before you save.",
+                slashed(&file)
+            )));
+        }
         let (bytes, overwrite) = match (&old, seen) {
             (Some(old), Some(seen)) if hash(old) == seen => {
                 (with_line_endings_of(old, &text), Overwrite::IfStill(old))
@@ -151,7 +209,7 @@ impl Workbench {
         self.files
             .write(&file, bytes.as_bytes(), overwrite)
             .map_err(|error| match error.kind() {
-                ErrorKind::AlreadyExists => taken(&file),
+                ErrorKind::AlreadyExists => name_taken(&file),
                 CHANGED => changed(),
                 _ => RequestError::of(unwritable(&file, &error).into(), &Sources::default()),
             })?;
@@ -164,32 +222,32 @@ impl Workbench {
     }
 
     pub(super) fn revisions(&self, RevisionsBody { paths }: RevisionsBody) -> Revisions {
-        let session = self.fresh_session();
+        let session = self.saved_session();
         paths
             .into_iter()
             .map(|path| (path.clone(), revision(session.files(), path.as_ref())))
             .collect()
     }
 
-    fn check_allowed(&self, file: &Path, text: &str) -> RouteResult<()> {
+    pub(super) fn check_allowed(&self, file: &Path, text: &str) -> RouteResult<()> {
         self.files
             .forbids(file, text.as_bytes())
             .map_or(Ok(()), |reason| Err(RequestError::forbidden(reason)))
     }
 
-    fn free_name(&self, stem: &Path) -> PathBuf {
+    /// Gives a vehicle that is in no file, under a name that neither the folder nor the page has.
+    fn unnamed(&self, stem: &Path, taken: &[String], text: String) -> FileView {
         let stem = slashed(stem);
         let numbered = (2..).map(|number| format!("{stem}-{number}.toml"));
-        let mut names = [format!("{stem}.toml")]
-            .into_iter()
-            .chain(numbered)
-            .map(PathBuf::from);
-        names
-            .find(|name| !self.files.is_file(name))
-            .unwrap_or_default()
+        let mut names = [format!("{stem}.toml")].into_iter().chain(numbered);
+        let name = names.find(|name| !taken.contains(name) && !self.files.is_file(name.as_ref()));
+        FileView::unsaved(name.unwrap_or_default().as_ref(), text)
     }
 }
 
-fn taken(path: &Path) -> RequestError {
-    RequestError::conflict(format!("There is already a file called {}.", slashed(path)))
+fn name_taken(path: &Path) -> RequestError {
+    RequestError::conflict(format!(
+        "There is already a file called `{}`.",
+        slashed(path)
+    ))
 }

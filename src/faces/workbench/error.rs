@@ -41,11 +41,10 @@ impl RequestError {
             problems: PlacedProblem::all(diagnostics, sources),
         }
     }
-}
 
-impl From<EditError> for RequestError {
-    fn from(error: EditError) -> RequestError {
+    pub fn of_edit(error: EditError, sources: &Sources) -> RequestError {
         match error {
+            EditError::Refused(problems) => RequestError::of(problems, sources),
             EditError::Unparsed => RequestError::unusable(
                 "The vehicle's file has a mistake. Mend it in the editor first.",
             ),
@@ -53,6 +52,12 @@ impl From<EditError> for RequestError {
                 RequestError::conflict("That part of the vehicle is no longer there.")
             }
         }
+    }
+}
+
+impl From<EditError> for RequestError {
+    fn from(error: EditError) -> RequestError {
+        RequestError::of_edit(error, &Sources::default())
     }
 }
 

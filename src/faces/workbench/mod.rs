@@ -4,20 +4,24 @@
 //! The page holds all unsaved work and sends it with each request, so any number of pages can be
 //! open.
 
+mod compose;
 mod documents;
+mod editor;
 mod error;
+mod folder;
 mod progress;
 mod questions;
 mod search;
+mod testing;
 mod view;
 mod watch;
 
 pub use error::RequestError;
 pub use progress::JobProgress;
 
+use crate::formats::document::EditError;
 use crate::formats::html;
-use crate::jobs::{Files, Session, VehicleRequest, VehicleSource};
-use crate::language::diagnostic::Outcome;
+use crate::jobs::{Files, Session, VehicleRequest};
 use crate::language::parallel::{Control, Task, Threads};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -30,8 +34,10 @@ pub struct Workbench {
     files: Arc<dyn Files>,
     folder_name: String,
     threads: Threads,
-    /// A request takes this out while it works, so that a slow one never makes another wait.
-    idle: Mutex<Option<WatchedSession>>,
+    /// This tells the folder from any other that is served at the same address.
+    folder_id: String,
+    /// A request takes one out while it works, so that a slow one never makes another wait.
+    idle: Mutex<Vec<WatchedSession>>,
     running: progress::RunningJobs,
 }
 
@@ -59,9 +65,19 @@ struct Draft {
     buffers: Buffers,
 }
 
+/// A question about a vehicle.
+#[derive(Deserialize)]
+struct OnDraft<Q> {
+    #[serde(flatten)]
+    draft: Draft,
+    #[serde(flatten)]
+    asked: Q,
+}
+
 impl Workbench {
     pub fn new(files: Arc<dyn Files>, folder_name: String, threads: Threads) -> Workbench {
         Workbench {
+            folder_id: watch::hash(files.identity("".as_ref())),
             files,
             folder_name,
             threads,
@@ -72,7 +88,13 @@ impl Workbench {
 
     /// `job` is how a long job is followed and stopped.
     pub fn answer(&self, route: &str, body: serde_json::Value, job: &Arc<JobProgress>) -> Reply {
+        let is_elsewhere = |id: &str| id != self.folder_id;
         let reply = match route {
+            _ if body["folder_id"].as_str().is_some_and(is_elsewhere) => Err(RequestError::new(
+                421,
+                "The workbench is now running in another folder. Start it in this page's folder \
+                 again to carry on, or reload the page to work in the new one.",
+            )),
             "shelf" => Ok(Reply::Ready(Response::of(self.list()))),
             "new" => ready(body, |request| self.new_document(request)),
             "open" => ready(body, |request| self.open(request)),
@@ -82,6 +104,24 @@ impl Workbench {
             "explain" => ready(body, |request| self.explain(request)),
             "effect" => ready(body, |request| self.effect(request)),
             "check" => ready(body, |request| self.check(request)),
+            "rules" => ready(body, |request| self.list_rules(request)),
+            "compare" => ready(body, |request| self.compare(request)),
+            "impact" => ready(body, |request| self.impact(request)),
+            "designs" => ready(body, |request| self.designs(request)),
+            "trial" => ready(body, |request| self.trial(request)),
+            "variant" => ready(body, |request| self.variant(request)),
+            "new-ruleset" => ready(body, |request| self.new_ruleset(request)),
+            "house-rule" => ready(body, |request| self.house_rule(request)),
+            "campaign" => ready(body, |request| self.campaign(request)),
+            "example" => ready(body, |request| self.example(request)),
+            "import" => ready(body, |request| self.import(request)),
+            "complete" => ready(body, |request| self.complete(request)),
+            "hover" => ready(body, |request| self.hover(request)),
+            "format" => ready(body, |request| self.format(request)),
+            "tables" => ready(body, |request| self.tables(request)),
+            "sheet" => ready(body, |request| self.sheet(request)),
+            "test" => ready(body, |request| self.test(request)),
+            "fix" => ready(body, |request| self.fix(request)),
             "progress" => ready(body, |request| Ok(self.running.follow(request))),
             "plot" => parse(body).and_then(|request| self.plot(request)),
             "odds" => parse(body).and_then(|request| self.odds(request)),
@@ -93,44 +133,54 @@ impl Workbench {
 
     /// Runs a job on the files as a page sees them.
     /// It also gives the files that the outcome rests on.
-    fn run<T>(
+    fn run<T, E: Into<EditError>>(
         &self,
         buffers: &Buffers,
-        job: impl FnOnce(&mut Session) -> Outcome<T>,
+        job: impl FnOnce(&mut Session) -> Result<T, E>,
     ) -> (RouteResult<T>, Revisions) {
-        let idle = locked(&self.idle).take();
-        let mut watched =
-            idle.unwrap_or_else(|| WatchedSession::new(self.files.clone(), self.threads));
-        let session = watched.current(buffers);
-        let outcome =
-            job(session).map_err(|problems| RequestError::of(problems, session.sources()));
-        session.release_requests();
-        let seen = watched.seen();
-        *locked(&self.idle) = Some(watched);
-        (outcome, seen)
+        const MOST_IDLE: usize = 3;
+        let idle = locked(&self.idle).pop();
+        let mut watched = idle.unwrap_or_else(|| self.fresh_session());
+        let answer = watched.run(buffers, job);
+        let mut idle = locked(&self.idle);
+        if idle.len() < MOST_IDLE {
+            idle.push(watched);
+        }
+        answer
     }
 
-    fn run_on<T>(
+    fn run_on<T, E: Into<EditError>>(
         &self,
         draft: &Draft,
-        job: impl FnOnce(&mut Session, VehicleRequest) -> Outcome<T>,
+        job: impl FnOnce(&mut Session, VehicleRequest) -> Result<T, E>,
     ) -> RouteResult<T> {
         self.run(&draft.buffers, |session| job(session, draft.request()))
             .0
     }
 
-    /// Gives a session for work whose reading is not worth keeping.
-    fn fresh_session(&self) -> Session {
+    /// Runs a job that would leave a session with more to watch than any edit needs, or with
+    /// unsaved texts of its own.
+    fn run_once<T, E: Into<EditError>>(
+        &self,
+        buffers: &Buffers,
+        job: impl FnOnce(&mut Session) -> Result<T, E>,
+    ) -> RouteResult<T> {
+        self.fresh_session().run(buffers, job).0
+    }
+
+    fn fresh_session(&self) -> WatchedSession {
+        WatchedSession::new(self.files.clone(), self.threads)
+    }
+
+    /// Gives a session that sees only what is saved, and can write.
+    fn saved_session(&self) -> Session {
         Session::new(self.files.clone(), self.threads)
     }
 }
 
 impl Draft {
     fn request(&self) -> VehicleRequest {
-        VehicleRequest {
-            source: VehicleSource::Unsaved(self.file.clone(), self.text.clone()),
-            ..Default::default()
-        }
+        VehicleRequest::unsaved(&self.file, &self.text)
     }
 }
 

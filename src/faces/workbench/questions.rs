@@ -1,24 +1,13 @@
-//! Requests that change nothing: explanations, a house rule's effect, a file's problems, and
-//! charts.
+//! Questions about one vehicle: explanations, a house rule's effect, its tables, its sheet in any
+//! format, and charts.
 
-use super::watch::Buffers;
-use super::{Draft, Reply, RequestError, RouteResult, Workbench, pending};
+use super::{Draft, OnDraft, Reply, RequestError, RouteResult, Workbench, pending};
+use crate::formats::chart::Histogram;
 use crate::formats::html;
-use crate::jobs::{Flags, PlotRequest};
-use crate::language::diagnostic::PlacedProblem;
-use crate::language::source::paths::slashed;
+use crate::formats::sheets::{SheetFormat, SheetWriter};
+use crate::jobs::PlotRequest;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use std::path::PathBuf;
-
-/// A question about a vehicle.
-#[derive(Deserialize)]
-pub struct OnDraft<Q> {
-    #[serde(flatten)]
-    pub(super) draft: Draft,
-    #[serde(flatten)]
-    pub(super) asked: Q,
-}
 
 #[derive(Deserialize)]
 pub struct ExplainBody {
@@ -33,13 +22,13 @@ pub struct EffectBody {
 #[derive(Deserialize)]
 pub struct OddsBody {
     value: String,
+    /// A house rule to give the odds without and with.
+    rule: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub struct CheckBody {
-    file: PathBuf,
-    #[serde(default)]
-    buffers: Buffers,
+pub struct SheetBody {
+    format: SheetFormat,
 }
 
 impl Workbench {
@@ -63,12 +52,19 @@ impl Workbench {
         Ok(json!({ "html": html::diff(&diff) }))
     }
 
-    pub(super) fn check(&self, CheckBody { file, buffers }: CheckBody) -> RouteResult<Json> {
-        let (problems, _) = self.run(&buffers, |session| {
-            let report = session.check(&slashed(&file), &Flags::default());
-            Ok(PlacedProblem::all(report.diagnostics, session.sources()))
-        });
-        Ok(json!({ "problems": problems? }))
+    pub(super) fn tables(&self, draft: Draft) -> RouteResult<Json> {
+        let handout = self.run_on(&draft, |session, vehicle| session.handout_for(&vehicle))?;
+        Ok(json!({ "html": html::handout(&handout) }))
+    }
+
+    pub(super) fn sheet(&self, OnDraft { draft, asked }: OnDraft<SheetBody>) -> RouteResult<Json> {
+        let mut writer = SheetWriter::new(asked.format, Default::default(), false);
+        let text = self.run_on(&draft, |session, vehicle| {
+            session.build(&vehicle, |built| {
+                built.readable().map(|built| writer.add(built))
+            })?
+        })?;
+        Ok(json!({ "text": text + &writer.finish() }))
     }
 
     pub(super) fn plot(
@@ -81,15 +77,30 @@ impl Workbench {
 
     pub(super) fn odds(&self, OnDraft { draft, asked }: OnDraft<OddsBody>) -> RouteResult<Reply> {
         let (job, sources) = self.run_on(&draft, |session, vehicle| {
-            Ok((
-                session.odds(&vehicle, &asked.value, None, 0)?,
-                session.sources().clone(),
-            ))
+            let job = match &asked.rule {
+                Some(rule) => session.odds_of_rule(&vehicle, &asked.value, rule),
+                None => session.odds(&vehicle, &asked.value, None, 0),
+            };
+            job.map(|job| (job, session.sources().clone()))
         })?;
-        Ok(pending(job, move |job| match job.finish() {
-            Ok(Some(report)) => Ok(report.after.to_histogram()),
-            Ok(None) => Err(RequestError::unusable("The odds were cancelled.")),
-            Err(problems) => Err(RequestError::of(problems, &sources)),
+        Ok(pending(job, move |job| {
+            let report = job.finish().map_err(|it| RequestError::of(it, &sources))?;
+            let report =
+                report.ok_or_else(|| RequestError::unusable("The odds were cancelled."))?;
+            let Some(rule) = asked.rule.as_ref().and_then(|id| id.rsplit(':').next()) else {
+                return Ok(Histogram::of(&[(String::new(), report.after)], None));
+            };
+            let before = report.before.map(|odds| (format!("Without {rule}"), odds));
+            let sides = before
+                .into_iter()
+                .chain([(format!("With {rule}"), report.after)]);
+            let why = report.why_no_before.map(|problem| {
+                format!(
+                    "Without {rule} there are no odds, because {}.",
+                    problem.message
+                )
+            });
+            Ok(Histogram::of(&Vec::from_iter(sides), why))
         }))
     }
 }

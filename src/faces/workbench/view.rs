@@ -2,10 +2,10 @@
 
 use super::watch::Revisions;
 use super::{Draft, RouteResult, Workbench};
-use crate::formats::document::VehicleDocument;
+use crate::formats::document::EditError;
 use crate::formats::html;
-use crate::jobs::{BuiltVehicle, Form, HouseRulePanel, InputEdit, PathKey};
-use crate::language::diagnostic::PlacedProblem;
+use crate::jobs::{BuiltVehicle, Form, HouseRulePanel, Session, VehicleEdit, VehicleRequest};
+use crate::language::diagnostic::{Outcome, PlacedProblem};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -13,33 +13,18 @@ pub struct ViewBody {
     #[serde(flatten)]
     draft: Draft,
     #[serde(default)]
-    edits: Vec<DraftEdit>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum DraftEdit {
-    Input(InputEdit),
-    Switch { rule: String, on: bool },
-}
-
-impl DraftEdit {
-    /// Gives the top-level key that it changes.
-    fn key(&self) -> Option<String> {
-        match self {
-            DraftEdit::Input(edit) if let PathKey::Name(key) = edit.path.first()? => {
-                Some(key.clone())
-            }
-            _ => None,
-        }
-    }
+    edits: Vec<VehicleEdit>,
 }
 
 /// Each piece is left out if a mistake stands in its way, and the page keeps the last one.
 #[derive(Default, Serialize)]
 pub struct View {
     text: String,
+    /// What the edits have taken out of the vehicle along with a house rule.
+    dropped: Vec<String>,
     watch: Revisions,
+    /// Two views with the same text and the same fingerprint are of the same design.
+    fingerprint: Option<String>,
     problems: Vec<PlacedProblem>,
     title: Option<String>,
     ruleset: Option<HouseRulePanel>,
@@ -56,49 +41,36 @@ struct SheetView {
 }
 
 impl Workbench {
-    pub(super) fn view(&self, ViewBody { mut draft, edits }: ViewBody) -> RouteResult<View> {
-        let edited_keys: Vec<String> = edits.iter().filter_map(DraftEdit::key).collect();
-        for edit in edits {
-            let mut document = VehicleDocument::parse(&draft.text)?;
-            match edit {
-                DraftEdit::Input(edit) => document.apply(&edit)?,
-                DraftEdit::Switch { rule, on } => {
-                    document.set_rules(&self.run_on(&draft, |session, vehicle| {
-                        session.switch(&vehicle, &rule, on)
-                    })?)?
-                }
+    pub(super) fn view(&self, ViewBody { draft, edits }: ViewBody) -> RouteResult<View> {
+        let (view, watch) = self.run(&draft.buffers, |session| {
+            let edited = session.edit_vehicle(&draft.file, draft.text, &edits)?;
+            let mut view = View::default();
+            if let Err(problems) =
+                view.fill(session, &VehicleRequest::unsaved(&draft.file, &edited.text))
+            {
+                view.problems = PlacedProblem::all(problems, session.sources());
             }
-            draft.text = document.text();
-        }
-        if !edited_keys.is_empty() && draft.text.contains("based_on") {
-            let mut document = VehicleDocument::parse(&draft.text)?;
-            self.run_on(&draft, |session, vehicle| {
-                session.drop_inherited(&vehicle, &mut document, &edited_keys);
-                Ok(())
-            })?;
-            draft.text = document.text();
-        }
-        let (mut view, vehicle) = (View::default(), draft.request());
-        let (built, watch) = self.run(&draft.buffers, |session| {
-            view.title = view
-                .ruleset
-                .insert(session.house_rules(&vehicle)?)
-                .title
-                .take();
-            session.build(&vehicle, |built| view.show(built))
+            (view.text, view.dropped) = (edited.text, edited.dropped);
+            Ok::<_, EditError>(view)
         });
-        if let Err(error) = built {
-            view.problems = error.problems;
-        }
-        Ok(View {
-            text: draft.text,
-            watch,
-            ..view
-        })
+        Ok(View { watch, ..view? })
     }
 }
 
 impl View {
+    fn fill(&mut self, session: &mut Session, vehicle: &VehicleRequest) -> Outcome<()> {
+        let panel = self.ruleset.insert(session.house_rules(vehicle)?);
+        self.title = panel.title.take();
+        self.fingerprint = Some(format!("{:x}", panel.fingerprint));
+        if !panel.missing.is_empty() {
+            // There can be no sheet, but the rest of the vehicle can still be worked on.
+            self.form = session
+                .build_leniently(vehicle, |built| built.form().0)
+                .ok();
+        }
+        session.build(vehicle, |built| self.show(built))
+    }
+
     fn show(&mut self, built: &mut BuiltVehicle) {
         self.sheet = built.sheet().ok().map(|mut sheet| {
             // The page shows the errors itself, each with its place.

@@ -1,10 +1,11 @@
 //! Notes every file that a session looks at, so that the session and the page can both tell when
 //! one changes.
 
-use super::locked;
+use super::{RequestError, RouteResult, locked};
+use crate::formats::document::EditError;
 use crate::jobs::{Files, Session, is_built_in};
 use crate::language::parallel::Threads;
-use crate::language::source::paths::{has_extension, slashed};
+use crate::language::source::paths::{has_any_extension, slashed};
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Read};
@@ -53,8 +54,21 @@ impl WatchedSession {
         }
     }
 
-    /// Brings the session up to date with the files and with a page's unsaved rules.
-    pub fn current(&mut self, buffers: &Buffers) -> &mut Session {
+    /// Also gives every file that the session rests on.
+    pub fn run<T, E: Into<EditError>>(
+        &mut self,
+        buffers: &Buffers,
+        job: impl FnOnce(&mut Session) -> Result<T, E>,
+    ) -> (RouteResult<T>, Revisions) {
+        let session = self.current(buffers);
+        let outcome =
+            job(session).map_err(|error| RequestError::of_edit(error.into(), session.sources()));
+        session.release_requests();
+        (outcome, locked(&self.files.seen).clone())
+    }
+
+    /// Brings the session up to date with the files and with a page's unsaved texts.
+    fn current(&mut self, buffers: &Buffers) -> &mut Session {
         if self.buffers == *buffers && self.files.is_as_seen() {
             return &mut self.session;
         }
@@ -63,17 +77,13 @@ impl WatchedSession {
             self.session.set_unsaved(path.as_ref(), None);
         }
         for (path, text) in buffers.iter().map(|(path, text)| (Path::new(path), text)) {
-            if has_extension(path, "rules") && !is_built_in(path) {
+            if has_any_extension(path, &["rules", "toml", "json"]) && !is_built_in(path) {
                 self.files.note(path);
                 self.session.set_unsaved(path, Some(text.as_bytes()));
             }
         }
         self.session.refresh();
         &mut self.session
-    }
-
-    pub fn seen(&self) -> Revisions {
-        locked(&self.files.seen).clone()
     }
 }
 

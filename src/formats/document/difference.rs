@@ -4,7 +4,8 @@ use crate::analysis::form::{InputEdit, PathKey, as_json};
 use crate::engine::vehicle::{Data, Entry, Record};
 use serde_json::Value as Json;
 
-/// `new` must have been made from `old`, so that an element which stays has kept its span.
+/// `new` must have been made from `old`, so that an element which stays has kept its place in
+/// the text.
 pub fn edits_between(old: &Record, new: &Record) -> Vec<InputEdit> {
     let mut differ = Differ::default();
     differ.records(old, new);
@@ -22,7 +23,11 @@ impl Differ {
         let find = |record: &Record, name: &str| record.iter().position(|it| it.0.text == name);
         for (key, entry) in old {
             let counterpart = find(new, &key.text).map(|at| &new[at].1);
-            self.member(PathKey::Name(key.text.to_string()), Some(entry), counterpart);
+            self.member(
+                PathKey::Name(key.text.to_string()),
+                Some(entry),
+                counterpart,
+            );
         }
         for (key, entry) in new.iter().filter(|it| find(old, &it.0.text).is_none()) {
             self.member(PathKey::Name(key.text.to_string()), None, Some(entry));
@@ -30,7 +35,7 @@ impl Differ {
     }
 
     fn lists(&mut self, old: &[Entry], new: &[Entry]) {
-        let is_gone = |entry: &Entry| new.iter().all(|it| it.span != entry.span);
+        let is_gone = |entry: &Entry| new.iter().all(|it| it.span.range() != entry.span.range());
         let has_plain_swap = old.len() <= new.len() && old.iter().all(|it| !is_item(it));
         let mut kept: Vec<&Entry> = old.iter().collect();
         for (index, entry) in old.iter().enumerate().rev() {
@@ -42,7 +47,11 @@ impl Differ {
             self.member(PathKey::Position(index), kept.pop(), None);
         }
         for (index, entry) in new.iter().enumerate() {
-            self.member(PathKey::Position(index), kept.get(index).copied(), Some(entry));
+            self.member(
+                PathKey::Position(index),
+                kept.get(index).copied(),
+                Some(entry),
+            );
         }
     }
 

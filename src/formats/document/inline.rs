@@ -153,7 +153,8 @@ pub fn swap_elements(list: &mut Array, index: usize) -> Option<()> {
     replace(list.get_mut(index)?, second);
     replace(list.get_mut(index + 1)?, first);
     let gaps = [0, 1, 2].map(|step| gap(list, index + step));
-    if let [Some(before), Some(between), Some(after)] = gaps.each_ref().map(|it| it.split_once('\n'))
+    if let [Some(before), Some(between), Some(after)] =
+        gaps.each_ref().map(|it| it.split_once('\n'))
     {
         set_gap(list, index, format!("{}\n{}", before.0, between.1));
         set_gap(list, index + 1, format!("{}\n{}", after.0, before.1));

@@ -11,6 +11,7 @@ mod tests;
 pub use difference::edits_between;
 
 use crate::analysis::form::{InputEdit, PathKey};
+use crate::language::diagnostic::Diagnostic;
 use crate::language::source::limits;
 use crate::language::source::paths::relative;
 use crate::project::{file_and_rule, is_path};
@@ -36,6 +37,14 @@ pub enum EditError {
     Unparsed,
     /// The edit's path leads nowhere.
     NoSuchPlace,
+    /// The edit needs the rules, and these stand in the way.
+    Refused(Vec<Diagnostic>),
+}
+
+impl From<Vec<Diagnostic>> for EditError {
+    fn from(problems: Vec<Diagnostic>) -> EditError {
+        EditError::Refused(problems)
+    }
 }
 
 pub struct VehicleDocument {
@@ -166,13 +175,16 @@ impl VehicleDocument {
     /// as it was.
     fn is_as_added(&self, name: &str) -> bool {
         let lines = Lines(self.parsed.raw());
-        self.parsed.get(name).and_then(Item::span).is_none_or(|span| {
-            let line = lines.around(span);
-            lines.values(self.parsed.as_table()).last() == Some(&line)
-                && lines.comment_above(line.start).is_none()
-                && lines.before_blanks(line.start) == line.start
-                && !lines.0[line].trim_end().contains(['#', '\n'])
-        })
+        self.parsed
+            .get(name)
+            .and_then(Item::span)
+            .is_none_or(|span| {
+                let line = lines.around(span);
+                lines.values(self.parsed.as_table()).last() == Some(&line)
+                    && lines.comment_above(line.start).is_none()
+                    && lines.before_blanks(line.start) == line.start
+                    && !lines.0[line].trim_end().contains(['#', '\n'])
+            })
     }
 
     /// Rewrites the vehicle's paths so that they lead to the same files from another folder.
@@ -182,6 +194,11 @@ impl VehicleDocument {
             let moved = || relative(to, &from.join(name.replace('\\', "/")));
             is_path(file_and_rule(name).0).then(moved)
         });
+    }
+
+    pub fn rename_rule(&mut self, old: &str, new: &str) {
+        let names_rules = |key: &str| ["house_rules", "without"].contains(&key);
+        self.rename(names_rules, |name| (name.trim() == old).then(|| new.into()));
     }
 
     /// Rewrites each text that `rename` takes for the path of another vehicle.

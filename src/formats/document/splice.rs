@@ -87,7 +87,10 @@ impl<'d> Cursor<'d> {
             {
                 let end = self.lines.blocks(list.iter().last()?).pop()?.end;
                 let item = inline::from_json(new)?;
-                (end..end, headed(&self.heading(name), item.as_inline_table()?))
+                (
+                    end..end,
+                    headed(&self.heading(name), item.as_inline_table()?),
+                )
             }
             _ => return None,
         };

@@ -67,7 +67,11 @@ fn edited(text: &str, edits: &[(Json, Json)]) -> String {
 fn holders(value: &Json, at: Vec<Json>, found: &mut Vec<Vec<Json>>) {
     let members: Vec<(Json, &Json)> = match value {
         Json::Object(all) => all.iter().map(|(key, it)| (json!(key), it)).collect(),
-        Json::Array(all) => all.iter().enumerate().map(|(n, it)| (json!(n), it)).collect(),
+        Json::Array(all) => all
+            .iter()
+            .enumerate()
+            .map(|(n, it)| (json!(n), it))
+            .collect(),
         _ => return,
     };
     found.push(at.clone());
@@ -152,7 +156,10 @@ fn a_removed_item_takes_only_its_own_comments() {
     let without = |piece: &str| EVERY_LAYOUT.replace(piece, "");
     let first = "\n# Above the first part.\n[[parts]]\nsize = 1\n# Under the first part.\n";
     assert_eq!(remove(0), without(first));
-    assert_eq!(remove(1), without("\n[[parts]] # beside a heading\nsize = 2\n"));
+    assert_eq!(
+        remove(1),
+        without("\n[[parts]] # beside a heading\nsize = 2\n")
+    );
 }
 
 #[test]
@@ -171,7 +178,10 @@ fn an_emptied_input_with_a_comment_keeps_its_line() {
 #[test]
 fn commented_inputs_stay_with_the_vehicle() {
     let starter = "hull = 1\n\n# Optional.\n# armor = 0\n\n# Optional.\n# crew = 1\n";
-    let edits = [(json!(["guns", 0]), json!({})), (json!(["armor"]), json!(2))];
+    let edits = [
+        (json!(["guns", 0]), json!({})),
+        (json!(["armor"]), json!(2)),
+    ];
     let text = edited(starter, &edits);
     let with_armor = starter.replace("= 0\n", "= 0\narmor = 2\n");
     assert_eq!(text, with_armor + "\n[[guns]]\n");

@@ -178,6 +178,9 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
         moved = moved.label(place(*span), label);
     }
     match help {
+        Some(help) if matches!(problem.code, Code::Duplicate | Code::Overlap) => moved
+            .help(help)
+            .page_help("Mend one of the two rows, or name the columns that tell the rows apart."),
         Some(help) => moved.help(help),
         None => moved,
     }

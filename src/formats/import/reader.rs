@@ -43,7 +43,10 @@ impl ColumnReader<'_, '_> {
         }
         let column = ImportedColumn::read(heading, &written, pointed, role, self.units);
         match first_ambiguous {
-            Some((span, ambiguous)) if !column.is_words() => Err(ambiguous.error(span).help(HELP)),
+            Some((span, ambiguous)) if !column.is_words() => {
+                let on_page = "The table does not show which it means, so choose its decimal mark.";
+                Err(ambiguous.error(span).help(HELP).page_help(on_page))
+            }
             _ => Ok(column),
         }
     }

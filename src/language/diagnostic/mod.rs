@@ -57,10 +57,13 @@ pub struct Details {
     /// The first is where the mistake is; the others may be in other files.
     pub labels: Vec<(Span, String)>,
     pub help: Option<String>,
+    /// This takes the place of a help that speaks of flags or commands, which a page lacks.
+    pub page_help: Option<&'static str>,
     pub fix: Option<Fix>,
 }
 
 /// A near name to put in place of a mistaken one, which stands somewhere in the first label.
+/// For a failed example `wrong` is empty, and `right` replaces all of that label.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fix {
     pub wrong: String,
@@ -83,6 +86,7 @@ impl Diagnostic {
             message,
             labels: Vec::new(),
             help: None,
+            page_help: None,
             fix: None,
         }))
     }
@@ -98,7 +102,7 @@ impl Diagnostic {
     }
 
     pub fn without_help(mut self) -> Diagnostic {
-        self.0.help = None;
+        (self.0.help, self.0.page_help) = (None, None);
         self
     }
 
@@ -130,7 +134,13 @@ impl Diagnostic {
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
-        self.0.help = Some(help.into());
+        (self.0.help, self.0.page_help) = (Some(help.into()), None);
+        self
+    }
+
+    /// Call this after [`Diagnostic::help`].
+    pub fn page_help(mut self, help: &'static str) -> Diagnostic {
+        self.0.page_help = Some(help);
         self
     }
 
@@ -160,7 +170,7 @@ impl Diagnostic {
         }
     }
 
-    fn fixed(mut self, wrong: &str, right: &str) -> Diagnostic {
+    pub fn fixed(mut self, wrong: &str, right: &str) -> Diagnostic {
         self.0.fix = Some(Fix {
             wrong: wrong.to_owned(),
             right: right.to_owned(),

@@ -3,7 +3,7 @@
 use super::render::LONGEST_MESSAGE;
 use super::{Diagnostic, sorted};
 use crate::language::source::paths::slashed;
-use crate::language::source::words::clip;
+use crate::language::source::words::{clip, without_commands};
 use crate::language::source::{Sources, Span};
 use ecow::EcoString;
 use serde::Serialize;
@@ -80,6 +80,10 @@ impl Problem {
 impl PlacedProblem {
     pub fn new(diagnostic: &Diagnostic, sources: &Sources) -> PlacedProblem {
         let mut problem = Problem::new(diagnostic, sources);
+        problem.help = match diagnostic.page_help {
+            Some(help) => Some(help.to_owned()),
+            None => problem.help.as_deref().and_then(without_commands),
+        };
         for text in problem.help.iter_mut().chain([&mut problem.message]) {
             *text = clip(text, LONGEST_MESSAGE).into_owned();
         }

@@ -152,6 +152,10 @@ impl Sources {
         self.texts.get(&file).map_or(&NOWHERE, |source| source)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.texts.values().map(|source| &**source)
+    }
+
     pub fn path(&self, file: FileId) -> Option<&Path> {
         self.get(file).path.as_deref()
     }

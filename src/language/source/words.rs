@@ -137,6 +137,36 @@ pub fn label(name: &str) -> String {
         .unwrap_or_default()
 }
 
+/// Labels a name such as `SolarPanel`, whose capitals start its words.
+pub fn part_label(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut spaced = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let starts_word = at > 0 && letter.is_uppercase() && letters[at - 1].is_lowercase();
+        if starts_word {
+            spaced.push('_');
+        }
+        if starts_word && letters.get(at + 1).is_some_and(|next| next.is_lowercase()) {
+            spaced.extend(letter.to_lowercase());
+        } else {
+            spaced.push(letter);
+        }
+    }
+    label(&spaced)
+}
+
+/// Leaves out the sentences that name a flag or a command, for a reader who has no terminal.
+pub fn without_commands(text: &str) -> Option<String> {
+    let is_flag = |word: &str| {
+        let name = word.trim_start_matches('`').strip_prefix("--");
+        name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase()))
+    };
+    let is_plain = |it: &&str| !it.contains("`wainwright ") && !it.split(' ').any(is_flag);
+    let kept: String = text.split_inclusive(". ").filter(is_plain).collect();
+    let kept = kept.trim_end();
+    (!kept.is_empty()).then(|| kept.to_owned())
+}
+
 /// Finds the candidate that `wrong` is most likely a misspelling of.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // The work is bounded, so that a flood of mistakes in a huge ruleset is still answered quickly.

@@ -163,7 +163,7 @@ mod tests {
     #[test]
     fn the_workbench_and_the_manual_list_the_same_words() {
         let painted = after(
-            include_str!("../../faces/workbench/assets/highlight.js"),
+            include_str!("../../faces/workbench/assets/editor/highlight.js"),
             "const OPENERS =",
             ";",
         );

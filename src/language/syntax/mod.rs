@@ -138,6 +138,12 @@ pub fn design_types(declarations: &[Declaration]) -> Vec<Option<Name>> {
     found
 }
 
+/// Writes text as a formula must, with its quotes.
+pub fn quoted_text(text: &str) -> String {
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+    format!("\"{}\"", escaped.replace('{', "\\{"))
+}
+
 /// Reads a formula that stands alone, in a cell or on the command line. `span` is where `text` is.
 pub fn formula(text: &str, span: Span) -> Result<Expr, Diagnostic> {
     let parser = Parser::new(text, span);

@@ -14,7 +14,7 @@ use ecow::EcoString;
 use itertools::Itertools;
 use std::sync::Arc;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub struct Card {
     /// The declaration, as the rules write it.
     pub written: Option<String>,
@@ -25,7 +25,7 @@ pub struct Card {
 }
 
 /// What one house rule does to something.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub struct Amendment {
     pub rule: EcoString,
     pub title: Option<EcoString>,

@@ -9,7 +9,7 @@ use crate::language::check::built_in_entities;
 use crate::language::graph::{Entity, Namespace, Occurrence, Role, TextId};
 use crate::language::quantity::standard::STANDARD;
 use crate::language::source::Span;
-use crate::language::syntax::keywords;
+use crate::language::syntax::{keywords, quoted_text};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -35,11 +35,12 @@ pub enum Icon {
     Keyword,
 }
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub struct Offer {
     pub name: String,
     /// The name as it must be typed there, with any quotes.
     pub typed: String,
+    #[serde(skip)]
     pub icon: Icon,
     pub summary: String,
     pub doc: Option<Arc<str>>,
@@ -47,12 +48,12 @@ pub struct Offer {
 
 /// Spells a name as it is written between double quotes.
 pub fn escaped(name: &str, is_vehicle: bool) -> String {
-    if is_vehicle {
-        let quoted = toml_string(name);
-        return quoted[1..quoted.len() - 1].to_owned();
-    }
-    let name = name.replace('\\', "\\\\").replace('"', "\\\"");
-    name.replace('{', "\\{")
+    let quoted = if is_vehicle {
+        toml_string(name)
+    } else {
+        quoted_text(name)
+    };
+    quoted[1..quoted.len() - 1].to_owned()
 }
 
 impl Analysis<'_> {

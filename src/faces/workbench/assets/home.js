@@ -1,63 +1,227 @@
-// The first page: the folder's vehicles, and the packs to start a new one from.
+// The first page: unsaved work, the folder's vehicles side by side, its campaigns and rules, and the packs.
 
-import { h } from "./dom.js";
-import { start } from "./files.js";
+import { goTo, openRules, openVehicle, trialVehicle } from "./navigation.js";
+import { revert } from "./saving.js";
+import { folder, perVehicle, workspace } from "./state.js";
+import { askFor } from "./ui/dialog.js";
+import { h, keepsScroll } from "./ui/dom.js";
+import { LiveRequest } from "./ui/request.js";
+import {
+  baseName,
+  capital,
+  counted,
+  link,
+  prose,
+  verdictOf,
+} from "./ui/words.js";
 
-/** @import {ListedVehicle, Pack, FolderListing} from "./types.js" */
+/** @import {OpenFile} from "./model/document.js" */
+/** @import {FolderListing, ListedRules, Pack, Revisions, Verdict} from "./model/types.js" */
+/** @import {Child} from "./ui/dom.js" */
+/** @typedef {Verdict & {number: number, cells: (string | null)[]}} Row */
+/** @typedef {{ruleset: string | null, columns: {label: string, numeric: boolean}[], rows: Row[]}} Table */
+/** @typedef {{tables: Table[], files: string[], legal: number, illegal: number, failed: number}} Comparison */
+/** @typedef {{comparison: Comparison, rules: ListedRules[], watch: Revisions}} Survey */
 
-/** @param {FolderListing} listing */
-export function home(listing) {
-  const none = h(
-    "p.help",
-    {},
-    "There are none yet. Start one below, and save it here.",
+const local = perVehicle(() => ({
+  /** @type {LiveRequest<Survey>} */ survey: new LiveRequest("compare"),
+  /** @type {LiveRequest<FolderListing>} */ listing: new LiveRequest("shelf"),
+}));
+const scrolled = { top: 0, left: 0 };
+
+export function home() {
+  const { packs } = local.listing.follow({}) ?? folder;
+  const survey = local.survey.follow({});
+  if (survey && !local.survey.pending) workspace.watched = survey.watch;
+  const rules = survey?.rules ?? [];
+  const campaigns = rules.filter(
+    ({ standing, ruleset }) => standing.length && ruleset,
   );
+  const unsaved = workspace.unsaved;
   return h(
     "main.home",
-    { key: "home" },
+    { key: `home ${Boolean(survey)}`, ...(survey && keepsScroll(scrolled)) },
     h("h1", {}, "What shall we build?"),
-    h(
-      "section",
-      {},
-      h("h2.rubric", {}, `Vehicles in ${listing.folder}`),
-      listing.vehicles.length
-        ? h("ul.shelf", {}, listing.vehicles.map(vehicle))
-        : none,
+    section(
+      "Not saved yet",
+      unsaved.length > 0 && h("ul.listing", {}, unsaved.map(unsavedFile)),
     ),
-    h(
-      "section",
-      {},
-      h("h2.rubric", {}, "Start from a ruleset"),
-      h("ul.packs", {}, listing.packs.map(pack)),
+    section(
+      `Vehicles in ${folder.folder}`,
+      local.survey.show({}, ({ comparison }) => vehicles(comparison)),
     ),
+    survey && [
+      section(
+        "Campaigns",
+        campaigns.length > 0 && h("ul.packs", {}, campaigns.map(campaign)),
+      ),
+      section(
+        "Start from a ruleset",
+        h(
+          "ul.packs",
+          {},
+          packs.map((one) => pack(one, campaigns)),
+          ownRuleset(),
+        ),
+      ),
+      section("Your rules", rules.length > 0 && ruleFiles(rules)),
+    ],
   );
 }
 
-/** @param {ListedVehicle} listed */
-function vehicle({ file, title, ruleset }) {
+/**
+ * @param {string} title
+ * @param {Child} content
+ */
+function section(title, content) {
+  return (
+    content && h("section", { key: title }, h("h2.rubric", {}, title), content)
+  );
+}
+
+/** @param {OpenFile} open */
+function unsavedFile(open) {
   return h(
     "li",
-    {},
+    { key: open.file },
+    link(open.file, () =>
+      (open.isVehicle ? openVehicle : openRules)(open.file),
+    ),
+    h("span.badge.is-unsaved", {}, "unsaved"),
+    link("Discard", () => revert(open), {
+      class: "last",
+      "aria-label": `Discard ${open.file}`,
+    }),
+  );
+}
+
+/** @param {Comparison} comparison */
+function vehicles({ tables, files, legal, illegal, failed }) {
+  if (!files.length)
+    return h(
+      "p.help",
+      {},
+      "There are none yet. Start one below, and save it here.",
+    );
+  const table = (/** @type {Table} */ { ruleset, columns, rows }) => {
+    const kind = (/** @type {number} */ index) => ({
+      class: columns[index].numeric && "number",
+    });
+    const row = (/** @type {Row} */ vehicle) =>
+      h(
+        "tr",
+        { key: files[vehicle.number - 1] },
+        h(
+          "th",
+          { scope: "row" },
+          link(vehicle.title, () => openVehicle(files[vehicle.number - 1])),
+          verdictOf(vehicle),
+          h("span.help.reason", {}, files[vehicle.number - 1]),
+        ),
+        vehicle.cells.map((cell, index) => h("td", kind(index), cell)),
+      );
+    const headings = columns.map(({ label }, index) =>
+      h("th", { scope: "col", ...kind(index) }, label),
+    );
+    return h(
+      "div.fleet",
+      { key: ruleset, tabindex: 0 },
+      h(
+        "table.plain",
+        {},
+        h(
+          "thead",
+          {},
+          h(
+            "tr",
+            {},
+            h("th", { scope: "col" }, ruleset ?? "Vehicle"),
+            headings,
+          ),
+        ),
+        h("tbody", {}, rows.map(row)),
+      ),
+    );
+  };
+  const counts = [
+    [legal, "legal"],
+    [illegal, "not legal"],
+    [failed, "with errors"],
+  ]
+    .filter(([count]) => count)
+    .map((pair) => pair.join(" "));
+  return [
     h(
-      "button",
-      { onclick: () => start("open", { file }) },
-      h("b", {}, title),
-      h("span.help", {}, `${file} · ${ruleset}`),
+      "p.help",
+      { role: "status" },
+      `${counted(files.length, "vehicle")}: ${counts.join(", ")}.`,
+    ),
+    tables.map(table),
+  ];
+}
+
+/** @param {string} ruleset */
+function newVehicle(ruleset) {
+  return goTo(() => workspace.fetch("new", { ruleset }));
+}
+
+/** @param {string} ruleset A ruleset, to start a campaign, or a campaign's file. */
+function chooseRules(ruleset) {
+  return goTo(() => trialVehicle({ ruleset }), { tab: "house" });
+}
+
+/** @param {ListedRules} listed */
+function campaign({ file, ruleset, standing }) {
+  const name = capital(
+    baseName(file)
+      .replace(/\.rules$/i, "")
+      .replaceAll(/[-_]/g, " "),
+  );
+  const more = standing.length > 8 ? `, and ${standing.length - 8} more` : "";
+  return h(
+    "li.pack",
+    { key: file },
+    h("h3", {}, name),
+    h("p.help", {}, h("code", {}, file), ` · ${ruleset}`),
+    h(
+      "p.examples",
+      {},
+      `Standing rules: ${standing.slice(0, 8).join(", ")}${more}.`,
+    ),
+    h(
+      "p.actions",
+      {},
+      h(
+        "button",
+        {
+          "aria-label": `New vehicle in ${name}`,
+          onclick: () => newVehicle(`./${file}`),
+        },
+        "New vehicle",
+      ),
+      link("Choose its rules", () => chooseRules(`./${file}`)),
     ),
   );
 }
 
-/** @param {Pack} pack */
-function pack({ ruleset, name, title, built_in, examples }) {
-  const example = (/** @type {ListedVehicle} */ { file, title }) =>
+/**
+ * @param {Pack} pack
+ * @param {ListedRules[]} campaigns
+ */
+function pack({ ruleset, name, title, built_in, examples }, campaigns) {
+  const own = campaigns.filter((one) => one.ruleset === ruleset);
+  const usual = own.length === 1 ? own[0].file : null;
+  const links = examples.map(({ file, title }) =>
     h(
       "li",
       {},
-      h("button.link", { onclick: () => start("open", { file }) }, title),
-    );
+      link(title, () => openVehicle(file)),
+    ),
+  );
+  const list = h("ul", { "aria-label": "Examples" }, links);
   return h(
     "li.pack",
-    {},
+    { key: ruleset },
     h("h3", {}, title ?? name),
     h(
       "p.help",
@@ -65,14 +229,117 @@ function pack({ ruleset, name, title, built_in, examples }) {
       h("code", {}, ruleset),
       built_in ? " · built in" : " · yours",
     ),
-    h("ul.examples", { "aria-label": "Examples" }, examples.map(example)),
     h(
-      "button",
-      {
-        "aria-label": `New ${name} vehicle`,
-        onclick: () => start("new", { ruleset }),
-      },
-      "New vehicle",
+      "div.examples",
+      {},
+      links.length > 6
+        ? h(
+            "details",
+            {},
+            h("summary", {}, counted(links.length, "example")),
+            list,
+          )
+        : list,
+    ),
+    usual && h("p.help", {}, prose(`New vehicles join \`${usual}\`.`)),
+    h(
+      "p.actions",
+      {},
+      h(
+        "button",
+        {
+          "aria-label": `New ${name} vehicle`,
+          onclick: () => newVehicle(usual ? `./${usual}` : ruleset),
+        },
+        "New vehicle",
+      ),
+      link("Start a campaign", () => chooseRules(ruleset)),
+      built_in && link("Copy it to edit", () => copyPack(ruleset)),
     ),
   );
+}
+
+function ownRuleset() {
+  const question = {
+    title: "Start a ruleset",
+    verb: "Start",
+    help: "It is saved in the `rulesets` folder, with a trial vehicle.",
+    blanks: [{ label: "Name", value: "My rules" }],
+  };
+  return h(
+    "li.pack.is-blank",
+    {},
+    h("h3", {}, "Your own book"),
+    h(
+      "p.examples",
+      {},
+      "Begin with a page of rules that work, and replace them bit by bit while the sheet follows.",
+    ),
+    h(
+      "p.actions",
+      {},
+      h(
+        "button",
+        { onclick: () => startRuleset(question, null) },
+        "Start a ruleset",
+      ),
+    ),
+  );
+}
+
+/** @param {string} from */
+export function copyPack(from) {
+  const help = `The copy is saved in the \`rulesets\` folder. If it keeps the name \`${from}\`, your vehicles use it in place of the built-in pack.`;
+  const blanks = [{ label: "Name", value: from }];
+  return startRuleset(
+    { title: "Copy the pack", verb: "Copy", help, blanks },
+    from,
+  );
+}
+
+/**
+ * @param {Parameters<typeof askFor>[0]} question
+ * @param {string | null} from
+ */
+async function startRuleset(question, from) {
+  let file = "";
+  const start = async (/** @type {string} */ title) =>
+    ({ file } = await workspace.ask("new-ruleset", { title, from }));
+  if (await askFor(question, start)) await openRules(file);
+}
+
+/**
+ * A ruleset's folder is shut unless a file in it has a mistake, since it may have dozens.
+ * @param {ListedRules[]} rules
+ */
+function ruleFiles(rules) {
+  const top = (/** @type {ListedRules} */ { file }) =>
+    file.match(/^(rulesets\/)?[^/]+\//)?.[0] ?? "";
+  const entry = (/** @type {ListedRules} */ { file, mistake }) =>
+    h(
+      "li",
+      { key: file },
+      link(file, () => openRules(file)),
+      mistake && [
+        h("span.badge.is-error", {}, "mistake"),
+        h(
+          "span.help.reason",
+          {},
+          mistake.places[0] && `Line ${mistake.places[0].line}: `,
+          prose(mistake.message),
+        ),
+      ],
+    );
+  return [...new Set(rules.map(top))].sort().map((name) => {
+    const own = rules.filter((one) => top(one) === name);
+    const list = h("ul.listing", {}, own.map(entry));
+    if (!name || own.length < 4) return list;
+    const open = own.some(({ mistake }) => mistake);
+    return h(
+      "details.folder",
+      { key: name, open },
+      h("summary", {}, `${name} · ${counted(own.length, "file")}`),
+      list,
+    );
+  });
 }

@@ -1,0 +1,109 @@
+// The menu of things to do with the open vehicle.
+
+import { showWritten } from "./editor/editor.js";
+import { goTo } from "./navigation.js";
+import { revert, save, saveVehicle } from "./saving.js";
+import { attempt, workspace } from "./state.js";
+import { closeDialog, showDialog } from "./ui/dialog.js";
+import { h } from "./ui/dom.js";
+import { baseName } from "./ui/words.js";
+
+/** @import {OpenFile} from "./model/document.js" */
+
+/** Each has its name for the server, its file's ending, and what it is good for. */
+const FORMATS = [
+  [
+    "html",
+    ".html",
+    "Web page",
+    "to read or print, with every figure explained",
+  ],
+  ["markdown", ".md", "Markdown", "for a wiki or your notes"],
+  ["text", ".txt", "Plain text", "for anywhere"],
+  ["summary", "-summary.txt", "One line", "to paste into a chat"],
+  ["csv", ".csv", "CSV", "for a spreadsheet"],
+  ["json", "-sheet.json", "JSON", "for programs"],
+];
+
+/** @param {OpenFile} vehicle */
+export function vehicleMenu(vehicle) {
+  const entry = (
+    /** @type {string} */ text,
+    /** @type {() => unknown} */ act,
+    disabled = false,
+  ) => {
+    const onclick = () => {
+      document.getElementById("menu")?.hidePopover();
+      act();
+    };
+    return h("button", { disabled, onclick }, text);
+  };
+  const lacksSheet = workspace.view.isSheetStale;
+  return [
+    h("button.quiet", { popovertarget: "menu", "data-repeats": true }, "More"),
+    h(
+      "div.menu",
+      { id: "menu", popover: "auto" },
+      entry("Save as…", () => save(true)),
+      entry("Print", () => print(), lacksSheet),
+      entry("Download the sheet…", () => download(vehicle), lacksSheet),
+      entry("Make a variant", () => makeVariant(vehicle)),
+      entry("Turn it into an example", makeExample, lacksSheet),
+      entry("Revert the vehicle", () => revert(vehicle), !vehicle.isChanged),
+    ),
+  ];
+}
+
+/** @param {OpenFile} vehicle */
+async function download(vehicle) {
+  const choice = (/** @type {string[]} */ [format, , name, use]) =>
+    h(
+      "button",
+      { onclick: () => closeDialog(format) },
+      h("b", {}, name),
+      " ",
+      h("span.help", {}, use),
+    );
+  const format = await showDialog(() =>
+    h(
+      "div.question",
+      {},
+      h("h2", { id: "dialog-title" }, "Download the sheet"),
+      h("div.choices", {}, FORMATS.map(choice)),
+      h(
+        "div.buttons",
+        {},
+        h("button", { onclick: () => closeDialog() }, "Cancel"),
+      ),
+    ),
+  );
+  const ending = FORMATS.find(([name]) => name === format)?.[1];
+  if (!ending) return;
+  await attempt(async () => {
+    await workspace.settled();
+    const { text } = await workspace.ask("sheet", {
+      ...workspace.draft(),
+      format,
+    });
+    const href = URL.createObjectURL(new Blob([text]));
+    const name = baseName(vehicle.file).replace(/\.\w+$/, ending);
+    Object.assign(document.createElement("a"), {
+      href,
+      download: name,
+    }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+}
+
+/**
+ * A variant starts from a file, so its base is saved first.
+ * @param {OpenFile} vehicle
+ */
+async function makeVariant(vehicle) {
+  if (await saveVehicle())
+    await goTo(() => workspace.fetch("variant", { file: vehicle.file }));
+}
+
+export function makeExample() {
+  return attempt(() => showWritten("example", {}));
+}
