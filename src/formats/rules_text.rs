@@ -48,8 +48,8 @@ pub fn house_rule(
     let needs = needs.map_or_else(String::new, |rule| format!("  needs {rule}\n"));
     let body = match change {
         Some((target, formula)) => format!(
-            "  # The rules have: {}\n  # `previous` is what they give. \
-             Build on it, or write something else in its place.\n  change {target} = previous\n",
+            "  # The rules have: {}\n  # `previous` stands for that. Build on it, or replace it.\n  \
+             change {target} = previous\n",
             formula.split_whitespace().join(" ")
         ),
         None => "  # Write a line such as: change NAME = previous * 110%\n".to_owned(),

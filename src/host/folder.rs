@@ -6,13 +6,13 @@ use crate::language::source::paths::{has_any_extension, normalised, slashed};
 use rustc_hash::FxHashSet;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The rules, vehicles and saved sheets under `root`. Nothing else appears to exist.
 pub struct Folder {
     root: PathBuf,
-    /// The files that have been seen to be vehicles, which stay in reach however they are broken.
-    vehicles: Mutex<FxHashSet<PathBuf>>,
+    /// The files that have been read, which stay in reach however they are broken afterwards.
+    seen: Mutex<FxHashSet<PathBuf>>,
 }
 
 impl Folder {
@@ -20,7 +20,7 @@ impl Folder {
         std::fs::read_dir(root)?;
         Ok(Folder {
             root: root.canonicalize()?,
-            vehicles: Mutex::default(),
+            seen: Mutex::default(),
         })
     }
 
@@ -77,11 +77,13 @@ impl Folder {
         if !has_any_extension(real, &["toml", "json"]) {
             return is_kept(real);
         }
-        let mut vehicles = self.vehicles.lock().unwrap_or_else(PoisonError::into_inner);
-        if real.parent().is_some_and(|it| it.ends_with("vehicles")) || is_vehicle(bytes) {
-            vehicles.insert(real.to_path_buf());
-        }
-        vehicles.contains(real)
+        real.parent().is_some_and(|it| it.ends_with("vehicles"))
+            || is_vehicle(bytes)
+            || self.seen().contains(real)
+    }
+
+    fn seen(&self) -> MutexGuard<'_, FxHashSet<PathBuf>> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -93,6 +95,7 @@ impl Files for Folder {
             .ok_or_else(out_of_reach)?;
         let bytes = Disk.read(&real)?;
         if self.is_ours(&real, &bytes) {
+            self.seen().insert(real);
             Ok(Box::new(io::Cursor::new(bytes)))
         } else {
             Err(out_of_reach())

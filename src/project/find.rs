@@ -44,6 +44,13 @@ pub fn starts_ruleset(file: &ParsedFile) -> bool {
         })
 }
 
+/// Whether a file looks like one of house rules whose `extends` is mistyped.
+fn has_broken_header(file: &ParsedFile) -> bool {
+    let mut kinds = file.declarations.iter().map(|it| &it.kind);
+    matches!(kinds.next(), Some(DeclarationKind::Broken(_)))
+        && kinds.any(|it| matches!(it, DeclarationKind::HouseRule(_) | DeclarationKind::With(_)))
+}
+
 impl Workspace {
     /// Whether a folder's files are one ruleset, which they are if just one starts it and there is
     /// more to it than any of them includes.
@@ -54,7 +61,9 @@ impl Workspace {
         }
         let included = self.follow_includes(files, &mut Vec::new()).targets;
         let is_loose = |file: &Arc<ParsedFile>| {
-            file.header().is_none() && included.values().all(|&id| id != file.id)
+            file.header().is_none()
+                && !has_broken_header(file)
+                && included.values().all(|&id| id != file.id)
         };
         files.iter().any(is_loose)
     }

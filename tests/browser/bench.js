@@ -9,6 +9,7 @@ export { BARGES, PUNT } from "./folder.js";
 
 const { CHROMIUM, FIREFOX } = process.env;
 // This channel drives an ordinary Firefox, through WebDriver BiDi.
+// Playwright is pinned, because 1.66 sends a command that Firefox ESR lacks.
 const browser = await (FIREFOX
   ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
   : chromium.launch({

@@ -2,8 +2,12 @@
 
 mod campaign;
 mod editing;
+mod folder;
+mod mending;
+mod packs;
 mod safety;
 mod switches;
+mod writing;
 
 use crate::client::{Reply, Server};
 use crate::harness::{Folder, project};

@@ -2,7 +2,7 @@
 
 use super::{Explainer, ValueOrigin};
 use crate::engine::eval::Place;
-use crate::language::graph::{DefId, PartId, Role, RowId};
+use crate::language::graph::{Content, DefId, PartId, Role, RowId};
 use crate::language::syntax::quoted_text;
 use itertools::Itertools;
 
@@ -44,11 +44,12 @@ impl Explainer<'_, '_> {
         }
     }
 
-    /// A row's keys can't be changed.
+    /// A row's keys can't be changed, and a cell that is not available has nothing to start from.
     pub(super) fn cell_target(&self, row: RowId, column: usize) -> Option<String> {
         let graph = self.build.graph;
         let table = &graph[graph[row].table];
         let is_figure = !table.keys.contains(&column) && table.columns[column].die.is_none();
-        (self.is_alone && is_figure).then(|| graph.cell_name(row, column))
+        let is_there = matches!(graph[row].cells[column].content, Content::Constant(_));
+        (self.is_alone && is_figure && is_there).then(|| graph.cell_name(row, column))
     }
 }

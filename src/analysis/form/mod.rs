@@ -263,6 +263,7 @@ impl FormBuilder<'_, '_> {
         let input = &graph[place.def];
         let is_named = |def: DefId| matches!(graph[def].ty, Type::Row(_) | Type::Choice(_));
         is_written
+            && !matches!(input.domain, Domain::Link { .. })
             && match (control, input.ty.element()) {
                 (Widget::Choice { choices }, _) => !choices.is_empty(),
                 (Widget::Number { .. } | Widget::YesNo, _) => !input.ty.is_list(),

@@ -37,7 +37,7 @@ house_rules = [
 ]
 
 # The team
-# Bess
+# mules   = # Bess
 hull = "Narrow" # cheap
 
 holds = [

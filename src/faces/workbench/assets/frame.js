@@ -200,8 +200,7 @@ function tabs() {
       PANELS[name][0],
       name === "house" && Boolean(on) && h("span.badge", {}, String(on)),
       name === "search" &&
-        isSearching() &&
-        h("span.badge.is-needed", {}, "running"),
+        isSearching() && [" ", h("span.badge.is-needed", {}, "running")],
     );
   return h(
     "div.tabs",

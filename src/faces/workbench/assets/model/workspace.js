@@ -69,7 +69,9 @@ export class Workspace extends EventTarget {
   /** @type {Post} */
   async ask(route, body, signal) {
     try {
-      return await this.post(route, body, signal);
+      const answer = await this.post(route, body, signal);
+      if (this.outage.splice(0).length) this.refresh();
+      return answer;
     } catch (error) {
       if (error instanceof RequestError && error.isOutage && !signal?.aborted) {
         this.outage = error.problems;
@@ -144,7 +146,7 @@ export class Workspace extends EventTarget {
       return true;
     });
     await this.lookAtDisk();
-    this.refresh();
+    await this.refresh();
   }
 
   /**
@@ -361,7 +363,7 @@ export class Workspace extends EventTarget {
   }
 
   /**
-   * A box that is emptied and filled again keeps its line, and a rule that is flipped twice leaves no trace.
+   * A box that is emptied and filled again keeps its line, and a rule that goes off and on again keeps its place and its inputs.
    * @param {Change | null} change
    * @param {Edit[]} edits
    */
@@ -423,7 +425,7 @@ export class Workspace extends EventTarget {
    * @param {string} file Another name saves it as a new file, and leaves the old one as it is.
    */
   async write(open, file = open.file) {
-    await this.settled();
+    await (open.queue.length ? this.refresh() : this.settled());
     await this.#inTurn(async () => {
       if (open.queue.length && this.outage.length)
         throw new RequestError(0, this.outage);
@@ -470,7 +472,6 @@ export class Workspace extends EventTarget {
       const paths = [...Object.keys(watched), ...files.map(({ file }) => file)];
       /** @type {Revisions} */
       const now = await this.ask("revisions", { paths });
-      const isBack = this.outage.splice(0).length > 0;
       const altered = files.filter(
         (open) => now[open.file] !== (open.disk?.revision ?? null),
       );
@@ -487,7 +488,7 @@ export class Workspace extends EventTarget {
       );
       if (isAltered && watched === this.watched) this.watched = {};
       if (altered.length) this.dispatchEvent(new Event("replace"));
-      if (altered.length || isAltered || isBack) this.refresh();
+      if (altered.length || isAltered) this.refresh();
     }).catch((error) => void problemsOf(error));
   }
 
@@ -530,7 +531,7 @@ function runOf(change) {
  */
 function doneBy(change) {
   if (change.kind === "rules" && "on" in change.edit)
-    return `${change.edit.on} ${change.edit.rule}`;
+    return change.edit.on ? "" : `rule ${change.edit.rule}`;
   const isEmptied =
     change.kind === "set" &&
     change.value === null &&
@@ -544,7 +545,7 @@ function doneBy(change) {
  */
 function undoneBy(change) {
   if (change.kind === "rules" && "on" in change.edit)
-    return `${!change.edit.on} ${change.edit.rule}`;
+    return change.edit.on ? `rule ${change.edit.rule}` : "";
   return change.kind === "set" && change.value !== null
     ? change.ref.join("/")
     : "";

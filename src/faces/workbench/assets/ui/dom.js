@@ -5,6 +5,8 @@
 /** @typedef {Tag | string | false | null | undefined | Children} Child */
 /** @typedef {{[index: number]: Child, length: number}} Children */
 
+const DOUBLE_TAP_MS = 350;
+
 /** @type {WeakMap<Node, Tag>} */
 const drawn = new WeakMap();
 
@@ -156,10 +158,18 @@ export function ignoreRepeats() {
   const actsOnce = (/** @type {Event} */ { target }) =>
     target instanceof Element &&
     target.closest("button:not([data-repeats])") !== null;
-  let isSpent = false;
+  let first = { x: 0, y: 0, at: -Infinity, isSpent: false };
   const onclick = (/** @type {MouseEvent} */ event) => {
-    if (event.detail < 2) return void (isSpent = actsOnce(event));
-    if (!isSpent && !actsOnce(event)) return;
+    const { clientX: x, clientY: y, timeStamp: at, detail } = event;
+    // A second tap is not always counted as a second click.
+    const isTappedAgain =
+      detail > 0 &&
+      first.isSpent &&
+      at - first.at < DOUBLE_TAP_MS &&
+      Math.hypot(x - first.x, y - first.y) < 5;
+    if (detail < 2 && !isTappedAgain)
+      return void (first = { x, y, at, isSpent: actsOnce(event) });
+    if (!first.isSpent && !actsOnce(event)) return;
     event.preventDefault();
     event.stopPropagation();
   };
