@@ -12,6 +12,7 @@ mod explain;
 mod fix;
 mod folder;
 mod format;
+mod house_rules;
 mod impact;
 mod keep;
 mod list;
@@ -52,7 +53,7 @@ pub use crate::project::{
     BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, is_built_in, read_limited, unasked_stream,
     unreadable,
 };
-pub use switches::HouseRulePanel;
+pub use house_rules::HouseRulePanel;
 
 use crate::analysis::editor::OpenFiles;
 use crate::engine::vehicle::Vehicle;

@@ -260,12 +260,12 @@ benchTest(
     const row = page.locator("#panel tr", {
       has: page.getByLabel("Vehicle type", { exact: true }),
     });
-    const type = await row.locator(".result").innerText();
+    const type = await row.locator(".thrown").innerText();
     await row.getByRole("checkbox").click();
     for (let count = 0; count < 5; count++) {
       await button("Roll the rest").click();
       await settled();
-      assert.equal(await row.locator(".result").innerText(), type);
+      assert.equal(await row.locator(".thrown").innerText(), type);
       assert.equal(await page.locator(".leaf .stamp.legal").count(), 1);
     }
     await button("Keep none").click();
@@ -292,7 +292,7 @@ benchTest(
       await barge.page.locator(".chart title").allTextContents(),
       ["1: 2 mph", "2: 4 mph", "1: 1 mph", "2: 2 mph"],
     );
-    const yes = barge.page.locator('.bars dt:text-is("yes") + dd .bar');
+    const yes = barge.page.locator('.bars dt:text-is("yes") + dd .chart-bar');
     assert.deepEqual(await yes.allTextContents(), ["66.7%", "33.3%"]);
   },
 );

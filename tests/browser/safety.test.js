@@ -43,6 +43,25 @@ benchTest(
 );
 
 benchTest(
+  "a page that is left alone asks only whether the files have changed",
+  {
+    open: "ours.rules",
+    files: { "ours.rules": "extends kage\nwith heavy-crew\n" },
+  },
+  async ({ page, source }) => {
+    await source.press("Enter");
+    await page.waitForResponse("**/impact");
+    const routes = new Set();
+    page.on("request", (request) =>
+      routes.add(request.url().split("/").at(-1)),
+    );
+    for (let count = 0; count < 4; count++)
+      await page.waitForResponse("**/revisions");
+    assert.deepEqual([...routes], ["revisions"]);
+  },
+);
+
+benchTest(
   "files that are deleted while open are written again",
   {
     open: "fleet/a.toml&tab=editor&rules=barges.rules",

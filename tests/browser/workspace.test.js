@@ -58,7 +58,7 @@ async function openPage(folder, line = {}, storage = memoryStorage()) {
     ),
   );
   await workspace.recover();
-  await workspace.show(await workspace.open("barge.toml"));
+  await workspace.show(await workspace.files.open("barge.toml"));
   const reload = () => {
     isClosed = true;
     return openPage(folder, line, storage);
@@ -99,11 +99,11 @@ test("a result is current only while its vehicle and its rules are", async (cont
   await typing;
   await page.step(page.vehicle, "undo");
   folder.write("unrelated.toml", PUNT);
-  await page.lookAtDisk();
+  await page.files.look();
   await page.settled();
   assert.ok(page.isCurrent(stamp));
   folder.write("barges.rules", `${BARGES}# Changed.\n`);
-  await page.lookAtDisk();
+  await page.files.look();
   await page.settled();
   assert.ok(!page.isCurrent(stamp));
 });
@@ -117,7 +117,7 @@ test("storage that is full is reported, and two versions of a file both survive"
   const cramped = await openPage(folder, {}, full);
   await type(cramped, ["mules"], 2);
   assert.deepEqual(
-    [cramped.keeper.hasFailed, cramped.status],
+    [cramped.files.keeper.hasFailed, cramped.status],
     [true, "unsaved"],
   );
 
@@ -130,7 +130,7 @@ test("storage that is full is reported, and two versions of a file both survive"
   await type(windows[1], ["age"], 9);
   const later = await openPage(folder, {}, storage);
   assert.deepEqual(
-    [later.vehicle.text, later.keeper.waiting],
+    [later.vehicle.text, later.files.keeper.waiting],
     [`${PUNT}luck = 7\n`, ["barge.toml"]],
   );
   await later.write(later.vehicle, "first.toml");
@@ -198,7 +198,7 @@ async function wander(folder, seed) {
   const settle = async () => {
     line.isDown = false;
     await page.settled();
-    await page.lookAtDisk();
+    await page.files.look();
     await page.settled();
     expectText(page.vehicle.text, model, where());
     assert.equal(
@@ -260,11 +260,11 @@ async function wander(folder, seed) {
     async editRules() {
       const open =
         page.files.get("barges.rules") ??
-        (!line.isDown && (await page.open("barges.rules")));
+        (!line.isDown && (await page.files.open("barges.rules")));
       if (open) page.replace(open, (rulesText += `# Rule note ${serial++}\n`));
     },
     cut: () => void (line.isDown = true),
-    look: () => void page.lookAtDisk(),
+    look: () => void page.files.look(),
     settle,
     async undo() {
       await settle();

@@ -134,4 +134,5 @@ fn too_large(space: &Space, why: &str, can_sample: bool) -> Diagnostic {
     problem
         .at(largest.first().map(|(_, (span, _))| *span))
         .help(help)
+        .page_help("Vary fewer inputs, give a shorter range or a larger step, or keep to one goal.")
 }

@@ -191,7 +191,8 @@ impl<'t> Substring<'t> {
                 text => error!(BadRange, "{} is not a number", quoted(text)),
             };
             let help = "Write a range as FIRST..LAST or FIRST..LAST:STEP, as in 100..500:50.";
-            problem.at(self.span).help(help)
+            let on_page = "From, To and Step each take one number.";
+            problem.at(self.span).help(help).page_help(on_page)
         })
     }
 }
@@ -247,7 +248,7 @@ pub fn read(
     } else if steps.count == 1 && less(first, last) {
         let message = format!("a step of {stride} goes straight past the end, {to}");
         let help = "Give a smaller step after a colon, as in 0..0.5:0.1.";
-        refuse(message, by.span, help)
+        refuse(message, by.span, help).map_err(|it| it.page_help("Give a smaller step."))
     } else {
         Ok(steps)
     }

@@ -53,6 +53,17 @@ fn written(file: &Path, Written { text, selected }: Written) -> Json {
 }
 
 impl Workbench {
+    /// An unsaved file is seen only in a folder that exists.
+    fn check_place(&self, rules: &Path) -> RouteResult<()> {
+        self.check_allowed(rules, "")?;
+        let folder = rules.parent().unwrap_or(rules);
+        if !self.files.is_folder(folder) {
+            let message = format!("There is no folder called `{}`.", slashed(folder));
+            return Err(RequestError::unusable(message));
+        }
+        Ok(())
+    }
+
     pub(super) fn new_ruleset(&self, request: NewRulesetBody) -> RouteResult<Json> {
         let copy = self.run_once(&Default::default(), |session| {
             session.start_ruleset(&request.title, request.from.as_deref())
@@ -71,7 +82,7 @@ impl Workbench {
         &self,
         OnDraft { draft, asked }: OnDraft<NewHouseRule>,
     ) -> RouteResult<Json> {
-        self.check_allowed(&asked.into, "")?;
+        self.check_place(&asked.into)?;
         let (text, rule) = self.run_once(&draft.buffers, |session| {
             session.start_house_rule(&draft.request(), &asked)
         })?;
@@ -84,7 +95,7 @@ impl Workbench {
         &self,
         OnDraft { draft, asked }: OnDraft<CampaignBody>,
     ) -> RouteResult<Json> {
-        self.check_allowed(&asked.into, "")?;
+        self.check_place(&asked.into)?;
         let (text, vehicle) = self.run_once(&draft.buffers, |session| {
             session.make_campaign(&draft.file, &draft.text, &asked.into)
         })?;

@@ -22,7 +22,11 @@ pub type Revisions = BTreeMap<String, Option<String>>;
 /// It is `None` if there is no such thing.
 pub fn revision(files: &dyn Files, path: &Path) -> Option<String> {
     if files.is_folder(path) {
-        files.list(path).ok().map(hash)
+        // Only the names count, since the entries are spelt however the folder was.
+        let entries = files.list(path).ok()?;
+        Some(hash(Vec::from_iter(
+            entries.iter().map(|it| it.file_name()),
+        )))
     } else {
         files.read(path).ok().map(hash)
     }

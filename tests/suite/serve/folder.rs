@@ -132,10 +132,7 @@ fn a_sheet_is_the_same_as_the_command_lines_in_every_format() {
             .run(&format!("build bench/barge.toml --format {format}"))
             .exits(0);
         let sheet = bench.ask("sheet", PUNT, json!({ "format": format })).json();
-        let expected = printed
-            .out
-            .replace("bench/", "")
-            .replace("bench&#x2f;", "");
+        let expected = printed.out.replace("bench/", "").replace("bench&#x2f;", "");
         assert_eq!(sheet["text"], expected, "{format}");
     }
 }

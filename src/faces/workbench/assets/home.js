@@ -32,7 +32,7 @@ const scrolled = { top: 0, left: 0 };
 export function home() {
   const { packs } = local.listing.follow({}) ?? folder;
   const survey = local.survey.follow({});
-  if (survey && !local.survey.pending) workspace.watched = survey.watch;
+  if (survey && !local.survey.pending) workspace.files.watched = survey.watch;
   const rules = survey?.rules ?? [];
   const campaigns = rules.filter(
     ({ standing, ruleset }) => standing.length && ruleset,
@@ -116,7 +116,7 @@ function vehicles({ tables, files, legal, illegal, failed }) {
           { scope: "row" },
           link(vehicle.title, () => openVehicle(files[vehicle.number - 1])),
           verdictOf(vehicle),
-          h("span.help.reason", {}, files[vehicle.number - 1]),
+          h("span.help.detail", {}, files[vehicle.number - 1]),
         ),
         vehicle.cells.map((cell, index) => h("td", kind(index), cell)),
       );
@@ -162,7 +162,7 @@ function vehicles({ tables, files, legal, illegal, failed }) {
 
 /** @param {string} ruleset */
 function newVehicle(ruleset) {
-  return goTo(() => workspace.fetch("new", { ruleset }));
+  return goTo(() => workspace.files.fetch("new", { ruleset }));
 }
 
 /** @param {string} ruleset A ruleset, to start a campaign, or a campaign's file. */
@@ -323,7 +323,7 @@ function ruleFiles(rules) {
       mistake && [
         h("span.badge.is-error", {}, "mistake"),
         h(
-          "span.help.reason",
+          "span.help.detail",
           {},
           mistake.places[0] && `Line ${mistake.places[0].line}: `,
           prose(mistake.message),

@@ -8,6 +8,7 @@ import { newHouseRule } from "./panels/house.js";
 import { save } from "./saving.js";
 import { workspace } from "./state.js";
 import { draw, ignoreRepeats } from "./ui/dom.js";
+import { fitTables } from "./ui/fit.js";
 
 const LOOK_EVERY_MS = 300;
 
@@ -36,6 +37,7 @@ function drawPage() {
   document.title = `${mark}${workspace.view.title ? `${workspace.view.title} – ` : ""}Wainwright`;
   document.body.ariaBusy = String(workspace.isBusy);
   updateAddress();
+  fitTables();
 }
 
 ignoreRepeats();
@@ -91,6 +93,7 @@ for (const name of ["dragover", "drop"])
 addEventListener("beforeunload", (event) => {
   if (workspace.unsaved.length) event.preventDefault();
 });
+addEventListener("resize", fitTables);
 addEventListener("popstate", followAddress);
 
 await workspace.recover();
@@ -101,6 +104,6 @@ await followAddress();
 (async () => {
   for (;;) {
     await new Promise((wake) => setTimeout(wake, LOOK_EVERY_MS));
-    await workspace.lookAtDisk();
+    await workspace.files.look();
   }
 })();

@@ -101,7 +101,7 @@ async function download(vehicle) {
  */
 async function makeVariant(vehicle) {
   if (await saveVehicle())
-    await goTo(() => workspace.fetch("variant", { file: vehicle.file }));
+    await goTo(() => workspace.files.fetch("variant", { file: vehicle.file }));
 }
 
 export function makeExample() {

@@ -51,16 +51,21 @@ export function goTo(find, options = {}) {
  */
 async function arrive(vehicle, { tab, rules }) {
   closeDialog();
-  const edited = rules ? await workspace.open(rules).catch(() => null) : null;
+  const edited = rules
+    ? await workspace.files.open(rules).catch(() => null)
+    : null;
   if (!vehicle) await workspace.recover();
-  if (!vehicle || vehicle !== workspace.vehicle) await workspace.show(vehicle);
-  if (edited) edited.isInUse = true;
+  // This happens with the move itself, so that it can't undo a click made while the sheet is on its way.
+  const place = () => {
+    if (edited) edited.isInUse = true;
+    Object.assign(shown, { tab: tab ?? "design", rules: edited });
+  };
+  if (vehicle && vehicle === workspace.vehicle) return place();
+  workspace.addEventListener("begin", place, { once: true });
+  await workspace.show(vehicle);
   // A vehicle that has no form can be mended only in the editor.
-  const isBroken = vehicle && !workspace.view.form && workspace.view.stamp;
-  Object.assign(shown, {
-    tab: tab ?? (isBroken ? "editor" : "design"),
-    rules: edited,
-  });
+  if (shown.tab === "design" && workspace.view.stamp && !workspace.view.form)
+    shown.tab = "editor";
 }
 
 export function goHome() {
@@ -69,7 +74,7 @@ export function goHome() {
 
 /** @param {string} file */
 export function openVehicle(file) {
-  return goTo(() => workspace.open(file));
+  return goTo(() => workspace.files.open(file));
 }
 
 /**
@@ -82,9 +87,9 @@ export function openRules(file) {
 
 /** @param {{file: string} | {ruleset: string}} rules */
 export async function trialVehicle(rules) {
-  if ("file" in rules) await workspace.open(rules.file);
+  if ("file" in rules) await workspace.files.open(rules.file);
   const { buffers } = workspace.draft();
-  const vehicle = await workspace.fetch("trial", { ...rules, buffers });
+  const vehicle = await workspace.files.fetch("trial", { ...rules, buffers });
   vehicle.isScratch = vehicle.status === "new" && !vehicle.isChanged;
   return vehicle;
 }
@@ -103,7 +108,10 @@ export function followAddress() {
           rules: file,
         });
       else
-        await arrive(file ? await workspace.open(file) : null, { tab, rules });
+        await arrive(file ? await workspace.files.open(file) : null, {
+          tab,
+          rules,
+        });
     } catch (error) {
       await arrive(null, {});
       throw error;

@@ -21,7 +21,7 @@ export async function save(renames) {
   isSaving = true;
   await attempt(async () => {
     await workspace.settled();
-    await workspace.lookAtDisk();
+    await workspace.files.look();
     const hadRules = workspace.unsaved.some((open) => !open.isVehicle);
     const { vehicle } = workspace;
     if (!(await saveRules()) || !vehicle) return;
@@ -69,7 +69,7 @@ async function saveInPlace(open) {
     await workspace.write(open);
     return true;
   } catch (error) {
-    await workspace.lookAtDisk();
+    await workspace.files.look();
     if (!(error instanceof RequestError) || error.status !== 409) throw error;
     if (open.disk?.revision === open.base.revision) return !open.holdsWork;
     if (!open.disk) throw error;
@@ -145,7 +145,7 @@ export function fileNotices() {
       )
     );
   };
-  const { hasFailed, waiting } = workspace.keeper;
+  const { hasFailed, waiting } = workspace.files.keeper;
   return [
     workspace.inPlay.map(about),
     hasFailed &&

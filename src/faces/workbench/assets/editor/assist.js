@@ -216,7 +216,7 @@ export function popups() {
     offerList() ||
     (tip &&
       h(
-        "div.popup.card",
+        "div.popup.tip",
         { role: "tooltip", style: beside(tip.at) },
         cardOf(tip),
       ))

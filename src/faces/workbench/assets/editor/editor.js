@@ -185,7 +185,7 @@ export async function openFile(file, line) {
   await attempt(async () => {
     const open = /\.(toml|json)$/i.test(file)
       ? workspace.vehicle
-      : await workspace.open(file);
+      : await workspace.files.open(file);
     if (!open) return;
     Object.assign(shown, {
       tab: "editor",
@@ -206,13 +206,18 @@ export async function openFile(file, line) {
 export async function write(route, body) {
   await workspace.settled();
   const [{ vehicle }, draft] = [workspace, workspace.draft()];
-  await workspace.lookAtDisk();
+  await workspace.files.look();
   /** @type {Written & Record<string, string>} */
   const answer = await workspace.ask(route, { ...draft, ...body });
   const { file, text } = answer;
-  const open = await workspace.open(file).catch((error) => {
+  const open = await workspace.files.open(file).catch((error) => {
     if (!(error instanceof RequestError) || error.status !== 422) throw error;
-    return workspace.add({ file, text: "", revision: null, read_only: false });
+    return workspace.files.add({
+      file,
+      text: "",
+      revision: null,
+      read_only: false,
+    });
   });
   if (open.text !== (draft.buffers[file] ?? open.base.text))
     throw new RequestError(

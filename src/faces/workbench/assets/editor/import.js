@@ -160,7 +160,7 @@ export async function importTables(open, first) {
         },
       }),
       h(
-        "div.boxes",
+        "div.controls",
         {},
         textBox("Table's name", options, "name"),
         textBox("Key columns", options, "by", { placeholder: "The first" }),

@@ -2,7 +2,7 @@
 
 import { noKeys } from "./items.js";
 
-/** @import {Change} from "./items.js" */
+/** @import {Change} from "./changes.js" */
 /** @import {FileView} from "./types.js" */
 /** @typedef {{text: string, revision: string | null}} Version */
 /** @typedef {"saved" | "unsaved" | "new" | "missing" | "conflict"} Status */
@@ -87,6 +87,20 @@ export class OpenFile {
   see(disk) {
     this.disk = disk;
     this.reconcile();
+  }
+
+  /**
+   * @param {string} sent The text that was sent, which may have been edited since.
+   * @param {FileView} saved
+   */
+  markSaved(sent, { file, text, revision }) {
+    if (text !== sent) {
+      // Its paths have been rewritten for another folder, and those in its history have not.
+      if (this.text === sent) this.text = text;
+      [this.past, this.future] = [[], []];
+    }
+    this.base = this.disk = { text, revision };
+    [this.file, this.isScratch, this.run] = [file, false, ""];
   }
 
   /** Goes back to what is on the disk or, for a new file, to how it began. This too can be undone. */

@@ -1,19 +1,8 @@
 // Gives each element of a list a key that stays with it while others come, go and move.
 // A change names its item by key, and becomes a position only at the moment when it is sent.
 
-/** @import {Edit, Field, Form, Path} from "./types.js" */
+/** @import {Field, Form} from "./types.js" */
 /** @typedef {(string | number)[]} Ref A path with keys in place of positions. */
-
-/**
- * @typedef {{kind: "set", ref: Ref, value: unknown, typed?: string}
- *   | {kind: "add", ref: Ref}
- *   | {kind: "move", ref: Ref, by: number}
- *   | {kind: "duplicate", ref: Ref, name?: string}
- *   | {kind: "keep", ref: Ref, keep: boolean}
- *   | {kind: "waive", name: string, on: boolean}
- *   | {kind: "rules", edit: Edit, run?: string}
- *   | {kind: "undo" | "redo"}} Change
- */
 
 /**
  * @typedef {object} List
@@ -119,94 +108,4 @@ function matched(before, marks) {
     }
   }
   return found;
-}
-
-/**
- * Whether a change can be sent only once the keys describe the present text.
- * @param {Change} change
- */
-export function needsKeys(change) {
-  return change.kind === "waive" || ("ref" in change && change.ref.length > 1);
-}
-
-/**
- * Turns a change into edits, and alters the keys to describe the text that those will make.
- * @param {Keys} keys
- * @param {Change} change
- * @returns {Edit[] | null} This is null if the item is gone.
- */
-export function toEdits(keys, change) {
-  if (change.kind === "rules") return [change.edit];
-  if (change.kind === "waive") {
-    const others = keys.waived.filter((name) => name !== change.name);
-    keys.waived = change.on ? [...others, change.name] : others;
-    return [
-      { path: ["waive"], value: keys.waived.length ? keys.waived : null },
-    ];
-  }
-  if (!("ref" in change)) return [];
-  /** @type {Edit[]} */
-  const edits = [];
-  /** @type {Path} */
-  const path = [];
-  /** @type {List | undefined} */
-  let list;
-  let isNew = false;
-  for (const [depth, step] of change.ref.entries()) {
-    list = keys.lists[change.ref.slice(0, depth).join("/")];
-    if (list?.supplied !== undefined && change.kind !== "keep") {
-      edits.push({ path: [...path], value: list.supplied });
-      delete list.supplied;
-    }
-    if (typeof step === "string") path.push(step);
-    else if (list?.keys.includes(step)) path.push(list.keys.indexOf(step));
-    else if (list?.spare === step) {
-      path.push(list.keys.length + list.more);
-      isNew = true;
-    } else return null;
-  }
-  const [at, isElement] = [
-    Number(path.at(-1)),
-    typeof path.at(-1) === "number",
-  ];
-  if (change.kind === "keep") return [{ path, keep: change.keep }];
-  if (!list || !isElement)
-    return [...edits, { path, value: "value" in change ? change.value : {} }];
-  const shift = (
-    /** @type {number} */ to,
-    /** @type {number[]} */ added,
-    removed = 0,
-  ) => {
-    list.keys.splice(to, removed, ...added);
-    list.marks = [];
-  };
-  const value = "value" in change ? change.value : {};
-  if (isNew) {
-    if (value === null) return [];
-    shift(list.keys.length, [list.spare]);
-    list.spare = keys.next++;
-    return [...edits, { path, value }];
-  }
-  switch (change.kind) {
-    case "add":
-      return [];
-    case "set":
-      if (value === null) shift(at, [], 1);
-      return [...edits, { path, value }];
-    case "duplicate": {
-      shift(at + 1, [keys.next++]);
-      const name = {
-        path: [...path.slice(0, -1), at + 1, "name"],
-        value: change.name,
-      };
-      return [...edits, { duplicate: path }, ...(change.name ? [name] : [])];
-    }
-    case "move": {
-      const [to, key] = [at + change.by, list.keys[at]];
-      if (to < 0 || to >= list.keys.length) return [];
-      shift(at, [], 1);
-      shift(to, [key]);
-      return [...edits, { path, to }];
-    }
-  }
 }

@@ -4,7 +4,8 @@
 import { OpenFile } from "./document.js";
 
 /** @import {Version} from "./document.js" */
-/** @import {Change, Keys} from "./items.js" */
+/** @import {Change} from "./changes.js" */
+/** @import {Keys} from "./items.js" */
 /** @typedef {{file: string, text: string, base: Version, isScratch: boolean, queue: Change[], keys?: Keys}} Kept */
 
 /** A page that is being reloaded may hold its lock for a moment longer. */

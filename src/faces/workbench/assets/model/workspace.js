@@ -1,14 +1,23 @@
 // All of the page's work, with nothing of how it is drawn. This alone knows what is safely on the disk,
 // which item a change means, and what each result was worked out from.
 
-import { RequestError, plainProblem, problemsOf } from "./api.js";
-import { OpenFile } from "./document.js";
-import { assignKeys, needsKeys, toEdits } from "./items.js";
+import { RequestError, problemsOf } from "./api.js";
+import {
+  doneBy,
+  goneProblem,
+  needsKeys,
+  runOf,
+  toEdits,
+  undoneBy,
+} from "./changes.js";
+import { OpenFiles } from "./files.js";
+import { assignKeys } from "./items.js";
 import { followRename } from "./rename.js";
 
-/** @import {Change} from "./items.js" */
+/** @import {Change} from "./changes.js" */
+/** @import {OpenFile} from "./document.js" */
 /** @import {Keeper} from "./keeper.js" */
-/** @import {Edit, FileView, Form, Problem, Revisions, Ruleset, Sheet, Switch, View} from "./types.js" */
+/** @import {Edit, Form, Problem, Ruleset, Sheet, Switch, View} from "./types.js" */
 /** @typedef {(route: string, body: object, signal?: AbortSignal) => Promise<any>} Post */
 /** @typedef {{text: string, fingerprint: string | null}} Stamp What a result was worked out from. */
 
@@ -30,15 +39,11 @@ function noView() {
 
 /** Dispatches "change", and before it "replace" when a text has changed by other means than the form. */
 export class Workspace extends EventTarget {
-  /** @type {Map<string, OpenFile>} */
-  files = new Map();
   /** @type {OpenFile | null} */
   vehicle = null;
   view = noView();
   /** This goes up whenever any answer about the files may have changed. */
   version = 0;
-  /** @type {Revisions} The files that the latest answers rest on. */
-  watched = {};
   /** @type {Problem[]} Why the server can't be reached, if it can't. */
   outage = [];
   /** @type {Problem[]} What went wrong with the last thing asked for. */
@@ -51,8 +56,6 @@ export class Workspace extends EventTarget {
   #sending = null;
   /** @type {Change | null} */
   #inFlight = null;
-  /** @type {Promise<unknown>} Saving and looking at the disk take turns, so that neither sees the other half done. */
-  #diskTurn = Promise.resolve();
   /** @type {{key: string, before: string, after: Stamp} | null} The last change, if its opposite should restore the text exactly. */
   #reversible = null;
 
@@ -63,7 +66,10 @@ export class Workspace extends EventTarget {
   constructor(post, keeper) {
     super();
     this.post = post;
-    this.keeper = keeper;
+    this.files = new OpenFiles(this.ask.bind(this), keeper, (isOpen) => {
+      if (isOpen) this.dispatchEvent(new Event("replace"));
+      this.refresh();
+    });
   }
 
   /** @type {Post} */
@@ -134,55 +140,8 @@ export class Workspace extends EventTarget {
 
   /** Takes over the work of pages that are gone, and finds out how it stands to the disk. */
   async recover() {
-    await this.keeper.recover((left) => {
-      const own = this.files.get(left.file);
-      const isTaken = own && (own.holdsWork || own === this.vehicle);
-      if (isTaken)
-        return (
-          !left.holdsWork || (own.text === left.text && !left.queue.length)
-        );
-      this.files.set(left.file, left);
-      this.#keep();
-      return true;
-    });
-    await this.lookAtDisk();
+    await this.files.recover(this.vehicle);
     await this.refresh();
-  }
-
-  /**
-   * Asks the server for a file, unless the page has it already.
-   * @param {string} file
-   */
-  async open(file) {
-    const known = this.files.get(file);
-    if (known && !known.isInUse) await this.lookAtDisk(known);
-    const open = this.files.get(file) ?? (await this.fetch("open", { file }));
-    open.isInUse = true;
-    return open;
-  }
-
-  /**
-   * Asks the server for a file that it chooses or makes.
-   * @param {string} route
-   * @param {object} body
-   */
-  async fetch(route, body) {
-    const taken = [...this.files.values()]
-      .filter((open) => open.holdsWork || open === this.vehicle)
-      .map(({ file }) => file);
-    /** @type {FileView} */
-    const view = await this.ask(route, { ...body, taken });
-    const known = this.files.get(view.file);
-    if (!known || !view.revision) return this.add(view);
-    await this.lookAtDisk(known);
-    return known;
-  }
-
-  /** @param {FileView} view */
-  add(view) {
-    const open = new OpenFile(view);
-    this.files.set(open.file, open);
-    return open;
   }
 
   /**
@@ -195,10 +154,10 @@ export class Workspace extends EventTarget {
     Object.assign(this, {
       vehicle,
       view: noView(),
-      watched: {},
       problems: [],
       dropped: [],
     });
+    this.files.watched = {};
     this.dispatchEvent(new Event("begin"));
     await this.refresh();
   }
@@ -259,7 +218,9 @@ export class Workspace extends EventTarget {
     open.revert();
     if (!open.disk && open !== this.vehicle) this.files.delete(open.file);
     else if (!open.disk) open.base = { text: open.text, revision: null };
-    await (this.keeper.waiting.length ? this.recover() : this.#replaced());
+    await (this.files.keeper.waiting.length
+      ? this.recover()
+      : this.#replaced());
   }
 
   #replaced() {
@@ -411,7 +372,8 @@ export class Workspace extends EventTarget {
       isSheetStale: !view.sheet,
       soundSwitches: (isSound && view.ruleset?.switches) || old.soundSwitches,
     };
-    [this.watched, this.version] = [view.watch, this.version + 1];
+    this.files.watched = view.watch;
+    this.version++;
     const edit =
       view.ruleset &&
       followRename(old.soundSwitches, view.ruleset, vehicle.file);
@@ -420,145 +382,19 @@ export class Workspace extends EventTarget {
   }
 
   /**
-   * Writes a file, over only the version that its text was made from.
+   * Saves a file, with every change that has been asked for so far.
    * @param {OpenFile} open
-   * @param {string} file Another name saves it as a new file, and leaves the old one as it is.
    */
   async write(open, file = open.file) {
     await (open.queue.length ? this.refresh() : this.settled());
-    await this.#inTurn(async () => {
-      if (open.queue.length && this.outage.length)
-        throw new RequestError(0, this.outage);
-      if (file !== open.file && this.files.get(file)?.holdsWork)
-        throw new RequestError(
-          409,
-          plainProblem(`There is unsaved work called \`${file}\`.`),
-        );
-      const { text, file: from } = open;
-      const revision = file === from ? open.base.revision : null;
-      /** @type {FileView} */
-      const saved = await this.ask("save", { file, text, from, revision });
-      if (saved.text !== text) {
-        // Its paths have been rewritten for another folder, and those in its history have not.
-        if (open.text === text) open.text = saved.text;
-        [open.past, open.future] = [[], []];
-      }
-      this.files.delete(from);
-      this.files.set(saved.file, open);
-      const version = { text: saved.text, revision: saved.revision };
-      Object.assign(open, {
-        file: saved.file,
-        base: version,
-        disk: version,
-        isScratch: false,
-        run: "",
-      });
-    });
-    await (this.keeper.waiting.length ? this.recover() : this.refresh());
-  }
-
-  /**
-   * Takes in what other programs have done to the files, and finds out whether the server is back.
-   * @param {OpenFile} [also] A file that is not in use just now.
-   */
-  lookAtDisk(also) {
-    return this.#inTurn(async () => {
-      const { watched } = this;
-      const files = [...this.files.values()].filter(
-        (open) =>
-          !open.file.startsWith("<built in>") &&
-          (open.isInUse || open.holdsWork || open === also),
-      );
-      const paths = [...Object.keys(watched), ...files.map(({ file }) => file)];
-      /** @type {Revisions} */
-      const now = await this.ask("revisions", { paths });
-      const altered = files.filter(
-        (open) => now[open.file] !== (open.disk?.revision ?? null),
-      );
-      for (const open of altered) {
-        const { text, revision } = now[open.file]
-          ? await this.ask("open", { file: open.file, verbatim: true })
-          : { text: "", revision: null };
-        if (!revision && !open.isInUse && !open.holdsWork)
-          this.files.delete(open.file);
-        open.see(revision ? { text, revision } : null);
-      }
-      const isAltered = Object.keys(watched).some(
-        (path) => watched[path] !== now[path],
-      );
-      if (isAltered && watched === this.watched) this.watched = {};
-      if (altered.length) this.dispatchEvent(new Event("replace"));
-      if (altered.length || isAltered) this.refresh();
-    }).catch((error) => void problemsOf(error));
-  }
-
-  /**
-   * @template T
-   * @param {() => Promise<T>} work
-   */
-  #inTurn(work) {
-    const done = this.#diskTurn.then(work);
-    this.#diskTurn = done.catch(() => {});
-    return done;
-  }
-
-  #keep() {
-    // A new vehicle that is being shown is kept even if untouched, so that a reload finds it.
-    const isKept = (/** @type {OpenFile} */ open) =>
-      open.holdsWork || (open.isInUse && open.status === "new");
-    this.keeper.keep([...this.files.values()].filter(isKept));
+    if (open.queue.length && this.outage.length)
+      throw new RequestError(0, this.outage);
+    await this.files.write(open, file);
+    await (this.files.keeper.waiting.length ? this.recover() : this.refresh());
   }
 
   #changed() {
-    this.#keep();
+    this.files.keep();
     this.dispatchEvent(new Event("change"));
   }
-}
-
-/**
- * A run of typing in one box is undone all at once.
- * @param {Change} change
- */
-function runOf(change) {
-  if (change.kind === "set" && change.typed !== undefined)
-    return change.ref.join("/");
-  return (change.kind === "rules" && change.run) || "";
-}
-
-/**
- * Names a change that another can exactly reverse.
- * @param {Change} change
- */
-function doneBy(change) {
-  if (change.kind === "rules" && "on" in change.edit)
-    return change.edit.on ? "" : `rule ${change.edit.rule}`;
-  const isEmptied =
-    change.kind === "set" &&
-    change.value === null &&
-    typeof change.ref.at(-1) === "string";
-  return isEmptied ? change.ref.join("/") : "";
-}
-
-/**
- * Names the change that this one reverses.
- * @param {Change} change
- */
-function undoneBy(change) {
-  if (change.kind === "rules" && "on" in change.edit)
-    return change.edit.on ? `rule ${change.edit.rule}` : "";
-  return change.kind === "set" && change.value !== null
-    ? change.ref.join("/")
-    : "";
-}
-
-/** @param {Change | null} change */
-function goneProblem(change) {
-  const what =
-    change?.kind === "set" && change.typed
-      ? `"${change.typed}" was not entered`
-      : "That was not done";
-  const isRemoval = change?.kind === "set" && change.value === null;
-  return isRemoval
-    ? []
-    : plainProblem(`${what}, because its item is no longer there.`);
 }

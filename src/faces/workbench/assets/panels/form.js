@@ -283,7 +283,11 @@ function arrangers(one, list) {
         title: "Duplicate",
         onclick: duplicate,
       },
-      "⧉",
+      h(
+        "svg",
+        { viewBox: "0 0 12 12", "aria-hidden": true },
+        h("path", { d: "M1 4h7v7H1zM4 4V1h7v7H8" }),
+      ),
     ),
   ];
 }

@@ -29,6 +29,19 @@ function change(changes) {
   redraw();
 }
 
+/**
+ * @param {Switch} rule
+ * @param {string} query
+ */
+export function isFound(rule, query) {
+  const text =
+    `${rule.name} ${rule.title ?? ""} ${rule.doc ?? ""} ${topic(rule)}`.toLowerCase();
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
 export function houseRules() {
   const { ruleset } = workspace.view;
   if (!ruleset)
@@ -38,13 +51,8 @@ export function houseRules() {
       "The house rules will show once the mistake is mended.",
     );
   const [all, files] = [ruleset.switches, folderRules()];
-  const words = local.query.toLowerCase().split(/\s+/);
-  const text = (/** @type {Switch} */ rule) =>
-    `${rule.name} ${rule.title ?? ""} ${rule.doc ?? ""} ${topic(rule)}`.toLowerCase();
   const found = all.filter(
-    (rule) =>
-      (rule.on || !local.onlyOn) &&
-      words.every((word) => text(rule).includes(word)),
+    (rule) => (rule.on || !local.onlyOn) && isFound(rule, local.query),
   );
   // The GM's own rules come before a pack's, of which there may be dozens.
   const isPacks = (/** @type {Switch} */ rule) =>

@@ -39,7 +39,7 @@ export function impactList(
       h("b", { title: file }, title),
       (failed || was_legal !== legal) && verdictOf(vehicle),
       h(
-        "span.help.reason",
+        "span.help.detail",
         {},
         changes.slice(0, MOST_CHANGES).join(" · "),
         more,

@@ -9,18 +9,21 @@ import {
   figureLabel,
   fullLabel,
   usualRange,
+  withLabels,
   withSign,
 } from "../ui/fields.js";
 import { LiveRequest } from "../ui/request.js";
 import { prose } from "../ui/words.js";
+import { isFound } from "./house.js";
 import { rolledFields } from "./roll.js";
 
-/** @import {Field} from "../model/types.js" */
+/** @import {Field, Switch} from "../model/types.js" */
 /** @import {Series} from "../ui/chart.js" */
 /** @typedef {{unit: string, series: Series[], labels: string[], xs: number[] | null, notes: string[]}} Curves */
 /** @typedef {{note: string, labels: string[], series: Series[]}} Odds */
 
 const TYPING_MS = 200;
+const FEW_RULES = 12;
 
 const local = perVehicle(() => ({
   value: noFigure(),
@@ -29,6 +32,7 @@ const local = perVehicle(() => ({
   from: "",
   to: "",
   rule: "",
+  query: "",
   chance: noFigure(),
   /** @type {LiveRequest<Curves>} */ curve: new LiveRequest("plot", TYPING_MS),
   /** @type {LiveRequest<Odds>} */ odds: new LiveRequest("odds", TYPING_MS),
@@ -41,29 +45,41 @@ export function plot() {
     fields.find(({ control }) => control === "number") ??
     fields[0];
   const switches = workspace.view.ruleset?.switches ?? [];
-  /** @type {[string, string][]} */
-  const rules = switches.map(({ id, title }) => [
-    id,
-    title ? `${title} (${id})` : id,
-  ]);
   const rule = switches.find(({ id }) => id === local.rule)?.id ?? null;
   return [
-    rules.length > 0 &&
-      h(
-        "div.boxes",
-        { key: "rule" },
-        menu(
-          "With and without",
-          rule ?? "",
-          [["", "No house rule"], ...rules],
-          (id) => (local.rule = id),
-        ),
-      ),
+    switches.length > 0 && ruleMenu(switches, rule),
     field
       ? curve(field, fields, rule)
       : h("p.help", {}, "This vehicle has no input to plot against."),
     rolledFields().length > 0 && odds(rule),
   ];
+}
+
+/**
+ * @param {Switch[]} switches
+ * @param {string | null} rule
+ */
+function ruleMenu(switches, rule) {
+  const found = switches.filter(
+    (one) => one.id === rule || isFound(one, local.query),
+  );
+  /** @type {[string, string][]} */
+  const options = found.map(({ id, title }) => [
+    id,
+    title ? `${title} (${id})` : id,
+  ]);
+  return h(
+    "div.controls",
+    { key: "rule" },
+    switches.length > FEW_RULES &&
+      textBox("Find a rule", local, "query", { type: "search" }),
+    menu(
+      "With and without",
+      rule ?? "",
+      [["", "No house rule"], ...options],
+      (id) => (local.rule = id),
+    ),
+  );
 }
 
 /**
@@ -95,15 +111,15 @@ function curve(field, fields, rule) {
       up: named(figureLabel(value), unit),
       ...curves,
     }),
-    notes.map((note) => h("p.said.is-warning", {}, prose(note))),
+    notes.map((note) => h("p.said.is-warning", {}, prose(withLabels(note)))),
   ];
   return h(
     "section",
     { key: "curve" },
     h("h3.rubric", {}, "A value against an input"),
-    h("div.boxes", {}, figureMenu("Plot", local.value, true)),
+    h("div.controls", {}, figureMenu("Plot", local.value, true)),
     h(
-      "div.boxes",
+      "div.controls",
       {},
       menu(
         "Against",
@@ -141,7 +157,7 @@ function odds(rule) {
     "section",
     { key: "odds" },
     h("h3.rubric", {}, "Odds"),
-    h("div.boxes", {}, figureMenu("Odds of", local.chance, false)),
+    h("div.controls", {}, figureMenu("Odds of", local.chance, false)),
     value ? local.odds.show({ value, rule }, render) : h("p.help", {}, help),
   );
 }

@@ -70,7 +70,7 @@ export function queryForm() {
     h("h3.rubric", {}, "What may change"),
     axes().map(axisRow),
     h(
-      "div.boxes",
+      "div.controls",
       { key: "add" },
       menu(
         "Also vary",
@@ -113,16 +113,31 @@ function remover(all, one, label) {
   );
 }
 
+/**
+ * Steps of 1 would pass right over a short range.
+ * @param {Axis} axis
+ * @param {Field} field
+ */
+function usualStep(axis, field) {
+  const [from, to] = [axis.from, axis.to].map((text, end) =>
+    parseFloat(text.replaceAll(",", "") || usualRange(field)[end]),
+  );
+  const isShort = !field.whole && to > from && to - from < 5;
+  return isShort
+    ? String(Number(`1e${Math.floor(Math.log10((to - from) / 5))}`))
+    : "1";
+}
+
 /** @param {{axis: Axis, field: Field}} row */
 function axisRow({ axis, field }) {
   const [[from, to], label] = [usualRange(field), fullLabel(field.id)];
   const range = () => [
     textBox("From", axis, "from", { placeholder: from }),
     textBox("To", axis, "to", { placeholder: to }),
-    textBox("Step", axis, "step", { placeholder: "1" }),
+    textBox("Step", axis, "step", { placeholder: usualStep(axis, field) }),
   ];
   return h(
-    "div.boxes.axis",
+    "div.controls.axis",
     { key: axis.key, role: "group", "aria-label": label },
     h(
       "p",
@@ -152,7 +167,7 @@ function axisRow({ axis, field }) {
 function goalRow(goal, index) {
   const choose = (/** @type {string} */ chosen) => (goal.direction = chosen);
   return h(
-    "div.boxes",
+    "div.controls",
     { key: `goal ${index}` },
     menu(
       index ? "Against" : "Look for",
@@ -175,7 +190,7 @@ function goalRow(goal, index) {
 function limitRow(limit, index) {
   const choose = (/** @type {string} */ chosen) => (limit.comparison = chosen);
   return h(
-    "div.boxes",
+    "div.controls",
     {
       key: `limit ${index}`,
       role: "group",
@@ -230,7 +245,7 @@ function condition(limit) {
 function varied({ axis, field }) {
   if (field.control !== "number")
     return { path: field.path, written: field.id };
-  const usual = [...usualRange(field), "1"];
+  const usual = [...usualRange(field), usualStep(axis, field)];
   const [from, to, step] = [axis.from, axis.to, axis.step].map((text, at) =>
     withSign(field, text.trim() || usual[at]),
   );

@@ -59,7 +59,7 @@ export function roll() {
         "label.inline.last",
         {},
         "Seed",
-        h("input.short", {
+        h("input.seed", {
           type: "text",
           inputmode: "numeric",
           settled: seed,
@@ -98,6 +98,6 @@ function result(field) {
     { key: field.key, class: checked && "is-kept" },
     h("td.tick", {}, box),
     h("td", {}, h("label", { for: id }, fullLabel(field.id))),
-    h("td.result", {}, field.shown ?? "–"),
+    h("td.thrown", {}, field.shown ?? "–"),
   );
 }

@@ -3,7 +3,7 @@
 import { problemsOf } from "../model/api.js";
 import { perVehicle, redraw, showTab, workspace } from "../state.js";
 import { h } from "../ui/dom.js";
-import { figureLabel, fullLabel } from "../ui/fields.js";
+import { figureLabel, fullLabel, withLabels } from "../ui/fields.js";
 import { link, prose, remarks } from "../ui/words.js";
 import { addOffered, hasAxes, query, queryForm } from "./query.js";
 
@@ -196,7 +196,7 @@ function results({
     h(
       "div",
       { role: "status" },
-      notes.map((note) => h("p.help", {}, prose(note))),
+      notes.map((note) => h("p.help", {}, prose(withLabels(note)))),
     ),
     h(
       "p.actions",

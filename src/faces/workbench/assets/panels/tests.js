@@ -142,7 +142,7 @@ function acceptSheets(accept) {
 /** @param {Correction} correction */
 function correct({ at, old, new: right }) {
   return attempt(async () => {
-    const open = await workspace.open(at.file);
+    const open = await workspace.files.open(at.file);
     const lines = open.text.split("\n");
     const line = lines[at.line - 1] ?? "";
     // If the file has changed since the run, the next run offers this again.

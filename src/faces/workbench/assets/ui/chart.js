@@ -98,7 +98,7 @@ export function chart(data) {
     {},
     caption,
     svg,
-    h("p.across", {}, data.across),
+    h("p.axis-title", {}, data.across),
     table(data),
   );
 }
@@ -183,10 +183,10 @@ function bars({ labels, series }, ys) {
     /** @type {number} */ order,
   ) =>
     h(
-      "div.bar",
+      "div.chart-bar",
       { class: `series-${order}` },
       h(
-        "span.track",
+        "span",
         {},
         h("i", {
           class: legal === false && "is-illegal",

@@ -32,7 +32,7 @@ export function textBox(label, holder, name, props = {}) {
   });
   return h(
     "label.stacked",
-    { key: name, class: props.list ? "wide" : "slim" },
+    { key: name, class: props.list ? "long" : "slim" },
     label,
     input,
   );
@@ -54,7 +54,7 @@ export function menu(label, value, options, choose) {
     { "aria-label": label, value, onchange },
     grouped(options),
   );
-  return h("label.stacked.wide", { key: label }, label, select);
+  return h("label.stacked.long", { key: label }, label, select);
 }
 
 /**

@@ -50,6 +50,16 @@ export function fullLabel(id, fields = workspace.view.form?.fields ?? []) {
 }
 
 /**
+ * Puts the form's words in place of any item's path that a message quotes.
+ * @param {string} message
+ */
+export function withLabels(message) {
+  return message.replaceAll(/`([^`]+\[\d+\][^`]*)`/g, (quoted, id) =>
+    fullLabel(id) === id ? quoted : fullLabel(id),
+  );
+}
+
+/**
  * Names a formula as the sheet or the form does, if either has it.
  * @param {string} formula
  */

@@ -1,6 +1,7 @@
 // Messages, and the small pieces of text that every panel shows.
 
 import { h } from "./dom.js";
+import { withLabels } from "./fields.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {Problem, FieldMessage, Place, Verdict} from "../model/types.js" */
@@ -53,13 +54,16 @@ export function placeLink(place, text) {
  * @param {Child} [action]
  */
 export function remark(problem, action) {
-  const places =
-    "places" in problem
-      ? problem.places.slice(0, 4).map((place) => [" ", placeLink(place)])
-      : [];
+  const lines = ("places" in problem ? problem.places : []).filter(
+    (place, at, all) =>
+      all.findIndex(
+        ({ file, line }) => file === place.file && line === place.line,
+      ) === at,
+  );
+  const places = lines.slice(0, 4).map((place) => [" ", placeLink(place)]);
   const message = [
     h("b", {}, `${capital(problem.kind)} `),
-    prose(capital(problem.message)),
+    prose(capital(withLabels(problem.message))),
   ];
   return h(
     "li.said",
@@ -84,7 +88,7 @@ export function verdictOf({ legal, failed, reason, more_reasons }) {
     h("span.badge", { class: `is-${kind}` }, word),
     reason &&
       h(
-        "span.help.reason",
+        "span.help.detail",
         {},
         prose(capital(reason)),
         more_reasons > 0 && ` (and ${more_reasons} more)`,
