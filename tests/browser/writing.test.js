@@ -140,10 +140,7 @@ benchTest(
     await page.keyboard.type("previous * mulse ");
     await says("This is the last good sheet");
     await says("Did you mean mules?", page.locator(".under"));
-    assert.equal(
-      await page.locator(".code-line.is-error u").innerText(),
-      "mulse",
-    );
+    await page.locator('.code-line.is-error u:text-is("mulse")').waitFor();
     await select(source, "mulse ");
     await page.keyboard.type("3");
     await shows("cost", "35 gp");
@@ -296,7 +293,7 @@ benchTest(
     const set = rule("recommended");
     const changes = async () => {
       await settled();
-      await set.locator('.answer[aria-busy="false"] tr').first().waitFor();
+      await set.locator('.answer[aria-busy="false"] td').first().waitFor();
       return set.locator(".effect").innerText();
     };
     await button("What it would change", set).click();

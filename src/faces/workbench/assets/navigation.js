@@ -39,9 +39,7 @@ function move(work) {
 export function goTo(find, options = {}) {
   return move(async () => {
     const vehicle = await find();
-    const isMove = vehicle !== workspace.vehicle;
-    await arrive(vehicle, options);
-    if (isMove) history.pushState(null, "", address());
+    await arrive(vehicle, options, vehicle !== workspace.vehicle);
   });
 }
 
@@ -49,7 +47,7 @@ export function goTo(find, options = {}) {
  * @param {OpenFile | null} vehicle
  * @param {{tab?: string | null, rules?: string | null}} options
  */
-async function arrive(vehicle, { tab, rules }) {
+async function arrive(vehicle, { tab, rules }, isNewStep = false) {
   closeDialog();
   const edited = rules
     ? await workspace.files.open(rules).catch(() => null)
@@ -59,6 +57,7 @@ async function arrive(vehicle, { tab, rules }) {
   const place = () => {
     if (edited) edited.isInUse = true;
     Object.assign(shown, { tab: tab ?? "design", rules: edited });
+    if (isNewStep) history.pushState(null, "", address());
   };
   if (vehicle && vehicle === workspace.vehicle) return place();
   workspace.addEventListener("begin", place, { once: true });

@@ -54,14 +54,23 @@ export function search() {
 function controls() {
   const { running } = local;
   if (!running)
-    return h("button.primary", { id: "run", disabled: !hasAxes() }, "Search");
+    return h(
+      "button.primary",
+      { key: "search", id: "run", disabled: !hasAxes() },
+      "Search",
+    );
   const share = running.all
     ? Math.floor((100 * running.done) / running.all)
     : 0;
   return [
     h(
       "button",
-      { id: "run", type: "button", onclick: () => (running.stop = true) },
+      {
+        key: "stop",
+        id: "run",
+        type: "button",
+        onclick: () => (running.stop = true),
+      },
       "Stop",
     ),
     h("progress", {

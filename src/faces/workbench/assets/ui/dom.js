@@ -158,21 +158,28 @@ export function ignoreRepeats() {
   const actsOnce = (/** @type {Event} */ { target }) =>
     target instanceof Element &&
     target.closest("button:not([data-repeats])") !== null;
-  let first = { x: 0, y: 0, at: -Infinity, isSpent: false };
+  /** @type {{event: MouseEvent, isSpent: boolean} | null} */
+  let first = null;
+  // A second tap is not always counted as a second click.
+  const isSecondTap = (
+    /** @type {MouseEvent} */ old,
+    /** @type {MouseEvent} */ now,
+  ) =>
+    now.detail > 0 &&
+    now.target !== old.target &&
+    now.timeStamp - old.timeStamp < DOUBLE_TAP_MS &&
+    Math.hypot(now.clientX - old.clientX, now.clientY - old.clientY) < 5;
   const onclick = (/** @type {MouseEvent} */ event) => {
-    const { clientX: x, clientY: y, timeStamp: at, detail } = event;
-    // A second tap is not always counted as a second click.
-    const isTappedAgain =
-      detail > 0 &&
-      first.isSpent &&
-      at - first.at < DOUBLE_TAP_MS &&
-      Math.hypot(x - first.x, y - first.y) < 5;
-    if (detail < 2 && !isTappedAgain)
-      return void (first = { x, y, at, isSpent: actsOnce(event) });
-    if (!first.isSpent && !actsOnce(event)) return;
+    if (
+      event.detail < 2 &&
+      !(first?.isSpent && isSecondTap(first.event, event))
+    )
+      return void (first = { event, isSpent: actsOnce(event) });
+    if (!first?.isSpent && !actsOnce(event)) return;
     event.preventDefault();
     event.stopPropagation();
   };
+  addEventListener("input", () => (first = null));
   addEventListener("click", onclick, { capture: true });
   addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.repeat && actsOnce(event))
