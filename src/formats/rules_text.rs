@@ -16,7 +16,9 @@ fn parsed(text: &str) -> ParsedFile {
     ParsedFile::parse(FileId::default(), text)
 }
 
+/// Finds the end of the line that holds a byte, which may be inside a letter.
 fn line_end(text: &str, at: usize) -> usize {
+    let at = text.floor_char_boundary(at);
     text[at..].find('\n').map_or(text.len(), |end| at + end + 1)
 }
 

@@ -74,7 +74,8 @@ impl Session {
     /// Gives the text of a file of house rules for this ruleset, which need not exist yet.
     fn house_file(&mut self, path: &Path, selection: &RuleSelection) -> Outcome<String> {
         let name = &selection.ruleset.about.name;
-        if !self.files().is_file(path) {
+        let is_blank = |bytes: Vec<u8>| bytes.trim_ascii().is_empty();
+        if !self.files().is_file(path) || self.files().read(path).is_ok_and(is_blank) {
             return Ok(format!("extends {name}\n"));
         }
         let file = self.workspace.parse(path, None)?;

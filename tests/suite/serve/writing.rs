@@ -139,14 +139,16 @@ fn an_imported_table_goes_where_its_file_can_hold_it() {
     let bench = Bench::new();
     let pasted = BASE64_STANDARD.encode("Name\tCost (gp)\nRope\t2\nOar\t5\n");
     let rules = bench.folder.read("bench/barges.rules");
+    bench.folder.write("bench/more/a.rules", "");
     let house = "extends barges\n\nhouse rule a {\n  change cost = previous\n}\n# The end.\n";
     for (file, old) in [
         ("barges.rules", &*rules),
         ("a.rules", house),
         ("a.rules", "extends barges"),
+        ("more/a.rules", "ruleset café"),
     ] {
         let sources = json!([{ "name": "Pasted", "base64": pasted }]);
-        let body = json!({ "file": file, "text": old, "at": 140, "sources": sources, "name": "Gear", "rules": "./barges.rules" });
+        let body = json!({ "file": file, "text": old, "at": 140, "sources": sources, "name": "Gear", "rules": (file != "more/a.rules").then_some("./barges.rules") });
         let new = bench.post("import", body).json()["written"]["text"].clone();
         let check = bench.post("check", json!({ "file": file, "buffers": { file: new } }));
         assert_eq!(check.json()["problems"], json!([]), "{new}");

@@ -60,8 +60,10 @@ export function home() {
         h(
           "ul.packs",
           {},
-          packs.map((one) => pack(one, campaigns)),
           ownRuleset(),
+          packs
+            .toSorted((a, b) => Number(a.built_in) - Number(b.built_in))
+            .map((one) => pack(one, campaigns)),
         ),
       ),
       section("Your rules", rules.length > 0 && ruleFiles(rules)),

@@ -248,7 +248,7 @@ export class Workspace extends EventTarget {
     try {
       while (this.vehicle && (this.#needsView || this.vehicle.queue.length)) {
         await this.#sendNext(this.vehicle);
-        this.#changed();
+        if (this.#needsView || this.vehicle.queue.length) this.#changed();
       }
       if (!this.vehicle)
         [this.#needsView, this.version] = [false, this.version + 1];

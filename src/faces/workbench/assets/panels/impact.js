@@ -18,6 +18,8 @@ function isNewlyIllegal({ was_legal, legal, failed }) {
 export function impactSummary({ tried, vehicles }) {
   if (!tried) return "The folder has no saved vehicle to try it on.";
   const broken = vehicles.filter(isNewlyIllegal).length;
+  if (tried === 1)
+    return `It ${vehicles.length ? "changes" : "does not change"} the folder's one vehicle${broken ? ", which would no longer be legal" : ""}.`;
   const share = `${vehicles.length || "none"} of the folder's ${counted(tried, "vehicle")}`;
   return `It changes ${share}${broken ? `, and ${broken} would no longer be legal` : ""}.`;
 }

@@ -106,7 +106,7 @@ function failure({ problem, sheet, correction }) {
     h(
       "ul.help",
       {},
-      lines.map(({ line, label }) => h("li", {}, `Line ${line}: ${label}`)),
+      lines.map(({ line, label }) => h("li", {}, `Line ${line}, ${label}`)),
     ),
     !sheet.startsWith("<built in>") &&
       h(
