@@ -90,6 +90,17 @@ test("a change goes to its own item, whatever has happened to the others", async
   assert.match(page.problems[0].message, /"Aft" was not entered/);
 });
 
+test("items that are exactly alike are still told apart", async (context) => {
+  const folder = await serveFolder(context, {
+    "barge.toml": PUNT + hold("A").repeat(3),
+  });
+  const page = await openPage(folder);
+  const [first, second] = holds(page).items.map(({ ref }) => ref);
+  page.change({ kind: "set", ref: first, value: null });
+  await type(page, [...second, "name"], "B");
+  assert.deepEqual(names(page.vehicle.text), ["B", "A"]);
+});
+
 test("a result is current only while its vehicle and its rules are", async (context) => {
   const folder = await serveFolder(context, { "barge.toml": PUNT });
   const page = await openPage(folder);
