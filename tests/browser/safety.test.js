@@ -145,6 +145,7 @@ benchTest(
     await third.shows("speed", "4 mph");
     await third.home();
     await third.button("Discard barge.toml").click();
+    await third.button("Discard").click();
     await third.page.getByText("Not saved yet").waitFor({ state: "detached" });
   },
 );

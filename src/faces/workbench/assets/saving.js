@@ -110,16 +110,18 @@ function saveAs(open) {
 }
 
 /**
- * Undo can bring back a reverted text, but not a file that has been closed, so only that asks first.
+ * It asks first, unless Undo is at hand to bring the text back.
  * @param {OpenFile} open
  */
 export async function revert(open) {
-  const message = prose(
-    `\`${open.file}\` is not on the disk, so all of it will be lost.`,
-  );
-  const isLoss = !open.disk && open !== workspace.vehicle;
+  const isUndoable =
+    workspace.vehicle && (open.disk || open === workspace.vehicle);
+  const loss = open.disk
+    ? "has changes that are not saved, and they"
+    : "is not on the disk, so all of it";
+  const message = prose(`\`${open.file}\` ${loss} will be lost.`);
   if (
-    !isLoss ||
+    isUndoable ||
     (await choose("Discard it?", message, ["Keep it", "Discard"])) === "Discard"
   )
     await workspace.revert(open);
