@@ -109,11 +109,7 @@ impl Diff {
             "+" => format!("{} added", item.label),
             _ => format!("{} removed", item.label),
         });
-        // A stat line repeats the figures, so it is named only if it is all that differs.
-        let is_alone = part.rows.len() + part.items.len() == 1;
-        let rows = part.rows.iter().filter(|row| is_alone || !row.is_summary);
-        let rows = rows.map(|row| format!("{} {} → {}", row.label, row.shown[0], row.shown[1]));
-        let changes = chain!(items, rows).collect_vec();
+        let changes = chain!(items, part.rows_in_brief()).collect_vec();
         let changes = (!changes.is_empty()).then(|| listed(changes, "and"));
         let said = match (&outline.remark, changes) {
             (Some(remark), changes) => {

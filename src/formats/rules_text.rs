@@ -1,6 +1,7 @@
 //! Writes declarations into a file of rules, and leaves the rest of its text as it is.
 
 use crate::language::source::FileId;
+use crate::language::source::words::single_spaced;
 use crate::language::syntax::tree::{Declaration, DeclarationKind};
 use crate::language::syntax::{ParsedFile, quoted_text};
 use itertools::Itertools;
@@ -52,7 +53,7 @@ pub fn house_rule(
         Some((target, formula)) => format!(
             "  # The rules have: {}\n  # `previous` stands for that. Build on it, or replace it.\n  \
              change {target} = previous\n",
-            formula.split_whitespace().join(" ")
+            single_spaced(formula)
         ),
         None => "  # Write a line such as: change NAME = previous * 110%\n".to_owned(),
     };

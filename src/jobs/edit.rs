@@ -42,7 +42,6 @@ pub enum VehicleEdit {
     },
 }
 
-#[derive(Default)]
 pub struct EditedVehicle {
     pub text: String,
     /// The labels of the inputs and waivers that have gone with their house rule.

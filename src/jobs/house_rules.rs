@@ -24,7 +24,6 @@ pub struct HouseRulePanel {
     name: String,
     /// How a vehicle at the top of the folder would name the ruleset.
     ruleset: String,
-    built_in: bool,
     campaign: Option<String>,
     files: Vec<String>,
     switches: Vec<Switch>,
@@ -57,7 +56,6 @@ impl Session {
             fingerprint: self.fingerprint(&loaded),
             name: selection.ruleset.about.name.clone(),
             ruleset,
-            built_in: is_built_in(&selection.ruleset.path),
             campaign: selection.campaign.as_ref().and_then(path),
             files: files.filter_map(path).collect(),
             switches: describe_switches(&Switches::new(selection, &spare_files), sources),

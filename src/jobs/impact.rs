@@ -36,6 +36,10 @@ fn side(built: &mut BuiltVehicle) -> Side {
     (verdict, Snapshot::of(built).ok())
 }
 
+fn is_legal(vehicle: &ComparedVehicle) -> bool {
+    vehicle.legal && !vehicle.failed
+}
+
 impl Session {
     /// Compares each vehicle with what it is in a session that has the `changed` files.
     pub fn impact_of_files(&mut self, changed: &mut Session) -> Impact {
@@ -49,7 +53,7 @@ impl Session {
             });
             impact.add(&path, sides);
         }
-        impact
+        impact.worst_first()
     }
 
     /// Compares each vehicle that shares this one's ruleset, without and with one house rule.
@@ -81,7 +85,7 @@ impl Session {
                 }
             }
         }
-        Ok(impact)
+        Ok(impact.worst_first())
     }
 }
 
@@ -92,13 +96,7 @@ impl Impact {
         if let Some((old, new)) = old.zip(new) {
             let diff = Comparison::new(&old, &new, &[]).diff(String::new(), Default::default());
             let [on_sheet, _] = diff.outline().parts;
-            // A stat line only repeats the figures.
-            let is_alone = on_sheet.rows.len() == 1;
-            let rows = on_sheet
-                .rows
-                .iter()
-                .filter(|row| is_alone || !row.is_summary);
-            let rows = rows.map(|row| format!("{} {} → {}", row.label, row.shown[0], row.shown[1]));
+            let rows = on_sheet.rows_in_brief();
             let items = on_sheet
                 .items
                 .iter()
@@ -106,7 +104,6 @@ impl Impact {
             let findings = diff.findings_added.iter().filter(|it| !it.is_breach());
             changes.extend(chain!(rows, items, findings.map(|it| it.message.clone())));
         }
-        let is_legal = |it: &ComparedVehicle| it.legal && !it.failed;
         if changes.is_empty() && (before.legal, before.failed) == (after.legal, after.failed) {
             return;
         }
@@ -116,7 +113,11 @@ impl Impact {
             after,
             changes,
         });
+    }
+
+    fn worst_first(mut self) -> Self {
         self.vehicles
             .sort_by_key(|it| !it.was_legal || is_legal(&it.after));
+        self
     }
 }

@@ -36,6 +36,7 @@ pub use plot::PlotRequest;
 pub use roll::RollRequest;
 pub use save::{Destination, unwritable};
 pub use search::SearchQuery;
+pub use switches::rule_in;
 pub use tables::ImportRequest;
 
 // The faces know the layers below only by the data that jobs give them.

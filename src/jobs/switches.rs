@@ -218,7 +218,7 @@ impl Session {
     }
 }
 
-pub(super) fn rule_in(entry: &str) -> &str {
+pub fn rule_in(entry: &str) -> &str {
     let (file, rule) = file_and_rule(entry);
     rule.unwrap_or(file)
 }

@@ -86,6 +86,17 @@ impl Diff {
     }
 }
 
+impl DiffPart {
+    /// Words each row as in `Speed 4 mph → 5 mph`.
+    pub fn rows_in_brief(&self) -> impl Iterator<Item = String> {
+        // A stat line repeats the figures, so it is named only if it is all that differs.
+        let is_alone = self.rows.len() + self.items.len() == 1;
+        let rows = self.rows.iter();
+        rows.filter(move |row| is_alone || !row.is_summary)
+            .map(|row| format!("{} {} → {}", row.label, row.shown[0], row.shown[1]))
+    }
+}
+
 /// The values of items are named once for them all.
 fn lone_workings<'a>(changes: impl Iterator<Item = &'a Change>) -> Vec<Aside> {
     let mut groups: IndexMap<String, IndexSet<String>> = IndexMap::new();

@@ -5,7 +5,7 @@ use super::{Draft, OnDraft, Reply, RequestError, RouteResult, Workbench, pending
 use crate::formats::chart::Histogram;
 use crate::formats::html;
 use crate::formats::sheets::{SheetFormat, SheetWriter};
-use crate::jobs::PlotRequest;
+use crate::jobs::{PlotRequest, rule_in};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -87,7 +87,7 @@ impl Workbench {
             let report = job.finish().map_err(|it| RequestError::of(it, &sources))?;
             let report =
                 report.ok_or_else(|| RequestError::unusable("The odds were cancelled."))?;
-            let Some(rule) = asked.rule.as_ref().and_then(|id| id.rsplit(':').next()) else {
+            let Some(rule) = asked.rule.as_deref().map(rule_in) else {
                 return Ok(Histogram::of(&[(String::new(), report.after)], None));
             };
             let before = report.before.map(|odds| (format!("Without {rule}"), odds));

@@ -2,6 +2,7 @@
 
 import { copyPack } from "../home.js";
 import { RequestError, plainProblem } from "../model/api.js";
+import { BUILT_IN, isVehicleFile } from "../model/document.js";
 import { openVehicle } from "../navigation.js";
 import { newHouseRule, ruleSwitch } from "../panels/house.js";
 import { impactList, impactSummary } from "../panels/impact.js";
@@ -69,7 +70,7 @@ export function editor() {
         ),
       ),
     ),
-    open.file.startsWith("<built in>") &&
+    open.file.startsWith(BUILT_IN) &&
       h(
         "p.help",
         {},
@@ -121,14 +122,14 @@ function fileMenu(open) {
       : isBroken
         ? " (has a mistake)"
         : "";
-    const group = file.startsWith("<built in>")
+    const group = file.startsWith(BUILT_IN)
       ? "Built in"
       : own.includes(file)
         ? "Its rules"
         : "Other files";
     return [
       file,
-      file.replace("<built in>/", "") + state,
+      file.replace(BUILT_IN, "") + state,
       file === vehicle?.file ? "This vehicle" : group,
     ];
   };
@@ -180,10 +181,10 @@ async function tidy(open) {
  */
 export async function openFile(file, line) {
   closeDialog();
-  if (/\.(toml|json)$/i.test(file) && file !== workspace.vehicle?.file)
+  if (isVehicleFile(file) && file !== workspace.vehicle?.file)
     await openVehicle(file);
   await attempt(async () => {
-    const open = /\.(toml|json)$/i.test(file)
+    const open = isVehicleFile(file)
       ? workspace.vehicle
       : await workspace.files.open(file);
     if (!open) return;

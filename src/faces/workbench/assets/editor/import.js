@@ -12,6 +12,8 @@ import { select } from "./box.js";
 /** @import {Problem, Written} from "../model/types.js" */
 /** @typedef {{tables: string, notes: string[], problems: Problem[], written: Written}} Imported */
 
+const TABLE_TAG = /<table[\s>]/i;
+
 /**
  * Whether a paste comes from a spreadsheet or a web page's table, and is not rules already.
  * @param {DataTransfer} data
@@ -23,7 +25,7 @@ export function pastedTable(data) {
     lines.every((line) => /\S\t+\S/.test(line) && !/[|=]/.test(line));
   return (
     hasColumns ||
-    (/<table[\s>]/i.test(data.getData("text/html")) &&
+    (TABLE_TAG.test(data.getData("text/html")) &&
       lines.length > 1 &&
       !/^\s*\|/m.test(lines.join("\n")))
   );
@@ -82,7 +84,7 @@ export async function importTables(open, first) {
     ];
     if (data.files.length && (isDrop || !pastedTable(data)))
       return read([...data.files], null);
-    const isPage = /<table[\s>]/i.test(html);
+    const isPage = TABLE_TAG.test(html);
     return read(
       [new File([isPage ? html : text], isPage ? "Pasted.html" : "Pasted")],
       text,

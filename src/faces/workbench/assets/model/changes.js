@@ -65,8 +65,8 @@ export function toEdits(keys, change) {
     typeof path.at(-1) === "number",
   ];
   if (change.kind === "keep") return [{ path, keep: change.keep }];
-  if (!list || !isElement)
-    return [...edits, { path, value: "value" in change ? change.value : {} }];
+  const value = "value" in change ? change.value : {};
+  if (!list || !isElement) return [...edits, { path, value }];
   const shift = (
     /** @type {number} */ to,
     /** @type {number[]} */ added,
@@ -75,7 +75,6 @@ export function toEdits(keys, change) {
     list.keys.splice(to, removed, ...added);
     list.marks = [];
   };
-  const value = "value" in change ? change.value : {};
   if (isNew) {
     if (value === null) return [];
     shift(list.keys.length, [list.spare]);

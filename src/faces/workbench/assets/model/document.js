@@ -9,6 +9,14 @@ import { noKeys } from "./items.js";
 
 const MOST_STEPS = 500;
 
+/** The name of each of a built-in pack's files starts with this. */
+export const BUILT_IN = "<built in>/";
+
+/** @param {string} file */
+export function isVehicleFile(file) {
+  return /\.(toml|json)$/i.test(file);
+}
+
 export class OpenFile {
   /** @param {FileView} view */
   constructor({ file, text, revision, read_only }) {
@@ -37,7 +45,7 @@ export class OpenFile {
   }
 
   get isVehicle() {
-    return /\.(toml|json)$/i.test(this.file);
+    return isVehicleFile(this.file);
   }
 
   get isChanged() {

@@ -1,7 +1,7 @@
 // The open files, by name, and all their dealings with the disk and with the browser's storage.
 
 import { RequestError, plainProblem, problemsOf } from "./api.js";
-import { OpenFile } from "./document.js";
+import { BUILT_IN, OpenFile } from "./document.js";
 
 /** @import {Keeper} from "./keeper.js" */
 /** @import {FileView, Revisions} from "./types.js" */
@@ -104,7 +104,7 @@ export class OpenFiles extends Map {
    */
   look(also) {
     const isFollowed = (/** @type {OpenFile} */ open) =>
-      !open.file.startsWith("<built in>") &&
+      !open.file.startsWith(BUILT_IN) &&
       (open.isInUse || open.holdsWork || open === also);
     return this.#inTurn(async () => {
       const [{ watched }, files] = [

@@ -60,15 +60,21 @@ export function assignKeys(old, form, text) {
 }
 
 /**
+ * Converts a value in the vehicle's file to the text of its box.
+ * @param {unknown} value
+ */
+export function boxText(value) {
+  return value === true ? "yes" : value === false ? "no" : String(value ?? "");
+}
+
+/**
  * Lists the texts in the boxes of a list of plain values.
  * @param {Field} field
  * @returns {string[]}
  */
 export function elementTexts(field) {
   const kept = Array.isArray(field.keep) ? field.keep : [];
-  const text = (/** @type {unknown} */ value) =>
-    value === true ? "yes" : value === false ? "no" : String(value);
-  return field.given ?? kept.map(text);
+  return field.given ?? kept.map(boxText);
 }
 
 /**

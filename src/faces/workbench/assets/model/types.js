@@ -67,7 +67,6 @@
  * @typedef {object} Ruleset
  * @property {string} name
  * @property {string} ruleset How a vehicle at the top of the folder would name it.
- * @property {boolean} built_in
  * @property {string | null} campaign
  * @property {string[]} files
  * @property {Switch[]} switches

@@ -1,6 +1,6 @@
 // The box, menu or switch for one value of the form.
 
-import { elementTexts } from "../model/items.js";
+import { boxText, elementTexts } from "../model/items.js";
 import { perVehicle, workspace } from "../state.js";
 import { grouped } from "../ui/controls.js";
 import { h, withText } from "../ui/dom.js";
@@ -40,14 +40,7 @@ export function latest(ref, given) {
     (change) => change.kind === "set" && change.ref.join("/") === ref.join("/"),
   );
   if (last?.kind !== "set") return given;
-  return (
-    last.typed ??
-    (typeof last.value === "boolean"
-      ? last.value
-        ? "yes"
-        : "no"
-      : String(last.value ?? ""))
-  );
+  return last.typed ?? boxText(last.value);
 }
 
 /**

@@ -1,6 +1,7 @@
 // The House rules panel: a switch for each, and what it does to this vehicle.
 
 import { folderRules, showWritten } from "../editor/editor.js";
+import { BUILT_IN } from "../model/document.js";
 import { perVehicle, redraw, workspace } from "../state.js";
 import { askFor } from "../ui/dialog.js";
 import { h, withText } from "../ui/dom.js";
@@ -56,7 +57,7 @@ export function houseRules() {
   );
   // The GM's own rules come before a pack's, of which there may be dozens.
   const isPacks = (/** @type {Switch} */ rule) =>
-    Number(rule.at?.file.startsWith("<built in>"));
+    Number(rule.at?.file.startsWith(BUILT_IN));
   found.sort((a, b) => isPacks(a) - isPacks(b));
   const section = (/** @type {string} */ name) =>
     h(
@@ -222,7 +223,7 @@ export function ruleSwitch(rule) {
         {},
         rule.name,
         rule.namesakes.length > 0 &&
-          ` in ${rule.at?.file.replace("<built in>/", "")}`,
+          ` in ${rule.at?.file.replace(BUILT_IN, "")}`,
       ),
       rule.stands && h("span.badge", {}, "standing"),
     ),

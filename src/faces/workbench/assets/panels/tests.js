@@ -2,6 +2,7 @@
 
 import { makeExample } from "../menu.js";
 import { RequestError, plainProblem } from "../model/api.js";
+import { BUILT_IN } from "../model/document.js";
 import { saveRules } from "../saving.js";
 import { attempt, perVehicle, workspace } from "../state.js";
 import { h } from "../ui/dom.js";
@@ -108,7 +109,7 @@ function failure({ problem, sheet, correction }) {
       {},
       lines.map(({ line, label }) => h("li", {}, `Line ${line}, ${label}`)),
     ),
-    !sheet.startsWith("<built in>") &&
+    !sheet.startsWith(BUILT_IN) &&
       h(
         "button",
         { onclick: () => acceptSheets([sheet]) },
