@@ -35,6 +35,30 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
     }
 }
 
+/// Puts right what [`read`] forgives, so that a strict parser reads the same from it.
+pub fn standardised(text: &str) -> String {
+    let text = with_plain_spaces(text);
+    let is_in_key = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "-_".contains(c);
+    let (_, errors) = DeTable::parse_recoverable(&text);
+    let keys = errors.iter().filter(|error| is_non_ascii_key(error, &text));
+    let starts = keys.filter_map(Error::span).map(|span| {
+        let before = &text[..text.floor_char_boundary(span.start)];
+        before.trim_end_matches(is_in_key).len()
+    });
+    let (mut standard, mut copied) = (String::new(), 0);
+    for start in starts.sorted().dedup() {
+        let end = text.len() - text[start..].trim_start_matches(is_in_key).len();
+        standard.extend([
+            &text[copied..start],
+            "\"",
+            &compose(&text[start..end]),
+            "\"",
+        ]);
+        copied = end;
+    }
+    standard + &text[copied..]
+}
+
 /// Replaces each no-break space outside quotes with a plain space per byte, to keep the offsets.
 fn with_plain_spaces(text: &str) -> String {
     let plain = |line: &str| {

@@ -11,6 +11,7 @@ mod tests;
 pub use difference::edits_between;
 
 use crate::analysis::form::{InputEdit, PathKey};
+use crate::engine::vehicle::toml::standardised;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::limits;
 use crate::language::source::paths::relative;
@@ -55,13 +56,19 @@ pub struct VehicleDocument {
 
 impl VehicleDocument {
     pub fn parse(text: &str) -> Result<VehicleDocument, EditError> {
-        let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let mut text = text
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let lacks_last_break = !text.is_empty() && !text.ends_with('\n');
         if lacks_last_break {
             text.push('\n');
         }
+        // Any vehicle that builds can be edited, and one that is standard TOML is left as it is.
+        let parsed =
+            Document::parse(text.clone()).or_else(|_| Document::parse(standardised(&text)));
         Ok(VehicleDocument {
-            parsed: Document::parse(text).map_err(|_| EditError::Unparsed)?,
+            parsed: parsed.map_err(|_| EditError::Unparsed)?,
             lacks_last_break,
         })
     }

@@ -63,6 +63,25 @@ fn edited(text: &str, edits: &[(Json, Json)]) -> String {
     document.text()
 }
 
+#[test]
+fn what_the_reader_forgives_can_be_edited() {
+    let cases = [
+        ("crew =\u{a0}1 # a\u{a0}b\n", "crew =  2 # a\u{a0}b\n"),
+        ("# Mine\rcrew = 1\r", "# Mine\ncrew = 2\n"),
+        (
+            "crew = 1\ngröße = { ширина = \"é\" }\n[[ре-и]]\n[[ре-и]]\ncafe\u{301}.a = 1\n",
+            "crew = 2\n\"größe\" = { \"ширина\" = \"é\" }\n[[\"ре-и\"]]\n[[\"ре-и\"]]\n\"café\".a = 1\n",
+        ),
+        (
+            "crew = 1\nmotto = \"\"\"\na\u{a0}b\n\"\"\"\n",
+            "crew = 2\nmotto = \"\"\"\na\u{a0}b\n\"\"\"\n",
+        ),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(edited(text, &[(json!(["crew"]), json!(2))]), expected);
+    }
+}
+
 /// Lists the path of every table and list.
 fn holders(value: &Json, at: Vec<Json>, found: &mut Vec<Vec<Json>>) {
     let members: Vec<(Json, &Json)> = match value {
