@@ -38,15 +38,17 @@ pub fn read(file: FileId, text: &str) -> Outcome<Record> {
 /// Puts right what [`read`] forgives, so that a strict parser reads the same from it.
 pub fn standardised(text: &str) -> String {
     let text = with_plain_spaces(text);
-    let is_in_key = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "-_".contains(c);
+    let is_in_key = |c: char| is_key_letter(c) || "-_".contains(c);
     let (_, errors) = DeTable::parse_recoverable(&text);
     let keys = errors.iter().filter(|error| is_non_ascii_key(error, &text));
-    let starts = keys.filter_map(Error::span).map(|span| {
-        let before = &text[..text.floor_char_boundary(span.start)];
-        before.trim_end_matches(is_in_key).len()
-    });
+    let places = keys.filter_map(|error| Some(text.floor_char_boundary(error.span()?.start)));
     let (mut standard, mut copied) = (String::new(), 0);
-    for start in starts.sorted().dedup() {
+    for at in places.sorted() {
+        // One key may have many errors, and measuring it for each would take too long.
+        if at < copied {
+            continue;
+        }
+        let start = text[..at].trim_end_matches(is_in_key).len();
         let end = text.len() - text[start..].trim_start_matches(is_in_key).len();
         standard.extend([
             &text[copied..start],
@@ -79,8 +81,11 @@ fn is_non_ascii_key(error: &Error, text: &str) -> bool {
     let found = error
         .span()
         .and_then(|span| text[text.floor_char_boundary(span.start)..].chars().next());
-    error.message().contains("unquoted key")
-        && found.is_some_and(|c| c.is_alphanumeric() || is_combining_mark(c))
+    error.message().contains("unquoted key") && found.is_some_and(is_key_letter)
+}
+
+fn is_key_letter(c: char) -> bool {
+    c.is_alphanumeric() || is_combining_mark(c)
 }
 
 /// Reads one value, such as `[{ item = "Rope" }]`, which stands at `span`.

@@ -67,6 +67,7 @@ fn edited(text: &str, edits: &[(Json, Json)]) -> String {
 fn what_the_reader_forgives_can_be_edited() {
     let cases = [
         ("crew =\u{a0}1 # a\u{a0}b\n", "crew =  2 # a\u{a0}b\n"),
+        ("crew = 1\naébé = 1\n", "crew = 2\n\"aébé\" = 1\n"),
         ("# Mine\rcrew = 1\r", "# Mine\ncrew = 2\n"),
         (
             "crew = 1\ngröße = { ширина = \"é\" }\n[[ре-и]]\n[[ре-и]]\ncafe\u{301}.a = 1\n",
