@@ -77,6 +77,11 @@ pub struct ComparedFigure {
 }
 
 impl ComparedVehicle {
+    /// Whether it is legal, and has no errors.
+    pub fn is_sound(&self) -> bool {
+        self.legal && !self.failed
+    }
+
     pub fn of(built: &mut BuiltVehicle, number: usize, choice: &mut ColumnChoice) -> Self {
         let (errors, failed) = (built.errors(), built.status() == Status::Failed);
         let build = &mut built.build;
@@ -147,7 +152,7 @@ fn figure(build: &mut Build, column: FigureColumn) -> ComparedFigure {
 impl Comparison {
     pub fn of(vehicles: Vec<ComparedVehicle>, choice: &ColumnChoice) -> Comparison {
         let count = |test: fn(&&ComparedVehicle) -> bool| vehicles.iter().filter(test).count();
-        let (failed, legal) = (count(|it| it.failed), count(|it| it.legal && !it.failed));
+        let (failed, legal) = (count(|it| it.failed), count(|it| it.is_sound()));
         let illegal = vehicles.len() - failed - legal;
         let ruleset = |vehicle: &ComparedVehicle| {
             let about = vehicle.ruleset.as_ref()?;

@@ -1,7 +1,7 @@
 //! The one folder that the workbench may touch, and the only code here that does.
 
 use super::disk::Disk;
-use crate::jobs::{Files, Overwrite, is_built_in};
+use crate::jobs::{Files, Overwrite, VEHICLE_EXTENSIONS, is_built_in};
 use crate::language::source::paths::{has_any_extension, normalised, slashed};
 use rustc_hash::FxHashSet;
 use std::io::{self, Read};
@@ -74,7 +74,7 @@ impl Folder {
     /// Other programs keep settings in TOML and JSON too, so such a file must look like a vehicle,
     /// or have done so before.
     fn is_ours(&self, real: &Path, bytes: &[u8]) -> bool {
-        if !has_any_extension(real, &["toml", "json"]) {
+        if !has_any_extension(real, &VEHICLE_EXTENSIONS) {
             return is_kept(real);
         }
         real.parent().is_some_and(|it| it.ends_with("vehicles"))

@@ -36,10 +36,6 @@ fn side(built: &mut BuiltVehicle) -> Side {
     (verdict, Snapshot::of(built).ok())
 }
 
-fn is_legal(vehicle: &ComparedVehicle) -> bool {
-    vehicle.legal && !vehicle.failed
-}
-
 impl Session {
     /// Compares each vehicle with what it is in a session that has the `changed` files.
     pub fn impact_of_files(&mut self, changed: &mut Session) -> Impact {
@@ -109,7 +105,7 @@ impl Impact {
         }
         self.vehicles.push(AlteredVehicle {
             file: slashed(path),
-            was_legal: is_legal(&before),
+            was_legal: before.is_sound(),
             after,
             changes,
         });
@@ -117,7 +113,7 @@ impl Impact {
 
     fn worst_first(mut self) -> Self {
         self.vehicles
-            .sort_by_key(|it| !it.was_legal || is_legal(&it.after));
+            .sort_by_key(|it| !it.was_legal || it.after.is_sound());
         self
     }
 }

@@ -51,8 +51,8 @@ pub use crate::analysis::sheet::Sheet;
 pub use crate::engine::build::Finding;
 pub use crate::language::syntax::tree::FindingKind;
 pub use crate::project::{
-    BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, is_built_in, read_limited, unasked_stream,
-    unreadable,
+    BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, VEHICLE_EXTENSIONS, is_built_in,
+    read_limited, unasked_stream, unreadable,
 };
 pub use house_rules::HouseRulePanel;
 

@@ -13,8 +13,8 @@ pub use difference::edits_between;
 use crate::analysis::form::{InputEdit, PathKey};
 use crate::engine::vehicle::toml::standardised;
 use crate::language::diagnostic::Diagnostic;
-use crate::language::source::limits;
 use crate::language::source::paths::relative;
+use crate::language::source::{limits, with_line_feeds};
 use crate::project::{file_and_rule, is_path};
 use lines::Lines;
 use serde_json::Value as Json;
@@ -56,10 +56,7 @@ pub struct VehicleDocument {
 
 impl VehicleDocument {
     pub fn parse(text: &str) -> Result<VehicleDocument, EditError> {
-        let mut text = text
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let mut text = with_line_feeds(text.trim_start_matches('\u{feff}'));
         let lacks_last_break = !text.is_empty() && !text.ends_with('\n');
         if lacks_last_break {
             text.push('\n');

@@ -8,14 +8,14 @@ mod tests;
 
 pub use table::{column_widths, padded_row};
 
-use crate::language::source::FileId;
+use crate::language::source::{FileId, with_line_feeds};
 use crate::language::syntax::outline::{Outline, OutlineToken, Rest, TokenRole, outline};
 use crate::language::syntax::{ParsedFile, layout};
 use output::{FormattedText, STEP};
 
 /// Formats a `.rules` file, or returns `None` if it does not parse. Windows line endings are kept.
 pub fn format(text: &str) -> Option<String> {
-    let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+    let plain = with_line_feeds(text);
     let problems = ParsedFile::parse(FileId::default(), &plain).problems;
     if !problems.is_empty() {
         return None;

@@ -67,15 +67,20 @@ pub struct Source {
     line_starts: OnceLock<Vec<u32>>,
 }
 
+/// Ends every line with `\n`, whichever system wrote it.
+pub fn with_line_feeds(text: &str) -> String {
+    match text.contains('\r') {
+        true => text.replace("\r\n", "\n").replace('\r', "\n"),
+        false => text.to_owned(),
+    }
+}
+
 impl Source {
     pub fn new(name: impl Into<String>, path: Option<&Path>, text: &str) -> Source {
         Source {
             name: name.into(),
             path: path.map(Path::to_path_buf),
-            text: match text.contains('\r') {
-                true => text.replace("\r\n", "\n").replace('\r', "\n"),
-                false => text.to_owned(),
-            },
+            text: with_line_feeds(text),
             first_line: 1,
             line_starts: OnceLock::new(),
         }
