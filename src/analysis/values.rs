@@ -32,7 +32,7 @@ impl Build<'_> {
             .map(|part| (graph[part].name.to_string(), units(part).into()))
             .collect();
         let values = if self.is_readable {
-            self.item_json(ItemId::VEHICLE)
+            self.item_json(ItemId::VEHICLE, digits::json)
         } else {
             Map::new()
         };
@@ -65,18 +65,22 @@ impl Build<'_> {
         values
     }
 
-    fn item_json(&mut self, item: ItemId) -> Map<String, Json> {
+    fn item_json(&mut self, item: ItemId, number: fn(f64) -> Json) -> Map<String, Json> {
         let (graph, values) = (self.graph, self.known_values(item).into_iter());
         let name = |place: Place| graph[place.def].name.to_string();
         values
-            .map(|(place, value)| (name(place), self.value_json(place, value)))
+            .map(|(place, value)| (name(place), self.written(place, value, number)))
             .collect()
     }
 
-    /// An item is written out where it is held, and by name wherever else it is referred to.
     pub fn value_json(&mut self, place: Place, value: Value) -> Json {
+        self.written(place, value, digits::json)
+    }
+
+    /// An item is written out where it is held, and by name wherever else it is referred to.
+    fn written(&mut self, place: Place, value: Value, number: fn(f64) -> Json) -> Json {
         match value {
-            Value::Number(x) => digits::json(x),
+            Value::Number(x) => number(x),
             Value::YesNo(truth) => truth.into(),
             Value::List { .. } => self
                 .evaluator
@@ -84,7 +88,7 @@ impl Build<'_> {
                 .elements(&value)
                 .to_vec()
                 .into_iter()
-                .map(|element| self.value_json(place, element))
+                .map(|element| self.written(place, element, number))
                 .collect(),
             Value::Item(item)
                 if self.evaluator.store[item]
@@ -92,7 +96,7 @@ impl Build<'_> {
                     .is_some_and(|(home, _)| home == place)
                     && !self.evaluator.is_spent() =>
             {
-                self.item_json(item).into()
+                self.item_json(item, number).into()
             }
             Value::Absent | Value::Failed(_) => Json::Null,
             _ => self.evaluator.show(value, &Type::Text).into(),
@@ -111,6 +115,11 @@ pub fn failed_json(title: Option<&str>, errors: &[Problem]) -> Json {
 impl BuiltVehicle<'_> {
     pub fn json(&mut self) -> Json {
         self.build.json(self.about, self.sources)
+    }
+
+    /// Gives the values as [`Build::json`] does, but with no number rounded.
+    pub fn exact_values(&mut self) -> Json {
+        self.build.item_json(ItemId::VEHICLE, Json::from).into()
     }
 
     /// Gives every value that applies, by its path: as a sheet shows it, and as a number if it is

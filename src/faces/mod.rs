@@ -5,4 +5,6 @@ pub mod cli;
 pub mod library;
 #[cfg(feature = "cli")]
 pub mod lsp;
+#[cfg(all(feature = "page-engine", target_family = "wasm"))]
+pub mod standalone;
 pub mod workbench;

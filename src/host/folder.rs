@@ -1,18 +1,16 @@
 //! The one folder that the workbench may touch, and the only code here that does.
 
 use super::disk::Disk;
-use crate::jobs::{Files, Overwrite, VEHICLE_EXTENSIONS, is_built_in};
-use crate::language::source::paths::{has_any_extension, normalised, slashed};
-use rustc_hash::FxHashSet;
+use crate::faces::workbench::reach::{Reach, is_kept, is_ordinary, is_plain, out_of_reach};
+use crate::jobs::{Files, Overwrite, is_built_in};
+use crate::language::source::paths::normalised;
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
 
 /// The rules, vehicles and saved sheets under `root`. Nothing else appears to exist.
 pub struct Folder {
     root: PathBuf,
-    /// The files that have been read, which stay in reach however they are broken afterwards.
-    seen: Mutex<FxHashSet<PathBuf>>,
+    reach: Reach,
 }
 
 impl Folder {
@@ -20,7 +18,7 @@ impl Folder {
         std::fs::read_dir(root)?;
         Ok(Folder {
             root: root.canonicalize()?,
-            seen: Mutex::default(),
+            reach: Reach::default(),
         })
     }
 
@@ -59,31 +57,8 @@ impl Folder {
         Some(real)
     }
 
-    /// Gives the real file that saving to `path` would write, or why that is forbidden.
     fn target(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf, String> {
-        match self.destination(path) {
-            None => Err(format!("`{}` is not in the workbench's folder.", slashed(path))),
-            Some(target) if self.is_ours(&target, bytes) => Ok(target),
-            Some(_) => Err(
-                "Only a .rules file, or a .toml file that names its `ruleset` or its base, can be saved."
-                    .to_owned(),
-            ),
-        }
-    }
-
-    /// Other programs keep settings in TOML and JSON too, so such a file must look like a vehicle,
-    /// or have done so before.
-    fn is_ours(&self, real: &Path, bytes: &[u8]) -> bool {
-        if !has_any_extension(real, &VEHICLE_EXTENSIONS) {
-            return is_kept(real);
-        }
-        real.parent().is_some_and(|it| it.ends_with("vehicles"))
-            || is_vehicle(bytes)
-            || self.seen().contains(real)
-    }
-
-    fn seen(&self) -> MutexGuard<'_, FxHashSet<PathBuf>> {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+        self.reach.target(path, self.destination(path), bytes)
     }
 }
 
@@ -94,12 +69,8 @@ impl Files for Folder {
             .filter(|real| is_kept(real) && real.is_file())
             .ok_or_else(out_of_reach)?;
         let bytes = Disk.read(&real)?;
-        if self.is_ours(&real, &bytes) {
-            self.seen().insert(real);
-            Ok(Box::new(io::Cursor::new(bytes)))
-        } else {
-            Err(out_of_reach())
-        }
+        self.reach.admit(real, &bytes)?;
+        Ok(Box::new(io::Cursor::new(bytes)))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -155,34 +126,4 @@ impl Files for Folder {
     fn forbids(&self, path: &Path, bytes: &[u8]) -> Option<String> {
         self.target(path, bytes).err()
     }
-}
-
-fn out_of_reach() -> io::Error {
-    io::Error::other("the workbench's folder has no such rules or vehicle file")
-}
-
-fn is_plain(part: Component) -> bool {
-    matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."))
-}
-
-/// Whether a path only goes down from the folder, through nothing hidden.
-fn is_ordinary(path: &Path) -> bool {
-    path.components()
-        .all(|part| part == Component::CurDir || is_plain(part))
-}
-
-fn is_kept(path: &Path) -> bool {
-    has_any_extension(path, &["rules", "toml", "json", "sheet"])
-}
-
-/// A vehicle, even a broken one, has a key that is or is nearly its `ruleset` or its base.
-fn is_vehicle(bytes: &[u8]) -> bool {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    text.split(['\n', '\r', '{', ',']).any(|entry| {
-        let key = entry.split(['=', ':']).next().unwrap_or_default();
-        let key = key.trim().trim_matches(['"', '\'']).to_lowercase();
-        let is_near = |wanted: &&str| strsim::osa_distance(&key, wanted) <= 1 && key != "rulesets";
-        key.len() < 10 && key.len() < entry.len() && ["ruleset", "based_on"].iter().any(is_near)
-            || entry.starts_with("ruleset ")
-    })
 }

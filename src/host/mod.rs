@@ -1,6 +1,8 @@
 //! The host: the only code that touches the disk, the terminal, threads, the clock, entropy or
 //! sockets.
 
+#[cfg(all(feature = "page-engine", target_family = "wasm"))]
+mod browser;
 pub mod disk;
 #[cfg(feature = "cli")]
 pub mod folder;

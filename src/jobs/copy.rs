@@ -51,14 +51,14 @@ impl Session {
 
     /// Finds the base or the design that a text names. The rules may not compile just now, so any
     /// text that is the path of a vehicle's file is taken for one.
-    fn vehicle_beside(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+    pub(super) fn vehicle_beside(&self, folder: &Path, name: &str) -> Option<PathBuf> {
         let path = folder.join(name.trim().replace('\\', "/"));
         (has_any_extension(&path, &VEHICLE_EXTENSIONS) && self.files().is_file(&path))
             .then_some(path)
     }
 
-    /// Gives a file's text. A vehicle that is built in or is JSON can't be edited in place, so it
-    /// comes as a copy in TOML, with a name for that copy which lacks its extension.
+    /// Gives a file's text. A vehicle that is built in, is the GM's or is JSON can't be edited in
+    /// place, so it comes as a copy in TOML, with a name for that copy which lacks its extension.
     pub fn open(&mut self, path: &Path) -> Outcome<(String, Option<PathBuf>)> {
         let file = self.workspace.read(path, None)?;
         let text = self.sources().get(file).text.clone();
@@ -76,7 +76,8 @@ impl Session {
             }
             return Ok((text, path.file_stem().map(PathBuf::from)));
         }
-        Ok((text, None))
+        let is_copied = has_extension(path, "toml") && self.files().is_read_only(path);
+        Ok((text, is_copied.then(|| path.with_extension(""))))
     }
 }
 

@@ -8,6 +8,7 @@ mod compose;
 mod copy;
 mod diff;
 mod edit;
+mod exchange;
 mod explain;
 mod fix;
 mod folder;
@@ -19,9 +20,11 @@ mod list;
 mod odds;
 mod plot;
 mod roll;
+mod rules_choices;
 mod save;
 mod saved_sheets;
 mod search;
+mod share;
 mod switches;
 mod tables;
 
@@ -29,6 +32,7 @@ pub use build::Unbuilt;
 pub use check::TestReport;
 pub use compose::NewHouseRule;
 pub use edit::VehicleEdit;
+pub use exchange::Received;
 pub use fix::FixQuery;
 pub use folder::TrialVehicle;
 pub use format::InputFile;
@@ -36,6 +40,7 @@ pub use plot::PlotRequest;
 pub use roll::RollRequest;
 pub use save::{Destination, unwritable};
 pub use search::SearchQuery;
+pub use share::ShareRequest;
 pub use switches::rule_in;
 pub use tables::ImportRequest;
 
@@ -54,6 +59,8 @@ pub use crate::project::{
     BUILT_IN, CHANGED, Files, Overlay, Overwrite, PACKS, VEHICLE_EXTENSIONS, is_built_in,
     read_limited, unasked_stream, unreadable,
 };
+#[cfg(all(feature = "page-engine", target_family = "wasm"))]
+pub use crate::project::{files::MemoryFiles, provide_packs};
 pub use house_rules::HouseRulePanel;
 
 use crate::analysis::editor::OpenFiles;

@@ -48,6 +48,10 @@ pub trait Files: Send + Sync {
     fn is_stream(&self, _path: &Path) -> bool {
         false
     }
+    /// Whether a file is someone else's, so that it can only be read or copied.
+    fn is_read_only(&self, _path: &Path) -> bool {
+        false
+    }
     /// Gives a path that is the same for every way of naming one file, before and after that file
     /// is made.
     fn identity(&self, path: &Path) -> PathBuf;
@@ -208,6 +212,10 @@ impl Files for Overlay {
 
     fn is_stream(&self, path: &Path) -> bool {
         self.saved(path).is_stream(path)
+    }
+
+    fn is_read_only(&self, path: &Path) -> bool {
+        is_built_in(path) || self.host.is_read_only(path)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

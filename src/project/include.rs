@@ -162,13 +162,7 @@ pub fn in_written_order<'a>(
 
 /// Reports a file that gives a file of house rules something which can only stand inside a rule.
 pub fn misplaced_in_house_file(included: &ParsedFile, includer: &ParsedFile) -> Option<Diagnostic> {
-    let stray = included.declarations.iter().find(|declaration| {
-        use DeclarationKind::*;
-        !matches!(
-            declaration.kind,
-            HouseRule(_) | Example(_) | With(_) | Include(_) | Credit(_) | Broken(_)
-        )
-    })?;
+    let stray = included.first_of_ruleset()?;
     let message = "a file that starts with `extends` can only include house rules and examples";
     let problem = error!(Misplaced, "{message}")
         .at(includer.includes().next().map(|path| path.span))

@@ -29,6 +29,8 @@ pub use files::{
 };
 pub use find::{file_and_rule, is_path, starts_ruleset};
 pub use packs::PACKS;
+#[cfg(all(feature = "page-engine", target_family = "wasm"))]
+pub use packs::store::provide_packs;
 pub use read::{not_text, unreadable};
 pub use ruleset::{About, ParsedRuleset};
 pub use selection::{Options, RuleSelection, SelectionKey};

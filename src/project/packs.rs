@@ -8,19 +8,57 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-#[derive(rust_embed::Embed)]
-#[folder = "rulesets/"]
 pub struct EmbeddedPacks;
+
+#[cfg(not(all(feature = "page-engine", target_family = "wasm")))]
+mod store {
+    use std::borrow::Cow;
+
+    #[derive(rust_embed::Embed)]
+    #[folder = "rulesets/"]
+    struct Rulesets;
+
+    pub fn names() -> impl Iterator<Item = Cow<'static, str>> {
+        Rulesets::iter()
+    }
+
+    pub fn get(name: &str) -> Option<Cow<'static, [u8]>> {
+        Some(Rulesets::get(name)?.data)
+    }
+}
+
+/// A page's engine holds no packs itself, so that a page for players can leave some out.
+#[cfg(all(feature = "page-engine", target_family = "wasm"))]
+pub mod store {
+    use std::borrow::Cow;
+    use std::collections::BTreeMap;
+    use std::sync::OnceLock;
+
+    static TEXTS: OnceLock<BTreeMap<String, String>> = OnceLock::new();
+
+    /// This must come before any job.
+    pub fn provide_packs(texts: BTreeMap<String, String>) {
+        TEXTS.get_or_init(|| texts);
+    }
+
+    pub fn names() -> impl Iterator<Item = Cow<'static, str>> {
+        TEXTS.get().into_iter().flatten().map(|it| it.0.into())
+    }
+
+    pub fn get(name: &str) -> Option<Cow<'static, [u8]>> {
+        Some(TEXTS.get()?.get(name)?.as_bytes().into())
+    }
+}
 
 /// Every file of every pack. It is slow to gather, so it is only for those who need them all.
 pub static PACKS: LazyLock<MemoryFiles> = LazyLock::new(|| {
     let root = Path::new(BUILT_IN);
-    let file = |name: Cow<str>| Some((root.join(&*name), EmbeddedPacks::get(&name)?.data));
-    MemoryFiles(EmbeddedPacks::iter().filter_map(file).collect())
+    let file = |name: Cow<str>| Some((root.join(&*name), store::get(&name)?));
+    MemoryFiles(store::names().filter_map(file).collect())
 });
 
 /// The files' names, such as `PACK/vehicles/NAME.toml`, in order.
-static NAMES: LazyLock<Vec<Cow<str>>> = LazyLock::new(|| EmbeddedPacks::iter().sorted().collect());
+static NAMES: LazyLock<Vec<Cow<str>>> = LazyLock::new(|| store::names().sorted().collect());
 
 /// Spells a path as [`NAMES`] would.
 fn name_of(path: &Path) -> Option<String> {
@@ -52,8 +90,8 @@ impl Files for EmbeddedPacks {
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let file = file_name(path).and_then(|name| EmbeddedPacks::get(&name));
-        Ok(file.ok_or(io::ErrorKind::NotFound)?.data.into_owned())
+        let file = file_name(path).and_then(|name| store::get(&name));
+        Ok(file.ok_or(io::ErrorKind::NotFound)?.into_owned())
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

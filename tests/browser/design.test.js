@@ -45,7 +45,7 @@ benchTest(
     await page.keyboard.press("Control+s");
     await page.getByLabel("File name").press("Enter");
     await status("saved");
-    const car = build("getaway-car.toml");
+    const car = await build("getaway-car.toml");
     assert.deepEqual(
       [car.title, car.legal, car.values.total_mass, car.values.engine_cost],
       ["Getaway car", true, 2484, 30000],
@@ -158,17 +158,20 @@ benchTest(
     await button("Remove Fore").dblclick({ delay: 100 });
     await save();
     const copy = hold("Mid").replace('"Mid"', '"Mid 2"');
-    assert.equal(read("barge.toml"), PUNT + hold("Aft") + hold("Mid") + copy);
+    assert.equal(
+      await read("barge.toml"),
+      PUNT + hold("Aft") + hold("Mid") + copy,
+    );
 
     // The box that is being typed in stays with its item when another program removes the one above.
     await page.locator(".fold", { hasText: "Mid 2" }).click();
     await field("holds[3].name").press("End");
-    write("barge.toml", PUNT + hold("Mid") + copy);
+    await write("barge.toml", PUNT + hold("Mid") + copy);
     await button("Remove Aft").waitFor({ state: "detached" });
     await page.keyboard.type("b");
     await save();
     assert.equal(
-      read("barge.toml"),
+      await read("barge.toml"),
       PUNT + hold("Mid") + copy.replace("Mid 2", "Mid 2b"),
     );
   },
@@ -192,7 +195,7 @@ benchTest(
     await page.locator(".leaf .stamp.legal").waitFor();
     await save();
     assert.match(
-      read("barge.toml"),
+      await read("barge.toml"),
       /hull = "Narrow"\n.*count = 12 }] }] # full\n$/,
     );
   },
@@ -226,7 +229,7 @@ benchTest(
     await field("mules").fill("2");
     await saveAs("fast");
     assert.equal(
-      read("fast.toml"),
+      await read("fast.toml"),
       'title = "Old punt variant"\nbased_on = "./barge.toml"\nmules = 2\n',
     );
 
@@ -244,7 +247,10 @@ benchTest(
         download.suggestedFilename(),
         fs.readFileSync(await download.path(), "utf8"),
       ],
-      ["tug-summary.txt", run("build", "tow/tug.toml", "--format", "summary")],
+      [
+        "tug-summary.txt",
+        await run("build", "tow/tug.toml", "--format", "summary"),
+      ],
     );
   },
 );

@@ -22,5 +22,8 @@ export default [
     files: ["tests/browser/**"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
-  { files: ["grammar/vscode/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["grammar/vscode/**", ".ci/**"],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -7,17 +7,20 @@ import os from "node:os";
 import path from "node:path";
 
 const here = import.meta.dirname;
-const program = path.resolve(
+const target = path.resolve(
   here,
   "../..",
   process.env.CARGO_TARGET_DIR ?? "target",
-  "debug/wainwright",
 );
+const program = path.join(target, process.env.PROFILE ?? "debug", "wainwright");
+
+/** `.ci/page` builds this. */
+export const BUILT_PAGE = path.join(target, "wainwright.html");
 
 export const PUNT = 'ruleset = "./barges.rules"\nhull = "Punt"\n';
 export const BARGES = fs.readFileSync(path.join(here, "barges.rules"), "utf8");
 
-export async function serveFolder(context, files) {
+export function scratchFolder(context, files) {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), "workbench-"));
   const at = (file) => path.join(root, file);
   let server;
@@ -38,11 +41,11 @@ export async function serveFolder(context, files) {
       return execFileSync(program, args, options);
     },
     build: (file) => JSON.parse(folder.run("build", file, "--format", "json")),
-    async start(inside = ".") {
+    async start(inside = ".", ...flags) {
       const port = folder.address ? new URL(folder.address).port : "0";
       server = spawn(
         program,
-        ["serve", at(inside), "--port", port, "--no-open"],
+        ["serve", at(inside), "--port", port, "--no-open", ...flags],
         {
           stdio: ["ignore", "pipe", "ignore"],
         },
@@ -50,18 +53,19 @@ export async function serveFolder(context, files) {
       folder.address = String(await once(server.stdout, "data")).trim();
     },
     async stop() {
-      if (server.kill()) await once(server, "exit");
+      if (server?.kill()) await once(server, "exit");
     },
   };
-  for (const [file, text] of Object.entries({
-    "barges.rules": BARGES,
-    ...files,
-  }))
-    folder.write(file, text);
+  for (const [file, text] of Object.entries(files)) folder.write(file, text);
   context.after(async () => {
     await folder.stop();
     folder.remove(".");
   });
+  return folder;
+}
+
+export async function serveFolder(context, files) {
+  const folder = scratchFolder(context, { "barges.rules": BARGES, ...files });
   await folder.start();
   return folder;
 }

@@ -9,20 +9,23 @@ benchTest(
   async ({ page, button, dialog, field, shows, says, status, read, write }) => {
     const conflict = page.getByText("has been changed elsewhere, and here too");
     await shows("speed", "2 mph");
-    write("barges.rules", BARGES.replace("mules * 2 mph", "mules *"));
+    await write("barges.rules", BARGES.replace("mules * 2 mph", "mules *"));
     await page.locator(".leaf.is-stale").waitFor();
-    write("barges.rules", BARGES.replace("mules * 2 mph", "mules * 3 mph"));
+    await write(
+      "barges.rules",
+      BARGES.replace("mules * 2 mph", "mules * 3 mph"),
+    );
     await shows("speed", "3 mph");
-    write("barge.toml", PUNT.replace("ruleset", "rulset"));
+    await write("barge.toml", PUNT.replace("ruleset", "rulset"));
     await says("Did you mean ruleset?");
     await says("This is the last good sheet");
-    write("barge.toml", `${PUNT}mules = 2\n`);
+    await write("barge.toml", `${PUNT}mules = 2\n`);
     await shows("speed", "6 mph");
     assert.equal(await page.locator(".said, .is-stale").count(), 0);
 
     await field("discount").fill("50");
     await shows("cost", "10 gp");
-    write("barge.toml", `${PUNT}# theirs\n`);
+    await write("barge.toml", `${PUNT}# theirs\n`);
     await conflict.waitFor();
     await button("Undo").click();
     await conflict.waitFor({ state: "detached" });
@@ -30,13 +33,13 @@ benchTest(
 
     await field("discount").fill("20");
     await shows("cost", "12 gp");
-    write("barge.toml", `${PUNT}# theirs again\n`);
+    await write("barge.toml", `${PUNT}# theirs again\n`);
     await button("Save").click();
     await button("Save mine as a copy").click();
     await button("Save", dialog).click();
     await status("saved");
     assert.deepEqual(
-      [read("barge.toml"), read("barge-copy.toml")],
+      [await read("barge.toml"), await read("barge-copy.toml")],
       [`${PUNT}# theirs again\n`, `${PUNT}discount = "20%"\n# theirs\n`],
     );
   },
@@ -47,6 +50,7 @@ benchTest(
   {
     open: "ours.rules",
     files: { "ours.rules": "extends kage\nwith heavy-crew\n" },
+    needsServer: true,
   },
   async ({ page, source }) => {
     await source.press("Enter");
@@ -66,6 +70,7 @@ benchTest(
   {
     open: "fleet/a.toml&tab=editor&rules=barges.rules",
     files: { "fleet/a.toml": PUNT.replace("./", "../") },
+    needsServer: true,
   },
   async ({ page, says, status, save, remove, read }) => {
     await status("saved");
@@ -85,7 +90,11 @@ benchTest(
 
 benchTest(
   "edits made while the server is stopped are unsaved, and outlast a reload",
-  { barge: `${PUNT}holds = [{ name = "A" }, { name = "B" }]\n`, main: true },
+  {
+    barge: `${PUNT}holds = [{ name = "A" }, { name = "B" }]\n`,
+    main: true,
+    needsServer: true,
+  },
   async ({
     page,
     button,
@@ -97,6 +106,7 @@ benchTest(
     stop,
     start,
     reload,
+    warns,
     save,
     read,
   }) => {
@@ -110,9 +120,7 @@ benchTest(
     await tab("Editor");
     await tab("Design");
     assert.equal(await field("mules").inputValue(), "2");
-    const warns = () =>
-      !dispatchEvent(new Event("beforeunload", { cancelable: true }));
-    assert.ok(await page.evaluate(warns));
+    assert.ok(await warns());
 
     // The page must not hear of the server again before it is reloaded.
     await page.evaluate(
@@ -152,7 +160,7 @@ benchTest(
 
 benchTest(
   "a page never saves into another folder that is served at its address",
-  { barge: PUNT, files: { "other/a.toml": PUNT } },
+  { barge: PUNT, files: { "other/a.toml": PUNT }, needsServer: true },
   async ({ button, field, says, shows, status, stop, start, has, save }) => {
     await stop();
     await start("other");

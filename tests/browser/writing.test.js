@@ -76,7 +76,7 @@ benchTest(
     await button("Accept the new sheet").click();
     await says("Saved sheets: 1 passed, 0 failed.");
     assert.match(
-      run("test", "sky-carts"),
+      await run("test", "sky-carts"),
       /Examples: 2 passed, 0 failed.\nSaved sheets: 1 passed/,
     );
   },
@@ -116,10 +116,12 @@ benchTest(
     await button("Insert").click();
     await save();
     assert.match(
-      run("export", "side-world", "Kit", "--format", "csv"),
+      await run("export", "side-world", "Kit", "--format", "csv"),
       /Tent,2/,
     );
-    assert.ok(run("export", "side-world", table, "--format", "csv").length > 0);
+    assert.ok(
+      (await run("export", "side-world", table, "--format", "csv")).length > 0,
+    );
   },
 );
 
@@ -151,10 +153,10 @@ benchTest(
     await page.getByRole("switch", { name: "oak", checked: true }).waitFor();
     await save();
     assert.equal(
-      read("barge.toml"),
+      await read("barge.toml"),
       `# Mine\n${PUNT}house_rules = ["./barges-house-rules.rules:oak"]\n`,
     );
-    assert.equal(build("barge.toml").values.cost, 35);
+    assert.equal((await build("barge.toml")).values.cost, 35);
   },
 );
 
@@ -245,7 +247,10 @@ benchTest(
     await button("Make it").click();
     await says("The rules that are on stand for every vehicle");
     await status("new");
-    assert.equal(read("campaign.rules"), "extends barges\n\nwith hard-times\n");
+    assert.equal(
+      await read("campaign.rules"),
+      "extends barges\n\nwith hard-times\n",
+    );
 
     await home();
     await button("New barges vehicle").click();
@@ -271,7 +276,7 @@ benchTest(
     );
     await button("Save").click();
     await says("A Punt carries 400 lb, not 450 lb.", dialog);
-    assert.doesNotMatch(read("campaign.rules"), /leaky/);
+    assert.doesNotMatch(await read("campaign.rules"), /leaky/);
     await button("Save", dialog).click();
     await status("saved");
     await home();

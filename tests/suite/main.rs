@@ -45,5 +45,6 @@ mod saved_sheets;
 mod saving;
 mod search;
 mod serve;
+mod share;
 mod trails;
 mod vehicle_advice;

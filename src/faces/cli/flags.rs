@@ -1,8 +1,10 @@
 //! The flags that several commands share.
 
-use crate::jobs::{Flags, VehicleRequest, VehicleSource};
-use crate::language::diagnostic::{Diagnostic, warning};
+use crate::formats::page::shell_of;
+use crate::jobs::{Flags, InputFile, Session, VehicleRequest, VehicleSource};
+use crate::language::diagnostic::{Diagnostic, error, warning};
 use itertools::Itertools;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct RuleFlags {
@@ -12,6 +14,32 @@ pub struct RuleFlags {
     /// Turn off a house rule (repeats)
     #[arg(long, value_name = "RULE")]
     without: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct PageFlag {
+    /// A built wainwright.html to make the players' page from, if the program has none inside it
+    #[arg(long, value_name = "FILE")]
+    page: Option<PathBuf>,
+}
+
+impl PageFlag {
+    /// Gives the page without its contents, or `None` if there is none to be had.
+    pub fn shell(&self, disk: &Session) -> Result<Option<String>, Diagnostic> {
+        const BUILT_IN: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
+        let Some(path) = &self.page else {
+            return Ok(shell_of(BUILT_IN).map(str::to_owned));
+        };
+        let InputFile { name, bytes, .. } = disk.read_input(path)?;
+        let shell = shell_of(str::from_utf8(&bytes).unwrap_or_default()).ok_or_else(|| {
+            error!(
+                Usage,
+                "`{name}` is not a Wainwright page that this program can use"
+            )
+            .help("Name the wainwright.html of the same release, as it was built or downloaded.")
+        })?;
+        Ok(Some(shell.to_owned()))
+    }
 }
 
 #[derive(clap::Args)]

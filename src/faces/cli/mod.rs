@@ -19,6 +19,7 @@ mod roll;
 mod saving;
 mod search;
 mod serve;
+mod share;
 mod sheets;
 mod test;
 
@@ -64,6 +65,7 @@ enum Command {
     Search(search::SearchArgs),
     Fix(fix::FixArgs),
     Serve(serve::ServeArgs),
+    Share(share::ShareArgs),
     Lsp(lsp::LspArgs),
     /// Print the script that completes commands in a shell
     #[command(
@@ -93,7 +95,8 @@ impl Command {
             Command::Odds(command) => command.run(session, console),
             Command::Search(command) => command.run(session, console),
             Command::Fix(command) => command.run(session, console),
-            Command::Serve(command) => command.run(console),
+            Command::Serve(command) => command.run(session, console),
+            Command::Share(command) => command.run(session, console),
             Command::Lsp(command) => command.run(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

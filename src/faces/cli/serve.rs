@@ -1,14 +1,15 @@
 //! `wainwright serve`
 
 use super::console::{Console, Done};
+use super::flags::PageFlag;
 use crate::faces::workbench::Workbench;
 use crate::host::folder::Folder;
 use crate::host::http::HttpServer;
 use crate::host::{terminal, threads};
-use crate::jobs::Status;
-use crate::language::diagnostic::error;
+use crate::jobs::{Session, Status};
+use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::paths::display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Design vehicles and house rules in a browser
@@ -26,14 +27,26 @@ pub struct ServeArgs {
     /// Do not open the browser
     #[arg(long)]
     no_open: bool,
+    #[command(flatten)]
+    page: PageFlag,
+}
+
+pub fn open_folder(path: &Path) -> Result<Folder, Diagnostic> {
+    Folder::new(path).map_err(|_| {
+        let help =
+            "Name the folder that holds your vehicles and rules, or leave it out to use this one.";
+        error!(
+            Unreadable,
+            "`{}` is not a folder that can be read",
+            display(path)
+        )
+        .help(help)
+    })
 }
 
 impl ServeArgs {
-    pub fn run(self, console: &mut Console) -> Done {
-        let folder = Folder::new(&self.folder).map_err(|_| {
-            error!(Unreadable, "`{}` is not a folder that can be read", display(&self.folder))
-                .help("Name the folder that holds your vehicles and rules, or leave it out to use this one.")
-        })?;
+    pub fn run(self, disk: &Session, console: &mut Console) -> Done {
+        let (folder, shell) = (open_folder(&self.folder)?, self.page.shell(disk)?);
         let server = HttpServer::bind(self.port)?;
         let address = format!("http://{}/", server.address);
         console.print(&format!("{address}\n"))?;
@@ -42,7 +55,9 @@ impl ServeArgs {
             console.say("No browser could be started, so open the address in one yourself.");
         }
         let name = folder.name();
-        server.run(Workbench::new(Arc::new(folder), name, threads::all_cores()))?;
+        let mut workbench = Workbench::new(Arc::new(folder), name, threads::all_cores());
+        workbench.shell = shell;
+        server.run(workbench)?;
         Ok(Status::Fine)
     }
 }

@@ -33,7 +33,7 @@ pub struct ImportBody {
     /// The file that the tables are to go into.
     #[serde(flatten)]
     into: EditorBody,
-    sources: Vec<ImportSource>,
+    sources: Vec<DroppedFile>,
     name: Option<String>,
     #[serde(default)]
     by: Vec<String>,
@@ -43,9 +43,20 @@ pub struct ImportBody {
 }
 
 #[derive(Deserialize)]
-struct ImportSource {
+pub struct DroppedFile {
     name: String,
     base64: String,
+}
+
+impl DroppedFile {
+    pub fn decoded(self) -> RouteResult<InputFile> {
+        let bytes = BASE64_STANDARD.decode(self.base64);
+        Ok(InputFile {
+            bytes: bytes.map_err(|_| RequestError::unusable("The file did not arrive whole."))?,
+            path: PathBuf::from(&self.name),
+            name: self.name,
+        })
+    }
 }
 
 fn written(file: &Path, Written { text, selected }: Written) -> Json {
@@ -120,17 +131,8 @@ impl Workbench {
             decimal,
             rules,
         } = request;
-        let input = |ImportSource { name, base64 }| {
-            let bytes = BASE64_STANDARD.decode(base64);
-            let bytes =
-                bytes.map_err(|_| RequestError::unusable("The file did not arrive whole."))?;
-            Ok(InputFile {
-                path: PathBuf::from(&name),
-                name,
-                bytes,
-            })
-        };
-        let inputs: Vec<InputFile> = sources.into_iter().map(input).collect::<RouteResult<_>>()?;
+        let inputs = sources.into_iter().map(DroppedFile::decoded);
+        let inputs: Vec<InputFile> = inputs.collect::<RouteResult<_>>()?;
         self.run_once(&into.buffers, |session| {
             let request = ImportRequest {
                 name,

@@ -4,9 +4,9 @@ use super::watch::{Buffers, Revisions, hash, revision};
 use super::{RequestError, RouteResult, Workbench};
 use crate::formats::document::VehicleDocument;
 use crate::formats::rules_text::{house_rule, name_from};
-use crate::jobs::{CHANGED, Files, Overwrite, TrialVehicle, is_built_in, unwritable};
+use crate::jobs::{CHANGED, Files, Overwrite, TrialVehicle, unwritable};
 use crate::language::diagnostic::Outcome;
-use crate::language::source::paths::{has_extension, slashed, stem};
+use crate::language::source::paths::{has_extension, slashed, stem, unused_name};
 use crate::language::source::{Source, Sources, limits, with_line_endings_of};
 use serde::{Deserialize, Serialize};
 use std::io::ErrorKind;
@@ -132,7 +132,7 @@ impl Workbench {
             file: slashed(&file),
             text,
             revision,
-            read_only: is_built_in(&file) || has_extension(&file, "sheet"),
+            read_only: session.files().is_read_only(&file) || has_extension(&file, "sheet"),
         })
     }
 
@@ -237,11 +237,9 @@ impl Workbench {
 
     /// Gives a vehicle that is in no file, under a name that neither the folder nor the page has.
     fn unnamed(&self, stem: &Path, taken: &[String], text: String) -> FileView {
-        let stem = slashed(stem);
-        let numbered = (2..).map(|number| format!("{stem}-{number}.toml"));
-        let mut names = [format!("{stem}.toml")].into_iter().chain(numbered);
-        let name = names.find(|name| !taken.contains(name) && !self.files.is_file(name.as_ref()));
-        FileView::unsaved(name.unwrap_or_default().as_ref(), text)
+        let is_taken =
+            |name: &str| taken.iter().any(|it| it == name) || self.files.is_file(name.as_ref());
+        FileView::unsaved(unused_name(&slashed(stem), is_taken).as_ref(), text)
     }
 }
 

@@ -35,6 +35,10 @@ impl RequestError {
         RequestError::new(422, message)
     }
 
+    pub fn unreadable(error: &serde_json::Error) -> RequestError {
+        RequestError::unusable(format!("The request can't be read: {error}."))
+    }
+
     pub fn of(diagnostics: Vec<Diagnostic>, sources: &Sources) -> RequestError {
         RequestError {
             status: 422,

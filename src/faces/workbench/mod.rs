@@ -11,11 +11,15 @@ mod error;
 mod folder;
 mod progress;
 mod questions;
+pub mod reach;
 mod search;
+mod sharing;
 mod testing;
 mod view;
 mod watch;
 
+#[cfg(all(feature = "page-engine", target_family = "wasm"))]
+pub use compose::DroppedFile;
 pub use error::RequestError;
 pub use progress::JobProgress;
 
@@ -31,6 +35,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use watch::{Buffers, Revisions, WatchedSession};
 
 pub struct Workbench {
+    /// This tells the folder from every other for as long as it stays where it is.
+    pub origin: String,
+    /// A built page without its contents. Sharing needs it, unless the workbench is in one.
+    pub shell: Option<String>,
     files: Arc<dyn Files>,
     folder_name: String,
     threads: Threads,
@@ -49,11 +57,13 @@ pub struct Response {
 
 pub enum Reply {
     Ready(Response),
-    /// Each call does one slice of a long job, and the last gives its response.
-    Pending(Box<dyn FnMut(Control) -> Option<Response>>),
+    Pending(Slices),
 }
 
-type RouteResult<T> = Result<T, RequestError>;
+/// Each call does one slice of a long job, and the last gives its response.
+pub type Slices = Box<dyn FnMut(Control) -> Option<Response>>;
+
+pub type RouteResult<T> = Result<T, RequestError>;
 
 /// A vehicle as a page holds it.
 #[derive(Deserialize)]
@@ -76,8 +86,11 @@ struct OnDraft<Q> {
 
 impl Workbench {
     pub fn new(files: Arc<dyn Files>, folder_name: String, threads: Threads) -> Workbench {
+        let root = files.identity("".as_ref());
         Workbench {
-            folder_id: watch::hash(files.identity("".as_ref())),
+            origin: root.to_string_lossy().into_owned(),
+            shell: None,
+            folder_id: watch::hash(root),
             files,
             folder_name,
             threads,
@@ -122,6 +135,12 @@ impl Workbench {
             "sheet" => ready(body, |request| self.sheet(request)),
             "test" => ready(body, |request| self.test(request)),
             "fix" => ready(body, |request| self.fix(request)),
+            "exact" => ready(body, |request| self.exact(request)),
+            "share-choices" => Ok(Reply::Ready(Response::of(self.share_choices()))),
+            "share" => ready(body, |request| self.share(request)),
+            "credits" => ready(body, |_: serde_json::Value| self.credits()),
+            "send" => ready(body, |request| self.send(request)),
+            "receive" => ready(body, |request| self.receive(request)),
             "progress" => ready(body, |request| Ok(self.running.follow(request))),
             "plot" => parse(body).and_then(|request| self.plot(request)),
             "odds" => parse(body).and_then(|request| self.odds(request)),
@@ -193,16 +212,15 @@ impl Response {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn parse<Q: DeserializeOwned>(body: serde_json::Value) -> RouteResult<Q> {
-    serde_json::from_value(body)
-        .map_err(|error| RequestError::unusable(format!("The request can't be read: {error}.")))
+    serde_json::from_value(body).map_err(|error| RequestError::unreadable(&error))
 }
 
-fn ready<Q: DeserializeOwned, A: Serialize>(
+pub fn ready<Q: DeserializeOwned, A: Serialize>(
     body: serde_json::Value,
     route: impl FnOnce(Q) -> RouteResult<A>,
 ) -> RouteResult<Reply> {

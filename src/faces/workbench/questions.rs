@@ -67,6 +67,15 @@ impl Workbench {
         Ok(json!({ "text": text + &writer.finish() }))
     }
 
+    /// Gives every value with all its digits, so that two engines can be compared to the bit.
+    pub(super) fn exact(&self, draft: Draft) -> RouteResult<Json> {
+        self.run_on(&draft, |session, vehicle| {
+            session.build(&vehicle, |built| {
+                built.readable().map(|it| it.exact_values())
+            })?
+        })
+    }
+
     pub(super) fn plot(
         &self,
         OnDraft { draft, asked }: OnDraft<PlotRequest>,

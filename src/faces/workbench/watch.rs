@@ -136,6 +136,10 @@ impl Files for WatchedFiles {
         self.files.is_folder(path)
     }
 
+    fn is_read_only(&self, path: &Path) -> bool {
+        self.files.is_read_only(path)
+    }
+
     fn identity(&self, path: &Path) -> PathBuf {
         self.files.identity(path)
     }

@@ -21,6 +21,13 @@ pub fn stem(path: &Path) -> String {
         .into_owned()
 }
 
+/// Gives `STEM.toml` or, if that is taken, the first of `STEM-2.toml` and so on that is not.
+pub fn unused_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{stem}-{number}.toml"));
+    let mut names = [format!("{stem}.toml")].into_iter().chain(numbered);
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
 /// Removes every `.`, and every `..` that can be cancelled.
 pub fn normalised(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

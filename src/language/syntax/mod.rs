@@ -92,6 +92,17 @@ impl ParsedFile {
             .flat_map(Declaration::standing_rules)
     }
 
+    /// Finds the first declaration that a file of house rules could not include.
+    pub fn first_of_ruleset(&self) -> Option<&Declaration> {
+        self.declarations.iter().find(|declaration| {
+            use DeclarationKind::*;
+            !matches!(
+                declaration.kind,
+                HouseRule(_) | Example(_) | With(_) | Include(_) | Credit(_) | Broken(_)
+            )
+        })
+    }
+
     pub fn header(&self) -> Option<&Header> {
         let mut declarations = self.declarations.iter();
         declarations.find_map(|declaration| match &declaration.kind {

@@ -14,12 +14,16 @@ import { sheet, verdictBar } from "./panels/sheet.js";
 import { tables } from "./panels/tables.js";
 import { tests } from "./panels/tests.js";
 import { fileNotices, save } from "./saving.js";
+import { sendVehicle } from "./sharing/send.js";
+import { standaloneNotices } from "./standalone/panel.js";
 import {
   editedFile,
+  isForPlayers,
   perVehicle,
   redraw,
   showTab,
   shown,
+  standalone,
   workspace,
 } from "./state.js";
 import { dialog } from "./ui/dialog.js";
@@ -29,14 +33,16 @@ import { counted, link, remarks } from "./ui/words.js";
 /** @import {Child} from "./ui/dom.js" */
 /** @import {OpenFile} from "./model/document.js" */
 
+const ICON = document.querySelector("link[rel=icon]")?.getAttribute("href");
+
 /** @type {Record<string, [string, () => Child]>} */
 const PANELS = {
   design: ["Design", form],
   sheet: ["Sheet", () => null],
-  house: ["House rules", houseRules],
+  ...(!isForPlayers && { house: ["House rules", houseRules] }),
   editor: ["Editor", editor],
-  tables: ["Tables", tables],
-  tests: ["Tests", tests],
+  tables: [isForPlayers ? "Rules" : "Tables", tables],
+  ...(!isForPlayers && { tests: ["Tests", tests] }),
   roll: ["Roll", roll],
   plot: ["Plot", plot],
   search: ["Search", search],
@@ -57,7 +63,7 @@ export function page() {
   const brand = h(
     "button.brand",
     { "aria-label": "Wainwright: all vehicles", onclick: goHome },
-    h("img", { src: "/wheel.svg", alt: "" }),
+    h("img", { src: ICON, alt: "" }),
     h("span", {}, "Wainwright"),
   );
   return [
@@ -104,6 +110,8 @@ function commands(vehicle) {
     step("undo", "Undo", "↶", open.past.length + open.queue.length),
     step("redo", "Redo", "↷", open.future.length),
     vehicleMenu(vehicle),
+    isForPlayers &&
+      h("button.send", { onclick: sendVehicle }, "Send to your GM"),
     h("button.primary", { onclick: () => save(false) }, "Save"),
   ];
 }
@@ -121,6 +129,7 @@ function notices() {
     Boolean(waiting) &&
       note(`${counted(Number(waiting), "change")} will show when it is back.`),
     fileNotices(),
+    standalone && standaloneNotices(standalone),
     dropped.length > 0 &&
       note(
         `These went with the house rule: ${dropped.join(", ")}. Undo brings them back.`,

@@ -1,8 +1,30 @@
 // The first page: unsaved work, the folder's vehicles side by side, its campaigns and rules, and the packs.
 
-import { goTo, openRules, openVehicle, trialVehicle } from "./navigation.js";
+import {
+  goTo,
+  newVehicle,
+  openRules,
+  openVehicle,
+  trialVehicle,
+} from "./navigation.js";
+import { fleet } from "./panels/fleet.js";
 import { revert } from "./saving.js";
-import { folder, perVehicle, workspace } from "./state.js";
+import { credits } from "./sharing/credits.js";
+import {
+  playersRules,
+  playersStart,
+  playersVehicles,
+} from "./sharing/players.js";
+import { receiveVehicle } from "./sharing/receive.js";
+import { share } from "./sharing/share.js";
+import { filesPanel } from "./standalone/panel.js";
+import {
+  folder,
+  folderName,
+  perVehicle,
+  standalone,
+  workspace,
+} from "./state.js";
 import { askFor } from "./ui/dialog.js";
 import { h, keepsScroll } from "./ui/dom.js";
 import { LiveRequest } from "./ui/request.js";
@@ -12,15 +34,12 @@ import {
   counted,
   link,
   prose,
-  verdictOf,
+  section,
 } from "./ui/words.js";
 
 /** @import {OpenFile} from "./model/document.js" */
-/** @import {FolderListing, ListedRules, Pack, Revisions, Verdict} from "./model/types.js" */
-/** @import {Child} from "./ui/dom.js" */
-/** @typedef {Verdict & {number: number, cells: (string | null)[]}} Row */
-/** @typedef {{ruleset: string | null, columns: {label: string, numeric: boolean}[], rows: Row[]}} Table */
-/** @typedef {{tables: Table[], files: string[], legal: number, illegal: number, failed: number}} Comparison */
+/** @import {FolderListing, ListedRules, Pack, Revisions} from "./model/types.js" */
+/** @import {Comparison} from "./panels/fleet.js" */
 /** @typedef {{comparison: Comparison, rules: ListedRules[], watch: Revisions}} Survey */
 
 const local = perVehicle(() => ({
@@ -30,30 +49,68 @@ const local = perVehicle(() => ({
 const scrolled = { top: 0, left: 0 };
 
 export function home() {
-  const { packs } = local.listing.follow({}) ?? folder;
   const survey = local.survey.follow({});
   if (survey && !local.survey.pending) workspace.files.watched = survey.watch;
+  const { unsaved } = workspace;
+  const notSaved = section(
+    "Not saved yet",
+    unsaved.length > 0 && h("ul.listing", {}, unsaved.map(unsavedFile)),
+  );
+  const files = standalone && section("Your files", filesPanel(standalone));
+  const shared = standalone?.campaign;
+  return h(
+    "main.home",
+    { ...(survey && keepsScroll(scrolled)), key: `home ${Boolean(survey)}` },
+    shared
+      ? [
+          playersStart(shared),
+          notSaved,
+          local.survey.show({}, ({ comparison }) =>
+            playersVehicles(shared, comparison),
+          ),
+          files,
+          playersRules(shared),
+        ]
+      : [h("h1", {}, "What shall we build?"), notSaved, files, ownWork(survey)],
+    standalone && survey && credits(standalone.licence),
+  );
+}
+
+/** @param {Survey | null} survey */
+function ownWork(survey) {
+  const { packs } = local.listing.follow({}) ?? folder;
   const rules = survey?.rules ?? [];
   const campaigns = rules.filter(
     ({ standing, ruleset }) => standing.length && ruleset,
   );
-  const unsaved = workspace.unsaved;
-  return h(
-    "main.home",
-    { key: `home ${Boolean(survey)}`, ...(survey && keepsScroll(scrolled)) },
-    h("h1", {}, "What shall we build?"),
+  const none = h(
+    "p.help",
+    {},
+    "There are none yet. Start one below, and save it here.",
+  );
+  return [
     section(
-      "Not saved yet",
-      unsaved.length > 0 && h("ul.listing", {}, unsaved.map(unsavedFile)),
-    ),
-    section(
-      `Vehicles in ${folder.folder}`,
-      local.survey.show({}, ({ comparison }) => vehicles(comparison)),
+      `Vehicles in ${folderName()}`,
+      local.survey.show({}, ({ comparison }) => fleet(comparison) ?? none),
     ),
     survey && [
       section(
         "Campaigns",
         campaigns.length > 0 && h("ul.packs", {}, campaigns.map(campaign)),
+      ),
+      section(
+        "Your players",
+        rules.length + survey.comparison.files.length > 0 &&
+          h(
+            "p.actions",
+            {},
+            h("button", { onclick: share }, "Share with players"),
+            h(
+              "button",
+              { onclick: () => receiveVehicle() },
+              "Check a player's vehicle",
+            ),
+          ),
       ),
       section(
         "Start from a ruleset",
@@ -68,17 +125,7 @@ export function home() {
       ),
       section("Your rules", rules.length > 0 && ruleFiles(rules)),
     ],
-  );
-}
-
-/**
- * @param {string} title
- * @param {Child} content
- */
-function section(title, content) {
-  return (
-    content && h("section", { key: title }, h("h2.rubric", {}, title), content)
-  );
+  ];
 }
 
 /** @param {OpenFile} open */
@@ -95,76 +142,6 @@ function unsavedFile(open) {
       "aria-label": `Discard ${open.file}`,
     }),
   );
-}
-
-/** @param {Comparison} comparison */
-function vehicles({ tables, files, legal, illegal, failed }) {
-  if (!files.length)
-    return h(
-      "p.help",
-      {},
-      "There are none yet. Start one below, and save it here.",
-    );
-  const table = (/** @type {Table} */ { ruleset, columns, rows }) => {
-    const kind = (/** @type {number} */ index) => ({
-      class: columns[index].numeric && "number",
-    });
-    const row = (/** @type {Row} */ vehicle) =>
-      h(
-        "tr",
-        { key: files[vehicle.number - 1] },
-        h(
-          "th",
-          { scope: "row" },
-          link(vehicle.title, () => openVehicle(files[vehicle.number - 1])),
-          verdictOf(vehicle),
-          h("span.help.detail", {}, files[vehicle.number - 1]),
-        ),
-        vehicle.cells.map((cell, index) => h("td", kind(index), cell)),
-      );
-    const headings = columns.map(({ label }, index) =>
-      h("th", { scope: "col", ...kind(index) }, label),
-    );
-    return h(
-      "div.fleet",
-      { key: ruleset, tabindex: 0 },
-      h(
-        "table.plain",
-        {},
-        h(
-          "thead",
-          {},
-          h(
-            "tr",
-            {},
-            h("th", { scope: "col" }, ruleset ?? "Vehicle"),
-            headings,
-          ),
-        ),
-        h("tbody", {}, rows.map(row)),
-      ),
-    );
-  };
-  const counts = [
-    [legal, "legal"],
-    [illegal, "not legal"],
-    [failed, "with errors"],
-  ]
-    .filter(([count]) => count)
-    .map((pair) => pair.join(" "));
-  return [
-    h(
-      "p.help",
-      { role: "status" },
-      `${counted(files.length, "vehicle")}: ${counts.join(", ")}.`,
-    ),
-    tables.map(table),
-  ];
-}
-
-/** @param {string} ruleset */
-function newVehicle(ruleset) {
-  return goTo(() => workspace.files.fetch("new", { ruleset }));
 }
 
 /** @param {string} ruleset A ruleset, to start a campaign, or a campaign's file. */

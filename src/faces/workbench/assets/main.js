@@ -2,11 +2,23 @@
 
 import { openFile } from "./editor/editor.js";
 import { page, undoTarget } from "./frame.js";
+import { namedBytes } from "./model/bytes.js";
+import { isVehicleFile } from "./model/document.js";
 import { followAddress, updateAddress } from "./navigation.js";
 import { explain } from "./panels/explain.js";
 import { newHouseRule } from "./panels/house.js";
 import { save } from "./saving.js";
-import { workspace } from "./state.js";
+import { receiveVehicle } from "./sharing/receive.js";
+import { dropped } from "./standalone/incoming.js";
+import { makeRoomForShared, openFiles } from "./standalone/opening.js";
+import { holdsOnlyCopy } from "./standalone/panel.js";
+import {
+  attempt,
+  isForPlayers,
+  redraw,
+  standalone,
+  workspace,
+} from "./state.js";
 import { draw, ignoreRepeats } from "./ui/dom.js";
 import { fitTables } from "./ui/fit.js";
 
@@ -34,7 +46,7 @@ function drawPage() {
   for (const source of document.querySelectorAll("span[data-file]"))
     Object.assign(source, { tabIndex: 0, role: "link" });
   const mark = workspace.unsaved.length ? "• " : "";
-  document.title = `${mark}${workspace.view.title ? `${workspace.view.title} – ` : ""}Wainwright`;
+  document.title = `${mark}${workspace.view.title ? `${workspace.view.title} – ` : ""}${standalone?.campaign?.title ?? "Wainwright"}`;
   document.body.ariaBusy = String(workspace.isBusy);
   updateAddress();
   fitTables();
@@ -83,19 +95,37 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// A file that is dropped in the wrong place must not take the page's.
-for (const name of ["dragover", "drop"])
-  addEventListener(name, (event) => {
-    if (/** @type {DragEvent} */ (event).dataTransfer?.types.includes("Files"))
-      event.preventDefault();
-  });
+addEventListener("dragover", (event) => {
+  if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+});
+addEventListener("drop", async (event) => {
+  const data = event.dataTransfer;
+  if (!data?.types.includes("Files") || event.defaultPrevented) return;
+  // Otherwise the browser would show the file in place of the page.
+  event.preventDefault();
+  if (document.querySelector("dialog[open]")) return;
+  const [file] = data.files;
+  if (standalone) openFiles(standalone, dropped(data));
+  else if (file && isVehicleFile(file.name))
+    receiveVehicle({ dropped: await namedBytes(file) });
+});
 
 addEventListener("beforeunload", (event) => {
-  if (workspace.unsaved.length) event.preventDefault();
+  if (workspace.unsaved.length || (standalone && holdsOnlyCopy(standalone)))
+    event.preventDefault();
 });
 addEventListener("resize", fitTables);
 addEventListener("popstate", followAddress);
 
+if (standalone) {
+  const own = standalone;
+  document.body.classList.toggle("for-players", isForPlayers);
+  await attempt(() => makeRoomForShared(own));
+  own.engine.addEventListener("change", redraw);
+  own.folder.addEventListener("change", redraw);
+  // The tests and the benchmark compare this engine with the program's.
+  Object.assign(window, { askEngine: own.engine.post });
+}
 await workspace.recover();
 workspace.addEventListener("replace", () => (overrules = true));
 workspace.addEventListener("change", drawPage);

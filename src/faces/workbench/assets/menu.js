@@ -3,9 +3,12 @@
 import { showWritten } from "./editor/editor.js";
 import { goTo } from "./navigation.js";
 import { revert, save, saveVehicle } from "./saving.js";
-import { attempt, workspace } from "./state.js";
+import { sendVehicle } from "./sharing/send.js";
+import { downloadFile } from "./standalone/downloads.js";
+import { attempt, isForPlayers, standalone, workspace } from "./state.js";
 import { closeDialog, showDialog } from "./ui/dialog.js";
 import { h } from "./ui/dom.js";
+import { download } from "./ui/transfer.js";
 import { baseName } from "./ui/words.js";
 
 /** @import {OpenFile} from "./model/document.js" */
@@ -38,24 +41,28 @@ export function vehicleMenu(vehicle) {
     };
     return h("button", { disabled, onclick }, text);
   };
-  const lacksSheet = workspace.view.isSheetStale;
+  const [lacksSheet, page] = [workspace.view.isSheetStale, standalone];
   return [
     h("button.quiet", { popovertarget: "menu", "data-repeats": true }, "More"),
     h(
       "div.menu",
       { id: "menu", popover: "auto" },
+      isForPlayers && entry("Send to your GM…", sendVehicle),
       entry("Save as…", () => save(true)),
       entry("Print", () => print(), lacksSheet),
-      entry("Download the sheet…", () => download(vehicle), lacksSheet),
+      entry("Download the sheet…", () => downloadSheet(vehicle), lacksSheet),
+      page &&
+        entry("Download its file", () => downloadFile(page, vehicle.file)),
       entry("Make a variant", () => makeVariant(vehicle)),
-      entry("Turn it into an example", makeExample, lacksSheet),
+      !isForPlayers &&
+        entry("Turn it into an example", makeExample, lacksSheet),
       entry("Revert the vehicle", () => revert(vehicle), !vehicle.isChanged),
     ),
   ];
 }
 
 /** @param {OpenFile} vehicle */
-async function download(vehicle) {
+async function downloadSheet(vehicle) {
   const choice = (/** @type {string[]} */ [format, , name, use]) =>
     h(
       "button",
@@ -85,13 +92,7 @@ async function download(vehicle) {
       ...workspace.draft(),
       format,
     });
-    const href = URL.createObjectURL(new Blob([text]));
-    const name = baseName(vehicle.file).replace(/\.\w+$/, ending);
-    Object.assign(document.createElement("a"), {
-      href,
-      download: name,
-    }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(baseName(vehicle.file).replace(/\.\w+$/, ending), [text]);
   });
 }
 

@@ -1,5 +1,6 @@
 // Keeps the address, the browser's history and the page in step.
 
+import { receiveVehicle } from "./sharing/receive.js";
 import { attempt, editedFile, shown, workspace } from "./state.js";
 import { closeDialog } from "./ui/dialog.js";
 
@@ -11,16 +12,18 @@ let moves = 0;
 
 function address() {
   const [{ vehicle }, edited] = [workspace, editedFile()];
-  if (!vehicle) return location.pathname;
+  const page = location.pathname + location.search;
+  if (!vehicle) return page;
   const parts = new URLSearchParams({ file: vehicle.file });
   if (shown.tab !== "design") parts.set("tab", shown.tab);
   if (edited && edited !== vehicle) parts.set("rules", edited.file);
-  return `${location.pathname}#${parts}`;
+  return `${page}#${parts}`;
 }
 
 /** Makes the address name what is shown, unless the page is on its way somewhere else. */
 export function updateAddress() {
-  if (!moves && location.pathname + location.hash !== address())
+  const { pathname, search, hash } = location;
+  if (!moves && pathname + search + hash !== address())
     history.replaceState(null, "", address());
 }
 
@@ -76,6 +79,11 @@ export function openVehicle(file) {
   return goTo(() => workspace.files.open(file));
 }
 
+/** @param {string} ruleset */
+export function newVehicle(ruleset) {
+  return goTo(() => workspace.files.fetch("new", { ruleset }));
+}
+
 /**
  * Opens a file of rules in the editor, with a vehicle's sheet beside it.
  * @param {string} file
@@ -96,8 +104,8 @@ export async function trialVehicle(rules) {
 /** Shows what the address names or, if that can't be opened, the first page. */
 export function followAddress() {
   const parts = new URLSearchParams(location.hash.slice(1));
-  const [file, tab, rules] = ["file", "tab", "rules"].map((key) =>
-    parts.get(key),
+  const [file, tab, rules, sent] = ["file", "tab", "rules", "vehicle"].map(
+    (key) => parts.get(key),
   );
   return move(async () => {
     try {
@@ -111,6 +119,7 @@ export function followAddress() {
           tab,
           rules,
         });
+      if (sent) void receiveVehicle({ pasted: sent });
     } catch (error) {
       await arrive(null, {});
       throw error;

@@ -3,16 +3,35 @@
 import { post, problemsOf } from "./model/api.js";
 import { Keeper } from "./model/keeper.js";
 import { Workspace } from "./model/workspace.js";
+import { startStandalone } from "./standalone/start.js";
 
 /** @import {OpenFile} from "./model/document.js" */
 /** @import {FolderListing} from "./model/types.js" */
 
-/** @type {FolderListing} */
-export const folder = await post("shelf", {});
+/** @typedef {NonNullable<typeof standalone>} Standalone */
+
+/** This is null in a page that came from a server. */
+export const standalone = await startStandalone();
+export const isForPlayers = Boolean(standalone?.campaign);
+
+/** @type {FolderListing} A page with no server lists its folder later, so that no file there can keep it from opening. */
+export const folder = standalone
+  ? {
+      folder: "",
+      folder_id: standalone.folder.record.id,
+      packs: [],
+      vehicles: [],
+    }
+  : await post("shelf", {});
+
+export function folderName() {
+  return standalone?.folder.record.name ?? folder.folder;
+}
 
 export const workspace = new Workspace(
-  (route, body, signal) =>
-    post(route, { ...body, folder_id: folder.folder_id }, signal),
+  standalone?.engine.post ??
+    ((route, body, signal) =>
+      post(route, { ...body, folder_id: folder.folder_id }, signal)),
   new Keeper(() => localStorage, navigator.locks, folder.folder_id),
 );
 

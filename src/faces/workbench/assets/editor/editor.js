@@ -7,7 +7,14 @@ import { openVehicle } from "../navigation.js";
 import { newHouseRule, ruleSwitch } from "../panels/house.js";
 import { impactList, impactSummary } from "../panels/impact.js";
 import { revert } from "../saving.js";
-import { attempt, editedFile, perVehicle, shown, workspace } from "../state.js";
+import {
+  attempt,
+  editedFile,
+  isForPlayers,
+  perVehicle,
+  shown,
+  workspace,
+} from "../state.js";
 import { grouped } from "../ui/controls.js";
 import { closeDialog } from "../ui/dialog.js";
 import { h, withText } from "../ui/dom.js";
@@ -58,11 +65,13 @@ export function editor() {
       h(
         "div.tools",
         {},
-        button("New house rule", Boolean(workspace.view.ruleset), () =>
-          newHouseRule(null),
-        ),
-        button("Import a table", isRules, () => importTables(open)),
-        button("Tidy", isRules, () => attempt(() => tidy(open))),
+        !isForPlayers && [
+          button("New house rule", Boolean(workspace.view.ruleset), () =>
+            newHouseRule(null),
+          ),
+          button("Import a table", isRules, () => importTables(open)),
+          button("Tidy", isRules, () => attempt(() => tidy(open))),
+        ],
         button(
           open.disk || open.isVehicle ? "Revert" : "Discard",
           open.holdsWork,
@@ -70,16 +79,18 @@ export function editor() {
         ),
       ),
     ),
-    open.file.startsWith(BUILT_IN) &&
-      h(
-        "p.help",
-        {},
-        "A built-in pack can't be edited. Change it with a house rule, or ",
-        link("make a copy of your own", () =>
-          copyPack(open.file.split("/")[1]),
+    isForPlayers
+      ? open.isReadOnly && h("p.help", {}, "Only your GM can change the rules.")
+      : open.file.startsWith(BUILT_IN) &&
+        h(
+          "p.help",
+          {},
+          "A built-in pack can't be edited. Change it with a house rule, or ",
+          link("make a copy of your own", () =>
+            copyPack(open.file.split("/")[1]),
+          ),
+          ".",
         ),
-        ".",
-      ),
     codeBox(open, problems),
     h(
       "div.under",

@@ -1,5 +1,6 @@
 // Takes a pasted table or a dropped file, shows what the importer makes of it, and inserts that.
 
+import { namedBytes } from "../model/bytes.js";
 import { redraw, workspace } from "../state.js";
 import { menu, textBox } from "../ui/controls.js";
 import { closeDialog, showDialog } from "../ui/dialog.js";
@@ -32,22 +33,6 @@ export function pastedTable(data) {
 }
 
 /**
- * @param {File} file
- * @returns {Promise<{name: string, base64: string}>}
- */
-function encoded(file) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onloadend = () =>
-      resolve({
-        name: file.name,
-        base64: String(reader.result ?? "").split("base64,")[1] ?? "",
-      });
-    reader.readAsDataURL(file);
-  });
-}
-
-/**
  * @param {OpenFile} open
  * @param {DataTransfer} [first] What has been pasted or dropped already.
  */
@@ -68,7 +53,7 @@ export async function importTables(open, first) {
       pasted === null ? files.map(({ name }) => name).join(", ") : "",
     ];
     const all = await Promise.all(
-      files.filter(({ size }) => size || pasted === null).map(encoded),
+      files.filter(({ size }) => size || pasted === null).map(namedBytes),
     );
     if (number === reads) sources = all;
     redraw();

@@ -122,7 +122,11 @@ export class OpenFile {
   reconcile() {
     const { disk, base } = this;
     if (!disk || disk.revision === base.revision) return;
-    if (this.text !== disk.text) {
+    // A newer release may give the same text another revision.
+    if (
+      this.text !== disk.text &&
+      (base.text !== disk.text || !base.revision)
+    ) {
       if (this.isChanged || !base.revision) return;
       // The future stays, since an undo may be what has let this happen.
       this.past.push(this.text);

@@ -2,6 +2,7 @@
 
 import { RequestError, plainProblem, problemsOf } from "./api.js";
 import { BUILT_IN, OpenFile } from "./document.js";
+import { Turns } from "./turns.js";
 
 /** @import {Keeper} from "./keeper.js" */
 /** @import {FileView, Revisions} from "./types.js" */
@@ -11,8 +12,8 @@ import { BUILT_IN, OpenFile } from "./document.js";
 export class OpenFiles extends Map {
   /** @type {Revisions} The files that the latest answers rest on, open or not. */
   watched = {};
-  /** @type {Promise<unknown>} Saving and looking take turns, so that neither sees the other half done. */
-  #turn = Promise.resolve();
+  /** Saving and looking take turns, so that neither sees the other half done. */
+  #turns = new Turns();
 
   /**
    * @param {Post} ask
@@ -82,7 +83,7 @@ export class OpenFiles extends Map {
    * @param {string} file Another name saves it as a new file, and leaves the old one as it is.
    */
   write(open, file) {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const { text, file: from } = open;
       if (file !== from && this.get(file)?.holdsWork)
         throw new RequestError(
@@ -106,47 +107,42 @@ export class OpenFiles extends Map {
     const isFollowed = (/** @type {OpenFile} */ open) =>
       !open.file.startsWith(BUILT_IN) &&
       (open.isInUse || open.holdsWork || open === also);
-    return this.#inTurn(async () => {
-      const [{ watched }, files] = [
-        this,
-        [...this.values()].filter(isFollowed),
-      ];
-      const paths = [...Object.keys(watched), ...files.map(({ file }) => file)];
-      /** @type {Revisions} */
-      const now = await this.ask("revisions", { paths });
-      const altered = files.filter(
-        (open) => now[open.file] !== (open.disk?.revision ?? null),
-      );
-      try {
-        for (const open of altered) {
-          const { file } = open;
-          const disk =
-            now[file] && (await this.ask("open", { file, verbatim: true }));
-          open.see(
-            disk?.revision
-              ? { text: disk.text, revision: disk.revision }
-              : null,
-          );
-        }
-      } finally {
-        const isAltered = Object.keys(watched).some(
-          (path) => watched[path] !== now[path],
+    return this.#turns
+      .take(async () => {
+        const [{ watched }, files] = [
+          this,
+          [...this.values()].filter(isFollowed),
+        ];
+        const paths = [
+          ...Object.keys(watched),
+          ...files.map(({ file }) => file),
+        ];
+        /** @type {Revisions} */
+        const now = await this.ask("revisions", { paths });
+        const altered = files.filter(
+          (open) => now[open.file] !== (open.disk?.revision ?? null),
         );
-        if (isAltered && watched === this.watched) this.watched = {};
-        if (altered.length || isAltered)
-          this.onOutsideChange(altered.length > 0);
-      }
-    }).catch((error) => void problemsOf(error));
-  }
-
-  /**
-   * @template T
-   * @param {() => Promise<T>} work
-   */
-  #inTurn(work) {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
+        try {
+          for (const open of altered) {
+            const { file } = open;
+            const disk =
+              now[file] && (await this.ask("open", { file, verbatim: true }));
+            open.see(
+              disk?.revision
+                ? { text: disk.text, revision: disk.revision }
+                : null,
+            );
+          }
+        } finally {
+          const isAltered = Object.keys(watched).some(
+            (path) => watched[path] !== now[path],
+          );
+          if (isAltered && watched === this.watched) this.watched = {};
+          if (altered.length || isAltered)
+            this.onOutsideChange(altered.length > 0);
+        }
+      })
+      .catch((error) => void problemsOf(error));
   }
 
   /** A new vehicle that is being shown is kept even if untouched, so that a reload finds it. */

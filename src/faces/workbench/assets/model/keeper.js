@@ -1,6 +1,7 @@
 // Keeps unsaved work in the browser, so that it outlasts a reload, a crash or a closed window.
 // Each page writes under a name of its own, and takes over only what a page that is gone has left.
 
+import { randomId } from "./bytes.js";
 import { OpenFile } from "./document.js";
 
 /** @import {Version} from "./document.js" */
@@ -21,7 +22,7 @@ export class Keeper {
     this.storage = storage;
     this.locks = locks;
     this.prefix = `wainwright/${folder}/`;
-    this.name = this.prefix + crypto.randomUUID();
+    this.name = this.prefix + randomId();
     this.written = "[]";
     /** Whether the browser has refused the latest work. */
     this.hasFailed = false;

@@ -1,7 +1,13 @@
 // The Design panel: a field for each input that applies.
 
 import { elementTexts } from "../model/items.js";
-import { perVehicle, redraw, showTab, workspace } from "../state.js";
+import {
+  isForPlayers,
+  perVehicle,
+  redraw,
+  showTab,
+  workspace,
+} from "../state.js";
 import { focus, h, withText } from "../ui/dom.js";
 import { allFields, itemTitle } from "../ui/fields.js";
 import { capital, counted, link, prose, remark } from "../ui/words.js";
@@ -326,6 +332,7 @@ function fieldMessages({ remarks, key }) {
         isFixable &&
           link("Ways to fix it", toggle, { "aria-expanded": isFixing }),
         kind === "violation" &&
+          !isForPlayers &&
           link("Waive", () =>
             workspace.change({ kind: "waive", name, on: true }),
           ),

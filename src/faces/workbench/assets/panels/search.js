@@ -1,6 +1,7 @@
 // The Search panel: runs a search, and ranks the legal designs.
 
 import { problemsOf } from "../model/api.js";
+import { randomId } from "../model/bytes.js";
 import { perVehicle, redraw, showTab, workspace } from "../state.js";
 import { h } from "../ui/dom.js";
 import { figureLabel, fullLabel, withLabels } from "../ui/fields.js";
@@ -87,7 +88,7 @@ async function run(method, effort = 1) {
   if (local.running || !hasAxes()) return;
   const [running, job, abort] = [
     { done: 0, all: 0, stop: false },
-    crypto.randomUUID(),
+    randomId(),
     new AbortController(),
   ];
   Object.assign(local, { running, results: null, problems: [] });

@@ -129,3 +129,23 @@ export function remarks(all) {
     )
   );
 }
+
+/**
+ * @param {string} title
+ * @param {Child} content
+ */
+export function section(title, content) {
+  return (
+    content && h("section", { key: title }, h("h2.rubric", {}, title), content)
+  );
+}
+
+/**
+ * Lists names for `prose`, and only counts those after the first few.
+ * @param {string[]} names
+ */
+export function someOf(names, most = 8) {
+  const shown = names.slice(0, most).map((name) => `\`${name}\``);
+  if (names.length > most) shown.push(`${names.length - most} more`);
+  return new Intl.ListFormat("en-GB").format(shown);
+}

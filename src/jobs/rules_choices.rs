@@ -1,0 +1,116 @@
+//! Lists the rules that a folder's group may be playing by, and the packs' credits.
+
+use super::share::CREDIT_FILES;
+use super::{Session, VehicleRequest};
+use crate::language::diagnostic::Outcome;
+use crate::language::source::paths::{relative, stem};
+use crate::language::syntax::tree::Name;
+use crate::project::{BUILT_IN, Files, ParsedRuleset, starts_ruleset};
+use indexmap::IndexMap;
+use serde::Serialize;
+use std::path::Path;
+
+#[derive(Serialize)]
+pub struct RulesChoice {
+    /// How a vehicle at the top of the folder names it.
+    pub ruleset: String,
+    /// The name and the title of the ruleset beneath it.
+    pub name: String,
+    pub title: String,
+    pub is_campaign: bool,
+    /// Whether it is safe to share without being asked for. Of two campaigns, either may be secret.
+    pub is_usual: bool,
+}
+
+#[derive(Serialize)]
+pub struct PackCredits {
+    title: String,
+    source: Option<String>,
+    licence: Option<String>,
+    /// Each is a file's name and its text.
+    texts: Vec<(&'static str, String)>,
+}
+
+impl Session {
+    /// Lists the folder's campaigns, its own rulesets, and any other rules that its vehicles name.
+    pub fn rules_choices(&mut self) -> Vec<RulesChoice> {
+        let mut choices = IndexMap::new();
+        for file in self.workspace.nearby_rules() {
+            let is_campaign = file.extends().is_some() && file.standing_rules().next().is_some();
+            let Ok(ruleset) = self.workspace.ruleset_of(&file) else {
+                continue;
+            };
+            let name = if is_campaign {
+                self.path_from_top(&self.workspace.path_of_file(file.id))
+            } else if starts_ruleset(&file) {
+                self.name_from_top(&ruleset.path)
+            } else {
+                continue;
+            };
+            choices.insert(name.clone(), RulesChoice::new(name, &ruleset, is_campaign));
+        }
+        for path in self.folder_vehicles() {
+            let read = self.read_request(&VehicleRequest::of_file(&path));
+            let named = read.ok().and_then(|(vehicle, _)| vehicle.ruleset);
+            if let Some(choice) = named.and_then(|name| self.rules_named(&name).ok()) {
+                choices.entry(choice.ruleset.clone()).or_insert(choice);
+            }
+        }
+        let mut choices = Vec::from_iter(choices.into_values());
+        choices.sort_by_key(|choice| !choice.is_campaign);
+        let campaigns = choices.iter().filter(|choice| choice.is_campaign);
+        let campaigns = Vec::from_iter(campaigns.map(|choice| choice.name.clone()));
+        for choice in &mut choices {
+            let rivals = campaigns.iter().filter(|name| **name == choice.name);
+            choice.is_usual = campaigns.is_empty() || choice.is_campaign && rivals.count() == 1;
+        }
+        choices
+    }
+
+    /// Describes the rules that a vehicle's `ruleset` names, without saying if they are a campaign.
+    pub(super) fn rules_named(&mut self, name: &Name) -> Outcome<RulesChoice> {
+        let folder = self.workspace.folder_of(name.span);
+        let (ruleset, house_file) = self.workspace.open(name, &folder)?;
+        let name = match house_file {
+            Some(file) => self.path_from_top(&self.workspace.path_of_file(file.id)),
+            None => self.name_from_top(&ruleset.path),
+        };
+        Ok(RulesChoice::new(name, &ruleset, false))
+    }
+
+    fn path_from_top(&self, file: &Path) -> String {
+        let [top, file] = [Path::new(""), file].map(|path| self.files().identity(path));
+        relative(&top, &file)
+    }
+
+    pub fn pack_credits(&mut self) -> Vec<PackCredits> {
+        let packs = self.files().list(BUILT_IN.as_ref()).unwrap_or_default();
+        let credits = |pack: &Path| {
+            let about = self.about(pack).unwrap_or_default();
+            let text = |name| {
+                let bytes = self.files().read(&pack.join(name)).ok()?;
+                Some((name, String::from_utf8(bytes).ok()?))
+            };
+            PackCredits {
+                title: about.title.unwrap_or_else(|| stem(pack)),
+                source: about.source,
+                licence: about.licence,
+                texts: CREDIT_FILES.into_iter().filter_map(text).collect(),
+            }
+        };
+        packs.iter().map(AsRef::as_ref).map(credits).collect()
+    }
+}
+
+impl RulesChoice {
+    fn new(ruleset: String, beneath: &ParsedRuleset, is_campaign: bool) -> RulesChoice {
+        let about = beneath.about.clone();
+        RulesChoice {
+            ruleset,
+            title: about.title.unwrap_or_else(|| about.name.clone()),
+            name: about.name,
+            is_campaign,
+            is_usual: false,
+        }
+    }
+}
