@@ -1,6 +1,7 @@
 // build.js ENGINE.wasm PAGE.html: puts the workbench, its engine and the packs into one file.
 // `src/formats/page.rs` replaces the last element to make a page for players.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -9,15 +10,16 @@ import { buildSync, transformSync } from "esbuild";
 
 const [engine, output] = process.argv.slice(2);
 const ASSETS = "src/faces/workbench/assets";
+const XZ = [
+  "--stdout",
+  "--threads=1",
+  "--check=crc32",
+  "--lzma2=preset=6e,pb=0",
+];
 
 /** @param {string} file */
 function read(file) {
   return fs.readFileSync(file, "utf8").replaceAll("\r\n", "\n");
-}
-
-/** @param {string | Buffer} bytes */
-function packed(bytes) {
-  return gzipSync(bytes, { level: 9, memLevel: 9 }).toString("base64");
 }
 
 /** @param {string} entry */
@@ -27,6 +29,7 @@ function bundled(entry) {
     bundle: true,
     minify: true,
     format: "esm",
+    nodePaths: [path.join(import.meta.dirname, "node_modules")],
     write: false,
   });
   const { text } = outputFiles[0];
@@ -68,6 +71,10 @@ const packFiles = fs
   .map((name) => [name.replaceAll(path.sep, "/"), read(`rulesets/${name}`)]);
 const packs = Object.fromEntries(packFiles.sort());
 
+const contents = gzipSync(JSON.stringify({ packs, campaign: null }), {
+  level: 9,
+});
+
 const page = [
   "<!doctype html>",
   '<html lang="en">',
@@ -92,10 +99,12 @@ const page = [
   ),
   element(
     "script",
-    'id="engine" type="application/gzip"',
-    packed(fs.readFileSync(engine)),
+    'id="engine" type="application/x-xz"',
+    execFileSync("xz", [...XZ, engine], { maxBuffer: Infinity }).toString(
+      "base64",
+    ),
   ),
-  `<script id="contents" type="application/x-wainwright-1">${packed(JSON.stringify({ packs, campaign: null }))}</script>`,
+  `<script id="contents" type="application/x-wainwright-1">${contents.toString("base64")}</script>`,
   "",
 ].join("\n");
 

@@ -15,7 +15,12 @@ const { CHROMIUM, FIREFOX, PAGE } = process.env;
 // This channel drives an ordinary Firefox, through WebDriver BiDi.
 // Playwright is pinned, because 1.66 sends a command that Firefox ESR lacks.
 const browser = await (FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+  ? firefox.launch({
+      channel: "moz-firefox",
+      executablePath: FIREFOX,
+      // Playwright would let files share their storage, which no user's Firefox does.
+      firefoxUserPrefs: { "security.fileuri.strict_origin_policy": true },
+    })
   : chromium.launch({
       executablePath: CHROMIUM,
       args: ["--disable-gpu", "--disable-quic"],

@@ -9,14 +9,18 @@ const AIRCRAFT = "#file=<built in>/gurps/vehicles/aircraft.toml";
 const [OPENINGS, EDITS] = [9, 100];
 
 function spread(times) {
-  const at = (share) => times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))].toFixed(1);
+  const sorted = times.toSorted((a, b) => a - b);
+  const at = (share) =>
+    sorted[Math.floor(share * (times.length - 1))].toFixed(1);
   return `median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms, first ${times[0].toFixed(1)} ms`;
 }
 
 /** Notes the time from the start of loading until the first sheet is in the page. */
 function noteFirstSheet() {
   window.firstSheet = new Promise((resolve) =>
-    new MutationObserver(() => document.querySelector(".leaf") && resolve(performance.now())).observe(document, {
+    new MutationObserver(
+      () => document.querySelector(".leaf") && resolve(performance.now()),
+    ).observe(document, {
       childList: true,
       subtree: true,
     }),
@@ -26,7 +30,11 @@ function noteFirstSheet() {
 /** A page with an engine of its own replaces this. */
 function askServer() {
   window.askEngine = async (route, body) => {
-    const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+    const request = {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+    };
     return (await fetch(`/api/${route}`, request)).json();
   };
 }
@@ -39,7 +47,8 @@ async function edit(count) {
     const start = performance.now();
     const shown = new Promise((resolve) => {
       const observer = new MutationObserver(() => {
-        if (document.querySelector(".leaf h1").textContent !== box.value) return;
+        if (document.querySelector(".leaf h1").textContent !== box.value)
+          return;
         observer.disconnect();
         resolve(document.querySelector(".leaf").offsetHeight);
       });
@@ -58,10 +67,14 @@ async function edit(count) {
 /** Times the request alone, with no drawing. */
 async function ask(count) {
   const post = window.askEngine;
-  const draft = await post("open", { file: "<built in>/gurps/vehicles/aircraft.toml" });
+  const draft = await post("open", {
+    file: "<built in>/gurps/vehicles/aircraft.toml",
+  });
   const times = [];
   for (let round = 0; round < count; round++) {
-    const edits = [{ path: ["subassemblies", 3, "engines", 0, "power"], value: 200 + round }];
+    const edits = [
+      { path: ["subassemblies", 3, "engines", 0, "power"], value: 200 + round },
+    ];
     const start = performance.now();
     await post("view", { ...draft, edits });
     times.push(performance.now() - start);
@@ -72,20 +85,33 @@ async function ask(count) {
 /** Times a search that tries every design. */
 async function search() {
   const post = window.askEngine;
-  const draft = await post("open", { file: "<built in>/kage/vehicles/extraction-car.toml" });
-  const vary = ["engine_size=1..1000", "fuel_tank=1..200", "engine_space=401..500"].map((written) => ({
+  const draft = await post("open", {
+    file: "<built in>/kage/vehicles/extraction-car.toml",
+  });
+  const vary = [
+    "engine_size=1..1000",
+    "battery=1..200",
+    "engine_space=401..500",
+  ].map((written) => ({
     path: [written.split("=")[0]],
     written,
   }));
   const start = performance.now();
-  await post("search", { ...draft, job: "a", vary, maximize: ["cruising_speed"] });
+  await post("search", {
+    ...draft,
+    job: "a",
+    vary,
+    maximize: ["cruising_speed"],
+  });
   return performance.now() - start;
 }
 
 browserTest("speed", { main: true }, async ({ context, visit }) => {
   const folder = scratchFolder(context, {});
   await folder.start();
-  console.log(`The page is ${fs.statSync(BUILT_PAGE).size.toLocaleString("en")} bytes.`);
+  console.log(
+    `The page is ${fs.statSync(BUILT_PAGE).size.toLocaleString("en")} bytes.`,
+  );
   for (const [name, address] of [
     ["serve", () => folder.address],
     ["the page", () => freshPage(context)],
@@ -99,9 +125,15 @@ browserTest("speed", { main: true }, async ({ context, visit }) => {
     const { page } = await visit(address() + AIRCRAFT, askServer);
     await page.locator(".leaf").waitFor();
     console.log(`${name}, opening to the first sheet: ${spread(openings)}`);
-    console.log(`${name}, an edit, drawn: ${spread(await page.evaluate(edit, EDITS))}`);
-    console.log(`${name}, an edit's request: ${spread(await page.evaluate(ask, EDITS))}`);
-    console.log(`${name}, a search of 20 million designs: ${(await page.evaluate(search)).toFixed(0)} ms`);
+    console.log(
+      `${name}, an edit, drawn: ${spread(await page.evaluate(edit, EDITS))}`,
+    );
+    console.log(
+      `${name}, an edit's request: ${spread(await page.evaluate(ask, EDITS))}`,
+    );
+    console.log(
+      `${name}, a search of 20 million designs: ${(await page.evaluate(search)).toFixed(0)} ms`,
+    );
     await page.close();
   }
 });

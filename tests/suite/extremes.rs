@@ -42,6 +42,17 @@ pub fn refused() -> Vec<(&'static str, String, &'static str)> {
             nested("least v from 0 to ", " where yes"),
             too_deep,
         ),
+        ("deep rolls", nested("roll 1d6 where ", ""), too_deep),
+        (
+            "deep last branches",
+            nested("if no then 0 else 1 + ", ""),
+            too_deep,
+        ),
+        (
+            "deep brackets in a text",
+            format!("x = \"{{{}1{}}}\"", "(".repeat(DEEP), ")".repeat(DEEP)),
+            too_deep,
+        ),
         ("brackets never closed", nested("(", ""), too_deep),
         (
             "deep parts",

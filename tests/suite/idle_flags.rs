@@ -98,7 +98,7 @@ fn what_has_no_effect_is_reported_once() {
         ),
         (
             "build two.csv --rules carts.rules",
-            "table at line 1 is passed over",
+            "table at line 1 is skipped",
         ),
         ("build v.toml --columns horses", "--columns is ignored"),
         (

@@ -229,7 +229,7 @@ impl Trial<'_> {
                 .failure("this does not hold")
                 .at(claim.expectation.actual.span),
         };
-        Some(problem.help("Mend the rule or the example. `about` compares only the digits written, and `printed` records a book's own mistake."))
+        Some(problem.help("Correct the rule or the example. `about` compares only the digits written, and `printed` records a book's own mistake."))
     }
 
     fn check_findings(&self, build: &Build) -> Vec<Diagnostic> {

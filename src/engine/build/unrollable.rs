@@ -49,7 +49,7 @@ impl Build<'_> {
             "`{path}` is {x}, which a roll of {dice} could not give"
         )
         .at(given);
-        let help = "It is used as it stands. Mend it, or delete it to let the dice choose.";
+        let help = "It is used as it stands. Correct it, or delete it to let the dice choose.";
         Some(problem.label(graph.span(roll), reach).help(help))
     }
 

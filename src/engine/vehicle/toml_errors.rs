@@ -107,7 +107,7 @@ fn odd_character(code: &str) -> Option<(String, String)> {
         '−' | '–' => (format!("`{c}` is a long dash"), "Type a plain - instead."),
         _ if c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}') => (
             format!("this line has an invisible character (U+{:04X})", c as u32),
-            "Type the line afresh, with ordinary spaces.",
+            "Type the line again, with ordinary spaces.",
         ),
         _ => return None,
     };

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 #[command(after_help = "Examples:
   wainwright fix wagon.toml
   wainwright fix wagon.toml --keep cargo --where \"cost <= 80 gp\"
-  wainwright fix wagon.toml --keep \"cargo[1].count\" --save mended.toml")]
+  wainwright fix wagon.toml --keep \"cargo[1].count\" --save fixed.toml")]
 pub struct FixArgs {
     /// A vehicle's file, or PACK/NAME for a pack's own vehicle
     vehicle: String,

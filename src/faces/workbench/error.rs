@@ -50,7 +50,7 @@ impl RequestError {
         match error {
             EditError::Refused(problems) => RequestError::of(problems, sources),
             EditError::Unparsed => RequestError::unusable(
-                "The vehicle's file has a mistake. Mend it in the editor first.",
+                "The vehicle's file has a mistake. Correct it in the editor first.",
             ),
             EditError::NoSuchPlace => {
                 RequestError::conflict("That part of the vehicle is no longer there.")

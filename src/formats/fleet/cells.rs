@@ -55,7 +55,8 @@ pub fn vehicle(
             Fleet,
             "this row only records a vehicle that could not be read"
         );
-        let help = "Its `errors` cell says why. Mend that vehicle's own file, and delete this row.";
+        let help =
+            "Its `errors` cell says why. Correct that vehicle's own file, and delete this row.";
         return Err(problem.at(vehicle.span).help(help).into());
     }
     if vehicle.ruleset.is_none() && options.rules.is_none() {

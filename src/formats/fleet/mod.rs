@@ -149,7 +149,7 @@ impl Fleet {
         self.warning = above.tuple_windows().find(heads_table).map(|(above, _)| {
             warning!(
                 Fleet,
-                "the table at line {} is passed over, as if it were a title",
+                "the table at line {} is skipped, as if it were a title",
                 above.first_line
             )
             .label(headings.span, "these are taken as the first headings")

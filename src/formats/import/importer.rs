@@ -168,7 +168,7 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
              as in `--by name,size`.",
         ),
         Code::Overlap => Some(
-            "Each number must lead to one row. Mend one of the two in the file or, if another \
+            "Each number must lead to one row. Correct one of the two in the file or, if another \
              column tells them apart, pass --by with both, as in `--by name,level`.",
         ),
         _ => problem.help.as_deref(),
@@ -178,9 +178,11 @@ fn relabelled(problem: &Diagnostic, message: String, place: impl Fn(Span) -> Spa
         moved = moved.label(place(*span), label);
     }
     match help {
-        Some(help) if matches!(problem.code, Code::Duplicate | Code::Overlap) => moved
-            .help(help)
-            .page_help("Mend one of the two rows, or name the columns that tell the rows apart."),
+        Some(help) if matches!(problem.code, Code::Duplicate | Code::Overlap) => {
+            moved.help(help).page_help(
+                "Correct one of the two rows, or name the columns that tell the rows apart.",
+            )
+        }
         Some(help) => moved.help(help),
         None => moved,
     }

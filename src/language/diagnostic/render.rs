@@ -44,7 +44,7 @@ pub fn render(diagnostics: &[Diagnostic], sources: &Sources, style: Style) -> St
         } else {
             ""
         };
-        out.push_str(&format!("… and {at_least}{more}. Mend these first.\n"));
+        out.push_str(&format!("… and {at_least}{more}. Correct these first.\n"));
     }
     out
 }

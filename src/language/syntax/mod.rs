@@ -4,6 +4,7 @@ mod affixed;
 mod cell;
 mod declaration;
 mod deferred;
+mod depth;
 mod dice;
 mod expr;
 mod formula;

@@ -1,8 +1,8 @@
 //! Runs the grammar over one stretch of text, and helps to walk what it found.
 
-use super::mistake;
 use super::pairs::{self, Match, Pairs};
 use super::tree::{Expr, Name};
+use super::{depth, mistake};
 use crate::language::diagnostic::{Diagnostic, error};
 use crate::language::source::words::compose;
 use crate::language::source::{Span, limits};
@@ -38,8 +38,10 @@ impl<'a> Parser<'a> {
 
     /// Returns the pairs that `rule` matches, or an error in a GM's words.
     pub fn parse_all(&self, rule: Rule) -> Parsed<Children<'_>> {
-        if let Some(at) = mistake::too_deep(self.text) {
+        if let Some(at) = depth::too_many_brackets(self.text) {
             return Err(too_deep(self.span.within(at..at + 1)));
+        } else if depth::is_far_too_deep(self.text) {
+            return Err(too_deep(self.span));
         }
         let pairs = Grammar::parse(rule, self.text)
             .map_err(|error| mistake::explain(&error, self.text, self.span))?;

@@ -136,7 +136,7 @@ browserTest(
     const search = { ...car, job: "a", maximize: ["cruising_speed"] };
     const wide = vary(
       "engine_size=1..900",
-      "fuel_tank=1..900",
+      "battery=1..900",
       "engine_space=1..900",
       "passenger_space=1..900",
     );
@@ -161,7 +161,7 @@ browserTest(
         "fix",
         {
           ...car,
-          text: car.text.replace(/^fuel_tank = .*/m, "fuel_tank = 900"),
+          text: car.text.replace(/^engine_size = .*/m, "engine_size = 700"),
         },
       ],
       [
@@ -169,9 +169,8 @@ browserTest(
         { file: "a.toml", text: 'ruleset = "exp"\nseed = 1\n', value: "speed" },
       ],
     ]);
-    assert.ok(
-      every.winners.length && improved.winners.length && fixed.fixes.length,
-    );
+    for (const found of [every.winners, improved.winners, fixed.fixes])
+      assert.ok(found.length, JSON.stringify([every.notes, improved.notes]));
     assert.equal(odds.problems, undefined);
   },
 );

@@ -23,7 +23,10 @@ function share(folder, output, ...flags) {
   return pathToFileURL(folder.at(output)).href;
 }
 
-async function designOne({ page, button, field, shows, saveAs }, cost = "40 gp") {
+async function designOne(
+  { page, button, field, shows, saveAs },
+  cost = "40 gp",
+) {
   await button("Design a vehicle").click();
   await page.locator("#title").fill("Otter");
   await field("hull").selectOption("Punt");
@@ -100,8 +103,7 @@ browserTest(
 
     ours.write("canals.rules", CAMPAIGN.replace("dear", "tired-mules"));
     ours.write("otter.toml", `title = "The GM's otter"\n${IN_CAMPAIGN}`);
-    // Firefox keeps each file's storage apart, so there the newer page must take the older one's place.
-    const name = process.env.FIREFOX ? "players.html" : "players (1).html";
+    const name = "players (1).html";
     const newer = await visit(share(ours, name, "--vehicle", "otter.toml"));
     await newer.button("The GM's otter").waitFor();
     await newer.button("Otter").click();

@@ -39,7 +39,7 @@ pub fn join(
             }
             Err(problem) => imported.problems.push(problem.help(
                 "These tables are printed one by one, with their links as plain results. \
-                 Mend the links, and import them again.",
+                 Correct the links, and import them again.",
             )),
         }
     }

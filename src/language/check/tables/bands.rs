@@ -162,7 +162,7 @@ impl Checker<'_> {
                 let problem = error!(BadCell, "{range} has totals that these dice can't give")
                     .at(cell.span)
                     .label(heading, format!("from {lowest} {}", up_to(highest)))
-                    .help("Mend the range, or the dice in the heading.");
+                    .help("Correct the range, or the dice in the heading.");
                 self.problems.push(problem);
             }
         }

@@ -6,35 +6,9 @@ use super::keywords::{self, is_reserved};
 use super::layout;
 use super::parser::{self, Rule};
 use crate::language::diagnostic::{Code, Diagnostic, error};
+use crate::language::source::Span;
 use crate::language::source::words::{clip, listed, nearest};
-use crate::language::source::{Span, limits};
 use pest::error::{Error, ErrorVariant, InputLocation};
-
-/// Finds where brackets first pass the nesting limit. Rows are skipped, as they hold only text.
-pub fn too_deep(text: &str) -> Option<usize> {
-    // Counting is much quicker than telling code from text, and nearly always settles it.
-    if text.len() <= limits::NESTING || opening_brackets(text) <= limits::NESTING {
-        return None;
-    }
-    let mut depth = 0usize;
-    for (at, c) in layout::code(text) {
-        match c {
-            '|' => break,
-            '(' | '[' | '{' if depth == limits::NESTING => return Some(at),
-            '(' | '[' | '{' => depth += 1,
-            ')' | ']' | '}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    None
-}
-
-fn opening_brackets(text: &str) -> usize {
-    let is_opening = |&byte: &u8| u8::from((byte == b'(') | (byte == b'[') | (byte == b'{'));
-    // Sums that fit in a byte are made many at a time.
-    let count = |run: &[u8]| usize::from(run.iter().map(is_opening).sum::<u8>());
-    text.as_bytes().chunks(128).map(count).sum()
-}
 
 pub fn explain(error: &Error<Rule>, text: &str, span: Span) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
@@ -144,7 +118,7 @@ impl ParseFailure<'_> {
             c if c.is_ascii_graphic() || c.is_alphanumeric() => return None,
             c if is_invisible(c) => (
                 "an invisible character",
-                "Delete it, or type the line afresh.",
+                "Delete it, or type the line again.",
             ),
             _ => (
                 "a character that formulas don't use",

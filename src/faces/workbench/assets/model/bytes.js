@@ -33,18 +33,18 @@ export async function namedBytes(file) {
   return { name: file.name, base64: await toBase64(file).catch(() => "") };
 }
 
-/**
- * @param {string} base64 Bytes that gzip has packed.
- * @param {string} type
- */
-export function unpacked(base64, type) {
-  const packed = new Blob([fromBase64(base64)]).stream();
-  return new Response(packed.pipeThrough(new DecompressionStream("gzip")), {
-    headers: { "content-type": type },
-  });
-}
-
 /** A host without HTTPS has no `crypto.randomUUID`. */
 export function randomId() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/**
+ * @param {BlobPart} packed JSON that gzip has packed.
+ * @returns {Promise<any>}
+ */
+export function ungzipped(packed) {
+  const stream = new Blob([packed]).stream();
+  return new Response(
+    stream.pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }

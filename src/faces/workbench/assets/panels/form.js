@@ -29,7 +29,7 @@ export function form() {
   const wait = h(
     "p.said.is-warning",
     {},
-    "The form can't be used until the mistake is mended. ",
+    "The form can't be used until the mistake is corrected. ",
     link("Go to the editor", () => showTab("editor")),
   );
   if (!form) return workspace.view.stamp && wait;

@@ -49,7 +49,7 @@ export function houseRules() {
     return h(
       "p.help",
       {},
-      "The house rules will show once the mistake is mended.",
+      "The house rules will show once the mistake is corrected.",
     );
   const [all, files] = [ruleset.switches, folderRules()];
   const found = all.filter(

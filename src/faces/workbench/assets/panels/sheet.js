@@ -47,7 +47,7 @@ export function sheet(scrolled, isVisible) {
         "p.stale-note",
         { role: "status" },
         h("b", {}, "Stale. "),
-        "This is the last good sheet. It will catch up once the mistake is mended.",
+        "This is the last good sheet. It will catch up once the mistake is corrected.",
       ),
     remarks(problems),
     needed.length > 0 &&
@@ -89,7 +89,7 @@ export function verdictBar() {
     h(
       "b",
       { "aria-live": "polite" },
-      isStale ? "Stale: there is a mistake to mend." : sheet.verdict,
+      isStale ? "Stale: there is a mistake to correct." : sheet.verdict,
     ),
     h("span", {}, sheet?.summary),
   );

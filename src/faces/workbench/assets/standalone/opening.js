@@ -34,37 +34,37 @@ export function openFiles(page, picking) {
  * @param {Picked[] | Promise<Picked[]>} picking
  */
 async function open(page, picking) {
-    const incoming = await readAll(picking);
-    const { name, files, others } = incoming;
-    for (const path of files.keys())
-      if (page.campaign && !/\.toml$/i.test(path)) {
-        files.delete(path);
-        others.push(path);
-      }
-    if (!files.size) {
-      const wanted = page.campaign ? "vehicles" : "rules or vehicles";
-      const hint = page.campaign
-        ? "A vehicle's file ends in .toml."
-        : "To bring in a table from a spreadsheet, drop it on a file of rules in the Editor.";
-      const message = `There are no ${wanted} in that. ${hint}`;
-      throw new RequestError(422, plainProblem(message));
+  const incoming = await readAll(picking);
+  const { name, files, others } = incoming;
+  for (const path of files.keys())
+    if (page.campaign && !/\.toml$/i.test(path)) {
+      files.delete(path);
+      others.push(path);
     }
-    const [[first, base64]] = files;
-    const isAlone = files.size === 1 && !name;
-    if (isAlone && isVehicleFile(first) && (await asksForMore(first, base64)))
-      return void receiveVehicle({ dropped: { name: first, base64 } });
-    if (name && !page.campaign && !(await staysHere(page, name, files))) return;
-    const paths = await addFiles(page, files, true);
-    if (!paths) return;
-    if (!isAlone) await goHome();
-    else if (isVehicleFile(first)) await openVehicle(paths[0]);
-    else if (/\.rules$/i.test(first)) await openRules(first);
-    if (others.length)
-      await choose(
-        "Some files were left out",
-        prose(`The workbench has no use for ${someOf(others)}.`),
-        ["OK"],
-      );
+  if (!files.size) {
+    const wanted = page.campaign ? "vehicles" : "rules or vehicles";
+    const hint = page.campaign
+      ? "A vehicle's file ends in .toml."
+      : "To bring in a table from a spreadsheet, drop it on a file of rules in the Editor.";
+    const message = `There are no ${wanted} in that. ${hint}`;
+    throw new RequestError(422, plainProblem(message));
+  }
+  const [[first, base64]] = files;
+  const isAlone = files.size === 1 && !name;
+  if (isAlone && isVehicleFile(first) && (await asksForMore(first, base64)))
+    return void receiveVehicle({ dropped: { name: first, base64 } });
+  if (name && !page.campaign && !(await staysHere(page, name, files))) return;
+  const paths = await addFiles(page, files, true);
+  if (!paths) return;
+  if (!isAlone) await goHome();
+  else if (isVehicleFile(first)) await openVehicle(paths[0]);
+  else if (/\.rules$/i.test(first)) await openRules(first);
+  if (others.length)
+    await choose(
+      "Some files were left out",
+      prose(`The workbench has no use for ${someOf(others)}.`),
+      ["OK"],
+    );
 }
 
 /**

@@ -1,12 +1,13 @@
 // Starts a page that has no server: it unpacks what the file holds, and finds the folder to work in.
 
-import { randomId, unpacked } from "../model/bytes.js";
+import { fromBase64, randomId, ungzipped } from "../model/bytes.js";
 import { recall, remember } from "../model/remember.js";
 import { draw, h } from "../ui/dom.js";
 import { BrowserStore, Database } from "./database.js";
 import { DiskStore } from "./disk.js";
 import { Engine } from "./engine.js";
 import { KeptFolder, NO_STORE } from "./folder.js";
+import { leaveHandover, takeHandover } from "./handover.js";
 
 /** @import {FolderRecord} from "./folder.js" */
 /** @import {Child} from "../ui/dom.js" */
@@ -46,7 +47,7 @@ export async function startStandalone() {
     // The first engine is compiled while the rest is being read.
     const first = [spawn()];
     /** @type {{campaign: SharedCampaign | null}} */
-    const contents = await unpacked(textOf("contents"), "text/plain").json();
+    const contents = await ungzipped(fromBase64(textOf("contents")));
     const { campaign } = contents;
     const database = await Database.open().catch(() => null);
     const folder = await openFolder(database, campaign);
@@ -93,6 +94,14 @@ async function openFolder(database, campaign) {
     handle ? new DiskStore(handle) : new BrowserStore(database, record),
   );
   await folder.refresh();
+  if (campaign) {
+    // Each page keeps its own vehicles, so a handover that fails loses nothing.
+    const ids = campaign.rules.map(({ id }) => id);
+    if (!find(record.id)) await takeHandover(folder, ids).catch(() => {});
+    folder.addEventListener("write", () =>
+      leaveHandover(folder).catch(() => {}),
+    );
+  }
   return folder;
 }
 

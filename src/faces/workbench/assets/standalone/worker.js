@@ -1,7 +1,8 @@
 // Runs the engine, away from the page. Its first message is the engine itself, and each later one gets one answer.
 // `src/host/browser.rs` is the other side.
 
-import { unpacked } from "../model/bytes.js";
+import { XzReadableStream } from "xz-decompress";
+import { fromBase64 } from "../model/bytes.js";
 
 /** @typedef {{memory: WebAssembly.Memory, room: (length: number) => number, answer: () => number, answer_at: () => number}} Exports */
 
@@ -21,8 +22,12 @@ let engine;
 
 /** @param {string} base64 */
 async function start(base64) {
+  // Browsers unpack gzip by themselves, but that would make the page 0.8 MB larger.
+  const packed = new Blob([fromBase64(base64)]).stream();
   const { instance } = await WebAssembly.instantiateStreaming(
-    unpacked(base64, "application/wasm"),
+    new Response(new XzReadableStream(packed), {
+      headers: { "content-type": "application/wasm" },
+    }),
     new Proxy({}, { get: (_, module) => (module === "host" ? HOST : UNUSED) }),
   );
   return /** @type {Exports} */ (instance.exports);

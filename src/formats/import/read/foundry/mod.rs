@@ -179,7 +179,7 @@ fn weighted(result: &Value, number: usize, taken: i64) -> Result<(i64, i64), Dia
             BadCell,
             "the weight of result {number} is not a whole number from 0 up"
         )
-        .help("Mend it in Foundry, and export the table again.")
+        .help("Correct it in Foundry, and export the table again.")
     })?;
     Ok((taken + 1, taken + weight))
 }
