@@ -41,7 +41,7 @@ function askServer() {
 
 /** Times each edit from the key to the new sheet, laid out. */
 async function edit(count) {
-  const box = document.querySelector('[id="field-title"]');
+  const box = document.getElementById("title");
   const times = [];
   for (let round = 0; round < count; round++) {
     const start = performance.now();

@@ -99,15 +99,24 @@ browserTest(
     ];
     const old = await visit(share(ours, "players.html", "--title", "Canals"));
     await designOne(old);
+    const zip = await old.downloaded(() =>
+      old.button("Download everything").click(),
+    );
     await old.page.close();
 
     ours.write("canals.rules", CAMPAIGN.replace("dear", "tired-mules"));
     ours.write("otter.toml", `title = "The GM's otter"\n${IN_CAMPAIGN}`);
-    const name = "players (1).html";
+    // Firefox keeps each file's storage apart, so there the newer page must take the older one's place.
+    const name = process.env.FIREFOX ? "players.html" : "players (1).html";
     const newer = await visit(share(ours, name, "--vehicle", "otter.toml"));
     await newer.button("The GM's otter").waitFor();
     await newer.button("Otter").click();
     await newer.shows("cost", "20 gp");
+
+    // A download takes them anywhere else.
+    const far = await visit(share(scratchFolder(context, FILES), "far.html"));
+    await far.drop({ [zip.name]: zip.bytes });
+    await far.button("Otter").waitFor();
 
     share(theirs, "players.html", "--title", "Canals");
     fs.copyFileSync(theirs.at("players.html"), ours.at(name));
@@ -117,6 +126,7 @@ browserTest(
     await other.page.getByText("Missing your vehicles").click();
     await other.page
       .getByRole("button", { name: "Copy 1 vehicle from" })
+      .first()
       .click();
     await other.button("Otter").waitFor();
   },

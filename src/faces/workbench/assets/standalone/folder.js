@@ -29,7 +29,7 @@ export const NO_STORE = {
   write: async () => null,
 };
 
-/** Dispatches "change" when its files have changed, and before it "write" if this page has changed their bytes. */
+/** Dispatches "change" when its files have changed. */
 export class KeptFolder extends EventTarget {
   /** @type {KeptFiles} */
   files = new Map();
@@ -88,8 +88,6 @@ export class KeptFolder extends EventTarget {
             ...file,
             isDownloaded: file.isDownloaded || isOnDisk,
           });
-      if (changes.some(({ was, file }) => was !== file?.base64))
-        this.dispatchEvent(new Event("write"));
       this.dispatchEvent(new Event("change"));
     });
   }

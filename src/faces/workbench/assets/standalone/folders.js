@@ -136,7 +136,7 @@ async function useRealFolder(page) {
 }
 
 /**
- * A newer page finds a player's vehicles by itself, unless the GM has moved the campaign or this is another browser.
+ * A newer page finds a player's vehicles by itself, unless the GM has moved the campaign or the browser keeps each file apart.
  * @param {Standalone} page
  * @param {FolderRecord[]} others
  */
@@ -168,7 +168,7 @@ function earlierPages(page, others) {
     h(
       "p.help",
       {},
-      "Open the earlier page in the browser that you used then, and choose Download everything. Then open that download here.",
+      "Firefox keeps each file's work apart, so there give this file the earlier one's name and folder. In any browser, you can open the earlier page, choose Download everything, and open that download here.",
     ),
   );
 }

@@ -7,7 +7,6 @@ import { BrowserStore, Database } from "./database.js";
 import { DiskStore } from "./disk.js";
 import { Engine } from "./engine.js";
 import { KeptFolder, NO_STORE } from "./folder.js";
-import { leaveHandover, takeHandover } from "./handover.js";
 
 /** @import {FolderRecord} from "./folder.js" */
 /** @import {Child} from "../ui/dom.js" */
@@ -94,14 +93,6 @@ async function openFolder(database, campaign) {
     handle ? new DiskStore(handle) : new BrowserStore(database, record),
   );
   await folder.refresh();
-  if (campaign) {
-    // Each page keeps its own vehicles, so a handover that fails loses nothing.
-    const ids = campaign.rules.map(({ id }) => id);
-    if (!find(record.id)) await takeHandover(folder, ids).catch(() => {});
-    folder.addEventListener("write", () =>
-      leaveHandover(folder).catch(() => {}),
-    );
-  }
   return folder;
 }
 
