@@ -58,7 +58,7 @@ browserTest(
     await says("Vehicles in Canals");
     await says("1 file has not been downloaded");
     const zip = await downloaded(() => button("Download everything").click());
-    await says("Every saved file has been downloaded");
+    await says("You have a copy of every saved file");
     const back = scratchFolder(context, { [zip.name]: zip.bytes });
     zipfile(back, "-e", "canals.zip", ".");
     assert.deepEqual(fs.readFileSync(back.at("canals/barges.rules")), windows);
@@ -260,5 +260,40 @@ browserTest(
     const address = await hosted(context, page.subarray(0, page.length / 2));
     const { says } = await visit(address);
     await says("its file was cut short");
+  },
+);
+
+// A page on a disk may read a dropped folder in one way, and a hosted one also in the way that Firefox has.
+browserTest(
+  "a folder is dropped, with the folders inside it",
+  {},
+  async ({ context, visit }) => {
+    const disk = scratchFolder(context, {
+      "Canals/barges.rules": BARGES,
+      "Canals/fleet/punt.toml": PUNT.replace("./", "../"),
+    });
+    for (const { page, says } of [
+      await visit(freshPage(context)),
+      await visit(await hosted(context, fs.readFileSync(BUILT_PAGE)), () => {
+        delete DataTransferItem.prototype.getAsFileSystemHandle;
+      }),
+    ]) {
+      await page.bringToFront();
+      const mouse = await page.context().newCDPSession(page);
+      const data = {
+        items: [],
+        files: [disk.at("Canals")],
+        dragOperationsMask: 1,
+      };
+      for (const type of ["dragEnter", "dragOver", "drop"])
+        await mouse.send("Input.dispatchDragEvent", {
+          type,
+          x: 300,
+          y: 150,
+          data,
+        });
+      await says("Vehicles in Canals");
+      await says("1 vehicle: 1 legal.");
+    }
   },
 );

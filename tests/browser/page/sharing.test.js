@@ -68,6 +68,7 @@ browserTest(
       0,
     );
     await player.button("Send to your GM").click();
+    await player.says("Under your GM's rules:legal");
     const code = await player.page.getByLabel("The code").inputValue();
     assert.ok(code.length < 160, code);
 

@@ -134,7 +134,7 @@ function judgement(
         h(
           "p.help",
           {},
-          prose(`It is judged by \`${rules}\`, as that is here.`),
+          prose(`It is judged by the rules that are here, in \`${rules}\`.`),
         ),
     notes.length > 0 &&
       h(

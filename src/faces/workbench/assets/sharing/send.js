@@ -4,7 +4,7 @@ import { attempt, redraw, workspace } from "../state.js";
 import { closeDialog, showDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { download } from "../ui/transfer.js";
-import { prose, slug, someOf } from "../ui/words.js";
+import { prose, slug, someOf, verdictOf } from "../ui/words.js";
 
 export function sendVehicle() {
   return attempt(async () => {
@@ -17,12 +17,17 @@ export function sendVehicle() {
       ...workspace.draft(),
       ...(file && { file }),
     });
-    void offer(sent);
+    // The player is told now what the GM's check will find.
+    const received = await workspace.ask("receive", { pasted: sent.code });
+    void offer(sent, received);
   });
 }
 
-/** @param {{code: string, files: [string, string][]}} sent */
-function offer({ code, files: [[name, text], ...others] }) {
+/**
+ * @param {{code: string, files: [string, string][]}} sent
+ * @param {import("./receive.js").Received} received
+ */
+function offer({ code, files: [[name, text], ...others] }, { verdict, notes }) {
   // The address of a file on this device would be of no use to anyone else.
   const isHosted = /^https?:$/.test(location.protocol);
   const link = `${location.origin}${location.pathname}${location.search}#vehicle=${code}`;
@@ -54,14 +59,23 @@ function offer({ code, files: [[name, text], ...others] }) {
       ),
     ];
   };
-  const { sheet, isSheetStale } = workspace.view;
   return showDialog(() =>
     h(
       "div.question",
       {},
       h("h2", { id: "dialog-title" }, "Send to your GM"),
-      (isSheetStale || !sheet?.legal) &&
-        h("p.said.is-warning", {}, "It is not legal yet, but you can send it."),
+      h("p.verdict-line", {}, "Under your GM's rules:", verdictOf(verdict)),
+      notes.length > 0 &&
+        h(
+          "div.said.is-warning",
+          {},
+          h(
+            "p",
+            {},
+            "Your GM will be told that it asks for more than those rules give.",
+          ),
+          notes.map((note) => h("p.help", {}, prose(note))),
+        ),
       h(
         "p.help",
         {},

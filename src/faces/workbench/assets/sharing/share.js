@@ -143,7 +143,7 @@ function pick(rules, vehicles, shell) {
         h("button", { type: "button", onclick: () => closeDialog() }, "Cancel"),
         h(
           "button.primary",
-          { disabled: !shared, onclick },
+          { type: "button", disabled: !shared, onclick },
           "Download the page",
         ),
       ),

@@ -1,7 +1,7 @@
 // Keeps a folder in a real one, where the browser allows that.
 
 import { fromBase64, toBase64 } from "../model/bytes.js";
-import { MOST_BYTES, isWanted, walk } from "./incoming.js";
+import { MOST_BYTES, filesBelow, isWanted } from "./incoming.js";
 
 /** @import {FileChange, KeptFile, KeptFiles, Store} from "./folder.js" */
 
@@ -24,10 +24,7 @@ export class DiskStore {
   async read() {
     const [start, before] = [performance.now(), this.#seen];
     if (start < this.#nextLook) return null;
-    const handles = await walk(
-      /** @type {FileSystemHandle} */ (this.handle),
-      (one) => (one.kind === "directory" ? entriesOf(one) : null),
-    );
+    const handles = await filesBelow(this.handle);
     const seen = new Map();
     let isChanged = false;
     for (const [path, handle] of handles.filter(([path]) => isWanted(path))) {
@@ -86,23 +83,12 @@ export class DiskStore {
   }
 }
 
-/** @param {FileSystemHandle} folder */
-async function entriesOf(folder) {
-  /** @type {FileSystemHandle[]} */
-  const entries = [];
-  for await (const entry of /** @type {FileSystemDirectoryHandle} */ (
-    folder
-  ).values())
-    entries.push(entry);
-  return entries;
-}
-
 /**
- * @param {FileSystemHandle} handle
+ * @param {FileSystemFileHandle} handle
  * @param {{stamp: string, file: KeptFile} | undefined} known
  */
 async function read(handle, known) {
-  const blob = await /** @type {FileSystemFileHandle} */ (handle).getFile();
+  const blob = await handle.getFile();
   const stamp = `${blob.lastModified} ${blob.size}`;
   if (known?.stamp === stamp) return known;
   if (blob.size > MOST_BYTES) return null;

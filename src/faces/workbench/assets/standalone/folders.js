@@ -168,7 +168,7 @@ function earlierPages(page, others) {
     h(
       "p.help",
       {},
-      "Firefox keeps each file's work apart, so there give this file the earlier one's name and folder. In any browser, you can open the earlier page, choose Download everything, and open that download here.",
+      "Open the earlier page, choose Download everything, and open that download here. In Firefox, you can also save this page over the earlier one.",
     ),
   );
 }

@@ -38,7 +38,7 @@ export function isWanted(path) {
  * @param {(entry: Entry) => Promise<Entry[]> | null} entriesOf It gives null for a file.
  * @returns {Promise<[string, Entry][]>}
  */
-export async function walk(top, entriesOf) {
+async function walk(top, entriesOf) {
   /** @type {[string, Entry][]} */
   const found = [];
   /** @type {[string, Entry][]} */
@@ -70,25 +70,47 @@ function tooMuch(what) {
 export async function dropped(data) {
   const items = [...data.items]
     .filter(({ kind }) => kind === "file")
-    .map((item) => ({
-      entry: item.webkitGetAsEntry(),
-      file: item.getAsFile(),
-    }));
+    .map((item) => {
+      const entry = item.webkitGetAsEntry();
+      /** @type {Promise<FileSystemDirectoryHandle> | undefined} */
+      const handle =
+        entry?.isDirectory &&
+        /** @type {any} */ (item).getAsFileSystemHandle?.();
+      return { entry, handle, file: item.getAsFile() };
+    });
   /** @type {Picked[]} */
   const picked = [];
-  for (const { entry, file } of items) {
+  for (const { entry, handle, file } of items) {
     if (!entry?.isDirectory) {
       if (file) picked.push([file.name, file]);
-      continue;
-    }
-    for (const [path, inner] of await walk(entry, entriesBelow)) {
-      const file = await new Promise((resolve, reject) =>
-        /** @type {FileSystemFileEntry} */ (inner).file(resolve, reject),
-      );
-      picked.push([`${entry.name}/${path}`, file]);
-    }
+    } else if (handle) {
+      // Chromium won't read entries for a page on a disk, and other browsers have no handles.
+      for (const [path, inner] of await filesBelow(await handle))
+        picked.push([`${entry.name}/${path}`, await inner.getFile()]);
+    } else
+      for (const [path, inner] of await walk(entry, entriesBelow)) {
+        const file = await new Promise((resolve, reject) =>
+          /** @type {FileSystemFileEntry} */ (inner).file(resolve, reject),
+        );
+        picked.push([`${entry.name}/${path}`, file]);
+      }
   }
   return picked;
+}
+
+/**
+ * @param {FileSystemDirectoryHandle} top
+ * @returns {Promise<[string, FileSystemFileHandle][]>}
+ */
+export function filesBelow(top) {
+  const entriesOf = async (/** @type {FileSystemDirectoryHandle} */ folder) => {
+    const entries = [];
+    for await (const entry of folder.values()) entries.push(entry);
+    return entries;
+  };
+  return walk(/** @type {any} */ (top), (one) =>
+    one.kind === "directory" ? entriesOf(one) : null,
+  );
 }
 
 /** @param {FileSystemEntry} entry */

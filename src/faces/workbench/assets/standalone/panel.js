@@ -69,7 +69,7 @@ function whereabouts({ folder }) {
   const state = count
     ? `${counted(count, "file")} ${count === 1 ? "has" : "have"} not been downloaded.`
     : folder.files.size
-      ? "Every saved file has been downloaded."
+      ? "You have a copy of every saved file."
       : "";
   return [`${place} `, h("b", {}, state)];
 }
