@@ -141,6 +141,9 @@ impl Session {
             judged[at].1 = document.text();
             self.hold(&judged[at..=at]);
         }
+        if choices.is_empty() {
+            self.check_campaign_files()?;
+        }
         notes.reverse();
         let (name, text) = &judged[0];
         let request = VehicleRequest::unsaved(name.as_ref(), text);

@@ -240,9 +240,7 @@ impl Session {
         let ruleset = parsed
             .as_ref()
             .and_then(|it| self.workspace.ruleset_of(it).ok());
-        let is_campaign = parsed
-            .as_ref()
-            .is_some_and(|file| file.extends().is_some() && file.standing_rules().next().is_some());
+        let is_campaign = parsed.as_ref().is_some_and(|file| file.is_campaign());
         let (id, mut fallback) = (parsed.map(|file| file.id), None);
         for path in self
             .folder_vehicles()

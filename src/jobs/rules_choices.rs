@@ -2,7 +2,7 @@
 
 use super::share::CREDIT_FILES;
 use super::{Session, VehicleRequest};
-use crate::language::diagnostic::Outcome;
+use crate::language::diagnostic::{Outcome, unless};
 use crate::language::source::paths::{relative, stem};
 use crate::language::syntax::tree::Name;
 use crate::project::{BUILT_IN, Files, ParsedRuleset, starts_ruleset};
@@ -36,7 +36,7 @@ impl Session {
     pub fn rules_choices(&mut self) -> Vec<RulesChoice> {
         let mut choices = IndexMap::new();
         for file in self.workspace.nearby_rules() {
-            let is_campaign = file.extends().is_some() && file.standing_rules().next().is_some();
+            let is_campaign = file.is_campaign();
             let Ok(ruleset) = self.workspace.ruleset_of(&file) else {
                 continue;
             };
@@ -60,11 +60,27 @@ impl Session {
         choices.sort_by_key(|choice| !choice.is_campaign);
         let campaigns = choices.iter().filter(|choice| choice.is_campaign);
         let campaigns = Vec::from_iter(campaigns.map(|choice| choice.name.clone()));
+        let has_none = campaigns.is_empty() && self.check_campaign_files().is_ok();
         for choice in &mut choices {
             let rivals = campaigns.iter().filter(|name| **name == choice.name);
-            choice.is_usual = campaigns.is_empty() || choice.is_campaign && rivals.count() == 1;
+            choice.is_usual = has_none || choice.is_campaign && rivals.count() == 1;
         }
         choices
+    }
+
+    /// Gives the mistakes of any file that may be a campaign but can't be read as one. To pass
+    /// over it would put the bare rules in its place.
+    pub(super) fn check_campaign_files(&mut self) -> Outcome<()> {
+        for path in self.workspace.nearby(&["rules"]) {
+            let file = self.workspace.parse(&path, None)?;
+            if !starts_ruleset(&file) {
+                unless(file.problems.clone(), ())?;
+            }
+            if file.is_campaign() {
+                self.workspace.ruleset_of(&file)?;
+            }
+        }
+        Ok(())
     }
 
     /// Describes the rules that a vehicle's `ruleset` names, without saying if they are a campaign.

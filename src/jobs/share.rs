@@ -3,7 +3,7 @@
 use super::{Session, VehicleRequest};
 use crate::engine::vehicle::Vehicle;
 use crate::formats::page::{PageContents, SharedCampaign, SharedRules, rules_id};
-use crate::language::diagnostic::{Outcome, error, unless};
+use crate::language::diagnostic::{Outcome, error};
 use crate::language::source::paths::{has_extension, normalised, slashed};
 use crate::language::source::words::listed;
 use crate::project::files::MemoryFiles;
@@ -72,15 +72,7 @@ impl Session {
     }
 
     fn usual_rules(&mut self) -> Outcome<Vec<String>> {
-        // A file that can't be read may be the campaign, and players would get the bare rules.
-        for file in self.workspace.nearby_rules() {
-            if file.header().is_none() || file.extends().is_some() {
-                unless(file.problems.clone(), ())?;
-            }
-            if file.extends().is_some() && file.standing_rules().next().is_some() {
-                self.workspace.ruleset_of(&file)?;
-            }
-        }
+        self.check_campaign_files()?;
         let mut choices = self.rules_choices();
         let has_campaign = choices.iter().any(|choice| choice.is_campaign);
         choices.retain(|choice| choice.is_campaign == has_campaign);

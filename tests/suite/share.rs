@@ -164,9 +164,20 @@ fn what_would_not_work_or_might_give_a_secret_away_is_refused() {
 #[test]
 fn a_broken_campaign_is_never_passed_over_for_the_bare_rules() {
     let folder = canals();
-    folder.write("gm/canals.rules", "extend barges\nwith dear\n");
-    let run = folder.run("share gm --page page.html -o out.html");
-    run.exits(2).reports("canals.rules");
+    let server = Server::start(&folder.path("gm"));
+    for broken in [
+        &b"extend barges\nwith dear\n"[..],
+        b"extends barge\nwith dear\n",
+        b"extends barges\nwith dear # gr\xf6\xdfer\n",
+    ] {
+        folder.write("gm/canals.rules", broken);
+        let run = folder.run("share gm --page page.html -o out.html");
+        run.exits(2).reports("canals.rules");
+        let choices = server.post("share-choices", &json!({})).text;
+        assert!(choices.contains("barges") && !choices.contains("\"is_usual\":true"));
+        let bare = json!({ "pasted": PUNT.replace("canals", "barges") });
+        assert_eq!(server.post("receive", &bare).status, 422);
+    }
 }
 
 #[test]
@@ -212,7 +223,7 @@ fn a_sent_vehicle_is_judged_by_the_campaign_whatever_it_asks_for() {
             "A Punt carries 500 lb, not 600 lb."
         );
     }
-    let received = receive(PUNT);
+    let received = receive(&format!("```toml\n{PUNT}```"));
     assert_eq!(
         (&received["notes"], &received["verdict"]["legal"]),
         (&json!([]), &json!(true))

@@ -88,6 +88,9 @@ impl ShareArgs {
 
         let size = page.len() as f64 / 1e6;
         console.say(&format!("Wrote {} ({size:.1} MB).", display(&self.output)));
+        let rules = contents.campaign.iter().flat_map(|it| &it.rules);
+        let rules = Vec::from_iter(rules.map(|it| &*it.ruleset)).join(", ");
+        console.say(&format!("Players design under {rules}."));
         let files = contents.campaign.iter().flat_map(|it| it.files.keys());
         let (rules, vehicles): (Vec<_>, Vec<_>) =
             files.partition(|file| has_extension(file.as_ref(), "rules"));

@@ -67,7 +67,12 @@ impl Workbench {
             None => InputFile {
                 name: "vehicle.toml".to_owned(),
                 path: "vehicle.toml".into(),
-                bytes: request.pasted.into_bytes(),
+                // A chat program's marks for a block of code may be copied along with it.
+                bytes: Vec::from_iter(
+                    (request.pasted.split_inclusive('\n'))
+                        .filter(|line| !["```", "```toml"].contains(&line.trim()))
+                        .flat_map(str::bytes),
+                ),
             },
         };
         let (text, ..) = encoding_rs::UTF_8.decode(&input.bytes);

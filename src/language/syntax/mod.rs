@@ -93,6 +93,10 @@ impl ParsedFile {
             .flat_map(Declaration::standing_rules)
     }
 
+    pub fn is_campaign(&self) -> bool {
+        self.extends().is_some() && self.standing_rules().next().is_some()
+    }
+
     /// Finds the first declaration that a file of house rules could not include.
     pub fn first_of_ruleset(&self) -> Option<&Declaration> {
         self.declarations.iter().find(|declaration| {

@@ -179,6 +179,19 @@ browserTest(
 );
 
 browserTest(
+  "a ruleset that is the whole folder is shared",
+  {},
+  async ({ context, visit }) => {
+    const folder = scratchFolder(context, {
+      "barges.rules": BARGES,
+      "errata.rules": "with dear\n",
+      "house-rules/plot.rules": FILES["plot.rules"],
+    });
+    await designOne(await visit(share(folder, "players.html")));
+  },
+);
+
+browserTest(
   "a pack's campaign has its credits, and no other pack",
   {},
   async ({ context, visit }) => {
