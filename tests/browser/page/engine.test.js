@@ -311,6 +311,24 @@ browserTest(
     await says("The workbench has restarted, and your work is safe");
     await status("unsaved");
 
+    // This byte makes the workbook's reader panic, which really does end the engine.
+    const workbook = fs.readFileSync(
+      path.join(import.meta.dirname, "../../tables/carts.xls"),
+    );
+    workbook[3303] = 1;
+    const refusal = await page.evaluate(
+      (base64) =>
+        window
+          .askEngine("import", {
+            file: "a.rules",
+            text: "",
+            sources: [{ name: "a.xls", base64 }],
+          })
+          .catch(({ message }) => message),
+      workbook.toString("base64"),
+    );
+    assert.match(refusal, /a file is damaged/);
+
     await page.evaluate(() => (window.breaks = { route: "view" }));
     await field("discount").fill("10");
     await says("This is taking a long time");

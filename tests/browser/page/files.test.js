@@ -249,6 +249,17 @@ browserTest(
     assert.equal(await onDisk(), `${PUNT}mules = 2\n`);
     await onDisk(`${PUNT}discount = "20%"\n`);
     await shows("cost", "12 gp");
+
+    const later = () =>
+      visit(address, () => {
+        FileSystemHandle.prototype.queryPermission = async () => "prompt";
+      });
+    const [allowed, refused] = [await later(), await later()];
+    await refused.button("Work in this browser").click();
+    await refused.says("Vehicles in My campaign");
+    await allowed.page.bringToFront();
+    await allowed.button("Open canals").click();
+    await allowed.says("Vehicles in canals");
   },
 );
 

@@ -93,14 +93,14 @@ function ownWork(survey) {
       `Vehicles in ${folderName()}`,
       local.survey.show({}, ({ comparison }) => fleet(comparison) ?? none),
     ),
-    survey && [
+    (survey || local.survey.problems.length > 0) && [
       section(
         "Campaigns",
         campaigns.length > 0 && h("ul.packs", {}, campaigns.map(campaign)),
       ),
       section(
         "Your players",
-        rules.length + survey.comparison.files.length > 0 &&
+        rules.length + (survey?.comparison.files.length ?? 0) > 0 &&
           h(
             "p.actions",
             {},

@@ -12,6 +12,7 @@ const SLOW_MS = 2500;
 /** WebAssembly never gives memory back, so an engine that has grown to this is replaced. */
 const MOST_IDLE_MEMORY = 512 * 1024 * 1024;
 
+const STOPPED = "That was stopped. Your work is safe.";
 const DIED =
   "That was too much for this browser, or a file is damaged. The workbench has restarted, and your work is safe.";
 
@@ -30,6 +31,9 @@ export class Engine extends EventTarget {
   /** @type {Set<number>} */
   #awaited = new Set();
   #count = 0;
+  #route = "";
+  /** What was stopped last. Requests of its kind that were waiting behind it would only run away too. */
+  #stopped = { route: "", before: 0 };
 
   /**
    * @param {() => Worker} spawn
@@ -53,6 +57,9 @@ export class Engine extends EventTarget {
       this.#turns.take(async () => {
         if (signal?.aborted)
           throw new RequestError(0, plainProblem("It was cancelled."));
+        if (route === this.#stopped.route && id < this.#stopped.before)
+          throw new RequestError(500, plainProblem(STOPPED));
+        this.#route = route;
         return this.#send({ id, ...request });
       });
     try {
@@ -67,7 +74,8 @@ export class Engine extends EventTarget {
 
   /** Gives up whatever the engine is doing. */
   stop() {
-    this.#fail("That was stopped. Your work is safe.");
+    this.#stopped = { route: this.#route, before: this.#count };
+    this.#fail(STOPPED);
   }
 
   /** @param {object} request */

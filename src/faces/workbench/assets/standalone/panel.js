@@ -1,5 +1,7 @@
 // Says where a page with no server keeps its work, and offers the ways to get files in and out.
 
+import { isVehicleFile } from "../model/document.js";
+import { openRules, openVehicle } from "../navigation.js";
 import { attempt, redraw, workspace } from "../state.js";
 import { choose } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -87,7 +89,14 @@ export function filesPanel(page) {
     h(
       "li",
       { key: path },
-      h("span", {}, path),
+      // This still leads to a file when the rules are too slow for the lists below to be made.
+      /\.(rules|toml|json)$/i.test(path)
+        ? link(
+            path,
+            () => (isVehicleFile(path) ? openVehicle : openRules)(path),
+            { "aria-label": `Open ${path}` },
+          )
+        : h("span", {}, path),
       !folder.files.get(path)?.isDownloaded &&
         h("span.badge.is-unsaved", {}, "not downloaded"),
       link("Download", () => downloadFile(page, path), {

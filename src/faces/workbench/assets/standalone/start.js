@@ -73,7 +73,8 @@ async function openFolder(database, campaign) {
   const find = (/** @type {string} */ id) =>
     records.find((record) => record.id === id);
   const fresh = { id: randomId(), name: "My campaign" };
-  const record = campaign
+  /** @type {FolderRecord | null | undefined} */
+  let record = campaign
     ? {
         id: (campaign.rules.find(({ id }) => find(id)) ?? campaign.rules[0]).id,
         name: campaign.title,
@@ -82,12 +83,12 @@ async function openFolder(database, campaign) {
     : (find(recall(() => sessionStorage, TAB_KEY)) ??
       (await database?.recordAt(location.pathname, fresh).catch(() => null)));
   if (!database || !record) return new KeptFolder(record ?? fresh, NO_STORE);
-  const { handle } = /** @type {FolderRecord} */ (record);
-  if (handle && !(await mayWrite(handle))) {
-    const inBrowser = records.find((one) => !one.handle && !one.rulesets);
-    await switchTo(database, inBrowser ?? fresh);
+  if (record.handle && !(await mayWrite(record.handle))) {
+    record = records.find((one) => !one.handle && !one.rulesets) ?? fresh;
+    history.replaceState(null, "", location.pathname + location.search);
   }
-  if (!campaign) remember(() => sessionStorage, TAB_KEY, record.id);
+  const { id, handle } = record;
+  if (!campaign) remember(() => sessionStorage, TAB_KEY, id);
   const folder = new KeptFolder(
     record,
     handle ? new DiskStore(handle) : new BrowserStore(database, record),
