@@ -120,6 +120,7 @@ export function benchTest(
     const newPage = (file) =>
       visit(file ? `${folder.address}#file=${file}` : folder.address);
     const first = await newPage(open ?? (barge && "barge.toml"));
+    await first.settled();
     await body({ ...folder, ...first, newPage });
   });
 }
