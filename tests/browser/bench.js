@@ -14,18 +14,21 @@ export { BARGES, PUNT } from "./folder.js";
 const { CHROMIUM, FIREFOX, PAGE } = process.env;
 // This channel drives an ordinary Firefox, through WebDriver BiDi.
 // Playwright is pinned, because 1.66 sends a command that Firefox ESR lacks.
-const browser = await (FIREFOX
-  ? firefox.launch({
-      channel: "moz-firefox",
-      executablePath: FIREFOX,
-      // Playwright would let files share their storage, which no user's Firefox does.
-      firefoxUserPrefs: { "security.fileuri.strict_origin_policy": true },
-    })
-  : chromium.launch({
-      executablePath: CHROMIUM,
-      args: ["--disable-gpu", "--disable-quic"],
-    }));
-after(() => browser.close());
+const launch = () =>
+  FIREFOX
+    ? firefox.launch({
+        channel: "moz-firefox",
+        executablePath: FIREFOX,
+        // Playwright would let files share their storage, which no user's Firefox does.
+        firefoxUserPrefs: { "security.fileuri.strict_origin_policy": true },
+      })
+    : chromium.launch({
+        executablePath: CHROMIUM,
+        args: ["--disable-gpu", "--disable-quic"],
+      });
+// A file with no test for this browser must not start it, since nothing would then close it.
+let launched;
+after(async () => (await launched)?.close());
 
 /**
  * Runs a test with a browser of its own, in which no page may throw or reach beyond its own address.
@@ -37,7 +40,8 @@ export function browserTest(
   body,
 ) {
   if (FIREFOX && !main) return;
-  test(name, async (context) => {
+  test(name, { timeout: 600_000 }, async (context) => {
+    const browser = await (launched ??= launch());
     const windows = await browser.newContext({
       viewport: { width: width ?? 1280, height: 800 },
       ...options,
