@@ -54,11 +54,12 @@ async function open(page, picking) {
   if (isAlone && isVehicleFile(first) && (await asksForMore(first, base64)))
     return void receiveVehicle({ dropped: { name: first, base64 } });
   if (name && !page.campaign && !(await staysHere(page, name, files))) return;
+  // This comes first, or it could undo a click on one of the new vehicles.
+  if (!isAlone && workspace.vehicle) await goHome();
   const paths = await addFiles(page, files, true);
   if (!paths) return;
-  if (!isAlone) await goHome();
-  else if (isVehicleFile(first)) await openVehicle(paths[0]);
-  else if (/\.rules$/i.test(first)) await openRules(first);
+  if (isAlone && isVehicleFile(first)) await openVehicle(paths[0]);
+  else if (isAlone && /\.rules$/i.test(first)) await openRules(first);
   if (others.length)
     await choose(
       "Some files were left out",
