@@ -33,6 +33,19 @@ fn opening_brackets(text: &str) -> usize {
     text.as_bytes().chunks(128).map(count).sum()
 }
 
+/// Gives at least the number of `if`, `else`, `least`, `greatest`, `roll` and `where`, by counting a
+/// pair of letters from each.
+fn opening_words(text: &str) -> usize {
+    let is_opening = |(&first, &second): (&u8, &u8)| {
+        let is = |pair: &[u8; 2]| (first == pair[0]) & (second == pair[1]);
+        u8::from(is(b"if") | is(b"ls") | is(b"st") | is(b"ll") | is(b"wh"))
+    };
+    let bytes = text.as_bytes();
+    let runs = bytes.chunks(128).zip(bytes[1..].chunks(128));
+    let count = |(run, next): (&[u8], &[u8])| run.iter().zip(next).map(is_opening).sum::<u8>();
+    runs.map(count).map(usize::from).sum()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
     Bracket,
@@ -49,8 +62,7 @@ enum Level {
 /// Counts what nests without brackets too, and brackets inside texts. In doubt it counts too few,
 /// so that no formula within the limit is refused.
 pub fn is_far_too_deep(text: &str) -> bool {
-    // A level takes a bracket, or at least the three bytes of `if `.
-    if text.len() <= MOST_LEVELS || text.len() / 3 + opening_brackets(text) <= MOST_LEVELS {
+    if text.len() <= MOST_LEVELS || opening_words(text) + opening_brackets(text) <= MOST_LEVELS {
         return false;
     }
     let mut open: Vec<Level> = Vec::new();
