@@ -216,7 +216,7 @@ impl Session {
 
 fn names<'n>(names: impl IntoIterator<Item = &'n Name>) -> String {
     let quoted = |name: &Name| format!("`{}`", clip(&name.text, 60));
-    listed(names.into_iter().map(quoted).take(20), "and")
+    listed(names.into_iter().map(quoted), "and")
 }
 
 /// A base that is the folder's own, or a pack's, keeps its waivers and its house rules.

@@ -6,6 +6,7 @@ mod check;
 mod columns;
 mod compose;
 mod copy;
+mod credits;
 mod diff;
 mod edit;
 mod exchange;

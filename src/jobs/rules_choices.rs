@@ -1,11 +1,10 @@
-//! Lists the rules that a folder's group may be playing by, and the packs' credits.
+//! Lists the rules that a folder's group may be playing by.
 
-use super::share::CREDIT_FILES;
 use super::{Session, VehicleRequest};
 use crate::language::diagnostic::{Outcome, unless};
-use crate::language::source::paths::{relative, stem};
+use crate::language::source::paths::relative;
 use crate::language::syntax::tree::Name;
-use crate::project::{BUILT_IN, Files, ParsedRuleset, starts_ruleset};
+use crate::project::{Files, ParsedRuleset, starts_ruleset};
 use indexmap::IndexMap;
 use serde::Serialize;
 use std::path::Path;
@@ -20,15 +19,6 @@ pub struct RulesChoice {
     pub is_campaign: bool,
     /// Whether it is safe to share without being asked for. Of two campaigns, either may be secret.
     pub is_usual: bool,
-}
-
-#[derive(Serialize)]
-pub struct PackCredits {
-    title: String,
-    source: Option<String>,
-    licence: Option<String>,
-    /// Each is a file's name and its text.
-    texts: Vec<(&'static str, String)>,
 }
 
 impl Session {
@@ -97,24 +87,6 @@ impl Session {
     fn path_from_top(&self, file: &Path) -> String {
         let [top, file] = [Path::new(""), file].map(|path| self.files().identity(path));
         relative(&top, &file)
-    }
-
-    pub fn pack_credits(&mut self) -> Vec<PackCredits> {
-        let packs = self.files().list(BUILT_IN.as_ref()).unwrap_or_default();
-        let credits = |pack: &Path| {
-            let about = self.about(pack).unwrap_or_default();
-            let text = |name| {
-                let bytes = self.files().read(&pack.join(name)).ok()?;
-                Some((name, String::from_utf8(bytes).ok()?))
-            };
-            PackCredits {
-                title: about.title.unwrap_or_else(|| stem(pack)),
-                source: about.source,
-                licence: about.licence,
-                texts: CREDIT_FILES.into_iter().filter_map(text).collect(),
-            }
-        };
-        packs.iter().map(AsRef::as_ref).map(credits).collect()
     }
 }
 

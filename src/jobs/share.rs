@@ -1,5 +1,6 @@
 //! Gathers what a page for players holds: the files that its rules and vehicles need, and no other.
 
+use super::credits::CREDIT_FILES;
 use super::{Session, VehicleRequest};
 use crate::engine::vehicle::Vehicle;
 use crate::formats::page::{PageContents, SharedCampaign, SharedRules, rules_id};
@@ -14,9 +15,6 @@ use serde_json::{Value as Json, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// The files in which a pack gives its credits and terms.
-pub(super) const CREDIT_FILES: [&str; 2] = ["README.md", "LICENSE.md"];
 
 #[derive(Deserialize)]
 pub struct ShareRequest {
