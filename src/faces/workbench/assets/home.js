@@ -5,6 +5,7 @@ import {
   newVehicle,
   openRules,
   openVehicle,
+  openVehicleOrRules,
   trialVehicle,
 } from "./navigation.js";
 import { fleet } from "./panels/fleet.js";
@@ -133,9 +134,7 @@ function unsavedFile(open) {
   return h(
     "li",
     { key: open.file },
-    link(open.file, () =>
-      (open.isVehicle ? openVehicle : openRules)(open.file),
-    ),
+    link(open.file, () => openVehicleOrRules(open.file)),
     h("span.badge.is-unsaved", {}, "unsaved"),
     link("Discard", () => revert(open), {
       class: "last",

@@ -1,5 +1,6 @@
 // Keeps the address, the browser's history and the page in step.
 
+import { isVehicleFile } from "./model/document.js";
 import { receiveVehicle } from "./sharing/receive.js";
 import { attempt, editedFile, shown, workspace } from "./state.js";
 import { closeDialog } from "./ui/dialog.js";
@@ -90,6 +91,11 @@ export function newVehicle(ruleset) {
  */
 export function openRules(file) {
   return goTo(() => trialVehicle({ file }), { tab: "editor", rules: file });
+}
+
+/** @param {string} file */
+export function openVehicleOrRules(file) {
+  return isVehicleFile(file) ? openVehicle(file) : openRules(file);
 }
 
 /** @param {{file: string} | {ruleset: string}} rules */

@@ -9,7 +9,7 @@
 /** @typedef {{file: string, text: string, revision: string | null, read_only: boolean}} FileView */
 /** @typedef {{file: string, text: string, selected: [number, number]}} Written A file of rules, as the server has added to it. */
 /** @typedef {{file: string, line: number, from: number, to: number, label: string}} Place */
-/** @typedef {{kind: string, message: string, help: string | null, places: Place[]}} Problem */
+/** @typedef {{kind: string, code?: string, message: string, help: string | null, places: Place[]}} Problem */
 /** @typedef {{kind: string, message: string, help: string | null, name: string | null}} FieldMessage */
 /** @typedef {Record<string, string | null>} Revisions */
 

@@ -37,7 +37,8 @@ export function credits(licence) {
     licence: "MIT or Apache-2.0, as you choose",
     texts: [["LICENSE.md", licence]],
   };
-  const packs = request.follow({})?.packs ?? [];
+  // A page's packs never change, so it asks only once.
+  const packs = (request.answer ?? request.follow({}))?.packs ?? [];
   return section(
     "Credits and terms",
     h("ul.credits", {}, [...packs, own].map(entry)),

@@ -61,7 +61,7 @@ export async function receiveVehicle(first = {}) {
     const differs =
       received && String(received.sent) !== String(received.judged);
     return h(
-      "form.question.received",
+      "form.question",
       {
         ondrop,
         onsubmit: (/** @type {Event} */ event) => event.preventDefault(),

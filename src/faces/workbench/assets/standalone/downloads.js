@@ -33,7 +33,7 @@ async function markDownloaded({ folder }, files) {
     )
     .filter(
       ({ path, was, file }) =>
-        was === file?.base64 && folder.undownloaded.includes(path),
+        was === file?.base64 && !folder.files.get(path)?.isDownloaded,
     );
   // If this can't be stored, the page only goes on saying that they need downloading.
   if (changes.length) await folder.write(changes).catch(() => {});

@@ -22,6 +22,9 @@ import { Turns } from "../model/turns.js";
  * @property {(changes: FileChange[]) => Promise<string | null>} write It gives the path of a file that is not as expected, and then writes nothing.
  */
 
+/** The code of the problem that a refused save gives. */
+export const NOT_STORED = "not-stored";
+
 /** @type {Store} For a browser that will store nothing. */
 export const NO_STORE = {
   place: "nowhere",
@@ -111,5 +114,6 @@ export function refusal(error, place) {
     error instanceof DOMException && error.name === "QuotaExceededError";
   const where = place === "disk" ? "The folder" : "This browser's storage";
   const message = `${where} ${isFull ? "is full" : "can't be written to"}, so that was not saved. Your work is still in this page. Download it to keep it safe.`;
-  return new RequestError(507, plainProblem(message));
+  const [problem] = plainProblem(message);
+  return new RequestError(507, [{ ...problem, code: NOT_STORED }]);
 }

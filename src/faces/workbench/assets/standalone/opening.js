@@ -34,8 +34,7 @@ export function openFiles(page, picking) {
  * @param {Picked[] | Promise<Picked[]>} picking
  */
 async function open(page, picking) {
-  const incoming = await readAll(picking);
-  const { name, files, others } = incoming;
+  const { name, files, others } = await readAll(picking);
   for (const path of files.keys())
     if (page.campaign && !/\.toml$/i.test(path)) {
       files.delete(path);

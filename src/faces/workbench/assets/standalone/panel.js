@@ -1,13 +1,13 @@
 // Says where a page with no server keeps its work, and offers the ways to get files in and out.
 
-import { isVehicleFile } from "../model/document.js";
-import { openRules, openVehicle } from "../navigation.js";
-import { attempt, redraw, workspace } from "../state.js";
+import { openVehicleOrRules } from "../navigation.js";
+import { attempt, workspace } from "../state.js";
 import { choose } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { fileButton } from "../ui/transfer.js";
 import { counted, link, prose } from "../ui/words.js";
 import { downloadAll, downloadFile } from "./downloads.js";
+import { NOT_STORED } from "./folder.js";
 import { otherFolders } from "./folders.js";
 import { openFiles } from "./opening.js";
 
@@ -31,9 +31,7 @@ export function standaloneNotices(page) {
     hasWork && link("Download everything", () => downloadAll(page));
   const warning = (/** @type {string} */ text) =>
     h("p.said.is-warning", { role: "alert" }, text, " ", action);
-  const isRefused = workspace.problems.some(({ message }) =>
-    message.includes("Download it"),
-  );
+  const isRefused = workspace.problems.some(({ code }) => code === NOT_STORED);
   return [
     engine.isSlow &&
       h(
@@ -91,11 +89,9 @@ export function filesPanel(page) {
       { key: path },
       // This still leads to a file when the rules are too slow for the lists below to be made.
       /\.(rules|toml|json)$/i.test(path)
-        ? link(
-            path,
-            () => (isVehicleFile(path) ? openVehicle : openRules)(path),
-            { "aria-label": `Open ${path}` },
-          )
+        ? link(path, () => openVehicleOrRules(path), {
+            "aria-label": `Open ${path}`,
+          })
         : h("span", {}, path),
       !folder.files.get(path)?.isDownloaded &&
         h("span.badge.is-unsaved", {}, "not downloaded"),
@@ -157,5 +153,4 @@ async function remove({ folder }, path) {
   if ((await choose("Remove it?", message, ["Keep it", "Remove"])) !== "Remove")
     return;
   await attempt(() => folder.write([change]).then(() => workspace.refresh()));
-  redraw();
 }
